@@ -1,0 +1,70 @@
+"""What the reader makes of a file: sections of passages whose every word can be found in the print."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Literal
+
+SectionKind = Literal["section", "front", "recital", "schedule", "unnumbered", "contents"]
+
+
+class UnreadableError(Exception):
+    """The file cannot be read. The message names the cause in words fit to show its owner."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a passage printed on one line. It runs from `start` to the next span's start."""
+
+    start: int
+    page: int | None = None  # PDF page, from 1; None in a file without pages
+    printed_page: str | None = None
+    line: str | None = None  # printed, or counted between printed numbers; None if lines are unnumbered
+    box: tuple[float, float, float, float] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Struck:
+    """Words the print itself shows as deleted. They are not live text, and stood before offset `at`."""
+
+    at: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The smallest numbered unit, or some sentences of a long one. The unit a model rewrites."""
+
+    id: str  # unique in the print: the section's key, a full stop, a count from 1
+    label: str  # its place in the section, such as "(a)(1)"; empty if it has none
+    depth: int
+    text: str  # live text on one line with single spaces, starting with its own enumerator
+    spans: tuple[Span, ...]
+    struck: tuple[Struck, ...] = ()
+    inserted: tuple[tuple[int, int], ...] = ()  # ranges of `text` the print marks as new
+
+    def span_at(self, offset: int) -> Span:
+        return self.spans[max(bisect_right(self.spans, offset, key=lambda span: span.start) - 1, 0)]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    key: str  # unique in the print and safe in a URL, such as "s101" or "s101-2" where a number repeats
+    kind: SectionKind
+    number: str | None  # as printed, and only for the document's own sections, clauses or articles
+    label: str  # how a reader would name it: "Section 2", "Clause 4", "Schedule 1", "Opening words"
+    heading: str | None
+    start: Span
+    passages: tuple[Passage, ...]
+    within: tuple[str, ...] = ()  # the divisions that hold it, outermost first
+
+    @property
+    def text(self) -> str:
+        return "\n".join(passage.text for passage in self.passages)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    title: str  # empty if the document states none
+    pages: int | None
+    sections: tuple[Section, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,22 @@
+"""What a test needs from the machine. A lack skips the test, except under CI, where it fails."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+def unavailable(reason):
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def real_bill(name):
+    path = SHARED / "bills" / name
+    if not path.exists():
+        unavailable(f"{name} belongs to its publisher and is not in ../shared/bills")
+    return path
