@@ -1,0 +1,81 @@
+"""Claude, through the Messages API."""
+
+import re
+
+import anthropic
+from anthropic.types import Message, TextBlockParam
+
+from apps.llm.interface import ModelSpec, Reply, Request
+from apps.llm.providers.failures import Failure, error_fields, retry_after
+from apps.llm.providers.hosted import HostedProvider
+
+SPENT = re.compile(r"credit balance|usage limits|spend(ing)?[ _]limit|billing_error", re.IGNORECASE)
+
+
+class AnthropicProvider(HostedProvider):
+    company = "Anthropic"
+    public_address = "https://api.anthropic.com"
+    connection_errors = (anthropic.APIConnectionError,)
+
+    def __init__(self, spec: ModelSpec, key: str) -> None:
+        super().__init__(spec, key)
+        client = anthropic.AsyncAnthropic(
+            api_key=self.key,
+            base_url=self.address,
+            timeout=spec.timeout,
+            max_retries=0,
+            open_telemetry=False,
+            http_client=self.http,
+        )
+        client._custom_headers = {}  # from ANTHROPIC_CUSTOM_HEADERS, which no argument turns off
+        self._messages = client.messages
+
+    async def send(self, request: Request) -> Reply | Failure:
+        prompt = request.prompt
+        blocks: list[TextBlockParam] = [{"type": "text", "text": prompt.task}]
+        if prompt.shared.strip():
+            blocks.insert(0, {"type": "text", "text": prompt.shared, "cache_control": {"type": "ephemeral"}})
+        try:
+            # This API takes neither a temperature nor a seed.
+            message = await self._messages.create(
+                model=self.spec.model,
+                max_tokens=self.output_limit(request),
+                system=prompt.system or anthropic.omit,
+                messages=[{"role": "user", "content": blocks}],
+                output_config={
+                    "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
+                },
+                timeout=self.spec.timeout,
+            )
+        except anthropic.APIStatusError as error:
+            return _failure(error)
+        return _reply(message)
+
+
+def _reply(message: Message) -> Reply:
+    reason = message.stop_reason
+    if reason is None:
+        raise ValueError("no stop reason")
+    usage = message.usage
+    cached = usage.cache_read_input_tokens or 0
+    done = reason in ("end_turn", "stop_sequence")
+    return Reply(
+        text="".join(block.text for block in message.content if block.type == "text"),
+        stop="done" if done else "refused" if reason == "refusal" else "cut",
+        detail="" if done else reason,
+        input_tokens=(usage.input_tokens or 0) + cached + (usage.cache_creation_input_tokens or 0),
+        cached_tokens=cached,
+        output_tokens=usage.output_tokens or 0,
+    )
+
+
+def _failure(error: anthropic.APIStatusError) -> Failure:
+    fields = error_fields(error.body)
+    wait = retry_after(error.response.headers)
+    return Failure(
+        status=error.status_code,
+        message=str(fields.get("message", "")),
+        code=str(fields.get("type", "")),
+        retry_after=wait,
+        spent=error.status_code < 500 and wait is None and bool(SPENT.search(str(fields))),
+    )

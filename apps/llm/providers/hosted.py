@@ -1,0 +1,82 @@
+"""What the providers reached over HTTP have in common."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import httpx2
+
+from apps.llm.interface import BlockedError, ModelSpec, Progress, Reply, Request, TransientError
+from apps.llm.providers.failures import Failure, classify, quote
+from apps.llm.providers.transport import http_client
+
+# The SDKs do not validate a reply, so a body of the wrong shape surfaces as any of these.
+GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
+
+
+class HostedProvider(ABC):
+    company: ClassVar[str]
+    public_address: ClassVar[str]
+    connection_errors: ClassVar[tuple[type[Exception], ...]]
+    key_optional: ClassVar[bool] = False  # at an address of the user's own
+
+    def __init__(self, spec: ModelSpec, key: str) -> None:
+        self.spec = spec
+        self.key = key.strip()
+        self.address = spec.base_url.strip() or self.public_address
+        url = self._parse_address()
+        self.public = url.host == httpx2.URL(self.public_address).host
+        self.service = self.company if self.public else f"The server at {url.netloc.decode()}"
+        if not self.key and (self.public or not self.key_optional):
+            raise BlockedError(f"No API key is set for {self.company}. Set one, then resume.")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise BlockedError(f"The API key for {self.company} has stray characters. Paste it again.")
+        self.http = http_client(url, spec.timeout)
+
+    def _parse_address(self) -> httpx2.URL:
+        try:
+            url = httpx2.URL(self.address)
+        except httpx2.InvalidURL:
+            url = httpx2.URL()
+        if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+            raise BlockedError(
+                f"The address for {self.spec.name} is not valid. It should look like {self.public_address}."
+            )
+        return url
+
+    @abstractmethod
+    async def send(self, request: Request) -> Reply | Failure: ...
+
+    async def prepare(self, progress: Progress) -> None:
+        """A hosted model is always loaded."""
+        return
+
+    async def complete(self, request: Request) -> Reply:
+        # Causes are dropped from tracebacks, as an SDK's error may quote the key or the prompt.
+        try:
+            # The SDKs time each read, not the whole call.
+            async with asyncio.timeout(self.spec.timeout):
+                outcome = await self.send(request)
+        except (TimeoutError, *self.connection_errors) as error:
+            raise TransientError(self._unreachable(error)) from None
+        except GARBAGE as error:
+            raise TransientError(
+                f"{self.service} sent something that is not a model's reply ({type(error).__name__})."
+            ) from None
+        if isinstance(outcome, Failure):
+            return classify(outcome, service=self.service, model=self.spec.model, key=self.key)
+        return outcome
+
+    def _unreachable(self, error: BaseException) -> str:
+        causes = (error, error.__cause__)
+        if any(isinstance(cause, TimeoutError | httpx2.TimeoutException) for cause in causes):
+            return f"{self.service} did not answer within {self.spec.timeout:g} seconds."
+        reason = quote(str(error.__cause__ or error), self.key) or "connection lost"
+        return f"{self.service} could not be reached ({reason})."
+
+    async def close(self) -> None:
+        await self.http.aclose()
+
+    def output_limit(self, request: Request) -> int:
+        """Any hosted model may think first, and thinking counts as output."""
+        return request.reply_tokens + self.spec.max_output

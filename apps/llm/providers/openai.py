@@ -1,0 +1,111 @@
+"""OpenAI and any server that speaks its Chat Completions API, such as Ollama or vLLM."""
+
+import openai
+from openai.types.chat import ChatCompletion, ChatCompletionMessageParam
+
+from apps.llm.interface import ModelSpec, Reply, Request
+from apps.llm.providers.failures import Failure, error_fields, retry_after
+from apps.llm.providers.hosted import HostedProvider
+from apps.llm.providers.schemas import strict_schema
+
+SPENT = {"insufficient_quota", "billing_hard_limit_reached", "billing_not_active"}
+CUT = {"length", "model_length", "abort", "error"}
+
+
+class OpenAIProvider(HostedProvider):
+    company = "OpenAI"
+    public_address = "https://api.openai.com/v1"
+    connection_errors = (openai.APIConnectionError,)
+    key_optional = True
+
+    def __init__(self, spec: ModelSpec, key: str) -> None:
+        super().__init__(spec, key)
+        client = openai.AsyncOpenAI(
+            api_key=self.key or "unused",  # the SDK insists on one; the header is left out below
+            base_url=self.address,
+            timeout=spec.timeout,
+            max_retries=0,
+            http_client=self.http,
+        )
+        # The SDK fills these from the environment, and no argument turns that off.
+        client.organization = client.project = client.admin_api_key = None
+        client._custom_headers = {}
+        self._completions = client.chat.completions
+        self._headers = {} if self.key else {"Authorization": openai.omit}
+        # OpenAI's reasoning models reject `max_tokens`, while some other servers ignore its successor.
+        self._old_limit = not self.public
+
+    async def send(self, request: Request) -> Reply | Failure:
+        old_limit = self._old_limit
+        outcome = await self._post(request, old_limit)
+        if old_limit and isinstance(outcome, Failure) and _wants_new_limit(outcome):
+            self._old_limit = False
+            return await self._post(request, old_limit=False)
+        return outcome
+
+    async def _post(self, request: Request, old_limit: bool) -> Reply | Failure:
+        prompt = request.prompt
+        # These servers cache a repeated prefix unasked.
+        text = "\n\n".join(part for part in (prompt.shared, prompt.task) if part)
+        messages: list[ChatCompletionMessageParam] = [{"role": "user", "content": text}]
+        if prompt.system:
+            messages.insert(0, {"role": "system", "content": prompt.system})
+        # vLLM rejects a limit that overflows its window, even if the reply would fit.
+        room = self.spec.window - (len(prompt.system) + len(text)) // 3
+        limit = max(request.reply_tokens, min(self.output_limit(request), room))
+        try:
+            completion = await self._completions.create(
+                model=self.spec.model,
+                messages=messages,
+                response_format={
+                    "type": "json_schema",
+                    "json_schema": {"name": "reply", "strict": True, "schema": strict_schema(request.schema)},
+                },
+                max_tokens=limit if old_limit else openai.omit,
+                max_completion_tokens=openai.omit if old_limit else limit,
+                temperature=openai.omit if self.spec.temperature is None else self.spec.temperature,
+                seed=request.seed % 2**31,
+                extra_headers=self._headers,
+            )
+        except openai.APIStatusError as error:
+            return _failure(error)
+        return _reply(completion)
+
+
+def _wants_new_limit(failure: Failure) -> bool:
+    return (
+        failure.status == 400 and "max_completion_tokens" in failure.message and "support" in failure.message
+    )
+
+
+def _reply(completion: ChatCompletion) -> Reply:
+    choice = completion.choices[0]
+    reason = "refusal" if choice.message.refusal else choice.finish_reason
+    refused = reason in ("refusal", "content_filter")
+    text = choice.message.refusal or choice.message.content or ""
+    if not isinstance(text, str):
+        raise TypeError("the content is not text")
+    usage = completion.usage
+    details = usage.prompt_tokens_details if usage else None
+    return Reply(
+        text=text,
+        stop="refused" if refused else "cut" if reason in CUT else "done",
+        detail=reason if refused or reason in CUT else "",
+        input_tokens=(usage.prompt_tokens or 0) if usage else 0,
+        cached_tokens=(details.cached_tokens or 0) if details else 0,
+        output_tokens=(usage.completion_tokens or 0) if usage else 0,
+    )
+
+
+def _failure(error: openai.APIStatusError) -> Failure:
+    fields = error_fields(error.body)
+    message, code = str(fields.get("message", "")), str(fields.get("code") or "")
+    # One request larger than the account's allowance per minute never fits, however long it waits.
+    never_fits = error.status_code == 429 and message.startswith("Request too large")
+    return Failure(
+        status=error.status_code,
+        message=message,
+        code=code,
+        retry_after=retry_after(error.response.headers),
+        spent=never_fits or code in SPENT or str(fields.get("type")) in SPENT,
+    )
