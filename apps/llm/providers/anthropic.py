@@ -15,7 +15,7 @@ SPENT = re.compile(r"credit balance|usage limits|spend(ing)?[ _]limit|billing_er
 class AnthropicProvider(HostedProvider):
     company = "Anthropic"
     public_address = "https://api.anthropic.com"
-    connection_errors = (anthropic.APIConnectionError,)
+    connection_error = anthropic.APIConnectionError
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)

@@ -22,7 +22,7 @@ BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 class GeminiProvider(HostedProvider):
     company = "Google Gemini"
     public_address = "https://generativelanguage.googleapis.com"
-    connection_errors = (httpx2.RequestError,)
+    connection_error = httpx2.RequestError
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)

@@ -17,7 +17,7 @@ GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
 class HostedProvider(ABC):
     company: ClassVar[str]
     public_address: ClassVar[str]
-    connection_errors: ClassVar[tuple[type[Exception], ...]]
+    connection_error: ClassVar[type[Exception]]
     key_optional: ClassVar[bool] = False  # at an address of the user's own
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
@@ -57,7 +57,7 @@ class HostedProvider(ABC):
             # The SDKs time each read, not the whole call.
             async with asyncio.timeout(self.spec.timeout):
                 outcome = await self.send(request)
-        except (TimeoutError, *self.connection_errors) as error:
+        except (TimeoutError, self.connection_error) as error:
             raise TransientError(self._unreachable(error)) from None
         except GARBAGE as error:
             raise TransientError(

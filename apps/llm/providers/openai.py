@@ -15,7 +15,7 @@ CUT = {"length", "model_length", "abort", "error"}
 class OpenAIProvider(HostedProvider):
     company = "OpenAI"
     public_address = "https://api.openai.com/v1"
-    connection_errors = (openai.APIConnectionError,)
+    connection_error = openai.APIConnectionError
     key_optional = True
 
     def __init__(self, spec: ModelSpec, key: str) -> None:

@@ -1,0 +1,85 @@
+"""Keeps the one model process of this program, and gives it calls in the order they came."""
+
+import os
+import queue
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from apps.llm.local.process import ModelProcess
+
+# Quantising a large model says nothing for minutes; only a hung process stays silent this long.
+SILENT_LOAD_SECONDS = 1800
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    model: str
+    home: Path
+    call: dict[str, Any] | None = None  # None only loads the model
+    timeout: float = 0
+    result: Future[dict[str, Any]] = field(default_factory=Future)
+
+
+class Host:
+    """A daemon thread does all the waiting, so it outlives event loops and never delays an exit."""
+
+    def __init__(self) -> None:
+        self._reset()
+        os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
+        self.status = ""  # what a load under way is doing
+        self._turns: queue.SimpleQueue[Turn] = queue.SimpleQueue()
+        self._process: ModelProcess | None = None
+        self._loaded: str | None = None
+        self._started = threading.Lock()
+
+    def submit(self, turn: Turn) -> Future[dict[str, Any]]:
+        """Cancelling the future withdraws a turn that has not begun; one that has runs to its end."""
+        if self._started.acquire(blocking=False):
+            threading.Thread(target=self._serve, name="local-model", daemon=True).start()
+        self._turns.put(turn)
+        return turn.result
+
+    def holds(self, model: str) -> bool:
+        process = self._process
+        return self._loaded == model and process is not None and process.alive
+
+    def _serve(self) -> None:
+        while True:
+            turn = self._turns.get()
+            if not turn.result.set_running_or_notify_cancel():
+                continue
+            try:
+                turn.result.set_result(self._take(turn))
+            except Exception as error:
+                turn.result.set_exception(error)
+
+    def _take(self, turn: Turn) -> dict[str, Any]:
+        process = self._process if self._process and self.holds(turn.model) else self._load(turn)
+        return process.ask(turn.call, turn.timeout, self._report) if turn.call else {}
+
+    def _load(self, turn: Turn) -> ModelProcess:
+        self._loaded = None
+        if self._process:
+            self._process.stop()
+        process = self._process = ModelProcess()
+        self._report(f"Checking {turn.model}")
+        try:
+            process.ask({"model": turn.model, "home": str(turn.home)}, SILENT_LOAD_SECONDS, self._report)
+        except Exception:
+            process.stop()
+            raise
+        finally:
+            self._report("")
+        self._loaded = turn.model
+        return process
+
+    def _report(self, status: str) -> None:
+        self.status = status
+
+
+HOST = Host()

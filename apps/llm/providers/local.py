@@ -1,0 +1,48 @@
+"""The embedded model, which needs no key and sends nothing anywhere."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from apps.llm.interface import ModelSpec, Progress, Reply, Request
+from apps.llm.local.host import HOST, Turn
+
+# Enough for personas to differ, while a small model still copies a passage faithfully.
+TEMPERATURE = 0.4
+
+
+class LocalProvider:
+    def __init__(self, spec: ModelSpec, home: Path) -> None:
+        self._spec = spec
+        self._home = home.absolute()
+
+    async def prepare(self, progress: Progress) -> None:
+        if HOST.holds(self._spec.model):
+            return
+        ready = asyncio.wrap_future(HOST.submit(Turn(self._spec.model, self._home)))
+        started = time.monotonic()
+        try:
+            progress(f"Preparing {self._spec.model}")
+            while not (await asyncio.wait([ready], timeout=1))[0]:
+                status = HOST.status or "Waiting for the local model to finish other calls"
+                progress(f"{status} ({time.monotonic() - started:.0f} s)")
+            await ready
+        finally:
+            ready.cancel()
+
+    async def complete(self, request: Request) -> Reply:
+        prompt, spec = request.prompt, self._spec
+        # The engine cannot seed its sampler on a CPU, so `request.seed` goes unused.
+        call = {
+            "system": prompt.system,
+            "text": "\n\n".join(part for part in (prompt.shared, prompt.task) if part),
+            "schema": request.schema,
+            "reply_tokens": request.reply_tokens,
+            "temperature": TEMPERATURE if spec.temperature is None else spec.temperature,
+        }
+        return Reply(
+            **await asyncio.wrap_future(HOST.submit(Turn(spec.model, self._home, call, spec.timeout)))
+        )
+
+    async def close(self) -> None:
+        """The model stays loaded for the next job."""

@@ -1,0 +1,45 @@
+"""The whole local provider on a real small model. It shows that replies have the shape, not any sense."""
+
+import asyncio
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel, Field
+
+from apps.llm.interface import BlockedError, ModelSpec, Prompt, Request, TransientError
+from apps.llm.providers import open_provider
+from tests.needs import unavailable
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BILL = "Section 1. The city shall charge a fee of six dollars a day for parking in the town centre."
+
+
+class Verdict(BaseModel):
+    stance: Literal["for", "against"]
+    rating: float | None = Field(ge=-1, le=1)
+
+
+@pytest.mark.full
+def test_a_real_model_answers_within_the_schema_and_the_limits(tmp_path):
+    provider = open_provider(ModelSpec("local", MODEL, temperature=0), key="", home=tmp_path)
+
+    def ask(task, reply_tokens=40):
+        prompt = Prompt("Reply in JSON.", BILL, task)
+        return asyncio.run(provider.complete(Request(prompt, Verdict.model_json_schema(), reply_tokens, 1)))
+
+    try:
+        asyncio.run(provider.prepare(print))  # the model's own process does the download
+    except (BlockedError, TransientError) as error:
+        if "Hugging Face" not in str(error) and "downloaded" not in str(error):
+            raise
+        unavailable(str(error))
+
+    first, second = ask("You are a nurse. Rate it."), ask("You own a shop. Rate it.")
+    for reply in (first, second):
+        assert reply.stop == "done"
+        assert reply.text.startswith(f'{{"stance": "{Verdict.model_validate_json(reply.text).stance}", ')
+    assert 0 < second.cached_tokens < second.input_tokens
+
+    short = ask("Rate it.", reply_tokens=3)
+    assert (short.stop, short.output_tokens) == ("cut", 3)
+    assert ask("word " * 9000).detail == "prompt_too_long"
