@@ -56,6 +56,7 @@ class Section:
     start: Span
     passages: tuple[Passage, ...]
     within: tuple[str, ...] = ()  # the divisions that hold it, outermost first
+    notes: tuple[str, ...] = ()  # footnotes and side notes printed with it; not part of its text
 
     @property
     def text(self) -> str:

@@ -1,0 +1,120 @@
+"""Removes running heads and feet, and reads the printed page number from them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from apps.bills.reading.layout import Row, Sheet
+
+_DEPTH = 6  # rows from each edge that may be furniture
+_FOLIO = re.compile(r"(?:page\s*)?[-–—(\[ ]*(\d{1,4}|[ivx]{1,6})[-–—)\] ]*(?:(?:of|/)\s*\d+)?", re.I)
+_FIGURES = re.compile(r"(?<![\d.])\d{1,5}(?!\d|\.\d)")
+_DIVISION = re.compile(r"(article|section|sec\.|clause|part|chapter|title|schedule|annex) \S+", re.I)
+
+
+@dataclass(slots=True)
+class _Edge:
+    """A row near the top or bottom of its page."""
+
+    row: Row
+    text: str
+    level: int  # distance from that edge, negative at the foot
+    words: str  # without figures or order, since facing pages mirror each other
+    offsets: set[int]  # each figure in it, less the PDF page
+    gap: float  # to the next row inward
+    repeats: int = 0
+    paged: bool = False
+
+
+def remove_furniture(sheets: list[Sheet], body: float) -> None:
+    edges = [(list(_edge(sheet, top=True)), list(_edge(sheet, top=False))) for sheet in sheets]
+    everything = [edge for page in edges for side in page for edge in side]
+    _find_repeats(everything)
+    levels: defaultdict[int, list[bool]] = defaultdict(list)
+    for edge in everything:
+        for level in range(edge.level - 2, edge.level + 3):
+            levels[level].append(edge.repeats > 1 or edge.paged)
+    running = {level for level, seen in levels.items() if sum(seen) >= 0.6 * len(seen)}
+    removed = []
+    for sheet, (head, foot) in zip(sheets, edges, strict=True):
+        gone = _peel(head, running, body, len(sheets)) + _peel(foot, running, body, len(sheets))
+        sheet.rows = [row for row in sheet.rows if not any(row is edge.row for edge in gone)]
+        removed.append(gone)
+    _name_pages(sheets, removed)
+    stamps = Counter(_words(text) for sheet in sheets for text in set(sheet.turned))
+    for sheet in sheets:
+        sheet.turned = [text for text in sheet.turned if stamps[_words(text)] < max(2, len(sheets) / 3)]
+
+
+def _words(text: str) -> str:
+    return " ".join(sorted(re.findall(r"[^\W\d]+", text.lower())))
+
+
+def _edge(sheet: Sheet, *, top: bool) -> Iterator[_Edge]:
+    rows = sheet.rows if top else sheet.rows[::-1]
+    for index, row in enumerate(rows[:_DEPTH]):
+        level = row.y if top else row.y - sheet.height
+        if row.number or abs(level) > 0.3 * sheet.height:
+            return
+        text = row.text
+        offsets = {int(figure) - sheet.page for figure in _FIGURES.findall(text)}
+        gap = abs(rows[index + 1].y - row.y) if index + 1 < len(rows) else sheet.height
+        yield _Edge(row, text, round(level), _words(text), offsets, gap)
+
+
+def _find_repeats(edges: list[_Edge]) -> None:
+    texts = Counter((edge.level, edge.words) for edge in edges)
+    offsets = Counter((edge.level, offset) for edge in edges for offset in edge.offsets)
+    for edge in edges:
+        near = range(edge.level - 2, edge.level + 3)
+        edge.repeats = sum(texts[level, edge.words] for level in near)
+        ends = (edge.row.runs[0].text.strip(), edge.row.runs[-1].text.strip())
+        edge.paged = any(_FOLIO.fullmatch(end) for end in ends) and any(
+            sum(offsets[level, offset] for level in near) > 1 for offset in edge.offsets
+        )
+
+
+def _peel(side: list[_Edge], running: set[int], body: float, pages: int) -> list[_Edge]:
+    """The furniture on one side of a page, from the edge inward."""
+    count = 0
+    for index, edge in enumerate(side):
+        small = edge.row.size < 0.92 * body
+        clear = small or edge.gap > 1.7 * body
+        if edge.level > 0 and not small and _DIVISION.fullmatch(edge.text):
+            break  # an article that happens to start each page
+        folio = _FOLIO.fullmatch(edge.text) and index == count and (clear or edge.paged)
+        usual = edge.repeats >= max(3, pages / 2)
+        repeated = edge.level in running and (usual or (clear and (edge.repeats > 1 or edge.paged)))
+        if (folio and (index == 0 or edge.level < 0 or edge.paged)) or repeated:
+            count = index + 1
+        elif not small and edge.gap < 1.7 * body:
+            break
+    # A head that names the current part changes too often to repeat, but sits close under one that does.
+    if count and side[0].level > 0:
+        for index in range(count, len(side)):
+            if side[index].row.size >= 0.92 * body or side[index - 1].gap > 1.5 * side[index].row.size:
+                break
+            if side[index].gap > 1.7 * body:
+                return side[: index + 1]
+    return side[:count]
+
+
+def _name_pages(sheets: list[Sheet], removed: list[list[_Edge]]) -> None:
+    offsets = [{offset for edge in gone for offset in edge.offsets} for gone in removed]
+    support = Counter(offset for page in offsets for offset in page)
+    for index, (sheet, gone) in enumerate(zip(sheets, removed, strict=True)):
+        nearby = set().union(*offsets[max(index - 2, 0) : index], *offsets[index + 1 : index + 3])
+        pieces = [text for edge in gone for text in (edge.text, *(run.text for run in edge.row.runs))]
+        folios = [found[1] for text in pieces if (found := _FOLIO.fullmatch(text.strip()))]
+        if shared := offsets[index] & nearby:
+            sheet.printed_page = str(sheet.page + max(shared, key=lambda offset: (support[offset], offset)))
+        elif alone := [found[1] for edge in gone if (found := _FOLIO.fullmatch(edge.text))]:
+            sheet.printed_page = alone[0]
+        elif roman := [folio for folio in folios if folio.isalpha() and folio.islower()]:
+            sheet.printed_page = roman[0]
+    # An opening page is counted, though its number is not printed.
+    for sheet, after in zip(sheets[-2::-1], sheets[:0:-1], strict=True):
+        following = after.printed_page or ""
+        if sheet.printed_page is None and following.isdigit() and int(following) > 1:
+            sheet.printed_page = str(int(following) - 1)

@@ -1,0 +1,138 @@
+"""Lifts line numbers out of the margins, and later gives every line its number."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from apps.bills.reading.layout import Row, Run, Sheet
+from apps.bills.reading.rows import make_row
+
+_NUMBER = re.compile(r"\s*(?:\d{1,3}\.(?=\d))?(\d{1,5})\s*")
+_STEPS = (1, 5, 10)
+
+
+class _Figure(NamedTuple):
+    row: int
+    run: Run
+    value: int
+
+
+def lift_line_numbers(sheets: list[Sheet]) -> None:
+    stacks = [_stacks(sheet) for sheet in sheets]
+    found = [(s, stack, _step(s, stack)) for s, page in zip(sheets, stacks, strict=True) for stack in page]
+    # One scheme holds for a whole print, which tells it from a contents list or a table.
+    weights: Counter[int] = Counter()
+    for _, stack, step in found:
+        weights[step] += len(stack) * step
+    step = max(_STEPS, key=weights.__getitem__)
+    proven = [(sheet, stack) for sheet, stack, own in found if own == step]
+    if not proven or len({sheet.page for sheet, _ in proven}) < len(sheets) / 6:
+        return
+    if step == 1 and not _wraps(proven):
+        return
+    margins = {round(figure.run.x1) for _, stack in proven for figure in stack}
+    for sheet, page in zip(sheets, stacks, strict=True):
+        fitting = [
+            kept
+            for stack in page
+            if (kept := [figure for figure in stack if figure.value % step == 0])
+            and (_step(sheet, kept) == step or _stands_in(margins, kept))
+        ]
+        if fitting:
+            _lift(sheet, max(fitting, key=lambda stack: (len(stack), -stack[0].run.x0)), step)
+
+
+def _stacks(sheet: Sheet) -> list[list[_Figure]]:
+    """Numbers that stand clear of their row's words, grouped by the margin they line up in."""
+    stacks: list[list[_Figure]] = []
+    for index, row in enumerate(sheet.rows):
+        for position, run in enumerate(row.runs):
+            if not (number := _NUMBER.fullmatch(run.text)) or not _is_outside(row, position, sheet.width):
+                continue
+            figure = _Figure(index, run, int(number[1]))
+            for stack in stacks:
+                last = stack[-1].run
+                if min(abs(last.x1 - run.x1), abs(last.x0 - run.x0)) < 6:
+                    stack.append(figure)
+                    break
+            else:
+                stacks.append([figure])
+    return stacks
+
+
+def _is_outside(row: Row, position: int, width: float) -> bool:
+    run = row.runs[position]
+    if position in (0, len(row.runs) - 1):
+        return not 0.35 * width < run.x0 < 0.7 * width
+    # Between the text and a side note, or in the gutter of two columns.
+    return min(run.x0 - row.runs[position - 1].x1, row.runs[position + 1].x0 - run.x1) > 2
+
+
+def _step(sheet: Sheet, stack: list[_Figure]) -> int:
+    """The interval at which these numbers count lines, or 0 if they count something else."""
+    for step in _STEPS:
+        good = sum(
+            b.value - a.value == step and a.value % step == 0 and 0.5 * step <= b.row - a.row <= 2 * step - 1
+            for a, b in pairwise(stack)
+        )
+        if good >= max(2 if step == 1 else 1, 0.6 * (len(stack) - 1)):
+            return step
+    return 0
+
+
+def _wraps(proven: list[tuple[Sheet, list[_Figure]]]) -> bool:
+    """Numbered lines often start in mid-sentence; the items of a list do not."""
+    texts = [sheet.rows[figure.row].text for sheet, stack in proven[:20] for figure in stack]
+    return sum(text.lstrip("0123456789. ")[:1].islower() for text in texts) >= 0.08 * len(texts)
+
+
+def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:
+    rising = all(a.value < b.value for a, b in pairwise(stack))
+    return rising and all(any(round(f.run.x1) + d in margins for d in (-1, 0, 1)) for f in stack)
+
+
+def _lift(sheet: Sheet, stack: list[_Figure], step: int) -> None:
+    # A page number can stand in the same margin, out of sequence.
+    if len(stack) > 2 and stack[0].value >= stack[1].value:
+        stack = stack[1:]
+    if len(stack) > 2 and stack[-1].value <= stack[-2].value:
+        stack = stack[:-1]
+    rows: list[Row | None] = list(sheet.rows)
+    for figure in stack:
+        number = figure.run.text.strip()
+        sheet.line_numbers.append((figure.run.y, number))
+        rows[figure.row] = row = make_row([r for r in sheet.rows[figure.row].runs if r is not figure.run])
+        if row:
+            row.number = number
+    sheet.rows = [row for row in rows if row]
+    sheet.line_step = step
+
+
+def count_lines(sheets: list[Sheet]) -> None:
+    """Put each printed number on its row, and count the rows between from the nearest."""
+    for sheet in sheets:
+        printed: dict[int, str] = {}
+        for y, number in sheet.line_numbers if sheet.rows else ():
+            distance, index = min((abs(row.y - y), i) for i, row in enumerate(sheet.rows))
+            if distance < 0.7 * sheet.rows[index].size:
+                printed[index] = number
+        for index, row in enumerate(sheet.rows):
+            row.number = printed.get(index)
+            if row.number is None and printed and sheet.line_step > 1:
+                _, nearest = min((abs(i - index), i) for i in printed)
+                page, dot, line = printed[nearest].rpartition(".")
+                counted = int(line) + index - nearest
+                row.number = f"{page}{dot}{counted}" if counted > 0 else None
+    _count_short_pages(sheets)
+
+
+def _count_short_pages(sheets: list[Sheet]) -> None:
+    """A page that ends before its fifth line prints no number, but its lines still count."""
+    for before, sheet in pairwise(sheets):
+        if before.line_numbers and not sheet.line_numbers and len(sheet.rows) < before.line_step:
+            restarts = before.line_numbers[0][1] == str(before.line_step)
+            last = before.rows[-1].number if before.rows else None
+            if restarts or (last and last.isdigit()):
+                for count, row in enumerate(sheet.rows, 1 if restarts else int(last or 0) + 1):
+                    row.number = str(count)

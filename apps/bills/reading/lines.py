@@ -1,0 +1,135 @@
+"""Turns rows into lines of text, and finds from their geometry which ones start a paragraph."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from apps.bills.reading.document import Span
+from apps.bills.reading.layout import BOLD, ITALIC, Line, Row, Sheet, apart
+from apps.bills.reading.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
+
+_BROKEN_WORD = re.compile(r"\w[-\u00ad]$")
+_STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
+_PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
+_REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
+_ABBREVIATION = re.compile(r"\b(?:No|Nos|[A-Z]|Stat|Sec|Art|seq|[cs]|Mr|Ms|Mrs)\.$")
+_BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
+
+
+@dataclass(slots=True)
+class _Placed:
+    line: Line
+    x0: float
+    x1: float
+    y: float
+    size: float
+    room: float  # left over at the right
+    tabbed: bool  # a wide gap follows its first run
+
+
+def read_lines(sheets: list[Sheet], body: float) -> list[Line]:
+    frames = _frames(sheets)
+    placed = [
+        _place(sheet, row, *frames[sheet.page, row.column], body) for sheet in sheets for row in sheet.rows
+    ]
+    leading = _leading(sheets)
+    for before, this in pairwise(placed):
+        this.line.opens = _opens(before, this, leading[before.line.place.page or 0])
+    return [item.line for item in placed]
+
+
+def _frames(sheets: list[Sheet]) -> dict[tuple[int, int], tuple[float, float]]:
+    """The text's left and right edge for each page and column. A page of short lines borrows its neighbours'."""
+    own: dict[tuple[int, int], tuple[float, float]] = {}
+    for sheet in sheets:
+        for row in sheet.rows:
+            left, right = own.get((sheet.page, row.column), (sheet.width, 0))
+            own[sheet.page, row.column] = min(left, row.runs[0].x0), max(right, row.runs[-1].x1)
+    frames = {}
+    for (page, column), frame in own.items():
+        near = [
+            own[key] for other in (page - 2, page + 2, page - 1, page + 1) if (key := (other, column)) in own
+        ]
+        wider = [other for other in near[:2] if other[1] - other[0] > frame[1] - frame[0] + 15]
+        frames[page, column] = wider[0] if wider and len(wider) == len(near[:2]) else frame
+    return frames
+
+
+def _leading(sheets: list[Sheet]) -> dict[int, float]:
+    """Each page's distance between the lines of a paragraph, in multiples of their type size."""
+    gaps: defaultdict[int, Counter[float]] = defaultdict(Counter)
+    overall: Counter[float] = Counter()
+    for sheet in sheets:
+        for before, row in pairwise(sheet.rows):
+            if row.y > before.y and row.runs[0].text.lstrip()[:1].islower():
+                gap = round((row.y - before.y) / max(row.size, 1), 1)
+                gaps[sheet.page][gap] += 1
+                overall[gap] += 1
+    usual = overall.most_common(1)[0][0] if overall else 1.3
+    return {s.page: gaps[s.page].most_common(1)[0][0] if gaps[s.page].total() > 4 else usual for s in sheets}
+
+
+def _place(sheet: Sheet, row: Row, left: float, right: float, body: float) -> _Placed:
+    text, styles = "", b""
+    for index, run in enumerate(row.runs):
+        words = " ".join(run.text.split())
+        before = row.runs[index - 1]
+        if text and text[-1] != " " and (run.text[0] == " " or before.text[-1] == " " or apart(before, run)):
+            text, styles = text + " ", styles + bytes([before.style & run.style])
+        text, styles = text + words, styles + bytes([run.style]) * len(words)
+    x0, x1 = row.runs[0].x0, row.runs[-1].x1
+    box = (round(x0, 1), round(row.y - 0.85 * row.size, 1), round(x1, 1), round(row.y + 0.25 * row.size, 1))
+    centred = x0 - left > 1.5 * body and abs((x0 - left) - (right - x1)) < 1.2 * body
+    place = Span(0, sheet.page, sheet.printed_page, row.number, box)
+    line = Line(text, styles, place, False, row.size / body, centred, row.notes, row.side_note)
+    tabbed = len(row.runs) > 1 and row.runs[1].x0 - row.runs[0].x1 > 0.5 * row.size
+    return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed)
+
+
+def _all(line: Line, style: int) -> bool:
+    return bool(line.styles[0] & line.styles[-1] & line.styles[len(line.styles) // 2] & style)
+
+
+def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
+    above, line = before.line, this.line
+    if _BROKEN_WORD.search(above.text[-2:]) and not ENUMERATOR.match(line.text):
+        return False
+    size = before.size
+    gap = this.y - before.y if above.place.page == line.place.page else 0
+    spaced = gap > (1.25 * leading + 0.1) * max(size, this.size)
+    word = len(line.text.split(" ", 1)[0]) + 1
+    short = before.room > word * (this.x1 - this.x0) / len(line.text) * 1.15 + 1.5 * size
+    ending = above.text[-24:]
+    stopped = bool(_STOP.search(ending)) and not _ABBREVIATION.search(ending)
+    heavy = _all(above, BOLD)
+
+    if ENUMERATOR.match(line.text):
+        listed = _PAUSE.search(ending) and not _REFERENCES.search(ending)
+        sibling = abs(this.x0 - before.x0) < 2 and above.opens and ENUMERATOR.match(above.text)
+        hanging = this.tabbed and this.x0 < before.x0 - 3 and bool(_PAUSE.search(ending))
+        return bool(stopped or short or spaced or listed or sibling or hanging or heavy or above.centred)
+    if line.text[0].islower():
+        closed = stopped or _PAUSE.search(ending)
+        outdented = this.x0 < before.x0 - 3 and not above.opens
+        return (spaced and (short or stopped)) or bool(closed and (short or outdented))
+    if any(pattern.match(line.text) for pattern in (NAMED_NUMBER, CONTAINER, SCHEDULE, _BARE_NUMBER)):
+        fresh = line.styles[0] & BOLD and not above.styles[-1] & BOLD
+        if stopped or fresh or (short and not (heavy and _all(line, BOLD) and line.text.endswith("."))):
+            return True
+    alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
+    if heavy and alike and not stopped and gap < 2.8 * size and not short:
+        return False  # a heading in smaller type, on the body's leading
+    if spaced or (heavy and not line.styles[0] & BOLD and above.opens):
+        return True
+    if short:
+        return not (alike and not stopped and above.centred and line.centred and _wraps(above, line))
+    if stopped:
+        moved = abs(this.x0 - before.x0) > 0.5 * size and (gap > 0 or this.x0 > before.x0)
+        return (moved and not above.opens) or line.centred or (heavy and not alike)
+    return False
+
+
+def _wraps(above: Line, line: Line) -> bool:
+    """Whether two centred lines are one heading."""
+    return len(above.text) > 35 and not line.text.startswith("(")

@@ -1,0 +1,230 @@
+"""Divides paragraphs into sections, front matter, schedules and the rest, each under its divisions."""
+
+import re
+from dataclasses import dataclass, field
+
+from apps.bills.reading.document import SectionKind, Span
+from apps.bills.reading.headings import heading_length, is_heading, tidy
+from apps.bills.reading.layout import BOLD, Paragraph
+from apps.bills.reading.openings import Opening
+from apps.bills.reading.patterns import CONTAINER, CONTENTS, SCHEDULE
+from apps.bills.reading.sequence import opens_back_matter
+
+_RECITALS = re.compile(r"whereas\b", re.I)
+_ENACTING = re.compile(r"ha(?:ve|s) adopted this|(?:now,? )?(?:therefore,? )?be it\b|now,? therefore", re.I)
+_CROSS_HEADING = "heading"
+
+
+@dataclass(slots=True)
+class Part:
+    """A section before its text is cut into passages."""
+
+    kind: SectionKind
+    label: str
+    start: Span
+    within: tuple[str, ...] = ()
+    number: str | None = None
+    heading: str | None = None
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class Outliner:
+    def __init__(self, paragraphs: list[Paragraph], chain: list[Opening], contents: list[range], noun: str):
+        self.paragraphs = paragraphs
+        self.noun = noun
+        self.openings = {opening.index: opening for opening in chain}
+        self.listed = {index for table in contents for index in table}
+        self.first, self.last = (chain[0].index, chain[-1].index) if chain else (-1, -1)
+        self.parts: list[Part] = []
+        self.divisions: list[tuple[str, str]] = []  # noun and full name
+        self.unplaced: list[Paragraph] = []  # headings that no part stands under yet
+        self.spare_notes: list[str] = []
+        self.headed_matter = not chain  # whether text stands under headings outside any section
+        self.in_back_matter = False
+        unheaded = [o for o in chain if not self._has_own_heading(o)]
+        most = max(0.6 * len(chain), 1)
+        self.side_headings = sum(bool(paragraphs[o.index].side_note) for o in unheaded) >= most
+        self.headings_above = sum(self._is_heading(o.index - 1) for o in unheaded) >= max(most, 2)
+
+    def outline(self) -> list[Part]:
+        index = 0
+        while index < len(self.paragraphs):
+            after = self._take(index)
+            for paragraph in self.paragraphs[index:after]:
+                self.spare_notes += filter(None, (paragraph.side_note, *paragraph.notes))
+            if self.parts:
+                self.parts[-1].notes += self.spare_notes
+                self.spare_notes = []
+            index = after
+        self._keep_unplaced()
+        return self.parts
+
+    def _take(self, index: int) -> int:
+        """Place what starts at this paragraph, and return the index of the next."""
+        paragraph = self.paragraphs[index]
+        if index in self.openings:
+            return self._open_section(self.openings[index])
+        if index in self.listed:
+            if index < self.first and not self._in("contents"):
+                self._open("contents", "Contents", paragraph)
+        elif index > max(self.last, 0) and opens_back_matter(paragraph):
+            return self._open_back_matter(index)
+        elif not self.in_back_matter and (found := self._container(index)):
+            return self._enter_container(index, found)
+        elif not self.in_back_matter and (end := self._take_headings(index)) > index:
+            return end
+        elif index > self.last >= 0 and self._starts_cover(index):
+            self.divisions, self.in_back_matter = [], True
+            self._open("unnumbered", "Closing words", paragraph)
+        elif index < self.first and _RECITALS.match(paragraph.text) and not self._in("recital"):
+            self._open("recital", "Recitals", paragraph)
+        elif self._in("contents") or (self._in("recital") and _ENACTING.match(paragraph.text)):
+            self._open("front", "Opening words", paragraph)
+        if self.unplaced:
+            self._open("unnumbered", self.divisions[-1][1], paragraph)
+        elif not self.parts:
+            kind: SectionKind = "front" if self.openings else "unnumbered"
+            self._open(kind, "Opening words" if self.openings else "Text", paragraph)
+        self.parts[-1].paragraphs.append(paragraph)
+        return index + 1
+
+    def _in(self, kind: SectionKind) -> bool:
+        return bool(self.parts) and self.parts[-1].kind == kind
+
+    def _open(self, kind: SectionKind, label: str, paragraph: Paragraph) -> Part:
+        self.unplaced = []
+        self.parts.append(Part(kind, label, paragraph.spans[0], tuple(name for _, name in self.divisions)))
+        return self.parts[-1]
+
+    def _keep_unplaced(self) -> None:
+        """A division with nothing in it is in no section's `within`, so it is kept as text."""
+        if headings := self.unplaced:
+            self._open("unnumbered", headings[0].text, headings[0]).paragraphs += headings
+
+    def _is_free(self, index: int) -> bool:
+        return 0 <= index < len(self.paragraphs) and index not in self.openings and index not in self.listed
+
+    def _is_heading(self, index: int) -> bool:
+        if not self._is_free(index) or not is_heading(paragraph := self.paragraphs[index]):
+            return False
+        return not self._container(index) and not (index > self.last and opens_back_matter(paragraph))
+
+    def _container(self, index: int) -> re.Match[str] | None:
+        paragraph = self.paragraphs[index]
+        found = CONTAINER.match(text := paragraph.text)
+        if not found or paragraph.quoted or len(text) > 300 or found["noun"].title() == self.noun:
+            return None
+        if paragraph.size < 0.85 and not paragraph.styles[0] & BOLD and not text.isupper():
+            return None  # an entry in a list of titles
+        return found if found.end() == len(text) or is_heading(paragraph) else None
+
+    def _enter_container(self, index: int, found: re.Match[str]) -> int:
+        name, end = found.string, index + 1
+        if found.end() == len(name) and self._is_heading(end):
+            name, end = f"{name} {self.paragraphs[end].text}", end + 1
+        self._enter(found["noun"].lower(), name, self.paragraphs[index:end])
+        return end
+
+    def _enter(self, noun: str, name: str, paragraphs: list[Paragraph]) -> None:
+        nouns = [held for held, _ in self.divisions]
+        closed = next((nouns.index(n) for n in (noun, _CROSS_HEADING) if n in nouns), len(nouns))
+        if closed < len(nouns):
+            self._keep_unplaced()
+        self.divisions[closed:] = [(noun, name)]
+        self.unplaced += paragraphs
+
+    def _take_headings(self, index: int) -> int:
+        """Headings lead to a section, or open unnumbered matter, or else are part of the text they stand in."""
+        end = index
+        while self._is_heading(end) and end - index < 8:
+            end += 1
+        headings = self.paragraphs[index:end]
+        if not headings or end == len(self.paragraphs):
+            return index
+        if end in self.openings:
+            if end == self.first and not self.unplaced and end - index > 1 + self.headings_above:
+                return index  # the title block
+            if self.headings_above and not self._has_own_heading(self.openings[end]):
+                if headings[:-1]:
+                    self._enter(_CROSS_HEADING, " ".join(p.text for p in headings[:-1]), headings[:-1])
+                return self._open_section(self.openings[end], headings[-1])
+            if index == 0 or (end == self.first and not self.unplaced and headings[0].text.endswith(".")):
+                return index
+            self._enter(_CROSS_HEADING, " ".join(p.text for p in headings), headings)
+            return end
+        after_sentence = index > 0 and self.paragraphs[index - 1].text.endswith(".")
+        new_matter = (
+            self.headed_matter and after_sentence and headings[0].centred and headings[0].text.isupper()
+        )
+        if not (self.unplaced or new_matter or not self.openings) or CONTENTS.fullmatch(headings[-1].text):
+            return index
+        if not self._is_free(end) or self._container(end) or opens_back_matter(self.paragraphs[end]):
+            return index
+        if not self.unplaced:
+            self.divisions = [division for division in self.divisions if division[0] != _CROSS_HEADING]
+        self.headed_matter = True
+        heading = " — ".join(p.text for p in headings)
+        self._open("unnumbered", heading, headings[0]).heading = tidy(heading)
+        self.parts[-1].paragraphs.append(self.paragraphs[end])
+        return end + 1
+
+    def _heading_length(self, opening: Opening) -> int:
+        words = self.paragraphs[opening.index].cut(opening.end)
+        return heading_length(words, has_body=self._is_free(opening.index + 1))
+
+    def _has_own_heading(self, opening: Opening) -> bool:
+        return self._heading_length(opening) > 0 or self._heading_below(opening)
+
+    def _heading_below(self, opening: Opening) -> bool:
+        below = opening.index + 1
+        if opening.end < len(self.paragraphs[opening.index].text) or not self._is_free(below + 1):
+            return False
+        words = self.paragraphs[below]
+        unpunctuated = len(words.text) < 250 and words.text[:1].isupper() and words.text[-1] not in ".,;:—"
+        return self._is_free(below) and (is_heading(words) or unpunctuated)
+
+    def _open_section(self, opening: Opening, above: Paragraph | None = None) -> int:
+        paragraph, end = self.paragraphs[opening.index], opening.index + 1
+        part = self._open("section", f"{self.noun} {opening.number}", paragraph)
+        part.number = opening.number
+        start = opening.end
+        if above:
+            part.heading = tidy(above.text)
+        elif self._heading_below(opening):
+            part.heading, end = tidy(self.paragraphs[end].text), end + 1
+        elif self.side_headings and paragraph.side_note:
+            part.heading, paragraph.side_note = tidy(paragraph.side_note), None
+        else:
+            start += self._heading_length(opening)
+            part.heading = tidy(paragraph.text[opening.end : start])
+        rest = paragraph.cut(start)
+        rest.struck[:0] = [(0, words) for at, words in paragraph.struck if at < start]
+        part.paragraphs.append(rest)
+        return end
+
+    def _open_back_matter(self, index: int) -> int:
+        self._keep_unplaced()
+        self.divisions, self.in_back_matter = [], True
+        paragraph = self.paragraphs[index]
+        found = SCHEDULE.match(paragraph.text)
+        if not found:
+            self._open("unnumbered", paragraph.text.capitalize().rstrip("."), paragraph)
+            return index + 1
+        label = " ".join(w.capitalize() if len(w) > 4 or w == "THE" else w for w in found["label"].split())
+        part = self._open("schedule", label, paragraph)
+        rest = paragraph.text[found.end() :]
+        if re.match(r"[(\[]?(?:see )?(?:sub)?(?:section|article|clause)s? \d", rest, re.I):
+            part.notes.append(rest)  # names the section that brings the schedule in
+            rest = ""
+        part.heading = tidy(rest)
+        if not rest and self._is_heading(index + 1):
+            part.heading = tidy(self.paragraphs[index + 1].text)
+            return index + 2
+        return index + 1
+
+    def _starts_cover(self, index: int) -> bool:
+        """A last page that opens in display type is the print's back cover."""
+        paragraph, page = self.paragraphs[index], self.paragraphs[-1].spans[-1].page
+        on_last = paragraph.spans[0].page == page != self.paragraphs[index - 1].spans[-1].page
+        return on_last and any(later.size > 1.4 for later in self.paragraphs[index : index + 6])

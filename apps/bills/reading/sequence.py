@@ -1,0 +1,146 @@
+"""Chooses the document's own sections: the best run of numbers printed in one way."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+from apps.bills.reading.layout import Paragraph
+from apps.bills.reading.openings import Family, Opening
+from apps.bills.reading.patterns import CONTAINER, EXPLANATION, SCHEDULE
+
+_REACH = 60  # how many false openings may lie between two sections that are not consecutive
+
+
+def choose_sections(paragraphs: list[Paragraph], openings: list[Opening]) -> list[Opening]:
+    families: defaultdict[Family, list[Opening]] = defaultdict(list)
+    for opening in openings:
+        families[opening.family].append(opening)
+    containers = [i for i, p in enumerate(paragraphs) if not p.quoted and CONTAINER.match(p.text)]
+    annexes = [i for i, paragraph in enumerate(paragraphs) if opens_back_matter(paragraph)]
+    chains = []
+    for members in families.values():
+        chain = _best_chain(_without_subsections(members), paragraphs, containers)
+        chain = _before_back_matter(chain, members, annexes)
+        if _is_credible(chain, paragraphs):
+            chains.append(chain)
+    outermost = [chain for chain in chains if not any(_holds(other, chain) for other in chains)]
+    return max(outermost, key=_weight, default=[])
+
+
+def opens_back_matter(paragraph: Paragraph) -> bool:
+    text = paragraph.text
+    if paragraph.quoted or len(text) > 200:
+        return False
+    if found := SCHEDULE.match(text):
+        return found.end() == len(text) or found["label"].isupper() or text[-1] not in ".;:,—"
+    return bool(EXPLANATION.fullmatch(text))
+
+
+def _follows(before: Opening, after: Opening) -> bool:
+    a, b = before.value, after.value
+    shared = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    if shared == len(b):
+        return False
+    return b[shared] == (a[shared] if shared < len(a) else 0) + 1 and all(n <= 1 for n in b[shared + 1 :])
+
+
+def _is_first(opening: Opening) -> bool:
+    """1, 1.1, or the 101 or 2001 that starts a title."""
+    value = opening.value
+    return (value[0] == 1 or value[0] % 100 == 1) and all(part <= 1 for part in value[1:])
+
+
+def _without_subsections(members: list[Opening]) -> list[Opening]:
+    """Where most whole numbers are followed by decimals, those are their parts and not later insertions."""
+    whole = {member.value[0] for member in members if "." not in member.number}
+    divided = {member.value[0] for member in members if "." in member.number}
+    if whole and len(whole & divided) >= 0.5 * len(whole):
+        return [member for member in members if "." not in member.number]
+    return members
+
+
+def _link(before: Opening, after: Opening, divided: bool) -> float:
+    if _follows(before, after):
+        return 1
+    named = bool(after.family.noun)
+    if after.value > before.value:
+        near = after.value[0] - before.value[0] <= 3
+        return 0.4 if near or (named and after.value[0] % 10 == 1) else -0.3 if named else -1.5
+    if divided and named and _is_first(after):
+        return 0.3
+    if after.value == before.value:
+        return -0.2 if named else -2
+    return -1.5 if named else -8 if divided else -1000
+
+
+def _best_chain(members: list[Opening], paragraphs: list[Paragraph], containers: list[int]) -> list[Opening]:
+    scores: list[float] = []
+    links: list[int] = []
+    parts = [bisect_left(containers, member.index) for member in members]
+    best_by_number: dict[int, int] = {}
+    for position, member in enumerate(members):
+        paragraph = paragraphs[member.index]
+        worth = -1.2 if paragraph.quoted else 0.5
+        score, link = (1.0 if _is_first(member) else -0.4), -1
+        distant = [best_by_number[n] for n in (member.value[0] - 1, member.value[0]) if n in best_by_number]
+        for earlier in (*distant, *range(max(position - _REACH, 0), position)):
+            linked = scores[earlier] + _link(members[earlier], member, parts[earlier] < parts[position])
+            # Of two equal claims to a number, the one set like its neighbour is the document's own.
+            linked -= 0.2 * _differ(paragraphs[members[earlier].index], paragraph)
+            if linked > score:
+                score, link = linked, earlier
+        scores.append(score + worth)
+        links.append(link)
+        if scores[-1] > scores[best_by_number.setdefault(member.value[0], position)]:
+            best_by_number[member.value[0]] = position
+    chain = []
+    position = max(range(len(members)), key=scores.__getitem__)
+    while position >= 0:
+        chain.append(members[position])
+        position = links[position]
+    return chain[::-1]
+
+
+def _differ(a: Paragraph, b: Paragraph) -> bool:
+    first, second = a.spans[0].box, b.spans[0].box
+    shifted = first and second and not a.centred and abs(first[0] - second[0]) > 8
+    return bool(shifted) or a.centred != b.centred
+
+
+def _before_back_matter(chain: list[Opening], members: list[Opening], annexes: list[int]) -> list[Opening]:
+    """A schedule numbers its own paragraphs. It ends the sections unless their numbers carry straight on."""
+    for annex in annexes:
+        before = [opening for opening in chain if opening.index < annex]
+        after = next((member for member in members if member.index > annex), None)
+        if before and after and not _follows(before[-1], after):
+            return before
+    return chain
+
+
+def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
+    if all(paragraphs[opening.index].quoted for opening in chain):
+        return False
+    steps = sum(_follows(a, b) for a, b in zip(chain, chain[1:], strict=False))
+    if chain[0].family.noun:
+        return steps > 0 or _is_first(chain[0]) or chain[0].index == 0
+    if len(chain) == 1:
+        return chain[0].index == 0 and chain[0].number == "1" and chain[0].family.form != ""
+    return steps >= (len(chain) - 1) / 2 and (_is_first(chain[0]) or steps > 2 or chain[0].index == 0)
+
+
+def _holds(outer: list[Opening], inner: list[Opening]) -> bool:
+    """Whether the inner numbers are lists or quoted law inside the outer sections."""
+    if outer[0].index >= inner[0].index or not _is_first(outer[0]):
+        return False
+    noun, other = outer[0].family.noun, inner[0].family.noun
+    if noun == "Article" and other == "Section":
+        return len(inner) < len(outer)  # otherwise the articles are divisions
+    if noun == "Section" and other == "Article" and len(inner) > len(outer):
+        return not _is_first(inner[0]) or outer[-1].index > inner[-1].index
+    if noun:
+        return outer[-1].index > inner[0].index or (not other and inner[0].family.form != "bold")
+    return outer[0].family.form == "bold" and outer[-1].index > inner[-1].index
+
+
+def _weight(chain: list[Opening]) -> float:
+    family = chain[0].family
+    return len(chain) * (3 if family.noun else 2 if family.form == "bold" else 1) * (1 + _is_first(chain[0]))
