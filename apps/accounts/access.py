@@ -1,0 +1,76 @@
+"""The one permission layer. Pages, the admin, the API, sockets and files all ask it.
+
+What a user may not see does not exist (404). What they may see but not do is forbidden (403).
+"""
+
+from enum import Enum
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+
+from apps.accounts.models import Membership, Role, User, Workspace
+
+
+class Ability(Enum):
+    READ = ("read bills", (Role.VIEWER, Role.ANALYST, Role.OWNER))
+    WORK = ("add bills or control runs", (Role.ANALYST, Role.OWNER))
+    CURATE = ("edit pools and procedures", (Role.CURATOR, Role.OWNER))
+    MANAGE = ("manage the workspace", (Role.OWNER,))
+
+    def __init__(self, words: str, roles: tuple[Role, ...]) -> None:
+        self.words = words
+        self.roles = roles
+
+
+def actor_of(request: HttpRequest | Request) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied("Sign in first.")
+    return request.user
+
+
+def workspaces(user: User, ability: Ability | None = None) -> QuerySet[Workspace]:
+    """Where the user has the ability or, given none, any role."""
+    if not user.is_active:
+        return Workspace.objects.none()
+    roles = ability.roles if ability else Role.values
+    return Workspace.objects.filter(memberships__user=user, memberships__role__in=roles)
+
+
+def workspace_for(user: User, slug: Any) -> Workspace:
+    return get_object_or_404(workspaces(user), slug=slug)
+
+
+def members(workspace_id: int, ability: Ability) -> QuerySet[User]:
+    able = Membership.objects.filter(workspace_id=workspace_id, role__in=ability.roles)
+    return User.objects.filter(is_active=True, pk__in=able.values("user")).order_by("username")
+
+
+def can(user: User, ability: Ability, workspace_id: int) -> bool:
+    return workspaces(user, ability).filter(pk=workspace_id).exists()
+
+
+def require(user: User, ability: Ability, workspace_id: int) -> None:
+    if not can(user, ability, workspace_id):
+        raise PermissionDenied(f"Your role in this workspace does not let you {ability.words}.")
+
+
+def readable_bills(user: User) -> Q:
+    """The condition on a bill. Runs, reports and events are visible exactly when their bill is."""
+    return Q(workspace__in=workspaces(user, Ability.READ)) & (Q(private=False) | Q(pk__in=user.private_bills.all()))
+
+
+def may_use_admin(user: User) -> bool:
+    return user.is_active and (user.is_superuser or workspaces(user, Ability.CURATE).exists())
+
+
+def may_curate(user: User, workspace_id: int | None) -> bool:
+    """What belongs to no workspace is offered to all of them, so only a site admin changes it."""
+    return user.is_superuser or (workspace_id is not None and can(user, Ability.CURATE, workspace_id))
+
+
+def curated_workspaces(user: User) -> QuerySet[Workspace]:
+    return Workspace.objects.all() if user.is_superuser else workspaces(user, Ability.CURATE)

@@ -1,0 +1,92 @@
+import hashlib
+import secrets
+
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Model
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+from django.utils.text import slugify
+
+from apps.accounts import audit
+from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
+
+# No valid username has a space, so no person can take this one.
+COMMAND_LINE = "command line"
+
+
+@transaction.atomic
+def add_member(username: str, workspace_slug: str, role: Role) -> User:
+    workspace = _workspace(workspace_slug)
+    user = User.objects.filter(username=username).first()
+    if user is None:
+        user = User(username=username)
+        user.set_unusable_password()
+        _save_valid(user, f"“{username}” cannot be a user's name.")
+    membership, _ = Membership.objects.update_or_create(workspace=workspace, user=user, defaults={"role": role})
+    audit.record(None, "add member", membership, workspace.pk)
+    return user
+
+
+@transaction.atomic
+def command_line_actor(workspace_slug: str) -> tuple[User, Workspace]:
+    """Whoever has the data folder has everything, so commands act as one user who cannot sign in."""
+    workspace = _workspace(workspace_slug)
+    user, _ = User.objects.get_or_create(username=COMMAND_LINE, defaults={"password": "!"})
+    Membership.objects.get_or_create(workspace=workspace, user=user, defaults={"role": Role.ANALYST})
+    return user, workspace
+
+
+@transaction.atomic
+def create_first_admin(user: User, workspace_name: str) -> Workspace:
+    if User.objects.filter(is_superuser=True).exists():
+        raise ValidationError("This link has been used: the site already has an admin.")
+    user.is_superuser = user.is_staff = True
+    user.save()
+    slug = slugify(workspace_name)[:50] or "office"
+    workspace, _ = Workspace.objects.get_or_create(slug=slug, defaults={"name": workspace_name})
+    Membership.objects.create(workspace=workspace, user=user, role=Role.OWNER)
+    audit.record(user, "create first admin", user, workspace.pk)
+    return workspace
+
+
+@transaction.atomic
+def issue_token(user: User) -> str:
+    token = secrets.token_hex(24)
+    audit.record(None, "issue token", ApiToken.objects.create(user=user, digest=_digest(token)), None)
+    return token
+
+
+def user_of_token(header: str) -> User | None:
+    """The user named by an `Authorization: Token ...` header."""
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "token":
+        return None
+    return User.objects.filter(is_active=True, tokens__digest=_digest(token.strip())).first()
+
+
+def password_path(user: User) -> str:
+    """A link that works once, for three days."""
+    uid = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("choose-password", args=[uid, default_token_generator.make_token(user)])
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _workspace(slug: str) -> Workspace:
+    workspace = Workspace.objects.filter(slug=slug).first()
+    if workspace is None:
+        workspace = Workspace(slug=slug, name=slug.replace("-", " ").capitalize())
+        _save_valid(workspace, f"“{slug}” cannot be a workspace's short name.")
+    return workspace
+
+
+def _save_valid(row: Model, complaint: str) -> None:
+    try:
+        row.full_clean()
+    except ValidationError as error:
+        raise ValidationError(f"{complaint} {error.messages[0]}") from error
+    row.save()

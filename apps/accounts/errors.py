@@ -1,0 +1,28 @@
+"""Actions refuse with Django's ValidationError. These show the refusal in a form or in the API."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.forms import BaseForm
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
+from rest_framework.views import exception_handler
+
+
+def show_in_form(form: BaseForm, error: ValidationError) -> None:
+    problems = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
+    for field, messages in problems.items():
+        form.add_error(field if field in form.fields else None, ValidationError(messages))
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every API error has a `detail` sentence, and one about the input also has `errors` by field."""
+    if not isinstance(error, ValidationError | exceptions.ValidationError):
+        return exception_handler(error, context)
+    errors = as_serializer_error(error)
+    detail = " ".join(
+        ("" if field == "non_field_errors" else f"{field}: ") + " ".join(map(str, messages))
+        for field, messages in errors.items()
+    )
+    return Response({"detail": detail, "errors": errors}, status=400)
