@@ -21,6 +21,8 @@ class ModelSpec:
     temperature: float | None = None
     trial: bool = False
     profile: int | None = None
+    concurrency: int = 16
+    typical_seconds: float = 6.0  # for estimates only
 
     @property
     def name(self) -> str:

@@ -1,0 +1,87 @@
+"""Which models a workspace can use, and where text goes when it does."""
+
+from typing import cast
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from apps.accounts.models import Workspace
+from apps.llm.credentials import credentials_of, missing_key
+from apps.llm.interface import ModelSpec, ProviderName
+from apps.llm.models import ModelProfile, ProviderChoice
+
+LONGEST_ID = 200
+
+
+def usable_profiles(workspace: Workspace) -> list[ModelProfile]:
+    """The default comes first: a trial model leads only when there is nothing else."""
+    offered = ModelProfile.offered_in(workspace).values()
+    usable = [p for p in offered if credentials_of(p).suffice_for(p.provider)]
+    return sorted(usable, key=lambda p: (p.trial, p.shipped))
+
+
+def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) -> ModelSpec:
+    """`name` is a profile's short name, PROVIDER:ID, or empty for the default.
+
+    Naming an unlisted local model makes this machine download it or read a folder, so that takes `any_local`.
+    """
+    usable = usable_profiles(workspace)
+    if not name:
+        if not usable:
+            raise ValidationError({"model": "No model is offered in this workspace. Ask a site admin."})
+        return spec_of(usable[0])
+    provider, colon, model = name.partition(":")
+    if not colon and provider not in ProviderChoice.values:
+        profile = ModelProfile.named(workspace, name, "model")
+        if profile not in usable:
+            raise ValidationError({"model": missing_key(profile.provider)})
+        return spec_of(profile)
+    if provider not in ProviderChoice.values:
+        known = ", ".join(ProviderChoice.values)
+        raise ValidationError({"model": f"There is no provider “{provider}”. There are: {known}."})
+    if len(model) > LONGEST_ID or not model.isprintable():
+        raise ValidationError({"model": f"A model id is at most {LONGEST_ID} printable characters."})
+
+    same = [p for p in usable if p.provider == provider]
+    if exact := [p for p in same if not model or model_id(p) == model]:
+        return spec_of(exact[0])
+    if provider == "local" and not any_local:
+        raise ValidationError({"model": f"“{model}” is not among this site's local models. Ask a site admin."})
+    if not same:
+        unlisted = ModelProfile(provider=provider, model=model, trial=provider == "local")
+        if not credentials_of(unlisted).suffice_for(provider):
+            raise ValidationError({"model": missing_key(provider)})
+        if any_local and model_id(unlisted):
+            return spec_of(unlisted)
+        raise ValidationError({"model": f"No {provider} model is offered in this workspace."})
+    return spec_of(same[0], model)
+
+
+def model_id(profile: ModelProfile) -> str:
+    return profile.model or (settings.LOCAL_MODEL if profile.provider == "local" else "")
+
+
+def spec_of(profile: ModelProfile, model: str = "") -> ModelSpec:
+    return ModelSpec(
+        provider=cast(ProviderName, profile.provider),
+        model=model or model_id(profile),
+        base_url=credentials_of(profile).address,
+        window=profile.window,
+        max_output=profile.max_output,
+        timeout=profile.timeout,
+        temperature=profile.temperature,
+        trial=profile.trial,
+        profile=profile.pk,
+        concurrency=1 if profile.provider == "local" else profile.concurrency,
+        typical_seconds=profile.typical_seconds,
+    )
+
+
+def destination(spec: ModelSpec) -> str:
+    if spec.provider == "local":
+        return "this machine only"
+    if spec.base_url:
+        return f"the server at {urlsplit(spec.base_url).netloc.rpartition('@')[2]}"
+    owner = {"anthropic": "Anthropic", "gemini": "Google", "openai": "OpenAI"}[spec.provider]
+    return f"{owner}, over the internet"

@@ -1,0 +1,83 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+
+from apps.accounts.curated import Curated
+
+
+class ProviderChoice(models.TextChoices):
+    ANTHROPIC = "anthropic", "Anthropic"
+    GEMINI = "gemini", "Google Gemini"
+    OPENAI = "openai", "OpenAI or a compatible server"
+    LOCAL = "local", "This machine"
+
+
+class ModelProfile(Curated):
+    provider = models.CharField(max_length=20, choices=ProviderChoice.choices)
+    model = models.CharField(
+        "model id",
+        max_length=200,
+        blank=True,
+        help_text="As the provider spells it. For this machine: a Hugging Face id or a folder, "
+        "or empty for the site's default local model.",
+    )
+    base_url = models.CharField(
+        "address",
+        max_length=300,
+        blank=True,
+        validators=[
+            RegexValidator(r"^https?://[^\s/@?#]+(/[^\s?#]*)?\Z", "Give an http(s) address with no password.")
+        ],
+        help_text="Bill text is sent here. For Ollama, http://127.0.0.1:11434/v1. "
+        "If empty, the address and key come from the server's environment.",
+    )
+    sealed_key = models.TextField(blank=True, editable=False)
+    window = models.PositiveIntegerField(
+        "context window",
+        default=32_000,
+        validators=[MinValueValidator(2_000)],
+        help_text="In tokens. Long sections are split to fit it.",
+    )
+    max_output = models.PositiveIntegerField(
+        "room to think",
+        default=4_000,
+        help_text="Tokens that a reasoning model may spend before its reply.",
+    )
+    timeout = models.PositiveIntegerField(
+        default=120, validators=[MinValueValidator(1), MaxValueValidator(3600)], help_text="Seconds per call."
+    )
+    temperature = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(2)],
+        help_text="Empty for the model's own default. Anthropic's models take none.",
+    )
+    concurrency = models.PositiveIntegerField(
+        "calls at once",
+        default=16,
+        validators=[MinValueValidator(1), MaxValueValidator(1000)],
+        help_text="For each run, unless its settings say otherwise.",
+    )
+    typical_seconds = models.FloatField(
+        "seconds a call usually takes",
+        default=6,
+        validators=[MinValueValidator(0.01)],
+        help_text="Used only to estimate how long a run will take.",
+    )
+    trial = models.BooleanField(
+        "trial model",
+        default=False,
+        help_text="Too weak to rely on. Its pages and reports say so, and it starts on the quick preset.",
+    )
+
+    def clean(self) -> None:
+        problems = {}
+        local = self.provider == ProviderChoice.LOCAL
+        if not local and not self.model:
+            problems["model"] = "A hosted provider needs a model id."
+        if local and self.base_url:
+            problems["base_url"] = "A model on this machine has no address."
+        if self.provider == ProviderChoice.ANTHROPIC and self.temperature is not None:
+            problems["temperature"] = "Anthropic's models take no temperature. Leave this empty."
+        if problems:
+            raise ValidationError(problems)

@@ -1,0 +1,79 @@
+"""The one retry layer. The SDKs' own retries are off."""
+
+import asyncio
+import contextlib
+import random
+import time
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
+from apps.llm.interface import BlockedError, ModelSpec, Provider, Reply, Request, TransientError
+
+FEWEST_ATTEMPTS = 3
+MOST_ATTEMPTS = 25
+LONGEST_WAIT = 15.0
+THROTTLED_PATIENCE = 6  # times the patience for an outage: rate limits reset by the minute
+
+
+class InterruptedCallError(Exception):
+    """The job was halted while this call waited to be tried again."""
+
+
+class Retrier:
+    """Tries a call again until the provider has answered nobody for `patience` seconds."""
+
+    def __init__(self, spec: ModelSpec, provider: Provider, patience: float, halted: asyncio.Event) -> None:
+        self.trouble = ""  # why calls are waiting, if they are
+        self._spec = spec
+        self._provider = provider
+        self._patience = patience
+        self._halted = halted
+        self._last_answer = 0.0
+
+    async def complete(self, request: Request) -> tuple[Reply, int]:
+        """The reply, and how many attempts it took."""
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(TransientError),
+            wait=_pause,
+            stop=self._out_of_patience,
+            before_sleep=self._note_trouble,
+            sleep=self._sleep,
+            reraise=True,
+        )
+        try:
+            reply: Reply = await retrying(self._provider.complete, request)
+        except TransientError as error:
+            tries = retrying.statistics["attempt_number"]
+            raise BlockedError(f"{self._spec.name} gave no answer after {tries} tries. {error}") from error
+        self._last_answer, self.trouble = time.monotonic(), ""
+        return reply, retrying.statistics["attempt_number"]
+
+    def _out_of_patience(self, state: RetryCallState) -> bool:
+        error = _error(state)
+        patience = self._patience * (THROTTLED_PATIENCE if error.throttled else 1)
+        silent = time.monotonic() - max(self._last_answer, state.start_time)
+        return (
+            state.attempt_number >= MOST_ATTEMPTS
+            or (state.attempt_number >= FEWEST_ATTEMPTS and silent > patience)
+            or (error.retry_after or 0) > max(self._patience * THROTTLED_PATIENCE, LONGEST_WAIT)
+        )
+
+    def _note_trouble(self, state: RetryCallState) -> None:
+        cause = "asked us to slow down" if _error(state).throttled else "is not answering"
+        self.trouble = f"Waiting: {self._spec.name} {cause}."
+
+    async def _sleep(self, seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._halted.wait(), seconds)
+            raise InterruptedCallError
+
+
+def _error(state: RetryCallState) -> TransientError:
+    error = state.outcome.exception() if state.outcome else None
+    assert isinstance(error, TransientError)
+    return error
+
+
+def _pause(state: RetryCallState) -> float:
+    backoff = min(0.25 * 2.0 ** (state.attempt_number - 1), LONGEST_WAIT)
+    return max(_error(state).retry_after or 0, backoff) * random.uniform(1, 1.3)

@@ -1,0 +1,97 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from apps.accounts import access
+from apps.accounts.access import actor_of
+from apps.accounts.admin_site import CuratedAdmin, RuledAdmin, curated_by, site
+from apps.accounts.models import User
+from apps.personas.models import Persona, Pool
+
+
+@admin.register(Pool, site=site)
+class PoolAdmin(CuratedAdmin):
+    list_display = ["name", "slug", "audience", "people", "active"]
+    fields = ["name", "slug", "workspace", "description", "source", "active", "people"]
+    readonly_fields = ["people"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).annotate(size=Count("personas")).order_by("pk")
+
+    @admin.display(description="personas")
+    def people(self, pool: Any) -> str:
+        if pool.pk is None:
+            return "Save the pool, then add its personas."
+        url = reverse("admin:personas_persona_changelist", query={"pool__id__exact": pool.pk})
+        return format_html('<a href="{}">{} personas: see or add</a>', url, pool.size)
+
+
+class TraitsField(forms.CharField):
+    """A mapping, edited as lines of “trait: value”."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(f"{k}: {v}" for k, v in value.items()) if isinstance(value, dict) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return (self.prepare_value(initial) or "").splitlines() != (data or "").splitlines()
+
+    def clean(self, value: Any) -> dict[str, str]:
+        traits: dict[str, str] = {}
+        for number, line in enumerate(super().clean(value).splitlines(), 1):
+            trait, _, said = (part.strip() for part in line.partition(":"))
+            if line.strip() and not (trait and said):
+                raise forms.ValidationError(f"Line {number} should read like “housing: renter”.")
+            if trait.lower() in traits:
+                raise forms.ValidationError(f"Line {number} gives “{trait}” a second time.")
+            if trait:
+                traits[trait.lower()] = said
+        return traits
+
+
+class PersonaForm(forms.ModelForm[Persona]):
+    attributes = TraitsField(
+        label="Traits",
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea(attrs={"rows": 5}),
+        help_text="One to a line, such as “housing: renter”. They sort personas into groups; "
+        "the model is shown only the description.",
+    )
+
+
+@admin.register(Persona, site=site)
+class PersonaAdmin(RuledAdmin):
+    form = PersonaForm
+    fields = ["pool", "name", "description", "weight", "attributes"]
+    list_display = ["name", "description", "weight", "pool"]
+    list_filter = [("pool", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["pool"]
+    search_fields = ["name", "description"]
+    ordering = ["pk"]
+
+    def may_open(self, user: User) -> bool:
+        return access.may_use_admin(user)
+
+    def may_edit(self, user: User, obj: Any) -> bool:
+        return access.may_curate(user, obj.pool.workspace_id)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(curated_by(request, "pool__"))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        editable = self.has_change_permission(request, obj)
+        return self.fields if editable else ["pool", "name", "description", "weight", "traits"]
+
+    def traits(self, persona: Persona) -> str:
+        return str(TraitsField().prepare_value(persona.attributes))
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        user = actor_of(request)
+        own = Pool.objects.filter(workspace__in=access.curated_workspaces(user))
+        kwargs["queryset"] = Pool.objects.all() if user.is_superuser else own
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
