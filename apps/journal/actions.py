@@ -1,0 +1,88 @@
+"""Each change a person makes to a job. Callers have already shown that the actor may see it."""
+
+from dataclasses import asdict
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User, Workspace
+from apps.journal import events, queues
+from apps.journal.interface import Tier
+from apps.journal.models import Event, Job, Status
+from apps.llm.interface import ModelSpec
+
+
+@transaction.atomic
+def create_job(
+    actor: User,
+    workspace: Workspace,
+    kind: str,
+    *,
+    specs: dict[Tier, ModelSpec],
+    seed: int,
+    concurrency: int,
+    queue: bool = True,
+) -> Job:
+    local = any(spec.provider == "local" for spec in specs.values())
+    job = Job.objects.create(
+        workspace=workspace,
+        started_by=actor,
+        kind=kind,
+        queue=queues.LOCAL if local else queues.HOSTED,
+        tiers={tier: asdict(spec) for tier, spec in specs.items()},
+        seed=seed,
+        concurrency=concurrency,
+    )
+    _enqueue(job, queue)
+    return job
+
+
+@transaction.atomic
+def pause_job(actor: User, job: Job) -> None:
+    job = _controlled(actor, job, "pause")
+    if not job.active:
+        raise ValidationError(f"This run is {job.status}, so it cannot be paused.")
+    if job.status == Status.RUNNING and job.lease_until > timezone.now():
+        # Its worker first stores the calls in flight, which are already paid for.
+        job.pausing = True
+        events.append(job, [Event(kind="pausing", data={})])
+        job.save()
+    else:
+        job.epoch += 1
+        events.set_status(job, Status.PAUSED, "Paused on request.")
+
+
+@transaction.atomic
+def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
+    job = _controlled(actor, job, "resume")
+    if not job.can_resume:
+        raise ValidationError(f"This run is {job.status}, so it cannot be resumed.")
+    job.fruitless_claims = 0
+    _enqueue(job, queue)
+
+
+@transaction.atomic
+def cancel_job(actor: User, job: Job) -> None:
+    job = _controlled(actor, job, "cancel")
+    if not job.can_cancel:
+        raise ValidationError(f"This run is {job.status}, so it cannot be cancelled.")
+    job.epoch += 1  # its worker's next write is refused, and it stops
+    events.set_status(job, Status.CANCELLED, f"Cancelled by {actor.username}.")
+
+
+def _controlled(actor: User, job: Job, verb: str) -> Job:
+    access.require(actor, Ability.WORK, job.workspace_id)
+    audit.record(actor, verb, job, job.workspace_id)
+    return events.locked(job.pk)
+
+
+def _enqueue(job: Job, queue: bool) -> None:
+    if queue:
+        job.lease_until = timezone.now()
+        queues.hint(job)
+    else:
+        queues.hold_back(job)
+    events.set_status(job, Status.QUEUED)

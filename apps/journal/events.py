@@ -1,0 +1,31 @@
+"""Appends to a job's events. Callers hold the job's row locked, in a transaction."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from apps.journal.models import Event, Job, Status
+
+
+def locked(job_id: Any) -> Job:
+    return Job.objects.select_for_update().get(pk=job_id)
+
+
+def append(job: Job, events: Sequence[Event]) -> None:
+    """Numbered from the job's row, since row ids can commit out of order. The caller saves the job."""
+    for event in events:
+        job.last_seq += 1
+        event.job, event.seq = job, job.last_seq
+        event.key = event.key or f"#{event.seq}"
+    Event.objects.bulk_create(events)
+
+
+def set_status(job: Job, status: Status, reason: str = "") -> None:
+    job.status, job.reason, job.note, job.pausing = status, reason, "", False
+    if status == Status.QUEUED:
+        job.queued = timezone.now()
+    elif status in (Status.FINISHED, Status.FAILED, Status.CANCELLED):
+        job.ended = timezone.now()
+    append(job, [Event(kind="status", data={"status": status.value, "reason": reason})])
+    job.save()

@@ -1,0 +1,80 @@
+"""One worker's turn at one job, from its claim until the job ends or is given up."""
+
+import asyncio
+import contextlib
+import logging
+from typing import Any
+
+from asgiref.sync import sync_to_async
+
+from apps.journal import leases
+from apps.journal.connections import Connections
+from apps.journal.interface import JobFailedError
+from apps.journal.kinds import LOADERS
+from apps.journal.models import Job, Status
+from apps.journal.recorder import History, Recorder
+from apps.journal.writer import Writer
+from apps.llm.interface import BlockedError
+
+log = logging.getLogger(__name__)
+
+
+class Execution:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._halted = asyncio.Event()
+        self._ending: tuple[Status, str] | None = None
+        self._result: dict[str, Any] | None = None
+        self._connections = Connections(self._halted)
+        self._writer = Writer(job, self._connections.note, lambda: self.halt(Status.PAUSED, "Paused on request."))
+        self._recorder: Recorder | None = None
+        self._working: asyncio.Task[None] | None = None
+
+    def halt(self, status: Status, reason: str = "") -> None:
+        """Starts no more calls. Those in flight are awaited and stored. The first reason given stands."""
+        if self._ending is None:
+            self._ending = status, reason
+            self._halted.set()
+            if self._working and self._working is not asyncio.current_task():
+                self._working.cancel()
+
+    def abandon_calls(self) -> None:
+        for task in self._in_flight():
+            task.cancel()
+
+    async def run(self) -> None:
+        writing = asyncio.create_task(self._writer.run())
+        # The writer ends early only if the lease is lost or the database fails. Nothing can be stored then.
+        writing.add_done_callback(lambda _: (self.halt(Status.QUEUED), self.abandon_calls()))
+        self._working = asyncio.create_task(self._work())
+        try:
+            await asyncio.wait([self._working])
+            await asyncio.gather(*self._in_flight(), return_exceptions=True)
+            self._writer.close()
+            with contextlib.suppress(leases.LeaseLostError):
+                await writing
+                assert self._ending is not None
+                await sync_to_async(leases.release)(self._job, *self._ending, self._result)
+        finally:
+            self._working.cancel()
+            writing.cancel()
+            await self._connections.close()
+
+    def _in_flight(self) -> list[asyncio.Task[Any]]:
+        return list(self._recorder.in_flight) if self._recorder else []
+
+    async def _work(self) -> None:
+        try:
+            work = await sync_to_async(LOADERS[self._job.kind])(self._job)
+            history = await sync_to_async(History.of)(self._job)
+            self._recorder = Recorder(self._job, history, self._writer, self._connections)
+            self._result = await work(self._recorder)
+            self._ending = Status.FINISHED, ""
+        except BlockedError as error:
+            self.halt(Status.PAUSED, str(error))
+        except JobFailedError as error:
+            self.halt(Status.FAILED, str(error))
+        except Exception as error:
+            log.exception("Job %s hit a fault in Plenum.", self._job.pk)
+            # Paused, not failed: its answers are paid for, and it can go on once the fault is mended.
+            self.halt(Status.PAUSED, f"Plenum hit a fault of its own ({type(error).__name__}); see its log.")

@@ -1,0 +1,81 @@
+"""Follows a job's events. However many follow one job in a process, one task polls the database."""
+
+import asyncio
+import contextvars
+import json
+import logging
+from collections import deque
+from collections.abc import AsyncGenerator
+from uuid import UUID
+
+from channels.db import database_sync_to_async
+from django.db import DatabaseError
+
+from apps.journal.models import Event
+
+log = logging.getLogger(__name__)
+
+POLL = 0.1
+PAGE = 500
+
+
+class Tail:
+    """The newest events of one job, with no gap among them."""
+
+    def __init__(self, job_id: UUID, after: int) -> None:
+        self.recent: deque[str] = deque(maxlen=PAGE)
+        self.last = after
+        self.followers = 0
+        self.grown = asyncio.Event()
+        # An empty context, so that the task does not belong to the socket that happened to start it.
+        self.polling = asyncio.create_task(self._poll(job_id), context=contextvars.Context())
+
+    async def _poll(self, job_id: UUID) -> None:
+        while True:
+            try:
+                new = await _events_after(job_id, self.last)
+            except DatabaseError:
+                log.exception("Could not read events.")
+                new = []
+            if new:
+                self.recent.extend(new)
+                self.last += len(new)
+                self.grown.set()
+                self.grown = asyncio.Event()
+            if len(new) < PAGE:
+                await asyncio.sleep(POLL)
+
+
+_tails: dict[UUID, Tail] = {}
+
+
+async def follow(job_id: UUID, after: int) -> AsyncGenerator[str]:
+    """Every event numbered above `after`, as JSON, in order and without end."""
+    if job_id not in _tails:
+        _tails[job_id] = Tail(job_id, after)
+    tail = _tails[job_id]
+    tail.followers += 1
+    try:
+        while True:
+            behind = tail.last - after
+            if behind <= 0:
+                await tail.grown.wait()
+                continue
+            near = behind <= len(tail.recent)
+            batch = list(tail.recent)[-behind:] if near else await _events_after(job_id, after)
+            if not batch:
+                return  # the job has been deleted
+            for message in batch:
+                yield message
+            after += len(batch)
+    finally:
+        tail.followers -= 1
+        if not tail.followers:
+            tail.polling.cancel()
+            del _tails[job_id]
+
+
+@database_sync_to_async
+def _events_after(job_id: UUID, seq: int) -> list[str]:
+    rows = Event.objects.filter(job_id=job_id, seq__gt=seq).order_by("seq").values("seq", "kind", "data")
+    return [json.dumps(row) for row in rows[:PAGE]]

@@ -1,0 +1,46 @@
+"""All that a procedure is handed. It imports no Django, so procedures stay plain Python.
+
+A procedure is an async function of a `Journal`. It is run again from the top to resume, so its keys and
+its choices must never depend on the clock or on which call finished first.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from random import Random
+from typing import Any, Literal, Protocol, TypeVar
+
+from apps.llm.interface import Prompt
+from apps.llm.replies import R
+
+Tier = Literal["cheap", "strong"]
+T = TypeVar("T")
+
+
+class Journal(Protocol):
+    async def ask(
+        self, key: str, prompt: Prompt, reply: type[R], *, tier: Tier = "cheap", tokens: int = 300
+    ) -> R | None:
+        """The stored answer, or None for a refusal or an unusable reply. `tokens` is ample for the reply."""
+
+    def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
+        """Tell those watching. A `headline` in the data is a sentence to announce."""
+
+    def random(self, key: str) -> Random:
+        """A generator that depends only on the job's seed and the key."""
+
+
+Work = Callable[[Journal], Awaitable[dict[str, Any]]]
+
+
+class JobFailedError(Exception):
+    """The job can have no result. The message says why, for its owner."""
+
+
+async def together(calls: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    """Like `asyncio.gather`, but one failure stops the rest."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(call) for call in calls]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return [task.result() for task in tasks]

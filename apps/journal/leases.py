@@ -1,0 +1,97 @@
+"""A worker's hold on a job: claimed, renewed by every write, and given up."""
+
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.journal import events
+from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Result, Status
+
+MOST_FRUITLESS_CLAIMS = 5
+# An idle worker gets this long to take a new job before a busy one adopts it.
+ADOPT_AFTER = timedelta(seconds=0.5)
+
+
+class LeaseLostError(Exception):
+    """The job was cancelled, or another worker has it."""
+
+
+def adoptable(queue: str) -> list[UUID]:
+    waiting = Job.objects.filter(queue=queue, status__in=ACTIVE, lease_until__lt=timezone.now() - ADOPT_AFTER)
+    return list(waiting.order_by("queued").values_list("pk", flat=True))
+
+
+@transaction.atomic
+def claim(job_id: UUID) -> Job | None:
+    free = Q(status=Status.QUEUED) | Q(status=Status.RUNNING, lease_until__lt=timezone.now())
+    job = Job.objects.select_for_update().filter(free, pk=job_id).first()
+    if job is None:
+        return None
+    job.epoch += 1
+    job.fruitless_claims += 1
+    if job.pausing:
+        events.set_status(job, Status.PAUSED, "Paused on request.")
+    elif job.fruitless_claims > MOST_FRUITLESS_CLAIMS:
+        reason = f"Its worker stopped {MOST_FRUITLESS_CLAIMS} times in a row with no call answered."
+        events.set_status(job, Status.FAILED, f"{reason} The machine may be short of memory.")
+    else:
+        _renew(job)
+        events.set_status(job, Status.RUNNING)
+        return job
+    return None
+
+
+@transaction.atomic
+def write(held: Job, calls: Sequence[Call], new_events: Sequence[Event], note: str | None) -> Job:
+    """Stores a batch and returns the fresh row. With a `note`, it also reports progress if there is any."""
+    job = _still_held(held)
+    Call.objects.bulk_create(calls)
+    job.answered += sum(call.outcome == Outcome.ANSWERED for call in calls)
+    job.failed += sum(call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE) for call in calls)
+    if calls:
+        job.fruitless_claims = 0
+    if note is not None:
+        job.note = note
+        if (job.answered, job.failed, note) != (held.answered, held.failed, held.note):
+            progress = {"answered": job.answered, "failed": job.failed, "note": note}
+            new_events = [*new_events, Event(kind="progress", data=progress)]
+    events.append(job, new_events)
+    _renew(job)
+    job.save(update_fields=["answered", "failed", "fruitless_claims", "note", "last_seq", "lease_until"])
+    return job
+
+
+@transaction.atomic
+def release(held: Job, status: Status, reason: str = "", result: dict[str, Any] | None = None) -> None:
+    job = _still_held(held)
+    if result is not None:
+        Result.objects.create(job=job, data=result)
+    if status == Status.QUEUED and job.pausing:
+        status, reason = Status.PAUSED, "Paused on request."
+    job.lease_until, job.fruitless_claims = timezone.now(), 0
+    events.set_status(job, status, reason)
+
+
+def await_expiry(job: Job) -> None:
+    """Waits out the lease of a worker that may have been killed. A live one will have renewed it."""
+    job.refresh_from_db()
+    if job.status == Status.RUNNING:
+        time.sleep(max((job.lease_until - timezone.now()).total_seconds(), 0))
+
+
+def _still_held(held: Job) -> Job:
+    job = Job.objects.select_for_update().filter(pk=held.pk, epoch=held.epoch).first()
+    if job is None:
+        raise LeaseLostError
+    return job
+
+
+def _renew(job: Job) -> None:
+    job.lease_until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)

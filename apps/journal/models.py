@@ -1,0 +1,138 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from apps.accounts.models import User, Workspace
+from apps.journal.interface import Tier
+from apps.llm.interface import ModelSpec
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+ACTIVE = (Status.QUEUED, Status.RUNNING)
+
+
+class Job(models.Model):
+    """This row is the truth about a piece of work. A queued task is only a hint to look at it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="jobs")
+    started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=30)
+    queue = models.CharField(max_length=20)
+    tiers = models.JSONField()
+    seed = models.BigIntegerField()
+    concurrency = models.PositiveIntegerField()
+
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
+    reason = models.TextField(blank=True)
+    pausing = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    answered = models.PositiveIntegerField(default=0)
+    failed = models.PositiveIntegerField(default=0)
+    last_seq = models.PositiveIntegerField(default=0)
+
+    # Each claim raises the epoch, and a write by the holder of an older one is refused.
+    epoch = models.PositiveIntegerField(default=0)
+    lease_until = models.DateTimeField(default=timezone.now)
+    fruitless_claims = models.PositiveIntegerField(default=0)
+    queued = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField(auto_now_add=True)
+    ended = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "queue"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    @property
+    def specs(self) -> dict[Tier, ModelSpec]:
+        return {tier: ModelSpec(**fields) for tier, fields in self.tiers.items()}
+
+    @property
+    def trial(self) -> bool:
+        return any(spec.trial for spec in self.specs.values())
+
+    @property
+    def active(self) -> bool:
+        return self.status in ACTIVE
+
+    @property
+    def can_pause(self) -> bool:
+        return self.active and not self.pausing
+
+    @property
+    def can_resume(self) -> bool:
+        return self.status == Status.PAUSED
+
+    @property
+    def can_cancel(self) -> bool:
+        return self.active or self.can_resume
+
+
+class Result(models.Model):
+    """Kept apart from the job's row, which is read and written many times a second."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Result of {self.job_id}"
+
+
+class Outcome(models.TextChoices):
+    ANSWERED = "answered"
+    REFUSED = "refused"
+    MALFORMED = "malformed"  # asked once more, under a key of its own
+    UNUSABLE = "unusable"
+
+
+class Call(models.Model):
+    job = models.ForeignKey(Job, models.CASCADE, related_name="calls", db_index=False)
+    key = models.CharField(max_length=300)
+    digest = models.CharField(max_length=64)
+    model = models.CharField(max_length=250)
+    system = models.TextField()
+    shared = models.TextField()
+    task = models.TextField()
+    reply = models.TextField()
+    outcome = models.CharField(max_length=10, choices=Outcome.choices)
+    problem = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField()
+    input_tokens = models.PositiveIntegerField()
+    cached_tokens = models.PositiveIntegerField()
+    output_tokens = models.PositiveIntegerField()
+    seconds = models.FloatField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "key"], name="one_call_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Event(models.Model):
+    job = models.ForeignKey(Job, models.CASCADE, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    key = models.CharField(max_length=300)
+    kind = models.CharField(max_length=30)
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["job", "seq"], name="one_event_per_seq"),
+            models.UniqueConstraint(fields=["job", "key"], name="one_event_per_key"),
+        ]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,131 @@
+"""The `Journal` a running procedure is handed: it replays what is stored and stores what is new."""
+
+import asyncio
+import functools
+import hashlib
+import json
+import time
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from apps.journal.connections import Connections
+from apps.journal.interface import JobFailedError, Tier
+from apps.journal.models import Call, Event, Job, Outcome
+from apps.journal.writer import Writer
+from apps.llm.interface import ModelSpec, Prompt, Reply, Request
+from apps.llm.replies import MalformedError, R, ReplyModel, parse, repair_prompt, schema_of
+from apps.llm.retry import InterruptedCallError, Retrier
+
+
+class Stored(NamedTuple):
+    digest: str
+    outcome: str
+    reply: str
+    problem: str
+
+
+@dataclass
+class History:
+    calls: dict[str, Stored]
+    event_keys: set[str]
+
+    @classmethod
+    def of(cls, job: Job) -> "History":
+        rows = job.calls.values_list("key", "digest", "outcome", "reply", "problem")
+        keys = job.events.values_list("key", flat=True)
+        return cls({row[0]: Stored(*row[1:]) for row in rows.iterator()}, set(keys))
+
+
+class Recorder:
+    def __init__(self, job: Job, history: History, writer: Writer, connections: Connections) -> None:
+        self.in_flight: set[asyncio.Task[Stored]] = set()
+        self._job = job
+        self._specs = job.specs
+        self._history = history
+        self._writer = writer
+        self._connections = connections
+        self._slots = asyncio.Semaphore(job.concurrency)
+
+    async def ask(
+        self, key: str, prompt: Prompt, reply: type[R], *, tier: Tier = "cheap", tokens: int = 300
+    ) -> R | None:
+        spec = self._specs[tier]
+        stored = await self._once(key, spec, prompt, reply, tokens, Outcome.MALFORMED)
+        if stored.outcome == Outcome.MALFORMED:
+            again = repair_prompt(prompt, stored.problem)
+            stored = await self._once(f"{key}/repair", spec, again, reply, tokens * 3 // 2, Outcome.UNUSABLE)
+        return parse(Reply(stored.reply), reply) if stored.outcome == Outcome.ANSWERED else None
+
+    def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
+        if key not in self._history.event_keys:
+            self._history.event_keys.add(key)
+            self._writer.add(Event(key=key, kind=kind, data=data))
+
+    def random(self, key: str) -> Random:
+        return Random(f"{self._job.seed}/{key}")
+
+    async def _once(
+        self, key: str, spec: ModelSpec, prompt: Prompt, reply: type[ReplyModel], tokens: int, if_bad: Outcome
+    ) -> Stored:
+        digest = _digest(spec, prompt, reply)
+        if stored := self._history.calls.pop(key, None):
+            if stored.digest != digest:
+                raise JobFailedError(
+                    "Plenum was upgraded during this run and would now ask different questions. "
+                    "The answers so far are kept, but the run must be started again."
+                )
+            return stored
+        retrier = await self._connections.to(spec)
+        call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=if_bad)
+        request = Request(prompt, schema_of(reply), tokens, self.random(key).getrandbits(31))
+        # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
+        async with self._slots:
+            task = asyncio.create_task(self._call(call, retrier, request, reply))
+            self.in_flight.add(task)
+            task.add_done_callback(self._landed)
+            try:
+                # Shielded, so that a pause still stores an answer that is already paid for.
+                return await asyncio.shield(task)
+            except InterruptedCallError:
+                raise asyncio.CancelledError from None
+
+    def _landed(self, task: asyncio.Task[Stored]) -> None:
+        self.in_flight.discard(task)
+        if not task.cancelled():
+            task.exception()  # nobody else looks once the job is halted
+
+    async def _call(self, call: Call, retrier: Retrier, request: Request, model: type[ReplyModel]) -> Stored:
+        began = time.monotonic()
+        reply, call.attempts = await retrier.complete(request)
+        call.seconds = time.monotonic() - began
+        prompt = request.prompt
+        call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
+        call.reply = _storable(reply.text)
+        call.input_tokens, call.cached_tokens = reply.input_tokens, reply.cached_tokens
+        call.output_tokens = reply.output_tokens
+        if reply.stop == "refused":
+            call.outcome, call.problem = Outcome.REFUSED, _storable(reply.detail)
+        else:
+            try:
+                parse(Reply(call.reply, reply.stop, reply.detail), model)
+                call.outcome = Outcome.ANSWERED
+            except MalformedError as error:
+                call.problem = _storable(str(error))
+        await self._writer.store(call)
+        return Stored(call.digest, call.outcome, call.reply, call.problem)
+
+
+def _storable(text: str) -> str:
+    """Databases refuse NUL and lone surrogates."""
+    return text.replace("\x00", "\ufffd").encode(errors="replace").decode()
+
+
+@functools.lru_cache(maxsize=2048)
+def _schema_text(reply: type[ReplyModel]) -> str:
+    return json.dumps(schema_of(reply), sort_keys=True)
+
+
+def _digest(spec: ModelSpec, prompt: Prompt, reply: type[ReplyModel]) -> str:
+    parts = spec.name, prompt.system, prompt.shared, prompt.task, _schema_text(reply)
+    return hashlib.sha256("\x00".join(parts).encode()).hexdigest()

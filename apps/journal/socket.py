@@ -1,0 +1,56 @@
+import asyncio
+import contextlib
+from urllib.parse import parse_qs
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from apps.accounts.models import User
+from apps.journal.feed import follow
+from apps.journal.models import Job
+
+RECHECK_ACCESS = 5.0
+FORBIDDEN = 4403
+
+
+class JobSocket(AsyncWebsocketConsumer):
+    """Sends a job's events from `?after=SEQ` on, for as long as the user may see the job."""
+
+    tasks: tuple[asyncio.Task[None], ...] = ()
+
+    def visible_job(self, user: User) -> Job | None:
+        """Subclasses find the job through the permission layer. Without one, nobody sees anything."""
+        return None
+
+    async def connect(self) -> None:
+        after = parse_qs(self.scope["query_string"].decode("latin-1")).get("after", ["0"])[0]
+        job = await self._job()
+        if job is None or not after.isdecimal() or len(after) > 18:
+            await self.close()
+            return
+        await self.accept()
+        self.tasks = (
+            asyncio.create_task(self._relay(job, min(int(after), job.last_seq))),
+            asyncio.create_task(self._guard()),
+        )
+
+    async def disconnect(self, code: int) -> None:
+        for task in self.tasks:
+            task.cancel()
+
+    @database_sync_to_async
+    def _job(self) -> Job | None:
+        known = getattr(self.scope["user"], "pk", None)
+        user = User.objects.filter(pk=known).first()
+        return self.visible_job(user) if user else None
+
+    async def _relay(self, job: Job, after: int) -> None:
+        async with contextlib.aclosing(follow(job.pk, after)) as messages:
+            async for message in messages:
+                await self.send(message)
+
+    async def _guard(self) -> None:
+        while await self._job():
+            await asyncio.sleep(RECHECK_ACCESS)
+        self.tasks[0].cancel()
+        await self.close(FORBIDDEN)

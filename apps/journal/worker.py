@@ -1,0 +1,68 @@
+"""The task django-q2 runs: an event loop that hosts jobs until none is left."""
+
+import asyncio
+import logging
+import time
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.db import DatabaseError, connections
+
+from apps.journal import leases
+from apps.journal.execution import Execution
+from apps.journal.models import Status
+
+log = logging.getLogger(__name__)
+
+LOOK_EVERY = 0.5
+# Jobs are handed back in good time before django-q2 would kill the task.
+SLICE = settings.Q_CLUSTER["timeout"] * 0.9  # type: ignore[operator]
+
+
+def host_jobs(queue: str, job_id: str) -> None:
+    asyncio.run(Host().work(UUID(job_id), adopt_from=queue))
+
+
+class Host:
+    def __init__(self) -> None:
+        self._hosted: dict[asyncio.Task[None], Execution] = {}
+        self._interrupted = False
+
+    def interrupt(self) -> None:
+        """Pauses every job. A second interruption does not wait for the calls in flight."""
+        for execution in self._hosted.values():
+            execution.halt(Status.PAUSED, "It was interrupted.")
+            if self._interrupted:
+                execution.abandon_calls()
+        self._interrupted = True
+
+    async def work(self, job_id: UUID, adopt_from: str | None = None) -> None:
+        deadline = time.monotonic() + SLICE
+        try:
+            await self._take(job_id)
+            while self._hosted:
+                done, _ = await asyncio.wait(self._hosted, timeout=LOOK_EVERY)
+                for task in done:
+                    del self._hosted[task]
+                    if error := task.exception():
+                        log.error("A job could not be stored, and will be taken up again.", exc_info=error)
+                if adopt_from and time.monotonic() < deadline:
+                    await self._adopt(adopt_from)
+                elif adopt_from:
+                    for execution in self._hosted.values():
+                        execution.halt(Status.QUEUED)
+        finally:
+            await sync_to_async(connections.close_all)()
+
+    async def _adopt(self, queue: str) -> None:
+        try:
+            for job_id in await sync_to_async(leases.adoptable)(queue):
+                await self._take(job_id)
+        except DatabaseError:
+            log.exception("Could not look for waiting jobs.")
+
+    async def _take(self, job_id: UUID) -> None:
+        if job := await sync_to_async(leases.claim)(job_id):
+            execution = Execution(job)
+            self._hosted[asyncio.create_task(execution.run())] = execution

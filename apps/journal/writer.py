@@ -1,0 +1,59 @@
+"""Commits one job's calls and events in batches, which doubles as its heartbeat."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+
+from asgiref.sync import sync_to_async
+
+from apps.journal import leases
+from apps.journal.models import Call, Event, Job
+
+HEARTBEAT = 0.5
+
+
+class Writer:
+    def __init__(self, job: Job, note: Callable[[], str], on_pause: Callable[[], None]) -> None:
+        self._job = job  # as it stood when progress was last reported
+        self._note = note
+        self._on_pause = on_pause
+        self._calls: list[Call] = []
+        self._events: list[Event] = []
+        self._committed = asyncio.Event()
+        self._wake = asyncio.Event()
+        self._closing = False
+
+    async def store(self, call: Call) -> None:
+        """Returns once the call is on disk."""
+        self._calls.append(call)
+        self._wake.set()
+        await self._committed.wait()
+
+    def add(self, event: Event) -> None:
+        self._events.append(event)
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closing = True
+        self._wake.set()
+
+    async def run(self) -> None:
+        """Whatever arrives during one commit makes up the next."""
+        reported = 0.0
+        while True:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), HEARTBEAT)
+            self._wake.clear()
+            last = self._closing
+            calls, events, committed = self._calls, self._events, self._committed
+            self._calls, self._events, self._committed = [], [], asyncio.Event()
+            due = last or time.monotonic() - reported >= HEARTBEAT
+            job = await sync_to_async(leases.write)(self._job, calls, events, self._note() if due else None)
+            committed.set()
+            if due:
+                self._job, reported = job, time.monotonic()
+            if last:
+                return
+            if job.pausing:
+                self._on_pause()
