@@ -1,0 +1,65 @@
+from typing import Any
+
+from django import forms
+
+from apps.accounts import access
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.bills.actions import LARGEST_FILE
+from apps.bills.models import Bill
+
+
+class NewBillForm(forms.Form):
+    title = forms.CharField(
+        label="Title (optional)", required=False, max_length=300, help_text="By default, taken from the text."
+    )
+    private = forms.BooleanField(
+        label="Keep it private", required=False, help_text="Only you and the colleagues you name will see it."
+    )
+
+
+class UploadForm(NewBillForm):
+    field_order = ["file"]
+    file = forms.FileField(
+        label="The bill",
+        help_text=f"A PDF or a plain text file, up to {LARGEST_FILE // 2**20} MB.",
+        widget=forms.FileInput(attrs={"data-largest": LARGEST_FILE}),
+        error_messages={"required": "Choose a file.", "empty": "This file is empty."},
+    )
+
+
+class TypedForm(NewBillForm):
+    field_order = ["kind", "text"]
+    kind = forms.ChoiceField(
+        label="What will you type?",
+        choices=[
+            (Bill.Kind.POLICY, "A short policy, for the panel to amend"),
+            (Bill.Kind.QUESTION, "An open question, for the panel to draft an answer to"),
+        ],
+        initial=Bill.Kind.POLICY,
+        widget=forms.RadioSelect,
+    )
+    text = forms.CharField(
+        label="The text",
+        widget=forms.Textarea(attrs={"rows": 8}),
+        error_messages={"required": "Type a policy or a question."},
+    )
+
+
+class AccessForm(forms.Form):
+    private = forms.BooleanField(
+        label="Keep it private",
+        required=False,
+        help_text="Its title, text, runs and reports are then hidden from everyone not named, owners too.",
+    )
+    members = forms.ModelMultipleChoiceField(
+        User.objects.none(),
+        label="Who else may see it while it is private?",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, data: Any, bill: Bill, actor: User) -> None:
+        super().__init__(data, initial={"private": bill.private, "members": list(bill.members.all())})
+        colleagues = access.members(bill.workspace_id, Ability.READ).exclude(pk=actor.pk)
+        self.fields["members"].queryset = colleagues  # type: ignore[attr-defined]

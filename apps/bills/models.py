@@ -1,0 +1,127 @@
+import uuid
+from collections.abc import Sequence
+
+from django.db import models
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from apps.accounts import access
+from apps.accounts.models import User, Workspace
+from apps.bills.reading.document import Section
+
+SECTION = TypeAdapter(Section)
+
+
+class Bill(models.Model):
+    class Kind(models.TextChoices):
+        BILL = "bill", "Bill"
+        POLICY = "policy", "Short policy"
+        QUESTION = "question", "Open question"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="bills")
+    kind = models.CharField(max_length=10, choices=Kind.choices, default=Kind.BILL)
+    title = models.TextField()
+    titled_by_user = models.BooleanField(default=False)
+    private = models.BooleanField(default=False)
+    members = models.ManyToManyField(User, related_name="private_bills")
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("bill", args=[self.pk])
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Bill"]:
+        return cls.objects.filter(access.readable_bills(user)).select_related("workspace")
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Bill":
+        return get_object_or_404(cls.visible_to(user), pk=pk)
+
+    def latest_print(self) -> "Print":
+        return max(self.prints.all(), key=lambda each: each.created)
+
+
+def stored_name(instance: "Print", filename: str) -> str:
+    """Even a draft's file name can be secret, so none goes on the disk."""
+    return f"prints/{instance.pk}"
+
+
+class Print(models.Model):
+    """One version of a bill. Its reading is stored once and never changes, so citations keep their meaning."""
+
+    class Status(models.TextChoices):
+        READING = "reading"
+        READY = "ready"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="prints")
+    file = models.FileField(upload_to=stored_name)
+    file_name = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64, db_index=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.READING, db_index=True)
+    error = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(default=timezone.now)
+    pages = models.PositiveIntegerField(null=True)
+    pages_read = models.PositiveIntegerField(default=0)
+    warnings = models.JSONField(default=list)
+    reader_version = models.PositiveSmallIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    def read_sections(self) -> Sequence[Section]:
+        return [SECTION.validate_json(text) for text in self.sections.values_list("content", flat=True)]
+
+
+class StoredSection(models.Model):
+    """A section of a reading. The outline needs only the columns beside `content`."""
+
+    print = models.ForeignKey(Print, models.CASCADE, related_name="sections", db_index=False)
+    position = models.PositiveIntegerField()
+    key = models.CharField(max_length=100)
+    kind = models.CharField(max_length=20)
+    label = models.TextField()
+    heading = models.TextField(blank=True)
+    within = models.JSONField(default=list)
+    page = models.PositiveIntegerField(null=True)
+    words = models.PositiveIntegerField()
+    content = models.TextField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["print", "key"], name="one_section_per_key")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @classmethod
+    def of(cls, print_: Print, position: int, section: Section) -> "StoredSection":
+        return cls(
+            print=print_,
+            position=position,
+            key=section.key,
+            kind=section.kind,
+            label=section.label,
+            heading=section.heading or "",
+            within=list(section.within),
+            page=section.start.page,
+            words=len(section.text.split()),
+            content=SECTION.dump_json(section, exclude_defaults=True).decode(),
+        )
+
+    def section(self) -> Section:
+        return SECTION.validate_json(self.content)

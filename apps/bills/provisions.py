@@ -1,0 +1,73 @@
+"""Cuts a reading into provisions: a section if it fits a prompt, else runs of its passages."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from apps.bills.reading.document import Passage, Section
+
+# Covers, enacting words and tables of contents enact nothing.
+FORMAL = ("front", "contents")
+
+
+@dataclass(frozen=True, slots=True)
+class Provision:
+    key: str
+    label: str
+    section: Section
+    passages: tuple[Passage, ...]
+
+    @property
+    def title(self) -> str:
+        return f"{self.label}: {self.section.heading}" if self.section.heading else self.label
+
+
+def operative(sections: Iterable[Section]) -> list[Section]:
+    with_text = [section for section in sections if any(passage.text for passage in section.passages)]
+    return [section for section in with_text if section.kind not in FORMAL] or with_text
+
+
+def provisions_of(sections: Iterable[Section], budget: int) -> list[Provision]:
+    """`budget` is in characters. A passage is never cut, so one longer than that stands alone."""
+    provisions = []
+    for section in operative(sections):
+        parts = list(_pack([passage for passage in section.passages if passage.text], budget))
+        for number, passages in enumerate(parts, 1):
+            whole = len(parts) == 1
+            key = section.key if whole else f"{section.key}~{number}"
+            label = section.label if whole else f"{section.label} (part {number} of {len(parts)})"
+            provisions.append(Provision(key, label, section, tuple(passages)))
+    return provisions
+
+
+def cite(section: Section, passage: Passage) -> str:
+    """Such as "Section 2(a)(1)"."""
+    joint = "" if re.match(r"\(|$", passage.label) else ", paragraph "
+    return f"{section.label}{joint}{passage.label}"
+
+
+def _size(passages: Sequence[Passage]) -> int:
+    return sum(len(passage.text) + 8 for passage in passages)  # each is shown with a short tag
+
+
+def _pack(passages: Sequence[Passage], budget: int) -> Iterator[list[Passage]]:
+    part: list[Passage] = []
+    for branch in _branches(passages, budget):
+        if part and _size(part) + _size(branch) > budget:
+            yield part
+            part = []
+        part += branch
+    yield part
+
+
+def _branches(passages: Sequence[Passage], budget: int) -> Iterator[Sequence[Passage]]:
+    """The largest whole branches of the numbering that fit, so a list stays with the words leading into it."""
+    start = 0
+    while start < len(passages):
+        end = start + 1
+        while end < len(passages) and passages[end].depth > passages[start].depth:
+            end += 1
+        if _size(passages[start:end]) > budget:
+            end = start + 1
+        yield passages[start:end]
+        start = end

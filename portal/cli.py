@@ -1,0 +1,45 @@
+"""The `plenum` command: Django's management commands, plus the test runner."""
+
+import os
+import sys
+from pathlib import Path
+
+USAGE = """\
+usage: plenum COMMAND [options]
+
+  serve        Start the site and its workers
+  deliberate   Run a procedure on a file, with no server
+  read         Print how a file is read, as JSON
+  adduser      Add a user to a workspace and print an API token
+  test         Run the tests; --all adds those that need a browser, servers or a download
+
+`plenum COMMAND --help` explains one. `plenum help` also lists Django's own commands."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--help"], ["-h"]):
+        print(USAGE)
+    elif arguments[0] == "test":
+        run_tests(arguments[1:])
+    else:
+        from django.core.exceptions import ImproperlyConfigured
+        from django.core.management import execute_from_command_line
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+        try:
+            import portal.settings  # noqa: F401  Django would hide why the settings failed.
+        except ImproperlyConfigured as error:
+            sys.exit(str(error))
+        execute_from_command_line(["plenum", *arguments])
+
+
+def run_tests(arguments: list[str]) -> None:
+    root = Path(__file__).resolve().parent.parent
+    if not (root / "tests").is_dir():
+        sys.exit("The tests come with a checkout of the source, not with the installed package.")
+    selection = [] if "--all" in arguments else ["-m", "not full"]
+    rest = [argument for argument in arguments if argument != "--all"]
+    os.chdir(root)
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+    os.execv(sys.executable, [sys.executable, "-m", "pytest", *selection, *rest])

@@ -1,0 +1,32 @@
+import sys
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+
+from portal.prepare import prepare
+
+
+class PlenumCommand(BaseCommand):
+    """Prepares the data folder first, and ends on bad input with one message and no traceback."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+    stores = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.stores:
+                prepare()
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except PermissionDenied as error:
+            raise CommandError(str(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}.") from error
+        except KeyboardInterrupt:
+            sys.exit(130)

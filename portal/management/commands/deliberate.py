@@ -1,0 +1,103 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.management.base import CommandError
+
+from apps.accounts.actions import command_line_actor
+from apps.accounts.models import User, Workspace
+from apps.bills.actions import upload_bill
+from apps.bills.tasks import read_print
+from apps.journal import leases
+from apps.journal.actions import resume_job
+from apps.journal.models import Status
+from apps.llm.catalogue import choose_model
+from apps.reports.actions import issue_report
+from apps.runs.actions import start_run
+from apps.runs.models import Run
+from apps.runs.plan import Order, choose, plan_run
+from apps.runs.results import result_json
+from portal.management.base import PlenumCommand
+from portal.management.files import check_readable, check_writable
+from portal.management.progress import work_with_progress
+
+
+class Command(PlenumCommand):
+    help = "Runs one procedure on a file to its end, with no server. Exits 0 only if the run finished."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path, nargs="?", help="a bill, as a PDF or plain text")
+        add("--procedure", default="", metavar="P", help="default: consensus, or quick on a trial model")
+        add("--pool", default="", metavar="SLUG")
+        add("--model", default="", metavar="PROVIDER:ID", help="default: a provider with a key, else local")
+        add("--strong-model", default="", metavar="PROVIDER:ID", help="for drafting; default: --model")
+        add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
+        add("--seed", type=int, metavar="N")
+        add("--question", action="store_true", help="the file holds an open question, not a text to amend")
+        add("--workspace", default="command-line", metavar="SLUG", help="where the run is kept")
+        add("--resume", metavar="RUN", help="go on with a run that was paused or interrupted")
+        add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
+        add("--report", type=Path, metavar="OUT.pdf")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if bool(options["file"]) == bool(options["resume"]):
+            raise CommandError("Name a file to deliberate on, or a run to --resume.")
+        outputs = [path for path in (options["json"], options["report"]) if path]
+        for path in outputs:
+            check_writable(path)
+        paths = [path.resolve() for path in (options["file"], *outputs) if path]
+        if len(set(paths)) < len(paths):
+            raise CommandError("The file to read, --json and --report must be different files.")
+
+        actor, workspace = command_line_actor(options["workspace"])
+        run = resumed(actor, options["resume"]) if options["resume"] else started(actor, workspace, options)
+        work_with_progress(run.job)
+        run.job.refresh_from_db()
+
+        result = json.dumps(result_json(run), ensure_ascii=False, indent=1)
+        if options["json"]:
+            options["json"].write_text(result + "\n", encoding="utf-8")
+        else:
+            self.stdout.write(result)
+        if run.job.status != Status.FINISHED:
+            advice = f" Go on with: plenum deliberate --resume {run.pk}" if run.job.can_resume else ""
+            raise CommandError(f"The run is {run.job.status}. {run.job.reason}{advice}")
+        if options["report"]:
+            with issue_report(actor, run).file.open() as report:
+                options["report"].write_bytes(report.read())
+
+
+def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
+    path: Path = options["file"]
+    check_readable(path)
+    if bad := [pair for pair in options["set"] if "=" not in pair]:
+        raise CommandError(f"--set takes KEY=VALUE, not {bad[0]!r}.")
+    order = Order(
+        procedure=options["procedure"],
+        pool=options["pool"],
+        model=options["model"],
+        strong_model=options["strong_model"],
+        settings=dict(pair.split("=", 1) for pair in options["set"]),
+        seed=options["seed"],
+    )
+    # Checked before the file is read, which may take a while.
+    choices = choose(workspace, order, lambda name: choose_model(workspace, name, any_local=True))
+    with path.open("rb") as content:
+        bill = upload_bill(actor, workspace, File(content, path.name), question=options["question"], queue=False)
+    read_print(str(bill.latest_print().pk))
+    return start_run(actor, plan_run(bill, choices), queue=False)
+
+
+def resumed(actor: User, run_id: str) -> Run:
+    try:
+        run = Run.objects.select_related("job").get(pk=run_id, job__started_by=actor)
+    except (Run.DoesNotExist, ValidationError):
+        raise CommandError(f"No run {run_id} was started from the command line here.") from None
+    if run.job.can_resume:
+        resume_job(actor, run.job, queue=False)
+    leases.await_expiry(run.job)
+    return run

@@ -1,0 +1,31 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from apps.bills.reading.document import UnreadableError
+from apps.bills.reading.reader import read_file
+from apps.bills.reading.summary import summarise
+from portal.management.base import PlenumCommand
+from portal.management.files import check_readable
+
+
+class Command(PlenumCommand):
+    help = "Prints how a file is read, as JSON, and stores nothing."
+    stores = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--find", action="append", default=[], metavar="PHRASE", help="say where a phrase starts"
+        )
+
+    def handle(self, *args: Any, file: Path, find: list[str], **options: Any) -> None:
+        check_readable(file)
+        try:
+            reading = read_file(file)
+        except UnreadableError as error:
+            raise CommandError(f"{file.name}: {error}") from error
+        self.stdout.write(json.dumps(summarise(reading, find), ensure_ascii=False, indent=1))

@@ -1,0 +1,43 @@
+"""Works one job in this process while its progress shows on standard error."""
+
+import asyncio
+import json
+import signal
+from collections.abc import Callable
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from apps.journal.feed import follow
+from apps.journal.models import Job
+from apps.journal.worker import Host
+
+
+def work_with_progress(job: Job) -> None:
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    console.print(f"Run {job.pk}")
+    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Starting")
+        show = (lambda text: bar.update(task, description=text)) if console.is_terminal else console.print
+        asyncio.run(_work(job, console.print, show))
+
+
+async def _work(job: Job, say: Callable[[str], None], show: Callable[[str], None]) -> None:
+    async def narrate() -> None:
+        async for message in follow(job.pk, job.last_seq):
+            event = json.loads(message)
+            data = event["data"]
+            if event["kind"] == "progress":
+                show(data["note"] or f"{data['answered']} calls answered, {data['failed']} missing")
+            elif "headline" in data:
+                say(data["headline"])
+
+    host = Host()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, host.interrupt)
+    narrator = asyncio.create_task(narrate())
+    try:
+        await host.work(job.pk)
+    finally:
+        narrator.cancel()

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.urls import include, path, re_path
+from rest_framework.routers import SimpleRouter
+
+from apps.accounts.admin_site import site
+from apps.accounts.sockets import NoSuchSocket
+from apps.bills.api import BillViewSet
+from apps.reports.api import ReportView
+from apps.runs.api import RunViewSet
+from apps.runs.socket import RunSocket
+from portal.health import healthz
+
+api = SimpleRouter(use_regex_path=False)
+api.register("bills", BillViewSet, basename="api-bill")
+api.register("runs", RunViewSet, basename="api-run")
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("admin/", site.urls),
+    path("api/v1/runs/<uuid:run_id>/report.pdf", ReportView.as_view(), name="api-report"),
+    path("api/v1/", include(api.urls)),
+    path("", include("apps.accounts.urls")),
+    path("", include("apps.bills.urls")),
+    path("", include("apps.runs.urls")),
+    path("", include("apps.reports.urls")),
+    path("", include("apps.desk.urls")),
+]
+
+socket_patterns: list[Any] = [
+    path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path("", NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
+]
