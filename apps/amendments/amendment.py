@@ -1,0 +1,74 @@
+"""An amendment: the net change to one passage of one exact print."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.amendments.anchors import Site
+from apps.amendments.draft import Draft, Line
+from apps.amendments.edits import Edit, Piece, apply_edits, edits_between, redline
+from apps.amendments.wording.chamber import Chamber
+
+Verdict = Literal["confirmed", "unconfirmed", "harmful", "untested"]
+
+
+class Amendment(BaseModel):
+    section: str | None
+    section_key: str
+    provision: str
+    passage: str
+    citation: str
+    page: int | None
+    printed_page: str | None
+    line: str | None
+    old_text: str  # the print's own words, from the first that changes to the last
+    new_text: str
+    instructions: list[str]
+    instruction: str
+    adds_passage: bool
+    edits: list[Edit]
+    redline: list[Piece]
+    sources: list[str]
+    verdict: Verdict = "untested"
+
+
+def amendments_of(draft: Draft, chamber: Chamber) -> Iterator[Amendment]:
+    """In the print's order. Changes that later ones undid leave nothing."""
+    for line in draft.lines:
+        if edits := edits_between(line.printed, line.text):
+            yield _amendment(draft, line, edits, chamber)
+
+
+def _amendment(draft: Draft, line: Line, edits: list[Edit], chamber: Chamber) -> Amendment:
+    section = draft.provision.section
+    site = Site(section, line.origin)
+    printed, amended = line.printed, apply_edits(line.printed, edits)
+    start, end = edits[0].start, edits[-1].end
+    old = printed[start:end]
+    if line.added:
+        instructions, span = [chamber.word_addition(site, line.text)], site.last
+    else:
+        instructions = [chamber.word_edit(site, edit) for edit in edits]
+        if old.strip():
+            span = line.origin.span_at(start + len(old) - len(old.lstrip()))
+        else:
+            span = site.words_until(start, 1).span if start else site.first
+    return Amendment(
+        section=section.number,
+        section_key=section.key,
+        provision=draft.provision.key,
+        passage=line.origin.id,
+        citation=f"After {site.citation}" if line.added else site.citation,
+        page=span.page,
+        printed_page=span.printed_page,
+        line=span.line,
+        old_text=old.strip(),
+        new_text=amended[start : len(amended) - (len(printed) - end)].strip(),
+        instructions=instructions,
+        instruction="\n".join(instructions),
+        adds_passage=line.added,
+        edits=edits,
+        redline=redline(printed, edits),
+        sources=list(line.sources),
+    )

@@ -1,0 +1,96 @@
+"""A provision as it stands during deliberation. However often it changes, each line knows its origin."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from apps.amendments.edits import Piece, apply_edits, edits_between, redline
+from apps.amendments.words import has_letters
+from apps.bills.provisions import Provision, cite
+from apps.bills.reading.document import Passage
+
+Action = Literal["rewrite", "strike", "add_after"]
+
+ENUMERATOR = re.compile(r"(?:[‘“\"']*\(\w{1,6}\) ?)+|\d{1,3}(?:\.\d{1,3})*[.)] ")
+
+
+class NoChangeError(ValueError):
+    """The message tells the change's author what is wrong with it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    action: Action
+    index: int  # among the draft's live lines
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    origin: Passage  # the passage it is or, if added, the one it follows
+    text: str  # empty once struck
+    added: bool = False
+    sources: tuple[str, ...] = ()  # the proposals that shaped it
+
+    @property
+    def printed(self) -> str:
+        return "" if self.added else self.origin.text
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    provision: Provision
+    lines: tuple[Line, ...]
+
+    @classmethod
+    def of(cls, provision: Provision) -> "Draft":
+        return cls(provision, tuple(Line(passage, passage.text) for passage in provision.passages))
+
+    @property
+    def live(self) -> list[Line]:
+        return [line for line in self.lines if line.text]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.live)
+
+    def wording(self, change: Change) -> str:
+        """What the change would write. A rewrite keeps its number, and the print's own quotes and dashes."""
+        if change.action == "strike":
+            return ""
+        if not has_letters(_unnumbered(change.text)):
+            raise NoChangeError("new_text has no words in it")
+        if change.action == "add_after":
+            if any(not edits_between(_unnumbered(line.text), _unnumbered(change.text)) for line in self.live):
+                raise NoChangeError("new_text only repeats a passage that is already there")
+            return change.text
+        old, new = self.live[change.index].text, change.text
+        if (number := ENUMERATOR.match(old)) and not ENUMERATOR.match(new):
+            new = number[0] + new
+        if not (edits := edits_between(old, new)):
+            raise NoChangeError("new_text is the same as the passage, so it changes nothing")
+        return apply_edits(old, edits)
+
+    def apply(self, change: Change, source: str) -> "Draft":
+        text = self.wording(change)
+        at = [n for n, line in enumerate(self.lines) if line.text][change.index]
+        line = self.lines[at]
+        if change.action == "add_after":
+            new = [line, Line(line.origin, text, added=True, sources=(source,))]
+        else:
+            new = [replace(line, text=text, sources=(*line.sources, source))]
+        return replace(self, lines=(*self.lines[:at], *new, *self.lines[at + 1 :]))
+
+    def redline(self, change: Change) -> list[Piece]:
+        old = "" if change.action == "add_after" else self.live[change.index].text
+        return redline(old, edits_between(old, self.wording(change)))
+
+    def place(self, change: Change) -> str:
+        line = self.live[change.index]
+        citation = cite(self.provision.section, line.origin)
+        return f"After {citation}" if line.added or change.action == "add_after" else citation
+
+
+def _unnumbered(text: str) -> str:
+    number = ENUMERATOR.match(text)
+    return text[number.end() :] if number else text

@@ -1,0 +1,34 @@
+"""Text as a row of words and marks, compared without regard to the style of quotes and dashes."""
+
+import re
+from typing import NamedTuple
+
+# "(a)", "$1,000.50", "90-day" and "owner's" are each one word, so no edit cuts through them.
+TOKEN = re.compile(r"\(\w{1,6}\)|[$£€]?\w+(?:(?:['’\-‑–]|(?<=\d)[.,](?=\d))\w+)*%?|‘‘|’’|''|``|--|\S")
+STYLES = str.maketrans("‘’`“”„«»‐‑–—−", "'''\"\"\"\"\"-----")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    plain: str
+
+
+def plain(text: str) -> str:
+    return text.translate(STYLES).replace("''", '"').replace("--", "-")
+
+
+def words_of(text: str) -> list[Word]:
+    return [Word(found.start(), found.end(), plain(found[0])) for found in TOKEN.finditer(text)]
+
+
+def has_letters(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def occurrences(phrase: str, text: str) -> list[int]:
+    """Where the phrase starts as whole words."""
+    wanted = [word.plain for word in words_of(phrase)]
+    words = words_of(text)
+    plains = [word.plain for word in words]
+    return [word.start for n, word in enumerate(words) if plains[n : n + len(wanted)] == wanted]

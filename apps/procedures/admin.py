@@ -1,0 +1,58 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+
+from apps.accounts.admin_site import CuratedAdmin, site
+from apps.procedures.forms import checked, described, fields_of
+from apps.procedures.models import Preset
+from apps.procedures.registry import PROCEDURES
+
+
+def setting_fields(procedure: str) -> dict[str, forms.Field]:
+    return {f"{procedure}_{name}": f for name, f in fields_of(PROCEDURES[procedure].settings_type).items()}
+
+
+class PresetForm(forms.ModelForm[Preset]):
+    """The admin adds the fields of each procedure on offer. Those of the chosen one are kept."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial |= {f"{self.instance.procedure}_{k}": v for k, v in self.instance.settings.items()}
+
+    def save(self, commit: bool = True) -> Preset:
+        procedure = PROCEDURES[self.instance.procedure]
+        values = {k: self.cleaned_data[f"{procedure.name}_{k}"] for k in fields_of(procedure.settings_type)}
+        self.instance.settings = checked(procedure.settings_type, values).model_dump()
+        return super().save(commit)
+
+
+@admin.register(Preset, site=site)
+class PresetAdmin(CuratedAdmin):
+    list_display = ["name", "slug", "procedure", "audience", "active"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*super().get_readonly_fields(request, obj), "values", *(["procedure"] if obj else [])]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        about = (None, {"fields": ["name", "slug", "workspace", "description", "procedure", "active"]})
+        if not self.has_change_permission(request, obj):
+            return [about, ("Settings", {"fields": ["values"]})]
+        return [
+            about,
+            *((f"Settings: {PROCEDURES[p].title}", {"fields": list(setting_fields(p))}) for p in _offered(obj)),
+        ]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        declared = {name: field for p in _offered(obj) for name, field in setting_fields(p).items()}
+        return super().get_form(request, obj, change, **kwargs, form=type("Form", (PresetForm,), declared))
+
+    def values(self, preset: Preset) -> str:
+        settings = PROCEDURES[preset.procedure].settings_type.model_validate(preset.settings)
+        return format_html_join("", "{}: {}<br>", described(settings))
+
+
+def _offered(preset: Preset | None) -> list[str]:
+    return [preset.procedure] if preset else list(PROCEDURES)

@@ -1,0 +1,121 @@
+"""The run as pages and reports show it, built from its events so far or from its result."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from apps.procedures.consensus.first_reading import most_contested
+from apps.procedures.consensus.record import Candidate, ConsensusOutcome, Deliberation, Reading, Round, Seat
+from apps.procedures.interface import Told
+from apps.render.charts import Point, line_chart
+
+ENDINGS = {
+    "converged": "The panel converged",
+    "stalled": "Three rounds brought no gain",
+    "out_of_rounds": "The rounds ran out before the panel converged",
+    "struck": "The whole provision was struck",
+    "no_quorum": "No round had a quorum, so nothing was decided",
+}
+SHOWN_READINGS = 10
+
+
+@dataclass
+class Thread:
+    """One provision's rounds."""
+
+    about: Deliberation
+    rounds: list[Round] = field(default_factory=list)
+
+    @property
+    def ending(self) -> str:
+        return ENDINGS.get(self.about.ending or "", "")
+
+    @property
+    def closed(self) -> list[Round]:
+        return [round_ for round_ in self.rounds if round_.closed]
+
+    @property
+    def decided(self) -> list[Round]:
+        return [round_ for round_ in self.rounds if round_.winner]
+
+    @property
+    def chart(self) -> str:
+        points = [
+            Point(series, round_.number, candidate.score)
+            for round_ in self.decided
+            for series, candidate in (("Winner", round_.chosen), ("Text before the round", round_.unchanged))
+            if candidate and candidate.score is not None
+        ]
+        return line_chart(points, x="Round", y="Score") if points else ""
+
+
+@dataclass
+class Board:
+    stage: str = ""
+    starting_text: list[str] = field(default_factory=list)
+    provisions: int = 0
+    seats: dict[str, Seat] = field(default_factory=dict)
+    readings: list[Reading] = field(default_factory=list)
+    threads: dict[str, Thread] = field(default_factory=dict)
+    part: str = ""
+
+    @property
+    def ranked(self) -> list[Reading]:
+        ranked = most_contested(self.readings)
+        return ranked if self.part == "reading" else ranked[:SHOWN_READINGS]
+
+    @property
+    def sources(self) -> dict[str, Round]:
+        return {round_.source: round_ for thread in self.threads.values() for round_ in thread.rounds}
+
+    def focused(self, part: str) -> "Board":
+        """`part` is a provision's key, "reading" for the whole first reading, or empty."""
+        if part not in ("", "reading"):
+            self.threads = {part: self.threads[part]}
+        self.part = part
+        return self
+
+
+def from_outcome(outcome: ConsensusOutcome) -> Board:
+    board = Board(
+        provisions=len(outcome.first_reading),
+        seats={seat.id: seat for seat in outcome.personas},
+        readings=outcome.first_reading,
+        threads={each.provision: Thread(each) for each in outcome.deliberations},
+    )
+    for round_ in outcome.rounds:
+        board.threads[round_.provision].rounds.append(round_)
+    return board
+
+
+def from_events(events: Iterable[Told]) -> Board:
+    board = Board()
+    for kind, data in events:
+        match kind:
+            case "stage":
+                board.stage = data["headline"]
+            case "starting_text":
+                board.starting_text = data["clauses"]
+            case "first_reading":
+                board.stage, board.provisions = data["headline"], data["provisions"]
+            case "seat":
+                board.seats[data["id"]] = Seat(**data)
+            case "reading":
+                board.readings.append(Reading(**data))
+            case "agenda":
+                board.threads = {d["provision"]: Thread(Deliberation(**d)) for d in data["deliberations"]}
+            case "round":
+                board.stage = data["headline"]
+                board.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
+            case "proposal" | "ratings":
+                _place(board.threads[data["provision"]].rounds[data["number"] - 1], Candidate(**data["candidate"]))
+            case "decision":
+                round_ = board.threads[data["provision"]].rounds[data["number"] - 1]
+                round_.winner, round_.problem = data["winner"], data["problem"]
+            case "ending":
+                board.threads[data["provision"]].about.ending = data["ending"]
+    return board
+
+
+def _place(round_: Round, candidate: Candidate) -> None:
+    others = [each for each in round_.candidates if each.id != candidate.id]
+    round_.candidates = sorted([*others, candidate], key=lambda each: int(each.id[1:]))

@@ -1,0 +1,101 @@
+"""What a procedure is given and what it registers. Nothing outside its folder knows its name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from apps.amendments.amendment import Amendment
+from apps.bills.reading.document import Section
+from apps.journal.interface import Journal
+from apps.personas.persona import Member
+
+
+class Settings(BaseModel):
+    """Each field's title, description and bounds become its form field."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
+
+    concurrency: int | None = Field(
+        None, ge=1, le=1000, title="Calls at once", description="Leave it empty to follow the model's profile."
+    )
+
+
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Setup(Generic[S]):
+    title: str
+    kind: Literal["bill", "policy", "question"]
+    sections: Sequence[Section]
+    members: Sequence[Member]
+    settings: S
+    window: int  # tokens, of the smaller model
+
+
+@dataclass(frozen=True)
+class Estimate:
+    fewest_calls: int
+    most_calls: int
+    fewest_steps: int  # calls that must wait for one another, however many may run at once
+    most_steps: int
+    sent: str  # what the model will be shown, in a sentence
+
+
+class Coverage(BaseModel):
+    sections: int  # the document's own numbered sections or, if it has none, its parts
+    examined: int
+    not_examined: list[str]
+    left_out: list[str]  # covers and tables of contents
+
+
+class Outcome(BaseModel):
+    """What every procedure's result has."""
+
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+
+    coverage: Coverage
+    amendments: list[Amendment]
+    notices: list[str]
+    starting_text: list[str] | None = None
+    agreed_text: list[str] | None = None
+
+
+class SettingError(ValueError):
+    def __init__(self, setting: str, message: str) -> None:
+        super().__init__(message)
+        self.setting = setting
+
+
+OutcomeT = TypeVar("OutcomeT", bound=Outcome)
+Told = tuple[str, dict[str, Any]]  # an event's kind and data
+
+
+class Procedure(ABC, Generic[S, OutcomeT]):
+    """Its templates are `live.html` and `report.html` in the folder that has its name."""
+
+    name: str
+    title: str
+    settings_type: type[S]
+    outcome_type: type[OutcomeT]
+
+    @abstractmethod
+    def check(self, settings: S, pool_size: int) -> None:
+        """Raises SettingError if these settings cannot work with such a pool."""
+
+    @abstractmethod
+    def estimate(self, setup: Setup[S]) -> Estimate: ...
+
+    @abstractmethod
+    async def run(self, journal: Journal, setup: Setup[S]) -> OutcomeT: ...
+
+    @abstractmethod
+    def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:
+        """The live template's context: the whole run, or one part in full. Raises LookupError for no such part."""
+
+    @abstractmethod
+    def report(self, outcome: OutcomeT) -> dict[str, Any]:
+        """The context of the templates that explain a result."""

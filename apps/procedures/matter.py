@@ -1,0 +1,78 @@
+"""The text that is deliberated: the print itself or, for an open question, the mediator's draft."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from apps.amendments.draft import ENUMERATOR
+from apps.amendments.words import has_letters
+from apps.bills.provisions import Provision, operative, provisions_of
+from apps.bills.reading.document import Passage, Section, Span
+from apps.journal.interface import JobFailedError, Journal
+from apps.llm.prompts import Prompts
+from apps.llm.replies import Prose, ReplyModel
+from apps.procedures.interface import Coverage, Setup
+
+PROMPTS = Prompts(Path(__file__).parent / "prompts")
+# Past this, one rating would stand for too many separate points, whatever the model could hold.
+LONGEST_PROVISION = 6_000
+
+
+@dataclass(frozen=True)
+class Matter:
+    title: str
+    question: str  # empty unless the text answers one
+    sections: Sequence[Section]
+    provisions: Sequence[Provision]
+
+    @classmethod
+    def of(cls, setup: Setup[Any], sections: Sequence[Section], question: str = "") -> "Matter":
+        # At about four characters a token, a provision takes a quarter of the window.
+        provisions = provisions_of(sections, min(LONGEST_PROVISION, setup.window))
+        return cls(setup.title, question, sections, provisions)
+
+    def coverage(self, examined: Collection[str]) -> Coverage:
+        """A section counts as examined only if all its provisions were."""
+        missed = [provision for provision in self.provisions if provision.key not in examined]
+        read = operative(self.sections)
+        counted = {s.key for s in self.sections if s.number} or {s.key for s in read}
+        read_keys = {section.key for section in read}
+        return Coverage(
+            sections=len(counted),
+            examined=len(counted - {provision.section.key for provision in missed}),
+            not_examined=[provision.title for provision in missed],
+            left_out=[s.label for s in self.sections if s.key not in read_keys and s.text],
+        )
+
+
+def _clause(text: str) -> str:
+    number = ENUMERATOR.match(text)
+    text = text[number.end() :] if number else text
+    if not has_letters(text):
+        raise ValueError("a clause has no words in it")
+    return text
+
+
+class StartingText(ReplyModel):
+    clauses: list[Annotated[Prose, AfterValidator(_clause)]] = Field(min_length=2, max_length=8)
+
+
+async def matter_of(journal: Journal, setup: Setup[Any]) -> Matter:
+    if setup.kind != "question":
+        return Matter.of(setup, setup.sections)
+    question = "\n".join(filter(None, (part for s in setup.sections for part in (s.heading, s.text))))
+    journal.emit("drafting", "stage", {"headline": "The mediator is drafting a starting text."})
+    prompt = PROMPTS.render("starting_text", question=question)
+    draft = await journal.ask("starting-text", prompt, StartingText, tier="strong", tokens=700)
+    if draft is None:
+        raise JobFailedError("The mediator gave no usable starting text, so there was nothing to deliberate.")
+    passages = tuple(
+        Passage(f"draft.{n}", f"({n})", 1, f"({n}) {clause}", (Span(0),))
+        for n, clause in enumerate(draft.clauses, 1)
+    )
+    journal.emit("starting-text", "starting_text", {"clauses": [passage.text for passage in passages]})
+    section = Section("draft", "unnumbered", None, "Starting text", None, Span(0), passages)
+    return Matter.of(setup, [section], question)

@@ -1,0 +1,18 @@
+from django.db import models
+
+from apps.accounts.curated import Curated
+from apps.procedures.registry import PROCEDURES
+
+
+def procedure_choices() -> list[tuple[str, str]]:
+    return [(name, procedure.title) for name, procedure in PROCEDURES.items()]
+
+
+class Preset(Curated):
+    """A procedure with its settings. One it does not name takes the procedure's default."""
+
+    procedure = models.CharField(max_length=30, choices=procedure_choices)
+    settings = models.JSONField(default=dict, editable=False)
+
+    class Meta(Curated.Meta):
+        verbose_name = "procedure preset"

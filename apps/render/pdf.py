@@ -1,0 +1,38 @@
+"""HTML to PDF, in a process of its own: PyMuPDF is not thread-safe, and a crash there must harm nothing."""
+
+import json
+import logging
+import subprocess
+import sys
+from dataclasses import asdict, dataclass
+
+log = logging.getLogger(__name__)
+
+LONGEST_SECONDS = 600
+
+
+class RenderError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Document:
+    html: str
+    css: str
+    plain_css: str  # for where Pango is missing
+    title: str
+    footer: str  # goes on every page
+
+
+def render_pdf(document: Document) -> bytes:
+    command = [sys.executable, "-P", "-m", "apps.render.typeset"]
+    try:
+        done = subprocess.run(
+            command, input=json.dumps(asdict(document)).encode(), capture_output=True, timeout=LONGEST_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise RenderError(f"The PDF took more than {LONGEST_SECONDS} seconds to make.") from None
+    if done.returncode:
+        log.error("The typesetter failed: %s", done.stderr.decode(errors="replace")[-2000:])
+        raise RenderError("The PDF could not be made. Plenum's log has the cause.")
+    return done.stdout
