@@ -24,9 +24,12 @@ class Pool(Curated):
         Persona.objects.bulk_create(Persona(pool=copy, **each) for each in fields)
         return copy
 
-    def freeze(self) -> "FrozenPool":
+    def members(self) -> list[Member]:
         rows = self.personas.values_list("name", "description", "weight", "attributes")
-        content = MEMBERS.dump_json([Member(f"p{n}", *row) for n, row in enumerate(rows, 1)])
+        return [Member(f"p{n}", *row) for n, row in enumerate(rows, 1)]
+
+    def freeze(self) -> "FrozenPool":
+        content = MEMBERS.dump_json(self.members())
         frozen, _ = FrozenPool.objects.get_or_create(
             digest=hashlib.sha256(content).hexdigest(), defaults={"content": content.decode()}
         )

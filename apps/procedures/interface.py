@@ -75,7 +75,7 @@ Told = tuple[str, dict[str, Any]]  # an event's kind and data
 
 
 class Procedure(ABC, Generic[S, OutcomeT]):
-    """Its templates are `live.html` and `report.html` in the folder that has its name."""
+    """The folder that has its name holds its templates: `live.html`, `report.html` and `evidence.html`."""
 
     name: str
     title: str
@@ -94,7 +94,7 @@ class Procedure(ABC, Generic[S, OutcomeT]):
 
     @abstractmethod
     def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:
-        """The live template's context: the whole run, or one part in full. Raises LookupError for no such part."""
+        """The live page's context, with `stage` as a sentence. Raises LookupError for no such part."""
 
     @abstractmethod
     def report(self, outcome: OutcomeT) -> dict[str, Any]:

@@ -60,8 +60,11 @@ class Board:
 
     @property
     def ranked(self) -> list[Reading]:
-        ranked = most_contested(self.readings)
-        return ranked if self.part == "reading" else ranked[:SHOWN_READINGS]
+        return most_contested(self.readings)
+
+    @property
+    def shown_readings(self) -> list[Reading]:
+        return self.ranked if self.part == "reading" else self.ranked[:SHOWN_READINGS]
 
     @property
     def sources(self) -> dict[str, Round]:

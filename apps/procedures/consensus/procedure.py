@@ -82,7 +82,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         return outcome
 
     def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:
-        return {"board": board.from_events(events).focused(part)}
+        shown = board.from_events(events).focused(part)
+        return {"board": shown, "stage": shown.stage}
 
     def report(self, outcome: ConsensusOutcome) -> dict[str, Any]:
         return {"board": board.from_outcome(outcome)}

@@ -17,6 +17,9 @@ class Seat(BaseModel):
     name: str
     description: str
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class Rating(BaseModel):
     rater: str

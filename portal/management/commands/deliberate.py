@@ -14,7 +14,6 @@ from apps.bills.tasks import read_print
 from apps.journal import leases
 from apps.journal.actions import resume_job
 from apps.journal.models import Status
-from apps.llm.catalogue import choose_model
 from apps.reports.actions import issue_report
 from apps.runs.actions import start_run
 from apps.runs.models import Run
@@ -85,10 +84,11 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
         seed=options["seed"],
     )
     # Checked before the file is read, which may take a while.
-    choices = choose(workspace, order, lambda name: choose_model(workspace, name, any_local=True))
+    choices = choose(workspace, order, any_local=True)
     with path.open("rb") as content:
         bill = upload_bill(actor, workspace, File(content, path.name), question=options["question"], queue=False)
     read_print(str(bill.latest_print().pk))
+    bill.refresh_from_db()  # the reader has found its title
     return start_run(actor, plan_run(bill, choices), queue=False)
 
 

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from apps.desk import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("w/<slug:slug>/", views.workspace_home, name="workspace"),
+    path("bills/<uuid:bill_id>/", views.bill_overview, name="bill"),
+]

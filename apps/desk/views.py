@@ -1,0 +1,51 @@
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
+from apps.bills.actions import may_set_access
+from apps.bills.models import Bill
+from apps.runs.forms import ChoiceForm
+from apps.runs.models import Run
+
+BILLS_ON_A_PAGE = 50
+RECENT_RUNS = 8
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    workspaces = access.workspaces(actor_of(request))
+    return redirect(workspaces[0]) if len(workspaces) == 1 else render(request, "desk/workspaces.html")
+
+
+def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    workspace = access.workspace_for(actor, slug)
+    bills = Bill.visible_to(actor).filter(workspace=workspace).select_related("added_by").prefetch_related("prints")
+    context = {
+        "workspace": workspace,
+        "bills": Paginator(bills, BILLS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "runs": Run.visible_to(actor).filter(job__workspace=workspace)[:RECENT_RUNS],
+        "may_read": access.can(actor, Ability.READ, workspace.pk),
+        "may_work": access.can(actor, Ability.WORK, workspace.pk),
+    }
+    return render(request, "desk/workspace.html", context)
+
+
+def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    bill = Bill.seen_by(actor, bill_id)
+    print_ = bill.latest_print()
+    may_work = access.can(actor, Ability.WORK, bill.workspace_id)
+    context = {
+        "bill": bill,
+        "workspace": bill.workspace,
+        "print": print_,
+        "outline": print_.sections.defer("content"),
+        "runs": Run.visible_to(actor).filter(print__bill=bill),
+        "chosen": ChoiceForm(bill.workspace) if may_work else None,
+        "may_set_access": may_set_access(actor, bill),
+    }
+    return render(request, "desk/bill.html", context)

@@ -1,0 +1,84 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import mixins, serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
+from apps.bills.models import Bill
+from apps.runs.actions import CONTROLS, start_run
+from apps.runs.models import Run
+from apps.runs.plan import Order, Plan, choose, plan_run
+from apps.runs.results import result_json, summary_json
+
+
+class RunSerializer(serializers.BaseSerializer[Run]):
+    def to_representation(self, instance: Run) -> dict[str, Any]:
+        return summary_json(instance)
+
+
+class OrderSerializer(serializers.Serializer[Any]):
+    bill = serializers.UUIDField()
+    procedure = serializers.CharField(default="", allow_blank=True, max_length=50)
+    pool = serializers.CharField(default="", allow_blank=True, max_length=50)
+    model = serializers.CharField(default="", allow_blank=True, max_length=250)
+    strong_model = serializers.CharField(default="", allow_blank=True, max_length=250)
+    settings = serializers.DictField(default=dict)
+    seed = serializers.IntegerField(default=None, allow_null=True)
+
+
+class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Run]):
+    serializer_class = RunSerializer
+    lookup_url_kwarg = "run_id"
+    lookup_value_converter = "uuid"
+
+    def get_queryset(self) -> QuerySet[Run]:
+        return Run.visible_to(actor_of(self.request))
+
+    def create(self, request: Request) -> Response:
+        return Response(summary_json(start_run(actor_of(request), _plan(request))), status.HTTP_201_CREATED)
+
+    @action(detail=False, methods=["post"])
+    def estimate(self, request: Request) -> Response:
+        """What the same request to `create` would send, and where. It starts nothing."""
+        plan = _plan(request)
+        return Response(
+            {
+                "calls": {"fewest": plan.estimate.fewest_calls, "most": plan.estimate.most_calls},
+                "duration": plan.duration,
+                "sent": plan.estimate.sent,
+                "destinations": plan.choices.destinations,
+            }
+        )
+
+    @action(detail=True)
+    def result(self, request: Request, run_id: object) -> Response:
+        return Response(result_json(self.get_object()))
+
+    @action(detail=True, methods=["post"])
+    def pause(self, request: Request, run_id: object) -> Response:
+        return self._control("pause")
+
+    @action(detail=True, methods=["post"])
+    def resume(self, request: Request, run_id: object) -> Response:
+        return self._control("resume")
+
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, run_id: object) -> Response:
+        return self._control("cancel")
+
+    def _control(self, verb: str) -> Response:
+        CONTROLS[verb](actor_of(self.request), self.get_object().job)
+        return Response(summary_json(self.get_object()))
+
+
+def _plan(request: Request) -> Plan:
+    given = OrderSerializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    values = dict(given.validated_data)
+    bill = Bill.seen_by(actor_of(request), values.pop("bill"))
+    access.require(actor_of(request), Ability.WORK, bill.workspace_id)
+    return plan_run(bill, choose(bill.workspace, Order(**values)))

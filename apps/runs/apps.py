@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class RunsConfig(AppConfig):
+    name = "apps.runs"
+
+    def ready(self) -> None:
+        from apps.journal.kinds import register_kind
+        from apps.runs.work import KIND, load
+
+        register_kind(KIND, load)

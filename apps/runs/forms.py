@@ -1,0 +1,79 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html
+
+from apps.accounts.curated import Curated
+from apps.accounts.models import Workspace
+from apps.llm.catalogue import LONGEST_ID, usable_profiles
+from apps.personas.models import Pool
+from apps.procedures.forms import fields_of
+from apps.procedures.models import Preset
+from apps.procedures.registry import PROCEDURES
+from apps.runs.plan import LARGEST_SEED, Order, default_pool, default_preset
+
+
+class ChoiceForm(forms.Form):
+    """The three choices on a bill's page."""
+
+    procedure = forms.ChoiceField(widget=forms.RadioSelect)
+    pool = forms.ChoiceField(label="Who deliberates", widget=forms.RadioSelect)
+    model = forms.ChoiceField(widget=forms.RadioSelect)
+
+    def __init__(self, workspace: Workspace, data: Mapping[str, Any] | None = None) -> None:
+        self.profiles = {profile.slug: profile for profile in usable_profiles(workspace)}
+        self.presets = Preset.offered_in(workspace)
+        usual = next(iter(self.profiles.values()), None)
+        initial = {
+            "procedure": default_preset(workspace, bool(usual and usual.trial)),
+            "pool": default_pool(workspace),
+            "model": usual and usual.slug,
+        }
+        super().__init__(data, initial=initial)
+        self._offer("procedure", self.presets.values())
+        self._offer("pool", Pool.offered_in(workspace).values())
+        self._offer("model", self.profiles.values())
+
+    def _offer(self, name: str, rows: Iterable[Curated]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(r.slug, format_html('{} <span class="hint">{}</span>', r.name, r.description)) for r in rows]
+
+
+class SettingsForm(forms.Form):
+    """The rest, on the review page. It starts from the preset's values."""
+
+    model_id = forms.CharField(
+        label="Another model from the same provider (optional)",
+        required=False,
+        max_length=LONGEST_ID,
+        help_text="Its id, as the provider spells it.",
+    )
+    seed = forms.IntegerField(
+        label="Seed (optional)",
+        required=False,
+        min_value=0,
+        max_value=LARGEST_SEED,
+        help_text="The same seed draws the same personas.",
+    )
+
+    def __init__(self, chosen: ChoiceForm, given: Mapping[str, Any]) -> None:
+        self._chosen = chosen.cleaned_data
+        self._profile = chosen.profiles[self._chosen["model"]]
+        preset = chosen.presets[self._chosen["procedure"]]
+        self._settings = fields_of(PROCEDURES[preset.procedure].settings_type)
+        usual = {name: preset.settings.get(name, field.initial) for name, field in self._settings.items()}
+        super().__init__(usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given})
+        self.fields = self._settings | self.fields
+        if self._profile.provider == "local":
+            del self.fields["model_id"]
+
+    def order(self) -> Order:
+        values = self.cleaned_data
+        return Order(
+            **self._chosen,
+            model_id=values.get("model_id", ""),
+            settings={name: values[name] for name in self._settings},
+            seed=values["seed"],
+        )

@@ -1,0 +1,68 @@
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from apps.accounts.models import User
+from apps.bills.models import Bill, Print
+from apps.journal.models import Job, Result
+from apps.personas.models import FrozenPool
+from apps.procedures.interface import Outcome, Procedure, Settings
+from apps.procedures.registry import PROCEDURES
+
+
+class Run(models.Model):
+    """A procedure applied to a print. It keeps its own copy of all that an admin could later change."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    print = models.ForeignKey(Print, models.CASCADE, related_name="runs")
+    title = models.TextField()
+    procedure_name = models.CharField(max_length=30)
+    preset_slug = models.SlugField()
+    preset_name = models.CharField(max_length=100)
+    stored_settings = models.JSONField()
+    pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
+    pool_name = models.CharField(max_length=100)
+    pool_source = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-job__created"]
+
+    def __str__(self) -> str:
+        return f"Run {self.reference}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Run"]:
+        runs = cls.objects.filter(print__bill__in=Bill.visible_to(user))
+        return runs.select_related("job__started_by", "print__bill__workspace")
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Run":
+        return get_object_or_404(cls.visible_to(user), pk=pk)
+
+    @property
+    def reference(self) -> str:
+        return str(self.pk)[:8]
+
+    @property
+    def procedure(self) -> Procedure[Any, Any]:
+        return PROCEDURES[self.procedure_name]
+
+    @property
+    def settings(self) -> Settings:
+        settings: Settings = self.procedure.settings_type.model_validate(self.stored_settings)
+        return settings
+
+    @property
+    def model_names(self) -> list[str]:
+        return list(dict.fromkeys(spec.name for spec in self.job.specs.values()))
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        result = Result.objects.filter(job_id=self.pk).first()
+        return self.procedure.outcome_type.model_validate(result.data) if result else None

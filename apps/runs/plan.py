@@ -1,0 +1,136 @@
+"""From what someone asked for to a checked plan with its estimate. Nothing is stored or sent here."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from apps.accounts.models import Workspace
+from apps.bills.actions import LONGEST_QUESTION
+from apps.bills.models import Bill, Print
+from apps.journal.interface import Tier
+from apps.llm.catalogue import choose_model, destination
+from apps.llm.interface import ModelSpec
+from apps.personas.models import Pool
+from apps.procedures.forms import checked
+from apps.procedures.interface import Estimate, Procedure, SettingError, Settings
+from apps.procedures.models import Preset
+from apps.procedures.registry import PROCEDURES
+from apps.runs.work import setup_of
+
+LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
+MOST_CALLS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Order:
+    """Whatever is left empty takes its default."""
+
+    procedure: str = ""
+    pool: str = ""
+    model: str = ""
+    model_id: str = ""  # another model at the same profile's address
+    strong_model: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Choices:
+    preset: Preset
+    settings: Settings
+    pool: Pool
+    specs: dict[Tier, ModelSpec]
+    seed: int
+
+    @property
+    def procedure(self) -> Procedure[Any, Any]:
+        return PROCEDURES[self.preset.procedure]
+
+    @property
+    def concurrency(self) -> int:
+        cheap = self.specs["cheap"]
+        return cheap.concurrency if cheap.provider == "local" else self.settings.concurrency or cheap.concurrency
+
+    @property
+    def trial(self) -> bool:
+        return any(spec.trial for spec in self.specs.values())
+
+    @property
+    def destinations(self) -> dict[str, str]:
+        return {spec.name: destination(spec) for spec in self.specs.values()}
+
+
+@dataclass(frozen=True)
+class Plan:
+    print: Print
+    choices: Choices
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        choices = self.choices
+        members, specs = choices.pool.members(), choices.specs.values()
+        return choices.procedure.estimate(setup_of(self.print, "", members, choices.settings, specs))
+
+    @property
+    def duration(self) -> str:
+        estimate, at_once = self.estimate, self.choices.concurrency
+        each = self.choices.specs["cheap"].typical_seconds
+        least = _roughly(each * max(estimate.fewest_calls / at_once, estimate.fewest_steps))
+        most = _roughly(each * max(estimate.most_calls / at_once, estimate.most_steps))
+        return f"About {least}" if least == most else f"From {least} to {most}"
+
+
+def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Choices:
+    cheap = choose_model(workspace, order.model, any_local=any_local)
+    if order.model_id and cheap.provider != "local":
+        cheap = replace(cheap, model=order.model_id)
+    strong = choose_model(workspace, order.strong_model, any_local=any_local) if order.strong_model else cheap
+    preset = Preset.named(workspace, order.procedure or default_preset(workspace, cheap.trial), "procedure")
+    pool = Pool.named(workspace, order.pool or default_pool(workspace), "pool")
+    procedure = PROCEDURES[preset.procedure]
+    settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
+    try:
+        procedure.check(settings, pool.personas.count())
+    except SettingError as error:
+        raise ValidationError({error.setting: str(error)}) from error
+    if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
+        raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
+    seed = secrets.randbelow(10**6) if order.seed is None else order.seed
+    return Choices(preset, settings, pool, {"cheap": cheap, "strong": strong}, seed)
+
+
+def default_preset(workspace: Workspace, trial: bool) -> str:
+    return _default(Preset.offered_in(workspace), "quick" if trial else "consensus")
+
+
+def default_pool(workspace: Workspace) -> str:
+    return _default(Pool.offered_in(workspace), "general")
+
+
+def plan_run(bill: Bill, choices: Choices) -> Plan:
+    print_ = bill.latest_print()
+    if print_.status == Print.Status.READING:
+        raise ValidationError({"bill": "This bill is still being read. Try again once it is ready."})
+    if print_.status == Print.Status.FAILED:
+        raise ValidationError({"bill": f"{print_.file_name} could not be read. {print_.error}"})
+    if bill.kind == Bill.Kind.QUESTION and sum(len(s.text) for s in print_.read_sections()) > LONGEST_QUESTION:
+        raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
+    plan = Plan(print_, choices)
+    if (calls := plan.estimate.most_calls) > MOST_CALLS:
+        raise ValidationError(
+            {"settings": f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."}
+        )
+    return plan
+
+
+def _default(offered: Mapping[str, object], usual: str) -> str:
+    return usual if usual in offered else next(iter(offered), usual)
+
+
+def _roughly(seconds: float) -> str:
+    count, unit = (round(seconds / 3600), "hour") if seconds > 5400 else (max(round(seconds / 60), 1), "minute")
+    return f"{count:,} {unit}{'s' * (count != 1)}"

@@ -1,0 +1,48 @@
+"""A run as scripts read it, and the cautions that go wherever its results do."""
+
+from typing import Any
+
+from apps.bills.models import Bill
+from apps.journal.models import Result
+from apps.runs.models import Run
+
+SIMULATED = "AI-assisted. The panel is simulated; this is not a poll."
+TRIAL = (
+    "This is a trial model. It judges poorly, so its proposals and ratings show how Plenum works "
+    "and must not be relied on."
+)
+ETHICS = (
+    "Language models are unfit to decide ethical questions. "
+    "Use this as a list of positions to examine, not as an answer."
+)
+
+
+def cautions(bill: Bill, trial: bool) -> list[str]:
+    return [text for text, due in ((TRIAL, trial), (ETHICS, bill.kind == Bill.Kind.QUESTION)) if due]
+
+
+def summary_json(run: Run) -> dict[str, Any]:
+    job = run.job
+    return {
+        "id": str(run.pk),
+        "bill": str(run.print.bill_id),
+        "procedure": run.procedure_name,
+        "preset": run.preset_slug,
+        "pool": run.pool_name,
+        "models": {tier: spec.name for tier, spec in job.specs.items()},
+        "trial_model": job.trial,
+        "settings": run.stored_settings,
+        "seed": job.seed,
+        "status": job.status,
+        "reason": job.reason,
+        "calls": {"answered": job.answered, "failed": job.failed},
+        "created": job.created.isoformat(timespec="seconds"),
+    }
+
+
+def result_json(run: Run) -> dict[str, Any]:
+    """Until the run has finished it has no coverage and no amendments."""
+    result = Result.objects.filter(job_id=run.pk).first()
+    found = result.data if result else {"coverage": None, "amendments": [], "notices": []}
+    notices = [SIMULATED, *cautions(run.print.bill, run.job.trial), *run.print.warnings, *found["notices"]]
+    return {**summary_json(run), **found, "notices": notices}

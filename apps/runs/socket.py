@@ -1,0 +1,10 @@
+from apps.accounts.models import User
+from apps.journal.models import Job
+from apps.journal.socket import JobSocket
+from apps.runs.models import Run
+
+
+class RunSocket(JobSocket):
+    def visible_job(self, user: User) -> Job | None:
+        run = Run.visible_to(user).filter(pk=self.scope["url_route"]["kwargs"]["run_id"]).first()
+        return run.job if run else None

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from apps.runs import views
+from apps.runs.actions import CONTROLS
+
+urlpatterns = [
+    path("bills/<uuid:bill_id>/start/", views.review, name="review"),
+    path("runs/<uuid:run_id>/", views.watch, name="run"),
+    path("runs/<uuid:run_id>/parts/<str:part>/", views.watch, name="run-part"),
+    *(path(f"runs/<uuid:run_id>/{verb}/", views.control, {"verb": verb}, name=verb) for verb in CONTROLS),
+]

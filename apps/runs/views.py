@@ -1,0 +1,77 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
+from apps.accounts.errors import show_in_form
+from apps.bills.models import Bill
+from apps.procedures.forms import described
+from apps.runs.actions import CONTROLS, start_run
+from apps.runs.forms import ChoiceForm, SettingsForm
+from apps.runs.models import Run
+from apps.runs.plan import choose, plan_run
+from apps.runs.results import cautions
+
+
+def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    """GET shows what would be sent where. POST starts exactly that."""
+    actor = actor_of(request)
+    bill = Bill.seen_by(actor, bill_id)
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    given = request.POST if request.method == "POST" else request.GET
+    chosen = ChoiceForm(bill.workspace, given or None)
+    context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen}
+    if not chosen.is_valid():
+        return render(request, "runs/choose.html", context)
+    form = context["form"] = SettingsForm(chosen, given)
+    if form.is_valid():
+        try:
+            plan = plan_run(bill, choose(bill.workspace, form.order()))
+            if request.method == "POST":
+                return redirect(start_run(actor, plan))
+            context |= {"plan": plan, "cautions": cautions(bill, plan.choices.trial)}
+            context["settings"] = described(plan.choices.settings)
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "runs/review.html", context)
+
+
+@never_cache
+def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    job, bill = run.job, run.print.bill
+    # Read up to the job's own count, so that the socket goes on from exactly what the page shows.
+    events = job.events.filter(seq__lte=job.last_seq).exclude(kind="progress").order_by("seq")
+    try:
+        live = run.procedure.live(events.values_list("kind", "data").iterator(), part)
+    except LookupError:
+        raise Http404 from None
+    context = {
+        "run": run,
+        "job": job,
+        "bill": bill,
+        "workspace": bill.workspace,
+        "part": part,
+        "cautions": cautions(bill, job.trial),
+        "settings": described(run.settings),
+        "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
+        **live,
+    }
+    return render(request, "runs/live.html" if request.headers.get("HX-Request") else "runs/run.html", context)
+
+
+@require_POST
+def control(request: HttpRequest, run_id: UUID, verb: str) -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    try:
+        CONTROLS[verb](actor_of(request), run.job)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(run)

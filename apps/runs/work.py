@@ -1,0 +1,29 @@
+"""Hands a stored run to the journal as a function it can run."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, cast
+
+from apps.bills.models import Print
+from apps.journal.interface import Journal, Work
+from apps.journal.models import Job
+from apps.llm.interface import ModelSpec
+from apps.personas.persona import Member
+from apps.procedures.interface import S, Setup
+from apps.runs.models import Run
+
+KIND = "run"
+
+
+def setup_of(print_: Print, title: str, members: Sequence[Member], settings: S, specs: Iterable[ModelSpec]) -> Setup[S]:
+    kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
+    return Setup(title, kind, print_.read_sections(), members, settings, min(spec.window for spec in specs))
+
+
+def load(job: Job) -> Work:
+    run = Run.objects.select_related("print__bill", "pool").get(pk=job.pk)
+    setup = setup_of(run.print, run.title, run.pool.members(), run.settings, job.specs.values())
+
+    async def work(journal: Journal) -> dict[str, Any]:
+        return dict((await run.procedure.run(journal, setup)).model_dump(mode="json"))
+
+    return work

@@ -1,0 +1,27 @@
+// Conveniences only: the server checks everything again.
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.largest) return;
+  const megabytes = (bytes) => Math.round(bytes / 2 ** 20);
+  const [size, largest] = [target.files[0]?.size ?? 0, Number(target.dataset.largest)];
+  const problem = `This file is ${megabytes(size)} MB, and the limit is ${megabytes(largest)} MB.`;
+  target.setCustomValidity(size > largest ? problem : "");
+  target.reportValidity();
+});
+
+// What starts must be what was reviewed, so changing a setting takes the start button away.
+document.addEventListener("input", ({ target }) => {
+  document.getElementById(target.form?.dataset.outdates)?.querySelector("button").setAttribute("disabled", "");
+});
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  const question = submitter?.dataset.confirm;
+  if (form.method !== "post") return;
+  if ("sent" in form.dataset || (question && !confirm(question))) event.preventDefault();
+  else form.dataset.sent = "";
+});
+
+window.addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("form[data-sent]")) delete form.dataset.sent;
+});

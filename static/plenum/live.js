@@ -1,0 +1,75 @@
+// The socket says that something happened and the server draws it, so a reload shows the very same page.
+
+const live = document.getElementById("live");
+const ENDED = ["finished", "failed", "cancelled"];
+const FORBIDDEN = 4403;
+const PAUSE = 700;
+
+let seq = Number(live.dataset.seq);
+let stale = false;
+let drawing = false;
+let pressed = false;
+let ended = false;
+
+const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+// Redrawing under a pressed button would swallow the click, and under a selection would clear it.
+const busy = () => pressed || (!getSelection().isCollapsed && live.contains(getSelection().anchorNode) && !ended);
+live.addEventListener("pointerdown", () => (pressed = true));
+for (const name of ["pointerup", "pointercancel", "blur"]) window.addEventListener(name, () => (pressed = false));
+
+async function redraw() {
+  stale = true;
+  if (drawing) return;
+  drawing = true;
+  while (stale) {
+    stale = false;
+    const began = performance.now();
+    try {
+      const response = await fetch(location.pathname, { headers: { "HX-Request": "true" } });
+      if (response.redirected || response.status === 404) return location.reload();
+      if (!response.ok) throw new Error(response.statusText);
+      const html = await response.text();
+      if (busy()) stale = true;
+      else show(html);
+    } catch {
+      stale = true;
+    }
+    // A page that is slow to draw is asked for less often.
+    await sleep(Math.max(PAUSE, 2 * (performance.now() - began)));
+  }
+  drawing = false;
+}
+
+function show(html) {
+  const open = [...live.querySelectorAll("details[open]")].map((details) => details.id);
+  const focused = live.contains(document.activeElement) && document.activeElement.id;
+  live.innerHTML = html;
+  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+function connect(wait = 500) {
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  const socket = new WebSocket(`${scheme}://${location.host}${live.dataset.socket}?after=${seq}`);
+  socket.onopen = () => {
+    wait = 500;
+    document.getElementById("offline").hidden = true;
+  };
+  socket.onmessage = (message) => {
+    const { seq: number, kind, data } = JSON.parse(message.data);
+    seq = number;
+    const news = kind === "status" ? `The run is ${data.status}.` : data.headline;
+    if (news) document.getElementById("announcer").textContent = news;
+    ended = kind === "status" && ENDED.includes(data.status);
+    if (ended) socket.close();
+    redraw();
+  };
+  socket.onclose = ({ code }) => {
+    if (ended) return;
+    if (code === FORBIDDEN) return location.reload();
+    document.getElementById("offline").hidden = false;
+    setTimeout(connect, wait, Math.min(wait * 2, 5000));
+  };
+}
+
+if (live.dataset.socket) connect();
