@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
-# "(a)", "$1,000.50", "90-day" and "owner's" are each one word, so no edit cuts through them.
-TOKEN = re.compile(r"\(\w{1,6}\)|[$£€]?\w+(?:(?:['’\-‑–]|(?<=\d)[.,](?=\d))\w+)*%?|‘‘|’’|''|``|--|\S")
+# "(a)", "U.S.C.", "$1,000.50", "90-day" and "owner's" are each one word, so no edit cuts through them.
+TOKEN = re.compile(
+    r"\(\w{1,6}\)|(?:[A-Za-z]\.){2,}|[$£€]?\w+(?:(?:['’\-‑–]|(?<=\d)[.,:](?=\d))\w+)*%?|‘‘|’’|''|``|--|\S"
+)
 STYLES = str.maketrans("‘’`“”„«»‐‑–—−", "'''\"\"\"\"\"-----")
 
 

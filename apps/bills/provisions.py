@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from apps.bills.reading.document import Passage, Section
 
-# Covers, enacting words and tables of contents enact nothing.
-FORMAL = ("front", "contents")
+# In words. Opening matter longer than a cover and an enacting formula may well enact something.
+LONGEST_COVER = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,13 @@ class Provision:
 
 def operative(sections: Iterable[Section]) -> list[Section]:
     with_text = [section for section in sections if any(passage.text for passage in section.passages)]
-    return [section for section in with_text if section.kind not in FORMAL] or with_text
+    return [section for section in with_text if not _formal(section)] or with_text
+
+
+def _formal(section: Section) -> bool:
+    if section.kind == "front":
+        return len(section.text.split()) <= LONGEST_COVER and not any(p.label for p in section.passages)
+    return section.kind == "contents"
 
 
 def provisions_of(sections: Iterable[Section], budget: int) -> list[Provision]:

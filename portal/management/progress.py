@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import time
 from collections.abc import Callable
 
 from rich.console import Console
@@ -12,6 +13,8 @@ from apps.journal.feed import follow
 from apps.journal.models import Job
 from apps.journal.worker import Host
 
+LOG_EVERY = 10  # seconds, where there is no terminal to redraw
+
 
 def work_with_progress(job: Job) -> None:
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -19,7 +22,15 @@ def work_with_progress(job: Job) -> None:
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Starting")
-        show = (lambda text: bar.update(task, description=text)) if console.is_terminal else console.print
+        logged = time.monotonic()
+
+        def show(text: str) -> None:
+            nonlocal logged
+            bar.update(task, description=text)
+            if not console.is_terminal and time.monotonic() - logged > LOG_EVERY:
+                logged = time.monotonic()
+                console.print(text)
+
         asyncio.run(_work(job, console.print, show))
 
 

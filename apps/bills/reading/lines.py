@@ -115,6 +115,7 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         return (spaced and (short or stopped)) or bool(closed and (short or outdented))
     if any(pattern.match(line.text) for pattern in (NAMED_NUMBER, CONTAINER, SCHEDULE, _BARE_NUMBER)):
         fresh = line.styles[0] & BOLD and not above.styles[-1] & BOLD
+        fresh = fresh or (line.text.isupper() and ending[-3:].islower() and not _BARE_NUMBER.match(line.text))
         if stopped or fresh or (short and not (heavy and _all(line, BOLD) and line.text.endswith("."))):
             return True
     alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
