@@ -60,7 +60,9 @@ def require(user: User, ability: Ability, workspace_id: int) -> None:
 
 def readable_bills(user: User) -> Q:
     """The condition on a bill. Runs, reports and events are visible exactly when their bill is."""
-    return Q(workspace__in=workspaces(user, Ability.READ)) & (Q(private=False) | Q(pk__in=user.private_bills.all()))
+    return Q(workspace__in=workspaces(user, Ability.READ)) & (
+        Q(private=False) | Q(pk__in=user.private_bills.all())
+    )
 
 
 def may_use_admin(user: User) -> bool:

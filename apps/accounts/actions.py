@@ -24,7 +24,9 @@ def add_member(username: str, workspace_slug: str, role: Role) -> User:
         user = User(username=username)
         user.set_unusable_password()
         _save_valid(user, f"“{username}” cannot be a user's name.")
-    membership, _ = Membership.objects.update_or_create(workspace=workspace, user=user, defaults={"role": role})
+    membership, _ = Membership.objects.update_or_create(
+        workspace=workspace, user=user, defaults={"role": role}
+    )
     audit.record(None, "add member", membership, workspace.pk)
     return user
 

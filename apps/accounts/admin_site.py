@@ -62,7 +62,9 @@ class RuledAdmin(admin.ModelAdmin[Any]):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        audit.record(actor_of(request), "change" if change else "add", obj, getattr(obj, "workspace_id", None))
+        audit.record(
+            actor_of(request), "change" if change else "add", obj, getattr(obj, "workspace_id", None)
+        )
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         audit.record(actor_of(request), "delete", obj, getattr(obj, "workspace_id", None))

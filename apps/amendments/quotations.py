@@ -18,7 +18,9 @@ class Quotable:
         self._texts = [_bare(text) for text in texts]
 
     def check(self, prose: str) -> str:
-        return QUOTATION.sub(lambda found: found[0] + ("" if self._has(found[1] or found[2]) else MARK), prose)
+        return QUOTATION.sub(
+            lambda found: found[0] + ("" if self._has(found[1] or found[2]) else MARK), prose
+        )
 
     def _has(self, quotation: str) -> bool:
         parts = [_bare(part) for part in OMISSION.split(quotation)]
@@ -36,4 +38,6 @@ def _in_order(parts: list[str], text: str) -> bool:
 
 def _bare(text: str) -> str:
     """Words alone, since writers move commas inside their quotation marks."""
-    return f" {' '.join(w.plain.casefold() for w in words_of(text) if len(w.plain) > 1 or w.plain.isalnum())} "
+    return (
+        f" {' '.join(w.plain.casefold() for w in words_of(text) if len(w.plain) > 1 or w.plain.isalnum())} "
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 TOKEN = re.compile(
     r"\(\w{1,6}\)|(?:[A-Za-z]\.){2,}|[$£€]?\w+(?:(?:['’\-‑–]|(?<=\d)[.,:](?=\d))\w+)*%?|‘‘|’’|''|``|--|\S"
 )
-STYLES = str.maketrans("‘’`“”„«»‐‑–—−", "'''\"\"\"\"\"-----")
+STYLES = str.maketrans("‘’`“”„«»‐‑–—−", '\'\'\'"""""-----')
 
 
 class Word(NamedTuple):

@@ -59,7 +59,9 @@ def type_bill(
     if not any(character.isalnum() for character in text):
         raise ValidationError({"text": "There are no words here."})
     if len(text) > longest:
-        raise ValidationError({"text": f"This is {len(text):,} characters long, and the limit is {longest:,}."})
+        raise ValidationError(
+            {"text": f"This is {len(text):,} characters long, and the limit is {longest:,}."}
+        )
     title = title or textwrap.shorten(text, 120, placeholder="…")
     bill = Bill(workspace=workspace, kind=kind, title=title, titled_by_user=True, private=private)
     # The byte-order mark spares the reader a guess at the encoding of a few words.

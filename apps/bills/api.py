@@ -23,7 +23,18 @@ class BillSerializer(serializers.ModelSerializer[Bill]):
 
     class Meta:
         model = Bill
-        fields = ["id", "workspace", "kind", "title", "private", "status", "error", "pages", "warnings", "created"]
+        fields = [
+            "id",
+            "workspace",
+            "kind",
+            "title",
+            "private",
+            "status",
+            "error",
+            "pages",
+            "warnings",
+            "created",
+        ]
 
 
 class NewBillSerializer(serializers.Serializer[Any]):

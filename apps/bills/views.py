@@ -33,7 +33,9 @@ def type_in(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         question = form.cleaned_data.pop("kind") == Bill.Kind.QUESTION
         try:
-            return redirect(actions.type_bill(actor_of(request), workspace, question=question, **form.cleaned_data))
+            return redirect(
+                actions.type_bill(actor_of(request), workspace, question=question, **form.cleaned_data)
+            )
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "bills/type.html", {"workspace": workspace, "form": form})
@@ -70,7 +72,10 @@ def original(request: HttpRequest, print_id: UUID) -> FileResponse:
     print_ = _print(request, print_id)
     audit.record(actor_of(request), "download", print_, print_.bill.workspace_id)
     return FileResponse(
-        print_.file.open(), as_attachment=True, filename=print_.file_name, content_type="application/octet-stream"
+        print_.file.open(),
+        as_attachment=True,
+        filename=print_.file_name,
+        content_type="application/octet-stream",
     )
 
 

@@ -23,7 +23,12 @@ def home(request: HttpRequest) -> HttpResponse:
 def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     workspace = access.workspace_for(actor, slug)
-    bills = Bill.visible_to(actor).filter(workspace=workspace).select_related("added_by").prefetch_related("prints")
+    bills = (
+        Bill.visible_to(actor)
+        .filter(workspace=workspace)
+        .select_related("added_by")
+        .prefetch_related("prints")
+    )
     context = {
         "workspace": workspace,
         "bills": Paginator(bills, BILLS_ON_A_PAGE).get_page(request.GET.get("page")),

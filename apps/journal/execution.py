@@ -26,7 +26,9 @@ class Execution:
         self._ending: tuple[Status, str] | None = None
         self._result: dict[str, Any] | None = None
         self._connections = Connections(self._halted)
-        self._writer = Writer(job, self._connections.note, lambda: self.halt(Status.PAUSED, "Paused on request."))
+        self._writer = Writer(
+            job, self._connections.note, lambda: self.halt(Status.PAUSED, "Paused on request.")
+        )
         self._recorder: Recorder | None = None
         self._working: asyncio.Task[None] | None = None
 

@@ -26,7 +26,9 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
         data = self.cleaned_data
         moved = {"base_url", "provider"} & set(self.changed_data)
         if self.instance.sealed_key and moved and not (data.get("key") or data.get("forget_key")):
-            self.add_error("key", "The stored key is not sent to a new address. Enter it again, or forget it.")
+            self.add_error(
+                "key", "The stored key is not sent to a new address. Enter it again, or forget it."
+            )
         return super().clean()
 
     def save(self, commit: bool = True) -> ModelProfile:

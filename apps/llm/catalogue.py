@@ -47,7 +47,9 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
     if exact := [p for p in same if not model or model_id(p) == model]:
         return spec_of(exact[0])
     if provider == "local" and not any_local:
-        raise ValidationError({"model": f"“{model}” is not among this site's local models. Ask a site admin."})
+        raise ValidationError(
+            {"model": f"“{model}” is not among this site's local models. Ask a site admin."}
+        )
     if not same:
         unlisted = ModelProfile(provider=provider, model=model, trial=provider == "local")
         if not credentials_of(unlisted).suffice_for(provider):

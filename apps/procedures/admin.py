@@ -42,7 +42,10 @@ class PresetAdmin(CuratedAdmin):
             return [about, ("Settings", {"fields": ["values"]})]
         return [
             about,
-            *((f"Settings: {PROCEDURES[p].title}", {"fields": list(setting_fields(p))}) for p in _offered(obj)),
+            *(
+                (f"Settings: {PROCEDURES[p].title}", {"fields": list(setting_fields(p))})
+                for p in _offered(obj)
+            ),
         ]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:

@@ -37,7 +37,11 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
 def described(settings: Settings) -> list[tuple[str, Any]]:
     """Each setting that has a value, under its label."""
     values = settings.model_dump()
-    return [(str(f.label), values[name]) for name, f in fields_of(type(settings)).items() if values[name] is not None]
+    return [
+        (str(f.label), values[name])
+        for name, f in fields_of(type(settings)).items()
+        if values[name] is not None
+    ]
 
 
 def _field(schema: dict[str, Any]) -> forms.Field:

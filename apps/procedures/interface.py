@@ -19,7 +19,11 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
 
     concurrency: int | None = Field(
-        None, ge=1, le=1000, title="Calls at once", description="Leave it empty to follow the model's profile."
+        None,
+        ge=1,
+        le=1000,
+        title="Calls at once",
+        description="Leave it empty to follow the model's profile.",
     )
 
 

@@ -38,7 +38,9 @@ class ChoiceForm(forms.Form):
     def _offer(self, name: str, rows: Iterable[Curated]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
-        field.choices = [(r.slug, format_html('{} <span class="hint">{}</span>', r.name, r.description)) for r in rows]
+        field.choices = [
+            (r.slug, format_html('{} <span class="hint">{}</span>', r.name, r.description)) for r in rows
+        ]
 
 
 class SettingsForm(forms.Form):

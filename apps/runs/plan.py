@@ -53,7 +53,9 @@ class Choices:
     @property
     def concurrency(self) -> int:
         cheap = self.specs["cheap"]
-        return cheap.concurrency if cheap.provider == "local" else self.settings.concurrency or cheap.concurrency
+        return (
+            cheap.concurrency if cheap.provider == "local" else self.settings.concurrency or cheap.concurrency
+        )
 
     @property
     def trial(self) -> bool:
@@ -117,12 +119,17 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
         raise ValidationError({"bill": "This bill is still being read. Try again once it is ready."})
     if print_.status == Print.Status.FAILED:
         raise ValidationError({"bill": f"{print_.file_name} could not be read. {print_.error}"})
-    if bill.kind == Bill.Kind.QUESTION and sum(len(s.text) for s in print_.read_sections()) > LONGEST_QUESTION:
+    if (
+        bill.kind == Bill.Kind.QUESTION
+        and sum(len(s.text) for s in print_.read_sections()) > LONGEST_QUESTION
+    ):
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
     plan = Plan(print_, choices)
     if (calls := plan.estimate.most_calls) > MOST_CALLS:
         raise ValidationError(
-            {"settings": f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."}
+            {
+                "settings": f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."
+            }
         )
     return plan
 
@@ -132,5 +139,7 @@ def _default(offered: Mapping[str, object], usual: str) -> str:
 
 
 def _roughly(seconds: float) -> str:
-    count, unit = (round(seconds / 3600), "hour") if seconds > 5400 else (max(round(seconds / 60), 1), "minute")
+    count, unit = (
+        (round(seconds / 3600), "hour") if seconds > 5400 else (max(round(seconds / 60), 1), "minute")
+    )
     return f"{count:,} {unit}{'s' * (count != 1)}"

@@ -64,7 +64,9 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
         **live,
     }
-    return render(request, "runs/live.html" if request.headers.get("HX-Request") else "runs/run.html", context)
+    return render(
+        request, "runs/live.html" if request.headers.get("HX-Request") else "runs/run.html", context
+    )
 
 
 @require_POST

@@ -14,7 +14,9 @@ from apps.runs.models import Run
 KIND = "run"
 
 
-def setup_of(print_: Print, title: str, members: Sequence[Member], settings: S, specs: Iterable[ModelSpec]) -> Setup[S]:
+def setup_of(
+    print_: Print, title: str, members: Sequence[Member], settings: S, specs: Iterable[ModelSpec]
+) -> Setup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
     return Setup(title, kind, print_.read_sections(), members, settings, min(spec.window for spec in specs))
 

@@ -22,7 +22,9 @@ class UsHouse(Chamber):
         if first.page != last.page:
             lines = f"line {first.line} and all that follows through {_line(last, first)}"
         else:
-            lines = f"line {first.line}" if first.line == last.line else f"lines {first.line} through {last.line}"
+            lines = (
+                f"line {first.line}" if first.line == last.line else f"lines {first.line} through {last.line}"
+            )
         ending = f" and insert the following: {new}" if new else "."
         return f"Page {page_of(first)}, strike {lines}{ending}"
 

@@ -6,62 +6,145 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
+        ("accounts", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='FrozenPool',
+            name="FrozenPool",
             fields=[
-                ('digest', models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ('content', models.TextField()),
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("content", models.TextField()),
             ],
         ),
         migrations.CreateModel(
-            name='Pool',
+            name="Pool",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('slug', models.SlugField(help_text="Used in commands and the API. A workspace's own hides a site-wide one of the same name.", verbose_name='short name')),
-                ('description', models.TextField(blank=True, help_text='Shown to analysts as they choose.', max_length=1000)),
-                ('active', models.BooleanField(default=True, help_text='Clear this to retire it.', verbose_name='offered')),
-                ('shipped', models.BooleanField(default=False, editable=False)),
-                ('source', models.TextField(blank=True, help_text='Where these personas come from, and whom they do or do not represent. Printed in reports.', max_length=1000)),
-                ('workspace', models.ForeignKey(blank=True, help_text='Who is offered it.', null=True, on_delete=django.db.models.deletion.CASCADE, to='accounts.workspace')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "slug",
+                    models.SlugField(
+                        help_text="Used in commands and the API. A workspace's own hides a site-wide one of the same name.",
+                        verbose_name="short name",
+                    ),
+                ),
+                (
+                    "description",
+                    models.TextField(
+                        blank=True, help_text="Shown to analysts as they choose.", max_length=1000
+                    ),
+                ),
+                (
+                    "active",
+                    models.BooleanField(
+                        default=True, help_text="Clear this to retire it.", verbose_name="offered"
+                    ),
+                ),
+                ("shipped", models.BooleanField(default=False, editable=False)),
+                (
+                    "source",
+                    models.TextField(
+                        blank=True,
+                        help_text="Where these personas come from, and whom they do or do not represent. Printed in reports.",
+                        max_length=1000,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Who is offered it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="accounts.workspace",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
-                'abstract': False,
+                "ordering": ["pk"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Persona',
+            name="Persona",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(help_text="A label such as “Night-shift nurse”. Never a real person's name.", max_length=100)),
-                ('description', models.TextField(help_text='Circumstances and interests, addressed to the persona: “You rent a flat and ...”. Facts work better than a political label.', max_length=1500)),
-                ('weight', models.FloatField(default=1, help_text='A persona of weight 2 is twice as likely to be drawn as one of weight 1.', validators=[django.core.validators.MinValueValidator(1e-06), django.core.validators.MaxValueValidator(1000000000000.0)])),
-                ('attributes', models.JSONField(blank=True, default=dict)),
-                ('pool', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='personas', to='personas.pool')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="A label such as “Night-shift nurse”. Never a real person's name.",
+                        max_length=100,
+                    ),
+                ),
+                (
+                    "description",
+                    models.TextField(
+                        help_text="Circumstances and interests, addressed to the persona: “You rent a flat and ...”. Facts work better than a political label.",
+                        max_length=1500,
+                    ),
+                ),
+                (
+                    "weight",
+                    models.FloatField(
+                        default=1,
+                        help_text="A persona of weight 2 is twice as likely to be drawn as one of weight 1.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1e-06),
+                            django.core.validators.MaxValueValidator(1000000000000.0),
+                        ],
+                    ),
+                ),
+                ("attributes", models.JSONField(blank=True, default=dict)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="personas",
+                        to="personas.pool",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.AddConstraint(
-            model_name='pool',
-            constraint=models.UniqueConstraint(fields=('workspace', 'slug'), name='pool_slug_in_workspace', violation_error_message='This workspace already has one with that short name.'),
+            model_name="pool",
+            constraint=models.UniqueConstraint(
+                fields=("workspace", "slug"),
+                name="pool_slug_in_workspace",
+                violation_error_message="This workspace already has one with that short name.",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='pool',
-            constraint=models.UniqueConstraint(condition=models.Q(('workspace', None)), fields=('slug',), name='pool_slug_site_wide', violation_error_message='There is already a site-wide one with that short name.'),
+            model_name="pool",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("workspace", None)),
+                fields=("slug",),
+                name="pool_slug_site_wide",
+                violation_error_message="There is already a site-wide one with that short name.",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='persona',
-            constraint=models.UniqueConstraint(fields=('pool', 'name'), name='one_name_per_pool', violation_error_message='This pool already has a persona of that name.'),
+            model_name="persona",
+            constraint=models.UniqueConstraint(
+                fields=("pool", "name"),
+                name="one_name_per_pool",
+                violation_error_message="This pool already has a persona of that name.",
+            ),
         ),
     ]

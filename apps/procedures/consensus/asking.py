@@ -54,7 +54,9 @@ class Floor:
         reply = await self._journal.ask(key, prompt, self._proposal_type, tokens=300 + longest // 2)
         return reply and (reply.change, Quotable([*self._shown, reply.new_text]).check(reply.reason))
 
-    async def poll(self, key: str, raters: Sequence[Member], change: Change | None = None, suffix: str = "") -> Poll:
+    async def poll(
+        self, key: str, raters: Sequence[Member], change: Change | None = None, suffix: str = ""
+    ) -> Poll:
         wording = self.draft.wording(change) if change else ""
         quotable = Quotable([*self._shown, wording])
         prompts = [self._prompt("rate", rater, change=change, wording=wording) for rater in raters]

@@ -110,7 +110,10 @@ def from_events(events: Iterable[Told]) -> Board:
                 board.stage = data["headline"]
                 board.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
             case "proposal" | "ratings":
-                _place(board.threads[data["provision"]].rounds[data["number"] - 1], Candidate(**data["candidate"]))
+                _place(
+                    board.threads[data["provision"]].rounds[data["number"] - 1],
+                    Candidate(**data["candidate"]),
+                )
             case "decision":
                 round_ = board.threads[data["provision"]].rounds[data["number"] - 1]
                 round_.winner, round_.problem = data["winner"], data["problem"]

@@ -16,7 +16,9 @@ from apps.procedures.interface import Setup
 from apps.procedures.matter import Matter
 
 
-async def read_all(journal: Journal, setup: Setup[ConsensusSettings], matter: Matter, seating: Seating) -> list[Reading]:
+async def read_all(
+    journal: Journal, setup: Setup[ConsensusSettings], matter: Matter, seating: Seating
+) -> list[Reading]:
     total = len(matter.provisions)
     headline = f"First reading of {total} provision{'s' * (total != 1)}."
     journal.emit("first-reading", "first_reading", {"provisions": total, "headline": headline})

@@ -78,7 +78,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         if matter.question:
             drafts = {sitting.draft.provision.key: sitting.draft.live for sitting in sittings}
             outcome.starting_text = [p.text for provision in matter.provisions for p in provision.passages]
-            outcome.agreed_text = [line.text for p in matter.provisions for line in drafts.get(p.key, p.passages)]
+            outcome.agreed_text = [
+                line.text for p in matter.provisions for line in drafts.get(p.key, p.passages)
+            ]
         return outcome
 
     def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:

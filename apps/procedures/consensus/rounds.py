@@ -59,7 +59,9 @@ class Sitting:
                 return None
             change, reason = proposal
             place, redline = floor.draft.place(change), floor.draft.redline(change)
-            candidate = Candidate(id=f"c{number}", author=author.id, reason=reason, place=place, redline=redline)
+            candidate = Candidate(
+                id=f"c{number}", author=author.id, reason=reason, place=place, redline=redline
+            )
             changes[candidate.id] = change
             self._tell(round_, candidate, "proposal", headline=f"{author.name} proposes a change: {place}.")
             return await rate(candidate, change)

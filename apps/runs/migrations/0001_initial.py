@@ -5,32 +5,51 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('bills', '0001_initial'),
-        ('journal', '0001_initial'),
-        ('personas', '0001_initial'),
+        ("bills", "0001_initial"),
+        ("journal", "0001_initial"),
+        ("personas", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Run',
+            name="Run",
             fields=[
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='journal.job')),
-                ('title', models.TextField()),
-                ('procedure_name', models.CharField(max_length=30)),
-                ('preset_slug', models.SlugField()),
-                ('preset_name', models.CharField(max_length=100)),
-                ('stored_settings', models.JSONField()),
-                ('pool_name', models.CharField(max_length=100)),
-                ('pool_source', models.TextField(blank=True)),
-                ('pool', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='personas.frozenpool')),
-                ('print', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='bills.print')),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="journal.job",
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("procedure_name", models.CharField(max_length=30)),
+                ("preset_slug", models.SlugField()),
+                ("preset_name", models.CharField(max_length=100)),
+                ("stored_settings", models.JSONField()),
+                ("pool_name", models.CharField(max_length=100)),
+                ("pool_source", models.TextField(blank=True)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="personas.frozenpool",
+                    ),
+                ),
+                (
+                    "print",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="bills.print"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-job__created'],
+                "ordering": ["-job__created"],
             },
         ),
     ]

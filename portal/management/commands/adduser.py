@@ -18,6 +18,8 @@ class Command(PlenumCommand):
         user = actions.add_member(name, workspace, Role(role))
         self.stdout.write(f"{user.username} is in the workspace {workspace} as {role}.")
         if not user.has_usable_password():
-            self.stdout.write(f"To choose a password, open this path on the site: {actions.password_path(user)}")
+            self.stdout.write(
+                f"To choose a password, open this path on the site: {actions.password_path(user)}"
+            )
         self.stdout.write("API token, shown only now:")
         self.stdout.write(actions.issue_token(user))

@@ -86,7 +86,9 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     # Checked before the file is read, which may take a while.
     choices = choose(workspace, order, any_local=True)
     with path.open("rb") as content:
-        bill = upload_bill(actor, workspace, File(content, path.name), question=options["question"], queue=False)
+        bill = upload_bill(
+            actor, workspace, File(content, path.name), question=options["question"], queue=False
+        )
     read_print(str(bill.latest_print().pk))
     bill.refresh_from_db()  # the reader has found its title
     return start_run(actor, plan_run(bill, choices), queue=False)

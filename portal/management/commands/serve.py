@@ -70,9 +70,7 @@ def check_port(port: int) -> None:
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
-        raise CommandError(
-            f"Port {port} is in use or not allowed. Choose another with --port."
-        ) from error
+        raise CommandError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
 
 
 def answers(port: int) -> bool:
