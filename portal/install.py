@@ -1,4 +1,4 @@
-"""Builds a checkout's .venv from the lock files. It runs before anything is installed: standard library only."""
+"""Builds a checkout's .venv from the lock files. Nothing is installed yet: standard library only."""
 
 import fcntl
 import hashlib

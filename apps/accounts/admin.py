@@ -15,7 +15,8 @@ class MembershipInline(admin.TabularInline[Membership, Any]):
 
 class TokenInline(admin.TabularInline[ApiToken, User]):
     model = ApiToken
-    fields = readonly_fields = ["created"]
+    fields = ["created"]
+    readonly_fields = ["created"]
     max_num = 0
 
 

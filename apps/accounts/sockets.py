@@ -20,7 +20,7 @@ def authenticated(application: Any) -> Any:
             user = None  # browsers send cookies on sockets opened by any site
         await application({**scope, "user": user}, receive, send)
 
-    return AuthMiddlewareStack(identify)  # type: ignore[arg-type]
+    return AuthMiddlewareStack(identify)
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):

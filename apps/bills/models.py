@@ -57,7 +57,7 @@ def stored_name(instance: "Print", filename: str) -> str:
 
 
 class Print(models.Model):
-    """One version of a bill. Its reading is stored once and never changes, so citations keep their meaning."""
+    """One version of a bill. Its reading never changes, so citations keep their meaning."""
 
     class Status(models.TextChoices):
         READING = "reading"

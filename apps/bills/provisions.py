@@ -67,7 +67,7 @@ def _pack(passages: Sequence[Passage], budget: int) -> Iterator[list[Passage]]:
 
 
 def _branches(passages: Sequence[Passage], budget: int) -> Iterator[Sequence[Passage]]:
-    """The largest whole branches of the numbering that fit, so a list stays with the words leading into it."""
+    """The largest whole branches that fit, so a list stays with the words leading into it."""
     start = 0
     while start < len(passages):
         end = start + 1

@@ -46,8 +46,7 @@ class Execution:
 
     async def run(self) -> None:
         writing = asyncio.create_task(self._writer.run())
-        # The writer ends early only if the lease is lost or the database fails. Nothing can be stored then.
-        writing.add_done_callback(lambda _: (self.halt(Status.QUEUED), self.abandon_calls()))
+        writing.add_done_callback(self._stop_unstored)
         self._working = asyncio.create_task(self._work())
         try:
             await asyncio.wait([self._working])
@@ -61,6 +60,11 @@ class Execution:
             self._working.cancel()
             writing.cancel()
             await self._connections.close()
+
+    def _stop_unstored(self, writing: asyncio.Task[None]) -> None:
+        """The writer ends early only if the lease is lost or the database fails."""
+        self.halt(Status.QUEUED)
+        self.abandon_calls()
 
     def _in_flight(self) -> list[asyncio.Task[Any]]:
         return list(self._recorder.in_flight) if self._recorder else []

@@ -40,7 +40,7 @@ class JobSocket(AsyncWebsocketConsumer):
 
     @database_sync_to_async
     def _job(self) -> Job | None:
-        known = getattr(self.scope["user"], "pk", None)
+        known = getattr(self.scope["user"], "pk", None) or 0
         user = User.objects.filter(pk=known).first()
         return self.visible_job(user) if user else None
 
@@ -50,7 +50,7 @@ class JobSocket(AsyncWebsocketConsumer):
                 await self.send(message)
 
     async def _guard(self) -> None:
-        while await self._job():
+        while await self._job():  # noqa: ASYNC110  Access is withdrawn in another process.
             await asyncio.sleep(RECHECK_ACCESS)
         self.tasks[0].cancel()
         await self.close(FORBIDDEN)

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from apps.llm.interface import Prompt, Reply
 
@@ -18,7 +18,9 @@ def one_line(text: str) -> str:
     return " ".join(UNPRINTABLE.sub("", text).split())
 
 
+ONE_SENTENCE = "One sentence."
 Prose = Annotated[str, AfterValidator(one_line)]
+Sentence = Annotated[Prose, Field(description=ONE_SENTENCE)]
 
 
 class ReplyModel(BaseModel):

@@ -21,7 +21,8 @@ class PoolAdmin(CuratedAdmin):
     readonly_fields = ["people"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).annotate(size=Count("personas")).order_by("pk")
+        pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
+        return pools.order_by("pk")
 
     @admin.display(description="personas")
     def people(self, pool: Any) -> str:

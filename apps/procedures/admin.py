@@ -20,7 +20,7 @@ class PresetForm(forms.ModelForm[Preset]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {f"{self.instance.procedure}_{k}": v for k, v in self.instance.settings.items()}
+        self.initial.update({f"{self.instance.procedure}_{k}": v for k, v in self.instance.settings.items()})
 
     def save(self, commit: bool = True) -> Preset:
         procedure = PROCEDURES[self.instance.procedure]

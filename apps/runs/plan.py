@@ -126,11 +126,8 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
     plan = Plan(print_, choices)
     if (calls := plan.estimate.most_calls) > MOST_CALLS:
-        raise ValidationError(
-            {
-                "settings": f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."
-            }
-        )
+        problem = f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."
+        raise ValidationError({"settings": problem})
     return plan
 
 

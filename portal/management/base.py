@@ -13,7 +13,8 @@ class PlenumCommand(BaseCommand):
 
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
-        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback",
+        "--no-color", "--force-color",
     }  # fmt: skip
     stores = True
 

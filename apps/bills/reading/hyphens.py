@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from apps.bills.reading.characters import SOFT_HYPHEN
 
@@ -24,7 +25,7 @@ class Vocabulary:
         for word, count in list(self.words.items()):
             if "-" in word:
                 parts = word.split("-")
-                for pair in zip(parts, parts[1:], strict=False):
+                for pair in pairwise(parts):
                     self.pairs[pair] += count
         self.leads = {lead for lead, _ in self.pairs}
         self.tails = {tail for _, tail in self.pairs}

@@ -1,4 +1,4 @@
-"""The shapes that pass between stages. A source of placed words makes sheets; a source of flowing text, lines."""
+"""The shapes that pass between stages. Placed words make sheets; flowing text makes lines."""
 
 import re
 from collections import Counter

@@ -40,7 +40,7 @@ def read_lines(sheets: list[Sheet], body: float) -> list[Line]:
 
 
 def _frames(sheets: list[Sheet]) -> dict[tuple[int, int], tuple[float, float]]:
-    """The text's left and right edge for each page and column. A page of short lines borrows its neighbours'."""
+    """The text's edges by page and column. A page of short lines borrows its neighbours'."""
     own: dict[tuple[int, int], tuple[float, float]] = {}
     for sheet in sheets:
         for row in sheet.rows:
@@ -103,6 +103,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     ending = above.text[-24:]
     stopped = bool(_STOP.search(ending)) and not _ABBREVIATION.search(ending)
     heavy = _all(above, BOLD)
+    if max(size, this.size) > 1.6 * min(size, this.size) and not line.text[0].islower():
+        return True  # display type is never in one paragraph with text type
 
     if ENUMERATOR.match(line.text):
         listed = _PAUSE.search(ending) and not _REFERENCES.search(ending)

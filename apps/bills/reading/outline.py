@@ -135,7 +135,7 @@ class Outliner:
         self.unplaced += paragraphs
 
     def _take_headings(self, index: int) -> int:
-        """Headings lead to a section, or open unnumbered matter, or else are part of the text they stand in."""
+        """Headings lead to a section, or open unnumbered matter, or belong to the text they stand in."""
         end = index
         while self._is_heading(end) and end - index < 8:
             end += 1

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import pairwise
 
 from apps.bills.reading.layout import Paragraph
 from apps.bills.reading.openings import Family, Opening
@@ -119,7 +120,7 @@ def _before_back_matter(chain: list[Opening], members: list[Opening], annexes: l
 def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
     if all(paragraphs[opening.index].quoted for opening in chain):
         return False
-    steps = sum(_follows(a, b) for a, b in zip(chain, chain[1:], strict=False))
+    steps = sum(_follows(a, b) for a, b in pairwise(chain))
     if chain[0].family.noun:
         return steps > 0 or _is_first(chain[0]) or chain[0].index == 0
     if len(chain) == 1:

@@ -4,22 +4,29 @@ import json
 from typing import Any
 
 from apps.llm.providers.schemas import strict_schema
+from apps.llm.replies import ONE_SENTENCE
 
 # Free whitespace lets a small model pad until it runs out of tokens. With no space at all it meets
 # tokens it never saw there, and writes values such as ", ". So: exactly one, as in ordinary JSON.
 LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
+# A small model asked for one sentence writes four, at ten tokens a second. This ends the field with the
+# first, where a length limit would cut it in the middle. "$4.50" and "5 a.m." do not end it.
+SENTENCE = r"^(?:[^.!?\n]|\.[0-9]| [A-Za-z]\.[A-Za-z]\.)+[.!?]$"
+
+
 def grammar(schema: dict[str, Any]) -> str:
     strict = strict_schema(schema)
-    _limit_decimals(strict)
+    _tighten(strict)
     return json.dumps(strict | {"x-guidance": LAYOUT})
 
 
-def _limit_decimals(node: dict[str, Any]) -> None:
-    """Otherwise a number may run on until the reply is cut."""
+def _tighten(node: dict[str, Any]) -> None:
     if node.get("type") == "number":
-        node.setdefault("multipleOf", 0.01)
+        node.setdefault("multipleOf", 0.01)  # or it may run on until the reply is cut
+    if node.get("description") == ONE_SENTENCE:
+        node["pattern"] = SENTENCE
     for child in [*node.get("properties", {}).values(), *node.get("anyOf", ()), node.get("items")]:
         if child:
-            _limit_decimals(child)
+            _tighten(child)

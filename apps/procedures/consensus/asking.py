@@ -13,7 +13,7 @@ from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
-from apps.llm.replies import Prose, ReplyModel
+from apps.llm.replies import Prose, ReplyModel, Sentence
 from apps.personas.persona import Member
 from apps.procedures.consensus.record import Poll, Rating
 from apps.procedures.matter import Matter
@@ -23,13 +23,13 @@ ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
 
 
 class Opinion(ReplyModel):
-    reason: Prose
+    reason: Sentence
     rating: float | None = Field(ge=-1, le=1)
 
 
 class Proposal(ReplyModel):
     passage: str
-    reason: Prose
+    reason: Sentence
     action: Action
     new_text: Prose
 
@@ -52,7 +52,9 @@ class Floor:
         longest = max(len(line.text) for line in self.draft.live)
         prompt = self._prompt("propose", member)
         reply = await self._journal.ask(key, prompt, self._proposal_type, tokens=300 + longest // 2)
-        return reply and (reply.change, Quotable([*self._shown, reply.new_text]).check(reply.reason))
+        if reply is None:
+            return None
+        return reply.change, Quotable([*self._shown, reply.new_text]).check(reply.reason)
 
     async def poll(
         self, key: str, raters: Sequence[Member], change: Change | None = None, suffix: str = ""
@@ -88,5 +90,6 @@ class Floor:
                 self.draft.wording(proposal.change)
                 return proposal
 
-        tags: Any = tuple(f"P{n}" for n in range(1, len(self.draft.live) + 1))
-        return create_model("Proposal", __base__=Checked, passage=(Literal[tags], ...))
+        tags = tuple(f"P{n}" for n in range(1, len(self.draft.live) + 1))
+        one_of: Any = Literal
+        return create_model("Proposal", __base__=Checked, passage=(one_of[tags], ...))

@@ -38,5 +38,5 @@ class ConsensusSettings(Settings):
         ge=0,
         le=10,
         title="Penalty for disagreement",
-        description="At 0 only the average rating counts. Higher values favour changes that divide the panel less.",
+        description="At 0 only the average rating counts. Higher values favour less divisive changes.",
     )

@@ -2,8 +2,8 @@ import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
-from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.management.base import CommandError
 
@@ -96,8 +96,8 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
 
 def resumed(actor: User, run_id: str) -> Run:
     try:
-        run = Run.objects.select_related("job").get(pk=run_id, job__started_by=actor)
-    except (Run.DoesNotExist, ValidationError):
+        run = Run.objects.select_related("job").get(pk=UUID(run_id), job__started_by=actor)
+    except (Run.DoesNotExist, ValueError):
         raise CommandError(f"No run {run_id} was started from the command line here.") from None
     if run.job.can_resume:
         resume_job(actor, run.job, queue=False)
