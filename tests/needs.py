@@ -1,12 +1,14 @@
 """What a test needs from the machine. A lack skips the test, except under CI, where it fails."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+SAMPLE = ROOT / "fixtures" / "sample" / "sample-bill.pdf"
 
 
 def unavailable(reason):
@@ -20,3 +22,11 @@ def real_bill(name):
     if not path.exists():
         unavailable(f"{name} belongs to its publisher and is not in ../shared/bills")
     return path
+
+
+def chromium():
+    return (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or unavailable("Chromium is not installed")
+    )

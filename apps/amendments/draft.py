@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from apps.amendments.edits import Piece, apply_edits, edits_between, redline
-from apps.amendments.words import has_letters
+from apps.amendments.words import has_letters, occurrences, plain
 from apps.bills.provisions import Provision, cite
 from apps.bills.reading.document import Passage
 
 Action = Literal["rewrite", "strike", "add_after"]
 
+SHORT_PASSAGE = 8  # words
 ENUMERATOR = re.compile(r"(?:[‘“\"']*\(\w{1,6}\) ?)+|\d{1,3}(?:\.\d{1,3})*[.)] ")
 
 
@@ -60,13 +61,13 @@ class Draft:
             return ""
         if not has_letters(_unnumbered(change.text)):
             raise NoChangeError("new_text has no words in it")
-        if change.action == "add_after":
-            if any(not edits_between(_unnumbered(line.text), _unnumbered(change.text)) for line in self.live):
-                raise NoChangeError("new_text only repeats a passage that is already there")
-            return change.text
-        old, new = self.live[change.index].text, change.text
-        if (number := ENUMERATOR.match(old)) and not ENUMERATOR.match(new):
-            new = number[0] + new
+        old, new = "" if change.action == "add_after" else self.live[change.index].text, change.text
+        if any(_repeats(new, line.text) and not _repeats(old, line.text) for line in self.live):
+            raise NoChangeError("new_text repeats another passage; write only the one you change or add")
+        if not old:
+            return new
+        if (number := ENUMERATOR.match(old)) and not plain(new).startswith(plain(number[0]).strip()):
+            new = number[0] + _unnumbered(new)
         if not (edits := edits_between(old, new)):
             raise NoChangeError("new_text is the same as the passage, so it changes nothing")
         return apply_edits(old, edits)
@@ -89,6 +90,14 @@ class Draft:
         line = self.live[change.index]
         citation = cite(self.provision.section, line.origin)
         return f"After {citation}" if line.added or change.action == "add_after" else citation
+
+
+def _repeats(text: str, passage: str) -> bool:
+    """A short passage, such as an item in a list, may well recur as a phrase."""
+    words = _unnumbered(passage)
+    if len(words.split()) < SHORT_PASSAGE:
+        return not edits_between(words, _unnumbered(text))
+    return bool(occurrences(words, text))
 
 
 def _unnumbered(text: str) -> str:

@@ -11,6 +11,7 @@ from apps.llm.replies import ONE_SENTENCE
 LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
+STEPS = 20
 # A small model asked for one sentence writes four, at ten tokens a second. This ends the field with the
 # first, where a length limit would cut it in the middle. "$4.50" and "5 a.m." do not end it.
 SENTENCE = r"^(?:[^.!?\n]|\.[0-9]| [A-Za-z]\.[A-Za-z]\.)+[.!?]$"
@@ -24,7 +25,10 @@ def grammar(schema: dict[str, Any]) -> str:
 
 def _tighten(node: dict[str, Any]) -> None:
     if node.get("type") == "number":
-        node.setdefault("multipleOf", 0.01)  # or it may run on until the reply is cut
+        # A free number may run on until the reply is cut, and the engine's `multipleOf` admits no minus sign.
+        low, high = node.pop("minimum"), node.pop("maximum")
+        steps = (round(low + (high - low) * step / STEPS, 6) for step in range(STEPS + 1))
+        node["enum"] = [int(value) if value == int(value) else value for value in steps]
     if node.get("description") == ONE_SENTENCE:
         node["pattern"] = SENTENCE
     for child in [*node.get("properties", {}).values(), *node.get("anyOf", ()), node.get("items")]:

@@ -28,8 +28,8 @@ class Opinion(ReplyModel):
 
 
 class Proposal(ReplyModel):
-    passage: str
     reason: Sentence
+    passage: str
     action: Action
     new_text: Prose
 

@@ -19,6 +19,10 @@ class Verdict(BaseModel):
     rating: float | None = Field(ge=-1, le=1)
 
 
+class Against(BaseModel):
+    rating: float = Field(ge=-1, le=-0.5)
+
+
 @pytest.mark.full
 def test_a_real_model_answers_within_the_schema_and_the_limits(tmp_path):
     provider = open_provider(ModelSpec("local", MODEL, temperature=0), key="", home=tmp_path)
@@ -39,6 +43,9 @@ def test_a_real_model_answers_within_the_schema_and_the_limits(tmp_path):
         assert reply.stop == "done"
         assert reply.text.startswith(f'{{"stance": "{Verdict.model_validate_json(reply.text).stance}", ')
     assert 0 < second.cached_tokens < second.input_tokens
+
+    against = Request(Prompt("", "", "Rate it."), Against.model_json_schema(), 20, 1)
+    assert Against.model_validate_json(asyncio.run(provider.complete(against)).text).rating < 0
 
     short = ask("Rate it.", reply_tokens=3)
     assert (short.stop, short.output_tokens) == ("cut", 3)

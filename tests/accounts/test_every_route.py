@@ -1,0 +1,162 @@
+"""Walks every registered route as every kind of visitor. A new route fails here until it is given a rule."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from apps.accounts.actions import issue_token
+from apps.accounts.admin_site import site
+from apps.accounts.models import Role, User
+from apps.journal.models import Job
+from apps.llm.models import ModelProfile
+from apps.personas.models import Pool
+from apps.procedures.models import Preset
+from portal.urls import socket_patterns
+from tests.sockets import opens
+
+SECRET = "Quillfeather"
+READERS = {"viewer", "analyst", "owner"}
+WORKERS = {"analyst", "owner"}
+MEMBERS = READERS | {"curator"}
+SIGNED_IN = MEMBERS | {"outsider", "admin"}
+EVERYONE = SIGNED_IN | {"anonymous"}
+CURATORS = {"curator", "owner", "admin"}
+
+RULES = {
+    **dict.fromkeys(["healthz", "login", "choose-password"], EVERYONE),
+    "setup": set(),
+    **dict.fromkeys(["home", "logout", "api-bill-list", "api-run-list"], SIGNED_IN),
+    "workspace": MEMBERS,
+    **dict.fromkeys(["upload", "type", "sample", "review", "bill-access"], WORKERS),
+    **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
+    **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
+    **dict.fromkeys(["bill", "reading-progress", "print-file", "section"], READERS),
+    **dict.fromkeys(["run", "run-part", "report", "api-report"], READERS),
+    **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
+}
+OF_A_BILL = {"bill_id", "print_id", "run_id"}
+
+
+def routes(resolver=None, inherited=()):
+    for entry in (resolver or get_resolver()).url_patterns:
+        parameters = (*inherited, *entry.pattern.regex.groupindex)
+        if not isinstance(entry, URLResolver):
+            yield entry.name, parameters
+        elif entry.app_name != "admin":
+            yield from routes(entry, parameters)
+
+
+class World:
+    def __init__(self, office):
+        self.bill = office.bill(title=f"{SECRET} Bill")
+        self.run = office.run(self.bill)
+        self.users = {role.value: office.member(role) for role in Role}
+        self.users["outsider"] = office.member(Role.OWNER, "outsider", "elsewhere")
+        self.users["admin"] = User.objects.create(username="admin", is_superuser=True)
+        self.users["anonymous"] = None
+        self.values = {
+            "slug": "office",
+            "bill_id": self.bill.pk,
+            "print_id": self.run.print_id,
+            "run_id": self.run.pk,
+            "key": self.run.print.sections.last().key,
+            "part": "reading",
+            "token": "x",
+            "uidb64": "x",
+        }
+
+    def visit(self, who, path):
+        client = Client()
+        if self.users[who]:
+            client.force_login(self.users[who])
+        response = client.get(path)
+        if response.status_code == 405:
+            response = client.post(path, {"bill": self.bill.pk})
+        return response
+
+    def admitted(self, path, who_may_know):
+        """Who gets in. The rest must be turned away cleanly, and learn nothing."""
+        found = set()
+        for who in self.users:
+            response = self.visit(who, path)
+            assert response.status_code < 500, (who, path)
+            sent_to_sign_in = "/login/?next=" in response.get("Location", "")
+            if response.status_code not in (401, 403, 404) and not sent_to_sign_in:
+                found.add(who)
+            if who not in who_may_know:
+                assert response.streaming is False
+                assert SECRET not in response.content.decode(), (who, path)
+        return found
+
+
+@pytest.fixture
+def world(office, standin):
+    return World(office)
+
+
+def test_every_route_has_a_rule():
+    assert {name for name, _ in routes()} == set(RULES)
+
+
+def test_each_route_admits_exactly_whom_its_rule_names(world):
+    for name, parameters in routes():
+        path = reverse(name, kwargs={key: world.values[key] for key in parameters})
+        assert world.admitted(path, READERS) == RULES[name], name
+        if OF_A_BILL & set(parameters):
+            for who in ("outsider", "curator", "admin"):
+                assert world.visit(who, path).status_code == 404, (who, name)
+
+
+def test_a_private_bill_does_not_exist_for_those_not_named(world):
+    world.bill.private = True
+    world.bill.save()
+    for name, parameters in routes():
+        path = reverse(name, kwargs={key: world.values[key] for key in parameters})
+        admitted = world.admitted(path, {"analyst"})
+        if OF_A_BILL & set(parameters):
+            assert admitted == {"analyst"}, name
+
+
+def test_only_those_who_may_work_add_bills_and_runs_through_the_api(world, office):
+    for who in SIGNED_IN - {"outsider"}:
+        api = office.api(world.users[who])
+        added = api.post("/api/v1/bills/", {"text": "Buses shall be free.", "workspace": "office"})
+        started = api.post("/api/v1/runs/", {"bill": world.bill.pk})
+        assert (added.status_code == 201, started.status_code == 201) == (who in WORKERS,) * 2, who
+    outsider = office.api(world.users["outsider"])
+    assert outsider.post("/api/v1/bills/", {"text": "Hello.", "workspace": "office"}).status_code == 404
+    assert outsider.post("/api/v1/runs/", {"bill": world.bill.pk}).status_code == 404
+    assert Job.objects.count() == 1 + len(WORKERS)
+
+
+def test_every_socket_admits_only_readers(world):
+    *sockets, catch_all = socket_patterns
+    assert not opens("/ws/nothing/", token=issue_token(world.users["owner"])), catch_all
+    for entry in sockets:
+        path = "/" + re.sub(r"<\w+:(\w+)>", lambda name: str(world.values[name[1]]), str(entry.pattern))
+        admitted = {who for who, user in world.users.items() if opens(path, token=user and issue_token(user))}
+        assert admitted == READERS
+
+
+def test_every_admin_page_follows_the_same_roles(world, office):
+    pool = Pool.objects.get(slug="general").copy_to(office.workspace)
+    preset = Preset.objects.get(slug="quick").copy_to(office.workspace)
+    for row in (pool, preset):
+        type(row).objects.filter(pk=row.pk).update(name=SECRET)
+    persona = pool.personas.first()
+    curated = {type(row): row for row in (pool, preset, persona)}
+    site_wide = {type(row): row for row in (office.workspace, office.analyst, ModelProfile.objects.first())}
+    assert set(site._registry) == {*curated, *site_wide}
+
+    assert world.admitted(reverse("admin:index"), CURATORS) == CURATORS | {"outsider"}
+    for model, row in (curated | site_wide).items():
+        name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        for page in ("changelist", "add"):
+            expected = CURATORS | {"outsider"} if model in curated else {"admin"}
+            assert world.admitted(reverse(f"{name}_{page}"), CURATORS) == expected, (name, page)
+        for page in ("change", "history"):
+            path = reverse(f"{name}_{page}", args=[row.pk])
+            shown = {who for who in world.users if world.visit(who, path).status_code == 200}
+            assert shown == (CURATORS if model in curated else {"admin"}), (name, page)

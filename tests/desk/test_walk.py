@@ -1,0 +1,59 @@
+import signal
+import threading
+
+import pymupdf
+import pytest
+from playwright.sync_api import expect
+
+from tests import panel
+from tests.browser import PASSWORD, browsing
+from tests.needs import SAMPLE
+from tests.processes import Site
+
+pytestmark = pytest.mark.full
+
+
+def test_from_signing_in_to_the_pdf_with_a_reload_and_a_restart_on_the_way(tmp_path, standin):
+    may_read, may_rate = threading.Event(), threading.Event()
+
+    def script(seen):
+        (may_rate if panel.proposal(seen.text) else may_read).wait(120)
+        return panel.amending(seen)
+
+    standin.script = script
+    with Site(tmp_path / "home", PLENUM_LEASE_SECONDS="4") as site, browsing(site) as page:
+        page.get_by_role("button", name="Sign out").click()
+        page.get_by_label("Username").fill("ada")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+
+        page.get_by_role("link", name="Upload a bill").click()
+        page.get_by_label("The bill").set_input_files(SAMPLE)
+        page.get_by_role("button", name="Upload").click()
+        expect(page.get_by_role("row", name="Section 2 LATE-NIGHT BUS SERVICE")).to_be_visible()
+        page.get_by_label("Quick look").check()
+        page.get_by_role("button", name="Review before starting").click()
+        expect(page.get_by_text(standin.url.removeprefix("http://"))).to_be_visible()
+        page.get_by_role("button", name="Start the run").click()
+
+        expect(page.locator(".status")).to_contain_text("First reading of 3 provisions")
+        may_read.set()
+        proposals = page.locator(".proposal ins")
+        expect(proposals).to_have_count(3)
+        shown = proposals.all_inner_texts()
+        page.reload()
+        assert proposals.all_inner_texts() == shown
+
+        site.stop(signal.SIGKILL)
+        expect(page.get_by_text("The connection was lost")).to_be_visible()
+        may_rate.set()
+        site.start()
+        expect(page.locator("#status")).to_have_text("finished")
+        expect(page.get_by_text("The connection was lost")).to_be_hidden()
+        assert page.locator("img.chart").evaluate("image => image.decode().then(() => image.naturalWidth)")
+
+        instruction = page.locator(".instruction").first.inner_text()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the PDF").click()
+        pdf = pymupdf.open(download.value.path())
+        assert instruction in " ".join(" ".join(each.get_text(flags=0) for each in pdf).split())

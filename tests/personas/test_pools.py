@@ -1,0 +1,50 @@
+from collections import Counter
+from itertools import islice
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from apps.personas.models import Pool
+from apps.personas.persona import Member
+from apps.personas.sampling import panels
+from portal.prepare import load_shipped_data
+
+
+def members(*weights):
+    return [Member(f"p{n}", f"Persona {n}", "", weight) for n, weight in enumerate(weights)]
+
+
+@given(st.integers(1, 12), st.integers(0, 12), st.integers())
+def test_nobody_sits_twice_on_a_panel_or_again_before_all_have_sat(size, spare, seed):
+    pool, sat = members(*[1] * (size + spare)), Counter()
+    for panel in islice(panels(pool, size, Random(seed)), 10):
+        assert len(set(panel)) == size
+        sat.update(panel)
+        assert max(sat.values()) - min(sat[member] for member in pool) <= 1
+
+
+def test_a_heavier_persona_is_drawn_more_often():
+    pool = members(3, 1)
+    firsts = [next(panels(pool, 1, Random(seed)))[0] for seed in range(2000)]
+    assert 0.72 < firsts.count(pool[0]) / 2000 < 0.78
+
+
+def test_the_general_pool_is_large_and_varied(office):
+    people = Pool.objects.get(slug="general").members()
+    assert len({member.description for member in people}) == len(people) >= 60
+    assert len({tuple(member.attributes.values()) for member in people}) >= 25
+
+
+def test_loading_the_shipped_data_again_keeps_an_admins_edits(office):
+    Pool.objects.get().personas.first().delete()
+    Pool.objects.update(name="Edited")
+    before = Pool.objects.get().members()
+    load_shipped_data()
+    assert (Pool.objects.get().name, Pool.objects.get().members()) == ("Edited", before)
+
+
+def test_a_run_keeps_its_personas_when_the_pool_is_deleted(office, standin):
+    run = office.start()
+    Pool.objects.all().delete()
+    assert office.work(run).job.status == "finished"
