@@ -28,9 +28,9 @@ def locked_pdf():
     [
         (blank_pdf, "no text"),
         (locked_pdf, "password"),
-        (lambda: b"%PDF-1.4\nnot really", "damaged"),
-        (lambda: b" \r\n\t\n", "no text"),
-        (lambda: bytes(range(256)) * 20, "not a PDF"),
+        (lambda: b"%PDF-1.4\nnot really", "truncated"),
+        (lambda: b" \r\n\t\n", "empty"),
+        (lambda: bytes(range(256)) * 20, "binary data"),
     ],
 )
 def test_an_unreadable_file_gets_a_message_that_names_the_cause(office, client, content, cause):

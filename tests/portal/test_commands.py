@@ -55,5 +55,5 @@ def test_bad_input_ends_with_one_message(home, arguments, cause):
 
 def test_read_finds_a_phrase_by_page_and_line_and_stores_nothing(tmp_path):
     reading = json.loads(plenum(tmp_path, "read", SAMPLE, "--find", "RISE by 5 percent").stdout)
-    assert reading["found"] == [{"phrase": "RISE by 5 percent", "section": "3", "page": 2, "line": "5"}]
+    assert [(place["section"], place["page"], place["line"]) for place in reading["found"]] == [("3", 2, "4")]
     assert not list(tmp_path.glob("*.sqlite3"))

@@ -24,7 +24,7 @@ def grammar(schema: dict[str, Any]) -> str:
 
 
 def _tighten(node: dict[str, Any]) -> None:
-    if node.get("type") == "number":
+    if node.get("type") == "number" and node.keys() >= {"minimum", "maximum"}:
         # A free number may run on until the reply is cut, and the engine's `multipleOf` admits no minus sign.
         low, high = node.pop("minimum"), node.pop("maximum")
         steps = (round(low + (high - low) * step / STEPS, 6) for step in range(STEPS + 1))
