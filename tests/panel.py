@@ -16,7 +16,7 @@ def persona(text):
 
 
 def passages(text):
-    return dict(re.findall(r"^\[(P\d+)\] (.*)$", text, re.MULTILINE))
+    return dict(re.findall(r"^\[(P\d+)\] (.*)$", text.rpartition("<text>")[2], re.MULTILINE))
 
 
 def proposal(text):
