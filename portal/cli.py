@@ -1,5 +1,6 @@
 """The `plenum` command: Django's management commands, plus the test runner."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -18,6 +19,8 @@ usage: plenum COMMAND [options]
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results are JSON, whatever the locale
     if arguments in ([], ["--help"], ["-h"]):
         print(USAGE)
     elif arguments[0] == "test":

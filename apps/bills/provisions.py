@@ -29,7 +29,8 @@ def operative(sections: Iterable[Section]) -> list[Section]:
 
 def _formal(section: Section) -> bool:
     if section.kind == "front":
-        return len(section.text.split()) <= LONGEST_COVER and not any(p.label for p in section.passages)
+        listed = any("(" in passage.label for passage in section.passages)
+        return len(section.text.split()) <= LONGEST_COVER and not listed
     return section.kind == "contents"
 
 

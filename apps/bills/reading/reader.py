@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from apps.bills.reading.document import Reading, UnreadableError
 from apps.bills.reading.pdf import extract_sheets
@@ -19,6 +19,7 @@ _OTHER_FORMATS = {
     (b"\xd0\xcf\x11\xe0",): "an older Word or Office document",
     (b"{\\rtf",): "a rich text (RTF) document",
 }
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
 _ADVICE = "Upload a PDF whose text can be selected, or plain text."
 
 
@@ -35,7 +36,7 @@ def read_file(path: Path, *, progress: Callable[[int, int], None] | None = None)
             raise UnreadableError(f"The file is {name}. {_ADVICE}")
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
         return read_sheets(extract_sheets(data, progress))
-    decoded = from_bytes(data).best()
-    if decoded is None:
+    encoding = chardet.detect(data, encoding_era=_ERAS, max_bytes=len(data), prefer_superset=True)["encoding"]
+    if encoding is None:
         raise UnreadableError(f"The file holds binary data, not text. {_ADVICE}")
-    return read_text(str(decoded))
+    return read_text(data.decode(encoding, errors="replace"))
