@@ -5,11 +5,20 @@ from typing import Any
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from portal.home import open_home
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
+
+
+def seconds(name: str, default: int, *, least: int) -> int:
+    given = env.str(name, "").strip() or str(default)
+    if not (given.isdecimal() and least <= int(given) <= 86_400):
+        raise ImproperlyConfigured(f"{name} must be a whole number of seconds, from {least} to 86400.")
+    return int(given)
+
 
 PORTAL = Path(__file__).resolve().parent
 # A wheel carries templates, static files and fixtures inside the package.
@@ -161,8 +170,8 @@ Q_CLUSTER = {
 }
 
 LOCAL_MODEL = env.str("PLENUM_LOCAL_MODEL", "") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-LEASE_SECONDS = env.float("PLENUM_LEASE_SECONDS", 20)
-OUTAGE_SECONDS = env.float("PLENUM_OUTAGE_SECONDS", 45)
+LEASE_SECONDS = seconds("PLENUM_LEASE_SECONDS", 20, least=2)
+OUTAGE_SECONDS = seconds("PLENUM_OUTAGE_SECONDS", 45, least=0)
 
 LOGGING = {
     "version": 1,

@@ -17,7 +17,8 @@ COMMAND_LINE = "command line"
 
 
 @transaction.atomic
-def add_member(username: str, workspace_slug: str, role: Role) -> User:
+def add_member(username: str, workspace_slug: str, role: Role | None = None) -> User:
+    """Without a role, a member keeps theirs and a newcomer is an analyst."""
     workspace = _workspace(workspace_slug)
     user = User.objects.filter(username=username).first()
     if user is None:
@@ -25,7 +26,7 @@ def add_member(username: str, workspace_slug: str, role: Role) -> User:
         user.set_unusable_password()
         _save_valid(user, f"“{username}” cannot be a user's name.")
     membership, _ = Membership.objects.update_or_create(
-        workspace=workspace, user=user, defaults={"role": role}
+        workspace=workspace, user=user, defaults={"role": role} if role else {}
     )
     audit.record(None, "add member", membership, workspace.pk)
     return user

@@ -1,5 +1,6 @@
 """Actions refuse with Django's ValidationError. These show the refusal in a form or in the API."""
 
+import json
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -18,9 +19,12 @@ def show_in_form(form: BaseForm, error: ValidationError) -> None:
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every API error has a `detail` sentence, and one about the input also has `errors` by field."""
+    if isinstance(error, RecursionError):
+        error = exceptions.ParseError("The request is nested too deeply.")
     if not isinstance(error, ValidationError | exceptions.ValidationError):
         return exception_handler(error, context)
-    errors = as_serializer_error(error)
+    # A message may repeat the input, and JSON input can hold half a character.
+    errors = json.loads(json.dumps(as_serializer_error(error), ensure_ascii=False).encode(errors="replace"))
     detail = " ".join(
         ("" if field == "non_field_errors" else f"{field}: ") + " ".join(map(str, messages))
         for field, messages in errors.items()

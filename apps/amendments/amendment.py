@@ -1,6 +1,8 @@
 """An amendment: the net change to one passage of one exact print."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
 from typing import Literal
 
 from pydantic import BaseModel
@@ -35,9 +37,25 @@ class Amendment(BaseModel):
 
 def amendments_of(draft: Draft, chamber: Chamber) -> Iterator[Amendment]:
     """In the print's order. Changes that later ones undid leave nothing."""
-    for line in draft.lines:
+    lines = [line for line in draft.lines if line.printed or line.text]
+    while lines:
+        line, *lines = lines
+        inner = list(takewhile(partial(_struck_within, line), lines))
+        lines = lines[len(inner) :]
         if edits := edits_between(line.printed, line.text):
-            yield _amendment(draft, line, edits, chamber)
+            amendment = _amendment(draft, line, edits, chamber)
+            yield _with_its_list(amendment, draft, [line, *inner], chamber) if inner else amendment
+
+
+def _struck_within(outer: Line, line: Line) -> bool:
+    return not outer.text and not line.text and line.origin.depth > outer.origin.depth
+
+
+def _with_its_list(amendment: Amendment, draft: Draft, unit: list[Line], chamber: Chamber) -> Amendment:
+    first, last = (Site(draft.provision.section, line.origin) for line in (unit[0], unit[-1]))
+    text, instruction = " ".join(line.printed for line in unit), chamber.word_strike(first, last)
+    whole = {"old_text": text, "edits": [Edit(0, len(text), "")], "redline": [Piece("struck", text)]}
+    return amendment.model_copy(update={**whole, "instructions": [instruction], "instruction": instruction})
 
 
 def _amendment(draft: Draft, line: Line, edits: list[Edit], chamber: Chamber) -> Amendment:

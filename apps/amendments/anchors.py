@@ -79,6 +79,8 @@ class Site:
 
     def _unit(self) -> list[Passage]:
         label = self.passage.label
+        if not label and not self.section.number:
+            return [self.passage]
         return [p for p in self.section.passages if p.text and _within(p.label, label)]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from apps.amendments.edits import Piece, apply_edits, edits_between, redline
@@ -57,6 +58,8 @@ class Draft:
 
     def wording(self, change: Change) -> str:
         """What the change would write. A rewrite keeps its number, and the print's own quotes and dashes."""
+        if change.action != "rewrite":
+            self.unit(change.index)
         if change.action == "strike":
             return ""
         if not has_letters(_unnumbered(change.text)):
@@ -72,17 +75,39 @@ class Draft:
             raise NoChangeError("new_text is the same as the passage, so it changes nothing")
         return apply_edits(old, edits)
 
+    def unit(self, index: int) -> list[Line]:
+        """A live line with the list it leads into, which a strike takes along and an addition follows."""
+        first, *rest = self.live[index:]
+        if first.added:
+            return [first]
+        unit = [first, *takewhile(lambda line: line.origin.depth > first.origin.depth, rest)]
+        passages = self.provision.section.passages
+        beyond = passages[passages.index(self.provision.passages[-1]) + 1 :]
+        if unit[-1] is self.live[-1] and beyond and beyond[0].depth > first.origin.depth:
+            raise NoChangeError(
+                "that passage leads into a list that goes on beyond this text; reword it instead"
+            )
+        return unit
+
     def apply(self, change: Change, source: str) -> "Draft":
         text = self.wording(change)
-        at = [n for n, line in enumerate(self.lines) if line.text][change.index]
-        line = self.lines[at]
-        if change.action == "add_after":
-            new = [line, Line(line.origin, text, added=True, sources=(source,))]
-        else:
-            new = [replace(line, text=text, sources=(*line.sources, source))]
-        return replace(self, lines=(*self.lines[:at], *new, *self.lines[at + 1 :]))
+        unit = [self.live[change.index]] if change.action == "rewrite" else self.unit(change.index)
+        lines = []
+        for line in self.lines:
+            if change.action == "add_after":
+                lines += [
+                    line,
+                    *[Line(line.origin, text, added=True, sources=(source,))] * (line is unit[-1]),
+                ]
+            elif any(line is each for each in unit):
+                lines.append(replace(line, text=text, sources=(*line.sources, source)))
+            else:
+                lines.append(line)
+        return replace(self, lines=tuple(lines))
 
     def redline(self, change: Change) -> list[Piece]:
+        if change.action == "strike":
+            return [Piece("struck", " ".join(line.text for line in self.unit(change.index)))]
         old = "" if change.action == "add_after" else self.live[change.index].text
         return redline(old, edits_between(old, self.wording(change)))
 

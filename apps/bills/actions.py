@@ -1,5 +1,4 @@
 import hashlib
-import textwrap
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
@@ -9,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.utils.text import Truncator
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
@@ -37,10 +37,13 @@ def upload_bill(
         raise ValidationError({"file": "This file is empty."})
     if file.size > LARGEST_FILE:
         raise ValidationError({"file": too_large(file.size)})
+    file.name = (
+        (file.name or "Untitled").encode(errors="replace").decode()
+    )  # a disk takes names that are no text
     bill = Bill(
         workspace=workspace,
         kind=Bill.Kind.QUESTION if question else Bill.Kind.BILL,
-        title=title or PurePath(file.name or "Untitled").stem,
+        title=title or PurePath(file.name).stem,
         titled_by_user=bool(title),
         private=private,
     )
@@ -62,7 +65,7 @@ def type_bill(
         raise ValidationError(
             {"text": f"This is {len(text):,} characters long, and the limit is {longest:,}."}
         )
-    title = title or textwrap.shorten(text, 120, placeholder="…")
+    title = title or Truncator(" ".join(text.split())).chars(120)
     bill = Bill(workspace=workspace, kind=kind, title=title, titled_by_user=True, private=private)
     # The byte-order mark spares the reader a guess at the encoding of a few words.
     return _add(actor, bill, ContentFile(text.encode("utf-8-sig"), f"{kind}.txt"), queue=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from apps.bills.reading.document import Passage, Section
+from apps.bills.reading.document import UNTITLED, Passage, Section
 
 # In words. Opening matter longer than a cover and an enacting formula may well enact something.
 LONGEST_COVER = 200
@@ -28,7 +28,7 @@ def operative(sections: Iterable[Section]) -> list[Section]:
 
 
 def _formal(section: Section) -> bool:
-    if section.kind == "front":
+    if section.kind in ("front", "back"):
         listed = any("(" in passage.label for passage in section.passages)
         return len(section.text.split()) <= LONGEST_COVER and not listed
     return section.kind == "contents"
@@ -48,9 +48,20 @@ def provisions_of(sections: Iterable[Section], budget: int) -> list[Provision]:
 
 
 def cite(section: Section, passage: Passage) -> str:
-    """Such as "Section 2(a)(1)"."""
-    joint = "" if re.match(r"\(|$", passage.label) else ", paragraph "
-    return f"{section.label}{joint}{passage.label}"
+    """Such as "Section 2(a)(1)". Outside the sections, a paragraph without a number is counted."""
+    if section.number and re.match(r"\(|$", passage.label):
+        return section.label + passage.label
+    number = passage.label or passage.id.rpartition(".")[2]
+    return f"Paragraph {number}" if section.label == UNTITLED else f"{section.label}, paragraph {number}"
+
+
+def whole_text(sections: Iterable[Section]) -> str:
+    return "\n".join(" ".join(p.text for p in row) for s in sections for row in _rows(s) if row)
+
+
+def _rows(section: Section) -> list[tuple[Passage, ...]]:
+    """A number that opens its paragraph is put back on the same row."""
+    return [(*section.head, *section.passages[:1]), *((passage,) for passage in section.passages[1:])]
 
 
 def _size(passages: Sequence[Passage]) -> int:

@@ -12,7 +12,7 @@ from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from apps.bills.models import Bill, Print, StoredSection
-from apps.bills.reading.document import Reading, UnreadableError
+from apps.bills.reading.document import VERSION, Reading, UnreadableError
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def read_print(print_id: str) -> None:
     held = _unread().filter(pk=print_id, attempts=print_.attempts)
     reported = 0.0
 
-    def progress(done: int, pages: int) -> None:
+    def progress(done: int, pages: int, scans: int) -> None:
         nonlocal reported
         if time.monotonic() - reported > 0.5:
             reported = time.monotonic()
@@ -51,7 +51,7 @@ def read_print(print_id: str) -> None:
     try:
         if print_.attempts > MOST_ATTEMPTS:
             raise UnreadableError("The reader stopped each time it tried this file. It may be damaged.")
-        _store(print_, held, reader.read_file(Path(print_.file.path), progress=progress), reader.VERSION)
+        _store(print_, held, reader.read_file(Path(print_.file.path), progress=progress), VERSION)
     except UnreadableError as error:
         held.update(status=Print.Status.FAILED, error=str(error))
     except Exception as error:

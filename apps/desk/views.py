@@ -8,6 +8,7 @@ from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
+from apps.bills.provisions import whole_text
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
@@ -49,6 +50,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "workspace": bill.workspace,
         "print": print_,
         "outline": print_.sections.defer("content"),
+        "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Run.visible_to(actor).filter(print__bill=bill),
         "chosen": ChoiceForm(bill.workspace) if may_work else None,
         "may_set_access": may_set_access(actor, bill),

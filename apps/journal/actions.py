@@ -58,6 +58,8 @@ def pause_job(actor: User, job: Job) -> None:
 @transaction.atomic
 def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
     job = _controlled(actor, job, "resume")
+    if job.pausing:
+        raise ValidationError("This run is still storing the calls in flight. Resume it once it has paused.")
     if not job.can_resume:
         raise ValidationError(f"This run is {job.status}, so it cannot be resumed.")
     job.fruitless_claims = 0

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from apps.journal import events
@@ -73,6 +73,8 @@ def release(held: Job, status: Status, reason: str = "", result: dict[str, Any] 
     job = _still_held(held)
     if result is not None:
         Result.objects.create(job=job, data=result)
+    if status == Status.FAILED and (problem := _commonest_problem(job)):
+        reason += f" The commonest fault in the model's replies was: {problem.rstrip('.')}."
     if status == Status.QUEUED and job.pausing:
         status, reason = Status.PAUSED, "Paused on request."
     job.lease_until, job.fruitless_claims = timezone.now(), 0
@@ -84,6 +86,14 @@ def await_expiry(job: Job) -> None:
     job.refresh_from_db()
     if job.status == Status.RUNNING:
         time.sleep(max((job.lease_until - timezone.now()).total_seconds(), 0))
+
+
+def _commonest_problem(job: Job) -> str:
+    failed = job.calls.filter(outcome__in=(Outcome.REFUSED, Outcome.UNUSABLE))
+    found = failed.values("outcome", "problem").annotate(count=Count("pk")).order_by("-count").first()
+    if found and found["outcome"] == Outcome.REFUSED:
+        return f"it refused ({found['problem'] or 'no reason given'})"
+    return found["problem"] if found else ""
 
 
 def _still_held(held: Job) -> Job:

@@ -63,6 +63,7 @@ class Outcome(BaseModel):
 
     coverage: Coverage
     amendments: list[Amendment]
+    undecided: list[str]  # provisions that were deliberated without a quorum
     notices: list[str]
     starting_text: list[str] | None = None
     agreed_text: list[str] | None = None

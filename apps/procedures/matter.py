@@ -1,6 +1,6 @@
 """The text that is deliberated: the print itself or, for an open question, the mediator's draft."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from apps.amendments.draft import ENUMERATOR
 from apps.amendments.words import has_letters
-from apps.bills.provisions import Provision, operative, provisions_of
+from apps.bills.provisions import Provision, operative, provisions_of, whole_text
 from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
 from apps.llm.prompts import Prompts
@@ -48,6 +48,10 @@ class Matter:
         )
 
 
+def numbered(clauses: Iterable[str]) -> list[str]:
+    return [f"({n}) {_clause(text)}" for n, text in enumerate(clauses, 1)]
+
+
 def _clause(text: str) -> str:
     number = ENUMERATOR.match(text)
     text = text[number.end() :] if number else text
@@ -63,16 +67,16 @@ class StartingText(ReplyModel):
 async def matter_of(journal: Journal, setup: Setup[Any]) -> Matter:
     if setup.kind != "question":
         return Matter.of(setup, setup.sections)
-    question = "\n".join(filter(None, (part for s in setup.sections for part in (s.heading, s.text))))
+    question = whole_text(setup.sections)
     journal.emit("drafting", "stage", {"headline": "The mediator is drafting a starting text."})
     prompt = PROMPTS.render("starting_text", question=question)
     draft = await journal.ask("starting-text", prompt, StartingText, tier="strong", tokens=700)
     if draft is None:
         raise JobFailedError("The mediator gave no usable starting text, so there was nothing to deliberate.")
     passages = tuple(
-        Passage(f"draft.{n}", f"({n})", 1, f"({n}) {clause}", (Span(0),))
-        for n, clause in enumerate(draft.clauses, 1)
+        Passage(f"draft.{n}", f"({n})", 1, clause, (Span(0),))
+        for n, clause in enumerate(numbered(draft.clauses), 1)
     )
     journal.emit("starting-text", "starting_text", {"clauses": [passage.text for passage in passages]})
-    section = Section("draft", "unnumbered", None, "Starting text", None, Span(0), passages)
+    section = Section("draft", "unnumbered", None, "Text", None, Span(0), passages)
     return Matter.of(setup, [section], question)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import sys
 
 from apps.render.pdf import Document
@@ -27,7 +28,8 @@ def typeset_plainly(document: Document) -> bytes:
     body = pymupdf.Rect(MARGIN, MARGIN, paper.width - MARGIN, paper.height - MARGIN)
     written = io.BytesIO()
     writer = pymupdf.DocumentWriter(written)
-    pymupdf.Story(document.html, user_css=document.plain_css).write(writer, lambda *_: (paper, body, None))
+    html = re.sub(r"<img [^>]*>", "", document.html)  # Story draws no SVG; each chart has a table beside it
+    pymupdf.Story(html, user_css=document.plain_css).write(writer, lambda *_: (paper, body, None))
     writer.close()
     with pymupdf.open(stream=written) as pdf:
         for number in range(len(pdf)):

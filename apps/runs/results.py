@@ -34,6 +34,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "settings": run.stored_settings,
         "seed": job.seed,
         "status": job.status,
+        "pausing": job.pausing,
         "reason": job.reason,
         "calls": {"answered": job.answered, "failed": job.failed},
         "created": job.created.isoformat(timespec="seconds"),

@@ -29,5 +29,7 @@ class PlenumCommand(BaseCommand):
             raise CommandError(str(error)) from error
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}.") from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'A file'} cannot be used: {error.strerror}.") from error
         except KeyboardInterrupt:
             sys.exit(130)

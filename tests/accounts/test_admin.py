@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from lxml import html
 
 from apps.accounts.models import Role, User
 from apps.llm.catalogue import choose_model
@@ -88,3 +89,10 @@ def test_a_key_is_stored_sealed_and_never_follows_a_changed_address(office, site
     assert key_for(choose_model(office.workspace, "ours")) == "sesame-123"
     moved = site_admin.post(change, profile_form(base_url="http://127.0.0.1:9/v1"))
     assert "not sent to a new address" in moved.text
+
+
+def test_a_workspace_and_its_members_are_saved_from_the_form_as_it_is_drawn(office, site_admin):
+    path = reverse("admin:accounts_workspace_change", args=[office.workspace.pk])
+    form = dict(html.fromstring(site_admin.get(path).text).get_element_by_id("workspace_form").form_values())
+    assert site_admin.post(path, form | {"memberships-0-role": "owner"}).status_code == 302
+    assert office.analyst.memberships.get().role == Role.OWNER

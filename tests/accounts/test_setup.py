@@ -1,4 +1,4 @@
-from apps.accounts.actions import issue_token, password_path
+from apps.accounts.actions import add_member, issue_token, password_path
 from apps.accounts.models import ApiToken, Role, User
 from apps.accounts.setup import setup_path
 
@@ -46,3 +46,8 @@ def test_a_token_is_stored_only_as_a_hash_and_dies_with_its_user(office, client)
     assert client.get("/api/v1/bills/", headers=headers).status_code == 200
     User.objects.update(is_active=False)
     assert client.get("/api/v1/bills/", headers=headers).status_code == 401
+
+
+def test_adding_a_member_again_keeps_their_role(office):
+    office.member(Role.OWNER, "ada")
+    assert add_member("ada", "office").memberships.get().role == Role.OWNER

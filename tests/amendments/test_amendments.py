@@ -6,6 +6,7 @@ from apps.amendments.wording import guess_chamber
 from apps.amendments.wording.uk import UnitedKingdom
 from apps.amendments.wording.us_house import UsHouse
 from apps.bills.provisions import provisions_of
+from apps.bills.reading.plain import read_text
 from apps.bills.reading.reader import read_file
 from tests.needs import SAMPLE, real_bill
 
@@ -101,6 +102,36 @@ def test_every_passage_of_a_real_bill_can_be_amended_and_cited(name, chamber):
             reworded = " ".join([*words[:-1], "zebra"])
             for change in (Change("rewrite", index, reworded), Change("strike", index)):
                 (amendment,) = amend(Draft.of(provision), change, chamber=chamber())
-                assert amendment.old_text in passage.text
+                assert amendment.old_text in " ".join(each.text for each in provision.passages[index:])
                 assert amendment.page in {span.page for span in passage.spans}
                 assert "None" not in amendment.instruction
+
+
+LISTED = (
+    "SEC. 1. FEES.\n(a) The city shall charge—\n(1) cars, $5; and\n(2) vans, $9.\n(b) Bicycles are free.\n"
+)
+
+
+def test_striking_a_lead_in_strikes_its_list_as_one_amendment():
+    draft = Draft.of(provisions_of(read_text(LISTED).sections, 6000)[0])
+    (amendment,) = amend(draft, Change("strike", 0))
+    assert amendment.old_text == "(a) The city shall charge— (1) cars, $5; and (2) vans, $9."
+    assert amendment.instruction.endswith("and all that follows through the end of section 1(a)(2).")
+    assert draft.apply(Change("strike", 0), "").text == "(b) Bicycles are free."
+
+
+def test_an_addition_after_a_lead_in_follows_its_list():
+    draft = Draft.of(provisions_of(read_text(LISTED).sections, 6000)[0])
+    assert draft.apply(Change("add_after", 0, "Buses are exempt."), "").live[3].text == "Buses are exempt."
+
+
+def test_a_lead_in_cannot_be_struck_where_its_list_is_out_of_sight():
+    draft = Draft.of(provisions_of(read_text(LISTED).sections, 40)[0])
+    with pytest.raises(NoChangeError, match="goes on beyond"):
+        draft.wording(Change("strike", 0))
+
+
+def test_an_unnumbered_policy_is_cited_by_paragraph():
+    draft = Draft.of(provisions_of(read_text("Buses are free.\n\nTrams are free.").sections, 6000)[0])
+    (amendment,) = amend(draft, Change("rewrite", 1, "Trams are cheap."))
+    assert amendment.instruction == 'In paragraph 2, strike "free" and insert "cheap".'

@@ -176,3 +176,19 @@ def test_a_small_pool_is_reused_across_rounds_and_the_result_says_so(office, sta
     outcome = office.run().outcome
     assert all(max(Counter(round_.panel).values()) == 1 for round_ in outcome.rounds)
     assert "sat in more than one round" in outcome.notices[0]
+
+
+def test_a_question_reaches_the_mediator_with_its_numbers(office, standin):
+    question = "Article 5\nWhich is fairer?\n1. A tram\n2. More buses\nIs option 2 better than option 1?"
+    office.run(office.bill(question.encode(), question=True))
+    assert " ".join(question.split()) in " ".join(standin.calls[0].text.split())
+
+
+def test_a_provision_without_a_quorum_is_not_said_to_have_been_upheld(office, standin, client):
+    usual = rating_by(lambda seen: 0.1)
+    standin.script = lambda seen: (
+        Refusal() if panel.kind(seen) == "propose" and "EMPLOYER" in seen.text else usual(seen)
+    )
+    run = office.run(settings={"provisions": 3})
+    client.force_login(office.analyst)
+    assert "nothing was decided on: Section 3." in client.get(run.get_absolute_url()).text

@@ -27,6 +27,7 @@ def test_the_report_has_each_amendment_with_its_place_reason_and_score(
     pdf = pymupdf.open(stream=render_pdf(memo_of(run)))
     text = squeezed("".join(page.get_text(flags=0) for page in pdf))
     assert pango or "WeasyPrint" not in pdf.metadata["producer"]
+    assert "[image]" not in text
     assert len(run.outcome.amendments) == 3
     for amendment, round_ in zip(run.outcome.amendments, run.outcome.rounds, strict=True):
         redline = "".join(piece.text for piece in amendment.redline)

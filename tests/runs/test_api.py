@@ -79,3 +79,11 @@ def test_with_no_key_the_default_is_the_local_trial_model_on_quick(office):
     assert run["models"]["cheap"] == "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
     refused = api.post("/api/v1/runs/", {"bill": bill.pk, "model": "anthropic:any"})
     assert "Set ANTHROPIC_API_KEY" in refused.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "body", ["[" * 100_000, '{"bill": "%s", "settings": {"agents": "\\ud800"}}'], ids=len
+)
+def test_json_that_is_hard_to_hold_is_refused_cleanly(office, body):
+    body = body.replace("%s", str(office.bill().pk))
+    assert office.api().post("/api/v1/runs/", body, content_type="application/json").status_code == 400

@@ -17,9 +17,15 @@ class Chamber(ABC):
                 return self.insert_after(site, site.words_until(edit.start, 1), new)
             return self.insert_before(site, site.words_from(0, 1), new)
         if old == site.passage.text and site.opens_line and site.closes_line:
-            return self.strike_lines(site, new)
+            return self.strike_lines(site, site.last, new)
         start = edit.start + len(old) - len(old.lstrip())
         return self.strike_words(site, start, start + len(old.strip()), new)
+
+    def word_strike(self, first: Site, last: Site) -> str:
+        """For a passage together with the list it leads into."""
+        if first.opens_line and last.closes_line:
+            return self.strike_lines(first, last.last, "")
+        return self.strike_through(first, last)
 
     def word_addition(self, site: Site, text: str) -> str:
         if site.closes_line or (not site.lined and site.closes_unit):
@@ -30,7 +36,10 @@ class Chamber(ABC):
     def strike_words(self, site: Site, start: int, end: int, new: str) -> str: ...
 
     @abstractmethod
-    def strike_lines(self, site: Site, new: str) -> str: ...
+    def strike_lines(self, site: Site, last: Span, new: str) -> str: ...
+
+    @abstractmethod
+    def strike_through(self, first: Site, last: Site) -> str: ...
 
     @abstractmethod
     def insert_after(self, site: Site, anchor: Anchor, new: str) -> str: ...

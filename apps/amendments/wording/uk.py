@@ -11,14 +11,19 @@ class UnitedKingdom(Chamber):
         insertion = f' and insert "{new}"' if new else ""
         return f"{_place(site, struck.span)}, leave out {_quoted(struck)}{insertion}"
 
-    def strike_lines(self, site: Site, new: str) -> str:
-        first, last = site.first, site.last
+    def strike_lines(self, site: Site, last: Span, new: str) -> str:
+        first = site.first
         if first.page != last.page:
             lines = f"from beginning to end of line {last.line} on page {page_of(last)}"
         else:
             lines = f"line {first.line}" if first.line == last.line else f"lines {first.line} to {last.line}"
         insertion = f' and insert— "{new}"' if new else ""
         return f"{_place(site, first)}, leave out {lines}{insertion}"
+
+    def strike_through(self, first: Site, last: Site) -> str:
+        start = first.words_from(0, 3)
+        end = f"line {last.last.line} on page {page_of(last.last)}" if last.closes_line else last.citation
+        return f"{_place(first, start.span)}, leave out from {_quoted(start)}, inclusive, to end of {end}"
 
     def insert_after(self, site: Site, anchor: Anchor, new: str) -> str:
         return f'{_place(site, anchor.span)}, after {_quoted(anchor)} insert "{new}"'

@@ -1,6 +1,6 @@
 from apps.amendments.anchors import Anchor, Site
 from apps.amendments.wording.chamber import Chamber, ordinal, page_of
-from apps.bills.reading.document import Span
+from apps.bills.reading.document import UNTITLED, Span
 
 LONGEST_QUOTED = 16  # words; a longer strike is given by its two ends
 
@@ -17,8 +17,8 @@ class UsHouse(Chamber):
         insertion = f' and insert "{new}"' if new else ""
         return f"{_place(site, first.span)}, strike {struck}{insertion}."
 
-    def strike_lines(self, site: Site, new: str) -> str:
-        first, last = site.first, site.last
+    def strike_lines(self, site: Site, last: Span, new: str) -> str:
+        first = site.first
         if first.page != last.page:
             lines = f"line {first.line} and all that follows through {_line(last, first)}"
         else:
@@ -27,6 +27,11 @@ class UsHouse(Chamber):
             )
         ending = f" and insert the following: {new}" if new else "."
         return f"Page {page_of(first)}, strike {lines}{ending}"
+
+    def strike_through(self, first: Site, last: Site) -> str:
+        start = first.words_from(0, 3)
+        end = _line(last.last, start.span) if last.closes_line else f"the end of {_provision(last)}"
+        return f"{_place(first, start.span)}, strike {_quoted(start)} and all that follows through {end}."
 
     def insert_after(self, site: Site, anchor: Anchor, new: str) -> str:
         return f'{_place(site, anchor.span)}, insert "{new}" after {_quoted(anchor)}.'
@@ -46,7 +51,11 @@ def _place(site: Site, span: Span) -> str:
 
 def _provision(site: Site) -> str:
     citation = site.citation
-    return citation[0].lower() + citation[1:] if site.section.number else citation
+    return (
+        citation[0].lower() + citation[1:]
+        if site.section.number or site.section.label == UNTITLED
+        else citation
+    )
 
 
 def _line(span: Span, seen_from: Span) -> str:

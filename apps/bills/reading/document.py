@@ -1,10 +1,14 @@
 """What the reader makes of a file: sections of passages whose every word can be found in the print."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-SectionKind = Literal["section", "front", "recital", "schedule", "unnumbered", "contents"]
+SectionKind = Literal["section", "front", "recital", "schedule", "unnumbered", "contents", "back"]
+# Stored with each print. Raise it when the same file would get different passages or places.
+VERSION = 1
+UNTITLED = "Text"  # the label of a document with neither sections nor headings
+Box = tuple[float, float, float, float]  # in points from the top left of the page, set upright
 
 
 class UnreadableError(Exception):
@@ -19,7 +23,7 @@ class Span:
     page: int | None = None  # PDF page, from 1; None in a file without pages
     printed_page: str | None = None
     line: str | None = None  # printed, or counted between printed numbers; None if lines are unnumbered
-    box: tuple[float, float, float, float] | None = None
+    box: Box | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,25 @@ class Struck:
 
     at: int
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A footnote or a side note."""
+
+    text: str
+    place: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Words of a passage that rest on another part of the print: a defined term or a cross-reference."""
+
+    kind: Literal["term", "reference"]
+    start: int
+    end: int
+    section: str
+    passages: tuple[str, ...] = ()  # empty for the whole section
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +64,9 @@ class Passage:
     spans: tuple[Span, ...]
     struck: tuple[Struck, ...] = ()
     inserted: tuple[tuple[int, int], ...] = ()  # ranges of `text` the print marks as new
+    quoted: bool = False  # words that the bill would put into other law
+    defines: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
 
     def span_at(self, offset: int) -> Span:
         return self.spans[max(bisect_right(self.spans, offset, key=lambda span: span.start) - 1, 0)]
@@ -56,7 +82,8 @@ class Section:
     start: Span
     passages: tuple[Passage, ...]
     within: tuple[str, ...] = ()  # the divisions that hold it, outermost first
-    notes: tuple[str, ...] = ()  # footnotes and side notes printed with it; not part of its text
+    notes: tuple[Note, ...] = ()  # printed with it, but not part of its text
+    head: tuple[Passage, ...] = ()  # its number and heading as printed, after those of divisions it opens
 
     @property
     def text(self) -> str:
@@ -69,3 +96,7 @@ class Reading:
     pages: int | None
     sections: tuple[Section, ...]
     warnings: tuple[str, ...] = ()
+    unread: tuple[int, ...] = ()  # pages with something on them that could not be read
+    language: str = ""  # the one that was read, as an ISO 639-1 code
+    languages: tuple[str, ...] = ()  # all of them, if the print says the same in several
+    turns: dict[int, int] = field(default_factory=dict)  # degrees clockwise that set a page upright

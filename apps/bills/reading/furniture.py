@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from apps.bills.reading.layout import Row, Sheet
+from apps.bills.reading.rows import group_rows
 
 _DEPTH = 6  # rows from each edge that may be furniture
 _FOLIO = re.compile(r"(?:page\s*)?[-–—(\[ ]*(\d{1,4}|[ivx]{1,6})[-–—)\] ]*(?:(?:of|/)\s*\d+)?", re.I)
@@ -42,9 +43,21 @@ def remove_furniture(sheets: list[Sheet], body: float) -> None:
         sheet.rows = [row for row in sheet.rows if not any(row is edge.row for edge in gone)]
         removed.append(gone)
     _name_pages(sheets, removed)
+    last = next((sheet.rows for sheet in reversed(sheets) if sheet.rows), [])
+    if len(last) > 1 and len(mark := last[-1].text) == 1 and not mark.isascii() and not last[-1].number:
+        del last[-1]  # the printer's ornament that marks the end
     stamps = Counter(_words(text) for sheet in sheets for text in set(sheet.turned))
     for sheet in sheets:
         sheet.turned = [text for text in sheet.turned if stamps[_words(text)] < max(2, len(sheets) / 3)]
+
+
+def remove_watermarks(sheets: list[Sheet], body: float) -> None:
+    """Huge type in the same place on most pages."""
+    huge = [[run for row in sheet.rows for run in row.runs if run.size > 2.4 * body] for sheet in sheets]
+    seen = Counter((run.text, round(run.y / 5)) for runs in huge for run in runs)
+    for sheet, runs in zip(sheets, huge, strict=True):
+        if marks := {id(run) for run in runs if seen[run.text, round(run.y / 5)] > max(len(sheets) / 2, 1)}:
+            sheet.rows = group_rows([run for row in sheet.rows for run in row.runs if id(run) not in marks])
 
 
 def _words(text: str) -> str:

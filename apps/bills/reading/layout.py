@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from apps.bills.reading.document import Span
+from apps.bills.reading.characters import SOFT_HYPHEN, clean
+from apps.bills.reading.document import Note, Span
 
 BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, INSERTED = 1, 2, 4, 8, 16, 32
 
@@ -30,8 +32,8 @@ class Row:
     y: float
     size: float
     column: int = 0
-    notes: tuple[str, ...] = ()
-    side_note: str | None = None
+    notes: tuple[Note, ...] = ()
+    side_note: Note | None = None
     number: str | None = None
 
     @property
@@ -40,6 +42,13 @@ class Row:
         for before, run in zip(self.runs, self.runs[1:], strict=False):
             parts.append(" " + run.text if apart(before, run) else run.text)
         return " ".join("".join(parts).split())
+
+
+class LineNumbers(NamedTuple):
+    """One margin's printed numbers."""
+
+    x: float
+    printed: list[tuple[float, str]]  # baseline and number
 
 
 @dataclass(slots=True)
@@ -51,8 +60,27 @@ class Sheet:
     turned: list[str] = field(default_factory=list)  # text set across the page's direction
     hidden: str = ""
     printed_page: str | None = None
-    line_numbers: list[tuple[float, str]] = field(default_factory=list)  # baseline and number
+    line_numbers: list[LineNumbers] = field(default_factory=list)
     line_step: int = 0  # lines from one printed number to the next
+    margin: list[list[Row]] = field(default_factory=list)  # side notes not yet put beside their rows
+    source: Literal["text", "ocr layer", "ocr", "unread"] = "text"
+    unread_picture: bool = False
+    turn: int = 0
+
+    @property
+    def scanned(self) -> bool:
+        return self.source in ("ocr layer", "ocr")
+
+    def place(self, rows: list[Row]) -> Span:
+        first, last = rows[0], rows[-1]
+        x0, x1 = min(row.runs[0].x0 for row in rows), max(row.runs[-1].x1 for row in rows)
+        box = (
+            round(x0, 1),
+            round(first.y - 0.85 * first.size, 1),
+            round(x1, 1),
+            round(last.y + last.size / 4, 1),
+        )
+        return Span(0, self.page, self.printed_page, first.number, box)
 
 
 @dataclass(slots=True)
@@ -61,10 +89,10 @@ class Line:
     styles: bytes  # one set of style bits for each character
     place: Span
     opens: bool = False  # starts a paragraph
-    size: float = 0
+    size: float = 1  # as a share of the body's type size
     centred: bool = False
-    notes: tuple[str, ...] = ()
-    side_note: str | None = None
+    notes: tuple[Note, ...] = ()
+    side_note: Note | None = None
 
 
 @dataclass(slots=True)
@@ -78,11 +106,16 @@ class Paragraph:
     size: float = 1  # as a share of the body's type size
     centred: bool = False
     quoted: bool = False
-    notes: tuple[str, ...] = ()
-    side_note: str | None = None
+    notes: tuple[Note, ...] = ()
+    side_note: Note | None = None
+
+    def split(self, at: int) -> tuple["Paragraph", "Paragraph"]:
+        first = self.cut(0, at)
+        first.notes, first.side_note = self.notes, self.side_note
+        return first, self.cut(at)
 
     def share(self, style: int) -> float:
-        return sum(1 for bits in self.styles if bits & style) / max(len(self.styles), 1)
+        return self.styles.translate(_MASKS[style]).count(1) / max(len(self.styles), 1)
 
     def cut(self, start: int, end: int | None = None) -> "Paragraph":
         """The words between two offsets, with their places. Notes stay behind."""
@@ -103,6 +136,19 @@ class Paragraph:
         return Paragraph(text, styles, spans, struck, self.size, self.centred, self.quoted)
 
 
+def styled_line(text: str, styles: bytes) -> Line | None:
+    """Flowing text with its characters cleaned and its spaces single. None if it has nothing to see."""
+    words, marks = "", b""
+    for stretch in re.finditer(rb"(.)\1*", styles, re.DOTALL):
+        piece = re.sub(" +", " ", clean(text[stretch.start() : stretch.end()]))
+        piece = piece.lstrip() if words[-1:] in " " else piece
+        if piece and words.endswith(SOFT_HYPHEN):
+            words, marks = words[:-1], marks[:-1]
+        words, marks = words + piece, marks + stretch[1] * len(piece)
+    words = words.rstrip()
+    return Line(words, marks[: len(words)], Span(0)) if words.strip(SOFT_HYPHEN) else None
+
+
 def moved(span: Span, start: int) -> Span:
     return Span(start, span.page, span.printed_page, span.line, span.box)
 
@@ -120,7 +166,7 @@ def body_size(sheets: Iterable[Sheet]) -> float:
     return max(sizes.most_common(1)[0][0], 1) if sizes else 10
 
 
-def stretches(styles: bytes, style: int) -> list[tuple[int, int]]:
+def stretches(styles: bytes | bytearray, style: int) -> list[tuple[int, int]]:
     """The ranges of characters that have a style."""
     return [found.span() for found in re.finditer(b"\x01+", styles.translate(_MASKS[style]))]
 

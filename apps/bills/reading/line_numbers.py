@@ -1,11 +1,12 @@
 """Lifts line numbers out of the margins, and later gives every line its number."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from apps.bills.reading.layout import Row, Run, Sheet
+from apps.bills.reading.layout import LineNumbers, Row, Run, Sheet
 from apps.bills.reading.rows import make_row
 
 _NUMBER = re.compile(r"\s*(?:\d{1,3}\.(?=\d))?(\d{1,5})\s*")
@@ -39,8 +40,9 @@ def lift_line_numbers(sheets: list[Sheet]) -> None:
             if (kept := [figure for figure in stack if figure.value % step == 0])
             and (_step(sheet, kept) == step or _stands_in(margins, kept))
         ]
-        if fitting:
-            _lift(sheet, max(fitting, key=lambda stack: (len(stack), -stack[0].run.x0)), step)
+        fitting.sort(key=lambda stack: (-len(stack), stack[0].run.x0))
+        # Two columns may each be numbered. Beside every line, though, a second stack is a list's numbers.
+        _lift(sheet, [*fitting[:1], *(s for s in fitting[1:] if step > 1 and _step(sheet, s) == step)], step)
 
 
 def _stacks(sheet: Sheet) -> list[list[_Figure]]:
@@ -92,46 +94,63 @@ def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:
     return rising and all(any(round(f.run.x1) + d in margins for d in (-1, 0, 1)) for f in stack)
 
 
-def _lift(sheet: Sheet, stack: list[_Figure], step: int) -> None:
-    # A page number can stand in the same margin, out of sequence.
-    if len(stack) > 2 and stack[0].value >= stack[1].value:
+def _in_sequence(stack: list[_Figure]) -> list[_Figure]:
+    """A page number can stand in the same margin, above or below them."""
+    if len(stack) > 2 and not 0 < stack[1].value - stack[0].value <= 20:
         stack = stack[1:]
-    if len(stack) > 2 and stack[-1].value <= stack[-2].value:
+    if len(stack) > 2 and not 0 < stack[-1].value - stack[-2].value <= 20:
         stack = stack[:-1]
+    return stack
+
+
+def _lift(sheet: Sheet, stacks: list[list[_Figure]], step: int) -> None:
     rows: list[Row | None] = list(sheet.rows)
-    for figure in stack:
-        number = figure.run.text.strip()
-        sheet.line_numbers.append((figure.run.y, number))
-        rows[figure.row] = row = make_row([r for r in sheet.rows[figure.row].runs if r is not figure.run])
-        if row:
-            row.number = number
+    for stack in map(_in_sequence, stacks):
+        sheet.line_numbers.append(
+            LineNumbers(stack[0].run.x0, [(f.run.y, f.run.text.strip()) for f in stack])
+        )
+        sheet.line_step = step
+        for figure in stack:
+            row = rows[figure.row]
+            rows[figure.row] = row = row and make_row([run for run in row.runs if run is not figure.run])
+            if row:
+                row.number = figure.run.text.strip()
     sheet.rows = [row for row in rows if row]
-    sheet.line_step = step
 
 
 def count_lines(sheets: list[Sheet]) -> None:
-    """Put each printed number on its row, and count the rows between from the nearest."""
     for sheet in sheets:
-        printed: dict[int, str] = {}
-        for y, number in sheet.line_numbers if sheet.rows else ():
-            distance, index = min((abs(row.y - y), i) for i, row in enumerate(sheet.rows))
-            if distance < 0.7 * sheet.rows[index].size:
-                printed[index] = number
-        for index, row in enumerate(sheet.rows):
-            row.number = printed.get(index)
-            if row.number is None and printed and sheet.line_step > 1:
-                _, nearest = min((abs(i - index), i) for i in printed)
-                page, dot, line = printed[nearest].rpartition(".")
-                counted = int(line) + index - nearest
-                row.number = f"{page}{dot}{counted}" if counted > 0 else None
+        for column in {row.column for row in sheet.rows} - {0} or {0}:
+            rows = [row for row in sheet.rows if row.column in (0, column)]
+            if rows and sheet.line_numbers:
+                margin = min(sheet.line_numbers) if column < 2 else max(sheet.line_numbers)
+                _count(rows, margin, sheet.line_step)
     _count_short_pages(sheets)
+
+
+def _count(rows: list[Row], margin: LineNumbers, step: int) -> None:
+    """Puts each printed number on its row, and counts the rows between from the nearest."""
+    printed: dict[int, str] = {}
+    baselines = [row.y for row in rows]
+    for y, number in margin.printed:
+        below = bisect_left(baselines, y)
+        index = min(max(below - 1, 0), min(below, len(rows) - 1), key=lambda i: abs(baselines[i] - y))
+        if abs(baselines[index] - y) < 0.7 * rows[index].size:
+            printed[index] = number
+    for index, row in enumerate(rows):
+        row.number = printed.get(index)
+        if row.number is None and printed and step > 1:
+            _, nearest = min((abs(i - index), i) for i in printed)
+            page, dot, line = printed[nearest].rpartition(".")
+            counted = int(line) + index - nearest
+            row.number = f"{page}{dot}{counted}" if counted > 0 else None
 
 
 def _count_short_pages(sheets: list[Sheet]) -> None:
     """A page that ends before its fifth line prints no number, but its lines still count."""
     for before, sheet in pairwise(sheets):
         if before.line_numbers and not sheet.line_numbers and len(sheet.rows) < before.line_step:
-            restarts = before.line_numbers[0][1] == str(before.line_step)
+            restarts = before.line_numbers[0].printed[0][1] == str(before.line_step)
             last = before.rows[-1].number if before.rows else None
             if restarts or (last and last.isdigit()):
                 for count, row in enumerate(sheet.rows, 1 if restarts else int(last or 0) + 1):

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from apps.bills.reading.document import Span
 from apps.bills.reading.layout import BOLD, ITALIC, Line, Row, Sheet, apart
 from apps.bills.reading.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
 
@@ -79,10 +78,8 @@ def _place(sheet: Sheet, row: Row, left: float, right: float, body: float) -> _P
             text, styles = text + " ", styles + bytes([before.style & run.style])
         text, styles = text + words, styles + bytes([run.style]) * len(words)
     x0, x1 = row.runs[0].x0, row.runs[-1].x1
-    box = (round(x0, 1), round(row.y - 0.85 * row.size, 1), round(x1, 1), round(row.y + 0.25 * row.size, 1))
     centred = x0 - left > 1.5 * body and abs((x0 - left) - (right - x1)) < 1.2 * body
-    place = Span(0, sheet.page, sheet.printed_page, row.number, box)
-    line = Line(text, styles, place, False, row.size / body, centred, row.notes, row.side_note)
+    line = Line(text, styles, sheet.place([row]), False, row.size / body, centred, row.notes, row.side_note)
     tabbed = len(row.runs) > 1 and row.runs[1].x0 - row.runs[0].x1 > 0.5 * row.size
     return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed)
 
@@ -105,6 +102,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     heavy = _all(above, BOLD)
     if max(size, this.size) > 1.6 * min(size, this.size) and not line.text[0].islower():
         return True  # display type is never in one paragraph with text type
+    if gap < 0 and not stopped and not short and line.text[0].islower() and not ENUMERATOR.match(line.text):
+        return False  # a sentence that goes on in the next column
 
     if ENUMERATOR.match(line.text):
         listed = _PAUSE.search(ending) and not _REFERENCES.search(ending)

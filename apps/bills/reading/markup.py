@@ -1,45 +1,91 @@
 """Works out how the print shows deletions and insertions, and marks them alike for later stages."""
 
 import re
+from collections.abc import Callable
 
-from apps.bills.reading.layout import INSERTED, ITALIC, STRUCK, UNDERLINED, Line, stretches
+from apps.bills.reading.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, stretches
 
-_BRACKET_LEGEND = re.compile(
-    r"(?:matter|material|text|words|language)[^.]{0,40}brackets[^.]{0,90}(?:omitted|deleted|deletion)"
-    r"|\[brackets\] indicate[^.]{0,30}delet|deletions? (?:are|is) (?:indicated|shown) (?:by|in) \[?brackets",
-    re.I,
-)
+Ranges = list[tuple[int, int]]
+
+_ADDED = r"(?:new|added|additions?|insert(?:ed|ions?)|proposed language)\b"
+_GONE = r"(?:omitted|omissions?|deleted|deletions?|not enacted|repealed|removed)\b"
+_SUBJECT = r"(?:matter|material|text|words?|language|type|letters|indicates?|denotes?|shown)"
+_STYLES = {
+    "underlined": r"under(?:lin|scor)",
+    "capitals": r"capitals|capital letters|small caps|upper ?case",
+    "bold": r"bold",
+    "italic": r"italic",
+}
+_BRACKETED = re.compile(r"\[[^\[\]]*\]")
+_CAPITALS = re.compile(r"\b[A-Z][A-Z'’-]+\b(?:[^a-z\n]*\b[A-Z'’-]+\b)?[.,;:]?")
 
 
-def states_bracket_legend(text: str) -> bool:
-    return bool(_BRACKET_LEGEND.search(text))
+def starts_legend(text: str) -> bool:
+    return (
+        bool(re.match(r"(?:EXPLANATION|CODING)\b", text)) or _states_brackets(text) or bool(_new_style(text))
+    )
 
 
-def mark_changes(lines: list[Line], *, brackets: bool) -> None:
-    if brackets:
-        _strike_brackets(lines)
-    styles = b"".join(line.styles for line in lines)
-    struck, underlined = (sum(b - a for a, b in stretches(styles, s)) for s in (STRUCK, UNDERLINED))
-    # Underlining and italics also serve for headings and emphasis; they mean "new" only in an amending print.
-    numbered = any(line.place.line for line in lines)
-    if underlined > (0 if struck else 0.02 if numbered else 0.15) * len(styles):
-        new = UNDERLINED
-    elif struck:
-        new = ITALIC
+def _clauses(text: str) -> list[str]:
+    return [
+        c for c in re.split(r"[.;] ", text.lower()) if len(c) < 260 and re.search(_SUBJECT + "|enclosed", c)
+    ]
+
+
+def _states_brackets(legend: str) -> bool:
+    return "racket" in legend.lower() and any(
+        "bracket" in c and re.search(_GONE, c) for c in _clauses(legend)
+    )
+
+
+def _new_style(legend: str) -> str:
+    for clause in _clauses(legend):
+        if re.search(_ADDED, clause) and "bracket" not in clause:
+            for style, words in _STYLES.items():
+                if re.search(words, clause):
+                    return style
+    return ""
+
+
+def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> None:
+    """`legend` is where a print might explain its marks. Changes that are `tracked` need no guess."""
+    text = "\n".join(line.text for line in lines)
+    styles = bytearray(b"\0".join(line.styles for line in lines))
+    finders: dict[str, Callable[[], Ranges]] = {
+        "underlined": lambda: stretches(styles, UNDERLINED),
+        "italic": lambda: stretches(styles, ITALIC),
+        "bold": lambda: stretches(styles, BOLD),
+        "capitals": lambda: [found.span() for found in _CAPITALS.finditer(text)],
+    }
+    struck, underlined = stretches(styles, STRUCK), finders["underlined"]()
+    bracketed = [found.span() for found in _BRACKETED.finditer(text)]
+    if _states_brackets(legend) or (not struck and _beside(bracketed, underlined) > len(bracketed) / 3):
+        struck += bracketed
+    # Each style also serves for headings and emphasis; it means "new" only in an amending print.
+    share = 0 if struck and not tracked else 0.02 if any(line.place.line for line in lines) else 0.15
+    if style := _new_style(legend):
+        new = finders[style]() or underlined
+    elif sum(end - start for start, end in underlined) > share * len(text):
+        new = underlined
+    elif struck and not tracked:
+        new = max(
+            (finders[name]() for name in ("italic", "bold", "capitals")), key=lambda r: _beside(struck, r)
+        )
     else:
+        new = []
+    if not struck and not new:
         return
-    table = bytes(bits | INSERTED if bits & new else bits for bits in range(256))
+    for ranges, bit in ((struck, STRUCK), (new, INSERTED)):
+        table = bytes(bits | bit for bits in range(256))
+        for start, end in ranges:
+            styles[start:end] = styles[start:end].translate(table)
+    position = 0
     for line in lines:
-        line.styles = line.styles.translate(table)
+        line.styles = bytes(styles[position : position + len(line.text)])
+        position += len(line.text) + 1
 
 
-def _strike_brackets(lines: list[Line]) -> None:
-    text = "".join(line.text for line in lines)
-    styles = bytearray(b"".join(line.styles for line in lines))
-    for found in re.finditer(r"\[[^\[\]]*\]", text):
-        for index in range(*found.span()):
-            styles[index] |= STRUCK
-    start = 0
-    for line in lines:
-        line.styles = bytes(styles[start : start + len(line.text)])
-        start += len(line.text)
+def _beside(old: Ranges, new: Ranges) -> int:
+    """How many of the old stretches have a new one right before or after them."""
+    starts, ends = {start for start, _ in new}, {end for _, end in new}
+    return sum(any(end + gap in starts or start - gap in ends for gap in range(4)) for start, end in old)

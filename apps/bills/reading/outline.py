@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from apps.bills.reading.document import SectionKind, Span
+from apps.bills.reading.document import UNTITLED, Note, SectionKind, Span
 from apps.bills.reading.headings import heading_length, is_heading, tidy
 from apps.bills.reading.layout import BOLD, Paragraph
 from apps.bills.reading.openings import Opening
@@ -12,6 +12,7 @@ from apps.bills.reading.sequence import opens_back_matter
 
 _RECITALS = re.compile(r"whereas\b", re.I)
 _ENACTING = re.compile(r"ha(?:ve|s) adopted this|(?:now,? )?(?:therefore,? )?be it\b|now,? therefore", re.I)
+_BRINGS_IN = re.compile(r"[(\[]?(?:see )?(?:sub)?(?:section|article|clause)s? \d", re.I)
 _CROSS_HEADING = "heading"
 
 
@@ -26,7 +27,8 @@ class Part:
     number: str | None = None
     heading: str | None = None
     paragraphs: list[Paragraph] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    head: list[Paragraph] = field(default_factory=list)
 
 
 class Outliner:
@@ -39,7 +41,7 @@ class Outliner:
         self.parts: list[Part] = []
         self.divisions: list[tuple[str, str]] = []  # noun and full name
         self.unplaced: list[Paragraph] = []  # headings that no part stands under yet
-        self.spare_notes: list[str] = []
+        self.spare_notes: list[Note] = []
         self.headed_matter = not chain  # whether text stands under headings outside any section
         self.in_back_matter = False
         unheaded = [o for o in chain if not self._has_own_heading(o)]
@@ -76,7 +78,8 @@ class Outliner:
             return end
         elif index > self.last >= 0 and self._starts_cover(index):
             self.divisions, self.in_back_matter = [], True
-            self._open("unnumbered", "Closing words", paragraph)
+            self._keep_unplaced()
+            self._open("back", "Back cover", paragraph)
         elif index < self.first and _RECITALS.match(paragraph.text) and not self._in("recital"):
             self._open("recital", "Recitals", paragraph)
         elif self._in("contents") or (self._in("recital") and _ENACTING.match(paragraph.text)):
@@ -85,7 +88,7 @@ class Outliner:
             self._open("unnumbered", self.divisions[-1][1], paragraph)
         elif not self.parts:
             kind: SectionKind = "front" if self.openings else "unnumbered"
-            self._open(kind, "Opening words" if self.openings else "Text", paragraph)
+            self._open(kind, "Opening words" if self.openings else UNTITLED, paragraph)
         self.parts[-1].paragraphs.append(paragraph)
         return index + 1
 
@@ -93,13 +96,15 @@ class Outliner:
         return bool(self.parts) and self.parts[-1].kind == kind
 
     def _open(self, kind: SectionKind, label: str, paragraph: Paragraph) -> Part:
+        within = tuple(name for _, name in self.divisions)
+        self.parts.append(Part(kind, label, paragraph.spans[0], within, head=self.unplaced))
         self.unplaced = []
-        self.parts.append(Part(kind, label, paragraph.spans[0], tuple(name for _, name in self.divisions)))
         return self.parts[-1]
 
     def _keep_unplaced(self) -> None:
         """A division with nothing in it is in no section's `within`, so it is kept as text."""
         if headings := self.unplaced:
+            self.unplaced = []
             self._open("unnumbered", headings[0].text, headings[0]).paragraphs += headings
 
     def _is_free(self, index: int) -> bool:
@@ -165,6 +170,7 @@ class Outliner:
             self.divisions = [division for division in self.divisions if division[0] != _CROSS_HEADING]
         self.headed_matter = True
         heading = " — ".join(p.text for p in headings)
+        self.unplaced += headings
         self._open("unnumbered", heading, headings[0]).heading = tidy(heading)
         self.parts[-1].paragraphs.append(self.paragraphs[end])
         return end + 1
@@ -191,22 +197,23 @@ class Outliner:
         start = opening.end
         if above:
             part.heading = tidy(above.text)
+            part.head.append(above)
         elif self._heading_below(opening):
             part.heading, end = tidy(self.paragraphs[end].text), end + 1
         elif self.side_headings and paragraph.side_note:
-            part.heading, paragraph.side_note = tidy(paragraph.side_note), None
+            part.heading = tidy(paragraph.side_note.text)
         else:
             start += self._heading_length(opening)
             part.heading = tidy(paragraph.text[opening.end : start])
-        rest = paragraph.cut(start)
-        rest.struck[:0] = [(0, words) for at, words in paragraph.struck if at < start]
-        part.paragraphs.append(rest)
+        part.head += [paragraph.cut(0, start), *self.paragraphs[opening.index + 1 : end]]
+        part.paragraphs.append(paragraph.cut(start))
         return end
 
     def _open_back_matter(self, index: int) -> int:
         self._keep_unplaced()
         self.divisions, self.in_back_matter = [], True
         paragraph = self.paragraphs[index]
+        self.unplaced.append(paragraph)
         found = SCHEDULE.match(paragraph.text)
         if not found:
             self._open("unnumbered", paragraph.text.capitalize().rstrip("."), paragraph)
@@ -214,12 +221,11 @@ class Outliner:
         label = " ".join(w.capitalize() if len(w) > 4 or w == "THE" else w for w in found["label"].split())
         part = self._open("schedule", label, paragraph)
         rest = paragraph.text[found.end() :]
-        if re.match(r"[(\[]?(?:see )?(?:sub)?(?:section|article|clause)s? \d", rest, re.I):
-            part.notes.append(rest)  # names the section that brings the schedule in
-            rest = ""
-        part.heading = tidy(rest)
-        if not rest and self._is_heading(index + 1):
+        if not _BRINGS_IN.match(rest):
+            part.heading = tidy(rest)
+        if not part.heading and self._is_heading(index + 1):
             part.heading = tidy(self.paragraphs[index + 1].text)
+            part.head.append(self.paragraphs[index + 1])
             return index + 2
         return index + 1
 

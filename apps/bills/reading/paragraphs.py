@@ -45,10 +45,15 @@ def _struck_ranges(paragraph: Paragraph) -> list[tuple[int, int]]:
         if ranges and not text[ranges[-1][1] : start].strip(" ["):
             start = ranges.pop()[0]
         # Brackets round a strike belong to the marking, not to the law.
-        start -= text[:start].endswith("[")
-        end += text[end:].startswith("]")
+        start -= 2 if text.endswith("((", 0, start) else text.endswith("[", 0, start)
+        end += 2 if text.startswith("))", end) and text.startswith("((", start) else text.startswith("]", end)
         ranges.append((start, end))
     return [(start, end) for start, end in ranges if text[start:end].strip()]
+
+
+def _unbracketed(struck: str) -> str:
+    struck = struck.strip(" []")
+    return struck[2:-2] if struck.startswith("((") and struck.endswith("))") else struck
 
 
 def _set_struck_apart(paragraph: Paragraph) -> Paragraph:
@@ -68,7 +73,7 @@ def _set_struck_apart(paragraph: Paragraph) -> Paragraph:
         position = end
     if kept and text[kept[-1]] == " ":
         kept.pop()
-    paragraph.struck = [(bisect_right(kept, start), text[start:end].strip(" []")) for start, end in ranges]
+    paragraph.struck = [(bisect_right(kept, start), _unbracketed(text[start:end])) for start, end in ranges]
     paragraph.text = "".join(text[index] for index in kept)
     paragraph.styles = bytes(paragraph.styles[index] for index in kept)
     # A wholly struck line starts where the next one does, and gives way to it.

@@ -30,7 +30,8 @@ def cut_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
         for piece in _pieces(paragraph):
             struck = (*waiting, *(Struck(at, words) for at, words in piece.struck))
             name = f"{key}.{len(passages) + 1}"
-            passages.append(Passage(name, label, depth, piece.text, tuple(piece.spans), struck, _new(piece)))
+            spans = tuple(piece.spans)
+            passages.append(Passage(name, label, depth, piece.text, spans, struck, _new(piece), piece.quoted))
             waiting = []
     if waiting and passages:
         last = passages[-1]
@@ -40,6 +41,13 @@ def cut_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
     elif waiting:
         passages.append(Passage(f"{key}.1", "", 0, "", tuple(paragraphs[0].spans[:1]), tuple(waiting)))
     return tuple(passages)
+
+
+def head_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
+    return tuple(
+        Passage(f"{key}.h{n}", "", 0, p.text, tuple(p.spans), tuple(Struck(*s) for s in p.struck), _new(p))
+        for n, p in enumerate(paragraphs, 1)
+    )
 
 
 def _new(paragraph: Paragraph) -> tuple[tuple[int, int], ...]:

@@ -1,41 +1,57 @@
-"""Reads typed or pasted text. It has no pages, so its passages have no page or line."""
+"""Reads plain text and Markdown."""
 
 import re
+from collections.abc import Iterable
 
-from apps.bills.reading.characters import SOFT_HYPHEN, clean
-from apps.bills.reading.document import Reading, Span, UnreadableError
-from apps.bills.reading.hyphens import Vocabulary
-from apps.bills.reading.layout import BOLD, Line
+import chardet
+
+from apps.bills.reading.characters import SOFT_HYPHEN
+from apps.bills.reading.document import Reading, Span
+from apps.bills.reading.flowing import check_length, read_flowing
+from apps.bills.reading.layout import Line, styled_line
+from apps.bills.reading.limits import MOST_CHARACTERS
+from apps.bills.reading.markdown import is_markdown, markdown_rows
 from apps.bills.reading.patterns import BARE_NUMBER, CONTAINER, ENUMERATOR, NAMED_NUMBER
-from apps.bills.reading.structure import find_structure
+from apps.bills.reading.printed import read_sheets
+from apps.bills.reading.typescript import typescript_sheets
 
-_HASHES = re.compile(r"#{1,6} (?=\S)")
-_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _STOP = re.compile(r"(?:[.:;?!—]|--|[;,] (?:and|or))[”’\"')]*$")
 _WIDEST_WRAP = 132
 
 
-def read_text(text: str) -> Reading:
-    rows = [" ".join(clean(row).split()).strip(SOFT_HYPHEN) for row in text.splitlines()]
-    widths = sorted(len(row) for row in rows if row)
-    if not widths:
-        raise UnreadableError("There is no text to read.")
-    width = widths[int(len(widths) * 0.9)]
-    lines: list[Line] = []
-    for before, row in zip(["", *rows], rows, strict=False):
-        if before and lines and _UNDERLINE.fullmatch(row):
-            lines[-1].styles = bytes([BOLD]) * len(lines[-1].text)
-        elif row:
-            hashes = _HASHES.match(row)
-            words = row[hashes.end() :] if hashes else row
-            opens = bool(hashes) or _opens(before, row, width)
-            lines.append(Line(words, bytes([BOLD if hashes else 0]) * len(words), Span(0), opens, size=1))
-    return find_structure(lines, Vocabulary(line.text for line in lines), None, [])
+def decode(data: bytes) -> str | None:
+    """None if it is not text."""
+    found = chardet.detect(data, encoding_era=_ERAS, max_bytes=MOST_CHARACTERS, prefer_superset=True)
+    return data.decode(found["encoding"], errors="replace") if found["encoding"] else None
+
+
+def read_text(text: str, language: str = "") -> Reading:
+    check_length(len(text))
+    text = _COLOUR_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    if sheets := typescript_sheets(text):
+        return read_sheets(sheets, language)
+    if is_markdown(text):
+        rows: Iterable[Line | None] = markdown_rows(text)
+    else:
+        rows = (Line(row, bytes(len(row)), Span(0)) for row in text.splitlines())
+    lines = [row and styled_line(row.text, row.styles) for row in rows]
+    widths = sorted(len(line.text) for line in lines if line)
+    for before, line in zip([None, *lines], lines, strict=False):
+        if line:
+            line.opens = not before or _opens(before.text, line.text, widths[int(len(widths) * 0.9)])
+    unknown = ("Some characters could not be decoded, and show as \ufffd.",) if "\ufffd" in text else ()
+    return read_flowing([line for line in lines if line], language, unknown)
 
 
 def _opens(before: str, row: str, width: int) -> bool:
     """A line break starts a paragraph unless the line before was wrapped for want of room."""
-    if not before or _HASHES.match(before) or _UNDERLINE.fullmatch(before) or row.startswith(("- ", "* ")):
+    if before.endswith(SOFT_HYPHEN):
+        return False
+    if row.startswith(("- ", "* ")) or (
+        before.isupper() and not row.isupper() and NAMED_NUMBER.match(before)
+    ):
         return True
     stopped = bool(_STOP.search(before[-12:]))
     if row[0].islower() and not ENUMERATOR.match(row):

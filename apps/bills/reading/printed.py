@@ -1,62 +1,93 @@
 """From pages of placed words to a reading."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 
 from apps.bills.reading.columns import order_columns
 from apps.bills.reading.document import Reading, UnreadableError
-from apps.bills.reading.furniture import remove_furniture
+from apps.bills.reading.furniture import remove_furniture, remove_watermarks
 from apps.bills.reading.hyphens import Vocabulary
+from apps.bills.reading.languages import Choice, choose_language
 from apps.bills.reading.layout import Sheet, body_size
 from apps.bills.reading.line_numbers import count_lines, lift_line_numbers
 from apps.bills.reading.lines import read_lines
-from apps.bills.reading.markup import mark_changes, states_bracket_legend
+from apps.bills.reading.margins import lift_side_notes, seat_side_notes
+from apps.bills.reading.markup import mark_changes
 from apps.bills.reading.notes import lift_notes
+from apps.bills.reading.scans import even_out_scans
 from apps.bills.reading.structure import find_structure
 
-_PROSE = re.compile(r"\b[a-z]{2,}\b")
+_PROSE = re.compile(r"\b[^\W\d]{2,}\b")
 
 
-def read_sheets(sheets: list[Sheet]) -> Reading:
-    warnings = _check_text(sheets)
+def read_sheets(sheets: list[Sheet], language: str) -> Reading:
+    unread = tuple(sheet.page for sheet in sheets if sheet.source == "unread")
+    if not any(sheet.rows for sheet in sheets):
+        cause = f": OCR could not read {_name_pages(list(unread))}" if unread else ""
+        raise UnreadableError(f"The PDF has no text{cause}.")
+    warnings = _warnings(sheets)
+    even_out_scans(sheets)
     body = body_size(sheets)
-    brackets = states_bracket_legend(" ".join(row.text for sheet in sheets[:2] for row in sheet.rows))
+    legend = " ".join(row.text for sheet in (*sheets[:3], *sheets[3:][-1:]) for row in sheet.rows)
+    remove_watermarks(sheets, body)
     lift_line_numbers(sheets)
     remove_furniture(sheets, body)
-    warnings += order_columns(sheets)
+    lift_side_notes(sheets, body)
+    order_columns(sheets)
     vocabulary = Vocabulary(row.text for sheet in sheets for row in sheet.rows)
+    seat_side_notes(sheets, vocabulary)
     lift_notes(sheets, body, vocabulary)
     count_lines(sheets)
+    choice = _keep_one_language(sheets, language)
     lines = read_lines(sheets, body)
-    if not lines:
-        raise UnreadableError("The PDF has no text but page numbers and running heads. It may be a scan.")
-    mark_changes(lines, brackets=brackets)
-    return find_structure(lines, vocabulary, len(sheets), warnings)
+    mark_changes(lines, legend)
+    return replace(
+        find_structure(lines, vocabulary),
+        pages=len(sheets),
+        warnings=(*warnings, *choice.warnings),
+        unread=unread,
+        language=choice.language,
+        languages=choice.languages,
+        turns={sheet.page: sheet.turn for sheet in sheets if sheet.turn},
+    )
 
 
-def _check_text(sheets: list[Sheet]) -> list[str]:
-    if not any(sheet.rows for sheet in sheets):
-        raise UnreadableError(
-            "The PDF has no text layer: it looks like a scan. Upload a copy whose text can be selected."
-        )
-    garbled = [sheet.page for sheet in sheets if _is_garbled(sheet)]
-    if len(garbled) > len(sheets) / 2:
-        raise UnreadableError(
-            "The PDF's fonts do not say which letters they draw, so its text cannot be read."
-        )
+def _keep_one_language(sheets: list[Sheet], wanted: str) -> Choice:
+    places = [(sheet.page, row.column) for sheet in sheets for row in sheet.rows]
+    breaks = {index for index, place in enumerate(places) if place != places[index - 1]}
+    choice = choose_language([row.text for sheet in sheets for row in sheet.rows], breaks, wanted)
+    if choice.kept:
+        kept = iter(choice.kept)
+        for sheet in sheets:
+            sheet.rows = [row for row in sheet.rows if next(kept)]
+    return choice
+
+
+def _warnings(sheets: list[Sheet]) -> list[str]:
+    check = "Check quotations from there against the page."
     problems = {
-        "No text was found on {}, which may be blank or scanned.": [s.page for s in sheets if not s.rows],
-        "Many letters on {} could not be identified.": garbled,
-        "Invisible text on {} was left out.": [
-            s.page for s in sheets if len(set(_PROSE.findall(s.hidden))) > 5
+        "{Pages} could not be read, and no persona will see {them}.": [
+            s for s in sheets if s.source == "unread"
+        ],
+        "{Pages} {were} read by OCR. " + check: [s for s in sheets if s.source == "ocr"],
+        "{Pages} {were} scanned, with text from earlier OCR. " + check: [
+            s for s in sheets if s.source == "ocr layer"
+        ],
+        "A large picture on {pages} was not read.": [s for s in sheets if s.unread_picture],
+        "Hidden text on {pages} looks like prose. It was left out, and no persona will see it.": [
+            s for s in sheets if len({word for word in _PROSE.findall(s.hidden) if word.islower()}) > 3
         ],
     }
-    return [message.format(_name_pages(pages)) for message, pages in problems.items() if pages]
-
-
-def _is_garbled(sheet: Sheet) -> bool:
-    text = "".join(run.text for row in sheet.rows for run in row.runs)
-    return text.count("\ufffd") > 0.2 * len(text)
+    warnings = []
+    for message, found in problems.items():
+        if found:
+            pages, (were, them) = (
+                _name_pages([s.page for s in found]),
+                ("were", "them") if found[1:] else ("was", "it"),
+            )
+            warnings.append(message.format(pages=pages, Pages=pages.capitalize(), were=were, them=them))
+    return warnings
 
 
 def _name_pages(pages: list[int]) -> str:

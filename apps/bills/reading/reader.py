@@ -1,42 +1,57 @@
 """Reads a file, whatever it is called."""
 
-from collections.abc import Callable
+import gc
 from pathlib import Path
 
-import chardet
-
 from apps.bills.reading.document import Reading, UnreadableError
+from apps.bills.reading.docx import read_docx
+from apps.bills.reading.limits import LARGEST_FILE, Progress, too_large
 from apps.bills.reading.pdf import extract_sheets
-from apps.bills.reading.plain import read_text
+from apps.bills.reading.plain import decode, read_text
 from apps.bills.reading.printed import read_sheets
 
-# Stored with each print. Raise it when the same file would get different passages or places.
-VERSION: int = 1
-
 _OTHER_FORMATS = {
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "an image",
-    (b"PK\x03\x04", b"PK\x05\x06"): "a Word document or another zip archive",
-    (b"\xd0\xcf\x11\xe0",): "an older Word or Office document",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF"): "an image",
     (b"{\\rtf",): "a rich text (RTF) document",
+    (b"<!DOCTYPE html", b"<!doctype html", b"<html", b"<HTML"): "a web page",
+    (b"<?xml",): "XML",
 }
-_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
-_ADVICE = "Upload a PDF whose text can be selected, or plain text."
+_COMPOUND = b"\xd0\xcf\x11\xe0"
+_ADVICE = "Upload a PDF, a Word (.docx) file or plain text."
 
 
-def read_file(path: Path, *, progress: Callable[[int, int], None] | None = None) -> Reading:
-    """`progress` is called with the pages done and the pages in all."""
+def read_file(path: Path, *, language: str = "", progress: Progress = lambda *_: None) -> Reading:
+    """`language` picks the version of a print that is in several."""
     try:
+        if (size := path.stat().st_size) > LARGEST_FILE:
+            raise UnreadableError(too_large(size))
         data = path.read_bytes()
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
+    # A reading is millions of small objects with no cycles, which the collector would walk again and again.
+    gc.disable()
+    try:
+        return _read(data, language, progress)
+    finally:
+        gc.enable()
+
+
+def _read(data: bytes, language: str, progress: Progress) -> Reading:
     if not data.strip():
         raise UnreadableError("The file is empty.")
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return read_docx(data, language)
+    if data.startswith(_COMPOUND):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise UnreadableError(
+                "The Word file is password-protected. Upload a copy that opens without one."
+            )
+        raise UnreadableError(f"The file is in an older Word or Office format. {_ADVICE}")
     for signatures, name in _OTHER_FORMATS.items():
-        if data.startswith(signatures):
+        if data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures):
             raise UnreadableError(f"The file is {name}. {_ADVICE}")
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        return read_sheets(extract_sheets(data, progress))
-    encoding = chardet.detect(data, encoding_era=_ERAS, max_bytes=len(data), prefer_superset=True)["encoding"]
-    if encoding is None:
+        return read_sheets(extract_sheets(data, progress), language)
+    if (text := decode(data)) is None:
         raise UnreadableError(f"The file holds binary data, not text. {_ADVICE}")
-    return read_text(data.decode(encoding, errors="replace"))
+    return read_text(text, language)

@@ -19,7 +19,7 @@ class Rule(NamedTuple):
     y: float
 
 
-def find_rules(page: pymupdf.Page) -> list[Rule]:
+def find_rules(page: pymupdf.Page, spans: list[Json]) -> list[Rule]:
     rules = []
     for drawing in page.get_cdrawings():
         for kind, *shape in drawing["items"]:
@@ -31,13 +31,11 @@ def find_rules(page: pymupdf.Page) -> list[Rule]:
                 continue
             if abs(y1 - y0) < 2.5 and abs(x1 - x0) > 1.5:
                 rules.append(Rule(min(x0, x1), max(x0, x1), (y0 + y1) / 2))
-    return rules
+    return [rule for rule in rules if _fits_text(rule, spans)]
 
 
 def divide_at_rules(lines: list[Json], rules: list[Rule]) -> list[Json]:
     """Turn spans of characters into spans of text, each wholly `ruled` in one way."""
-    spans = [span for line in lines for span in line["spans"]]
-    rules = [rule for rule in rules if _fits_text(rule, spans)]
     for line in lines:
         line["spans"] = [piece for span in line["spans"] for piece in _divide(span, rules)]
     return lines

@@ -11,7 +11,11 @@ from apps.bills.reading.patterns import CONTAINER, EXPLANATION, SCHEDULE
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
 
-def choose_sections(paragraphs: list[Paragraph], openings: list[Opening]) -> list[Opening]:
+def choose_sections(
+    paragraphs: list[Paragraph], openings: list[Opening], listed: list[Opening]
+) -> list[Opening]:
+    """`listed` are the entries of the table of contents, which vouches for any jump in the numbers."""
+    vouched = {(before.number, after.number) for before, after in pairwise(listed)}
     families: defaultdict[Family, list[Opening]] = defaultdict(list)
     for opening in openings:
         families[opening.family].append(opening)
@@ -19,7 +23,7 @@ def choose_sections(paragraphs: list[Paragraph], openings: list[Opening]) -> lis
     annexes = [i for i, paragraph in enumerate(paragraphs) if opens_back_matter(paragraph)]
     chains = []
     for members in families.values():
-        chain = _best_chain(_without_subsections(members), paragraphs, containers)
+        chain = _best_chain(_without_subsections(members), paragraphs, containers, vouched)
         chain = _before_back_matter(chain, members, annexes)
         if _is_credible(chain, paragraphs):
             chains.append(chain)
@@ -36,7 +40,7 @@ def opens_back_matter(paragraph: Paragraph) -> bool:
     return bool(EXPLANATION.fullmatch(text))
 
 
-def _follows(before: Opening, after: Opening) -> bool:
+def follows(before: Opening, after: Opening) -> bool:
     a, b = before.value, after.value
     shared = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     if shared == len(b):
@@ -44,7 +48,7 @@ def _follows(before: Opening, after: Opening) -> bool:
     return b[shared] == (a[shared] if shared < len(a) else 0) + 1 and all(n <= 1 for n in b[shared + 1 :])
 
 
-def _is_first(opening: Opening) -> bool:
+def is_first(opening: Opening) -> bool:
     """1, 1.1, or the 101 or 2001 that starts a title."""
     value = opening.value
     return (value[0] == 1 or value[0] % 100 == 1) and all(part <= 1 for part in value[1:])
@@ -60,20 +64,22 @@ def _without_subsections(members: list[Opening]) -> list[Opening]:
 
 
 def _link(before: Opening, after: Opening, divided: bool) -> float:
-    if _follows(before, after):
+    if follows(before, after):
         return 1
     named = bool(after.family.noun)
-    if after.value > before.value:
-        near = after.value[0] - before.value[0] <= 3
+    if after.value > before.value or (after.value == before.value and after.number > before.number):
+        near = after.value[0] - before.value[0] <= 3 or (named and after.value[0] - before.value[0] == 5)
         return 0.4 if near or (named and after.value[0] % 10 == 1) else -0.3 if named else -1.5
-    if divided and named and _is_first(after):
+    if divided and named and is_first(after):
         return 0.3
     if after.value == before.value:
         return -0.2 if named else -2
     return -1.5 if named else -8 if divided else -1000
 
 
-def _best_chain(members: list[Opening], paragraphs: list[Paragraph], containers: list[int]) -> list[Opening]:
+def _best_chain(
+    members: list[Opening], paragraphs: list[Paragraph], containers: list[int], vouched: set[tuple[str, str]]
+) -> list[Opening]:
     scores: list[float] = []
     links: list[int] = []
     parts = [bisect_left(containers, member.index) for member in members]
@@ -81,12 +87,19 @@ def _best_chain(members: list[Opening], paragraphs: list[Paragraph], containers:
     for position, member in enumerate(members):
         paragraph = paragraphs[member.index]
         worth = -1.2 if paragraph.quoted else 0.5
-        score, link = (1.0 if _is_first(member) else -0.4), -1
+        score, link = (1.0 if is_first(member) else -0.4), -1
         distant = [best_by_number[n] for n in (member.value[0] - 1, member.value[0]) if n in best_by_number]
-        for earlier in (*distant, *range(max(position - _REACH, 0), position)):
-            linked = scores[earlier] + _link(members[earlier], member, parts[earlier] < parts[position])
+        for earlier in (*distant, *range(position - 1, max(position - _REACH, 0) - 1, -1)):
+            if scores[earlier] + 1 <= score:
+                continue
+            before = members[earlier]
+            step = _link(before, member, parts[earlier] < parts[position])
+            if step < 1 and (before.number, member.number) in vouched:
+                step = 0.9
+            elif step < 1 and before.spelling != member.spelling:
+                step -= 1  # "Section 10" of the bill, and "Sec. 12" of the law it amends
             # Of two equal claims to a number, the one set like its neighbour is the document's own.
-            linked -= 0.2 * _differ(paragraphs[members[earlier].index], paragraph)
+            linked = scores[earlier] + step - 0.2 * _differ(paragraphs[before.index], paragraph)
             if linked > score:
                 score, link = linked, earlier
         scores.append(score + worth)
@@ -112,7 +125,7 @@ def _before_back_matter(chain: list[Opening], members: list[Opening], annexes: l
     for annex in annexes:
         before = [opening for opening in chain if opening.index < annex]
         after = next((member for member in members if member.index > annex), None)
-        if before and after and not _follows(before[-1], after):
+        if before and after and not follows(before[-1], after):
             return before
     return chain
 
@@ -120,23 +133,23 @@ def _before_back_matter(chain: list[Opening], members: list[Opening], annexes: l
 def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
     if all(paragraphs[opening.index].quoted for opening in chain):
         return False
-    steps = sum(_follows(a, b) for a, b in pairwise(chain))
+    steps = sum(follows(a, b) for a, b in pairwise(chain))
     if chain[0].family.noun:
-        return steps > 0 or _is_first(chain[0]) or chain[0].index == 0
+        return steps > 0 or is_first(chain[0]) or chain[0].index == 0
     if len(chain) == 1:
         return chain[0].index == 0 and chain[0].number == "1" and chain[0].family.form != ""
-    return steps >= (len(chain) - 1) / 2 and (_is_first(chain[0]) or steps > 2 or chain[0].index == 0)
+    return steps >= (len(chain) - 1) / 2 and (is_first(chain[0]) or steps > 2 or chain[0].index == 0)
 
 
 def _holds(outer: list[Opening], inner: list[Opening]) -> bool:
     """Whether the inner numbers are lists or quoted law inside the outer sections."""
-    if outer[0].index >= inner[0].index or not _is_first(outer[0]):
+    if outer[0].index >= inner[0].index or not is_first(outer[0]):
         return False
     noun, other = outer[0].family.noun, inner[0].family.noun
     if noun == "Article" and other == "Section":
         return len(inner) < len(outer)  # otherwise the articles are divisions
     if noun == "Section" and other == "Article" and len(inner) > len(outer):
-        return not _is_first(inner[0]) or outer[-1].index > inner[-1].index
+        return not is_first(inner[0]) or outer[-1].index > inner[-1].index
     if noun:
         return outer[-1].index > inner[0].index or (not other and inner[0].family.form != "bold")
     return outer[0].family.form == "bold" and outer[-1].index > inner[-1].index
@@ -144,4 +157,4 @@ def _holds(outer: list[Opening], inner: list[Opening]) -> bool:
 
 def _weight(chain: list[Opening]) -> float:
     family = chain[0].family
-    return len(chain) * (3 if family.noun else 2 if family.form == "bold" else 1) * (1 + _is_first(chain[0]))
+    return len(chain) * (3 if family.noun else 2 if family.form == "bold" else 1) * (1 + is_first(chain[0]))

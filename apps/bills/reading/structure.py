@@ -3,47 +3,53 @@
 import re
 from collections import Counter
 
-from apps.bills.reading.document import Reading, Section
+from apps.bills.reading.contents import find_contents
+from apps.bills.reading.document import Reading, Section, UnreadableError
+from apps.bills.reading.gaps import fill_gaps, split_at_missed
 from apps.bills.reading.hyphens import Vocabulary
-from apps.bills.reading.layout import Line
-from apps.bills.reading.openings import find_contents, find_openings
+from apps.bills.reading.layout import Line, Paragraph
+from apps.bills.reading.links import link_sections
+from apps.bills.reading.openings import Opening, find_openings
 from apps.bills.reading.outline import Outliner, Part
 from apps.bills.reading.paragraphs import join_paragraphs, mark_quotations
-from apps.bills.reading.passages import cut_passages
+from apps.bills.reading.passages import cut_passages, head_passages
 from apps.bills.reading.sequence import choose_sections
 from apps.bills.reading.titles import find_title, name_sections
 
-_KEYS = {
-    "front": "front",
-    "recital": "recitals",
-    "schedule": "sch",
-    "unnumbered": "text",
-    "contents": "contents",
-}
+_KEYS = {"recital": "recitals", "schedule": "sch", "unnumbered": "text"}
 
 
-def find_structure(
-    lines: list[Line], vocabulary: Vocabulary, pages: int | None, warnings: list[str]
-) -> Reading:
+def find_structure(lines: list[Line], vocabulary: Vocabulary) -> Reading:
     paragraphs = join_paragraphs(lines, vocabulary)
+    if not any(character.isalnum() for paragraph in paragraphs for character in paragraph.text):
+        raise UnreadableError("There is no text to read, or all of it is struck out or hidden.")
     mark_quotations(paragraphs)
+    chain, contents = _find_sections(paragraphs)
+    if len(split := split_at_missed(paragraphs, chain)) > len(paragraphs):
+        paragraphs = split
+        chain, contents = _find_sections(paragraphs)
+    parts = Outliner(paragraphs, chain, contents, name_sections(paragraphs, chain)).outline()
+    return Reading(find_title(paragraphs, chain), None, link_sections(_sections(parts)))
+
+
+def _find_sections(paragraphs: list[Paragraph]) -> tuple[list[Opening], list[range]]:
     openings = find_openings(paragraphs)
     contents = find_contents(paragraphs, openings)
     listed = {index for table in contents for index in table}
-    chain = choose_sections(paragraphs, [opening for opening in openings if opening.index not in listed])
-    parts = Outliner(paragraphs, chain, contents, name_sections(paragraphs, chain)).outline()
-    return Reading(find_title(paragraphs, chain), pages, _sections(parts), tuple(warnings))
+    entries = [opening for opening in openings if opening.index in listed]
+    chain = choose_sections(paragraphs, [o for o in openings if o.index not in listed], entries)
+    return fill_gaps(paragraphs, chain, listed), contents
 
 
-def _sections(parts: list[Part]) -> tuple[Section, ...]:
+def _sections(parts: list[Part]) -> list[Section]:
     seen: Counter[str] = Counter()
     sections = []
     for part in parts:
         # An underscore, so that section 4.2 and a second section 4 cannot share a key.
-        key = "s" + re.sub(r"[^0-9a-z]", "_", part.number.lower()) if part.number else _KEYS[part.kind]
+        number = re.sub(r"[^0-9a-z]", "_", (part.number or "").lower())[:60]
+        key = f"s{number}" if number else _KEYS.get(part.kind, part.kind)
         seen[key] += 1
         key += f"-{seen[key]}" if seen[key] > 1 else ""
-        passages = cut_passages(key, part.paragraphs)
         sections.append(
             Section(
                 key=key,
@@ -52,9 +58,10 @@ def _sections(parts: list[Part]) -> tuple[Section, ...]:
                 label=part.label,
                 heading=part.heading,
                 start=part.start,
-                passages=passages,
+                passages=cut_passages(key, part.paragraphs),
                 within=part.within,
                 notes=tuple(part.notes),
+                head=head_passages(key, part.head),
             )
         )
-    return tuple(sections)
+    return sections

@@ -1,27 +1,26 @@
 """A reading as the JSON that `plenum read` prints."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 
-from apps.bills.reading.characters import clean
-from apps.bills.reading.document import Reading, Section
-
-_QUOTES = str.maketrans(dict.fromkeys("“”„‘’‚«»'`", '"'))
+from apps.bills.reading.document import Reading, Section, Span
+from apps.bills.reading.search import find_in, fold
 
 
 def summarise(reading: Reading, phrases: Sequence[str]) -> dict[str, object]:
-    texts = [_fold(" ".join(p.text for p in section.passages)) for section in reading.sections if phrases]
     return {
         "title": reading.title,
         "pages": reading.pages,
+        "pages_unread": list(reading.unread),
+        "language": reading.language,
+        "languages": list(reading.languages),
         "warnings": list(reading.warnings),
         "sections": [_describe(section) for section in reading.sections],
-        "found": [place for phrase in phrases if (place := _find(reading, texts, phrase))],
+        "found": [place for phrase in phrases if (place := _find(reading.sections, phrase))],
     }
 
 
 def _describe(section: Section) -> dict[str, object]:
+    printed = (*section.head, *section.passages)
     return {
         "number": section.number,
         "kind": section.kind,
@@ -30,28 +29,30 @@ def _describe(section: Section) -> dict[str, object]:
         "within": list(section.within),
         "page": section.start.page,
         "text": section.text,
-        "struck": [struck.text for passage in section.passages for struck in passage.struck],
-        "inserted": [p.text[start:end] for p in section.passages for start, end in p.inserted],
-        "notes": list(section.notes),
+        "struck": [struck.text for passage in printed for struck in passage.struck],
+        "inserted": [p.text[start:end] for p in printed for start, end in p.inserted],
+        "notes": [note.text for note in section.notes],
+        "defines": [term for passage in section.passages for term in passage.defines],
     }
 
 
-def _fold(text: str) -> str:
-    """Lower case and one style of quote, with every character left at its offset."""
-    return text.replace("İ", "I").lower().translate(_QUOTES)
-
-
-def _find(reading: Reading, texts: list[str], phrase: str) -> dict[str, object] | None:
-    wanted = _fold(" ".join(clean(phrase).split()))
-    for section, text in zip(reading.sections, texts, strict=True) if wanted else ():
-        if (at := text.find(wanted)) >= 0:
-            starts = [0, *accumulate(len(passage.text) + 1 for passage in section.passages)]
-            index = bisect_right(starts, at) - 1
-            span = section.passages[index].span_at(at - starts[index])
-        elif wanted in _fold(section.heading or ""):
-            span = section.start
-        else:
-            continue
-        place = {"page": span.page, "printed_page": span.printed_page, "line": span.line}
-        return {"phrase": phrase, "section": section.number, **place}
+def _find(sections: Sequence[Section], phrase: str) -> dict[str, object] | None:
+    """A table of contents only repeats headings, and a note is not the text, so they come last."""
+    for section in sorted(sections, key=lambda section: section.kind == "contents"):
+        for hit in find_in(section, phrase):
+            return _place(phrase, section, hit.passage.span_at(hit.start))
+    for section in sections:
+        for note in section.notes:
+            if fold(phrase) and fold(phrase) in fold(note.text):
+                return _place(phrase, section, note.place)
     return None
+
+
+def _place(phrase: str, section: Section, span: Span) -> dict[str, object]:
+    return {
+        "phrase": phrase,
+        "section": section.number,
+        "page": span.page,
+        "printed_page": span.printed_page,
+        "line": span.line,
+    }

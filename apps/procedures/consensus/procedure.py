@@ -14,7 +14,7 @@ from apps.procedures.consensus.rounds import Sitting
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.interface import Estimate, Procedure, SettingError, Setup, Told
-from apps.procedures.matter import Matter, matter_of
+from apps.procedures.matter import Matter, matter_of, numbered
 
 
 class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
@@ -66,6 +66,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         outcome = ConsensusOutcome(
             coverage=matter.coverage({reading.provision for reading in readings if reading.examined}),
             amendments=[each for sitting in sittings for each in amendments_of(sitting.draft, chamber)],
+            undecided=[s.draft.provision.label for s in sittings if s.ending == "no_quorum"],
             notices=list(_notices(setup, sittings)),
             personas=seating.everyone(),
             first_reading=readings,
@@ -78,9 +79,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         if matter.question:
             drafts = {sitting.draft.provision.key: sitting.draft.live for sitting in sittings}
             outcome.starting_text = [p.text for provision in matter.provisions for p in provision.passages]
-            outcome.agreed_text = [
+            outcome.agreed_text = numbered(
                 line.text for p in matter.provisions for line in drafts.get(p.key, p.passages)
-            ]
+            )
         return outcome
 
     def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:

@@ -12,10 +12,11 @@ class Command(PlenumCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
         parser.add_argument("--workspace", required=True, metavar="SLUG")
-        parser.add_argument("--role", choices=Role.values, default=Role.ANALYST.value)
+        parser.add_argument("--role", choices=Role.values, help="default: the role they have, else analyst")
 
-    def handle(self, *args: Any, name: str, workspace: str, role: str, **options: Any) -> None:
-        user = actions.add_member(name, workspace, Role(role))
+    def handle(self, *args: Any, name: str, workspace: str, role: str | None, **options: Any) -> None:
+        user = actions.add_member(name, workspace, Role(role) if role else None)
+        role = user.memberships.get(workspace__slug=workspace).role
         self.stdout.write(f"{user.username} is in the workspace {workspace} as {role}.")
         if not user.has_usable_password():
             self.stdout.write(

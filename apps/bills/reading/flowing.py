@@ -1,0 +1,27 @@
+"""From the lines of a file without pages to a reading."""
+
+from dataclasses import replace
+
+from apps.bills.reading.document import Reading, UnreadableError
+from apps.bills.reading.hyphens import Vocabulary
+from apps.bills.reading.languages import choose_language
+from apps.bills.reading.layout import Line
+from apps.bills.reading.limits import MOST_CHARACTERS
+from apps.bills.reading.structure import find_structure
+
+
+def check_length(characters: int) -> None:
+    if characters > MOST_CHARACTERS:
+        raise UnreadableError(f"The text is over {MOST_CHARACTERS:,} characters long, which is the limit.")
+
+
+def read_flowing(
+    lines: list[Line], language: str, warnings: tuple[str, ...] = (), cells: set[int] | None = None
+) -> Reading:
+    """`cells` are the lines that start a cell of a table, where the language may well change."""
+    choice = choose_language([line.text for line in lines], cells or set(), language)
+    if choice.kept:
+        lines = [line for line, kept in zip(lines, choice.kept, strict=True) if kept]
+    reading = find_structure(lines, Vocabulary(line.text for line in lines))
+    warnings += choice.warnings
+    return replace(reading, warnings=warnings, language=choice.language, languages=choice.languages)

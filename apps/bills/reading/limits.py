@@ -1,0 +1,15 @@
+"""The most that the reader takes on."""
+
+from collections.abc import Callable
+
+LARGEST_FILE = 200 * 2**20
+MOST_PAGES = 10_000
+MOST_CHARACTERS = 30_000_000  # in a file without pages; about as many as MOST_PAGES hold
+LARGEST_UNPACKED = 500 * 2**20  # of a Word file
+
+# Called with the pages done, the pages in all, and how many of those done took OCR.
+Progress = Callable[[int, int, int], None]
+
+
+def too_large(size: int) -> str:
+    return f"This file is {size / 2**20:,.0f} MB, and the limit is {LARGEST_FILE // 2**20} MB."

@@ -1,0 +1,113 @@
+"""Takes the visible words out of a page's text layer."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import pymupdf
+
+from apps.bills.reading.characters import clean
+from apps.bills.reading.layout import BOLD, ITALIC, RAISED, Run, Sheet
+from apps.bills.reading.rows import group_rows
+from apps.bills.reading.rules import divide_at_rules, find_rules
+
+_FLAGS = pymupdf.TEXT_COLLECT_STYLES | pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE
+_RULED, _HEAVY, _PAINTED = 1 | 2, 8, 16 | 32  # bits of MuPDF's char_flags
+_SMALLEST, _FAINTEST = 2.5, 12  # points, and alpha out of 255, that a reader could still see
+_TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
+_TYPED_NUMBER = re.compile(r" *\d{1,4} {2,}(?=\S)")
+
+Json = dict[str, Any]
+
+
+def _lines(content: Json) -> list[Json]:
+    return [line for block in content["blocks"] for line in block.get("lines", ())]
+
+
+def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> Sheet:
+    text_page = page.get_textpage(flags=_FLAGS)
+    lines = _lines(text_page.extractDICT())
+    if any(span["char_flags"] & _RULED for line in lines for span in line["spans"]):
+        rules = find_rules(page, [span for line in lines for span in line["spans"]])
+        lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules) if rules else lines
+    scanned = bool(pictures) and _is_scan(page, lines, pictures)
+    direction = _main_direction(lines)
+    width, height = page.cropbox.width, page.cropbox.height
+    runs: list[Run] = []
+    turned, hidden = [], []
+    grounds: list[pymupdf.Rect] | None = None
+    for line in lines:
+        spans = []
+        for span in line["spans"]:
+            seen = scanned or (_is_painted(span) and span["size"] > _SMALLEST)
+            if seen and not scanned and span["color"] & 0xF0F0F0 == 0xF0F0F0:
+                grounds = [*_dark_grounds(page), *pictures] if grounds is None else grounds
+                seen = any(pymupdf.Point(span["origin"]) in ground for ground in grounds)
+            if seen:
+                spans.append(span)
+            else:
+                hidden.append(span["text"])
+        if _direction(line) == direction:
+            for span in spans:
+                runs.extend(_runs(span, direction, width, height, scanned))
+        elif words := clean("".join(span["text"] for span in spans)).strip():
+            turned.append(words)
+    if direction[1]:
+        width, height = height, width
+    sheet = Sheet(number, width, height, group_rows(runs), turned, " ".join(hidden), turn=_TURNS[direction])
+    sheet.source = "ocr layer" if scanned else "text"
+    return sheet
+
+
+def _is_painted(span: Json) -> bool:
+    return bool(span["alpha"] > _FAINTEST and span["char_flags"] & _PAINTED)
+
+
+def _is_scan(page: pymupdf.Page, lines: list[Json], pictures: list[pymupdf.Rect]) -> bool:
+    """Unpainted text over a picture of the whole page is a scan's OCR layer, and is the page's text."""
+    balance = sum(len(s["text"]) * (-1 if _is_painted(s) else 1) for line in lines for s in line["spans"])
+    return balance > 0 and sum(map(abs, pictures)) > 0.5 * abs(page.rect)
+
+
+def _dark_grounds(page: pymupdf.Page) -> list[pymupdf.Rect]:
+    return [pymupdf.Rect(d["rect"]) for d in page.get_cdrawings() if d.get("fill") and min(d["fill"]) < 0.8]
+
+
+def _direction(line: Json) -> tuple[int, int]:
+    return round(line["dir"][0]), round(line["dir"][1])
+
+
+def _main_direction(lines: list[Json]) -> tuple[int, int]:
+    weights: Counter[tuple[int, int]] = Counter()
+    for line in lines:
+        weights[_direction(line)] += sum(len(span["text"]) for span in line["spans"])
+    return max(_TURNS, key=weights.__getitem__)
+
+
+def _runs(span: Json, direction: tuple[int, int], width: float, height: float, scanned: bool) -> list[Run]:
+    text = clean(span["text"])
+    if not text:
+        return []
+    x0, top, x1, bottom = span["bbox"]
+    x, y = span["origin"]
+    if direction == (0, -1):
+        x0, x1, y = height - bottom, height - top, x
+    elif direction == (0, 1):
+        x0, x1, y = top, bottom, width - x
+    elif direction == (-1, 0):
+        x0, x1, y = width - x1, width - x0, height - y
+    style = span.get("ruled", 0)
+    if not scanned:  # an OCR engine only guesses at type
+        flags = span["flags"]
+        style |= BOLD * bool(flags & 16 or span["char_flags"] & _HEAVY)
+        style |= ITALIC * bool(flags & 2) | RAISED * (flags & 1)
+    size = span["size"]
+    # Typewritten prints set a line's number and its words as one string.
+    if typed := _TYPED_NUMBER.match(text):
+        pitch = (x1 - x0) / len(text)
+        number, rest = typed[0].rstrip(), text[typed.end() :]
+        return [
+            Run(number, x0, x0 + pitch * len(number), y, size, style),
+            Run(rest, x0 + pitch * typed.end(), x1, y, size, style),
+        ]
+    return [Run(text, x0, x1, y, size, style)]
