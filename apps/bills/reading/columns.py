@@ -35,9 +35,11 @@ def _clearest(sheet: Sheet, middle: float, reach: float) -> tuple[float, int]:
     ]
     strips = range(int(middle - reach), int(middle + reach) + 1, 2)
     crossings = {x: sum(a < x + 1 and b > x - 1 for a, b in near) for x in strips}
-    fewest = min(crossings.values())
-    clear = [x for x, count in crossings.items() if count == fewest]
-    return clear[len(clear) // 2], fewest
+    # On a page of few rows, the strip with words on both sides of it is the likelier.
+    gaps = [(a[1], b[0]) for row in sheet.rows for a, b in pairwise(_covered(row))]
+    costs = {x: count - sum(a < x < b for a, b in gaps) / 2 for x, count in crossings.items()}
+    clear = [x for x, cost in costs.items() if cost == min(costs.values())]
+    return clear[len(clear) // 2], crossings[clear[len(clear) // 2]]
 
 
 def _gutter(sheet: Sheet) -> float | None:
@@ -73,8 +75,6 @@ def _full_rows(sheet: Sheet, x: float) -> list[int]:
 def _divide(sheet: Sheet, gutter: float) -> None:
     """A row that crosses the gutter is in column 0, and ends the columns above it."""
     spanning = [any(a < gutter < b for a, b in _covered(row)) for row in sheet.rows]
-    if sum(spanning) > len(spanning) / 2:
-        return
     bands: list[tuple[int, list[Run]]] = []
     for row, spans in zip(sheet.rows, spanning, strict=True):
         if spans:

@@ -8,7 +8,7 @@ from apps.bills.reading.openings import Family, Opening
 from apps.bills.reading.patterns import CONTENTS, SCHEDULE
 
 _ENACTS = re.compile(r"\b(?:shall|(?:is|are) (?:hereby|amended|repealed))\b")
-_MODAL = re.compile(r"\b(?:may|must)\b")
+_MODAL = re.compile(r"\b(?:may|must|shall)\b")
 
 
 def find_contents(paragraphs: list[Paragraph], openings: list[Opening]) -> list[range]:
@@ -28,6 +28,8 @@ def find_contents(paragraphs: list[Paragraph], openings: list[Opening]) -> list[
         gists = [_gist(paragraphs[entry.index].text[entry.end :]) for entry in entries]
         numbers = sum(last_number[entry.number] > last for entry in entries) / len(entries)
         words = sum(last_words[gist] > last for gist in gists if gist) / len(entries)
+        if sum(bool(_MODAL.search(paragraphs[entry.index].text)) for entry in entries) > len(entries) / 2:
+            continue
         if len(entries) >= (2 if titles else 3) and numbers >= 0.6 and (titles or words >= 0.5):
             while last + 1 < len(paragraphs) and _lists_schedule(paragraphs[last + 1], paragraphs[last]):
                 last += 1

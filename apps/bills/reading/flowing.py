@@ -15,11 +15,8 @@ def check_length(characters: int) -> None:
         raise UnreadableError(f"The text is over {MOST_CHARACTERS:,} characters long, which is the limit.")
 
 
-def read_flowing(
-    lines: list[Line], language: str, warnings: tuple[str, ...] = (), cells: set[int] | None = None
-) -> Reading:
-    """`cells` are the lines that start a cell of a table, where the language may well change."""
-    choice = choose_language([line.text for line in lines], cells or set(), language)
+def read_flowing(lines: list[Line], language: str, warnings: tuple[str, ...] = ()) -> Reading:
+    choice = choose_language([line.text for line in lines], [(0, line.column) for line in lines], language)
     if choice.kept:
         lines = [line for line, kept in zip(lines, choice.kept, strict=True) if kept]
     reading = find_structure(lines, Vocabulary(line.text for line in lines))

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
 
 from apps.bills.reading.layout import Row, Sheet
 from apps.bills.reading.rows import group_rows
@@ -37,9 +39,12 @@ def remove_furniture(sheets: list[Sheet], body: float) -> None:
         for level in range(edge.level - 2, edge.level + 3):
             levels[level].append(edge.repeats > 1 or edge.paged)
     running = {level for level, seen in levels.items() if sum(seen) >= 0.6 * len(seen)}
+    # In a double-spaced print, a gap must be wider than the usual one to set a row apart.
+    gaps = [b.y - a.y for sheet in sheets[:40] for a, b in pairwise(sheet.rows)]
+    wide = max(1.7 * body, 1.15 * median(gaps or [0]))
     removed = []
     for sheet, (head, foot) in zip(sheets, edges, strict=True):
-        gone = _peel(head, running, body, len(sheets)) + _peel(foot, running, body, len(sheets))
+        gone = [edge for side in (head, foot) for edge in _peel(side, running, body, wide, len(sheets))]
         sheet.rows = [row for row in sheet.rows if not any(row is edge.row for edge in gone)]
         removed.append(gone)
     _name_pages(sheets, removed)
@@ -54,14 +59,14 @@ def remove_furniture(sheets: list[Sheet], body: float) -> None:
 def remove_watermarks(sheets: list[Sheet], body: float) -> None:
     """Huge type in the same place on most pages."""
     huge = [[run for row in sheet.rows for run in row.runs if run.size > 2.4 * body] for sheet in sheets]
-    seen = Counter((run.text, round(run.y / 5)) for runs in huge for run in runs)
+    seen = Counter(place for runs in huge for place in {round(run.y / 5) for run in runs})
     for sheet, runs in zip(sheets, huge, strict=True):
-        if marks := {id(run) for run in runs if seen[run.text, round(run.y / 5)] > max(len(sheets) / 2, 1)}:
+        if marks := {id(run) for run in runs if seen[round(run.y / 5)] > max(len(sheets) / 2, 1)}:
             sheet.rows = group_rows([run for row in sheet.rows for run in row.runs if id(run) not in marks])
 
 
 def _words(text: str) -> str:
-    return " ".join(sorted(re.findall(r"[^\W\d]+", text.lower())))
+    return " ".join(sorted(re.findall(r"\b(?![ivx]+\b)[^\W\d]+", text.lower())))
 
 
 def _edge(sheet: Sheet, *, top: bool) -> Iterator[_Edge]:
@@ -88,18 +93,20 @@ def _find_repeats(edges: list[_Edge]) -> None:
         )
 
 
-def _peel(side: list[_Edge], running: set[int], body: float, pages: int) -> list[_Edge]:
+def _peel(side: list[_Edge], running: set[int], body: float, wide: float, pages: int) -> list[_Edge]:
     """The furniture on one side of a page, from the edge inward."""
     count = 0
     for index, edge in enumerate(side):
         small = edge.row.size < 0.92 * body
-        clear = small or edge.gap > 1.7 * body
+        clear, apart = small or edge.gap > 1.7 * body, small or edge.gap > wide
         if edge.level > 0 and not small and _DIVISION.fullmatch(edge.text):
             break  # an article that happens to start each page
         folio = _FOLIO.fullmatch(edge.text) and index == count and (clear or edge.paged)
         usual = edge.repeats >= max(3, pages / 2)
-        repeated = edge.level in running and (usual or (clear and (edge.repeats > 1 or edge.paged)))
-        if (folio and (index == 0 or edge.level < 0 or edge.paged)) or repeated:
+        repeated = edge.level in running and (usual or (clear and edge.paged) or (apart and edge.repeats > 1))
+        # In a print of two pages nothing can repeat, but the page's number stands far from the head's words.
+        lone = pages < 4 and index == 0 and clear and _has_own_number(edge, body)
+        if (folio and (index == 0 or edge.level < 0 or edge.paged)) or repeated or lone:
             count = index + 1
         elif not small and edge.gap < 1.7 * body:
             break
@@ -111,6 +118,14 @@ def _peel(side: list[_Edge], running: set[int], body: float, pages: int) -> list
             if side[index].gap > 1.7 * body:
                 return side[: index + 1]
     return side[:count]
+
+
+def _has_own_number(edge: _Edge, body: float) -> bool:
+    runs = edge.row.runs
+    ends = [(runs[0], runs[1].x0 - runs[0].x1), (runs[-1], runs[-1].x0 - runs[-2].x1)] if runs[1:] else []
+    return 0 in edge.offsets and any(
+        _FOLIO.fullmatch(run.text.strip()) and gap > 4 * body for run, gap in ends
+    )
 
 
 def _name_pages(sheets: list[Sheet], removed: list[list[_Edge]]) -> None:

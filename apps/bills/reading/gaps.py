@@ -70,9 +70,9 @@ def _fits(before: Opening | None, found: Opening, after: Opening | None) -> bool
     if found.family != before.family:
         return follows(before, found) and follows(found, after)
     rising = before.value < found.value < after.value
-    return (rising and (follows(before, found) or follows(found, after))) or (
-        is_first(found) and follows(found, after)
-    )
+    if is_first(found) and (rising or follows(found, after)):
+        return True
+    return rising and (follows(before, found) or follows(found, after))
 
 
 def _stands_out(paragraph: Paragraph, start: int, found: Opening, chain: list[Opening]) -> bool:

@@ -1,7 +1,7 @@
 """Takes one language from a print that says the same thing in several."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +22,9 @@ _ENGLISH = re.compile(r"\b(?:the|and|shall|must|may|that|with|for|which|any|this
 _SAMPLES = 400
 _SAMPLE_LENGTH = 160
 # What it costs to change language between two lines, in units of one line that clearly speaks for it.
-_SWITCH, _SWITCH_AT_BREAK = 1.6, 0.05
+_SWITCH, _SWITCH_AT_BREAK = 1.1, 0.3
+
+Place = tuple[int, int]  # a line's page, and its column or else 0
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,13 @@ class Choice:
     warnings: tuple[str, ...] = ()
 
 
-def choose_language(texts: Sequence[str], breaks: set[int], wanted: str) -> Choice:
-    """`breaks` are the lines that start a page, a column or a cell."""
+def choose_language(texts: Sequence[str], places: Sequence[Place], wanted: str) -> Choice:
+    breaks = {index for index, place in enumerate(places) if place != places[index - 1]}
     samples = list(_samples(texts, breaks))
     samples = samples[:: len(samples) // _SAMPLES + 1]
     choice = Choice("en" if samples else "")
     if sum(len(_ENGLISH.findall(sample)) < 2 for sample in samples) > 0.2 * len(samples):
-        choice = _choose(texts, breaks, samples, wanted)
+        choice = _choose(texts, breaks, [column for _, column in places], samples, wanted)
     if wanted and choice.language not in (wanted, "") and choice.kept is None:
         return Choice(choice.language, warnings=(f"No {NAMES[wanted]} version was found, so all was read.",))
     return choice
@@ -58,7 +60,9 @@ def _samples(texts: Sequence[str], breaks: set[int]) -> Iterator[str]:
         yield sample.lower()
 
 
-def _choose(texts: Sequence[str], breaks: set[int], samples: list[str], wanted: str) -> Choice:
+def _choose(
+    texts: Sequence[str], breaks: set[int], columns: list[int], samples: list[str], wanted: str
+) -> Choice:
     from py3langid import langid  # its model takes a moment to load, and most prints are plainly English
 
     model = langid.LanguageIdentifier.from_model_file(langid.MODEL_FILE)
@@ -68,7 +72,7 @@ def _choose(texts: Sequence[str], breaks: set[int], samples: list[str], wanted: 
     if len(found) < 2:
         return Choice(found[0] if found else "")
     model.set_languages(found)
-    labels = _label(texts, breaks, model, found)
+    labels = _by_column(_label(texts, breaks, model, found), texts, columns)
     versions = {
         name: " ".join(t for t, its in zip(texts, labels, strict=True) if its == name) for name in found
     }
@@ -89,7 +93,8 @@ def _label(texts: Sequence[str], breaks: set[int], model: Any, languages: list[s
     came_from: list[dict[str, str]] = []
     for index, text in enumerate(texts):
         scores = dict(model.rank(text.lower()))
-        top, weight = max(scores.values()), min(sum(map(str.isalpha, text)) / 25, 1)
+        top, letters = max(scores.values()), sum(map(str.isalpha, text))
+        weight = min(letters / 25, max(letters / 80, 1))
         cheapest = min(costs, key=costs.__getitem__)
         switched = costs[cheapest] + (_SWITCH_AT_BREAK if index in breaks else _SWITCH)
         came_from.append({name: name if costs[name] <= switched else cheapest for name in languages})
@@ -100,6 +105,22 @@ def _label(texts: Sequence[str], breaks: set[int], model: Any, languages: list[s
     for step in reversed(came_from[1:]):
         labels.append(step[labels[-1]])
     return labels[::-1]
+
+
+def _by_column(labels: list[str], texts: Sequence[str], columns: list[int]) -> list[str]:
+    """Where each column has its language, that settles lines too short to tell, such as "PART 1"."""
+    lengths: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for label, text, column in zip(labels, texts, columns, strict=True):
+        lengths[column][label] += len(text)
+    usual = {
+        column: name
+        for column, found in lengths.items()
+        for name, length in found.most_common(1)
+        if column and length > 0.8 * found.total()
+    }
+    if len(set(usual.values())) < 2:
+        return labels
+    return [usual.get(column, label) for label, column in zip(labels, columns, strict=True)]
 
 
 def _translates(text: str, longest: str) -> bool:

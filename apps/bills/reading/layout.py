@@ -93,6 +93,7 @@ class Line:
     centred: bool = False
     notes: tuple[Note, ...] = ()
     side_note: Note | None = None
+    column: int = 0  # of a table, from 1
 
 
 @dataclass(slots=True)

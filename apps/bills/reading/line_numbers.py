@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from apps.bills.reading.layout import LineNumbers, Row, Run, Sheet
 from apps.bills.reading.rows import make_row
 
 _NUMBER = re.compile(r"\s*(?:\d{1,3}\.(?=\d))?(\d{1,5})\s*")
+_LEADING_NUMBER = re.compile(_NUMBER.pattern + r"(?<=\s)(?=\S)")
 _STEPS = (1, 5, 10)
 
 
@@ -17,6 +20,7 @@ class _Figure(NamedTuple):
     row: int
     run: Run
     value: int
+    whole: Run  # the run it was found in, which may go on with the line's words
 
 
 def lift_line_numbers(sheets: list[Sheet]) -> None:
@@ -28,7 +32,8 @@ def lift_line_numbers(sheets: list[Sheet]) -> None:
         weights[step] += len(stack) * step
     step = max(_STEPS, key=weights.__getitem__)
     proven = [(sheet, stack) for sheet, stack, own in found if own == step]
-    if not proven or len({sheet.page for sheet, _ in proven}) < len(sheets) / 6:
+    lines = sum(len(stack) * step for _, stack in proven)
+    if not proven or (len({sheet.page for sheet, _ in proven}) < len(sheets) / 6 and lines < 100):
         return
     if step == 1 and not _wraps(proven):
         return
@@ -38,7 +43,7 @@ def lift_line_numbers(sheets: list[Sheet]) -> None:
             kept
             for stack in page
             if (kept := [figure for figure in stack if figure.value % step == 0])
-            and (_step(sheet, kept) == step or _stands_in(margins, kept))
+            and (_step(sheet, kept) == step or _stands_in(margins, kept) or _is_only(sheet, kept, step))
         ]
         fitting.sort(key=lambda stack: (-len(stack), stack[0].run.x0))
         # Two columns may each be numbered. Beside every line, though, a second stack is a list's numbers.
@@ -48,19 +53,26 @@ def lift_line_numbers(sheets: list[Sheet]) -> None:
 def _stacks(sheet: Sheet) -> list[list[_Figure]]:
     """Numbers that stand clear of their row's words, grouped by the margin they line up in."""
     stacks: list[list[_Figure]] = []
-    for index, row in enumerate(sheet.rows):
-        for position, run in enumerate(row.runs):
-            if not (number := _NUMBER.fullmatch(run.text)) or not _is_outside(row, position, sheet.width):
-                continue
-            figure = _Figure(index, run, int(number[1]))
-            for stack in stacks:
-                last = stack[-1].run
-                if min(abs(last.x1 - run.x1), abs(last.x0 - run.x0)) < 6:
-                    stack.append(figure)
-                    break
-            else:
-                stacks.append([figure])
+    for figure in _figures(sheet):
+        for stack in stacks:
+            last = stack[-1].run
+            if min(abs(last.x1 - figure.run.x1), abs(last.x0 - figure.run.x0)) < 6:
+                stack.append(figure)
+                break
+        else:
+            stacks.append([figure])
     return stacks
+
+
+def _figures(sheet: Sheet) -> Iterator[_Figure]:
+    for index, row in enumerate(sheet.rows):
+        first = row.runs[0]
+        if first.x0 < 0.35 * sheet.width and (number := _LEADING_NUMBER.match(first.text)):
+            x1 = first.x0 + 0.5 * first.size * len(number[0].rstrip())
+            yield _Figure(index, replace(first, text=number[0], x1=x1), int(number[1]), first)
+        for position, run in enumerate(row.runs):
+            if (number := _NUMBER.fullmatch(run.text)) and _is_outside(row, position, sheet.width):
+                yield _Figure(index, run, int(number[1]), run)
 
 
 def _is_outside(row: Row, position: int, width: float) -> bool:
@@ -94,6 +106,15 @@ def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:
     return rising and all(any(round(f.run.x1) + d in margins for d in (-1, 0, 1)) for f in stack)
 
 
+def _is_only(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
+    """The one number of a short page, which stands beyond all its words."""
+    figure = stack[0]
+    if len(stack) > 1 or figure.value != step or abs(figure.row - step) > 3 or step == 1:
+        return False
+    others = [run for row in sheet.rows for run in row.runs if run is not figure.run]
+    return all(run.x0 > figure.run.x1 for run in others) or all(run.x1 < figure.run.x0 for run in others)
+
+
 def _in_sequence(stack: list[_Figure]) -> list[_Figure]:
     """A page number can stand in the same margin, above or below them."""
     if len(stack) > 2 and not 0 < stack[1].value - stack[0].value <= 20:
@@ -112,10 +133,19 @@ def _lift(sheet: Sheet, stacks: list[list[_Figure]], step: int) -> None:
         sheet.line_step = step
         for figure in stack:
             row = rows[figure.row]
-            rows[figure.row] = row = row and make_row([run for run in row.runs if run is not figure.run])
+            rows[figure.row] = row = row and make_row([_without(figure, run) for run in row.runs])
             if row:
                 row.number = figure.run.text.strip()
     sheet.rows = [row for row in rows if row]
+
+
+def _without(figure: _Figure, run: Run) -> Run:
+    if run is not figure.whole:
+        return run
+    spaces = len(figure.run.text) - len(figure.run.text.rstrip())
+    pitch = (run.x1 - run.x0) / len(run.text)
+    x0 = run.x0 + pitch * len(figure.run.text) if spaces > 1 else figure.run.x1 + run.size / 2
+    return replace(run, text=run.text[len(figure.run.text) :], x0=x0)
 
 
 def count_lines(sheets: list[Sheet]) -> None:

@@ -12,6 +12,7 @@ _BROKEN_WORD = re.compile(r"\w[-\u00ad]$")
 _STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
 _PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
 _REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
+_CITES = re.compile(r"\b(?:sub-?)?(?:section|paragraph|clause|division|point)s?$")
 _ABBREVIATION = re.compile(r"\b(?:No|Nos|[A-Z]|Stat|Sec|Art|seq|[cs]|Mr|Ms|Mrs)\.$")
 _BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
 
@@ -106,6 +107,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         return False  # a sentence that goes on in the next column
 
     if ENUMERATOR.match(line.text):
+        if _CITES.search(ending) and not spaced:
+            return False
         listed = _PAUSE.search(ending) and not _REFERENCES.search(ending)
         sibling = abs(this.x0 - before.x0) < 2 and above.opens and ENUMERATOR.match(above.text)
         hanging = this.tabbed and this.x0 < before.x0 - 3 and bool(_PAUSE.search(ending))
@@ -122,6 +125,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
     if heavy and alike and not stopped and gap < 2.8 * size and not short:
         return False  # a heading in smaller type, on the body's leading
+    if stopped and _all(line, BOLD) and not above.styles[-1] & BOLD:
+        return True
     if spaced or (heavy and not line.styles[0] & BOLD and above.opens):
         return True
     if short:

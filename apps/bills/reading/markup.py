@@ -17,7 +17,7 @@ _STYLES = {
     "italic": r"italic",
 }
 _BRACKETED = re.compile(r"\[[^\[\]]*\]")
-_CAPITALS = re.compile(r"\b[A-Z][A-Z'’-]+\b(?:[^a-z\n]*\b[A-Z'’-]+\b)?[.,;:]?")
+_CAPITALS = re.compile(r"(?:\bA\s)?\b[A-Z][A-Z'’-]+\b[^a-z\s]*(?:\s[^a-z\s(]+(?!\S))*")
 
 
 def starts_legend(text: str) -> bool:
@@ -62,15 +62,15 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
     if _states_brackets(legend) or (not struck and _beside(bracketed, underlined) > len(bracketed) / 3):
         struck += bracketed
     # Each style also serves for headings and emphasis; it means "new" only in an amending print.
-    share = 0 if struck and not tracked else 0.02 if any(line.place.line for line in lines) else 0.15
+    share = 0.02 if any(line.place.line for line in lines) else 0.15
     if style := _new_style(legend):
         new = finders[style]() or underlined
     elif sum(end - start for start, end in underlined) > share * len(text):
         new = underlined
     elif struck and not tracked:
-        new = max(
-            (finders[name]() for name in ("italic", "bold", "capitals")), key=lambda r: _beside(struck, r)
-        )
+        options = [found for find in finders.values() if (found := find())]
+        new = max(options, key=lambda found: _beside(struck, found), default=[])
+        new = new if _beside(struck, new) else underlined or finders["italic"]()
     else:
         new = []
     if not struck and not new:

@@ -87,8 +87,9 @@ def _scan(page: pymupdf.Page, sheet: Sheet) -> Sheet:
         runs, turn, blank = [], 0, False
     if runs:
         width, height = page.cropbox.width, page.cropbox.height
+        total = (sheet.turn + turn) % 360  # a stamp's direction may have turned the page already
         sheet.width, sheet.height = (height, width) if turn % 180 else (width, height)
-        sheet.rows, sheet.turned, sheet.turn, sheet.source = group_rows(runs), [], turn, "ocr"
+        sheet.rows, sheet.turned, sheet.turn, sheet.source = group_rows(runs), [], total, "ocr"
     elif not blank:
         sheet.source = "unread"
     return sheet

@@ -55,8 +55,7 @@ def read_sheets(sheets: list[Sheet], language: str) -> Reading:
 
 def _keep_one_language(sheets: list[Sheet], wanted: str) -> Choice:
     places = [(sheet.page, row.column) for sheet in sheets for row in sheet.rows]
-    breaks = {index for index, place in enumerate(places) if place != places[index - 1]}
-    choice = choose_language([row.text for sheet in sheets for row in sheet.rows], breaks, wanted)
+    choice = choose_language([row.text for sheet in sheets for row in sheet.rows], places, wanted)
     if choice.kept:
         kept = iter(choice.kept)
         for sheet in sheets:

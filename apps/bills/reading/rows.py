@@ -20,7 +20,7 @@ def group_rows(runs: list[Run]) -> list[Row]:
 
 
 def make_row(runs: list[Run]) -> Row | None:
-    runs = sorted(runs, key=attrgetter("x0"))
+    runs = sorted((run for run in runs if run.text), key=attrgetter("x0"))
     inked = [i for i, run in enumerate(runs) if not run.text.isspace()]
     if not inked:
         return None

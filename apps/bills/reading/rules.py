@@ -42,6 +42,8 @@ def divide_at_rules(lines: list[Json], rules: list[Rule]) -> list[Json]:
 
 
 def _mark(rule: Rule, span: Json) -> int:
+    if span["size"] > 36:
+        return 0  # a watermark, which many rules cross
     rise = (span["origin"][1] - rule.y) / max(span["size"], 1)
     return STRUCK if 0.12 < rise < 0.55 else UNDERLINED if -0.35 < rise <= 0.12 else 0
 

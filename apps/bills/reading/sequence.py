@@ -1,5 +1,6 @@
 """Chooses the document's own sections: the best run of numbers printed in one way."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
@@ -8,6 +9,7 @@ from apps.bills.reading.layout import Paragraph
 from apps.bills.reading.openings import Family, Opening
 from apps.bills.reading.patterns import CONTAINER, EXPLANATION, SCHEDULE
 
+_AMENDING = re.compile(r"\b(?:amended|insert|add|substitut|replac|to read)[^.]*[:—]$")
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
 
@@ -69,7 +71,9 @@ def _link(before: Opening, after: Opening, divided: bool) -> float:
     named = bool(after.family.noun)
     if after.value > before.value or (after.value == before.value and after.number > before.number):
         near = after.value[0] - before.value[0] <= 3 or (named and after.value[0] - before.value[0] == 5)
-        return 0.4 if near or (named and after.value[0] % 10 == 1) else -0.3 if named else -1.5
+        if near or (named and after.value[0] % 10 < 2):
+            return 0.4
+        return -0.3 if named or (divided and after.family.form == "bold") else -1.5
     if divided and named and is_first(after):
         return 0.3
     if after.value == before.value:
@@ -84,9 +88,10 @@ def _best_chain(
     links: list[int] = []
     parts = [bisect_left(containers, member.index) for member in members]
     best_by_number: dict[int, int] = {}
+    inserted = _inserted(members, paragraphs)
     for position, member in enumerate(members):
         paragraph = paragraphs[member.index]
-        worth = -1.2 if paragraph.quoted else 0.5
+        worth = -1.2 if paragraph.quoted or position in inserted else 0.5
         score, link = (1.0 if is_first(member) else -0.4), -1
         distant = [best_by_number[n] for n in (member.value[0] - 1, member.value[0]) if n in best_by_number]
         for earlier in (*distant, *range(position - 1, max(position - _REACH, 0) - 1, -1)):
@@ -112,6 +117,20 @@ def _best_chain(
         chain.append(members[position])
         position = links[position]
     return chain[::-1]
+
+
+def _inserted(members: list[Opening], paragraphs: list[Paragraph]) -> set[int]:
+    """Sections of other law that no quotation mark sets off, only the words that lead into them."""
+    inserted: set[int] = set()
+    own = None
+    for position, member in enumerate(members):
+        led_into = own is not None and _AMENDING.search(paragraphs[member.index - 1].text[-300:])
+        goes_on = position - 1 in inserted and follows(members[position - 1], member)
+        if own and (led_into or goes_on) and not follows(own, member):
+            inserted.add(position)
+        elif not paragraphs[member.index].quoted:
+            own = member
+    return inserted
 
 
 def _differ(a: Paragraph, b: Paragraph) -> bool:

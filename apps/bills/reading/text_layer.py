@@ -1,6 +1,5 @@
 """Takes the visible words out of a page's text layer."""
 
-import re
 from collections import Counter
 from typing import Any
 
@@ -15,7 +14,6 @@ _FLAGS = pymupdf.TEXT_COLLECT_STYLES | pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT
 _RULED, _HEAVY, _PAINTED = 1 | 2, 8, 16 | 32  # bits of MuPDF's char_flags
 _SMALLEST, _FAINTEST = 2.5, 12  # points, and alpha out of 255, that a reader could still see
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
-_TYPED_NUMBER = re.compile(r" *\d{1,4} {2,}(?=\S)")
 
 Json = dict[str, Any]
 
@@ -27,12 +25,16 @@ def _lines(content: Json) -> list[Json]:
 def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> Sheet:
     text_page = page.get_textpage(flags=_FLAGS)
     lines = _lines(text_page.extractDICT())
+    if turn := _TURNS[_main_direction(lines)]:
+        page.set_rotation(turn)
+        pictures = [picture * page.rotation_matrix for picture in pictures]
+        page.remove_rotation()
+        text_page = page.get_textpage(flags=_FLAGS)
+        lines = _lines(text_page.extractDICT())
     if any(span["char_flags"] & _RULED for line in lines for span in line["spans"]):
         rules = find_rules(page, [span for line in lines for span in line["spans"]])
         lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules) if rules else lines
     scanned = bool(pictures) and _is_scan(page, lines, pictures)
-    direction = _main_direction(lines)
-    width, height = page.cropbox.width, page.cropbox.height
     runs: list[Run] = []
     turned, hidden = [], []
     grounds: list[pymupdf.Rect] | None = None
@@ -47,14 +49,12 @@ def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect
                 spans.append(span)
             else:
                 hidden.append(span["text"])
-        if _direction(line) == direction:
-            for span in spans:
-                runs.extend(_runs(span, direction, width, height, scanned))
+        if _direction(line) == (1, 0):
+            runs += [run for span in spans if (run := _run(span, scanned)).text]
         elif words := clean("".join(span["text"] for span in spans)).strip():
             turned.append(words)
-    if direction[1]:
-        width, height = height, width
-    sheet = Sheet(number, width, height, group_rows(runs), turned, " ".join(hidden), turn=_TURNS[direction])
+    size = page.cropbox.width, page.cropbox.height
+    sheet = Sheet(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
     sheet.source = "ocr layer" if scanned else "text"
     return sheet
 
@@ -84,30 +84,10 @@ def _main_direction(lines: list[Json]) -> tuple[int, int]:
     return max(_TURNS, key=weights.__getitem__)
 
 
-def _runs(span: Json, direction: tuple[int, int], width: float, height: float, scanned: bool) -> list[Run]:
-    text = clean(span["text"])
-    if not text:
-        return []
-    x0, top, x1, bottom = span["bbox"]
-    x, y = span["origin"]
-    if direction == (0, -1):
-        x0, x1, y = height - bottom, height - top, x
-    elif direction == (0, 1):
-        x0, x1, y = top, bottom, width - x
-    elif direction == (-1, 0):
-        x0, x1, y = width - x1, width - x0, height - y
+def _run(span: Json, scanned: bool) -> Run:
     style = span.get("ruled", 0)
     if not scanned:  # an OCR engine only guesses at type
         flags = span["flags"]
         style |= BOLD * bool(flags & 16 or span["char_flags"] & _HEAVY)
         style |= ITALIC * bool(flags & 2) | RAISED * (flags & 1)
-    size = span["size"]
-    # Typewritten prints set a line's number and its words as one string.
-    if typed := _TYPED_NUMBER.match(text):
-        pitch = (x1 - x0) / len(text)
-        number, rest = typed[0].rstrip(), text[typed.end() :]
-        return [
-            Run(number, x0, x0 + pitch * len(number), y, size, style),
-            Run(rest, x0 + pitch * typed.end(), x1, y, size, style),
-        ]
-    return [Run(text, x0, x1, y, size, style)]
+    return Run(clean(span["text"]), span["bbox"][0], span["bbox"][2], span["origin"][1], span["size"], style)

@@ -18,6 +18,7 @@ _LONG_TITLE = re.compile(
     r"|(?:Proposal for a )?(?:REGULATION|DIRECTIVE|DECISION) (?:\(|OF)",
     re.I,
 )
+_ENTITLED = re.compile(r"^A bill to be entitled:? ?", re.I)
 _BILL_NAME = re.compile(r".{4,120} Bill(?:,? \d{4})?(?: \[HL\])?", re.I)
 
 
@@ -27,14 +28,17 @@ def find_title(paragraphs: list[Paragraph], chain: list[Opening]) -> str:
     ends = [*paragraphs[len(front) : len(front) + 12], *(paragraphs[chain[-1].index :][:12] if chain else ())]
     for paragraph in [*ends, *front]:
         if not paragraph.quoted and (found := _SHORT_TITLE.search(paragraph.text)):
-            return found[found.lastgroup or 0].strip(" .,")
+            short = found[found.lastgroup or 0].strip(" .,")
+            # Until it is passed, it goes by the name on its cover.
+            names = (p.text for p in front if _BILL_NAME.fullmatch(p.text) and p.text[:8] == short[:8])
+            return next(names, short)
     for index, paragraph in enumerate(front):
-        if _LONG_TITLE.match(paragraph.text) and (chain or is_heading(paragraph)):
-            text = paragraph.text
+        text = _ENTITLED.sub("", paragraph.text)
+        if _LONG_TITLE.match(text) and (chain or is_heading(paragraph)):
             for more in front[index + 1 : index + 3]:
                 if text[-1] not in ".;" and more.text[:1].islower():
                     text += " " + more.text
-            return _first_clause(text)
+            return _first_clause(text[0].upper() + text[1:])
     headings = [paragraph for paragraph in front[:6] if is_heading(paragraph) and len(paragraphs) > 1]
     named = [paragraph for paragraph in headings if _BILL_NAME.fullmatch(paragraph.text)]
     if named or (headings and (chain or headings[0] is front[0])):

@@ -17,4 +17,4 @@ def read_docx(data: bytes, language: str) -> Reading:
         )
     if body.pictures:
         warnings.append("The file has pictures, which were not read.")
-    return read_flowing(body.lines, language, tuple(warnings), body.cells)
+    return read_flowing(body.lines, language, tuple(warnings))

@@ -1,6 +1,7 @@
 """Walks a Word file's paragraphs, tables and text boxes, and makes a line of each paragraph."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from apps.bills.reading.document import Note, Span
 from apps.bills.reading.docx.numbering import Numbering
@@ -20,7 +21,6 @@ _OFF = (None, "0", "false", "off", "none")
 class Body:
     def __init__(self, package: Package) -> None:
         self.lines: list[Line] = []
-        self.cells: set[int] = set()  # the lines that start one
         self.hidden = ""
         self.tracked = False
         self.pictures = package.document.find(".//{*}blip") is not None
@@ -45,20 +45,17 @@ class Body:
                 self._walk(element, style | _CHANGES.get(str(element.tag), 0))
 
     def _row(self, row: Element, style: int) -> None:
-        """Short cells make one line, as a number and its heading or a row of figures."""
-        first, starts = len(self.lines), set()
-        for cell in row:
-            starts.add(len(self.lines))
+        """A row is one paragraph if its cells are short, as are a number and its heading, or figures."""
+        first = len(self.lines)
+        for column, cell in enumerate(row.findall(f"{W}tc") or row, 1):
+            start = len(self.lines)
             self._walk(cell, style | STRUCK * (row.find(f"{W}trPr/{W}del") is not None))
-        lines = self.lines[first:]
-        if lines[1:] and first + 1 in starts and len(lines[0].text) < 12:
-            lines[1].opens = False
-        elif all(len(line.text) < 25 for line in lines[1:]) and any(
-            c.isdigit() for n in lines[1:] for c in n.text
-        ):
-            for line in lines[1:]:
-                line.opens = False
-        self.cells |= starts
+            for line in self.lines[start:]:
+                line.column = column
+        for before, line in pairwise(self.lines[first:]):
+            number = len(before.text) < 12 and before is self.lines[first]
+            figure = len(line.text) < 25 and any(map(str.isdigit, line.text)) and not line.text[0].isalpha()
+            line.opens &= before.column == line.column or not (number or figure)
 
     def _paragraph(self, paragraph: Element, style: int) -> None:
         name = value(paragraph, "pPr", "pStyle")
