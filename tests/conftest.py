@@ -37,7 +37,9 @@ class Office:
     def bill(self, content=None, name="bill.txt", **options):
         if content is None:
             content, name = SAMPLE.read_bytes(), SAMPLE.name
-        bill = upload_bill(self.analyst, self.workspace, ContentFile(content, name), queue=False, **options)
+        bill, _ = upload_bill(
+            self.analyst, self.workspace, ContentFile(content, name), queue=False, **options
+        )
         read_print(str(bill.latest_print().pk))
         bill.refresh_from_db()
         return bill

@@ -34,6 +34,11 @@ class Amendment(BaseModel):
     sources: list[str]
     verdict: Verdict = "untested"
 
+    @property
+    def cited(self) -> tuple[int, int]:
+        """Where its words are in the passage. For an insertion, (0, 0), which stands for all of it."""
+        return (self.edits[0].start, self.edits[-1].end) if self.old_text else (0, 0)
+
 
 def amendments_of(draft: Draft, chamber: Chamber) -> Iterator[Amendment]:
     """In the print's order. Changes that later ones undid leave nothing."""

@@ -1,7 +1,7 @@
 import hashlib
 from collections.abc import Iterable
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -15,10 +15,16 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.bills import tasks
 from apps.bills.models import Bill, Print
+from apps.bills.reading.languages import NAMES
+from apps.bills.reading.limits import LARGEST_FILE, too_large
 
-LARGEST_FILE = 200 * 1024 * 1024
 LONGEST_POLICY = 200_000
 LONGEST_QUESTION = 3_000
+
+
+class Upload(NamedTuple):
+    bill: Bill
+    new: bool  # or else the file was here already
 
 
 def upload_bill(
@@ -29,10 +35,12 @@ def upload_bill(
     title: str = "",
     private: bool = False,
     question: bool = False,
+    language: str = "",
     queue: bool = True,
-) -> Bill:
+) -> Upload:
     """Without `queue`, the caller reads the print itself."""
     access.require(actor, Ability.WORK, workspace.pk)
+    _check_language(language)
     if not file.size:
         raise ValidationError({"file": "This file is empty."})
     if file.size > LARGEST_FILE:
@@ -47,11 +55,44 @@ def upload_bill(
         titled_by_user=bool(title),
         private=private,
     )
-    return _add(actor, bill, file, queue)
+    digest = _digest(file)
+    if twin := _twin(actor, bill, digest, language, queue):
+        return Upload(twin, new=False)
+    return Upload(_add(actor, bill, Print(sha256=digest, wanted_language=language), file, queue), new=True)
 
 
-def too_large(size: int) -> str:
-    return f"This file is {size / 2**20:,.0f} MB, and the limit is {LARGEST_FILE // 2**20} MB."
+@transaction.atomic
+def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) -> None:
+    """As a new print of the same file, so that earlier runs keep the reading they cite."""
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    _check_language(language)
+    last = bill.latest_print()
+    if last.status != Print.Status.READING:
+        same = {"file": last.file.name, "file_name": last.file_name, "sha256": last.sha256}
+        print_ = bill.prints.create(**same, wanted_language=language)
+        audit.record(actor, "read again", bill, bill.workspace_id)
+        if queue:
+            tasks.hint(print_)
+
+
+def _check_language(code: str) -> None:
+    if code and code not in NAMES:
+        raise ValidationError(
+            {"language": f"There is no language “{code[:20]}”. There are: {', '.join(NAMES)}."}
+        )
+
+
+def _twin(actor: User, bill: Bill, digest: str, language: str, queue: bool) -> Bill | None:
+    """The same file, if the actor can see it already and it is for the same eyes."""
+    alike = Bill.visible_to(actor).filter(workspace=bill.workspace, kind=bill.kind, private=bill.private)
+    for other in alike.filter(prints__sha256=digest).distinct():
+        last = other.latest_print()
+        usable = last.status == Print.Status.READY or (queue and last.status == Print.Status.READING)
+        if usable and last.sha256 == digest and last.wanted_language == language:
+            if last.outdated:
+                read_again(actor, other, language, queue=queue)
+            return other
+    return None
 
 
 def type_bill(
@@ -68,13 +109,14 @@ def type_bill(
     title = title or Truncator(" ".join(text.split())).chars(120)
     bill = Bill(workspace=workspace, kind=kind, title=title, titled_by_user=True, private=private)
     # The byte-order mark spares the reader a guess at the encoding of a few words.
-    return _add(actor, bill, ContentFile(text.encode("utf-8-sig"), f"{kind}.txt"), queue=True)
+    file = ContentFile(text.encode("utf-8-sig"), f"{kind}.txt")
+    return _add(actor, bill, Print(sha256=_digest(file)), file, queue=True)
 
 
 def add_sample(actor: User, workspace: Workspace) -> Bill:
     path = settings.SHIPPED_DATA / "sample" / "sample-bill.pdf"
     with path.open("rb") as content:
-        return upload_bill(actor, workspace, File(content, path.name))
+        return upload_bill(actor, workspace, File(content, path.name)).bill
 
 
 @transaction.atomic
@@ -97,11 +139,15 @@ def may_set_access(user: User, bill: Bill) -> bool:
     return access.can(user, needed, bill.workspace_id)
 
 
-def _add(actor: User, bill: Bill, file: "File[Any]", queue: bool) -> Bill:
+def _digest(file: "File[Any]") -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
-    print_ = Print(bill=bill, file_name=(file.name or "")[:255], sha256=digest.hexdigest())
+    return digest.hexdigest()
+
+
+def _add(actor: User, bill: Bill, print_: Print, file: "File[Any]", queue: bool) -> Bill:
+    print_.bill, print_.file_name = bill, (file.name or "")[:255]
     # Written before the transaction, which would hold up every other writer meanwhile.
     print_.file.save("print", file, save=False)
     with transaction.atomic():

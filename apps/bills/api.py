@@ -19,6 +19,9 @@ class BillSerializer(serializers.ModelSerializer[Bill]):
     status = serializers.CharField(source="latest_print.status")
     error = serializers.CharField(source="latest_print.error")
     pages = serializers.IntegerField(source="latest_print.pages", allow_null=True)
+    pages_read = serializers.IntegerField(source="latest_print.pages_read")
+    language = serializers.CharField(source="latest_print.language")
+    languages = serializers.ListField(source="latest_print.languages", child=serializers.CharField())
     warnings = serializers.ListField(source="latest_print.warnings", child=serializers.CharField())
 
     class Meta:
@@ -32,6 +35,9 @@ class BillSerializer(serializers.ModelSerializer[Bill]):
             "status",
             "error",
             "pages",
+            "pages_read",
+            "language",
+            "languages",
             "warnings",
             "created",
         ]
@@ -43,6 +49,7 @@ class NewBillSerializer(serializers.Serializer[Any]):
     question = serializers.BooleanField(default=False)
     title = serializers.CharField(default="", allow_blank=True, max_length=300)
     private = serializers.BooleanField(default=False)
+    language = serializers.CharField(default="", allow_blank=True)
     workspace = serializers.SlugField(default="")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -67,8 +74,13 @@ class BillViewSet(viewsets.ReadOnlyModelViewSet[Bill]):
         given.is_valid(raise_exception=True)
         values = dict(given.validated_data)
         workspace = _workspace(actor, values.pop("workspace"))
-        add = actions.upload_bill if "file" in values else actions.type_bill
-        return Response(BillSerializer(add(actor, workspace, **values)).data, status.HTTP_201_CREATED)
+        if "file" in values:
+            bill, new = actions.upload_bill(actor, workspace, **values)
+        else:
+            del values["language"]
+            bill, new = actions.type_bill(actor, workspace, **values), True
+        body = {**BillSerializer(bill).data, "already_uploaded": not new}
+        return Response(body, status.HTTP_201_CREATED if new else status.HTTP_200_OK)
 
     @action(detail=True)
     def outline(self, request: Request, bill_id: object) -> Response:

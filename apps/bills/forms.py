@@ -5,8 +5,9 @@ from django import forms
 from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.bills.actions import LARGEST_FILE
 from apps.bills.models import Bill
+from apps.bills.reading.languages import NAMES
+from apps.bills.reading.limits import LARGEST_FILE, MOST_PAGES
 
 
 class NewBillForm(forms.Form):
@@ -19,12 +20,21 @@ class NewBillForm(forms.Form):
 
 
 class UploadForm(NewBillForm):
-    field_order = ["file"]
+    field_order = ["file", "title", "language"]
     file = forms.FileField(
         label="The bill",
-        help_text=f"A PDF or a plain text file, up to {LARGEST_FILE // 2**20} MB.",
+        help_text=f"A PDF, a scan, Word, Markdown or plain text, up to {LARGEST_FILE // 2**20} MB "
+        f"and {MOST_PAGES:,} pages.",
         widget=forms.FileInput(attrs={"data-largest": LARGEST_FILE}),
         error_messages={"required": "Choose a file.", "empty": "This file is empty."},
+    )
+    language = forms.ChoiceField(
+        label="If it is printed in several languages, read",
+        required=False,
+        choices=[
+            ("", "English, or else the first"),
+            *sorted(NAMES.items(), key=lambda each: each[1].lower()),
+        ],
     )
 
 

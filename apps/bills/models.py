@@ -9,7 +9,9 @@ from pydantic import TypeAdapter
 
 from apps.accounts import access
 from apps.accounts.models import User, Workspace
-from apps.bills.reading.document import Section
+from apps.bills.reading.document import VERSION, Section
+from apps.bills.reading.languages import NAMES
+from apps.bills.reading.search import searchable
 
 SECTION = TypeAdapter(Section)
 
@@ -57,7 +59,7 @@ def stored_name(instance: "Print", filename: str) -> str:
 
 
 class Print(models.Model):
-    """One version of a bill. Its reading never changes, so citations keep their meaning."""
+    """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
 
     class Status(models.TextChoices):
         READING = "reading"
@@ -79,16 +81,36 @@ class Print(models.Model):
     pages_read = models.PositiveIntegerField(default=0)
     warnings = models.JSONField(default=list)
     reader_version = models.PositiveSmallIntegerField(null=True)
+    wanted_language = models.CharField(max_length=2, blank=True)
+    language = models.CharField(max_length=2, blank=True)
+    languages = models.JSONField(default=list)
+    drawable = models.BooleanField(default=False)
+    turns = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return self.file_name
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Print":
+        prints = cls.objects.filter(bill__in=Bill.visible_to(user))
+        return get_object_or_404(prints.select_related("bill__workspace"), pk=pk)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether reading the file again might find more."""
+        unread = self.pages_read < (self.pages or 0)
+        return self.status == self.Status.READY and (self.reader_version != VERSION or unread)
+
+    @property
+    def other_languages(self) -> list[tuple[str, str]]:
+        return [(code, NAMES[code]) for code in self.languages if code != self.language]
 
     def read_sections(self) -> Sequence[Section]:
         return [SECTION.validate_json(text) for text in self.sections.values_list("content", flat=True)]
 
 
 class StoredSection(models.Model):
-    """A section of a reading. The outline needs only the columns beside `content`."""
+    """A section of a reading. The other columns are derived from `content`, for the outline and search."""
 
     print = models.ForeignKey(Print, models.CASCADE, related_name="sections", db_index=False)
     position = models.PositiveIntegerField()
@@ -100,6 +122,8 @@ class StoredSection(models.Model):
     page = models.PositiveIntegerField(null=True)
     words = models.PositiveIntegerField()
     content = models.TextField()
+    text = models.TextField()  # folded for searching
+    rests_on = models.TextField(blank=True)  # the keys of sections that it links to, between spaces
 
     class Meta:
         ordering = ["position"]
@@ -120,6 +144,10 @@ class StoredSection(models.Model):
             within=list(section.within),
             page=section.start.page,
             words=len(section.text.split()),
+            text=searchable(section),
+            rests_on=" ".join(
+                ["", *sorted({link.section for p in section.passages for link in p.links}), ""]
+            ),
             content=SECTION.dump_json(section, exclude_defaults=True).decode(),
         )
 

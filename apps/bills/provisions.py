@@ -19,7 +19,7 @@ class Provision:
 
     @property
     def title(self) -> str:
-        return f"{self.label}: {self.section.heading}" if self.section.heading else self.label
+        return self.label + self.section.title.removeprefix(self.section.label)
 
 
 def operative(sections: Iterable[Section]) -> list[Section]:
@@ -65,7 +65,11 @@ def _rows(section: Section) -> list[tuple[Passage, ...]]:
 
 
 def _size(passages: Sequence[Passage]) -> int:
-    return sum(len(passage.text) + 8 for passage in passages)  # each is shown with a short tag
+    """Each is shown with a short tag, and a note of each change that the print marks in it."""
+    marks = [len(each.text) for p in passages for each in p.struck] + [
+        b - a for p in passages for a, b in p.inserted
+    ]
+    return sum(len(passage.text) + 8 for passage in passages) + sum(marks) + 60 * len(marks)
 
 
 def _pack(passages: Sequence[Passage], budget: int) -> Iterator[list[Passage]]:

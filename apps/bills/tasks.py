@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from django_q.tasks import async_task
 
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.reading.document import VERSION, Reading, UnreadableError
+from apps.bills.reading.sandbox import read_apart
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +34,7 @@ def requeue_abandoned() -> None:
             hint(print_)
 
 
-def read_print(print_id: str) -> None:
-    from apps.bills.reading import reader  # PyMuPDF stays out of the web process
-
+def read_print(print_id: str, show: Callable[[int, int], None] = lambda *_: None) -> None:
     free = _unread().filter(pk=print_id, lease_until__lte=timezone.now())
     if not free.update(attempts=F("attempts") + 1, lease_until=timezone.now() + LEASE):
         return
@@ -42,16 +42,18 @@ def read_print(print_id: str) -> None:
     held = _unread().filter(pk=print_id, attempts=print_.attempts)
     reported = 0.0
 
-    def progress(done: int, pages: int, scans: int) -> None:
+    def progress(done: int, pages: int) -> None:
         nonlocal reported
+        show(done, pages)
         if time.monotonic() - reported > 0.5:
             reported = time.monotonic()
-            held.update(pages_read=done, pages=pages, lease_until=timezone.now() + LEASE)
+            held.update(pages_read=done, pages=pages or None, lease_until=timezone.now() + LEASE)
 
     try:
         if print_.attempts > MOST_ATTEMPTS:
             raise UnreadableError("The reader stopped each time it tried this file. It may be damaged.")
-        _store(print_, held, reader.read_file(Path(print_.file.path), progress=progress), VERSION)
+        reading = read_apart(Path(print_.file.path), language=print_.wanted_language, progress=progress)
+        _store(print_, held, reading)
     except UnreadableError as error:
         held.update(status=Print.Status.FAILED, error=str(error))
     except Exception as error:
@@ -64,15 +66,19 @@ def _unread() -> QuerySet[Print]:
     return Print.objects.filter(status=Print.Status.READING)
 
 
-def _store(print_: Print, held: QuerySet[Print], reading: Reading, version: int) -> None:
+def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
     rows = [StoredSection.of(print_, position, section) for position, section in enumerate(reading.sections)]
     with transaction.atomic():
         if held.update(
             status=Print.Status.READY,
             pages=reading.pages,
-            pages_read=reading.pages or 0,
+            pages_read=(reading.pages or 0) - len(reading.unread),
             warnings=list(reading.warnings),
-            reader_version=version,
+            reader_version=VERSION,
+            language=reading.language,
+            languages=list(reading.languages),
+            drawable=reading.drawable,
+            turns=reading.turns,
         ):
             StoredSection.objects.bulk_create(rows)
             if reading.title:

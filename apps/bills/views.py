@@ -2,12 +2,12 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from apps.accounts import access, audit
+from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
@@ -21,7 +21,10 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
-            return redirect(actions.upload_bill(actor_of(request), workspace, **form.cleaned_data))
+            bill, new = actions.upload_bill(actor_of(request), workspace, **form.cleaned_data)
+            if not new:
+                messages.info(request, "This file is here already, so it was not added a second time.")
+            return redirect(bill)
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "bills/upload.html", {"workspace": workspace, "form": form})
@@ -53,30 +56,14 @@ def reading_progress(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     return render(request, "bills/progress.html", {"print": print_})
 
 
-def section(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
-    print_ = _print(request, print_id)
-    row = get_object_or_404(print_.sections, key=key)
-    neighbours = print_.sections.defer("content")
-    context = {
-        "bill": print_.bill,
-        "workspace": print_.bill.workspace,
-        "print": print_,
-        "section": row.section(),
-        "previous": neighbours.filter(position=row.position - 1).first(),
-        "next": neighbours.filter(position=row.position + 1).first(),
-    }
-    return render(request, "bills/section.html", context)
-
-
-def original(request: HttpRequest, print_id: UUID) -> FileResponse:
-    print_ = _print(request, print_id)
-    audit.record(actor_of(request), "download", print_, print_.bill.workspace_id)
-    return FileResponse(
-        print_.file.open(),
-        as_attachment=True,
-        filename=print_.file_name,
-        content_type="application/octet-stream",
-    )
+@require_POST
+def read_again(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    bill = Bill.seen_by(actor_of(request), bill_id)
+    try:
+        actions.read_again(actor_of(request), bill, request.POST.get("language", ""))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(bill)
 
 
 def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -96,8 +83,3 @@ def _workplace(request: HttpRequest, slug: str) -> Workspace:
     workspace = access.workspace_for(actor_of(request), slug)
     access.require(actor_of(request), Ability.WORK, workspace.pk)
     return workspace
-
-
-def _print(request: HttpRequest, print_id: UUID) -> Print:
-    prints = Print.objects.filter(bill__in=Bill.visible_to(actor_of(request)))
-    return get_object_or_404(prints.select_related("bill__workspace"), pk=print_id)

@@ -49,7 +49,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "bill": bill,
         "workspace": bill.workspace,
         "print": print_,
-        "outline": print_.sections.defer("content"),
+        "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Run.visible_to(actor).filter(print__bill=bill),
         "chosen": ChoiceForm(bill.workspace) if may_work else None,

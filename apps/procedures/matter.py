@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 
 from apps.amendments.draft import ENUMERATOR
 from apps.amendments.words import has_letters
+from apps.bills.background import Background, Index
 from apps.bills.provisions import Provision, operative, provisions_of, whole_text
 from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
@@ -19,6 +20,7 @@ from apps.procedures.interface import Coverage, Setup
 PROMPTS = Prompts(Path(__file__).parent / "prompts")
 # Past this, one rating would stand for too many separate points, whatever the model could hold.
 LONGEST_PROVISION = 6_000
+LONGEST_BACKGROUND = 16_000
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,31 @@ class Matter:
     question: str  # empty unless the text answers one
     sections: Sequence[Section]
     provisions: Sequence[Provision]
+    index: Index
+    room: int  # characters of background for each provision
 
     @classmethod
     def of(cls, setup: Setup[Any], sections: Sequence[Section], question: str = "") -> "Matter":
         # At about four characters a token, a provision takes a quarter of the window.
         provisions = provisions_of(sections, min(LONGEST_PROVISION, setup.window))
-        return cls(setup.title, question, sections, provisions)
+        return cls(
+            setup.title,
+            question,
+            sections,
+            provisions,
+            Index(sections),
+            min(LONGEST_BACKGROUND, setup.window // 2),
+        )
+
+    def background(self, provision: Provision) -> Background:
+        return self.index.background(provision, self.room)
+
+    def notices(self) -> list[str]:
+        short = [provision.label for provision in self.provisions if self.background(provision).omitted]
+        notice = (
+            "Some definitions or provisions that these rest on were too long to show, and were only named"
+        )
+        return [f"{notice}: {'; '.join(short)}."] if short else []
 
     def coverage(self, examined: Collection[str]) -> Coverage:
         """A section counts as examined only if all its provisions were."""

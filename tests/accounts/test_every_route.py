@@ -29,10 +29,12 @@ RULES = {
     "setup": set(),
     **dict.fromkeys(["home", "logout", "api-bill-list", "api-run-list"], SIGNED_IN),
     "workspace": MEMBERS,
-    **dict.fromkeys(["upload", "type", "sample", "review", "bill-access"], WORKERS),
+    **dict.fromkeys(["upload", "type", "sample", "review", "bill-access", "read-again"], WORKERS),
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
-    **dict.fromkeys(["bill", "reading-progress", "print-file", "section"], READERS),
+    **dict.fromkeys(
+        ["bill", "reading-progress", "print-file", "section", "page-picture", "search", "terms"], READERS
+    ),
     **dict.fromkeys(["run", "run-part", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
 }
@@ -63,6 +65,7 @@ class World:
             "run_id": self.run.pk,
             "key": self.run.print.sections.last().key,
             "part": "reading",
+            "page": 2,
             "token": "x",
             "uidb64": "x",
         }
@@ -101,7 +104,8 @@ def test_every_route_has_a_rule():
 
 
 def test_each_route_admits_exactly_whom_its_rule_names(world):
-    for name, parameters in routes():
+    # Reading the bill again comes last, as no run can start until that is done.
+    for name, parameters in sorted(routes(), key=lambda route: route[0] == "read-again"):
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
         assert world.admitted(path, READERS) == RULES[name], name
         if OF_A_BILL & set(parameters):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 PHRASES = {
     "en": (
-        ("The authority", "Each licensed operator", "A part-time inspector", "The commissioner", "Any household"),
+        ("The authority", "Each licensed operator", "A part-time inspector", "Any household"),
         ("shall publish", "must maintain", "may reconsider", "shall not withhold", "must promptly transmit"),
         (
             "the annual assessment", "a long-term agreement", "the accompanying documentation",
@@ -21,7 +21,7 @@ PHRASES = {
         ("Le ministre", "Chaque exploitant agréé", "Le commissaire", "Toute personne intéressée"),
         ("doit publier", "peut réexaminer", "est tenu de conserver", "ne peut refuser de transmettre"),
         ("le rapport annuel", "les renseignements visés à l’article 2", "un droit de 1 250 dollars"),
-        ("dans les 30 jours qui suivent la demande", "avant le 1 juillet 2031", "sauf si le conseil en décide"),
+        ("dans les 30 jours qui suivent la demande", "avant le 1 juillet 2031", "sauf avis du conseil"),
     ),
 }  # fmt: skip
 HEADINGS = {

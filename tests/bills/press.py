@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pymupdf
 
-from tests.bills.drafts import Word, draft_sections, words
+from tests.bills.drafts import draft_sections, words
 
 FONTS = {name: pymupdf.Font(name) for name in ("tiro", "tibo", "tiit")}
 WIDTH, HEIGHT, TOP, BOTTOM = 595, 842, 110, 730

@@ -15,6 +15,7 @@ _TABLE: dict[int, str | None] = {
     0x2010: "-",
     0x2011: "-",
 }
+_UNUSUAL = re.compile("[^ -~‘’“”–—§]")
 _INNER_SOFT_HYPHEN = re.compile(SOFT_HYPHEN + r"(?!\s*$)")
 _DOUBLED_CLOSE = re.compile("’’(?!’)")
 
@@ -23,5 +24,11 @@ def clean(text: str) -> str:
     """A soft hyphen survives only at the end, where it may break a word."""
     if text.isascii() and text.isprintable():
         return text
+    if not _UNUSUAL.search(text):
+        return _single_quotes(text)
     text = _INNER_SOFT_HYPHEN.sub("", text.translate(_TABLE))
-    return unicodedata.normalize("NFC", _DOUBLED_CLOSE.sub("”", text.replace("‘‘", "“")))
+    return unicodedata.normalize("NFC", _single_quotes(text))
+
+
+def _single_quotes(text: str) -> str:
+    return _DOUBLED_CLOSE.sub("”", text.replace("‘‘", "“"))

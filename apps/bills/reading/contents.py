@@ -23,6 +23,8 @@ def find_contents(paragraphs: list[Paragraph], openings: list[Opening]) -> list[
         last_words[_gist(paragraphs[opening.index].text[opening.end :])] = opening.index
     tables = []
     for entries in _bodiless_runs(paragraphs, openings):
+        while entries[1:] and _MODAL.search(paragraphs[entries[-1].index].text):
+            entries.pop()  # the table has ended, and a number in the text happens to be higher
         first, last = entries[0].index, entries[-1].index
         titles = [i for i in range(max(first - 8, 0), first) if CONTENTS.fullmatch(paragraphs[i].text)]
         gists = [_gist(paragraphs[entry.index].text[entry.end :]) for entry in entries]

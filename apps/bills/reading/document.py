@@ -86,6 +86,11 @@ class Section:
     head: tuple[Passage, ...] = ()  # its number and heading as printed, after those of divisions it opens
 
     @property
+    def title(self) -> str:
+        named = self.heading and not self.label.startswith(self.heading)
+        return f"{self.label}: {self.heading}" if named else self.label
+
+    @property
     def text(self) -> str:
         return "\n".join(passage.text for passage in self.passages)
 
@@ -99,4 +104,5 @@ class Reading:
     unread: tuple[int, ...] = ()  # pages with something on them that could not be read
     language: str = ""  # the one that was read, as an ISO 639-1 code
     languages: tuple[str, ...] = ()  # all of them, if the print says the same in several
+    drawable: bool = False  # whether its pages can be shown as pictures
     turns: dict[int, int] = field(default_factory=dict)  # degrees clockwise that set a page upright

@@ -1,5 +1,6 @@
 """Removes running heads and feet, and reads the printed page number from them."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -87,8 +88,8 @@ def _find_repeats(edges: list[_Edge]) -> None:
     for edge in edges:
         near = range(edge.level - 2, edge.level + 3)
         edge.repeats = sum(texts[level, edge.words] for level in near)
-        ends = (edge.row.runs[0].text.strip(), edge.row.runs[-1].text.strip())
-        edge.paged = any(_FOLIO.fullmatch(end) for end in ends) and any(
+        ends = _ends(edge.row)
+        edge.paged = any(_FOLIO.fullmatch(end) and gap > edge.row.size for end, gap in ends) and any(
             sum(offsets[level, offset] for level in near) > 1 for offset in edge.offsets
         )
 
@@ -120,12 +121,19 @@ def _peel(side: list[_Edge], running: set[int], body: float, wide: float, pages:
     return side[:count]
 
 
+def _ends(row: Row) -> list[tuple[str, float]]:
+    """Its first run and its last, each with the gap that parts it from the rest."""
+    runs = [run for run in row.runs if not run.text.isspace()]
+    if len(runs) < 2 or _FOLIO.fullmatch(row.text):
+        return [(row.text, math.inf)]
+    return [
+        (runs[0].text.strip(), runs[1].x0 - runs[0].x1),
+        (runs[-1].text.strip(), runs[-1].x0 - runs[-2].x1),
+    ]
+
+
 def _has_own_number(edge: _Edge, body: float) -> bool:
-    runs = edge.row.runs
-    ends = [(runs[0], runs[1].x0 - runs[0].x1), (runs[-1], runs[-1].x0 - runs[-2].x1)] if runs[1:] else []
-    return 0 in edge.offsets and any(
-        _FOLIO.fullmatch(run.text.strip()) and gap > 4 * body for run, gap in ends
-    )
+    return 0 in edge.offsets and any(_FOLIO.fullmatch(end) and gap > 4 * body for end, gap in _ends(edge.row))
 
 
 def _name_pages(sheets: list[Sheet], removed: list[list[_Edge]]) -> None:

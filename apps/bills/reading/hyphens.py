@@ -9,8 +9,8 @@ from apps.bills.reading.characters import SOFT_HYPHEN
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _TAIL = re.compile(r"(?:[^\W\d_]+-)+$")
-_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-\n([^\W\d_]+)")
-_FRAGMENTS = re.compile(r"(?<![^\W\d_])[^\W\d_]+[-\u00ad]\n[^\W\d_]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_BROKEN = re.compile(r"[^\W\d_]+[-\u00ad]$")
 _ALWAYS_HYPHENATED = frozenset(("self", "quasi"))
 # These end words that are written solid, though each is also a word.
 _ENDINGS = frozenset(("able", "ability", "age", "ance", "ant", "ate", "less", "ship", "hood", "ward", "wise"))
@@ -19,8 +19,20 @@ _PREFIXES = frozenset(("under", "over", "with", "there", "here", "where", "out",
 
 class Vocabulary:
     def __init__(self, lines: Iterable[str]) -> None:
-        text = "\n".join(lines).lower()
-        self.words = Counter(_WORD.findall(_FRAGMENTS.sub(" ", text)))
+        tokens: Counter[str] = Counter()
+        breaks, first = [], ""
+        for line in lines:
+            words = line.lower().split()
+            if first and words and (second := _LETTERS.match(words[0])):
+                breaks += [(first[:-1], second[0])] * first.endswith("-")
+                words[0] = words[0][second.end() :]
+            broken = _BROKEN.search(words[-1]) if line.endswith(("-", SOFT_HYPHEN)) else None
+            first = broken[0] if broken else ""
+            tokens.update([*words[:-1], words[-1][: broken.start()]] if broken else words)
+        self.words: Counter[str] = Counter()
+        for token, count in tokens.items():
+            for word in _WORD.findall(token):
+                self.words[word] += count
         self.pairs: Counter[tuple[str, str]] = Counter()
         for word, count in list(self.words.items()):
             if "-" in word:
@@ -29,7 +41,6 @@ class Vocabulary:
                     self.pairs[pair] += count
         self.leads = {lead for lead, _ in self.pairs}
         self.tails = {tail for _, tail in self.pairs}
-        breaks = _BROKEN.findall(text)
         solid = sum(a + b in self.words for a, b in breaks)
         # A word processor breaks a line only at a hyphen that was already there.
         self.hyphenates = solid >= 0.2 * len(breaks) and solid > 0
@@ -41,7 +52,7 @@ class Vocabulary:
         if before[-1] in "-–—/" and not before[-2:-1].isspace():
             if before[-1] != "-":
                 return 0, ""
-            tail, head = _TAIL.search(before[-60:]), _WORD.match(after)
+            tail, head = _TAIL.search(before.rpartition(" ")[2][-60:]), _WORD.match(after)
             if tail and head and self._is_soft(tail[0][:-1].split("-")[-1], head[0].split("-")[0]):
                 return 1, ""
             return 0, " " if head and head[0] in ("and", "or") else ""  # "pre- and post-war"

@@ -22,7 +22,7 @@ _ENGLISH = re.compile(r"\b(?:the|and|shall|must|may|that|with|for|which|any|this
 _SAMPLES = 400
 _SAMPLE_LENGTH = 160
 # What it costs to change language between two lines, in units of one line that clearly speaks for it.
-_SWITCH, _SWITCH_AT_BREAK = 1.1, 0.3
+_SWITCH, _SWITCH_AT_BREAK, _MID_SENTENCE = 1.0, 0.2, 0.3
 
 Place = tuple[int, int]  # a line's page, and its column or else 0
 
@@ -97,6 +97,7 @@ def _label(texts: Sequence[str], breaks: set[int], model: Any, languages: list[s
         weight = min(letters / 25, max(letters / 80, 1))
         cheapest = min(costs, key=costs.__getitem__)
         switched = costs[cheapest] + (_SWITCH_AT_BREAK if index in breaks else _SWITCH)
+        switched += 0 if texts[index - 1].endswith(".") else _MID_SENTENCE
         came_from.append({name: name if costs[name] <= switched else cheapest for name in languages})
         costs = {
             name: min(costs[name], switched) + weight * min((top - scores[name]) / 4, 1) for name in costs

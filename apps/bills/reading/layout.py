@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from apps.bills.reading.characters import SOFT_HYPHEN, clean
@@ -35,13 +35,16 @@ class Row:
     notes: tuple[Note, ...] = ()
     side_note: Note | None = None
     number: str | None = None
+    _text: str | None = None
 
     @property
     def text(self) -> str:
-        parts = [self.runs[0].text]
-        for before, run in zip(self.runs, self.runs[1:], strict=False):
-            parts.append(" " + run.text if apart(before, run) else run.text)
-        return " ".join("".join(parts).split())
+        if self._text is None:
+            parts = [self.runs[0].text]
+            for before, run in pairwise(self.runs):
+                parts.append(" " + run.text if apart(before, run) else run.text)
+            self._text = " ".join("".join(parts).split())
+        return self._text
 
 
 class LineNumbers(NamedTuple):
@@ -73,13 +76,10 @@ class Sheet:
 
     def place(self, rows: list[Row]) -> Span:
         first, last = rows[0], rows[-1]
-        x0, x1 = min(row.runs[0].x0 for row in rows), max(row.runs[-1].x1 for row in rows)
-        box = (
-            round(x0, 1),
-            round(first.y - 0.85 * first.size, 1),
-            round(x1, 1),
-            round(last.y + last.size / 4, 1),
-        )
+        x0, x1 = first.runs[0].x0, first.runs[-1].x1
+        for row in rows[1:]:
+            x0, x1 = min(x0, row.runs[0].x0), max(x1, row.runs[-1].x1)
+        box = x0 // 1, (first.y - 0.85 * first.size) // 1, -(-x1 // 1), -(-(last.y + last.size / 4) // 1)
         return Span(0, self.page, self.printed_page, first.number, box)
 
 
@@ -159,9 +159,9 @@ def apart(left: Run, right: Run) -> bool:
     return right.x0 - left.x1 > 0.14 * max(left.size, right.size)
 
 
-def body_size(sheets: Iterable[Sheet]) -> float:
+def body_size(sheets: list[Sheet]) -> float:
     sizes: Counter[float] = Counter()
-    for sheet in sheets:
+    for sheet in sheets[:: len(sheets) // 100 + 1]:
         for row in sheet.rows:
             sizes[round(row.size * 2) / 2] += sum(len(run.text) for run in row.runs)
     return max(sizes.most_common(1)[0][0], 1) if sizes else 10

@@ -7,6 +7,10 @@ MOST_PAGES = 10_000
 MOST_CHARACTERS = 30_000_000  # in a file without pages; about as many as MOST_PAGES hold
 LARGEST_UNPACKED = 500 * 2**20  # of a Word file
 
+MOST_MEMORY = 3 * 2**30
+# The time allowed grows with each page that is done.
+SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN = 120, 1, 60
+
 # Called with the pages done, the pages in all, and how many of those done took OCR.
 Progress = Callable[[int, int, int], None]
 

@@ -12,7 +12,6 @@ from apps.bills.reading.layout import LineNumbers, Row, Run, Sheet
 from apps.bills.reading.rows import make_row
 
 _NUMBER = re.compile(r"\s*(?:\d{1,3}\.(?=\d))?(\d{1,5})\s*")
-_LEADING_NUMBER = re.compile(_NUMBER.pattern + r"(?<=\s)(?=\S)")
 _STEPS = (1, 5, 10)
 
 
@@ -56,7 +55,7 @@ def _stacks(sheet: Sheet) -> list[list[_Figure]]:
     for figure in _figures(sheet):
         for stack in stacks:
             last = stack[-1].run
-            if min(abs(last.x1 - figure.run.x1), abs(last.x0 - figure.run.x0)) < 6:
+            if abs(last.x1 - figure.run.x1) < 6 or abs(last.x0 - figure.run.x0) < 6:
                 stack.append(figure)
                 break
         else:
@@ -66,13 +65,15 @@ def _stacks(sheet: Sheet) -> list[list[_Figure]]:
 
 def _figures(sheet: Sheet) -> Iterator[_Figure]:
     for index, row in enumerate(sheet.rows):
-        first = row.runs[0]
-        if first.x0 < 0.35 * sheet.width and (number := _LEADING_NUMBER.match(first.text)):
-            x1 = first.x0 + 0.5 * first.size * len(number[0].rstrip())
-            yield _Figure(index, replace(first, text=number[0], x1=x1), int(number[1]), first)
         for position, run in enumerate(row.runs):
-            if (number := _NUMBER.fullmatch(run.text)) and _is_outside(row, position, sheet.width):
-                yield _Figure(index, run, int(number[1]), run)
+            if not (number := _NUMBER.match(run.text)):
+                continue
+            if number.end() == len(run.text):
+                if _is_outside(row, position, sheet.width):
+                    yield _Figure(index, run, int(number[1]), run)
+            elif not position and number[0][-1] == " " and run.x0 < 0.35 * sheet.width:
+                x1 = run.x0 + 0.5 * run.size * len(number[0].rstrip())
+                yield _Figure(index, replace(run, text=number[0], x1=x1), int(number[1]), run)
 
 
 def _is_outside(row: Row, position: int, width: float) -> bool:
@@ -132,20 +133,21 @@ def _lift(sheet: Sheet, stacks: list[list[_Figure]], step: int) -> None:
         )
         sheet.line_step = step
         for figure in stack:
-            row = rows[figure.row]
-            rows[figure.row] = row = row and make_row([_without(figure, run) for run in row.runs])
+            if row := rows[figure.row]:
+                rows[figure.row] = row = _without(row, figure)
             if row:
                 row.number = figure.run.text.strip()
     sheet.rows = [row for row in rows if row]
 
 
-def _without(figure: _Figure, run: Run) -> Run:
-    if run is not figure.whole:
-        return run
-    spaces = len(figure.run.text) - len(figure.run.text.rstrip())
-    pitch = (run.x1 - run.x0) / len(run.text)
-    x0 = run.x0 + pitch * len(figure.run.text) if spaces > 1 else figure.run.x1 + run.size / 2
-    return replace(run, text=run.text[len(figure.run.text) :], x0=x0)
+def _without(row: Row, figure: _Figure) -> Row | None:
+    number, whole = figure.run, figure.whole
+    runs = [run for run in row.runs if run is not whole]
+    if number is not whole:
+        pitch = (whole.x1 - whole.x0) / len(whole.text)
+        x0 = whole.x0 + pitch * len(number.text) if number.text.endswith("  ") else number.x1 + whole.size / 2
+        runs.insert(0, replace(whole, text=whole.text[len(number.text) :], x0=x0))
+    return make_row(runs)
 
 
 def count_lines(sheets: list[Sheet]) -> None:
@@ -163,8 +165,9 @@ def _count(rows: list[Row], margin: LineNumbers, step: int) -> None:
     printed: dict[int, str] = {}
     baselines = [row.y for row in rows]
     for y, number in margin.printed:
-        below = bisect_left(baselines, y)
-        index = min(max(below - 1, 0), min(below, len(rows) - 1), key=lambda i: abs(baselines[i] - y))
+        index = min(bisect_left(baselines, y), len(rows) - 1)
+        if index and y - baselines[index - 1] < baselines[index] - y:
+            index -= 1
         if abs(baselines[index] - y) < 0.7 * rows[index].size:
             printed[index] = number
     for index, row in enumerate(rows):

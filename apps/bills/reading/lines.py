@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from apps.bills.reading.layout import BOLD, ITALIC, Line, Row, Sheet, apart
+from apps.bills.reading.layout import BOLD, ITALIC, Line, Row, Sheet
 from apps.bills.reading.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
 
-_BROKEN_WORD = re.compile(r"\w[-\u00ad]$")
 _STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
 _PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
 _REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
@@ -43,9 +42,9 @@ def _frames(sheets: list[Sheet]) -> dict[tuple[int, int], tuple[float, float]]:
     """The text's edges by page and column. A page of short lines borrows its neighbours'."""
     own: dict[tuple[int, int], tuple[float, float]] = {}
     for sheet in sheets:
-        for row in sheet.rows:
-            left, right = own.get((sheet.page, row.column), (sheet.width, 0))
-            own[sheet.page, row.column] = min(left, row.runs[0].x0), max(right, row.runs[-1].x1)
+        for column in {row.column for row in sheet.rows}:
+            rows = [row.runs for row in sheet.rows if row.column == column]
+            own[sheet.page, column] = min([runs[0].x0 for runs in rows]), max([runs[-1].x1 for runs in rows])
     frames = {}
     for (page, column), frame in own.items():
         near = [
@@ -71,18 +70,25 @@ def _leading(sheets: list[Sheet]) -> dict[int, float]:
 
 
 def _place(sheet: Sheet, row: Row, left: float, right: float, body: float) -> _Placed:
-    text, styles = "", b""
-    for index, run in enumerate(row.runs):
-        words = " ".join(run.text.split())
-        before = row.runs[index - 1]
-        if text and text[-1] != " " and (run.text[0] == " " or before.text[-1] == " " or apart(before, run)):
-            text, styles = text + " ", styles + bytes([before.style & run.style])
-        text, styles = text + words, styles + bytes([run.style]) * len(words)
+    text = row.text
+    looks = {run.style for run in row.runs}
+    styles = bytes(looks) * len(text) if len(looks) == 1 else _styles(row)
     x0, x1 = row.runs[0].x0, row.runs[-1].x1
     centred = x0 - left > 1.5 * body and abs((x0 - left) - (right - x1)) < 1.2 * body
     line = Line(text, styles, sheet.place([row]), False, row.size / body, centred, row.notes, row.side_note)
     tabbed = len(row.runs) > 1 and row.runs[1].x0 - row.runs[0].x1 > 0.5 * row.size
     return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed)
+
+
+def _styles(row: Row) -> bytes:
+    """A space has only the styles that the words on both sides share."""
+    styles, before = bytearray(), 0
+    for run in row.runs:
+        for word in run.text.split():
+            if row.text[len(styles)] == " ":
+                styles.append(before & run.style)
+            styles += bytes([before := run.style]) * len(word)
+    return bytes(styles)
 
 
 def _all(line: Line, style: int) -> bool:
@@ -91,7 +97,7 @@ def _all(line: Line, style: int) -> bool:
 
 def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     above, line = before.line, this.line
-    if _BROKEN_WORD.search(above.text[-2:]) and not ENUMERATOR.match(line.text):
+    if above.text[-1] in "-\u00ad" and above.text[-2:-1].isalnum() and not ENUMERATOR.match(line.text):
         return False
     size = before.size
     gap = this.y - before.y if above.place.page == line.place.page else 0

@@ -31,7 +31,7 @@ def lift_side_notes(sheets: list[Sheet], body: float) -> None:
 def _margin(sheet: Sheet, side: int, body: float, any_size: bool) -> list[Run]:
     """The runs beyond the best clear strip at the left (1) or right (-1), if they are notes."""
     small = 0.9 * body
-    if not any_size and all(row.runs[min(side, 0)].size >= small for row in sheet.rows):
+    if not any_size and not _stands_out(sheet, side, small):
         return []
     # Mirrored for the right, so that `near` is always the edge towards the margin.
     spots = [
@@ -57,6 +57,16 @@ def _margin(sheet: Sheet, side: int, body: float, any_size: bool) -> list[Run]:
         if worth > best[0]:
             best = worth, aside
     return best[1] if best[1] and _are_notes(sheet, best[1], body, any_size) else []
+
+
+def _stands_out(sheet: Sheet, side: int, small: float) -> bool:
+    """Whether any small type lies beyond where nearly all the other rows end."""
+    ends = [row.runs[0 if side > 0 else -1] for row in sheet.rows]
+    notes = [run.x1 if side > 0 else -run.x0 for run in ends if run.size < small]
+    if not notes:
+        return False
+    others = sorted(run.x0 if side > 0 else -run.x1 for run in ends if run.size >= small)
+    return not others or min(notes) < others[len(others) // 4]
 
 
 def _are_notes(sheet: Sheet, aside: list[Run], body: float, any_size: bool) -> bool:

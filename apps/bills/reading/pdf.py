@@ -1,5 +1,7 @@
 """Opens a PDF and reads each page, from its text layer or else by OCR."""
 
+import re
+
 import pymupdf
 
 from apps.bills.reading import ocr
@@ -11,6 +13,7 @@ from apps.bills.reading.text_layer import read_text_layer
 
 _FAILURES = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 _DAMAGED = "The PDF is damaged and cannot be opened. Save or download it again."
+_UNKNOWN = re.compile("[\ufffd\ue000-\uefff]")  # what a font with no map to Unicode yields
 _STAMP = 300  # characters; a scan may carry this much real text, such as a filing stamp
 _OUTLINES = 20_000  # bytes of drawing; letters drawn as shapes take more
 
@@ -55,10 +58,8 @@ def _sheet(page: pymupdf.Page, number: int) -> tuple[Sheet, bool]:
     """The page, and whether OCR was tried on it."""
     pictures = _pictures(page) if page.get_images() else []
     sheet = read_text_layer(page, number, pictures)
-    text = "".join(run.text for row in sheet.rows for run in row.runs)
-    garbled = sum(c == "\ufffd" or "\ue000" <= c < "\uf000" for c in text if not text.isascii()) > 0.2 * len(
-        text
-    )
+    text = "".join([run.text for row in sheet.rows for run in row.runs])
+    garbled = len(_UNKNOWN.findall(text)) > 0.2 * len(text)
     if len(text) < _STAMP and not sheet.scanned:
         # A picture set inline is not among the page's resources.
         pictured = sum(map(abs, pictures or _pictures(page))) > (0.25 if text else 0.02) * abs(page.rect)

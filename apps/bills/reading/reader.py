@@ -1,13 +1,10 @@
 """Reads a file, whatever it is called."""
 
-import gc
+from dataclasses import replace
 from pathlib import Path
 
 from apps.bills.reading.document import Reading, UnreadableError
-from apps.bills.reading.docx import read_docx
 from apps.bills.reading.limits import LARGEST_FILE, Progress, too_large
-from apps.bills.reading.pdf import extract_sheets
-from apps.bills.reading.plain import decode, read_text
 from apps.bills.reading.printed import read_sheets
 
 _OTHER_FORMATS = {
@@ -28,18 +25,16 @@ def read_file(path: Path, *, language: str = "", progress: Progress = lambda *_:
         data = path.read_bytes()
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
-    # A reading is millions of small objects with no cycles, which the collector would walk again and again.
-    gc.disable()
-    try:
-        return _read(data, language, progress)
-    finally:
-        gc.enable()
+    return _read(data, language, progress)
 
 
 def _read(data: bytes, language: str, progress: Progress) -> Reading:
+    """Each file is read in a new process, so only the libraries for its format are loaded."""
     if not data.strip():
         raise UnreadableError("The file is empty.")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from apps.bills.reading.docx import read_docx
+
         return read_docx(data, language)
     if data.startswith(_COMPOUND):
         if "EncryptedPackage".encode("utf-16-le") in data:
@@ -51,7 +46,11 @@ def _read(data: bytes, language: str, progress: Progress) -> Reading:
         if data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures):
             raise UnreadableError(f"The file is {name}. {_ADVICE}")
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        return read_sheets(extract_sheets(data, progress), language)
+        from apps.bills.reading.pdf import extract_sheets
+
+        return replace(read_sheets(extract_sheets(data, progress), language), drawable=True)
+    from apps.bills.reading.plain import decode, read_text
+
     if (text := decode(data)) is None:
         raise UnreadableError(f"The file holds binary data, not text. {_ADVICE}")
     return read_text(text, language)

@@ -4,33 +4,44 @@ from operator import attrgetter
 
 from apps.bills.reading.layout import RAISED, Row, Run
 
+_X0, _Y = attrgetter("x0"), attrgetter("y")
+
 
 def group_rows(runs: list[Run]) -> list[Row]:
     _seat_drop_capitals(runs)
     groups: list[list[Run]] = []
     anchor: Run | None = None
-    for run in sorted(runs, key=attrgetter("y")):
-        if anchor is None or not _level(anchor, run):
+    for run in sorted(runs, key=_Y):
+        if anchor is None or (run.y != anchor.y and not _level(anchor, run)):
             groups.append([])
             anchor = run
         elif run.size > anchor.size and not run.text.isspace():
             anchor = run
         groups[-1].append(run)
-    return [row for group in groups if (row := make_row(group))]
+    return [row for group in groups if (row := make_row(sorted(group, key=_X0)))]
 
 
 def make_row(runs: list[Run]) -> Row | None:
-    runs = sorted((run for run in runs if run.text), key=attrgetter("x0"))
-    inked = [i for i, run in enumerate(runs) if not run.text.isspace()]
-    if not inked:
+    """Of runs that are in order from the left."""
+    main, first, last, largest = None, 0, 0, 0.0
+    for index, run in enumerate(runs):
+        if not run.text.isspace():
+            if main is None:
+                main, first = run, index
+            elif len(run.text) > len(main.text):
+                main = run
+            if run.size > largest:
+                largest = run.size
+            last = index
+    if main is None:
         return None
-    main = max((runs[i] for i in inked), key=lambda run: len(run.text))
     # Small capitals take the size of their initials.
-    size = max(runs[i].size for i in inked) if main.text.isupper() else main.size
-    return Row(runs[inked[0] : inked[-1] + 1], main.y, size)
+    return Row(runs[first : last + 1], main.y, largest if main.text.isupper() else main.size)
 
 
 def _level(anchor: Run, run: Run) -> bool:
+    if run.y - anchor.y > 0.5 * (anchor.size + run.size):
+        return False
     small, large = sorted((anchor.size, run.size))
     shifted = anchor.style & RAISED or (small < 0.75 * large and min(len(anchor.text), len(run.text)) < 5)
     return run.y - anchor.y <= min((0.5 if shifted else 0.36) * large, 1.2 * small)
@@ -38,10 +49,15 @@ def _level(anchor: Run, run: Run) -> bool:
 
 def _seat_drop_capitals(runs: list[Run]) -> None:
     """Move an initial that spans several lines up to the word it starts."""
-    for initial in runs:
+    for initial in [run for run in runs if run.size >= 18]:
         letter = initial.text.strip()
-        if len(letter) != 1 or initial.size < 18 or not letter.isupper():
+        if len(letter) != 1 or not letter.isupper():
             continue
+        if (
+            sum(run.size == initial.size and run.y == initial.y and not run.text.isspace() for run in runs)
+            > 1
+        ):
+            continue  # a letter of a large word
         beside = [
             run
             for run in runs
@@ -51,5 +67,5 @@ def _seat_drop_capitals(runs: list[Run]) -> None:
             and run.text.strip()
         ]
         if len({round(run.y) for run in beside}) > 1:
-            first = min(beside, key=attrgetter("y"))
+            first = min(beside, key=_Y)
             initial.text, initial.x1, initial.y, initial.size = letter, first.x0, first.y, first.size

@@ -26,7 +26,8 @@ def choose_sections(
     chains = []
     for members in families.values():
         chain = _best_chain(_without_subsections(members), paragraphs, containers, vouched)
-        chain = _before_back_matter(chain, members, annexes)
+        if len(body := _before_back_matter(chain, members, annexes)) < len(members):
+            chain = _best_chain(_without_subsections(body), paragraphs, containers, vouched)
         if _is_credible(chain, paragraphs):
             chains.append(chain)
     outermost = [chain for chain in chains if not any(_holds(other, chain) for other in chains)]
@@ -145,8 +146,8 @@ def _before_back_matter(chain: list[Opening], members: list[Opening], annexes: l
         before = [opening for opening in chain if opening.index < annex]
         after = next((member for member in members if member.index > annex), None)
         if before and after and not follows(before[-1], after):
-            return before
-    return chain
+            return [member for member in members if member.index < annex]
+    return members
 
 
 def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:

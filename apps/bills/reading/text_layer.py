@@ -9,10 +9,10 @@ from apps.bills.reading.characters import clean
 from apps.bills.reading.layout import BOLD, ITALIC, RAISED, Run, Sheet
 from apps.bills.reading.rows import group_rows
 from apps.bills.reading.rules import divide_at_rules, find_rules
+from apps.bills.reading.visibility import Eye, is_painted
 
 _FLAGS = pymupdf.TEXT_COLLECT_STYLES | pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE
-_RULED, _HEAVY, _PAINTED = 1 | 2, 8, 16 | 32  # bits of MuPDF's char_flags
-_SMALLEST, _FAINTEST = 2.5, 12  # points, and alpha out of 255, that a reader could still see
+_RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
 
 Json = dict[str, Any]
@@ -37,19 +37,15 @@ def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect
     scanned = bool(pictures) and _is_scan(page, lines, pictures)
     runs: list[Run] = []
     turned, hidden = [], []
-    grounds: list[pymupdf.Rect] | None = None
+    eye = Eye(page, pictures)
     for line in lines:
         spans = []
         for span in line["spans"]:
-            seen = scanned or (_is_painted(span) and span["size"] > _SMALLEST)
-            if seen and not scanned and span["color"] & 0xF0F0F0 == 0xF0F0F0:
-                grounds = [*_dark_grounds(page), *pictures] if grounds is None else grounds
-                seen = any(pymupdf.Point(span["origin"]) in ground for ground in grounds)
-            if seen:
+            if scanned or eye.sees(span):
                 spans.append(span)
             else:
                 hidden.append(span["text"])
-        if _direction(line) == (1, 0):
+        if line["dir"][0] > 0.99:
             runs += [run for span in spans if (run := _run(span, scanned)).text]
         elif words := clean("".join(span["text"] for span in spans)).strip():
             turned.append(words)
@@ -59,28 +55,20 @@ def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect
     return sheet
 
 
-def _is_painted(span: Json) -> bool:
-    return bool(span["alpha"] > _FAINTEST and span["char_flags"] & _PAINTED)
-
-
 def _is_scan(page: pymupdf.Page, lines: list[Json], pictures: list[pymupdf.Rect]) -> bool:
     """Unpainted text over a picture of the whole page is a scan's OCR layer, and is the page's text."""
-    balance = sum(len(s["text"]) * (-1 if _is_painted(s) else 1) for line in lines for s in line["spans"])
+    balance = sum(len(s["text"]) * (-1 if is_painted(s) else 1) for line in lines for s in line["spans"])
     return balance > 0 and sum(map(abs, pictures)) > 0.5 * abs(page.rect)
 
 
-def _dark_grounds(page: pymupdf.Page) -> list[pymupdf.Rect]:
-    return [pymupdf.Rect(d["rect"]) for d in page.get_cdrawings() if d.get("fill") and min(d["fill"]) < 0.8]
-
-
-def _direction(line: Json) -> tuple[int, int]:
-    return round(line["dir"][0]), round(line["dir"][1])
-
-
 def _main_direction(lines: list[Json]) -> tuple[int, int]:
+    if all(line["dir"][0] > 0.99 for line in lines):
+        return 1, 0
     weights: Counter[tuple[int, int]] = Counter()
     for line in lines:
-        weights[_direction(line)] += sum(len(span["text"]) for span in line["spans"])
+        weights[round(line["dir"][0]), round(line["dir"][1])] += sum(
+            len(span["text"]) for span in line["spans"]
+        )
     return max(_TURNS, key=weights.__getitem__)
 
 

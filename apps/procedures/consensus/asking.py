@@ -45,7 +45,10 @@ class Floor:
         self.draft = draft
         self._journal = journal
         self._matter = matter
+        self._background = matter.background(draft.provision)
         self._shown = [matter.title, matter.question, draft.provision.title, draft.text]
+        self._shown += [extract.text for extract in self._background.extracts]
+        self._shown += [struck.text for passage in draft.provision.passages for struck in passage.struck]
 
     async def propose(self, key: str, member: Member) -> tuple[Change, str] | None:
         """The change, and the reason for it."""
@@ -78,7 +81,8 @@ class Floor:
         return poll
 
     def _prompt(self, name: str, member: Member, **values: object) -> Prompt:
-        return PROMPTS.render(name, matter=self._matter, draft=self.draft, member=member, **values)
+        shared = {"matter": self._matter, "draft": self.draft, "background": self._background}
+        return PROMPTS.render(name, member=member, **shared, **values)
 
     @cached_property
     def _proposal_type(self) -> type[Proposal]:

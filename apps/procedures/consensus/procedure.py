@@ -67,7 +67,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             coverage=matter.coverage({reading.provision for reading in readings if reading.examined}),
             amendments=[each for sitting in sittings for each in amendments_of(sitting.draft, chamber)],
             undecided=[s.draft.provision.label for s in sittings if s.ending == "no_quorum"],
-            notices=list(_notices(setup, sittings)),
+            notices=[*_notices(setup, sittings), *matter.notices()],
             personas=seating.everyone(),
             first_reading=readings,
             deliberations=[

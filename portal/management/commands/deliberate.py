@@ -21,6 +21,7 @@ from apps.runs.plan import Order, choose, plan_run
 from apps.runs.results import result_json
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable, check_writable
+from portal.management.pages import showing_pages
 from portal.management.progress import work_with_progress
 
 
@@ -29,7 +30,7 @@ class Command(PlenumCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, nargs="?", help="a bill, as a PDF or plain text")
+        add("file", type=Path, nargs="?", help="a bill, as a PDF, Word, Markdown or plain text")
         add("--procedure", default="", metavar="P", help="default: consensus, or quick on a trial model")
         add("--pool", default="", metavar="SLUG")
         add("--model", default="", metavar="PROVIDER:ID", help="default: a provider with a key, else local")
@@ -37,6 +38,7 @@ class Command(PlenumCommand):
         add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
         add("--seed", type=int, metavar="N")
         add("--question", action="store_true", help="the file holds an open question, not a text to amend")
+        add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
         add("--workspace", default="command-line", metavar="SLUG", help="where the run is kept")
         add("--resume", metavar="RUN", help="go on with a run that was paused or interrupted")
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
@@ -86,10 +88,10 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     # Checked before the file is read, which may take a while.
     choices = choose(workspace, order, any_local=True)
     with path.open("rb") as content:
-        bill = upload_bill(
-            actor, workspace, File(content, path.name), question=options["question"], queue=False
-        )
-    read_print(str(bill.latest_print().pk))
+        given = {name: options[name] for name in ("question", "language")}
+        bill, _ = upload_bill(actor, workspace, File(content, path.name), queue=False, **given)
+    with showing_pages() as progress:
+        read_print(str(bill.latest_print().pk), progress)
     bill.refresh_from_db()  # the reader has found its title
     return start_run(actor, plan_run(bill, choices), queue=False)
 

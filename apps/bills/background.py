@@ -1,0 +1,68 @@
+"""What a persona needs beside a provision to understand it: the definitions and provisions it rests on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from apps.bills.provisions import Provision, cite
+from apps.bills.reading.document import Link, Passage, Section
+
+
+class Extract(NamedTuple):
+    citation: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Background:
+    extracts: tuple[Extract, ...] = ()
+    omitted: tuple[str, ...] = ()  # citations of what did not fit
+
+
+class Index:
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self._sections = {section.key: section for section in sections}
+
+    def background(self, provision: Provision, budget: int) -> Background:
+        """An extract is given whole or only named. `budget` is in characters."""
+        shown = {passage.id for passage in provision.passages}
+        extracts, omitted = [], []
+        for section, passages in self._needs(provision):
+            if new := [passage for passage in passages if passage.id not in shown and passage.text]:
+                whole = len(new) == len(section.passages)
+                citation = section.label if whole else cite(section, new[0])
+                text = " ".join(passage.text for passage in new)
+                if len(citation) + len(text) <= budget:
+                    budget -= len(citation) + len(text)
+                    shown.update(passage.id for passage in new)
+                    extracts.append(Extract(citation, text))
+                else:
+                    omitted.append(citation)
+        return Background(tuple(extracts), tuple(dict.fromkeys(omitted)))
+
+    def _needs(self, provision: Provision) -> Iterator[tuple[Section, Sequence[Passage]]]:
+        """Most needed first: the words leading into it, its terms, its references, its terms' own terms."""
+        yield provision.section, _lead_ins(provision)
+        links = [link for passage in provision.passages for link in passage.links]
+        terms = self._targets([link for link in links if link.kind == "term"])
+        yield from terms
+        yield from self._targets([link for link in links if link.kind == "reference"])
+        inner = [link for _, passages in terms for p in passages for link in p.links if link.kind == "term"]
+        yield from self._targets(inner)
+
+    def _targets(self, links: list[Link]) -> list[tuple[Section, Sequence[Passage]]]:
+        return [
+            (self._sections[key], [p for p in self._sections[key].passages if not ids or p.id in ids])
+            for key, ids in dict.fromkeys((link.section, link.passages) for link in links)
+        ]
+
+
+def _lead_ins(provision: Provision) -> list[Passage]:
+    """A part of a long section may start in the middle of a list."""
+    passages, depth = provision.section.passages, provision.passages[0].depth
+    found: list[Passage] = []
+    for passage in reversed(passages[: passages.index(provision.passages[0])]):
+        if passage.depth < depth:
+            found.insert(0, passage)
+            depth = passage.depth
+    return found

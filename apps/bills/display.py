@@ -1,0 +1,70 @@
+"""A passage as a page shows it: in stretches that are linked, marked or highlighted alike."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from apps.bills.reading.document import Link, Passage, Section
+
+
+class Citation(NamedTuple):
+    """Words to highlight. They may run on through later passages."""
+
+    passage: str
+    start: int
+    end: int
+
+
+class Stretch(NamedTuple):
+    text: str
+    struck: bool = False
+    inserted: bool = False
+    cited: bool = False
+    link: Link | None = None
+
+
+def cited_ranges(section: Section, citation: Citation | None) -> dict[str, tuple[int, int]]:
+    ranges: dict[str, tuple[int, int]] = {}
+    _, start, end = citation or ("", 0, 0)
+    for passage in (*section.head, *section.passages) if citation else ():
+        if passage.text and (ranges or (citation and passage.id == citation.passage)):
+            if start < min(end, len(passage.text)):
+                ranges[passage.id] = start, min(end, len(passage.text))
+            start, end = 0, end - len(passage.text) - 1
+    return ranges
+
+
+def stretches_of(passage: Passage, cited: tuple[int, int]) -> Iterator[Stretch]:
+    ranges = [cited, *passage.inserted, *((link.start, link.end) for link in passage.links)]
+    cuts = {
+        0,
+        len(passage.text),
+        *(at for each in ranges for at in each),
+        *(each.at for each in passage.struck),
+    }
+    for start, end in pairwise([*sorted(cuts), len(passage.text)]):
+        yield from (Stretch(struck.text, struck=True) for struck in passage.struck if struck.at == start)
+        if start < end:
+            yield Stretch(
+                passage.text[start:end],
+                inserted=any(a <= start < b for a, b in passage.inserted),
+                cited=cited[0] <= start < cited[1],
+                link=next((link for link in passage.links if link.start <= start < link.end), None),
+            )
+
+
+def marks_on(section: Section, page: int, citation: Citation | None) -> list[dict[str, Any]]:
+    """The cited words on one page, line by line."""
+    ranges, marks = cited_ranges(section, citation), []
+    for passage in (*section.head, *section.passages):
+        start, end = ranges.get(passage.id, (0, 0))
+        for span, stop in zip(
+            passage.spans, [*(s.start for s in passage.spans[1:]), len(passage.text)], strict=True
+        ):
+            first, last = max(start, span.start), min(end, stop)
+            if span.page == page and span.box and first < last:
+                text = passage.text[span.start : stop]
+                marks.append(
+                    {"box": span.box, "text": text, "start": first - span.start, "end": last - span.start}
+                )
+    return marks

@@ -1,0 +1,147 @@
+"""Pages for looking into one print. Their addresses name the print, so no later reading moves them."""
+
+import threading
+from itertools import islice
+from pathlib import Path
+from uuid import UUID
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import cache_control
+
+from apps.accounts import audit
+from apps.accounts.access import actor_of
+from apps.bills.display import Citation, cited_ranges, marks_on, stretches_of
+from apps.bills.models import Print
+from apps.bills.provisions import cite
+from apps.bills.reading.document import Section, UnreadableError
+from apps.bills.reading.sandbox import draw_apart
+from apps.bills.reading.search import find_in, fold
+
+SECTIONS_ON_A_PAGE = 20
+HITS_IN_A_SECTION = 5
+CONTEXT = 110  # characters on each side of a hit
+DRAWING = threading.BoundedSemaphore(2)
+
+
+class PlaceForm(forms.Form):
+    at = forms.CharField(required=False)
+    start = forms.IntegerField(required=False, min_value=0)
+    end = forms.IntegerField(required=False, min_value=0)
+    page = forms.IntegerField(required=False, min_value=1)
+
+    def citation(self, section: Section) -> Citation | None:
+        given = self.cleaned_data
+        for passage in (*section.head, *section.passages):
+            if passage.id == given["at"]:
+                return Citation(passage.id, given["start"] or 0, given["end"] or len(passage.text))
+        return None
+
+
+def section(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    row, place = get_object_or_404(print_.sections, key=key), _place(request)
+    shown = row.section()
+    citation, printed = place.citation(shown), (*shown.head, *shown.passages)
+    ranges = cited_ranges(shown, citation)
+    pages = sorted({span.page for passage in printed for span in passage.spans if span.page})
+    cited = [passage.span_at(ranges[passage.id][0]).page for passage in printed if passage.id in ranges]
+    page = next((page for page in (place.cleaned_data["page"], *cited, *pages) if page in pages), None)
+    neighbours = print_.sections.defer("content", "text")
+    context = {
+        **_about(print_),
+        "section": shown,
+        "passages": [
+            (each, list(stretches_of(each, ranges.get(each.id, (0, 0))))) for each in shown.passages
+        ],
+        "marked": any(passage.struck or passage.inserted for passage in shown.passages),
+        "page": page if print_.drawable else None,
+        "earlier": max((each for each in pages if page and each < page), default=None),
+        "later": min((each for each in pages if page and each > page), default=None),
+        "used_by": neighbours.filter(rests_on__contains=f" {key} ").exclude(pk=row.pk),
+        "previous": neighbours.filter(position=row.position - 1).first(),
+        "next": neighbours.filter(position=row.position + 1).first(),
+    }
+    return render(request, "bills/section.html", context)
+
+
+@cache_control(private=True, max_age=300)
+def picture(request: HttpRequest, print_id: UUID, key: str, page: int) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    shown = get_object_or_404(print_.sections, key=key).section()
+    if not print_.drawable or not 1 <= page <= (print_.pages or 0):
+        raise Http404
+    marks = marks_on(shown, page, _place(request).citation(shown))
+    try:
+        with DRAWING:
+            png = draw_apart(Path(print_.file.path), page, print_.turns.get(str(page), 0), marks)
+    except UnreadableError as error:
+        return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=422)
+    return HttpResponse(png, content_type="image/png")
+
+
+def search(request: HttpRequest, print_id: UUID) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    phrase = request.GET.get("q", "")
+    rows = print_.sections.filter(text__contains=fold(phrase)) if fold(phrase) else print_.sections.none()
+    found = Paginator(rows.defer("text"), SECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+    results = [_hits(row.section(), phrase) for row in found]
+    return render(
+        request, "bills/search.html", {**_about(print_), "phrase": phrase, "found": found, "results": results}
+    )
+
+
+def _hits(section: Section, phrase: str) -> dict[str, object]:
+    hits = find_in(section, phrase)
+    shown = [
+        {
+            "hit": hit,
+            "citation": section.label if hit.passage in section.head else cite(section, hit.passage),
+            "span": hit.passage.span_at(hit.start),
+            "before": "…" * (hit.start > CONTEXT) + hit.passage.text[max(hit.start - CONTEXT, 0) : hit.start],
+            "words": hit.passage.text[hit.start : hit.end],
+            "after": hit.passage.text[hit.end : hit.end + CONTEXT]
+            + "…" * (hit.end + CONTEXT < len(hit.passage.text)),
+        }
+        for hit in islice(hits, HITS_IN_A_SECTION)
+    ]
+    return {"section": section, "hits": shown, "more": sum(1 for _ in hits)}
+
+
+def terms(request: HttpRequest, print_id: UUID) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    defined = [
+        (term, section, passage, cite(section, passage))
+        for section in print_.read_sections()
+        for passage in section.passages
+        for term in passage.defines
+    ]
+    return render(
+        request,
+        "bills/terms.html",
+        {**_about(print_), "defined": sorted(defined, key=lambda d: d[0].lower())},
+    )
+
+
+def original(request: HttpRequest, print_id: UUID) -> FileResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    audit.record(actor_of(request), "download", print_, print_.bill.workspace_id)
+    return FileResponse(
+        print_.file.open(),
+        as_attachment=True,
+        filename=print_.file_name,
+        content_type="application/octet-stream",
+    )
+
+
+def _place(request: HttpRequest) -> PlaceForm:
+    place = PlaceForm(request.GET)
+    if not place.is_valid():
+        raise Http404
+    return place
+
+
+def _about(print_: Print) -> dict[str, object]:
+    return {"print": print_, "bill": print_.bill, "workspace": print_.bill.workspace}
