@@ -1,4 +1,4 @@
-"""The `plenum` command: Django's management commands, plus the test runner."""
+"""The `plenum` command: Django's management commands, plus the reader and the test runner."""
 
 import io
 import os
@@ -20,11 +20,15 @@ usage: plenum COMMAND [options]
 def main() -> None:
     arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # results are JSON, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # results are JSON, whatever the locale
     if arguments in ([], ["--help"], ["-h"]):
         print(USAGE)
     elif arguments[0] == "test":
         run_tests(arguments[1:])
+    elif arguments[0] == "read":
+        from portal.read import print_reading
+
+        print_reading(arguments[1:])
     else:
         from django.core.exceptions import ImproperlyConfigured
         from django.core.management import execute_from_command_line

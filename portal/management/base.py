@@ -16,12 +16,10 @@ class PlenumCommand(BaseCommand):
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback",
         "--no-color", "--force-color",
     }  # fmt: skip
-    stores = True
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.stores:
-                prepare()
+            prepare()
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error

@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from apps.bills.reading.document import UnreadableError
 from apps.bills.reading.limits import MOST_MEMORY
 
@@ -44,10 +46,9 @@ def _read(order: dict[str, Any], progress: Any) -> bytes:
     # A reading is millions of small objects, which the collector would otherwise walk again and again.
     gc.set_threshold(200_000, 50, 50)
     from apps.bills.reading.reader import read_file
-    from apps.bills.reading.sandbox import READING
 
     reading = read_file(Path(order["path"]), language=order["language"], progress=progress)
-    return READING.dump_json(reading, exclude_defaults=True)
+    return to_json(reading)
 
 
 def _draw(order: dict[str, Any]) -> bytes:

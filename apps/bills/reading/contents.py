@@ -16,9 +16,10 @@ def find_contents(paragraphs: list[Paragraph], openings: list[Opening]) -> list[
     last_number = {opening.number: opening.index for opening in openings}
     last_words: dict[str, int] = {}
     for index, paragraph in enumerate(paragraphs):
-        last_words[_gist(paragraph.text)] = last_words[
-            _gist(paragraph.side_note.text if paragraph.side_note else "")
-        ] = index
+        if len(paragraph.text) < 300 and not paragraph.text.startswith(("(", "“")):
+            last_words[_gist(paragraph.text)] = index
+        if paragraph.side_note:
+            last_words[_gist(paragraph.side_note.text)] = index
     for opening in openings:
         last_words[_gist(paragraphs[opening.index].text[opening.end :])] = opening.index
     tables = []
@@ -44,7 +45,7 @@ def _lists_schedule(paragraph: Paragraph, before: Paragraph) -> bool:
 
 
 def _gist(text: str) -> str:
-    return re.sub(r"[\W\d]", "", text[:40].lower())[:18]
+    return "".join(filter(str.isalpha, text[:40].lower()))[:18]
 
 
 def _bodiless_runs(paragraphs: list[Paragraph], openings: list[Opening]) -> list[list[Opening]]:

@@ -22,7 +22,7 @@ _BARE = re.compile(
     rf"(?:,[^.;]{{0,80}},)? (?<!may )(?<!not )(?<!must )(?<!shall )(?!shall)(?!include\b){_MEANS}"
 )
 _COLON = re.compile(r"(?P<double>[^\W\d][\w’' -]{1,60}): ")
-_UNDERSTOOD = re.compile(r"verstaan onder|on entend par|se entenderá por")
+_UNDERSTOOD = ("verstaan onder", "on entend par", "se entenderá por")
 _SCOPE = re.compile(r"\b(?:[Ii]n|purposes? of) this (\w+)")
 _LOCAL = (
     "section",
@@ -34,8 +34,19 @@ _LOCAL = (
     "schedule",
     "article",
 )
-_CLUES = re.compile(
-    r"mean|include|refer|defined|[”\"’']\)|désigne|entend|bedeutet|bezeichnet|significa|verstaan"
+_CLUES = (
+    "mean",
+    "include",
+    "refer",
+    "defined",
+    "”)",
+    '")',
+    "’)",
+    "désigne",
+    "entend",
+    "bede",
+    "bezei",
+    "signif",
 )
 
 
@@ -53,19 +64,17 @@ class Definition:
 
 
 def find_definitions(section: Section) -> Iterator[Definition]:
-    if section.kind == "contents" or not _CLUES.search(
-        text := section.text + (section.heading or "").lower()
-    ):
+    if section.kind == "contents":
         return
-    if (section.heading or "").lower().startswith("meaning of") and (
-        named := _TERM.search(section.heading or "")
-    ):
+    heading, text = section.heading or "", section.text
+    if heading.lower().startswith("meaning of") and (named := _TERM.search(heading)):
         yield Definition(_term(named), section, tuple(p.id for p in section.passages), ())
-    listed = bool(_UNDERSTOOD.search(text))
+    listed = any(words in text for words in _UNDERSTOOD)
     terms = [_terms(passage, listed) for passage in section.passages]
     scope = ""
     for index, passage in enumerate(section.passages):
-        scope = (_SCOPE.findall(passage.text[:300]) or [scope])[0].lower()
+        if " this " in passage.text and (stated := _SCOPE.search(passage.text, 0, 300)):
+            scope = stated[1].lower()
         for term in terms[index]:
             yield Definition(
                 term, section, _extent(section.passages, index, terms), _reach(section, passage, scope)
@@ -78,7 +87,7 @@ def _term(found: re.Match[str]) -> str:
 
 def _terms(passage: Passage, listed: bool) -> list[str]:
     text = passage.text
-    if not (listed or _CLUES.search(text)):
+    if not (listed or any(clue in text for clue in _CLUES)):
         return []
     found = [*_DEFINING.finditer(text), *_NAMING.finditer(text)]
     if not found:

@@ -15,7 +15,7 @@ class UnreadableError(Exception):
     """The file cannot be read. The message names the cause in words fit to show its owner."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is three times as slow to make
 class Span:
     """A stretch of a passage printed on one line. It runs from `start` to the next span's start."""
 

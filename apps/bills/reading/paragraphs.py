@@ -31,8 +31,8 @@ def _join(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:
             styles.append(bytes([line.styles[-1] & after.styles[0]]))
         length += keep + len(between)
     side_notes = [line.side_note for line in lines if line.side_note]
-    side_note = side_notes.pop(0) if any(line.side_note for line in lines[:2]) else None
-    notes = (*side_notes, *(note for line in lines for note in line.notes))
+    side_note = side_notes.pop(0) if side_notes and any(line.side_note for line in lines[:2]) else None
+    notes = (*side_notes, *[note for line in lines for note in line.notes])
     text = "".join(texts).replace(SOFT_HYPHEN, "-")
     centred = lines[-1].centred and (lines[0].centred or text.isupper())
     return Paragraph(text, b"".join(styles), spans, [], lines[0].size, centred, False, notes, side_note)

@@ -41,7 +41,11 @@ class References:
         # Where a section amends other law, a bare "section 5" is that law's.
         amends = bool(_AMENDS.search(section.text))
         for passage in section.passages:
-            found = () if passage.quoted else _REFERENCE.finditer(passage.text)
+            found = (
+                ()
+                if passage.quoted or (amends and " this " not in passage.text)
+                else _REFERENCE.finditer(passage.text)
+            )
             yield [
                 link
                 for each in found

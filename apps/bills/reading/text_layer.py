@@ -11,8 +11,14 @@ from apps.bills.reading.rows import group_rows
 from apps.bills.reading.rules import divide_at_rules, find_rules
 from apps.bills.reading.visibility import Eye, is_painted
 
-_FLAGS = pymupdf.TEXT_COLLECT_STYLES | pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE
+_FLAGS = (
+    pymupdf.TEXT_COLLECT_STYLES
+    | pymupdf.TEXT_MEDIABOX_CLIP
+    | pymupdf.TEXT_PRESERVE_WHITESPACE
+    | pymupdf.TEXT_COLLECT_VECTORS
+)
 _RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
+_STYLES = [BOLD * bool(flags & 16) | ITALIC * bool(flags & 2) | RAISED * (flags & 1) for flags in range(32)]
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
 
 Json = dict[str, Any]
@@ -24,30 +30,30 @@ def _lines(content: Json) -> list[Json]:
 
 def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> Sheet:
     text_page = page.get_textpage(flags=_FLAGS)
-    lines = _lines(text_page.extractDICT())
+    lines = _lines(content := text_page.extractDICT())
     if turn := _TURNS[_main_direction(lines)]:
         page.set_rotation(turn)
         pictures = [picture * page.rotation_matrix for picture in pictures]
         page.remove_rotation()
         text_page = page.get_textpage(flags=_FLAGS)
-        lines = _lines(text_page.extractDICT())
+        lines = _lines(content := text_page.extractDICT())
     if any(span["char_flags"] & _RULED for line in lines for span in line["spans"]):
         rules = find_rules(page, [span for line in lines for span in line["spans"]])
         lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules) if rules else lines
     scanned = bool(pictures) and _is_scan(page, lines, pictures)
     runs: list[Run] = []
     turned, hidden = [], []
-    eye = Eye(page, pictures)
+    eye = Eye(page, content["blocks"], pictures)
     for line in lines:
-        spans = []
+        level, across = line["dir"][0] > 0.99, ""
         for span in line["spans"]:
-            if scanned or eye.sees(span):
-                spans.append(span)
-            else:
+            if not (scanned or eye.sees(span)):
                 hidden.append(span["text"])
-        if line["dir"][0] > 0.99:
-            runs += [run for span in spans if (run := _run(span, scanned)).text]
-        elif words := clean("".join(span["text"] for span in spans)).strip():
+            elif not level:
+                across += span["text"]
+            elif (run := _run(span, scanned)).text:
+                runs.append(run)
+        if across and (words := clean(across).strip()):
             turned.append(words)
     size = page.cropbox.width, page.cropbox.height
     sheet = Sheet(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
@@ -73,9 +79,7 @@ def _main_direction(lines: list[Json]) -> tuple[int, int]:
 
 
 def _run(span: Json, scanned: bool) -> Run:
-    style = span.get("ruled", 0)
+    style, box = span.get("ruled", 0), span["bbox"]
     if not scanned:  # an OCR engine only guesses at type
-        flags = span["flags"]
-        style |= BOLD * bool(flags & 16 or span["char_flags"] & _HEAVY)
-        style |= ITALIC * bool(flags & 2) | RAISED * (flags & 1)
-    return Run(clean(span["text"]), span["bbox"][0], span["bbox"][2], span["origin"][1], span["size"], style)
+        style |= _STYLES[span["flags"] & 31] | (BOLD if span["char_flags"] & _HEAVY else 0)
+    return Run(clean(span["text"]), box[0], box[2], span["origin"][1], span["size"], style)

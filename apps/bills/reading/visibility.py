@@ -5,6 +5,7 @@ from typing import Any
 
 import pymupdf
 
+_VECTOR = 3  # a type of block
 _PAINTED = 16 | 32  # bits of MuPDF's char_flags
 _SMALLEST, _FAINTEST = 2.5, 12  # points, and alpha out of 255
 _CONTRAST = 24  # shades of grey out of 255
@@ -15,9 +16,19 @@ def is_painted(span: dict[str, Any]) -> bool:
 
 
 class Eye:
-    def __init__(self, page: pymupdf.Page, pictures: list[pymupdf.Rect]) -> None:
+    def __init__(
+        self, page: pymupdf.Page, blocks: list[dict[str, Any]], pictures: list[pymupdf.Rect]
+    ) -> None:
         self._page = page
-        self._grounds = [*((p.x0, p.y0, p.x1, p.y1) for p in pictures), *self._fills()]
+        # What could be painted under words or over them, other than the paper itself.
+        self._grounds = [(each.x0, each.y0, each.x1, each.y1) for each in pictures] + [
+            block["bbox"]
+            for block in blocks
+            if block["type"] == _VECTOR
+            and not block["stroked"]
+            and block["bbox"][3] - block["bbox"][1] > _SMALLEST
+            if block["number"] or block["color"] != 0xFFFFFF
+        ]
 
     def sees(self, span: dict[str, Any]) -> bool:
         if not is_painted(span) or span["size"] <= _SMALLEST:
@@ -31,17 +42,6 @@ class Eye:
             ):
                 return self._shows(span)
         return bool(span["color"] & 0xF0F0F0 != 0xF0F0F0)
-
-    def _fills(self) -> list[tuple[float, ...]]:
-        """What could be painted under words or over them, other than the paper itself."""
-        if b" re" not in self._page.read_contents() and not self._page.get_xobjects():
-            return []
-        return [
-            drawing["rect"]
-            for drawing in self._page.get_cdrawings()
-            if (fill := drawing.get("fill")) and drawing["rect"][3] - drawing["rect"][1] > _SMALLEST
-            if drawing["seqno"] or min(fill) < 1
-        ]
 
     @cached_property
     def _picture(self) -> tuple[bytes, int, float]:
