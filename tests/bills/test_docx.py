@@ -6,8 +6,8 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from apps.bills.reading.docx import package, read_docx
 from apps.bills.reading.document import UnreadableError
+from apps.bills.reading.docx import package, read_docx
 
 LEVELS = [("decimal", "Section %1."), ("lowerLetter", "(%2)"), ("lowerRoman", "(%3)")]
 

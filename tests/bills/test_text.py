@@ -139,6 +139,17 @@ def test_sections_stand_under_their_divisions_and_passages_under_their_numbers()
     assert labels == ["(a)", "(a)(1)", "(a)(1)(A)", "(a)(1)(B)", "(a)(2)", "(b)"]
 
 
+def test_a_division_of_the_law_being_amended_is_not_one_of_the_bills():
+    first, second = read_text(
+        """SECTION 1. Chapter 51 is amended by adding Subchapter L to read as follows:
+        SUBCHAPTER L. FERRIES
+        Sec. 51.601. A ferry shall carry life jackets.
+        SECTION 2. This Act takes effect at once."""
+    ).sections
+    assert first.text.endswith("life jackets.")
+    assert second.within == ()
+
+
 def test_markdown_is_split_by_its_headings_and_its_marks_are_not_words():
     reading = read_text(
         "# Library plan\n\n## Opening hours\n\nBranches **shall** open on ~~Saturdays~~ [Sundays](http://x.test).\n\n"

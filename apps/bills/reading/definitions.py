@@ -14,7 +14,7 @@ _MEANS = (
 )
 _TERM = re.compile(_QUOTED)
 _DEFINING = re.compile(
-    rf"{_QUOTED}(?:,? (?:and|or) .{{4,80}}?[”\"’'])?(?:,[^.;“”]{{0,120}},| \([^)]*\))?,? {_MEANS}"
+    rf"{_QUOTED}(?:,? (?:and|or) .{{4,80}}?[”\"’'])?(?:,[^.;“”]{{0,120}},| \([^)]*\))?,? ?{_MEANS}"
 )
 _NAMING = re.compile(rf"\((?:[^()“”]{{0,70}}\b(?:as|called|hereinafter) )?(?:the |an? )?{_QUOTED}\)")
 _BARE = re.compile(
@@ -82,7 +82,7 @@ def find_definitions(section: Section) -> Iterator[Definition]:
 
 
 def _term(found: re.Match[str]) -> str:
-    return re.sub(r"^(?:the|an?) ", "", found["double"] or found["single"]).strip(" ,.")
+    return re.sub(r"^(?:the|an?)(?: |$)", "", found["double"] or found["single"]).strip(" ,.")
 
 
 def _terms(passage: Passage, listed: bool) -> list[str]:

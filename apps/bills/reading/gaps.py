@@ -37,7 +37,8 @@ def fill_gaps(paragraphs: list[Paragraph], chain: list[Opening], listed: set[int
     for before, after, between in _gaps(paragraphs, chain):
         for index in between if after else ():
             for found in _readings(paragraphs[index], index) if index not in listed else ():
-                if _fits(before, found, after) and (found.family.noun or found.family.form):
+                led_into = paragraphs[index - 1].text.endswith(":")
+                if _fits(before, found, after) and any(found.family) and not (before and led_into):
                     filled.append(before := found)
                     break
     return sorted(filled, key=lambda opening: opening.index)
@@ -69,6 +70,8 @@ def _fits(before: Opening | None, found: Opening, after: Opening | None) -> bool
         return follows(found, after)
     if found.family != before.family:
         return follows(before, found) and follows(found, after)
+    if after.value[0] - before.value[0] == 2 and found.spelling == after.spelling != "":
+        return True  # the one number that is missing, misprinted
     rising = before.value < found.value < after.value
     if is_first(found) and (rising or follows(found, after)):
         return True

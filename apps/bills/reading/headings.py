@@ -6,7 +6,7 @@ from apps.bills.reading.layout import BOLD, ITALIC, Paragraph, stretches
 from apps.bills.reading.patterns import ENUMERATOR
 
 _CAPITALS = re.compile(r"[A-Z][A-Z\d ,;:'’&/()\-–]{3,200}?[A-Z)]\.(?: |(?=\())")
-_RUN_IN = re.compile(r"[A-Z][^.—]{2,150}\.? ?(?<=[. ])(?:—|--) ?")
+_RUN_IN = re.compile(r"[A-Z][^.—]{2,150}\.? ?(?<=[. ])(?:— ?|-- ?|[–-] )")
 _VERB = re.compile(r"\b(?:shall|must|may|should|will|is|are|means|has|have)\b")
 _TITLE_CASE = re.compile(
     r"[A-Z][\w’'-]+(?:[,;]? (?:[A-Z][\w’'-]+|and|of|for|to|the|on|in)){0,7}\. (?=[A-Z(])"
@@ -29,6 +29,11 @@ def is_heading(paragraph: Paragraph) -> bool:
     if paragraph.centred or paragraph.size > 1.15 or paragraph.share(ITALIC) > 0.9:
         return True
     return len(text) < 90 and text[0].isupper() and not _VERB.search(text)
+
+
+def is_set_as_heading(paragraph: Paragraph) -> bool:
+    marked = max(map(paragraph.share, (BOLD, ITALIC))) > 0.9
+    return marked or paragraph.centred or paragraph.size > 1.15 or paragraph.text.isupper()
 
 
 def heading_length(words: Paragraph, *, has_body: bool) -> int:

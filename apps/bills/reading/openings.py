@@ -49,12 +49,12 @@ def opening_at(paragraph: Paragraph, index: int, start: int = 0) -> Opening | No
         family = Family("", "bold" if bold else found["stop"])
     else:
         return None
-    number = found["number"].replace(" ", "")
+    number = re.sub(r" (?=[a-z]$)", "", found["number"])
     return Opening(index, number, found.end(), family, _value(number), noun.lower().rstrip("."))
 
 
 def _value(number: str) -> tuple[int, ...]:
     if spelled := roman_value(number) or NUMBER_WORDS.get(number.lower()):
         return (spelled,)
-    number = re.sub(r"(?<=\d)(?:er|[º°o])$", "", number)
+    number = re.sub(r"(?<=\d)(?:er|[º°o])\b", "", number)
     return tuple(int(p) if p.isdigit() else ord(p) - 96 for p in re.findall(r"\d+|[a-z]", number.lower()))

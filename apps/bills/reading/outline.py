@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from apps.bills.reading.document import UNTITLED, Note, SectionKind, Span
-from apps.bills.reading.headings import heading_length, is_heading, tidy
+from apps.bills.reading.headings import heading_length, is_heading, is_set_as_heading, tidy
 from apps.bills.reading.layout import BOLD, Paragraph
 from apps.bills.reading.openings import Opening
-from apps.bills.reading.patterns import CONTAINER, CONTENTS, SCHEDULE
+from apps.bills.reading.patterns import CONTAINER, CONTENTS, SCHEDULE, leads_into_law
 from apps.bills.reading.sequence import opens_back_matter
 
 _RECITALS = re.compile(r"whereas\b", re.I)
@@ -44,6 +44,8 @@ class Outliner:
         self.spare_notes: list[Note] = []
         self.headed_matter = not chain  # whether text stands under headings outside any section
         self.in_back_matter = False
+        self.encloses = False  # whether the open section sets out headings that are not the bill's own
+        self.set_headings = not chain and sum(is_heading(p) and is_set_as_heading(p) for p in paragraphs) > 1
         unheaded = [o for o in chain if not self._has_own_heading(o)]
         most = max(0.6 * len(chain), 1)
         self.side_headings = sum(bool(paragraphs[o.index].side_note) for o in unheaded) >= most
@@ -72,6 +74,8 @@ class Outliner:
                 self._open("contents", "Contents", paragraph)
         elif index > max(self.last, 0) and opens_back_matter(paragraph):
             return self._open_back_matter(index)
+        elif self._is_enclosed(index):
+            pass
         elif not self.in_back_matter and (found := self._container(index)):
             return self._enter_container(index, found)
         elif not self.in_back_matter and (end := self._take_headings(index)) > index:
@@ -90,7 +94,23 @@ class Outliner:
             kind: SectionKind = "front" if self.openings else "unnumbered"
             self._open(kind, "Opening words" if self.openings else UNTITLED, paragraph)
         self.parts[-1].paragraphs.append(paragraph)
+        self.encloses |= self._in("section") and leads_into_law(paragraph.text)
         return index + 1
+
+    def _is_enclosed(self, index: int) -> bool:
+        """In a section that sets out other law, or the contents, only headings of the next section end it."""
+        if not self.encloses or index > self.last:
+            return self.encloses and not self._starts_cover(index)
+        ahead = index
+        while ahead - index < 8 and (
+            self._is_heading(ahead) or (self._is_free(ahead) and self._container(ahead))
+        ):
+            ahead += 1
+        paragraph = self.paragraphs[index]
+        small = (
+            paragraph.size < 0.95 and not paragraph.styles[:1].strip(b"\0") and not paragraph.text.isupper()
+        )
+        return ahead not in self.openings or small or leads_into_law(self.paragraphs[index - 1].text)
 
     def _in(self, kind: SectionKind) -> bool:
         return bool(self.parts) and self.parts[-1].kind == kind
@@ -98,7 +118,7 @@ class Outliner:
     def _open(self, kind: SectionKind, label: str, paragraph: Paragraph) -> Part:
         within = tuple(name for _, name in self.divisions)
         self.parts.append(Part(kind, label, paragraph.spans[0], within, head=self.unplaced))
-        self.unplaced = []
+        self.unplaced, self.encloses = [], False
         return self.parts[-1]
 
     def _keep_unplaced(self) -> None:
@@ -144,6 +164,9 @@ class Outliner:
         end = index
         while self._is_heading(end) and end - index < 8:
             end += 1
+        # Where type marks the headings, a short plain line after one is text.
+        while self.set_headings and end > index and not is_set_as_heading(self.paragraphs[end - 1]):
+            end -= 1
         headings = self.paragraphs[index:end]
         if not headings or end == len(self.paragraphs):
             return index
@@ -207,6 +230,7 @@ class Outliner:
             part.heading = tidy(paragraph.text[opening.end : start])
         part.head += [paragraph.cut(0, start), *self.paragraphs[opening.index + 1 : end]]
         part.paragraphs.append(paragraph.cut(start))
+        self.encloses = leads_into_law(paragraph.text) or "table of contents" in (part.heading or "").lower()
         return end
 
     def _open_back_matter(self, index: int) -> int:
@@ -218,7 +242,9 @@ class Outliner:
         if not found:
             self._open("unnumbered", paragraph.text.capitalize().rstrip("."), paragraph)
             return index + 1
-        label = " ".join(w.capitalize() if len(w) > 4 or w == "THE" else w for w in found["label"].split())
+        label = " ".join(
+            w if re.fullmatch(r"[IVXL\d]+[A-Za-z]?", w) else w.capitalize() for w in found["label"].split()
+        )
         part = self._open("schedule", label, paragraph)
         rest = paragraph.text[found.end() :]
         if not _BRINGS_IN.match(rest):

@@ -4,7 +4,8 @@ import re
 
 _ROMAN = r"(?=[IVXLC])(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _FIGURE = (
-    r"\d{1,6}(?:\.?[º°]|[A-Za-z]{1,3}\b|\ (?:bis|ter|quater)\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
+    r"\d{1,6}(?:\.?[º°]|[A-Za-z]{1,3}\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
+    r"(?:\ (?:bis|ter|quater|quinquies)\b)?"
 )
 _WORDS = "ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN|EIGHT|NINE|TEN"
 NUMBER_WORDS = {word: n for n, word in enumerate(_WORDS.lower().split("|"), 1)} | {"premier": 1, "primero": 1}
@@ -51,6 +52,12 @@ ENUMERATOR = re.compile(
     r"[“\"‘]?(?:\((?P<mark>\d{1,3}[A-Za-z]{0,2}(?:\.\d+)?|[a-z]{1,2}(?:[.-]\d+)?|[A-Z]{1,2}|[ivxl]+|[IVXL]+)\)"
     r"(?=[ (“A-Z]|$)|(?P<dotted>[a-z]|[ivx]{2,4})[.)] |[•▪◦●] ?|Subd(?:\.|ivision) (?P<named>\d+[a-z]?)\. )"
 )
+_AMENDING = re.compile(r"\b(?:amended|insert|add|substitut|replac|to read)[^.]*[:—]$")
+
+
+def leads_into_law(text: str) -> bool:
+    """Whether what follows are words that the bill puts into other law."""
+    return text.endswith((":", "—")) and bool(_AMENDING.search(text[-300:]))
 
 
 def roman_value(numeral: str) -> int:

@@ -23,7 +23,8 @@ _WIDEST_WRAP = 132
 
 def decode(data: bytes) -> str | None:
     """None if it is not text."""
-    found = chardet.detect(data, encoding_era=_ERAS, max_bytes=MOST_CHARACTERS, prefer_superset=True)
+    lines = data.replace(b"\r", b"\n")  # or the way lines end would count as evidence
+    found = chardet.detect(lines, encoding_era=_ERAS, max_bytes=MOST_CHARACTERS, prefer_superset=True)
     return data.decode(found["encoding"], errors="replace") if found["encoding"] else None
 
 

@@ -60,11 +60,12 @@ class References:
             number, bracket, rest = item[0].partition("(")
             parts = bracket + rest
             start = found.start() if item.start() == found.start("list") else item.start()
+            seen_from = passage.label if last is None else ""
             if noun.startswith("paragraph") and number:
-                number, parts = "", item[0]
+                number, parts, seen_from = "", item[0], ""
             if not number:
                 target = section if last is None else self._sections[last]
-                if passages := _within(target, parts, passage.label if last is None else ""):
+                if passages := _within(target, parts, seen_from):
                     yield Link("reference", start, item.end(), target.key, passages)
                 continue
             name = {"sch": "schedule ", "ann": "annex "}.get(noun[:3], "") + number.lower()

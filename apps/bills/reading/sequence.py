@@ -1,15 +1,13 @@
 """Chooses the document's own sections: the best run of numbers printed in one way."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
 
 from apps.bills.reading.layout import Paragraph
 from apps.bills.reading.openings import Family, Opening
-from apps.bills.reading.patterns import CONTAINER, EXPLANATION, SCHEDULE
+from apps.bills.reading.patterns import CONTAINER, EXPLANATION, SCHEDULE, leads_into_law
 
-_AMENDING = re.compile(r"\b(?:amended|insert|add|substitut|replac|to read)[^.]*[:—]$")
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
 
@@ -125,7 +123,7 @@ def _inserted(members: list[Opening], paragraphs: list[Paragraph]) -> set[int]:
     inserted: set[int] = set()
     own = None
     for position, member in enumerate(members):
-        led_into = own is not None and _AMENDING.search(paragraphs[member.index - 1].text[-300:])
+        led_into = own is not None and leads_into_law(paragraphs[member.index - 1].text)
         goes_on = position - 1 in inserted and follows(members[position - 1], member)
         if own and (led_into or goes_on) and not follows(own, member):
             inserted.add(position)
