@@ -20,7 +20,7 @@ def saved(document):
 def numbered_document():
     document = docx.Document()
     levels = "".join(
-        f'<w:lvl w:ilvl="{n}"><w:start w:val="1"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{n}"><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
         for n, (form, text) in enumerate(LEVELS)
     )
     numbering = document.part.numbering_part.element

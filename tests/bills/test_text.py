@@ -8,7 +8,10 @@ from apps.bills.reading.plain import read_text
 from apps.bills.reading.reader import read_file
 from tests.bills.drafts import sentence
 
-CAFE = "SECTION 1. HOURS.\n(a) A café shall close by 2 a.m.—unless the owner’s licence under § 4 allows.\n(b) It costs £40.\n"
+CAFE = """SECTION 1. HOURS.
+(a) A café shall close by 2 a.m.—unless the owner’s licence under § 4 allows.
+(b) It costs £40.
+"""
 
 
 def outline(reading):
@@ -57,7 +60,7 @@ STYLES = {
         [(n, None) for n in "123456"],
     ),
     "lettered parts": (
-        "PART A\nSec. A-1. The fee is repealed.\nSec. A-2. The levy is repealed.\nPART B\nSec. B-1. The toll is repealed.",
+        "PART A\nSec. A-1. It is repealed.\nSec. A-2. It is void.\nPART B\nSec. B-1. It is spent.",
         [("A-1", None), ("A-2", None), ("B-1", None)],
     ),
     "decimals under articles": (
@@ -96,7 +99,7 @@ STYLES = {
         [("1er", None), ("1er bis", None), ("2", None)],
     ),
     "German": (
-        "§ 1 Zweck des Gesetzes\nDieses Gesetz regelt den Fährverkehr.\n§ 2 Übergangsvorschrift\nEs gilt ab sofort.",
+        "§ 1 Zweck des Gesetzes\nEs regelt die Fähren.\n§ 2 Übergangsvorschrift\nEs gilt ab sofort.",
         [("1", "Zweck des Gesetzes"), ("2", "Übergangsvorschrift")],
     ),
 }
@@ -182,9 +185,10 @@ def test_text_saved_from_a_print_keeps_its_pages_and_lines():
 
 
 PARAGRAPHS = [
-    "SEC. {n}. FEES.", "Section {n}. {s}", "{n}. {s}", "Article {n}", "PART {n}", "TITLE I—FERRIES", "SCHEDULE {n}",
-    "CONTENTS", "Annual reports", "GENERAL MATTERS", "(a) {s}", "({n}) {s}", "{s}", "{s} {s}", "“SEC. {n}. {s}”",
-    "WHEREAS {s}", "Explanatory notes", "{n}", "The Act is amended to read:", "Sec. {n}. Fees.", "ANNEX",
+    "SEC. {n}. FEES.", "Section {n}. {s}", "{n}. {s}", "Article {n}", "PART {n}", "TITLE I—FERRIES",
+    "SCHEDULE {n}", "CONTENTS", "Annual reports", "GENERAL MATTERS", "(a) {s}", "({n}) {s}", "{s}", "{s} {s}",
+    "“SEC. {n}. {s}”", "WHEREAS {s}", "Explanatory notes", "{n}", "The Act is amended to read:",
+    "Sec. {n}. Fees.", "ANNEX",
 ]  # fmt: skip
 
 

@@ -42,7 +42,7 @@ def lift_line_numbers(sheets: list[Sheet]) -> None:
             kept
             for stack in page
             if (kept := [figure for figure in stack if figure.value % step == 0])
-            and (_step(sheet, kept) == step or _stands_in(margins, kept) or _is_only(sheet, kept, step))
+            and (_step(sheet, kept) == step or _stands_in(margins, kept) or _is_short(sheet, kept, step))
         ]
         fitting.sort(key=lambda stack: (-len(stack), stack[0].run.x0))
         # Two columns may each be numbered. Beside every line, though, a second stack is a list's numbers.
@@ -107,10 +107,12 @@ def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:
     return rising and all(any(round(f.run.x1) + d in margins for d in (-1, 0, 1)) for f in stack)
 
 
-def _is_only(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
-    """The one number of a short page, which stands beyond all its words."""
+def _is_short(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
+    """The first two numbers on a cover, or the one number of a short page, beyond all its words."""
     figure = stack[0]
-    if len(stack) > 1 or figure.value != step or abs(figure.row - step) > 3 or step == 1:
+    if step == 1:
+        return [(each.value, each.row - figure.row) for each in stack] == [(1, 0), (2, 1)]
+    if len(stack) > 1 or figure.value != step or abs(figure.row - step) > 3:
         return False
     others = [run for row in sheet.rows for run in row.runs if run is not figure.run]
     return all(run.x0 > figure.run.x1 for run in others) or all(run.x1 < figure.run.x0 for run in others)

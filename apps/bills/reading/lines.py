@@ -12,7 +12,8 @@ _STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$"
 _PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
 _REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
 _CITES = re.compile(r"\b(?:sub-?)?(?:section|paragraph|clause|division|point)s?$")
-_ABBREVIATION = re.compile(r"\b(?:No|Nos|[A-Z]|Stat|Sec|Art|seq|[cs]|Mr|Ms|Mrs)\.$")
+_TITLED = re.compile(r"(?i:division|(?:sub)?(?:title|part|chapter)) \w{1,6}—|SEC\. \d+\. ")
+_ABBREVIATION = re.compile(r"\b(?:No|Nos|[A-Z]|Stat|Sec|Art|Con|Res|Pub|Fed|Reg|St|v|seq|[cs]|Mr|Ms|Mrs)\.$")
 _BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
 
 
@@ -33,6 +34,11 @@ def read_lines(sheets: list[Sheet], body: float) -> list[Line]:
         _place(sheet, row, *frames[sheet.page, row.column], body) for sheet in sheets for row in sheet.rows
     ]
     leading = _leading(sheets)
+    # A justified line is full, though a table or a list on its page may be set wider.
+    edges = Counter(round(item.x1) for item in placed)
+    for item in placed:
+        if edges[round(item.x1)] > max(0.1 * len(placed), 20):
+            item.room = 0
     for before, this in pairwise(placed):
         this.line.opens = _opens(before, this, leading[before.line.place.page or 0])
     return [item.line for item in placed]
@@ -123,6 +129,10 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         closed = stopped or _PAUSE.search(ending)
         outdented = this.x0 < before.x0 - 3 and not above.opens
         return (spaced and (short or stopped)) or bool(closed and (short or outdented))
+    if line.text[0] in '“‘"' and ending.endswith(";"):
+        return True  # the next in a list of definitions
+    if _TITLED.match(line.text) and (heavy or above.centred or CONTAINER.match(above.text)):
+        return True
     if any(pattern.match(line.text) for pattern in (NAMED_NUMBER, CONTAINER, SCHEDULE, _BARE_NUMBER)):
         fresh = line.styles[0] & BOLD and not above.styles[-1] & BOLD
         fresh = fresh or (line.text.isupper() and ending[-3:].islower() and not _BARE_NUMBER.match(line.text))

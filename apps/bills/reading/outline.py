@@ -13,6 +13,7 @@ from apps.bills.reading.sequence import opens_back_matter
 _RECITALS = re.compile(r"whereas\b", re.I)
 _ENACTING = re.compile(r"ha(?:ve|s) adopted this|(?:now,? )?(?:therefore,? )?be it\b|now,? therefore", re.I)
 _BRINGS_IN = re.compile(r"[(\[]?(?:see )?(?:sub)?(?:section|article|clause)s? \d", re.I)
+_CITATION = re.compile(r"\bch?\. ?\d|^\d+ of \d{4}|\bUSC\b")  # a side note that names an Act
 _CROSS_HEADING = "heading"
 
 
@@ -29,6 +30,10 @@ class Part:
     paragraphs: list[Paragraph] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     head: list[Paragraph] = field(default_factory=list)
+
+
+def _lists_contents(part: Part) -> bool:
+    return "table of contents" in (part.heading or "").lower()
 
 
 class Outliner:
@@ -107,10 +112,8 @@ class Outliner:
         ):
             ahead += 1
         paragraph = self.paragraphs[index]
-        small = (
-            paragraph.size < 0.95 and not paragraph.styles[:1].strip(b"\0") and not paragraph.text.isupper()
-        )
-        return ahead not in self.openings or small or leads_into_law(self.paragraphs[index - 1].text)
+        entry = _lists_contents(self.parts[-1]) and paragraph.size < 0.95 and not paragraph.share(BOLD)
+        return ahead not in self.openings or entry or leads_into_law(self.paragraphs[index - 1].text)
 
     def _in(self, kind: SectionKind) -> bool:
         return bool(self.parts) and self.parts[-1].kind == kind
@@ -177,7 +180,9 @@ class Outliner:
                 if headings[:-1]:
                     self._enter(_CROSS_HEADING, " ".join(p.text for p in headings[:-1]), headings[:-1])
                 return self._open_section(self.openings[end], headings[-1])
-            if index == 0 or (end == self.first and not self.unplaced and headings[0].text.endswith(".")):
+            if index == 0 or (
+                end == self.first and not self.unplaced and headings[0].text.endswith((".", "]"))
+            ):
                 return index
             self._enter(_CROSS_HEADING, " ".join(p.text for p in headings), headings)
             return end
@@ -200,7 +205,9 @@ class Outliner:
 
     def _heading_length(self, opening: Opening) -> int:
         words = self.paragraphs[opening.index].cut(opening.end)
-        return heading_length(words, has_body=self._is_free(opening.index + 1))
+        return heading_length(
+            words, has_body=self._is_free(opening.index + 1) or opening.index + 1 in self.listed
+        )
 
     def _has_own_heading(self, opening: Opening) -> bool:
         return self._heading_length(opening) > 0 or self._heading_below(opening)
@@ -223,14 +230,14 @@ class Outliner:
             part.head.append(above)
         elif self._heading_below(opening):
             part.heading, end = tidy(self.paragraphs[end].text), end + 1
-        elif self.side_headings and paragraph.side_note:
+        elif self.side_headings and paragraph.side_note and not _CITATION.search(paragraph.side_note.text):
             part.heading = tidy(paragraph.side_note.text)
         else:
             start += self._heading_length(opening)
             part.heading = tidy(paragraph.text[opening.end : start])
         part.head += [paragraph.cut(0, start), *self.paragraphs[opening.index + 1 : end]]
         part.paragraphs.append(paragraph.cut(start))
-        self.encloses = leads_into_law(paragraph.text) or "table of contents" in (part.heading or "").lower()
+        self.encloses = leads_into_law(paragraph.text) or _lists_contents(part)
         return end
 
     def _open_back_matter(self, index: int) -> int:
