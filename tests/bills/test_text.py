@@ -166,6 +166,13 @@ def test_markdown_is_split_by_its_headings_and_its_marks_are_not_words():
     assert (cost.heading, cost.text) == ("Who pays?", "Item | Cost\nStaff | 2 * 3")
 
 
+def test_a_numbered_list_does_not_displace_a_papers_headings():
+    reading = read_text(
+        "## Hours\n\nA café shall close by two, or else its licence ends.\n\n## Fees\n\n1. It is £40.\n2. It may rise."
+    )
+    assert [(s.heading, len(s.passages)) for s in reading.sections] == [("Hours", 1), ("Fees", 2)]
+
+
 def test_text_saved_from_a_print_keeps_its_pages_and_lines():
     rows = [
         "    Section 1. The vehicle law is amended by adding a rule that",

@@ -52,6 +52,7 @@ ENUMERATOR = re.compile(
     r"[“\"‘]?(?:\((?P<mark>\d{1,3}[A-Za-z]{0,2}(?:\.\d+)?|[a-z]{1,2}(?:[.-]\d+)?|[A-Z]{1,2}|[ivxl]+|[IVXL]+)\)"
     r"(?=[ (“A-Z]|$)|(?P<dotted>[a-z]|[ivx]{2,4})[.)] |[•▪◦●] ?|Subd(?:\.|ivision) (?P<named>\d+[a-z]?)\. )"
 )
+ENACTING = re.compile(r"\b(?:enact(?:s|ed)?|ordain(?:s|ed)|resolved|have adopted|has adopted)\b", re.I)
 _AMENDING = re.compile(r"\b(?:amended|insert|add|substitut|replac|to read)[^.]*[:—]$")
 
 

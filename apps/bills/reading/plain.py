@@ -16,7 +16,7 @@ from apps.bills.reading.printed import read_sheets
 from apps.bills.reading.typescript import typescript_sheets
 
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_DEBRIS = re.compile(r"\x1b\[[\d;]*m|\x00")  # a terminal's colour codes, and padding
 _STOP = re.compile(r"(?:[.:;?!—]|--|[;,] (?:and|or))[”’\"')]*$")
 _WIDEST_WRAP = 132
 
@@ -30,7 +30,7 @@ def decode(data: bytes) -> str | None:
 
 def read_text(text: str, language: str = "") -> Reading:
     check_length(len(text))
-    text = _COLOUR_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = _DEBRIS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     if sheets := typescript_sheets(text):
         return read_sheets(sheets, language)
     if is_markdown(text):

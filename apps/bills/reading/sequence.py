@@ -4,9 +4,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
 
+from apps.bills.reading.headings import is_heading, is_set_as_heading
 from apps.bills.reading.layout import Paragraph
 from apps.bills.reading.openings import Family, Opening
-from apps.bills.reading.patterns import CONTAINER, EXPLANATION, SCHEDULE, leads_into_law
+from apps.bills.reading.patterns import CONTAINER, ENACTING, EXPLANATION, SCHEDULE, leads_into_law
 
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
@@ -26,7 +27,7 @@ def choose_sections(
         chain = _best_chain(_without_subsections(members), paragraphs, containers, vouched)
         if len(body := _before_back_matter(chain, members, annexes)) < len(members):
             chain = _best_chain(_without_subsections(body), paragraphs, containers, vouched)
-        if _is_credible(chain, paragraphs):
+        if _is_credible(chain, paragraphs) and not _is_list_in_paper(chain, paragraphs):
             chains.append(chain)
     outermost = [chain for chain in chains if not any(_holds(other, chain) for other in chains)]
     return max(outermost, key=_weight, default=[])
@@ -157,6 +158,28 @@ def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
     if len(chain) == 1:
         return chain[0].index == 0 and chain[0].number == "1" and chain[0].family.form != ""
     return steps >= (len(chain) - 1) / 2 and (is_first(chain[0]) or steps > 2 or chain[0].index == 0)
+
+
+def _is_list_in_paper(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
+    """A paper that enacts nothing goes by its headings, whatever numbered lists stand under them."""
+    first, last = chain[0].index, chain[-1].index
+    if (
+        chain[0].family.noun
+        or chain[0].family.form == "bold"
+        or any(ENACTING.search(p.text) for p in paragraphs[:first])
+    ):
+        return False
+    headings = [
+        index
+        for index, (paragraph, after) in enumerate(pairwise(paragraphs))
+        if is_heading(paragraph) and is_set_as_heading(paragraph) and not is_heading(after)
+    ]
+    spanned = sum(len(paragraph.text) for paragraph in paragraphs[first : last + 1])
+    outside = [
+        index for index in headings if not first < index < last and not opens_back_matter(paragraphs[index])
+    ]
+    brief = spanned < 0.5 * sum(len(paragraph.text) for paragraph in paragraphs)
+    return brief and len(outside) > 1 and last - first < 2 * len(chain)
 
 
 def _holds(outer: list[Opening], inner: list[Opening]) -> bool:
