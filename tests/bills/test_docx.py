@@ -95,6 +95,26 @@ def test_tables_links_and_fields_give_their_words_and_running_heads_do_not():
     )
 
 
+def test_line_breaks_symbols_and_powers_keep_their_meaning():
+    document = docx.Document()
+    signs = (
+        '<w:r><w:sym w:font="Symbol" w:char="F0A3"/></w:r>'
+        + run(" 10")
+        + run("3", '<w:vertAlign w:val="superscript"/>')
+    )
+    add(
+        document,
+        run("(a) Dust shall be "),
+        signs,
+        run(" grains."),
+        "<w:r><w:br/></w:r>",
+        run("(b) It may vary."),
+    )
+    assert (
+        read_docx(saved(document), "").sections[0].text == "(a) Dust shall be ≤ 10³ grains.\n(b) It may vary."
+    )
+
+
 def test_a_damaged_file_another_archive_and_one_that_unpacks_too_large_are_refused(monkeypatch):
     content = saved(docx.Document())
     with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:

@@ -44,6 +44,39 @@ STYLES = {
         § 3. This act shall take effect immediately.""",
         [("1", None), ("2", None), ("3", None)],
     ),
+    "quoted sections whose numbers happen to follow the bill's own": (
+        """Section 1. Sections 2 and 3 of the Ferry Law are amended to read:
+        Section 2. Register. The board shall keep one.
+        Section 3. Penalties. A fine may be imposed.
+        Section 2. Section 9 of the Ferry Law is repealed.
+        Section 3. This act shall take effect in 60 days.""",
+        [("1", None), ("2", None), ("3", None)],
+    ),
+    "a citation between the lead-in and the law": (
+        """Be it enacted by the People:
+        Section 5. The Boat Act is amended by changing Sections 1 and 2 as follows:
+        (625 ILCS 45/1)
+        Sec. 1. Fines. A fine may be imposed.
+        (625 ILCS 45/2)
+        Sec. 2. Terms. A licence may be renewed.
+        Section 99. This Act takes effect upon becoming law.""",
+        [("5", None), ("99", None)],
+    ),
+    "single quotation marks": (
+        """Article 1
+        In Regulation 44, the following Articles are inserted:
+        ‘Article 1a
+        A licence shall be valid for three years.
+        Article 1b
+        It may be renewed.’.
+        Article 2
+        This Regulation shall enter into force at once.""",
+        [("1", None), ("2", None)],
+    ),
+    "a number repeated before each part": (
+        "SECTION 1.(a) It is void.\nSECTION 1.(b) It is spent.\nSECTION 2. This act is effective at once.",
+        [("1", None), ("2", None)],
+    ),
     "new sections": (
         """NEW SECTION. Sec. 1. The legislature finds that ferries are vital.
         Sec. 2. RCW 47.60.010 and 2015 c 5 s 1 are each amended to read as follows:

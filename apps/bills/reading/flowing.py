@@ -20,5 +20,7 @@ def read_flowing(lines: list[Line], language: str, warnings: tuple[str, ...] = (
     if choice.kept:
         lines = [line for line, kept in zip(lines, choice.kept, strict=True) if kept]
     reading = find_structure(lines, Vocabulary(line.text for line in lines))
+    if any("\ufffd" in line.text for line in lines):
+        warnings += ("Some characters could not be identified, and show as \ufffd.",)
     warnings += choice.warnings
     return replace(reading, warnings=warnings, language=choice.language, languages=choice.languages)

@@ -9,12 +9,13 @@ from itertools import pairwise
 from statistics import median
 
 from apps.bills.reading.layout import Row, Sheet
+from apps.bills.reading.patterns import CONTAINER, NAMED_NUMBER, SCHEDULE
 from apps.bills.reading.rows import group_rows
 
 _DEPTH = 6  # rows from each edge that may be furniture
 _FOLIO = re.compile(r"(?:page\s*)?[-–—(\[ ]*(\d{1,4}|[ivx]{1,6})[-–—)\] ]*(?:(?:of|/)\s*\d+)?", re.I)
 _FIGURES = re.compile(r"(?<![\d.])\d{1,5}(?!\d|\.\d)")
-_DIVISION = re.compile(r"(article|section|sec\.|clause|part|chapter|title|schedule|annex) \S+", re.I)
+_YEARS = re.compile(r"(?:19|20)\d\d ?[-–/] ?\d{2,4}")
 
 
 @dataclass(slots=True)
@@ -27,6 +28,8 @@ class _Edge:
     words: str  # without figures or order, since facing pages mirror each other
     offsets: set[int]  # each figure in it, less the PDF page
     gap: float  # to the next row inward
+    unnumbered: bool  # on a page whose every line has a number
+    outside: bool  # and at the very edge, other than where a cover has its title
     repeats: int = 0
     paged: bool = False
 
@@ -77,9 +80,11 @@ def _edge(sheet: Sheet, *, top: bool) -> Iterator[_Edge]:
         if row.number or abs(level) > 0.3 * sheet.height:
             return
         text = row.text
-        offsets = {int(figure) - sheet.page for figure in _FIGURES.findall(text)}
+        offsets = {int(figure) - sheet.page for figure in _FIGURES.findall(_YEARS.sub("", text))}
         gap = abs(rows[index + 1].y - row.y) if index + 1 < len(rows) else sheet.height
-        yield _Edge(row, text, round(level), _words(text), offsets, gap)
+        unnumbered = sheet.line_step == 1
+        outside = unnumbered and abs(level) < 0.1 * sheet.height and index < 2 and sheet.page > 1
+        yield _Edge(row, text, round(level), _words(text), offsets, gap, unnumbered, outside)
 
 
 def _find_repeats(edges: list[_Edge]) -> None:
@@ -100,13 +105,14 @@ def _peel(side: list[_Edge], running: set[int], body: float, wide: float, pages:
     for index, edge in enumerate(side):
         small = edge.row.size < 0.92 * body
         clear, apart = small or edge.gap > 1.7 * body, small or edge.gap > wide
-        if edge.level > 0 and not small and _DIVISION.fullmatch(edge.text):
+        heading = any(pattern.fullmatch(edge.text) for pattern in (NAMED_NUMBER, CONTAINER, SCHEDULE))
+        if heading and edge.level > 0 and not (small or edge.unnumbered or edge.repeats > max(6, pages / 2)):
             break  # an article that happens to start each page
         folio = _FOLIO.fullmatch(edge.text) and index == count and (clear or edge.paged)
         usual = edge.repeats >= max(3, pages / 2)
         repeated = edge.level in running and (usual or (clear and edge.paged) or (apart and edge.repeats > 1))
-        # In a print of two pages nothing can repeat, but the page's number stands far from the head's words.
-        lone = pages < 4 and index == 0 and clear and _has_own_number(edge, body)
+        # In a print of two pages nothing can repeat, but a head has the page's number, or no line number.
+        lone = pages < 4 and clear and ((index == 0 and _has_own_number(edge, body)) or edge.outside)
         if (folio and (index == 0 or edge.level < 0 or edge.paged)) or repeated or lone:
             count = index + 1
         elif not small and edge.gap < 1.7 * body:
@@ -147,6 +153,8 @@ def _name_pages(sheets: list[Sheet], removed: list[list[_Edge]]) -> None:
             sheet.printed_page = str(sheet.page + max(shared, key=lambda offset: (support[offset], offset)))
         elif alone := [found[1] for edge in gone if (found := _FOLIO.fullmatch(edge.text))]:
             sheet.printed_page = alone[0]
+        elif 0 in offsets[index] and sheet.page > 1:
+            sheet.printed_page = str(sheet.page)
         elif roman := [folio for folio in folios if folio.isalpha() and folio.islower()]:
             sheet.printed_page = roman[0]
     # An opening page is counted, though its number is not printed.

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from apps.bills.reading.layout import Paragraph
-from apps.bills.reading.openings import Opening, opening_at
-from apps.bills.reading.sequence import follows, is_first, opens_back_matter
+from apps.bills.reading.openings import Opening, follows, is_first, opening_at
+from apps.bills.reading.sequence import opens_back_matter
 
 _MISREAD = re.compile(r"((?:sec(?:tion|\.)?|art(?:icle|\.)?) )?([\dlI|OSB]{1,4})[.,] ", re.I)
 _DIGITS = str.maketrans("lI|OSB", "111058")

@@ -3,11 +3,11 @@
 import re
 
 from apps.bills.reading.layout import BOLD, ITALIC, Paragraph, stretches
-from apps.bills.reading.patterns import ENUMERATOR
+from apps.bills.reading.patterns import AMENDS, ENUMERATOR, leads_into_law
 
 _CAPITALS = re.compile(r"[A-Z][A-Z\d ,;:'’&/()\-–]{3,200}?[A-Z)]\.(?: |(?=\())")
 _RUN_IN = re.compile(r"[A-Z][^.—]{2,150}\.? ?(?<=[. ])(?:— ?|-- ?|[–-] )")
-_VERB = re.compile(r"\b(?:shall|must|may|should|will|is|are|means|has|have)\b")
+_VERB = re.compile(r"\b(?:shall|must|may|should|will|is|are|means|has|have|takes|comes|expires|applies)\b")
 _TITLE_CASE = re.compile(
     r"[A-Z][\w’'-]+(?:[,;]? (?:[A-Z][\w’'-]+|and|of|for|to|the|on|in)){0,7}\. (?=[A-Z(])"
 )
@@ -47,6 +47,7 @@ def heading_length(words: Paragraph, *, has_body: bool) -> int:
         after = text[end:].lstrip(" .:—–-")
         if after and not after[0].islower():
             return len(text) - len(after)
+    has_body = has_body and not AMENDS.search(text) and not leads_into_law(text) and not text.endswith(":")
     if has_body and len(text) < 400 and (text.isupper() or words.share(BOLD) > 0.9):
         return len(text)
     for pattern in (_RUN_IN, _CAPITALS, _STOCK, _TITLE_CASE):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from apps.bills.reading.layout import Paragraph
-from apps.bills.reading.patterns import ENUMERATOR, roman_value
+from apps.bills.reading.patterns import ENUMERATOR, NAMED_NUMBER, roman_value
 
 _FIGURE = re.compile(r"(\d{1,3}[A-Za-z]?(?:\.\d{1,2})*)(?:\. |\) | (?=[A-Z(]))")
 # "(a) IN GENERAL.—(1) The ..." opens two levels in one paragraph.
@@ -37,7 +37,9 @@ def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
 
 def _marks(text: str) -> list[tuple[str, str]]:
     marks, position = [], 0
-    if found := _FIGURE.match(text):
+    if again := NAMED_NUMBER.match(text):  # some legislatures repeat a section's number before each part
+        position = again.end()
+    elif found := _FIGURE.match(text):
         marks.append(("." * (found[1].count(".") + 1), found[1]))
         position = found.end()
     while (found := ENUMERATOR.match(text, position)) and found.lastgroup:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from apps.bills.reading.characters import SOFT_HYPHEN, clean
+from apps.bills.reading.characters import SOFT_HYPHEN, SUPERSCRIPTS, clean
 from apps.bills.reading.document import Note, Span
 
 BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, INSERTED = 1, 2, 4, 8, 16, 32
@@ -42,7 +42,9 @@ class Row:
         if self._text is None:
             parts = [self.runs[0].text]
             for before, run in pairwise(self.runs):
-                parts.append(" " + run.text if apart(before, run) else run.text)
+                raised = run.style & RAISED and run.size < 0.85 * before.size
+                words = run.text.translate(SUPERSCRIPTS) if raised else run.text  # or 10⁶ would read 106
+                parts.append(" " + words if apart(before, run) else words)
             self._text = " ".join("".join(parts).split())
         return self._text
 

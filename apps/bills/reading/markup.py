@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from apps.bills.reading.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, stretches
+from apps.bills.reading.patterns import leads_into_law
 
 Ranges = list[tuple[int, int]]
 
@@ -58,11 +59,13 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
         "capitals": lambda: [found.span() for found in _CAPITALS.finditer(text)],
     }
     struck, underlined = stretches(styles, STRUCK), finders["underlined"]()
+    if any(text.endswith("((", 0, start) for start, _ in struck):
+        struck = [(a - 2 * text.endswith("((", 0, a), b + 2 * text.startswith("))", b)) for a, b in struck]
     bracketed = [found.span() for found in _BRACKETED.finditer(text)]
     if _states_brackets(legend) or (not struck and _beside(bracketed, underlined) > len(bracketed) / 3):
         struck += bracketed
     # Each style also serves for headings and emphasis; it means "new" only in an amending print.
-    share = 0.02 if any(line.place.line for line in lines) else 0.15
+    share = 0.02 if any(line.place.line or leads_into_law(line.text) for line in lines) else 0.15
     if style := _new_style(legend):
         new = finders[style]() or underlined
     elif sum(end - start for start, end in underlined) > share * len(text):

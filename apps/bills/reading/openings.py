@@ -58,3 +58,17 @@ def _value(number: str) -> tuple[int, ...]:
         return (spelled,)
     number = re.sub(r"(?<=\d)(?:er|[º°o])\b", "", number)
     return tuple(int(p) if p.isdigit() else ord(p) - 96 for p in re.findall(r"\d+|[a-z]", number.lower()))
+
+
+def follows(before: Opening, after: Opening) -> bool:
+    a, b = before.value, after.value
+    shared = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    if shared == len(b):
+        return False
+    return b[shared] == (a[shared] if shared < len(a) else 0) + 1 and all(n <= 1 for n in b[shared + 1 :])
+
+
+def is_first(opening: Opening) -> bool:
+    """1, 1.1, or the 101 or 2001 that starts a title."""
+    value = opening.value
+    return (value[0] == 1 or value[0] % 100 == 1) and all(part <= 1 for part in value[1:])

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from apps.bills.reading.document import UNTITLED, Note, SectionKind, Span
 from apps.bills.reading.headings import heading_length, is_heading, is_set_as_heading, tidy
@@ -12,7 +13,9 @@ from apps.bills.reading.sequence import opens_back_matter
 
 _RECITALS = re.compile(r"whereas\b", re.I)
 _ENACTING = re.compile(r"ha(?:ve|s) adopted this|(?:now,? )?(?:therefore,? )?be it\b|now,? therefore", re.I)
-_BRINGS_IN = re.compile(r"[(\[]?(?:see )?(?:sub)?(?:section|article|clause)s? \d", re.I)
+_BRINGS_IN = re.compile(
+    r"[(\[]?(?:see |introduced by )?(?:(?:sub)?(?:section|article|clause)s?|ss?\.) ?\d", re.I
+)
 _CITATION = re.compile(r"\bch?\. ?\d|^\d+ of \d{4}|\bUSC\b")  # a side note that names an Act
 _CROSS_HEADING = "heading"
 
@@ -256,14 +259,21 @@ class Outliner:
         rest = paragraph.text[found.end() :]
         if not _BRINGS_IN.match(rest):
             part.heading = tidy(rest)
-        if not part.heading and self._is_heading(index + 1):
-            part.heading = tidy(self.paragraphs[index + 1].text)
-            part.head.append(self.paragraphs[index + 1])
-            return index + 2
+        while not part.heading and self._is_free(index + 1):
+            below = self.paragraphs[index + 1]
+            if not (len(below.text) < 60 and _BRINGS_IN.match(below.text)):
+                if not self._is_heading(index + 1):
+                    break
+                part.heading = tidy(below.text)
+            part.head.append(below)
+            index += 1
         return index + 1
 
     def _starts_cover(self, index: int) -> bool:
         """A last page that opens in display type is the print's back cover."""
         paragraph, page = self.paragraphs[index], self.paragraphs[-1].spans[-1].page
         on_last = paragraph.spans[0].page == page != self.paragraphs[index - 1].spans[-1].page
-        return on_last and any(later.size > 1.4 for later in self.paragraphs[index : index + 6])
+        opening = takewhile(
+            lambda later: not later.text.endswith((".", ";")), self.paragraphs[index : index + 6]
+        )
+        return on_last and any(later.size > 1.4 for later in opening)

@@ -45,15 +45,15 @@ def _struck_ranges(paragraph: Paragraph) -> list[tuple[int, int]]:
         if ranges and not text[ranges[-1][1] : start].strip(" ["):
             start = ranges.pop()[0]
         # Brackets round a strike belong to the marking, not to the law.
-        start -= 2 if text.endswith("((", 0, start) else text.endswith("[", 0, start)
-        end += 2 if text.startswith("))", end) and text.startswith("((", start) else text.startswith("]", end)
+        start -= text.endswith("[", 0, start)
+        end += text.startswith("]", end)
         ranges.append((start, end))
     return [(start, end) for start, end in ranges if text[start:end].strip()]
 
 
 def _unbracketed(struck: str) -> str:
-    struck = struck.strip(" []")
-    return struck[2:-2] if struck.startswith("((") and struck.endswith("))") else struck
+    struck = struck.strip(" []").removeprefix("((")
+    return struck[:-2] if struck.endswith("))") and struck.count(")") - struck.count("(") >= 2 else struck
 
 
 def _set_struck_apart(paragraph: Paragraph) -> Paragraph:
@@ -94,6 +94,8 @@ def mark_quotations(paragraphs: list[Paragraph]) -> None:
 
 def _quotation_end(paragraphs: list[Paragraph], start: int) -> int:
     text = paragraphs[start].text
+    if text.startswith("‘") and start and paragraphs[start - 1].text.endswith((":", "—")):
+        return _single_quotation_end(paragraphs, start)
     if not text.startswith(("“", '"')):
         return start
     alone = start + 1 if re.match(r".(?:\(|\d|SEC|Sec)", text) else start
@@ -105,6 +107,16 @@ def _quotation_end(paragraphs: list[Paragraph], start: int) -> int:
         if _balance(later) <= (0 if reopened else -1) and re.search(r"[”\"][.,;]?(?: and| or)?$", later[-8:]):
             return index + 1
     return alone
+
+
+def _single_quotation_end(paragraphs: list[Paragraph], start: int) -> int:
+    """Apostrophes rule out counting the marks. A quotation that closes early is only a defined term."""
+    if re.match(r"‘[^‘’]{1,80}’ ", paragraphs[start].text):
+        return start
+    for index in range(start, min(start + _LONGEST_QUOTATION, len(paragraphs))):
+        if re.search(r"[.;,:]’[.;,]?$|’[.;]$", paragraphs[index].text[-3:]):
+            return index + 1
+    return start
 
 
 def _balance(text: str) -> int:

@@ -53,7 +53,8 @@ ENUMERATOR = re.compile(
     r"(?=[ (“A-Z]|$)|(?P<dotted>[a-z]|[ivx]{2,4})[.)] |[•▪◦●] ?|Subd(?:\.|ivision) (?P<named>\d+[a-z]?)\. )"
 )
 ENACTING = re.compile(r"\b(?:enact(?:s|ed)?|ordain(?:s|ed)|resolved|have adopted|has adopted)\b", re.I)
-_AMENDING = re.compile(r"\b(?:amended|insert|add|substitut|replac|to read)[^.]*[:—]$")
+AMENDS = re.compile(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced)\b")
+_AMENDING = re.compile(r"\b(?:amended|insert|add|substitut|replac|to read|rewritten|luiden)[^:]*[:—]$", re.I)
 
 
 def leads_into_law(text: str) -> bool:

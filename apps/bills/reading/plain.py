@@ -42,8 +42,7 @@ def read_text(text: str, language: str = "") -> Reading:
     for before, line in zip([None, *lines], lines, strict=False):
         if line:
             line.opens = not before or _opens(before.text, line.text, widths[int(len(widths) * 0.9)])
-    unknown = ("Some characters could not be decoded, and show as \ufffd.",) if "\ufffd" in text else ()
-    return read_flowing([line for line in lines if line], language, unknown)
+    return read_flowing([line for line in lines if line], language)
 
 
 def _opens(before: str, row: str, width: int) -> bool:

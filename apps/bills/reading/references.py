@@ -7,6 +7,7 @@ from itertools import takewhile
 from operator import eq
 
 from apps.bills.reading.document import Link, Passage, Section
+from apps.bills.reading.patterns import AMENDS
 
 _PARTS = r"(?:\(\w{1,5}(?:\.\d)?\))"
 _NUMBER = rf"(?:\d+[A-Za-z]{{0,2}}(?:[.-]\d+)*|[IVXL]+\b){_PARTS}*"
@@ -22,7 +23,6 @@ _ELSEWHERE = re.compile(
     r"(?: \([^)]{3,80}\))?(?:,? (?:of|van|de la|du|des|der) | to (?:the|that) [A-Z]"
     r"|, [A-Z][\w ]+ (?:Code|Statutes)| thereof| TFEU| TEU)"
 )
-_AMENDS = re.compile(r"\b(?:is|are) (?:hereby |further )?(?:amended|repealed)\b")
 _WIDEST_RANGE = 20
 
 
@@ -39,7 +39,7 @@ class References:
     def of(self, section: Section) -> Iterator[list[Link]]:
         """The links of each passage in turn."""
         # Where a section amends other law, a bare "section 5" is that law's.
-        amends = bool(_AMENDS.search(section.text))
+        amends = bool(AMENDS.search(section.text))
         for passage in section.passages:
             found = (
                 ()

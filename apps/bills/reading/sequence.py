@@ -1,14 +1,17 @@
 """Chooses the document's own sections: the best run of numbers printed in one way."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
 
 from apps.bills.reading.headings import is_heading, is_set_as_heading
+from apps.bills.reading.inserted import find_inserted
 from apps.bills.reading.layout import Paragraph
-from apps.bills.reading.openings import Family, Opening
+from apps.bills.reading.openings import Family, Opening, follows, is_first
 from apps.bills.reading.patterns import CONTAINER, ENACTING, EXPLANATION, SCHEDULE, leads_into_law
 
+_LATER_PART = re.compile(r"\((?![a1]\))\w{1,3}\)")
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
 
@@ -19,9 +22,17 @@ def choose_sections(
     vouched = {(before.number, after.number) for before, after in pairwise(listed)}
     families: defaultdict[Family, list[Opening]] = defaultdict(list)
     for opening in openings:
-        families[opening.family].append(opening)
+        own = families[opening.family]
+        # "SECTION 1.(b)" is the next part of section 1.
+        if not (
+            own
+            and own[-1].number == opening.number
+            and _LATER_PART.match(paragraphs[opening.index].text, opening.end)
+        ):
+            own.append(opening)
     containers = [i for i, p in enumerate(paragraphs) if not p.quoted and CONTAINER.match(p.text)]
     annexes = [i for i, paragraph in enumerate(paragraphs) if opens_back_matter(paragraph)]
+    annexes = [index for index in annexes if not leads_into_law(paragraphs[index - 1].text)]
     chains = []
     for members in families.values():
         chain = _best_chain(_without_subsections(members), paragraphs, containers, vouched)
@@ -40,20 +51,6 @@ def opens_back_matter(paragraph: Paragraph) -> bool:
     if found := SCHEDULE.match(text):
         return found.end() == len(text) or found["label"].isupper() or text[-1] not in ".;:,—"
     return bool(EXPLANATION.fullmatch(text))
-
-
-def follows(before: Opening, after: Opening) -> bool:
-    a, b = before.value, after.value
-    shared = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
-    if shared == len(b):
-        return False
-    return b[shared] == (a[shared] if shared < len(a) else 0) + 1 and all(n <= 1 for n in b[shared + 1 :])
-
-
-def is_first(opening: Opening) -> bool:
-    """1, 1.1, or the 101 or 2001 that starts a title."""
-    value = opening.value
-    return (value[0] == 1 or value[0] % 100 == 1) and all(part <= 1 for part in value[1:])
 
 
 def _without_subsections(members: list[Opening]) -> list[Opening]:
@@ -88,7 +85,7 @@ def _best_chain(
     links: list[int] = []
     parts = [bisect_left(containers, member.index) for member in members]
     best_by_number: dict[int, int] = {}
-    inserted = _inserted(members, paragraphs)
+    inserted = find_inserted(members, paragraphs)
     for position, member in enumerate(members):
         paragraph = paragraphs[member.index]
         worth = -1.2 if paragraph.quoted or position in inserted else 0.5
@@ -119,20 +116,6 @@ def _best_chain(
     return chain[::-1]
 
 
-def _inserted(members: list[Opening], paragraphs: list[Paragraph]) -> set[int]:
-    """Sections of other law that no quotation mark sets off, only the words that lead into them."""
-    inserted: set[int] = set()
-    own = None
-    for position, member in enumerate(members):
-        led_into = own is not None and leads_into_law(paragraphs[member.index - 1].text)
-        goes_on = position - 1 in inserted and follows(members[position - 1], member)
-        if own and (led_into or goes_on) and not follows(own, member):
-            inserted.add(position)
-        elif not paragraphs[member.index].quoted:
-            own = member
-    return inserted
-
-
 def _differ(a: Paragraph, b: Paragraph) -> bool:
     first, second = a.spans[0].box, b.spans[0].box
     shifted = first and second and not a.centred and abs(first[0] - second[0]) > 8
@@ -154,7 +137,10 @@ def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
         return False
     steps = sum(follows(a, b) for a, b in pairwise(chain))
     if chain[0].family.noun:
-        return steps > 0 or is_first(chain[0]) or chain[0].index == 0
+        enacted = any(
+            ENACTING.search(p.text) for p in paragraphs[max(chain[0].index - 3, 0) : chain[0].index]
+        )
+        return steps > 0 or is_first(chain[0]) or chain[0].index == 0 or enacted
     if len(chain) == 1:
         return chain[0].index == 0 and chain[0].number == "1" and chain[0].family.form != ""
     return steps >= (len(chain) - 1) / 2 and (is_first(chain[0]) or steps > 2 or chain[0].index == 0)

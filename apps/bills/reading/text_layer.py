@@ -1,11 +1,12 @@
 """Takes the visible words out of a page's text layer."""
 
+import re
 from collections import Counter
 from typing import Any
 
 import pymupdf
 
-from apps.bills.reading.characters import clean
+from apps.bills.reading.characters import SOFT_HYPHEN, clean
 from apps.bills.reading.layout import BOLD, ITALIC, RAISED, Run, Sheet
 from apps.bills.reading.rows import group_rows
 from apps.bills.reading.rules import divide_at_rules, find_rules
@@ -19,6 +20,7 @@ _FLAGS = (
 )
 _RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
 _STYLES = [BOLD * bool(flags & 16) | ITALIC * bool(flags & 2) | RAISED * (flags & 1) for flags in range(32)]
+_INNER_HYPHEN = re.compile(SOFT_HYPHEN + r"(?=\S)")
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
 
 Json = dict[str, Any]
@@ -82,4 +84,7 @@ def _run(span: Json, scanned: bool) -> Run:
     style, box = span.get("ruled", 0), span["bbox"]
     if not scanned:  # an OCR engine only guesses at type
         style |= _STYLES[span["flags"] & 31] | (BOLD if span["char_flags"] & _HEAVY else 0)
-    return Run(clean(span["text"]), box[0], box[2], span["origin"][1], span["size"], style)
+    text = span["text"]
+    if SOFT_HYPHEN in text:  # some fonts give every hyphen this code; a real soft one is never drawn mid-line
+        text = _INNER_HYPHEN.sub("-", text)
+    return Run(clean(text), box[0], box[2], span["origin"][1], span["size"], style)

@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from apps.bills.reading.characters import SUPERSCRIPTS
 from apps.bills.reading.document import Note, Span
 from apps.bills.reading.docx.numbering import Numbering
 from apps.bills.reading.docx.package import Element, Package, W, value, whole
 from apps.bills.reading.docx.styles import Styles
 from apps.bills.reading.flowing import check_length
 from apps.bills.reading.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, styled_line
+from apps.bills.reading.patterns import ENUMERATOR, NAMED_NUMBER
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its sibling
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _CHANGES = {f"{W}ins": INSERTED, f"{W}moveTo": INSERTED, f"{W}del": STRUCK, f"{W}moveFrom": STRUCK}
-_CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": " ", f"{W}cr": " ", f"{W}noBreakHyphen": "-"}
+_CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+_SYMBOLS = dict(
+    zip(("A3", "B3", "6D", "B0", "B1", "B4", "B8", "B9", "B7", "2D", "BE"), "≤≥µ°±×÷≠•−—", strict=True)
+)
 _LOOKS = {"b": BOLD, "i": ITALIC, "u": UNDERLINED, "strike": STRUCK, "dstrike": STRUCK}
 _OFF = (None, "0", "false", "off", "none")
 
@@ -77,11 +82,17 @@ class Body:
             and (outline < 9 or name == "Title")
             and not text.rstrip().endswith((".", ";", ":"))
         )
-        if line := styled_line(text, b"".join(bytes([bits | heading]) * len(text) for text, bits in pieces)):
-            line.opens, self._runs_on = not self._runs_on, deleted and bool(live)
-            line.centred = self._styles.of_paragraph(paragraph, "jc") == "center"
-            line.notes = tuple(self._notes_of(paragraph))
-            self.lines.append(line)
+        styles, start = b"".join(bytes([bits | heading]) * len(text) for text, bits in pieces), 0
+        notes = tuple(self._notes_of(paragraph))
+        for row in text.split("\n"):
+            if line := styled_line(row, styles[start : start + len(row)]):
+                # Some drafters end paragraphs with a line break, and some only wrap a line with one.
+                wraps = start and self.lines and not _starts_afresh(self.lines[-1], line)
+                line.opens, self._runs_on = not (self._runs_on or wraps), deleted and bool(live)
+                line.centred = self._styles.of_paragraph(paragraph, "jc") == "center"
+                line.notes, notes = notes, ()
+                self.lines.append(line)
+            start += len(row) + 1
         for box in paragraph.iter(f"{W}txbxContent"):
             if (
                 next(box.iterancestors(f"{W}p")) is paragraph
@@ -109,10 +120,9 @@ class Body:
             )
             return next((found for found in (own.get(W + name), *inherited) if found is not None), None)
 
-        text = "".join(
-            each.text or "" if each.tag in (f"{W}t", f"{W}delText") else _CHARACTERS.get(str(each.tag), "")
-            for each in run
-        )
+        text = "".join(map(_characters, run))
+        if look("vertAlign") == "superscript":
+            text = text.translate(SUPERSCRIPTS)
         white = look("color") == "FFFFFF" and not _is_shaded(run)
         if white or look("vanish") not in _OFF or whole(look("sz"), 24) < 5:
             self.hidden += text
@@ -130,6 +140,20 @@ class Body:
                     "".join(t for t, bits in self._pieces(p, None, 0) if not bits & STRUCK) for p in note
                 )
                 yield Note(" ".join(" ".join(texts).split()), Span(0))
+
+
+def _starts_afresh(before: Line, line: Line) -> bool:
+    numbered = ENUMERATOR.match(line.text) or NAMED_NUMBER.match(line.text) or NAMED_NUMBER.match(before.text)
+    return bool(numbered or before.text.endswith((".", ":", ";")) or before.styles[-1] != line.styles[0])
+
+
+def _characters(element: Element) -> str:
+    if element.tag == f"{W}sym":
+        code = element.get(f"{W}char", "").upper().removeprefix("F0").removeprefix("00")
+        return _SYMBOLS.get(code, "\ufffd") if element.get(f"{W}font") == "Symbol" else "\ufffd"
+    if element.tag in (f"{W}t", f"{W}delText"):
+        return (element.text or "").replace("\n", " ")
+    return _CHARACTERS.get(str(element.tag), "")
 
 
 def _is_shaded(run: Element) -> bool:
