@@ -77,6 +77,11 @@ STYLES = {
         "SECTION 1.(a) It is void.\nSECTION 1.(b) It is spent.\nSECTION 2. This act is effective at once.",
         [("1", None), ("2", None)],
     ),
+    "a numbered memorandum before the articles": (
+        "".join(f"{n}. CONTEXT OF THE PROPOSAL\nIt is needed.\n" for n in range(1, 9))
+        + "HAVE ADOPTED THIS REGULATION:\nArticle 1\nThey shall be safe.\nArticle 2\nIt shall apply.",
+        [("1", None), ("2", None)],
+    ),
     "new sections": (
         """NEW SECTION. Sec. 1. The legislature finds that ferries are vital.
         Sec. 2. RCW 47.60.010 and 2015 c 5 s 1 are each amended to read as follows:
@@ -201,7 +206,8 @@ def test_markdown_is_split_by_its_headings_and_its_marks_are_not_words():
 
 def test_a_numbered_list_does_not_displace_a_papers_headings():
     reading = read_text(
-        "## Hours\n\nA café shall close by two, or else its licence ends.\n\n## Fees\n\n1. It is £40.\n2. It may rise."
+        "## Hours\n\nA café shall close by two, or else its licence ends.\n\n"
+        "## Fees\n\n1. It is £40.\n2. It may rise."
     )
     assert [(s.heading, len(s.passages)) for s in reading.sections] == [("Hours", 1), ("Fees", 2)]
 

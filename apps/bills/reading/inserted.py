@@ -25,15 +25,18 @@ def find_inserted(members: list[Opening], paragraphs: list[Paragraph]) -> set[in
                 re.findall(r"\d[\w.-]*\w|\d", lead_in.partition(" of ")[0].partition(". ")[2] or lead_in)
             )
         last = members[position - 1] if position - 1 in inserted else None
-        goes_on = (
-            own and last and (member.number in named or (follows(last, member) and not follows(own, member)))
-        )
+        goes_on = own and last and (member.number in named or _continues(last, member, own))
         if (lead_in or goes_on) and not acts:
             inserted.add(position)
             named.discard(member.number)
         elif not paragraph.quoted:
             own = member
     return inserted
+
+
+def _continues(last: Opening, member: Opening, own: Opening) -> bool:
+    """A number that could follow either is the bill's own, unless it is such as 5A after 5."""
+    return follows(last, member) and (member.value[0] == last.value[0] or not follows(own, member))
 
 
 def _lead_in(paragraphs: list[Paragraph], index: int) -> str:

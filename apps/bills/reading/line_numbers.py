@@ -34,15 +34,21 @@ def lift_line_numbers(sheets: list[Sheet]) -> None:
     lines = sum(len(stack) * step for _, stack in proven)
     if not proven or (len({sheet.page for sheet, _ in proven}) < len(sheets) / 6 and lines < 100):
         return
-    if step == 1 and not _wraps(proven):
-        return
+    if step == 1:
+        if not _wraps(proven):
+            return
+        proven = [each for each in proven if _wraps([each])]
     margins = {round(figure.run.x1) for _, stack in proven for figure in stack}
     for sheet, page in zip(sheets, stacks, strict=True):
         fitting = [
             kept
             for stack in page
             if (kept := [figure for figure in stack if figure.value % step == 0])
-            and (_step(sheet, kept) == step or _stands_in(margins, kept) or _is_short(sheet, kept, step))
+            and (
+                (_step(sheet, kept) == step and _is_margin(sheet, kept, step, margins))
+                or _stands_in(margins, kept)
+                or _is_short(sheet, kept, step)
+            )
         ]
         fitting.sort(key=lambda stack: (-len(stack), stack[0].run.x0))
         # Two columns may each be numbered. Beside every line, though, a second stack is a list's numbers.
@@ -100,6 +106,12 @@ def _wraps(proven: list[tuple[Sheet, list[_Figure]]]) -> bool:
     """Numbered lines often start in mid-sentence; the items of a list do not."""
     texts = [sheet.rows[figure.row].text for sheet, stack in proven[:20] for figure in stack]
     return sum(text.lstrip("0123456789. ")[:1].islower() for text in texts) >= 0.08 * len(texts)
+
+
+def _is_margin(sheet: Sheet, stack: list[_Figure], step: int, margins: set[int]) -> bool:
+    """The entries of a table of contents count up by ones too, but stand elsewhere."""
+    placed = any(round(figure.run.x1) + off in margins for figure in stack for off in (-1, 0, 1))
+    return step > 1 or placed or _wraps([(sheet, stack)])
 
 
 def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:

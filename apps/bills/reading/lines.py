@@ -126,6 +126,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         hanging = this.tabbed and this.x0 < before.x0 - 3 and bool(_PAUSE.search(ending))
         return bool(stopped or short or spaced or listed or sibling or hanging or heavy or above.centred)
     if line.text[0].islower():
+        if heavy and short and above.opens and not _all(line, BOLD):
+            return True  # a defined term, under its heading
         closed = stopped or _PAUSE.search(ending)
         outdented = this.x0 < before.x0 - 3 and not above.opens
         return (spaced and (short or stopped)) or bool(closed and (short or outdented))

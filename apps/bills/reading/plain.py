@@ -54,6 +54,8 @@ def _opens(before: str, row: str, width: int) -> bool:
     ):
         return True
     stopped = bool(_STOP.search(before[-12:]))
+    if before.endswith(":") and not row[0].islower():
+        return True
     if row[0].islower() and not ENUMERATOR.match(row):
         return stopped and len(before) < width / 2
     if not 45 <= width <= _WIDEST_WRAP or len(before) + len(row.split()[0]) < 0.8 * width:

@@ -41,7 +41,9 @@ def choose_sections(
         if _is_credible(chain, paragraphs) and not _is_list_in_paper(chain, paragraphs):
             chains.append(chain)
     outermost = [chain for chain in chains if not any(_holds(other, chain) for other in chains)]
-    return max(outermost, key=_weight, default=[])
+    return max(
+        outermost, key=lambda chain: _weight(chain) * (1 + 4 * _is_enacted(chain, paragraphs)), default=[]
+    )
 
 
 def opens_back_matter(paragraph: Paragraph) -> bool:
@@ -132,15 +134,20 @@ def _before_back_matter(chain: list[Opening], members: list[Opening], annexes: l
     return members
 
 
+def _is_enacted(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
+    """Whether it starts just after the enacting words, unlike the numbered headings of a memorandum."""
+    before = paragraphs[max(chain[0].index - 5, 0) : chain[0].index]
+    return any(
+        ENACTING.search(p.text) and (p.text.endswith((":", ",", "—")) or p.text.isupper()) for p in before
+    )
+
+
 def _is_credible(chain: list[Opening], paragraphs: list[Paragraph]) -> bool:
     if all(paragraphs[opening.index].quoted for opening in chain):
         return False
     steps = sum(follows(a, b) for a, b in pairwise(chain))
     if chain[0].family.noun:
-        enacted = any(
-            ENACTING.search(p.text) for p in paragraphs[max(chain[0].index - 3, 0) : chain[0].index]
-        )
-        return steps > 0 or is_first(chain[0]) or chain[0].index == 0 or enacted
+        return steps > 0 or is_first(chain[0]) or chain[0].index == 0 or _is_enacted(chain, paragraphs)
     if len(chain) == 1:
         return chain[0].index == 0 and chain[0].number == "1" and chain[0].family.form != ""
     return steps >= (len(chain) - 1) / 2 and (is_first(chain[0]) or steps > 2 or chain[0].index == 0)
