@@ -45,7 +45,7 @@ class Office:
         return bill
 
     def start(self, bill=None, **order):
-        order = Order(**{"procedure": "quick", "model": "openai:test", "seed": 1} | order)
+        order = Order(**{"procedure": "quick", "pool": "general", "model": "openai:test", "seed": 1} | order)
         return start_run(self.analyst, plan_run(bill or self.bill(), choose(self.workspace, order)))
 
     def work(self, run):

@@ -17,11 +17,15 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
-def real_bill(name):
-    path = SHARED / "bills" / name
+def real_data(name):
+    path = SHARED / name
     if not path.exists():
-        unavailable(f"{name} belongs to its publisher and is not in ../shared/bills")
+        unavailable(f"{name} belongs to its publisher and is not in ../shared")
     return path
+
+
+def real_bill(name):
+    return real_data(f"bills/{name}")
 
 
 def chromium():

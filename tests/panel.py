@@ -8,7 +8,14 @@ PHRASES = ("within 90 days", "subject to public notice", "unless hardship is sho
 
 def kind(seen):
     fields = seen.schema["properties"]
-    return "propose" if "new_text" in fields else "rate" if "rating" in fields else "draft"
+    kinds = {
+        "new_text": "propose",
+        "rating": "rate",
+        "clauses": "draft",
+        "summary": "summarise",
+        "breaches": "screen",
+    }
+    return next(name for field, name in kinds.items() if field in fields)
 
 
 def persona(text):
@@ -24,6 +31,11 @@ def proposal(text):
     return found and found[1]
 
 
+def amended(text):
+    """Whether a change is proposed or, for a confirmer, is in the text."""
+    return bool(proposal(text)) or (not passages(text) and any(phrase in text for phrase in PHRASES))
+
+
 def amending(seen):
     """Each rewords the middle of some passage, and everyone likes a change better than none."""
     dice = zlib.crc32(seen.text.encode())
@@ -32,8 +44,12 @@ def amending(seen):
             return {
                 "clauses": ["The city shall open every library on Sundays.", "Staff may decline the shift."]
             }
+        case "summarise":
+            return {"summary": f"It changes several things ({dice % 97})."}
+        case "screen":
+            return {"reason": "It changes a detail.", "breaches": None}
         case "rate":
-            rating = (0.1 if proposal(seen.text) else -0.6) + dice % 5 / 10
+            rating = (0.1 if amended(seen.text) else -0.6) + dice % 5 / 10
             return {
                 "reason": f"As a {persona(seen.text).lower()} I weigh the cost.",
                 "rating": round(rating, 1),

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
-from typing import Literal
 
 from pydantic import BaseModel
 
 from apps.amendments.anchors import Site
+from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.draft import Draft, Line
 from apps.amendments.edits import Edit, Piece, apply_edits, edits_between, redline
 from apps.amendments.wording.chamber import Chamber
-
-Verdict = Literal["confirmed", "unconfirmed", "harmful", "untested"]
 
 
 class Amendment(BaseModel):
@@ -33,6 +31,8 @@ class Amendment(BaseModel):
     redline: list[Piece]
     sources: list[str]
     verdict: Verdict = "untested"
+    confirmation: Confirmation | None = None
+    set_aside: str = ""  # why it is not in the package
 
     @property
     def cited(self) -> tuple[int, int]:
@@ -40,16 +40,20 @@ class Amendment(BaseModel):
         return (self.edits[0].start, self.edits[-1].end) if self.old_text else (0, 0)
 
 
-def amendments_of(draft: Draft, chamber: Chamber) -> Iterator[Amendment]:
-    """In the print's order. Changes that later ones undid leave nothing."""
+def units_of(draft: Draft) -> Iterator[list[Line]]:
+    """The lines of each amendment, in the print's order. Changes that later ones undid leave nothing."""
     lines = [line for line in draft.lines if line.printed or line.text]
     while lines:
         line, *lines = lines
         inner = list(takewhile(partial(_struck_within, line), lines))
         lines = lines[len(inner) :]
-        if edits := edits_between(line.printed, line.text):
-            amendment = _amendment(draft, line, edits, chamber)
-            yield _with_its_list(amendment, draft, [line, *inner], chamber) if inner else amendment
+        if edits_between(line.printed, line.text):
+            yield [line, *inner]
+
+
+def amendment_of(draft: Draft, unit: list[Line], chamber: Chamber) -> Amendment:
+    amendment = _amendment(draft, unit[0], edits_between(unit[0].printed, unit[0].text), chamber)
+    return _with_its_list(amendment, draft, unit, chamber) if unit[1:] else amendment
 
 
 def _struck_within(outer: Line, line: Line) -> bool:

@@ -1,6 +1,7 @@
 """A provision as it stands during deliberation. However often it changes, each line knows its origin."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
@@ -103,6 +104,14 @@ class Draft:
                 lines.append(replace(line, text=text, sources=(*line.sources, source)))
             else:
                 lines.append(line)
+        return replace(self, lines=tuple(lines))
+
+    def with_only(self, kept: Sequence[Line]) -> "Draft":
+        """Every other line as printed."""
+        lines = (
+            line if any(line is each for each in kept) else replace(line, text=line.printed)
+            for line in self.lines
+        )
         return replace(self, lines=tuple(lines))
 
     def redline(self, change: Change) -> list[Piece]:

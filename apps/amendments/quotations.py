@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from apps.amendments.words import words_of
 
@@ -15,7 +16,11 @@ class Quotable:
     """The texts a model was shown."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._texts = [_bare(text) for text in texts]
+        self._given = list(texts)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [_bare(text) for text in self._given]  # only once something is quoted
 
     def check(self, prose: str) -> str:
         return QUOTATION.sub(

@@ -28,7 +28,7 @@ def operative(sections: Iterable[Section]) -> list[Section]:
 
 
 def _formal(section: Section) -> bool:
-    if section.kind in ("front", "back"):
+    if section.kind == "front":
         listed = any("(" in passage.label for passage in section.passages)
         return len(section.text.split()) <= LONGEST_COVER and not listed
     return section.kind == "contents"

@@ -1,4 +1,4 @@
-"""Prompts are Jinja files with three blocks, in the order they are sent: `system`, `shared` and `task`."""
+"""Prompts are Jinja files with the blocks `system` and `task`. What many calls share is sent between them."""
 
 import re
 from pathlib import Path
@@ -20,10 +20,18 @@ class Prompts:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        self._systems: dict[str, str] = {}
         self._templates.filters["data"] = lambda text: DATA_TAG.sub("‹", text)
 
-    def render(self, name: str, **values: object) -> Prompt:
+    def part(self, name: str, **values: object) -> str:
+        return self._templates.get_template(f"{name}.txt").render(values).strip()
+
+    def render(self, name: str, *, shared: str = "", **values: object) -> Prompt:
         template = self._templates.get_template(f"{name}.txt")
-        context = template.new_context(values)
-        parts = ("".join(template.blocks[block](context)).strip() for block in ("system", "shared", "task"))
-        return Prompt(*parts)
+        if name not in self._systems:
+            self._systems[name] = "".join(template.blocks["system"](template.new_context({}))).strip()
+        return Prompt(
+            self._systems[name],
+            shared,
+            "".join(template.blocks["task"](template.new_context(values))).strip(),
+        )

@@ -11,6 +11,18 @@ from apps.procedures.interface import S, Settings
 FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "number": forms.FloatField}
 
 
+class YesNoField(forms.ChoiceField):
+    """Unlike a tick box, it can tell "no" from not being sent, and takes no stray word for "yes"."""
+
+    WORDS = {"true": "yes", "1": "yes", "on": "yes", "false": "no", "0": "no", "off": "no"}
+
+    def prepare_value(self, value: Any) -> str:
+        return self.WORDS.get(str(value).lower(), str(value).lower())
+
+    def clean(self, value: Any) -> bool:
+        return bool(super().clean(self.prepare_value(value)) == "yes")
+
+
 def fields_of(settings: type[Settings]) -> dict[str, forms.Field]:
     """Those that every procedure shares come last."""
     properties = settings.model_json_schema()["properties"]
@@ -26,7 +38,7 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
     cleaned, problems = {}, {}
     for name, value in values.items():
         try:
-            cleaned[name] = fields[name].clean("" if value is None else str(value))
+            cleaned[name] = fields[name].clean(_as_typed(value))
         except ValidationError as error:
             problems[name] = f"The setting “{name}” cannot be “{str(value)[:40]}”. {error.messages[0]}"
     if problems:
@@ -36,21 +48,28 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
 
 def described(settings: Settings) -> list[tuple[str, Any]]:
     """Each setting that has a value, under its label."""
-    values = settings.model_dump()
-    return [
-        (str(f.label), values[name])
-        for name, f in fields_of(type(settings)).items()
-        if values[name] is not None
-    ]
+    values, found = settings.model_dump(), []
+    for name, field in fields_of(type(settings)).items():
+        if (value := field.prepare_value(values[name])) not in (None, ""):
+            shown = dict(getattr(field, "choices", ())).get(value, value)
+            found.append((str(field.label), "; ".join(str(shown).rstrip(".").splitlines())))
+    return found
+
+
+def _as_typed(value: Any) -> str:
+    text = "\n".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+    return text.encode(errors="replace").decode()
 
 
 def _field(schema: dict[str, Any]) -> forms.Field:
     value = schema.get("anyOf", [schema])[0]
-    return FIELDS[value["type"]](
-        label=schema["title"],
-        help_text=schema["description"],
-        initial=schema["default"],
-        required="anyOf" not in schema,
-        min_value=value["minimum"],
-        max_value=value["maximum"],
-    )
+    about = {"label": schema["title"], "help_text": schema["description"], "initial": schema["default"]}
+    if "labels" in schema:
+        return forms.ChoiceField(choices=[(each, schema["labels"][each]) for each in value["enum"]], **about)
+    if value["type"] == "boolean":
+        return YesNoField(choices=[("yes", "Yes"), ("no", "No")], **about)
+    if value["type"] == "string":
+        widget = forms.Textarea(attrs={"rows": 3}) if value["maxLength"] > 500 else None
+        return forms.CharField(required=False, max_length=value["maxLength"], widget=widget, **about)
+    bounds = {"min_value": value["minimum"], "max_value": value["maximum"]}
+    return FIELDS[value["type"]](required="anyOf" not in schema, **bounds, **about)

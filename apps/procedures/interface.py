@@ -1,13 +1,15 @@
 """What a procedure is given and what it registers. Nothing outside its folder knows its name."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.amendment import Amendment
+from apps.amendments.confirmation import Confirmation, Verdict
 from apps.bills.reading.document import Section
 from apps.journal.interface import Journal
 from apps.personas.persona import Member
@@ -63,10 +65,16 @@ class Outcome(BaseModel):
 
     coverage: Coverage
     amendments: list[Amendment]
+    package: Confirmation | None = None  # of the amendments not set aside, together
     undecided: list[str]  # provisions that were deliberated without a quorum
     notices: list[str]
     starting_text: list[str] | None = None
     agreed_text: list[str] | None = None
+
+    @property
+    def verdicts(self) -> dict[str, int]:
+        found = Counter(amendment.verdict for amendment in self.amendments)
+        return {verdict: found[verdict] for verdict in get_args(Verdict) if found[verdict]}
 
 
 class SettingError(ValueError):
@@ -88,11 +96,12 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     outcome_type: type[OutcomeT]
 
     @abstractmethod
-    def check(self, settings: S, pool_size: int) -> None:
+    def check(self, settings: S, pool: Sequence[Member]) -> None:
         """Raises SettingError if these settings cannot work with such a pool."""
 
     @abstractmethod
-    def estimate(self, setup: Setup[S]) -> Estimate: ...
+    def estimate(self, setup: Setup[S]) -> Estimate:
+        """Raises SettingError if these settings cannot work with this text."""
 
     @abstractmethod
     async def run(self, journal: Journal, setup: Setup[S]) -> OutcomeT: ...

@@ -31,6 +31,7 @@ class Matter:
     provisions: Sequence[Provision]
     index: Index
     room: int  # characters of background for each provision
+    summary: str = ""
 
     @classmethod
     def of(cls, setup: Setup[Any], sections: Sequence[Section], question: str = "") -> "Matter":

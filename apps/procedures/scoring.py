@@ -1,8 +1,12 @@
 """Turns ratings into a score. Missing answers never get this far."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean, pstdev
-from typing import NamedTuple
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+Rule = Literal["cas", "downside", "worst_group", "cross_group"]
 
 
 class Score(NamedTuple):
@@ -11,10 +15,29 @@ class Score(NamedTuple):
     spread: float
 
 
-def cas(ratings: Sequence[float], penalty: float) -> Score:
-    """The consensus-adjusted score: the mean, less `penalty` times the population standard deviation."""
-    mean, spread = fmean(ratings), pstdev(ratings)
-    return Score(mean - penalty * spread, mean, spread)
+def score(
+    rule: Rule,
+    ratings: Sequence[float],
+    penalty: float,
+    groups: Sequence[str] = (),
+    among: Sequence[str] = (),
+) -> Score:
+    """`groups` has each rater's group, and `among` all the groups on the panel."""
+    mean = fmean(ratings)
+    spread = math.sqrt(fmean([(rating - mean) ** 2 for rating in ratings]))
+    if rule == "cas":
+        return Score(mean - penalty * spread, mean, spread)
+    if rule == "downside":
+        shortfall = math.sqrt(fmean([max(mean - rating, 0) ** 2 for rating in ratings]))
+        return Score(mean - penalty * shortfall, mean, spread)
+    by_group: defaultdict[str, list[float]] = defaultdict(list)
+    for group, rating in zip(groups, ratings, strict=True):
+        by_group[group].append(rating)
+    if rule == "worst_group":
+        return Score(min(map(fmean, by_group.values())), mean, spread)
+    # Polis's rule. A group that saw nothing counts as one half, so it neither helps nor sinks a text.
+    shares = ((sum(rating > 0 for rating in by_group[g]) + 1) / (len(by_group[g]) + 2) for g in among)
+    return Score(math.prod(shares), mean, spread)
 
 
 def quorum(asked: int) -> int:

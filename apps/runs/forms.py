@@ -27,7 +27,7 @@ class ChoiceForm(forms.Form):
         usual = next(iter(self.profiles.values()), None)
         initial = {
             "procedure": default_preset(workspace, bool(usual and usual.trial)),
-            "pool": default_pool(workspace),
+            "pool": default_pool(workspace, bool(usual and usual.trial)),
             "model": usual and usual.slug,
         }
         super().__init__(data, initial=initial)

@@ -1,7 +1,8 @@
 """From what someone asked for to a checked plan with its estimate. Nothing is stored or sent here."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -92,13 +93,11 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
         cheap = replace(cheap, model=order.model_id)
     strong = choose_model(workspace, order.strong_model, any_local=any_local) if order.strong_model else cheap
     preset = Preset.named(workspace, order.procedure or default_preset(workspace, cheap.trial), "procedure")
-    pool = Pool.named(workspace, order.pool or default_pool(workspace), "pool")
+    pool = Pool.named(workspace, order.pool or default_pool(workspace, cheap.trial), "pool")
     procedure = PROCEDURES[preset.procedure]
     settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
-    try:
-        procedure.check(settings, pool.personas.count())
-    except SettingError as error:
-        raise ValidationError({error.setting: str(error)}) from error
+    with _explained():
+        procedure.check(settings, pool.members())
     if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
@@ -109,8 +108,9 @@ def default_preset(workspace: Workspace, trial: bool) -> str:
     return _default(Preset.offered_in(workspace), "quick" if trial else "consensus")
 
 
-def default_pool(workspace: Workspace) -> str:
-    return _default(Pool.offered_in(workspace), "general")
+def default_pool(workspace: Workspace, trial: bool) -> str:
+    """A weak model does better with personas whose interests are spelled out."""
+    return _default(Pool.offered_in(workspace), "general" if trial else "us-adults")
 
 
 def plan_run(bill: Bill, choices: Choices) -> Plan:
@@ -125,10 +125,20 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
     ):
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
     plan = Plan(print_, choices)
-    if (calls := plan.estimate.most_calls) > MOST_CALLS:
+    with _explained():
+        calls = plan.estimate.most_calls
+    if calls > MOST_CALLS:
         problem = f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."
         raise ValidationError({"settings": problem})
     return plan
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        raise ValidationError({error.setting: str(error)}) from error
 
 
 def _default(offered: Mapping[str, object], usual: str) -> str:

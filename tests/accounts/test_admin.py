@@ -23,7 +23,15 @@ def site_admin(office, client):
 
 
 def preset_form(office, **more):
-    settings = {"agents": 4, "provisions": 2, "max_rounds": 3, "readers": 2, "lambda": 1} | more
+    settings = {
+        "agents": 4,
+        "provisions": 2,
+        "max_rounds": 3,
+        "readers": 2,
+        "lambda": 1,
+        "confirmers": 0,
+    } | more
+    settings |= {"rule": "cas", "critique": "no", "summary": "yes"}
     about = {"name": "Ours", "slug": "ours", "workspace": office.workspace.pk, "procedure": "consensus"}
     return about | {"active": "on"} | {f"consensus_{name}": value for name, value in settings.items()}
 
@@ -62,7 +70,12 @@ def test_a_curator_reads_and_copies_a_shipped_pool_but_cannot_change_it(office, 
 
 
 def test_a_curator_cannot_add_to_a_pool_that_is_not_theirs(office, curator):
-    form = {"pool": Pool.objects.get().pk, "name": "Intruder", "description": "You intrude.", "weight": 1}
+    form = {
+        "pool": Pool.objects.get(slug="general").pk,
+        "name": "Intruder",
+        "description": "You intrude.",
+        "weight": 1,
+    }
     assert "Select a valid choice" in curator.post(reverse("admin:personas_persona_add"), form).text
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.amendments.amendment import amendments_of
+from apps.amendments.amendment import amendment_of, units_of
 from apps.amendments.draft import Change, Draft, NoChangeError
 from apps.amendments.wording import guess_chamber
 from apps.amendments.wording.uk import UnitedKingdom
@@ -21,7 +21,7 @@ def parking():
 def amend(draft, *changes, chamber=None):
     for number, change in enumerate(changes):
         draft = draft.apply(change, f"round{number}")
-    return list(amendments_of(draft, chamber or UsHouse()))
+    return [amendment_of(draft, unit, chamber or UsHouse()) for unit in units_of(draft)]
 
 
 def reword(old, new):

@@ -27,7 +27,7 @@ def test_events_arrive_in_order_live_and_again_from_any_point(office, standin):
 
     live, later = asyncio.run(watch())
     assert [event["seq"] for event in live] == list(range(1, len(live) + 1))
-    assert {"seat", "round", "proposal", "ratings", "decision"} <= {event["kind"] for event in live}
+    assert {"seats", "round", "proposal", "ratings", "decision"} <= {event["kind"] for event in live}
     assert later == live[7:]
 
 

@@ -1,14 +1,19 @@
+import csv
 from collections import Counter
 from itertools import islice
 from random import Random
+from statistics import fmean
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.personas.sampling import panels
+from apps.runs.plan import default_pool
 from portal.prepare import load_shipped_data
+from tests.needs import real_data
 
 
 def members(*weights):
@@ -37,14 +42,37 @@ def test_the_general_pool_is_large_and_varied(office):
 
 
 def test_loading_the_shipped_data_again_keeps_an_admins_edits(office):
-    Pool.objects.get().personas.first().delete()
+    Pool.objects.get(slug="general").personas.first().delete()
     Pool.objects.update(name="Edited")
-    before = Pool.objects.get().members()
+    before = Pool.objects.get(slug="general").members()
     load_shipped_data()
-    assert (Pool.objects.get().name, Pool.objects.get().members()) == ("Edited", before)
+    assert (Pool.objects.get(slug="general").name, Pool.objects.get(slug="general").members()) == (
+        "Edited",
+        before,
+    )
 
 
 def test_a_run_keeps_its_personas_when_the_pool_is_deleted(office, standin):
     run = office.start()
     Pool.objects.all().delete()
     assert office.work(run).job.status == "finished"
+
+
+def test_the_default_pool_is_thousands_of_distinct_adults_in_the_census_proportions(office):
+    people = Pool.objects.get(slug=default_pool(office.workspace, trial=False)).members()
+    assert len({each.description for each in people}) == len(people) == 3000
+    with real_data("census/pums-2024-us-adults.csv").open(newline="") as rows:
+        records = [row for row in csv.DictReader(rows) if row["TYPEHUGQ"] == "1"]
+    for traits, counted in (
+        ({"housing": "rented"}, lambda row: row["TEN"] in "34"),
+        ({"age": "18-24"}, lambda row: int(row["AGEP"]) < 25),
+        ({"ethnicity": "Hispanic"}, lambda row: row["HISP"] != "1"),
+        (
+            {"housing": "rented", "income": "under $35,000"},
+            lambda row: row["TEN"] in "34" and int(row["HINCP"]) < 35_000,
+        ),
+    ):
+        real = fmean(map(counted, records), [int(row["PWGTP"]) for row in records])
+        assert fmean(traits.items() <= each.attributes.items() for each in people) == pytest.approx(
+            real, abs=0.025
+        )

@@ -94,7 +94,7 @@ def test_rounds_end_on_agreement_or_a_stall(office, standin, unchanged, changed,
 def test_a_failed_call_is_a_missing_answer_and_never_a_rating(office, standin, failure):
     standin.script = rating_by(lambda seen: 0.5)
     silent = office.run(settings=ONE).outcome.rounds[0].panel[0]
-    name = next(member.name for member in Pool.objects.get().members() if member.id == silent)
+    name = next(member.name for member in Pool.objects.get(slug="general").members() if member.id == silent)
     standin.script = rating_by(lambda seen: failure if panel.persona(seen.text) == name else 0.5)
     run = office.run(settings=ONE | {"readers": 3})
     unchanged = run.outcome.rounds[0].unchanged
@@ -151,7 +151,7 @@ def test_the_same_seed_gives_the_same_run_at_any_concurrency(office, standin):
 
 def test_the_calls_made_lie_within_the_estimate(office, standin):
     bill = office.bill()
-    order = {"bill": bill.pk, "procedure": "consensus", "model": "openai:test"}
+    order = {"bill": bill.pk, "pool": "general", "procedure": "consensus", "model": "openai:test"}
     estimate = office.api().post("/api/v1/runs/estimate/", order).json()["calls"]
     office.run(bill, procedure="consensus")
     assert estimate["fewest"] <= len(standin.calls) <= estimate["most"]
@@ -171,7 +171,7 @@ def test_a_bill_cannot_close_the_tags_that_mark_it_as_data(office, standin):
 
 
 def test_a_small_pool_is_reused_across_rounds_and_the_result_says_so(office, standin):
-    pool = Pool.objects.get()
+    pool = Pool.objects.get(slug="general")
     pool.personas.filter(pk__gt=pool.personas.all()[3].pk).delete()
     outcome = office.run().outcome
     assert all(max(Counter(round_.panel).values()) == 1 for round_ in outcome.rounds)

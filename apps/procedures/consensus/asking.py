@@ -1,8 +1,8 @@
-"""The two things a persona is asked: to rate a text, and to propose a change to it."""
+"""What a persona is asked: to rate a text, and to propose a change to it."""
 
+import functools
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -20,6 +20,7 @@ from apps.procedures.matter import Matter
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts")
 ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
+ONE_OF: Any = Literal
 
 
 class Opinion(ReplyModel):
@@ -38,36 +39,72 @@ class Proposal(ReplyModel):
         return Change(self.action, int(self.passage[1:]) - 1, ECHOED_TAG.sub("", self.new_text))
 
 
+def _tags(count: int) -> Any:
+    return ONE_OF[tuple(f"P{n}" for n in range(1, count + 1))]
+
+
+@functools.cache
+def _reading_type(passages: int) -> type[Opinion]:
+    return create_model("Reading", __base__=Opinion, passage=(_tags(passages) | None, None))
+
+
 class Floor:
     """One text before a panel. A rater is shown a change alone: never its author, reason or ratings."""
 
     def __init__(self, journal: Journal, matter: Matter, draft: Draft) -> None:
         self.draft = draft
         self._journal = journal
-        self._matter = matter
-        self._background = matter.background(draft.provision)
+        background = matter.background(draft.provision)
+        # Rendered once, since thousands of prompts hold it at the same time.
+        self._shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
         self._shown = [matter.title, matter.question, draft.provision.title, draft.text]
-        self._shown += [extract.text for extract in self._background.extracts]
+        self._shown += [extract.text for extract in background.extracts]
         self._shown += [struck.text for passage in draft.provision.passages for struck in passage.struck]
 
-    async def propose(self, key: str, member: Member) -> tuple[Change, str] | None:
+    def prompt(self, name: str, **values: object) -> Prompt:
+        return PROMPTS.render(name, shared=self._shared, **values)
+
+    def describe(self, change: Change) -> dict[str, str]:
+        return {"proposal": PROMPTS.part("proposal", draft=self.draft, change=change)}
+
+    def quotable(self, change: Change | None, *more: str) -> Quotable:
+        return Quotable([*self._shown, change.text if change else "", *more])
+
+    async def propose(
+        self, key: str, member: Member, revising: Change | None = None, objections: Sequence[str] = ()
+    ) -> tuple[Change, str] | None:
         """The change, and the reason for it."""
         longest = max(len(line.text) for line in self.draft.live)
-        prompt = self._prompt("propose", member)
+        earlier = self.describe(revising) if revising else {"proposal": ""}
+        prompt = self.prompt("propose", member=member, objections=objections, **earlier)
         reply = await self._journal.ask(key, prompt, self._proposal_type, tokens=300 + longest // 2)
         if reply is None:
             return None
-        return reply.change, Quotable([*self._shown, reply.new_text]).check(reply.reason)
+        return reply.change, self.quotable(reply.change, *objections).check(reply.reason)
 
-    async def poll(
-        self, key: str, raters: Sequence[Member], change: Change | None = None, suffix: str = ""
+    async def poll(self, key: str, raters: Sequence[Member], change: Change | None, suffix: str) -> Poll:
+        shown = self.describe(change) if change else {"proposal": ""}
+        return await self._poll(
+            key, suffix, raters, Opinion, self.quotable(change), first_reading=False, **shown
+        )
+
+    async def read(self, key: str, readers: Sequence[Member]) -> Poll:
+        """Each also names the passage that is worst for them, and code supplies its words."""
+        reply = _reading_type(len(self.draft.live))
+        return await self._poll(key, "", readers, reply, self.quotable(None), first_reading=True, proposal="")
+
+    async def _poll(
+        self,
+        key: str,
+        suffix: str,
+        raters: Sequence[Member],
+        reply: type[Opinion],
+        quotable: Quotable,
+        **values: object,
     ) -> Poll:
-        wording = self.draft.wording(change) if change else ""
-        quotable = Quotable([*self._shown, wording])
-        prompts = [self._prompt("rate", rater, change=change, wording=wording) for rater in raters]
         opinions = await together(
-            self._journal.ask(f"{key}/{rater.id}{suffix}", prompt, Opinion)
-            for rater, prompt in zip(raters, prompts, strict=True)
+            self._journal.ask(f"{key}/{rater.id}{suffix}", self.prompt("rate", member=rater, **values), reply)
+            for rater in raters
         )
         poll = Poll(asked=len(raters))
         for rater, opinion in zip(raters, opinions, strict=True):
@@ -76,15 +113,14 @@ class Floor:
             elif opinion.rating is None:
                 poll.undecided.append(rater.id)
             else:
-                reason = quotable.check(opinion.reason)
-                poll.ratings.append(Rating(rater=rater.id, value=opinion.rating, reason=reason))
+                rating = Rating(rater=rater.id, value=opinion.rating, reason=quotable.check(opinion.reason))
+                if opinion.rating < 0 and (tag := getattr(opinion, "passage", None)):
+                    origin = self.draft.live[int(tag[1:]) - 1].origin
+                    rating.passage, rating.quotation = origin.id, origin.text
+                poll.ratings.append(rating)
         return poll
 
-    def _prompt(self, name: str, member: Member, **values: object) -> Prompt:
-        shared = {"matter": self._matter, "draft": self.draft, "background": self._background}
-        return PROMPTS.render(name, member=member, **shared, **values)
-
-    @cached_property
+    @functools.cached_property
     def _proposal_type(self) -> type[Proposal]:
         """Names only this text's passages, and rejects a change that changes nothing."""
 
@@ -94,6 +130,4 @@ class Floor:
                 self.draft.wording(proposal.change)
                 return proposal
 
-        tags = tuple(f"P{n}" for n in range(1, len(self.draft.live) + 1))
-        one_of: Any = Literal
-        return create_model("Proposal", __base__=Checked, passage=(one_of[tags], ...))
+        return create_model("Proposal", __base__=Checked, passage=(_tags(len(self.draft.live)), ...))

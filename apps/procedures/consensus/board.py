@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import fmean
 
 from apps.procedures.consensus.first_reading import most_contested
 from apps.procedures.consensus.record import Candidate, ConsensusOutcome, Deliberation, Reading, Round, Seat
@@ -64,15 +66,30 @@ class Board:
 
     @property
     def shown_readings(self) -> list[Reading]:
-        return self.ranked if self.part == "reading" else self.ranked[:SHOWN_READINGS]
+        return self.ranked[:SHOWN_READINGS]
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return sorted({self.seats[rating.rater].group for each in self.readings for rating in each.ratings})
 
     @property
+    def map(self) -> list[tuple[Reading, list[float | None]]]:
+        """Every provision in the bill's order, with each group's mean rating."""
+
+        def mean(reading: Reading, group: str) -> float | None:
+            values = [rating.value for rating in reading.ratings if self.seats[rating.rater].group == group]
+            return fmean(values) if values else None
+
+        ordered = sorted(self.readings, key=lambda reading: reading.position)
+        return [(reading, [mean(reading, group) for group in self.groups]) for reading in ordered]
+
+    @cached_property
     def sources(self) -> dict[str, Round]:
         return {round_.source: round_ for thread in self.threads.values() for round_ in thread.rounds}
 
     def focused(self, part: str) -> "Board":
-        """`part` is a provision's key, "reading" for the whole first reading, or empty."""
-        if part not in ("", "reading"):
+        """`part` is a provision's key, "reading", "personas", or empty for an overview."""
+        if part not in ("", "reading", "personas"):
             self.threads = {part: self.threads[part]}
         self.part = part
         return self
@@ -86,7 +103,7 @@ def from_outcome(outcome: ConsensusOutcome) -> Board:
         threads={each.provision: Thread(each) for each in outcome.deliberations},
     )
     for round_ in outcome.rounds:
-        board.threads[round_.provision].rounds.append(round_)
+        board.threads[round_.provision].rounds.append(round_.abridged())
     return board
 
 
@@ -100,8 +117,10 @@ def from_events(events: Iterable[Told]) -> Board:
                 board.starting_text = data["clauses"]
             case "first_reading":
                 board.stage, board.provisions = data["headline"], data["provisions"]
-            case "seat":
-                board.seats[data["id"]] = Seat(**data)
+            case "seats":
+                board.seats |= {
+                    seat["id"]: Seat(**seat) for seat in data["seats"] if seat["id"] not in board.seats
+                }
             case "reading":
                 board.readings.append(Reading(**data))
             case "agenda":
@@ -115,8 +134,8 @@ def from_events(events: Iterable[Told]) -> Board:
                     Candidate(**data["candidate"]),
                 )
             case "decision":
-                round_ = board.threads[data["provision"]].rounds[data["number"] - 1]
-                round_.winner, round_.problem = data["winner"], data["problem"]
+                round_ = Round(**data["round"])
+                board.threads[round_.provision].rounds[round_.number - 1] = round_
             case "ending":
                 board.threads[data["provision"]].about.ending = data["ending"]
     return board

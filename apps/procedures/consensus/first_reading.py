@@ -5,42 +5,39 @@ from collections.abc import Sequence
 
 from apps.amendments.draft import Draft
 from apps.bills.provisions import Provision
-from apps.journal.interface import JobFailedError, Journal, together
+from apps.journal.interface import JobFailedError, together
 from apps.personas.persona import Member
 from apps.personas.sampling import panels
 from apps.procedures.consensus.asking import Floor
 from apps.procedures.consensus.record import Reading
-from apps.procedures.consensus.seating import Seating
-from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.interface import Setup
-from apps.procedures.matter import Matter
+from apps.procedures.consensus.stage import Stage
 
 
-async def read_all(
-    journal: Journal, setup: Setup[ConsensusSettings], matter: Matter, seating: Seating
-) -> list[Reading]:
-    total = len(matter.provisions)
+async def read_all(stage: Stage) -> list[Reading]:
+    journal, matter, total = stage.journal, stage.matter, len(stage.matter.provisions)
     headline = f"First reading of {total} provision{'s' * (total != 1)}."
     journal.emit("first-reading", "first_reading", {"provisions": total, "headline": headline})
-    size = min(setup.settings.readers, len(setup.members))
+    size = min(stage.settings.readers, len(stage.members))
     needed = (size + 1) // 2
 
-    async def read(provision: Provision, readers: Sequence[Member]) -> Reading:
+    async def read(position: int, provision: Provision, readers: Sequence[Member]) -> Reading:
         key = f"{provision.key}/read"
-        poll = await Floor(journal, matter, Draft.of(provision)).poll(key, readers)
         reading = Reading(
-            **dict(poll.scored(setup.settings.penalty, needed)),
             provision=provision.key,
+            position=position,
             section_key=provision.section.key,
             title=provision.title,
-            examined=poll.answered >= needed,
         )
-        seating.seat(readers)
+        reading.add(await Floor(journal, matter, Draft.of(provision)).read(key, readers))
+        # So few readers cannot speak for groups, whatever rule the rounds use.
+        reading.rescore("cas", stage.settings.penalty, needed=needed)
+        reading.examined, reading.locked = reading.answered >= needed, provision.key in stage.brief.locked
+        stage.seating.seat(key, readers)
         journal.emit(key, "reading", reading.model_dump())
         return reading
 
-    draw = panels(setup.members, size, journal.random("readers"))
-    readings = await together(read(provision, next(draw)) for provision in matter.provisions)
+    draw = panels(stage.members, size, journal.random("readers"))
+    readings = await together(read(n, provision, next(draw)) for n, provision in enumerate(matter.provisions))
     examined = sum(reading.examined for reading in readings)
     if examined * 2 < total:
         raise JobFailedError(
@@ -53,3 +50,13 @@ async def read_all(
 def most_contested(readings: Sequence[Reading]) -> list[Reading]:
     """Lowest score first. Those without a score come last: silence is not an objection."""
     return sorted(readings, key=lambda reading: math.inf if reading.score is None else reading.score)
+
+
+def agenda_of(stage: Stage, readings: Sequence[Reading]) -> list[Provision]:
+    """A back cover is read in case something is tucked into it, but goes on only if readers are against it."""
+    covers = {each.key for each in stage.matter.provisions if each.section.kind == "back"}
+    covers -= {each.provision for each in readings if (each.mean or 0) < 0}
+    spoken_for = stage.brief.locked | stage.brief.pinned | covers
+    others = [each.provision for each in most_contested(readings) if each.provision not in spoken_for]
+    chosen = stage.brief.pinned | set(others[: stage.settings.provisions])
+    return [provision for provision in stage.matter.provisions if provision.key in chosen]

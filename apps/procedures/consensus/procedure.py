@@ -1,20 +1,27 @@
-"""Blind-rating consensus: a first reading of everything, then rounds on what is most contested."""
+"""Blind-rating consensus: a first reading of everything, rounds on what is most contested, and a test."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from apps.amendments.amendment import amendments_of
-from apps.amendments.wording import guess_chamber
 from apps.journal.interface import JobFailedError, Journal, together
+from apps.personas.groups import balanced_panel, traits_of
+from apps.personas.persona import Member
 from apps.procedures.consensus import board
-from apps.procedures.consensus.first_reading import most_contested, read_all
+from apps.procedures.consensus.brief import Brief
+from apps.procedures.consensus.conclusion import conclude
+from apps.procedures.consensus.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
+from apps.procedures.consensus.estimate import estimate
+from apps.procedures.consensus.first_reading import agenda_of, read_all
 from apps.procedures.consensus.record import ConsensusOutcome, Deliberation
-from apps.procedures.consensus.rounds import Sitting
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
+from apps.procedures.consensus.sitting import Sitting
+from apps.procedures.consensus.stage import Stage
 from apps.procedures.interface import Estimate, Procedure, SettingError, Setup, Told
-from apps.procedures.matter import Matter, matter_of, numbered
+from apps.procedures.matter import matter_of, numbered
+from apps.procedures.summary import Summary, summarise
 
 
 class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
@@ -23,52 +30,63 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
     settings_type = ConsensusSettings
     outcome_type = ConsensusOutcome
 
-    def check(self, settings: ConsensusSettings, pool_size: int) -> None:
-        if settings.agents > pool_size:
+    def check(self, settings: ConsensusSettings, pool: Sequence[Member]) -> None:
+        if settings.agents > len(pool):
             raise SettingError(
                 "agents",
-                f"A round seats {settings.agents} personas, but this pool has only {pool_size}. "
+                f"A round seats {settings.agents} personas, but this pool has only {len(pool)}. "
                 "Seat fewer, or choose a larger pool.",
             )
+        traits = traits_of(pool)
+        if settings.group_by and settings.group_by.lower() not in traits:
+            known = ", ".join(traits) or "none"
+            raise SettingError(
+                "group_by", f"This pool has no groups by “{settings.group_by}”. It has: {known}."
+            )
+        if settings.rule.endswith("_group") and not traits:
+            raise SettingError("rule", "This rule compares groups, but this pool's personas have no traits.")
 
     def estimate(self, setup: Setup[ConsensusSettings]) -> Estimate:
-        settings, drafts = setup.settings, int(setup.kind == "question")
-        provisions = 1 if drafts else len(Matter.of(setup, setup.sections).provisions)
-        opening = drafts + provisions * min(settings.readers, len(setup.members))
-        # Each proposes, and rates the unchanged text and every proposal but its own.
-        a_round = min(settings.provisions, provisions) * settings.agents * (settings.agents + 1)
-        text = f"every provision ({provisions:,} in all, each sent on its own)"
-        return Estimate(
-            fewest_calls=opening + a_round,
-            most_calls=opening + a_round * settings.max_rounds,
-            fewest_steps=drafts + 3,
-            most_steps=drafts + 1 + 2 * settings.max_rounds,
-            sent=f"The title, {'your question' if drafts else text}, the personas' descriptions, "
-            "and the changes they propose.",
-        )
+        return estimate(setup)
 
     async def run(self, journal: Journal, setup: Setup[ConsensusSettings]) -> ConsensusOutcome:
-        matter = await matter_of(journal, setup)
-        seating = Seating(journal, setup.members)
-        readings = await read_all(journal, setup, matter, seating)
-        contested = {reading.provision for reading in most_contested(readings)[: setup.settings.provisions]}
-        chosen = [provision for provision in matter.provisions if provision.key in contested]
+        settings, matter = setup.settings, await matter_of(journal, setup)
+        summary = Summary("", 0)
+        if settings.summary:
+            summary = await summarise(journal, matter.title, matter.provisions, setup.window)
+        size = panel_size(settings.confirmers, len(setup.members), settings.agents)
+        confirmers = balanced_panel(setup.members, size, journal.random("confirmers")) if size else []
+        reserved = {member.id for member in confirmers}
+        trait = settings.group_by.lower() or next(iter(traits_of(setup.members)), "")
+        stage = Stage(
+            journal,
+            settings,
+            replace(matter, summary=summary.text),
+            Brief(settings, matter.provisions),
+            Seating(journal, setup.members, trait),
+            [member for member in setup.members if member.id not in reserved],
+        )
+
+        readings = await read_all(stage)
+        chosen = agenda_of(stage, readings)
         agenda = [Deliberation(provision=p.key, section_key=p.section.key, title=p.title) for p in chosen]
         journal.emit("agenda", "agenda", {"deliberations": [each.model_dump() for each in agenda]})
-
-        sittings = [Sitting(journal, setup, matter, provision) for provision in chosen]
-        await together(sitting.hold(seating) for sitting in sittings)
+        sittings = [Sitting(stage, provision) for provision in chosen]
+        await together(sitting.hold() for sitting in sittings)
         rounds = [round_ for sitting in sittings for round_ in sitting.rounds]
         if not any(round_.winner for round_ in rounds):
             raise JobFailedError(f"No round had a quorum, so there is no result. {rounds[-1].problem}")
 
-        chamber = guess_chamber(matter.sections)
+        conclusion = await conclude(stage, sittings, confirmers)
         outcome = ConsensusOutcome(
             coverage=matter.coverage({reading.provision for reading in readings if reading.examined}),
-            amendments=[each for sitting in sittings for each in amendments_of(sitting.draft, chamber)],
+            amendments=conclusion.amendments,
+            package=conclusion.package,
             undecided=[s.draft.provision.label for s in sittings if s.ending == "no_quorum"],
-            notices=[*_notices(setup, sittings), *matter.notices()],
-            personas=seating.everyone(),
+            notices=[*_notices(stage, summary, size), *_round_notices(sittings), *matter.notices()],
+            summary=summary.text,
+            personas=stage.seating.everyone(),
+            confirmers=[member.id for member in confirmers],
             first_reading=readings,
             deliberations=[
                 each.model_copy(update={"ending": sitting.ending})
@@ -77,10 +95,10 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             rounds=rounds,
         )
         if matter.question:
-            drafts = {sitting.draft.provision.key: sitting.draft.live for sitting in sittings}
-            outcome.starting_text = [p.text for provision in matter.provisions for p in provision.passages]
+            texts = {each.key: [passage.text for passage in each.passages] for each in matter.provisions}
+            outcome.starting_text = [text for each in texts.values() for text in each]
             outcome.agreed_text = numbered(
-                line.text for p in matter.provisions for line in drafts.get(p.key, p.passages)
+                text for each in (texts | conclusion.texts).values() for text in each
             )
         return outcome
 
@@ -92,10 +110,20 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         return {"board": board.from_outcome(outcome)}
 
 
-def _notices(setup: Setup[ConsensusSettings], sittings: Sequence[Sitting]) -> Iterator[str]:
-    pool = len(setup.members)
-    if setup.settings.readers > pool:
-        yield f"Each passage had {pool} readers, not {setup.settings.readers}: the pool has no more."
+def _notices(stage: Stage, summary: Summary, confirmers: int) -> Iterator[str]:
+    settings, pool = stage.settings, len(stage.members)
+    if settings.readers > pool:
+        yield f"Each passage had {pool} readers, not {settings.readers}: the pool has no more."
+    if summary.missing:
+        yield f"The bill's summary lacks {summary.missing} of its parts, which got no answer."
+    if confirmers < settings.confirmers:
+        outcome = f"so {confirmers} sat" if confirmers else "so no amendment was tested"
+        yield f"The pool is too small to spare {settings.confirmers} confirmers, {outcome}."
+    if 0 < confirmers < FEWEST_FOR_AN_INTERVAL:
+        yield f"{confirmers} confirmers are too few to rely on. It takes at least {FEWEST_FOR_AN_INTERVAL}."
+
+
+def _round_notices(sittings: Sequence[Sitting]) -> Iterator[str]:
     for sitting in sittings:
         label = sitting.draft.provision.label
         seats = Counter(seat for round_ in sitting.rounds for seat in round_.panel)
@@ -103,3 +131,5 @@ def _notices(setup: Setup[ConsensusSettings], sittings: Sequence[Sitting]) -> It
             yield f"{label}: the pool ran out of fresh personas, so {again} sat in more than one round."
         if void := sum(not round_.winner for round_ in sitting.rounds):
             yield f"{label}: {void} of {len(sitting.rounds)} rounds had no quorum and decided nothing."
+        if any(round_.chosen and round_.chosen.unchecked for round_ in sitting.rounds):
+            yield f"{label}: a winning proposal could not be checked against the brief. Check it yourself."

@@ -1,14 +1,16 @@
 """What the procedure keeps of its work. Its events and its result are both made of these."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.edits import Piece
 from apps.procedures.interface import Outcome
-from apps.procedures.scoring import cas, quorum
+from apps.procedures.scoring import Rule, quorum, score
 
 UNCHANGED = "c0"
+SHOWN = 12  # proposals in a round, and ratings of each, that a page shows; the result has them all
 Ending = Literal["converged", "stalled", "out_of_rounds", "struck", "no_quorum"]
 
 
@@ -16,6 +18,7 @@ class Seat(BaseModel):
     id: str
     name: str
     description: str
+    group: str = ""
 
     def __str__(self) -> str:
         return self.name
@@ -25,6 +28,8 @@ class Rating(BaseModel):
     rater: str
     value: float
     reason: str
+    passage: str | None = None  # what an objection in the first reading is to
+    quotation: str | None = None
 
 
 class Poll(BaseModel):
@@ -38,26 +43,66 @@ class Poll(BaseModel):
     mean: float | None = None
     spread: float | None = None
 
-    def scored(self, penalty: float, needed: int | None = None) -> Self:
-        if len(self.ratings) < (needed or quorum(self.asked)):
-            return self
-        score = cas([rating.value for rating in self.ratings], penalty)
-        return self.model_copy(update={"score": score.value, "mean": score.mean, "spread": score.spread})
+    def add(self, more: "Poll") -> None:
+        self.asked += more.asked
+        self.ratings += more.ratings
+        self.undecided += more.undecided
+        self.missing += more.missing
+
+    def rescore(
+        self,
+        rule: Rule,
+        penalty: float,
+        groups: Mapping[str, str] | None = None,
+        among: Sequence[str] = (),
+        needed: int = 0,
+    ) -> None:
+        self.score = self.mean = self.spread = None
+        if len(self.ratings) >= (needed or quorum(self.asked)):
+            own = [groups[rating.rater] for rating in self.ratings] if groups else []
+            self.score, self.mean, self.spread = score(
+                rule, [r.value for r in self.ratings], penalty, own, among
+            )
+
+    @property
+    def rated(self) -> int:
+        return self.answered - len(self.undecided)
 
     @property
     def answered(self) -> int:
         return self.asked - len(self.missing)
 
     @property
+    def objections(self) -> list[Rating]:
+        return sorted(
+            (rating for rating in self.ratings if rating.value < 0), key=lambda rating: rating.value
+        )
+
+    @property
     def objection(self) -> Rating | None:
-        return min((r for r in self.ratings if r.value < 0), key=lambda r: r.value, default=None)
+        return next(iter(self.objections), None)
 
 
 class Reading(Poll):
     provision: str
+    position: int
     section_key: str
     title: str
     examined: bool = False
+    locked: bool = False
+
+    @property
+    def finding(self) -> str:
+        if not self.examined:
+            return "Not examined"
+        count = len(self.objections)
+        return (
+            f"{count} objection{'s' * (count != 1)}"
+            if count
+            else "No objection"
+            if self.ratings
+            else "No view"
+        )
 
 
 class Candidate(Poll):
@@ -66,6 +111,19 @@ class Candidate(Poll):
     reason: str = ""
     place: str = ""
     redline: list[Piece] = []
+    co_authors: list[str] = []  # others who proposed the same
+    revises: str | None = None
+    set_aside: str = ""  # how it breaches the brief
+    unchecked: bool = False  # the check against the brief got no answer
+    eliminated: bool = False  # by halving, so its score rests on fewer raters than the finalists'
+
+    def abridged(self) -> Self:
+        """With ratings evenly picked from the lowest to the highest."""
+        if len(self.ratings) <= SHOWN:
+            return self
+        ranked = sorted(self.ratings, key=lambda rating: rating.value)
+        picked = [ranked[round(n * (len(ranked) - 1) / (SHOWN - 1))] for n in range(SHOWN)]
+        return self.model_copy(update={"ratings": picked})
 
 
 class Round(BaseModel):
@@ -75,11 +133,30 @@ class Round(BaseModel):
     provision: str
     number: int
     penalty: float = Field(alias="lambda")
-    rule: str = "cas"
+    rule: Rule = "cas"
     panel: list[str]
     candidates: list[Candidate] = []
     winner: str | None = None
     problem: str = ""  # why there is no winner
+    unshown: int = Field(0, exclude_if=lambda count: not count)  # proposals left out of an abridged copy
+
+    def abridged(self) -> Self:
+        """The finalists come before the eliminated, and those before what was set aside."""
+
+        def rank(each: Candidate) -> tuple[bool, bool, int, float]:
+            return each.id not in (UNCHANGED, self.winner), each.eliminated, -each.asked, -(each.score or 0)
+
+        shown = {each.id for each in sorted(self.candidates, key=rank)[: SHOWN + 1]}
+        candidates = [each.abridged() for each in self.candidates if each.id in shown]
+        return self.model_copy(
+            update={"candidates": candidates, "unshown": len(self.candidates) - len(shown)}
+        )
+
+    @property
+    def margin(self) -> float:
+        """Of the winner over the unchanged text."""
+        scores = [each.score for each in (self.chosen, self.unchanged) if each and each.score is not None]
+        return scores[0] - scores[-1] if scores else 0
 
     def candidate(self, id_: str | None) -> Candidate | None:
         return next((candidate for candidate in self.candidates if candidate.id == id_), None)
@@ -99,7 +176,7 @@ class Round(BaseModel):
     @property
     def silent(self) -> list[str]:
         """Those who gave no usable proposal."""
-        authors = {candidate.author for candidate in self.candidates}
+        authors = {seat for each in self.candidates for seat in (each.author, *each.co_authors)}
         return [seat for seat in self.panel if seat not in authors]
 
     @property
@@ -116,7 +193,9 @@ class Deliberation(BaseModel):
 
 
 class ConsensusOutcome(Outcome):
+    summary: str
     personas: list[Seat]
+    confirmers: list[str]
     first_reading: list[Reading]
     deliberations: list[Deliberation]
     rounds: list[Round]

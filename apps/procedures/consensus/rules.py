@@ -12,14 +12,14 @@ PATIENCE = 3  # rounds without gain
 
 def decide(round_: Round) -> tuple[str | None, str]:
     """The winner, or why there is none. A tie goes to the unchanged text, then to the earlier seat."""
-    seats, proposed = len(round_.panel), len(round_.candidates) - 1
+    seats, proposed = len(round_.panel), len(round_.panel) - len(round_.silent)
     if proposed * 2 < seats:
         return None, f"Only {proposed} of {seats} personas gave a usable proposal."
-    scores = {c.id: round(c.score, 9) for c in round_.candidates if c.score is not None}
+    scores = {c.id: round(c.score, 9) for c in round_.candidates if c.score is not None and not c.eliminated}
     unchanged = round_.candidates[0]
     if unchanged.id not in scores:
-        return None, f"Only {len(unchanged.ratings)} of {seats} personas rated the unchanged text."
-    if len(scores) == 1:
+        return None, f"Only {len(unchanged.ratings)} of {unchanged.asked} personas rated the unchanged text."
+    if len(scores) == 1 and not all(each.set_aside for each in round_.candidates[1:]):
         return None, "No proposal got enough ratings to be scored."
     return max(scores, key=lambda id_: scores[id_]), ""
 
@@ -29,9 +29,12 @@ def ending_of(rounds: Sequence[Round], most: int) -> Ending | None:
     best, idle = -math.inf, 0
     for round_ in rounds:
         winner = round_.chosen
-        if winner is None or winner.score is None or winner.spread is None:
+        if winner is None or winner.score is None or winner.mean is None or winner.spread is None:
             idle += 1
-        elif winner.score >= CONVERGED_SCORE and winner.spread <= CONVERGED_SPREAD:
+        elif (
+            winner.mean - round_.penalty * winner.spread >= CONVERGED_SCORE
+            and winner.spread <= CONVERGED_SPREAD
+        ):
             return "converged"
         else:
             idle = 0 if winner.author and winner.score > best else idle + 1

@@ -6,21 +6,25 @@ from apps.procedures.consensus.record import Seat
 
 
 class Seating:
-    """Introduces each persona to those watching when it first takes part."""
+    """Knows each persona's group, and introduces those who take part to those watching."""
 
-    def __init__(self, journal: Journal, pool: Sequence[Member]) -> None:
+    def __init__(self, journal: Journal, pool: Sequence[Member], trait: str) -> None:
+        self.groups = {
+            member.id: member.attributes.get(trait, "not stated") if trait else "" for member in pool
+        }
         self._journal = journal
         self._pool = pool
         self._seated: set[str] = set()
 
-    def seat(self, members: Iterable[Member]) -> None:
-        for member in members:
-            self._seated.add(member.id)
-            self._journal.emit(f"seat/{member.id}", "seat", _seat(member).model_dump())
+    def seat(self, key: str, members: Iterable[Member]) -> None:
+        seats = [self._seat(member) for member in members]
+        self._seated.update(seat.id for seat in seats)
+        self._journal.emit(f"{key}/seats", "seats", {"seats": [seat.model_dump() for seat in seats]})
 
     def everyone(self) -> list[Seat]:
-        return [_seat(member) for member in self._pool if member.id in self._seated]
+        return [self._seat(member) for member in self._pool if member.id in self._seated]
 
-
-def _seat(member: Member) -> Seat:
-    return Seat(id=member.id, name=member.name, description=member.description)
+    def _seat(self, member: Member) -> Seat:
+        return Seat(
+            id=member.id, name=member.name, description=member.description, group=self.groups[member.id]
+        )

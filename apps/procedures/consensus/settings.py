@@ -1,9 +1,48 @@
 from pydantic import Field
 
 from apps.procedures.interface import Settings
+from apps.procedures.scoring import Rule
+
+RULES = {
+    "cas": "Average, less a penalty for disagreement",
+    "downside": "Average, less a penalty for those below it",
+    "worst_group": "The worst-off group's average",
+    "cross_group": "Agreement across all groups",
+}
 
 
 class ConsensusSettings(Settings):
+    purpose: str = Field(
+        "",
+        max_length=1000,
+        title="The bill's purpose",
+        description="A proposal that would defeat it is set aside.",
+    )
+    constraints: str = Field(
+        "",
+        max_length=2000,
+        title="Constraints",
+        description="One to a line, such as “No new spending”. A proposal that breaches one is set aside.",
+    )
+    locked: str = Field(
+        "",
+        max_length=500,
+        title="Locked sections",
+        description="Their numbers, with commas between. They are read but never amended.",
+    )
+    pinned: str = Field(
+        "",
+        max_length=500,
+        title="Pinned sections",
+        description="Their numbers, with commas between. They are deliberated as well as the most contested.",
+    )
+    max_amendments: int | None = Field(
+        None,
+        ge=1,
+        le=10_000,
+        title="Most amendments",
+        description="Those with the least gain are left out of the package. Empty for no limit.",
+    )
     agents: int = Field(
         5,
         ge=2,
@@ -32,6 +71,25 @@ class ConsensusSettings(Settings):
         title="Readers of each passage",
         description="How many personas see each passage in the first reading.",
     )
+    confirmers: int = Field(
+        30,
+        ge=0,
+        le=1000,
+        title="Confirmers",
+        description="A fresh panel that tests each amendment against the original. 0 for none.",
+    )
+    rule: Rule = Field(
+        "cas",
+        title="How a winner is chosen",
+        description="The last two compare the groups named below.",
+        json_schema_extra={"labels": dict(RULES)},
+    )
+    group_by: str = Field(
+        "",
+        max_length=100,
+        title="Trait that makes the groups",
+        description="Such as income or housing. Empty for the pool's first.",
+    )
     penalty: float = Field(
         0.5,
         alias="lambda",
@@ -39,4 +97,14 @@ class ConsensusSettings(Settings):
         le=10,
         title="Penalty for disagreement",
         description="At 0 only the average rating counts. Higher values favour less divisive changes.",
+    )
+    critique: bool = Field(
+        False,
+        title="Revise each winner",
+        description="Its author answers the strongest objections, and the revision stands against it.",
+    )
+    summary: bool = Field(
+        True,
+        title="Summarise the bill",
+        description="So that a persona reading one provision knows what the rest does.",
     )

@@ -1,0 +1,69 @@
+"""The strong model summarises the bill in layers: its provisions, then those summaries, down to one."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import Field
+
+from apps.bills.provisions import Provision
+from apps.journal.interface import Journal, together
+from apps.llm.prompts import Prompts
+from apps.llm.replies import Prose, ReplyModel
+
+PROMPTS = Prompts(Path(__file__).parent / "prompts")
+LONGEST_PIECE = 40_000  # characters
+LONGEST_SUMMARY = 1_500
+
+
+class Digest(ReplyModel):
+    summary: Prose = Field(min_length=1, max_length=LONGEST_SUMMARY)
+
+
+class Summary(NamedTuple):
+    text: str
+    missing: int  # pieces that got no answer, and so are not in it
+
+
+def layers(provisions: Sequence[Provision], window: int) -> list[int]:
+    """About how many calls each layer takes."""
+    counts = [len(list(_pieces(_texts(provisions), window)))] if provisions[1:] else []
+    while counts and counts[-1] > 1:
+        counts.append(len(list(_pieces(["x" * (LONGEST_SUMMARY // 2)] * counts[-1], window))))
+    return counts
+
+
+async def summarise(journal: Journal, title: str, provisions: Sequence[Provision], window: int) -> Summary:
+    texts, missing, layer = _texts(provisions), 0, 0
+    if not texts[1:]:
+        return Summary("", 0)  # every reader sees all of it
+    journal.emit("summarising", "stage", {"headline": "Summarising the bill."})
+    while texts[1:]:
+        digests = await together(
+            journal.ask(
+                f"summary/{layer}/{number}",
+                PROMPTS.render("summary", title=title, text=piece, layer=layer),
+                Digest,
+                tier="strong",
+                tokens=500,
+            )
+            for number, piece in enumerate(_pieces(texts, window))
+        )
+        texts, layer = [digest.summary for digest in digests if digest], layer + 1
+        missing += len(digests) - len(texts)
+    return Summary("".join(texts), missing)
+
+
+def _texts(provisions: Sequence[Provision]) -> list[str]:
+    return ["\n".join([each.title, *(passage.text for passage in each.passages)]) for each in provisions]
+
+
+def _pieces(texts: Sequence[str], window: int) -> Iterator[str]:
+    """Each takes about half the window, and two summaries always fit, so every layer is smaller."""
+    room, piece = max(min(LONGEST_PIECE, 2 * window), 2 * LONGEST_SUMMARY + 2), ""
+    for text in texts:
+        if piece and len(piece) + len(text) > room:
+            yield piece
+            piece = ""
+        piece += text + "\n"
+    yield piece
