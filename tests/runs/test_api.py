@@ -51,7 +51,7 @@ def test_a_script_goes_from_a_file_to_a_report(office, standin):
         ({"settings": {"agents": 2.5}}, "whole number"),
         ({"settings": {"agents": True}}, "whole number"),
         ({"settings": {"lambda": "nan"}}, "Enter a number"),
-        ({"settings": {"agents": 500}}, "this pool has only"),
+        ({"pool": "general", "settings": {"agents": 500}}, "this pool has only"),
         ({"settings": [1]}, "dictionary"),
         ({"seed": -1}, "seed must be"),
         ({"bill": "7"}, "UUID"),
