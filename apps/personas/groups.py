@@ -1,5 +1,6 @@
 """Sorts personas into groups by their traits, and draws a panel whose groups match the pool's."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
@@ -18,6 +19,12 @@ def traits_of(members: Sequence[Member]) -> list[str]:
         for trait, value in member.attributes.items():
             values[trait].add(value)
     return [trait for trait, found in values.items() if 1 < len(found) <= MOST_VALUES]
+
+
+def in_order(group: str) -> tuple[int, bool, str]:
+    """A sort key that puts bands such as "under $35,000" and "$35,000 to $74,999" by their figures."""
+    figure = re.search(r"\d{1,15}", group.replace(",", ""))
+    return int(figure[0]) if figure else 0, not group.lower().startswith("under"), group
 
 
 def balanced_panel(members: Sequence[Member], size: int, dice: Random) -> list[Member]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
+from apps.personas.groups import in_order
 from apps.procedures.consensus.first_reading import most_contested
 from apps.procedures.consensus.record import Candidate, ConsensusOutcome, Deliberation, Reading, Round, Seat
 from apps.procedures.interface import Told
@@ -70,7 +71,10 @@ class Board:
 
     @cached_property
     def groups(self) -> list[str]:
-        return sorted({self.seats[rating.rater].group for each in self.readings for rating in each.ratings})
+        return sorted(
+            {self.seats[rating.rater].group for each in self.readings for rating in each.ratings},
+            key=in_order,
+        )
 
     @property
     def map(self) -> list[tuple[Reading, list[float | None]]]:

@@ -131,5 +131,8 @@ def _round_notices(sittings: Sequence[Sitting]) -> Iterator[str]:
             yield f"{label}: the pool ran out of fresh personas, so {again} sat in more than one round."
         if void := sum(not round_.winner for round_ in sitting.rounds):
             yield f"{label}: {void} of {len(sitting.rounds)} rounds had no quorum and decided nothing."
+        proposals = [each for round_ in sitting.rounds for each in round_.candidates if each.author]
+        if aside := sum(bool(each.set_aside) for each in proposals):
+            yield f"{label}: {aside} of {len(proposals)} proposals breached the brief, and were not rated."
         if any(round_.chosen and round_.chosen.unchecked for round_ in sitting.rounds):
             yield f"{label}: a winning proposal could not be checked against the brief. Check it yourself."
