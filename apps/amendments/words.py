@@ -1,5 +1,6 @@
 """Text as a row of words and marks, compared without regard to the style of quotes and dashes."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -20,8 +21,9 @@ def plain(text: str) -> str:
     return text.translate(STYLES).replace("''", '"').replace("--", "-")
 
 
-def words_of(text: str) -> list[Word]:
-    return [Word(found.start(), found.end(), plain(found[0])) for found in TOKEN.finditer(text)]
+@functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages
+def words_of(text: str) -> tuple[Word, ...]:
+    return tuple(Word(found.start(), found.end(), plain(found[0])) for found in TOKEN.finditer(text))
 
 
 def has_letters(text: str) -> bool:
@@ -33,4 +35,8 @@ def occurrences(phrase: str, text: str) -> list[int]:
     wanted = [word.plain for word in words_of(phrase)]
     words = words_of(text)
     plains = [word.plain for word in words]
-    return [word.start for n, word in enumerate(words) if plains[n : n + len(wanted)] == wanted]
+    return [
+        word.start
+        for n, word in enumerate(words)
+        if word.plain in wanted[:1] and plains[n : n + len(wanted)] == wanted
+    ]

@@ -1,6 +1,7 @@
 """The task django-q2 runs: an event loop that hosts jobs until none is left."""
 
 import asyncio
+import gc
 import logging
 import time
 from uuid import UUID
@@ -38,6 +39,8 @@ class Host:
         self._interrupted = True
 
     async def work(self, job_id: UUID, adopt_from: str | None = None) -> None:
+        # Or the collector would walk thousands of waiting calls many times a second.
+        gc.set_threshold(50_000, 20, 20)
         deadline = time.monotonic() + SLICE
         try:
             await self._take(job_id)

@@ -54,6 +54,7 @@ class Floor:
     def __init__(self, journal: Journal, matter: Matter, draft: Draft) -> None:
         self.draft = draft
         self._journal = journal
+        self._described: dict[Change, str] = {}
         background = matter.background(draft.provision)
         # Rendered once, since thousands of prompts hold it at the same time.
         self._shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
@@ -65,7 +66,9 @@ class Floor:
         return PROMPTS.render(name, shared=self._shared, **values)
 
     def describe(self, change: Change) -> dict[str, str]:
-        return {"proposal": PROMPTS.part("proposal", draft=self.draft, change=change)}
+        if change not in self._described:
+            self._described[change] = PROMPTS.part("proposal", draft=self.draft, change=change)
+        return {"proposal": self._described[change]}
 
     def quotable(self, change: Change | None, *more: str) -> Quotable:
         return Quotable([*self._shown, change.text if change else "", *more])

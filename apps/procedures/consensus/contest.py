@@ -32,6 +32,7 @@ class Contest:
         self._name = f"{provision.label}, round {number}"
         self._floor = Floor(stage.journal, stage.matter, draft)
         self._raters = stage.journal.random(f"{self._key}/raters").sample(panel, len(panel))
+        self._seated = set(self.round.panel)
         self._groups = sorted({stage.seating.groups[member.id] for member in panel})
         self._candidates = {UNCHANGED: Candidate(id=UNCHANGED, author=None)}
         self._changes: dict[str, Change] = {}
@@ -118,7 +119,7 @@ class Contest:
         others = (member for member in self._raters[turn] if member.id != candidate.author)
         seated = (self._deputies.get(each.id) if each.id in candidate.co_authors else each for each in others)
         raters = [member for member in seated if member]
-        if deputies := [member for member in raters if candidate.co_authors and member not in self._panel]:
+        if deputies := [member for member in raters if member.id not in self._seated]:
             self._stage.seating.seat(f"{self._key}/{candidate.id}/{turn.stop}", deputies)
         candidate.add(
             await self._floor.poll(
@@ -131,8 +132,7 @@ class Contest:
 
     @cached_property
     def _deputies(self) -> dict[str, Member]:
-        seated = set(self.round.panel)
-        spare = [member for member in self._stage.members if member.id not in seated]
+        spare = [member for member in self._stage.members if member.id not in self._seated]
         order = weighted_order(spare, self._stage.journal.random(f"{self._key}/deputies"))
         twins = [twin for candidate in self._candidates.values() for twin in candidate.co_authors]
         return dict(zip(twins, order, strict=False))
