@@ -1,6 +1,8 @@
 """Each change a person makes to a job. Callers have already shown that the actor may see it."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -11,7 +13,7 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
 from apps.journal.interface import Tier
-from apps.journal.models import Event, Job, Status
+from apps.journal.models import SETTING, Event, Job, Status
 from apps.llm.interface import ModelSpec
 
 
@@ -38,6 +40,32 @@ def create_job(
     )
     _enqueue(job, queue)
     return job
+
+
+@transaction.atomic
+def adjust_job(actor: User, job: Job, values: dict[str, Any]) -> None:
+    job = _controlled(actor, job, "adjust")
+    if not job.can_cancel:
+        raise ValidationError(f"This run is {job.status}, so its settings cannot be changed.")
+    job.adjustments |= values
+    events.append(job, [Event(kind="adjusted", data={"by": actor.username, "settings": values})])
+    job.save()
+
+
+@transaction.atomic
+def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str], bool]) -> Job:
+    """It takes over every call it would ask alike. `keeps` picks the settings that stay as read."""
+    job = _controlled(actor, job, "fork")
+    fork = create_job(
+        actor, job.workspace, job.kind, specs=job.specs, seed=job.seed, concurrency=job.concurrency
+    )
+    fork.forked_from, fork.adjustments = job, job.adjustments | values
+    read = job.events.filter(kind=SETTING).order_by("seq")
+    events.append(
+        fork, [Event(key=each.key, kind=SETTING, data=each.data) for each in read if keeps(each.key)]
+    )
+    fork.save()
+    return fork
 
 
 @transaction.atomic

@@ -25,6 +25,9 @@ class Journal(Protocol):
     def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
         """Tell those watching. A `headline` in the data is a sentence to announce."""
 
+    async def adjusted(self, key: str, name: str) -> Any:
+        """A setting as staff have changed it during the job, or None. Under one key it never changes."""
+
     def random(self, key: str) -> Random:
         """A generator that depends only on the job's seed and the key."""
 

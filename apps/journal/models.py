@@ -17,6 +17,7 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+SETTING = "setting"  # the kind of event that records an adjustable setting as it was read
 ACTIVE = (Status.QUEUED, Status.RUNNING)
 
 
@@ -31,6 +32,8 @@ class Job(models.Model):
     tiers = models.JSONField()
     seed = models.BigIntegerField()
     concurrency = models.PositiveIntegerField()
+    adjustments = models.JSONField(default=dict)  # settings changed since the start
+    forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
     reason = models.TextField(blank=True)
@@ -107,7 +110,7 @@ class Call(models.Model):
     reply = models.TextField()
     outcome = models.CharField(max_length=10, choices=Outcome.choices)
     problem = models.TextField(blank=True)
-    attempts = models.PositiveSmallIntegerField()
+    attempts = models.PositiveSmallIntegerField()  # 0 for an answer that a fork took over
     input_tokens = models.PositiveIntegerField()
     cached_tokens = models.PositiveIntegerField()
     output_tokens = models.PositiveIntegerField()

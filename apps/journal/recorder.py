@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
+from asgiref.sync import sync_to_async
+
 from apps.journal.connections import Connections
 from apps.journal.interface import JobFailedError, Tier
-from apps.journal.models import Call, Event, Job, Outcome
+from apps.journal.models import SETTING, Call, Event, Job, Outcome
 from apps.journal.writer import Writer
 from apps.llm.interface import ModelSpec, Prompt, Reply, Request
 from apps.llm.replies import MalformedError, R, ReplyModel, parse, repair_prompt, schema_of
@@ -29,12 +31,20 @@ class Stored(NamedTuple):
 class History:
     calls: dict[str, Stored]
     event_keys: set[str]
+    settings: dict[str, Any]
+    inherited: dict[str, Stored]  # the calls of the job it was forked from
 
     @classmethod
     def of(cls, job: Job) -> "History":
-        rows = job.calls.values_list("key", "digest", "outcome", "reply", "problem")
         keys = job.events.values_list("key", flat=True)
-        return cls({row[0]: Stored(*row[1:]) for row in rows.iterator()}, set(keys))
+        settings = job.events.filter(kind=SETTING).values_list("key", "data__value")
+        inherited = _calls_of(job.forked_from) if job.forked_from else {}
+        return cls(_calls_of(job), set(keys), dict(settings), inherited)
+
+
+def _calls_of(job: Job) -> dict[str, Stored]:
+    rows = job.calls.values_list("key", "digest", "outcome", "reply", "problem")
+    return {row[0]: Stored(*row[1:]) for row in rows.iterator()}
 
 
 class Recorder:
@@ -62,6 +72,14 @@ class Recorder:
             self._history.event_keys.add(key)
             self._writer.add(Event(key=key, kind=kind, data=data))
 
+    async def adjusted(self, key: str, name: str) -> Any:
+        if key in self._history.settings:
+            return self._history.settings[key]
+        now = await sync_to_async(Job.objects.values_list("adjustments", flat=True).get)(pk=self._job.pk)
+        # Committed no later than any call that depends on it.
+        self.emit(key, SETTING, {"name": name, "value": now.get(name)})
+        return now.get(name)
+
     def random(self, key: str) -> Random:
         return Random(f"{self._job.seed}/{key}")
 
@@ -76,8 +94,14 @@ class Recorder:
                     "The answers so far are kept, but the run must be started again."
                 )
             return stored
-        retrier = await self._connections.to(spec)
         call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=if_bad)
+        call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
+        if (stored := self._history.inherited.pop(key, None)) and stored.digest == digest:
+            _, call.outcome, call.reply, call.problem = stored
+            call.attempts = call.input_tokens = call.cached_tokens = call.output_tokens = call.seconds = 0
+            await self._writer.store(call)
+            return stored
+        retrier = await self._connections.to(spec)
         request = Request(prompt, schema_of(reply), tokens, self.random(key).getrandbits(31))
         # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
         async with self._slots:
@@ -99,8 +123,6 @@ class Recorder:
         began = time.monotonic()
         reply, call.attempts = await retrier.complete(request)
         call.seconds = time.monotonic() - began
-        prompt = request.prompt
-        call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
         call.reply = _storable(reply.text)
         call.input_tokens, call.cached_tokens = reply.input_tokens, reply.cached_tokens
         call.output_tokens = reply.output_tokens

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, get_args
 
@@ -88,12 +88,17 @@ Told = tuple[str, dict[str, Any]]  # an event's kind and data
 
 
 class Procedure(ABC, Generic[S, OutcomeT]):
-    """The folder that has its name holds its templates: `live.html`, `report.html` and `evidence.html`."""
+    """The folder that has its name holds its templates: `live`, `scripts`, `report` and `evidence`."""
 
     name: str
     title: str
     settings_type: type[S]
     outcome_type: type[OutcomeT]
+    adjustable: tuple[str, ...] = ()  # the settings that may change during a run, or in a fork
+
+    @abstractmethod
+    def before(self, outcome: OutcomeT, point: str) -> Callable[[str], bool]:
+        """Whether a key is untouched by a fork at that point. Raises LookupError for no such point."""
 
     @abstractmethod
     def check(self, settings: S, pool: Sequence[Member]) -> None:

@@ -13,6 +13,7 @@ class Score(NamedTuple):
     value: float
     mean: float
     spread: float
+    deviation: float = 0  # what the penalty multiplies
 
 
 def score(
@@ -26,10 +27,10 @@ def score(
     mean = fmean(ratings)
     spread = math.sqrt(fmean([(rating - mean) ** 2 for rating in ratings]))
     if rule == "cas":
-        return Score(mean - penalty * spread, mean, spread)
+        return Score(mean - penalty * spread, mean, spread, spread)
     if rule == "downside":
         shortfall = math.sqrt(fmean([max(mean - rating, 0) ** 2 for rating in ratings]))
-        return Score(mean - penalty * shortfall, mean, spread)
+        return Score(mean - penalty * shortfall, mean, spread, shortfall)
     by_group: defaultdict[str, list[float]] = defaultdict(list)
     for group, rating in zip(groups, ratings, strict=True):
         by_group[group].append(rating)

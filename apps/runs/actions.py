@@ -1,9 +1,14 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.journal.actions import cancel_job, create_job, pause_job, resume_job
+from apps.journal.actions import adjust_job, cancel_job, create_job, fork_job, pause_job, resume_job
+from apps.procedures.forms import checked
 from apps.runs.models import Run
 from apps.runs.plan import Plan
 from apps.runs.work import KIND
@@ -39,3 +44,30 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
     )
     audit.record(actor, "start", run, bill.workspace_id)
     return run
+
+
+def adjust_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
+    access.require(actor, Ability.WORK, run.job.workspace_id)
+    adjust_job(actor, run.job, _adjustments(run, values))
+
+
+@transaction.atomic
+def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Run:
+    access.require(actor, Ability.WORK, run.job.workspace_id)
+    if run.outcome is None:
+        raise ValidationError(f"This run is {run.job.status}. Only a finished run can be forked.")
+    try:
+        keeps = run.procedure.before(run.outcome, point)
+    except LookupError:
+        raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
+    fork = Run.objects.get(pk=run.pk)
+    fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps)
+    fork.save(force_insert=True)
+    return fork
+
+
+def _adjustments(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
+    if not values or set(values) - set(run.procedure.adjustable):
+        raise ValidationError({"settings": f"Give a new value for: {', '.join(run.procedure.adjustable)}."})
+    settings = checked(run.procedure.settings_type, {**run.stored_settings, **values}).model_dump()
+    return {name: settings[name] for name in values}

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.bills.models import Bill
-from apps.runs.actions import CONTROLS, start_run
+from apps.runs.actions import CONTROLS, adjust_run, fork_run, start_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json, summary_json
@@ -28,6 +28,11 @@ class OrderSerializer(serializers.Serializer[Any]):
     strong_model = serializers.CharField(default="", allow_blank=True, max_length=250)
     settings = serializers.DictField(default=dict)
     seed = serializers.IntegerField(default=None, allow_null=True)
+
+
+class ChangeSerializer(serializers.Serializer[Any]):
+    settings = serializers.DictField(default=dict)
+    point = serializers.CharField(default="")
 
 
 class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Run]):
@@ -70,9 +75,26 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
     def cancel(self, request: Request, run_id: object) -> Response:
         return self._control("cancel")
 
+    @action(detail=True, methods=["post"])
+    def adjust(self, request: Request, run_id: object) -> Response:
+        adjust_run(actor_of(request), self.get_object(), _change(request)["settings"])
+        return Response(summary_json(self.get_object()))
+
+    @action(detail=True, methods=["post"])
+    def fork(self, request: Request, run_id: object) -> Response:
+        run, given = self.get_object(), _change(request)
+        fork = fork_run(actor_of(request), run, given["point"], given["settings"])
+        return Response(summary_json(fork), status.HTTP_201_CREATED)
+
     def _control(self, verb: str) -> Response:
         CONTROLS[verb](actor_of(self.request), self.get_object().job)
         return Response(summary_json(self.get_object()))
+
+
+def _change(request: Request) -> dict[str, Any]:
+    given = ChangeSerializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
 
 
 def _plan(request: Request) -> Plan:

@@ -59,6 +59,11 @@ class Run(models.Model):
         return settings
 
     @property
+    def current(self) -> dict[str, Any]:
+        """The settings with any later adjustments."""
+        return {**self.stored_settings, **self.job.adjustments}
+
+    @property
     def model_names(self) -> list[str]:
         return list(dict.fromkeys(spec.name for spec in self.job.specs.values()))
 

@@ -32,6 +32,8 @@ def summary_json(run: Run) -> dict[str, Any]:
         "models": {tier: spec.name for tier, spec in job.specs.items()},
         "trial_model": job.trial,
         "settings": run.stored_settings,
+        "adjustments": job.adjustments,
+        "forked_from": job.forked_from_id and str(job.forked_from_id),
         "seed": job.seed,
         "status": job.status,
         "pausing": job.pausing,

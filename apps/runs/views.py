@@ -13,7 +13,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.bills.models import Bill
 from apps.procedures.forms import described
-from apps.runs.actions import CONTROLS, start_run
+from apps.runs.actions import CONTROLS, adjust_run, fork_run, start_run
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
@@ -74,6 +74,20 @@ def control(request: HttpRequest, run_id: UUID, verb: str) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     try:
         CONTROLS[verb](actor_of(request), run.job)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(run)
+
+
+@require_POST
+def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    values = {name: request.POST[name] for name in run.procedure.adjustable if name in request.POST}
+    try:
+        if fork:
+            return redirect(fork_run(actor_of(request), run, request.POST.get("point", ""), values))
+        adjust_run(actor_of(request), run, values)
+        messages.success(request, "The change applies from the next round.")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(run)

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from tests import panel
 from tests.browser import PASSWORD, browsing
 from tests.needs import SAMPLE
-from tests.processes import Site
+from tests.procedures.test_penalty import divisive_or_dull
+from tests.processes import Site, eventually
 
 pytestmark = pytest.mark.full
 
@@ -57,3 +58,23 @@ def test_from_signing_in_to_the_pdf_with_a_reload_and_a_restart_on_the_way(tmp_p
             page.get_by_role("link", name="Download the PDF").click()
         pdf = pymupdf.open(download.value.path())
         assert instruction in " ".join(" ".join(each.get_text(flags=0) for each in pdf).split())
+
+
+def test_the_slider_ranks_the_rounds_again_with_no_call_and_a_fork_starts_from_it(tmp_path, standin):
+    standin.script = divisive_or_dull
+    with Site(tmp_path / "home") as site, browsing(site) as page:
+        bill = site.api("bills/", {"text": SAMPLE.with_suffix(".txt").read_text()})
+        eventually(lambda: site.api(f"bills/{bill['id']}/")["status"] == "ready")
+        order = {"procedure": "quick", "pool": "general", "seed": 1, "settings": {"agents": 8, "lambda": 0}}
+        page.goto(f"/runs/{site.api('runs/', order | {'bill': bill['id']})['id']}/")
+        expect(page.locator("#status")).to_have_text("finished")
+        page.get_by_role("link", name="Try another penalty").click()
+        leader, calls = page.locator(".leading").first, len(standin.calls)
+        expect(leader).to_contain_text("won")
+        page.get_by_role("slider").fill("3")
+        expect(leader).to_contain_text("No change")
+        assert len(standin.calls) == calls
+
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Fork from this round").first.click()
+        expect(page.get_by_text("was changed to 3 in round 1")).to_be_visible()

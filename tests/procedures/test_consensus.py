@@ -104,7 +104,7 @@ def test_a_failed_call_is_a_missing_answer_and_never_a_rating(office, standin, f
 
 def test_a_persona_who_cannot_tell_has_answered_but_not_rated(office, standin):
     standin.script = rating_by(lambda seen: None if "EMPLOYER" in seen.text else 0.1)
-    run = office.run()
+    run = office.run(settings={"readers": 2})
     last = run.outcome.first_reading[-1]
     assert (last.examined, last.score, len(last.undecided), run.job.failed) == (True, None, 2, 0)
 

@@ -21,7 +21,7 @@ def test_the_review_says_where_text_goes_and_starts_nothing(office, standin, ana
     path = reverse("review", args=[office.bill().pk])
     page = analyst.get(path, CHOICES).text
     assert standin.url.removeprefix("http://") in page
-    assert "18 to 30 calls" in page
+    assert "15 to 27 calls" in page
     assert not Run.objects.exists()
     started = analyst.post(path, CHOICES | {"agents": 4})
     assert started.url == Run.objects.get(stored_settings__agents=4).get_absolute_url()

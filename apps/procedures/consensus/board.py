@@ -7,6 +7,7 @@ from statistics import fmean
 
 from apps.personas.groups import in_order
 from apps.procedures.consensus.first_reading import most_contested
+from apps.procedures.consensus.penalty import HIGHEST
 from apps.procedures.consensus.record import Candidate, ConsensusOutcome, Deliberation, Reading, Round, Seat
 from apps.procedures.interface import Told
 from apps.render.charts import Point, line_chart
@@ -19,6 +20,7 @@ ENDINGS = {
     "no_quorum": "No round had a quorum, so nothing was decided",
 }
 SHOWN_READINGS = 10
+VIEWS = {"reading": "map", "personas": "personas", "penalty": "penalty"}
 
 
 @dataclass
@@ -60,6 +62,7 @@ class Board:
     readings: list[Reading] = field(default_factory=list)
     threads: dict[str, Thread] = field(default_factory=dict)
     part: str = ""
+    view: str = ""  # the template of a part that is not a provision
 
     @property
     def ranked(self) -> list[Reading]:
@@ -87,13 +90,24 @@ class Board:
         ordered = sorted(self.readings, key=lambda reading: reading.position)
         return [(reading, [mean(reading, group) for group in self.groups]) for reading in ordered]
 
+    @property
+    def turning_points(self) -> list[float]:
+        rounds = (round_ for thread in self.threads.values() for round_ in thread.decided)
+        return sorted({round(lead.start, 2) for round_ in rounds for lead in round_.leads[1:]})
+
+    @property
+    def highest_penalty(self) -> float:
+        return max([HIGHEST, *(round_.penalty for round_ in self.sources.values())])
+
     @cached_property
     def sources(self) -> dict[str, Round]:
         return {round_.source: round_ for thread in self.threads.values() for round_ in thread.rounds}
 
     def focused(self, part: str) -> "Board":
-        """`part` is a provision's key, "reading", "personas", or empty for an overview."""
-        if part not in ("", "reading", "personas"):
+        """`part` is a provision's key, one of the `VIEWS`, or empty for an overview."""
+        if part in VIEWS:
+            self.view = f"consensus/{VIEWS[part]}.html"
+        elif part:
             self.threads = {part: self.threads[part]}
         self.part = part
         return self

@@ -41,6 +41,8 @@ class Contest:
     async def hold(self) -> Change | None:
         """Returns the change that won, if one did."""
         journal, round_ = self._stage.journal, self.round
+        if (penalty := await journal.adjusted(f"{self._key}/lambda", "lambda")) is not None:
+            round_.penalty = penalty
         self._stage.seating.seat(self._key, self._panel)
         journal.emit(self._key, "round", {"round": round_.model_dump(), "headline": f"{self._name}."})
         proposals = await together(

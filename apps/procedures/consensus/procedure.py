@@ -1,7 +1,7 @@
 """Blind-rating consensus: a first reading of everything, rounds on what is most contested, and a test."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +29,14 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
     title = "Blind-rating consensus"
     settings_type = ConsensusSettings
     outcome_type = ConsensusOutcome
+    adjustable = ("lambda",)
+
+    def before(self, outcome: ConsensusOutcome, point: str) -> Callable[[str], bool]:
+        first = {round_.source: round_ for round_ in outcome.rounds}[point]
+        earlier = {
+            r.source for r in outcome.rounds if r.provision != first.provision or r.number < first.number
+        }
+        return lambda key: key.rpartition("/")[0] in earlier
 
     def check(self, settings: ConsensusSettings, pool: Sequence[Member]) -> None:
         if settings.agents > len(pool):
@@ -83,7 +91,11 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             amendments=conclusion.amendments,
             package=conclusion.package,
             undecided=[s.draft.provision.label for s in sittings if s.ending == "no_quorum"],
-            notices=[*_notices(stage, summary, size), *_round_notices(sittings), *matter.notices()],
+            notices=[
+                *_notices(stage, summary, size),
+                *_round_notices(sittings, settings.penalty),
+                *matter.notices(),
+            ],
             summary=summary.text,
             personas=stage.seating.everyone(),
             confirmers=[member.id for member in confirmers],
@@ -123,7 +135,7 @@ def _notices(stage: Stage, summary: Summary, confirmers: int) -> Iterator[str]:
         yield f"{confirmers} confirmers are too few to rely on. It takes at least {FEWEST_FOR_AN_INTERVAL}."
 
 
-def _round_notices(sittings: Sequence[Sitting]) -> Iterator[str]:
+def _round_notices(sittings: Sequence[Sitting], penalty: float) -> Iterator[str]:
     for sitting in sittings:
         label = sitting.draft.provision.label
         seats = Counter(seat for round_ in sitting.rounds for seat in round_.panel)
@@ -131,6 +143,8 @@ def _round_notices(sittings: Sequence[Sitting]) -> Iterator[str]:
             yield f"{label}: the pool ran out of fresh personas, so {again} sat in more than one round."
         if void := sum(not round_.winner for round_ in sitting.rounds):
             yield f"{label}: {void} of {len(sitting.rounds)} rounds had no quorum and decided nothing."
+        if changed := [f"{r.penalty:g} in round {r.number}" for r in sitting.rounds if r.penalty != penalty]:
+            yield f"{label}: the penalty for disagreement was changed to {', '.join(changed)}."
         proposals = [each for round_ in sitting.rounds for each in round_.candidates if each.author]
         if aside := sum(bool(each.set_aside) for each in proposals):
             yield f"{label}: {aside} of {len(proposals)} proposals breached the brief, and were not rated."

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.edits import Piece
+from apps.procedures.consensus.penalty import Lead, Line, leads
 from apps.procedures.interface import Outcome
 from apps.procedures.scoring import Rule, quorum, score
 
@@ -42,6 +43,7 @@ class Poll(BaseModel):
     score: float | None = None  # None below a quorum
     mean: float | None = None
     spread: float | None = None
+    deviation: float = 0
 
     def add(self, more: "Poll") -> None:
         self.asked += more.asked
@@ -60,7 +62,7 @@ class Poll(BaseModel):
         self.score = self.mean = self.spread = None
         if len(self.ratings) >= (needed or quorum(self.asked)):
             own = [groups[rating.rater] for rating in self.ratings] if groups else []
-            self.score, self.mean, self.spread = score(
+            self.score, self.mean, self.spread, self.deviation = score(
                 rule, [r.value for r in self.ratings], penalty, own, among
             )
 
@@ -143,14 +145,24 @@ class Round(BaseModel):
     def abridged(self) -> Self:
         """The finalists come before the eliminated, and those before what was set aside."""
 
+        foremost = {UNCHANGED, self.winner, *(lead.id for lead in self.leads)}
+
         def rank(each: Candidate) -> tuple[bool, bool, int, float]:
-            return each.id not in (UNCHANGED, self.winner), each.eliminated, -each.asked, -(each.score or 0)
+            return each.id not in foremost, each.eliminated, -each.asked, -(each.score or 0)
 
         shown = {each.id for each in sorted(self.candidates, key=rank)[: SHOWN + 1]}
         candidates = [each.abridged() for each in self.candidates if each.id in shown]
         return self.model_copy(
             update={"candidates": candidates, "unshown": len(self.candidates) - len(shown)}
         )
+
+    @property
+    def contenders(self) -> list[Candidate]:
+        return [each for each in self.candidates if each.score is not None and not each.eliminated]
+
+    @property
+    def leads(self) -> list[Lead]:
+        return leads([Line(each.id, each.mean or 0, each.deviation) for each in self.contenders])
 
     @property
     def margin(self) -> float:

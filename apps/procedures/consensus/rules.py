@@ -15,7 +15,7 @@ def decide(round_: Round) -> tuple[str | None, str]:
     seats, proposed = len(round_.panel), len(round_.panel) - len(round_.silent)
     if proposed * 2 < seats:
         return None, f"Only {proposed} of {seats} personas gave a usable proposal."
-    scores = {c.id: round(c.score, 9) for c in round_.candidates if c.score is not None and not c.eliminated}
+    scores = {each.id: round(each.score or 0, 9) for each in round_.contenders}
     unchanged = round_.candidates[0]
     if unchanged.id not in scores:
         return None, f"Only {len(unchanged.ratings)} of {unchanged.asked} personas rated the unchanged text."
