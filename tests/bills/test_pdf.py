@@ -57,6 +57,11 @@ def test_hidden_prose_is_left_out_with_a_warning(sample, read, how):
     assert "Hidden text on page 2 looks like prose" in reading.warnings[0]
 
 
+def test_a_sentence_set_sideways_is_part_of_the_text(sample, read):
+    sample[1].insert_text((560, 600), "The fee is waived for every charity.", rotate=90)
+    assert texts(read(sample))[-1].endswith("each year.\nThe fee is waived for every charity.")
+
+
 def test_white_words_on_a_dark_ground_are_read(sample, read):
     box(sample[1], 0.2)
     sample[1].insert_text((100, 400), "The fee is waived for charities.", color=(1, 1, 1), fontsize=14)

@@ -40,6 +40,7 @@ class Note:
 
     text: str
     place: Span
+    sideways: bool = False  # set across the page's direction
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,8 @@ def lift_notes(sheets: list[Sheet], body: float, vocabulary: Vocabulary) -> None
         _lift_legend(sheet, vocabulary)
         _lift_footnotes(sheet, body, vocabulary)
         if sheet.turned and sheet.rows:
-            sheet.rows[-1].notes += (Note(" ".join(sheet.turned), Span(0, sheet.page, sheet.printed_page)),)
+            place = Span(0, sheet.page, sheet.printed_page)
+            sheet.rows[-1].notes += (Note(" ".join(" ".join(sheet.turned).split()), place, sideways=True),)
 
 
 def _lift_legend(sheet: Sheet, vocabulary: Vocabulary) -> None:

@@ -7,6 +7,7 @@ from apps.bills.reading.characters import SOFT_HYPHEN
 from apps.bills.reading.hyphens import Vocabulary
 from apps.bills.reading.layout import STRUCK, Line, Paragraph, moved, stretches
 
+_LONGEST_STAMP = 5  # words
 _LONGEST_QUOTATION = 400  # paragraphs; past this an unclosed quotation mark is a misprint
 
 
@@ -16,7 +17,15 @@ def join_paragraphs(lines: list[Line], vocabulary: Vocabulary) -> list[Paragraph
         if line.opens or not groups:
             groups.append([])
         groups[-1].append(line)
-    return [_set_struck_apart(_join(group, vocabulary)) for group in groups]
+    return [each for group in groups for each in _with_sideways(_set_struck_apart(_join(group, vocabulary)))]
+
+
+def _with_sideways(paragraph: Paragraph) -> list[Paragraph]:
+    """Sideways words that are more than a stamp are text, and follow the paragraph they would break."""
+    texts = [note for note in paragraph.notes if note.sideways and len(note.text.split()) > _LONGEST_STAMP]
+    if texts:
+        paragraph.notes = tuple(note for note in paragraph.notes if note not in texts)
+    return [paragraph, *(Paragraph(note.text, bytes(len(note.text)), [note.place], []) for note in texts)]
 
 
 def _join(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:

@@ -53,7 +53,7 @@ def most_contested(readings: Sequence[Reading]) -> list[Reading]:
 
 
 def agenda_of(stage: Stage, readings: Sequence[Reading]) -> list[Provision]:
-    """A back cover is read in case something is tucked into it, but goes on only if readers are against it."""
+    """A back cover is read in case something is tucked in, but goes on only if readers are against it."""
     covers = {each.key for each in stage.matter.provisions if each.section.kind == "back"}
     covers -= {each.provision for each in readings if (each.mean or 0) < 0}
     spoken_for = stage.brief.locked | stage.brief.pinned | covers
