@@ -1,8 +1,8 @@
 """Each change a person makes to a job. Callers have already shown that the actor may see it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -17,6 +17,20 @@ from apps.journal.models import SETTING, Event, Job, Status
 from apps.llm.interface import ModelSpec
 
 
+class Caps(NamedTuple):
+    max_cost: float | None = None
+    max_calls: int | None = None
+
+    def check(self, specs: Iterable[ModelSpec]) -> None:
+        if self.max_cost and (unpriced := [spec.name for spec in specs if spec.price is None]):
+            problem = f"No price is known for {unpriced[0]}, so its cost cannot be capped."
+            advice = "Cap the calls instead, or have a site admin add prices to its profile."
+            raise ValidationError({"max_cost": f"{problem} {advice}"})
+
+
+NO_CAPS = Caps()
+
+
 @transaction.atomic
 def create_job(
     actor: User,
@@ -26,6 +40,7 @@ def create_job(
     specs: dict[Tier, ModelSpec],
     seed: int,
     concurrency: int,
+    caps: Caps = NO_CAPS,
     queue: bool = True,
 ) -> Job:
     local = any(spec.provider == "local" for spec in specs.values())
@@ -37,6 +52,7 @@ def create_job(
         tiers={tier: asdict(spec) for tier, spec in specs.items()},
         seed=seed,
         concurrency=concurrency,
+        **caps._asdict(),
     )
     _enqueue(job, queue)
     return job
@@ -53,11 +69,28 @@ def adjust_job(actor: User, job: Job, values: dict[str, Any]) -> None:
 
 
 @transaction.atomic
+def cap_job(actor: User, job: Job, caps: Caps) -> None:
+    job = _controlled(actor, job, "cap")
+    if not job.can_cancel:
+        raise ValidationError(f"This run is {job.status}, so its caps cannot be changed.")
+    caps.check(job.specs.values())
+    job.max_cost, job.max_calls = caps
+    events.append(job, [Event(kind="capped", data={"by": actor.username, **caps._asdict()})])
+    job.save()
+
+
+@transaction.atomic
 def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str], bool]) -> Job:
     """It takes over every call it would ask alike. `keeps` picks the settings that stay as read."""
     job = _controlled(actor, job, "fork")
     fork = create_job(
-        actor, job.workspace, job.kind, specs=job.specs, seed=job.seed, concurrency=job.concurrency
+        actor,
+        job.workspace,
+        job.kind,
+        specs=job.specs,
+        seed=job.seed,
+        concurrency=job.concurrency,
+        caps=Caps(job.max_cost, job.max_calls),
     )
     fork.forked_from, fork.adjustments = job, job.adjustments | values
     read = job.events.filter(kind=SETTING).order_by("seq")

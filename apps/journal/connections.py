@@ -7,13 +7,14 @@ from django.conf import settings
 
 from apps.llm.credentials import key_for
 from apps.llm.interface import BlockedError, ModelSpec, Provider, TransientError
+from apps.llm.limiter.gates import Gates
 from apps.llm.providers import open_provider
 from apps.llm.retry import Retrier
 
 
 class Connections:
-    def __init__(self, halted: asyncio.Event) -> None:
-        self._halted = halted
+    def __init__(self, gates: Gates, person: int) -> None:
+        self._gates, self._person = gates, person
         self._opening: dict[ModelSpec, asyncio.Task[Retrier]] = {}
         self._providers: list[Provider] = []
         self._retriers: list[Retrier] = []
@@ -21,7 +22,11 @@ class Connections:
 
     def note(self) -> str:
         """Why nothing seems to be happening, if there is a reason."""
-        return self._preparing or next((r.trouble for r in self._retriers if r.trouble), "")
+        return self._preparing or next(filter(None, (retrier.note() for retrier in self._retriers)), "")
+
+    def halt(self) -> None:
+        for retrier in self._retriers:
+            retrier.halt()
 
     async def to(self, spec: ModelSpec) -> Retrier:
         if spec not in self._opening:
@@ -32,6 +37,8 @@ class Connections:
         for task in self._opening.values():
             task.cancel()
         await asyncio.gather(*self._opening.values(), return_exceptions=True)
+        for retrier in self._retriers:
+            retrier.close()
         for provider in self._providers:
             await provider.close()
 
@@ -46,5 +53,6 @@ class Connections:
             raise BlockedError(str(error)) from error
         finally:
             self._preparing = ""
-        self._retriers.append(Retrier(spec, provider, settings.OUTAGE_SECONDS, self._halted))
+        gate = self._gates.to(spec, key)
+        self._retriers.append(Retrier(spec, provider, settings.OUTAGE_SECONDS, gate, self._person))
         return self._retriers[-1]

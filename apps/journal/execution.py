@@ -8,27 +8,28 @@ from typing import Any
 from asgiref.sync import sync_to_async
 
 from apps.journal import leases
+from apps.journal.budget import Budget
 from apps.journal.connections import Connections
+from apps.journal.history import History
 from apps.journal.interface import JobFailedError
 from apps.journal.kinds import LOADERS
 from apps.journal.models import Job, Status
-from apps.journal.recorder import History, Recorder
+from apps.journal.recorder import Recorder
 from apps.journal.writer import Writer
 from apps.llm.interface import BlockedError
+from apps.llm.limiter.gates import Gates
 
 log = logging.getLogger(__name__)
 
 
 class Execution:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, gates: Gates) -> None:
         self._job = job
-        self._halted = asyncio.Event()
         self._ending: tuple[Status, str] | None = None
         self._result: dict[str, Any] | None = None
-        self._connections = Connections(self._halted)
-        self._writer = Writer(
-            job, self._connections.note, lambda: self.halt(Status.PAUSED, "Paused on request.")
-        )
+        self._budget = Budget(job)
+        self._connections = Connections(gates, job.started_by_id)
+        self._writer = Writer(job, self._connections.note, self._follow)
         self._recorder: Recorder | None = None
         self._working: asyncio.Task[None] | None = None
 
@@ -36,7 +37,7 @@ class Execution:
         """Starts no more calls. Those in flight are awaited and stored. The first reason given stands."""
         if self._ending is None:
             self._ending = status, reason
-            self._halted.set()
+            self._connections.halt()
             if self._working and self._working is not asyncio.current_task():
                 self._working.cancel()
 
@@ -61,6 +62,11 @@ class Execution:
             writing.cancel()
             await self._connections.close()
 
+    def _follow(self, job: Job) -> None:
+        self._budget.follow(job)
+        if job.pausing:
+            self.halt(Status.PAUSED, "Paused on request.")
+
     def _stop_unstored(self, writing: asyncio.Task[None]) -> None:
         """The writer ends early only if the lease is lost or the database fails."""
         self.halt(Status.QUEUED)
@@ -73,9 +79,11 @@ class Execution:
         try:
             work = await sync_to_async(LOADERS[self._job.kind])(self._job)
             history = await sync_to_async(History.of)(self._job)
-            self._recorder = Recorder(self._job, history, self._writer, self._connections)
+            self._recorder = Recorder(self._job, history, self._writer, self._connections, self._budget)
             self._result = await work(self._recorder)
             self._ending = Status.FINISHED, ""
+        except leases.LeaseLostError:
+            self.halt(Status.QUEUED)
         except BlockedError as error:
             self.halt(Status.PAUSED, str(error))
         except JobFailedError as error:

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 
 class Journal(Protocol):
+    concurrency: int  # the most calls it sends at once
+
     async def ask(
         self, key: str, prompt: Prompt, reply: type[R], *, tier: Tier = "cheap", tokens: int = 300
     ) -> R | None:
@@ -24,6 +26,9 @@ class Journal(Protocol):
 
     def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
         """Tell those watching. A `headline` in the data is a sentence to announce."""
+
+    async def keep(self, key: str, json: str) -> None:
+        """Store a large part of the result now, so that it need not stay in memory."""
 
     async def adjusted(self, key: str, name: str) -> Any:
         """A setting as staff have changed it during the job, or None. Under one key it never changes."""
@@ -39,11 +44,17 @@ class JobFailedError(Exception):
     """The job can have no result. The message says why, for its owner."""
 
 
-async def together(calls: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """Like `asyncio.gather`, but one failure stops the rest."""
+async def together(calls: Iterable[Coroutine[Any, Any, T]], at_once: int | None = None) -> list[T]:
+    """Like `asyncio.gather`, but one failure stops the rest. `at_once` also delays making each."""
+    tasks: list[asyncio.Task[T]] = []
+    room = asyncio.Semaphore(at_once - 1) if at_once else None
     try:
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(call) for call in calls]
+            for call in calls:
+                tasks.append(group.create_task(call))
+                if room:
+                    tasks[-1].add_done_callback(lambda _: room.release())
+                    await room.acquire()
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     return [task.result() for task in tasks]

@@ -12,11 +12,23 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from apps.journal import events
-from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Result, Status
+from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Part, Result, Status
 
 MOST_FRUITLESS_CLAIMS = 5
 # An idle worker gets this long to take a new job before a busy one adopts it.
 ADOPT_AFTER = timedelta(seconds=0.5)
+TOKENS = ("input_tokens", "cached_tokens", "output_tokens")
+WRITTEN = (
+    "answered",
+    "failed",
+    "sent",
+    "spent",
+    *TOKENS,
+    "fruitless_claims",
+    "note",
+    "last_seq",
+    "lease_until",
+)
 
 
 class LeaseLostError(Exception):
@@ -55,17 +67,26 @@ def write(held: Job, calls: Sequence[Call], new_events: Sequence[Event], note: s
     Call.objects.bulk_create(calls)
     job.answered += sum(call.outcome == Outcome.ANSWERED for call in calls)
     job.failed += sum(call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE) for call in calls)
+    job.sent += sum(call.attempts > 0 for call in calls)
+    job.spent += sum(call.cost for call in calls)
+    for name in TOKENS:
+        setattr(job, name, getattr(job, name) + sum(getattr(call, name) for call in calls))
     if calls:
         job.fruitless_claims = 0
     if note is not None:
         job.note = note
         if (job.answered, job.failed, note) != (held.answered, held.failed, held.note):
-            progress = {"answered": job.answered, "failed": job.failed, "note": note}
+            progress = {"answered": job.answered, "failed": job.failed, "spent": job.spent, "note": note}
             new_events = [*new_events, Event(kind="progress", data=progress)]
     events.append(job, new_events)
     _renew(job)
-    job.save(update_fields=["answered", "failed", "fruitless_claims", "note", "last_seq", "lease_until"])
+    job.save(update_fields=WRITTEN)
     return job
+
+
+@transaction.atomic
+def keep(held: Job, key: str, json: str) -> None:
+    Part.objects.bulk_create([Part(job=_still_held(held), key=key, json=json)], ignore_conflicts=True)
 
 
 @transaction.atomic

@@ -33,6 +33,8 @@ class Job(models.Model):
     seed = models.BigIntegerField()
     concurrency = models.PositiveIntegerField()
     adjustments = models.JSONField(default=dict)  # settings changed since the start
+    max_cost = models.FloatField(null=True)  # US dollars, like every sum here
+    max_calls = models.PositiveIntegerField(null=True)
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
@@ -41,6 +43,11 @@ class Job(models.Model):
     note = models.TextField(blank=True)
     answered = models.PositiveIntegerField(default=0)
     failed = models.PositiveIntegerField(default=0)
+    sent = models.PositiveIntegerField(default=0)  # with repairs, and without what a fork took over
+    spent = models.FloatField(default=0)
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    cached_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
     last_seq = models.PositiveIntegerField(default=0)
 
     # Each claim raises the epoch, and a write by the holder of an older one is refused.
@@ -59,11 +66,15 @@ class Job(models.Model):
 
     @property
     def specs(self) -> dict[Tier, ModelSpec]:
-        return {tier: ModelSpec(**fields) for tier, fields in self.tiers.items()}
+        return {tier: ModelSpec.stored(fields) for tier, fields in self.tiers.items()}
 
     @property
     def trial(self) -> bool:
         return any(spec.trial for spec in self.specs.values())
+
+    @property
+    def priced(self) -> bool:
+        return all(spec.price for spec in self.specs.values())
 
     @property
     def active(self) -> bool:
@@ -92,6 +103,20 @@ class Result(models.Model):
         return f"Result of {self.job_id}"
 
 
+class Part(models.Model):
+    """Detail of a result that is too large to hold in memory, or to load for a page."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="parts", db_index=False)
+    key = models.CharField(max_length=300)
+    json = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "key"], name="one_part_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Outcome(models.TextChoices):
     ANSWERED = "answered"
     REFUSED = "refused"
@@ -110,11 +135,12 @@ class Call(models.Model):
     reply = models.TextField()
     outcome = models.CharField(max_length=10, choices=Outcome.choices)
     problem = models.TextField(blank=True)
-    attempts = models.PositiveSmallIntegerField()  # 0 for an answer that a fork took over
-    input_tokens = models.PositiveIntegerField()
-    cached_tokens = models.PositiveIntegerField()
-    output_tokens = models.PositiveIntegerField()
-    seconds = models.FloatField()
+    attempts = models.PositiveSmallIntegerField(default=0)  # 0 for an answer that a fork took over
+    input_tokens = models.PositiveIntegerField(default=0)
+    cached_tokens = models.PositiveIntegerField(default=0)
+    output_tokens = models.PositiveIntegerField(default=0)
+    cost = models.FloatField(default=0)
+    seconds = models.FloatField(default=0)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:

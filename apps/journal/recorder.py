@@ -5,56 +5,37 @@ import functools
 import hashlib
 import json
 import time
-from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from asgiref.sync import sync_to_async
 
+from apps.journal import leases
+from apps.journal.budget import Budget, dearest
 from apps.journal.connections import Connections
+from apps.journal.history import History, Stored
 from apps.journal.interface import JobFailedError, Tier
 from apps.journal.models import SETTING, Call, Event, Job, Outcome
+from apps.journal.priming import Primer
 from apps.journal.writer import Writer
-from apps.llm.interface import ModelSpec, Prompt, Reply, Request
+from apps.llm.interface import InterruptedCallError, ModelSpec, Prompt, Reply, Request
 from apps.llm.replies import MalformedError, R, ReplyModel, parse, repair_prompt, schema_of
-from apps.llm.retry import InterruptedCallError, Retrier
-
-
-class Stored(NamedTuple):
-    digest: str
-    outcome: str
-    reply: str
-    problem: str
-
-
-@dataclass
-class History:
-    calls: dict[str, Stored]
-    event_keys: set[str]
-    settings: dict[str, Any]
-    inherited: dict[str, Stored]  # the calls of the job it was forked from
-
-    @classmethod
-    def of(cls, job: Job) -> "History":
-        keys = job.events.values_list("key", flat=True)
-        settings = job.events.filter(kind=SETTING).values_list("key", "data__value")
-        inherited = _calls_of(job.forked_from) if job.forked_from else {}
-        return cls(_calls_of(job), set(keys), dict(settings), inherited)
-
-
-def _calls_of(job: Job) -> dict[str, Stored]:
-    rows = job.calls.values_list("key", "digest", "outcome", "reply", "problem")
-    return {row[0]: Stored(*row[1:]) for row in rows.iterator()}
+from apps.llm.retry import Retrier
 
 
 class Recorder:
-    def __init__(self, job: Job, history: History, writer: Writer, connections: Connections) -> None:
+    def __init__(
+        self, job: Job, history: History, writer: Writer, connections: Connections, budget: Budget
+    ) -> None:
+        self.concurrency = job.concurrency
         self.in_flight: set[asyncio.Task[Stored]] = set()
         self._job = job
         self._specs = job.specs
         self._history = history
         self._writer = writer
         self._connections = connections
+        self._budget = budget
+        self._primer = Primer()
         self._slots = asyncio.Semaphore(job.concurrency)
 
     async def ask(
@@ -71,6 +52,9 @@ class Recorder:
         if key not in self._history.event_keys:
             self._history.event_keys.add(key)
             self._writer.add(Event(key=key, kind=kind, data=data))
+
+    async def keep(self, key: str, json: str) -> None:
+        await sync_to_async(leases.keep)(self._job, key, json)
 
     async def adjusted(self, key: str, name: str) -> Any:
         if key in self._history.settings:
@@ -94,18 +78,17 @@ class Recorder:
                     "The answers so far are kept, but the run must be started again."
                 )
             return stored
-        call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=if_bad)
-        call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
         if (stored := self._history.inherited.pop(key, None)) and stored.digest == digest:
+            call = self._row(key, digest, spec, prompt, if_bad)
             _, call.outcome, call.reply, call.problem = stored
-            call.attempts = call.input_tokens = call.cached_tokens = call.output_tokens = call.seconds = 0
             await self._writer.store(call)
             return stored
-        retrier = await self._connections.to(spec)
-        request = Request(prompt, schema_of(reply), tokens, self.random(key).getrandbits(31))
+        retrier, schema = await self._connections.to(spec), _schema_text(reply)
         # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
-        async with self._slots:
-            task = asyncio.create_task(self._call(call, retrier, request, reply))
+        async with self._primer.after_the_first(spec, prompt, schema), self._slots:
+            call = self._row(key, digest, spec, prompt, if_bad)
+            request = Request(prompt, schema_of(reply), tokens, self.random(key).getrandbits(31))
+            task = asyncio.create_task(self._call(call, spec, retrier, request, reply))
             self.in_flight.add(task)
             task.add_done_callback(self._landed)
             try:
@@ -114,18 +97,28 @@ class Recorder:
             except InterruptedCallError:
                 raise asyncio.CancelledError from None
 
+    def _row(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: Outcome) -> Call:
+        call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=outcome)
+        call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
+        return call
+
     def _landed(self, task: asyncio.Task[Stored]) -> None:
         self.in_flight.discard(task)
         if not task.cancelled():
             task.exception()  # nobody else looks once the job is halted
 
-    async def _call(self, call: Call, retrier: Retrier, request: Request, model: type[ReplyModel]) -> Stored:
-        began = time.monotonic()
-        reply, call.attempts = await retrier.complete(request)
-        call.seconds = time.monotonic() - began
+    async def _call(
+        self, call: Call, spec: ModelSpec, retrier: Retrier, request: Request, model: type[ReplyModel]
+    ) -> Stored:
+        most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens)
+        async with self._budget.spending(call, most):
+            began = time.monotonic()
+            reply, call.attempts = await retrier.complete(request)
+            call.seconds = time.monotonic() - began
+            tokens = reply.input_tokens, reply.output_tokens, reply.cached_tokens
+            call.input_tokens, call.output_tokens, call.cached_tokens = tokens
+            call.cost = spec.price.of(*tokens, reply.cache_write_tokens) if spec.price else 0
         call.reply = _storable(reply.text)
-        call.input_tokens, call.cached_tokens = reply.input_tokens, reply.cached_tokens
-        call.output_tokens = reply.output_tokens
         if reply.stop == "refused":
             call.outcome, call.problem = Outcome.REFUSED, _storable(reply.detail)
         else:

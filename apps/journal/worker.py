@@ -13,6 +13,7 @@ from django.db import DatabaseError, connections
 from apps.journal import leases
 from apps.journal.execution import Execution
 from apps.journal.models import Status
+from apps.llm.limiter.gates import Gates
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ def host_jobs(queue: str, job_id: str) -> None:
 class Host:
     def __init__(self) -> None:
         self._hosted: dict[asyncio.Task[None], Execution] = {}
+        self._gates = Gates()
         self._interrupted = False
 
     def interrupt(self) -> None:
@@ -55,6 +57,7 @@ class Host:
                 elif adopt_from:
                     for execution in self._hosted.values():
                         execution.halt(Status.QUEUED)
+            await self._gates.close()
         finally:
             await sync_to_async(connections.close_all)()
 
@@ -67,5 +70,5 @@ class Host:
 
     async def _take(self, job_id: UUID) -> None:
         if job := await sync_to_async(leases.claim)(job_id):
-            execution = Execution(job)
+            execution = Execution(job, self._gates)
             self._hosted[asyncio.create_task(execution.run())] = execution

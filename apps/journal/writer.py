@@ -14,10 +14,10 @@ HEARTBEAT = 0.5
 
 
 class Writer:
-    def __init__(self, job: Job, note: Callable[[], str], on_pause: Callable[[], None]) -> None:
+    def __init__(self, job: Job, note: Callable[[], str], follow: Callable[[Job], None]) -> None:
         self._job = job  # as it stood when progress was last reported
         self._note = note
-        self._on_pause = on_pause
+        self._follow = follow  # is shown the job's row after each write
         self._calls: list[Call] = []
         self._events: list[Event] = []
         self._committed = asyncio.Event()
@@ -55,5 +55,4 @@ class Writer:
                 self._job, reported = job, time.monotonic()
             if last:
                 return
-            if job.pausing:
-                self._on_pause()
+            self._follow(job)

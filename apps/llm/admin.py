@@ -45,10 +45,9 @@ class ModelProfileAdmin(CuratedAdmin):
     fieldsets = [
         (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial"]}),
         ("Connection", {"fields": ["provider", "model", "base_url", "key", "forget_key"]}),
-        (
-            "Limits",
-            {"fields": ["window", "max_output", "timeout", "temperature", "concurrency", "typical_seconds"]},
-        ),
+        ("Limits", {"fields": ["window", "max_output", "timeout", "temperature"]}),
+        ("Speed", {"fields": ["concurrency", "account_limit", "typical_seconds"]}),
+        ("Prices", {"fields": ["input_price", "cached_price", "output_price"]}),
     ]
 
     def may_open(self, user: User) -> bool:

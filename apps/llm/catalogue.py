@@ -10,6 +10,7 @@ from apps.accounts.models import Workspace
 from apps.llm.credentials import credentials_of, missing_key
 from apps.llm.interface import ModelSpec, ProviderName
 from apps.llm.models import ModelProfile, ProviderChoice
+from apps.llm.prices import price_of
 
 LONGEST_ID = 200
 
@@ -60,6 +61,14 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
     return spec_of(same[0], model)
 
 
+def sibling(spec: ModelSpec, model: str) -> ModelSpec:
+    """Another model at the same address."""
+    profile = ModelProfile.objects.filter(pk=spec.profile or 0).first() or ModelProfile(
+        provider=spec.provider
+    )
+    return spec_of(profile, model)
+
+
 def model_id(profile: ModelProfile) -> str:
     return profile.model or (settings.LOCAL_MODEL if profile.provider == "local" else "")
 
@@ -77,6 +86,8 @@ def spec_of(profile: ModelProfile, model: str = "") -> ModelSpec:
         profile=profile.pk,
         concurrency=1 if profile.provider == "local" else profile.concurrency,
         typical_seconds=profile.typical_seconds,
+        account_limit=profile.account_limit,
+        price=price_of(profile, model or model_id(profile)),
     )
 
 

@@ -2,10 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 ProviderName = Literal["anthropic", "gemini", "openai", "local"]
 Progress = Callable[[str], None]
+
+
+class Price(NamedTuple):
+    """US dollars for a million tokens."""
+
+    input: float
+    cache_read: float
+    cache_write: float
+    output: float
+
+    def of(self, input_tokens: float, output_tokens: float, read: float = 0, written: float = 0) -> float:
+        """`read` and `written` are the parts of the input that came from the cache and went into it."""
+        plain = max(input_tokens - read - written, 0)
+        return (
+            plain * self.input
+            + read * self.cache_read
+            + written * self.cache_write
+            + output_tokens * self.output
+        ) / 1e6
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +42,13 @@ class ModelSpec:
     profile: int | None = None
     concurrency: int = 16
     typical_seconds: float = 6.0  # for estimates only
+    account_limit: int | None = None  # calls at once, over all jobs and workers
+    price: Price | None = None
+
+    @classmethod
+    def stored(cls, fields: dict[str, Any]) -> "ModelSpec":
+        price = fields.get("price")
+        return cls(**{**fields, "price": Price(*price) if price else None})
 
     @property
     def name(self) -> str:
@@ -52,6 +78,7 @@ class Reply:
     input_tokens: int = 0  # all of them, cached or not
     cached_tokens: int = 0
     output_tokens: int = 0  # thinking included
+    cache_write_tokens: int = 0
 
 
 class TransientError(Exception):
@@ -65,6 +92,10 @@ class TransientError(Exception):
 
 class BlockedError(Exception):
     """A bad key, a spent quota, an unknown model: nothing will work until a person acts."""
+
+
+class InterruptedCallError(Exception):
+    """The job was halted while this call waited its turn, or to be tried again."""
 
 
 class Provider(Protocol):

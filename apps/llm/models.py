@@ -12,6 +12,11 @@ class ProviderChoice(models.TextChoices):
     LOCAL = "local", "This machine"
 
 
+def _price(name: str, help_text: str) -> "models.FloatField[float | None, float | None]":
+    limits = [MinValueValidator(0), MaxValueValidator(100_000)]
+    return models.FloatField(name, null=True, blank=True, validators=limits, help_text=help_text)
+
+
 class ModelProfile(Curated):
     provider = models.CharField(max_length=20, choices=ProviderChoice.choices)
     model = models.CharField(
@@ -58,6 +63,17 @@ class ModelProfile(Curated):
         validators=[MinValueValidator(1), MaxValueValidator(1000)],
         help_text="For each run, unless its settings say otherwise.",
     )
+    account_limit = models.PositiveIntegerField(
+        "calls at once on the account",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+        help_text="Over all runs and workers that use this address and key. "
+        "If empty, Plenum learns the limit when the provider pushes back.",
+    )
+    input_price = _price("price of input", "US dollars for a million tokens. Empty for the list price.")
+    cached_price = _price("price of cached input", "Empty for the same as other input.")
+    output_price = _price("price of output", "Thinking counts as output.")
     typical_seconds = models.FloatField(
         "seconds a call usually takes",
         default=6,
@@ -79,5 +95,18 @@ class ModelProfile(Curated):
             problems["base_url"] = "A model on this machine has no address."
         if self.provider == ProviderChoice.ANTHROPIC and self.temperature is not None:
             problems["temperature"] = "Anthropic's models take no temperature. Leave this empty."
+        if any(price is not None for price in (self.input_price, self.cached_price, self.output_price)):
+            missing = [name for name in ("input_price", "output_price") if getattr(self, name) is None]
+            problems |= dict.fromkeys(missing, "Give the prices of both input and output, or no price.")
         if problems:
             raise ValidationError(problems)
+
+
+class Account(models.Model):
+    """What the workers have learned of a provider account's limit, and who is using how much of it."""
+
+    id = models.CharField(max_length=64, primary_key=True)
+    allowance = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.id[:8]

@@ -7,7 +7,16 @@ import time
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 
-from apps.llm.interface import BlockedError, ModelSpec, Provider, Reply, Request, TransientError
+from apps.llm.interface import (
+    BlockedError,
+    InterruptedCallError,
+    ModelSpec,
+    Provider,
+    Reply,
+    Request,
+    TransientError,
+)
+from apps.llm.limiter.gate import Gate
 
 FEWEST_ATTEMPTS = 3
 MOST_ATTEMPTS = 25
@@ -15,20 +24,29 @@ LONGEST_WAIT = 15.0
 THROTTLED_PATIENCE = 6  # times the patience for an outage: rate limits reset by the minute
 
 
-class InterruptedCallError(Exception):
-    """The job was halted while this call waited to be tried again."""
-
-
 class Retrier:
     """Tries a call again until the provider has answered nobody for `patience` seconds."""
 
-    def __init__(self, spec: ModelSpec, provider: Provider, patience: float, halted: asyncio.Event) -> None:
-        self.trouble = ""  # why calls are waiting, if they are
+    def __init__(self, spec: ModelSpec, provider: Provider, patience: float, gate: Gate, person: int) -> None:
+        self._trouble = ""
         self._spec = spec
         self._provider = provider
         self._patience = patience
-        self._halted = halted
+        self._gate, self._lane = gate, gate.join(person, spec.account_limit)
+        self._halted = asyncio.Event()
         self._last_answer = 0.0
+
+    def note(self) -> str:
+        """Why calls are waiting, if they are."""
+        return self._trouble or self._gate.note(self._lane, self._spec.name)
+
+    def halt(self) -> None:
+        """Calls in flight go on, and those that are waiting give up."""
+        self._halted.set()
+        self._lane.close()
+
+    def close(self) -> None:
+        self._gate.leave(self._lane)
 
     async def complete(self, request: Request) -> tuple[Reply, int]:
         """The reply, and how many attempts it took."""
@@ -41,12 +59,16 @@ class Retrier:
             reraise=True,
         )
         try:
-            reply: Reply = await retrying(self._provider.complete, request)
+            reply: Reply = await retrying(self._attempt, request)
         except TransientError as error:
             tries = retrying.statistics["attempt_number"]
             raise BlockedError(f"{self._spec.name} gave no answer after {tries} tries. {error}") from error
-        self._last_answer, self.trouble = time.monotonic(), ""
+        self._last_answer, self._trouble = time.monotonic(), ""
         return reply, retrying.statistics["attempt_number"]
+
+    async def _attempt(self, request: Request) -> Reply:
+        async with self._gate.turn(self._lane):
+            return await self._provider.complete(request)
 
     def _out_of_patience(self, state: RetryCallState) -> bool:
         error = _error(state)
@@ -60,7 +82,7 @@ class Retrier:
 
     def _note_trouble(self, state: RetryCallState) -> None:
         cause = "asked us to slow down" if _error(state).throttled else "is not answering"
-        self.trouble = f"Waiting: {self._spec.name} {cause}."
+        self._trouble = f"Waiting: {self._spec.name} {cause}."
 
     async def _sleep(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):

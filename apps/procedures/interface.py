@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar, get_args
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
 from apps.bills.reading.document import Section
-from apps.journal.interface import Journal
+from apps.journal.interface import Journal, Tier
 from apps.personas.persona import Member
 
 
@@ -20,6 +20,20 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
 
+    max_cost: float | None = Field(
+        None,
+        ge=0.001,
+        le=1_000_000,
+        title="Cap on cost, in US dollars",
+        description="The run pauses before it could spend more. Empty for no cap.",
+    )
+    max_calls: int | None = Field(
+        None,
+        ge=1,
+        le=100_000_000,
+        title="Cap on calls",
+        description="The same, for a model with no known price.",
+    )
     concurrency: int | None = Field(
         None,
         ge=1,
@@ -42,13 +56,32 @@ class Setup(Generic[S]):
     window: int  # tokens, of the smaller model
 
 
+class Batch(NamedTuple):
+    """Calls of one kind. Lengths are in characters."""
+
+    fewest: int
+    most: int
+    shared: int  # of the opening that several calls have in common
+    task: int
+    reply: int  # of a usual one, with no thinking
+    sharers: float = 1  # calls to each opening
+    tier: Tier = "cheap"
+
+
 @dataclass(frozen=True)
 class Estimate:
-    fewest_calls: int
-    most_calls: int
+    batches: Sequence[Batch]
     fewest_steps: int  # calls that must wait for one another, however many may run at once
     most_steps: int
     sent: str  # what the model will be shown, in a sentence
+
+    @property
+    def fewest_calls(self) -> int:
+        return sum(batch.fewest for batch in self.batches)
+
+    @property
+    def most_calls(self) -> int:
+        return sum(batch.most for batch in self.batches)
 
 
 class Coverage(BaseModel):
@@ -110,6 +143,10 @@ class Procedure(ABC, Generic[S, OutcomeT]):
 
     @abstractmethod
     async def run(self, journal: Journal, setup: Setup[S]) -> OutcomeT: ...
+
+    def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
+        """The stored result, with the detail that the run kept apart put back."""
+        return result
 
     @abstractmethod
     def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:

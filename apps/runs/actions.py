@@ -7,8 +7,18 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.journal.actions import adjust_job, cancel_job, create_job, fork_job, pause_job, resume_job
+from apps.journal.actions import (
+    Caps,
+    adjust_job,
+    cancel_job,
+    cap_job,
+    create_job,
+    fork_job,
+    pause_job,
+    resume_job,
+)
 from apps.procedures.forms import checked
+from apps.procedures.interface import Settings
 from apps.runs.models import Run
 from apps.runs.plan import Plan
 from apps.runs.work import KIND
@@ -28,6 +38,7 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         specs=choices.specs,
         seed=choices.seed,
         concurrency=choices.concurrency,
+        caps=choices.caps,
         queue=queue,
     )
     run = Run.objects.create(
@@ -49,6 +60,15 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
 def adjust_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
     access.require(actor, Ability.WORK, run.job.workspace_id)
     adjust_job(actor, run.job, _adjustments(run, values))
+
+
+def cap_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
+    """A cap that is not named stays as it is, and an empty one is lifted."""
+    access.require(actor, Ability.WORK, run.job.workspace_id)
+    if not values or set(values) - set(Caps._fields):
+        raise ValidationError({"settings": f"Give a new value for: {', '.join(Caps._fields)}."})
+    caps = checked(Settings, {"max_cost": run.job.max_cost, "max_calls": run.job.max_calls, **values})
+    cap_job(actor, run.job, Caps(caps.max_cost, caps.max_calls))
 
 
 @transaction.atomic

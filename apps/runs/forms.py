@@ -6,9 +6,11 @@ from django.utils.html import format_html
 
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
+from apps.journal.models import Job
 from apps.llm.catalogue import LONGEST_ID, usable_profiles
 from apps.personas.models import Pool
 from apps.procedures.forms import fields_of
+from apps.procedures.interface import Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 from apps.runs.plan import LARGEST_SEED, Order, default_pool, default_preset
@@ -46,6 +48,11 @@ class ChoiceForm(forms.Form):
 class SettingsForm(forms.Form):
     """The rest, on the review page. It starts from the preset's values."""
 
+    strong_model = forms.ChoiceField(
+        label="Model for summaries and checks of the brief",
+        required=False,
+        help_text="It makes few calls, so a stronger one adds little to the cost.",
+    )
     model_id = forms.CharField(
         label="Another model from the same provider (optional)",
         required=False,
@@ -68,6 +75,10 @@ class SettingsForm(forms.Form):
         usual = {name: preset.settings.get(name, field.initial) for name, field in self._settings.items()}
         super().__init__(usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given})
         self.fields = self._settings | self.fields
+        strong = self.fields["strong_model"]
+        assert isinstance(strong, forms.ChoiceField)
+        others = [(slug, each.name) for slug, each in chosen.profiles.items() if each != self._profile]
+        strong.choices = [("", "The one that deliberates"), *others]
         if self._profile.provider == "local":
             del self.fields["model_id"]
 
@@ -75,7 +86,15 @@ class SettingsForm(forms.Form):
         values = self.cleaned_data
         return Order(
             **self._chosen,
+            strong_model=values["strong_model"],
             model_id=values.get("model_id", ""),
             settings={name: values[name] for name in self._settings},
             seed=values["seed"],
         )
+
+
+class CapsForm(forms.Form):
+    def __init__(self, job: Job) -> None:
+        super().__init__(initial={"max_cost": job.max_cost, "max_calls": job.max_calls})
+        names = ("max_cost", "max_calls") if job.priced else ("max_calls",)
+        self.fields = {name: field for name, field in fields_of(Settings).items() if name in names}

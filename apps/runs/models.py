@@ -1,3 +1,4 @@
+import json
 from functools import cached_property
 from typing import Any
 
@@ -69,5 +70,14 @@ class Run(models.Model):
 
     @cached_property
     def outcome(self) -> Outcome | None:
+        """What pages and reports need, without the detail that a large run keeps apart."""
         result = Result.objects.filter(job_id=self.pk).first()
         return self.procedure.outcome_type.model_validate(result.data) if result else None
+
+    def whole_result(self) -> dict[str, Any] | None:
+        result = Result.objects.filter(job_id=self.pk).first()
+        if result is None:
+            return None
+        return self.procedure.whole(
+            result.data, {p.key: json.loads(p.json) for p in self.job.parts.iterator()}
+        )

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,18 +12,20 @@ from django.core.exceptions import ValidationError
 from apps.accounts.models import Workspace
 from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
+from apps.journal.actions import Caps
 from apps.journal.interface import Tier
-from apps.llm.catalogue import choose_model, destination
+from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
 from apps.procedures.forms import checked
 from apps.procedures.interface import Estimate, Procedure, SettingError, Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
+from apps.runs.forecast import Forecast
 from apps.runs.work import setup_of
 
 LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
-MOST_CALLS = 1_000_000
+MOST_CALLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class Choices:
         )
 
     @property
+    def caps(self) -> Caps:
+        return Caps(self.settings.max_cost, self.settings.max_calls)
+
+    @property
     def trial(self) -> bool:
         return any(spec.trial for spec in self.specs.values())
 
@@ -79,18 +85,14 @@ class Plan:
         return choices.procedure.estimate(setup_of(self.print, "", members, choices.settings, specs))
 
     @property
-    def duration(self) -> str:
-        estimate, at_once = self.estimate, self.choices.concurrency
-        each = self.choices.specs["cheap"].typical_seconds
-        least = _roughly(each * max(estimate.fewest_calls / at_once, estimate.fewest_steps))
-        most = _roughly(each * max(estimate.most_calls / at_once, estimate.most_steps))
-        return f"About {least}" if least == most else f"From {least} to {most}"
+    def forecast(self) -> Forecast:
+        return Forecast.of(self.estimate, self.choices.specs, self.choices.concurrency)
 
 
 def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Choices:
     cheap = choose_model(workspace, order.model, any_local=any_local)
     if order.model_id and cheap.provider != "local":
-        cheap = replace(cheap, model=order.model_id)
+        cheap = sibling(cheap, order.model_id)
     strong = choose_model(workspace, order.strong_model, any_local=any_local) if order.strong_model else cheap
     preset = Preset.named(workspace, order.procedure or default_preset(workspace, cheap.trial), "procedure")
     pool = Pool.named(workspace, order.pool or default_pool(workspace, cheap.trial), "pool")
@@ -101,7 +103,9 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
     if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
-    return Choices(preset, settings, pool, {"cheap": cheap, "strong": strong}, seed)
+    choices = Choices(preset, settings, pool, {"cheap": cheap, "strong": strong}, seed)
+    choices.caps.check(choices.specs.values())
+    return choices
 
 
 def default_preset(workspace: Workspace, trial: bool) -> str:
@@ -143,10 +147,3 @@ def _explained() -> Iterator[None]:
 
 def _default(offered: Mapping[str, object], usual: str) -> str:
     return usual if usual in offered else next(iter(offered), usual)
-
-
-def _roughly(seconds: float) -> str:
-    count, unit = (
-        (round(seconds / 3600), "hour") if seconds > 5400 else (max(round(seconds / 60), 1), "minute")
-    )
-    return f"{count:,} {unit}{'s' * (count != 1)}"

@@ -3,7 +3,6 @@
 from typing import Any
 
 from apps.bills.models import Bill
-from apps.journal.models import Result
 from apps.runs.models import Run
 
 SIMULATED = "AI-assisted. The panel is simulated; this is not a poll."
@@ -39,13 +38,21 @@ def summary_json(run: Run) -> dict[str, Any]:
         "pausing": job.pausing,
         "reason": job.reason,
         "calls": {"answered": job.answered, "failed": job.failed},
+        "usage": {
+            "calls": job.sent,
+            "cost": round(job.spent, 6) if job.priced else None,
+            "input_tokens": job.input_tokens,
+            "cached_tokens": job.cached_tokens,
+            "output_tokens": job.output_tokens,
+        },
+        "caps": {"max_cost": job.max_cost, "max_calls": job.max_calls},
+        "note": job.note,
         "created": job.created.isoformat(timespec="seconds"),
     }
 
 
 def result_json(run: Run) -> dict[str, Any]:
     """Until the run has finished it has no coverage and no amendments."""
-    result = Result.objects.filter(job_id=run.pk).first()
-    found = result.data if result else {"coverage": None, "amendments": [], "notices": []}
+    found = run.whole_result() or {"coverage": None, "amendments": [], "notices": []}
     notices = [SIMULATED, *cautions(run.print.bill, run.job.trial), *run.print.warnings, *found["notices"]]
     return {**summary_json(run), **found, "notices": notices}

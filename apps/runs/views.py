@@ -12,16 +12,17 @@ from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.bills.models import Bill
+from apps.journal.actions import Caps
 from apps.procedures.forms import described
-from apps.runs.actions import CONTROLS, adjust_run, fork_run, start_run
-from apps.runs.forms import ChoiceForm, SettingsForm
+from apps.runs.actions import CONTROLS, adjust_run, cap_run, fork_run, start_run
+from apps.runs.forms import CapsForm, ChoiceForm, SettingsForm
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
 from apps.runs.results import cautions
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
-    """GET shows what would be sent where. POST starts exactly that."""
+    """Shows what would be sent where, and starts exactly that. A brief is posted, to keep it out of logs."""
     actor = actor_of(request)
     bill = Bill.seen_by(actor, bill_id)
     access.require(actor, Ability.WORK, bill.workspace_id)
@@ -34,7 +35,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     if form.is_valid():
         try:
             plan = plan_run(bill, choose(bill.workspace, form.order()))
-            if request.method == "POST":
+            if request.method == "POST" and "review" not in given:
                 return redirect(start_run(actor, plan))
             context |= {"plan": plan, "cautions": cautions(bill, plan.choices.trial)}
             context["settings"] = described(plan.choices.settings)
@@ -61,6 +62,7 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "part": part,
         "cautions": cautions(bill, job.trial),
         "settings": described(run.settings),
+        "caps": CapsForm(job),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
         **live,
     }
@@ -74,6 +76,19 @@ def control(request: HttpRequest, run_id: UUID, verb: str) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     try:
         CONTROLS[verb](actor_of(request), run.job)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(run)
+
+
+@require_POST
+def cap(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    try:
+        cap_run(
+            actor_of(request), run, {key: request.POST[key] for key in Caps._fields if key in request.POST}
+        )
+        messages.success(request, f"The caps are changed.{' Resume the run to go on.' * run.job.can_resume}")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(run)

@@ -12,6 +12,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from apps.journal.feed import follow
 from apps.journal.models import Job
 from apps.journal.worker import Host
+from apps.render.figures import dollars
 
 LOG_EVERY = 10  # seconds, where there is no terminal to redraw
 
@@ -40,7 +41,8 @@ async def _work(job: Job, say: Callable[[str], None], show: Callable[[str], None
             event = json.loads(message)
             data = event["data"]
             if event["kind"] == "progress":
-                show(data["note"] or f"{data['answered']} calls answered, {data['failed']} missing")
+                spent = f", {dollars(data['spent'])} spent" if data["spent"] else ""
+                show(f"{data['answered']} calls answered, {data['failed']} missing{spent}. {data['note']}")
             elif "headline" in data:
                 say(data["headline"])
 

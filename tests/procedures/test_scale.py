@@ -8,6 +8,7 @@ import pytest
 from django.urls import reverse
 
 from apps.personas.models import Pool
+from apps.procedures.consensus.record import ConsensusOutcome
 from apps.runs.plan import Order, choose, plan_run
 from tests import panel
 from tests.needs import real_bill
@@ -17,7 +18,7 @@ ONE = {"provisions": 1, "max_rounds": 1}
 
 def test_a_large_panel_is_halved_blind_and_its_page_stays_short(office, standin, client):
     run = office.run(pool="us-adults", settings=ONE | {"agents": 60, "concurrency": 30})
-    (round_,) = run.outcome.rounds
+    (round_,) = ConsensusOutcome(**run.whole_result()).rounds
     finalists = [each for each in round_.candidates if not each.eliminated]
     assert len(finalists) <= 5
     assert round_.chosen.score == max(each.score for each in finalists)

@@ -22,6 +22,8 @@ def test_the_review_says_where_text_goes_and_starts_nothing(office, standin, ana
     page = analyst.get(path, CHOICES).text
     assert standin.url.removeprefix("http://") in page
     assert "15 to 27 calls" in page
+    assert "From $0.00" in page
+    assert "No new tax" in analyst.post(path, CHOICES | {"review": "", "constraints": "No new tax"}).text
     assert not Run.objects.exists()
     started = analyst.post(path, CHOICES | {"agents": 4})
     assert started.url == Run.objects.get(stored_settings__agents=4).get_absolute_url()

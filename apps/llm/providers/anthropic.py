@@ -57,13 +57,14 @@ def _reply(message: Message) -> Reply:
     if reason is None:
         raise ValueError("no stop reason")
     usage = message.usage
-    cached = usage.cache_read_input_tokens or 0
+    cached, written = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
     done = reason in ("end_turn", "stop_sequence")
     return Reply(
         text="".join(block.text for block in message.content if block.type == "text"),
         stop="done" if done else "refused" if reason == "refusal" else "cut",
         detail="" if done else reason,
-        input_tokens=(usage.input_tokens or 0) + cached + (usage.cache_creation_input_tokens or 0),
+        input_tokens=(usage.input_tokens or 0) + cached + written,
+        cache_write_tokens=written,
         cached_tokens=cached,
         output_tokens=usage.output_tokens or 0,
     )

@@ -121,7 +121,7 @@ def from_outcome(outcome: ConsensusOutcome) -> Board:
         threads={each.provision: Thread(each) for each in outcome.deliberations},
     )
     for round_ in outcome.rounds:
-        board.threads[round_.provision].rounds.append(round_.abridged())
+        board.threads[round_.provision].rounds.append(round_)
     return board
 
 

@@ -1,44 +1,89 @@
-"""How many calls a run will make, before it makes any."""
+"""The calls a run will make, and their lengths, before it makes any."""
 
 from itertools import pairwise
+from statistics import fmean
 
+from apps.amendments.draft import Draft
+from apps.journal.interface import Tier
+from apps.personas.persona import Member
+from apps.procedures.consensus.asking import PROMPTS
 from apps.procedures.consensus.brief import Brief
 from apps.procedures.consensus.confirming import panel_size
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.halving import schedule
-from apps.procedures.interface import Estimate, Setup
+from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
 from apps.procedures.summary import layers
+
+# Usual lengths, in characters.
+SUMMARY, OPINION, DRAFT = 750, 150, 1_200
+SAMPLED = 12  # provisions whose real prompts are measured
 
 
 def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
     settings, drafts, agents = setup.settings, int(setup.kind == "question"), setup.settings.agents
-    provisions = [] if drafts else Matter.of(setup, setup.sections).provisions
+    matter = Matter.of(setup, setup.sections)
+    provisions = [] if drafts else matter.provisions
     brief = Brief(settings, provisions)
     summaries = layers(provisions, setup.window) if settings.summary else []
     confirmers = panel_size(settings.confirmers, len(setup.members), agents)
-    count = len(provisions) or 1
-    opening = drafts + sum(summaries) + count * min(settings.readers, len(setup.members) - confirmers)
+    count, readers = len(provisions) or 1, min(settings.readers, len(setup.members) - confirmers)
+    contested = min(settings.provisions, count - len(brief.locked | brief.pinned)) + len(brief.pinned)
 
     stages = schedule(agents, agents)
     # The unchanged text is rated too, and an author skips their own.
-    ratings = sum(
-        (left + 1 - left / agents) * (seen - was) for (_, was), (left, seen) in pairwise([(0, 0), *stages])
+    ratings = round(
+        sum(
+            (left + 1 - left / agents) * (seen - was)
+            for (_, was), (left, seen) in pairwise([(0, 0), *stages])
+        )
     )
-    screens = int(bool(brief.rules))
-    a_round = agents * (1 + screens) + round(ratings) + settings.critique * (screens + stages[-1][1])
-    steps = 1 + screens + len(stages) + settings.critique * (2 + screens)
-    contested = min(settings.provisions, count - len(brief.locked | brief.pinned)) + len(brief.pinned)
+    ratings += settings.critique * (stages[-1][1] - 1)
+    proposals, screened = agents + settings.critique, bool(brief.rules)
+    steps = 1 + screened + len(stages) + settings.critique * (2 + screened)
 
     # Each round may change another passage, or one that has been changed before.
     passages = max(sum(len(each.passages) for each in provisions) / count, 1) if provisions else 4
     amendments = contested * passages * (1 - (1 - 1 / passages) ** settings.max_rounds)
     tests = round(confirmers * (contested + amendments + 2 * (amendments > 1.01)))
+
+    size = sum(len(passage.text) for each in matter.provisions for passage in each.passages)
+    passage = round((DRAFT if drafts else size) / count / passages)
+    shared, task = _prompt_lengths(matter, setup.members[0])
+    shared += SUMMARY * bool(summaries) + DRAFT * drafts
+
+    def each_round(calls: int, task: int, reply: int, tier: Tier = "cheap") -> Batch:
+        first = contested * calls
+        return Batch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
+
+    pieces = sum(summaries)
     text = "your question" if drafts else f"every provision ({count:,} in all)"
     return Estimate(
-        fewest_calls=opening + contested * a_round,
-        most_calls=opening + contested * a_round * settings.max_rounds + tests,
+        batches=[
+            Batch(drafts, drafts, 0, size + task, DRAFT, tier="strong"),
+            Batch(pieces, pieces, 0, size // max(pieces, 1) + SUMMARY + task, SUMMARY, tier="strong"),
+            Batch(count * readers, count * readers, shared, task, OPINION, readers),
+            each_round(proposals, task, OPINION + passage),
+            each_round(
+                proposals * screened, passage + sum(map(len, brief.rules.values())), OPINION, "strong"
+            ),
+            each_round(ratings, task + passage, OPINION),
+            Batch(0, tests, shared, task, OPINION, max(confirmers, 1)),
+        ],
         fewest_steps=drafts + len(summaries) + 1 + steps,
         most_steps=drafts + len(summaries) + 1 + steps * settings.max_rounds + 2 * bool(confirmers),
-        sent=f"The title, {text}, {'your brief, ' * screens}the personas' descriptions and their proposals.",
+        sent=f"The title, {text}, {'your brief, ' * screened}the personas' descriptions and their proposals.",
     )
+
+
+def _prompt_lengths(matter: Matter, member: Member) -> tuple[int, int]:
+    """Of what the calls on a provision share, and of the rest."""
+    sample = matter.provisions[:: len(matter.provisions) // SAMPLED + 1]
+    shared = [
+        len(
+            PROMPTS.part("provision", matter=matter, draft=Draft.of(each), background=matter.background(each))
+        )
+        for each in sample
+    ]
+    prompt = PROMPTS.render("rate", member=member, proposal="", first_reading=True)
+    return len(prompt.system) + round(fmean(shared or [0])), len(prompt.task)

@@ -37,7 +37,11 @@ async def read_all(stage: Stage) -> list[Reading]:
         return reading
 
     draw = panels(stage.members, size, journal.random("readers"))
-    readings = await together(read(n, provision, next(draw)) for n, provision in enumerate(matter.provisions))
+    # A few at a time, so that a provision's readers follow one another while it is still cached.
+    readings = await together(
+        (read(n, provision, next(draw)) for n, provision in enumerate(matter.provisions)),
+        at_once=2 * journal.concurrency,
+    )
     examined = sum(reading.examined for reading in readings)
     if examined * 2 < total:
         raise JobFailedError(

@@ -1,7 +1,7 @@
 """Blind-rating consensus: a first reading of everything, rounds on what is most contested, and a test."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from apps.procedures.consensus.conclusion import conclude
 from apps.procedures.consensus.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
 from apps.procedures.consensus.estimate import estimate
 from apps.procedures.consensus.first_reading import agenda_of, read_all
-from apps.procedures.consensus.record import ConsensusOutcome, Deliberation
+from apps.procedures.consensus.record import ConsensusOutcome, Deliberation, source_of
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.sitting import Sitting
@@ -22,6 +22,8 @@ from apps.procedures.consensus.stage import Stage
 from apps.procedures.interface import Estimate, Procedure, SettingError, Setup, Told
 from apps.procedures.matter import matter_of, numbered
 from apps.procedures.summary import Summary, summarise
+
+MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
 
 
 class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
@@ -80,7 +82,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         agenda = [Deliberation(provision=p.key, section_key=p.section.key, title=p.title) for p in chosen]
         journal.emit("agenda", "agenda", {"deliberations": [each.model_dump() for each in agenda]})
         sittings = [Sitting(stage, provision) for provision in chosen]
-        await together(sitting.hold() for sitting in sittings)
+        await together((sitting.hold() for sitting in sittings), at_once=MOST_SEATED // settings.agents)
         rounds = [round_ for sitting in sittings for round_ in sitting.rounds]
         if not any(round_.winner for round_ in rounds):
             raise JobFailedError(f"No round had a quorum, so there is no result. {rounds[-1].problem}")
@@ -114,6 +116,10 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             )
         return outcome
 
+    def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
+        rounds = [parts.get(source_of(each["provision"], each["number"]), each) for each in result["rounds"]]
+        return result | {"rounds": rounds}
+
     def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:
         shown = board.from_events(events).focused(part)
         return {"board": shown, "stage": shown.stage}
@@ -145,8 +151,8 @@ def _round_notices(sittings: Sequence[Sitting], penalty: float) -> Iterator[str]
             yield f"{label}: {void} of {len(sitting.rounds)} rounds had no quorum and decided nothing."
         if changed := [f"{r.penalty:g} in round {r.number}" for r in sitting.rounds if r.penalty != penalty]:
             yield f"{label}: the penalty for disagreement was changed to {', '.join(changed)}."
-        proposals = [each for round_ in sitting.rounds for each in round_.candidates if each.author]
-        if aside := sum(bool(each.set_aside) for each in proposals):
-            yield f"{label}: {aside} of {len(proposals)} proposals breached the brief, and were not rated."
+        if sitting.breaches:
+            count = f"{sitting.breaches} of {sitting.proposals} proposals"
+            yield f"{label}: {count} breached the brief, and were not rated."
         if any(round_.chosen and round_.chosen.unchecked for round_ in sitting.rounds):
             yield f"{label}: a winning proposal could not be checked against the brief. Check it yourself."

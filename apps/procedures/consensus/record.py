@@ -194,7 +194,11 @@ class Round(BaseModel):
     @property
     def source(self) -> str:
         """How an amendment refers to this round."""
-        return f"{self.provision}/round{self.number}"
+        return source_of(self.provision, self.number)
+
+
+def source_of(provision: str, number: int) -> str:
+    return f"{provision}/round{number}"
 
 
 class Deliberation(BaseModel):

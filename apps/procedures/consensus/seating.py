@@ -17,9 +17,11 @@ class Seating:
         self._seated: set[str] = set()
 
     def seat(self, key: str, members: Iterable[Member]) -> None:
-        seats = [self._seat(member) for member in members]
+        """Each is introduced once. A replay may put that under another key, but never leaves anyone out."""
+        seats = [self._seat(member) for member in members if member.id not in self._seated]
         self._seated.update(seat.id for seat in seats)
-        self._journal.emit(f"{key}/seats", "seats", {"seats": [seat.model_dump() for seat in seats]})
+        if seats:
+            self._journal.emit(f"{key}/seats", "seats", {"seats": [seat.model_dump() for seat in seats]})
 
     def everyone(self) -> list[Seat]:
         return [self._seat(member) for member in self._pool if member.id in self._seated]

@@ -12,7 +12,8 @@ from apps.procedures.consensus.stage import Stage
 class Sitting:
     def __init__(self, stage: Stage, provision: Provision) -> None:
         self.draft = Draft.of(provision)
-        self.rounds: list[Round] = []
+        self.rounds: list[Round] = []  # abridged
+        self.proposals = self.breaches = 0
         self._stage = stage
 
     @property
@@ -26,5 +27,12 @@ class Sitting:
             contest = Contest(stage, self.draft, len(self.rounds) + 1, next(draw))
             if change := await contest.hold():
                 self.draft = self.draft.apply(change, contest.round.source)
-            self.rounds.append(contest.round)
+            await self._close(contest.round)
         stage.journal.emit(f"{key}/ending", "ending", {"provision": key, "ending": self.ending})
+
+    async def _close(self, round_: Round) -> None:
+        self.proposals += len(round_.candidates) - 1
+        self.breaches += sum(bool(each.set_aside) for each in round_.candidates)
+        self.rounds.append(round_.abridged())
+        if self.rounds[-1] != round_:
+            await self._stage.journal.keep(round_.source, round_.model_dump_json())

@@ -2,7 +2,10 @@ from collections.abc import Mapping
 
 from django import template
 
+from apps.render.figures import dollars
+
 register = template.Library()
+register.filter("dollars", dollars)
 
 
 @register.filter

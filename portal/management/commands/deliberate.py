@@ -15,7 +15,7 @@ from apps.journal import leases
 from apps.journal.actions import resume_job
 from apps.journal.models import Status
 from apps.reports.actions import issue_report
-from apps.runs.actions import start_run
+from apps.runs.actions import cap_run, start_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, choose, plan_run
 from apps.runs.results import result_json
@@ -40,7 +40,7 @@ class Command(PlenumCommand):
         add("--question", action="store_true", help="the file holds an open question, not a text to amend")
         add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
         add("--workspace", default="command-line", metavar="SLUG", help="where the run is kept")
-        add("--resume", metavar="RUN", help="go on with a run that was paused or interrupted")
+        add("--resume", metavar="RUN", help="go on with a paused run; --set can change its caps")
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
         add("--report", type=Path, metavar="OUT.pdf")
 
@@ -55,7 +55,7 @@ class Command(PlenumCommand):
             raise CommandError("The file to read, --json and --report must be different files.")
 
         actor, workspace = command_line_actor(options["workspace"])
-        run = resumed(actor, options["resume"]) if options["resume"] else started(actor, workspace, options)
+        run = resumed(actor, options) if options["resume"] else started(actor, workspace, options)
         work_with_progress(run.job)
         run.job.refresh_from_db()
 
@@ -75,14 +75,12 @@ class Command(PlenumCommand):
 def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     path: Path = options["file"]
     check_readable(path)
-    if bad := [pair for pair in options["set"] if "=" not in pair]:
-        raise CommandError(f"--set takes KEY=VALUE, not {bad[0]!r}.")
     order = Order(
         procedure=options["procedure"],
         pool=options["pool"],
         model=options["model"],
         strong_model=options["strong_model"],
-        settings=dict(pair.split("=", 1) for pair in options["set"]),
+        settings=settings_of(options),
         seed=options["seed"],
     )
     # Checked before the file is read, which may take a while.
@@ -96,11 +94,20 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     return start_run(actor, plan_run(bill, choices), queue=False)
 
 
-def resumed(actor: User, run_id: str) -> Run:
+def settings_of(options: dict[str, Any]) -> dict[str, str]:
+    if bad := [pair for pair in options["set"] if "=" not in pair]:
+        raise CommandError(f"--set takes KEY=VALUE, not {bad[0]!r}.")
+    return dict(pair.split("=", 1) for pair in options["set"])
+
+
+def resumed(actor: User, options: dict[str, Any]) -> Run:
+    run_id = options["resume"]
     try:
         run = Run.objects.select_related("job").get(pk=UUID(run_id), job__started_by=actor)
     except (Run.DoesNotExist, ValueError):
         raise CommandError(f"No run {run_id} was started from the command line here.") from None
+    if options["set"]:
+        cap_run(actor, run, settings_of(options))
     if run.job.can_resume:
         resume_job(actor, run.job, queue=False)
     leases.await_expiry(run.job)

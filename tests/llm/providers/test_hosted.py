@@ -162,7 +162,9 @@ def test_cached_and_thinking_tokens_are_counted_and_thoughts_left_out(server, ap
         }
     else:
         body["usage"]["prompt_tokens_details"] = {"cached_tokens": 60}
-    assert ask(server, api, Http(200, body)) == Reply("{}", "done", "", 100, 60, 30)
+    assert ask(server, api, Http(200, body)) == Reply(
+        "{}", "done", "", 100, 60, 30, 25 * (api == "anthropic")
+    )
 
 
 @every_api

@@ -1,0 +1,63 @@
+"""Keeps a job within its caps. A call is sent only if the dearest reply it could get would still fit."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import AsyncIterator
+
+from apps.journal.models import Call, Job
+from apps.llm.interface import BlockedError, ModelSpec, Prompt
+from apps.render.figures import dollars
+
+FRAMING = 1_000  # tokens that a provider may add around a prompt and its schema
+
+
+def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int) -> float:
+    """No token is shorter than a byte."""
+    if spec.price is None:
+        return 0
+    read = FRAMING + sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task, schema))
+    written = reply_tokens + spec.max_output
+    return max(spec.price.of(read, written), spec.price.of(read, written, written=read))
+
+
+class Budget:
+    def __init__(self, job: Job) -> None:
+        self._spent, self._sent = job.spent, job.sent
+        self._reserved, self._in_flight = 0.0, 0
+        self._changed = asyncio.Event()
+        self._caps = (math.inf, math.inf)
+        self.follow(job)
+
+    def follow(self, job: Job) -> None:
+        """Staff may change the caps while the job runs."""
+        caps = job.max_cost or math.inf, job.max_calls or math.inf
+        if caps != self._caps:
+            self._caps = caps
+            self._wake()
+
+    @contextlib.asynccontextmanager
+    async def spending(self, call: Call, most: float) -> AsyncIterator[None]:
+        while problem := self._problem(most):
+            if not self._in_flight:
+                raise BlockedError(f"{problem} Raise the cap to go on.")
+            await self._changed.wait()  # those in flight will cost less than is set aside for them
+        self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
+        try:
+            yield
+            self._spent, self._sent = self._spent + call.cost, self._sent + 1
+        finally:
+            self._reserved, self._in_flight = self._reserved - most, self._in_flight - 1
+            self._wake()
+
+    def _problem(self, most: float) -> str:
+        max_cost, max_calls = self._caps
+        if self._sent + self._in_flight >= max_calls:
+            return f"It has reached its cap of {max_calls:,} calls."
+        if self._spent + self._reserved + most > max_cost:
+            return f"One more call could take it past its cap of {dollars(max_cost)}."
+        return ""
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()

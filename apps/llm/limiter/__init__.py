@@ -1,0 +1,1 @@
+"""Keeps all workers together within what one provider account will take."""

@@ -1,0 +1,82 @@
+"""A procedure's estimate of its calls, as time and money."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeVar
+
+from apps.journal.interface import Tier
+from apps.journal.priming import SHORTEST_CACHED
+from apps.llm.interface import ModelSpec
+from apps.procedures.interface import Estimate
+from apps.render.figures import dollars
+
+LONG_TOKEN, SHORT_TOKEN = 4.5, 3.0  # characters
+LONG_REPLY = 3  # times a usual one
+N = TypeVar("N", int, float)
+
+
+class Forecast(NamedTuple):
+    calls: tuple[int, int]
+    seconds: tuple[float, float]
+    cost: tuple[float, float] | None  # None if a model has no known price
+
+    @classmethod
+    def of(cls, estimate: Estimate, specs: Mapping[Tier, ModelSpec], at_once: int) -> "Forecast":
+        cheap = specs["cheap"]
+        at_once = min(at_once, cheap.account_limit or at_once)
+        fewest, most = estimate.fewest_calls, estimate.most_calls
+        turns = max(fewest / at_once, estimate.fewest_steps), max(most / at_once, estimate.most_steps)
+        seconds = turns[0] * cheap.typical_seconds, turns[1] * cheap.typical_seconds
+        return cls((fewest, most), seconds, _cost(estimate, specs))
+
+    @classmethod
+    def of_all(cls, each: Iterable["Forecast"], *, in_turn: bool) -> "Forecast":
+        calls, seconds, costs = zip(*each, strict=True)
+        span = (
+            _added(seconds)
+            if in_turn
+            else (max(each[0] for each in seconds), max(each[1] for each in seconds))
+        )
+        return cls(_added(calls), span, None if None in costs else _added(costs))
+
+    @property
+    def duration(self) -> str:
+        least, most = map(_roughly, self.seconds)
+        return f"About {least}" if least == most else f"From {least} to {most}"
+
+    @property
+    def money(self) -> str:
+        if self.cost is None:
+            return "Unknown"
+        return f"From {dollars(self.cost[0])} to {dollars(self.cost[1])}" if self.cost[1] else "Nothing"
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "calls": {"fewest": self.calls[0], "most": self.calls[1]},
+            "duration": self.duration,
+            "cost": self.cost and {"least": round(self.cost[0], 6), "most": round(self.cost[1], 6)},
+        }
+
+
+def _cost(estimate: Estimate, specs: Mapping[Tier, ModelSpec]) -> tuple[float, float] | None:
+    """From the fewest calls with the cache working, to the most with no cache and long replies."""
+    least = most = 0.0
+    for batch in estimate.batches:
+        if (price := specs[batch.tier].price) is None:
+            return None
+        prompt = batch.shared + batch.task
+        cached = batch.shared * (1 - 1 / batch.sharers) * (batch.shared >= SHORTEST_CACHED)
+        least += batch.fewest * price.of(prompt, batch.reply, cached) / LONG_TOKEN
+        most += batch.most * price.of(prompt, batch.reply * LONG_REPLY) / SHORT_TOKEN
+    return least, most
+
+
+def _added(ranges: Iterable[tuple[N, N]]) -> tuple[N, N]:
+    lows, highs = zip(*ranges, strict=True)
+    return sum(lows), sum(highs)
+
+
+def _roughly(seconds: float) -> str:
+    count, unit = (
+        (round(seconds / 3600), "hour") if seconds > 5400 else (max(round(seconds / 60), 1), "minute")
+    )
+    return f"{count:,} {unit}{'s' * (count != 1)}"
