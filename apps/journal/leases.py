@@ -1,4 +1,4 @@
-"""A worker's hold on a job: claimed, renewed by every write, and given up."""
+"""A worker's hold on a job: claimed, renewed as it writes, and given up."""
 
 import time
 from collections.abc import Sequence
@@ -13,22 +13,11 @@ from django.utils import timezone
 
 from apps.journal import events
 from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Part, Result, Status
+from apps.journal.storing import store_calls
 
 MOST_FRUITLESS_CLAIMS = 5
 # An idle worker gets this long to take a new job before a busy one adopts it.
 ADOPT_AFTER = timedelta(seconds=0.5)
-TOKENS = ("input_tokens", "cached_tokens", "output_tokens")
-WRITTEN = (
-    "answered",
-    "failed",
-    "sent",
-    "spent",
-    *TOKENS,
-    "fruitless_claims",
-    "note",
-    "last_seq",
-    "lease_until",
-)
 
 
 class LeaseLostError(Exception):
@@ -61,18 +50,13 @@ def claim(job_id: UUID) -> Job | None:
 
 
 @transaction.atomic
-def write(held: Job, calls: Sequence[Call], new_events: Sequence[Event], note: str | None) -> Job:
-    """Stores a batch and returns the fresh row. With a `note`, it also reports progress if there is any."""
+def write(held: Job, calls: Sequence[Call], new_events: Sequence[Event], note: str | None) -> Job | None:
+    """Unless it has only calls, it renews the lease and returns the row. A `note` reports any progress."""
+    if calls and not store_calls(held, calls):
+        raise LeaseLostError
+    if calls and not new_events and note is None:
+        return None
     job = _still_held(held)
-    Call.objects.bulk_create(calls)
-    job.answered += sum(call.outcome == Outcome.ANSWERED for call in calls)
-    job.failed += sum(call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE) for call in calls)
-    job.sent += sum(call.attempts > 0 for call in calls)
-    job.spent += sum(call.cost for call in calls)
-    for name in TOKENS:
-        setattr(job, name, getattr(job, name) + sum(getattr(call, name) for call in calls))
-    if calls:
-        job.fruitless_claims = 0
     if note is not None:
         job.note = note
         if (job.answered, job.failed, note) != (held.answered, held.failed, held.note):
@@ -80,7 +64,7 @@ def write(held: Job, calls: Sequence[Call], new_events: Sequence[Event], note: s
             new_events = [*new_events, Event(kind="progress", data=progress)]
     events.append(job, new_events)
     _renew(job)
-    job.save(update_fields=WRITTEN)
+    job.save(update_fields=["note", "last_seq", "lease_until"])
     return job
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import sys
 import time
 from uuid import UUID
 
@@ -43,6 +44,8 @@ class Host:
     async def work(self, job_id: UUID, adopt_from: str | None = None) -> None:
         # Or the collector would walk thousands of waiting calls many times a second.
         gc.set_threshold(50_000, 20, 20)
+        # A commit gives up the interpreter several times, and would wait 5 ms to get it back each time.
+        sys.setswitchinterval(0.001)
         deadline = time.monotonic() + SLICE
         try:
             await self._take(job_id)

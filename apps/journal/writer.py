@@ -17,7 +17,7 @@ class Writer:
     def __init__(self, job: Job, note: Callable[[], str], follow: Callable[[Job], None]) -> None:
         self._job = job  # as it stood when progress was last reported
         self._note = note
-        self._follow = follow  # is shown the job's row after each write
+        self._follow = follow  # is shown the job's row whenever that is read
         self._calls: list[Call] = []
         self._events: list[Event] = []
         self._committed = asyncio.Event()
@@ -43,7 +43,8 @@ class Writer:
         reported = 0.0
         while True:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), HEARTBEAT)
+                async with asyncio.timeout(HEARTBEAT):
+                    await self._wake.wait()
             self._wake.clear()
             last = self._closing
             calls, events, committed = self._calls, self._events, self._committed
@@ -51,8 +52,9 @@ class Writer:
             due = last or time.monotonic() - reported >= HEARTBEAT
             job = await sync_to_async(leases.write)(self._job, calls, events, self._note() if due else None)
             committed.set()
-            if due:
+            if job and due:
                 self._job, reported = job, time.monotonic()
             if last:
                 return
-            self._follow(job)
+            if job:
+                self._follow(job)

@@ -43,7 +43,7 @@ class Gate:
         self._hold_until = 0.0
         self._by_person: Counter[int] = Counter()
         self._sending = 0
-        self._last_was_throttled = False
+        self._admitting = self._last_was_throttled = False
         self._turns = itertools.count(1)
         self._urgent = asyncio.Event()
         self._settling: asyncio.Task[None] | None = None
@@ -69,7 +69,7 @@ class Gate:
             return ""
         if self._hold_until > time.time():
             return f"Waiting: {model} asked us to slow down."
-        if self._grant.of < math.inf:
+        if self._sending >= self._grant.calls and self._grant.of < math.inf:
             return f"Calls are waiting their turn: the account for {model} takes {self._grant.of} at once."
         return ""
 
@@ -104,16 +104,23 @@ class Gate:
             raise
 
     def _admit(self) -> None:
+        """One call for each pass of the event loop: a convoy would wait on its own CPU every time round."""
+        if not self._admitting:
+            self._admitting = True
+            asyncio.get_running_loop().call_soon(self._admit_one)
+
+    def _admit_one(self) -> None:
         """A turn goes to the person with the fewest calls in flight, and then to their least busy job."""
-        while self._sending < self._grant.calls and self._hold_until <= time.time():
-            lanes = [lane for lane in self._lanes if lane.waiting]
-            if not lanes:
-                return
-            lane = min(lanes, key=lambda each: (self._by_person[each.person], each.sending, each.served))
-            if not (turn := lane.waiting.popleft()).done():
-                lane.served = next(self._turns)
-                self._count(lane, 1)
-                turn.set_result(None)
+        self._admitting = False
+        lanes = [lane for lane in self._lanes if lane.waiting]
+        if not lanes or self._sending >= self._grant.calls or self._hold_until > time.time():
+            return
+        lane = min(lanes, key=lambda each: (self._by_person[each.person], each.sending, each.served))
+        if not (turn := lane.waiting.popleft()).done():
+            lane.served = next(self._turns)
+            self._count(lane, 1)
+            turn.set_result(None)
+        self._admit()
 
     def _count(self, lane: Lane, change: int) -> None:
         lane.sending += change

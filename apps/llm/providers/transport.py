@@ -1,42 +1,51 @@
-"""An HTTP client whose cost per call does not grow with the number of calls in flight."""
+"""Carries the SDKs' requests over aiohttp, which costs far less CPU than their own client."""
 
+import asyncio
 import urllib.request
 
+import aiohttp
 import httpx2
 
 
-class Lanes(httpx2.AsyncBaseTransport):
-    """One single-connection pool per call in flight, reused afterwards.
-
-    A shared pool scans all its connections whenever a request starts or ends, which is quadratic in a round.
-    """
+class Transport(httpx2.AsyncBaseTransport):
+    """Only whole requests and replies. The provider times each call, and the limiter bounds their number."""
 
     def __init__(self, address: httpx2.URL) -> None:
         self._tls = httpx2.create_ssl_context()
         self._proxy = _proxy_for(address)
-        self._all: list[httpx2.AsyncHTTPTransport] = []
-        self._idle = [self._add()]  # now, so that the imports it needs stay off the event loop
-
-    def _add(self) -> httpx2.AsyncHTTPTransport:
-        lane = httpx2.AsyncHTTPTransport(verify=self._tls, proxy=self._proxy)
-        self._all.append(lane)
-        return lane
+        self._turn = asyncio.Lock()
+        self._session: aiohttp.ClientSession | None = None
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        lane = self._idle.pop() if self._idle else self._add()
+        if self._session is None:  # it must be made on the event loop
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0, ssl=self._tls),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(),
+                auto_decompress=False,
+                proxy=self._proxy,
+            )
         try:
-            response = await lane.handle_async_request(request)
-            try:
-                await response.aread()
-            finally:
-                await response.aclose()
-            return response
-        finally:
-            self._idle.append(lane)
+            async with self._session.request(
+                request.method,
+                str(request.url),
+                headers=request.headers.multi_items(),
+                data=request.content,
+                allow_redirects=False,
+            ) as reply:
+                body = httpx2.ByteStream(await reply.read())
+        except (aiohttp.ClientError, OSError) as error:
+            # Some of aiohttp's messages hold the request's headers, and so the key.
+            cause = error.strerror if isinstance(error, OSError) else None
+            raise httpx2.NetworkError(cause or type(error).__name__, request=request) from None
+        # Replies go on one at a time, so that each frees its slot before the others are parsed.
+        async with self._turn:
+            await asyncio.sleep(0)
+        return httpx2.Response(reply.status, headers=reply.raw_headers, stream=body)
 
     async def aclose(self) -> None:
-        for lane in self._all:
-            await lane.aclose()
+        if self._session:
+            await self._session.close()
 
 
 def _proxy_for(address: httpx2.URL) -> str | None:
@@ -50,4 +59,4 @@ def _proxy_for(address: httpx2.URL) -> str | None:
 
 def http_client(address: httpx2.URL, timeout: float) -> httpx2.AsyncClient:
     # A redirect would carry the bill, and some keys, to an address nobody chose.
-    return httpx2.AsyncClient(transport=Lanes(address), timeout=timeout, follow_redirects=False)
+    return httpx2.AsyncClient(transport=Transport(address), timeout=timeout, follow_redirects=False)

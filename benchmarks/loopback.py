@@ -1,0 +1,100 @@
+"""A stand-in for Anthropic's API that costs little CPU, in a process of its own. It has no opinions."""
+
+import asyncio
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import zlib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+PASSAGE = re.compile(r"^\[(P\d+)\] (.*)$", re.MULTILINE)
+REASON = "As someone who would have to live with this every day, I weigh what it costs against what it gives."
+
+
+class Tally(NamedTuple):
+    calls: int
+    seconds: float  # from the first request to the last reply
+    peak: int
+
+
+class Loopback:
+    def __init__(self, process: "subprocess.Popen[str]") -> None:
+        assert process.stdin
+        assert process.stdout
+        self._orders, self._answers = process.stdin, process.stdout
+        self.url = f"http://127.0.0.1:{int(self._answers.readline())}"
+
+    def tally(self) -> Tally:
+        """Since the last one."""
+        print(file=self._orders, flush=True)
+        return Tally(*json.loads(self._answers.readline()))
+
+
+@contextlib.contextmanager
+def loopback(latency: float) -> Iterator[Loopback]:
+    """The server ends when its standard input closes, so it cannot outlive the benchmark."""
+    command = [sys.executable, __file__, str(latency)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        server = Loopback(process)
+        os.environ |= {"ANTHROPIC_API_KEY": "loopback", "ANTHROPIC_BASE_URL": server.url}
+        yield server
+
+
+def reply_to(request: dict[str, Any]) -> dict[str, Any]:
+    text = "\n".join(block["text"] for block in request["messages"][0]["content"])
+    fields, dice = request["output_config"]["format"]["schema"]["properties"], zlib.crc32(text.encode())
+    answer: dict[str, Any] = {"reason": f"{REASON} ({dice})", "rating": dice % 21 / 10 - 1}
+    if "summary" in fields:
+        answer = {"summary": REASON * 7}
+    elif "new_text" in fields:
+        passages = PASSAGE.findall(text)
+        tag, words = passages[dice % len(passages)]
+        answer = {"reason": REASON, "passage": tag, "action": "rewrite", "new_text": f"{words} See {dice}."}
+    return {
+        "id": "msg_loopback",
+        "type": "message",
+        "role": "assistant",
+        "model": request["model"],
+        "content": [{"type": "text", "text": json.dumps(answer)}],
+        "stop_reason": "end_turn",
+        "usage": {"input_tokens": len(text) // 4, "output_tokens": 40},
+    }
+
+
+class Server:
+    def __init__(self, latency: float) -> None:
+        self._latency = latency
+        self._calls = self._live = self._peak = 0
+        self._first = self._last = 0.0
+
+    async def serve(self) -> None:
+        server = await asyncio.start_server(self._client, "127.0.0.1", 0, backlog=2048)
+        print(server.sockets[0].getsockname()[1], flush=True)
+        while await asyncio.to_thread(sys.stdin.readline):
+            print(json.dumps(Tally(self._calls, self._last - self._first, self._peak)), flush=True)
+            self._calls = self._peak = 0
+
+    async def _client(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError), contextlib.closing(writer):
+            while size := re.search(rb"(?i)content-length: *(\d+)", await reader.readuntil(b"\r\n\r\n")):
+                body = await self._answer(await reader.readexactly(int(size[1])))
+                head = f"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
+                writer.write(f"{head}\r\n\r\n".encode() + body)
+
+    async def _answer(self, request: bytes) -> bytes:
+        if not self._calls:
+            self._first = time.monotonic()
+        self._calls, self._live = self._calls + 1, self._live + 1
+        self._peak = max(self._peak, self._live)
+        await asyncio.sleep(self._latency)
+        self._live, self._last = self._live - 1, time.monotonic()
+        return json.dumps(reply_to(json.loads(request))).encode()
+
+
+if __name__ == "__main__":
+    asyncio.run(Server(float(sys.argv[1])).serve())
