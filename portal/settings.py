@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "apps.procedures",
     "apps.runs",
     "apps.reports",
+    "apps.experiments",
     "apps.desk",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from apps.accounts.admin_site import site
 from apps.accounts.sockets import NoSuchSocket
 from apps.bills.api import BillViewSet
+from apps.experiments.api import EnsembleViewSet
 from apps.reports.api import ReportView
 from apps.runs.api import RunViewSet
 from apps.runs.socket import RunSocket
@@ -14,6 +15,7 @@ from portal.health import healthz
 api = SimpleRouter(use_regex_path=False)
 api.register("bills", BillViewSet, basename="api-bill")
 api.register("runs", RunViewSet, basename="api-run")
+api.register("ensembles", EnsembleViewSet, basename="api-ensemble")
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
@@ -24,6 +26,7 @@ urlpatterns = [
     path("", include("apps.bills.urls")),
     path("", include("apps.runs.urls")),
     path("", include("apps.reports.urls")),
+    path("", include("apps.experiments.urls")),
     path("", include("apps.desk.urls")),
 ]
 

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,6 +10,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
 from apps.bills.provisions import whole_text
+from apps.experiments.models import Ensemble
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
@@ -51,7 +53,8 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "print": print_,
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
-        "runs": Run.visible_to(actor).filter(print__bill=bill),
+        "runs": Run.visible_to(actor).filter(print__bill=bill, cell=None),
+        "ensembles": Ensemble.visible_to(actor).filter(print__bill=bill).annotate(size=Count("cells")),
         "chosen": ChoiceForm(bill.workspace) if may_work else None,
         "may_set_access": may_set_access(actor, bill),
     }

@@ -1,3 +1,4 @@
+from dataclasses import fields
 from typing import Any
 
 from django.db.models import QuerySet
@@ -101,10 +102,16 @@ def _change(request: Request) -> dict[str, Any]:
     return dict(given.validated_data)
 
 
-def _plan(request: Request) -> Plan:
-    given = OrderSerializer(data=request.data)
+def ordered(request: Request, given: OrderSerializer) -> tuple[Bill, Order]:
     given.is_valid(raise_exception=True)
-    values = dict(given.validated_data)
-    bill = Bill.seen_by(actor_of(request), values.pop("bill"))
+    bill = Bill.seen_by(actor_of(request), given.validated_data["bill"])
     access.require(actor_of(request), Ability.WORK, bill.workspace_id)
-    return plan_run(bill, choose(bill.workspace, Order(**values)))
+    values = {
+        each.name: given.validated_data[each.name] for each in fields(Order) if each.name in given.fields
+    }
+    return bill, Order(**values)
+
+
+def _plan(request: Request) -> Plan:
+    bill, order = ordered(request, OrderSerializer(data=request.data))
+    return plan_run(bill, choose(bill.workspace, order))

@@ -26,6 +26,7 @@ class ChoiceForm(forms.Form):
     def __init__(self, workspace: Workspace, data: Mapping[str, Any] | None = None) -> None:
         self.profiles = {profile.slug: profile for profile in usable_profiles(workspace)}
         self.presets = Preset.offered_in(workspace)
+        self.pools = Pool.offered_in(workspace)
         usual = next(iter(self.profiles.values()), None)
         initial = {
             "procedure": default_preset(workspace, bool(usual and usual.trial)),
@@ -34,7 +35,7 @@ class ChoiceForm(forms.Form):
         }
         super().__init__(data, initial=initial)
         self._offer("procedure", self.presets.values())
-        self._offer("pool", Pool.offered_in(workspace).values())
+        self._offer("pool", self.pools.values())
         self._offer("model", self.profiles.values())
 
     def _offer(self, name: str, rows: Iterable[Curated]) -> None:

@@ -11,7 +11,8 @@ document.addEventListener("change", ({ target }) => {
 
 // What starts must be what was reviewed, so changing a setting takes the start button away.
 document.addEventListener("input", ({ target }) => {
-  document.getElementById(target.form?.dataset.outdates)?.querySelector("button").setAttribute("disabled", "");
+  const outdated = document.getElementById(target.form?.dataset.outdates);
+  for (const button of outdated?.querySelectorAll("button") ?? []) button.disabled = true;
 });
 
 document.addEventListener("submit", (event) => {

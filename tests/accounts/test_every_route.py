@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
 from apps.accounts.models import Role, User
+from apps.experiments.models import Ensemble
 from apps.journal.models import Job
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
@@ -27,7 +28,7 @@ CURATORS = {"curator", "owner", "admin"}
 RULES = {
     **dict.fromkeys(["healthz", "login", "choose-password"], EVERYONE),
     "setup": set(),
-    **dict.fromkeys(["home", "logout", "api-bill-list", "api-run-list"], SIGNED_IN),
+    **dict.fromkeys(["home", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN),
     "workspace": MEMBERS,
     **dict.fromkeys(["upload", "type", "sample", "review", "bill-access", "read-again"], WORKERS),
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
@@ -36,10 +37,13 @@ RULES = {
     **dict.fromkeys(
         ["bill", "reading-progress", "print-file", "section", "page-picture", "search", "terms"], READERS
     ),
+    **dict.fromkeys(["ensemble-review", "api-ensemble-estimate"], WORKERS),
+    **dict.fromkeys(["ensemble-pause", "ensemble-resume", "ensemble-cancel"], WORKERS),
+    **dict.fromkeys(["ensemble", "api-ensemble-detail"], READERS),
     **dict.fromkeys(["run", "run-part", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
 }
-OF_A_BILL = {"bill_id", "print_id", "run_id"}
+OF_A_BILL = {"bill_id", "print_id", "run_id", "ensemble_id"}
 
 
 def routes(resolver=None, inherited=()):
@@ -64,6 +68,7 @@ class World:
             "bill_id": self.bill.pk,
             "print_id": self.run.print_id,
             "run_id": self.run.pk,
+            "ensemble_id": Ensemble.objects.create(print=self.run.print, started_by=office.analyst).pk,
             "key": self.run.print.sections.last().key,
             "part": "reading",
             "page": 2,

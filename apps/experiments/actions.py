@@ -1,0 +1,33 @@
+import contextlib
+from dataclasses import replace
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.experiments.models import Cell, Ensemble
+from apps.experiments.plan import EnsemblePlan
+from apps.runs.actions import CONTROLS, start_run
+
+
+@transaction.atomic
+def start_ensemble(actor: User, plan: EnsemblePlan) -> Ensemble:
+    print_ = plan.arms[0].plan.print
+    access.require(actor, Ability.WORK, print_.bill.workspace_id)
+    ensemble = Ensemble.objects.create(print=print_, started_by=actor)
+    for arm in plan.arms:
+        for seed in plan.seeds:
+            run = start_run(actor, replace(arm.plan, choices=replace(arm.plan.choices, seed=seed)))
+            Cell.objects.create(ensemble=ensemble, run=run, arm=arm.name)
+    audit.record(actor, "start", ensemble, print_.bill.workspace_id)
+    return ensemble
+
+
+def control_ensemble(actor: User, ensemble: Ensemble, verb: str) -> None:
+    """Pauses, resumes or cancels each of its runs that can be."""
+    access.require(actor, Ability.WORK, ensemble.print.bill.workspace_id)
+    for cell in ensemble.cells.select_related("run__job"):
+        with contextlib.suppress(ValidationError):
+            CONTROLS[verb](actor, cell.run.job)

@@ -1,0 +1,85 @@
+"""From one order and what to vary, to the checked plan of every run."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+
+from apps.bills.models import Bill
+from apps.runs.forecast import Forecast
+from apps.runs.plan import LARGEST_SEED, MOST_CALLS, Choices, Order, Plan, choose, plan_run
+
+MOST_RUNS = 50
+
+
+class Arm(NamedTuple):
+    name: str
+    plan: Plan
+
+
+@dataclass(frozen=True)
+class EnsemblePlan:
+    arms: Sequence[Arm]
+    seeds: Sequence[int]
+
+    @property
+    def size(self) -> int:
+        return len(self.arms) * len(self.seeds)
+
+    @property
+    def forecast(self) -> Forecast:
+        local = all(arm.plan.choices.specs["cheap"].provider == "local" for arm in self.arms)
+        each = [arm.plan.forecast for arm in self.arms] * len(self.seeds)
+        return Forecast.of_all(each, in_turn=local)
+
+    @property
+    def destinations(self) -> dict[str, str]:
+        return {name: place for arm in self.arms for name, place in arm.plan.choices.destinations.items()}
+
+    @property
+    def trial(self) -> bool:
+        return any(arm.plan.choices.trial for arm in self.arms)
+
+
+def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Sequence[Any]]) -> EnsemblePlan:
+    """`vary` has the values to try for `pool`, `model` or any setting. Every combination is an arm."""
+    vary = {name: values for name, values in vary.items() if values}
+    size = repeats * math.prod(map(len, vary.values()))
+    if not 2 <= size <= MOST_RUNS:
+        raise ValidationError(
+            {"repeats": f"An ensemble has from 2 to {MOST_RUNS} runs, and this has {size:,}."}
+        )
+    usual = choose(bill.workspace, order)
+    # Fixed now, or a trial model would bring its own defaults and the arms would differ in more than asked.
+    order = replace(order, procedure=usual.preset.slug, pool=usual.pool.slug, seed=usual.seed)
+    arms: dict[str, Arm] = {}
+    for values in itertools.product(*vary.values()):
+        choices = choose(bill.workspace, _varied(order, dict(zip(vary, values, strict=True))))
+        name = ", ".join(_named(choices, each) for each in vary)
+        if name in arms:
+            raise ValidationError({"vary": f"“{name}” is given twice."})
+        arms[name] = Arm(name, plan_run(bill, choices))
+    plan = EnsemblePlan(list(arms.values()), [(usual.seed + n) % (LARGEST_SEED + 1) for n in range(repeats)])
+    if (calls := plan.forecast.calls[1]) > MOST_CALLS:
+        problem = f"These runs could make {calls:,} calls, and the limit is {MOST_CALLS:,}."
+        raise ValidationError({"repeats": f"{problem} Make them fewer or smaller."})
+    return plan
+
+
+def _varied(order: Order, changes: dict[str, Any]) -> Order:
+    if "pool" in changes:
+        order = replace(order, pool=str(changes.pop("pool")))
+    if "model" in changes:
+        order = replace(order, model=str(changes.pop("model")), model_id="")
+    return replace(order, settings={**order.settings, **changes})
+
+
+def _named(choices: Choices, varied: str) -> str:
+    if varied == "pool":
+        return choices.pool.name
+    if varied == "model":
+        return choices.specs["cheap"].name
+    return f"{varied} {choices.settings.model_dump()[varied]}"

@@ -1,0 +1,109 @@
+import asyncio
+import zlib
+
+import pytest
+from django.urls import reverse
+
+from apps.amendments.amendment import Amendment
+from apps.amendments.edits import edits_between, redline
+from apps.experiments.models import Ensemble
+from apps.experiments.recurrence import places_of
+from apps.journal.models import Job
+from apps.journal.worker import Host
+from tests import panel
+
+FARE = "The fare shall be $4 for each journey made after midnight on any day of the week."
+CHOICES = {"procedure": "quick", "pool": "general", "model": "claude-haiku"}
+
+
+def changed(new, passage="s1.1"):
+    edits = edits_between(FARE, new)
+    return Amendment.model_construct(
+        passage=passage, adds_passage=False, edits=edits, redline=redline(FARE, edits)
+    )
+
+
+def finding(*texts):
+    (place,) = places_of({str(n): [changed(text)] if text else [] for n, text in enumerate(texts)})
+    return place.finding
+
+
+def test_a_change_recurs_only_in_half_the_runs_and_in_nearly_the_same_words():
+    cheaper, dearer = FARE.replace("$4", "$2"), FARE.replace("$4", "$6")
+    waiver = FARE[:-1] + ", but the board shall waive it for any rider under 18."
+    assert finding(cheaper, cheaper, dearer, None) == "recurs"
+    assert finding(waiver, waiver.replace("any rider", "every rider")) == "recurs"
+    assert finding(cheaper, dearer, None, None) == "place_recurs"
+    assert finding(waiver, waiver.replace("18", "65")) == "place_recurs"
+    assert finding(waiver, waiver.replace("shall waive", "shall not waive")) == "place_recurs"
+    assert finding(cheaper, cheaper, None, None, None) == "sometimes"
+    assert finding(cheaper, None) == "once"
+
+
+def work_all():
+    asyncio.run(Host().work(Job.objects.earliest("created").pk, adopt_from="runs"))
+
+
+def test_an_ensemble_pairs_its_arms_by_seed_and_tells_a_steady_change_from_luck(office, standin):
+    def script(seen):
+        reply, found = panel.amending(seen), panel.passages(seen.text)
+        if panel.kind(seen) != "propose":
+            return reply
+        if "$4" in seen.text:
+            tag = next(tag for tag, text in found.items() if "$4" in text)
+            return reply | {"passage": tag, "new_text": found[tag].replace("$4", "$2")}
+        return reply | {"new_text": f"{reply['new_text']} See {zlib.crc32(seen.text.encode())}."}
+
+    standin.script, standin.latency = script, 0.2
+    order = {"bill": office.bill().pk, "settings": {"provisions": 3, "max_rounds": 1}, "seed": 7, **CHOICES}
+    order |= {"repeats": 3, "vary": {"lambda": [0, 1]}}
+    one, six = (
+        office.api().post(f"/api/v1/{each}/estimate/", order, format="json").json()
+        for each in ("runs", "ensembles")
+    )
+    assert (six["runs"], six["calls"]["most"]) == (6, 6 * one["calls"]["most"])
+    started = office.api().post("/api/v1/ensembles/", order, format="json").json()
+    assert [(run["arm"], run["seed"]) for run in started["runs"]] == [
+        (arm, seed) for arm in ("lambda 0.0", "lambda 1.0") for seed in (7, 8, 9)
+    ]
+    work_all()
+    found = office.api().get(f"/api/v1/ensembles/{started['id']}/").json()
+    steady, *others = found["places"]
+    assert (found["finished"], steady["finding"], steady["changes"][0]["new_text"]) == (6, "recurs", "$2")
+    assert steady["by_arm"] == {"lambda 0.0": 3, "lambda 1.0": 3}
+    assert others
+    assert all(each["finding"] != "recurs" for each in others)
+    assert standin.peak > 16  # more than one run sends
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ({"repeats": 1}, "from 2 to 50"),
+        ({"repeats": 30, "vary": {"lambda": [0, 1]}}, "this has 60"),
+        ({"vary": {"lambda": [1, "1.0"]}}, "given twice"),
+        ({"vary": {"lambda": [{}]}}, "cannot be"),
+        ({"vary": {"colour": [1]}}, "no setting"),
+        ({"vary": {"pool": ["general", "nobody"]}}, "nobody"),
+    ],
+)
+def test_an_ensemble_that_cannot_work_starts_nothing(office, standin, more, cause):
+    refused = office.api().post("/api/v1/ensembles/", {"bill": office.bill().pk, **more}, format="json")
+    assert cause in refused.json()["detail"]
+    assert not Job.objects.exists()
+
+
+def test_the_pages_review_start_and_cancel_an_ensemble_with_the_brief_carried_over(office, standin, client):
+    client.force_login(office.analyst)
+    path = reverse("ensemble-review", args=[office.bill().pk])
+    given = CHOICES | {"constraints": "No new tax"}
+    assert "Start 5 runs" in client.post(path, given).text
+    given |= {"vary-repeats": 1, "vary-pool": ["general", "us-adults"], "vary-lambda": "0, 2"}
+    assert "Start 4 runs" in client.post(path, given).text
+    assert not Job.objects.exists()
+    client.post(path, given | {"start": ""})
+    ensemble = Ensemble.objects.get()
+    assert {cell.run.stored_settings["constraints"] for cell in ensemble.cells.all()} == {"No new tax"}
+    assert "0 of 4 runs have finished" in client.get(ensemble.get_absolute_url()).text
+    client.post(reverse("ensemble-cancel", args=[ensemble.pk]))
+    assert Job.objects.filter(status="cancelled").count() == 4
