@@ -1,15 +1,15 @@
 """Whole runs on large panels: `.venv/bin/python -m benchmarks.runs [throughput] [thousand] [fairness]`."""
 
 import asyncio
-import os
-import subprocess
 import sys
 import time
 from statistics import median
 
+import psutil
 from django.core.files.base import ContentFile
 from django.db.models import Max, Min
 from django.test import Client
+from django.utils import timezone
 
 from apps.accounts.actions import add_member, command_line_actor
 from apps.accounts.models import Role, User
@@ -48,11 +48,14 @@ def started(plan: Plan, actor: User | None = None) -> Run:
 def worked_apart(run: Run) -> tuple[float, float]:
     """The seconds and peak megabytes of a new process that takes the run as far as it goes."""
     began = time.perf_counter()
-    code = "import asyncio, django, sys; django.setup(); from apps.journal.worker import Host"
-    worker = subprocess.Popen([sys.executable, "-c", f"{code}; asyncio.run(Host().work('{run.pk}'))"])
-    peak = os.wait4(worker.pid, 0)[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    code = "import asyncio, django; django.setup(); from apps.journal.worker import Host"
+    worker = psutil.Popen([sys.executable, "-c", f"{code}; asyncio.run(Host().work('{run.pk}'))"])
+    peak = 0
+    while worker.poll() is None:
+        time.sleep(0.05)
+        peak = max(peak, worker.memory_info().rss)
     run.job.refresh_from_db()
-    return time.perf_counter() - began, peak
+    return time.perf_counter() - began, peak / 2**20
 
 
 def throughput() -> bool:
@@ -76,16 +79,16 @@ def thousand() -> bool:
         live = page_milliseconds(run)
         cap_run(actor, run, {"max_calls": 20_001})
         resume_job(actor, run.job, queue=False)
-        resuming, peak = worked_apart(run)
+        began, (_, peak) = timezone.now(), worked_apart(run)
+        resuming = (run.job.calls.latest("pk").at - began).total_seconds()
         assert server.tally().calls == run.job.sent == 20_001
         cap_run(actor, run, {"max_calls": None})
         resume_job(actor, run.job, queue=False)
         peak = max(*peaks, peak, worked_apart(run)[1])
     finished, error = page_milliseconds(run), plan.estimate.most_calls / run.job.sent - 1
     print(f"1,000 agents, 5 provisions, 2 rounds: {run.job.sent:,} calls, {run.job.status}")
-    print(
-        f"  Estimate {error:+.1%}; worker's peak {peak:.0f} MB; resuming after 20,000 calls {resuming:.1f} s"
-    )
+    print(f"  The estimate of calls was out by {error:+.1%}, and the worker's peak was {peak:.0f} MB")
+    print(f"  With 20,000 calls stored, a new process sent its first after {resuming:.1f} s")
     for name, (first, usual) in {"mid-run": live, "finished": finished}.items():
         print(f"  The run's page, {name}: {usual:.0f} ms, and {first:.0f} ms the first time")
     fast = resuming < 10 and max(live[1], finished[1]) < 300

@@ -7,6 +7,7 @@ from apps.accounts.admin_site import site
 from apps.accounts.sockets import NoSuchSocket
 from apps.bills.api import BillViewSet
 from apps.experiments.api import EnsembleViewSet
+from apps.render.views import chart
 from apps.reports.api import ReportView
 from apps.runs.api import RunViewSet
 from apps.runs.socket import RunSocket
@@ -19,6 +20,7 @@ api.register("ensembles", EnsembleViewSet, basename="api-ensemble")
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("charts/<str:signed>.svg", chart, name="chart"),
     path("admin/", site.urls),
     path("api/v1/runs/<uuid:run_id>/report.pdf", ReportView.as_view(), name="api-report"),
     path("api/v1/", include(api.urls)),

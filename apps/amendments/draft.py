@@ -1,19 +1,20 @@
 """A provision as it stands during deliberation. However often it changes, each line knows its origin."""
 
+import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
 
 from apps.amendments.edits import Piece, apply_edits, edits_between, redline
-from apps.amendments.words import has_letters, occurrences, plain
+from apps.amendments.words import has_letters, plain, spaced
 from apps.bills.provisions import Provision, cite
 from apps.bills.reading.document import Passage
 
 Action = Literal["rewrite", "strike", "add_after"]
 
-SHORT_PASSAGE = 8  # words
+SHORT_PASSAGE = 9  # words and marks
 ENUMERATOR = re.compile(r"(?:[‘“\"']*\(\w{1,6}\) ?)+|\d{1,3}(?:\.\d{1,3})*[.)] ")
 
 
@@ -44,6 +45,7 @@ class Line:
 class Draft:
     provision: Provision
     lines: tuple[Line, ...]
+    _worded: dict[Change, str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, provision: Provision) -> "Draft":
@@ -59,6 +61,11 @@ class Draft:
 
     def wording(self, change: Change) -> str:
         """What the change would write. A rewrite keeps its number, and the print's own quotes and dashes."""
+        if change not in self._worded:
+            self._worded[change] = self._word(change)
+        return self._worded[change]
+
+    def _word(self, change: Change) -> str:
         if change.action != "rewrite":
             self.unit(change.index)
         if change.action == "strike":
@@ -128,10 +135,13 @@ class Draft:
 
 def _repeats(text: str, passage: str) -> bool:
     """A short passage, such as an item in a list, may well recur as a phrase."""
-    words = _unnumbered(passage)
-    if len(words.split()) < SHORT_PASSAGE:
-        return not edits_between(words, _unnumbered(text))
-    return bool(occurrences(words, text))
+    words = _bare(passage)
+    return words == _bare(text) if words.count(" ") <= SHORT_PASSAGE else words in spaced(text)
+
+
+@functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages
+def _bare(text: str) -> str:
+    return spaced(_unnumbered(text))
 
 
 def _unnumbered(text: str) -> str:

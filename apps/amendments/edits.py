@@ -55,13 +55,25 @@ def redline(text: str, edits: Sequence[Edit]) -> list[Piece]:
     return [piece for piece in (*pieces, Piece("kept", text[done:])) if piece.text]
 
 
+def differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
+    """The ends that match are set aside first, which is quicker and never stretches a change over them."""
+    head, tail, most = 0, 0, min(len(old), len(new))
+    while head < most and old[head] == new[head]:
+        head += 1
+    while tail < most - head and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], autojunk=False)
+    return [
+        (head + i, head + j, head + k, head + m)
+        for tag, i, j, k, m in matcher.get_opcodes()
+        if tag != "equal"
+    ]
+
+
 def _changes(before: Sequence[Word], after: Sequence[Word]) -> Iterator[tuple[int, int, int, int]]:
     """Pairs of ranges: `before[i:j]` gives way to `after[k:m]`."""
-    matcher = SequenceMatcher(None, [w.plain for w in before], [w.plain for w in after], autojunk=False)
     merged: list[tuple[int, int, int, int]] = []
-    for tag, i, j, k, m in matcher.get_opcodes():
-        if tag == "equal":
-            continue
+    for i, j, k, m in differences([word.plain for word in before], [word.plain for word in after]):
         if merged and i - merged[-1][1] < BRIDGE:
             i, _, k, _ = merged.pop()
         merged.append((i, j, k, m))

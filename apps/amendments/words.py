@@ -17,13 +17,20 @@ class Word(NamedTuple):
     plain: str
 
 
+@functools.lru_cache(maxsize=8192)
 def plain(text: str) -> str:
     return text.translate(STYLES).replace("''", '"').replace("--", "-")
 
 
 @functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages
 def words_of(text: str) -> tuple[Word, ...]:
-    return tuple(Word(found.start(), found.end(), plain(found[0])) for found in TOKEN.finditer(text))
+    return tuple([Word(found.start(), found.end(), plain(found[0])) for found in TOKEN.finditer(text)])
+
+
+@functools.lru_cache(maxsize=512)
+def spaced(text: str) -> str:
+    """Its words with a space on each side, so that `in` finds only whole ones."""
+    return f" {' '.join(map(plain, TOKEN.findall(text)))} "
 
 
 def has_letters(text: str) -> bool:

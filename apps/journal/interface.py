@@ -55,6 +55,8 @@ async def together(calls: Iterable[Coroutine[Any, Any, T]], at_once: int | None 
                 if room:
                     tasks[-1].add_done_callback(lambda _: room.release())
                     await room.acquire()
+                if not len(tasks) % 50:
+                    await asyncio.sleep(0)  # other jobs, and this one's heartbeat, share the loop
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     return [task.result() for task in tasks]

@@ -43,7 +43,7 @@ class Host:
 
     async def work(self, job_id: UUID, adopt_from: str | None = None) -> None:
         # Or the collector would walk thousands of waiting calls many times a second.
-        gc.set_threshold(50_000, 20, 20)
+        gc.set_threshold(300_000, 10, 10)
         # A commit gives up the interpreter several times, and would wait 5 ms to get it back each time.
         sys.setswitchinterval(0.001)
         deadline = time.monotonic() + SLICE

@@ -20,6 +20,7 @@ class Prompts:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        self._templates.globals.clear()  # none is used, and each prompt would copy them
         self._systems: dict[str, str] = {}
         self._templates.filters["data"] = lambda text: DATA_TAG.sub("‹", text)
 
@@ -33,5 +34,5 @@ class Prompts:
         return Prompt(
             self._systems[name],
             shared,
-            "".join(template.blocks["task"](template.new_context(values))).strip(),
+            "".join(template.blocks["task"](template.new_context(values, shared=True))).strip(),
         )

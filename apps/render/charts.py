@@ -17,7 +17,7 @@ class Point(NamedTuple):
 
 
 def line_chart(points: Sequence[Point], *, x: str, y: str) -> str:
-    """A `data:` address for an image. The scale always shows -1 to 1, so small moves look small."""
+    """Its Vega-Lite specification. The scale always shows -1 to 1, so small moves look small."""
     series = list(dict.fromkeys(point.series for point in points))
     legend = {"title": None, "orient": "top", "symbolType": "stroke", "labelLimit": 300}
     key = {"field": "series", "type": "nominal", "legend": legend}
@@ -44,12 +44,15 @@ def line_chart(points: Sequence[Point], *, x: str, y: str) -> str:
             "legend": {"labelFontSize": 11},
         },
     }
-    return _drawn(json.dumps(spec))
+    return json.dumps(spec)
+
+
+def embedded(spec: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(drawn(spec).encode()).decode()}"
 
 
 @functools.lru_cache(maxsize=512)
-def _drawn(spec: str) -> str:
-    import vl_convert  # it starts a JavaScript engine, which workers never need
+def drawn(spec: str) -> str:
+    import vl_convert  # it starts a JavaScript engine, which most processes never need
 
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

@@ -14,6 +14,8 @@ from apps.journal.models import Job
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
 from apps.procedures.models import Preset
+from apps.render.charts import Point, line_chart
+from apps.render.views import address_of
 from portal.urls import socket_patterns
 from tests.sockets import opens
 
@@ -28,7 +30,9 @@ CURATORS = {"curator", "owner", "admin"}
 RULES = {
     **dict.fromkeys(["healthz", "login", "choose-password"], EVERYONE),
     "setup": set(),
-    **dict.fromkeys(["home", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN),
+    **dict.fromkeys(
+        ["home", "chart", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN
+    ),
     "workspace": MEMBERS,
     **dict.fromkeys(["upload", "type", "sample", "review", "bill-access", "read-again"], WORKERS),
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
@@ -71,6 +75,7 @@ class World:
             "ensemble_id": Ensemble.objects.create(print=self.run.print, started_by=office.analyst).pk,
             "key": self.run.print.sections.last().key,
             "part": "reading",
+            "signed": address_of(line_chart([Point("a", 1, 0)], x="x", y="y"))[8:-4],
             "page": 2,
             "token": "x",
             "uidb64": "x",

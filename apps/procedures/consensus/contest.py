@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from apps.amendments.draft import Change, Draft
-from apps.amendments.words import words_of
+from apps.amendments.words import spaced
 from apps.journal.interface import together
 from apps.personas.persona import Member
 from apps.personas.sampling import weighted_order
@@ -95,11 +95,7 @@ class Contest:
 
     def _effect(self, candidate: Candidate) -> tuple[object, ...]:
         change = self._changes[candidate.id]
-        return (
-            change.action,
-            change.index,
-            *(w.plain.casefold() for w in words_of(self._floor.draft.wording(change))),
-        )
+        return change.action, change.index, spaced(self._floor.draft.wording(change)).casefold()
 
     async def _screen(self, candidate: Candidate) -> str | None:
         stage, key = self._stage, f"{self._key}/screen/{candidate.id}"
@@ -113,7 +109,8 @@ class Contest:
         if needs_halving(len(self._panel)):
             headline = f"{self._name}: {len(survivors)} proposals are before {turn.stop} raters."
             self._stage.journal.emit(f"{self._key}/stage/{turn.stop}", "stage", {"headline": headline})
-        await together(self._poll(self._candidates[id_], turn) for id_ in (UNCHANGED, *survivors))
+        polls = (self._poll(self._candidates[id_], turn) for id_ in (UNCHANGED, *survivors))
+        await together(polls, at_once=self._stage.journal.concurrency)
         self._reached = turn.stop
 
     async def _poll(self, candidate: Candidate, turn: slice) -> None:

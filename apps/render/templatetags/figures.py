@@ -2,7 +2,9 @@ from collections.abc import Mapping
 
 from django import template
 
+from apps.render.charts import embedded
 from apps.render.figures import dollars
+from apps.render.views import address_of
 
 register = template.Library()
 register.filter("dollars", dollars)
@@ -19,3 +21,9 @@ def signed(value: float | None) -> str:
 @register.filter
 def at(mapping: Mapping[str, object], key: str) -> object:
     return mapping.get(key)
+
+
+@register.simple_tag(takes_context=True)
+def chart_source(context: template.Context, spec: str) -> str:
+    """A document has no request, and may fetch nothing."""
+    return address_of(spec) if "request" in context else embedded(spec)
