@@ -77,7 +77,7 @@ def test_a_winner_is_revised_against_its_objections_and_the_revision_stands_agai
     outcome = office.run(settings=ONE | {"critique": "yes"}).outcome
     revision = outcome.rounds[0].chosen
     assert outcome.rounds[0].candidate(revision.revises).author == revision.author
-    assert outcome.amendments[0].new_text.endswith("Carers are exempt.")
+    assert outcome.amendments[0].new_text.endswith("Carers are exempt")
 
 
 def test_the_strong_model_summarises_in_layers_and_every_persona_gets_the_summary(office, standin):
