@@ -73,7 +73,7 @@ def throughput() -> bool:
 
 def thousand() -> bool:
     with loopback(0.01) as server:
-        plan = planned(agents=1000, provisions=5, max_rounds=1, concurrency=200, max_calls=20_000)
+        plan = planned(agents=1000, provisions=5, max_rounds=2, concurrency=200, max_calls=20_000)
         run = started(plan)
         actor, peaks = run.job.started_by, [worked_apart(run)[1]]
         live = page_milliseconds(run)
@@ -86,7 +86,7 @@ def thousand() -> bool:
         resume_job(actor, run.job, queue=False)
         peak = max(*peaks, peak, worked_apart(run)[1])
     finished, error = page_milliseconds(run), plan.estimate.most_calls / run.job.sent - 1
-    print(f"1,000 agents, 5 provisions: {run.job.sent:,} calls, {run.job.status}")
+    print(f"1,000 agents, 5 provisions, 2 rounds: {run.job.sent:,} calls, {run.job.status}")
     print(f"  The estimate of calls was out by {error:+.1%}, and the worker's peak was {peak:.0f} MB")
     print(f"  With 20,000 calls stored, a new process sent its first after {resuming:.1f} s")
     for name, (first, usual) in {"mid-run": live, "finished": finished}.items():

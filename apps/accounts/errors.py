@@ -26,7 +26,13 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     # A message may repeat the input, and JSON input can hold half a character.
     errors = json.loads(json.dumps(as_serializer_error(error), ensure_ascii=False).encode(errors="replace"))
     detail = " ".join(
-        ("" if field == "non_field_errors" else f"{field}: ") + " ".join(map(str, messages))
+        ("" if field == "non_field_errors" else f"{field}: ") + _flat(messages)
         for field, messages in errors.items()
     )
     return Response({"detail": detail, "errors": errors}, status=400)
+
+
+def _flat(problem: object) -> str:
+    if isinstance(problem, dict):
+        return " ".join(f"{part}: {_flat(messages)}" for part, messages in problem.items())
+    return " ".join(map(_flat, problem)) if isinstance(problem, list) else str(problem)

@@ -4,7 +4,7 @@ from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.experiments.models import Ensemble
-from apps.experiments.recurrence import Place, places_of
+from apps.experiments.recurrence import Finished, Place, places_of
 from apps.journal.models import Result
 from apps.runs.models import Run
 
@@ -18,7 +18,10 @@ class Comparison:
         self.jobs = [run.job for runs in self.arms.values() for run in runs]
         found = dict(Result.objects.filter(job__in=self.jobs).values_list("job_id", "data__amendments"))
         self.finished = {
-            str(job.pk): [Amendment(**each) for each in found[job.pk]] for job in self.jobs if job.pk in found
+            str(run.pk): Finished((run.job.seed, run.pool_id), [Amendment(**each) for each in found[run.pk]])
+            for runs in self.arms.values()
+            for run in runs
+            if run.pk in found
         }
         self.places = places_of(self.finished)
 

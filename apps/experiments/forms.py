@@ -31,7 +31,7 @@ class VariationForm(forms.Form):
                 widget=forms.CheckboxSelectMultiple,
             )
         procedure = PROCEDURES[chosen.presets[chosen.cleaned_data["procedure"]].procedure]
-        for name in procedure.adjustable:
+        for name in procedure.adjustable(procedure.settings_type()):
             self.fields[name] = forms.CharField(
                 label=f"{fields_of(procedure.settings_type)[name].label}: values to compare (optional)",
                 required=False,

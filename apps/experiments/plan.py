@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from apps.runs.forecast import Forecast
 from apps.runs.plan import LARGEST_SEED, MOST_CALLS, Choices, Order, Plan, choose, plan_run
 
 MOST_RUNS = 50
+MOST_VARIED = 20
 
 
 class Arm(NamedTuple):
@@ -31,9 +33,18 @@ class EnsemblePlan:
 
     @property
     def forecast(self) -> Forecast:
-        local = all(arm.plan.choices.specs["cheap"].provider == "local" for arm in self.arms)
-        each = [arm.plan.forecast for arm in self.arms] * len(self.seeds)
-        return Forecast.of_all(each, in_turn=local)
+        whole = Forecast.of_all([arm.plan.forecast for arm in self.arms] * len(self.seeds))
+        # The runs go side by side, but only as far as their accounts, or this machine, allow.
+        queues: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for arm in self.arms:
+            spec = arm.plan.choices.specs["cheap"]
+            if limit := 1 if spec.provider == "local" else spec.account_limit:
+                for end, calls in enumerate(arm.plan.forecast.calls):
+                    queues[spec.provider, spec.base_url][end] += (
+                        len(self.seeds) * calls * spec.typical_seconds / limit
+                    )
+        shortest, longest = map(max, zip(whole.seconds, (0, 0), *queues.values(), strict=True))
+        return whole._replace(seconds=(shortest, longest))
 
     @property
     def destinations(self) -> dict[str, str]:
@@ -47,6 +58,8 @@ class EnsemblePlan:
 def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Sequence[Any]]) -> EnsemblePlan:
     """`vary` has the values to try for `pool`, `model` or any setting. Every combination is an arm."""
     vary = {name: values for name, values in vary.items() if values}
+    if len(vary) > MOST_VARIED:
+        raise ValidationError({"vary": f"At most {MOST_VARIED} things can vary at once."})
     size = repeats * math.prod(map(len, vary.values()))
     if not 2 <= size <= MOST_RUNS:
         raise ValidationError(

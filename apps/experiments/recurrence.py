@@ -3,26 +3,30 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.words import has_letters, words_of
 
-# High, since one word can turn a clause round. Any two it joins are shown, so a reader can judge.
-ALIKE = 0.8
-NEGATIONS = {"no", "not", "never", "unless", "except", "without", "geen", "niet"}
+# The only words that two wordings may differ in, since almost any other can turn a clause round.
+FILLER = {"a", "an", "the", "any", "each", "every", "such", "that", "de", "het", "een", "elke", "iedere"}
 Finding = Literal["recurs", "place_recurs", "sometimes", "once"]
 FINDINGS: dict[Finding, str] = {
     "recurs": "The same change recurs",
     "place_recurs": "The place recurs, but not the change",
     "sometimes": "Amended in a minority of runs",
-    "once": "Seen once: it may be luck",
+    "once": "From one panel only: it may be luck",
 }
+
+
+class Finished(NamedTuple):
+    draw: object  # runs that drew the same personas are not independent
+    amendments: Sequence[Amendment]
 
 
 class Sighting(NamedTuple):
     run: str
+    draw: object
     number: int  # among that run's amendments, from 1
     amendment: Amendment
 
@@ -57,44 +61,49 @@ class Place:
 
     @property
     def finding(self) -> Finding:
-        needed = max((self.of + 1) // 2, 2)
-        if len(self.variants[0].runs) >= needed:
+        everywhere = [each for variant in self.variants for each in variant.sightings]
+        if any(self._recur(variant.sightings) for variant in self.variants):
             return "recurs"
-        return "place_recurs" if len(self.runs) >= needed else "sometimes" if len(self.runs) > 1 else "once"
+        return (
+            "place_recurs" if self._recur(everywhere) else "sometimes" if _draws(everywhere) > 1 else "once"
+        )
+
+    def _recur(self, sightings: Sequence[Sighting]) -> bool:
+        return 2 * len({each.run for each in sightings}) >= self.of and _draws(sightings) > 1
 
     @property
     def headline(self) -> str:
         return FINDINGS[self.finding]
 
 
-def places_of(runs: Mapping[str, Sequence[Amendment]]) -> list[Place]:
+def places_of(runs: Mapping[str, Finished]) -> list[Place]:
     """The best supported first. `runs` has every run that finished, even with no amendment."""
     places: defaultdict[tuple[str, bool], Place] = defaultdict(lambda: Place(len(runs)))
-    for run, amendments in runs.items():
+    for run, (draw, amendments) in runs.items():
         for number, amendment in enumerate(amendments, 1):
             variants = places[amendment.passage, amendment.adds_passage].variants
             same = next((each for each in variants if _alike(each.amendment, amendment)), None)
             if same is None:
                 variants.append(same := Variant([]))
-            same.sightings.append(Sighting(run, number, amendment))
+            same.sightings.append(Sighting(run, draw, number, amendment))
     for place in places.values():
         place.variants.sort(key=lambda each: (-len(each.runs), -each.confirmed))
     order = list(FINDINGS)
     return sorted(places.values(), key=lambda each: (order.index(each.finding), -len(each.runs)))
 
 
+def _draws(sightings: Sequence[Sighting]) -> int:
+    return len({each.draw for each in sightings})
+
+
 def _alike(one: Amendment, other: Amendment) -> bool:
-    """In the same spot, with the same figures and negations, and nearly the same words out and in."""
+    """In the same spot, and with the same words out and in, whatever their case and punctuation."""
     if one.edits[0].start > other.edits[-1].end or other.edits[0].start > one.edits[-1].end:
         return False
-    pairs = [(_changed(one, kind), _changed(other, kind)) for kind in ("struck", "inserted")]
-    return all(_figures(a) == _figures(b) and SequenceMatcher(None, a, b).ratio() >= ALIKE for a, b in pairs)
+    return all(_changed(one, kind) == _changed(other, kind) for kind in ("struck", "inserted"))
 
 
 def _changed(amendment: Amendment, kind: str) -> list[str]:
-    words = (word.plain for piece in amendment.redline if piece.kind == kind for word in words_of(piece.text))
-    return [word.casefold() for word in words if has_letters(word)]
-
-
-def _figures(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word in NEGATIONS or any(letter.isdigit() for letter in word)]
+    pieces = (piece.text for piece in amendment.redline if piece.kind == kind)
+    words = [word.plain.casefold() for text in pieces for word in words_of(text) if has_letters(word.plain)]
+    return [word for word in words if word not in FILLER] or words

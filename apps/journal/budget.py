@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import math
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 from apps.journal.models import Call, Job
-from apps.llm.interface import BlockedError, ModelSpec, Prompt
+from apps.llm.interface import BlockedError, ModelSpec, Prompt, Reply
 from apps.render.figures import dollars
 
 FRAMING = 1_000  # tokens that a provider may add around a prompt and its schema
@@ -19,6 +20,12 @@ def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int) -> 
     read = FRAMING + sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task, schema))
     written = reply_tokens + spec.max_output
     return max(spec.price.of(read, written), spec.price.of(read, written, written=read))
+
+
+def with_estimated_usage(reply: Reply, prompt: Prompt) -> Reply:
+    """On the high side, at three bytes a token."""
+    read = sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task))
+    return replace(reply, input_tokens=read // 3, output_tokens=len(reply.text.encode(errors="replace")) // 3)
 
 
 class Budget:

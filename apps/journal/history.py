@@ -1,9 +1,14 @@
 """What a job has stored so far, as a replay needs it."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from asgiref.sync import sync_to_async
+
 from apps.journal.models import SETTING, Job
+
+BLOCK = 2_000
 
 
 class Stored(NamedTuple):
@@ -13,21 +18,43 @@ class Stored(NamedTuple):
     problem: str
 
 
+class StoredCalls:
+    """Loaded a block at a time and let go once used, as a replay asks in much the order they were stored."""
+
+    def __init__(self, job: Job | None) -> None:
+        self._job = job
+        self._blocks: dict[int, list[int]] = {}  # by each key's hash: its block's first and last row
+        self._loading: dict[int, asyncio.Task[None]] = {}
+        self._loaded: dict[str, Stored] = {}
+        block: list[int] = []
+        rows = job.calls.order_by("pk").values_list("pk", "key").iterator() if job else ()
+        for count, (pk, key) in enumerate(rows):
+            if not count % BLOCK:
+                block = [pk, pk]
+            block[1], self._blocks[hash(key)] = pk, block
+
+    async def take(self, key: str) -> Stored | None:
+        if key not in self._loaded and (block := self._blocks.get(hash(key))):
+            if block[0] not in self._loading:
+                self._loading[block[0]] = asyncio.create_task(sync_to_async(self._load)(*block))
+            await asyncio.shield(self._loading[block[0]])
+        return self._loaded.pop(key, None)
+
+    def _load(self, first: int, last: int) -> None:
+        assert self._job
+        rows = self._job.calls.filter(pk__range=(first, last)).values_list("key", *Stored._fields)
+        self._loaded.update({row[0]: Stored(*row[1:]) for row in rows})
+
+
 @dataclass
 class History:
-    calls: dict[str, Stored]
+    calls: StoredCalls
     event_keys: set[str]
     settings: dict[str, Any]
-    inherited: dict[str, Stored]  # the calls of the job it was forked from
+    inherited: StoredCalls  # the calls of the job it was forked from
 
     @classmethod
     def of(cls, job: Job) -> "History":
         keys = job.events.values_list("key", flat=True)
         settings = job.events.filter(kind=SETTING).values_list("key", "data__value")
-        inherited = _calls_of(job.forked_from) if job.forked_from else {}
-        return cls(_calls_of(job), set(keys), dict(settings), inherited)
-
-
-def _calls_of(job: Job) -> dict[str, Stored]:
-    rows = job.calls.values_list("key", "digest", "outcome", "reply", "problem")
-    return {row[0]: Stored(*row[1:]) for row in rows.iterator()}
+        return cls(StoredCalls(job), set(keys), dict(settings), StoredCalls(job.forked_from))

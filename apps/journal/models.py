@@ -44,6 +44,7 @@ class Job(models.Model):
     answered = models.PositiveIntegerField(default=0)
     failed = models.PositiveIntegerField(default=0)
     sent = models.PositiveIntegerField(default=0)  # with repairs, and without what a fork took over
+    estimated = models.PositiveIntegerField(default=0)
     spent = models.FloatField(default=0)
     input_tokens = models.PositiveBigIntegerField(default=0)
     cached_tokens = models.PositiveBigIntegerField(default=0)
@@ -125,7 +126,7 @@ class Outcome(models.TextChoices):
 
 
 class Call(models.Model):
-    job = models.ForeignKey(Job, models.CASCADE, related_name="calls", db_index=False)
+    job = models.ForeignKey(Job, models.CASCADE, related_name="calls")
     key = models.CharField(max_length=300)
     digest = models.CharField(max_length=64)
     model = models.CharField(max_length=250)
@@ -139,6 +140,7 @@ class Call(models.Model):
     input_tokens = models.PositiveIntegerField(default=0)
     cached_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
+    estimated = models.BooleanField(default=False)  # its tokens, as the server gave no count
     cost = models.FloatField(default=0)
     seconds = models.FloatField(default=0)
     at = models.DateTimeField(default=timezone.now)

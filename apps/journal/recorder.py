@@ -11,7 +11,7 @@ from typing import Any
 from asgiref.sync import sync_to_async
 
 from apps.journal import leases
-from apps.journal.budget import Budget, dearest
+from apps.journal.budget import Budget, dearest, with_estimated_usage
 from apps.journal.connections import Connections
 from apps.journal.history import History, Stored
 from apps.journal.interface import JobFailedError, Tier
@@ -71,14 +71,14 @@ class Recorder:
         self, key: str, spec: ModelSpec, prompt: Prompt, reply: type[ReplyModel], tokens: int, if_bad: Outcome
     ) -> Stored:
         digest = _digest(spec, prompt, reply)
-        if stored := self._history.calls.pop(key, None):
+        if stored := await self._history.calls.take(key):
             if stored.digest != digest:
                 raise JobFailedError(
                     "Plenum was upgraded during this run and would now ask different questions. "
                     "The answers so far are kept, but the run must be started again."
                 )
             return stored
-        if (stored := self._history.inherited.pop(key, None)) and stored.digest == digest:
+        if (stored := await self._history.inherited.take(key)) and stored.digest == digest:
             call = self._row(key, digest, spec, prompt, if_bad)
             _, call.outcome, call.reply, call.problem = stored
             await self._writer.store(call)
@@ -115,6 +115,8 @@ class Recorder:
             began = time.monotonic()
             reply, call.attempts = await retrier.complete(request)
             call.seconds = time.monotonic() - began
+            if not reply.input_tokens and reply.text:  # some compatible servers count nothing
+                reply, call.estimated = with_estimated_usage(reply, request.prompt), True
             tokens = reply.input_tokens, reply.output_tokens, reply.cached_tokens
             call.input_tokens, call.output_tokens, call.cached_tokens = tokens
             call.cost = spec.price.of(*tokens, reply.cache_write_tokens) if spec.price else 0

@@ -1,5 +1,6 @@
 """Which models a workspace can use, and where text goes when it does."""
 
+from collections.abc import Iterable
 from typing import cast
 from urllib.parse import urlsplit
 
@@ -59,6 +60,13 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
             return spec_of(unlisted)
         raise ValidationError({"model": f"No {provider} model is offered in this workspace."})
     return spec_of(same[0], model)
+
+
+def check_offered(workspace: Workspace, specs: Iterable[ModelSpec]) -> None:
+    """For new work with the models of an earlier job."""
+    offered = {profile.pk for profile in ModelProfile.offered_in(workspace).values()}
+    if gone := [spec.name for spec in specs if spec.profile and spec.profile not in offered]:
+        raise ValidationError(f"{gone[0]} is no longer offered in this workspace. Start a new run.")
 
 
 def sibling(spec: ModelSpec, model: str) -> ModelSpec:

@@ -127,7 +127,10 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     title: str
     settings_type: type[S]
     outcome_type: type[OutcomeT]
-    adjustable: tuple[str, ...] = ()  # the settings that may change during a run, or in a fork
+
+    def adjustable(self, settings: S) -> tuple[str, ...]:
+        """The settings that may change during a run, or in a fork."""
+        return ()
 
     @abstractmethod
     def before(self, outcome: OutcomeT, point: str) -> Callable[[str], bool]:
@@ -149,7 +152,7 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         return result
 
     @abstractmethod
-    def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:
+    def live(self, events: Iterable[Told], part: str, outcome: OutcomeT | None) -> dict[str, Any]:
         """The live page's context, with `stage` as a sentence. Raises LookupError for no such part."""
 
     @abstractmethod

@@ -20,7 +20,7 @@ def memo_of(run: Run) -> Document:
         "footer": footer,
         "simulated": SIMULATED,
         "cautions": cautions(bill, run.job.trial),
-        "settings": described(run.settings),
+        "settings": described(run.current_settings),
         **run.procedure.report(run.outcome),
     }
     return Document(

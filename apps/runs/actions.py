@@ -17,6 +17,7 @@ from apps.journal.actions import (
     pause_job,
     resume_job,
 )
+from apps.llm.catalogue import check_offered
 from apps.procedures.forms import checked
 from apps.procedures.interface import Settings
 from apps.runs.models import Run
@@ -80,6 +81,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
         keeps = run.procedure.before(run.outcome, point)
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
+    check_offered(run.job.workspace, run.job.specs.values())
     fork = Run.objects.get(pk=run.pk)
     fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps)
     fork.save(force_insert=True)
@@ -87,7 +89,9 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
 
 
 def _adjustments(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
-    if not values or set(values) - set(run.procedure.adjustable):
-        raise ValidationError({"settings": f"Give a new value for: {', '.join(run.procedure.adjustable)}."})
+    if not run.adjustable:
+        raise ValidationError({"settings": "This run has no setting that can be changed."})
+    if not values or set(values) - set(run.adjustable):
+        raise ValidationError({"settings": f"Give a new value for: {', '.join(run.adjustable)}."})
     settings = checked(run.procedure.settings_type, {**run.stored_settings, **values}).model_dump()
     return {name: settings[name] for name in values}

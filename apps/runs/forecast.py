@@ -29,13 +29,9 @@ class Forecast(NamedTuple):
         return cls((fewest, most), seconds, _cost(estimate, specs))
 
     @classmethod
-    def of_all(cls, each: Iterable["Forecast"], *, in_turn: bool) -> "Forecast":
+    def of_all(cls, each: Iterable["Forecast"]) -> "Forecast":
         calls, seconds, costs = zip(*each, strict=True)
-        span = (
-            _added(seconds)
-            if in_turn
-            else (max(each[0] for each in seconds), max(each[1] for each in seconds))
-        )
+        span = max(each[0] for each in seconds), max(each[1] for each in seconds)
         return cls(_added(calls), span, None if None in costs else _added(costs))
 
     @property

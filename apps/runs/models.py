@@ -65,6 +65,15 @@ class Run(models.Model):
         return {**self.stored_settings, **self.job.adjustments}
 
     @property
+    def current_settings(self) -> Settings:
+        caps = {"max_cost": self.job.max_cost, "max_calls": self.job.max_calls}
+        return self.settings.model_validate(self.current | caps)
+
+    @property
+    def adjustable(self) -> tuple[str, ...]:
+        return self.procedure.adjustable(self.settings)
+
+    @property
     def model_names(self) -> list[str]:
         return list(dict.fromkeys(spec.name for spec in self.job.specs.values()))
 

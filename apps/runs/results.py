@@ -40,6 +40,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "calls": {"answered": job.answered, "failed": job.failed},
         "usage": {
             "calls": job.sent,
+            "estimated_calls": job.estimated,
             "cost": round(job.spent, 6) if job.priced else None,
             "input_tokens": job.input_tokens,
             "cached_tokens": job.cached_tokens,

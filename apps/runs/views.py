@@ -51,7 +51,9 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
     # Read up to the job's own count, so that the socket goes on from exactly what the page shows.
     events = job.events.filter(seq__lte=job.last_seq).exclude(kind="progress").order_by("seq")
     try:
-        live = run.procedure.live(events.values_list("kind", "data").iterator(), part)
+        live = run.procedure.live(
+            events.values_list("kind", "data").iterator(), part, run.outcome if job.ended else None
+        )
     except LookupError:
         raise Http404 from None
     context = {
@@ -61,7 +63,7 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "workspace": bill.workspace,
         "part": part,
         "cautions": cautions(bill, job.trial),
-        "settings": described(run.settings),
+        "settings": described(run.current_settings),
         "caps": CapsForm(job),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
         **live,
@@ -97,12 +99,12 @@ def cap(request: HttpRequest, run_id: UUID) -> HttpResponse:
 @require_POST
 def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
-    values = {name: request.POST[name] for name in run.procedure.adjustable if name in request.POST}
+    values = {name: request.POST[name] for name in run.adjustable if name in request.POST}
     try:
         if fork:
             return redirect(fork_run(actor_of(request), run, request.POST.get("point", ""), values))
         adjust_run(actor_of(request), run, values)
-        messages.success(request, "The change applies from the next round.")
+        messages.success(request, "The change applies to the rounds that have yet to be asked.")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(run)

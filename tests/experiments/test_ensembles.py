@@ -7,7 +7,7 @@ from django.urls import reverse
 from apps.amendments.amendment import Amendment
 from apps.amendments.edits import edits_between, redline
 from apps.experiments.models import Ensemble
-from apps.experiments.recurrence import places_of
+from apps.experiments.recurrence import Finished, places_of
 from apps.journal.models import Job
 from apps.journal.worker import Host
 from tests import panel
@@ -23,8 +23,10 @@ def changed(new, passage="s1.1"):
     )
 
 
-def finding(*texts):
-    (place,) = places_of({str(n): [changed(text)] if text else [] for n, text in enumerate(texts)})
+def finding(*texts, draws=range(9)):
+    (place,) = places_of(
+        {str(n): Finished(draws[n], [changed(text)] if text else []) for n, text in enumerate(texts)}
+    )
     return place.finding
 
 
@@ -35,9 +37,11 @@ def test_a_change_recurs_only_in_half_the_runs_and_in_nearly_the_same_words():
     assert finding(waiver, waiver.replace("any rider", "every rider")) == "recurs"
     assert finding(cheaper, dearer, None, None) == "place_recurs"
     assert finding(waiver, waiver.replace("18", "65")) == "place_recurs"
+    assert finding(waiver, waiver.replace("waive", "double")) == "place_recurs"
     assert finding(waiver, waiver.replace("shall waive", "shall not waive")) == "place_recurs"
     assert finding(cheaper, cheaper, None, None, None) == "sometimes"
     assert finding(cheaper, None) == "once"
+    assert finding(cheaper, cheaper, None, None, draws="aabb") == "once"
 
 
 def work_all():
@@ -83,6 +87,7 @@ def test_an_ensemble_pairs_its_arms_by_seed_and_tells_a_steady_change_from_luck(
         ({"repeats": 30, "vary": {"lambda": [0, 1]}}, "this has 60"),
         ({"vary": {"lambda": [1, "1.0"]}}, "given twice"),
         ({"vary": {"lambda": [{}]}}, "cannot be"),
+        ({"vary": {"lambda": 1}}, "lambda: Expected a list"),
         ({"vary": {"colour": [1]}}, "no setting"),
         ({"vary": {"pool": ["general", "nobody"]}}, "nobody"),
     ],

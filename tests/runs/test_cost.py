@@ -1,3 +1,4 @@
+import json
 import threading
 from collections import Counter
 
@@ -13,6 +14,8 @@ from apps.render.figures import dollars
 from apps.runs.actions import cap_run
 from apps.runs.plan import Order, choose, plan_run
 from tests import panel
+from tests.standin import anthropic
+from tests.standin.replies import Http
 
 HAIKU = {"model": "claude-haiku"}
 
@@ -107,3 +110,11 @@ def test_one_call_fills_the_cache_before_the_others_that_share_its_opening(offic
     office.run(office.bill(text.encode()), **HAIKU, settings={"readers": 5, "agents": 5, "max_rounds": 1})
     assert list(early.values()) == [1, 1, 1]
     assert standin.peak > 1
+
+
+def test_a_server_that_counts_no_tokens_still_reaches_the_cap(office, standin, priced):
+    standin.script = lambda seen: Http(
+        200, anthropic.answer("m", json.dumps(panel.amending(seen)), "done", 0, 0)
+    )
+    job = office.run(**HAIKU, settings={"max_cost": 0.03}).job
+    assert (job.status, job.estimated) == ("paused", len(standin.calls))

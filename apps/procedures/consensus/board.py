@@ -96,6 +96,10 @@ class Board:
         return sorted({round(lead.start, 2) for round_ in rounds for lead in round_.leads[1:]})
 
     @property
+    def penalties(self) -> list[str]:
+        return [f"{each:g}" for each in sorted({round_.penalty for round_ in self.sources.values()})]
+
+    @property
     def highest_penalty(self) -> float:
         return max([HIGHEST, *(round_.penalty for round_ in self.sources.values())])
 
@@ -115,6 +119,7 @@ class Board:
 
 def from_outcome(outcome: ConsensusOutcome) -> Board:
     board = Board(
+        starting_text=outcome.starting_text or [],
         provisions=len(outcome.first_reading),
         seats={seat.id: seat for seat in outcome.personas},
         readings=outcome.first_reading,

@@ -14,6 +14,9 @@ from apps.procedures.consensus.asking import Floor
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.interface import SettingError
 
+NOUN = re.compile(r"^(?:§+|(?:sections?|secs?|s|clauses?|cl|articles?|artikel|art)\b\.?) *", re.IGNORECASE)
+RANGE = re.compile(r" *[-–] *| to | through ")
+
 
 class Screening(ReplyModel):
     reason: Sentence
@@ -31,7 +34,7 @@ class Brief:
         self.pinned = _named("pinned", settings.pinned, provisions)
         if both := [each.section.label for each in provisions if each.key in self.locked & self.pinned]:
             raise SettingError("pinned", f"{both[0]} is both locked and pinned.")
-        if provisions and len(self.locked) == len(provisions):
+        if self.locked and all(each.key in self.locked or each.section.kind == "back" for each in provisions):
             raise SettingError("locked", "Every section is locked, so there is nothing to deliberate.")
         purpose = [f"Do not defeat the bill's purpose: {settings.purpose}"] * bool(settings.purpose)
         lines = [*purpose, *filter(None, map(str.strip, settings.constraints.splitlines()))]
@@ -58,15 +61,22 @@ def _named(setting: str, names: str, provisions: Sequence[Provision]) -> set[str
     """A number that recurs in several divisions names them all."""
     keys = set()
     for name in filter(None, (name.strip() for name in re.split(r"[,;\n]", names))):
-        found = {
-            each.key
-            for each in provisions
-            if name.lower()
-            in ((each.section.number or "").lower(), each.section.label.lower(), each.section.key)
-        }
+        found = _matching(name, provisions)
         if not found:
             raise SettingError(
                 setting, f"This text has no section “{name}”. Give numbers as the outline does."
             )
         keys |= found
     return keys
+
+
+def _matching(name: str, provisions: Sequence[Provision]) -> set[str]:
+    def places(name: str) -> list[int]:
+        wanted = {name.lower(), NOUN.sub("", name).rstrip(".").lower()} - {""}
+        sections = enumerate(each.section for each in provisions)
+        return [n for n, s in sections if wanted & {(s.number or "").lower(), s.label.lower(), s.key}]
+
+    found = places(name)
+    if not found and len(ends := [places(end) for end in RANGE.split(name)]) == 2 and all(ends):
+        found = list(range(ends[0][0], ends[1][-1] + 1))
+    return {provisions[place].key for place in found}

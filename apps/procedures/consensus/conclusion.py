@@ -53,8 +53,9 @@ def _choose_package(amendments: Sequence[Amendment], sittings: Sequence[Sitting]
     rounds = {round_.source: round_ for sitting in sittings for round_ in sitting.rounds}
 
     def merit(amendment: Amendment) -> tuple[float, float]:
-        tested = amendment.confirmation.gain if amendment.confirmation else None
-        return -math.inf if tested is None else tested, sum(rounds[each].margin for each in amendment.sources)
+        """The gain it can be relied on for, so a confirmed one always comes before one that is not."""
+        surely = amendment.confirmation.low if amendment.confirmation else None
+        return -math.inf if surely is None else surely, sum(rounds[each].margin for each in amendment.sources)
 
     for amendment in amendments:
         if amendment.verdict == "harmful":
@@ -62,4 +63,6 @@ def _choose_package(amendments: Sequence[Amendment], sittings: Sequence[Sitting]
     for amendment in sorted((each for each in amendments if not each.set_aside), key=merit, reverse=True)[
         most or len(amendments) :
     ]:
-        amendment.set_aside = f"The brief allows {most} amendment{'s' * (most != 1)}, and others gained more."
+        amendment.set_aside = (
+            f"The brief allows {most} amendment{'s' * (most != 1)}, and others gained more surely."
+        )

@@ -114,10 +114,9 @@ class Contest:
         self._reached = turn.stop
 
     async def _poll(self, candidate: Candidate, turn: slice) -> None:
-        """Nobody rates their own. Those who proposed the same are replaced from outside the panel."""
+        """Nobody rates their own. Those who proposed the same are replaced, if the pool has others."""
         others = (member for member in self._raters[turn] if member.id != candidate.author)
-        seated = (self._deputies.get(each.id) if each.id in candidate.co_authors else each for each in others)
-        raters = [member for member in seated if member]
+        raters = [self._deputies.get(m.id, m) if m.id in candidate.co_authors else m for m in others]
         if deputies := [member for member in raters if member.id not in self._seated]:
             self._stage.seating.seat(f"{self._key}/{candidate.id}/{turn.stop}", deputies)
         candidate.add(

@@ -42,9 +42,9 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
     proposals, screened = agents + settings.critique, bool(brief.rules)
     steps = 1 + screened + len(stages) + settings.critique * (2 + screened)
 
-    # Each round may change another passage, or one that has been changed before.
+    # Each round may change another passage.
     passages = max(sum(len(each.passages) for each in provisions) / count, 1) if provisions else 4
-    amendments = contested * passages * (1 - (1 - 1 / passages) ** settings.max_rounds)
+    amendments = contested * min(passages, settings.max_rounds)
     tests = round(confirmers * (contested + amendments + 2 * (amendments > 1.01)))
 
     size = sum(len(passage.text) for each in matter.provisions for passage in each.passages)

@@ -30,7 +30,7 @@ async def read_all(stage: Stage) -> list[Reading]:
         )
         reading.add(await Floor(journal, matter, Draft.of(provision)).read(key, readers))
         # So few readers cannot speak for groups, whatever rule the rounds use.
-        reading.rescore("cas", stage.settings.penalty, needed=needed)
+        reading.rescore("cas", stage.settings.penalty, needed=1 if reading.answered >= needed else needed)
         reading.examined, reading.locked = reading.answered >= needed, provision.key in stage.brief.locked
         stage.seating.seat(key, readers)
         journal.emit(key, "reading", reading.model_dump())

@@ -31,7 +31,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
     title = "Blind-rating consensus"
     settings_type = ConsensusSettings
     outcome_type = ConsensusOutcome
-    adjustable = ("lambda",)
+
+    def adjustable(self, settings: ConsensusSettings) -> tuple[str, ...]:
+        return () if settings.rule.endswith("_group") else ("lambda",)
 
     def before(self, outcome: ConsensusOutcome, point: str) -> Callable[[str], bool]:
         first = {round_.source: round_ for round_ in outcome.rounds}[point]
@@ -84,7 +86,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         sittings = [Sitting(stage, provision) for provision in chosen]
         await together((sitting.hold() for sitting in sittings), at_once=MOST_SEATED // settings.agents)
         rounds = [round_ for sitting in sittings for round_ in sitting.rounds]
-        if not any(round_.winner for round_ in rounds):
+        if rounds and not any(round_.winner for round_ in rounds):
             raise JobFailedError(f"No round had a quorum, so there is no result. {rounds[-1].problem}")
 
         conclusion = await conclude(stage, sittings, confirmers)
@@ -120,8 +122,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         rounds = [parts.get(source_of(each["provision"], each["number"]), each) for each in result["rounds"]]
         return result | {"rounds": rounds}
 
-    def live(self, events: Iterable[Told], part: str) -> dict[str, Any]:
-        shown = board.from_events(events).focused(part)
+    def live(self, events: Iterable[Told], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
+        shown = (board.from_outcome(outcome) if outcome else board.from_events(events)).focused(part)
         return {"board": shown, "stage": shown.stage}
 
     def report(self, outcome: ConsensusOutcome) -> dict[str, Any]:
@@ -154,5 +156,8 @@ def _round_notices(sittings: Sequence[Sitting], penalty: float) -> Iterator[str]
         if sitting.breaches:
             count = f"{sitting.breaches} of {sitting.proposals} proposals"
             yield f"{label}: {count} breached the brief, and were not rated."
+        if sitting.self_rated:
+            count = f"{sitting.self_rated} personas rated a change that they had also proposed"
+            yield f"{label}: {count}, as the pool had nobody to take their places."
         if any(round_.chosen and round_.chosen.unchecked for round_ in sitting.rounds):
             yield f"{label}: a winning proposal could not be checked against the brief. Check it yourself."

@@ -161,6 +161,10 @@ class Round(BaseModel):
         return [each for each in self.candidates if each.score is not None and not each.eliminated]
 
     @property
+    def halved(self) -> bool:
+        return any(each.eliminated for each in self.candidates)
+
+    @property
     def leads(self) -> list[Lead]:
         return leads([Line(each.id, each.mean or 0, each.deviation) for each in self.contenders])
 

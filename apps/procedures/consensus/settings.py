@@ -28,7 +28,7 @@ class ConsensusSettings(Settings):
         "",
         max_length=500,
         title="Locked sections",
-        description="Their numbers, with commas between. They are read but never amended.",
+        description="Their numbers, such as 2, 5-9. They are read but never amended.",
     )
     pinned: str = Field(
         "",

@@ -13,7 +13,7 @@ class Sitting:
     def __init__(self, stage: Stage, provision: Provision) -> None:
         self.draft = Draft.of(provision)
         self.rounds: list[Round] = []  # abridged
-        self.proposals = self.breaches = 0
+        self.proposals = self.breaches = self.self_rated = 0
         self._stage = stage
 
     @property
@@ -33,6 +33,8 @@ class Sitting:
     async def _close(self, round_: Round) -> None:
         self.proposals += len(round_.candidates) - 1
         self.breaches += sum(bool(each.set_aside) for each in round_.candidates)
+        for each in round_.candidates:
+            self.self_rated += len({rating.rater for rating in each.ratings} & set(each.co_authors))
         self.rounds.append(round_.abridged())
         if self.rounds[-1] != round_:
             await self._stage.journal.keep(round_.source, round_.model_dump_json())
