@@ -26,7 +26,7 @@ from apps.journal.kinds import register_kind
 from apps.journal.worker import Host
 from apps.llm.catalogue import choose_model
 from apps.llm.interface import Prompt
-from apps.procedures.consensus.asking import Opinion
+from apps.procedures.opinion import Opinion
 from benchmarks.loopback import loopback
 from portal.prepare import prepare
 

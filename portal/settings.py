@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "apps.amendments",
     "apps.procedures",
     "apps.runs",
+    "apps.review",
     "apps.reports",
     "apps.experiments",
     "apps.desk",
@@ -170,6 +171,7 @@ Q_CLUSTER = {
     "ALT_CLUSTERS": {},
 }
 
+SITE_URL = (env.str("PLENUM_URL", "") or "http://127.0.0.1:8000").rstrip("/")
 LOCAL_MODEL = env.str("PLENUM_LOCAL_MODEL", "") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 LEASE_SECONDS = seconds("PLENUM_LEASE_SECONDS", 20, least=2)
 OUTAGE_SECONDS = seconds("PLENUM_OUTAGE_SECONDS", 45, least=0)

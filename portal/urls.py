@@ -8,7 +8,7 @@ from apps.accounts.sockets import NoSuchSocket
 from apps.bills.api import BillViewSet
 from apps.experiments.api import EnsembleViewSet
 from apps.render.views import chart
-from apps.reports.api import ReportView
+from apps.reports.api import ExportViewSet, ReportView
 from apps.runs.api import RunViewSet
 from apps.runs.socket import RunSocket
 from portal.health import healthz
@@ -16,6 +16,7 @@ from portal.health import healthz
 api = SimpleRouter(use_regex_path=False)
 api.register("bills", BillViewSet, basename="api-bill")
 api.register("runs", RunViewSet, basename="api-run")
+api.register("exports", ExportViewSet, basename="api-export")
 api.register("ensembles", EnsembleViewSet, basename="api-ensemble")
 
 urlpatterns = [
@@ -27,6 +28,7 @@ urlpatterns = [
     path("", include("apps.accounts.urls")),
     path("", include("apps.bills.urls")),
     path("", include("apps.runs.urls")),
+    path("", include("apps.review.urls")),
     path("", include("apps.reports.urls")),
     path("", include("apps.experiments.urls")),
     path("", include("apps.desk.urls")),

@@ -34,3 +34,7 @@ def chromium():
         or shutil.which("chromium-browser")
         or unavailable("Chromium is not installed")
     )
+
+
+def libreoffice():
+    return shutil.which("soffice") or unavailable("LibreOffice is not installed")

@@ -1,87 +1,196 @@
 """Finds words in the print: their page and line, and which they are where the same words recur."""
 
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from apps.amendments.words import has_letters, occurrences, words_of
+from apps.amendments.words import has_letters, words_of
 from apps.bills.provisions import cite
 from apps.bills.reading.document import Passage, Section, Span
+from apps.bills.reading.patterns import CONTAINER
+
+
+class Namesake(NamedTuple):
+    """What tells a section from others with its label. At most one of these is set."""
+
+    divisions: str = ""
+    page: str = ""
+    nth: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
-    words: str
-    span: Span  # where they start
-    nth: int  # among the same words on that line, or in that provision; 0 if they stand there only once
-
-
-@dataclass(frozen=True, slots=True)
-class Site:
-    """One passage in its section."""
-
+class Place:
     section: Section
+    namesake: Namesake
     passage: Passage
+    span: Span
+
+    @property
+    def line(self) -> str | None:
+        return self.span.line
+
+    @property
+    def page(self) -> str:
+        return page_of(self.span)
 
     @property
     def citation(self) -> str:
         return cite(self.section, self.passage)
 
-    @property
-    def lined(self) -> bool:
-        return all(span.line for span in self.passage.spans)
 
-    @property
-    def first(self) -> Span:
-        return self.passage.spans[0]
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    words: str
+    place: Place  # where they start
+    nth: int  # among the same words on that line, or in that provision; 0 if they stand there only once
 
-    @property
-    def last(self) -> Span:
-        return self.passage.spans[-1]
 
-    @property
-    def opens_line(self) -> bool:
-        """False where a heading or another passage comes before it on its first line."""
-        at = self.section.passages.index(self.passage)
-        before = self.section.passages[at - 1].spans[-1] if at else self.section.start
-        return self.lined and not _same_line(before, self.first)
+class Token(NamedTuple):
+    passage: Passage
+    start: int
+    end: int
+    plain: str
+    span: Span
 
-    @property
-    def closes_line(self) -> bool:
-        after = self.section.passages[self.section.passages.index(self.passage) + 1 :]
-        return self.lined and not (after and _same_line(after[0].spans[0], self.last))
 
-    @property
-    def closes_unit(self) -> bool:
-        """Whether the provision that `citation` names ends with it."""
-        return self._unit()[-1] == self.passage
+class Locator:
+    """One section as a row of tokens. A range of them is given as a slice is, by its first and its stop."""
 
-    def anchor(self, start: int, end: int) -> Anchor:
-        words, span = self.passage.text[start:end], self.passage.span_at(start)
+    def __init__(self, section: Section, namesake: Namesake) -> None:
+        self.section, self._namesake = section, namesake
+        self.tokens: list[Token] = []
+        self._ranges: dict[str, range] = {}
+        for passage in (*section.head, *section.passages):
+            words = words_of(passage.text)
+            self._ranges[passage.id] = range(len(self.tokens), len(self.tokens) + len(words))
+            self.tokens += [Token(passage, *word, passage.span_at(word.start)) for word in words]
+
+    def range_of(self, passage: str) -> range:
+        return self._ranges[passage]
+
+    def index(self, passage: str, offset: int) -> int:
+        """Of the first token that starts at the offset or after it."""
+        own = self._ranges[passage]
+        return bisect_left(self.tokens, offset, own.start, own.stop, key=lambda token: token.start)
+
+    def place(self, index: int) -> Place:
+        token = self.tokens[index]
+        return Place(self.section, self._namesake, token.passage, token.span)
+
+    def end_place(self, stop: int) -> Place:
+        """Where a range ends, which is on the next line if its last word is hyphenated."""
+        token = self.tokens[stop - 1]
+        return Place(self.section, self._namesake, token.passage, token.passage.span_at(token.end - 1))
+
+    def heading(self) -> Place:
+        return Place(self.section, self._namesake, self.tokens[0].passage, self.section.start)
+
+    def anchor(self, first: int, stop: int) -> Anchor:
+        wanted = [token.plain for token in self.tokens[first:stop]]
         rivals = [
-            (passage.id, offset)
-            for passage in (self._on_line(span) if self.lined else self._unit())
-            for offset in occurrences(words, passage.text)
-            if not self.lined or _same_line(passage.span_at(offset), span)
+            at
+            for at in self._scope(first)
+            if [token.plain for token in self.tokens[at : at + len(wanted)]] == wanted
         ]
-        return Anchor(words, span, rivals.index((self.passage.id, start)) + 1 if len(rivals) > 1 else 0)
+        words = self.tokens[first].passage.text[self.tokens[first].start : self.tokens[stop - 1].end]
+        return Anchor(words, self.place(first), rivals.index(first) + 1 if rivals[1:] else 0)
 
-    def words_from(self, start: int, count: int) -> Anchor:
-        ahead = [word for word in words_of(self.passage.text) if word.start >= start]
-        real = [word for word in ahead if has_letters(word.plain)][:count] or ahead
-        return self.anchor(ahead[0].start, real[-1].end)
+    def doubtful(self, first: int, stop: int) -> bool:
+        """Whether a reader might also count it where it is part of a longer word, as in "(a)" or "90-day"."""
+        head, *rest = (token.plain for token in self.tokens[first:stop])
+        pattern = re.compile(rf"(?<!\w){re.escape(head)}(?!\w)" if head[0].isalnum() else re.escape(head))
+        return any(
+            self.tokens[at].plain != head
+            and pattern.search(self.tokens[at].plain)
+            and rest == [token.plain for token in self.tokens[at + 1 : at + 1 + len(rest)]]
+            for at in self._scope(first)
+        )
 
-    def words_until(self, end: int, count: int) -> Anchor:
-        behind = [word for word in words_of(self.passage.text) if word.end <= end]
-        real = [word for word in behind if has_letters(word.plain)][-count:] or behind
-        return self.anchor(real[0].start, behind[-1].end)
+    def words_from(self, first: int, count: int) -> Anchor:
+        ahead = range(first, self._ranges[self.tokens[first].passage.id].stop)
+        stop = (self._real(ahead)[:count] or ahead)[-1] + 1
+        return self.anchor(first, stop + (count == 1 and stop in ahead and self.doubtful(first, stop)))
 
-    def _on_line(self, span: Span) -> list[Passage]:
-        return [p for p in self.section.passages if any(_same_line(each, span) for each in p.spans)]
+    def words_until(self, stop: int, count: int) -> Anchor:
+        behind = range(self._ranges[self.tokens[stop - 1].passage.id].start, stop)
+        first = (self._real(behind)[-count:] or behind)[0]
+        return self.anchor(first - (count == 1 and first - 1 in behind and self.doubtful(first, stop)), stop)
 
-    def _unit(self) -> list[Passage]:
-        label = self.passage.label
-        if not label and not self.section.number:
-            return [self.passage]
-        return [p for p in self.section.passages if p.text and _within(p.label, label)]
+    def opens(self, first: int) -> bool:
+        """Whether nothing comes before it on its line or, where lines have no numbers, in its provision."""
+        if self.tokens[first].span.line is None:
+            return self.unit(first)[0] == first
+        return not first or _line(self.end_place(first).span) != _line(self.tokens[first].span)
+
+    def closes(self, stop: int) -> bool:
+        end = self.end_place(stop).span
+        if end.line is None:
+            return self.unit(stop - 1)[-1] == stop - 1
+        return stop == len(self.tokens) or _line(self.tokens[stop].span) != _line(end)
+
+    def unit(self, index: int) -> Sequence[int]:
+        """The tokens of the provision that its place's citation names."""
+        own = self.tokens[index].passage
+        if own in self.section.head or not (own.label or self.section.number):
+            return self._ranges[own.id]
+        inside = (passage for passage in self.section.passages if _within(passage.label, own.label))
+        return [at for passage in inside for at in self._ranges[passage.id]]
+
+    def _scope(self, index: int) -> Sequence[int]:
+        span = self.tokens[index].span
+        return self._lines[_line(span)] if span.line else self.unit(index)
+
+    def _real(self, indices: range) -> list[int]:
+        return [at for at in indices if has_letters(self.tokens[at].plain)]
+
+    @cached_property
+    def _lines(self) -> dict[tuple[int | None, str | None], list[int]]:
+        lines = defaultdict(list)
+        for at, token in enumerate(self.tokens):
+            lines[_line(token.span)].append(at)
+        return lines
+
+
+class Text:
+    """A whole print."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self.sections = {section.key: section for section in sections}
+        self.order = {passage.id: n for n, passage in enumerate(p for s in sections for p in s.passages)}
+        self._locators: dict[str, Locator] = {}
+
+    def locator(self, key: str) -> Locator:
+        if key not in self._locators:
+            self._locators[key] = Locator(self.sections[key], self._namesake(self.sections[key]))
+        return self._locators[key]
+
+    def _namesake(self, section: Section) -> Namesake:
+        others = [each for each in self.sections.values() if each.label == section.label]
+        nth = next(n for n, each in enumerate(others, 1) if each is section)
+        del others[nth - 1]
+        if not others:
+            return Namesake()
+        for depth in range(1, len(section.within) + 1):
+            if all(_divisions(each, depth) != _divisions(section, depth) for each in others):
+                return Namesake(divisions=_divisions(section, depth))
+        if section.start.page and all(page_of(each.start) != page_of(section.start) for each in others):
+            return Namesake(page=page_of(section.start))
+        return Namesake(nth=nth)
+
+
+def page_of(span: Span) -> str:
+    """Clerks go by the number printed on the page."""
+    return span.printed_page or str(span.page)
+
+
+def _divisions(section: Section, depth: int) -> str:
+    """Each by its noun and number, where it has them."""
+    named = ((CONTAINER.match(name), name) for name in section.within[:depth])
+    return ", ".join(found[0].strip(" .:—–-") if found else name for found, name in named)
 
 
 def _within(label: str, outer: str) -> bool:
@@ -89,5 +198,5 @@ def _within(label: str, outer: str) -> bool:
     return label.startswith(outer) and not (outer[-1:].isalnum() and rest[:1].isalnum())
 
 
-def _same_line(one: Span, other: Span) -> bool:
-    return (one.page, one.line) == (other.page, other.line)
+def _line(span: Span) -> tuple[int | None, str | None]:
+    return span.page, span.line

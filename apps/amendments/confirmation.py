@@ -1,6 +1,6 @@
 """What a fresh panel made of an amendment, or of several together."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -11,12 +11,21 @@ class GroupGain(BaseModel):
     group: str
     raters: int
     gain: float
+    after: float  # their mean rating of the amended text
 
 
 class Objection(BaseModel):
     persona: str
     loss: float
+    rating: float
     reason: str
+
+
+class Tally(NamedTuple):
+    in_favour: int
+    against: int
+    undecided: int
+    no_answer: int
 
 
 class Confirmation(BaseModel):
@@ -31,3 +40,28 @@ class Confirmation(BaseModel):
     groups: list[GroupGain] = []  # the worst off first
     objection: Objection | None = None
     differences: dict[str, float] = {}  # by rater
+    holdouts: list[Objection] = []  # those most against the text even as amended
+    panel: list[str] = []
+    before: dict[str, float | None] = {}  # None for a rater who could not tell; absent for no answer
+    after: dict[str, float | None] = {}
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        return {"As printed": self._tally(self.before), "As amended": self._tally(self.after)}
+
+    @property
+    def gaining(self) -> GroupGain | None:
+        return self.groups[-1] if self.groups and self.groups[-1].gain > 0 else None
+
+    @property
+    def losing(self) -> GroupGain | None:
+        return self.groups[0] if self.groups and self.groups[0].gain < 0 else None
+
+    @property
+    def opposed(self) -> list[GroupGain]:
+        return sorted((group for group in self.groups if group.after < 0), key=lambda group: group.after)
+
+    def _tally(self, ratings: dict[str, float | None]) -> Tally:
+        values = [value or 0 for value in ratings.values()]
+        in_favour, against = sum(value > 0 for value in values), sum(value < 0 for value in values)
+        return Tally(in_favour, against, len(values) - in_favour - against, self.asked - len(values))

@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
@@ -70,7 +69,7 @@ class Draft:
             self.unit(change.index)
         if change.action == "strike":
             return ""
-        if not has_letters(_unnumbered(change.text)):
+        if not has_letters(unnumbered(change.text)):
             raise NoChangeError("new_text has no words in it")
         old, new = "" if change.action == "add_after" else self.live[change.index].text, change.text
         if any(_repeats(new, line.text) and not _repeats(old, line.text) for line in self.live):
@@ -78,7 +77,7 @@ class Draft:
         if not old:
             return new
         if (number := ENUMERATOR.match(old)) and not plain(new).startswith(plain(number[0]).strip()):
-            new = number[0] + _unnumbered(new)
+            new = number[0] + unnumbered(new)
         if not (edits := edits_between(old, new)):
             raise NoChangeError("new_text is the same as the passage, so it changes nothing")
         return apply_edits(old, edits)
@@ -113,14 +112,6 @@ class Draft:
                 lines.append(line)
         return replace(self, lines=tuple(lines))
 
-    def with_only(self, kept: Sequence[Line]) -> "Draft":
-        """Every other line as printed."""
-        lines = (
-            line if any(line is each for each in kept) else replace(line, text=line.printed)
-            for line in self.lines
-        )
-        return replace(self, lines=tuple(lines))
-
     def redline(self, change: Change) -> list[Piece]:
         if change.action == "strike":
             return [Piece("struck", " ".join(line.text for line in self.unit(change.index)))]
@@ -135,15 +126,15 @@ class Draft:
 
 def _repeats(text: str, passage: str) -> bool:
     """A short passage, such as an item in a list, may well recur as a phrase."""
-    words = _bare(passage)
-    return words == _bare(text) if words.count(" ") <= SHORT_PASSAGE else words in spaced(text)
+    words = bare(passage)
+    return words == bare(text) if words.count(" ") <= SHORT_PASSAGE else words in spaced(text)
 
 
 @functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages
-def _bare(text: str) -> str:
-    return spaced(_unnumbered(text))
+def bare(text: str) -> str:
+    return spaced(unnumbered(text))
 
 
-def _unnumbered(text: str) -> str:
+def unnumbered(text: str) -> str:
     number = ENUMERATOR.match(text)
     return text[number.end() :] if number else text

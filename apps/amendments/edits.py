@@ -8,7 +8,7 @@ from typing import Literal
 from apps.amendments.words import Word, has_letters, words_of
 
 # Changes closer than this many words read better as one.
-BRIDGE = 5
+BRIDGE = 3
 
 
 @dataclass(frozen=True, slots=True)

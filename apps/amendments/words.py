@@ -35,15 +35,3 @@ def spaced(text: str) -> str:
 
 def has_letters(text: str) -> bool:
     return any(character.isalnum() for character in text)
-
-
-def occurrences(phrase: str, text: str) -> list[int]:
-    """Where the phrase starts as whole words."""
-    wanted = [word.plain for word in words_of(phrase)]
-    words = words_of(text)
-    plains = [word.plain for word in words]
-    return [
-        word.start
-        for n, word in enumerate(words)
-        if word.plain in wanted[:1] and plains[n : n + len(wanted)] == wanted
-    ]

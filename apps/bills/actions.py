@@ -41,17 +41,11 @@ def upload_bill(
     """Without `queue`, the caller reads the print itself."""
     access.require(actor, Ability.WORK, workspace.pk)
     _check_language(language)
-    if not file.size:
-        raise ValidationError({"file": "This file is empty."})
-    if file.size > LARGEST_FILE:
-        raise ValidationError({"file": too_large(file.size)})
-    file.name = (
-        (file.name or "Untitled").encode(errors="replace").decode()
-    )  # a disk takes names that are no text
+    _check_file(file)
     bill = Bill(
         workspace=workspace,
         kind=Bill.Kind.QUESTION if question else Bill.Kind.BILL,
-        title=title or PurePath(file.name).stem,
+        title=title or PurePath(file.name or "").stem,
         titled_by_user=bool(title),
         private=private,
     )
@@ -73,6 +67,41 @@ def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) ->
         audit.record(actor, "read again", bill, bill.workspace_id)
         if queue:
             tasks.hint(print_)
+
+
+def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = True) -> Print:
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    if bill.kind == Bill.Kind.QUESTION:
+        raise ValidationError("An open question has no prints. Type it anew.")
+    _check_file(file)
+    last = bill.latest_print()
+    if last.status == Print.Status.READING:
+        raise ValidationError(f"{last.file_name} is still being read. Try again once it is ready.")
+    print_ = Print(
+        bill=bill,
+        file_name=(file.name or "")[:255],
+        sha256=_digest(file),
+        wanted_language=last.wanted_language,
+    )
+    if print_.sha256 == last.sha256:
+        raise ValidationError({"file": "This file is the same as the current print."})
+    print_.file.save("print", file, save=False)
+    with transaction.atomic():
+        print_.save()
+        audit.record(actor, "add reprint", print_, bill.workspace_id)
+        if queue:
+            tasks.hint(print_)
+    return print_
+
+
+def _check_file(file: "File[Any]") -> None:
+    if not file.size:
+        raise ValidationError({"file": "This file is empty."})
+    if file.size > LARGEST_FILE:
+        raise ValidationError({"file": too_large(file.size)})
+    file.name = (
+        (file.name or "Untitled").encode(errors="replace").decode()
+    )  # a disk takes names that are no text
 
 
 def _check_language(code: str) -> None:

@@ -38,6 +38,10 @@ class UploadForm(NewBillForm):
     )
 
 
+class ReprintForm(forms.Form):
+    file = UploadForm.base_fields["file"]
+
+
 class TypedForm(NewBillForm):
     field_order = ["kind", "text"]
     kind = forms.ChoiceField(

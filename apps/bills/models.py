@@ -27,6 +27,7 @@ class Bill(models.Model):
     kind = models.CharField(max_length=10, choices=Kind.choices, default=Kind.BILL)
     title = models.TextField()
     titled_by_user = models.BooleanField(default=False)
+    chamber = models.CharField(max_length=30, blank=True)  # whose wording; empty to guess it
     private = models.BooleanField(default=False)
     members = models.ManyToManyField(User, related_name="private_bills")
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -50,7 +51,11 @@ class Bill(models.Model):
         return get_object_or_404(cls.visible_to(user), pk=pk)
 
     def latest_print(self) -> "Print":
-        return max(self.prints.all(), key=lambda each: each.created)
+        """A reprint that could not be read does not take the place of one that was."""
+        return max(self.prints.all(), key=lambda each: (each.status != Print.Status.FAILED, each.created))
+
+    def ready_print(self) -> "Print | None":
+        return self.prints.filter(status=Print.Status.READY).order_by("created").last()
 
 
 def stored_name(instance: "Print", filename: str) -> str:
@@ -94,6 +99,10 @@ class Print(models.Model):
     def seen_by(cls, user: User, pk: object) -> "Print":
         prints = cls.objects.filter(bill__in=Bill.visible_to(user))
         return get_object_or_404(prints.select_related("bill__workspace"), pk=pk)
+
+    def earlier(self) -> "Print | None":
+        before = self.bill.prints.filter(status=self.Status.READY, created__lt=self.created)
+        return before.order_by("created").last()
 
     @property
     def outdated(self) -> bool:

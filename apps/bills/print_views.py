@@ -11,8 +11,8 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 
-from apps.accounts import audit
-from apps.accounts.access import actor_of
+from apps.accounts import access, audit
+from apps.accounts.access import Ability, actor_of
 from apps.bills.display import Citation, cited_ranges, marks_on, stretches_of
 from apps.bills.models import Print
 from apps.bills.provisions import cite
@@ -56,6 +56,7 @@ def section(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
         "passages": [
             (each, list(stretches_of(each, ranges.get(each.id, (0, 0))))) for each in shown.passages
         ],
+        "may_work": access.can(actor_of(request), Ability.WORK, print_.bill.workspace_id),
         "marked": any(passage.struck or passage.inserted for passage in shown.passages),
         "page": page if print_.drawable else None,
         "earlier": max((each for each in pages if page and each < page), default=None),

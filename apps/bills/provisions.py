@@ -55,6 +55,11 @@ def cite(section: Section, passage: Passage) -> str:
     return f"Paragraph {number}" if section.label == UNTITLED else f"{section.label}, paragraph {number}"
 
 
+def steps_of(label: str) -> list[str]:
+    """Such as "2" and "a" for "2(a)"."""
+    return label.replace("(", " ").replace(")", " ").split()
+
+
 def whole_text(sections: Iterable[Section]) -> str:
     return "\n".join(" ".join(p.text for p in row) for s in sections for row in _rows(s) if row)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.tasks import async_task
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 QUEUE = "reading"
 LEASE = timedelta(seconds=40)
 MOST_ATTEMPTS = 3
+print_read = Signal()  # with `print_id`, once its reading is stored
 
 
 def hint(print_: Print) -> None:
@@ -81,5 +83,6 @@ def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
             turns=reading.turns,
         ):
             StoredSection.objects.bulk_create(rows)
+            transaction.on_commit(lambda: print_read.send_robust(Print, print_id=print_.pk))
             if reading.title:
                 Bill.objects.filter(pk=print_.bill_id, titled_by_user=False).update(title=reading.title)

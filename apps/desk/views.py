@@ -51,6 +51,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "bill": bill,
         "workspace": bill.workspace,
         "print": print_,
+        "failed_prints": bill.prints.filter(created__gt=print_.created),
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Run.visible_to(actor).filter(print__bill=bill, cell=None),

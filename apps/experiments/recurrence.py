@@ -81,7 +81,7 @@ def places_of(runs: Mapping[str, Finished]) -> list[Place]:
     places: defaultdict[tuple[str, bool], Place] = defaultdict(lambda: Place(len(runs)))
     for run, (draw, amendments) in runs.items():
         for number, amendment in enumerate(amendments, 1):
-            variants = places[amendment.passage, amendment.adds_passage].variants
+            variants = places[amendment.alteration.passage, bool(amendment.alteration.text)].variants
             same = next((each for each in variants if _alike(each.amendment, amendment)), None)
             if same is None:
                 variants.append(same := Variant([]))
@@ -98,7 +98,8 @@ def _draws(sightings: Sequence[Sighting]) -> int:
 
 def _alike(one: Amendment, other: Amendment) -> bool:
     """In the same spot, and with the same words out and in, whatever their case and punctuation."""
-    if one.edits[0].start > other.edits[-1].end or other.edits[0].start > one.edits[-1].end:
+    these, those = one.alteration.edits, other.alteration.edits
+    if these and those and (these[0].start > those[-1].end or those[0].start > these[-1].end):
         return False
     return all(_changed(one, kind) == _changed(other, kind) for kind in ("struck", "inserted"))
 

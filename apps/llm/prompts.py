@@ -12,9 +12,9 @@ DATA_TAG = re.compile(r"<(?=\s*/?\s*(?:text|background|persona|question|proposal
 
 
 class Prompts:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, *folders: Path) -> None:
         self._templates = Environment(
-            loader=FileSystemLoader(folder),
+            loader=FileSystemLoader(folders),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
+from apps.amendments.wording.chamber import Chamber
 from apps.bills.reading.document import Section
 from apps.journal.interface import Journal, Tier
 from apps.personas.persona import Member
@@ -54,6 +55,7 @@ class Setup(Generic[S]):
     members: Sequence[Member]
     settings: S
     window: int  # tokens, of the smaller model
+    chamber: Chamber
 
 
 class Batch(NamedTuple):
@@ -101,13 +103,29 @@ class Outcome(BaseModel):
     package: Confirmation | None = None  # of the amendments not set aside, together
     undecided: list[str]  # provisions that were deliberated without a quorum
     notices: list[str]
+    summary: str = ""  # of the bill, by the strong model
     starting_text: list[str] | None = None
     agreed_text: list[str] | None = None
+
+    @property
+    def choosers(self) -> set[str]:
+        """The ids of those who shaped or chose the amendments, and so may not test them."""
+        return set()
 
     @property
     def verdicts(self) -> dict[str, int]:
         found = Counter(amendment.verdict for amendment in self.amendments)
         return {verdict: found[verdict] for verdict in get_args(Verdict) if found[verdict]}
+
+
+class RawRating(NamedTuple):
+    stage: str
+    subject: str
+    text: str  # which version was rated
+    rater: str  # an id in the run's pool
+    rating: float | None
+    answer: Literal["rated", "could not tell", "no answer"] = "rated"
+    reason: str = ""
 
 
 class SettingError(ValueError):
@@ -121,7 +139,9 @@ Told = tuple[str, dict[str, Any]]  # an event's kind and data
 
 
 class Procedure(ABC, Generic[S, OutcomeT]):
-    """The folder that has its name holds its templates: `live`, `scripts`, `report` and `evidence`."""
+    """The folder that has its name holds its templates: `live` and `scripts` for its page, `evidence` for an
+    amendment, and `findings`, `alternatives`, `method` and `annex` for the memo.
+    """
 
     name: str
     title: str
@@ -156,5 +176,9 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         """The live page's context, with `stage` as a sentence. Raises LookupError for no such part."""
 
     @abstractmethod
-    def report(self, outcome: OutcomeT) -> dict[str, Any]:
-        """The context of the templates that explain a result."""
+    def explain(self, outcome: OutcomeT) -> object:
+        """What its templates for an amendment and for the memo are given as `board`."""
+
+    @abstractmethod
+    def ratings(self, outcome: OutcomeT) -> Iterator[RawRating]:
+        """Every one in a whole result, but for the confirmers'."""

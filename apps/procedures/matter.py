@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -13,11 +12,10 @@ from apps.bills.background import Background, Index
 from apps.bills.provisions import Provision, operative, provisions_of, whole_text
 from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
-from apps.llm.prompts import Prompts
 from apps.llm.replies import Prose, ReplyModel
 from apps.procedures.interface import Coverage, Setup
+from apps.procedures.opinion import PROMPTS
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts")
 # Past this, one rating would stand for too many separate points, whatever the model could hold.
 LONGEST_PROVISION = 6_000
 LONGEST_BACKGROUND = 16_000
@@ -95,10 +93,11 @@ async def matter_of(journal: Journal, setup: Setup[Any]) -> Matter:
     draft = await journal.ask("starting-text", prompt, StartingText, tier="strong", tokens=700)
     if draft is None:
         raise JobFailedError("The mediator gave no usable starting text, so there was nothing to deliberate.")
-    passages = tuple(
-        Passage(f"draft.{n}", f"({n})", 1, clause, (Span(0),))
-        for n, clause in enumerate(numbered(draft.clauses), 1)
-    )
-    journal.emit("starting-text", "starting_text", {"clauses": [passage.text for passage in passages]})
-    section = Section("draft", "unnumbered", None, "Text", None, Span(0), passages)
-    return Matter.of(setup, [section], question)
+    clauses = numbered(draft.clauses)
+    journal.emit("starting-text", "starting_text", {"clauses": clauses})
+    return Matter.of(setup, [starting_section(clauses)], question)
+
+
+def starting_section(clauses: Sequence[str]) -> Section:
+    passages = (Passage(f"draft.{n}", f"({n})", 1, text, (Span(0),)) for n, text in enumerate(clauses, 1))
+    return Section("draft", "unnumbered", None, "Text", None, Span(0), tuple(passages))

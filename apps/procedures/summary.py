@@ -1,17 +1,15 @@
 """The strong model summarises the bill in layers: its provisions, then those summaries, down to one."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import Field
 
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
-from apps.llm.prompts import Prompts
 from apps.llm.replies import Prose, ReplyModel
+from apps.procedures.opinion import PROMPTS
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts")
 LONGEST_PIECE = 40_000  # characters
 LONGEST_SUMMARY = 1_500
 

@@ -7,7 +7,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 COLOURS = ["#14537d", "#767068"]
+AGAINST = "#9c2020"
 DASHES = [[1, 0], [4, 3]]
+CONFIG = {
+    "view": {"stroke": None},
+    "axis": {"labelFontSize": 11, "titleFontWeight": "normal", "gridColor": "#e6e2da"},
+    "legend": {"labelFontSize": 11},
+}
+
+
+class Bar(NamedTuple):
+    label: str
+    value: float
+    interval: tuple[float, float] | None = None
 
 
 class Point(NamedTuple):
@@ -38,11 +50,38 @@ def line_chart(points: Sequence[Point], *, x: str, y: str) -> str:
             "color": {**key, "scale": {"domain": series, "range": COLOURS}},
             "strokeDash": {**key, "scale": {"domain": series, "range": DASHES}},
         },
-        "config": {
-            "view": {"stroke": None},
-            "axis": {"labelFontSize": 11, "titleFontWeight": "normal", "gridColor": "#e6e2da"},
-            "legend": {"labelFontSize": 11},
-        },
+        "config": CONFIG,
+    }
+    return json.dumps(spec)
+
+
+def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
+    """Bars from zero, or points where they have intervals. The scale always shows -1 to 1."""
+    reach = max([1, *(abs(end) for bar in bars for end in (bar.value, *(bar.interval or ())))])
+    scale = {
+        "type": "quantitative",
+        "title": x,
+        "scale": {"domain": [-reach, reach]},
+        "axis": {"tickCount": 5},
+    }
+    rows = [{"row": n, "value": bar.value, "ends": bar.interval} for n, bar in enumerate(bars)]
+    # By row, since two bars may have the same label.
+    labels = {"labelExpr": f"{json.dumps([bar.label for bar in bars])}[datum.value]", "labelLimit": 260}
+    colour = {"condition": {"test": "datum.value < 0", "value": AGAINST}, "value": COLOURS[0]}
+    ranged = any(bar.interval for bar in bars)
+    marks = {"type": "point", "filled": True, "size": 55, "opacity": 1} if ranged else {"type": "bar"}
+    whisker = {"mark": "rule", "encoding": {"x": {"field": "ends[0]", **scale}, "x2": {"field": "ends[1]"}}}
+    spec = {
+        "width": 300,
+        "height": {"step": 17},
+        "background": None,
+        "data": {"values": rows},
+        "encoding": {"y": {"field": "row", "type": "ordinal", "title": None, "axis": labels}},
+        "layer": [
+            *[whisker] * ranged,
+            {"mark": marks, "encoding": {"x": {"field": "value", **scale}, "color": colour}},
+        ],
+        "config": CONFIG,
     }
     return json.dumps(spec)
 

@@ -1,4 +1,4 @@
-"""HTML to PDF, in a process of its own: PyMuPDF is not thread-safe, and a crash there must harm nothing."""
+"""HTML to PDF in a process of its own, for the web server: PyMuPDF is not thread-safe."""
 
 import json
 import logging
@@ -22,6 +22,7 @@ class Document:
     plain_css: str  # for where Pango is missing
     title: str
     footer: str  # goes on every page
+    paper: str = "a4"
 
 
 def render_pdf(document: Document) -> bytes:

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 
+from apps.render.fonts import faces_for, noting_gaps
 from apps.render.pdf import Document
 
 MARGIN = 56
@@ -13,18 +14,28 @@ MARGIN = 56
 
 def typeset(document: Document) -> bytes:
     try:
-        import weasyprint
-    except OSError:  # the system has no Pango
+        with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
+            import weasyprint
+            from weasyprint.text.fonts import FontConfiguration
+    except OSError:
         return typeset_plainly(document)
-    fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
-    page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
-    return bytes(page.write_pdf(stylesheets=[weasyprint.CSS(string=document.css, url_fetcher=fetcher)]))
+
+    def attempt(faces: str) -> bytes:
+        fetcher, fonts = weasyprint.URLFetcher(allowed_protocols={"data"}), FontConfiguration()
+        css = f"{faces} @page {{ size: {document.paper} }} {document.css}"
+        style = weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts)
+        page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
+        return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
+
+    with noting_gaps() as gaps:
+        content = attempt("")
+    return attempt(faces_for(gaps)) if gaps else content
 
 
 def typeset_plainly(document: Document) -> bytes:
     import pymupdf
 
-    paper = pymupdf.paper_rect("a4")
+    paper = pymupdf.paper_rect(document.paper)
     body = pymupdf.Rect(MARGIN, MARGIN, paper.width - MARGIN, paper.height - MARGIN)
     written = io.BytesIO()
     writer = pymupdf.DocumentWriter(written)
@@ -40,6 +51,4 @@ def typeset_plainly(document: Document) -> bytes:
 
 
 if __name__ == "__main__":
-    with contextlib.redirect_stdout(sys.stderr):  # WeasyPrint prints advice when Pango is missing
-        content = typeset(Document(**json.load(sys.stdin.buffer)))
-    sys.stdout.buffer.write(content)
+    sys.stdout.buffer.write(typeset(Document(**json.load(sys.stdin.buffer))))

@@ -1,28 +1,71 @@
+import time
+
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.files.base import ContentFile
+from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
+from apps.bills.models import Bill
 from apps.journal.models import Status
-from apps.render.pdf import RenderError, render_pdf
-from apps.reports.memo import memo_of
-from apps.reports.models import Report
+from apps.render.pdf import LONGEST_SECONDS, render_pdf
+from apps.reports import tasks
+from apps.reports.making import exportable
+from apps.reports.models import Export, Kind
+from apps.review.models import Package
 from apps.runs.models import Run
+from apps.runs.work import chamber_of
+
+MOST_WAITING = 20  # for one person
+WORKER_PATIENCE = 1.5  # seconds
 
 
-def issue_report(actor: User, run: Run) -> Report:
-    """Made when first asked for, outside any transaction, since that takes seconds."""
-    access.require(actor, Ability.READ, run.job.workspace_id)
-    if run.job.status != Status.FINISHED:
-        raise ValidationError(f"This run is {run.job.status}. Only a finished run has a report.")
-    report = run.reports.order_by("pk").first()
-    if report is None:
-        try:
-            content = render_pdf(memo_of(run))
-        except RenderError as error:
-            raise ValidationError(str(error)) from error
-        report = Report(run=run, issued_by=actor)
-        report.file.save("report", ContentFile(content))
-    audit.record(actor, "download", report, run.job.workspace_id)
-    return report
+def bill_of(subject: Run | Package) -> Bill:
+    return subject.print.bill if isinstance(subject, Run) else subject.bill
+
+
+def order_export(
+    actor: User, subject: Run | Package, kind: Kind, paper: str = "", site: str = "", *, queue: bool = True
+) -> Export:
+    """A run never changes, so an export of it that was issued before is handed out again."""
+    bill = bill_of(subject)
+    access.require(actor, Ability.READ, bill.workspace_id)
+    if isinstance(subject, Package):
+        chamber = exportable(subject).chamber
+    elif subject.job.status == Status.FINISHED:
+        chamber = chamber_of(subject.print)
+    else:
+        raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
+    order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}
+    with transaction.atomic():
+        alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
+        if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
+            return same
+        if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:
+            raise ValidationError(
+                f"You have {MOST_WAITING} exports waiting, which is the limit. Let them finish."
+            )
+        export = subject.exports.create(**order, bill=bill, issued_by=actor, site=site or settings.SITE_URL)
+        audit.record(actor, "export", export, bill.workspace_id)
+        if queue:
+            tasks.hint(export)
+    return export
+
+
+def awaited(export: Export) -> Export:
+    """For a caller who wants the file now. If no worker takes it up, it is made from here."""
+    began = time.monotonic()
+    while export.status == Export.Status.WAITING and time.monotonic() - began < LONGEST_SECONDS:
+        if time.monotonic() - began > WORKER_PATIENCE:
+            tasks.make_export(str(export.pk), render_pdf)
+        time.sleep(0.1)
+        export.refresh_from_db()
+    return export
+
+
+def hand_out(actor: User, export: Export) -> Export:
+    if export.status != Export.Status.READY:
+        raise ValidationError(export.error or "This export is still being made. Try again shortly.")
+    audit.record(actor, "download", export, export.bill.workspace_id)
+    return export

@@ -1,32 +1,175 @@
-"""A finished run as a document to be typeset."""
+"""What the memo says and in what order. Every judgement in it is made here, by rule, from stored figures."""
 
-from django.template.loader import render_to_string
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from django.utils.text import get_text_list
+
+from apps.amendments.confirmation import GroupGain
+from apps.amendments.marking import Row, excerpt, marked
 from apps.procedures.forms import described
-from apps.render.pdf import Document
+from apps.render.charts import Bar, bar_chart
+from apps.review.bundle import Bundle
+from apps.review.entries import Entry, Test, entries_of
+from apps.review.models import Item, Retest, Step
 from apps.runs.models import Run
-from apps.runs.results import SIMULATED, cautions
+
+LEADING = 5  # amendments that have a page each; the rest are in an annex
+GROUPS_AT_EACH_END = 4
+CHARTED = 20
+STANDING = ("confirmed", "unconfirmed", "untested", "harmful")
 
 
-def memo_of(run: Run) -> Document:
-    bill = run.print.bill
-    footer = f"Run {run.reference} · {SIMULATED}{' Trial model.' if run.job.trial else ''}"
-    title = f"Proposed amendments: {run.title}"
-    context = {
-        "run": run,
-        "job": run.job,
-        "bill": bill,
-        "title": title,
-        "footer": footer,
-        "simulated": SIMULATED,
-        "cautions": cautions(bill, run.job.trial),
-        "settings": described(run.current_settings),
-        **run.procedure.report(run.outcome),
-    }
-    return Document(
-        html=render_to_string("reports/memo.html", context),
-        css=render_to_string("reports/memo.css"),
-        plain_css=render_to_string("reports/plain.css"),
-        title=title,
-        footer=footer,
-    )
+class Groups(NamedTuple):
+    shown: Sequence[GroupGain]
+    of: int
+    chart: str
+
+
+class Memo:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self.whole: Test | None = bundle.score.current
+        if self.whole and self.whole.confirmation.gain is None:
+            self.whole = None
+
+    @cached_property
+    def ranked(self) -> list[Entry]:
+        def rank(entry: Entry) -> tuple[int, float]:
+            test = entry.amendment.confirmation
+            return STANDING.index(entry.amendment.verdict), -(test.low or 0) if test else 0
+
+        return sorted(self._bundle.entries, key=rank)
+
+    @property
+    def leading(self) -> list[Entry]:
+        return self.ranked[:LEADING]
+
+    @property
+    def further(self) -> list[Entry]:
+        return sorted(self.ranked[LEADING:], key=lambda entry: entry.position)
+
+    @property
+    def recommendation(self) -> str:
+        found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
+        confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
+        if not self.ranked:
+            return "Leave the text as it stands: no change that was considered did reliably better."
+        if self.whole and self.whole.confirmation.verdict == "harmful":
+            return "Do not take these amendments forward together: a fresh panel found the whole harmful."
+        advice = [
+            confirmed and f"take forward {confirmed}, which a fresh panel confirmed",
+            unconfirmed and f"hold back {unconfirmed}, which showed no reliable gain",
+            untested and f"test {untested} before relying on {'them' if found['untested'][1:] else 'it'}",
+            harmful and f"drop {harmful}, which a fresh panel found harmful",
+        ]
+        sentence = "; ".join(filter(None, advice))
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+    @property
+    def checks(self) -> Iterator[str]:
+        entries = self._bundle.entries
+        if flagged := _numbers([each.number for each in entries if each.disturbances]):
+            yield f"Definitions or cross-references may need conforming changes for {flagged}."
+        if stale := _numbers([each.number for each in entries if each.score.outdated]):
+            yield f"The words of {stale} have changed since they were tested."
+        if open_ := _numbers(
+            [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
+        ):
+            yield f"Nobody has yet accepted {open_} on review."
+        if self._bundle.print != self._bundle.print.bill.ready_print():
+            yield "The bill has a later print."
+        if notes := len(self._bundle.print.warnings) + sum(
+            len(each["outcome"].notices) for each in self.runs
+        ):
+            yield f"“Method and limits” has {notes} note{'s' * (notes != 1)} on the reading and the run."
+
+    @property
+    def incomplete(self) -> bool:
+        print_ = self._bundle.print
+        gaps = (each["outcome"].coverage.not_examined or each["outcome"].undecided for each in self.runs)
+        return any(gaps) or print_.pages_read < (print_.pages or 0)
+
+    @property
+    def reviewers(self) -> str:
+        items = [entry.item for entry in self._bundle.entries if entry.item]
+        steps = Step.objects.filter(item__in=items, action="accepted it").select_related("actor")
+        return str(get_text_list(sorted({str(step.actor) for step in steps}), "and"))
+
+    @cached_property
+    def runs(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "run": run,
+                "outcome": run.outcome,
+                "settings": described(run.current_settings),
+                "board": run.explanation,
+            }
+            for run in self._bundle.runs
+        ]
+
+    @property
+    def retests(self) -> list[Retest]:
+        tests = (self.whole, *(entry.score.current for entry in self._bundle.entries))
+        return list(dict.fromkeys(test.source for test in tests if test and isinstance(test.source, Retest)))
+
+    @cached_property
+    def rejected(self) -> list[tuple[Entry, str]]:
+        """With the reason for each."""
+        bundle = self._bundle
+        entries = list(bundle.left_out)
+        if not isinstance(bundle.subject, Run):
+            outside = bundle.subject.bill.items.filter(status=Item.Status.REJECTED).exclude(
+                packages=bundle.subject
+            )
+            entries += entries_of(outside, bundle.chamber)
+        return [(entry, _why_not(entry)) for entry in entries]
+
+    @property
+    def tested(self) -> list[Entry]:
+        return [
+            each for each in self.ranked if (test := each.amendment.confirmation) and test.gain is not None
+        ]
+
+    @property
+    def gains_chart(self) -> str:
+        tests = [(f"Amendment {each.number}", each.amendment.confirmation) for each in self.tested[:CHARTED]]
+        tests += [("All together", self.whole.confirmation)] if self.whole and self.ranked[1:] else []
+        bars = [Bar(name, t.gain or 0, (t.low or 0, t.high or 0)) for name, t in tests if t]
+        return bar_chart(bars, x="Gain, with its 95% interval") if bars else ""
+
+    @property
+    def groups(self) -> dict[int, Groups]:
+        """By amendment, and under 0 for the whole."""
+        tests = {each.number: each.amendment.confirmation for each in self.leading}
+        tests[0] = self.whole.confirmation if self.whole else None
+        return {number: _groups(test.groups) for number, test in tests.items() if test and test.groups}
+
+    @property
+    def redline(self) -> list[list[Row | None]]:
+        alterations = self._bundle.alterations
+        keys = dict.fromkeys(each.section for each in alterations)
+        return [excerpt(list(marked(self._bundle.text.sections[key], alterations))) for key in keys]
+
+
+def _groups(groups: Sequence[GroupGain]) -> Groups:
+    shown = list(groups)
+    if len(shown) > 2 * GROUPS_AT_EACH_END:
+        del shown[GROUPS_AT_EACH_END:-GROUPS_AT_EACH_END]
+    bars = [Bar(f"{each.group[:1].upper()}{each.group[1:]} ({each.raters})", each.gain) for each in shown]
+    return Groups(shown, len(groups), bar_chart(bars, x="Gain"))
+
+
+def _why_not(entry: Entry) -> str:
+    if entry.item and entry.item.status == Item.Status.REJECTED:
+        step = entry.item.steps.filter(action="rejected it").last()
+        return f"{step}. {step.text}".strip() if step else ""
+    return entry.amendment.set_aside
+
+
+def _numbers(numbers: Sequence[int]) -> str:
+    if len(numbers) > 2 * LEADING:
+        return f"{len(numbers)} amendments"
+    named = get_text_list([str(number) for number in sorted(numbers)], "and")
+    return f"amendment{'s' * (len(numbers) > 1)} {named}" if numbers else ""

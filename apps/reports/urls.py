@@ -2,4 +2,10 @@ from django.urls import path
 
 from apps.reports import views
 
-urlpatterns = [path("runs/<uuid:run_id>/report.pdf", views.download, name="report")]
+urlpatterns = [
+    path("runs/<uuid:run_id>/report.pdf", views.report, name="report"),
+    path("runs/<uuid:run_id>/exports/", views.exports, name="run-exports"),
+    path("packages/<uuid:package_id>/exports/", views.exports, name="package-exports"),
+    path("exports/<uuid:export_id>/", views.download, name="export"),
+    path("r/<slug:reference>/<int:number>", views.source, name="source"),
+]

@@ -83,6 +83,10 @@ class Run(models.Model):
         result = Result.objects.filter(job_id=self.pk).first()
         return self.procedure.outcome_type.model_validate(result.data) if result else None
 
+    @cached_property
+    def explanation(self) -> object:
+        return self.procedure.explain(self.outcome)
+
     def whole_result(self) -> dict[str, Any] | None:
         result = Result.objects.filter(job_id=self.pk).first()
         if result is None:

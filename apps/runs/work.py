@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, cast
 
+from apps.amendments.wording import CHAMBERS, FIRST_SECTIONS, guess_chamber
+from apps.amendments.wording.chamber import Chamber
 from apps.bills.models import Print
 from apps.journal.interface import Journal, Work
 from apps.journal.models import Job
@@ -14,11 +16,18 @@ from apps.runs.models import Run
 KIND = "run"
 
 
+def chamber_of(print_: Print) -> Chamber:
+    if print_.bill.chamber:
+        return CHAMBERS[print_.bill.chamber]
+    return guess_chamber([row.section() for row in print_.sections.all()[:FIRST_SECTIONS]], print_.language)
+
+
 def setup_of(
     print_: Print, title: str, members: Sequence[Member], settings: S, specs: Iterable[ModelSpec]
 ) -> Setup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
-    return Setup(title, kind, print_.read_sections(), members, settings, min(spec.window for spec in specs))
+    window = min(spec.window for spec in specs)
+    return Setup(title, kind, print_.read_sections(), members, settings, window, chamber_of(print_))
 
 
 def load(job: Job) -> Work:

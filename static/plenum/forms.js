@@ -26,3 +26,10 @@ document.addEventListener("submit", (event) => {
 window.addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("form[data-sent]")) delete form.dataset.sent;
 });
+
+// Words selected in the bill arrive selected, ready to be typed over.
+for (const box of document.querySelectorAll("textarea[data-end]")) {
+  const units = (characters) => [...box.value].slice(0, characters).join("").length;
+  box.focus();
+  box.setSelectionRange(units(box.dataset.start), units(box.dataset.end));
+}

@@ -10,12 +10,19 @@ from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
 from apps.accounts.models import Role, User
 from apps.experiments.models import Ensemble
+from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
 from apps.procedures.models import Preset
 from apps.render.charts import Point, line_chart
 from apps.render.views import address_of
+from apps.reports.actions import order_export
+from apps.reports.models import Kind
+from apps.reports.tasks import make_export
+from apps.review.actions import bring_to_desk, save_package
+from apps.review.models import Package
+from apps.review.retesting import RetestPlan, start_retest
 from portal.urls import socket_patterns
 from tests.sockets import opens
 
@@ -44,10 +51,28 @@ RULES = {
     **dict.fromkeys(["ensemble-review", "api-ensemble-estimate"], WORKERS),
     **dict.fromkeys(["ensemble-pause", "ensemble-resume", "ensemble-cancel"], WORKERS),
     **dict.fromkeys(["ensemble", "api-ensemble-detail"], READERS),
+    **dict.fromkeys(["reprint", "chamber", "to-desk", "amend", "item-edit", "item-retest"], WORKERS),
+    **dict.fromkeys(
+        ["package-new", "package-edit", "package-retest", "retest-resume", "retest-cancel"], WORKERS
+    ),
+    **dict.fromkeys(["desk", "changes", "item", "package", "as-amended", "retest"], READERS),
+    **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
+    **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
+    "api-export-list": SIGNED_IN,
     **dict.fromkeys(["run", "run-part", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
 }
-OF_A_BILL = {"bill_id", "print_id", "run_id", "ensemble_id"}
+OF_A_BILL = {
+    "bill_id",
+    "print_id",
+    "run_id",
+    "ensemble_id",
+    "item_id",
+    "package_id",
+    "retest_id",
+    "export_id",
+    "reference",
+}
 
 
 def routes(resolver=None, inherited=()):
@@ -67,7 +92,17 @@ class World:
         self.users["outsider"] = office.member(Role.OWNER, "outsider", "elsewhere")
         self.users["admin"] = User.objects.create(username="admin", is_superuser=True)
         self.users["anonymous"] = None
+        bring_to_desk(office.analyst, self.run)
+        item, export = self.bill.items.first(), order_export(office.analyst, self.run, Kind.MEMO)
+        make_export(str(export.pk))
+        plan = RetestPlan(item, Pool.objects.get(slug="general"), self.run.job.specs["cheap"], 2, NO_CAPS)
         self.values = {
+            "item_id": item.pk,
+            "package_id": save_package(office.analyst, Package(bill=self.bill), 1, SECRET, [item]).pk,
+            "retest_id": start_retest(office.analyst, plan).pk,
+            "export_id": export.pk,
+            "reference": export.reference,
+            "number": 1,
             "slug": "office",
             "bill_id": self.bill.pk,
             "print_id": self.run.print_id,
@@ -134,6 +169,12 @@ def test_a_private_bill_does_not_exist_for_those_not_named(world):
             assert admitted == {"analyst"}, name
 
 
+def test_a_viewer_changes_nothing_on_an_amendments_page(world, client):
+    client.force_login(world.users["viewer"])
+    given = {"status": "accepted", "version": 1}
+    assert client.post(reverse("item", args=[world.values["item_id"]]), given).status_code == 403
+
+
 def test_only_those_who_may_work_add_bills_and_runs_through_the_api(world, office):
     for who in SIGNED_IN - {"outsider"}:
         api = office.api(world.users[who])
@@ -143,7 +184,7 @@ def test_only_those_who_may_work_add_bills_and_runs_through_the_api(world, offic
     outsider = office.api(world.users["outsider"])
     assert outsider.post("/api/v1/bills/", {"text": "Hello.", "workspace": "office"}).status_code == 404
     assert outsider.post("/api/v1/runs/", {"bill": world.bill.pk}).status_code == 404
-    assert Job.objects.count() == 1 + len(WORKERS)
+    assert Job.objects.filter(kind="run").count() == 1 + len(WORKERS)
 
 
 def test_every_socket_admits_only_readers(world):

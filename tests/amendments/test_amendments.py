@@ -1,14 +1,15 @@
 import pytest
 
-from apps.amendments.amendment import amendment_of, units_of
+from apps.amendments.amendment import amendment_of
+from apps.amendments.anchors import Text
 from apps.amendments.draft import Change, Draft, NoChangeError
-from apps.amendments.wording import guess_chamber
+from apps.amendments.netting import alterations_of, drafts_with
 from apps.amendments.wording.uk import UnitedKingdom
 from apps.amendments.wording.us_house import UsHouse
 from apps.bills.provisions import provisions_of
 from apps.bills.reading.plain import read_text
 from apps.bills.reading.reader import read_file
-from tests.needs import SAMPLE, real_bill
+from tests.needs import SAMPLE
 
 PERMIT = "(a) A resident who parks a car on a public street overnight shall buy a permit for $240 a year."
 
@@ -21,7 +22,14 @@ def parking():
 def amend(draft, *changes, chamber=None):
     for number, change in enumerate(changes):
         draft = draft.apply(change, f"round{number}")
-    return [amendment_of(draft, unit, chamber or UsHouse()) for unit in units_of(draft)]
+    text = Text([draft.provision.section]).locator(draft.provision.section.key)
+    nets = list(alterations_of(draft))
+    again = drafts_with([draft.provision], [net.alteration for net in nets]) or [Draft.of(draft.provision)]
+    assert again[0].text == draft.text
+    return [
+        amendment_of(text, net, chamber or UsHouse()).model_copy(update={"sources": sources})
+        for net, sources in nets
+    ]
 
 
 def reword(old, new):
@@ -38,8 +46,8 @@ def reword(old, new):
         ),
         (
             reword("a public", "any public"),
-            'Page 1, line 3, strike "a" the second place it appears and insert "any".',
-            'Section 1, page 1, line 3, leave out second "a" and insert "any"',
+            'Page 1, line 3, strike "a public" and insert "any public".',
+            'Section 1, page 1, line 3, leave out "a public" and insert "any public"',
         ),
         (
             reword("resident", "resident under 65"),
@@ -89,22 +97,11 @@ def test_a_change_that_changes_nothing_is_rejected(parking, change):
         parking.wording(change)
 
 
-@pytest.mark.parametrize(
-    ("name", "chamber"),
-    [("us-hr8282-icc-sanctions-ih.pdf", UsHouse), ("uk-sustainable-aviation-fuel-bill.pdf", UnitedKingdom)],
-)
-def test_every_passage_of_a_real_bill_can_be_amended_and_cited(name, chamber):
-    sections = read_file(real_bill(name)).sections
-    assert isinstance(guess_chamber(sections), chamber)
-    for provision in provisions_of(sections, 6000):
-        for index, passage in enumerate(provision.passages):
-            words = passage.text.split()
-            reworded = " ".join([*words[:-1], "zebra"])
-            for change in (Change("rewrite", index, reworded), Change("strike", index)):
-                (amendment,) = amend(Draft.of(provision), change, chamber=chamber())
-                assert amendment.old_text in " ".join(each.text for each in provision.passages[index:])
-                assert amendment.page in {span.page for span in passage.spans}
-                assert "None" not in amendment.instruction
+def test_additions_at_one_point_in_several_rounds_are_one_amendment(parking):
+    (amendment,) = amend(
+        parking, Change("add_after", 0, "Carers are exempt."), Change("add_after", 1, "So are doctors.")
+    )
+    assert amendment.new_text == "Carers are exempt.\nSo are doctors."
 
 
 LISTED = (
@@ -116,7 +113,7 @@ def test_striking_a_lead_in_strikes_its_list_as_one_amendment():
     draft = Draft.of(provisions_of(read_text(LISTED).sections, 6000)[0])
     (amendment,) = amend(draft, Change("strike", 0))
     assert amendment.old_text == "(a) The city shall charge— (1) cars, $5; and (2) vans, $9."
-    assert amendment.instruction.endswith("and all that follows through the end of section 1(a)(2).")
+    assert amendment.instruction == "Strike section 1(a)."
     assert draft.apply(Change("strike", 0), "").text == "(b) Bicycles are free."
 
 

@@ -23,17 +23,13 @@ WORDS = [
 texts = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
 
 
-def plain_words(text):
-    return [word.plain for word in words_of(text)]
-
-
 def changes(old, new):
     return [(old[edit.start : edit.end].strip(), edit.new.strip()) for edit in edits_between(old, new)]
 
 
 @given(texts, texts)
-def test_applying_the_edits_gives_the_new_words(old, new):
-    assert plain_words(apply_edits(old, edits_between(old, new))) == plain_words(new)
+def test_applying_the_edits_gives_exactly_the_new_text(old, new):
+    assert apply_edits(old, edits_between(old, new)) == new
 
 
 @given(texts, texts)

@@ -4,6 +4,7 @@ import zlib
 import pytest
 from django.urls import reverse
 
+from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import Amendment
 from apps.amendments.edits import edits_between, redline
 from apps.experiments.models import Ensemble
@@ -18,9 +19,8 @@ CHOICES = {"procedure": "quick", "pool": "general", "model": "claude-haiku"}
 
 def changed(new, passage="s1.1"):
     edits = edits_between(FARE, new)
-    return Amendment.model_construct(
-        passage=passage, adds_passage=False, edits=edits, redline=redline(FARE, edits)
-    )
+    alteration = Alteration(kind="reword", section="s1", passage=passage, edits=edits)
+    return Amendment.model_construct(alteration=alteration, redline=redline(FARE, edits))
 
 
 def finding(*texts, draws=range(9)):

@@ -58,7 +58,7 @@ def test_words_from_users_and_models_stay_text(office, standin, analyst):
 
     standin.script = script
     run = office.run(office.bill(f"Fares {MARKUP} are free.".encode(), f"{MARKUP}.txt", title=MARKUP))
-    section = reverse("section", args=[run.print_id, run.outcome.amendments[0].section_key])
+    section = reverse("section", args=[run.print_id, run.outcome.amendments[0].alteration.section])
     for path in ("/w/office/", run.print.bill.get_absolute_url(), section, run.get_absolute_url()):
         page = analyst.get(path).text
         assert "&lt;script&gt;" in page

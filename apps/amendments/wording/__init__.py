@@ -1,12 +1,40 @@
-"""One edit, worded as each chamber's clerks would."""
+"""One alteration, worded as each chamber's clerks would."""
 
+import re
 from collections.abc import Sequence
 
 from apps.amendments.wording.chamber import Chamber
+from apps.amendments.wording.european_parliament import EuropeanParliament
+from apps.amendments.wording.tweede_kamer import TweedeKamer
 from apps.amendments.wording.uk import UnitedKingdom
 from apps.amendments.wording.us_house import UsHouse
+from apps.amendments.wording.us_senate import UsSenate
+from apps.amendments.wording.us_state import UsState
 from apps.bills.reading.document import Section
 
+CHAMBERS: dict[str, Chamber] = {
+    each.name: each() for each in (UsHouse, UsSenate, UsState, UnitedKingdom, EuropeanParliament, TweedeKamer)
+}
+FIRST_SECTIONS = 8
+OPENING = 2_500  # characters
+# Whichever comes first in the opening words decides, since a bill may go on to name any body at all.
+CLUES = {
+    "us_senate": r"IN THE SENATE OF THE UNITED STATES|(?i:congress).{0,40}\bS\. ?(?:J\. ?RES\. ?)?\d",
+    "us_house": r"(?i:\d(?:st|nd|rd|th) congress|in congress assembled)",
+    "us_state": r"(?i:legislature|general assembly|\bstate of [a-z]|\bcity of [a-z]|bill to be entitled)",
+    "european_parliament": r"(?i:european parliament|european commission|council of the european union)",
+    "uk": r"(?i:(?:king|queen).s most excellent|house of (?:commons|lords)|her majesty|his majesty)",
+}
 
-def guess_chamber(sections: Sequence[Section]) -> Chamber:
-    return UnitedKingdom() if any(section.label.startswith("Clause ") for section in sections) else UsHouse()
+
+def guess_chamber(sections: Sequence[Section], language: str = "") -> Chamber:
+    first = sections[:FIRST_SECTIONS]
+    opening = " ".join(p.text for s in first for p in (*s.head, *s.passages))[:OPENING]
+    found = {name: match.start() for name, clue in CLUES.items() if (match := re.search(clue, opening))}
+    if "us_senate" in found and "us_house" in found:
+        del found["us_house"]
+    if language == "nl" and "european_parliament" not in found:
+        return CHAMBERS["tweede_kamer"]
+    if any(section.label.startswith("Clause ") for section in first):
+        return CHAMBERS["uk"]
+    return CHAMBERS[min(found, key=lambda name: found[name], default="us_house")]

@@ -1,59 +1,68 @@
-"""Chooses the form of instruction that an edit needs. Each chamber supplies the words."""
+"""What every chamber's wording has, and the phrases that several share."""
 
+import re
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
-from apps.amendments.anchors import Anchor, Site
-from apps.amendments.edits import Edit
-from apps.bills.reading.document import Span
+from apps.amendments.alteration import Alteration
+from apps.amendments.anchors import Locator, Place
+from apps.bills.reading.document import UNTITLED
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+LONGEST_QUOTED = 16  # words; a longer strike is given by its two ends
 
 
 class Chamber(ABC):
-    def word_edit(self, site: Site, edit: Edit) -> str:
-        old, new = site.passage.text[edit.start : edit.end], edit.new.strip()
-        if not old.strip():
-            if edit.start:
-                return self.insert_after(site, site.words_until(edit.start, 1), new)
-            return self.insert_before(site, site.words_from(0, 1), new)
-        if old == site.passage.text and site.opens_line and site.closes_line:
-            return self.strike_lines(site, site.last, new)
-        start = edit.start + len(old) - len(old.lstrip())
-        return self.strike_words(site, start, start + len(old.strip()), new)
-
-    def word_strike(self, first: Site, last: Site) -> str:
-        """For a passage together with the list it leads into."""
-        if first.opens_line and last.closes_line:
-            return self.strike_lines(first, last.last, "")
-        return self.strike_through(first, last)
-
-    def word_addition(self, site: Site, text: str) -> str:
-        if site.closes_line or (not site.lined and site.closes_unit):
-            return self.add(site, text)
-        return self.insert_after(site, site.words_until(len(site.passage.text), 3), text)
+    name: ClassVar[str]
+    title: ClassVar[str]
+    statement_heading: ClassVar[str] = "Effect"
+    language: ClassVar[str] = "en"
+    paper: ClassVar[str] = "a4"
+    in_columns: ClassVar[bool] = False  # the text before and after is set side by side
 
     @abstractmethod
-    def strike_words(self, site: Site, start: int, end: int, new: str) -> str: ...
+    def word(self, text: Locator, alteration: Alteration) -> list[str]: ...
 
-    @abstractmethod
-    def strike_lines(self, site: Site, last: Span, new: str) -> str: ...
+    def statement(self, place: Place, alteration: Alteration) -> str:
+        """What it does, and nothing of why: this may leave the office."""
+        where, text = provision(place), place.passage.text
+        if alteration.kind != "reword":
+            section = provision(place, whole=True)
+            return {
+                "add": f"This amendment would add a provision after {where}.",
+                "add_section": f"This amendment would add a new section after {section}.",
+                "strike": f"This amendment would remove {section}."
+                if alteration.strikes_all_of(place.section)
+                else f"This amendment would remove text from {section}.",
+            }[alteration.kind]
+        effects = []
+        for edit in alteration.edits:
+            old, new = text[edit.start : edit.end].strip(), edit.new.strip()
+            if len(f"{old} {new}".split()) > 2 * LONGEST_QUOTED:
+                return f"This amendment would reword {where}."
+            effects.append(
+                f"replace “{old}” with “{new}”"
+                if old and new
+                else f"add “{new}”"
+                if new
+                else f"remove “{old}”"
+            )
+        return f"In {where}, this amendment would {' and '.join(effects)}."
 
-    @abstractmethod
-    def strike_through(self, first: Site, last: Site) -> str: ...
 
-    @abstractmethod
-    def insert_after(self, site: Site, anchor: Anchor, new: str) -> str: ...
-
-    @abstractmethod
-    def insert_before(self, site: Site, anchor: Anchor, new: str) -> str: ...
-
-    @abstractmethod
-    def add(self, site: Site, text: str) -> str: ...
+def provision(place: Place, *, whole: bool = False, capital: bool = False) -> str:
+    """Its citation, or with `whole` its section's, as it reads inside a sentence."""
+    name, which = place.section.label if whole else place.citation, place.namesake
+    if not capital and (place.section.number or place.section.label == UNTITLED):
+        name = name[0].lower() + name[1:]
+    told = which.divisions or (which.page and f"beginning on page {which.page}")
+    told = told or (f"the {ordinal(which.nth)} so named" if which.nth else "")
+    return f"{name} ({told})" if told else name
 
 
-def page_of(span: Span) -> str:
-    """Clerks go by the number printed on the page."""
-    return span.printed_page or str(span.page)
+def quoted(words: str) -> str:
+    """Inner quotation marks are curled, so that it is plain where the quoted matter ends."""
+    return '"' + re.sub(r'(?:^|(?<=[\s(\[—]))"', "“", words).replace('"', "”") + '"'
 
 
 def ordinal(number: int) -> str:

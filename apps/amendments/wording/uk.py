@@ -1,43 +1,73 @@
-from apps.amendments.anchors import Anchor, Site
-from apps.amendments.wording.chamber import Chamber, ordinal, page_of
-from apps.bills.reading.document import Span
+from apps.amendments.anchors import Anchor, Locator, Place
+from apps.amendments.wording.chamber import ordinal, provision, quoted
+from apps.amendments.wording.instructing import InstructingChamber
 
 
-class UnitedKingdom(Chamber):
+class UnitedKingdom(InstructingChamber):
     """An amendment paper puts no full stop after an instruction."""
 
-    def strike_words(self, site: Site, start: int, end: int, new: str) -> str:
-        struck = site.anchor(start, end)
-        insertion = f' and insert "{new}"' if new else ""
-        return f"{_place(site, struck.span)}, leave out {_quoted(struck)}{insertion}"
+    name, title = "uk", "UK Parliament"
+    statement_heading = "Explanatory statement"
 
-    def strike_lines(self, site: Site, last: Span, new: str) -> str:
-        first = site.first
+    def strike_words(self, words: Anchor, new: str) -> str:
+        return f"{_at(words.place)}, leave out {_named(words)}{_and_insert(new)}"
+
+    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str:
+        """The words that it runs from and to both stay."""
+        before = None if text.opens(first) else text.words_until(first, 1)
+        start = before.place if before else text.place(first)
+        if text.closes(stop):
+            end = f"end of {_where(text.end_place(stop), start)}"
+        else:
+            after = text.words_from(stop, 1)
+            end = f"{_named(after)} in {_where(after.place, start)}"
+        opening = _named(before) if before else "beginning"
+        return f"{_at(start)}, leave out from {opening} to {end}{_and_insert(new)}"
+
+    def strike_lines(self, first: Place, last: Place, new: str) -> str:
         if first.page != last.page:
-            lines = f"from beginning to end of line {last.line} on page {page_of(last)}"
+            lines = f"from beginning to end of {_where(last, first)}"
         else:
             lines = f"line {first.line}" if first.line == last.line else f"lines {first.line} to {last.line}"
-        insertion = f' and insert— "{new}"' if new else ""
-        return f"{_place(site, first)}, leave out {lines}{insertion}"
+        return f"{_at(first)}, leave out {lines}{_and_insert(new, '—')}"
 
-    def strike_through(self, first: Site, last: Site) -> str:
-        start = first.words_from(0, 3)
-        end = f"line {last.last.line} on page {page_of(last.last)}" if last.closes_line else last.citation
-        return f"{_place(first, start.span)}, leave out from {_quoted(start)}, inclusive, to end of {end}"
+    def strike_unit(self, place: Place, new: str) -> str:
+        return f"Leave out {provision(place, capital=True)}{_and_insert(new, '—')}"
 
-    def insert_after(self, site: Site, anchor: Anchor, new: str) -> str:
-        return f'{_place(site, anchor.span)}, after {_quoted(anchor)} insert "{new}"'
+    def strike_section(self, heading: Place) -> str:
+        opening = f"Page {heading.page}, line {heading.line}, leave" if heading.line else "Leave"
+        return f"{opening} out {provision(heading, whole=True, capital=True)}"
 
-    def insert_before(self, site: Site, anchor: Anchor, new: str) -> str:
-        return f'{_place(site, anchor.span)}, before {_quoted(anchor)} insert "{new}"'
+    def insert_after(self, anchor: Anchor, new: str) -> str:
+        return f"{_at(anchor.place)}, after {_named(anchor)} insert {quoted(new)}"
 
-    def add(self, site: Site, text: str) -> str:
-        return f'{_place(site, site.last)}, at end insert— "{text}"'
+    def insert_before(self, anchor: Anchor, new: str) -> str:
+        return f"{_at(anchor.place)}, before {_named(anchor)} insert {quoted(new)}"
+
+    def add(self, text: Locator, stop: int, new: str) -> str:
+        return f"{_at(text.end_place(stop))}, at end insert— {quoted(new)}"
+
+    def add_section(self, after: Place, new: str) -> str:
+        section = provision(after, whole=True, capital=True)
+        return f"After {section}, insert the following new Clause— {quoted(new)}"
 
 
-def _place(site: Site, span: Span) -> str:
-    return f"{site.section.label}, page {page_of(span)}, line {span.line}" if site.lined else site.citation
+def _at(place: Place) -> str:
+    if place.line:
+        return f"{place.section.label}, page {place.page}, line {place.line}"
+    return provision(place, capital=True)
 
 
-def _quoted(anchor: Anchor) -> str:
-    return (f"{ordinal(anchor.nth)} " if anchor.nth else "") + f'"{anchor.words}"'
+def _where(place: Place, seen_from: Place) -> str:
+    if not place.line:
+        return provision(place, capital=True)
+    near = seen_from.line and place.page == seen_from.page
+    return f"line {place.line}" if near else f"line {place.line} on page {place.page}"
+
+
+def _named(anchor: Anchor) -> str:
+    return (f"{ordinal(anchor.nth)} " if anchor.nth else "") + quoted(anchor.words)
+
+
+def _and_insert(new: str, dash: str = "") -> str:
+    return f" and insert{dash} {quoted(new)}" if new else ""

@@ -1,66 +1,74 @@
-from apps.amendments.anchors import Anchor, Site
-from apps.amendments.wording.chamber import Chamber, ordinal, page_of
-from apps.bills.reading.document import UNTITLED, Span
-
-LONGEST_QUOTED = 16  # words; a longer strike is given by its two ends
+from apps.amendments.anchors import Anchor, Locator, Place
+from apps.amendments.wording.chamber import ordinal, provision, quoted
+from apps.amendments.wording.instructing import END, InstructingChamber
 
 
-class UsHouse(Chamber):
-    def strike_words(self, site: Site, start: int, end: int, new: str) -> str:
-        if len(site.passage.text[start:end].split()) <= LONGEST_QUOTED:
-            first = site.anchor(start, end)
-            struck = _quoted(first)
+class UsHouse(InstructingChamber):
+    name, title, paper = "us_house", "US House of Representatives", "letter"
+    on_page = "Page"
+
+    def strike_words(self, words: Anchor, new: str) -> str:
+        return f"{self._at(words.place)}, strike {_named(words)}{_and_insert(new)}."
+
+    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str:
+        start, end = text.words_from(first, END), text.words_until(stop, END)
+        if end.place.line:
+            where = f" on {_line(end.place, start.place)}"
         else:
-            first, last = site.words_from(start, 3), site.words_until(end, 3)
-            through = f" on {_line(last.span, first.span)}" if site.lined else ""
-            struck = f"{_quoted(first)} and all that follows through {_quoted(last)}{through}"
-        insertion = f' and insert "{new}"' if new else ""
-        return f"{_place(site, first.span)}, strike {struck}{insertion}."
+            same = not start.place.line and end.place.citation == start.place.citation
+            where = "" if same else f" in {provision(end.place)}"
+        reach = f"{_named(start)} and all that follows through {_named(end)}{where}"
+        return f"{self._at(start.place)}, strike {reach}{_and_insert(new)}."
 
-    def strike_lines(self, site: Site, last: Span, new: str) -> str:
-        first = site.first
+    def strike_lines(self, first: Place, last: Place, new: str) -> str:
         if first.page != last.page:
             lines = f"line {first.line} and all that follows through {_line(last, first)}"
         else:
             lines = (
                 f"line {first.line}" if first.line == last.line else f"lines {first.line} through {last.line}"
             )
-        ending = f" and insert the following: {new}" if new else "."
-        return f"Page {page_of(first)}, strike {lines}{ending}"
+        return f"{self.on_page} {first.page}, strike {lines}{_following(new)}"
 
-    def strike_through(self, first: Site, last: Site) -> str:
-        start = first.words_from(0, 3)
-        end = _line(last.last, start.span) if last.closes_line else f"the end of {_provision(last)}"
-        return f"{_place(first, start.span)}, strike {_quoted(start)} and all that follows through {end}."
+    def strike_unit(self, place: Place, new: str) -> str:
+        return f"Strike {provision(place)}{_following(new)}"
 
-    def insert_after(self, site: Site, anchor: Anchor, new: str) -> str:
-        return f'{_place(site, anchor.span)}, insert "{new}" after {_quoted(anchor)}.'
+    def strike_section(self, heading: Place) -> str:
+        opening = f"{self._at(heading)}, strike" if heading.line else "Strike"
+        return f"{opening} {provision(heading, whole=True)} (and redesignate accordingly)."
 
-    def insert_before(self, site: Site, anchor: Anchor, new: str) -> str:
-        return f'{_place(site, anchor.span)}, insert "{new}" before {_quoted(anchor)}.'
+    def insert_after(self, anchor: Anchor, new: str) -> str:
+        return f"{self._at(anchor.place)}, insert {quoted(new)} after {_named(anchor)}."
 
-    def add(self, site: Site, text: str) -> str:
-        if site.lined:
-            return f"Page {page_of(site.last)}, after line {site.last.line}, insert the following: {text}"
-        return f"At the end of {_provision(site)}, add the following: {text}"
+    def insert_before(self, anchor: Anchor, new: str) -> str:
+        return f"{self._at(anchor.place)}, insert {quoted(new)} before {_named(anchor)}."
 
+    def add(self, text: Locator, stop: int, new: str) -> str:
+        end = text.end_place(stop)
+        if end.line:
+            return f"{self.on_page} {end.page}, after line {end.line}, insert the following: {new}"
+        return f"At the end of {provision(end)}, add the following: {new}"
 
-def _place(site: Site, span: Span) -> str:
-    return f"Page {page_of(span)}, line {span.line}" if site.lined else f"In {_provision(site)}"
+    def add_section(self, after: Place, new: str) -> str:
+        where = f"{self.on_page} {after.page}, after line {after.line}" if after.line else ""
+        where = where or f"After {provision(after, whole=True)}"
+        return f"{where}, insert the following new section (and redesignate accordingly): {new}"
 
-
-def _provision(site: Site) -> str:
-    citation = site.citation
-    return (
-        citation[0].lower() + citation[1:]
-        if site.section.number or site.section.label == UNTITLED
-        else citation
-    )
+    def _at(self, place: Place) -> str:
+        return f"{self.on_page} {place.page}, line {place.line}" if place.line else f"In {provision(place)}"
 
 
-def _line(span: Span, seen_from: Span) -> str:
-    return f"line {span.line}" if span.page == seen_from.page else f"page {page_of(span)}, line {span.line}"
+def _line(place: Place, seen_from: Place) -> str:
+    near = seen_from.line and place.page == seen_from.page
+    return f"line {place.line}" if near else f"page {place.page}, line {place.line}"
 
 
-def _quoted(anchor: Anchor) -> str:
-    return f'"{anchor.words}"' + (f" the {ordinal(anchor.nth)} place it appears" if anchor.nth else "")
+def _named(anchor: Anchor) -> str:
+    return quoted(anchor.words) + (f" the {ordinal(anchor.nth)} place it appears" if anchor.nth else "")
+
+
+def _and_insert(new: str) -> str:
+    return f" and insert {quoted(new)}" if new else ""
+
+
+def _following(new: str) -> str:
+    return f" and insert the following: {new}" if new else "."

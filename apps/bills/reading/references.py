@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from operator import eq
 
+from apps.bills.provisions import steps_of
 from apps.bills.reading.document import Link, Passage, Section
 from apps.bills.reading.patterns import AMENDS
 
@@ -96,16 +97,12 @@ def _is_own(found: re.Match[str], amends: bool) -> bool:
 
 def _within(section: Section, parts: str, seen_from: str) -> tuple[str, ...]:
     """The passages of "(b)(2)", looked for from the referring passage outward."""
-    wanted, outer = _steps(parts), _steps(seen_from)
+    wanted, outer = steps_of(parts), steps_of(seen_from)
     labels = [
-        (passage.id, _steps(passage.label)) for passage in section.passages if wanted[0] in passage.label
+        (passage.id, steps_of(passage.label)) for passage in section.passages if wanted[0] in passage.label
     ]
     for depth in range(len(outer), -1, -1):
         path = outer[:depth] + wanted
         if found := tuple(name for name, steps in labels if steps[: len(path)] == path):
             return found
     return ()
-
-
-def _steps(label: str) -> list[str]:
-    return label.replace("(", " ").replace(")", " ").split()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, create_model, model_validator
+from pydantic import create_model, model_validator
 
 from apps.amendments.draft import Action, Change, Draft
 from apps.amendments.quotations import Quotable
@@ -17,15 +17,11 @@ from apps.llm.replies import Prose, ReplyModel, Sentence
 from apps.personas.persona import Member
 from apps.procedures.consensus.record import Poll, Rating
 from apps.procedures.matter import Matter
+from apps.procedures.opinion import COMMON, Opinion
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts")
+PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
 ONE_OF: Any = Literal
-
-
-class Opinion(ReplyModel):
-    reason: Sentence
-    rating: float | None = Field(ge=-1, le=1)
 
 
 class Proposal(ReplyModel):

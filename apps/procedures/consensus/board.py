@@ -1,5 +1,6 @@
 """The run as pages and reports show it, built from its events so far or from its result."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ from apps.procedures.consensus.first_reading import most_contested
 from apps.procedures.consensus.penalty import HIGHEST
 from apps.procedures.consensus.record import Candidate, ConsensusOutcome, Deliberation, Reading, Round, Seat
 from apps.procedures.interface import Told
-from apps.render.charts import Point, line_chart
+from apps.render.charts import Bar, Point, bar_chart, line_chart
 
 ENDINGS = {
     "converged": "The panel converged",
@@ -20,6 +21,7 @@ ENDINGS = {
     "no_quorum": "No round had a quorum, so nothing was decided",
 }
 SHOWN_READINGS = 10
+IN_THE_MEMO = 6
 VIEWS = {"reading": "map", "personas": "personas", "penalty": "penalty"}
 
 
@@ -71,6 +73,42 @@ class Board:
     @property
     def shown_readings(self) -> list[Reading]:
         return self.ranked[:SHOWN_READINGS]
+
+    @property
+    def weakest(self) -> list[Reading]:
+        return self.ranked[:IN_THE_MEMO]
+
+    @property
+    def objected_to(self) -> list[Reading]:
+        return [reading for reading in self.readings if reading.objection]
+
+    @property
+    def support_chart(self) -> str:
+        bars = [
+            Bar(each.title.partition(":")[0], each.score) for each in self.weakest if each.score is not None
+        ]
+        return bar_chart(bars, x="Score in the first reading") if bars[1:] else ""
+
+    @property
+    def findings(self) -> list[tuple[str, int]]:
+        return sorted(
+            Counter(each.finding for each in self.readings).items(), key=lambda each: in_order(each[0])
+        )
+
+    @property
+    def make_up(self) -> list[tuple[str, int]]:
+        return sorted(
+            Counter(seat.group for seat in self.seats.values()).items(), key=lambda each: in_order(each[0])
+        )
+
+    @property
+    def runners_up(self) -> list[tuple[Round, Candidate]]:
+        """The best losing proposal on each provision, the strongest first."""
+        found = []
+        for thread in self.threads.values():
+            losers = [(r, c) for r in thread.decided for c in r.contenders if c.author and c.id != r.winner]
+            found += sorted(losers, key=lambda each: -(each[1].score or 0))[:1]
+        return sorted(found, key=lambda each: -(each[1].score or 0))[:IN_THE_MEMO]
 
     @cached_property
     def groups(self) -> list[str]:

@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from apps.amendments.amendment import Amendment, amendment_of, units_of
+from apps.amendments.amendment import Amendment, amendment_of
+from apps.amendments.anchors import Text
 from apps.amendments.confirmation import Confirmation
-from apps.amendments.wording import guess_chamber
+from apps.amendments.netting import alterations_of, drafts_with
+from apps.amendments.wording.chamber import Chamber
 from apps.personas.persona import Member
-from apps.procedures.consensus.confirming import Confirmers
+from apps.procedures.confirming import Confirmers
 from apps.procedures.consensus.sitting import Sitting
 from apps.procedures.consensus.stage import Stage
 
@@ -16,36 +18,31 @@ from apps.procedures.consensus.stage import Stage
 class Conclusion(NamedTuple):
     amendments: list[Amendment]
     package: Confirmation | None
-    texts: dict[str, list[str]]  # each deliberated provision, with the package in place
+    texts: dict[str, list[str]]  # each amended provision, with the package in place
 
 
-async def conclude(stage: Stage, sittings: Sequence[Sitting], panel: Sequence[Member]) -> Conclusion:
-    chamber = guess_chamber(stage.matter.sections)
-    found = [(sitting.draft, unit) for sitting in sittings for unit in units_of(sitting.draft)]
-    amendments = [amendment_of(draft, unit, chamber) for draft, unit in found]
+async def conclude(
+    stage: Stage, sittings: Sequence[Sitting], panel: Sequence[Member], chamber: Chamber
+) -> Conclusion:
+    text = Text(stage.matter.sections)
+    amendments = [
+        amendment_of(text.locator(net.section), net, chamber).model_copy(update={"sources": sources})
+        for sitting in sittings
+        for net, sources in alterations_of(sitting.draft)
+    ]
     confirmers = Confirmers(stage.journal, stage.matter, panel)
     if tested := bool(panel and amendments):
         stage.seating.seat("confirm", panel)
-        stage.journal.emit(
-            "confirming", "stage", {"headline": f"{len(panel)} fresh personas test the amendments."}
-        )
-        results = await confirmers.test_each(
-            {f"a{n}": d.with_only(unit) for n, (d, unit) in enumerate(found, 1)}
-        )
-        for amendment, result in zip(amendments, results.values(), strict=True):
+        headline = f"{len(panel)} fresh personas test the amendments."
+        stage.journal.emit("confirming", "stage", {"headline": headline})
+        results = await confirmers.test({f"a{n}": [each.alteration] for n, each in enumerate(amendments, 1)})
+        for amendment, result in zip(amendments, results, strict=True):
             amendment.confirmation, amendment.verdict = result, result.verdict
     _choose_package(amendments, sittings, stage.settings.max_amendments)
 
-    kept = [
-        (draft, unit) for (draft, unit), each in zip(found, amendments, strict=True) if not each.set_aside
-    ]
-    drafts = [
-        s.draft.with_only([line for draft, unit in kept if draft is s.draft for line in unit])
-        for s in sittings
-    ]
-    package = None
-    if tested and len(kept) > 1:
-        package = await confirmers.test_package([draft for draft in drafts if any(units_of(draft))])
+    kept = [each.alteration for each in amendments if not each.set_aside]
+    package = (await confirmers.test({"package": kept}))[0] if tested and kept[1:] else None
+    drafts = drafts_with(stage.matter.provisions, kept)
     return Conclusion(amendments, package, {d.provision.key: [line.text for line in d.live] for d in drafts})
 
 

@@ -6,9 +6,9 @@ from statistics import fmean
 from apps.amendments.draft import Draft
 from apps.journal.interface import Tier
 from apps.personas.persona import Member
+from apps.procedures.confirming import panel_size
 from apps.procedures.consensus.asking import PROMPTS
 from apps.procedures.consensus.brief import Brief
-from apps.procedures.consensus.confirming import panel_size
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.halving import schedule
 from apps.procedures.interface import Batch, Estimate, Setup

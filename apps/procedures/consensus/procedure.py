@@ -8,10 +8,10 @@ from typing import Any
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.personas.groups import balanced_panel, traits_of
 from apps.personas.persona import Member
+from apps.procedures.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
 from apps.procedures.consensus import board
 from apps.procedures.consensus.brief import Brief
 from apps.procedures.consensus.conclusion import conclude
-from apps.procedures.consensus.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
 from apps.procedures.consensus.estimate import estimate
 from apps.procedures.consensus.first_reading import agenda_of, read_all
 from apps.procedures.consensus.record import ConsensusOutcome, Deliberation, source_of
@@ -19,7 +19,7 @@ from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.sitting import Sitting
 from apps.procedures.consensus.stage import Stage
-from apps.procedures.interface import Estimate, Procedure, SettingError, Setup, Told
+from apps.procedures.interface import Estimate, Procedure, RawRating, SettingError, Setup, Told
 from apps.procedures.matter import matter_of, numbered
 from apps.procedures.summary import Summary, summarise
 
@@ -89,7 +89,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         if rounds and not any(round_.winner for round_ in rounds):
             raise JobFailedError(f"No round had a quorum, so there is no result. {rounds[-1].problem}")
 
-        conclusion = await conclude(stage, sittings, confirmers)
+        conclusion = await conclude(stage, sittings, confirmers, setup.chamber)
         outcome = ConsensusOutcome(
             coverage=matter.coverage({reading.provision for reading in readings if reading.examined}),
             amendments=conclusion.amendments,
@@ -126,8 +126,17 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         shown = (board.from_outcome(outcome) if outcome else board.from_events(events)).focused(part)
         return {"board": shown, "stage": shown.stage}
 
-    def report(self, outcome: ConsensusOutcome) -> dict[str, Any]:
-        return {"board": board.from_outcome(outcome)}
+    def explain(self, outcome: ConsensusOutcome) -> board.Board:
+        return board.from_outcome(outcome)
+
+    def ratings(self, outcome: ConsensusOutcome) -> Iterator[RawRating]:
+        for reading in outcome.first_reading:
+            yield from reading.raw("First reading", reading.title, "as printed")
+        titles = {each.provision: each.title for each in outcome.deliberations}
+        for round_ in outcome.rounds:
+            for each in round_.candidates:
+                text = f"proposal {each.id}" if each.author else "unchanged"
+                yield from each.raw(f"Round {round_.number}", titles[round_.provision], text)
 
 
 def _notices(stage: Stage, summary: Summary, confirmers: int) -> Iterator[str]:

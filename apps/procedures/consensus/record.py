@@ -1,13 +1,13 @@
 """What the procedure keeps of its work. Its events and its result are both made of these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.edits import Piece
 from apps.procedures.consensus.penalty import Lead, Line, leads
-from apps.procedures.interface import Outcome
+from apps.procedures.interface import Outcome, RawRating
 from apps.procedures.scoring import Rule, quorum, score
 
 UNCHANGED = "c0"
@@ -65,6 +65,14 @@ class Poll(BaseModel):
             self.score, self.mean, self.spread, self.deviation = score(
                 rule, [r.value for r in self.ratings], penalty, own, among
             )
+
+    def raw(self, stage: str, subject: str, text: str) -> Iterator[RawRating]:
+        for each in self.ratings:
+            yield RawRating(stage, subject, text, each.rater, each.value, reason=each.reason)
+        yield from (
+            RawRating(stage, subject, text, rater, None, "could not tell") for rater in self.undecided
+        )
+        yield from (RawRating(stage, subject, text, rater, None, "no answer") for rater in self.missing)
 
     @property
     def rated(self) -> int:
@@ -213,9 +221,12 @@ class Deliberation(BaseModel):
 
 
 class ConsensusOutcome(Outcome):
-    summary: str
     personas: list[Seat]
     confirmers: list[str]
     first_reading: list[Reading]
     deliberations: list[Deliberation]
     rounds: list[Round]
+
+    @property
+    def choosers(self) -> set[str]:
+        return {seat.id for seat in self.personas} - set(self.confirmers)

@@ -9,12 +9,16 @@ from django.core.management.base import CommandError
 
 from apps.accounts.actions import command_line_actor
 from apps.accounts.models import User, Workspace
+from apps.amendments.wording import CHAMBERS
 from apps.bills.actions import upload_bill
 from apps.bills.tasks import read_print
 from apps.journal import leases
 from apps.journal.actions import resume_job
 from apps.journal.models import Status
-from apps.reports.actions import issue_report
+from apps.reports.actions import awaited, hand_out, order_export
+from apps.reports.models import Kind, Paper
+from apps.reports.tasks import make_export
+from apps.review.actions import set_chamber
 from apps.runs.actions import cap_run, start_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, choose, plan_run
@@ -43,6 +47,8 @@ class Command(PlenumCommand):
         add("--resume", metavar="RUN", help="go on with a paused run; --set can change its caps")
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
         add("--report", type=Path, metavar="OUT.pdf")
+        add("--paper", default="", choices=Paper.values, help="default: the chamber's")
+        add("--chamber", choices=list(CHAMBERS), help="whose wording; default: guessed from the bill")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if bool(options["file"]) == bool(options["resume"]):
@@ -68,7 +74,9 @@ class Command(PlenumCommand):
             advice = f" Go on with: plenum deliberate --resume {run.pk}" if run.job.can_resume else ""
             raise CommandError(f"The run is {run.job.status}. {run.job.reason}{advice}")
         if options["report"]:
-            with issue_report(actor, run).file.open() as report:
+            export = order_export(actor, run, Kind.MEMO, options["paper"], queue=False)
+            make_export(str(export.pk))
+            with hand_out(actor, awaited(export)).file.open() as report:
                 options["report"].write_bytes(report.read())
 
 
@@ -91,6 +99,8 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     with showing_pages() as progress:
         read_print(str(bill.latest_print().pk), progress)
     bill.refresh_from_db()  # the reader has found its title
+    if options["chamber"]:
+        set_chamber(actor, bill, options["chamber"])
     return start_run(actor, plan_run(bill, choices), queue=False)
 
 

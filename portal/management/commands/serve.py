@@ -13,6 +13,7 @@ from django.db import DatabaseError
 from apps.accounts.setup import setup_path
 from apps.bills import tasks as reading
 from apps.journal import queues
+from apps.reports import tasks as exports
 from portal.management.base import PlenumCommand
 from portal.supervisor import Child, supervised
 
@@ -38,6 +39,7 @@ class Command(PlenumCommand):
         children = [
             Child("The web server", ["web", str(port)]),
             Child("The reading worker", ["cluster", reading.QUEUE]),
+            Child("The export worker", ["cluster", exports.QUEUE]),
             Child("The local model's worker", ["cluster", queues.LOCAL]),
             *(Child(f"Run worker {n}", ["cluster", queues.HOSTED]) for n in range(1, workers + 1)),
         ]
@@ -89,5 +91,6 @@ def sweep() -> None:
     try:
         queues.requeue_abandoned()
         reading.requeue_abandoned()
+        exports.requeue_abandoned()
     except DatabaseError:
         log.exception("Abandoned work could not be queued again; this will be retried.")

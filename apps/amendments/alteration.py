@@ -1,0 +1,66 @@
+"""The one stored form of a change to a print. Its wording, redline and place are all derived from it."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from apps.amendments.edits import Edit, Piece, edits_between, redline
+from apps.bills.reading.document import Passage, Section
+
+Kind = Literal["reword", "strike", "add", "add_section"]
+
+
+class Alteration(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    kind: Kind
+    section: str
+    passage: str  # the first that it changes, or the one that new text follows
+    through: str = ""  # the last that it strikes
+    edits: tuple[Edit, ...] = ()
+    text: str = ""  # what it adds, a paragraph to a line
+
+    def passages(self, section: Section) -> Sequence[Passage]:
+        ids = [passage.id for passage in live(section)]
+        return live(section)[ids.index(self.passage) : ids.index(self.through or self.passage) + 1]
+
+    def strikes_all_of(self, section: Section) -> bool:
+        """Then its number and heading go too."""
+        named = bool(section.number) or section.kind == "schedule"
+        return self.kind == "strike" and named and len(self.passages(section)) == len(live(section))
+
+    def redline(self, section: Section) -> list[Piece]:
+        if self.kind == "reword":
+            return redline(self.passages(section)[0].text, self.edits)
+        if self.kind == "strike":
+            return [Piece("struck", " ".join(passage.text for passage in self.passages(section)))]
+        return [Piece("inserted", self.text)]
+
+
+def live(section: Section) -> list[Passage]:
+    return [passage for passage in section.passages if passage.text]
+
+
+def end_of_list(section: Section, passage: Passage) -> Passage:
+    """The last of the items that a passage leads into, or else itself."""
+    later = live(section)[live(section).index(passage) + 1 :]
+    return [passage, *takewhile(lambda each: each.depth > passage.depth, later)][-1]
+
+
+def rewording(section: Section, passage: Passage, text: str) -> Alteration:
+    edits = tuple(edits_between(passage.text, text))
+    return Alteration(kind="reword", section=section.key, passage=passage.id, edits=edits)
+
+
+def striking(section: Section, first: Passage, last: Passage) -> Alteration:
+    return Alteration(kind="strike", section=section.key, passage=first.id, through=last.id)
+
+
+def adding(section: Section, after: Passage, text: str) -> Alteration:
+    return Alteration(kind="add", section=section.key, passage=after.id, text=text)
+
+
+def adding_section(after: Section, text: str) -> Alteration:
+    return Alteration(kind="add_section", section=after.key, passage=live(after)[-1].id, text=text)

@@ -1,0 +1,69 @@
+"""Alterations that cannot both be made. People choose between them; nothing merges them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from apps.amendments.alteration import Alteration
+from apps.amendments.anchors import Locator, Text
+
+Kind = Literal["same", "overlap", "same_point", "inside_struck"]
+PROBLEMS: dict[Kind, str] = {
+    "same": "make the same change",
+    "overlap": "change the same or adjoining words",
+    "same_point": "insert at the same point",
+    "inside_struck": "cannot both stand: one strikes the provision that the other changes",
+}
+
+
+class Clash(NamedTuple):
+    one: int  # places in the list that was checked
+    other: int
+    kind: Kind
+
+    @property
+    def problem(self) -> str:
+        return PROBLEMS[self.kind]
+
+
+def clashes_in(text: Text, alterations: Sequence[Alteration]) -> list[Clash]:
+    by_section = defaultdict(list)
+    for number, alteration in enumerate(alterations):
+        by_section[alteration.section].append(number)
+    return sorted(
+        Clash(one, other, kind)
+        for key, numbers in by_section.items()
+        for one, other in combinations(numbers, 2)
+        if (kind := _clash(text.locator(key), alterations[one], alterations[other]))
+    )
+
+
+def _clash(text: Locator, one: Alteration, other: Alteration) -> Kind | None:
+    if one == other:
+        return "same"
+    if _strikes(text, one, other) or _strikes(text, other, one):
+        return "overlap" if one.kind == other.kind else "inside_struck"
+    if one.passage != other.passage or one.kind != other.kind:
+        return None
+    if one.text:
+        return "same_point"
+    for first, stop in _ranges(text, one):
+        for start, end in _ranges(text, other):
+            # Those that only touch clash too: one's instruction would cite words that the other removes.
+            if first <= end and start <= stop:
+                return "same_point" if first == stop == start == end else "overlap"
+    return None
+
+
+def _strikes(text: Locator, strike: Alteration, other: Alteration) -> bool:
+    if strike.kind != "strike" or other.kind == "add_section":
+        return False
+    if other.kind == "add" and other.passage == strike.through:
+        return strike.strikes_all_of(text.section)
+    return any(passage.id == other.passage for passage in strike.passages(text.section))
+
+
+def _ranges(text: Locator, alteration: Alteration) -> Iterator[tuple[int, int]]:
+    for edit in alteration.edits:
+        yield text.index(alteration.passage, edit.start), text.index(alteration.passage, edit.end)

@@ -1,0 +1,13 @@
+class References:
+    """Numbers the sources that a document cites, in the order they are first cited."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address  # with a number after it, this opens that source
+        self._numbers: dict[str, int] = {}
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self._numbers)
+
+    def number(self, path: str) -> int:
+        return self._numbers.setdefault(path, len(self._numbers) + 1)

@@ -1,0 +1,47 @@
+"""The memo and the sheet for counsel, as documents to be typeset."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from apps.render.pdf import Document
+from apps.render.references import References
+from apps.reports.memo import Memo
+from apps.reports.models import Export
+from apps.review.bundle import Bundle
+from apps.runs.models import Run
+from apps.runs.results import SIMULATED, cautions
+
+NEUTRAL_LABEL = "AI-assisted draft, not yet checked by counsel."
+
+
+def memo_of(bundle: Bundle, export: Export, references: References) -> Document:
+    subject = bundle.subject if isinstance(bundle.subject, Run) else f"Memo {export.reference}"
+    context = {
+        "memo": Memo(bundle),
+        "references": references,
+        "simulated": SIMULATED,
+        "cautions": cautions(bundle.print.bill, bundle.trial),
+    }
+    footer = f"{subject} · {SIMULATED}{' Trial model.' * bundle.trial}"
+    return _document("memo", "Proposed amendments", footer, bundle, export, context)
+
+
+def sheet_of(bundle: Bundle, export: Export) -> Document:
+    return _document("sheet", "Amendments", f"Sheet {export.reference} · {NEUTRAL_LABEL}", bundle, export, {})
+
+
+def _document(
+    name: str, kind: str, footer: str, bundle: Bundle, export: Export, context: dict[str, Any]
+) -> Document:
+    bill = bundle.print.bill
+    title = f"{kind}: {bill.title}"
+    context |= {"bundle": bundle, "chamber": bundle.chamber, "bill": bill, "export": export}
+    return Document(
+        html=render_to_string(f"reports/{name}.html", context | {"title": title, "footer": footer}),
+        css=render_to_string("reports/memo.css"),
+        plain_css=render_to_string("reports/plain.css"),
+        title=title,
+        footer=footer,
+        paper=export.paper,
+    )

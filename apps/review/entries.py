@@ -1,0 +1,143 @@
+"""Amendments as the desk and the exports show them: worded for today's chamber, with their evidence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from uuid import UUID
+
+from apps.amendments.amendment import Amendment, amendment_of
+from apps.amendments.anchors import Text
+from apps.amendments.confirmation import Confirmation
+from apps.amendments.disturbances import Disturbance
+from apps.amendments.marking import Row, marked
+from apps.amendments.wording.chamber import Chamber
+from apps.review.models import Item, Retest
+from apps.review.texts import dependants_in, fingerprint, text_of
+from apps.runs.models import Run
+
+
+class Test(NamedTuple):
+    confirmation: Confirmation
+    fingerprint: str
+    source: Run | Retest
+    anchor: str = ""  # on a run's page
+
+    @property
+    def address(self) -> str:
+        return self.source.get_absolute_url() + self.anchor
+
+    @property
+    def trial(self) -> bool:
+        return self.source.job.trial
+
+
+@dataclass
+class Score:
+    fingerprint: str
+    tests: Sequence[Test]  # the newest first
+
+    @property
+    def of_these_words(self) -> list[Test]:
+        return [each for each in self.tests if each.fingerprint == self.fingerprint]
+
+    @property
+    def current(self) -> Test | None:
+        """The newest, not the best."""
+        return next(iter(self.of_these_words), None)
+
+    @property
+    def outdated(self) -> Test | None:
+        return None if self.current else next(iter(self.tests), None)
+
+
+@dataclass
+class Entry:
+    number: int
+    amendment: Amendment  # with the verdict of its current test, if it has one
+    text: Text
+    print_id: UUID | None  # None for the mediator's draft of an answer
+    score: Score
+    address: str
+    run: Run | None = None
+    origin: Amendment | None = None  # as that run left it
+    edited: bool = False  # since then
+    item: Item | None = None
+
+    @property
+    def position(self) -> tuple[int, bool, int]:
+        alteration = self.amendment.alteration
+        return self.text.order[alteration.passage], bool(alteration.text), self.amendment.cited[0]
+
+    @cached_property
+    def disturbances(self) -> list[Disturbance]:
+        return dependants_in(self.text).disturbed_by(self.amendment.alteration)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        alteration = self.amendment.alteration
+        return [row for row in marked(self.text.sections[alteration.section], [alteration]) if row.changed]
+
+
+def entries_of_run(run: Run, text: Text, chamber: Chamber) -> list[Entry]:
+    assert run.outcome
+    found = []
+    for number, origin in enumerate(run.outcome.amendments, 1):
+        score = Score(fingerprint(text, [origin.alteration]), _tested_in(run, text, origin, number))
+        worded = amendment_of(text.locator(origin.alteration.section), origin.alteration, chamber)
+        worded.set_aside = origin.set_aside
+        print_id = None if run.outcome.starting_text else run.print_id
+        address = f"{run.get_absolute_url()}#amendment-{number}"
+        found.append(Entry(number, _judged(worded, score), text, print_id, score, address, run, origin))
+    return found
+
+
+def entries_of(items: Iterable[Item], chamber: Chamber) -> list[Entry]:
+    items = list(items)
+    runs = Run.objects.select_related("job").in_bulk({item.run_id for item in items if item.run_id})
+    retests = list(Retest.objects.filter(item__in=items).select_related("job"))
+    texts = {key: text_of(key) for key in {each.print_id for each in (*items, *runs.values())}}  # type: ignore[attr-defined]
+    found = []
+    for item in items:
+        text, alteration = texts[item.print_id], item.alteration
+        run, origin, own = runs.get(item.run_id), None, fingerprint(text, [alteration])
+        tests = tests_among(each for each in retests if each.item_id == item.pk)
+        if run and run.outcome and item.number_in_run:
+            origin = run.outcome.amendments[item.number_in_run - 1]
+            tests += _tested_in(run, texts[run.print_id], origin, item.number_in_run)
+        edited = bool(run and origin and fingerprint(texts[run.print_id], [origin.alteration]) != own)
+        worded, score = amendment_of(text.locator(alteration.section), alteration, chamber), Score(own, tests)
+        worded.statement = item.statement or worded.statement
+        address = item.get_absolute_url()
+        found.append(
+            Entry(
+                item.number,
+                _judged(worded, score),
+                text,
+                item.print_id,
+                score,
+                address,
+                run,
+                origin,
+                edited,
+                item,
+            )
+        )
+    return found
+
+
+def tests_among(retests: Iterable[Retest]) -> list[Test]:
+    return [Test(each.confirmation, each.fingerprint, each) for each in retests if each.confirmation]
+
+
+def _tested_in(run: Run, text: Text, origin: Amendment, number: int) -> list[Test]:
+    if origin.confirmation is None:
+        return []
+    return [Test(origin.confirmation, fingerprint(text, [origin.alteration]), run, f"#amendment-{number}")]
+
+
+def _judged(amendment: Amendment, score: Score) -> Amendment:
+    if score.current:
+        amendment.confirmation = score.current.confirmation
+        amendment.verdict = amendment.confirmation.verdict
+    return amendment

@@ -1,0 +1,144 @@
+import uuid
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from apps.accounts.models import User
+from apps.amendments.alteration import Alteration
+from apps.amendments.confirmation import Confirmation
+from apps.bills.models import Bill, Print
+from apps.journal.models import Job, Result
+from apps.personas.models import FrozenPool
+from apps.runs.models import Run
+
+
+class Item(models.Model):
+    """An amendment on a bill's desk. The run that it came from keeps its own, untouched."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+
+    class Anchoring(models.TextChoices):
+        UNCHANGED = "unchanged"
+        MOVED = "moved"
+        BROKEN = "broken"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="items")
+    number = models.PositiveIntegerField()
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    run = models.ForeignKey(Run, models.RESTRICT, null=True, related_name="items")
+    number_in_run = models.PositiveIntegerField(null=True)
+
+    version = models.PositiveIntegerField(default=1)  # a change made from an older one is refused
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
+    print = models.ForeignKey(Print, models.CASCADE, related_name="+")
+    stored_alteration = models.JSONField()
+    statement = models.TextField(blank=True)  # empty for the one that code writes
+    # How it fared with the latest print it was carried to. A broken one stays on the print before.
+    carried_to = models.ForeignKey(Print, models.CASCADE, related_name="+")
+    anchoring = models.CharField(max_length=10, choices=Anchoring.choices, blank=True)
+    anchoring_note = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["bill", "number"], name="one_item_per_number"),
+            models.UniqueConstraint(fields=["run", "number_in_run"], name="one_item_per_amendment"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Amendment {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("item", args=[self.pk])
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Item":
+        items = cls.objects.filter(bill__in=Bill.visible_to(user))
+        return get_object_or_404(items.select_related("bill__workspace"), pk=pk)
+
+    @property
+    def alteration(self) -> Alteration:
+        return Alteration.model_validate(self.stored_alteration)
+
+    @property
+    def broken(self) -> bool:
+        return self.anchoring == self.Anchoring.BROKEN
+
+
+class Step(models.Model):
+    """A line of an item's history, which is only ever added to."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="steps")
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    action = models.CharField(max_length=60)
+    text = models.TextField(blank=True)
+    redline = models.JSONField(default=list)  # as this step left it, if it changed the words
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.actor or 'Plenum'} {self.action}"
+
+
+class Package(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="packages")
+    name = models.CharField(max_length=100)
+    items = models.ManyToManyField(Item, related_name="packages")
+    version = models.PositiveIntegerField(default=1)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("package", args=[self.pk])
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Package":
+        packages = cls.objects.filter(bill__in=Bill.visible_to(user))
+        return get_object_or_404(packages.select_related("bill__workspace"), pk=pk)
+
+
+class Retest(models.Model):
+    """An amendment or a package, as it stood at one moment, before a fresh panel."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    print = models.ForeignKey(Print, models.CASCADE, related_name="retests")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="retests")
+    package = models.ForeignKey(Package, models.CASCADE, null=True, related_name="retests")
+    alterations = models.JSONField()
+    fingerprint = models.CharField(max_length=64)
+    title = models.TextField()
+    summary = models.TextField(blank=True)
+    pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
+    pool_name = models.CharField(max_length=100)
+    panel = models.JSONField()  # ids in the pool
+
+    class Meta:
+        ordering = ["-job__created"]
+
+    def __str__(self) -> str:
+        return f"Re-test {str(self.pk)[:8]}"
+
+    def get_absolute_url(self) -> str:
+        subject = self.item or self.package
+        assert subject
+        return f"{subject.get_absolute_url()}#retest-{self.pk}"
+
+    @cached_property
+    def confirmation(self) -> Confirmation | None:
+        data: Any = Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
+        return Confirmation.model_validate(data) if data else None

@@ -1,0 +1,169 @@
+"""Puts an amendment or a package to a fresh panel, as a journaled job."""
+
+import secrets
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.amendments.alteration import Alteration
+from apps.bills.models import Print
+from apps.journal.actions import Caps, create_job
+from apps.journal.interface import JobFailedError, Journal, Tier, Work
+from apps.journal.models import Job
+from apps.llm.catalogue import destination
+from apps.llm.interface import ModelSpec
+from apps.personas.groups import balanced_panel
+from apps.personas.models import Pool
+from apps.personas.persona import Member
+from apps.procedures.confirming import Confirmers, parts_of
+from apps.procedures.interface import Batch, Estimate, Settings
+from apps.procedures.matter import Matter
+from apps.procedures.opinion import PROMPTS
+from apps.review.bundle import Bundle
+from apps.review.entries import Entry, entries_of
+from apps.review.models import Item, Package, Retest
+from apps.review.texts import fingerprint, text_of
+from apps.runs.forecast import Forecast
+from apps.runs.work import chamber_of, setup_of
+
+KIND = "retest"
+OPINION = 150  # characters
+
+
+@dataclass
+class RetestPlan:
+    subject: Item | Package
+    pool: Pool
+    spec: ModelSpec
+    size: int
+    caps: Caps
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        if isinstance(self.subject, Item):
+            if self.subject.broken:
+                raise ValidationError("It has no place in the current print, so it cannot be tested.")
+            return entries_of([self.subject], chamber_of(self.subject.print))
+        bundle = Bundle.of(self.subject)
+        if bundle.conflicts or not bundle.entries:
+            problem = bundle.conflicts[0] if bundle.conflicts else "Nothing is left in this package."
+            raise ValidationError(f"{problem} Change the package first.")
+        return bundle.entries
+
+    @cached_property
+    def print(self) -> Print:
+        assert self.entries[0].item
+        return self.entries[0].item.print
+
+    @property
+    def alterations(self) -> list[Alteration]:
+        return [entry.amendment.alteration for entry in self.entries]
+
+    @property
+    def summary(self) -> str:
+        """So that the panel knows as much of the bill as the one before it did."""
+        outcomes = (
+            each.run.outcome for each in self.entries if each.run and each.run.print_id == self.print.pk
+        )
+        return next((outcome.summary for outcome in outcomes if outcome and outcome.summary), "")
+
+    @cached_property
+    def eligible(self) -> list[Member]:
+        """Those who chose do not confirm. They are known by name, as the pool may have changed since."""
+        choosers = set()
+        for run in {entry.run for entry in self.entries if entry.run}:
+            ids = run.outcome.choosers if run.outcome else set()
+            choosers |= {member.name for member in run.pool.members() if member.id in ids}
+        return [member for member in self.pool.members() if member.name not in choosers]
+
+    @property
+    def specs(self) -> dict[Tier, ModelSpec]:
+        return {"cheap": self.spec}
+
+    @property
+    def concurrency(self) -> int:
+        return self.spec.concurrency
+
+    @property
+    def destinations(self) -> dict[str, str]:
+        return {self.spec.name: destination(self.spec)}
+
+    def forecast(self) -> Forecast:
+        """Raises ValidationError if the test cannot be held."""
+        self.caps.check([self.spec])
+        if len(self.eligible) < self.size:
+            problem = f"This pool has only {len(self.eligible)} personas who had no part in choosing this."
+            raise ValidationError({"size": f"{problem} Seat fewer, or choose a larger pool."})
+        matter = _matter(self.print, "", self.summary, self.spec)
+        if missed := {each.section for each in self.alterations} - {
+            each.section.key for each in matter.provisions
+        }:
+            raise ValidationError(
+                f"{self.entries[0].text.sections[missed.pop()].label} is never put to a panel."
+            )
+        prompt = PROMPTS.render("rate", member=self.eligible[0], proposal="", first_reading=False)
+        calls, batches = 2 * self.size, []
+        for part in parts_of(matter, self.alterations):
+            shared = len(prompt.system) + len(self.summary) + sum(len(draft.text) for draft in part)
+            if shared > 3 * self.spec.window:
+                raise ValidationError({"model": "The amended text is too long for this model's window."})
+            batches.append(Batch(calls, calls, shared, len(prompt.task), OPINION, self.size))
+        return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)
+
+
+def start_retest(actor: User, plan: RetestPlan) -> Retest:
+    bill, seed = plan.print.bill, secrets.randbelow(10**6)
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    plan.forecast()
+    retest = Retest(
+        print=plan.print,
+        item=plan.subject if isinstance(plan.subject, Item) else None,
+        package=plan.subject if isinstance(plan.subject, Package) else None,
+        alterations=[each.model_dump(mode="json") for each in plan.alterations],
+        fingerprint=fingerprint(text_of(plan.print.pk), plan.alterations),
+        title=bill.title,
+        summary=plan.summary,
+        pool=plan.pool.freeze(),
+        pool_name=plan.pool.name,
+        panel=[member.id for member in balanced_panel(plan.eligible, plan.size, Random(seed))],
+    )
+    with transaction.atomic():
+        retest.job = create_job(
+            actor,
+            bill.workspace,
+            KIND,
+            specs=plan.specs,
+            seed=seed,
+            concurrency=plan.concurrency,
+            caps=plan.caps,
+        )
+        retest.save(force_insert=True)
+        audit.record(actor, "start", retest, bill.workspace_id)
+    return retest
+
+
+def load(job: Job) -> Work:
+    retest = Retest.objects.select_related("print__bill", "pool").get(pk=job.pk)
+    matter = _matter(retest.print, retest.title, retest.summary, job.specs["cheap"])
+    panel = [member for member in retest.pool.members() if member.id in retest.panel]
+    alterations = [Alteration.model_validate(each) for each in retest.alterations]
+
+    async def work(journal: Journal) -> dict[str, Any]:
+        (found,) = await Confirmers(journal, matter, panel).test({"amended": alterations})
+        if found.gain is None:
+            raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")
+        return found.model_dump(mode="json")
+
+    return work
+
+
+def _matter(print_: Print, title: str, summary: str, spec: ModelSpec) -> Matter:
+    setup = setup_of(print_, title, [], Settings(), [spec])
+    return replace(Matter.of(setup, setup.sections), summary=summary)

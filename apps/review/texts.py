@@ -1,0 +1,40 @@
+"""A print's reading never changes, so a process keeps the few it has last used."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterable
+from uuid import UUID
+
+from apps.amendments.alteration import Alteration
+from apps.amendments.anchors import Text
+from apps.amendments.disturbances import Dependants
+from apps.amendments.draft import bare
+from apps.amendments.reprint import Reprint
+from apps.bills.models import Print
+
+
+@functools.lru_cache(maxsize=4)
+def text_of(print_id: UUID) -> Text:
+    return Text(Print.objects.get(pk=print_id, status=Print.Status.READY).read_sections())
+
+
+@functools.lru_cache(maxsize=4)
+def dependants_in(text: Text) -> Dependants:
+    return Dependants(text)
+
+
+@functools.lru_cache(maxsize=2)
+def reprint_of(old_id: UUID, new_id: UUID) -> Reprint:
+    return Reprint(text_of(old_id), text_of(new_id))
+
+
+def fingerprint(text: Text, alterations: Iterable[Alteration]) -> str:
+    """Of the words before and after. A score holds for as long as this does, on whatever print."""
+    changes = []
+    for each in alterations:
+        section = text.sections[each.section]
+        amended = "".join(piece.text for piece in each.redline(section) if piece.kind != "struck")
+        printed = [bare(passage.text) for passage in each.passages(section)]
+        changes.append(json.dumps([each.kind, printed, bare(amended)]))
+    return hashlib.sha256(json.dumps(sorted(changes)).encode()).hexdigest()

@@ -1,0 +1,95 @@
+from collections import defaultdict
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import actor_of
+from apps.amendments.marking import excerpt
+from apps.amendments.wording import CHAMBERS
+from apps.bills.models import Bill, Print
+from apps.journal.models import Status
+from apps.review import actions
+from apps.review.bundle import conflicts_among
+from apps.review.entries import entries_of
+from apps.review.models import Item
+from apps.review.reprints import carry_over
+from apps.review.texts import reprint_of
+from apps.review.views.common import about
+from apps.runs.models import Run
+from apps.runs.work import chamber_of
+
+CHANGES_ON_A_PAGE = 25
+
+
+def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    bill = Bill.seen_by(actor_of(request), bill_id)
+    if (print_ := bill.ready_print()) is None:
+        return redirect(bill)
+    carry_over(bill)
+    entries = entries_of(bill.items.all(), chamber := chamber_of(print_))
+    entries.sort(key=lambda each: (each.print_id != print_.pk, each.position))
+    standing = [
+        e for e in entries if e.print_id == print_.pk and e.item and e.item.status != Item.Status.REJECTED
+    ]
+    rivals = defaultdict(list)
+    for conflict in conflicts_among(standing):
+        rivals[conflict.one.number].append(conflict.other)
+        rivals[conflict.other.number].append(conflict.one)
+    waiting = Run.objects.filter(print__bill=bill, job__status=Status.FINISHED, items=None)
+    context = {
+        "print": print_,
+        "chamber": chamber,
+        "chambers": CHAMBERS,
+        "entries": [(entry, rivals[entry.number]) for entry in entries],
+        "waiting": waiting.exclude(job__result__data__amendments=[]),
+    }
+    return render(request, "review/desk.html", about(request, bill) | context)
+
+
+@require_POST
+def bring(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    try:
+        if count := actions.bring_to_desk(actor_of(request), run):
+            messages.success(request, f"{count} amendment{'s' * (count != 1)} came from run {run.reference}.")
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect("desk", run.print.bill_id)
+
+
+@require_POST
+def set_chamber(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    bill = Bill.seen_by(actor_of(request), bill_id)
+    try:
+        actions.set_chamber(actor_of(request), bill, request.POST.get("chamber", ""))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect("desk", bill.pk)
+
+
+def changes(request: HttpRequest, print_id: UUID) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    if print_.status != Print.Status.READY:
+        raise Http404
+    earlier = print_.earlier()
+    by_state = defaultdict(list)
+    pairs = reprint_of(earlier.pk, print_.pk).pairs() if earlier else []
+    for pair in pairs:
+        by_state[pair.state].append(pair)
+    quiet = {id(pair) for pair in (*by_state["same"], *by_state["renumbered"])}
+    page = Paginator([each for each in pairs if id(each) not in quiet], CHANGES_ON_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "print": print_,
+        "earlier": earlier,
+        "by_state": dict(by_state),
+        "page": page,
+        "changes": [(pair, excerpt(list(pair.rows()))) for pair in page],
+    }
+    return render(request, "review/changes.html", about(request, print_.bill) | context)

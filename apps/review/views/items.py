@@ -1,0 +1,101 @@
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.amendments.alteration import live
+from apps.bills.models import Print
+from apps.review import actions
+from apps.review.bundle import conflicts_among
+from apps.review.entries import entries_of
+from apps.review.forms import EditForm, RemarkForm, WriteForm
+from apps.review.models import Item
+from apps.review.texts import text_of
+from apps.review.views.common import about, posted, renew
+from apps.runs.work import chamber_of
+
+
+def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    item = Item.seen_by(actor, item_id)
+    context = about(request, item.bill, working=request.method == "POST")
+    form = RemarkForm(posted(request), initial={"version": item.version})
+    if form.is_valid():
+        try:
+            if (status := request.POST.get("status")) in Item.Status.values:
+                actions.decide(
+                    actor, item, form.cleaned_data["version"], Item.Status(status), form.cleaned_data["text"]
+                )
+            else:
+                actions.comment(actor, item, form.cleaned_data["text"])
+            return redirect(item)
+        except ValidationError as error:
+            show_in_form(form, error)
+            item.refresh_from_db()
+            renew(form, item.version)
+    nearby = item.bill.items.filter(print=item.print, stored_alteration__section=item.alteration.section)
+    others = nearby.exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
+    entries = entries_of([item, *others], chamber := chamber_of(item.print))
+    context |= {
+        "item": item,
+        "entry": entries[0],
+        "chamber": chamber,
+        "form": form,
+        "conflicts": [each for each in conflicts_among(entries) if each.one is entries[0]],
+        "retests": item.retests.select_related("job__started_by"),
+        "next": item.bill.items.filter(status=Item.Status.OPEN).exclude(pk=item.pk).first(),
+    }
+    return render(request, "review/item.html", context)
+
+
+def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
+    item = Item.seen_by(actor_of(request), item_id)
+    context = about(request, item.bill, working=True)
+    form = EditForm(posted(request), item, text_of(item.print_id).sections[item.alteration.section])
+    if form.is_valid():
+        try:
+            given = form.cleaned_data
+            actions.edit_amendment(
+                actor_of(request), item, given["version"], form.alteration(), given["statement"]
+            )
+            return redirect(item)
+        except ValidationError as error:
+            show_in_form(form, error)
+            item.refresh_from_db()
+            if isinstance(error, actions.OvertakenError):
+                renew(form, item.version)
+    context |= {"item": item, "entry": entries_of([item], chamber_of(item.print))[0], "form": form}
+    return render(request, "review/edit.html", context)
+
+
+def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    context = about(request, print_.bill, working=True)
+    section = get_object_or_404(print_.sections, key=key).section()
+    passages = {passage.id: passage for passage in live(section)}
+    ids = list(passages)
+    at = request.GET.get("at") or next(iter(ids), "")
+    through = request.GET.get("through") or at
+    if at not in passages or through not in ids[ids.index(at) :]:
+        raise Http404
+    form = WriteForm(posted(request), section, passages[at], passages[through])
+    if (
+        not form.is_bound
+        and (chosen := {f"data-{name}": request.GET.get(name, "") for name in ("start", "end")})["data-end"]
+    ):
+        form.fields["text"].widget.attrs |= chosen
+    if form.is_valid():
+        try:
+            statement = form.cleaned_data["statement"]
+            return redirect(actions.write_amendment(actor_of(request), print_, form.alteration(), statement))
+        except ValidationError as error:
+            show_in_form(form, error)
+    shown = [passages[each] for each in ids[ids.index(at) : ids.index(through) + 1]]
+    return render(
+        request,
+        "review/write.html",
+        context | {"print": print_, "section": section, "passages": shown, "form": form},
+    )

@@ -1,0 +1,215 @@
+"""A clerk who has only the print and an instruction. It shares no code with the wording that it checks."""
+
+import re
+from typing import NamedTuple
+
+ORDINALS = {
+    word: n
+    for words in (
+        "first second third fourth fifth sixth seventh eighth ninth tenth",
+        "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende",
+    )
+    for n, word in enumerate(words.split(), 1)
+}
+STYLE = str.maketrans("‘’“”«»–—", '\'\'""""--')
+
+
+def squeezed(text):
+    """Spacing and the style of quotation marks are the printer's."""
+    return "".join(text.translate(STYLE).split())
+
+
+def number(word):
+    return ORDINALS.get(word) or int(re.match(r"\d+", word)[0])
+
+
+class Part(NamedTuple):
+    section: object
+    label: str | None  # None for a heading
+    start: int
+    end: int
+
+
+class Clerk:
+    def __init__(self, sections):
+        self.text, self.parts, self.lines = "", [], {}
+        for section in sections:
+            for passage in (each for each in (*section.head, *section.passages) if each.text):
+                start, label = len(self.text), None if passage in section.head else passage.label
+                self.text += passage.text + "\n"
+                if label is None and any(passage.text in name for name in section.within):
+                    label = "division" if passage.text != section.heading else None
+                self.parts.append(Part(section, label, start, len(self.text) - 1))
+                ends = [*(span.start for span in passage.spans[1:]), len(passage.text)]
+                for span, end in zip(passage.spans, ends, strict=True):
+                    key = span.printed_page or str(span.page), span.line
+                    self.lines[key] = self.lines.get(key, (start + span.start,))[0], start + end
+        self._plain = self.text.translate(STYLE)
+
+    def amended(self, read, instructions):
+        text = self.text
+        for start, end, new in sorted((read(self, each) for each in instructions), reverse=True):
+            text = text[:start] + (new or "") + text[end:]
+        return text
+
+    def provision(self, name, steps=None, heading=False):
+        parts = [each for each in self.parts if each.section.label.lower() == name.lower()]
+        assert len({each.section.key for each in parts}) == 1, name
+        found = [
+            each
+            for each in parts
+            if (heading or each.label is not None)
+            and each.label != "division"
+            and re.findall(r"[^()]+", each.label or "")[: len(steps or ())] == (steps or [])
+        ]
+        return found[0].start, found[-1].end
+
+    def find(self, words, nth, reach):
+        """Without `nth`, they must stand there only once."""
+        pattern = (
+            r"(?<!\w)" * words[0].isalnum()
+            + re.escape(words.translate(STYLE))
+            + r"(?!\w)" * words[-1].isalnum()
+        )
+        matches = (re.compile(pattern).match(self._plain, at) for at in range(*reach))
+        found = [match.span() for match in matches if match]
+        assert len(found) > 1 if nth else len(found) == 1, (words, nth, self.text[slice(*reach)])
+        return found[number(nth) - 1 if nth else 0]
+
+
+class Place(NamedTuple):
+    reach: tuple
+    page: str | None = None
+
+
+def english_place(clerk, words, seen_from=None):
+    if found := re.search(r"[Pp]age (\S+), line (\S+)$", words):
+        return Place(clerk.lines[found[1], found[2]], found[1])
+    if found := re.fullmatch(r"line (\S+)(?: on page (\S+))?", words):
+        return Place(clerk.lines[found[2] or seen_from.page, found[1]])
+    name, label = re.fullmatch(r"(?:In )?(.+?)((?:, paragraph .+)|(?:\(\w+\))*)", words).groups()
+    return Place(clerk.provision(name, re.findall(r"[^()]+", label.removeprefix(", paragraph "))))
+
+
+def matched(forms, instruction):
+    for name, pattern in forms.items():
+        if found := re.fullmatch(pattern, instruction, re.DOTALL):
+            return name, found.groupdict()
+    raise AssertionError(f"No clerk could read: {instruction}")
+
+
+def _us(name):
+    return rf'"(?P<{name}>[^"]+)"(?: the (?P<n{name}>\w+) place it appears)?'
+
+
+AT, NEW = r'(?P<at>[^"]+?)', r'(?: and insert—? "(?P<new>[^"]+)")?'
+FOLLOWING = r"(?:\.| and insert the following: (?P<new>.+))"
+HOUSE = {
+    "section": r"(?:Page \S+, line \S+, s|S)trike (?P<at>[^\"]+) \(and redesignate accordingly\)\.",
+    "lines": r"Page (?P<page>\S+), strike lines? (?P<first>\S+?)"
+    r"(?: through (?P<last>\S+?)| and all that follows through page (?P<until>\S+), line (?P<on>\S+?))?"
+    + FOLLOWING,
+    "unit": rf"Strike {AT}{FOLLOWING}",
+    "after line": r"Page (?P<page>\S+), after line (?P<line>\S+), insert the following[^:]*: (?P<new>.+)",
+    "at end": rf"(?:At the end of|After) {AT}, (?:add|insert) the following[^:]*: (?P<new>.+)",
+    "words": rf"{AT}, strike {_us('a')}(?: and all that follows through {_us('b')}"
+    rf"(?: [oi]n (?P<to>[^\"]+?))?)?{NEW}\.",
+    "insert": rf'{AT}, insert "(?P<new>[^"]+)" (?P<side>after|before) {_us("a")}\.',
+}
+
+
+def house(clerk, instruction):
+    form, said = matched(HOUSE, instruction)
+    new = said.get("new")
+    if form == "section":
+        return *clerk.provision(said["at"], heading=True), ""
+    if form == "lines":
+        last = (said["until"], said["on"]) if said["until"] else (said["page"], said["last"] or said["first"])
+        return clerk.lines[said["page"], said["first"]][0], clerk.lines[last][1], new
+    if form == "after line":
+        return *[clerk.lines[said["page"], said["line"]][1]] * 2, new
+    place = english_place(clerk, said["at"])
+    if form in ("unit", "at end"):
+        return place.reach[form == "at end"], place.reach[1], new
+    return _by_words(clerk, said, place, said.get("to") and english_place(clerk, said["to"], place))
+
+
+def _by_words(clerk, said, place, until):
+    start, end = clerk.find(said["a"], said["na"], place.reach)
+    if said.get("side"):
+        return *[end if said["side"] in ("after", "na") else start] * 2, said["new"]
+    if said.get("b"):
+        end = clerk.find(said["b"], said["nb"], (until or place).reach)[1]
+    return start, end, said["new"]
+
+
+def _uk(name):
+    return rf'(?:(?P<n{name}>\w+) )?"(?P<{name}>[^"]+)"'
+
+
+COMMONS = {
+    "section": r"(?:Page \S+, line \S+, l|L)eave out (?P<at>(?:Clause|Section|Article) [^ (,]+)",
+    "unit": rf"Leave out {AT}{NEW}",
+    "new clause": rf'After {AT}, insert the following new Clause— "(?P<new>[^"]+)"',
+    "lines": rf"{AT}, leave out lines? (?P<first>\S+)(?: to (?P<last>\S+))?{NEW}",
+    "between": rf"{AT}, leave out from (?:beginning|{_uk('a')}) "
+    rf"to (?:end of|{_uk('b')} in) (?P<to>[^\"]+?){NEW}",
+    "words": rf"{AT}, leave out {_uk('a')}{NEW}",
+    "insert": rf'{AT}, (?P<side>after|before) {_uk("a")} insert "(?P<new>[^"]+)"',
+    "at end": rf'{AT}, at end insert— "(?P<new>[^"]+)"',
+}
+
+
+def commons(clerk, instruction):
+    form, said = matched(COMMONS, instruction)
+    if form == "section":
+        return *clerk.provision(said["at"], heading=True), ""
+    place, new = english_place(clerk, said["at"]), said["new"]
+    if form in ("unit", "at end", "new clause"):
+        return place.reach[form != "unit"], place.reach[1], new
+    if form == "lines":
+        return place.reach[0], clerk.lines[place.page, said["last"] or said["first"]][1], new
+    if form == "between":
+        until = english_place(clerk, said["to"], place).reach
+        start = clerk.find(said["a"], said["na"], place.reach)[1] if said["a"] else place.reach[0]
+        return start, clerk.find(said["b"], said["nb"], until)[0] if said["b"] else until[1], new
+    return _by_words(clerk, said, place, None)
+
+
+def _nl(name):
+    return rf"(?:de (?P<n{name}>\w+) vermelding van )?«(?P<{name}>[^»]+)»"
+
+
+IN, DOOR = r"(?P<at>[^«]+?),?", r"(?:,? vervangen door «(?P<new>[^»]+)»)?\."
+KAMER = {
+    "lines": rf"In {IN} (?:wordt|vervalt) de tekst vanaf het begin van die regel "
+    rf"tot en met (?P<to>[^«]+?){DOOR}",
+    "long": rf"In {IN} (?:wordt|vervalt) de tekst vanaf {_nl('a')} "
+    rf"tot en met {_nl('b')}(?: in (?P<to>[^«]+?))?{DOOR}",
+    "insert": rf"In {IN} wordt (?P<side>na|voor) {_nl('a')} ingevoegd «(?P<new>[^»]+)»\.",
+    "words": rf"In {IN} (?:wordt|vervalt) {_nl('a')}{DOOR}",
+    "add": rf"Na {IN} wordt ingevoegd: «(?P<new>[^»]+)»",
+    "new article": rf"Na {IN} wordt een artikel ingevoegd, luidende: «(?P<new>[^»]+)»",
+    "section": r"(?P<at>Artikel [^ ,]+)(?:, op bladzijde [^ ]+ regel [^ ]+)? vervalt\.",
+    "unit": rf"{IN} (?:vervalt\.|komt te luiden: «(?P<new>[^»]+)»)",
+}
+
+
+def dutch_place(clerk, words, heading=False):
+    if found := re.search(r"bladzijde (\S+), regel (\S+)$", words):
+        return Place(clerk.lines[found[1], found[2]])
+    article, *parts = words.split(", ")
+    name = next(each.section.label for each in clerk.parts if each.section.number == article.split()[1])
+    steps = [str(number(each.split()[0])) if each.endswith(" lid") else each.split()[1] for each in parts]
+    return Place(clerk.provision(name, steps, heading=heading))
+
+
+def kamer(clerk, instruction):
+    form, said = matched(KAMER, instruction)
+    place, new = dutch_place(clerk, said["at"], heading=form == "section"), said.get("new")
+    until = said.get("to") and dutch_place(clerk, said["to"])
+    if form in ("add", "new article"):
+        return *[place.reach[1]] * 2, new
+    if form in ("section", "unit", "lines"):
+        return place.reach[0], (until or place).reach[1], new
+    return _by_words(clerk, said, place, until)
