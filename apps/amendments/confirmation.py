@@ -1,10 +1,13 @@
 """What a fresh panel made of an amendment, or of several together."""
 
+import math
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 Verdict = Literal["confirmed", "unconfirmed", "harmful", "untested"]
+SMALLEST_NAMED = 5  # raters in a group that a summary singles out
 
 
 class GroupGain(BaseModel):
@@ -51,15 +54,20 @@ class Confirmation(BaseModel):
 
     @property
     def gaining(self) -> GroupGain | None:
-        return self.groups[-1] if self.groups and self.groups[-1].gain > 0 else None
+        return next(iter(self._clearest(lambda group: group.gain)), None)
 
     @property
     def losing(self) -> GroupGain | None:
-        return self.groups[0] if self.groups and self.groups[0].gain < 0 else None
+        return next(iter(self._clearest(lambda group: -group.gain)), None)
 
     @property
     def opposed(self) -> list[GroupGain]:
-        return sorted((group for group in self.groups if group.after < 0), key=lambda group: group.after)
+        return self._clearest(lambda group: -group.after)
+
+    def _clearest(self, measure: Callable[[GroupGain], float]) -> list[GroupGain]:
+        """Weighed by size, since among thirty groups a tiny one is nearly always the extreme by chance."""
+        named = (group for group in self.groups if group.raters >= SMALLEST_NAMED and measure(group) > 0)
+        return sorted(named, key=lambda group: -measure(group) * math.sqrt(group.raters))
 
     def _tally(self, ratings: dict[str, float | None]) -> Tally:
         values = [value or 0 for value in ratings.values()]

@@ -3,6 +3,7 @@
 import base64
 import functools
 import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class Point(NamedTuple):
 def line_chart(points: Sequence[Point], *, x: str, y: str) -> str:
     """Its Vega-Lite specification. The scale always shows -1 to 1, so small moves look small."""
     series = list(dict.fromkeys(point.series for point in points))
-    legend = {"title": None, "orient": "top", "symbolType": "stroke", "labelLimit": 300}
+    legend = {"title": None, "orient": "top", "symbolType": "stroke", "labelLimit": 300, "padding": 4}
     key = {"field": "series", "type": "nominal", "legend": legend}
     spec = {
         "width": 360,
@@ -66,7 +67,12 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
     }
     rows = [{"row": n, "value": bar.value, "ends": bar.interval} for n, bar in enumerate(bars)]
     # By row, since two bars may have the same label.
-    labels = {"labelExpr": f"{json.dumps([bar.label for bar in bars])}[datum.value]", "labelLimit": 260}
+    labels = {
+        "labelExpr": f"{json.dumps([bar.label for bar in bars])}[datum.value]",
+        "labelLimit": 260,
+        "ticks": False,
+        "labelPadding": 5,
+    }
     colour = {"condition": {"test": "datum.value < 0", "value": AGAINST}, "value": COLOURS[0]}
     ranged = any(bar.interval for bar in bars)
     marks = {"type": "point", "filled": True, "size": 55, "opacity": 1} if ranged else {"type": "bar"}
@@ -87,7 +93,14 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
 
 
 def embedded(spec: str) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(drawn(spec).encode()).decode()}"
+    """An image's address in a document, which the typesetter draws itself."""
+    return f"chart:{base64.urlsafe_b64encode(spec.encode()).decode()}"
+
+
+def charts_in(html: str) -> dict[str, str]:
+    """Each specification, by its address. Escaped text has no bare quotation marks, so it cannot add one."""
+    found = re.finditer(r'<img [^>]*?src="(chart:([\w=-]+))"', html)
+    return {each[1]: base64.urlsafe_b64decode(each[2]).decode() for each in found}
 
 
 @functools.lru_cache(maxsize=512)

@@ -26,8 +26,8 @@ def noting_gaps() -> Iterator[set[str]]:
         log.removeFilter(note)
 
 
-def faces_for(characters: Iterable[str]) -> str:
-    """CSS that sets `--fallback` to families that can draw them."""
+def with_faces(css: str, characters: Iterable[str]) -> str:
+    """The stylesheet, with families that can draw them wherever it says `/* fallback */`."""
     from pymupdf import Font, mupdf
 
     plain, files = Font("helv"), {}
@@ -38,5 +38,5 @@ def faces_for(characters: Iterable[str]) -> str:
                 mupdf.FzBuffer(mupdf.ll_fz_keep_buffer(font.m_internal.buffer))
             )
     sources = {f"f{n}": base64.b64encode(data).decode() for n, data in enumerate(files.values())}
-    faces = (FACE % each for each in sources.items())
-    return f"{''.join(faces)} html {{ --fallback: {', '.join(sources)} }}" if sources else ""
+    faces = "".join(FACE % each for each in sources.items())
+    return faces + css.replace("/* fallback */", "".join(f"{name}, " for name in sources))

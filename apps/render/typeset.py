@@ -1,35 +1,35 @@
 """Reads a `Document` as JSON on standard input and writes its PDF to standard output."""
 
 import contextlib
+import gc
 import io
 import json
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
-from apps.render.fonts import faces_for, noting_gaps
+from apps.render.charts import charts_in, drawn
 from apps.render.pdf import Document
 
 MARGIN = 56
 
 
 def typeset(document: Document) -> bytes:
+    gc.disable()  # layout makes millions of objects and frees few, so collecting only slows it
     try:
-        with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
-            import weasyprint
-            from weasyprint.text.fonts import FontConfiguration
-    except OSError:
-        return typeset_plainly(document)
-
-    def attempt(faces: str) -> bytes:
-        fetcher, fonts = weasyprint.URLFetcher(allowed_protocols={"data"}), FontConfiguration()
-        css = f"{faces} @page {{ size: {document.paper} }} {document.css}"
-        style = weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts)
-        page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
-        return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
-
-    with noting_gaps() as gaps:
-        content = attempt("")
-    return attempt(faces_for(gaps)) if gaps else content
+        # The charts are drawn on another core while the styles are worked out.
+        with ThreadPoolExecutor(1) as drawing:
+            charts = {
+                address: drawing.submit(drawn, spec) for address, spec in charts_in(document.html).items()
+            }
+            try:
+                with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
+                    from apps.render.paged import paged
+            except OSError:
+                return typeset_plainly(document)
+            return paged(document, charts)
+    finally:
+        gc.enable()
 
 
 def typeset_plainly(document: Document) -> bytes:

@@ -15,9 +15,9 @@ from apps.review.entries import Entry, Test, entries_of
 from apps.review.models import Item, Retest, Step
 from apps.runs.models import Run
 
-LEADING = 5  # amendments that have a page each; the rest are in an annex
+LEADING = 4  # amendments that have a page each; the rest are in an annex
 GROUPS_AT_EACH_END = 4
-CHARTED = 20
+CHARTED = 12
 STANDING = ("confirmed", "unconfirmed", "untested", "harmful")
 
 
