@@ -1,6 +1,6 @@
 """A long memo against bare WeasyPrint on as many plain pages: `.venv/bin/python -m benchmarks.memo`.
 
-Each is timed from the order to the stored file, with no chart or print in memory, as in the export worker.
+It is timed from order to stored file, with no chart or print in memory, as in the export worker.
 """
 
 import sys
@@ -50,9 +50,8 @@ def main() -> bool:
         worked_apart(run := started(planned(provisions=11, max_rounds=4, concurrency=50)))
     first, pages = memo(run)
     ours, plain = map(median, zip(*((memo(run)[0], bare(pages)) for _ in range(REPEATS)), strict=True))
-    print(
-        f"{pages} pages in {ours:.1f} s, {ours / plain:.2f} times bare WeasyPrint; the first took {first:.1f} s"
-    )
+    print(f"{pages} pages in {ours:.1f} s, which is {ours / plain:.2f} times bare WeasyPrint")
+    print(f"  The first in its process took {first:.1f} s")
     return pages >= FEWEST_PAGES and ours < MOST_SECONDS
 
 

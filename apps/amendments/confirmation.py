@@ -1,7 +1,7 @@
 """What a fresh panel made of an amendment, or of several together."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -54,22 +54,25 @@ class Confirmation(BaseModel):
 
     @property
     def gaining(self) -> GroupGain | None:
-        return next(iter(self._clearest(lambda group: group.gain)), None)
+        gainers = (group for group in self.groups if group.gain > 0)
+        return next(iter(_clearest(gainers, lambda group: group.gain - (self.gain or 0))), None)
 
     @property
     def losing(self) -> GroupGain | None:
-        return next(iter(self._clearest(lambda group: -group.gain)), None)
+        losers = (group for group in self.groups if group.gain < 0)
+        return next(iter(_clearest(losers, lambda group: (self.gain or 0) - group.gain)), None)
 
     @property
     def opposed(self) -> list[GroupGain]:
-        return self._clearest(lambda group: -group.after)
-
-    def _clearest(self, measure: Callable[[GroupGain], float]) -> list[GroupGain]:
-        """Weighed by size, since among thirty groups a tiny one is nearly always the extreme by chance."""
-        named = (group for group in self.groups if group.raters >= SMALLEST_NAMED and measure(group) > 0)
-        return sorted(named, key=lambda group: -measure(group) * math.sqrt(group.raters))
+        return _clearest((group for group in self.groups if group.after < 0), lambda group: -group.after)
 
     def _tally(self, ratings: dict[str, float | None]) -> Tally:
         values = [value or 0 for value in ratings.values()]
         in_favour, against = sum(value > 0 for value in values), sum(value < 0 for value in values)
         return Tally(in_favour, against, len(values) - in_favour - against, self.asked - len(values))
+
+
+def _clearest(groups: Iterable[GroupGain], measure: Callable[[GroupGain], float]) -> list[GroupGain]:
+    """Weighed by size, since among thirty groups a tiny one is nearly always the extreme by chance."""
+    named = (group for group in groups if group.raters >= SMALLEST_NAMED)
+    return sorted(named, key=lambda group: -measure(group) * math.sqrt(group.raters))

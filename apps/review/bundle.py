@@ -59,7 +59,8 @@ class Bundle:
                 kept = [each.alteration for each in run.outcome.amendments if not each.set_aside]
                 text = self.text if run is subject else text_of(run.print_id)
                 elsewhere.append(Test(run.outcome.package, fingerprint(text, kept), run, "#package"))
-        tests += [each for each in elsewhere if each.fingerprint == own]
+        known = {each.source for each in tests}
+        tests += [each for each in elsewhere if each.fingerprint == own and each.source not in known]
         return Score(own, sorted(tests, key=lambda each: each.source.job.created, reverse=True))
 
     @property

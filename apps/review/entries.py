@@ -95,13 +95,15 @@ def entries_of_run(run: Run, text: Text, chamber: Chamber) -> list[Entry]:
 def entries_of(items: Iterable[Item], chamber: Chamber) -> list[Entry]:
     items = list(items)
     runs = Run.objects.select_related("job").in_bulk({item.run_id for item in items if item.run_id})
-    retests = list(Retest.objects.filter(item__in=items).select_related("job"))
+    retests = list(
+        Retest.objects.filter(print__bill__in={item.bill_id for item in items}).select_related("job")
+    )
     texts = {key: text_of(key) for key in {each.print_id for each in (*items, *runs.values())}}  # type: ignore[attr-defined]
     found = []
     for item in items:
         text, alteration = texts[item.print_id], item.alteration
         run, origin, own = runs.get(item.run_id), None, fingerprint(text, [alteration])
-        tests = tests_among(each for each in retests if each.item_id == item.pk)
+        tests = tests_among(each for each in retests if each.item_id == item.pk or each.fingerprint == own)
         if run and run.outcome and item.number_in_run:
             origin = run.outcome.amendments[item.number_in_run - 1]
             tests += _tested_in(run, texts[run.print_id], origin, item.number_in_run)
