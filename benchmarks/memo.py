@@ -47,7 +47,7 @@ def bare(pages: int) -> float:
 def main() -> bool:
     prepare()
     with loopback(0) as _:
-        worked_apart(run := started(planned(provisions=11, max_rounds=4, concurrency=50)))
+        worked_apart(run := started(planned(provisions=12, max_rounds=4, concurrency=50)))
     first, pages = memo(run)
     ours, plain = map(median, zip(*((memo(run)[0], bare(pages)) for _ in range(REPEATS)), strict=True))
     print(f"{pages} pages in {ours:.1f} s, which is {ours / plain:.2f} times bare WeasyPrint")

@@ -19,12 +19,16 @@ class Alteration(BaseModel):
     section: str
     passage: str  # the first that it changes, or the one that new text follows
     through: str = ""  # the last that it strikes
+    beside: str = ""  # what an addition ranks with, if it follows that passage's list
     edits: tuple[Edit, ...] = ()
     text: str = ""  # what it adds, a paragraph to a line
 
     def passages(self, section: Section) -> Sequence[Passage]:
         ids = [passage.id for passage in live(section)]
         return live(section)[ids.index(self.passage) : ids.index(self.through or self.passage) + 1]
+
+    def sibling(self, section: Section) -> Passage:
+        return next(each for each in section.passages if each.id == (self.beside or self.passage))
 
     def strikes_all_of(self, section: Section) -> bool:
         """Then its number and heading go too."""
@@ -58,8 +62,9 @@ def striking(section: Section, first: Passage, last: Passage) -> Alteration:
     return Alteration(kind="strike", section=section.key, passage=first.id, through=last.id)
 
 
-def adding(section: Section, after: Passage, text: str) -> Alteration:
-    return Alteration(kind="add", section=section.key, passage=after.id, text=text)
+def adding(section: Section, after: Passage, text: str, beside: Passage | None = None) -> Alteration:
+    rank = beside.id if beside and beside != after else ""
+    return Alteration(kind="add", section=section.key, passage=after.id, beside=rank, text=text)
 
 
 def adding_section(after: Section, text: str) -> Alteration:

@@ -46,11 +46,12 @@ def amendment_of(text: Locator, alteration: Alteration, chamber: Chamber) -> Ame
         old, new = printed[start:end].strip(), amended[start : len(amended) - (len(printed) - end)].strip()
         first = text.index(alteration.passage, start)
         place = text.place(first) if old or first == own.start else text.words_until(first, 1).place
+    named = text.place(text.range_of(alteration.sibling(text.section).id).start)
     instructions = chamber.word(text, alteration)
     return Amendment(
         alteration=alteration,
         section=text.section.number,
-        citation=_citation(place, alteration),
+        citation=_citation(named, alteration),
         page=place.span.page,
         printed_page=place.span.printed_page,
         line=place.line,
@@ -58,7 +59,7 @@ def amendment_of(text: Locator, alteration: Alteration, chamber: Chamber) -> Ame
         new_text=new,
         instructions=instructions,
         instruction="\n".join(instructions),
-        statement=chamber.statement(place, alteration),
+        statement=chamber.statement(named, alteration),
         redline=redline,
     )
 

@@ -117,7 +117,11 @@ class Locator:
 
     def words_until(self, stop: int, count: int) -> Anchor:
         behind = range(self._ranges[self.tokens[stop - 1].passage.id].start, stop)
-        first = (self._real(behind)[-count:] or behind)[0]
+        # From one line, so that the line cited is the one on which they end.
+        near = [
+            at for at in self._real(behind)[-count:] if self.tokens[at].span == self.tokens[stop - 1].span
+        ]
+        first = (near or self._real(behind)[-1:] or behind)[0]
         return self.anchor(first - (count == 1 and first - 1 in behind and self.doubtful(first, stop)), stop)
 
     def opens(self, first: int) -> bool:

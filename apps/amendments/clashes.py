@@ -60,7 +60,8 @@ def _strikes(text: Locator, strike: Alteration, other: Alteration) -> bool:
     if strike.kind != "strike" or other.kind == "add_section":
         return False
     if other.kind == "add" and other.passage == strike.through:
-        return strike.strikes_all_of(text.section)
+        deeper = other.sibling(text.section).depth > strike.sibling(text.section).depth
+        return deeper or strike.strikes_all_of(text.section)
     return any(passage.id == other.passage for passage in strike.passages(text.section))
 
 

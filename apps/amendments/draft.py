@@ -34,6 +34,7 @@ class Line:
     text: str  # empty once struck
     added: bool = False
     sources: tuple[str, ...] = ()  # the proposals that shaped it
+    beside: Passage | None = None  # if added: the passage that it ranks with
 
     @property
     def printed(self) -> str:
@@ -104,7 +105,8 @@ class Draft:
             if change.action == "add_after":
                 lines += [
                     line,
-                    *[Line(line.origin, text, added=True, sources=(source,))] * (line is unit[-1]),
+                    *[Line(line.origin, text, True, (source,), unit[0].beside or unit[0].origin)]
+                    * (line is unit[-1]),
                 ]
             elif any(line is each for each in unit):
                 lines.append(replace(line, text=text, sources=(*line.sources, source)))

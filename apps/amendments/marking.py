@@ -47,7 +47,9 @@ def marked(section: Section, alterations: Sequence[Alteration]) -> Iterator[Row]
             for number, text in enumerate(each.text.splitlines()):
                 new_section = each.kind == "add_section"
                 heading = new_section and not number and "\n" in each.text
-                yield Row([Piece("inserted", text)], 0 if new_section else passage.depth, heading)
+                yield Row(
+                    [Piece("inserted", text)], 0 if new_section else each.sibling(section).depth, heading
+                )
 
 
 def excerpt(rows: Sequence[Row]) -> list[Row | None]:

@@ -25,7 +25,7 @@ def alterations_of(draft: Draft) -> Iterator[Net]:
         unit = [first, *takewhile(lambda line: _goes_with(first, line), lines[1:])]  # noqa: B023
         lines = lines[len(unit) :]
         if first.added:
-            alteration = adding(section, first.origin, "\n".join(line.text for line in unit))
+            alteration = adding(section, first.origin, "\n".join(line.text for line in unit), first.beside)
         elif not first.text:
             alteration = striking(section, first.origin, unit[-1].origin)
         elif not (alteration := rewording(section, first.origin, first.text)).edits:

@@ -10,6 +10,7 @@ from apps.amendments.words import words_of
 from apps.bills.reading.document import Passage, Section
 
 CONTEXT = 3  # words on each side of an edit that must be as they were
+NEARLY_THE_SAME = 0.8  # for the words that lead into its passage
 DISTINCTIVE = 12  # words, from which a passage that stands once in each print is followed anywhere
 
 
@@ -29,7 +30,10 @@ def reanchored(reprint: Reprint, alteration: Alteration) -> Alteration:
     if not alteration.edits and _list_runs_on(new, after) and not _list_runs_on(old, before):
         raise BrokenError("The new print carries on the list at which it ends.")
     if alteration.kind == "add":
-        return adding(new, after[0], alteration.text)
+        beside = _counterparts(reprint, old, [alteration.sibling(old)])[1][0]
+        if beside not in new.passages or end_of_list(new, beside).depth > after[0].depth:
+            raise BrokenError("The new print changes the list that it follows.")
+        return adding(new, after[0], alteration.text, beside)
     if alteration.kind == "reword":
         edits = tuple(_shifted(edit, before[0].text, after[0].text) for edit in alteration.edits)
         return Alteration(kind="reword", section=new.key, passage=after[0].id, edits=edits)
@@ -48,14 +52,17 @@ def _counterparts(
         pairs = {before.id: after for before, after in paired_passages(old, new) if before and after}
         if all(each.id in pairs for each in passages):
             if not all(_sure(old, new, each, pairs[each.id]) for each in passages):
-                raise BrokenError("The new print has rewritten its passage, or has several that it could be.")
+                raise BrokenError(
+                    "The new print has rewritten its passage or what leads into it, or it has a twin."
+                )
             return new, [pairs[each.id] for each in passages]
     words = bare(passages[0].text)
     was, now = (
         [(s, p) for s in text.sections.values() for p in s.passages if bare(p.text) == words]
         for text in (reprint.old, reprint.new)
     )
-    if len(passages) == len(was) == len(now) == 1 and words.count(" ") > DISTINCTIVE:
+    alone = len(passages) == len(was) == len(now) == 1 and words.count(" ") > DISTINCTIVE
+    if alone and _lead_ins(*was[0]) == _lead_ins(*now[0]):
         return now[0][0], [now[0][1]]
     raise BrokenError("Its passage is not in the new print, or cannot be told from others like it.")
 
@@ -63,7 +70,10 @@ def _counterparts(
 def _sure(old: Section, new: Section, before: Passage, after: Passage) -> bool:
     """Lists repeat their items, so one with a near twin must also hang from the same words as before."""
     share = likeness(before.text, after.text)
-    if share < ALIKE:
+    leads = [_lead_ins(old, before), _lead_ins(new, after)]
+    if share < (ALIKE if old.heading == new.heading else 1) or len(leads[0]) != len(leads[1]):
+        return False
+    if any(likeness(was, now) < NEARLY_THE_SAME for was, now in zip(*leads, strict=True)):
         return False
     if [bare(each.text) for each in live(old)] == [bare(each.text) for each in live(new)]:
         return True
@@ -73,11 +83,16 @@ def _sure(old: Section, new: Section, before: Passage, after: Passage) -> bool:
 
 
 def _setting(section: Section, passage: Passage) -> list[str]:
-    """Its neighbours, and the passages that lead into it."""
-    passages = live(section)
-    at, depth = passages.index(passage), passage.depth
-    found = [bare(each.text) for each in passages[max(at - 1, 0) : at + 2]]
-    for each in reversed(passages[:at]):
+    at = live(section).index(passage)
+    return [
+        *(bare(each.text) for each in live(section)[max(at - 1, 0) : at + 2]),
+        *_lead_ins(section, passage),
+    ]
+
+
+def _lead_ins(section: Section, passage: Passage) -> list[str]:
+    found, depth = [], passage.depth
+    for each in reversed(live(section)[: live(section).index(passage)]):
         if each.depth < depth:
             depth = each.depth
             found.append(bare(each.text))

@@ -3,7 +3,6 @@
 import base64
 import functools
 import json
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -63,7 +62,7 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
         "type": "quantitative",
         "title": x,
         "scale": {"domain": [-reach, reach]},
-        "axis": {"tickCount": 5},
+        "axis": {"values": [-1, 0, 1], "ticks": False},
     }
     rows = [{"row": n, "value": bar.value, "ends": bar.interval} for n, bar in enumerate(bars)]
     # By row, since two bars may have the same label.
@@ -80,6 +79,7 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
     spec = {
         "width": 300,
         "height": {"step": 17},
+        "padding": {"left": 25, "top": 4, "right": 8, "bottom": 4},  # labels are measured in another font
         "background": None,
         "data": {"values": rows},
         "encoding": {"y": {"field": "row", "type": "ordinal", "title": None, "axis": labels}},
@@ -93,14 +93,7 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
 
 
 def embedded(spec: str) -> str:
-    """An image's address in a document, which the typesetter draws itself."""
-    return f"chart:{base64.urlsafe_b64encode(spec.encode()).decode()}"
-
-
-def charts_in(html: str) -> dict[str, str]:
-    """Each specification, by its address. Escaped text has no bare quotation marks, so it cannot add one."""
-    found = re.finditer(r'<img [^>]*?src="(chart:([\w=-]+))"', html)
-    return {each[1]: base64.urlsafe_b64decode(each[2]).decode() for each in found}
+    return f"data:image/svg+xml;base64,{base64.b64encode(drawn(spec).encode()).decode()}"
 
 
 @functools.lru_cache(maxsize=512)

@@ -6,28 +6,33 @@ import io
 import json
 import re
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
-from apps.render.charts import charts_in, drawn
+from apps.render.fonts import noting_gaps, with_faces
 from apps.render.pdf import Document
 
 MARGIN = 56
 
 
 def typeset(document: Document) -> bytes:
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
+            import weasyprint
+            from weasyprint.text.fonts import FontConfiguration
+    except OSError:
+        return typeset_plainly(document)
+
+    def attempt(css: str) -> bytes:
+        fetcher, fonts = weasyprint.URLFetcher(allowed_protocols={"data"}), FontConfiguration()
+        css += f"@page {{ size: {document.paper} }}"
+        style = weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts)
+        page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
+        return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
+
     gc.disable()  # layout makes millions of objects and frees few, so collecting only slows it
     try:
-        # The charts are drawn on another core while the styles are worked out.
-        with ThreadPoolExecutor(1) as drawing:
-            charts = {
-                address: drawing.submit(drawn, spec) for address, spec in charts_in(document.html).items()
-            }
-            try:
-                with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
-                    from apps.render.paged import paged
-            except OSError:
-                return typeset_plainly(document)
-            return paged(document, charts)
+        with noting_gaps() as gaps:
+            content = attempt(document.css)
+        return attempt(with_faces(document.css, gaps)) if gaps else content
     finally:
         gc.enable()
 

@@ -28,7 +28,7 @@ def bill_of(subject: Run | Package) -> Bill:
 def order_export(
     actor: User, subject: Run | Package, kind: Kind, paper: str = "", site: str = "", *, queue: bool = True
 ) -> Export:
-    """A run never changes, so an export of it that was issued before is handed out again."""
+    """A run never changes, so an earlier export of it is handed out again, until a reprint."""
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
     if isinstance(subject, Package):
@@ -40,6 +40,7 @@ def order_export(
     order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}
     with transaction.atomic():
         alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
+        alike = alike.filter(issued__gt=bill.latest_print().created)
         if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
             return same
         if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:

@@ -54,10 +54,21 @@ class Memo:
     def recommendation(self) -> str:
         found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
         confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
+        if not self.ranked and self.incomplete:
+            return (
+                "No amendment is proposed, but the work is too incomplete to say that the text should stand."
+            )
         if not self.ranked:
             return "Leave the text as it stands: no change that was considered did reliably better."
         if self.whole and self.whole.confirmation.verdict == "harmful":
             return "Do not take these amendments forward together: a fresh panel found the whole harmful."
+        if (
+            self.whole
+            and self.whole.confirmation.verdict == "confirmed"
+            and not (unconfirmed or harmful)
+            and untested
+        ):
+            return f"Take the package whole: a fresh panel confirmed it, but never saw {untested} alone."
         advice = [
             confirmed and f"take forward {confirmed}, which a fresh panel confirmed",
             unconfirmed and f"hold back {unconfirmed}, which showed no reliable gain",
@@ -73,7 +84,7 @@ class Memo:
         if flagged := _numbers([each.number for each in entries if each.disturbances]):
             yield f"Definitions or cross-references may need conforming changes for {flagged}."
         if stale := _numbers([each.number for each in entries if each.score.outdated]):
-            yield f"The words of {stale} have changed since they were tested."
+            yield f"The text has changed since the last test of {stale}."
         if open_ := _numbers(
             [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
         ):
@@ -93,9 +104,12 @@ class Memo:
 
     @property
     def reviewers(self) -> str:
-        items = [entry.item for entry in self._bundle.entries if entry.item]
-        steps = Step.objects.filter(item__in=items, action="accepted it").select_related("actor")
-        return str(get_text_list(sorted({str(step.actor) for step in steps}), "and"))
+        entries = self._bundle.entries
+        accepted = [each.item for each in entries if each.item and each.item.status == Item.Status.ACCEPTED]
+        steps = Step.objects.filter(item__in=accepted, action="accepted it").select_related("actor")
+        names = get_text_list(sorted(set({step.item_id: str(step.actor) for step in steps}.values())), "and")
+        part = f" ({len(accepted)} of {len(entries)} amendments)" * (len(accepted) < len(entries))
+        return f"{names}{part}" if accepted else ""
 
     @cached_property
     def runs(self) -> list[dict[str, Any]]:

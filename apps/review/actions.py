@@ -49,7 +49,13 @@ def write_amendment(actor: User, print_: Print, alteration: Alteration, statemen
     text_of(print_.pk)
     with transaction.atomic():
         _lock(print_.bill)
-        item = _add(actor, Item(bill=print_.bill, print=print_, statement=statement), alteration, "wrote it")
+        item = _add(
+            actor,
+            Item(bill=print_.bill, print=print_, statement=statement),
+            alteration,
+            "wrote it",
+            statement,
+        )
     carry_over(item.bill)
     return Item.objects.get(pk=item.pk)
 
@@ -60,6 +66,8 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
     reworded = alteration != item.alteration
     if item.broken and reworded:
         raise ValidationError("It has no place in the current print. Write it afresh there.")
+    if reworded and statement == item.statement:
+        statement = ""  # it described the earlier words, and stays in the history
     status = Item.Status.OPEN if reworded else item.status
     changes = {
         "stored_alteration": alteration.model_dump(mode="json"),

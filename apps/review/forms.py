@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 
 from apps.amendments import alteration as alter
 from apps.amendments.alteration import Alteration
+from apps.amendments.draft import ENUMERATOR
 from apps.amendments.words import has_letters
 from apps.bills.models import Bill
 from apps.bills.provisions import cite
@@ -49,7 +50,10 @@ class WordsForm(forms.Form):
         return lines
 
     def rewording(self, section: Section, passage: Passage) -> Alteration:
-        found = alter.rewording(section, passage, " ".join(self.paragraphs()))
+        lines = self.paragraphs()
+        if any(ENUMERATOR.match(line) for line in lines[1:]):
+            raise ValidationError({"text": "A passage is one paragraph. Add the others as a new provision."})
+        found = alter.rewording(section, passage, " ".join(lines))
         if not found.edits:
             raise ValidationError({"text": "These are the print's own words, so they change nothing."})
         return found
@@ -63,7 +67,7 @@ class WriteForm(WordsForm):
         self, data: Mapping[str, Any] | None, section: Section, first: Passage, last: Passage
     ) -> None:
         several, name = first is not last, cite(section, first)
-        self._section, self._first = section, first
+        self._section, self._first, self._beside = section, first, last
         span = alter.striking(section, first, last).passages(section)
         self._last = max((alter.end_of_list(section, each) for each in span), key=section.passages.index)
         super().__init__(data, initial={"text": first.text, "kind": "strike" if several else "reword"})
@@ -71,7 +75,7 @@ class WriteForm(WordsForm):
         choices = [
             ("reword", f"Reword {name}"),
             ("strike", f"Strike {struck}{', with its list' * (self._last is not last)}"),
-            ("add", f"Add a provision after {cite(section, self._last)}"),
+            ("add", f"Add a provision after {cite(section, last)}"),
         ]
         if section.number or section.kind == "schedule":
             choices += [("strike_section", f"Strike all of {section.label}")]
@@ -92,7 +96,9 @@ class WriteForm(WordsForm):
             return alter.striking(section, alter.live(section)[0], alter.live(section)[-1])
         text = "\n".join(self.paragraphs("addition"))
         return (
-            alter.adding(section, self._last, text) if kind == "add" else alter.adding_section(section, text)
+            alter.adding(section, self._last, text, self._beside)
+            if kind == "add"
+            else alter.adding_section(section, text)
         )
 
 

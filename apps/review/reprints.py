@@ -48,7 +48,7 @@ def _carried(item: Item, print_: Print, chamber: Chamber) -> dict[str, Any]:
     if fingerprint(text_of(item.print_id), [item.alteration]) != fingerprint(
         text_of(print_.pk), [alteration]
     ):
-        notes.append("Other words in its passage have changed.")
+        notes.append("Other words in its section have changed.")
     return {
         "print": print_,
         "stored_alteration": alteration.model_dump(mode="json"),

@@ -10,6 +10,7 @@ from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import Text
 from apps.amendments.disturbances import Dependants
 from apps.amendments.draft import bare
+from apps.amendments.marking import marked
 from apps.amendments.reprint import Reprint
 from apps.bills.models import Print
 
@@ -30,11 +31,11 @@ def reprint_of(old_id: UUID, new_id: UUID) -> Reprint:
 
 
 def fingerprint(text: Text, alterations: Iterable[Alteration]) -> str:
-    """Of the words before and after. A score holds for as long as this does, on whatever print."""
-    changes = []
-    for each in alterations:
-        section = text.sections[each.section]
-        amended = "".join(piece.text for piece in each.redline(section) if piece.kind != "struck")
-        printed = [bare(passage.text) for passage in each.passages(section)]
-        changes.append(json.dumps([each.kind, printed, bare(amended)]))
+    """Of their sections before and after. A score holds for as long as this does, on whatever print."""
+    alterations, changes = list(alterations), []
+    for key in {each.section for each in alterations}:
+        section = text.sections[key]
+        rows = [row for row in marked(section, alterations) if not (row.heading and row.before)]
+        words = [(bare(row.before), bare(row.after)) for row in rows]
+        changes.append(json.dumps([section.heading, words]))
     return hashlib.sha256(json.dumps(sorted(changes)).encode()).hexdigest()

@@ -33,7 +33,7 @@ def any_alteration(sections, dice):
                 *[alter.rewording(section, first, reworded(first.text, dice))] * 7,
                 *[alter.striking(section, first, last)] * 2,
                 alter.striking(section, passages[0], passages[-1]),
-                alter.adding(section, last, '(z) The "fee" is waived.\n(y) So is the fine.'),
+                alter.adding(section, last, '(z) The "fee" is waived.\n(y) So is the fine.', first),
                 alter.adding_section(section, "SEC. 99. WAIVER.\nThe fee is waived."),
             ]
         )

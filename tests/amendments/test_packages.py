@@ -50,7 +50,8 @@ def reword(old, new, passage=A, section=TWO):
         (alter.striking(TWO, A, C), alter.adding(TWO, C, "More."), "inside_struck"),
         (alter.striking(TWO, B, B2), alter.striking(TWO, B1, B1), "overlap"),
         (reword("$5", "$6"), reword("each", "any"), None),
-        (alter.striking(TWO, B, B2), alter.adding(TWO, B2, "(b) New."), None),
+        (alter.striking(TWO, B, B2), alter.adding(TWO, B2, "(b) New.", B), None),
+        (alter.striking(TWO, B, B2), alter.adding(TWO, B2, "(3) clinics."), "inside_struck"),
         (alter.striking(TWO, A, C), alter.adding_section(TWO, "SEC. 2. NEW."), None),
     ],
 )
@@ -91,3 +92,8 @@ def test_the_definitions_and_references_that_it_disturbs_are_flagged(alteration,
     found = Dependants(TEXT).disturbed_by(alteration)
     assert [[use.citation for use in each.uses] for each in found] == [places for _, places in flags]
     assert all(words in each.problem for each, (words, _) in zip(found, flags, strict=True))
+
+
+def test_an_addition_after_a_list_is_cited_by_the_provision_that_it_ranks_with():
+    words = CHAMBERS["us_house"].word(TEXT.locator("s2"), alter.adding(TWO, B2, "(c) New.", B))
+    assert words == ["After section 2(b), insert the following: (c) New."]

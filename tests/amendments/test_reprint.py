@@ -45,6 +45,8 @@ def test_it_follows_its_words_through_renumbering_and_changes_elsewhere_in_the_p
     ("alteration", "old", "new"),
     [
         (reword("$5", "$6"), "$5", "$7"),
+        (reword("schools", "colleges", B2), "is waived for", "is trebled for"),
+        (reword("$5", "$6"), "FEES.\n(a) A small", "FINES.\n(a) A rogue"),
         (reword("30", "60"), "30 days", "30 months"),
         (reword("shall", "shall promptly"), "shall pay", "shall not pay"),
         (reword("$5", "$6"), A.text + "\n", ""),

@@ -151,3 +151,19 @@ def test_a_reprint_that_cannot_be_read_leaves_the_earlier_print_standing(desk):
     desk.reprint(b"%PDF-1.7 damaged", "second.pdf")
     assert desk.bill.latest_print() == first
     assert "second.pdf could not be read" in desk.page(desk.bill)
+
+
+def test_a_score_and_a_statement_do_not_outlive_the_words_they_were_for(desk):
+    item = desk.write("s2.1", change=WAIVER, statement="It adds a waiver.")
+    desk.retest(desk.package(item))
+    assert "Confirmed: a gain of" in desk.page(item)
+    desk.retest(item)
+    edit = reverse("item-edit", args=[item.pk])
+    given = {"text": "(a) No fee is due.", "statement": item.statement, "version": 1, "print": item.print_id}
+
+    print_ = desk.reprint(BILL.replace("double", "treble").encode())
+    assert "The score is out of date" in desk.page(item)
+    refused = desk.client.post(edit, given).text
+    assert ("A new print arrived" in refused, "No fee is due" in refused) == (True, True)
+    desk.client.post(edit, given | {"version": 2, "print": print_.pk})
+    assert (Item.objects.get().version, Item.objects.get().statement) == (3, "")

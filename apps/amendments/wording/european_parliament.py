@@ -13,7 +13,7 @@ class EuropeanParliament(Chamber):
 
     def word(self, text: Locator, alteration: Alteration) -> list[str]:
         own = text.range_of(alteration.passage)
-        first = text.place(own.start)
+        first = text.place(text.range_of(alteration.sibling(text.section).id).start)
         section = provision(first, whole=True, capital=True)
         if alteration.kind == "add_section":
             return [f"{section} a (new)"]
@@ -36,6 +36,6 @@ def _parts(text: Locator, place: Place) -> list[str]:
         for n, step in enumerate(steps_of(label))
     ]
     same = [passage for passage in text.section.passages if passage.text and passage.label == label]
-    if same[1:]:
+    if same[1:] or not label:
         parts.append(f"{'subparagraph' if label else 'paragraph'} {same.index(place.passage) + 1}")
     return parts

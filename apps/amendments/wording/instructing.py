@@ -18,7 +18,14 @@ class InstructingChamber(Chamber):
             return [self.add_section(text.end_place(own.stop), alteration.text)]
         if alteration.kind == "add":
             if text.closes(own.stop):
-                return [self.add(text, own.stop, alteration.text)]
+                end, beside = (
+                    text.end_place(own.stop),
+                    text.range_of(alteration.sibling(text.section).id).start,
+                )
+                if not end.line and text.unit(beside)[-1] == own.stop - 1:
+                    end = text.place(beside)
+                following = text.place(own.stop) if own.stop < len(text.tokens) else None
+                return [self.add(end, following, alteration.text)]
             return [self.insert_after(text.words_until(own.stop, END), alteration.text)]
         if alteration.strikes_all_of(text.section):
             return [self.strike_section(text.heading())]
@@ -72,7 +79,7 @@ class InstructingChamber(Chamber):
     def insert_before(self, anchor: Anchor, new: str) -> str: ...
 
     @abstractmethod
-    def add(self, text: Locator, stop: int, new: str) -> str: ...
+    def add(self, end: Place, following: Place | None, new: str) -> str: ...
 
     @abstractmethod
     def add_section(self, after: Place, new: str) -> str: ...

@@ -45,8 +45,8 @@ class TweedeKamer(InstructingChamber):
     def insert_before(self, anchor: Anchor, new: str) -> str:
         return f"In {_at(anchor.place)} wordt voor {_named(anchor)} ingevoegd {_quoted(new)}."
 
-    def add(self, text: Locator, stop: int, new: str) -> str:
-        return f"Na {_at(text.end_place(stop))} wordt ingevoegd: {_quoted(new)}"
+    def add(self, end: Place, following: Place | None, new: str) -> str:
+        return f"Na {_at(end)} wordt ingevoegd: {_quoted(new)}"
 
     def add_section(self, after: Place, new: str) -> str:
         return f"Na {_at(after, whole=True)} wordt een artikel ingevoegd, luidende: {_quoted(new)}"

@@ -44,12 +44,13 @@ class UnitedKingdom(InstructingChamber):
     def insert_before(self, anchor: Anchor, new: str) -> str:
         return f"{_at(anchor.place)}, before {_named(anchor)} insert {quoted(new)}"
 
-    def add(self, text: Locator, stop: int, new: str) -> str:
-        return f"{_at(text.end_place(stop))}, at end insert— {quoted(new)}"
+    def add(self, end: Place, following: Place | None, new: str) -> str:
+        return f"{_at(end)}, at end insert— {quoted(new)}"
 
     def add_section(self, after: Place, new: str) -> str:
         section = provision(after, whole=True, capital=True)
-        return f"After {section}, insert the following new Clause— {quoted(new)}"
+        noun = "Schedule" if after.section.kind == "schedule" else "Clause"
+        return f"After {section}, insert the following new {noun}— {quoted(new)}"
 
 
 def _at(place: Place) -> str:

@@ -42,10 +42,11 @@ class UsHouse(InstructingChamber):
     def insert_before(self, anchor: Anchor, new: str) -> str:
         return f"{self._at(anchor.place)}, insert {quoted(new)} before {_named(anchor)}."
 
-    def add(self, text: Locator, stop: int, new: str) -> str:
-        end = text.end_place(stop)
+    def add(self, end: Place, following: Place | None, new: str) -> str:
         if end.line:
             return f"{self.on_page} {end.page}, after line {end.line}, insert the following: {new}"
+        if end.passage.label:
+            return f"After {provision(end)}, insert the following: {new}"
         return f"At the end of {provision(end)}, add the following: {new}"
 
     def add_section(self, after: Place, new: str) -> str:

@@ -1,4 +1,4 @@
-from apps.amendments.anchors import Locator
+from apps.amendments.anchors import Place
 from apps.amendments.wording.us_house import UsHouse
 
 
@@ -7,10 +7,8 @@ class UsSenate(UsHouse):
     statement_heading = "Purpose"
     on_page = "On page"
 
-    def add(self, text: Locator, stop: int, new: str) -> str:
-        end = text.end_place(stop)
-        following = text.place(stop) if stop < len(text.tokens) else None
+    def add(self, end: Place, following: Place | None, new: str) -> str:
         if end.line and following and following.line and following.page == end.page:
             where = f"On page {end.page}, between lines {end.line} and {following.line}"
             return f"{where}, insert the following: {new}"
-        return super().add(text, stop, new)
+        return super().add(end, following, new)

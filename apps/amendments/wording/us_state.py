@@ -47,8 +47,8 @@ class UsState(InstructingChamber):
     def insert_before(self, anchor: Anchor, new: str) -> str:
         return f"{_at(anchor.place)}, before {_named(anchor)} insert {quoted(new)}"
 
-    def add(self, text: Locator, stop: int, new: str) -> str:
-        return f"{_after(text.end_place(stop), whole=False)}, insert: {quoted(new)}"
+    def add(self, end: Place, following: Place | None, new: str) -> str:
+        return f"{_after(end, whole=False)}, insert: {quoted(new)}"
 
     def add_section(self, after: Place, new: str) -> str:
         return f"{_after(after, whole=True)}, insert: {quoted(new)}\n{RENUMBER}"

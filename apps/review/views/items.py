@@ -54,7 +54,14 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
 def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
     item = Item.seen_by(actor_of(request), item_id)
     context = about(request, item.bill, working=True)
-    form = EditForm(posted(request), item, text_of(item.print_id).sections[item.alteration.section])
+    given = posted(request)
+    if given and given.get("print", str(item.carried_to_id)) != str(item.carried_to_id):
+        # Compared with the new print, what they typed would undo whatever that changed.
+        context["typed"] = "\n".join(request.POST.get(name, "") for name in ("text", "statement")).strip()
+        given = None
+    else:
+        context["typed"] = None
+    form = EditForm(given, item, text_of(item.print_id).sections[item.alteration.section])
     if form.is_valid():
         try:
             given = form.cleaned_data
