@@ -1,11 +1,13 @@
 """Reads a `Document` as JSON on standard input and writes its PDF to standard output."""
 
 import contextlib
+import functools
 import gc
 import io
 import json
 import re
 import sys
+from typing import Any
 
 from apps.render.fonts import noting_gaps, with_faces
 from apps.render.pdf import Document
@@ -17,14 +19,11 @@ def typeset(document: Document) -> bytes:
     try:
         with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
             import weasyprint
-            from weasyprint.text.fonts import FontConfiguration
     except OSError:
         return typeset_plainly(document)
 
     def attempt(css: str) -> bytes:
-        fetcher, fonts = weasyprint.URLFetcher(allowed_protocols={"data"}), FontConfiguration()
-        css += f"@page {{ size: {document.paper} }}"
-        style = weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts)
+        style, fonts, fetcher = _styles(f"{css} @page {{ size: {document.paper} }}")
         page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
         return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
 
@@ -35,6 +34,16 @@ def typeset(document: Document) -> bytes:
         return attempt(with_faces(document.css, gaps)) if gaps else content
     finally:
         gc.enable()
+
+
+@functools.lru_cache(maxsize=2)
+def _styles(css: str) -> tuple[Any, Any, Any]:
+    """Kept, with the fonts it has loaded, for the worker's next document."""
+    import weasyprint
+    from weasyprint.text.fonts import FontConfiguration
+
+    fetcher, fonts = weasyprint.URLFetcher(allowed_protocols={"data"}), FontConfiguration()
+    return weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts), fonts, fetcher
 
 
 def typeset_plainly(document: Document) -> bytes:
