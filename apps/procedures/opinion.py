@@ -9,6 +9,7 @@ from apps.llm.replies import ReplyModel, Sentence
 
 COMMON = Path(__file__).parent / "prompts"
 PROMPTS = Prompts(COMMON)
+OPINION = 150  # characters in a usual one, for estimates
 
 
 class Opinion(ReplyModel):

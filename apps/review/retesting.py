@@ -25,7 +25,7 @@ from apps.personas.persona import Member
 from apps.procedures.confirming import Confirmers, parts_of
 from apps.procedures.interface import Batch, Estimate, Settings
 from apps.procedures.matter import Matter
-from apps.procedures.opinion import PROMPTS
+from apps.procedures.opinion import OPINION, PROMPTS
 from apps.review.bundle import Bundle
 from apps.review.entries import Entry, entries_of
 from apps.review.models import Item, Package, Retest
@@ -34,7 +34,6 @@ from apps.runs.forecast import Forecast
 from apps.runs.work import chamber_of, setup_of
 
 KIND = "retest"
-OPINION = 150  # characters
 
 
 @dataclass

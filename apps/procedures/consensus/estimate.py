@@ -13,10 +13,11 @@ from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.halving import schedule
 from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
+from apps.procedures.opinion import OPINION
 from apps.procedures.summary import layers
 
 # Usual lengths, in characters.
-SUMMARY, OPINION, DRAFT = 750, 150, 1_200
+SUMMARY, DRAFT = 750, 1_200
 SAMPLED = 12  # provisions whose real prompts are measured
 
 
