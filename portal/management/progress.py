@@ -4,7 +4,8 @@ import asyncio
 import json
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -36,15 +37,20 @@ def work_with_progress(job: Job) -> None:
 
 
 async def _work(job: Job, say: Callable[[str], None], show: Callable[[str], None]) -> None:
+    told = job.last_seq
+
+    def tell(event: Mapping[str, Any]) -> None:
+        nonlocal told
+        told, data = event["seq"], event["data"]
+        if event["kind"] == "progress":
+            spent = f", {dollars(data['spent'])} spent" if data["spent"] else ""
+            show(f"{data['answered']} calls answered, {data['failed']} missing{spent}. {data['note']}")
+        elif "headline" in data:
+            say(data["headline"])
+
     async def narrate() -> None:
-        async for message in follow(job.pk, job.last_seq):
-            event = json.loads(message)
-            data = event["data"]
-            if event["kind"] == "progress":
-                spent = f", {dollars(data['spent'])} spent" if data["spent"] else ""
-                show(f"{data['answered']} calls answered, {data['failed']} missing{spent}. {data['note']}")
-            elif "headline" in data:
-                say(data["headline"])
+        async for message in follow(job.pk, told):
+            tell(json.loads(message))
 
     host = Host()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -54,3 +60,6 @@ async def _work(job: Job, say: Callable[[str], None], show: Callable[[str], None
         await host.work(job.pk)
     finally:
         narrator.cancel()
+    # The feed polls, so it has not yet seen the last events.
+    async for event in job.events.filter(seq__gt=told).order_by("seq").values("seq", "kind", "data"):
+        tell(event)
