@@ -10,6 +10,7 @@ import sys
 import time
 import zlib
 from collections.abc import Iterator
+from random import Random
 from typing import Any, NamedTuple
 
 PASSAGE = re.compile(r"^\[(P\d+)\] (.*)$", re.MULTILINE)
@@ -47,10 +48,13 @@ def loopback(latency: float) -> Iterator[Loopback]:
 
 def reply_to(request: dict[str, Any]) -> dict[str, Any]:
     text = "\n".join(block["text"] for block in request["messages"][0]["content"])
-    fields, dice = request["output_config"]["format"]["schema"]["properties"], zlib.crc32(text.encode())
-    answer: dict[str, Any] = {"reason": f"{REASON} ({dice})", "rating": dice % 21 / 10 - 1}
+    schema, dice = request["output_config"]["format"]["schema"], zlib.crc32(text.encode())
+    fields = schema["properties"]
+    answer: Any = {"reason": f"{REASON} ({dice})", "rating": dice % 21 / 10 - 1}
     if "summary" in fields:
         answer = {"summary": REASON * 7}
+    elif not fields.keys() & {"rating", "new_text"}:
+        answer = filled(schema, schema.get("$defs", {}), Random(dice))
     elif "new_text" in fields:
         passages = PASSAGE.findall(text)
         tag, words = passages[dice % len(passages)]
@@ -64,6 +68,20 @@ def reply_to(request: dict[str, Any]) -> dict[str, Any]:
         "stop_reason": "end_turn",
         "usage": {"input_tokens": len(text) // 4, "output_tokens": 40},
     }
+
+
+def filled(node: dict[str, Any], definitions: dict[str, Any], dice: Random) -> object:
+    if "$ref" in node:
+        return filled(definitions[node["$ref"].rpartition("/")[2]], definitions, dice)
+    if "anyOf" in node:
+        return filled(node["anyOf"][0], definitions, dice)
+    if "enum" in node:
+        return dice.choice(node["enum"])
+    if "properties" in node:
+        return {name: filled(each, definitions, dice) for name, each in node["properties"].items()}
+    if "items" in node:
+        return [filled(node["items"], definitions, dice) for _ in range(3)]
+    return dice.randint(1, 10) if node["type"] == "integer" else f"{REASON} {chr(dice.randint(65, 90))}."
 
 
 class Server:

@@ -35,10 +35,14 @@ BILL = "".join(
 
 
 def planned(**settings: int) -> Plan:
+    return plan_on("bill.txt", BILL.encode(), Order(model="claude-haiku", settings=settings, seed=1))
+
+
+def plan_on(name: str, content: bytes, order: Order) -> Plan:
     actor, workspace = command_line_actor("benchmark")
-    bill, _ = upload_bill(actor, workspace, ContentFile(BILL.encode(), "bill.txt"), queue=False)
+    bill, _ = upload_bill(actor, workspace, ContentFile(content, name), queue=False)
     read_print(str(bill.latest_print().pk))
-    return plan_run(bill, choose(workspace, Order(model="claude-haiku", settings=settings, seed=1)))
+    return plan_run(bill, choose(workspace, order))
 
 
 def started(plan: Plan, actor: User | None = None) -> Run:

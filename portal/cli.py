@@ -11,6 +11,8 @@ usage: plenum COMMAND [options]
   serve        Start the site and its workers
   deliberate   Run a procedure on a file, with no server
   read         Print how a file is read, as JSON
+  import_pool  Make a pool from a list of personas, census tables or weighted records
+  export_pool  Print a pool as CSV
   adduser      Add a user to a workspace and print an API token
   test         Run the tests; --all adds those that need a browser, servers or a download
 

@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "apps.amendments",
     "apps.procedures",
     "apps.runs",
+    "apps.casting",
     "apps.review",
     "apps.reports",
     "apps.experiments",

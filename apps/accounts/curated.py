@@ -55,12 +55,18 @@ class Curated(models.Model):
             raise ValidationError({field: f"There is no {field} called “{slug}”. There are: {known}."})
         return offered[slug]
 
+    @classmethod
+    def free_slug(cls, workspace: Workspace | None, wanted: str) -> str:
+        """One that hides no site-wide row, and that no workspace's row would hide."""
+        rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace) if workspace else Q())
+        taken = set(rows.values_list("slug", flat=True))
+        numbered = (f"{wanted[:44]}-{n}" for n in range(2, len(taken) + 3))
+        return next(slug for slug in (wanted[:50], *numbered) if slug not in taken)
+
     def copy_to(self, workspace: Workspace) -> Self:
-        rows = type(self)._default_manager
-        taken = set(rows.filter(Q(workspace=None) | Q(workspace=workspace)).values_list("slug", flat=True))
-        copy = rows.get(pk=self.pk)
+        copy = type(self)._default_manager.get(pk=self.pk)
         copy.pk, copy._state.adding = None, True
         copy.workspace, copy.shipped, copy.name = workspace, False, f"{self.name[:93]} (copy)"
-        copy.slug = next(s for n in range(2, len(taken) + 3) if (s := f"{self.slug[:44]}-{n}") not in taken)
+        copy.slug = self.free_slug(workspace, self.slug)
         copy.save()
         return copy

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from apps.llm.interface import Prompt
 
 # Other people's words go between these tags, so they must not be able to close one.
-DATA_TAG = re.compile(r"<(?=\s*/?\s*(?:text|background|persona|question|proposal)\b)", re.IGNORECASE)
+DATA_TAG = re.compile(r"<(?=\s*/?\s*(?:text|background|persona|question|proposal|remarks)\b)", re.IGNORECASE)
 
 
 class Prompts:

@@ -2,14 +2,15 @@
 
 import functools
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from apps.llm.interface import Prompt, Reply
+from apps.llm.salvage import AmbiguousError, salvaged
 
-FENCED = re.compile(r"\s*```(?:json)?\s*(.*?)\s*```\s*", re.DOTALL | re.IGNORECASE)
 # Control characters, and the marks that reverse the direction of the text around them.
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
@@ -32,6 +33,31 @@ class ReplyModel(BaseModel):
 R = TypeVar("R", bound=ReplyModel)
 
 
+def words(most: int, description: str | None = ONE_SENTENCE) -> Any:
+    """The type of a text of up to `most` characters, which goes into other prompts and so must be bounded."""
+    return Annotated[
+        str, Field(min_length=1, max_length=most, description=description), AfterValidator(one_line)
+    ]
+
+
+def one_of(values: Iterable[str]) -> Any:
+    """The type of a reference, which a model can only fill with something it was shown."""
+    return cast(Any, Literal)[tuple(values)]
+
+
+def tags(letter: str, count: int) -> Any:
+    return one_of(f"{letter}{number}" for number in range(1, count + 1))
+
+
+def list_of(item: Any, most: int, fewest: int = 0) -> Any:
+    return list[item], Field(min_length=fewest or None, max_length=most)
+
+
+def form(name: str, /, **fields: Any) -> Any:
+    """A reply type that depends on what the prompt shows."""
+    return create_model(name, __base__=ReplyModel, **fields)
+
+
 class MalformedError(Exception):
     pass
 
@@ -44,9 +70,10 @@ def schema_of(model: type[ReplyModel]) -> dict[str, Any]:
 def parse(reply: Reply, model: type[R]) -> R:
     if reply.stop == "cut":
         raise MalformedError(f"it was cut off before its end ({reply.detail or 'too long'})")
-    fenced = FENCED.fullmatch(reply.text)
     try:
-        return model.model_validate_json(fenced[1] if fenced else reply.text)
+        return model.model_validate_json(salvaged(reply.text))
+    except AmbiguousError as error:
+        raise MalformedError(str(error)) from error
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, e['loc'])) or 'the reply'}: {e['msg'].removeprefix('Value error, ')}"

@@ -11,18 +11,29 @@ from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.admin_site import CuratedAdmin, RuledAdmin, curated_by, site
 from apps.accounts.models import User
+from apps.personas.limits import LONGEST_TRAIT, MOST_TRAITS
 from apps.personas.models import Persona, Pool
+from apps.personas.persona import OWN_COLUMNS
 
 
 @admin.register(Pool, site=site)
 class PoolAdmin(CuratedAdmin):
-    list_display = ["name", "slug", "audience", "people", "active"]
+    list_display = ["name", "slug", "audience", "people", "page", "active"]
     fields = ["name", "slug", "workspace", "description", "source", "active", "people"]
     readonly_fields = ["people"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
         return pools.order_by("pk")
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every persona, and refuse for the rows that have no admin page."""
+        barred = {"pool"} if not all(self.has_delete_permission(request, pool) for pool in objs) else set()
+        return [f"{pool}, with its {pool.personas.count():,} personas" for pool in objs], {}, barred, []
+
+    @admin.display(description="page")
+    def page(self, pool: Pool) -> str:
+        return format_html('<a href="{}">Make-up, gaps and export</a>', pool.get_absolute_url())
 
     @admin.display(description="personas")
     def people(self, pool: Any) -> str:
@@ -47,6 +58,9 @@ class TraitsField(forms.CharField):
             trait, _, said = (part.strip() for part in line.partition(":"))
             if line.strip() and not (trait and said):
                 raise forms.ValidationError(f"Line {number} should read like “housing: renter”.")
+            if trait.lower() in OWN_COLUMNS or max(len(trait), len(said)) > LONGEST_TRAIT:
+                barred = f"be over {LONGEST_TRAIT} characters, or be called {' or '.join(OWN_COLUMNS)}"
+                raise forms.ValidationError(f"Line {number}: a trait cannot {barred}.")
             if trait.lower() in traits:
                 raise forms.ValidationError(f"Line {number} gives “{trait}” a second time.")
             if trait:
@@ -58,7 +72,7 @@ class PersonaForm(forms.ModelForm[Persona]):
     attributes = TraitsField(
         label="Traits",
         required=False,
-        max_length=2000,
+        max_length=2 * MOST_TRAITS * LONGEST_TRAIT,
         widget=forms.Textarea(attrs={"rows": 5}),
         help_text="One to a line, such as “housing: renter”. They sort personas into groups; "
         "the model is shown only the description.",
@@ -69,7 +83,7 @@ class PersonaForm(forms.ModelForm[Persona]):
 class PersonaAdmin(RuledAdmin):
     form = PersonaForm
     fields = ["pool", "name", "description", "weight", "attributes"]
-    list_display = ["name", "description", "weight", "pool"]
+    list_display = ["name", "description", "weight", "pool", "audition"]
     list_filter = [("pool", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["pool"]
     search_fields = ["name", "description"]
@@ -87,6 +101,9 @@ class PersonaAdmin(RuledAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         editable = self.has_change_permission(request, obj)
         return self.fields if editable else ["pool", "name", "description", "weight", "traits"]
+
+    def audition(self, persona: Persona) -> str:
+        return format_html('<a href="{}">Audition</a>', reverse("audition-new", args=[persona.pk]))
 
     def traits(self, persona: Persona) -> str:
         return str(TraitsField().prepare_value(persona.attributes))

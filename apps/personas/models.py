@@ -1,12 +1,20 @@
 import hashlib
+import uuid
+from collections.abc import Iterable, Sequence
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from pydantic import TypeAdapter
 
+from apps.accounts import access
 from apps.accounts.curated import Curated
-from apps.accounts.models import Workspace
+from apps.accounts.models import User, Workspace
+from apps.personas.limits import HEAVIEST, LIGHTEST, LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_SOURCE
 from apps.personas.persona import Member
+from apps.personas.provenance import Provenance
 
 MEMBERS = TypeAdapter(list[Member])
 
@@ -14,41 +22,56 @@ MEMBERS = TypeAdapter(list[Member])
 class Pool(Curated):
     source = models.TextField(
         blank=True,
-        max_length=1000,
+        max_length=LONGEST_SOURCE,
         help_text="Where these personas come from, and whom they do or do not represent. Printed in reports.",
     )
 
+    stored_provenance = models.JSONField(default=dict, editable=False)
+
+    def get_absolute_url(self) -> str:
+        return reverse("pool", args=[self.pk])
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Pool":
+        """Anyone who may use a pool may look at it."""
+        own = Q(workspace=None) | Q(workspace__in=access.workspaces(user))
+        return get_object_or_404(cls.objects.filter(Q() if user.is_superuser else own), pk=pk)
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance.model_validate(self.stored_provenance)
+
     def copy_to(self, workspace: Workspace) -> "Pool":
         copy = super().copy_to(workspace)
-        fields = self.personas.values("name", "description", "weight", "attributes")
-        Persona.objects.bulk_create(Persona(pool=copy, **each) for each in fields)
+        copy.add(self.members())
         return copy
 
-    def members(self) -> list[Member]:
-        rows = self.personas.values_list("name", "description", "weight", "attributes")
-        return [Member(f"p{n}", *row) for n, row in enumerate(rows, 1)]
-
-    def freeze(self) -> "FrozenPool":
-        content = MEMBERS.dump_json(self.members())
-        frozen, _ = FrozenPool.objects.get_or_create(
-            digest=hashlib.sha256(content).hexdigest(), defaults={"content": content.decode()}
+    def add(self, members: Iterable[Member]) -> None:
+        Persona.objects.bulk_create(
+            Persona(
+                pool=self, name=m.name, description=m.description, weight=m.weight, attributes=m.attributes
+            )
+            for m in members
         )
-        return frozen
+
+    def members(self, bench: str = "") -> list[Member]:
+        rows = self.personas.values_list("name", "description", "weight", "attributes")
+        return [Member(f"{bench or 'p'}{n}", *row, bench=bench) for n, row in enumerate(rows, 1)]
 
 
 class Persona(models.Model):
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="personas")
     name = models.CharField(
-        max_length=100, help_text="A label such as “Night-shift nurse”. Never a real person's name."
+        max_length=LONGEST_NAME, help_text="A label such as “Night-shift nurse”. Never a real person's name."
     )
     description = models.TextField(
-        max_length=1500,
+        max_length=LONGEST_DESCRIPTION,
         help_text="Circumstances and interests, addressed to the persona: “You rent a flat and ...”. "
         "Facts work better than a political label.",
     )
     weight = models.FloatField(
         default=1,
-        validators=[MinValueValidator(1e-6), MaxValueValidator(1e12)],
+        validators=[MinValueValidator(LIGHTEST), MaxValueValidator(HEAVIEST)],
         help_text="A persona of weight 2 is twice as likely to be drawn as one of weight 1.",
     )
     attributes = models.JSONField(default=dict, blank=True)
@@ -67,6 +90,27 @@ class Persona(models.Model):
         return self.name
 
 
+def _upload_path(upload: "Upload", name: str) -> str:
+    return f"pools/{uuid.uuid4()}"
+
+
+class Upload(models.Model):
+    """A file that waits while its import is previewed. It goes once imported, or after a day."""
+
+    batch = models.UUIDField(db_index=True)
+    uploaded_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    pool = models.ForeignKey(Pool, models.SET_NULL, null=True, related_name="+")  # None for a new one
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=_upload_path)
+    uploaded = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class FrozenPool(models.Model):
     """A pool's personas at one moment. Runs that drew on the same ones share a row."""
 
@@ -75,6 +119,14 @@ class FrozenPool(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+    @classmethod
+    def of(cls, members: Sequence[Member]) -> "FrozenPool":
+        content = MEMBERS.dump_json(list(members), exclude_defaults=True)
+        frozen, _ = cls.objects.get_or_create(
+            digest=hashlib.sha256(content).hexdigest(), defaults={"content": content.decode()}
+        )
+        return frozen
 
     def members(self) -> list[Member]:
         return MEMBERS.validate_json(self.content)

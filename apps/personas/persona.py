@@ -1,5 +1,7 @@
 from dataclasses import dataclass, field
 
+OWN_COLUMNS = ("name", "description", "weight")  # in a file, so no trait may be called these
+
 
 @dataclass(frozen=True, slots=True)
 class Member:
@@ -10,3 +12,4 @@ class Member:
     description: str
     weight: float = 1.0
     attributes: dict[str, str] = field(default_factory=dict, hash=False)
+    bench: str = ""  # the setting that named its pool, unless that is the run's own

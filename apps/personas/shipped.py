@@ -1,27 +1,24 @@
 import csv
+import json
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from apps.personas import us_adults
-from apps.personas.models import Persona, Pool
+from apps.personas import synthetic
+from apps.personas.models import Pool
 from apps.personas.persona import Member
 
 
 def load_pools(folder: Path) -> None:
     for slug, fields in tomllib.loads((folder / "pools.toml").read_text(encoding="utf-8")).items():
-        size = fields.pop("generated", 0)
-        pool, new = Pool.objects.get_or_create(
-            workspace=None, slug=slug, defaults={**fields, "shipped": True}
-        )
-        if new:
-            people = (
-                us_adults.generate(folder / f"{slug}.json", size) if size else _listed(folder / f"{slug}.csv")
-            )
-            Persona.objects.bulk_create(
-                Persona(pool=pool, name=each.name, description=each.description, attributes=each.attributes)
-                for each in people
-            )
+        size, caveats = fields.pop("generated", 0), fields.pop("caveats", [])
+        if Pool.objects.filter(workspace=None, slug=slug).exists():
+            continue
+        figures = folder / f"{slug}.json"
+        margins = json.loads(figures.read_text(encoding="utf-8"))["margins"] if figures.exists() else []
+        provenance = {"margins": margins, "caveats": caveats}
+        pool = Pool.objects.create(slug=slug, shipped=True, stored_provenance=provenance, **fields)
+        pool.add(synthetic.generate(figures, size) if size else _listed(folder / f"{slug}.csv"))
 
 
 def _listed(path: Path) -> Sequence[Member]:

@@ -2,11 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from apps.accounts.admin_site import CuratedAdmin, site
-from apps.procedures.forms import checked, described, fields_of
+from apps.accounts.admin_site import CuratedAdmin, curated_by, site
+from apps.personas.models import Pool
+from apps.procedures.forms import PoolField, checked, described, fields_of, offer_pools
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 
@@ -22,11 +24,22 @@ class PresetForm(forms.ModelForm[Preset]):
         super().__init__(*args, **kwargs)
         self.initial.update({f"{self.instance.procedure}_{k}": v for k, v in self.instance.settings.items()})
 
-    def save(self, commit: bool = True) -> Preset:
-        procedure = PROCEDURES[self.instance.procedure]
-        values = {k: self.cleaned_data[f"{procedure.name}_{k}"] for k in fields_of(procedure.settings_type)}
-        self.instance.settings = checked(procedure.settings_type, values).model_dump()
-        return super().save(commit)
+    def clean(self) -> None:
+        super().clean()
+        procedure = PROCEDURES.get(self.cleaned_data.get("procedure", self.instance.procedure))
+        for other in (name for name in PROCEDURES if not procedure or name != procedure.name):
+            for name in setting_fields(other):
+                self.errors.pop(name, None)
+        if procedure and not self.errors:
+            values = {
+                k: self.cleaned_data[f"{procedure.name}_{k}"] for k in fields_of(procedure.settings_type)
+            }
+            try:
+                self.instance.settings = checked(procedure.settings_type, values).model_dump()
+            except ValidationError as error:
+                raise ValidationError(
+                    {f"{procedure.name}_{k}": v for k, v in error.error_dict.items()}
+                ) from error
 
 
 @admin.register(Preset, site=site)
@@ -37,19 +50,30 @@ class PresetAdmin(CuratedAdmin):
         return [*super().get_readonly_fields(request, obj), "values", *(["procedure"] if obj else [])]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        about = (None, {"fields": ["name", "slug", "workspace", "description", "procedure", "active"]})
+        about = (
+            None,
+            {"fields": ["name", "slug", "workspace", "description", "procedure", "pool", "active"]},
+        )
         if not self.has_change_permission(request, obj):
             return [about, ("Settings", {"fields": ["values"]})]
         return [
             about,
             *(
-                (f"Settings: {PROCEDURES[p].title}", {"fields": list(setting_fields(p))})
+                (
+                    f"Settings: {PROCEDURES[p].title}",
+                    {"fields": list(setting_fields(p)), "classes": [] if obj else ["collapse"]},
+                )
                 for p in _offered(obj)
             ),
         ]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         declared = {name: field for p in _offered(obj) for name, field in setting_fields(p).items()}
+        declared["pool"] = PoolField(
+            label="Usual pool", required=False, help_text=Preset.pool.field.help_text
+        )
+        pools = Pool.objects.filter(curated_by(request))
+        offer_pools(declared.values(), {pool.slug: pool for pool in pools})
         return super().get_form(request, obj, change, **kwargs, form=type("Form", (PresetForm,), declared))
 
     def values(self, preset: Preset) -> str:

@@ -17,7 +17,7 @@ from apps.personas.groups import traits_of
 from apps.personas.persona import Member
 from apps.procedures.gains import paired_gain
 from apps.procedures.matter import Matter
-from apps.procedures.opinion import PROMPTS, Opinion
+from apps.procedures.opinion import PROMPTS, Opinion, rating_prompt
 from apps.procedures.scoring import quorum
 
 FEWEST_FOR_AN_INTERVAL = 12
@@ -67,11 +67,7 @@ class Confirmers:
         background = Background() if drafts[1:] else self._matter.background(drafts[0].provision)
         shared = PROMPTS.part("version", matter=self._matter, drafts=drafts, background=background)
         opinions = await together(
-            self._journal.ask(
-                f"confirm/{key}/{member.id}",
-                PROMPTS.render("rate", shared=shared, member=member, proposal="", first_reading=False),
-                Opinion,
-            )
+            self._journal.ask(f"confirm/{key}/{member.id}", rating_prompt(shared, member), Opinion)
             for member in self._panel
         )
         quotable = Quotable([shared])

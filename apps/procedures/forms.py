@@ -1,8 +1,9 @@
 """A procedure's settings as form fields, and the one check that pages, the API and commands all use."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import pydantic
 from django import forms
 from django.core.exceptions import ValidationError
 
@@ -21,6 +22,10 @@ class YesNoField(forms.ChoiceField):
 
     def clean(self, value: Any) -> bool:
         return bool(super().clean(self.prepare_value(value)) == "yes")
+
+
+class PoolField(forms.CharField):
+    """A short name, which is looked up in the workspace where the run starts."""
 
 
 def fields_of(settings: type[Settings]) -> dict[str, forms.Field]:
@@ -43,7 +48,19 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
             problems[name] = f"The setting “{name}” cannot be “{str(value)[:40]}”. {error.messages[0]}"
     if problems:
         raise ValidationError(problems)
-    return settings.model_validate(cleaned)
+    try:
+        return settings.model_validate(cleaned)
+    except pydantic.ValidationError as error:
+        causes = {str(each["loc"][0]): each["msg"].removeprefix("Value error, ") for each in error.errors()}
+        raise ValidationError(causes) from error
+
+
+def offer_pools(fields: Iterable[forms.Field], pools: Mapping[str, object]) -> None:
+    for field in fields:
+        if isinstance(field, PoolField):
+            field.widget = forms.Select(
+                choices=[("", "None"), *((slug, str(pool)) for slug, pool in pools.items())]
+            )
 
 
 def described(settings: Settings) -> list[tuple[str, Any]]:
@@ -52,7 +69,7 @@ def described(settings: Settings) -> list[tuple[str, Any]]:
     for name, field in fields_of(type(settings)).items():
         if (value := field.prepare_value(values[name])) not in (None, ""):
             shown = dict(getattr(field, "choices", ())).get(value, value)
-            found.append((str(field.label), "; ".join(str(shown).rstrip(".").splitlines())))
+            found.append((str(field.label), "; ".join(line.rstrip(".") for line in str(shown).splitlines())))
     return found
 
 
@@ -66,10 +83,16 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     about = {"label": schema["title"], "help_text": schema["description"], "initial": schema["default"]}
     if "labels" in schema:
         return forms.ChoiceField(choices=[(each, schema["labels"][each]) for each in value["enum"]], **about)
+    if "pool" in schema:
+        return PoolField(required=False, max_length=value["maxLength"], **about)
     if value["type"] == "boolean":
         return YesNoField(choices=[("yes", "Yes"), ("no", "No")], **about)
     if value["type"] == "string":
-        widget = forms.Textarea(attrs={"rows": 3}) if value["maxLength"] > 500 else None
+        widget = (
+            forms.Textarea(attrs={"rows": 3 + 2 * schema["default"].count("\n")})
+            if value["maxLength"] > 500
+            else None
+        )
         return forms.CharField(required=False, max_length=value["maxLength"], widget=widget, **about)
     bounds = {"min_value": value["minimum"], "max_value": value["maximum"]}
     return FIELDS[value["type"]](required="anyOf" not in schema, **bounds, **about)

@@ -15,6 +15,8 @@ from apps.bills.reading.document import Section
 from apps.journal.interface import Journal, Tier
 from apps.personas.persona import Member
 
+A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
+
 
 class Settings(BaseModel):
     """Each field's title, description and bounds become its form field."""
@@ -43,6 +45,13 @@ class Settings(BaseModel):
         description="Leave it empty to follow the model's profile.",
     )
 
+    @property
+    def benches(self) -> dict[str, str]:
+        """The further pools that it seats, by setting."""
+        fields = type(self).model_fields.items()
+        named = (name for name, field in fields if field.json_schema_extra == A_POOL)
+        return {name: getattr(self, name) for name in named if getattr(self, name)}
+
 
 S = TypeVar("S", bound=Settings)
 
@@ -52,10 +61,11 @@ class Setup(Generic[S]):
     title: str
     kind: Literal["bill", "policy", "question"]
     sections: Sequence[Section]
-    members: Sequence[Member]
+    members: Sequence[Member]  # the run's pool, then any that its settings name
     settings: S
     window: int  # tokens, of the smaller model
     chamber: Chamber
+    language: str = ""
 
 
 class Batch(NamedTuple):
@@ -103,6 +113,7 @@ class Outcome(BaseModel):
     package: Confirmation | None = None  # of the amendments not set aside, together
     undecided: list[str]  # provisions that were deliberated without a quorum
     notices: list[str]
+    finding: str = ""  # its verdict on the whole, if it reaches one, as worded by code
     summary: str = ""  # of the bill, by the strong model
     starting_text: list[str] | None = None
     agreed_text: list[str] | None = None
@@ -145,6 +156,7 @@ class Procedure(ABC, Generic[S, OutcomeT]):
 
     name: str
     title: str
+    scale = ""  # a sentence on its own ratings, unless they run from −1 to +1
     settings_type: type[S]
     outcome_type: type[OutcomeT]
 
@@ -152,9 +164,9 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         """The settings that may change during a run, or in a fork."""
         return ()
 
-    @abstractmethod
     def before(self, outcome: OutcomeT, point: str) -> Callable[[str], bool]:
         """Whether a key is untouched by a fork at that point. Raises LookupError for no such point."""
+        raise LookupError(point)
 
     @abstractmethod
     def check(self, settings: S, pool: Sequence[Member]) -> None:

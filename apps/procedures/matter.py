@@ -6,14 +6,15 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from apps.amendments.draft import ENUMERATOR
+from apps.amendments.draft import ENUMERATOR, Draft
+from apps.amendments.netting import drafts_with
 from apps.amendments.words import has_letters
 from apps.bills.background import Background, Index
 from apps.bills.provisions import Provision, operative, provisions_of, whole_text
 from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
 from apps.llm.replies import Prose, ReplyModel
-from apps.procedures.interface import Coverage, Setup
+from apps.procedures.interface import Coverage, OutcomeT, Setup
 from apps.procedures.opinion import PROMPTS
 
 # Past this, one rating would stand for too many separate points, whatever the model could hold.
@@ -33,15 +34,14 @@ class Matter:
 
     @classmethod
     def of(cls, setup: Setup[Any], sections: Sequence[Section], question: str = "") -> "Matter":
+        return cls.read(setup.title, sections, setup.window, question)
+
+    @classmethod
+    def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "Matter":
         # At about four characters a token, a provision takes a quarter of the window.
-        provisions = provisions_of(sections, min(LONGEST_PROVISION, setup.window))
+        provisions = provisions_of(sections, min(LONGEST_PROVISION, window))
         return cls(
-            setup.title,
-            question,
-            sections,
-            provisions,
-            Index(sections),
-            min(LONGEST_BACKGROUND, setup.window // 2),
+            title, question, sections, provisions, Index(sections), min(LONGEST_BACKGROUND, window // 2)
         )
 
     def background(self, provision: Provision) -> Background:
@@ -53,6 +53,16 @@ class Matter:
             "Some definitions or provisions that these rest on were too long to show, and were only named"
         )
         return [f"{notice}: {'; '.join(short)}."] if short else []
+
+    def answered(self, outcome: OutcomeT) -> OutcomeT:
+        """For an open question, adds the text as it began and as the package would leave it."""
+        if self.question:
+            kept = [each.alteration for each in outcome.amendments if not each.set_aside]
+            drafts = {each.key: Draft.of(each) for each in self.provisions}
+            outcome.starting_text = [line.text for draft in drafts.values() for line in draft.live]
+            drafts |= {draft.provision.key: draft for draft in drafts_with(self.provisions, kept)}
+            outcome.agreed_text = numbered(line.text for draft in drafts.values() for line in draft.live)
+        return outcome
 
     def coverage(self, examined: Collection[str]) -> Coverage:
         """A section counts as examined only if all its provisions were."""

@@ -12,6 +12,9 @@ class Preset(Curated):
     """A procedure with its settings. One it does not name takes the procedure's default."""
 
     procedure = models.CharField(max_length=30, choices=procedure_choices)
+    pool = models.SlugField(
+        "usual pool", blank=True, help_text="Who deliberates, unless the analyst chooses others."
+    )
     settings = models.JSONField(default=dict, editable=False)
 
     class Meta(Curated.Meta):

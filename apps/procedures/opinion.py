@@ -4,8 +4,10 @@ from pathlib import Path
 
 from pydantic import Field
 
+from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import ReplyModel, Sentence
+from apps.personas.persona import Member
 
 COMMON = Path(__file__).parent / "prompts"
 PROMPTS = Prompts(COMMON)
@@ -15,3 +17,7 @@ OPINION = 150  # characters in a usual one, for estimates
 class Opinion(ReplyModel):
     reason: Sentence
     rating: float | None = Field(ge=-1, le=1)
+
+
+def rating_prompt(text: str, member: Member) -> Prompt:
+    return PROMPTS.render("rate", shared=text, member=member, proposal="", first_reading=False)

@@ -1,6 +1,8 @@
 from typing import Any
 
+from apps.procedures.committee.procedure import Committee
 from apps.procedures.consensus.procedure import Consensus
 from apps.procedures.interface import Procedure
 
-PROCEDURES: dict[str, Procedure[Any, Any]] = {procedure.name: procedure for procedure in [Consensus()]}
+_ALL: list[Procedure[Any, Any]] = [Consensus(), Committee()]
+PROCEDURES = {procedure.name: procedure for procedure in _ALL}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 COLOURS = ["#14537d", "#767068"]
 AGAINST = "#9c2020"
 DASHES = [[1, 0], [4, 3]]
+PADDING = {"left": 25, "top": 4, "right": 8, "bottom": 4}  # labels are measured in another font
 CONFIG = {
     "view": {"stroke": None},
     "axis": {"labelFontSize": 11, "titleFontWeight": "normal", "gridColor": "#e6e2da"},
@@ -20,6 +21,12 @@ class Bar(NamedTuple):
     label: str
     value: float
     interval: tuple[float, float] | None = None
+
+
+class Pair(NamedTuple):
+    label: str
+    one: float | None
+    other: float | None
 
 
 class Point(NamedTuple):
@@ -65,13 +72,6 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
         "axis": {"values": [-1, 0, 1], "ticks": False},
     }
     rows = [{"row": n, "value": bar.value, "ends": bar.interval} for n, bar in enumerate(bars)]
-    # By row, since two bars may have the same label.
-    labels = {
-        "labelExpr": f"{json.dumps([bar.label for bar in bars])}[datum.value]",
-        "labelLimit": 260,
-        "ticks": False,
-        "labelPadding": 5,
-    }
     colour = {"condition": {"test": "datum.value < 0", "value": AGAINST}, "value": COLOURS[0]}
     ranged = any(bar.interval for bar in bars)
     marks = {"type": "point", "filled": True, "size": 55, "opacity": 1} if ranged else {"type": "bar"}
@@ -79,10 +79,10 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
     spec = {
         "width": 300,
         "height": {"step": 17},
-        "padding": {"left": 25, "top": 4, "right": 8, "bottom": 4},  # labels are measured in another font
+        "padding": PADDING,
         "background": None,
         "data": {"values": rows},
-        "encoding": {"y": {"field": "row", "type": "ordinal", "title": None, "axis": labels}},
+        "encoding": {"y": _rows([bar.label for bar in bars])},
         "layer": [
             *[whisker] * ranged,
             {"mark": marks, "encoding": {"x": {"field": "value", **scale}, "color": colour}},
@@ -90,6 +90,59 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
         "config": CONFIG,
     }
     return json.dumps(spec)
+
+
+def paired_chart(pairs: Sequence[Pair], *, names: tuple[str, str], x: str, span: tuple[float, float]) -> str:
+    """A hollow point and a solid one on each row, joined by a line."""
+    rows = [
+        {"row": row, "name": name, "value": round(value, 2)}
+        for row, pair in enumerate(pairs)
+        for name, value in zip(names, pair[1:], strict=True)
+        if value is not None
+    ]
+    key = {"field": "name", "type": "nominal", "legend": {"title": None, "orient": "top", "padding": 4}}
+    look = {
+        "fill": {**key, "scale": {"domain": names, "range": ["white", COLOURS[0]]}},
+        "size": {**key, "scale": {"domain": names, "range": [110, 45]}},  # so that one never hides the other
+    }
+    scale = {"domain": span, "zero": False, "nice": False}
+    spec = {
+        "width": 260,
+        "height": {"step": 19},
+        "padding": PADDING,
+        "background": None,
+        "data": {"values": rows},
+        "encoding": {
+            "y": _rows([pair.label for pair in pairs]),
+            "x": {
+                "field": "value",
+                "type": "quantitative",
+                "title": x,
+                "scale": scale,
+                "axis": {"tickCount": 6},
+            },
+        },
+        "layer": [
+            {"mark": {"type": "line", "color": COLOURS[1]}, "encoding": {"detail": {"field": "row"}}},
+            {
+                "mark": {"type": "point", "opacity": 1, "stroke": COLOURS[0], "strokeWidth": 1.2},
+                "encoding": look,
+            },
+        ],
+        "config": CONFIG,
+    }
+    return json.dumps(spec)
+
+
+def _rows(labels: Sequence[str]) -> dict[str, object]:
+    """By number, since two rows may have the same label."""
+    axis = {
+        "labelExpr": f"{json.dumps(labels)}[datum.value]",
+        "labelLimit": 260,
+        "ticks": False,
+        "labelPadding": 5,
+    }
+    return {"field": "row", "type": "ordinal", "title": None, "axis": axis}
 
 
 def embedded(spec: str) -> str:

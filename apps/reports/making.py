@@ -29,7 +29,8 @@ def exportable(subject: Run | Package) -> Bundle:
 
 def make(export: Export, typeset: Typesetter) -> tuple[bytes, list[str]]:
     """Also the paths that its references open."""
-    from apps.reports import spreadsheets, word  # slow to load, and the web server seldom needs them
+    from apps.formats import spreadsheets  # these are slow to load, and the web server seldom needs them
+    from apps.reports import word
 
     bundle, references = exportable(export.subject), References(f"{export.site}/r/{export.reference}/")
     makers: dict[str, Callable[[], bytes]] = {

@@ -51,9 +51,17 @@ class Memo:
         return sorted(self.ranked[LEADING:], key=lambda entry: entry.position)
 
     @property
+    def finding(self) -> str:
+        """The leading run's verdict on the whole text, if that was this print."""
+        run = next(iter(self._bundle.runs), None)
+        return run.outcome.finding if run and run.outcome and run.print_id == self._bundle.print.pk else ""
+
+    @property
     def recommendation(self) -> str:
         found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
         confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
+        if not self.ranked and self.finding:
+            return "No amendment is proposed."
         if not self.ranked and self.incomplete:
             return (
                 "No amendment is proposed, but the work is too incomplete to say that the text should stand."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from apps.amendments.confirmation import Confirmation
+from apps.formats.cells import Rows
 from apps.procedures.interface import RawRating
 from apps.review.bundle import Bundle
 from apps.review.entries import Test
@@ -10,8 +11,6 @@ from apps.review.models import Retest
 from apps.runs.models import Run
 from apps.runs.results import SIMULATED, cautions
 
-Cell = str | int | float | None
-Rows = Iterator[list[Cell]]
 WORDING = "citation page printed_page line instruction old_text new_text statement verdict set_aside".split()  # noqa: SIM905
 FIGURES = "gain low high paired asked gainers losers".split()  # noqa: SIM905
 
@@ -51,6 +50,8 @@ def about(bundle: Bundle) -> Rows:
     for caution in (SIMULATED, *cautions(bundle.print.bill, bundle.trial)):
         yield [caution]
     yield ["Ratings run from −1 to +1. A gain is the mean difference in them, with its 95% interval."]
+    for scale in sorted({run.procedure.scale for run in bundle.runs} - {""}):
+        yield [scale]
 
 
 def _confirmers(test: Test, subject: str, words: str) -> Iterator[RawRating]:

@@ -11,7 +11,7 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from apps.amendments.marking import Row, marked
-from apps.render.xml import xml_safe
+from apps.formats.xml import xml_safe
 from apps.reports.documents import NEUTRAL_LABEL
 from apps.reports.models import Export
 from apps.review.bundle import Bundle

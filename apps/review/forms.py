@@ -161,7 +161,8 @@ class RetestForm(forms.Form):
         self._workspace, self._pools = bill.workspace, Pool.offered_in(bill.workspace)
         profiles = usable_profiles(bill.workspace)
         same = [each for each in profiles if like and each.pk == like.job.specs["cheap"].profile] or profiles
-        pool = next((slug for slug, each in self._pools.items() if like and each.name == like.pool_name), "")
+        earlier = (each for each in self._pools.values() if like and each.name == like.pool_name)
+        pool = next((each.slug for each in earlier if each.personas.count() > 2 * FEWEST_FOR_AN_INTERVAL), "")
         usual = {
             "pool": pool or default_pool(bill.workspace, bool(same and same[0].trial)),
             "size": FEWEST_FOR_AN_INTERVAL if same and same[0].trial else 30,

@@ -19,19 +19,19 @@ from apps.journal.interface import JobFailedError, Journal, Tier, Work
 from apps.journal.models import Job
 from apps.llm.catalogue import destination
 from apps.llm.interface import ModelSpec
-from apps.personas.groups import balanced_panel
-from apps.personas.models import Pool
+from apps.personas.balance import balanced_panel
+from apps.personas.models import FrozenPool, Pool
 from apps.personas.persona import Member
 from apps.procedures.confirming import Confirmers, parts_of
-from apps.procedures.interface import Batch, Estimate, Settings
+from apps.procedures.interface import Batch, Estimate
 from apps.procedures.matter import Matter
-from apps.procedures.opinion import OPINION, PROMPTS
+from apps.procedures.opinion import OPINION, rating_prompt
 from apps.review.bundle import Bundle
 from apps.review.entries import Entry, entries_of
 from apps.review.models import Item, Package, Retest
 from apps.review.texts import fingerprint, text_of
 from apps.runs.forecast import Forecast
-from apps.runs.work import chamber_of, setup_of
+from apps.runs.work import chamber_of
 
 KIND = "retest"
 
@@ -107,7 +107,7 @@ class RetestPlan:
             raise ValidationError(
                 f"{self.entries[0].text.sections[missed.pop()].label} is never put to a panel."
             )
-        prompt = PROMPTS.render("rate", member=self.eligible[0], proposal="", first_reading=False)
+        prompt = rating_prompt("", self.eligible[0])
         calls, batches = 2 * self.size, []
         for part in parts_of(matter, self.alterations):
             shared = len(prompt.system) + len(self.summary) + sum(len(draft.text) for draft in part)
@@ -129,7 +129,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
         fingerprint=fingerprint(text_of(plan.print.pk), plan.alterations),
         title=bill.title,
         summary=plan.summary,
-        pool=plan.pool.freeze(),
+        pool=FrozenPool.of(plan.pool.members()),
         pool_name=plan.pool.name,
         panel=[member.id for member in balanced_panel(plan.eligible, plan.size, Random(seed))],
     )
@@ -164,5 +164,4 @@ def load(job: Job) -> Work:
 
 
 def _matter(print_: Print, title: str, summary: str, spec: ModelSpec) -> Matter:
-    setup = setup_of(print_, title, [], Settings(), [spec])
-    return replace(Matter.of(setup, setup.sections), summary=summary)
+    return replace(Matter.read(title, print_.read_sections(), spec.window), summary=summary)

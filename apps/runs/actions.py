@@ -18,6 +18,7 @@ from apps.journal.actions import (
     resume_job,
 )
 from apps.llm.catalogue import check_offered
+from apps.personas.models import FrozenPool
 from apps.procedures.forms import checked
 from apps.procedures.interface import Settings
 from apps.runs.models import Run
@@ -50,9 +51,9 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         preset_slug=choices.preset.slug,
         preset_name=choices.preset.name,
         stored_settings=choices.settings.model_dump(),
-        pool=choices.pool.freeze(),
+        pool=FrozenPool.of(choices.members),
         pool_name=choices.pool.name,
-        pool_source=choices.pool.source,
+        pool_source=choices.sources,
     )
     audit.record(actor, "start", run, bill.workspace_id)
     return run

@@ -9,18 +9,18 @@ from apps.accounts.models import Workspace
 from apps.journal.models import Job
 from apps.llm.catalogue import LONGEST_ID, usable_profiles
 from apps.personas.models import Pool
-from apps.procedures.forms import fields_of
+from apps.procedures.forms import fields_of, offer_pools
 from apps.procedures.interface import Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
-from apps.runs.plan import LARGEST_SEED, Order, default_pool, default_preset
+from apps.runs.plan import LARGEST_SEED, Order, default_preset
 
 
 class ChoiceForm(forms.Form):
     """The three choices on a bill's page."""
 
     procedure = forms.ChoiceField(widget=forms.RadioSelect)
-    pool = forms.ChoiceField(label="Who deliberates", widget=forms.RadioSelect)
+    pool = forms.ChoiceField(label="Who deliberates", required=False, widget=forms.RadioSelect)
     model = forms.ChoiceField(widget=forms.RadioSelect)
 
     def __init__(self, workspace: Workspace, data: Mapping[str, Any] | None = None) -> None:
@@ -30,19 +30,22 @@ class ChoiceForm(forms.Form):
         usual = next(iter(self.profiles.values()), None)
         initial = {
             "procedure": default_preset(workspace, bool(usual and usual.trial)),
-            "pool": default_pool(workspace, bool(usual and usual.trial)),
+            "pool": "",
             "model": usual and usual.slug,
         }
         super().__init__(data, initial=initial)
         self._offer("procedure", self.presets.values())
-        self._offer("pool", self.pools.values())
+        self._offer(
+            "pool", self.pools.values(), ("", "The procedure's usual pool", "The next page names it.")
+        )
         self._offer("model", self.profiles.values())
 
-    def _offer(self, name: str, rows: Iterable[Curated]) -> None:
+    def _offer(self, name: str, rows: Iterable[Curated], *first: tuple[str, str, str]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [
-            (r.slug, format_html('{} <span class="hint">{}</span>', r.name, r.description)) for r in rows
+            (slug, format_html('{} <span class="hint">{}</span>', *words))
+            for slug, *words in (*first, *((row.slug, row.name, row.description) for row in rows))
         ]
 
 
@@ -50,7 +53,7 @@ class SettingsForm(forms.Form):
     """The rest, on the review page. It starts from the preset's values."""
 
     strong_model = forms.ChoiceField(
-        label="Model for summaries and checks of the brief",
+        label="Model for summaries, checks and drafting",
         required=False,
         help_text="It makes few calls, so a stronger one adds little to the cost.",
     )
@@ -73,6 +76,7 @@ class SettingsForm(forms.Form):
         self._profile = chosen.profiles[self._chosen["model"]]
         preset = chosen.presets[self._chosen["procedure"]]
         self._settings = fields_of(PROCEDURES[preset.procedure].settings_type)
+        offer_pools(self._settings.values(), chosen.pools)
         usual = {name: preset.settings.get(name, field.initial) for name, field in self._settings.items()}
         super().__init__(usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given})
         self.fields = self._settings | self.fields

@@ -17,6 +17,7 @@ from apps.journal.interface import Tier
 from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
+from apps.personas.persona import Member
 from apps.procedures.forms import checked
 from apps.procedures.interface import Estimate, Procedure, SettingError, Settings
 from apps.procedures.models import Preset
@@ -46,12 +47,21 @@ class Choices:
     preset: Preset
     settings: Settings
     pool: Pool
+    benches: dict[str, Pool]  # by the setting that names each
+    members: list[Member]  # of them all
     specs: dict[Tier, ModelSpec]
     seed: int
 
     @property
     def procedure(self) -> Procedure[Any, Any]:
         return PROCEDURES[self.preset.procedure]
+
+    @property
+    def sources(self) -> str:
+        others = ((name, pool) for name, pool in self.benches.items() if pool != self.pool)
+        return " ".join(
+            [self.pool.source, *(f"{name.capitalize()}: {pool}. {pool.source}" for name, pool in others)]
+        )
 
     @property
     def concurrency(self) -> int:
@@ -81,8 +91,8 @@ class Plan:
     @cached_property
     def estimate(self) -> Estimate:
         choices = self.choices
-        members, specs = choices.pool.members(), choices.specs.values()
-        return choices.procedure.estimate(setup_of(self.print, "", members, choices.settings, specs))
+        setup = setup_of(self.print, "", choices.members, choices.settings, choices.specs.values())
+        return choices.procedure.estimate(setup)
 
     @property
     def forecast(self) -> Forecast:
@@ -95,15 +105,17 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
         cheap = sibling(cheap, order.model_id)
     strong = choose_model(workspace, order.strong_model, any_local=any_local) if order.strong_model else cheap
     preset = Preset.named(workspace, order.procedure or default_preset(workspace, cheap.trial), "procedure")
-    pool = Pool.named(workspace, order.pool or default_pool(workspace, cheap.trial), "pool")
+    pool = Pool.named(workspace, order.pool or preset.pool or default_pool(workspace, cheap.trial), "pool")
     procedure = PROCEDURES[preset.procedure]
     settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
+    benches = {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
+    members = [*pool.members(), *(member for name, each in benches.items() for member in each.members(name))]
     with _explained():
-        procedure.check(settings, pool.members())
+        procedure.check(settings, members)
     if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
-    choices = Choices(preset, settings, pool, {"cheap": cheap, "strong": strong}, seed)
+    choices = Choices(preset, settings, pool, benches, members, {"cheap": cheap, "strong": strong}, seed)
     choices.caps.check(choices.specs.values())
     return choices
 

@@ -27,7 +27,9 @@ def setup_of(
 ) -> Setup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
     window = min(spec.window for spec in specs)
-    return Setup(title, kind, print_.read_sections(), members, settings, window, chamber_of(print_))
+    return Setup(
+        title, kind, print_.read_sections(), members, settings, window, chamber_of(print_), print_.language
+    )
 
 
 def load(job: Job) -> Work:

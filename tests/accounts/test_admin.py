@@ -109,3 +109,14 @@ def test_a_workspace_and_its_members_are_saved_from_the_form_as_it_is_drawn(offi
     form = dict(html.fromstring(site_admin.get(path).text).get_element_by_id("workspace_form").form_values())
     assert site_admin.post(path, form | {"memberships-0-role": "owner"}).status_code == 302
     assert office.analyst.memberships.get().role == Role.OWNER
+
+
+def test_a_committees_jury_residents_and_criteria_are_edited_in_the_admin(office, curator, standin):
+    preset = Preset.objects.get(slug="committee").copy_to(office.workspace)
+    path = reverse("admin:procedures_preset_change", args=[preset.pk])
+    form = dict(html.fromstring(curator.get(path).text).get_element_by_id("preset_form").form_values())
+    assert (form["committee_jury"], form["pool"]) == ("policy-experts", "chicago-residents")
+    assert "is given twice" in curator.post(path, form | {"committee_criteria": "Cost\nCost"}).text
+    curator.post(path, form | {"committee_criteria": "Cost", "pool": "general", "committee_residents": 3})
+    run = office.start(procedure=preset.slug, pool="")
+    assert (run.pool_name, run.settings.criteria, run.settings.residents) == ("General public", "Cost", 3)

@@ -3,16 +3,21 @@
 import re
 
 import pytest
+from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
 from apps.accounts.models import Role, User
+from apps.casting.auditions import start_audition
+from apps.casting.models import Casting
+from apps.casting.stakeholders import start_casting
 from apps.experiments.models import Ensemble
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
 from apps.llm.models import ModelProfile
+from apps.personas import uploads
 from apps.personas.models import Pool
 from apps.procedures.models import Preset
 from apps.render.charts import Point, line_chart
@@ -59,6 +64,10 @@ RULES = {
     **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
     **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
     "api-export-list": SIGNED_IN,
+    **dict.fromkeys(["pool", "pool-panel", "pool-copy", "pool-csv", "pool-xlsx"], MEMBERS | {"admin"}),
+    **dict.fromkeys(["pool-import", "audition-new", "casting-new"], CURATORS),
+    "pool-new": CURATORS | {"outsider"},
+    **{name: {"owner"} for name in ("pool-preview", "audition", "casting")},  # who began them
     **dict.fromkeys(["run", "run-part", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
 }
@@ -96,7 +105,15 @@ class World:
         item, export = self.bill.items.first(), order_export(office.analyst, self.run, Kind.MEMO)
         make_export(str(export.pk))
         plan = RetestPlan(item, Pool.objects.get(slug="general"), self.run.job.specs["cheap"], 2, NO_CAPS)
+        pool, owner = Pool.objects.get(slug="general").copy_to(office.workspace), self.users["owner"]
+        persona, spec = pool.personas.first(), self.run.job.specs["cheap"]
+        casting = Casting(pool=pool, print=self.run.print, title=self.bill.title, wanted=2)
         self.values = {
+            "pool_id": pool.pk,
+            "persona_id": persona.pk,
+            "batch": uploads.keep(owner, pool, [ContentFile(b"name,description\nA,You.", "a.csv")]),
+            "audition_id": start_audition(owner, office.workspace, persona, "Buses are free.", spec).pk,
+            "casting_id": start_casting(owner, office.workspace, casting, spec).pk,
             "item_id": item.pk,
             "package_id": save_package(office.analyst, Package(bill=self.bill), 1, SECRET, [item]).pk,
             "retest_id": start_retest(office.analyst, plan).pk,

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from apps.personas.makeup import Makeup
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.personas.sampling import panels
@@ -76,3 +77,31 @@ def test_the_default_pool_is_thousands_of_distinct_adults_in_the_census_proporti
         assert fmean(traits.items() <= each.attributes.items() for each in people) == pytest.approx(
             real, abs=0.025
         )
+
+
+def test_the_chicago_adults_follow_the_citys_records_and_fill_separate_panels_of_hundreds(office):
+    pool = Pool.objects.get(slug="chicago-adults")
+    with real_data("census/pums-2024-chicago-adults.csv").open(newline="") as rows:
+        records = [row for row in csv.DictReader(rows) if row["TYPEHUGQ"] == "1"]
+    renting = fmean((row["TEN"] in "34" for row in records), [int(row["PWGTP"]) for row in records])
+    people = pool.members()
+    housing = next(each for each in pool.provenance.margins if each.trait == "housing")
+    assert housing.shares["rented"] == pytest.approx(renting, abs=1e-6)
+    assert Makeup(people, pool.provenance).largest_miss < 2
+    drawn = [member.description for panel in islice(panels(people, 400, Random(1)), 5) for member in panel]
+    assert len(set(drawn)) == 2000
+
+
+def test_the_eight_residents_carry_their_areas_figures_and_say_where_occupation_is_from(office):
+    pool = Pool.objects.get(slug="chicago-residents")
+    residents = {member.attributes["neighbourhood"]: member for member in pool.members()}
+    with real_data("census/chicago-eight-neighbourhoods-acs2022.csv").open(newline="") as rows:
+        areas = list(csv.DictReader(rows))
+    assert residents.keys() == {row["neighbourhood"] for row in areas}
+    for row in (row for row in areas if row["neighbourhood"] != "Bronzeville"):
+        said = residents[row["neighbourhood"]].description
+        assert f"${round(float(row['MEDINC']), -2):,.0f}" in said
+        assert f"{float(row['RENT_OCC_HU']) / float(row['TOT_HH']):.0%} of households rent" in said
+    sources = {each.trait: each.geography for each in pool.provenance.margins}
+    assert sources.keys() == residents["Pilsen"].attributes.keys() - {"neighbourhood"}
+    assert (sources["occupation"], "Occupation" in pool.source) == ("the whole city", True)

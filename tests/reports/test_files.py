@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from lxml import etree
 
-from apps.reports import spreadsheets
+from apps.formats import spreadsheets
 from tests import panel
 from tests.amendments.test_packages import BILL
 from tests.needs import libreoffice

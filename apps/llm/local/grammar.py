@@ -29,7 +29,7 @@ def _tighten(node: dict[str, Any]) -> None:
         low, high = node.pop("minimum"), node.pop("maximum")
         steps = (round(low + (high - low) * step / STEPS, 6) for step in range(STEPS + 1))
         node["enum"] = [int(value) if value == int(value) else value for value in steps]
-    if node.get("description") == ONE_SENTENCE:
+    if node.get("description", "").startswith(ONE_SENTENCE):
         node["pattern"] = SENTENCE
     for child in [*node.get("properties", {}).values(), *node.get("anyOf", ()), node.get("items")]:
         if child:

@@ -1,47 +1,30 @@
 """What a persona is asked: to rate a text, and to propose a change to it."""
 
 import functools
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
 
-from pydantic import create_model, model_validator
+from pydantic import create_model
 
-from apps.amendments.draft import Action, Change, Draft
+from apps.amendments.draft import Change, Draft
 from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
-from apps.llm.replies import Prose, ReplyModel, Sentence
+from apps.llm.replies import tags
 from apps.personas.persona import Member
+from apps.procedures.changes import Proposal, proposal_tokens, proposal_type
 from apps.procedures.consensus.record import Poll, Rating
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import COMMON, Opinion
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
-ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
-ONE_OF: Any = Literal
-
-
-class Proposal(ReplyModel):
-    reason: Sentence
-    passage: str
-    action: Action
-    new_text: Prose
-
-    @property
-    def change(self) -> Change:
-        return Change(self.action, int(self.passage[1:]) - 1, ECHOED_TAG.sub("", self.new_text))
-
-
-def _tags(count: int) -> Any:
-    return ONE_OF[tuple(f"P{n}" for n in range(1, count + 1))]
 
 
 @functools.cache
 def _reading_type(passages: int) -> type[Opinion]:
-    return create_model("Reading", __base__=Opinion, passage=(_tags(passages) | None, None))
+    passage = tags("P", passages)
+    return create_model("Reading", __base__=Opinion, passage=(passage | None, None))
 
 
 class Floor:
@@ -73,10 +56,9 @@ class Floor:
         self, key: str, member: Member, revising: Change | None = None, objections: Sequence[str] = ()
     ) -> tuple[Change, str] | None:
         """The change, and the reason for it."""
-        longest = max(len(line.text) for line in self.draft.live)
         earlier = self.describe(revising) if revising else {"proposal": ""}
         prompt = self.prompt("propose", member=member, objections=objections, **earlier)
-        reply = await self._journal.ask(key, prompt, self._proposal_type, tokens=300 + longest // 2)
+        reply = await self._journal.ask(key, prompt, self._proposal_type, tokens=proposal_tokens(self.draft))
         if reply is None:
             return None
         return reply.change, self.quotable(reply.change, *objections).check(reply.reason)
@@ -121,12 +103,4 @@ class Floor:
 
     @functools.cached_property
     def _proposal_type(self) -> type[Proposal]:
-        """Names only this text's passages, and rejects a change that changes nothing."""
-
-        class Checked(Proposal):
-            @model_validator(mode="after")
-            def changes_something(proposal) -> Self:
-                self.draft.wording(proposal.change)
-                return proposal
-
-        return create_model("Proposal", __base__=Checked, passage=(_tags(len(self.draft.live)), ...))
+        return proposal_type(self.draft)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import create_model
 
 from apps.amendments.draft import Change
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal
-from apps.llm.replies import ReplyModel, Sentence
+from apps.llm.replies import ReplyModel, Sentence, one_of
 from apps.procedures.consensus.asking import Floor
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.interface import SettingError
@@ -39,10 +39,9 @@ class Brief:
         purpose = [f"Do not defeat the bill's purpose: {settings.purpose}"] * bool(settings.purpose)
         lines = [*purpose, *filter(None, map(str.strip, settings.constraints.splitlines()))]
         self.rules = {f"R{number}": line for number, line in enumerate(lines, 1)}
-        one_of: Any = Literal
         if self.rules:
             self._reply = create_model(
-                "Screening", __base__=Screening, breaches=(one_of[tuple(self.rules)] | None, ...)
+                "Screening", __base__=Screening, breaches=(one_of(self.rules) | None, ...)
             )
 
     async def screen(self, journal: Journal, key: str, floor: Floor, change: Change) -> Screened:

@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from apps.amendments.amendment import Amendment, amendment_of
-from apps.amendments.anchors import Text
+from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation
-from apps.amendments.netting import alterations_of, drafts_with
 from apps.amendments.wording.chamber import Chamber
 from apps.personas.persona import Member
+from apps.procedures.changes import amendments_of
 from apps.procedures.confirming import Confirmers
 from apps.procedures.consensus.sitting import Sitting
 from apps.procedures.consensus.stage import Stage
@@ -18,18 +17,12 @@ from apps.procedures.consensus.stage import Stage
 class Conclusion(NamedTuple):
     amendments: list[Amendment]
     package: Confirmation | None
-    texts: dict[str, list[str]]  # each amended provision, with the package in place
 
 
 async def conclude(
     stage: Stage, sittings: Sequence[Sitting], panel: Sequence[Member], chamber: Chamber
 ) -> Conclusion:
-    text = Text(stage.matter.sections)
-    amendments = [
-        amendment_of(text.locator(net.section), net, chamber).model_copy(update={"sources": sources})
-        for sitting in sittings
-        for net, sources in alterations_of(sitting.draft)
-    ]
+    amendments = amendments_of(stage.matter, (sitting.draft for sitting in sittings), chamber)
     confirmers = Confirmers(stage.journal, stage.matter, panel)
     if tested := bool(panel and amendments):
         stage.seating.seat("confirm", panel)
@@ -42,8 +35,7 @@ async def conclude(
 
     kept = [each.alteration for each in amendments if not each.set_aside]
     package = (await confirmers.test({"package": kept}))[0] if tested and kept[1:] else None
-    drafts = drafts_with(stage.matter.provisions, kept)
-    return Conclusion(amendments, package, {d.provision.key: [line.text for line in d.live] for d in drafts})
+    return Conclusion(amendments, package)
 
 
 def _choose_package(amendments: Sequence[Amendment], sittings: Sequence[Sitting], most: int | None) -> None:

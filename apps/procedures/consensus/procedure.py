@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from apps.journal.interface import JobFailedError, Journal, together
-from apps.personas.groups import balanced_panel, traits_of
+from apps.personas.balance import balanced_panel
+from apps.personas.groups import traits_of
 from apps.personas.persona import Member
 from apps.procedures.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
 from apps.procedures.consensus import board
@@ -20,7 +21,7 @@ from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.sitting import Sitting
 from apps.procedures.consensus.stage import Stage
 from apps.procedures.interface import Estimate, Procedure, RawRating, SettingError, Setup, Told
-from apps.procedures.matter import matter_of, numbered
+from apps.procedures.matter import matter_of
 from apps.procedures.summary import Summary, summarise
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
@@ -110,13 +111,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             ],
             rounds=rounds,
         )
-        if matter.question:
-            texts = {each.key: [passage.text for passage in each.passages] for each in matter.provisions}
-            outcome.starting_text = [text for each in texts.values() for text in each]
-            outcome.agreed_text = numbered(
-                text for each in (texts | conclusion.texts).values() for text in each
-            )
-        return outcome
+        return matter.answered(outcome)
 
     def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
         rounds = [parts.get(source_of(each["provision"], each["number"]), each) for each in result["rounds"]]

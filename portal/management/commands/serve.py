@@ -13,6 +13,7 @@ from django.db import DatabaseError
 from apps.accounts.setup import setup_path
 from apps.bills import tasks as reading
 from apps.journal import queues
+from apps.personas import uploads
 from apps.reports import tasks as exports
 from portal.management.base import PlenumCommand
 from portal.supervisor import Child, supervised
@@ -92,5 +93,6 @@ def sweep() -> None:
         queues.requeue_abandoned()
         reading.requeue_abandoned()
         exports.requeue_abandoned()
+        uploads.discard_stale()
     except DatabaseError:
         log.exception("Abandoned work could not be queued again; this will be retried.")

@@ -10,19 +10,19 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from apps.render.xml import xml_safe
-from apps.reports.tables import Cell, Rows
+from apps.formats.cells import Cell, Rows, defused
+from apps.formats.xml import xml_safe
 
 LONGEST_CELL = 16_000  # characters; Excel takes 32,767 and counts some twice
 MOST_ROWS = 1_000_000
-WIDE = {"instruction", "old_text", "new_text", "statement", "to_check", "reason", "subject"}
+WIDE = {"instruction", "old_text", "new_text", "statement", "to_check", "reason", "subject", "description"}
 WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
 def csv_file(rows: Rows) -> bytes:
     """With the byte-order mark that Excel needs to read accents."""
     written = io.StringIO()
-    csv.writer(written).writerows([_defused(cell) for cell in row] for row in rows)
+    csv.writer(written).writerows([defused(cell) for cell in row] for row in rows)
     return written.getvalue().encode("utf-8-sig")
 
 
@@ -53,11 +53,6 @@ def workbook(sheets: Mapping[str, Rows]) -> bytes:
                 sheet.append(cells)
     book.save(written := io.BytesIO())
     return written.getvalue()
-
-
-def _defused(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _continued(row: list[Cell]) -> Iterator[list[Cell]]:

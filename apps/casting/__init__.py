@@ -1,0 +1,1 @@
+"""A model's help with a pool: auditioning a persona, and drafting stakeholders."""

@@ -1,0 +1,53 @@
+"""One persona rates a clause, in the very words in which a confirmer would be asked."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts.models import User, Workspace
+from apps.amendments.draft import Draft
+from apps.amendments.quotations import Quotable
+from apps.bills.background import Background
+from apps.casting.errands import start
+from apps.casting.models import Audition
+from apps.casting.texts import matter_in
+from apps.journal.interface import JobFailedError, Journal, Work
+from apps.journal.models import Job
+from apps.llm.interface import ModelSpec, Prompt
+from apps.personas.models import Persona
+from apps.personas.persona import Member
+from apps.procedures.opinion import PROMPTS, Opinion, rating_prompt
+
+KIND = "audition"
+
+
+def prompt_of(persona: Persona | Audition, text: str, spec: ModelSpec) -> Prompt:
+    if len(text) > 2 * spec.window:
+        raise ValidationError({"text": f"This model has room for {2 * spec.window:,} characters."})
+    matter = matter_in(text, spec)
+    drafts = [Draft.of(provision) for provision in matter.provisions]
+    shown = PROMPTS.part("version", matter=matter, drafts=drafts, background=Background())
+    return rating_prompt(shown, Member("p1", persona.name, persona.description))
+
+
+@transaction.atomic
+def start_audition(
+    actor: User, workspace: Workspace, persona: Persona, text: str, spec: ModelSpec
+) -> Audition:
+    prompt_of(persona, text, spec)
+    audition = Audition(pool=persona.pool, name=persona.name, description=persona.description, text=text)
+    return start(actor, workspace, KIND, audition, spec)
+
+
+def load(job: Job) -> Work:
+    audition = Audition.objects.get(pk=job.pk)
+    prompt = prompt_of(audition, audition.text, job.specs["cheap"])
+
+    async def work(journal: Journal) -> dict[str, Any]:
+        opinion = await journal.ask("audition", prompt, Opinion)
+        if opinion is None:
+            raise JobFailedError("The model refused, or its reply could not be used.")
+        return {"rating": opinion.rating, "reason": Quotable([prompt.shared]).check(opinion.reason)}
+
+    return work

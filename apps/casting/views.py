@@ -1,0 +1,77 @@
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.casting.auditions import prompt_of, start_audition
+from apps.casting.forms import AuditionForm, CastingForm, DraftForm
+from apps.casting.models import Audition, Casting
+from apps.casting.stakeholders import decide, forecast, start_casting
+from apps.llm.catalogue import destination
+from apps.personas.actions import require_curator
+from apps.personas.models import Persona, Pool
+from apps.runs.results import TRIAL
+
+
+def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
+    actor, persona = actor_of(request), get_object_or_404(Persona, pk=persona_id)
+    pool = Pool.seen_by(actor, persona.pool_id)
+    form = AuditionForm(actor, pool, request.POST or None)
+    context: dict[str, Any] = {"pool": pool, "persona": persona, "form": form}
+    if form.is_valid():
+        try:
+            text = form.cleaned_data["text"]
+            if "start" in request.POST:
+                return redirect(start_audition(actor, form.workspace, persona, text, form.spec))
+            context["prompt"] = prompt_of(persona, text, form.spec)
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "casting/new_audition.html", context)
+
+
+def audition(request: HttpRequest, audition_id: UUID) -> HttpResponse:
+    found = Audition.seen_by(actor_of(request), audition_id)
+    context = {"audition": found, "pool": found.pool, "job": found.job, "trial": TRIAL}
+    return render(request, "casting/audition.html", context | {"calls": found.job.calls.order_by("pk")})
+
+
+def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    pool = Pool.seen_by(actor, pool_id)
+    require_curator(actor, pool.workspace_id)
+    form = CastingForm(actor, pool, request.POST or None)
+    earlier = Casting.visible_to(actor).filter(pool=pool)
+    context: dict[str, Any] = {"pool": pool, "form": form, "earlier": earlier}
+    if form.is_valid():
+        try:
+            planned, spec = form.casting(), form.spec
+            if "start" in request.POST:
+                return redirect(start_casting(actor, form.workspace, planned, spec))
+            context |= {"forecast": forecast(planned, spec), "destinations": {spec.name: destination(spec)}}
+            context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "casting/new_casting.html", context)
+
+
+def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    found = Casting.seen_by(actor, casting_id)
+    result, drafts = found.result, []
+    for number, draft in enumerate(result["drafts"] if result else ()):
+        posted = request.POST.get("number") == str(number)
+        form = DraftForm(request.POST if posted else None, initial=draft, prefix=str(number))
+        approving = "approve" in request.POST
+        if posted and (not approving or form.is_valid()):
+            try:
+                decide(actor, found, number, Persona(**form.cleaned_data) if approving else None)
+                return redirect(f"{found.get_absolute_url()}#draft-{number}")
+            except ValidationError as error:
+                show_in_form(form, error)
+        drafts.append((draft, form, found.decisions.get(str(number))))
+    context = {"casting": found, "pool": found.pool, "job": found.job, "trial": TRIAL}
+    return render(request, "casting/casting.html", context | {"result": result, "drafts": drafts})

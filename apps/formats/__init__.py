@@ -1,0 +1,1 @@
+"""Tables as people save them, read and written. It knows nothing of what they hold."""

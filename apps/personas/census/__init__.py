@@ -1,0 +1,1 @@
+"""What the U.S. Census Bureau's codes and tables mean, in the traits that personas have."""

@@ -1,0 +1,101 @@
+"""The American Community Survey's person records (PUMS), by the code book in use since 2019."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from apps.personas.provenance import Margin, shares_of
+
+WEIGHT, AGE = "pwgtp", "agep"
+ADULT = 18
+INCOMES = ("under $35,000", "$35,000 to $74,999", "$75,000 to $149,999", "$150,000 or more")
+INCOME_STEPS = (35_000, 75_000, 150_000)
+
+
+class Code(NamedTuple):
+    column: str
+    bands: dict[int, str]  # each starts at its code; an empty one is "does not apply"
+    highest: int
+
+    def of(self, row: Mapping[str, str]) -> str:
+        """Files leave what does not apply blank. The API writes 0, N or a letter b for each digit."""
+        cell = row.get(self.column, "")
+        if cell.lower().strip("b") in ("", "n", "na", "n/a", "."):
+            return ""
+        digits = cell.removesuffix(".0")
+        code = int(digits) if len(digits) < 12 and digits.removeprefix("-").isdecimal() else self.highest + 1
+        if not min(self.bands) <= code <= self.highest:
+            raise ValueError(f"“{cell[:30]}” is not a code for {self.column.upper()}")
+        return list(self.bands.values())[bisect_right(list(self.bands), code) - 1]
+
+
+OCCUPATIONS = {
+    0: "", 10: "management", 500: "business and finance", 1000: "computing, engineering or science",
+    2000: "social or legal services", 2200: "education", 2600: "the arts or media", 3000: "health care",
+    3700: "protective services", 4000: "food service", 4200: "cleaning or personal care", 4700: "sales",
+    5000: "office support", 6000: "farming or construction", 7000: "repair or manufacturing",
+    9000: "transport or warehousing", 9800: "the armed forces", 9920: "",
+}  # fmt: skip
+AGES = {0: "", 18: "18-24", 25: "25-34", 35: "35-44", 45: "45-54", 55: "55-64", 65: "65-74", 75: "75 or over"}
+SCHOOLING = {
+    0: "",
+    1: "no diploma",
+    16: "high school",
+    18: "some college",
+    21: "bachelor's",
+    22: "postgraduate",
+}
+COMMUTES = {0: "", 1: "car", 2: "transit", 7: "other", 9: "foot or bicycle", 11: "home", 12: "other"}
+CODES = {
+    "income": Code("hincp", dict(zip((-60_000, -59_999, *INCOME_STEPS), ("", *INCOMES), strict=True)), 10**8),
+    "age": Code(AGE, AGES, 120),
+    "housing": Code("ten", {0: "", 1: "mortgage", 2: "owned outright", 3: "rented"}, 4),
+    "education": Code("schl", SCHOOLING, 24),
+    "ethnicity": Code("rac1p", {1: "White", 2: "Black", 3: "other", 6: "Asian", 7: "other"}, 9),
+    "sex": Code("sex", {1: "man", 2: "woman"}, 2),
+    "work": Code("esr", {0: "", 1: "working", 3: "unemployed", 4: "working", 6: "not working"}, 6),
+    "commute": Code("jwtrns", COMMUTES, 12),
+    "occupation": Code("occp", OCCUPATIONS, 9920),
+    "household": Code("np", {0: "", 1: "1", 2: "2", 3: "3 or 4", 5: "5 or more"}, 20),
+    "disability": Code("dis", {1: "yes", 2: "no"}, 2),
+    "insured": Code("hicov", {1: "yes", 2: "no"}, 2),
+    "veteran": Code("mil", {0: "", 1: "no", 2: "yes", 3: "no"}, 4),
+    "citizen": Code("cit", {1: "yes", 5: "no"}, 5),
+}
+HISPANIC = Code("hisp", {1: "", 2: "Hispanic"}, 24)
+QUARTERS = Code("typehugq", {1: "", 2: "group quarters"}, 3)
+COLUMNS = {code.column for code in (*CODES.values(), HISPANIC, QUARTERS)}
+# The rest are only described. Each trait that a panel must match makes the others harder to match.
+GROUPING = ("income", "age", "housing", "education", "ethnicity", "sex", "work", "commute", "occupation")
+UNIVERSES = {"income": "adults in households", "commute": "adults at work", "occupation": "working adults"}
+
+
+def traits_in(row: Mapping[str, str]) -> dict[str, str]:
+    """From a record by its lower-case columns. Raises ValueError for a code that the book lacks."""
+    traits = {trait: code.of(row) for trait, code in CODES.items()}
+    traits["ethnicity"] = HISPANIC.of(row) or traits["ethnicity"]
+    if quarters := QUARTERS.of(row):
+        traits |= {"housing": quarters, "household": "", "income": ""}
+    if traits["work"] not in ("working", ""):
+        traits["occupation"] = ""  # it would be their last job
+    return {trait: value for trait, value in traits.items() if value}
+
+
+def margins(people: Iterable[tuple[Mapping[str, str], float]], geography: str, year: str) -> list[Margin]:
+    people = list(people)
+    return [
+        Margin(
+            trait=trait,
+            table=f"ACS person records, {CODES[trait].column.upper()}{' and HISP' * (trait == 'ethnicity')}",
+            geography=geography,
+            year=year,
+            universe=UNIVERSES.get(trait, "adults"),
+            shares={value: shares[value] for value in _values(trait) if value in shares},
+        )
+        for trait in GROUPING
+        if (shares := shares_of(people, trait))
+    ]
+
+
+def _values(trait: str) -> list[str]:
+    return [*CODES[trait].bands.values(), "Hispanic", "group quarters"]

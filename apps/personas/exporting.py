@@ -1,0 +1,22 @@
+"""A pool as a spreadsheet, which imports again as the same personas."""
+
+from collections.abc import Sequence
+
+from apps.formats.cells import Rows
+from apps.personas.persona import OWN_COLUMNS, Member
+from apps.personas.provenance import Provenance
+
+
+def persona_rows(members: Sequence[Member]) -> Rows:
+    traits = list(dict.fromkeys(trait for member in members for trait in member.attributes))
+    yield [*OWN_COLUMNS, *traits]
+    for member in members:
+        weight = int(member.weight) if member.weight == int(member.weight) else member.weight
+        yield [member.name, member.description, weight, *(member.attributes.get(trait) for trait in traits)]
+
+
+def source_rows(provenance: Provenance) -> Rows:
+    yield ["trait", "table", "geography", "year", "counted", "value", "share"]
+    for each in provenance.margins:
+        for value, share in each.shares.items() or [(None, None)]:
+            yield [each.trait, each.table, each.geography, each.year, each.universe, value, share]

@@ -1,0 +1,96 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.text import slugify
+
+from apps.accounts import access
+from apps.accounts.models import User, Workspace
+from apps.personas.limits import LARGEST_DRAW, LONGEST_NAME
+from apps.personas.models import Pool
+
+LARGEST_PANEL = 1_000
+
+
+class SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class UploadForm(forms.Form):
+    tables = forms.Field(
+        label="Files",
+        widget=SeveralFiles,
+        help_text="CSV, Excel, the Census API's JSON, or a zip. Choose several census tables at once.",
+    )
+
+
+class WorkspaceField(forms.ModelChoiceField[Workspace]):
+    def __init__(self, actor: User, label: str, site_wide: bool = False) -> None:
+        own = access.curated_workspaces(actor)
+        empty = "Every workspace" if site_wide else None
+        super().__init__(own, label=label, required=not site_wide, empty_label=empty, initial=own.first())
+
+
+class ImportForm(forms.Form):
+    only = forms.CharField(
+        label="Keep only (optional)",
+        required=False,
+        max_length=100_000,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text="One to a line: a place's name or code for tables, PUMA codes such as 3151-3168 for person "
+        "records, or COLUMN=VALUE for a survey.",
+    )
+    area = forms.CharField(
+        label="Name of the place (optional)",
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="Such as Chicago.",
+    )
+    year = forms.CharField(
+        label="Year (optional)",
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="If the file does not say.",
+    )
+    size = forms.IntegerField(
+        label="Number of personas (optional)",
+        required=False,
+        min_value=1,
+        max_value=LARGEST_DRAW,
+        help_text="Empty for every record, or for 500 from tables, with at least one for each place.",
+    )
+    weight = forms.CharField(label="A survey's weight column (optional)", required=False, max_length=300)
+    columns = forms.CharField(
+        label="A survey's columns that describe a person (optional)",
+        required=False,
+        max_length=10_000,
+        help_text="With commas between. Empty for all.",
+    )
+    add = forms.BooleanField(label="Keep the personas that a list does not name", required=False)
+
+
+class NewPoolForm(forms.Form):
+    name = forms.CharField(label="Name of the pool", max_length=100)
+
+    def __init__(self, actor: User, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        self.fields["workspace"] = WorkspaceField(actor, "Offered to", site_wide=actor.is_superuser)
+
+    def pool(self) -> Pool:
+        name = self.cleaned_data["name"]
+        pool = Pool(name=name, workspace=self.cleaned_data["workspace"])
+        pool.slug = Pool.free_slug(pool.workspace, slugify(name) or "pool")
+        return pool
+
+
+class CopyForm(forms.Form):
+    def __init__(self, actor: User, data: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data)
+        self.fields["workspace"] = WorkspaceField(actor, "Copy it to")
+
+
+class PanelForm(forms.Form):
+    size = forms.IntegerField(label="How many", min_value=1, max_value=LARGEST_PANEL, initial=30)
+    seed = forms.IntegerField(
+        min_value=0, max_value=10**15, initial=1, help_text="The same seed draws the same panel."
+    )

@@ -1,0 +1,63 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_list_or_404, redirect, render
+
+from apps.accounts import access
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.personas import uploads
+from apps.personas.actions import fill_pool, plan_import, require_curator
+from apps.personas.forms import ImportForm, NewPoolForm, UploadForm
+from apps.personas.importing.terms import Options
+from apps.personas.makeup import Makeup
+from apps.personas.models import Pool, Upload
+
+SHOWN = 8
+
+
+def upload(request: HttpRequest, pool_id: int | None = None) -> HttpResponse:
+    actor = actor_of(request)
+    pool = Pool.seen_by(actor, pool_id) if pool_id else None
+    if pool:
+        require_curator(actor, pool.workspace_id)
+    elif not access.may_use_admin(actor):
+        raise PermissionDenied("Pools are made by curators, owners and site admins.")
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        try:
+            return redirect("pool-preview", uploads.keep(actor, pool, form.cleaned_data["tables"]))
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "personas/upload.html", {"pool": pool, "form": form})
+
+
+def preview(request: HttpRequest, batch: UUID) -> HttpResponse:
+    """Shows what would be imported, and imports exactly that."""
+    actor = actor_of(request)
+    own = Upload.objects.filter(batch=batch, uploaded_by=actor)
+    files = get_list_or_404(own)
+    pool, importing = files[0].pool, "import" in request.POST
+    if pool:
+        require_curator(actor, pool.workspace_id)
+    form, naming = ImportForm(request.POST), NewPoolForm(actor, request.POST if importing else None)
+    if not pool:
+        del form.fields["add"]
+    context: dict[str, Any] = {"pool": pool, "files": files, "form": form, "naming": naming}
+    if form.is_valid():
+        try:
+            options, add = Options.of(form.cleaned_data), form.cleaned_data.get("add", False)
+            filling = plan_import(pool or Pool(), uploads.contents(files), options, add)
+            if importing and (pool or naming.is_valid()):
+                fill_pool(actor, pool := pool or naming.pool(), filling)
+                uploads.discard(own)
+                messages.success(request, f"Imported: {filling.effect}")
+                return redirect(pool)
+            makeup = Makeup(filling.members, filling.provenance)
+            context |= {"filling": filling, "makeup": makeup, "members": filling.imported.members[:SHOWN]}
+        except ValidationError as error:
+            context["problems"] = error.messages
+    return render(request, "personas/preview.html", context)

@@ -1,0 +1,169 @@
+"""Makes personas whose traits add up to the census tables of their places."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+from apps.formats.cells import as_heading
+from apps.formats.problems import TableError
+from apps.personas.census.acs import LAYOUTS, MEDIAN, Beyond
+from apps.personas.census.pums import INCOME_STEPS, INCOMES
+from apps.personas.importing.acs_files import Census, Place
+from apps.personas.importing.terms import Imported, Options, some
+from apps.personas.limits import LARGEST_DRAW, MOST_PERSONAS
+from apps.personas.persona import Member
+from apps.personas.provenance import UNKNOWN_YEAR, Margin, Provenance, as_shares, shares_of
+from apps.personas.wording import describe, label
+
+USUAL_SIZE = 500
+AREA_INCOME = "area income"
+
+
+def people_of(census: Census, options: Options) -> Imported:
+    notes = list(census.notes)
+    places = _chosen(list(census.places.values()), options.only, notes)
+    sizer = next((table for table in LAYOUTS if all(p.totals.get(table) for p in places)), "")
+    sizes = [place.totals[sizer] if sizer else 1 for place in places]
+    varied = any(place.counts for place in places)
+    size = options.size or (
+        LARGEST_DRAW if len(places) > MOST_PERSONAS else max(len(places), USUAL_SIZE * varied)
+    )
+    dice = Random(options.seed)
+    seats = [(places[n], weight) for n, weight in _seats(sizes, size, dice)]
+    people = [_own_traits(place) for place, _ in seats]
+    for table in census.years:
+        _deal(table, seats, people, dice)
+    members = [
+        Member("", label(n, traits, place.name), describe(traits, place.name), weight, traits)
+        for n, ((place, weight), traits) in enumerate(zip(seats, people, strict=True), 1)
+    ]
+
+    geography = options.area or (
+        places[0].name if len(places) == 1 else f"{len(places):,} places, as each persona names"
+    )
+    years = {table: year or options.year or UNKNOWN_YEAR for table, year in census.years.items()}
+    margins = [
+        Margin(table=f"ACS {table}", geography=geography, year=years[table], **about)
+        for table in years
+        for about in _margins(table, places, sizes, sizer)
+    ]
+    tables = ", ".join(f"{table} ({year})" for table, year in years.items())
+    place = options.area or some([each.name for each in places], 2)
+    source = (
+        f"Synthetic residents of {place}, from the U.S. Census Bureau's American Community Survey, "
+        f"tables {tables}. They have circumstances but no recorded opinions."
+    )
+    provenance = Provenance(margins=margins, caveats=list(_caveats(census, places, sizer)))
+    return Imported("census tables", members, provenance, source, notes)
+
+
+def _chosen(places: list[Place], only: Sequence[str], notes: list[str]) -> list[Place]:
+    if only:
+        found = [{id(place) for place in places if _is(place, wanted)} for wanted in only]
+        if missed := [wanted for wanted, own in zip(only, found, strict=True) if not own]:
+            raise TableError(
+                f"No place matches “{missed[0]}”. There are: {some([each.name for each in places])}."
+            )
+        kept = set().union(*found)
+        places = [place for place in places if id(place) in kept]
+    around = {"United States"} if places[1:] else set()
+    around |= {place.name[comma.end() :] for place in places for comma in re.finditer(", ", place.name)}
+    reasons = {
+        "they contain others in the files": [place.name for place in places if place.name in around],
+        "the Bureau gives no figure for them, or nobody lives there": [p.name for p in places if _blank(p)],
+    }
+    for reason, names in reasons.items():
+        notes += [f"{len(names):,} of the places are left out, as {reason}: {some(names)}."] * bool(names)
+    if not (places := [place for place in places if place.name not in around and not _blank(place)]):
+        raise TableError("None of these places has a figure that could describe a persona.")
+    return places
+
+
+def _is(place: Place, wanted: str) -> bool:
+    """By whole words of its name, or the start of its code."""
+    words = re.escape(as_heading(wanted.replace(";", ",")))
+    by_code = wanted[-1].isdecimal() and len(wanted) > 4
+    by_code = by_code and any(code.startswith(wanted) for code in (place.code, place.code.partition("US")[2]))
+    return by_code or bool(re.search(rf"(?<![\w.]){words}(?!\w|\.\d)", as_heading(place.name)))
+
+
+def _blank(place: Place) -> bool:
+    return (not place.counts and not place.median) or any(
+        not place.totals.get(t, 1) for t in ("B25003", "B19001")
+    )
+
+
+def _seats(sizes: Sequence[int], size: int, dice: Random) -> list[tuple[int, float]]:
+    """Each persona's place and weight. Every place has one if there are enough; if not, they go by size."""
+    spare, ends = size - len(sizes) * (size >= len(sizes)), list(accumulate(sizes))
+    start = dice.random()
+    drawn = Counter(bisect_right(ends, (start + n) * ends[-1] / spare) for n in range(spare))
+    if size < len(sizes):
+        return [(place, round(ends[-1] / size, 4)) for place in drawn.elements()]
+    drawn.update(range(len(sizes)))
+    return [(place, float(f"{sizes[place] / drawn[place]:.7g}")) for place in sorted(drawn.elements())]
+
+
+def _own_traits(place: Place) -> dict[str, str]:
+    if not (median := place.median):
+        return {"place": place.name}
+    if isinstance(median, Beyond):
+        words, band = median.value, INCOMES[-1 if median is Beyond.TOP else 0]
+    else:
+        words, band = f"${median:,}", INCOMES[bisect_right(INCOME_STEPS, median)]
+    return {AREA_INCOME: band, "median income": words, "place": place.name}
+
+
+def _deal(
+    table: str, seats: Sequence[tuple[Place, float]], people: list[dict[str, str]], dice: Random
+) -> None:
+    """Each gets the value that is furthest behind its due, so rounding errors never pile up."""
+    due: defaultdict[str, float] = defaultdict(float)
+    # The heaviest go first, so that the light need not make up for them. The order has chance in it, so
+    # that one trait says nothing of another but through the place.
+    lots = {id(place): -weight * dice.uniform(1, 2) for place, weight in seats}
+    for n in sorted(range(len(seats)), key=lambda n: (lots[id(seats[n][0])], dice.random())):
+        place, weight = seats[n]
+        if shares := as_shares(place.counts.get(table, {})):
+            for value, share in shares.items():
+                due[value] += weight * share
+            people[n][LAYOUTS[table].trait] = value = max(shares, key=due.__getitem__)
+            due[value] -= weight
+
+
+def _margins(
+    table: str, places: Sequence[Place], sizes: Sequence[int], sizer: str
+) -> Iterator[dict[str, Any]]:
+    layout = LAYOUTS[table]
+    if table == MEDIAN:
+        shares = shares_of(zip(map(_own_traits, places), sizes, strict=True), AREA_INCOME)
+        universe = LAYOUTS[sizer].universe if sizer else "places"
+        yield {"trait": layout.trait, "universe": layout.universe}
+        yield {
+            "trait": AREA_INCOME,
+            "universe": universe,
+            "shares": {v: shares[v] for v in INCOMES if v in shares},
+        }
+    elif layout.values:
+        counts = {v: sum(place.counts.get(table, {}).get(v, 0) for place in places) for v in layout.values}
+        yield {"trait": layout.trait, "universe": layout.universe, "shares": as_shares(counts)}
+
+
+def _caveats(census: Census, places: Sequence[Place], sizer: str) -> Iterator[str]:
+    if sum(bool(LAYOUTS[table].values) for table in census.years) > 1:
+        yield "Within a place, traits are combined by chance. Only person records keep real combinations."
+    if census.years.keys() & {"B08301", "C24010"}:
+        yield "Commute and occupation are counted for workers only, so nobody here is retired or unemployed."
+    if MEDIAN in census.years:
+        yield "B19013 gives a place's median income, and not a persona's own."
+    if places[1:]:
+        counted = (
+            f"by their {LAYOUTS[sizer].universe}"
+            if sizer
+            else "equally, as no table gives the size of them all"
+        )
+        yield f"Places are weighted {counted}."

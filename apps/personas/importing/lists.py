@@ -1,0 +1,109 @@
+"""A list of personas: a name, a description, perhaps a weight, and any other columns as traits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from apps.formats.cells import SPREADSHEET_ERROR, restored
+from apps.formats.numbers import Numbers
+from apps.formats.problems import TableError
+from apps.formats.tables import Table
+from apps.personas.importing.terms import Imported, some
+from apps.personas.limits import (
+    HEAVIEST,
+    LIGHTEST,
+    LONGEST_DESCRIPTION,
+    LONGEST_NAME,
+    LONGEST_TRAIT,
+    MOST_PERSONAS,
+    MOST_TRAITS,
+)
+from apps.personas.persona import OWN_COLUMNS, Member
+
+LONGEST = {"name": LONGEST_NAME, "description": LONGEST_DESCRIPTION}
+
+
+def likeness(cells: Sequence[str]) -> int:
+    return {0: 0, 1: 1, 2: 20}[len(LONGEST.keys() & set(cells))]
+
+
+def read_list(table: Table) -> Imported:
+    if lacking := [column for column in LONGEST if column not in table.columns]:
+        raise TableError(
+            f"{table.name} has no column “{lacking[0]}”. It has: {some(table.header, 12, ', ')}."
+        )
+    traits = [column for column in table.columns if column and column not in OWN_COLUMNS]
+    check_traits(table, traits)
+    rows = []
+    for number, row in table.rows():
+        rows.append((number, {column: restored(cell) for column, cell in row.items()}))
+        if len(rows) > MOST_PERSONAS:
+            raise TableError(f"{table.name} has more than {MOST_PERSONAS:,} personas, which is the limit.")
+    weights = Numbers((row.get("weight", "") for _, row in rows), table.grid.decimal_mark)
+    members, named = [], dict[str, int]()
+    for number, row in rows:
+        name, weight = " ".join(row["name"].split()), 1.0
+        for fault in _faults(row):
+            table.problems.add(number, fault)
+        if name and named.setdefault(name.casefold(), number) != number:
+            table.problems.add(number, f"the name “{name[:40]}” is already in row {named[name.casefold()]}")
+        try:
+            weight = checked_weight(weights, row["weight"]) if row.get("weight") else weight
+        except ValueError as error:
+            table.problems.add(number, error)
+        own = {restored(trait): " ".join(row[trait].split()) for trait in traits if row[trait]}
+        members.append(Member("", name, row["description"], weight, own))
+    table.problems.raise_any()
+    notes = list(spell_alike(members))
+    if 0 < (blank := sum(not row.get("weight") for _, row in rows)) < len(rows):
+        notes.append(f"{blank:,} of the personas have no weight, and so have a weight of 1.")
+    return Imported("a list of personas", members, notes=notes)
+
+
+def check_traits(table: Table, traits: Sequence[str]) -> None:
+    if len(traits) > MOST_TRAITS:
+        raise TableError(
+            f"{table.name} has {len(traits):,} columns of traits, and the limit is {MOST_TRAITS}."
+        )
+    if split := [trait for trait in traits if ":" in trait]:
+        raise TableError(f"In {table.name}, the heading “{split[0][:40]}” has a colon, which a trait cannot.")
+    if long := [trait for trait in traits if len(trait) > LONGEST_TRAIT]:
+        raise TableError(
+            f"In {table.name}, the heading “{long[0][:40]}…” is over {LONGEST_TRAIT} characters."
+        )
+
+
+def checked_weight(numbers: Numbers, cell: str) -> float:
+    try:
+        weight = numbers.of(cell)
+    except ValueError as error:
+        raise ValueError(f"the weight {error}") from error
+    if not LIGHTEST <= weight <= HEAVIEST:
+        raise ValueError(f"the weight “{cell[:30]}” is not from {LIGHTEST:f} to {HEAVIEST:,.0f}")
+    return weight
+
+
+def spell_alike(members: Sequence[Member]) -> Iterator[str]:
+    """Makes one group of “Renter” and “renter”, under the commoner spelling, and says so."""
+    spellings: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for member in members:
+        for trait, value in member.attributes.items():
+            spellings[trait, value.casefold()][value] += 1
+    usual = {
+        key: min(found, key=lambda v: (-found[v], v.swapcase()))
+        for key, found in spellings.items()
+        if len(found) > 1
+    }
+    for member in members if usual else ():
+        member.attributes.update({t: usual.get((t, v.casefold()), v) for t, v in member.attributes.items()})
+    if usual:
+        yield f"Values that differ only in capitals were made one: {some(list(usual.values()), 8)}."
+
+
+def _faults(row: dict[str, str]) -> Iterator[str]:
+    for column, cell in row.items():
+        if not cell and column in LONGEST:
+            yield f"the {column} is empty"
+        elif len(cell) > (longest := LONGEST.get(column, LONGEST_TRAIT)):
+            yield f"the {column[:40]} has {len(cell):,} characters, and the limit is {longest:,}"
+        elif SPREADSHEET_ERROR.fullmatch(cell) and column != "weight":
+            yield f"the {column[:40]} is the spreadsheet error {cell}"

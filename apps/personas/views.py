@@ -1,0 +1,82 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from apps.accounts import access
+from apps.accounts.access import actor_of
+from apps.personas.actions import copy_pool
+from apps.personas.balance import balanced_panel
+from apps.personas.exporting import persona_rows, source_rows
+from apps.personas.forms import CopyForm, PanelForm
+from apps.personas.makeup import Makeup
+from apps.personas.models import Pool
+from apps.personas.persona import Member
+
+ON_A_PAGE = 25
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def show(request: HttpRequest, pool_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    pool = Pool.seen_by(actor, pool_id)
+    members = pool.members()
+    context = {
+        "pool": pool,
+        "makeup": Makeup(members, pool.provenance),
+        "page": Paginator(pool.personas.all(), ON_A_PAGE).get_page(request.GET.get("page")),
+        "form": PanelForm(initial={"size": min(30, len(members))}),
+        "copying": CopyForm(actor),
+        "may_edit": access.may_curate(actor, pool.workspace_id),
+    }
+    return render(request, "personas/pool.html", context)
+
+
+def panel(request: HttpRequest, pool_id: int) -> HttpResponse:
+    pool, form = Pool.seen_by(actor_of(request), pool_id), PanelForm(request.GET or None)
+    context: dict[str, object] = {"pool": pool, "form": form}
+    if form.is_valid():
+        members, size, seed = pool.members(), form.cleaned_data["size"], form.cleaned_data["seed"]
+        if size > len(members):
+            form.add_error("size", f"This pool has only {len(members):,} personas.")
+        else:
+            seated = [replace(each, weight=1) for each in balanced_panel(members, size, Random(seed))]
+            if "download" in request.GET:
+                return _file(pool, seated, f"{pool.slug}-panel-{size}-{seed}.csv")
+            context |= {"members": seated, "makeup": Makeup(seated, pool.provenance, members)}
+    return render(request, "personas/panel.html", context)
+
+
+def export(request: HttpRequest, pool_id: int, ending: str) -> HttpResponse:
+    pool = Pool.seen_by(actor_of(request), pool_id)
+    return _file(pool, pool.members(), f"{pool.slug}.{ending}")
+
+
+@require_POST
+def copy(request: HttpRequest, pool_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    pool, form = Pool.seen_by(actor, pool_id), CopyForm(actor, request.POST)
+    if form.is_valid():
+        pool = copy_pool(actor, pool, form.cleaned_data["workspace"])
+        messages.success(request, "This is the copy, which you can change.")
+    else:
+        messages.error(request, "Choose a workspace that you curate.")
+    return redirect(pool)
+
+
+def _file(pool: Pool, members: Sequence[Member], name: str) -> HttpResponse:
+    from apps.formats.spreadsheets import csv_file, workbook  # slow to load
+
+    if name.endswith(".csv"):
+        response = HttpResponse(csv_file(persona_rows(members)), "text/csv; charset=utf-8")
+    else:
+        sheets = {"Personas": persona_rows(members), "Source": source_rows(pool.provenance)}
+        response = HttpResponse(workbook(sheets), XLSX)
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response

@@ -1,0 +1,160 @@
+"""A structured summary of a text of any length. Each point is checked against the provision it names."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import BaseModel
+
+from apps.amendments.quotations import Quotable
+from apps.bills.provisions import Provision
+from apps.journal.interface import Journal, together
+from apps.llm.replies import form, list_of, one_of, words
+from apps.procedures.interface import Batch
+from apps.procedures.matter import Matter
+from apps.procedures.opinion import PROMPTS
+
+LONGEST_PIECE = 40_000  # characters
+SMALL_WINDOW = 8_000  # tokens
+T = TypeVar("T")
+
+
+class Point(BaseModel):
+    text: str
+    provision: str
+    section_key: str
+    label: str
+
+
+class Briefing(BaseModel):
+    purpose: str
+    measures: list[Point]
+    money: list[Point]
+    affected: str
+
+    @property
+    def points(self) -> list[Point]:
+        return [*self.measures, *self.money]
+
+
+class Briefed(NamedTuple):
+    briefing: Briefing | None
+    covered: set[str]  # the provisions it rests on: all, unless a call got no answer
+
+
+class Length(NamedTuple):
+    measures: int
+    money: int
+    sentence: int  # characters
+
+    @classmethod
+    def of(cls, window: int) -> "Length":
+        return cls(4, 2, 300) if window < SMALL_WINDOW else cls(12, 6, 450)
+
+    @property
+    def whole(self) -> int:
+        return (self.measures + self.money + 2) * (self.sentence + 12)
+
+
+def tags_of(matter: Matter) -> dict[str, str]:
+    return {provision.key: f"S{number}" for number, provision in enumerate(matter.provisions, 1)}
+
+
+def batches(matter: Matter, window: int) -> list[Batch]:
+    """One for each layer."""
+    usual = Length.of(window).whole // 3
+    found: list[Batch] = []
+    sizes = [len(_text(provision)) for provision in matter.provisions]
+    while sizes[1:] or not found:
+        count = len(list(_pieces(sizes, int, window)))
+        found.append(Batch(count, count, 0, sum(sizes) // count + 800, usual, tier="strong"))
+        sizes = [usual] * count
+    return found
+
+
+async def brief(journal: Journal, matter: Matter, window: int) -> Briefed:
+    """In layers: the provisions in pieces, then those summaries, down to one."""
+    journal.emit("summarising", "stage", {"headline": "Summarising the proposal."})
+    length, tags = Length.of(window), tags_of(matter)
+    tagged = dict(zip(tags.values(), matter.provisions, strict=True))
+
+    async def summarise(key: str, piece: Sequence[_Part], merging: bool) -> _Part | None:
+        if merging and not piece[1:]:
+            return piece[0]
+        citable = tuple(dict.fromkeys(tag for part in piece for tag in part.citable))
+        text = "\n\n".join(part.text for part in piece)
+        prompt = PROMPTS.render("briefing", matter=matter, text=text, merging=merging, length=length)
+        reply_type = _reply_type(citable, length)
+        reply: Any = await journal.ask(key, prompt, reply_type, tier="strong", tokens=length.whole // 3)
+        if reply is None:
+            return None
+        briefing = _briefing(reply, tagged)
+        shown = PROMPTS.part("briefed", briefing=briefing, tags=tags)
+        covered = {provision for part in piece for provision in part.covered}
+        return _Part(shown, [tags[point.provision] for point in briefing.points], covered, briefing)
+
+    parts = [_Part(f"[{tag}] {_text(each)}", [tag], {each.key}) for tag, each in tagged.items()]
+    layer = 0
+    while parts[1:] or not layer:
+        pieces = enumerate(_pieces(parts, lambda part: len(part.text), window))
+        made = await together(summarise(f"briefing/{layer}/{n}", piece, layer > 0) for n, piece in pieces)
+        parts, layer = [part for part in made if part], layer + 1
+    if not parts or not parts[0].briefing:
+        return Briefed(None, set())
+    return Briefed(_checked(parts[0].briefing, matter), parts[0].covered)
+
+
+class _Part(NamedTuple):
+    text: str
+    citable: Sequence[str]
+    covered: set[str]
+    briefing: Briefing | None = None
+
+
+def _text(provision: Provision) -> str:
+    return "\n".join([provision.title, *(passage.text for passage in provision.passages)])
+
+
+def _pieces(parts: Sequence[T], size: Callable[[T], int], window: int) -> Iterator[list[T]]:
+    """Each takes about half the window, and two summaries always fit, so every layer is smaller."""
+    room = max(min(LONGEST_PIECE, 2 * window), 2 * Length.of(window).whole + 400)
+    piece: list[T] = []
+    for part in parts:
+        if piece and sum(map(size, [*piece, part])) > room:
+            yield piece
+            piece = []
+        piece.append(part)
+    yield piece
+
+
+@functools.lru_cache(maxsize=256)
+def _reply_type(citable: tuple[str, ...], length: Length) -> Any:
+    line = words(length.sentence)
+    point = form("Point", provision=(one_of(citable), ...), point=(line, ...))
+    measures, money = list_of(point, length.measures, fewest=1), list_of(point, length.money)
+    return form("Briefing", purpose=(line, ...), measures=measures, money=money, affected=(line, ...))
+
+
+def _briefing(reply: Any, tagged: dict[str, Provision]) -> Briefing:
+    def points(given: Sequence[Any]) -> list[Point]:
+        cited = dict.fromkeys((each.point, each.provision) for each in given)
+        return [
+            Point(text=text, provision=own.key, section_key=own.section.key, label=own.label)
+            for text, own in ((text, tagged[tag]) for text, tag in cited)
+        ]
+
+    return Briefing(
+        purpose=reply.purpose,
+        measures=points(reply.measures),
+        money=points(reply.money),
+        affected=reply.affected,
+    )
+
+
+def _checked(briefing: Briefing, matter: Matter) -> Briefing:
+    texts = {provision.key: _text(provision) for provision in matter.provisions}
+    whole = Quotable([matter.title, *texts.values()])
+    briefing.purpose, briefing.affected = map(whole.check_figures, (briefing.purpose, briefing.affected))
+    for point in briefing.points:
+        point.text = Quotable([matter.title, texts[point.provision]]).check_figures(point.text)
+    return briefing

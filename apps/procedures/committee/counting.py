@@ -1,0 +1,72 @@
+"""Everything that is worked out from ballots. A missing score is left out, never taken for a middle one."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from statistics import fmean, pstdev
+from typing import Literal, get_args
+
+from apps.procedures.committee.record import Ballot, Disagreement, Synthesis, Verdict
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+WIDEST = 2
+# The mean scores that a verdict can go with. The scale's middle is 5.5.
+CONSISTENT = {"support": (4.5, 10), "support with conditions": (3.5, 10), "oppose": (1, 6.5)}
+
+
+def scores_on(criterion: str, ballots: Sequence[Ballot]) -> list[int]:
+    return [ballot.scores[criterion] for ballot in ballots if criterion in ballot.scores]
+
+
+def widest(criteria: Sequence[str], ballots: Sequence[Ballot]) -> list[Disagreement]:
+    found = [
+        Disagreement(criterion=name, lowest=min(scores), highest=max(scores), spread=round(pstdev(scores), 9))
+        for name in criteria
+        if len(set(scores := scores_on(name, ballots))) > 1
+    ]
+    return sorted(found, key=lambda each: -each.spread)[:WIDEST]
+
+
+def contradiction(verdict: Verdict | None, scores: Mapping[str, int]) -> str:
+    if not verdict or not scores:
+        return ""
+    (low, high), mean = CONSISTENT[verdict], fmean(scores.values())
+    return (
+        "" if low <= mean <= high else f"The verdict is “{verdict}”, but the scores average {mean:.1f} of 10."
+    )
+
+
+def count(ballots: Sequence[Ballot], seats: int) -> Synthesis:
+    """It is undecided if those who gave no answer could have turned it."""
+    cast = Counter(ballot.verdict for ballot in ballots if ballot.verdict)
+    silent = seats - len(ballots)
+    possible = {_majority(cast), *(_majority(cast + Counter({verdict: silent})) for verdict in VERDICTS)}
+    votes: dict[str, int] = {verdict: cast[verdict] for verdict in VERDICTS}
+    votes |= {"abstained": len(ballots) - cast.total(), "no answer": silent}
+    return Synthesis(
+        recommendation=_majority(cast) if len(possible) == 1 and cast else "undecided", votes=votes
+    )
+
+
+def _majority(cast: Counter[Verdict]) -> Verdict | Literal["divided"]:
+    half = cast.total() / 2
+    if cast["support"] > half:
+        return "support"
+    if cast["support"] + cast["support with conditions"] > half:
+        return "support with conditions"
+    return "oppose" if cast["oppose"] > half else "divided"
+
+
+def finding(synthesis: Synthesis) -> str:
+    opening = {
+        "support": "The committee supports it",
+        "support with conditions": "The committee supports it only with conditions",
+        "oppose": "The committee opposes it",
+        "divided": "The committee is evenly divided",
+        "undecided": "The committee has no verdict, since too many gave none",
+    }[synthesis.recommendation]
+    votes = synthesis.votes
+    counts = [f"{votes['support']} for", f"{votes['support with conditions']} for with conditions"]
+    counts += [f"{votes['oppose']} against"]
+    counts += [f"{votes['abstained']} abstaining"] * bool(votes["abstained"])
+    counts += [f"{votes['no answer']} with no answer"] * bool(votes["no answer"])
+    return f"{opening}: {', '.join(counts)}."

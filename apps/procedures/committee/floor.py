@@ -1,0 +1,105 @@
+"""One member's turn: they look up the text if they must, hear what fits, and answer."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from apps.amendments.quotations import Quotable
+from apps.journal.interface import Journal
+from apps.llm.interface import Prompt
+from apps.procedures.committee.papers import MOST_NAMED, PROMPTS, Extract, Papers
+from apps.procedures.committee.replies import look_up_type
+
+CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
+LONGEST_REMARKS = 24_000
+
+
+class Remark(NamedTuple):
+    key: str
+    text: str  # with its speaker's number, and never their name
+
+
+class Answer(NamedTuple):
+    reply: Any
+    extract: Extract
+    heard: Sequence[Remark]
+    quotable: Quotable
+    read: list[str]
+
+    def remark(self, field: str) -> str:
+        tag = getattr(self.reply, field, None)
+        return self.heard[int(tag[1:]) - 1].key if tag else ""
+
+
+def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
+    """As many of the first as there is room for in a prompt that has none yet."""
+    used = len(bare.system) + len(bare.shared) + len(bare.task)
+    room, kept = min(LONGEST_REMARKS, (window - tokens) * CHARACTERS_A_TOKEN - used - 300), []
+    for remark in remarks:
+        if (room := room - len(remark.text) - 8) < 0:
+            break
+        kept.append(remark)
+    return kept
+
+
+class Floor:
+    def __init__(self, journal: Journal, papers: Papers, window: int) -> None:
+        self.read: set[str] = set()
+        self.unheard = self.unread = self.unchosen = 0  # turns that lacked remarks, provisions or a look-up
+        self._journal = journal
+        self._papers = papers
+        self._window = window
+
+    async def turn(
+        self,
+        key: str,
+        template: str,
+        reply_type: Callable[[int, int], Any],
+        remarks: Sequence[Remark],
+        tokens: int,
+        **values: object,
+    ) -> Answer | None:
+        """`remarks` come most important first. `reply_type` takes the counts of passages and remarks."""
+        papers = self._papers
+        extract = papers.whole or await self._look_up(key, remarks, values)
+        values |= {"extract": None if papers.whole else extract}
+        prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values)
+        self.unheard += len(heard) < len(remarks)
+        reply = await self._journal.ask(
+            key, prompt, reply_type(len(extract.passages), len(heard)), tokens=tokens
+        )
+        if reply is None:
+            self._journal.emit(key, "missing", {"key": key})
+            return None
+        self.read.update(each.key for each in extract.provisions)
+        # Not the summary or the remarks, or one model's invention would vouch for the next.
+        texts = [
+            papers.matter.title,
+            *(" ".join([p.title, *(e.text for e in p.passages)]) for p in extract.provisions),
+        ]
+        read = [] if papers.whole else [each.label for each in extract.provisions]
+        return Answer(reply, extract, heard, Quotable(texts), read)
+
+    async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, object]) -> Extract:
+        papers, values = self._papers, values | {"extract": None, "most": MOST_NAMED}
+        prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, 150, values)
+        wish = await self._journal.ask(
+            f"{key}/look-up", prompt, look_up_type(tuple(papers.listed)), tokens=150
+        )
+        extract = papers.look_up(wish.provisions, wish.search or "") if wish else papers.look_up([], "")
+        self.unchosen += wish is None
+        self.unread += bool(extract.unread)
+        return extract
+
+    def _prompt(
+        self,
+        key: str,
+        template: str,
+        shared: str,
+        remarks: Sequence[Remark],
+        tokens: int,
+        values: dict[str, object],
+    ) -> tuple[Prompt, list[Remark]]:
+        bare = PROMPTS.render(template, shared=shared, remarks=[], **values)
+        heard = fitting(remarks, bare, self._window, tokens)
+        self._journal.random(f"{key}/order").shuffle(heard)
+        return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard

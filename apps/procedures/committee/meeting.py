@@ -1,0 +1,186 @@
+"""The three rounds. Within one, all members act at once on what the rounds before have left."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+from typing import Literal, TypeVar
+
+from apps.journal.interface import JobFailedError, Journal, together
+from apps.procedures.committee.counting import contradiction, scores_on, widest
+from apps.procedures.committee.floor import Floor, Remark
+from apps.procedures.committee.record import Ballot, Mark, Minutes, Seat, Speech
+from apps.procedures.committee.replies import ballot_type, speech_type
+from apps.procedures.committee.settings import Criterion
+from apps.procedures.scoring import quorum
+
+RIVALS = 3
+SPEECH_TOKENS, MARK_TOKENS = 300, 130
+T = TypeVar("T", Ballot, Speech)
+
+
+class Meeting:
+    def __init__(
+        self, journal: Journal, floor: Floor, seats: list[Seat], criteria: Sequence[Criterion], terse: bool
+    ) -> None:
+        self.minutes = Minutes(members=seats, criteria=[each.name for each in criteria])
+        self._journal = journal
+        self._floor = floor
+        self._criteria = tuple(criteria)
+        self._terse = terse
+        self._numbers = {seat.id: seat.number for seat in seats}
+
+    async def score(self, round_: Literal[1, 3]) -> list[Ballot]:
+        what = "each member scores it alone" if round_ == 1 else "private final scores and verdicts"
+        self._journal.emit(f"round{round_}", "stage", {"headline": f"Round {round_}: {what}."})
+        seats = self.minutes.members
+        ballots = self._kept(f"round{round_}", await together(self._ballot(seat, round_) for seat in seats))
+        if len(ballots) < quorum(len(seats)):
+            raise JobFailedError(
+                f"Round {round_} had no quorum: only {len(ballots)} of {len(seats)} members answered."
+            )
+        self.minutes.ballots += ballots
+        return ballots
+
+    async def argue(self, wave: int) -> None:
+        minutes = self.minutes
+        minutes.disagreements = widest(minutes.criteria, minutes.ballots)
+        what = "members argue over the widest disagreements" if wave == 1 else "members answer one another"
+        told = {
+            "headline": f"Round 2: {what}.",
+            "disagreements": [e.model_dump() for e in minutes.disagreements],
+        }
+        self._journal.emit(f"round2/wave{wave}", "stage", told)
+        speeches = await together(self._speech(seat, wave) for seat in minutes.members)
+        minutes.speeches += self._kept(f"round2/wave{wave}", speeches)
+
+    def _kept(self, stage: str, turns: Sequence[T | None]) -> list[T]:
+        seated = zip(self.minutes.members, turns, strict=True)
+        self.minutes.missing += [f"{stage}/{seat.id}" for seat, turn in seated if turn is None]
+        return [turn for turn in turns if turn]
+
+    def _told(self, kind: str, turn: T) -> T:
+        self._journal.emit(turn.key, kind, turn.model_dump())
+        return turn
+
+    async def _ballot(self, seat: Seat, round_: Literal[1, 3]) -> Ballot | None:
+        key, final = f"round{round_}/{seat.id}", round_ == 3
+        answer = await self._floor.turn(
+            key,
+            "ballot",
+            partial(ballot_type, self._criteria, final),
+            self._speeches_for(seat, key),
+            MARK_TOKENS * (len(self._criteria) + 1 + final),
+            final=final,
+            topic="",
+            **self._situation(seat),
+        )
+        if answer is None:
+            return None
+        reply, check = answer.reply, answer.quotable.check
+        marks = [
+            Mark(
+                criterion=name,
+                score=m.score,
+                reason=check(m.reason),
+                cites=answer.extract.citation(m.passage),
+            )
+            for name, (_, m) in zip(self.minutes.criteria, reply.scores, strict=True)
+        ]
+        scores = {mark.criterion: mark.score for mark in marks if mark.score}
+        ballot = Ballot(
+            key=key,
+            member=seat.id,
+            name=seat.name,
+            round=round_,
+            scores=scores,
+            marks=marks,
+            read=answer.read,
+        )
+        if final:
+            ballot.verdict, ballot.reason = reply.verdict, check(reply.reason)
+            ballot.condition, ballot.persuaded_by = (
+                check(reply.condition or ""),
+                answer.remark("persuaded_by"),
+            )
+            ballot.contradiction = contradiction(ballot.verdict, scores)
+        return self._told("ballot", ballot)
+
+    async def _speech(self, seat: Seat, wave: int) -> Speech | None:
+        key, topic = f"round2/wave{wave}/{seat.id}", self._topic(seat)
+        remarks = self._speeches_for(seat, key) if wave > 1 else self._rivals(seat, topic)
+        reply_type = partial(speech_type, self._terse, wave > 1)
+        values = {"topic": topic, "answering": wave > 1, "terse": self._terse, **self._situation(seat)}
+        answer = await self._floor.turn(key, "speech", reply_type, remarks, SPEECH_TOKENS, **values)
+        if answer is None:
+            return None
+        answers = answer.remark("answers")
+        speech = Speech(
+            key=key,
+            member=seat.id,
+            wave=wave,
+            criterion=next((each.criterion for each in self.minutes.speeches if each.key == answers), topic),
+            text=answer.quotable.check(answer.reply.argument),
+            cites=answer.extract.citation(answer.reply.passage),
+            answers=answers,
+            read=answer.read,
+        )
+        return self._told("speech", speech)
+
+    def _situation(self, seat: Seat) -> dict[str, object]:
+        """Their own earlier turns, and everyone's first scores."""
+        minutes = self.minutes
+        return {
+            "seat": seat,
+            "criteria": self._criteria,
+            "table": sorted((self._numbers[ballot.member], ballot.scores) for ballot in minutes.ballots),
+            "marks": [
+                mark for ballot in minutes.ballots if ballot.member == seat.id for mark in ballot.marks
+            ],
+            "speeches": [speech for speech in minutes.speeches if speech.member == seat.id],
+        }
+
+    def _stance(self, seat: Seat, criterion: str) -> tuple[float, float]:
+        """Their first score, or the mean if they gave none; and the mean."""
+        mean = fmean(scores_on(criterion, self.minutes.ballots) or [0])
+        own = scores_on(criterion, [ballot for ballot in self.minutes.ballots if ballot.member == seat.id])
+        return own[0] if own else mean, mean
+
+    def _topic(self, seat: Seat) -> str:
+        """Of the widest disagreements, the one on which they stand furthest from the rest."""
+
+        def distance(criterion: str) -> float:
+            own, mean = self._stance(seat, criterion)
+            return abs(own - mean)
+
+        return max(
+            [each.criterion for each in self.minutes.disagreements] or self.minutes.criteria, key=distance
+        )
+
+    def _rivals(self, seat: Seat, topic: str) -> list[Remark]:
+        own, _ = self._stance(seat, topic)
+        found = [
+            (-abs(mark.score - own), self._numbers[ballot.member], ballot.key, mark)
+            for ballot in self.minutes.ballots
+            for mark in ballot.marks
+            if mark.criterion == topic and mark.score and ballot.member != seat.id
+        ]
+        return [
+            Remark(
+                key, f"Member {number} gave {topic} {mark.score}, citing {mark.cites.citation}: {mark.reason}"
+            )
+            for _, number, key, mark in sorted(found, key=lambda each: each[:2])[:RIVALS]
+        ]
+
+    def _speeches_for(self, seat: Seat, key: str) -> list[Remark]:
+        """Those that answer them first, and the rest by lot, in case there is no room for all."""
+        speakers = {speech.key: speech.member for speech in self.minutes.speeches}
+        others = [speech for speech in self.minutes.speeches if speech.member != seat.id]
+        self._journal.random(f"{key}/hearing").shuffle(others)
+        others.sort(key=lambda speech: speakers.get(speech.answers) != seat.id)
+
+        def remark(speech: Speech) -> Remark:
+            to = f", answering member {self._numbers[speakers[speech.answers]]}" if speech.answers else ""
+            about = f"Member {self._numbers[speech.member]}{to}, on {speech.criterion}"
+            return Remark(speech.key, f"{about}, citing {speech.cites.citation}: {speech.text}")
+
+        return [remark(speech) for speech in others]

@@ -1,0 +1,144 @@
+"""Experts and residents score a whole proposal, argue, score it again, and set conditions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from apps.amendments.amendment import Amendment
+from apps.journal.interface import JobFailedError, Journal
+from apps.personas.persona import Member
+from apps.procedures.briefing import SMALL_WINDOW, brief
+from apps.procedures.committee import counting
+from apps.procedures.committee.board import Board
+from apps.procedures.committee.estimate import estimate
+from apps.procedures.committee.floor import Floor
+from apps.procedures.committee.meeting import Meeting
+from apps.procedures.committee.papers import Papers
+from apps.procedures.committee.record import CommitteeOutcome, Synthesis
+from apps.procedures.committee.seating import benches, seat
+from apps.procedures.committee.settings import CommitteeSettings, criteria_in
+from apps.procedures.committee.synthesis import synthesise
+from apps.procedures.drafting import Term, draft_terms
+from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Told
+from apps.procedures.matter import Matter, matter_of
+
+
+class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
+    name = "committee"
+    title = "Expert and resident committee"
+    scale = "A committee's own scores run from 1 to 10."
+    settings_type = CommitteeSettings
+    outcome_type = CommitteeOutcome
+
+    def check(self, settings: CommitteeSettings, pool: Sequence[Member]) -> None:
+        benches(settings, pool)
+
+    def estimate(self, setup: Setup[CommitteeSettings]) -> Estimate:
+        return estimate(setup)
+
+    async def run(self, journal: Journal, setup: Setup[CommitteeSettings]) -> CommitteeOutcome:
+        settings, window, terse = setup.settings, setup.window, setup.window < SMALL_WINDOW
+        seats, criteria = (
+            seat(settings, setup.members, journal.random("seats")),
+            criteria_in(settings.criteria),
+        )
+        seated = {
+            "members": [each.model_dump() for each in seats],
+            "criteria": [each.name for each in criteria],
+        }
+        journal.emit("seats", "stage", seated)
+        matter = await matter_of(journal, setup)
+        briefing, covered = await brief(journal, matter, window)
+        papers = Papers(matter, briefing, window, setup.language)
+        if not papers.whole and 2 * len(covered) < len(matter.provisions):
+            raise JobFailedError(
+                f"The summary covers only {len(covered)} of {len(matter.provisions)} provisions, which is "
+                "too few to judge from. Its other calls got no usable answer."
+            )
+        journal.emit("briefed", "stage", {"briefing": briefing and briefing.model_dump()})
+
+        floor = Floor(journal, papers, window)
+        meeting = Meeting(journal, floor, seats, criteria, terse)
+        await meeting.score(1)
+        for wave in range(1, settings.waves + 1):
+            await meeting.argue(wave)
+        counted = counting.count(await meeting.score(3), len(seats))
+
+        minutes = meeting.minutes
+        synthesis, unseen = await synthesise(journal, papers, minutes, counted, window, terse)
+        minutes.briefing, minutes.synthesis = briefing, synthesis
+        purpose = briefing.purpose if briefing else ""
+        amendments = await _amend(journal, replace(matter, summary=purpose), synthesis, setup)
+        outcome = CommitteeOutcome(
+            **dict(minutes),
+            coverage=matter.coverage(covered | floor.read),
+            amendments=amendments,
+            undecided=[],
+            notices=list(_notices(papers, floor, meeting, unseen)),
+            finding=counting.finding(synthesis),
+        )
+        return matter.answered(outcome)
+
+    def live(self, events: Iterable[Told], part: str, outcome: CommitteeOutcome | None) -> dict[str, Any]:
+        if part:
+            raise LookupError(part)
+        board = self.explain(outcome) if outcome else Board.from_events(events)
+        return {"board": board, "stage": board.stage}
+
+    def explain(self, outcome: CommitteeOutcome) -> Board:
+        return Board(outcome, amendments=outcome.amendments, linked=not outcome.starting_text)
+
+    def ratings(self, outcome: CommitteeOutcome) -> Iterator[RawRating]:
+        ballots = {ballot.key: ballot for ballot in outcome.ballots}
+        for round_, member in ((round_, each.id) for round_ in (1, 3) for each in outcome.members):
+            ballot = ballots.get(f"round{round_}/{member}")
+            for n, criterion in enumerate(outcome.criteria):
+                row = RawRating(f"Round {round_}", criterion, "as printed", member, None, "no answer")
+                if mark := ballot and ballot.marks[n]:
+                    row = row._replace(rating=mark.score, reason=mark.reason)
+                    row = row._replace(answer="rated" if mark.score else "could not tell")
+                yield row
+
+
+async def _amend(
+    journal: Journal, matter: Matter, synthesis: Synthesis, setup: Setup[Any]
+) -> list[Amendment]:
+    terms = [Term(each.key, each.text, each.provision) for each in synthesis.conditions if each.provision]
+    told = {"headline": "Drafting the conditions as amendments."} if terms else {}
+    journal.emit("drafting-conditions", "stage", {**told, "synthesis": synthesis.model_dump()})
+    amendments = await draft_terms(journal, matter, terms, setup.chamber)
+    for condition in synthesis.conditions:
+        if not condition.provision:
+            condition.problem = "It names no provision, so it was not drafted."
+        elif not any(condition.key in each.sources for each in amendments):
+            condition.problem = "No usable draft was made of it."
+    return amendments
+
+
+def _notices(papers: Papers, floor: Floor, meeting: Meeting, unseen: int) -> Iterator[str]:
+    minutes, provisions = meeting.minutes, len(papers.matter.provisions)
+    assert minutes.synthesis
+    if not papers.whole:
+        yield (
+            f"Members judged from a summary, and between them looked up {len(floor.read)} of the "
+            f"{provisions} provisions."
+        )
+    elif not papers.briefing:
+        yield "The summary got no usable answer. Members had the whole text."
+    turns = len(minutes.ballots) + len(minutes.speeches) + len(minutes.missing)
+    for count, what in (
+        (len(minutes.missing), "the member gave no usable answer, which counts as nothing"),
+        (floor.unchosen, "the look-up got no usable answer, so the member read what the summary names first"),
+        (floor.unread, "the member asked for more provisions than there was room for, and was told so"),
+        (floor.unheard, "the model had no room for all the others' remarks, so the member heard a part"),
+    ):
+        if count:
+            yield f"In {count} of {turns} turns {what}."
+    if flagged := [ballot.name for ballot in minutes.ballots if ballot.contradiction]:
+        yield f"These verdicts contradict their own scores, and were counted as cast: {'; '.join(flagged)}."
+    if not minutes.synthesis.written:
+        yield "The synthesis got no usable answer, so conditions are only on the members' ballots."
+    if unseen:
+        yield f"The synthesis had no room for {unseen} of the final ballots. The count has them all."
+    if undrafted := sum(bool(each.problem) for each in minutes.synthesis.conditions):
+        yield f"{undrafted} of the {len(minutes.synthesis.conditions)} conditions could not be drafted."

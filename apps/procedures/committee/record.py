@@ -1,0 +1,108 @@
+"""What a committee leaves behind. Its events carry the same objects, one at a time."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.procedures.briefing import Briefing
+from apps.procedures.interface import Outcome
+
+Bench = Literal["expert", "resident"]
+Verdict = Literal["support", "support with conditions", "oppose"]
+
+
+class Seat(BaseModel):
+    id: str
+    number: int  # all that the others know them by
+    bench: Bench
+    name: str
+    description: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Citation(BaseModel):
+    provision: str
+    section_key: str
+    passage: str
+    citation: str
+    page: int | None
+    text: str  # the print's own words
+
+
+class Turn(BaseModel):
+    key: str
+    member: str
+    read: list[str] = []  # the provisions they looked up for it
+
+
+class Mark(BaseModel):
+    criterion: str
+    score: int | None  # None if they could not tell
+    reason: str
+    cites: Citation
+
+
+class Ballot(Turn):
+    name: str
+    round: Literal[1, 3]
+    scores: dict[str, int]
+    marks: list[Mark]
+    verdict: Verdict | None = None
+    reason: str = ""
+    condition: str = ""
+    persuaded_by: str = ""  # the key of a speech
+    contradiction: str = ""
+
+
+class Speech(Turn):
+    wave: int
+    criterion: str
+    text: str
+    cites: Citation
+    answers: str = ""  # the key of a speech
+
+
+class Disagreement(BaseModel):
+    criterion: str
+    lowest: int
+    highest: int
+    spread: float
+
+
+class Finding(BaseModel):
+    text: str
+    members: list[str]
+
+
+class Condition(Finding):
+    key: str
+    provision: str = ""
+    problem: str = ""  # why it has no amendment
+
+
+class Synthesis(BaseModel):
+    recommendation: Verdict | Literal["divided", "undecided"]
+    votes: dict[str, int]
+    consensus: list[Finding] = []
+    tensions: list[Finding] = []
+    conditions: list[Condition] = []
+    written: bool = False  # if not, only the count stands
+
+
+class Minutes(BaseModel):
+    members: list[Seat] = []
+    criteria: list[str] = []
+    briefing: Briefing | None = None
+    ballots: list[Ballot] = []
+    disagreements: list[Disagreement] = []
+    speeches: list[Speech] = []
+    missing: list[str] = []  # the keys of turns that got no usable answer
+    synthesis: Synthesis | None = None
+
+
+class CommitteeOutcome(Outcome, Minutes):
+    @property
+    def choosers(self) -> set[str]:
+        return {seat.id for seat in self.members}

@@ -1,0 +1,39 @@
+"""The forms that members fill in. Each can name only the passages and remarks that it was shown."""
+
+import functools
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from apps.llm.replies import form, list_of, one_of, tags, words
+from apps.procedures.committee.papers import MOST_NAMED
+from apps.procedures.committee.record import Verdict
+from apps.procedures.committee.settings import Criterion
+
+Line, Argument = words(500), words(900, description=None)
+Score = Annotated[int, Field(ge=1, le=10)]
+
+
+@functools.lru_cache(maxsize=64)
+def look_up_type(listed: tuple[str, ...]) -> Any:
+    return form("LookUp", provisions=list_of(one_of(listed), MOST_NAMED), search=(Line | None, ...))
+
+
+@functools.lru_cache(maxsize=512)
+def ballot_type(criteria: tuple[Criterion, ...], final: bool, passages: int, remarks: int) -> Any:
+    mark = form("Mark", passage=(tags("P", passages), ...), reason=(Line, ...), score=(Score | None, ...))
+    marks = {f"c{number}": (mark, Field(alias=each.key)) for number, each in enumerate(criteria)}
+    fields: dict[str, Any] = {"scores": (form("Scores", **marks), ...)}
+    if final and remarks:
+        fields["persuaded_by"] = (tags("R", remarks) | None, ...)
+    if final:
+        fields |= {"reason": (Line, ...), "verdict": (Verdict | None, ...), "condition": (Line | None, ...)}
+    return form("Ballot", **fields)
+
+
+@functools.lru_cache(maxsize=512)
+def speech_type(terse: bool, answering: bool, passages: int, remarks: int) -> Any:
+    answers = {"answers": (tags("R", remarks), ...)} if answering and remarks else {}
+    return form(
+        "Speech", **answers, passage=(tags("P", passages), ...), argument=(Line if terse else Argument, ...)
+    )

@@ -1,0 +1,49 @@
+from collections.abc import Sequence
+from random import Random
+
+from apps.personas.balance import balanced_panel
+from apps.personas.persona import Member
+from apps.procedures.committee.record import Seat
+from apps.procedures.committee.settings import MOST_ON_A_BENCH, USUAL_RESIDENTS, CommitteeSettings
+from apps.procedures.interface import SettingError
+
+FEWEST = 3
+
+
+def benches(settings: CommitteeSettings, members: Sequence[Member]) -> tuple[list[Member], list[Member], int]:
+    """The experts, those who could sit as residents, and how many of them will."""
+    experts = [member for member in members if member.bench]
+    taken = {(member.name, member.description) for member in experts}
+    pool = [member for member in members if (member.name, member.description) not in taken]
+    size = settings.residents
+    if size is None:
+        size = len(pool) if len(pool) <= MOST_ON_A_BENCH else USUAL_RESIDENTS
+    if len(experts) > MOST_ON_A_BENCH:
+        raise SettingError(
+            "jury", f"A jury has at most {MOST_ON_A_BENCH} members, and that pool has {len(experts):,}."
+        )
+    if size > len(pool):
+        raise SettingError("residents", f"This pool has only {len(pool)} personas who are not on the jury.")
+    if len(experts) + size < FEWEST:
+        raise SettingError(
+            "residents", f"A committee needs {FEWEST} members, and this has {len(experts) + size}."
+        )
+    return experts, pool, size
+
+
+def seat(settings: CommitteeSettings, members: Sequence[Member], dice: Random) -> list[Seat]:
+    """Their numbers are shuffled, so that nobody can tell an expert's score from a resident's."""
+    experts, pool, size = benches(settings, members)
+    drawn = set(balanced_panel(pool, size, dice))
+    seated = [*experts, *(member for member in pool if member in drawn)]
+    numbers = dice.sample(range(1, len(seated) + 1), len(seated))
+    return [
+        Seat(
+            id=m.id,
+            number=n,
+            bench="expert" if m.bench else "resident",
+            name=m.name,
+            description=m.description,
+        )
+        for m, n in zip(seated, numbers, strict=True)
+    ]

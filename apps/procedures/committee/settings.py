@@ -1,0 +1,77 @@
+from typing import NamedTuple
+
+from pydantic import Field, field_validator
+
+from apps.procedures.interface import A_POOL, Settings
+
+MOST_ON_A_BENCH = 20
+USUAL_RESIDENTS = 8
+MOST_CRITERIA = 6
+LONGEST_NAME = 40
+CRITERIA = """\
+Impact: how much good it does the people it touches
+Fiscal Responsibility: whether it is prudent with public money
+Sustainability: whether it is sound for the environment and can last"""
+
+
+class Criterion(NamedTuple):
+    name: str
+    meaning: str
+
+    @property
+    def key(self) -> str:
+        """Its field in a reply. Some providers take only ASCII there."""
+        return "_".join("".join(c if c.isalnum() else " " for c in ascii(self.name.lower())).split())[:60]
+
+
+def criteria_in(text: str) -> list[Criterion]:
+    lines = (line.partition(":") for line in text.splitlines() if line.strip())
+    return [Criterion(name.strip(), meaning.strip()) for name, _, meaning in lines]
+
+
+class CommitteeSettings(Settings):
+    jury: str = Field(
+        "policy-experts",
+        max_length=50,
+        title="Jury",
+        description=f"A pool of up to {MOST_ON_A_BENCH} experts, who all sit.",
+        json_schema_extra=A_POOL,
+    )
+    residents: int | None = Field(
+        None,
+        ge=0,
+        le=MOST_ON_A_BENCH,
+        title="Residents",
+        description=f"How many are drawn from the run's pool. Empty for all of it, or for {USUAL_RESIDENTS} "
+        f"if it has more than {MOST_ON_A_BENCH}.",
+    )
+    criteria: str = Field(
+        CRITERIA,
+        max_length=1200,
+        title="Criteria",
+        description="One to a line, as “Name: what it means”. Word each so that a high score is good.",
+    )
+    waves: int = Field(
+        2,
+        ge=1,
+        le=2,
+        title="Waves of argument",
+        description="The first is on the widest disagreements, and the second answers the first.",
+    )
+
+    @field_validator("criteria")
+    @classmethod
+    def _distinct_and_few(cls, text: str) -> str:
+        found = criteria_in(text)
+        if not 1 <= len(found) <= MOST_CRITERIA:
+            raise ValueError(
+                f"Give from 1 to {MOST_CRITERIA} criteria, one to a line. This has {len(found)}."
+            )
+        for number, each in enumerate(found):
+            if not each.key or len(each.name) > LONGEST_NAME:
+                raise ValueError(
+                    f"Start criterion {number + 1} with a name of up to {LONGEST_NAME} characters."
+                )
+            if each.key in (earlier.key for earlier in found[:number]):
+                raise ValueError(f"The criterion “{each.name}” is given twice.")
+        return text

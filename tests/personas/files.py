@@ -1,0 +1,31 @@
+import csv
+import io
+
+import openpyxl
+
+from apps.formats.grids import File
+from apps.personas.importing.reader import read_pool
+from apps.personas.importing.terms import Options
+
+
+def as_csv(rows, delimiter=",", encoding="utf-8", **style):
+    written = io.StringIO()
+    csv.writer(written, delimiter=delimiter, **style).writerows(rows)
+    return written.getvalue().encode(encoding)
+
+
+def as_xlsx(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(written := io.BytesIO())
+    return written.getvalue()
+
+
+def imported(*contents, name="people.csv", **options):
+    return read_pool(
+        [each if isinstance(each, File) else File(name, each) for each in contents], Options(**options)
+    )
