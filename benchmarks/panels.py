@@ -1,4 +1,4 @@
-"""Balanced panels against plain draws by weight: `.venv/bin/python -m benchmarks.panels PERSON_RECORDS.csv`."""
+"""Balanced panels against plain draws by weight: `.venv/bin/python -m benchmarks.panels PERSONS.csv`."""
 
 import sys
 import time

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from apps.formats.cells import Rows
+from apps.formats.cells import Rows, defused, restored
 from apps.personas.persona import OWN_COLUMNS, Member
 from apps.personas.provenance import Provenance
 
@@ -13,6 +13,12 @@ def persona_rows(members: Sequence[Member]) -> Rows:
     for member in members:
         weight = int(member.weight) if member.weight == int(member.weight) else member.weight
         yield [member.name, member.description, weight, *(member.attributes.get(trait) for trait in traits)]
+
+
+def sheet_rows(members: Sequence[Member]) -> Rows:
+    """A workbook's cells need no guard against formulas, so only text that looks guarded gets one."""
+    for row in persona_rows(members):
+        yield [defused(cell) if isinstance(cell, str) and restored(cell) != cell else cell for cell in row]
 
 
 def source_rows(provenance: Provenance) -> Rows:

@@ -153,7 +153,7 @@ class World:
                 found.add(who)
             if who not in who_may_know:
                 assert response.streaming is False
-                assert SECRET not in response.content.decode(), (who, path)
+                assert SECRET.encode() not in response.content, (who, path)
         return found
 
 

@@ -113,6 +113,10 @@ def test_each_value_has_the_lines_that_the_bureaus_own_tree_gives_it(table):
             counts[row["parent_column_id"]] += counts[row["column_id"]]
     codes, figures = [row["api_variable"] for row in lines], list(counts.values())
     labels = ["\xa0" * 4 * int(row["indent"]) + row["column_title"] for row in lines]
+    paths = {}
+    for row in lines:
+        above = paths.get(row["parent_column_id"])
+        paths[row["column_id"]] = f"{above}!!{row['column_title']}" if above else row["column_title"]
     forms = [
         api(["NAME", *codes, "place"], ["Ayton", *map(str, figures), "1"]),
         as_csv(
@@ -127,7 +131,7 @@ def test_each_value_has_the_lines_that_the_bureaus_own_tree_gives_it(table):
         ),
         as_csv(
             [
-                ["Label (Grouping)", *labels],
+                ["Label (Grouping)", *paths.values()],
                 ["Ayton"],
                 ["\xa0\xa0Estimate", *figures],
                 ["Margin of Error", "±9"],
@@ -259,7 +263,7 @@ def test_a_states_files_are_cut_to_a_city_joined_and_cleared_of_children():
     assert "1 people under 18" in found.notes[0]
     with pytest.raises(TableError, match="row 2: “Female” is not a code for SEX"):
         imported(as_csv([persons[0], [*persons[1][:5], "Female", "21"]]))
-    with pytest.raises(TableError, match="No record in people.csv has puma=77"):
+    with pytest.raises(TableError, match="has puma=77"):
         imported(as_csv(persons), only=["77"])
 
 

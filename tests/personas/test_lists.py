@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from apps.formats.cells import cleaned
 from apps.formats.problems import TableError
 from apps.formats.spreadsheets import csv_file, workbook
-from apps.personas.exporting import persona_rows
+from apps.personas.exporting import persona_rows, sheet_rows
 from apps.personas.persona import Member
 from tests.personas.files import as_csv, as_xlsx, imported
 
@@ -111,5 +111,5 @@ def test_an_export_imports_again_as_the_same_personas(name, description, value, 
         Member("", name, description, float(f"{weight:.15g}"), {"=trait": value}),
         Member("", "Z", "You."),
     ]
-    rows = persona_rows(members)
-    assert imported(workbook({"Personas": rows}) if excel else csv_file(rows)).members == members
+    file = workbook({"Personas": sheet_rows(members)}) if excel else csv_file(persona_rows(members))
+    assert imported(file).members == members

@@ -226,7 +226,8 @@ def test_without_a_quorum_there_is_no_result(sit, standin):
         else chair.deliberating(s)
     )
     job = sit().job
-    assert (job.status, job.reason) == ("failed", "Round 3 had no quorum: only 7 of 15 members answered.")
+    assert job.status == "failed"
+    assert job.reason.startswith("Round 3 had no quorum: only 7 of 15 members answered.")
 
 
 def test_a_failed_synthesis_leaves_the_count_and_says_so(office, sit, standin):

@@ -12,7 +12,7 @@ from apps.formats.tables import Table
 from apps.personas.census.acs import LAYOUTS, MEDIAN, NAMED, Figure, counts_in, figure_in
 from apps.personas.importing.terms import some
 
-VARIABLE = re.compile(r"([a-z]{1,2}\d{2,5}[a-z]{0,3})(?:_c\d\d)?_(\d{3,4})(p?[em]a?)")
+VARIABLE = re.compile(r"((?:[bc]\d{5}|s\d{4}|[dc]p\d\d)[a-z]{0,3})(?:_c\d\d)?_(\d{3,4})(p?[em]a?)")
 LABELS = "label (grouping)"
 PRODUCT = re.compile(r"ACS[A-Z]{2}([135])Y(\d{4})(?:\.([A-Z]{1,2}\d{2,5}[A-Z]{0,3}))?", re.IGNORECASE)
 DOLLARS_OF = re.compile(r"in (\d{4}) inflation-adjusted", re.IGNORECASE)
