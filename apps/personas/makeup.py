@@ -72,7 +72,9 @@ class Makeup:
 
     @property
     def charted(self) -> list[Trait]:
-        return [trait for trait in self.traits if 1 < len(trait.shares) <= MOST_CHARTED][:MOST_CHARTS]
+        """Without a source, a trait in which everyone differs has nothing to show."""
+        few = (trait for trait in self.traits if 1 < len(trait.shares) <= MOST_CHARTED)
+        return [each for each in few if each.compared or len(each.shares) < len(self.members)][:MOST_CHARTS]
 
     @property
     def uncharted(self) -> list[Trait]:

@@ -100,7 +100,9 @@ def paired_chart(pairs: Sequence[Pair], *, names: tuple[str, str], x: str, span:
         for name, value in zip(names, pair[1:], strict=True)
         if value is not None
     ]
-    key = {"field": "name", "type": "nominal", "legend": {"title": None, "orient": "top", "padding": 4}}
+    both = len({row["name"] for row in rows}) > 1
+    legend = {"title": None, "orient": "top", "padding": 4} if both else None
+    key = {"field": "name", "type": "nominal", "legend": legend}
     look = {
         "fill": {**key, "scale": {"domain": names, "range": ["white", COLOURS[0]]}},
         "size": {**key, "scale": {"domain": names, "range": [110, 45]}},  # so that one never hides the other
@@ -140,7 +142,7 @@ def _rows(labels: Sequence[str]) -> dict[str, object]:
         "labelExpr": f"{json.dumps(labels)}[datum.value]",
         "labelLimit": 260,
         "ticks": False,
-        "labelPadding": 5,
+        "labelPadding": 8,
     }
     return {"field": "row", "type": "ordinal", "title": None, "axis": axis}
 

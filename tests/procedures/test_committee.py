@@ -135,7 +135,7 @@ def test_the_page_and_the_memo_show_scores_sides_and_who_moved(office, sit, clie
     for shown in (page, " ".join(pages)):
         assert "1 of 15 members changed a score" in shown
         assert "Impact 3 → 5" in shown
-        assert "Names as most persuasive" in shown
+        assert "Most persuaded by" in shown
         assert "Experts, mean" in shown
         assert "Hold a referendum" in shown
     assert run.outcome.finding in pages[0]

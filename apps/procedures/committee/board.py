@@ -97,6 +97,10 @@ class Board:
         return rows
 
     @property
+    def from_summary(self) -> bool:
+        return any(ballot.read for ballot in self.minutes.ballots)
+
+    @property
     def voted(self) -> bool:
         return any(row.final for row in self.rows)
 
