@@ -254,7 +254,7 @@ def test_a_states_files_are_cut_to_a_city_joined_and_cleared_of_children():
         ["2023HU1", "02", "03151", "9", "7", "1", "04"],
         ["2023HU2", "01", "00900", "30", "61", "1", "16"],
     ]
-    homes = [["SERIALNO", "WGTP", "TEN", "HINCP"], ["2023HU1", "11", "3", "-500"], ["2023HU2", "1", "1", "9"]]
+    homes = [["SERIALNO", "WGTP", "TEN", "HINCP"], ["2023HU1", "11", "3", "-1,500"], ["2023HU2", "1", "1", "9"]]
     found = imported(as_csv(homes), as_csv(persons), only=["3151-3168"], area="Chicago")
     assert [each.description for each in found.members] == [
         "You are a woman, aged 40, in Chicago. Your household's income is under $35,000 a year. "

@@ -1,5 +1,6 @@
 """The American Community Survey's person records (PUMS), by the code book in use since 2019."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from apps.personas.provenance import Margin, shares_of
 
 WEIGHT, AGE = "pwgtp", "agep"
+THOUSANDS = re.compile(r"(?<=\d)[,. ](?=\d{3}\b)")
 ADULT = 18
 INCOMES = ("under $35,000", "$35,000 to $74,999", "$75,000 to $149,999", "$150,000 or more")
 INCOME_STEPS = (35_000, 75_000, 150_000)
@@ -22,7 +24,7 @@ class Code(NamedTuple):
         cell = row.get(self.column, "")
         if cell.lower().strip("b") in ("", "n", "na", "n/a", "."):
             return ""
-        digits = cell.removesuffix(".0")
+        digits = THOUSANDS.sub("", cell.removeprefix("$").removesuffix(".0"))
         code = int(digits) if len(digits) < 12 and digits.removeprefix("-").isdecimal() else self.highest + 1
         if not min(self.bands) <= code <= self.highest:
             raise ValueError(f"“{cell[:30]}” is not a code for {self.column.upper()}")
