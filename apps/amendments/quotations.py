@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from apps.amendments.figures import FIGURE, Figure, figures_in
 from apps.amendments.words import words_of
 
 MARK = " [quotation not found in the text]"
 # An apostrophe inside a word neither opens nor closes a quotation.
 QUOTATION = re.compile(r"[\"“„«]([^\"“”«»]+)[\"”“»]|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w))+)['’](?!\w)")
 FIGURE_MARK = " [figure not found in the text]"
-FIGURE = re.compile(r"(\d+(?:[.,]\d+)*)(?:%|[a-z]{1,2}\b| (?:percent|[mb]illion))?")
 OMISSION = re.compile(r"…|\.\.\.")
 
 
@@ -29,24 +29,27 @@ class Quotable:
             lambda found: found[0] + ("" if self._has(found[1] or found[2]) else MARK), prose
         )
 
-    def check_figures(self, prose: str) -> str:
-        """For a summary, where a sum reads as the text's own."""
-        return FIGURE.sub(
-            lambda found: found[0] + ("" if _digits(found[1]) in self._figures else FIGURE_MARK),
-            self.check(prose),
-        )
+    def check_figures(self, prose: str, only_sums: bool = False) -> str:
+        """Quotations and figures both. `only_sums` passes numbers that are neither money nor a percentage."""
+
+        def checked(found: re.Match[str]) -> str:
+            figure = Figure.of(found)
+            known = (only_sums and not figure.unit) or any(map(figure.restates, self._figures))
+            return found[0] + ("" if known else FIGURE_MARK)
+
+        return FIGURE.sub(checked, self.check(prose))
 
     @cached_property
-    def _figures(self) -> set[str]:
-        return {_digits(figure) for text in self._given for figure in FIGURE.findall(text)}
+    def _figures(self) -> set[Figure]:
+        return {figure for text in self._given for figure in figures_in(text)}
 
     def _has(self, quotation: str) -> bool:
         parts = [_bare(part) for part in OMISSION.split(quotation)]
         return any(_in_order([part for part in parts if part.strip()], text) for text in self._texts)
 
 
-def _digits(figure: str) -> str:
-    return figure.removesuffix(".00").replace(",", "")
+def unmarked(prose: str) -> str:
+    return prose.replace(MARK, "").replace(FIGURE_MARK, "")
 
 
 def _in_order(parts: list[str], text: str) -> bool:

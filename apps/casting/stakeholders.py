@@ -1,7 +1,6 @@
 """A model reads a bill and drafts the people it affects. They wait for approval."""
 
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -18,7 +17,7 @@ from apps.journal.models import Job
 from apps.llm.interface import ModelSpec
 from apps.llm.prompts import Prompts
 from apps.llm.replies import ONE_SENTENCE, form, list_of, one_of, words
-from apps.personas.actions import require_curator
+from apps.personas.actions import disclosing, require_curator, usual_weight
 from apps.personas.limits import LONGEST_NAME, MOST_PERSONAS
 from apps.personas.models import Persona
 from apps.procedures import briefing
@@ -73,11 +72,10 @@ def decide(actor: User, casting: Casting, number: int, persona: Persona | None) 
             raise ValidationError(f"The pool has {MOST_PERSONAS:,} personas, which is the limit.")
         if pool.personas.filter(name__iexact=persona.name).exists():
             raise ValidationError({"name": "The pool already has a persona of that name."})
-        persona.pool, persona.weight = pool, float(f"{fmean(weights or [1]):.4g}")
+        persona.pool, persona.weight = pool, usual_weight(weights)
         persona.save()
-        if DISCLOSURE not in pool.source:
-            pool.source = f"{pool.source} {DISCLOSURE}".strip()
-            pool.save(update_fields=["source"])
+        pool.source = disclosing(pool.source, DISCLOSURE)
+        pool.save(update_fields=["source"])
     casting.decisions[str(number)] = bool(persona)
     casting.save(update_fields=["decisions"])
     audit.record(actor, "approve" if persona else "reject", persona or casting, pool.workspace_id)

@@ -5,6 +5,7 @@ import csv
 import datetime
 import io
 import json
+import re
 import warnings
 import zipfile
 import zlib
@@ -23,6 +24,8 @@ MOST_COLUMNS = 2_000
 DELIMITERS = ",;\t|"
 SURE = 0.25  # with a few accents in a file, the detector is below this and wrong about half the time
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+EMPTY_TEXT = re.compile(rb't="str"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)')
 ADVICE = "Save it as CSV UTF-8 or as an Excel workbook (.xlsx)."
 
 
@@ -38,6 +41,7 @@ class Grid(NamedTuple):
     sheet: str = ""
     decimal_mark: str = "."
     note: str = ""
+    unfinished: bool = False  # its last line has no end
 
 
 def too_large(name: str, size: int, limit: int = LARGEST_FILE) -> TableError:
@@ -89,8 +93,9 @@ def grids_of(file: File) -> list[Grid]:
     opening = data[:200].decode(encoding, errors="ignore").lstrip("\ufeff \t\r\n")
     if opening.startswith("{") or "".join(opening.split())[:2] in ("[[", "[{", "[]"):
         return [Grid(partial(iter, _json_rows(file, encoding)), note=note)]
+    unfinished = not data.rstrip(b"\0").endswith((b"\n", b"\r"))
     return [
-        Grid(partial(_csv_rows, file, encoding, mark), "", "," if mark == ";" else ".", note)
+        Grid(partial(_csv_rows, file, encoding, mark), "", "," if mark == ";" else ".", note, unfinished)
         for mark in DELIMITERS
     ]
 
@@ -138,14 +143,20 @@ def _sheets(file: File) -> list[Grid]:
 
     damaged = f"{file.name} is damaged, or is no Excel workbook. {ADVICE}"
     try:
-        size = sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(file.data)).infolist())
-        if size <= LARGEST_WORKBOOK:
+        archive = zipfile.ZipFile(io.BytesIO(file.data))
+        if (size := sum(each.file_size for each in archive.infolist())) <= LARGEST_WORKBOOK:
+            parts = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+            uncalculated = any(UNCALCULATED.search(EMPTY_TEXT.sub(b"", part)) for part in parts)
             with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
                 book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
     except Exception as error:  # its parsers raise many kinds
         raise TableError(damaged) from error
     if size > LARGEST_WORKBOOK:
         raise too_large(f"{file.name}, unpacked,", size, LARGEST_WORKBOOK)
+    if uncalculated:
+        raise TableError(
+            f"{file.name} has formulas with no stored result. Open it in a spreadsheet and save it."
+        )
     return [
         Grid(partial(rows, each.title), each.title)
         for each in book.worksheets
@@ -157,5 +168,6 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
     if isinstance(cell, float):
-        return f"{cell:.15g}"
+        # With three decimals, its point could be taken for a mark of thousands.
+        return re.sub(r"^[1-9]\d{0,2}\.\d{3}$", r"\g<0>0", f"{cell:.15g}")
     return "" if cell is None else str(cell)

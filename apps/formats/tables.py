@@ -37,11 +37,13 @@ class Table:
         width = len(self.columns)
         unnamed = [n for n, name in enumerate(self.columns) if not name]
         first = next(n for n, name in enumerate(self.columns) if name)
+        short, full = False, True  # the last row, and all before it
         for number, cells in enumerate(islice(self.grid.rows(), self.header_row, None), self.header_row + 1):
             if number > MOST_ROWS + self.header_row and any(cells):
                 raise TableError(f"{self.name} has more than {MOST_ROWS:,} rows, which is the limit.")
             if not any(map(cleaned, cells)):
                 continue
+            short, full = len(cells) < width, full and not short
             cells += [""] * (width - len(cells))
             if (
                 as_heading(cells[first]) == self.columns[first]
@@ -61,6 +63,8 @@ class Table:
                 self.problems.add(number, f"“{lost[:30]}” is in a column with no heading. {advice}")
             else:
                 yield number, cells
+        if short and full and self.grid.unfinished:
+            self.problems.add(number, "it has too few cells, so the file seems to be cut short")
 
 
 def table_in(file: File, likeness: Likeness, expected: str) -> Table:

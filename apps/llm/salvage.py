@@ -5,7 +5,13 @@ import re
 from typing import Any
 
 TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])', re.DOTALL)
-DOUBT = re.compile(r"[\d\[\]{}]")
+# Any other words around it might take it back, or call it an example.
+BEFORE = re.compile(
+    r"(?:(?:sure|certainly|okay|ok)[,.!]\s*)?(?:here(?: is|'s| are| you are| you go)\b"
+    r"(?: (?:my|the|your)(?: (?:final|json))?"
+    r" (?:answer|reply|response|json|object|scores|ballot|rating))?[:.]\s*)?(?:```(?:json)?)?",
+    re.IGNORECASE,
+)
 
 
 class AmbiguousError(ValueError):
@@ -13,12 +19,12 @@ class AmbiguousError(ValueError):
 
 
 def salvaged(text: str) -> str:
-    """It forgives a code fence, a greeting, a trailing comma and a raw line break. It never completes."""
+    """It forgives a code fence, “Here is my answer:”, a trailing comma and a raw line break."""
     start, end = text.find("{"), text.rfind("}") + 1
     if not 0 <= start < end:
         return text
-    if DOUBT.search(text[:start] + text[end:]):
-        raise AmbiguousError("it has figures or brackets outside its JSON object")
+    if not BEFORE.fullmatch(text[:start].strip()) or text[end:].strip() not in ("", "```"):
+        raise AmbiguousError("it has other words outside its JSON object")
     body = text[start:end]
     if _loads(body, strict=True) is not None:
         return body

@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -32,31 +34,52 @@ def require_curator(actor: User | None, workspace_id: int | None) -> None:
         raise PermissionDenied("You may not change this pool. Copy it to a workspace that you curate.")
 
 
+def usual_weight(weights: Sequence[float]) -> float:
+    """For a newcomer, who at 1 among census weights would hardly ever be drawn."""
+    return float(f"{fmean(weights or [1]):.4g}")
+
+
+def disclosing(source: str, sentence: str) -> str:
+    """Reports print the source, so it must stay true of the whole pool."""
+    return source if sentence in source else f"{source} {sentence}".strip()
+
+
 def plan_import(pool: Pool, files: Sequence[File], options: Options, add: bool) -> Filling:
     """Stores nothing. With `add`, a persona replaces only one of the same name."""
     try:
         imported = read_pool(files, options)
     except TableError as error:
         raise ValidationError(error.problems) from error
-    old = {member.name.casefold(): member for member in pool.members()} if pool.pk else {}
+    before = pool.members() if pool.pk else []
+    old = {member.name.casefold(): member for member in before}
     new = {member.name.casefold(): member for member in imported.members}
     same = len(old.keys() & new.keys())
+    if add and before and not imported.weighted:
+        usual = usual_weight([member.weight for member in before])
+        new = {key: replace(m, weight=old[key].weight if key in old else usual) for key, m in new.items()}
+        imported.notes += [f"With no weights given, newcomers get the pool's mean of {usual:g}."] * (
+            usual != 1
+        )
     if add and old and imported.provenance:
         raise ValidationError(
             "Census or survey figures describe a whole pool, so they cannot be added to one."
         )
-    members = list(((old if add else {}) | new).values())
+    twins = [member for member in before if old[member.name.casefold()] is not member]  # but for capitals
+    members = list({m.name: m for m in (*twins, *(old | new).values())}.values()) if add else imported.members
     if len(members) > MOST_PERSONAS:
         raise ValidationError(
             f"A pool has at most {MOST_PERSONAS:,} personas, and this would have {len(members):,}."
         )
-    effect = f"{len(new) - same:,} added, {same:,} replaced, {0 if add else len(old) - same:,} removed."
+    effect = f"{len(new) - same:,} added, {same:,} replaced, {0 if add else len(before) - same:,} removed."
     # A list that was exported, edited and brought back is still from the same source.
     if imported.provenance or (old and not add and 2 * same < len(old)):
         provenance, source = imported.provenance or Provenance(), imported.source[:LONGEST_SOURCE]
         effect += " Its statement of its source is replaced too." * bool(pool.source)
     else:
         provenance, source = pool.provenance, pool.source
+        told = {member.description for member in before}
+        if provenance.margins and any(member.description not in told for member in members):
+            source = disclosing(source, "Staff have added or reworded some personas.")
     return Filling(imported, members, provenance, source, effect)
 
 
@@ -64,7 +87,7 @@ def plan_import(pool: Pool, files: Sequence[File], options: Options, add: bool) 
 def fill_pool(actor: User | None, pool: Pool, filling: Filling) -> None:
     require_curator(actor, pool.workspace_id)
     pool.source, pool.stored_provenance = filling.source, filling.provenance.model_dump()
-    pool.full_clean()
+    pool.full_clean(exclude=["source"])
     pool.save()
     pool.personas.all().delete()
     pool.add(filling.members)

@@ -32,6 +32,7 @@ SENTENCES: dict[str, str | dict[str, str]] = {
         "owned outright": "Your home is owned outright.",
         "owned": "Your household owns its home.",
         "rented": "Your home is rented.",
+        "free": "You do not own your home, but pay no rent for it.",
         "group quarters": "You live in group quarters, such as a dormitory, shelter, nursing home or prison.",
     },
     "disability": {"yes": "You have a disability."},
@@ -57,6 +58,8 @@ def describe(traits: Mapping[str, str], place: str, age: int | None = None) -> s
     sentences = [f"{opening.rstrip(',')}."]
     if traits.get("work") == "working" and "occupation" not in traits:
         sentences.append("You are in paid work.")
+    if traits.get("rent") == "none":  # the Bureau counts them among renters
+        traits = {**traits, "housing": "free"}
     for trait, words in SENTENCES.items():
         if value := traits.get(trait):
             sentences.append(words.format(value) if isinstance(words, str) else words.get(value, ""))

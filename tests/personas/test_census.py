@@ -254,7 +254,11 @@ def test_a_states_files_are_cut_to_a_city_joined_and_cleared_of_children():
         ["2023HU1", "02", "03151", "9", "7", "1", "04"],
         ["2023HU2", "01", "00900", "30", "61", "1", "16"],
     ]
-    homes = [["SERIALNO", "WGTP", "TEN", "HINCP"], ["2023HU1", "11", "3", "-1,500"], ["2023HU2", "1", "1", "9"]]
+    homes = [
+        ["SERIALNO", "WGTP", "TEN", "HINCP"],
+        ["2023HU1", "11", "3", "-1,500"],
+        ["2023HU2", "1", "1", "9"],
+    ]
     found = imported(as_csv(homes), as_csv(persons), only=["3151-3168"], area="Chicago")
     assert [each.description for each in found.members] == [
         "You are a woman, aged 40, in Chicago. Your household's income is under $35,000 a year. "
@@ -287,5 +291,32 @@ def test_a_surveys_identifiers_are_left_out_and_its_bare_codes_are_pointed_out()
         as_csv([["Email", "Party", "wt"], *([f"{n}@example.org", n % 3, "1,5"] for n in range(30))], ";")
     )
     assert found.members[1].description.endswith("answers. Party: 1.")
-    assert "email" in found.notes[0]
+    assert "email" in found.notes[1]
     assert "party" in found.provenance.caveats[0]
+
+
+def test_tables_of_different_places_and_a_housing_file_that_does_not_match_are_refused():
+    with pytest.raises(TableError, match="B19013 has no row for 1 of the 2 places: Beeton"):
+        imported(
+            api(["NAME", "B19013_001E"], ["Ayton", "50000"]),
+            api(["NAME", "B25003_001E", "B25003_003E"], ["Beeton", "9", "1"]),
+        )
+    with pytest.raises(TableError, match="1 of the 1 households have no housing record"):
+        imported(b"SERIALNO,PWGTP,AGEP\n2023HU1,9,40\n", b"SERIALNO,WGTP,TEN\n2022HU1,9,1\n")
+
+
+def test_person_records_as_other_programs_save_them_and_one_that_is_cut_short():
+    records = b"PWGTP;AGEP;HINCP;TEN\n9;40,0;1e+05;4\n9;41;55.000;3"
+    free, renting = imported(records).members
+    assert "aged 40. Your household's income is $75,000 to $149,999" in free.description
+    assert ("pay no rent" in free.description, "$35,000 to" in renting.description) == (True, True)
+    with pytest.raises(TableError, match="row 3: it has too few cells"):
+        imported(records[:-6])
+
+
+def test_a_column_that_only_sounds_like_a_weight_stays_a_trait():
+    found = imported(b"income_growth,overweight,weight\nhigh,yes,2\n")
+    assert (found.members[0].attributes, found.members[0].weight) == (
+        {"income_growth": "high", "overweight": "yes"},
+        2,
+    )

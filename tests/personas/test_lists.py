@@ -88,6 +88,7 @@ def test_every_fault_is_listed_by_its_row():
         (b"%PDF-1.7\n" + bytes(range(256)), "is not a table"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "older Excel format"),
         (SAVED["a workbook"][:2000], "damaged"),
+        (as_xlsx([HEADER[:3], ["A", "You.", "=2*3"]]), "formulas with no stored result"),
         (b'{"name": "A"}', "not a list of rows"),
         (b"name,description\n" + b"".join(b"%d,You.\n" % n for n in range(20_001)), "more than 20,000"),
     ],
@@ -113,3 +114,8 @@ def test_an_export_imports_again_as_the_same_personas(name, description, value, 
     ]
     file = workbook({"Personas": sheet_rows(members)}) if excel else csv_file(persona_rows(members))
     assert imported(file).members == members
+
+
+def test_a_workbooks_own_number_is_never_read_another_way():
+    found = imported(as_xlsx([HEADER[:3], ["A", "You.", 1.125], ["B", "You.", "0,5"]]))
+    assert [each.weight for each in found.members] == [1.125, 0.5]

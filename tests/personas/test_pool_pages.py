@@ -135,3 +135,11 @@ def test_the_commands_import_add_to_and_export_a_pool(office, tmp_path):
     ]
     with pytest.raises(CommandError, match="cannot be a pool's short name"):
         run("import_pool", path, "--pool=our ward")
+
+
+def test_personas_added_to_a_census_pool_get_its_mean_weight_and_are_disclosed(office, curator):
+    accept(curator, upload(curator, TENURE), office, size=2)
+    accept(curator, upload(curator, LIST, Pool.objects.get(slug="our-town")), office, add="on")
+    pool = Pool.objects.get(slug="our-town")
+    assert [each.weight for each in pool.members()] == [10, 30, 20, 20]
+    assert pool.source.endswith("Staff have added or reworded some personas.")

@@ -5,6 +5,7 @@ import pymupdf
 import pytest
 from django.core.exceptions import ValidationError
 
+from apps.amendments.quotations import Quotable
 from apps.journal.actions import resume_job
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
@@ -184,6 +185,7 @@ def test_a_part_that_could_not_be_summarised_is_not_counted_as_examined(office, 
         Refusal() if "LICENCE 57" in s.text and chair.kind(s) == "briefing" else chair.deliberating(s)
     )
     coverage = sit(office.bill(LONG), model=small_model(office)).outcome.coverage
+    assert all("in summary, but for" in text for text in sent(standin, "first"))
     assert any("Section 57" in title for title in coverage.not_examined)
     assert coverage.examined == 120 - len(coverage.not_examined)
 
@@ -197,6 +199,8 @@ def test_a_part_that_could_not_be_summarised_is_not_counted_as_examined(office, 
         lambda text: Raw(f"{text} On reflection, make that a 9."),
         lambda text: Raw(text.replace('"score": 3', '"score": "3 or 4"')),
         lambda text: Raw(text.replace('"score": 3', '"score": 11')),
+        lambda text: Raw(f"{text} Correction: Impact should be two."),
+        lambda text: Raw(f"I cannot score this. Example format: {text}"),
         lambda text: Raw("I would give it about 5."),
     ],
 )
@@ -211,9 +215,7 @@ def test_a_doubtful_reply_is_a_missing_answer_and_never_a_middle_score(sit, stan
 
 def test_a_reply_whose_values_are_plain_is_salvaged_without_asking_again(sit, standin):
     def chatty(reply):
-        return Raw(
-            f"Here you are:\n```json\n{json.dumps(reply, indent=1)[:-2]},\n}}\n```\nI hope that helps."
-        )
+        return Raw(f"Here you are:\n```json\n{json.dumps(reply, indent=1)[:-2]},\n}}\n```")
 
     standin.script = but("first", chatty)
     assert (len(sit().outcome.ballots), len(sent(standin, "first"))) == (30, 15)
@@ -256,7 +258,9 @@ def test_a_verdict_against_its_scores_is_flagged(office, sit, standin, client):
         ("sscoo", 5, "support with conditions"),
         ("scooo", 5, "oppose"),
         ("scoo", 4, "divided"),
-        ("so--o", 5, "oppose"),
+        ("so-oo", 5, "oppose"),
+        ("s----", 5, "undecided"),
+        ("sscc", 5, "support with conditions"),
         ("ssoo", 5, "undecided"),
         ("ssss", 7, "support"),
         ("---", 3, "undecided"),
@@ -318,3 +322,36 @@ def test_on_real_bills_the_calls_are_within_the_estimate(office, sit, name):
     run = sit(bill)
     assert estimate.fewest_calls <= run.job.sent <= estimate.most_calls
     assert (len(run.outcome.amendments), run.outcome.coverage.not_examined) == (2, [])
+
+
+def test_a_sum_that_a_member_invents_is_marked_and_does_not_vouch_for_the_synthesis(sit, standin):
+    def script(seen):
+        reply = chair.deliberating(seen)
+        if chair.kind(seen) == "final":
+            reply |= {"reason": "It costs $987 million.", "condition": "Cap it at $4,321."}
+        elif chair.kind(seen) == "synthesis":
+            reply["consensus"][0]["point"] = "It costs $987 million."
+            reply["conditions"][0]["point"] = "Cap it at $4,321."
+        return reply
+
+    standin.script = script
+    outcome = sit().outcome
+    marked = "It costs $987 million [figure not found in the text]."
+    assert (outcome.ballots[-1].reason, outcome.synthesis.consensus[0].text) == (marked, marked)
+    assert outcome.synthesis.conditions[0].text == "Cap it at $4,321."
+
+
+@pytest.mark.parametrize(
+    ("claim", "found"),
+    [
+        ("$5 million", True),
+        ("$1.5 million", True),
+        ("10 days", True),
+        ("$5 billion", False),
+        ("30%", False),
+        ("$30", False),
+    ],
+)
+def test_a_figure_is_checked_by_its_value_and_its_unit(claim, found):
+    text = Quotable(["Pay $5 million under section 30, and $1,520,000 within ten days."])
+    assert (text.check_figures(claim) == claim) == found

@@ -98,8 +98,10 @@ def figure_in(cell: str, table: str) -> Figure:
     if not (found := WHOLE.match(text[:-1] if open_ended else text)):
         raise ValueError(f"“{cell[:30]}” in {table} is neither a whole number nor one of the Bureau's marks")
     figure = int(re.sub(r"\D", "", found[0]))
-    if table == MEDIAN and (open_ended or not 2_499 < figure < 250_001):  # the API's way to write them
-        return Beyond.TOP if figure >= 250_000 else Beyond.BOTTOM if figure else None
+    if table == MEDIAN and (open_ended or figure in (2_499, 250_001)):  # as the API writes them
+        return Beyond.TOP if figure >= 250_000 else Beyond.BOTTOM
+    if table == MEDIAN and figure < 2_500:
+        raise ValueError(f"“{cell}” is below any median that the Bureau gives")
     return figure
 
 

@@ -9,6 +9,7 @@ from apps.personas.provenance import Margin, shares_of
 
 WEIGHT, AGE = "pwgtp", "agep"
 THOUSANDS = re.compile(r"(?<=\d)[,. ](?=\d{3}\b)")
+WHOLE = re.compile(r"-?\d{1,11}|\d(?:\.\d+)?[eE]\+0\d")  # R writes 100000 as 1e+05
 ADULT = 18
 INCOMES = ("under $35,000", "$35,000 to $74,999", "$75,000 to $149,999", "$150,000 or more")
 INCOME_STEPS = (35_000, 75_000, 150_000)
@@ -20,15 +21,18 @@ class Code(NamedTuple):
     highest: int
 
     def of(self, row: Mapping[str, str]) -> str:
+        code = self.number(row)
+        return "" if code is None else list(self.bands.values())[bisect_right(list(self.bands), code) - 1]
+
+    def number(self, row: Mapping[str, str]) -> int | None:
         """Files leave what does not apply blank. The API writes 0, N or a letter b for each digit."""
         cell = row.get(self.column, "")
         if cell.lower().strip("b") in ("", "n", "na", "n/a", "."):
-            return ""
-        digits = THOUSANDS.sub("", cell.removeprefix("$").removesuffix(".0"))
-        code = int(digits) if len(digits) < 12 and digits.removeprefix("-").isdecimal() else self.highest + 1
-        if not min(self.bands) <= code <= self.highest:
+            return None
+        digits = cell if cell.isdecimal() else THOUSANDS.sub("", re.sub(r"^\$|[.,]00?$", "", cell))
+        if not WHOLE.fullmatch(digits) or not min(self.bands) <= float(digits) <= self.highest:
             raise ValueError(f"“{cell[:30]}” is not a code for {self.column.upper()}")
-        return list(self.bands.values())[bisect_right(list(self.bands), code) - 1]
+        return int(float(digits))
 
 
 OCCUPATIONS = {
@@ -58,6 +62,7 @@ CODES = {
     "work": Code("esr", {0: "", 1: "working", 3: "unemployed", 4: "working", 6: "not working"}, 6),
     "commute": Code("jwtrns", COMMUTES, 12),
     "occupation": Code("occp", OCCUPATIONS, 9920),
+    "rent": Code("ten", {0: "", 4: "none"}, 4),
     "household": Code("np", {0: "", 1: "1", 2: "2", 3: "3 or 4", 5: "5 or more"}, 20),
     "disability": Code("dis", {1: "yes", 2: "no"}, 2),
     "insured": Code("hicov", {1: "yes", 2: "no"}, 2),

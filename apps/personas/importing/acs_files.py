@@ -14,6 +14,7 @@ from apps.personas.importing.terms import some
 
 VARIABLE = re.compile(r"((?:[bc]\d{5}|s\d{4}|[dc]p\d\d)[a-z]{0,3})(?:_c\d\d)?_(\d{3,4})(p?[em]a?)")
 LABELS = "label (grouping)"
+FORMATTED = {"label", "estimate"}
 PRODUCT = re.compile(r"ACS[A-Z]{2}([135])Y(\d{4})(?:\.([A-Z]{1,2}\d{2,5}[A-Z]{0,3}))?", re.IGNORECASE)
 DOLLARS_OF = re.compile(r"in (\d{4}) inflation-adjusted", re.IGNORECASE)
 
@@ -35,6 +36,7 @@ class Place:
     totals: dict[str, int] = field(default_factory=dict)  # by table
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     median: Figure = None
+    tables: set[str] = field(default_factory=set)  # that have a row for it
 
 
 @dataclass
@@ -45,13 +47,18 @@ class Census:
 
 
 def likeness(cells: Sequence[str]) -> int:
-    return 10 * (any(map(VARIABLE.fullmatch, cells)) or (LABELS in cells and sum(map(bool, cells)) > 1))
+    labelled = (LABELS in cells and sum(map(bool, cells)) > 1) or set(cells) >= FORMATTED
+    return 10 * (labelled or any(map(VARIABLE.fullmatch, cells)))
 
 
 def read_census(tables: Sequence[Table]) -> Census:
     census = Census()
     seen: dict[tuple[str, str], dict[int, Figure]] = {}
     for table in tables:
+        if set(table.columns) >= FORMATTED:
+            raise TableError(
+                f"{table.name} is the site's formatted workbook. Download the table as CSV or ZIP."
+            )
         entries = list(_by_label(table) if LABELS in table.columns else _by_code(table, census.notes))
         codes = defaultdict(set)
         for entry in entries:
@@ -79,6 +86,7 @@ def read_census(tables: Sequence[Table]) -> Census:
 
 
 def _enter(place: Place, table: str, lines: dict[int, Figure]) -> None:
+    place.tables.add(table)
     if table == MEDIAN:
         place.median = lines.get(1)
         return

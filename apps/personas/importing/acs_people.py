@@ -26,6 +26,7 @@ AREA_INCOME = "area income"
 def people_of(census: Census, options: Options) -> Imported:
     notes = list(census.notes)
     places = _chosen(list(census.places.values()), options.only, notes)
+    _check_joined(census, places, notes)
     sizer = next((table for table in LAYOUTS if all(p.totals.get(table) for p in places)), "")
     sizes = [place.totals[sizer] if sizer else 1 for place in places]
     varied = any(place.counts for place in places)
@@ -45,7 +46,7 @@ def people_of(census: Census, options: Options) -> Imported:
     geography = options.area or (
         places[0].name if len(places) == 1 else f"{len(places):,} places, as each persona names"
     )
-    years = {table: year or options.year or UNKNOWN_YEAR for table, year in census.years.items()}
+    years = {table: options.year or year or UNKNOWN_YEAR for table, year in census.years.items()}
     margins = [
         Margin(table=f"ACS {table}", geography=geography, year=years[table], **about)
         for table in years
@@ -81,6 +82,19 @@ def _chosen(places: list[Place], only: Sequence[str], notes: list[str]) -> list[
     if not (places := [place for place in places if place.name not in around and not _blank(place)]):
         raise TableError("None of these places has a figure that could describe a persona.")
     return places
+
+
+def _check_joined(census: Census, places: Sequence[Place], notes: list[str]) -> None:
+    for table in census.years:
+        if lacking := [place.name for place in places if table not in place.tables]:
+            problem = (
+                f"{table} has no row for {len(lacking):,} of the {len(places):,} places: {some(lacking)}."
+            )
+            if 10 * len(lacking) > len(places):
+                raise TableError(f"{problem} Download each table for the same places, or keep only some.")
+            notes.append(problem)
+    if len({place.code[:3] for place in places if "US" in place.code}) > 1:  # the Bureau's summary level
+        notes.append("The places are of different kinds. If one lies in another, its people count twice.")
 
 
 def _is(place: Place, wanted: str) -> bool:
@@ -166,4 +180,4 @@ def _caveats(census: Census, places: Sequence[Place], sizer: str) -> Iterator[st
             if sizer
             else "equally, as no table gives the size of them all"
         )
-        yield f"Places are weighted {counted}."
+        yield f"Places are weighted {counted}, and are taken not to overlap."

@@ -56,7 +56,7 @@ def read_list(table: Table) -> Imported:
     notes = list(spell_alike(members))
     if 0 < (blank := sum(not row.get("weight") for _, row in rows)) < len(rows):
         notes.append(f"{blank:,} of the personas have no weight, and so have a weight of 1.")
-    return Imported("a list of personas", members, notes=notes)
+    return Imported("a list of personas", members, notes=notes, weighted=blank < len(rows))
 
 
 def check_traits(table: Table, traits: Sequence[str]) -> None:

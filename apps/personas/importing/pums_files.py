@@ -40,6 +40,9 @@ def read_pums(tables: Sequence[Table], options: Options) -> Imported:
             r[HOUSEHOLD]: r for _, r in table.rows({HOUSEHOLD, *OF_A_HOUSEHOLD}) if r[HOUSEHOLD] in homes
         }
         table.problems.raise_any()
+    if len(persons) < len(tables) and (unhoused := sum(not home for home in homes.values())):
+        problem = f"{unhoused:,} of the {len(homes):,} households have no housing record."
+        raise TableError(f"{problem} Use the housing file of the same state and year.")
 
     members: list[Member] = []
     people, children, seen = [], 0, set()
@@ -53,7 +56,7 @@ def read_pums(tables: Sequence[Table], options: Options) -> Imported:
         except ValueError as error:
             table.problems.add(number, error)
             continue
-        age = int(float(row[pums.AGE])) if "age" in traits else None
+        age = pums.CODES["age"].number(row) if "age" in traits else None
         if pums.AGE in row and not age:
             children += 1
             continue

@@ -1,5 +1,6 @@
 """Tells from their headers what kind of files these are, and reads them all or not at all."""
 
+import re
 from collections.abc import Sequence
 
 from apps.formats.cells import as_heading
@@ -58,8 +59,11 @@ def read_pool(files: Sequence[File], options: Options) -> Imported:
 
 
 def _holds_a_table(name: str) -> bool:
-    """A download from data.census.gov also has a file that explains its columns."""
-    return name.lower().endswith((".csv", ".tsv", ".xlsx", ".json")) and "metadata" not in name.lower()
+    """A download from data.census.gov also has files that explain its columns."""
+    return bool(
+        re.search(r"(?i)\.(?:csv|tsv|txt|xlsx|json)$", name)
+        and not re.search("(?i)metadata|notes|readme", name)
+    )
 
 
 def _likeness(cells: Sequence[str], weight: str) -> dict[str, int]:

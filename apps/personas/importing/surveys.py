@@ -14,7 +14,10 @@ from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_TRAIT
 from apps.personas.persona import OWN_COLUMNS, Member
 from apps.personas.provenance import MOST_CHARTED, UNKNOWN_YEAR, Margin, Provenance, shares_of
 
-WEIGHT = re.compile(r"\S*(?:weight|wgt|gewicht)\S*|\w*wt\w{0,4}|wt\w+|\w+ weight")
+WEIGHT = re.compile(
+    r"(?!over|under|birth|body)\w*(?:weight|wgt|gewicht)\w*|(?:\w+[_.]|per|hh|fin|samp)?wt(?:[_.\d]\w*)?"
+    r"|(?:sample|sampling|survey|person|final) weight"
+)
 MOST_UNCHOSEN = 30  # columns
 FEWEST_TO_TELL = 20  # records, below which a column of distinct values may be no identifier
 
@@ -41,6 +44,9 @@ def read_survey(table: Table, options: Options) -> Imported:
             f"from: {some(columns, 40, ', ')}."
         )
     check_traits(table, columns)
+    notes += [f"It is weighted by the column “{weight}”."] * (not options.weight)
+    if others := [column for column in weights if column != weight and not chosen]:
+        notes.append(f"These look like other weights, and are left out: {some(others, 20, ', ')}.")
     records = list(records_in(table, columns, weight, options.only, notes))
     if not chosen and len(records) >= FEWEST_TO_TELL:
         naming = [c for c in columns if 10 * len({row[c] for _, row, _ in records}) > 9 * len(records)]

@@ -34,6 +34,7 @@ class Imported:
     members: list[Member]
     provenance: Provenance | None = None
     source: str = ""
+    weighted: bool = field(default=True, kw_only=True)
     notes: list[str] = field(default_factory=list)  # what was left out, or taken to be so
 
 

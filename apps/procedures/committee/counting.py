@@ -6,6 +6,7 @@ from statistics import fmean, pstdev
 from typing import Literal, get_args
 
 from apps.procedures.committee.record import Ballot, Disagreement, Synthesis, Verdict
+from apps.procedures.scoring import quorum
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 WIDEST = 2
@@ -36,15 +37,15 @@ def contradiction(verdict: Verdict | None, scores: Mapping[str, int]) -> str:
 
 
 def count(ballots: Sequence[Ballot], seats: int) -> Synthesis:
-    """It is undecided if those who gave no answer could have turned it."""
+    """Undecided if those who gave no answer could have turned it. If only its kind of support, the weaker."""
     cast = Counter(ballot.verdict for ballot in ballots if ballot.verdict)
     silent = seats - len(ballots)
     possible = {_majority(cast), *(_majority(cast + Counter({verdict: silent})) for verdict in VERDICTS)}
     votes: dict[str, int] = {verdict: cast[verdict] for verdict in VERDICTS}
     votes |= {"abstained": len(ballots) - cast.total(), "no answer": silent}
-    return Synthesis(
-        recommendation=_majority(cast) if len(possible) == 1 and cast else "undecided", votes=votes
-    )
+    if cast.total() < quorum(seats) or not (len(possible) == 1 or possible == set(VERDICTS[:2])):
+        return Synthesis(recommendation="undecided", votes=votes)
+    return Synthesis(recommendation=possible.pop() if len(possible) == 1 else VERDICTS[1], votes=votes)
 
 
 def _majority(cast: Counter[Verdict]) -> Verdict | Literal["divided"]:

@@ -7,6 +7,7 @@ from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
 from apps.procedures.committee.papers import MOST_NAMED, PROMPTS, Extract, Papers
+from apps.procedures.committee.record import Seat
 from apps.procedures.committee.replies import look_up_type
 
 CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
@@ -22,8 +23,12 @@ class Answer(NamedTuple):
     reply: Any
     extract: Extract
     heard: Sequence[Remark]
-    quotable: Quotable
+    texts: list[str]  # of the proposal, as they were shown it
     read: list[str]
+
+    def checked(self, prose: str, seat: Seat) -> str:
+        """A sum or a quotation must be in the text, or in their own circumstances."""
+        return Quotable([*self.texts, seat.description]).check_figures(prose, only_sums=True)
 
     def remark(self, field: str) -> str:
         tag = getattr(self.reply, field, None)
@@ -77,7 +82,7 @@ class Floor:
             *(" ".join([p.title, *(e.text for e in p.passages)]) for p in extract.provisions),
         ]
         read = [] if papers.whole else [each.label for each in extract.provisions]
-        return Answer(reply, extract, heard, Quotable(texts), read)
+        return Answer(reply, extract, heard, texts, read)
 
     async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, object]) -> Extract:
         papers, values = self._papers, values | {"extract": None, "most": MOST_NAMED}

@@ -76,7 +76,7 @@ class Meeting:
         )
         if answer is None:
             return None
-        reply, check = answer.reply, answer.quotable.check
+        reply, check = answer.reply, partial(answer.checked, seat=seat)
         marks = [
             Mark(
                 criterion=name,
@@ -98,10 +98,8 @@ class Meeting:
         )
         if final:
             ballot.verdict, ballot.reason = reply.verdict, check(reply.reason)
-            ballot.condition, ballot.persuaded_by = (
-                check(reply.condition or ""),
-                answer.remark("persuaded_by"),
-            )
+            ballot.condition = reply.condition or ""  # unchecked, as it asks for what is not in the text yet
+            ballot.persuaded_by = answer.remark("persuaded_by")
             ballot.contradiction = contradiction(ballot.verdict, scores)
         return self._told("ballot", ballot)
 
@@ -119,7 +117,7 @@ class Meeting:
             member=seat.id,
             wave=wave,
             criterion=next((each.criterion for each in self.minutes.speeches if each.key == answers), topic),
-            text=answer.quotable.check(answer.reply.argument),
+            text=answer.checked(answer.reply.argument, seat),
             cites=answer.extract.citation(answer.reply.passage),
             answers=answers,
             read=answer.read,

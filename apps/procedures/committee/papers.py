@@ -50,7 +50,10 @@ class Extract:
 
 
 class Papers:
-    def __init__(self, matter: Matter, briefing: Briefing | None, window: int, language: str) -> None:
+    def __init__(
+        self, matter: Matter, briefing: Briefing | None, window: int, language: str, unsummarised: int = 0
+    ) -> None:
+        self.unsummarised = unsummarised  # provisions
         self.matter = matter
         self.briefing = briefing
         self.tags = tags_of(matter)

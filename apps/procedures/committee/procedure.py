@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from apps.amendments.amendment import Amendment
+from apps.amendments.quotations import unmarked
 from apps.journal.interface import JobFailedError, Journal
 from apps.personas.persona import Member
 from apps.procedures.briefing import SMALL_WINDOW, brief
@@ -49,7 +50,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         journal.emit("seats", "stage", seated)
         matter = await matter_of(journal, setup)
         briefing, covered = await brief(journal, matter, window)
-        papers = Papers(matter, briefing, window, setup.language)
+        papers = Papers(matter, briefing, window, setup.language, len(matter.provisions) - len(covered))
         if not papers.whole and 2 * len(covered) < len(matter.provisions):
             raise JobFailedError(
                 f"The summary covers only {len(covered)} of {len(matter.provisions)} provisions, which is "
@@ -103,7 +104,9 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 async def _amend(
     journal: Journal, matter: Matter, synthesis: Synthesis, setup: Setup[Any]
 ) -> list[Amendment]:
-    terms = [Term(each.key, each.text, each.provision) for each in synthesis.conditions if each.provision]
+    terms = [
+        Term(each.key, unmarked(each.text), each.provision) for each in synthesis.conditions if each.provision
+    ]
     told = {"headline": "Drafting the conditions as amendments."} if terms else {}
     journal.emit("drafting-conditions", "stage", {**told, "synthesis": synthesis.model_dump()})
     amendments = await draft_terms(journal, matter, terms, setup.chamber)
@@ -125,6 +128,8 @@ def _notices(papers: Papers, floor: Floor, meeting: Meeting, unseen: int) -> Ite
         )
     elif not papers.briefing:
         yield "The summary got no usable answer. Members had the whole text."
+    if papers.briefing and papers.unsummarised:
+        yield f"The summary lacks {papers.unsummarised} of the {provisions} provisions: calls for it failed."
     turns = len(minutes.ballots) + len(minutes.speeches) + len(minutes.missing)
     for count, what in (
         (len(minutes.missing), "the member gave no usable answer, which counts as nothing"),

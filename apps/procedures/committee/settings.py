@@ -1,3 +1,5 @@
+import re
+import zlib
 from typing import NamedTuple
 
 from pydantic import Field, field_validator
@@ -21,7 +23,9 @@ class Criterion(NamedTuple):
     @property
     def key(self) -> str:
         """Its field in a reply. Some providers take only ASCII there."""
-        return "_".join("".join(c if c.isalnum() else " " for c in ascii(self.name.lower())).split())[:60]
+        name = self.name.lower()
+        words = re.findall("[a-z0-9]+", name) + [f"c{zlib.crc32(name.encode())}"] * (not name.isascii())
+        return "_".join(words)
 
 
 def criteria_in(text: str) -> list[Criterion]:

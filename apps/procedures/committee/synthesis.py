@@ -46,16 +46,17 @@ async def synthesise(
     if reply is None:
         return counted, 0
 
-    texts = (" ".join(passage.text for passage in each.passages) for each in papers.matter.provisions)
-    quotable = Quotable([*texts, *listed.values(), values["count"], *(remark.text for remark in shown)])
+    texts = [" ".join([p.title, *(each.text for each in p.passages)]) for p in papers.matter.provisions]
+    # Not the members' reasons, or one model's invention would vouch for the next.
+    printed, asked_for = Quotable(texts), Quotable([*texts, *(ballot.condition for ballot in ballots)])
 
-    def found(given: Sequence[Any]) -> list[tuple[Any, dict[str, Any]]]:
+    def found(given: Sequence[Any], quotable: Quotable = printed) -> list[tuple[Any, dict[str, Any]]]:
         return [
             (
                 each,
                 {
-                    "text": quotable.check_figures(text),
-                    "members": [members[m] for m in dict.fromkeys(each.members)],
+                    "text": quotable.check_figures(text, only_sums=True),
+                    "members": [members[name] for name in dict.fromkeys(each.members)],
                 },
             )
             for text, each in {each.point: each for each in given}.items()
@@ -70,7 +71,7 @@ async def synthesise(
                 provision=papers.tagged[e.provision].key if e.provision else "",
                 **fields,
             )
-            for n, (e, fields) in enumerate(found(reply.conditions), 1)
+            for n, (e, fields) in enumerate(found(reply.conditions, asked_for), 1)
         ],
     }
     return counted.model_copy(update={**written, "written": True}), len(ballots) - len(shown)
