@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "apps.runs",
     "apps.casting",
     "apps.review",
+    "apps.trace",
     "apps.reports",
     "apps.experiments",
     "apps.desk",

@@ -31,6 +31,7 @@ urlpatterns = [
     path("", include("apps.runs.urls")),
     path("", include("apps.casting.urls")),
     path("", include("apps.review.urls")),
+    path("", include("apps.trace.urls")),
     path("", include("apps.reports.urls")),
     path("", include("apps.experiments.urls")),
     path("", include("apps.desk.urls")),

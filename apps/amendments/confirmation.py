@@ -22,6 +22,7 @@ class Objection(BaseModel):
     loss: float
     rating: float
     reason: str
+    call: str = ""  # its key in the journal
 
 
 class Tally(NamedTuple):
@@ -45,6 +46,9 @@ class Confirmation(BaseModel):
     differences: dict[str, float] = {}  # by rater
     holdouts: list[Objection] = []  # those most against the text even as amended
     panel: list[str] = []
+    calls: list[
+        tuple[str, str]
+    ] = []  # where each part's ratings are in the journal: as printed, and as amended
     before: dict[str, float | None] = {}  # None for a rater who could not tell; absent for no answer
     after: dict[str, float | None] = {}
 

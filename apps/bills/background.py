@@ -11,6 +11,7 @@ from apps.bills.reading.document import Link, Passage, Section
 class Extract(NamedTuple):
     citation: str
     text: str
+    section: str  # its key
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Index:
                 if len(citation) + len(text) <= budget:
                     budget -= len(citation) + len(text)
                     shown.update(passage.id for passage in new)
-                    extracts.append(Extract(citation, text))
+                    extracts.append(Extract(citation, text, section.key))
                 else:
                     omitted.append(citation)
         return Background(tuple(extracts), tuple(dict.fromkeys(omitted)))

@@ -13,7 +13,7 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
 from apps.journal.interface import Tier
-from apps.journal.models import SETTING, Event, Job, Status
+from apps.journal.models import ACTIVE, SETTING, Event, Job, Status
 from apps.llm.interface import ModelSpec
 
 
@@ -29,6 +29,15 @@ class Caps(NamedTuple):
 
 
 NO_CAPS = Caps()
+MOST_WAITING = 20
+
+
+def check_waiting(actor: User, kind: str) -> None:
+    """For small jobs, which start with one click."""
+    if Job.objects.filter(started_by=actor, kind=kind, status__in=ACTIVE).count() >= MOST_WAITING:
+        raise ValidationError(
+            f"You have {MOST_WAITING} of these waiting, which is the limit. Let some finish."
+        )
 
 
 @transaction.atomic

@@ -133,6 +133,8 @@ class Call(models.Model):
     system = models.TextField()
     shared = models.TextField()
     task = models.TextField()
+    speaker = models.CharField(max_length=60, blank=True)
+    sources = models.JSONField(default=list)
     reply = models.TextField()
     outcome = models.CharField(max_length=10, choices=Outcome.choices)
     problem = models.TextField(blank=True)

@@ -100,6 +100,7 @@ class Recorder:
     def _row(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: Outcome) -> Call:
         call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=outcome)
         call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
+        call.speaker, call.sources = prompt.speaker, prompt.sources
         return call
 
     def _landed(self, task: asyncio.Task[Stored]) -> None:

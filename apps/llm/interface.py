@@ -55,11 +55,20 @@ class ModelSpec:
         return f"{self.provider}:{self.model}"
 
 
+class Source(NamedTuple):
+    """Something that a prompt shows, so that its trace can list it."""
+
+    label: str
+    section: str  # its key in the print
+
+
 @dataclass(frozen=True, slots=True)
 class Prompt:
     system: str
     shared: str  # the same for many calls and sent first, so that providers can cache it; may be empty
     task: str
+    speaker: str = ""  # a persona's id. Neither this nor the sources are sent.
+    sources: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from apps.llm.interface import Prompt
+from apps.llm.interface import Prompt, Source
 
 # Other people's words go between these tags, so they must not be able to close one.
 DATA_TAG = re.compile(r"<(?=\s*/?\s*(?:text|background|persona|question|proposal|remarks)\b)", re.IGNORECASE)
@@ -27,7 +27,15 @@ class Prompts:
     def part(self, name: str, **values: object) -> str:
         return self._templates.get_template(f"{name}.txt").render(values).strip()
 
-    def render(self, name: str, *, shared: str = "", **values: object) -> Prompt:
+    def render(
+        self,
+        name: str,
+        *,
+        shared: str = "",
+        speaker: str = "",
+        sources: tuple[Source, ...] = (),
+        **values: object,
+    ) -> Prompt:
         template = self._templates.get_template(f"{name}.txt")
         if name not in self._systems:
             self._systems[name] = "".join(template.blocks["system"](template.new_context({}))).strip()
@@ -35,4 +43,6 @@ class Prompts:
             self._systems[name],
             shared,
             "".join(template.blocks["task"](template.new_context(values, shared=True))).strip(),
+            speaker,
+            sources,
         )

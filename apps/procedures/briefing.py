@@ -11,7 +11,7 @@ from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.interface import Batch
-from apps.procedures.matter import Matter
+from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import PROMPTS
 
 LONGEST_PIECE = 40_000  # characters
@@ -83,7 +83,10 @@ async def brief(journal: Journal, matter: Matter, window: int) -> Briefed:
             return piece[0]
         citable = tuple(dict.fromkeys(tag for part in piece for tag in part.citable))
         text = "\n\n".join(part.text for part in piece)
-        prompt = PROMPTS.render("briefing", matter=matter, text=text, merging=merging, length=length)
+        sources = () if merging else sources_of(tagged[tag] for tag in citable)
+        prompt = PROMPTS.render(
+            "briefing", sources=sources, matter=matter, text=text, merging=merging, length=length
+        )
         reply_type = _reply_type(citable, length)
         reply: Any = await journal.ask(key, prompt, reply_type, tier="strong", tokens=length.whole // 3)
         if reply is None:

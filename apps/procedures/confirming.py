@@ -16,7 +16,7 @@ from apps.journal.interface import Journal, together
 from apps.personas.groups import traits_of
 from apps.personas.persona import Member
 from apps.procedures.gains import paired_gain
-from apps.procedures.matter import Matter
+from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import PROMPTS, Opinion, rating_prompt
 from apps.procedures.scoring import quorum
 
@@ -28,6 +28,7 @@ HOLDOUTS = 3
 class View(NamedTuple):
     rating: float | None
     reason: str
+    call: str
 
 
 Views = dict[str, View]
@@ -61,23 +62,25 @@ class Confirmers:
         new = [key for key in texts if key not in self._views]
         rating = (self._rate(key, texts[key]) for key in new)
         self._views |= zip(new, await together(rating, at_once=self._journal.concurrency), strict=True)
-        return [self._compare([(self._views[a], self._views[b]) for a, b in parts]) for parts in pairs]
+        return [self._compare(parts) for parts in pairs]
 
     async def _rate(self, key: str, drafts: Sequence[Draft]) -> Views:
         background = Background() if drafts[1:] else self._matter.background(drafts[0].provision)
         shared = PROMPTS.part("version", matter=self._matter, drafts=drafts, background=background)
+        sources = sources_of((draft.provision for draft in drafts), background)
         opinions = await together(
-            self._journal.ask(f"confirm/{key}/{member.id}", rating_prompt(shared, member), Opinion)
+            self._journal.ask(f"confirm/{key}/{member.id}", rating_prompt(shared, member, sources), Opinion)
             for member in self._panel
         )
         quotable = Quotable([shared])
         return {
-            member.id: View(opinion.rating, quotable.check(opinion.reason))
+            member.id: View(opinion.rating, quotable.check(opinion.reason), f"confirm/{key}/{member.id}")
             for member, opinion in zip(self._panel, opinions, strict=True)
             if opinion
         }
 
-    def _compare(self, parts: Sequence[tuple[Views, Views]]) -> Confirmation:
+    def _compare(self, keys: Sequence[tuple[str, str]]) -> Confirmation:
+        parts = [(self._views[before], self._views[after]) for before, after in keys]
         before, after = (_averaged([part[side] for part in parts]) for side in (0, 1))
         rated = {
             member.id: (was, now)
@@ -85,6 +88,7 @@ class Confirmers:
             if (was := before.get(member.id)) is not None and (now := after.get(member.id)) is not None
         }
         found = Confirmation(asked=len(self._panel), paired=len(rated), before=before, after=after)
+        found.calls = [(f"confirm/{before}/", f"confirm/{after}/") for before, after in keys]
         found.panel = [member.id for member in self._panel]
         if len(rated) < quorum(len(self._panel)):
             return found
@@ -99,7 +103,9 @@ class Confirmers:
         def objection(member: Member) -> Objection:
             lowest = min((views[member.id] for _, views in parts), key=lambda view: view.rating or 0)
             loss, rating = differences[member.id], rated[member.id][1]
-            return Objection(persona=member.name, loss=loss, rating=rating, reason=lowest.reason)
+            return Objection(
+                persona=member.name, loss=loss, rating=rating, reason=lowest.reason, call=lowest.call
+            )
 
         if differences[(worst := min(paired, key=lambda member: differences[member.id])).id] < 0:
             found.objection = objection(worst)

@@ -9,7 +9,7 @@ from apps.amendments.wording.chamber import Chamber
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
 from apps.procedures.changes import amendments_of, proposal_tokens, proposal_type
-from apps.procedures.matter import Matter
+from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import PROMPTS
 
 
@@ -29,7 +29,9 @@ async def draft_terms(
         for term in terms:
             if term.provision == provision.key and draft.live:
                 shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
-                prompt = PROMPTS.render("draft", shared=shared, term=term.text)
+                prompt = PROMPTS.render(
+                    "draft", shared=shared, sources=sources_of([provision], background), term=term.text
+                )
                 reply = await journal.ask(
                     f"{term.key}/draft",
                     prompt,

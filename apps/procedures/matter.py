@@ -13,6 +13,7 @@ from apps.bills.background import Background, Index
 from apps.bills.provisions import Provision, operative, provisions_of, whole_text
 from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
+from apps.llm.interface import Source
 from apps.llm.replies import Prose, ReplyModel
 from apps.procedures.interface import Coverage, OutcomeT, Setup
 from apps.procedures.opinion import PROMPTS
@@ -76,6 +77,12 @@ class Matter:
             not_examined=[provision.title for provision in missed],
             left_out=[s.label for s in self.sections if s.key not in read_keys and s.text],
         )
+
+
+def sources_of(provisions: Iterable[Provision], background: Background | None = None) -> tuple[Source, ...]:
+    shown = [Source(each.title, each.section.key) for each in provisions]
+    shown += [Source(each.citation, each.section) for each in background.extracts] if background else []
+    return tuple(dict.fromkeys(shown))
 
 
 def numbered(clauses: Iterable[str]) -> list[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from apps.llm.interface import Prompt
+from apps.llm.interface import Prompt, Source
 from apps.llm.prompts import Prompts
 from apps.llm.replies import ReplyModel, Sentence
 from apps.personas.persona import Member
@@ -19,5 +19,13 @@ class Opinion(ReplyModel):
     rating: float | None = Field(ge=-1, le=1)
 
 
-def rating_prompt(text: str, member: Member) -> Prompt:
-    return PROMPTS.render("rate", shared=text, member=member, proposal="", first_reading=False)
+def rating_prompt(text: str, member: Member, sources: tuple[Source, ...] = ()) -> Prompt:
+    return PROMPTS.render(
+        "rate",
+        shared=text,
+        speaker=member.id,
+        sources=sources,
+        member=member,
+        proposal="",
+        first_reading=False,
+    )

@@ -68,13 +68,14 @@ RULES = {
     **dict.fromkeys(["pool-import", "audition-new", "casting-new"], CURATORS),
     "pool-new": CURATORS | {"outsider"},
     **{name: {"owner"} for name in ("pool-preview", "audition", "casting")},  # who began them
-    **dict.fromkeys(["run", "run-part", "report", "api-report"], READERS),
+    **dict.fromkeys(["run", "run-part", "calls", "call", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
 }
 OF_A_BILL = {
     "bill_id",
     "print_id",
     "run_id",
+    "job_id",
     "ensemble_id",
     "item_id",
     "package_id",
@@ -124,6 +125,8 @@ class World:
             "bill_id": self.bill.pk,
             "print_id": self.run.print_id,
             "run_id": self.run.pk,
+            "job_id": self.run.pk,
+            "call_key": self.run.job.calls.first().key,
             "ensemble_id": Ensemble.objects.create(print=self.run.print, started_by=office.analyst).pk,
             "key": self.run.print.sections.last().key,
             "part": "reading",

@@ -14,6 +14,7 @@ KINDS = {
     "argument": "speech",
     "consensus": "synthesis",
     "stakeholders": "stakeholders",
+    "answer": "follow-up",
 }
 MOVER = "Austin resident"
 
@@ -85,6 +86,8 @@ def deliberating(seen):
                     {"point": "Hold a referendum.", "members": members[:1], "provision": None},
                 ],
             }
+        case "follow-up":
+            return {"answer": "Because it says “nobody shall ever pay”."}
         case "stakeholders":
             people = {"Night porter": "You work nights.", "Shop owner": "You run a shop."}
             about = {"provision": provisions[0], "stake": "They would pay $987 more."}

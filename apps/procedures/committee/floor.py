@@ -1,6 +1,7 @@
 """One member's turn: they look up the text if they must, hear what fits, and answer."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from apps.amendments.quotations import Quotable
@@ -9,6 +10,7 @@ from apps.llm.interface import Prompt
 from apps.procedures.committee.papers import MOST_NAMED, PROMPTS, Extract, Papers
 from apps.procedures.committee.record import Seat
 from apps.procedures.committee.replies import look_up_type
+from apps.procedures.matter import sources_of
 
 CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
 LONGEST_REMARKS = 24_000
@@ -68,6 +70,7 @@ class Floor:
         extract = papers.whole or await self._look_up(key, remarks, values)
         values |= {"extract": None if papers.whole else extract}
         prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values)
+        prompt = replace(prompt, sources=sources_of(extract.provisions))
         self.unheard += len(heard) < len(remarks)
         reply = await self._journal.ask(
             key, prompt, reply_type(len(extract.passages), len(heard)), tokens=tokens
@@ -84,7 +87,7 @@ class Floor:
         read = [] if papers.whole else [each.label for each in extract.provisions]
         return Answer(reply, extract, heard, texts, read)
 
-    async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, object]) -> Extract:
+    async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, Any]) -> Extract:
         papers, values = self._papers, values | {"extract": None, "most": MOST_NAMED}
         prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, 150, values)
         wish = await self._journal.ask(
@@ -102,7 +105,7 @@ class Floor:
         shared: str,
         remarks: Sequence[Remark],
         tokens: int,
-        values: dict[str, object],
+        values: dict[str, Any],
     ) -> tuple[Prompt, list[Remark]]:
         bare = PROMPTS.render(template, shared=shared, remarks=[], **values)
         heard = fitting(remarks, bare, self._window, tokens)

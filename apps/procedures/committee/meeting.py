@@ -129,6 +129,7 @@ class Meeting:
         minutes = self.minutes
         return {
             "seat": seat,
+            "speaker": seat.id,
             "criteria": self._criteria,
             "table": sorted((self._numbers[ballot.member], ballot.scores) for ballot in minutes.ballots),
             "marks": [

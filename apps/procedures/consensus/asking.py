@@ -15,7 +15,7 @@ from apps.llm.replies import tags
 from apps.personas.persona import Member
 from apps.procedures.changes import Proposal, proposal_tokens, proposal_type
 from apps.procedures.consensus.record import Poll, Rating
-from apps.procedures.matter import Matter
+from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import COMMON, Opinion
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
@@ -37,12 +37,16 @@ class Floor:
         background = matter.background(draft.provision)
         # Rendered once, since thousands of prompts hold it at the same time.
         self._shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
+        self._sources = sources_of([draft.provision], background)
         self._shown = [matter.title, matter.question, draft.provision.title, draft.text]
         self._shown += [extract.text for extract in background.extracts]
         self._shown += [struck.text for passage in draft.provision.passages for struck in passage.struck]
 
-    def prompt(self, name: str, **values: object) -> Prompt:
-        return PROMPTS.render(name, shared=self._shared, **values)
+    def prompt(self, name: str, member: Member | None, **values: object) -> Prompt:
+        speaker = member.id if member else ""
+        return PROMPTS.render(
+            name, shared=self._shared, speaker=speaker, sources=self._sources, member=member, **values
+        )
 
     def describe(self, change: Change) -> dict[str, str]:
         if change not in self._described:

@@ -48,7 +48,7 @@ class Brief:
         """With no answer the proposal stands, marked as unchecked: a failed call rules nothing out."""
         if not self.rules:
             return Screened()
-        prompt = floor.prompt("screen", rules=self.rules, **floor.describe(change))
+        prompt = floor.prompt("screen", None, rules=self.rules, **floor.describe(change))
         reply = await journal.ask(key, prompt, self._reply, tier="strong")
         if reply is None or reply.breaches is None:
             return Screened(checked=reply is not None)

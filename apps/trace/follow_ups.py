@@ -1,0 +1,66 @@
+"""Puts a question to a persona, with the very prompt it was given and the reply it made."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.amendments.quotations import Quotable
+from apps.journal.actions import check_waiting, create_job
+from apps.journal.interface import JobFailedError, Journal, Work
+from apps.journal.models import Call, Job, Outcome
+from apps.llm.catalogue import check_offered
+from apps.llm.interface import ModelSpec, Prompt
+from apps.llm.prompts import Prompts
+from apps.llm.replies import form, words
+from apps.trace.models import FollowUp
+
+KIND = "follow-up"
+PROMPTS = Prompts(Path(__file__).parent / "prompts")
+LONGEST_QUESTION = 1_000
+ANSWER = form("FollowUp", answer=(words(2_000, None), ...))
+
+
+def can_be_asked(call: Call) -> bool:
+    return bool(call.speaker) and call.outcome == Outcome.ANSWERED
+
+
+def spec_of(call: Call) -> ModelSpec:
+    return next(spec for spec in call.job.specs.values() if spec.name == call.model)
+
+
+@transaction.atomic
+def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
+    """The caller has shown that the actor may see the call."""
+    workspace, spec = call.job.workspace, spec_of(call)
+    access.require(actor, Ability.WORK, workspace.pk)
+    if not can_be_asked(call):
+        raise ValidationError("Only a persona who gave an answer can be asked about it.")
+    check_offered(workspace, [spec])
+    check_waiting(actor, KIND)
+    job = create_job(actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1)
+    follow_up = FollowUp.objects.create(job=job, call=call, question=question)
+    audit.record(actor, "start", follow_up, workspace.pk)
+    return follow_up
+
+
+def load(job: Job) -> Work:
+    follow_up = FollowUp.objects.select_related("call").get(pk=job.pk)
+    call = follow_up.call
+    task = PROMPTS.part("follow_up", task=call.task, reply=call.reply, question=follow_up.question)
+
+    async def work(journal: Journal) -> dict[str, Any]:
+        reply = await journal.ask(
+            "answer", Prompt(call.system, call.shared, task, call.speaker), ANSWER, tokens=400
+        )
+        if reply is None:
+            raise JobFailedError("The model refused, or its reply could not be used.")
+        return {
+            "answer": Quotable([call.shared, call.task, call.reply, follow_up.question]).check(reply.answer)
+        }
+
+    return work

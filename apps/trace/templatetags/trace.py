@@ -1,0 +1,19 @@
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def why(context: template.Context, *parts: object, text: str = "why?") -> str:
+    """A link to the call whose key the parts make or, if that ends in a slash, to all under it.
+
+    The job is `traced`, or else the `run`. A document has no such links.
+    """
+    job, key = context.get("traced") or context.get("run"), "".join(map(str, parts))
+    if "request" not in context or not job or not key:
+        return ""
+    if key.endswith("/"):
+        return format_html('<a href="{}">{}</a>', reverse("calls", args=[job.pk], query={"under": key}), text)
+    return format_html('<a class="why" href="{}">{}</a>', reverse("call", args=[job.pk, key]), text)

@@ -1,0 +1,50 @@
+"""A job's calls as a tree, in which each slash in a key is a branch."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from apps.journal.models import Call, Job, Outcome
+
+MISSING = (Outcome.REFUSED, Outcome.UNUSABLE)
+
+
+@dataclass
+class Branch:
+    name: str
+    key: str
+    calls: int = 0  # with all below it
+    missing: int = 0
+    cost: float = 0
+    own: int | None = None  # the row of the call that has this very key
+
+
+def under(job: Job, prefix: str) -> QuerySet[Call]:
+    return job.calls.filter(key__startswith=prefix).order_by("pk")
+
+
+def branches(job: Job, prefix: str) -> list[Branch]:
+    """In the order in which each was first answered."""
+    found: dict[str, Branch] = {}
+    for pk, key, outcome, cost in under(job, prefix).values_list("pk", "key", "outcome", "cost").iterator():
+        name, deeper, _ = key[len(prefix) :].partition("/")
+        branch = found.get(name) or found.setdefault(name, Branch(name, prefix + name))
+        branch.calls += 1
+        branch.missing += outcome in MISSING
+        branch.cost += cost
+        branch.own = branch.own if deeper else pk
+    return list(found.values())
+
+
+def matches(job: Job, prefix: str, words: str) -> QuerySet[Call]:
+    """Not in the opening that calls share, where every call on a provision would match."""
+    found = under(job, prefix)
+    for word in words.split():
+        found = found.filter(Q(key__icontains=word) | Q(task__icontains=word) | Q(reply__icontains=word))
+    return found
+
+
+def ancestors(key: str) -> list[tuple[str, str]]:
+    """The name and prefix of each branch above."""
+    names = key.split("/")[:-1]
+    return [(name, "/".join(names[:depth]) + "/") for depth, name in enumerate(names, 1)]

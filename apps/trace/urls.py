@@ -1,0 +1,8 @@
+from django.urls import path
+
+from apps.trace import views
+
+urlpatterns = [
+    path("jobs/<uuid:job_id>/calls/", views.calls, name="calls"),
+    path("jobs/<uuid:job_id>/calls/<path:call_key>", views.call, name="call"),
+]

@@ -1,0 +1,85 @@
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
+from apps.accounts.errors import show_in_form
+from apps.bills.models import Bill
+from apps.llm.catalogue import destination
+from apps.review.models import Retest
+from apps.runs.models import Run
+from apps.runs.results import cautions
+from apps.trace import tree
+from apps.trace.follow_ups import ask_afterwards, can_be_asked, spec_of
+from apps.trace.forms import FollowUpForm, SearchForm
+
+ON_A_PAGE = 100
+
+
+def calls(request: HttpRequest, job_id: UUID) -> HttpResponse:
+    context, form = _about(request, job_id), SearchForm(request.GET)
+    if not form.is_valid():
+        raise BadRequest
+    job, prefix, words = context["job"], form.cleaned_data["under"], form.cleaned_data["q"]
+    if words:
+        found = tree.matches(job, prefix, words).values_list("pk", "key")
+        rows = [tree.Branch(key, key, calls=1, own=pk) for pk, key in found]
+    else:
+        rows = tree.branches(job, prefix)
+    page = Paginator(rows, ON_A_PAGE).get_page(request.GET.get("page"))
+    shown = job.calls.defer("system", "shared", "task").in_bulk([each.own for each in page if each.own])
+    context |= {"page": page, "shown": shown, "under": prefix, "q": words, "above": tree.ancestors(prefix)}
+    return render(request, "trace/calls.html", context)
+
+
+def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
+    """With its second asking, if the first reply could not be used."""
+    context, key = _about(request, job_id), call_key.removesuffix("/repair")
+    job = context["job"]
+    askings = [get_object_or_404(job.calls, key=key), *job.calls.filter(key=f"{key}/repair")]
+    last = askings[-1]
+    form = FollowUpForm(request.POST) if request.method == "POST" else FollowUpForm()
+    if form.is_valid():
+        try:
+            ask_afterwards(actor_of(request), last, form.cleaned_data["question"])
+            return redirect(f"{request.path}#afterwards")
+        except ValidationError as error:
+            show_in_form(form, error)
+    follow_ups = last.follow_ups.select_related("job__started_by")
+    context |= {
+        "key": key,
+        "above": tree.ancestors(key),
+        "askings": askings,
+        "last": last,
+        "persona": context["members"].get(last.speaker),
+        "steps": [each for each in tree.branches(job, f"{key}/") if each.name != "repair" and each.own],
+        "follow_ups": follow_ups,
+        "waiting": any(each.job.active for each in follow_ups),
+        "form": form
+        if can_be_asked(last) and access.can(actor_of(request), Ability.WORK, job.workspace_id)
+        else None,
+        "destination": destination(spec_of(last)),
+    }
+    return render(request, "trace/call.html", context)
+
+
+def _about(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
+    """A job is visible exactly when its bill is."""
+    actor = actor_of(request)
+    subject = Run.visible_to(actor).filter(pk=job_id).first() or get_object_or_404(
+        Retest, pk=job_id, print__bill__in=Bill.visible_to(actor)
+    )
+    bill = subject.print.bill
+    return {
+        "traced": subject,
+        "job": subject.job,
+        "bill": bill,
+        "workspace": bill.workspace,
+        "cautions": cautions(bill, subject.job.trial),
+        "members": {member.id: member for member in subject.pool.members()},
+    }
