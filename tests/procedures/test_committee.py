@@ -148,7 +148,7 @@ def test_the_page_and_the_memo_show_scores_sides_and_who_moved(office, sit, clie
 def test_the_live_page_shows_a_meeting_part_way_and_it_resumes_without_asking_again(
     office, sit, standin, client
 ):
-    run = sit(settings={"max_calls": 25})
+    run = sit(settings={"max_calls": 33})
     client.force_login(office.analyst)
     page = client.get(run.get_absolute_url()).text
     assert (run.job.status, "The argument" in page, "Synthesis" in page) == ("paused", True, False)

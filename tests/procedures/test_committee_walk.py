@@ -44,6 +44,7 @@ def test_from_the_census_to_a_pool_and_from_two_bills_to_a_committees_memos(tmp_
             page.get_by_role("button", name="Review before starting").click()
             page.get_by_role("button", name="Start the run").click()
             expect(page.get_by_role("heading", name="Who moved, and why")).to_be_visible()
+            expect(page.locator("img.chart")).not_to_have_js_property("naturalWidth", 0)
             with page.expect_download() as download:
                 page.get_by_role("link", name="Download the PDF").click()
             memo = pymupdf.open(download.value.path(), filetype="pdf")
