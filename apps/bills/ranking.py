@@ -1,11 +1,14 @@
 """Ranks texts against a query by BM25, on the stems of their words."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Sequence
 
 import bm25s
 import Stemmer
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
 
 WORD = re.compile(r"\w+")
 

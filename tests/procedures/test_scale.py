@@ -110,7 +110,7 @@ def test_the_map_tells_no_objection_from_not_examined_and_links_the_passage_obje
     run = office.run(settings=ONE | {"readers": 2})
     client.force_login(office.analyst)
     page = client.get(reverse("run-part", args=[run.pk, "reading"])).text
-    assert re.findall(r"<td>(No objection|2 objections|Not examined)</td>", page) == [
+    assert re.findall(r">(No objection|2 objections|Not examined)</a></td>", page) == [
         "No objection",
         "2 objections",
         "Not examined",
