@@ -1,4 +1,4 @@
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -8,7 +8,7 @@ from django.urls import reverse
 from apps.accounts import access
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print
-from apps.journal.models import Job, Result
+from apps.journal.models import Job
 from apps.personas.models import Pool
 
 
@@ -34,10 +34,6 @@ class Errand(models.Model):
     @classmethod
     def seen_by(cls, user: User, pk: object) -> Self:
         return get_object_or_404(cls.visible_to(user), pk=pk)
-
-    @property
-    def result(self) -> Any:
-        return Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
 
 
 class Audition(Errand):

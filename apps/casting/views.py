@@ -61,7 +61,7 @@ def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
 def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     found = Casting.seen_by(actor, casting_id)
-    result, drafts = found.result, []
+    result, drafts = found.job.result_data, []
     for number, draft in enumerate(result["drafts"] if result else ()):
         posted = request.POST.get("number") == str(number)
         form = DraftForm(request.POST if posted else None, initial=draft, prefix=str(number))

@@ -1,4 +1,5 @@
 import uuid
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -68,6 +69,11 @@ class Job(models.Model):
     @property
     def specs(self) -> dict[Tier, ModelSpec]:
         return {tier: ModelSpec.stored(fields) for tier, fields in self.tiers.items()}
+
+    @property
+    def result_data(self) -> Any:
+        """None until it has finished."""
+        return Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
 
     @property
     def trial(self) -> bool:

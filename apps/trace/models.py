@@ -1,8 +1,6 @@
-from typing import Any
-
 from django.db import models
 
-from apps.journal.models import Call, Job, Result
+from apps.journal.models import Call, Job
 
 
 class FollowUp(models.Model):
@@ -17,7 +15,3 @@ class FollowUp(models.Model):
 
     def __str__(self) -> str:
         return f"Follow-up {str(self.pk)[:8]}"
-
-    @property
-    def result(self) -> Any:
-        return Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()

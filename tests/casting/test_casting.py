@@ -73,4 +73,4 @@ def test_a_curator_drafts_from_typed_text_but_never_from_a_bill(office, client, 
     client.post(path, {"bill": bill.pk, "wanted": 2, "start": ""} | MODEL)
     assert not Casting.objects.exists()
     client.post(path, {"text": CLAUSE, "wanted": 2, "start": ""} | MODEL)
-    assert len(office.work(Casting.objects.get()).result["drafts"]) == 2
+    assert len(office.work(Casting.objects.get()).job.result_data["drafts"]) == 2
