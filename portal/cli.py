@@ -13,6 +13,7 @@ usage: plenum COMMAND [options]
   read         Print how a file is read, as JSON
   import_pool  Make a pool from a list of personas, census tables or weighted records
   export_pool  Print a pool as CSV
+  add_evidence Add documents to a collection in the library
   adduser      Add a user to a workspace and print an API token
   test         Run the tests; --all adds those that need a browser, servers or a download
 

@@ -6,9 +6,10 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from apps.llm.shipped import load_profiles
+from apps.library.models import Standard
+from apps.llm.models import ModelProfile
 from apps.personas.shipped import load_pools
-from apps.procedures.shipped import load_presets
+from apps.procedures.models import Preset
 
 
 def prepare() -> None:
@@ -22,6 +23,7 @@ def prepare() -> None:
 @transaction.atomic
 def load_shipped_data() -> None:
     """Adds what is missing and changes nothing, so an admin's edits last."""
-    load_profiles(settings.SHIPPED_DATA / "models.toml")
+    ModelProfile.ship(settings.SHIPPED_DATA / "models.toml")
     load_pools(settings.SHIPPED_DATA / "pools")
-    load_presets(settings.SHIPPED_DATA / "presets.toml")
+    Preset.ship(settings.SHIPPED_DATA / "presets.toml")
+    Standard.ship(settings.SHIPPED_DATA / "standards.toml")

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "apps.bills",
     "apps.personas",
     "apps.amendments",
+    "apps.library",
     "apps.procedures",
     "apps.runs",
     "apps.casting",

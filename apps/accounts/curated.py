@@ -1,5 +1,7 @@
 """What admins curate (pools, presets, model profiles): one workspace's own, or offered to all."""
 
+import tomllib
+from pathlib import Path
 from typing import Self
 
 from django.core.exceptions import ValidationError
@@ -46,6 +48,14 @@ class Curated(models.Model):
     def offered_in(cls, workspace: Workspace) -> dict[str, Self]:
         rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace), active=True)
         return {row.slug: row for row in rows.order_by(F("workspace").asc(nulls_first=True), "pk")}
+
+    @classmethod
+    def ship(cls, path: Path) -> None:
+        """Adds the site-wide rows of a TOML file that are not there yet."""
+        for slug, fields in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            cls._default_manager.get_or_create(
+                workspace=None, slug=slug, defaults={**fields, "shipped": True}
+            )
 
     @classmethod
     def named(cls, workspace: Workspace, slug: str, field: str) -> Self:

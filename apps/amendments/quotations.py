@@ -1,7 +1,7 @@
 """Models may quote in their prose. A quotation that code cannot find is marked as such."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from apps.amendments.figures import FIGURE, Figure, figures_in
@@ -17,17 +17,20 @@ OMISSION = re.compile(r"…|\.\.\.")
 class Quotable:
     """The texts a model was shown."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], others: "Quotable | None" = None) -> None:
         self._given = list(texts)
+        self._others = others  # which are prepared only once
 
     @cached_property
     def _texts(self) -> list[str]:
-        return [_bare(text) for text in self._given]  # only once something is quoted
+        own = [_bare(text) for text in self._given]  # only once something is quoted
+        return own + self._others._texts if self._others else own
+
+    def besides(self, texts: Sequence[str]) -> "Quotable":
+        return Quotable(texts, self) if texts else self
 
     def check(self, prose: str) -> str:
-        return QUOTATION.sub(
-            lambda found: found[0] + ("" if self._has(found[1] or found[2]) else MARK), prose
-        )
+        return QUOTATION.sub(lambda found: found[0] + ("" if self.has(found[1] or found[2]) else MARK), prose)
 
     def check_figures(self, prose: str, only_sums: bool = False) -> str:
         """Quotations and figures both. `only_sums` passes numbers that are neither money nor a percentage."""
@@ -41,9 +44,10 @@ class Quotable:
 
     @cached_property
     def _figures(self) -> set[Figure]:
-        return {figure for text in self._given for figure in figures_in(text)}
+        own = {figure for text in self._given for figure in figures_in(text)}
+        return own | self._others._figures if self._others else own
 
-    def _has(self, quotation: str) -> bool:
+    def has(self, quotation: str) -> bool:
         parts = [_bare(part) for part in OMISSION.split(quotation)]
         return any(_in_order([part for part in parts if part.strip()], text) for text in self._texts)
 

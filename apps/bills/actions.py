@@ -41,7 +41,7 @@ def upload_bill(
     """Without `queue`, the caller reads the print itself."""
     access.require(actor, Ability.WORK, workspace.pk)
     _check_language(language)
-    _check_file(file)
+    check_file(file)
     bill = Bill(
         workspace=workspace,
         kind=Bill.Kind.QUESTION if question else Bill.Kind.BILL,
@@ -49,7 +49,7 @@ def upload_bill(
         titled_by_user=bool(title),
         private=private,
     )
-    digest = _digest(file)
+    digest = digest_of(file)
     if twin := _twin(actor, bill, digest, language, queue):
         return Upload(twin, new=False)
     return Upload(_add(actor, bill, Print(sha256=digest, wanted_language=language), file, queue), new=True)
@@ -73,14 +73,14 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
     access.require(actor, Ability.WORK, bill.workspace_id)
     if bill.kind == Bill.Kind.QUESTION:
         raise ValidationError("An open question has no prints. Type it anew.")
-    _check_file(file)
+    check_file(file)
     last = bill.latest_print()
     if last.status == Print.Status.READING:
         raise ValidationError(f"{last.file_name} is still being read. Try again once it is ready.")
     print_ = Print(
         bill=bill,
         file_name=(file.name or "")[:255],
-        sha256=_digest(file),
+        sha256=digest_of(file),
         wanted_language=last.wanted_language,
     )
     if print_.sha256 == last.sha256:
@@ -94,7 +94,7 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
     return print_
 
 
-def _check_file(file: "File[Any]") -> None:
+def check_file(file: "File[Any]") -> None:
     if not file.size:
         raise ValidationError({"file": "This file is empty."})
     if file.size > LARGEST_FILE:
@@ -139,7 +139,7 @@ def type_bill(
     bill = Bill(workspace=workspace, kind=kind, title=title, titled_by_user=True, private=private)
     # The byte-order mark spares the reader a guess at the encoding of a few words.
     file = ContentFile(text.encode("utf-8-sig"), f"{kind}.txt")
-    return _add(actor, bill, Print(sha256=_digest(file)), file, queue=True)
+    return _add(actor, bill, Print(sha256=digest_of(file)), file, queue=True)
 
 
 def add_sample(actor: User, workspace: Workspace) -> Bill:
@@ -168,7 +168,7 @@ def may_set_access(user: User, bill: Bill) -> bool:
     return access.can(user, needed, bill.workspace_id)
 
 
-def _digest(file: "File[Any]") -> str:
+def digest_of(file: "File[Any]") -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)

@@ -58,13 +58,13 @@ class Bill(models.Model):
         return self.prints.filter(status=Print.Status.READY).order_by("created").last()
 
 
-def stored_name(instance: "Print", filename: str) -> str:
+def stored_name(instance: "Readable", filename: str) -> str:
     """Even a draft's file name can be secret, so none goes on the disk."""
-    return f"prints/{instance.pk}"
+    return f"{instance._meta.model_name}s/{instance.pk}"
 
 
-class Print(models.Model):
-    """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
+class Readable(models.Model):
+    """A stored file, and how far the reader has come with it."""
 
     class Status(models.TextChoices):
         READING = "reading"
@@ -72,7 +72,6 @@ class Print(models.Model):
         FAILED = "failed"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    bill = models.ForeignKey(Bill, models.CASCADE, related_name="prints")
     file = models.FileField(upload_to=stored_name)
     file_name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64, db_index=True)
@@ -88,6 +87,15 @@ class Print(models.Model):
     reader_version = models.PositiveSmallIntegerField(null=True)
     wanted_language = models.CharField(max_length=2, blank=True)
     language = models.CharField(max_length=2, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Print(Readable):
+    """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
+
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="prints")
     languages = models.JSONField(default=list)
     drawable = models.BooleanField(default=False)
     turns = models.JSONField(default=dict)

@@ -21,6 +21,10 @@ class Provision:
     def title(self) -> str:
         return self.label + self.section.title.removeprefix(self.section.label)
 
+    @property
+    def whole(self) -> str:
+        return "\n".join([self.title, *(passage.text for passage in self.passages)])
+
 
 def operative(sections: Iterable[Section]) -> list[Section]:
     with_text = [section for section in sections if any(passage.text for passage in section.passages)]

@@ -1,20 +1,29 @@
 """Ranks texts against a query by BM25, on the stems of their words."""
 
+import itertools
 import logging
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 import bm25s
+import numpy as np
 import Stemmer
+from bm25s import stopwords
+from numpy.typing import NDArray
 
 logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
 
 WORD = re.compile(r"\w+")
+# Left out of queries, or every text would match one.
+COMMON = {"en": frozenset(stopwords.STOPWORDS_EN_PLUS), "nl": frozenset(stopwords.STOPWORDS_DUTCH)}
 
 
-def stems(text: str, language: str) -> list[str]:
-    words = WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+def stems(text: str, language: str, without: Collection[str] = ()) -> list[str]:
+    words = [
+        word for word in WORD.findall(unicodedata.normalize("NFKC", text).casefold()) if word not in without
+    ]
     try:
         found: list[str] = Stemmer.Stemmer(language or "en").stemWords(words)
     except KeyError:  # a language with no stemmer
@@ -22,16 +31,30 @@ def stems(text: str, language: str) -> list[str]:
     return found
 
 
-class Ranker:
-    def __init__(self, texts: Sequence[str], language: str) -> None:
-        self._language = language
-        self._index = bm25s.BM25()
-        self._index.index([stems(text, language) or ["_"] for text in texts], show_progress=False)
+def telling(text: str, languages: Collection[str]) -> list[str]:
+    """Its distinct stems in any of the languages, less their commonest words."""
+    common = frozenset[str]().union(*(COMMON.get(language or "en", ()) for language in languages))
+    return list(dict.fromkeys(stem for each in sorted(languages) for stem in stems(text, each, common)))
 
-    def best(self, query: str, most: int) -> list[int]:
+
+class Ranker:
+    def __init__(self, stemmed: Iterable[Sequence[str]], languages: Collection[str]) -> None:
+        self._languages = languages
+        self._index = bm25s.BM25()
+        # As numbers, or a large library's words would all be in memory at once.
+        numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        texts = [[numbers[stem] for stem in text or ["_"]] for text in stemmed] or [[numbers["_"]]]
+        self._index.index((texts, dict(numbers)), show_progress=False)
+
+    @classmethod
+    def of(cls, texts: Iterable[str], language: str) -> "Ranker":
+        return cls((stems(text, language) for text in texts), [language])
+
+    def best(self, query: str, most: int, among: NDArray[np.bool_] | None = None) -> list[int]:
         """The places of texts that share a word with the query, the best first."""
-        known = [stem for stem in stems(query, self._language) if stem in self._index.vocab_dict]
+        known = [stem for stem in telling(query, self._languages) if stem in self._index.vocab_dict]
         if not known:
             return []
         scores = self._index.get_scores(known)
-        return [int(place) for place in (-scores).argsort(kind="stable")[:most] if scores[place] > 0]
+        matches = np.flatnonzero(scores > 0 if among is None else (scores > 0) & among)
+        return [int(place) for place in matches[(-scores[matches]).argsort(kind="stable")[:most]]]

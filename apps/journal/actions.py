@@ -137,6 +137,16 @@ def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
 
 
 @transaction.atomic
+def take_offer(actor: User, job: Job, setting: str, value: Any) -> None:
+    """Gives the value that the job paused for, and goes on."""
+    job = _controlled(actor, job, "adjust")
+    if job.offered != setting:
+        raise ValidationError("This run has gone on meanwhile, so your change was not made.")
+    adjust_job(actor, job, {setting: value})
+    resume_job(actor, job)
+
+
+@transaction.atomic
 def cancel_job(actor: User, job: Job) -> None:
     job = _controlled(actor, job, "cancel")
     if not job.can_cancel:

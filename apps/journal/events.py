@@ -21,8 +21,9 @@ def append(job: Job, events: Sequence[Event]) -> None:
     Event.objects.bulk_create(events)
 
 
-def set_status(job: Job, status: Status, reason: str = "") -> None:
+def set_status(job: Job, status: Status, reason: str = "", offered: str = "") -> None:
     job.status, job.reason, job.note, job.pausing = status, reason, "", False
+    job.offered = offered
     if status == Status.QUEUED:
         job.queued = timezone.now()
     elif status in (Status.FINISHED, Status.FAILED, Status.CANCELLED):

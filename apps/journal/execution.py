@@ -11,7 +11,7 @@ from apps.journal import leases
 from apps.journal.budget import Budget
 from apps.journal.connections import Connections
 from apps.journal.history import History
-from apps.journal.interface import JobFailedError
+from apps.journal.interface import JobFailedError, OfferError
 from apps.journal.kinds import LOADERS
 from apps.journal.models import Job, Status
 from apps.journal.recorder import Recorder
@@ -27,6 +27,7 @@ class Execution:
         self._job = job
         self._ending: tuple[Status, str] | None = None
         self._result: dict[str, Any] | None = None
+        self._offered = ""
         self._budget = Budget(job)
         self._connections = Connections(gates, job.started_by_id)
         self._writer = Writer(job, self._connections.note, self._follow)
@@ -56,7 +57,7 @@ class Execution:
             with contextlib.suppress(leases.LeaseLostError):
                 await writing
                 assert self._ending is not None
-                await sync_to_async(leases.release)(self._job, *self._ending, self._result)
+                await sync_to_async(leases.release)(self._job, *self._ending, self._result, self._offered)
         finally:
             self._working.cancel()
             writing.cancel()
@@ -84,6 +85,9 @@ class Execution:
             self._ending = Status.FINISHED, ""
         except leases.LeaseLostError:
             self.halt(Status.QUEUED)
+        except OfferError as offer:
+            self._offered = offer.setting
+            self.halt(Status.PAUSED, str(offer))
         except BlockedError as error:
             self.halt(Status.PAUSED, str(error))
         except JobFailedError as error:

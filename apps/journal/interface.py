@@ -7,13 +7,26 @@ its choices must never depend on the clock or on which call finished first.
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from random import Random
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from apps.llm.interface import Prompt
 from apps.llm.replies import R
 
 Tier = Literal["cheap", "strong"]
 T = TypeVar("T")
+
+
+class ToolError(Exception):
+    """A tool gave no result. The message says why, for the agent and for staff."""
+
+
+class Tool(NamedTuple):
+    """One use of something other than a model."""
+
+    name: str
+    request: dict[str, Any]
+    work: Callable[[], Awaitable[dict[str, Any]]]
+    speaker: str = ""
 
 
 class Journal(Protocol):
@@ -23,6 +36,12 @@ class Journal(Protocol):
         self, key: str, prompt: Prompt, reply: type[R], *, tier: Tier = "cheap", tokens: int = 300
     ) -> R | None:
         """The stored answer, or None for a refusal or an unusable reply. `tokens` is ample for the reply."""
+
+    async def use(self, key: str, tool: Tool) -> dict[str, Any]:
+        """The tool's stored result. Raises ToolError, on every replay too, if it had none."""
+
+    async def offer(self, key: str, setting: str, reason: str) -> Any:
+        """Pauses once, so that staff can give the setting a value. Then it is as `adjusted`."""
 
     def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
         """Tell those watching. A `headline` in the data is a sentence to announce."""
@@ -42,6 +61,14 @@ Work = Callable[[Journal], Awaitable[dict[str, Any]]]
 
 class JobFailedError(Exception):
     """The job can have no result. The message says why, for its owner."""
+
+
+class OfferError(Exception):
+    """Pauses the job at an `offer`."""
+
+    def __init__(self, setting: str, reason: str) -> None:
+        super().__init__(reason)
+        self.setting = setting
 
 
 async def together(calls: Iterable[Coroutine[Any, Any, T]], at_once: int | None = None) -> list[T]:

@@ -74,7 +74,9 @@ def keep(held: Job, key: str, json: str) -> None:
 
 
 @transaction.atomic
-def release(held: Job, status: Status, reason: str = "", result: dict[str, Any] | None = None) -> None:
+def release(
+    held: Job, status: Status, reason: str = "", result: dict[str, Any] | None = None, offered: str = ""
+) -> None:
     job = _still_held(held)
     if result is not None:
         Result.objects.create(job=job, data=result)
@@ -83,7 +85,7 @@ def release(held: Job, status: Status, reason: str = "", result: dict[str, Any] 
     if status == Status.QUEUED and job.pausing:
         status, reason = Status.PAUSED, "Paused on request."
     job.lease_until, job.fruitless_claims = timezone.now(), 0
-    events.set_status(job, status, reason)
+    events.set_status(job, status, reason, offered)
 
 
 def await_expiry(job: Job) -> None:

@@ -40,6 +40,7 @@ class Job(models.Model):
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
     reason = models.TextField(blank=True)
+    offered = models.CharField(max_length=50, blank=True)  # the setting that it has paused for
     pausing = models.BooleanField(default=False)
     note = models.TextField(blank=True)
     answered = models.PositiveIntegerField(default=0)
@@ -129,6 +130,8 @@ class Outcome(models.TextChoices):
     REFUSED = "refused"
     MALFORMED = "malformed"  # asked once more, under a key of its own
     UNUSABLE = "unusable"
+    DONE = "done"  # this and the next are a tool's
+    FAILED = "failed"
 
 
 class Call(models.Model):
@@ -136,6 +139,7 @@ class Call(models.Model):
     key = models.CharField(max_length=300)
     digest = models.CharField(max_length=64)
     model = models.CharField(max_length=250)
+    tool = models.CharField(max_length=30, blank=True)  # instead of a model; its task and reply are JSON
     system = models.TextField()
     shared = models.TextField()
     task = models.TextField()

@@ -14,7 +14,7 @@ from apps.journal import leases
 from apps.journal.budget import Budget, dearest, with_estimated_usage
 from apps.journal.connections import Connections
 from apps.journal.history import History, Stored
-from apps.journal.interface import JobFailedError, Tier
+from apps.journal.interface import JobFailedError, OfferError, Tier, Tool, ToolError
 from apps.journal.models import SETTING, Call, Event, Job, Outcome
 from apps.journal.priming import Primer
 from apps.journal.writer import Writer
@@ -48,6 +48,25 @@ class Recorder:
             stored = await self._once(f"{key}/repair", spec, again, reply, tokens * 3 // 2, Outcome.UNUSABLE)
         return parse(Reply(stored.reply), reply) if stored.outcome == Outcome.ANSWERED else None
 
+    async def use(self, key: str, tool: Tool) -> dict[str, Any]:
+        request = _storable(json.dumps(tool.request, ensure_ascii=False, indent=1))
+        digest = hashlib.sha256(f"{tool.name}\x00{request}".encode()).hexdigest()
+        call = Call(
+            job_id=self._job.pk, key=key, digest=digest, tool=tool.name, task=request, speaker=tool.speaker
+        )
+        stored = (
+            await self._replayed(key, digest) or await self._inherited(call) or await self._used(call, tool)
+        )
+        if stored.outcome == Outcome.FAILED:
+            raise ToolError(stored.problem)
+        return dict(json.loads(stored.reply))
+
+    async def offer(self, key: str, setting: str, reason: str) -> Any:
+        if f"{key}/offer" not in self._history.event_keys and key not in self._history.settings:
+            self.emit(f"{key}/offer", "offer", {"name": setting})
+            raise OfferError(setting, reason)
+        return await self.adjusted(key, setting)
+
     def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
         if key not in self._history.event_keys:
             self._history.event_keys.add(key)
@@ -71,17 +90,11 @@ class Recorder:
         self, key: str, spec: ModelSpec, prompt: Prompt, reply: type[ReplyModel], tokens: int, if_bad: Outcome
     ) -> Stored:
         digest = _digest(spec, prompt, reply)
-        if stored := await self._history.calls.take(key):
-            if stored.digest != digest:
-                raise JobFailedError(
-                    "Plenum was upgraded during this run and would now ask different questions. "
-                    "The answers so far are kept, but the run must be started again."
-                )
+        if stored := await self._replayed(key, digest):
             return stored
-        if (stored := await self._history.inherited.take(key)) and stored.digest == digest:
-            call = self._row(key, digest, spec, prompt, if_bad)
-            _, call.outcome, call.reply, call.problem = stored
-            await self._writer.store(call)
+        if self._job.forked_from_id and (
+            stored := await self._inherited(self._row(key, digest, spec, prompt, if_bad))
+        ):
             return stored
         retrier, schema = await self._connections.to(spec), _schema_text(reply)
         # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
@@ -96,6 +109,33 @@ class Recorder:
                 return await asyncio.shield(task)
             except InterruptedCallError:
                 raise asyncio.CancelledError from None
+
+    async def _replayed(self, key: str, digest: str) -> Stored | None:
+        if (stored := await self._history.calls.take(key)) and stored.digest != digest:
+            raise JobFailedError(
+                "Plenum was upgraded during this run and would now ask different questions. "
+                "The answers so far are kept, but the run must be started again."
+            )
+        return stored
+
+    async def _inherited(self, call: Call) -> Stored | None:
+        stored = await self._history.inherited.take(call.key)
+        if not stored or stored.digest != call.digest:
+            return None
+        _, call.outcome, call.reply, call.problem = stored
+        await self._writer.store(call)
+        return stored
+
+    async def _used(self, call: Call, tool: Tool) -> Stored:
+        began = time.monotonic()
+        try:
+            call.reply = _storable(json.dumps(await tool.work(), ensure_ascii=False, indent=1))
+            call.outcome = Outcome.DONE
+        except ToolError as error:
+            call.outcome, call.problem = Outcome.FAILED, _storable(str(error))
+        call.attempts, call.seconds = 1, time.monotonic() - began
+        await self._writer.store(call)
+        return Stored(call.digest, call.outcome, call.reply, call.problem)
 
     def _row(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: Outcome) -> Call:
         call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=outcome)

@@ -16,7 +16,7 @@ def store_calls(held: Job, calls: Sequence[Call]) -> bool:
     added = {
         "answered": sum(call.outcome == Outcome.ANSWERED for call in calls),
         "failed": sum(call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE) for call in calls),
-        "sent": sum(call.attempts > 0 for call in calls),
+        "sent": sum(call.attempts > 0 and not call.tool for call in calls),
         "estimated": sum(call.estimated for call in calls),
         "spent": sum(call.cost for call in calls),
         "input_tokens": sum(call.input_tokens for call in calls),

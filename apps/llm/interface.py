@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 ProviderName = Literal["anthropic", "gemini", "openai", "local"]
 Progress = Callable[[str], None]
+CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
 
 
 class Price(NamedTuple):
@@ -59,7 +60,8 @@ class Source(NamedTuple):
     """Something that a prompt shows, so that its trace can list it."""
 
     label: str
-    section: str  # its key in the print
+    section: str = ""  # its key in the print
+    address: str = ""  # or else where it can be read
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,10 @@ class Prompt:
     task: str
     speaker: str = ""  # a persona's id. Neither this nor the sources are sent.
     sources: tuple[Source, ...] = ()
+
+    @property
+    def length(self) -> int:
+        return len(self.system) + len(self.shared) + len(self.task)
 
 
 @dataclass(frozen=True, slots=True)

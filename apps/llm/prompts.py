@@ -8,7 +8,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from apps.llm.interface import Prompt, Source
 
 # Other people's words go between these tags, so they must not be able to close one.
-DATA_TAG = re.compile(r"<(?=\s*/?\s*(?:text|background|persona|question|proposal|remarks)\b)", re.IGNORECASE)
+DATA_TAG = re.compile(
+    r"<(?=\s*/?\s*(?:text|background|persona|question|proposal|remarks|evidence)\b)", re.IGNORECASE
+)
 
 
 class Prompts:

@@ -1,9 +1,11 @@
 """Turns a model's text into a checked reply, or says what is wrong with it."""
 
 import functools
+import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from textwrap import shorten
 from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -19,6 +21,7 @@ def one_line(text: str) -> str:
     return " ".join(UNPRINTABLE.sub("", text).split())
 
 
+LONGEST_PROBLEM = 300
 ONE_SENTENCE = "One sentence."
 Prose = Annotated[str, AfterValidator(one_line)]
 Sentence = Annotated[Prose, Field(description=ONE_SENTENCE)]
@@ -53,6 +56,20 @@ def list_of(item: Any, most: int, fewest: int = 0) -> Any:
     return list[item], Field(min_length=fewest or None, max_length=most)
 
 
+def either(tag: str, forms: Sequence[Any]) -> Any:
+    """The field for one of several forms, which their own field `tag` tells apart."""
+
+    def as_providers_take_it(schema: dict[str, Any]) -> None:
+        schema["anyOf"] = schema.pop("oneOf")
+        del schema["discriminator"]
+
+    if not forms[1:]:
+        return forms[0], ...
+    return functools.reduce(operator.or_, forms), Field(
+        discriminator=tag, json_schema_extra=as_providers_take_it
+    )
+
+
 def form(name: str, /, **fields: Any) -> Any:
     """A reply type that depends on what the prompt shows."""
     return create_model(name, __base__=ReplyModel, **fields)
@@ -84,5 +101,6 @@ def parse(reply: Reply, model: type[R]) -> R:
 
 def repair_prompt(prompt: Prompt, problem: str) -> Prompt:
     """The bad reply is not shown again: small models copy it."""
+    problem = shorten(problem, LONGEST_PROBLEM, placeholder=" …")  # the prompt must still fit
     note = f"Your last reply could not be used: {problem}. Reply again, briefly, with only the JSON object."
     return replace(prompt, task=f"{prompt.task}\n\n{note}")

@@ -64,7 +64,7 @@ def batches(matter: Matter, window: int) -> list[Batch]:
     """One for each layer."""
     usual = Length.of(window).whole // 3
     found: list[Batch] = []
-    sizes = [len(_text(provision)) for provision in matter.provisions]
+    sizes = [len(provision.whole) for provision in matter.provisions]
     while sizes[1:] or not found:
         count = len(list(_pieces(sizes, int, window)))
         found.append(Batch(count, count, 0, sum(sizes) // count + 800, usual, tier="strong"))
@@ -96,7 +96,7 @@ async def brief(journal: Journal, matter: Matter, window: int) -> Briefed:
         covered = {provision for part in piece for provision in part.covered}
         return _Part(shown, [tags[point.provision] for point in briefing.points], covered, briefing)
 
-    parts = [_Part(f"[{tag}] {_text(each)}", [tag], {each.key}) for tag, each in tagged.items()]
+    parts = [_Part(f"[{tag}] {each.whole}", [tag], {each.key}) for tag, each in tagged.items()]
     layer = 0
     while parts[1:] or not layer:
         pieces = enumerate(_pieces(parts, lambda part: len(part.text), window))
@@ -112,10 +112,6 @@ class _Part(NamedTuple):
     citable: Sequence[str]
     covered: set[str]
     briefing: Briefing | None = None
-
-
-def _text(provision: Provision) -> str:
-    return "\n".join([provision.title, *(passage.text for passage in provision.passages)])
 
 
 def _pieces(parts: Sequence[T], size: Callable[[T], int], window: int) -> Iterator[list[T]]:
@@ -155,7 +151,7 @@ def _briefing(reply: Any, tagged: dict[str, Provision]) -> Briefing:
 
 
 def _checked(briefing: Briefing, matter: Matter) -> Briefing:
-    texts = {provision.key: _text(provision) for provision in matter.provisions}
+    texts = {provision.key: provision.whole for provision in matter.provisions}
     whole = Quotable([matter.title, *texts.values()])
     briefing.purpose, briefing.affected = map(whole.check_figures, (briefing.purpose, briefing.affected))
     for point in briefing.points:

@@ -68,16 +68,20 @@ class Confirmers:
         background = Background() if drafts[1:] else self._matter.background(drafts[0].provision)
         shared = PROMPTS.part("version", matter=self._matter, drafts=drafts, background=background)
         sources = sources_of((draft.provision for draft in drafts), background)
-        opinions = await together(
-            self._journal.ask(f"confirm/{key}/{member.id}", rating_prompt(shared, member, sources), Opinion)
-            for member in self._panel
-        )
         quotable = Quotable([shared])
-        return {
-            member.id: View(opinion.rating, quotable.check(opinion.reason), f"confirm/{key}/{member.id}")
-            for member, opinion in zip(self._panel, opinions, strict=True)
-            if opinion
-        }
+
+        async def view(member: Member) -> View | None:
+            folder = await self._matter.dossier.on([draft.provision for draft in drafts], member)
+            prompt, call = (
+                folder.added_to(rating_prompt(shared, member, sources)),
+                f"confirm/{key}/{member.id}",
+            )
+            if opinion := await self._journal.ask(call, prompt, Opinion):
+                return View(opinion.rating, quotable.besides(folder.texts).check(opinion.reason), call)
+            return None
+
+        views = await together(map(view, self._panel))
+        return {member.id: each for member, each in zip(self._panel, views, strict=True) if each}
 
     def _compare(self, keys: Sequence[tuple[str, str]]) -> Confirmation:
         parts = [(self._views[before], self._views[after]) for before, after in keys]

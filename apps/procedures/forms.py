@@ -28,10 +28,29 @@ class PoolField(forms.CharField):
     """A short name, which is looked up in the workspace where the run starts."""
 
 
+class CollectionsField(forms.CharField):
+    """Short names with commas between. Where the workspace is known, they are tick boxes."""
+
+    def to_python(self, value: Any) -> str:
+        return ", ".join(self._slugs(value))
+
+    def prepare_value(self, value: Any) -> Any:
+        return self._slugs(value) if isinstance(self.widget, forms.CheckboxSelectMultiple) else value
+
+    def offer(self, collections: Mapping[str, object]) -> None:
+        self.widget = forms.CheckboxSelectMultiple(
+            choices=[(slug, str(each)) for slug, each in collections.items()]
+        )
+
+    def _slugs(self, value: Any) -> list[str]:
+        return _as_typed(value).replace(",", " ").split()
+
+
 def fields_of(settings: type[Settings]) -> dict[str, forms.Field]:
-    """Those that every procedure shares come last."""
+    """The evidence comes first, and the rest of those that every procedure shares come last."""
     properties = settings.model_json_schema()["properties"]
     names = sorted(properties, key=lambda name: name in Settings.model_fields)
+    names.sort(key=lambda name: name != "collections")
     return {name: _field(properties[name]) for name in names}
 
 
@@ -85,6 +104,9 @@ def _field(schema: dict[str, Any]) -> forms.Field:
         return forms.ChoiceField(choices=[(each, schema["labels"][each]) for each in value["enum"]], **about)
     if "pool" in schema:
         return PoolField(required=False, max_length=value["maxLength"], **about)
+    if "collections" in schema:
+        about["help_text"] += " Give their short names, with commas between."
+        return CollectionsField(required=False, max_length=value["maxLength"], **about)
     if value["type"] == "boolean":
         return YesNoField(choices=[("yes", "Yes"), ("no", "No")], **about)
     if value["type"] == "string":

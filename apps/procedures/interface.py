@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,9 +13,12 @@ from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.wording.chamber import Chamber
 from apps.bills.reading.document import Section
 from apps.journal.interface import Journal, Tier
+from apps.library.interface import Library, NoLibrary
 from apps.personas.persona import Member
 
 A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
+
+COLLECTIONS: dict[str, Any] = {"collections": True}
 
 
 class Settings(BaseModel):
@@ -23,6 +26,13 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
 
+    collections: str = Field(
+        "",
+        max_length=2_000,
+        title="Evidence",
+        description="Collections from the library that the personas draw on.",
+        json_schema_extra=COLLECTIONS,
+    )
     max_cost: float | None = Field(
         None,
         ge=0.001,
@@ -46,10 +56,19 @@ class Settings(BaseModel):
     )
 
     @property
+    def collection_slugs(self) -> list[str]:
+        return list(dict.fromkeys(self.collections.replace(",", " ").split()))
+
+    @property
+    def guests(self) -> list[Member]:
+        """Personas that are typed into the settings."""
+        return []
+
+    @property
     def benches(self) -> dict[str, str]:
         """The further pools that it seats, by setting."""
         fields = type(self).model_fields.items()
-        named = (name for name, field in fields if field.json_schema_extra == A_POOL)
+        named = (name for name, each in fields if each.json_schema_extra == A_POOL)
         return {name: getattr(self, name) for name in named if getattr(self, name)}
 
 
@@ -66,6 +85,7 @@ class Setup(Generic[S]):
     window: int  # tokens, of the smaller model
     chamber: Chamber
     language: str = ""
+    library: Library = field(default_factory=NoLibrary)
 
 
 class Batch(NamedTuple):
@@ -86,6 +106,7 @@ class Estimate:
     fewest_steps: int  # calls that must wait for one another, however many may run at once
     most_steps: int
     sent: str  # what the model will be shown, in a sentence
+    elsewhere: str = ""  # what goes to anyone else
 
     @property
     def fewest_calls(self) -> int:
@@ -122,6 +143,11 @@ class Outcome(BaseModel):
     def choosers(self) -> set[str]:
         """The ids of those who shaped or chose the amendments, and so may not test them."""
         return set()
+
+    @property
+    def amendable(self) -> bool:
+        """An issue that was debated with no text is not."""
+        return bool(self.coverage.sections)
 
     @property
     def verdicts(self) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """The text that is deliberated: the print itself or, for an open question, the mediator's draft."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -15,6 +15,7 @@ from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
 from apps.llm.interface import Source
 from apps.llm.replies import Prose, ReplyModel
+from apps.procedures.dossier import Dossier, LibraryDossier
 from apps.procedures.interface import Coverage, OutcomeT, Setup
 from apps.procedures.opinion import PROMPTS
 
@@ -32,6 +33,7 @@ class Matter:
     index: Index
     room: int  # characters of background for each provision
     summary: str = ""
+    dossier: Dossier = field(default_factory=Dossier)
 
     @classmethod
     def of(cls, setup: Setup[Any], sections: Sequence[Section], question: str = "") -> "Matter":
@@ -53,7 +55,7 @@ class Matter:
         notice = (
             "Some definitions or provisions that these rest on were too long to show, and were only named"
         )
-        return [f"{notice}: {'; '.join(short)}."] if short else []
+        return [f"{notice}: {'; '.join(short)}."] * bool(short) + self.dossier.notices()
 
     def answered(self, outcome: OutcomeT) -> OutcomeT:
         """For an open question, adds the text as it began and as the package would leave it."""
@@ -102,6 +104,13 @@ class StartingText(ReplyModel):
 
 
 async def matter_of(journal: Journal, setup: Setup[Any]) -> Matter:
+    matter = await _text_of(journal, setup)
+    if setup.library.holdings.papers:
+        return replace(matter, dossier=LibraryDossier(journal, setup.library, setup.window))
+    return matter
+
+
+async def _text_of(journal: Journal, setup: Setup[Any]) -> Matter:
     if setup.kind != "question":
         return Matter.of(setup, setup.sections)
     question = whole_text(setup.sections)

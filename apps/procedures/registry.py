@@ -2,7 +2,8 @@ from typing import Any
 
 from apps.procedures.committee.procedure import Committee
 from apps.procedures.consensus.procedure import Consensus
+from apps.procedures.debate.procedure import Debate
 from apps.procedures.interface import Procedure
 
-_ALL: list[Procedure[Any, Any]] = [Consensus(), Committee()]
+_ALL: list[Procedure[Any, Any]] = [Consensus(), Committee(), Debate()]
 PROCEDURES = {procedure.name: procedure for procedure in _ALL}

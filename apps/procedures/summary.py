@@ -25,14 +25,14 @@ class Summary(NamedTuple):
 
 def layers(provisions: Sequence[Provision], window: int) -> list[int]:
     """About how many calls each layer takes."""
-    counts = [len(list(_pieces(_texts(provisions), window)))] if provisions[1:] else []
+    counts = [len(list(_pieces([each.whole for each in provisions], window)))] if provisions[1:] else []
     while counts and counts[-1] > 1:
         counts.append(len(list(_pieces(["x" * (LONGEST_SUMMARY // 2)] * counts[-1], window))))
     return counts
 
 
 async def summarise(journal: Journal, title: str, provisions: Sequence[Provision], window: int) -> Summary:
-    texts, missing, layer = _texts(provisions), 0, 0
+    texts, missing, layer = [each.whole for each in provisions], 0, 0
     if not texts[1:]:
         return Summary("", 0)  # every reader sees all of it
     journal.emit("summarising", "stage", {"headline": "Summarising the bill."})
@@ -50,10 +50,6 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
         texts, layer = [digest.summary for digest in digests if digest], layer + 1
         missing += len(digests) - len(texts)
     return Summary("".join(texts), missing)
-
-
-def _texts(provisions: Sequence[Provision]) -> list[str]:
-    return ["\n".join([each.title, *(passage.text for passage in each.passages)]) for each in provisions]
 
 
 def _pieces(texts: Sequence[str], window: int) -> Iterator[str]:

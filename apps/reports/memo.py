@@ -61,7 +61,7 @@ class Memo:
         found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
         confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
         if not self.ranked and self.finding:
-            return "No amendment is proposed."
+            return "No amendment is proposed." if self.runs[0]["outcome"].amendable else ""
         if not self.ranked and self.incomplete:
             return (
                 "No amendment is proposed, but the work is too incomplete to say that the text should stand."

@@ -16,7 +16,9 @@ from apps.journal.actions import (
     fork_job,
     pause_job,
     resume_job,
+    take_offer,
 )
+from apps.library.models import FrozenHoldings
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forms import checked
@@ -54,6 +56,7 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         pool=FrozenPool.of(choices.members),
         pool_name=choices.pool.name,
         pool_source=choices.sources,
+        evidence=FrozenHoldings.of(choices.holdings),
     )
     audit.record(actor, "start", run, bill.workspace_id)
     return run
@@ -62,6 +65,17 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
 def adjust_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
     access.require(actor, Ability.WORK, run.job.workspace_id)
     adjust_job(actor, run.job, _adjustments(run, values))
+
+
+def answer_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
+    """Gives the setting that the run has paused for, and goes on."""
+    access.require(actor, Ability.WORK, run.job.workspace_id)
+    if not (name := run.job.offered):
+        raise ValidationError("This run is not waiting for anything from you, so your change was not made.")
+    if set(values) != {name} or not str(values[name] or "").strip():
+        raise ValidationError({"settings": f"Give a value for: {name}."})
+    settings = checked(run.procedure.settings_type, {**run.stored_settings, **values})
+    take_offer(actor, run.job, name, settings.model_dump()[name])
 
 
 def cap_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.bills.models import Bill
-from apps.runs.actions import CONTROLS, adjust_run, cap_run, fork_run, start_run
+from apps.runs.actions import CONTROLS, adjust_run, answer_run, cap_run, fork_run, start_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json, summary_json
@@ -55,6 +55,7 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
             {
                 **plan.forecast.as_json(),
                 "sent": plan.estimate.sent,
+                "elsewhere": plan.estimate.elsewhere,
                 "destinations": plan.choices.destinations,
             }
         )
@@ -78,6 +79,11 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
     @action(detail=True, methods=["post"])
     def adjust(self, request: Request, run_id: object) -> Response:
         adjust_run(actor_of(request), self.get_object(), _change(request)["settings"])
+        return Response(summary_json(self.get_object()))
+
+    @action(detail=True, methods=["post"])
+    def answer(self, request: Request, run_id: object) -> Response:
+        answer_run(actor_of(request), self.get_object(), _change(request)["settings"])
         return Response(summary_json(self.get_object()))
 
     @action(detail=True, methods=["post"])

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.html import format_html
 
 from apps.accounts.curated import Curated
@@ -9,7 +10,7 @@ from apps.accounts.models import Workspace
 from apps.journal.models import Job
 from apps.llm.catalogue import LONGEST_ID, usable_profiles
 from apps.personas.models import Pool
-from apps.procedures.forms import fields_of, offer_pools
+from apps.procedures.forms import CollectionsField, fields_of, offer_pools
 from apps.procedures.interface import Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
@@ -27,6 +28,7 @@ class ChoiceForm(forms.Form):
         self.profiles = {profile.slug: profile for profile in usable_profiles(workspace)}
         self.presets = Preset.offered_in(workspace)
         self.pools = Pool.offered_in(workspace)
+        self.collections = {each.slug: each for each in workspace.collections.all()}
         usual = next(iter(self.profiles.values()), None)
         initial = {
             "procedure": default_preset(workspace, bool(usual and usual.trial)),
@@ -71,14 +73,26 @@ class SettingsForm(forms.Form):
         help_text="The same seed draws the same personas.",
     )
 
-    def __init__(self, chosen: ChoiceForm, given: Mapping[str, Any]) -> None:
+    def __init__(self, chosen: ChoiceForm, given: QueryDict) -> None:
         self._chosen = chosen.cleaned_data
         self._profile = chosen.profiles[self._chosen["model"]]
         preset = chosen.presets[self._chosen["procedure"]]
         self._settings = fields_of(PROCEDURES[preset.procedure].settings_type)
         offer_pools(self._settings.values(), chosen.pools)
         usual = {name: preset.settings.get(name, field.initial) for name, field in self._settings.items()}
-        super().__init__(usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given})
+        values = usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given}
+        evidence = self._settings["collections"]
+        assert isinstance(evidence, CollectionsField)
+        if chosen.collections:
+            evidence.offer(chosen.collections)
+            # Boxes that are all clear send nothing, so another field shows that the form was sent.
+            sent = "collections" in given or "seed" in given
+            values["collections"] = evidence.prepare_value(
+                given.getlist("collections") if sent else usual["collections"]
+            )
+        elif not values["collections"]:
+            del self._settings["collections"]
+        super().__init__(values)
         self.fields = self._settings | self.fields
         strong = self.fields["strong_model"]
         assert isinstance(strong, forms.ChoiceField)

@@ -9,6 +9,8 @@ from django.urls import reverse
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print
 from apps.journal.models import Job, Result
+from apps.library.interface import Holdings
+from apps.library.models import FrozenHoldings
 from apps.personas.models import FrozenPool
 from apps.procedures.interface import Outcome, Procedure, Settings
 from apps.procedures.registry import PROCEDURES
@@ -27,6 +29,7 @@ class Run(models.Model):
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     pool_source = models.TextField(blank=True)
+    evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
 
     class Meta:
         ordering = ["-job__created"]
@@ -58,6 +61,10 @@ class Run(models.Model):
     def settings(self) -> Settings:
         settings: Settings = self.procedure.settings_type.model_validate(self.stored_settings)
         return settings
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        return self.evidence.holdings()
 
     @property
     def current(self) -> dict[str, Any]:

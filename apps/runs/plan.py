@@ -14,6 +14,9 @@ from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
 from apps.journal.actions import Caps
 from apps.journal.interface import Tier
+from apps.library.actions import collections_named
+from apps.library.interface import Holdings, Paper
+from apps.library.models import holdings_of
 from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
@@ -51,6 +54,7 @@ class Choices:
     members: list[Member]  # of them all
     specs: dict[Tier, ModelSpec]
     seed: int
+    holdings: Holdings
 
     @property
     def procedure(self) -> Procedure[Any, Any]:
@@ -62,6 +66,12 @@ class Choices:
         return " ".join(
             [self.pool.source, *(f"{name.capitalize()}: {pool}. {pool.source}" for name, pool in others)]
         )
+
+    @property
+    def unreadable(self) -> list[Paper]:
+        """Restricted to nobody who could take part, perhaps by a slip in a name."""
+        names = {name for member in self.members for name in member.names}
+        return [paper for paper in self.holdings.papers if not paper.open_to(names)]
 
     @property
     def concurrency(self) -> int:
@@ -91,7 +101,9 @@ class Plan:
     @cached_property
     def estimate(self) -> Estimate:
         choices = self.choices
-        setup = setup_of(self.print, "", choices.members, choices.settings, choices.specs.values())
+        setup = setup_of(
+            self.print, "", choices.members, choices.settings, choices.specs.values(), choices.holdings
+        )
         return choices.procedure.estimate(setup)
 
     @property
@@ -110,12 +122,16 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
     settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
     benches = {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
     members = [*pool.members(), *(member for name, each in benches.items() for member in each.members(name))]
+    members += settings.guests
+    holdings = holdings_of(workspace, collections_named(workspace, settings.collection_slugs))
     with _explained():
         procedure.check(settings, members)
     if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
-    choices = Choices(preset, settings, pool, benches, members, {"cheap": cheap, "strong": strong}, seed)
+    choices = Choices(
+        preset, settings, pool, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
+    )
     choices.caps.check(choices.specs.values())
     return choices
 

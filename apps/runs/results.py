@@ -37,6 +37,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "status": job.status,
         "pausing": job.pausing,
         "reason": job.reason,
+        "waiting_for": job.offered or None,
         "calls": {"answered": job.answered, "failed": job.failed},
         "usage": {
             "calls": job.sent,

@@ -8,6 +8,7 @@ urlpatterns = [
     path("runs/<uuid:run_id>/", views.watch, name="run"),
     path("runs/<uuid:run_id>/parts/<str:part>/", views.watch, name="run-part"),
     path("runs/<uuid:run_id>/adjust/", views.adjust, name="adjust"),
+    path("runs/<uuid:run_id>/answer/", views.answer, name="answer"),
     path("runs/<uuid:run_id>/cap/", views.cap, name="cap"),
     path("runs/<uuid:run_id>/fork/", views.adjust, {"fork": True}, name="fork"),
     *(path(f"runs/<uuid:run_id>/{verb}/", views.control, {"verb": verb}, name=verb) for verb in CONTROLS),

@@ -14,7 +14,7 @@ from apps.accounts.errors import show_in_form
 from apps.bills.models import Bill
 from apps.journal.actions import Caps
 from apps.procedures.forms import described
-from apps.runs.actions import CONTROLS, adjust_run, cap_run, fork_run, start_run
+from apps.runs.actions import CONTROLS, adjust_run, answer_run, cap_run, fork_run, start_run
 from apps.runs.forms import CapsForm, ChoiceForm, SettingsForm
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
@@ -80,6 +80,19 @@ def control(request: HttpRequest, run_id: UUID, verb: str) -> HttpResponse:
         CONTROLS[verb](actor_of(request), run.job)
     except ValidationError as error:
         messages.error(request, error.messages[0])
+    return redirect(run)
+
+
+@require_POST
+def answer(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    given = {name: request.POST[name] for name in run.stored_settings if name in request.POST}
+    try:
+        answer_run(actor_of(request), run, given)
+    except ValidationError as error:
+        messages.error(
+            request, " ".join([error.messages[0], *(f"You wrote: {v}" for v in given.values() if v)])
+        )
     return redirect(run)
 
 

@@ -8,6 +8,8 @@ from apps.amendments.wording.chamber import Chamber
 from apps.bills.models import Print
 from apps.journal.interface import Journal, Work
 from apps.journal.models import Job
+from apps.library.interface import Holdings
+from apps.library.shelf import Shelf
 from apps.llm.interface import ModelSpec
 from apps.personas.persona import Member
 from apps.procedures.interface import S, Setup
@@ -23,18 +25,31 @@ def chamber_of(print_: Print) -> Chamber:
 
 
 def setup_of(
-    print_: Print, title: str, members: Sequence[Member], settings: S, specs: Iterable[ModelSpec]
+    print_: Print,
+    title: str,
+    members: Sequence[Member],
+    settings: S,
+    specs: Iterable[ModelSpec],
+    holdings: Holdings,
 ) -> Setup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
     window = min(spec.window for spec in specs)
     return Setup(
-        title, kind, print_.read_sections(), members, settings, window, chamber_of(print_), print_.language
+        title,
+        kind,
+        print_.read_sections(),
+        members,
+        settings,
+        window,
+        chamber_of(print_),
+        print_.language,
+        Shelf(holdings),
     )
 
 
 def load(job: Job) -> Work:
     run = Run.objects.select_related("print__bill", "pool").get(pk=job.pk)
-    setup = setup_of(run.print, run.title, run.pool.members(), run.settings, job.specs.values())
+    setup = setup_of(run.print, run.title, run.pool.members(), run.settings, job.specs.values(), run.holdings)
 
     async def work(journal: Journal) -> dict[str, Any]:
         return dict((await run.procedure.run(journal, setup)).model_dump(mode="json"))

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from apps.journal.models import Call, Job, Outcome
 
-MISSING = (Outcome.REFUSED, Outcome.UNUSABLE)
+MISSING = (Outcome.REFUSED, Outcome.UNUSABLE, Outcome.FAILED)
 
 
 @dataclass

@@ -43,6 +43,9 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     job = context["job"]
     askings = [get_object_or_404(job.calls, key=key), *job.calls.filter(key=f"{key}/repair")]
     last = askings[-1]
+    context |= {"above": tree.ancestors(key), "persona": context["members"].get(last.speaker)}
+    if last.tool:
+        return render(request, "trace/tool.html", {**context, "call": last})
     form = FollowUpForm(request.POST) if request.method == "POST" else FollowUpForm()
     if form.is_valid():
         try:
@@ -53,10 +56,8 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     follow_ups = last.follow_ups.select_related("job__started_by")
     context |= {
         "key": key,
-        "above": tree.ancestors(key),
         "askings": askings,
         "last": last,
-        "persona": context["members"].get(last.speaker),
         "steps": [each for each in tree.branches(job, f"{key}/") if each.name != "repair" and each.own],
         "follow_ups": follow_ups,
         "waiting": any(each.job.active for each in follow_ups),

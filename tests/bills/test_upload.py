@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from apps.bills import actions, tasks
+from apps.bills import actions, attempts, tasks
 from apps.bills.models import Bill, Print
 from tests.needs import SAMPLE
 
@@ -52,7 +52,7 @@ def test_an_empty_or_oversized_file_is_refused_and_nothing_is_stored(office, mon
 
 def test_a_typed_policy_is_read_on_the_reading_queue(office):
     bill = actions.type_bill(office.analyst, office.workspace, "Cafés shall close by 2 a.m.", question=False)
-    assert OrmQ.objects.get().key == tasks.QUEUE
+    assert OrmQ.objects.get().key == attempts.QUEUE
     tasks.read_print(str(bill.latest_print().pk))
     assert [section.text for section in bill.latest_print().read_sections()] == [
         "Cafés shall close by 2 a.m."
@@ -62,7 +62,7 @@ def test_a_typed_policy_is_read_on_the_reading_queue(office):
 def test_a_print_whose_reader_died_is_queued_again_and_in_the_end_given_up(office):
     print_ = actions.add_sample(office.analyst, office.workspace).latest_print()
     OrmQ.objects.all().delete()
-    Print.objects.update(attempts=tasks.MOST_ATTEMPTS, lease_until=timezone.now() - timedelta(minutes=1))
+    Print.objects.update(attempts=attempts.MOST_ATTEMPTS, lease_until=timezone.now() - timedelta(minutes=1))
     tasks.requeue_abandoned()
     assert OrmQ.objects.count() == 1
     tasks.read_print(str(print_.pk))

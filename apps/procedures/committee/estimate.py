@@ -5,6 +5,7 @@ from apps.procedures.committee.papers import Papers
 from apps.procedures.committee.seating import benches
 from apps.procedures.committee.settings import CommitteeSettings, criteria_in
 from apps.procedures.committee.synthesis import MOST_CONDITIONS
+from apps.procedures.dossier import usual_length
 from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
 
@@ -29,7 +30,11 @@ def estimate(setup: Setup[CommitteeSettings]) -> Estimate:
     batches = [Batch(question, question, 0, TASK, DRAFT, tier="strong"), *layers]
     for heard, reply in rounds:
         task = TASK + min(heard, 2 * setup.window)
-        batches.append(Batch(seats, seats, shared, task + extract, reply, seats))
+        batches.append(
+            Batch(
+                seats, seats, shared, task + extract + usual_length(setup.library, setup.window), reply, seats
+            )
+        )
         batches += [Batch(seats, seats, shared + len(papers.contents), task, LOOK_UP, seats)] * looks
     batches.append(Batch(1, 1, 0, TASK + seats * (ballot + SPEECH), 10 * MARK, tier="strong"))
     batches.append(Batch(0, MOST_CONDITIONS, 0, TASK + 2 * matter.room // 3, SPEECH, tier="strong"))

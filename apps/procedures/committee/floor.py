@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
-from apps.llm.interface import Prompt
+from apps.llm.interface import CHARACTERS_A_TOKEN, Prompt
+from apps.personas.persona import Member
 from apps.procedures.committee.papers import MOST_NAMED, PROMPTS, Extract, Papers
 from apps.procedures.committee.record import Seat
 from apps.procedures.committee.replies import look_up_type
+from apps.procedures.dossier import NO_FOLDER, Folder
 from apps.procedures.matter import sources_of
 
-CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
 LONGEST_REMARKS = 24_000
 
 
@@ -39,8 +40,7 @@ class Answer(NamedTuple):
 
 def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
     """As many of the first as there is room for in a prompt that has none yet."""
-    used = len(bare.system) + len(bare.shared) + len(bare.task)
-    room, kept = min(LONGEST_REMARKS, (window - tokens) * CHARACTERS_A_TOKEN - used - 300), []
+    room, kept = min(LONGEST_REMARKS, (window - tokens) * CHARACTERS_A_TOKEN - bare.length - 300), []
     for remark in remarks:
         if (room := room - len(remark.text) - 8) < 0:
             break
@@ -49,7 +49,8 @@ def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -
 
 
 class Floor:
-    def __init__(self, journal: Journal, papers: Papers, window: int) -> None:
+    def __init__(self, journal: Journal, papers: Papers, window: int, members: Sequence[Member]) -> None:
+        self._members = {member.id: member for member in members}
         self.read: set[str] = set()
         self.unheard = self.unread = self.unchosen = 0  # turns that lacked remarks, provisions or a look-up
         self._journal = journal
@@ -69,21 +70,18 @@ class Floor:
         papers = self._papers
         extract = papers.whole or await self._look_up(key, remarks, values)
         values |= {"extract": None if papers.whole else extract}
-        prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values)
-        prompt = replace(prompt, sources=sources_of(extract.provisions))
+        folder = await papers.matter.dossier.on(extract.provisions, self._members[str(values["speaker"])])
+        prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values, folder)
+        prompt = replace(prompt, sources=sources_of(extract.provisions) + prompt.sources)
         self.unheard += len(heard) < len(remarks)
-        reply = await self._journal.ask(
-            key, prompt, reply_type(len(extract.passages), len(heard)), tokens=tokens
-        )
+        form = folder.guarded(reply_type(len(extract.passages), len(heard)))
+        reply = await self._journal.ask(key, prompt, form, tokens=tokens)
         if reply is None:
             self._journal.emit(key, "missing", {"key": key})
             return None
         self.read.update(each.key for each in extract.provisions)
         # Not the summary or the remarks, or one model's invention would vouch for the next.
-        texts = [
-            papers.matter.title,
-            *(" ".join([p.title, *(e.text for e in p.passages)]) for p in extract.provisions),
-        ]
+        texts = [papers.matter.title, *(each.whole for each in extract.provisions), *folder.texts]
         read = [] if papers.whole else [each.label for each in extract.provisions]
         return Answer(reply, extract, heard, texts, read)
 
@@ -106,8 +104,9 @@ class Floor:
         remarks: Sequence[Remark],
         tokens: int,
         values: dict[str, Any],
+        folder: Folder = NO_FOLDER,
     ) -> tuple[Prompt, list[Remark]]:
-        bare = PROMPTS.render(template, shared=shared, remarks=[], **values)
+        bare = folder.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
         heard = fitting(remarks, bare, self._window, tokens)
         self._journal.random(f"{key}/order").shuffle(heard)
-        return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard
+        return folder.added_to(PROMPTS.render(template, shared=shared, remarks=heard, **values)), heard

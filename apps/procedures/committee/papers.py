@@ -103,7 +103,7 @@ class Papers:
     def _ranker(self) -> "Ranker":
         from apps.bills.ranking import Ranker  # slow to load, and a short text never needs it
 
-        return Ranker([_words(each) for each in self.matter.provisions], self._language)
+        return Ranker.of([each.whole for each in self.matter.provisions], self._language)
 
 
 def _size(provisions: Iterable[Provision]) -> int:
@@ -112,9 +112,5 @@ def _size(provisions: Iterable[Provision]) -> int:
     )
 
 
-def _words(provision: Provision) -> str:
-    return " ".join([provision.title, *(passage.text for passage in provision.passages)])
-
-
 def _gist(provision: Provision) -> str:
-    return shorten(_words(provision)[: 2 * LONGEST_LINE], LONGEST_LINE, placeholder="…")
+    return shorten(provision.whole[: 2 * LONGEST_LINE], LONGEST_LINE, placeholder="…")

@@ -58,7 +58,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
             )
         journal.emit("briefed", "stage", {"briefing": briefing and briefing.model_dump()})
 
-        floor = Floor(journal, papers, window)
+        floor = Floor(journal, papers, window, setup.members)
         meeting = Meeting(journal, floor, seats, criteria, terse)
         await meeting.score(1)
         for wave in range(1, settings.waves + 1):
@@ -75,7 +75,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
             coverage=matter.coverage(covered | floor.read),
             amendments=amendments,
             undecided=[],
-            notices=list(_notices(papers, floor, meeting, unseen)),
+            notices=[*_notices(papers, floor, meeting, unseen), *matter.dossier.notices()],
             finding=counting.finding(synthesis),
         )
         return matter.answered(outcome)

@@ -46,7 +46,7 @@ async def synthesise(
     if reply is None:
         return counted, 0
 
-    texts = [" ".join([p.title, *(each.text for each in p.passages)]) for p in papers.matter.provisions]
+    texts = [each.whole for each in papers.matter.provisions] + papers.matter.dossier.open_texts
     # Not the members' reasons, or one model's invention would vouch for the next.
     printed, asked_for = Quotable(texts), Quotable([*texts, *(ballot.condition for ballot in ballots)])
 

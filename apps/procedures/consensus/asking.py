@@ -15,6 +15,7 @@ from apps.llm.replies import tags
 from apps.personas.persona import Member
 from apps.procedures.changes import Proposal, proposal_tokens, proposal_type
 from apps.procedures.consensus.record import Poll, Rating
+from apps.procedures.dossier import Folder
 from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import COMMON, Opinion
 
@@ -33,6 +34,7 @@ class Floor:
     def __init__(self, journal: Journal, matter: Matter, draft: Draft) -> None:
         self.draft = draft
         self._journal = journal
+        self._dossier = matter.dossier
         self._described: dict[Change, str] = {}
         background = matter.background(draft.provision)
         # Rendered once, since thousands of prompts hold it at the same time.
@@ -62,10 +64,16 @@ class Floor:
         """The change, and the reason for it."""
         earlier = self.describe(revising) if revising else {"proposal": ""}
         prompt = self.prompt("propose", member=member, objections=objections, **earlier)
-        reply = await self._journal.ask(key, prompt, self._proposal_type, tokens=proposal_tokens(self.draft))
+        folder = await self._dossier.on([self.draft.provision], member)
+        reply = await self._journal.ask(
+            key,
+            folder.added_to(prompt),
+            folder.guarded(self._proposal_type),
+            tokens=proposal_tokens(self.draft),
+        )
         if reply is None:
             return None
-        return reply.change, self.quotable(reply.change, *objections).check(reply.reason)
+        return reply.change, self.quotable(reply.change, *objections, *folder.texts).check(reply.reason)
 
     async def poll(self, key: str, raters: Sequence[Member], change: Change | None, suffix: str) -> Poll:
         shown = self.describe(change) if change else {"proposal": ""}
@@ -87,18 +95,21 @@ class Floor:
         quotable: Quotable,
         **values: object,
     ) -> Poll:
-        opinions = await together(
-            self._journal.ask(f"{key}/{rater.id}{suffix}", self.prompt("rate", member=rater, **values), reply)
-            for rater in raters
-        )
+        async def rate(rater: Member) -> tuple[Opinion | None, Folder]:
+            folder = await self._dossier.on([self.draft.provision], rater)
+            prompt = folder.added_to(self.prompt("rate", member=rater, **values))
+            return await self._journal.ask(f"{key}/{rater.id}{suffix}", prompt, folder.guarded(reply)), folder
+
+        opinions = await together(map(rate, raters))
         poll = Poll(asked=len(raters))
-        for rater, opinion in zip(raters, opinions, strict=True):
+        for rater, (opinion, folder) in zip(raters, opinions, strict=True):
             if opinion is None:
                 poll.missing.append(rater.id)
             elif opinion.rating is None:
                 poll.undecided.append(rater.id)
             else:
-                rating = Rating(rater=rater.id, value=opinion.rating, reason=quotable.check(opinion.reason))
+                reason = quotable.besides(folder.texts).check(opinion.reason)
+                rating = Rating(rater=rater.id, value=opinion.rating, reason=reason)
                 if opinion.rating < 0 and (tag := getattr(opinion, "passage", None)):
                     origin = self.draft.live[int(tag[1:]) - 1].origin
                     rating.passage, rating.quotation = origin.id, origin.text

@@ -10,6 +10,7 @@ from apps.procedures.confirming import panel_size
 from apps.procedures.consensus.asking import PROMPTS
 from apps.procedures.consensus.brief import Brief
 from apps.procedures.consensus.settings import ConsensusSettings
+from apps.procedures.dossier import usual_length
 from apps.procedures.halving import schedule
 from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
@@ -51,6 +52,7 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
     size = sum(len(passage.text) for each in matter.provisions for passage in each.passages)
     passage = round((DRAFT if drafts else size) / count / passages)
     shared, task = _prompt_lengths(matter, setup.members[0])
+    task += usual_length(setup.library, setup.window)
     shared += SUMMARY * bool(summaries) + DRAFT * drafts
 
     def each_round(calls: int, task: int, reply: int, tier: Tier = "cheap") -> Batch:

@@ -64,6 +64,11 @@ class Command(PlenumCommand):
         run = resumed(actor, options) if options["resume"] else started(actor, workspace, options)
         work_with_progress(run.job)
         run.job.refresh_from_db()
+        while run.job.offered:  # a command never waits for input
+            resume_job(actor, run.job, queue=False)
+            run.job.refresh_from_db()
+            work_with_progress(run.job)
+            run.job.refresh_from_db()
 
         result = json.dumps(result_json(run), ensure_ascii=False, indent=1)
         if options["json"]:

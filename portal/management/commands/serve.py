@@ -11,8 +11,10 @@ from django.core.management.base import CommandError
 from django.db import DatabaseError
 
 from apps.accounts.setup import setup_path
+from apps.bills import attempts
 from apps.bills import tasks as reading
 from apps.journal import queues
+from apps.library import tasks as documents
 from apps.personas import uploads
 from apps.reports import tasks as exports
 from portal.management.base import PlenumCommand
@@ -39,7 +41,7 @@ class Command(PlenumCommand):
         check_port(port)
         children = [
             Child("The web server", ["web", str(port)]),
-            Child("The reading worker", ["cluster", reading.QUEUE]),
+            Child("The reading worker", ["cluster", attempts.QUEUE]),
             Child("The export worker", ["cluster", exports.QUEUE]),
             Child("The local model's worker", ["cluster", queues.LOCAL]),
             *(Child(f"Run worker {n}", ["cluster", queues.HOSTED]) for n in range(1, workers + 1)),
@@ -92,6 +94,7 @@ def sweep() -> None:
     try:
         queues.requeue_abandoned()
         reading.requeue_abandoned()
+        documents.requeue_abandoned()
         exports.requeue_abandoned()
         uploads.discard_stale()
     except DatabaseError:

@@ -1,0 +1,1 @@
+"""Evidence: a workspace's documents, their retrieval, and the web."""

@@ -1,0 +1,130 @@
+"""Each change to a workspace's evidence."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Q
+from django.utils.text import Truncator, slugify
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User, Workspace
+from apps.bills.actions import check_file, digest_of
+from apps.library import tasks
+from apps.library.interface import LONGEST_TITLE, folded
+from apps.library.models import Collection, Document
+
+MOST_DOCUMENTS = 1_000  # in a collection
+MOST_AT_ONCE = 100
+
+
+@transaction.atomic
+def add_collection(actor: User, workspace: Workspace, name: str, slug: str = "") -> Collection:
+    access.require(actor, Ability.WORK, workspace.pk)
+    slug = slug or slugify(name)[:50].strip("-") or f"collection-{workspace.collections.count() + 1}"
+    if twin := workspace.collections.filter(Q(slug=slug) | Q(name=name)).first():
+        raise ValidationError(
+            {"name": f"There is already a collection called “{twin}”. Choose another name."}
+        )
+    collection = Collection(workspace=workspace, name=name, slug=slug)
+    collection.full_clean()
+    collection.save()
+    audit.record(actor, "add", collection, workspace.pk)
+    return collection
+
+
+def add_documents(
+    actor: User,
+    collection: Collection,
+    files: Sequence["File[Any]"],
+    about: Mapping[str, Any],
+    *,
+    queue: bool = True,
+) -> list[Document]:
+    """All or none, but for copies of what is there. Without `queue`, the caller reads them itself."""
+    access.require(actor, Ability.WORK, collection.workspace_id)
+    if len(files) > MOST_AT_ONCE:
+        raise ValidationError({"documents": f"Add at most {MOST_AT_ONCE} files at a time."})
+    new = _new(collection, files, about.get("readers", []))
+    if collection.current.count() + len(new) > MOST_DOCUMENTS:
+        raise ValidationError({"documents": f"A collection holds at most {MOST_DOCUMENTS:,} documents."})
+    documents = []
+    for digest, file in new.items():
+        name = file.name or ""
+        title = about.get("title") or Truncator(PurePath(name).stem).chars(LONGEST_TITLE)
+        document = Document(
+            collection=collection, file_name=name[:255], sha256=digest, **{**about, "title": title}
+        )
+        document.file.save("document", file, save=False)  # before the transaction, as it may be large
+        documents.append(document)
+    with transaction.atomic():
+        for document in documents:
+            document.save()
+            audit.record(actor, "add", document, collection.workspace_id)
+            if queue:
+                tasks.hint(document)
+    return documents
+
+
+def _new(
+    collection: Collection, files: Sequence["File[Any]"], readers: Sequence[str]
+) -> dict[str, "File[Any]"]:
+    there = {each.sha256: each for each in collection.current.exclude(status=Document.Status.FAILED)}
+    new: dict[str, File[Any]] = {}
+    for file in files:
+        try:
+            check_file(file)
+        except ValidationError as error:
+            raise ValidationError(
+                {"documents": f"{file.name}: {error.messages[0]} Nothing was added."}
+            ) from None
+        if (twin := there.get(digest := digest_of(file))) is None:
+            new.setdefault(digest, file)
+        elif {*map(folded, twin.readers)} != {*map(folded, readers)}:
+            # Or its sender would take it to be restricted when it is not.
+            problem = f"{file.name} is here already as “{twin}”, with other readers. Change them on its page."
+            raise ValidationError({"documents": f"{problem} Nothing was added."})
+    return new
+
+
+@transaction.atomic
+def describe_document(actor: User, document: Document, about: Mapping[str, Any]) -> None:
+    access.require(actor, Ability.WORK, document.collection.workspace_id)
+    Document.objects.filter(pk=document.pk).update(**about)
+    audit.record(actor, "change", document, document.collection.workspace_id)
+
+
+@transaction.atomic
+def remove_document(actor: User, document: Document) -> bool:
+    """False if it is only withdrawn, so that the runs that were given it can still be checked."""
+    access.require(actor, Ability.WORK, document.collection.workspace_id)
+    audit.record(actor, "delete", document, document.collection.workspace_id)
+    if document.frozen_in.exists():
+        Document.objects.filter(pk=document.pk).update(withdrawn=True)
+        return False
+    storage, name = document.file.storage, document.file.name
+    document.delete()
+    transaction.on_commit(lambda: storage.delete(name or ""))
+    return True
+
+
+def collections_named(workspace: Workspace, slugs: Sequence[str]) -> list[Collection]:
+    """Refuses any that a run could not use whole."""
+    known = {each.slug: each for each in workspace.collections.all()}
+    for slug in slugs:
+        if slug not in known:
+            problem = f"There is no collection called “{slug[:50]}”. There are: {', '.join(known) or 'none'}."
+        elif unread := known[slug].current.exclude(status=Document.Status.READY).first():
+            problem = f"“{unread}” in {known[slug]} is still being read. Try again once it is ready."
+            if unread.status == Document.Status.FAILED:
+                problem = f"“{unread}” in {known[slug]} could not be read. Remove it from the library first."
+        elif not known[slug].current.exists():
+            problem = f"The collection {known[slug]} has no documents."
+        else:
+            continue
+        raise ValidationError({"collections": problem})
+    return [known[slug] for slug in slugs]

@@ -1,0 +1,80 @@
+import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from apps.bills.reading.limits import LARGEST_FILE
+from apps.library.actions import MOST_AT_ONCE
+from apps.library.interface import KINDS, LONGEST_TITLE, folded
+
+DATE_FORMATS = ["%Y-%m-%d", "%Y-%m", "%Y", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%B %Y", "%b %Y"]
+
+
+class NamesField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = super().clean(value).splitlines()
+        return list({folded(line): line.strip() for line in lines if line.strip()}.values())
+
+
+class FilesField(forms.FileField):
+    class Input(forms.FileInput):
+        allow_multiple_selected = True
+
+    widget = Input
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean = super().clean
+        return [clean(each) for each in data or [None]]
+
+
+class CollectionForm(forms.Form):
+    name = forms.CharField(
+        label="Name of a new collection", max_length=100, help_text="Such as “Fiscal notes”."
+    )
+
+
+class AboutForm(forms.Form):
+    publisher = forms.CharField(label="Publisher (optional)", required=False, max_length=100)
+    kind = forms.ChoiceField(label="Kind of publisher", choices=KINDS, initial="unknown")
+    published = forms.DateField(
+        label="Published (optional)",
+        required=False,
+        input_formats=DATE_FORMATS,
+        widget=forms.DateInput(format=DATE_FORMATS[0]),
+        help_text="Such as 2025-03-31, March 2025 or 2025.",
+        error_messages={"invalid": "Write the date like 2025-03-31, March 2025 or 2025."},
+    )
+    readers = NamesField(
+        label="Restrict to (optional)",
+        required=False,
+        max_length=5_000,
+        help_text="Names of personas or parties, one to a line. No other agent can retrieve it. "
+        "Your colleagues can still read it.",
+    )
+
+    def clean_published(self) -> datetime.date | None:
+        published: datetime.date | None = self.cleaned_data["published"]
+        if published and published > datetime.date.today() + datetime.timedelta(days=1):
+            raise ValidationError("This date is in the future.")
+        return published
+
+
+class DocumentForm(AboutForm):
+    field_order = ["title"]
+    title = forms.CharField(max_length=LONGEST_TITLE)
+
+
+class UploadForm(AboutForm):
+    field_order = ["documents"]
+    documents = FilesField(
+        label="Files",
+        allow_empty_file=True,  # so that the refusal can name it
+        help_text=f"PDF, Word or text: up to {MOST_AT_ONCE} files of {LARGEST_FILE // 2**20} MB each.",
+        error_messages={"required": "Choose a file."},
+    )

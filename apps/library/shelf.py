@@ -1,0 +1,75 @@
+"""Searches documents by passage. Restrictions are enforced here, before anything reaches a prompt."""
+
+import asyncio
+import functools
+import threading
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from django.db import connections
+
+from apps.library.interface import Found, Holdings, Origin
+from apps.library.models import Document, Excerpt
+
+KEPT_INDEXES = 4  # in each process
+_BUILDING = threading.Lock()
+
+
+class _Index:
+    def __init__(self, documents: tuple[str, ...]) -> None:
+        import numpy as np
+
+        from apps.bills.ranking import Ranker  # slow to load
+
+        self._numbers = {UUID(each): number for number, each in enumerate(documents)}
+        excerpts = Excerpt.objects.filter(document__in=list(self._numbers)).order_by("pk")
+        rows = list(excerpts.values_list("pk", "document", "stems"))
+        languages = set(Document.objects.filter(pk__in=documents).values_list("language", flat=True))
+        self._excerpts = [row[0] for row in rows]
+        self._owners = np.array([self._numbers[row[1]] for row in rows])
+        self._ranker = Ranker((row[2].split() for row in rows), languages)
+
+    def best(self, query: str, allowed: Sequence[str], most: int) -> list[int]:
+        import numpy as np
+
+        among = np.isin(self._owners, [self._numbers[UUID(each)] for each in allowed])
+        return [self._excerpts[place] for place in self._ranker.best(query, most, among)]
+
+
+_index_of = functools.lru_cache(maxsize=KEPT_INDEXES)(_Index)
+
+
+class Shelf:
+    def __init__(self, holdings: Holdings) -> None:
+        self.holdings = holdings
+        self._papers = {paper.id: paper for paper in holdings.papers}
+
+    async def search(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
+        def find() -> list[Found]:
+            try:
+                return self.find(query, self.holdings.open_to(names), most)
+            finally:
+                connections.close_all()
+
+        # Not on the journal's own thread, whose heartbeat must go on while an index is built.
+        return await asyncio.to_thread(find)
+
+    def find(self, query: str, allowed: Sequence[str], most: int) -> list[Found]:
+        if not allowed:
+            return []
+        with _BUILDING:
+            index = _index_of(tuple(sorted(self._papers)))
+        best = index.best(query, allowed, most)
+        rows = Excerpt.objects.defer("stems").in_bulk(best)
+        return [self._found(rows[pk]) for pk in best if pk in rows]
+
+    def _found(self, row: Excerpt) -> Found:
+        paper = self._papers[str(row.document_id)]
+        origin = paper.model_dump(include=set(Origin.model_fields))
+        return Found(
+            **origin,
+            text=row.text,
+            place=row.place,
+            address=row.get_absolute_url(),
+            restricted=bool(paper.readers),
+        )

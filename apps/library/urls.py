@@ -1,0 +1,11 @@
+from django.urls import path
+
+from apps.library import views
+
+urlpatterns = [
+    path("w/<slug:slug>/library/", views.library, name="library"),
+    path("collections/<int:collection_id>/", views.collection, name="collection"),
+    path("documents/<uuid:document_id>/", views.document, name="document"),
+    path("documents/<uuid:document_id>/file", views.original, name="document-file"),
+    path("documents/<uuid:document_id>/remove/", views.remove, name="document-remove"),
+]

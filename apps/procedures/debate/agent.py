@@ -1,0 +1,177 @@
+"""One side's agent: what it knows, how it is asked within the budget, and how its words are checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from apps.amendments.quotations import Quotable, unmarked
+from apps.journal.interface import Journal
+from apps.library.interface import Library
+from apps.library.shield import Shield
+from apps.llm.interface import Prompt
+from apps.llm.prompts import Prompts
+from apps.llm.replies import either, form, one_of, words
+from apps.personas.persona import Member
+from apps.procedures.debate.record import Thesis
+from apps.procedures.debate.settings import DebateSettings
+from apps.procedures.debate.sizes import Sizes, in_parts
+from apps.procedures.debate.store import Entry, Line, Opened, Store
+from apps.procedures.matter import Matter
+from apps.procedures.opinion import COMMON
+
+PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
+OWN, OTHERS, CROSSFIRE = "T1", "T2", "X"  # ids in each store
+LONGEST_SUMMARY = 300
+LISTING_FRAME = 130  # characters around the list of summaries
+
+
+@dataclass(frozen=True)
+class Hall:
+    """What every part of one debate works with."""
+
+    journal: Journal
+    settings: DebateSettings
+    sizes: Sizes
+    library: Library
+    bill: Matter | None  # None for an issue
+    language: str
+    question: str = ""
+    opening: str = ""  # the question and the bill in summary, which every prompt shares
+    given: Sequence[str] = ()  # the texts that both sides have
+
+    @cached_property
+    def quotable(self) -> Quotable:
+        return Quotable(self.given)
+
+
+class Choice(NamedTuple):
+    """Something an agent can do in one step."""
+
+    name: str
+    help: str
+    fields: dict[str, Any] = {}
+
+
+def told(prose: str) -> str:
+    """For a prompt. One note stands for all its marks, which could outgrow the words themselves."""
+    plain = unmarked(prose)
+    return plain if plain == prose else f"{plain} (A quotation or figure here is unsupported.)"
+
+
+class Agent:
+    def __init__(self, hall: Hall, member: Member) -> None:
+        self.hall, self.member = hall, member
+        self.store = Store(member.id, hall.library.holdings, hall.sizes.part)
+        self.thesis = Thesis(side=member.id)
+        self.opened: Opened | None = None
+        self.heard: list[str] = []  # what the other side has said to it
+        self._shield, self._shielded = Shield(()), 0
+        self._page = 0  # of the list of summaries
+
+    async def ask(self, key: str, template: str, reply: Any, **values: object) -> Any:
+        prompt = self._prompt(template, listed=[], unlisted=0, **values)
+        return await self.hall.journal.ask(key, prompt, reply, tokens=self.hall.sizes.tokens)
+
+    async def step(
+        self, key: str, template: str, choices: Sequence[Choice], fetchable: Sequence[Entry], **values: object
+    ) -> Any:
+        """What it chose, or None. `fetch` and `list` are carried out here."""
+        listing = Choice("list", "turn to the next page of your store's summaries.")
+        fetching = Choice("fetch", 'read the stored item with this "id".')
+        bare = self._prompt(template, choices=[fetching, listing, *choices], listed=[], unlisted=0, **values)
+        room = self.hall.sizes.budget - bare.length - LISTING_FRAME
+        pages = list(in_parts((entry.listed for entry in fetchable), room))
+        listed = fetchable[pages[self._page % len(pages)]]
+        if listed:
+            fetching = fetching._replace(fields={"id": (one_of(entry.id for entry in listed), ...)})
+            choices = [fetching, *[listing] * bool(pages[1:]), *choices]
+        forms = [
+            form(each.name.title().replace("_", ""), do=(one_of([each.name]), ...), **each.fields)
+            for each in choices
+        ]
+        reply = await self.hall.journal.ask(
+            key,
+            self._prompt(
+                template, choices=choices, listed=listed, unlisted=len(fetchable) - len(listed), **values
+            ),
+            form("Step", reason=(words(self.hall.sizes.speech), ...), step=either("do", forms)),
+            tokens=self.hall.sizes.tokens,
+        )
+        step = getattr(reply, "step", None)
+        if step and step.do == "fetch":
+            self.opened = self.store.fetch(self.store.entries[step.id])
+        self._page += bool(step and step.do == "list")
+        return step
+
+    def close(self) -> None:
+        self.opened, self._page = None, 0
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The theses and the crossfire, then its results from the newest."""
+        results = [entry for entry in self.store.entries.values() if entry.id not in (OWN, OTHERS, CROSSFIRE)]
+        return [*self.papers, *reversed(results)]
+
+    @property
+    def papers(self) -> list[Entry]:
+        return [self.store.entries[each] for each in (OWN, OTHERS, CROSSFIRE) if each in self.store.entries]
+
+    def file_thesis(self, owner: "Agent") -> None:
+        own = owner is self
+        title = "Your thesis" if own else "The other side's thesis"
+        self.store.put(
+            Entry(OWN if own else OTHERS, title, [Line(text) for text in owner.stated(in_public=not own)])
+        )
+
+    def stated(self, in_public: bool) -> list[str]:
+        """Its thesis so far. The other side is not shown a restricted source's name or words."""
+        thesis = self.thesis
+        lines = [f"Position: {told(thesis.position)}"] * bool(thesis.position)
+        for claim in thesis.evidence:
+            if claim.unsupported:
+                backing = "unsupported"
+            elif (source := self.store.cited(claim.source)).restricted and in_public:
+                backing = "from a source that is not disclosed"
+            else:
+                backing = f"{source.label}: “{claim.quotation}”"
+            lines.append(f"Evidence: {unmarked(claim.text)} ({backing})")
+        lines += [f"Reasoning: {told(thesis.reasoning)}"] * bool(thesis.reasoning)
+        lines += [f"Expected objection: {told(each)}" for each in thesis.objections]
+        return lines + [f"Red line: {told(each)}" for each in thesis.red_lines]
+
+    def public(self, text: str) -> str:
+        """As the other side may hear it."""
+        passages = self.store.passages
+        if self._shielded != len(passages):
+            open_ = [*self.hall.given, *(each.text for each in passages if not each.restricted)]
+            self._shield = Shield((each.text for each in passages if each.restricted), open_)
+            self._shielded = len(passages)
+        return self._shield.redacted(text)
+
+    def checked(self, text: str, figures: bool = False) -> str:
+        """Made public, with any quotation marked that it cannot have read. `figures` checks sums too."""
+        text, thesis = self.public(text), self.thesis
+        read = [
+            self.member.description,
+            *(each.text for each in self.store.passages),
+        ]
+        # Its own demands may be repeated, but no model's words vouch for a quotation that was marked in them.
+        sound = [each for each in (thesis.position, *thesis.red_lines, *self.heard) if unmarked(each) == each]
+        quotable = self.hall.quotable.besides([*read, *sound])
+        return quotable.check_figures(text, only_sums=True) if figures else quotable.check(text)
+
+    def _prompt(self, template: str, **values: object) -> Prompt:
+        hall, opened = self.hall, self.opened
+        values |= {
+            "member": self.member,
+            "thesis": self.thesis,
+            "opened": opened,
+            "sizes": hall.sizes,
+            "told": told,
+        }
+        sources = opened.sources if opened else ()
+        return PROMPTS.render(
+            template, shared=hall.opening, speaker=self.member.id, sources=sources, **values
+        )

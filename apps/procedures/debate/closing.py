@@ -1,0 +1,88 @@
+"""An agreement on a bill becomes amendments. No deal ends with what still divides the sides."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from apps.amendments.amendment import Amendment
+from apps.amendments.quotations import unmarked
+from apps.amendments.wording.chamber import Chamber
+from apps.journal.interface import together
+from apps.llm.replies import form, list_of, one_of, words
+from apps.procedures import drafting
+from apps.procedures.debate.agent import PROMPTS, Agent, Hall, told
+from apps.procedures.debate.negotiation import Negotiation
+from apps.procedures.debate.record import Difference, Term
+from apps.procedures.debate.table import Table
+from apps.procedures.debate.tools import Contents
+
+MOST_MATCHED, LONGEST_GIST = 6, 300
+
+
+async def amend(
+    hall: Hall, contents: Contents, named: Sequence[str], terms: Sequence[Term], chamber: Chamber
+) -> list[Amendment]:
+    assert hall.bill
+    tags = {provision.key: tag for tag, provision in contents.tagged.items()}
+
+    async def placed(term: Term) -> drafting.Term | None:
+        text = unmarked(term.text)
+        matched = [tags[each.key] for each in contents.search(text, MOST_MATCHED)]
+        listed = {tag: contents.tagged[tag].whole for tag in [*matched, *named, *list(contents.tagged)[:1]]}
+        prompt = PROMPTS.render("place", shared=hall.opening, term=text, listed=listed, most=LONGEST_GIST)
+        reply_type = form(
+            "Place", reason=(words(hall.sizes.speech), ...), provision=(one_of(listed) | None, ...)
+        )
+        reply: Any = await hall.journal.ask(f"{term.key}/place", prompt, reply_type, tier="strong")
+        if reply and reply.provision:
+            return drafting.Term(term.key, text, contents.tagged[reply.provision].key)
+        term.problem = (
+            "The drafter found that it calls for no change to the text."
+            if reply
+            else "No usable draft was made of it."
+        )
+        return None
+
+    found = [each for each in await together(map(placed, terms)) if each]
+    amendments = await drafting.draft_terms(hall.journal, hall.bill, found, chamber)
+    for term in terms:
+        if not term.problem and not any(term.key in each.sources for each in amendments):
+            term.problem = "No usable draft was made of it."
+    return amendments
+
+
+async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list[Difference]:
+    hall, sizes = agents[0].hall, agents[0].hall.sizes
+    line = (words(sizes.line), ...)
+    reply_type = form(
+        "Differences",
+        differences=list_of(form("Difference", issue=line, first=line, second=line), sizes.items, 1),
+    )
+    said = negotiation.minutes.everything
+    prompt = PROMPTS.render(
+        "differences", question=hall.question, agents=agents, said=said, sizes=sizes, told=told
+    )
+    reply: Any = await hall.journal.ask("differences", prompt, reply_type, tier="strong", tokens=sizes.tokens)
+    heard = hall.quotable.besides(
+        [each for agent in agents for each in agent.heard if unmarked(each) == each]
+    )
+    return [
+        Difference(**{name: heard.check_figures(text, only_sums=True) for name, text in each})
+        for each in {each.issue: each for each in (reply.differences if reply else [])}.values()
+    ]
+
+
+def finding(table: Table) -> str:
+    turns = table.turns
+    if table.agreed:
+        checks = turns[-1].checks
+        unchecked = sum(each.crossed is None for each in checks)
+        lines = "A model found that they cross no red line" if checks else "Neither had a red line on record"
+        if unchecked:
+            lines = f"{unchecked} of the {len(checks)} red lines could not be checked"
+        return f"Agreement: both sides confirmed the terms by turn {len(turns)}. {lines}."
+    passes = sum(turn.action == "pass" for turn in turns)
+    lost = (
+        f" With {passes} of them lost to unusable replies, that does not show that none was possible."
+        * bool(passes)
+    )
+    return f"No deal after {len(turns)} turns.{lost}"

@@ -1,0 +1,68 @@
+"""The theses are disclosed. Each side questions the other's assumptions, and answers, with no tools."""
+
+from collections.abc import Sequence
+
+from apps.journal.interface import together
+from apps.llm.replies import ONE_SENTENCE, form, list_of, words
+from apps.procedures.debate.agent import CROSSFIRE, Agent, told
+from apps.procedures.debate.record import Exchange
+from apps.procedures.debate.store import Entry, Line, Opened
+
+
+async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
+    pairs = [(agents[0], agents[1]), (agents[1], agents[0])]
+    for agent, other in pairs:
+        agent.file_thesis(other)
+        agent.heard += [
+            other.thesis.position,
+            other.thesis.reasoning,
+            *other.thesis.objections,
+            *other.thesis.red_lines,
+        ]
+        agent.heard += [claim.text for claim in other.thesis.evidence if not claim.unsupported]
+    asked = await together(_questions(*pair) for pair in pairs)
+    for agent in agents:
+        agent.opened = Opened("Your thesis", agent.papers[0].lines)
+    exchanges = await together(
+        _answer(f"crossfire/{asker.member.id}/answer{number}", asker, answerer, question)
+        for (asker, answerer), questions in zip(pairs, asked, strict=True)
+        for number, question in enumerate(questions, 1)
+    )
+    for agent in agents:
+        lines = [Line(text) for each in exchanges for text in _as_heard(each, agent)]
+        agent.store.put(
+            Entry(CROSSFIRE, f"The crossfire's {len(exchanges)} questions, with their answers", lines)
+        )
+        agent.heard += [
+            each.answer if each.asker == agent.member.id else each.question
+            for each in exchanges
+            if each.answer
+        ]
+        agent.close()
+    return exchanges
+
+
+async def _questions(asker: Agent, other: Agent) -> list[str]:
+    most = asker.hall.settings.questions
+    asker.opened = Opened("The other side's thesis", asker.papers[1].lines)
+    reply_type = form("Questions", questions=list_of(words(asker.hall.sizes.line), most, fewest=1))
+    reply = await asker.ask(f"crossfire/{asker.member.id}/questions", "questions", reply_type, most=most)
+    return [asker.checked(each) for each in dict.fromkeys(reply.questions)] if reply else []
+
+
+async def _answer(key: str, asker: Agent, answerer: Agent, question: str) -> Exchange:
+    sizes = answerer.hall.sizes
+    reply_type = form("Answer", response=(words(sizes.speech, ONE_SENTENCE if sizes.terse else None), ...))
+    reply = await answerer.ask(key, "answer", reply_type, question=told(question))
+    answer = answerer.checked(reply.response, figures=True) if reply else None
+    exchange = Exchange(
+        key=key, asker=asker.member.id, answerer=answerer.member.id, question=question, answer=answer
+    )
+    answerer.hall.journal.emit(key, "exchange", exchange.model_dump())
+    return exchange
+
+
+def _as_heard(exchange: Exchange, agent: Agent) -> list[str]:
+    asker, answerer = ("You", "They") if exchange.asker == agent.member.id else ("They", "You")
+    answer = f"{answerer} answered: {told(exchange.answer)}" if exchange.answer else "No answer was recorded."
+    return [f"{asker} asked: {told(exchange.question)}", answer]

@@ -1,0 +1,68 @@
+"""The issue or the bill becomes one scoped policy question."""
+
+from dataclasses import replace
+from typing import Any
+
+from apps.bills.provisions import whole_text
+from apps.journal.interface import JobFailedError
+from apps.llm.replies import form, one_line, words
+from apps.procedures.briefing import Briefing, tags_of
+from apps.procedures.debate.agent import PROMPTS, Hall, told
+from apps.procedures.debate.record import Proceedings
+from apps.procedures.debate.settings import LONGEST_QUESTION, DebateSettings
+from apps.procedures.debate.sizes import in_parts
+from apps.procedures.interface import Setup
+
+FRAMING = form("Framing", policy_question=(words(LONGEST_QUESTION), ...))
+LONGEST_TITLE = 200
+
+
+async def frame(hall: Hall, setup: Setup[DebateSettings], proceedings: Proceedings) -> Hall:
+    """The hall, now with its question and its opening."""
+    journal, settings, briefing = hall.journal, hall.settings, proceedings.briefing
+    issue = "" if hall.bill else whole_text(setup.sections)
+    points = [f"Purpose: {told(briefing.purpose)}", *_points(hall, briefing)] if briefing else []
+    values: dict[str, Any] = {"title": setup.title if hall.bill else "", "most": LONGEST_TITLE}
+    question, proceedings.framed_by = one_line(settings.question), "staff"
+    if not question:
+        prompt = PROMPTS.render("framing", issue=issue, points=points, **values)
+        reply: Any = await journal.ask("framing", prompt, FRAMING, tier="strong")
+        question, proceedings.framed_by = (
+            (reply.policy_question, "model") if reply else (_unframed(issue), "default")
+        )
+        if settings.edit_question:
+            journal.emit("framing/draft", "stage", {"question": question})
+            reason = "It is waiting for you to edit or accept the question."
+            edited = one_line(await journal.offer("framing/question", "question", reason) or "")
+            if edited not in ("", question):
+                question, proceedings.framed_by = edited, "staff"
+    if not question:
+        raise JobFailedError(
+            "The issue could not be framed. Start again, with a policy question of your own."
+        )
+    proceedings.question = question
+    journal.emit("framed", "stage", {"question": question, "framed_by": proceedings.framed_by})
+    shown = points[next(in_parts(points, hall.sizes.summary))]
+    opening = PROMPTS.part(
+        "opening", question=question, points=shown, left_out=len(points) - len(shown), **values
+    )
+    given = [setup.title, issue, *(each.whole for each in (hall.bill.provisions if hall.bill else ()))]
+    # A model's own question must not vouch for a figure that it made up.
+    return replace(
+        hall,
+        question=question,
+        opening=opening,
+        given=given + [question] * (proceedings.framed_by == "staff"),
+    )
+
+
+def _points(hall: Hall, briefing: Briefing) -> list[str]:
+    assert hall.bill
+    tags = tags_of(hall.bill)
+    return [f"[{tags[point.provision]}] {told(point.text)}" for point in briefing.points]
+
+
+def _unframed(issue: str) -> str:
+    if not issue:
+        return "Should this bill pass, and with what changes?"
+    return one_line(issue) if len(issue) <= LONGEST_QUESTION else ""

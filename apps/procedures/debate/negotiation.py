@@ -1,0 +1,95 @@
+"""Turns alternate until both sides confirm terms that cross no red line, or the turns run out."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from apps.amendments.quotations import unmarked
+from apps.journal.interface import together
+from apps.llm.replies import ONE_SENTENCE, form, list_of, words
+from apps.procedures.debate.agent import PROMPTS, Agent, Choice
+from apps.procedures.debate.minutes import Minutes
+from apps.procedures.debate.record import Action, LineCheck, Turn
+from apps.procedures.debate.table import Table
+
+RETRY_STEPS = 6
+MOVES: dict[Action, str] = {
+    "message": 'end your turn with "words" to the other side, and no new terms.',
+    "propose": 'end your turn with new "terms", each one concrete sentence. They replace any on the table.',
+    "confirm": 'end your turn by accepting the terms on the table, with "words" on why.',
+    "deny": 'end your turn by taking those terms off the table, with "words" on why.',
+}
+
+
+class Negotiation:
+    def __init__(self, agents: Sequence[Agent]) -> None:
+        self._agents, self._hall = agents, agents[0].hall
+        self.table = Table(self._hall.settings.turns)
+        self.minutes = Minutes(self._hall, {agent.member.id: agent.member.name for agent in agents})
+
+    async def hold(self) -> None:
+        journal, table = self._hall.journal, self.table
+        opener = journal.random("opener").randrange(2)
+        while table.left and not table.agreed:
+            speaker = (opener + len(table.turns)) % 2
+            turn = await self._turn(self._agents[speaker], len(table.turns) + 1)
+            table.take(turn)
+            self._agents[1 - speaker].heard += [turn.text, *turn.terms]
+            if table.agreed:
+                turn.checks = await self._check_red_lines(f"negotiation/turn{turn.number}/red-lines")
+            if turn.crossed:
+                table.clear()
+            journal.emit(f"negotiation/turn{turn.number}", "turn", turn.model_dump())
+            if not table.agreed:
+                await self.minutes.add(turn)
+
+    async def _turn(self, agent: Agent, number: int) -> Turn:
+        key, steps = f"negotiation/turn{number}", self._hall.settings.steps
+        turn = Turn(number=number, key="", side=agent.member.id, action="pass")
+        step = await self._attempt(agent, turn, key, steps)
+        if step is None:
+            turn.retried = True
+            step = await self._attempt(agent, turn, f"{key}/retry", min(steps, RETRY_STEPS))
+        if step:
+            turn.action, turn.text = step.do, agent.checked(step.words)
+            turn.terms = [agent.checked(each) for each in dict.fromkeys(getattr(step, "terms", []))]
+        return turn
+
+    async def _attempt(self, agent: Agent, turn: Turn, key: str, steps: int) -> Any:
+        """The move, or None at the first malformed step. A retry may consult only the theses."""
+        sizes, table = self._hall.sizes, self.table
+        said = {"words": (words(sizes.speech, ONE_SENTENCE if sizes.terse else None), ...)}
+        terms = {"terms": list_of(words(sizes.line), sizes.items, fewest=1)}
+        moves = [
+            Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in table.moves(turn.side)
+        ]
+        agent.close()
+        for number in range(1, steps + 1):
+            turn.key = f"{key}/step{number}"
+            fetchable = [] if number == steps else agent.papers[:2] if turn.retried else agent.entries
+            values = {"table": table, "minutes": self.minutes, "steps": steps - number + 1}
+            step = await agent.step(turn.key, "negotiate", moves, fetchable, **values)
+            if step is None or step.do in MOVES:
+                return step
+            if step.do == "fetch" and (title := agent.store.entries[step.id].title) not in turn.consulted:
+                turn.consulted.append(title)
+        raise AssertionError("the last step offers only moves")
+
+    async def _check_red_lines(self, key: str) -> list[LineCheck]:
+        hall, offer = self._hall, self.table.offer
+        assert offer
+        verdict = form("RedLine", reason=(words(hall.sizes.line), ...), crossed=(bool | None, ...))
+
+        async def check(agent: Agent, number: int, line: str) -> LineCheck:
+            found = LineCheck(key=f"{key}/{agent.member.id}/{number}", side=agent.member.id, line=line)
+            prompt = PROMPTS.render(
+                "red_line", shared=hall.opening, terms=map(unmarked, offer.terms), line=unmarked(line)
+            )
+            reply: Any = await hall.journal.ask(found.key, prompt, verdict, tier="strong")
+            if reply:
+                found.crossed = reply.crossed
+                found.reason = hall.quotable.besides([*offer.terms, line]).check(reply.reason)
+            return found
+
+        return await together(
+            check(a, n, line) for a in self._agents for n, line in enumerate(a.thesis.red_lines, 1)
+        )

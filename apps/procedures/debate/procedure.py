@@ -1,0 +1,126 @@
+"""Two sides research a question apart, cross-examine each other, and negotiate."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Any
+
+from apps.amendments.amendment import Amendment
+from apps.journal.interface import JobFailedError, Journal, together
+from apps.library import web
+from apps.library.credibility import corroborated, credibility
+from apps.personas.persona import Member
+from apps.procedures.briefing import brief
+from apps.procedures.debate import closing
+from apps.procedures.debate.agent import Agent, Hall
+from apps.procedures.debate.board import Board
+from apps.procedures.debate.crossfire import crossfire
+from apps.procedures.debate.estimate import estimate
+from apps.procedures.debate.framing import frame
+from apps.procedures.debate.negotiation import Negotiation
+from apps.procedures.debate.notices import notices
+from apps.procedures.debate.record import DebateOutcome, Passage, Proceedings, Side, Term
+from apps.procedures.debate.research import Research
+from apps.procedures.debate.seating import debaters
+from apps.procedures.debate.settings import DebateSettings
+from apps.procedures.debate.sizes import Sizes
+from apps.procedures.debate.tools import Contents, Tools
+from apps.procedures.interface import Coverage, Estimate, Procedure, RawRating, SettingError, Setup, Told
+from apps.procedures.matter import Matter
+
+NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
+
+
+class Debate(Procedure[DebateSettings, DebateOutcome]):
+    name = "debate"
+    title = "Researched debate"
+    scale = "A debate has no ratings of its own."
+    settings_type = DebateSettings
+    outcome_type = DebateOutcome
+
+    def check(self, settings: DebateSettings, pool: Sequence[Member]) -> None:
+        debaters(settings, pool, Random(0))
+        if settings.web and not web.key():
+            raise SettingError("web", "The web cannot be searched, since TAVILY_API_KEY is not set.")
+
+    def estimate(self, setup: Setup[DebateSettings]) -> Estimate:
+        return estimate(setup)
+
+    async def run(self, journal: Journal, setup: Setup[DebateSettings]) -> DebateOutcome:
+        members = debaters(setup.settings, setup.members, journal.random("sides"))
+        record = Proceedings(sides=[Side(id=m.id, name=m.name, description=m.description) for m in members])
+        bill = None if setup.kind == "question" else Matter.of(setup, setup.sections)
+        _announce(journal, 1, "Framing the question.", sides=[each.model_dump() for each in record.sides])
+        covered: set[str] = set()
+        if bill:
+            record.briefing, covered = await brief(journal, bill, setup.window)
+            journal.emit("briefed", "stage", {"briefing": record.briefing and record.briefing.model_dump()})
+        hall = Hall(journal, setup.settings, Sizes.of(setup.window), setup.library, bill, setup.language)
+        hall = await frame(hall, setup, record)
+
+        _announce(journal, 2, "Each side researches its thesis, alone.")
+        agents, contents = (
+            [Agent(hall, member) for member in members],
+            Contents(bill, setup.language) if bill else None,
+        )
+        named = [tag for tag in (contents.tagged if contents else ()) if f"\n[{tag}] " in hall.opening]
+        tools = [Tools(agent, contents, named) for agent in agents]
+        research = [Research(*pair) for pair in zip(agents, tools, strict=True)]
+        await together(each.build() for each in research)
+        record.theses = [agent.thesis for agent in agents]
+        record.lookups = [lookup for each in research for lookup in each.lookups]
+
+        _announce(journal, 3, "Crossfire: the theses are disclosed, and each side questions the other.")
+        record.crossfire = await crossfire(agents)
+
+        _announce(journal, 4, "The sides negotiate.")
+        negotiation = Negotiation(agents)
+        await negotiation.hold()
+        table = negotiation.table
+        if silent := [
+            m.name for m in members if all(t.action == "pass" for t in table.turns if t.side == m.id)
+        ]:
+            raise JobFailedError(f"{silent[0]} gave no usable turn, so there was no negotiation.")
+        record.turns, record.passages = table.turns, _passages(hall, agents)
+        record.outcome = "agreement" if table.agreed else "no_deal"
+        amendments: list[Amendment] = []
+        if table.agreed and table.offer:
+            record.terms = [Term(key=f"term/{n}", text=text) for n, text in enumerate(table.offer.terms, 1)]
+            if contents:
+                journal.emit("drafting-terms", "stage", {"headline": "Drafting the agreement as amendments."})
+                amendments = await closing.amend(hall, contents, named, record.terms, setup.chamber)
+        else:
+            record.differences = await closing.differences(agents, negotiation)
+        read = {key for each in tools for key in each.provisions_read}
+        return DebateOutcome(
+            **dict(record),
+            coverage=bill.coverage(covered | read) if bill else NO_TEXT,
+            amendments=amendments,
+            undecided=[],
+            notices=list(notices(hall, record, members, len(read), negotiation.minutes.stale)),
+            finding=closing.finding(table),
+        )
+
+    def live(self, events: Iterable[Told], part: str, outcome: DebateOutcome | None) -> dict[str, Any]:
+        if part:
+            raise LookupError(part)
+        board = self.explain(outcome) if outcome else Board.from_events(events)
+        return {"board": board, "stage": board.headline}
+
+    def explain(self, outcome: DebateOutcome) -> Board:
+        return Board(outcome, amendments=outcome.amendments)
+
+    def ratings(self, outcome: DebateOutcome) -> Iterator[RawRating]:
+        return iter(())
+
+
+def _announce(journal: Journal, stage: int, headline: str, **more: object) -> None:
+    journal.emit(f"stage{stage}", "stage", {"stage": stage, "headline": headline, **more})
+
+
+def _passages(hall: Hall, agents: Sequence[Agent]) -> list[Passage]:
+    """Those that an agent had before it. Only now can one side's sources corroborate the other's."""
+    shown = [each for agent in agents for each in agent.store.passages if each.tag in agent.store.shown]
+    scored, holdings = [each for each in shown if each.credibility], hall.library.holdings
+    for passage, backers in zip(scored, corroborated(scored, hall.language), strict=True):
+        passage.credibility = credibility(passage, holdings.rules, holdings.today, backers)
+    return shown

@@ -1,0 +1,133 @@
+"""What a debate leaves behind. Its events carry the same objects, one at a time."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.library.credibility import Credibility
+from apps.library.interface import Found
+from apps.procedures.briefing import Briefing
+from apps.procedures.interface import Outcome
+
+Action = Literal["message", "propose", "confirm", "deny", "pass"]
+
+
+class Side(BaseModel):
+    id: str
+    name: str
+    description: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Passage(Found):
+    """One that a side has come upon, and may cite."""
+
+    side: str
+    tag: str
+    section: str = ""  # its key, if it is of the bill itself
+    credibility: Credibility | None = None
+
+
+class Lookup(BaseModel):
+    """One round of research."""
+
+    key: str
+    side: str
+    tool: str
+    query: str = ""
+    result: str = ""  # the id that it is stored under
+    summary: str = ""
+    problem: str = ""
+
+
+class Claim(BaseModel):
+    text: str
+    quotation: str = ""
+    source: str = ""  # a passage's tag
+    problem: str = ""  # why it is unsupported
+    misquoted: bool = False
+    check: str = ""  # the key of the call that judged it
+    borne_out: bool | None = None  # in the checking model's view
+
+    @property
+    def unsupported(self) -> bool:
+        return bool(self.problem)
+
+
+class Thesis(BaseModel):
+    side: str
+    position: str = ""
+    evidence: list[Claim] = []
+    reasoning: str = ""
+    objections: list[str] = []
+    red_lines: list[str] = []
+    calls: dict[str, str] = {}  # the key of the one that gave each part
+    missing: list[str] = []  # the parts that got no usable answer
+
+
+class Exchange(BaseModel):
+    key: str
+    asker: str
+    answerer: str
+    question: str
+    answer: str | None
+
+
+class LineCheck(BaseModel):
+    key: str
+    side: str
+    line: str
+    crossed: bool | None = None  # None if the check gave no answer
+    reason: str = ""
+
+
+class Turn(BaseModel):
+    number: int
+    key: str  # of the call that ended it
+    side: str
+    action: Action
+    text: str = ""
+    terms: list[str] = []
+    offer: int | None = None  # the turn whose proposal it confirms or denies
+    consulted: list[str] = []
+    retried: bool = False
+    checks: list[LineCheck] = []  # once both have confirmed
+
+    @property
+    def crossed(self) -> list[LineCheck]:
+        return [each for each in self.checks if each.crossed]
+
+
+class Term(BaseModel):
+    key: str
+    text: str
+    problem: str = ""  # why it has no amendment
+
+
+class Difference(BaseModel):
+    issue: str
+    first: str
+    second: str
+
+
+class Proceedings(BaseModel):
+    sides: list[Side] = []
+    briefing: Briefing | None = None
+    question: str = ""
+    framed_by: Literal["model", "staff", "default"] = "model"
+    lookups: list[Lookup] = []
+    passages: list[Passage] = []
+    theses: list[Thesis] = []
+    crossfire: list[Exchange] = []
+    turns: list[Turn] = []
+    outcome: Literal["agreement", "no_deal"] | None = None
+    terms: list[Term] = []
+    differences: list[Difference] = []
+
+
+class DebateOutcome(Outcome, Proceedings):
+    @property
+    def choosers(self) -> set[str]:
+        return {side.id for side in self.sides}

@@ -1,0 +1,164 @@
+"""One side builds its thesis, a part at a time, and may use its tools before each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from apps.amendments.quotations import Quotable, unmarked
+from apps.journal.interface import JobFailedError, together
+from apps.llm.replies import ONE_SENTENCE, form, list_of, one_of, words
+from apps.procedures.debate.agent import PROMPTS, Agent, Choice
+from apps.procedures.debate.record import Claim, Lookup
+from apps.procedures.debate.sizes import in_parts
+from apps.procedures.debate.store import Opened
+from apps.procedures.debate.tools import Tools
+
+PARTS = ("position", "evidence", "reasoning", "objections", "red_lines")
+SHORTEST_QUOTATION = 3  # words; fewer could be found anywhere
+
+
+class Research:
+    def __init__(self, agent: Agent, tools: Tools) -> None:
+        self.lookups: list[Lookup] = []
+        self._agent, self._tools, self._journal = agent, tools, agent.hall.journal
+        self._key = f"research/{agent.member.id}"
+
+    async def build(self) -> None:
+        agent = self._agent
+        for part in PARTS:
+            await self._look_up(part)
+            await self._write(part)
+            if not agent.thesis.position:
+                raise JobFailedError(
+                    f"{agent.member.name} gave no usable position, so there could be no debate."
+                )
+            agent.file_thesis(agent)
+            cited = {claim.source for claim in agent.thesis.evidence}
+            passages = [each.model_dump(mode="json") for each in agent.store.passages if each.tag in cited]
+            self._journal.emit(
+                f"{self._key}/{part}", "thesis", {"thesis": agent.thesis.model_dump(), "passages": passages}
+            )
+        agent.close()
+
+    async def _look_up(self, part: str) -> None:
+        agent = self._agent
+        while (left := agent.hall.settings.rounds - len(self.lookups)) and (
+            tools := list(self._tools.choices())
+        ):
+            key = f"{self._key}/{part}/step{len(self.lookups) + 1}"
+            # It must look before it writes anything.
+            write = [
+                Choice("write", f"stop looking for now, and write your {part.replace('_', ' ')}.")
+            ] * bool(self.lookups)
+            step = await agent.step(key, "research", [*tools, *write], agent.entries, part=part, left=left)
+            if step and step.do == "write":
+                return
+            if step is None:
+                lookup = Lookup(
+                    key=key, side=agent.member.id, tool="", problem="The model gave no usable step."
+                )
+            elif step.do in ("fetch", "list"):
+                lookup = Lookup(key=key, side=agent.member.id, tool=step.do, query=getattr(step, "id", ""))
+            else:
+                lookup = await self._tools.use(key, step)
+            self.lookups.append(lookup)
+            self._journal.emit(key, "lookup", lookup.model_dump())
+
+    async def _write(self, part: str) -> None:
+        agent, thesis = self._agent, self._agent.thesis
+        if part == "evidence":
+            agent.opened = self._best_passages()
+        elif part != "position":
+            agent.opened = agent.store.fetch(agent.papers[0])
+        reply = await self._asked(part)
+        if reply is None:
+            thesis.missing.append(part)
+        elif part == "evidence":
+            thesis.evidence = [
+                self._claim(each) for each in {each.claim: each for each in reply.evidence}.values()
+            ]
+            await self._check_support([claim for claim in thesis.evidence if not claim.unsupported])
+        elif part in ("position", "reasoning"):
+            setattr(thesis, part, agent.checked(getattr(reply, part), figures=part == "reasoning"))
+        else:
+            setattr(
+                thesis,
+                part,
+                [
+                    agent.checked(each, figures=part == "objections")
+                    for each in dict.fromkeys(getattr(reply, part))
+                ],
+            )
+
+    async def _asked(self, part: str) -> Any:
+        """All that follows rests on the thesis, so a part is asked for a second time."""
+        agent, sizes = self._agent, self._agent.hall.sizes
+        line, speech = words(sizes.line), words(sizes.speech, ONE_SENTENCE if sizes.terse else None)
+        tags = [each.tag for each in agent.opened.passages] if agent.opened else []
+        cited = (
+            {"passage": (one_of(tags) | None, ...), "quotation": (words(sizes.line, None) | None, ...)}
+            if tags
+            else {}
+        )
+        field = {
+            "evidence": list_of(form("Claim", **cited, claim=(line, ...)), sizes.items, fewest=1),
+            "objections": list_of(line, sizes.items, fewest=1),
+            "red_lines": list_of(line, sizes.red_lines, fewest=1),
+        }.get(part, (speech, ...))
+        reply_type = form("Thesis", **{part: field})
+        for key in (f"{self._key}/{part}", f"{self._key}/{part}/again"):
+            agent.thesis.calls[part] = key
+            if reply := await agent.ask(key, "thesis", reply_type, part=part, citing=bool(tags)):
+                return reply
+        return None
+
+    def _best_passages(self) -> Opened | None:
+        """What it has just fetched, then whatever in its store best matches its position."""
+        from apps.bills.ranking import Ranker  # slow to load
+
+        agent, store = self._agent, self._agent.store
+        if not (lines := list(store.lines.values())):
+            return None
+        best = Ranker.of((line.text for line in lines), agent.hall.language).best(
+            agent.thesis.position, len(lines)
+        )
+        fetched = agent.opened.passages if agent.opened and self.lookups[-1].tool == "fetch" else ()
+        ordered = [*(store.lines[each.tag] for each in fetched), *(lines[n] for n in best), *lines]
+        ordered = list({line.text: line for line in ordered}.values())
+        shown = ordered[next(in_parts((line.text for line in ordered), 3 * agent.hall.sizes.part // 2))]
+        return store.open(f"{len(shown)} of your {len(lines)} passages, the nearest to your position", shown)
+
+    def _claim(self, given: Any) -> Claim:
+        text = self._agent.public(given.claim)
+        if not getattr(given, "passage", None):
+            return Claim(text=self._agent.checked(text, figures=True), problem="It cites no source.")
+        source = self._agent.store.cited(given.passage)
+        quotable, quotation = Quotable([source.text]), (given.quotation or "").strip("\"“”'‘’ ")
+        claim = Claim(
+            text=quotable.check_figures(text, only_sums=True), quotation=quotation, source=source.tag
+        )
+        if not quotable.has(quotation):
+            claim.problem, claim.misquoted = "The quotation is not in the source.", True
+        elif len(quotation.split()) < SHORTEST_QUOTATION:
+            claim.problem = "It quotes too little of its source to be checked."
+        elif unmarked(claim.text) != claim.text:
+            claim.problem = "It gives a figure or words that are not in the source."
+        return claim
+
+    async def _check_support(self, claims: Sequence[Claim]) -> None:
+        """A true quotation can still be beside the point, which only a model can tell."""
+        verdict = form(
+            "Support", reason=(words(self._agent.hall.sizes.speech), ...), borne_out=(bool | None, ...)
+        )
+
+        async def check(number: int, claim: Claim) -> None:
+            source = self._agent.store.cited(claim.source)
+            prompt = PROMPTS.render("support", member=self._agent.member, claim=claim, source=source)
+            claim.check = f"{self._key}/evidence/check{number}"
+            reply: Any = await self._journal.ask(claim.check, prompt, verdict, tier="strong")
+            claim.borne_out = reply.borne_out if reply else None
+            if claim.borne_out is False:
+                claim.problem = (
+                    "The quotation is real, but a checking model found that it does not bear this out."
+                )
+
+        await together(check(number, each) for number, each in enumerate(claims, 1))

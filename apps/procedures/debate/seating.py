@@ -1,0 +1,41 @@
+from collections.abc import Sequence
+from random import Random
+
+from apps.library.interface import folded
+from apps.personas.persona import Member
+from apps.personas.sampling import weighted_order
+from apps.procedures.debate.settings import SIDES, DebateSettings
+from apps.procedures.interface import SettingError
+
+MOST_LISTED = 8
+
+
+def debaters(settings: DebateSettings, members: Sequence[Member], dice: Random) -> list[Member]:
+    """Typed, named or else drawn. A pool of two is taken in its own order."""
+    pool = [member for member in members if not member.bench]
+    chosen = [_chosen(side, getattr(settings, side), members, pool) for side in SIDES]
+    taken = [folded(member.name) for member in chosen if member]
+    if len(set(taken)) < len(taken):
+        raise SettingError("second", "The two sides need different names.")
+    others = [
+        each for each in (weighted_order(pool, dice) if pool[2:] else pool) if folded(each.name) not in taken
+    ]
+    if len(others) < chosen.count(None):
+        raise SettingError(
+            "second", "This pool has too few personas for two sides. Type one, with an ideology."
+        )
+    if len(others) > chosen.count(None) and not pool[2:] and chosen[0]:
+        others.reverse()  # one who replaces the first of a pair still faces the second
+    return [member or others.pop(0) for member in chosen]
+
+
+def _chosen(side: str, name: str, members: Sequence[Member], pool: Sequence[Member]) -> Member | None:
+    found = [each for each in members if each.bench == side] or [
+        e for e in pool if folded(e.name) == folded(name)
+    ]
+    if name and not found:
+        known = "; ".join(each.name for each in pool[:MOST_LISTED]) + "; and more" * bool(pool[MOST_LISTED:])
+        raise SettingError(
+            side, f"The pool has nobody called “{name}”. Give an ideology too, or name one of: {known}."
+        )
+    return found[0] if found else None

@@ -1,0 +1,213 @@
+"""What an agent can look up in its research. Each use is journaled, and its result stored and summarised."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from apps.amendments.quotations import Quotable
+from apps.bills.provisions import Provision
+from apps.journal.interface import Tool, ToolError
+from apps.library import web
+from apps.library.cutting import passages_in
+from apps.library.interface import Found
+from apps.library.shield import Shield
+from apps.llm.interface import Prompt
+from apps.llm.replies import form, one_of, words
+from apps.procedures.briefing import tags_of
+from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, Choice, told
+from apps.procedures.debate.record import Lookup
+from apps.procedures.debate.sizes import in_parts
+from apps.procedures.debate.store import Entry, Line
+from apps.procedures.dossier import search_library
+from apps.procedures.matter import Matter
+
+if TYPE_CHECKING:
+    from apps.bills.ranking import Ranker
+
+LONGEST_QUERY = 200
+MOST_WEB_FAULTS = 2  # after which the web is no longer offered
+MOST_PROVISIONS = 3
+LINKS = "L"
+QUERY = {"query": (words(LONGEST_QUERY, "A few words."), ...)}
+SUMMARY = form("Summary", gist=(words(LONGEST_SUMMARY), ...))
+
+
+class Contents:
+    """The bill's provisions, by tag and by search."""
+
+    def __init__(self, bill: Matter, language: str) -> None:
+        self.tagged = dict(zip(tags_of(bill).values(), bill.provisions, strict=True))
+        self._bill, self._language = bill, language
+
+    def search(self, query: str, most: int) -> list[Provision]:
+        return [self._bill.provisions[place] for place in self._ranker.best(query, most)]
+
+    @cached_property
+    def _ranker(self) -> "Ranker":
+        from apps.bills.ranking import Ranker  # slow to load
+
+        return Ranker.of((each.whole for each in self._bill.provisions), self._language)
+
+
+class Tools:
+    def __init__(self, agent: Agent, contents: Contents | None, named: Sequence[str]) -> None:
+        """`named` has the tags of the provisions that the summary of the bill names."""
+        self.provisions_read: set[str] = set()
+        self._agent, self._hall, self._store = agent, agent.hall, agent.store
+        self._contents, self._named = contents, named
+        self._web_faults = 0
+        self._extracted: set[str] = set()
+        self._queries: dict[str, str] = {}  # that found each web page
+
+    def choices(self) -> Iterator[Choice]:
+        if self._hall.library.holdings.open_to(self._agent.member.names):
+            yield Choice("search_library", 'search the library of evidence for the words in "query".', QUERY)
+        if self._contents:
+            yield Choice("search_bill", 'search the bill for the words in "query".', QUERY)
+        if self._named:
+            yield Choice(
+                "read_provision",
+                'read the "provision" with this tag.',
+                {"provision": (one_of(self._named), ...)},
+            )
+        if self._hall.settings.web and self._web_faults < MOST_WEB_FAULTS:
+            yield Choice("search_web", 'search the web for the words in "query".', QUERY)
+            # By its tag, so that no model can choose an address or write anything into one.
+            shown = self._agent.opened.passages if self._agent.opened else []
+            if unread := [
+                p.tag for p in shown if p.address in self._queries and p.address not in self._extracted
+            ]:
+                yield Choice(
+                    "read_page",
+                    'read the whole web page of this "passage".',
+                    {"passage": (one_of(unread), ...)},
+                )
+
+    async def use(self, key: str, step: Any) -> Lookup:
+        lookup = Lookup(key=key, side=self._agent.member.id, tool=step.do, query=getattr(step, "query", ""))
+        try:
+            entry = await getattr(self, f"_{step.do}")(f"{key}/tool", step, lookup)
+        except ToolError as error:
+            lookup.problem = str(error)
+            entry = self._store.add_result(f"A failed {step.do}", [])
+            entry.summary = lookup.problem
+        else:
+            await self._summarise(f"{key}/summary", entry, lookup)
+        lookup.result, self._agent.opened = entry.id, self._store.fetch(entry)
+        return lookup
+
+    async def _search_library(self, key: str, step: Any, lookup: Lookup) -> Entry:
+        hall, member = self._hall, self._agent.member
+        found = await search_library(
+            hall.journal, key, hall.library, step.query, member.names, hall.settings.hits, member.id
+        )
+        return self._store.add_result(f"Library search for: {step.query}", found)
+
+    async def _search_bill(self, key: str, step: Any, lookup: Lookup) -> Entry:
+        assert self._contents
+        found = self._contents.search(step.query, MOST_PROVISIONS)
+        return await self._provisions(key, "bill search", f"Bill search for: {step.query}", step.query, found)
+
+    async def _read_provision(self, key: str, step: Any, lookup: Lookup) -> Entry:
+        assert self._contents
+        provision = self._contents.tagged[step.provision]
+        lookup.query = provision.label
+        return await self._provisions(
+            key, "provision", f"{provision.label} of the bill", provision.label, [provision]
+        )
+
+    async def _provisions(
+        self, key: str, tool: str, title: str, query: str, provisions: Sequence[Provision]
+    ) -> Entry:
+        async def work() -> dict[str, Any]:
+            return {"provisions": {each.key: each.whole for each in provisions}}
+
+        await self._hall.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
+        self.provisions_read.update(each.key for each in provisions)
+        pieces = [(each, text) for each in provisions for text in passages_in(each.whole)]
+        found = [
+            Found(title="The bill", place=each.label[:80], text=text, address="") for each, text in pieces
+        ]
+        return self._store.add_result(title, found, [each.section.key for each, _ in pieces])
+
+    async def _search_web(self, key: str, step: Any, lookup: Lookup) -> Entry:
+        # The bill and the library may be confidential, so none of their wording leaves in a query.
+        own = [each.text for each in self._store.passages if not each.on_the_web]
+        bill = self._hall.given if self._hall.bill else ()
+        lookup.query = query = " ".join(Shield([*own, *bill]).redacted(step.query, " ").split())
+        if not query:
+            raise ToolError("The search only copied words from the bill or the library, so it was not sent.")
+
+        async def work() -> dict[str, Any]:
+            found = await web.search(query, self._hall.settings.hits, self._hall.library.holdings.rules)
+            return {"passages": [each.model_dump(mode="json") for each in found]}
+
+        result = await self._on_the_web(
+            key, Tool("web search", {"query": query}, work, self._agent.member.id)
+        )
+        found = [Found.model_validate(each) for each in result["passages"]]
+        self._queries |= {each.address: query for each in found}
+        entry = self._store.add_result(f"Web search for: {query}", found)
+        self._list_links()
+        return entry
+
+    async def _read_page(self, key: str, step: Any, lookup: Lookup) -> Entry:
+        from apps.bills.ranking import Ranker  # slow to load
+
+        page = self._store.cited(step.passage)
+        lookup.query = page.address
+        self._extracted.add(page.address)
+        tool = Tool(
+            "web page", {"url": page.address}, lambda: web.extract(page.address), self._agent.member.id
+        )
+        result = await self._on_the_web(key, tool)
+        if "problem" in result:
+            raise ToolError(result["problem"])
+        texts = passages_in(result["text"])
+        best = Ranker.of(texts, self._hall.language).best(self._queries[page.address], len(texts))
+        origin = page.model_dump(include=set(Found.model_fields) - {"text", "place"})
+        found = [
+            Found(**origin, text=texts[n], place=f"passage {n + 1}")
+            for n in dict.fromkeys([*best, *range(len(texts))])
+        ]
+        entry = self._store.add_result(f"The page “{page.title}”, with the best matches first", found)
+        self._list_links()
+        return entry
+
+    async def _on_the_web(self, key: str, tool: Tool) -> dict[str, Any]:
+        try:
+            return await self._hall.journal.use(key, tool)
+        except ToolError:
+            self._web_faults += 1
+            raise
+
+    def _list_links(self) -> None:
+        pages: dict[str, Line] = {}
+        for page in (each for each in self._store.passages if each.on_the_web):
+            read = ", read whole" * (page.address in self._extracted)
+            pages.setdefault(page.address, Line(f"[{page.tag}] {page.title} ({page.publisher}){read}", page))
+        self._store.put(Entry(LINKS, f"The {len(pages)} links that you have found", list(pages.values())))
+
+    async def _summarise(self, key: str, entry: Entry, lookup: Lookup) -> None:
+        """From as much as one prompt holds."""
+        if not entry.lines:
+            entry.summary = lookup.summary = "Nothing was found."
+            return
+        hall = self._hall
+
+        def asking(lines: Sequence[Line]) -> Prompt:
+            about = {"question": hall.question, "member": self._agent.member, "title": entry.title}
+            return PROMPTS.render("gist", about=about, lines=lines, most=LONGEST_SUMMARY // 10)
+
+        room = hall.sizes.budget - asking([]).length
+        lines = entry.lines[next(in_parts((line.text for line in entry.lines), room))]
+        reply: Any = await hall.journal.ask(key, asking(lines), SUMMARY, tokens=hall.sizes.tokens)
+        count = f"{len(entry.lines)} passage{'s' * (len(entry.lines) > 1)}"
+        if reply is None:
+            lookup.summary = f"{count}, with no summary."
+        else:
+            gist = Quotable(line.text for line in lines).check_figures(reply.gist, only_sums=True)
+            lookup.summary = (
+                f"{count}{f', of which the first {len(lines)}' * (len(lines) < len(entry.lines))}: {gist}"
+            )
+        entry.summary = told(lookup.summary)

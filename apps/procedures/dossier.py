@@ -1,0 +1,153 @@
+"""Evidence for personas who have no tools: the passages that best match what they are judging."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any
+
+from pydantic import create_model, model_validator
+
+from apps.bills.provisions import Provision
+from apps.journal.interface import Journal, Tool
+from apps.library.credibility import credibility
+from apps.library.interface import Found, Library
+from apps.library.shield import Shield
+from apps.llm.interface import Prompt, Source
+from apps.llm.replies import R
+from apps.personas.persona import Member
+from apps.procedures.opinion import PROMPTS
+
+MOST_PASSAGES = 4
+A_PASSAGE = 900  # characters, with its label
+
+
+def passages_for(window: int) -> int:
+    return max(1, min(MOST_PASSAGES, window // 2_000))
+
+
+def usual_length(library: Library, window: int) -> int:
+    """What the evidence adds to a prompt, for estimates."""
+    return A_PASSAGE * passages_for(window) * bool(library.holdings.papers)
+
+
+async def search_library(
+    journal: Journal,
+    key: str,
+    library: Library,
+    query: str,
+    names: Collection[str],
+    most: int,
+    speaker: str = "",
+) -> list[Found]:
+    async def work() -> dict[str, Any]:
+        return {
+            "passages": [each.model_dump(mode="json") for each in await library.search(query, names, most)]
+        }
+
+    own = [paper.title for paper in library.holdings.papers if paper.readers and paper.open_to(names)]
+    request = {"query": query, "most": most, "restricted documents searched": own}
+    result = await journal.use(key, Tool("library search", request, work, speaker))
+    return [Found.model_validate(each) for each in result["passages"]]
+
+
+class Folder:
+    """What one persona is shown on one topic."""
+
+    def __init__(self, found: Sequence[Found] = (), shown: str = "", public: str = "") -> None:
+        self.found = found
+        self.texts = [each.text for each in found]
+        self._shown = shown
+        self._sources = tuple(Source(each.label, address=each.address) for each in found)
+        secret = (each.text for each in found if each.restricted)
+        self._shield = Shield(secret, [public, *(each.text for each in found if not each.restricted)])
+        self._guarded: dict[type, Any] = {}
+
+    def added_to(self, prompt: Prompt) -> Prompt:
+        if not self.found:
+            return prompt
+        return replace(prompt, task=f"{self._shown}\n\n{prompt.task}", sources=prompt.sources + self._sources)
+
+    def guarded(self, reply: type[R]) -> type[R]:
+        """Others will see the reply, so one that copies from a restricted passage cannot be used."""
+        if self._shield and reply not in self._guarded:
+            self._guarded[reply] = _refusing(reply, self._shield)
+        return self._guarded.get(reply, reply)  # type: ignore[no-any-return]
+
+
+NO_FOLDER = Folder()
+
+
+class Dossier:
+    async def on(self, provisions: Sequence[Provision], member: Member) -> Folder:
+        """It is chosen by the text as printed, so that every version is judged on the same."""
+        return NO_FOLDER
+
+    @property
+    def open_texts(self) -> list[str]:
+        return []
+
+    def notices(self) -> list[str]:
+        return []
+
+
+class LibraryDossier(Dossier):
+    def __init__(self, journal: Journal, library: Library, window: int) -> None:
+        self._journal, self._library, self._most = journal, library, passages_for(window)
+        self._restricted = [paper for paper in library.holdings.papers if paper.readers]
+        self._folders: dict[str, Folder] = {}
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def on(self, provisions: Sequence[Provision], member: Member) -> Folder:
+        """Those who may see the same documents share one search."""
+        keys = [each.key for each in provisions]
+        topic = f"{keys[0]}+{_short(' '.join(keys))}" if keys[1:] else keys[0]
+        own = " ".join(paper.id for paper in self._restricted if paper.open_to(member.names))
+        key = f"evidence/{topic}/{_short(own) if own else 'open'}"
+        async with self._turns[key]:
+            if key not in self._folders:
+                text = "\n".join(each.whole for each in provisions)
+                found = await search_library(
+                    self._journal, key, self._library, text, member.names, self._most
+                )
+                holdings = self._library.holdings
+                scored = [(each, credibility(each, holdings.rules, holdings.today).score) for each in found]
+                self._folders[key] = Folder(found, PROMPTS.part("evidence", scored=scored), text)
+        return self._folders[key]
+
+    @property
+    def open_texts(self) -> list[str]:
+        return [
+            each.text for folder in self._folders.values() for each in folder.found if not each.restricted
+        ]
+
+    def notices(self) -> list[str]:
+        shown = {each.address: each.title for folder in self._folders.values() for each in folder.found}
+        titles = "; ".join(sorted(set(shown.values())))
+        notice = (
+            f"Of the library, personas saw only the passages that best matched the text: {len(shown)} in all"
+        )
+        return [f"{notice}, from: {titles}." if shown else "No passage in the library matched the text."]
+
+
+def _short(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:12]
+
+
+def _refusing(reply: type[R], shield: Shield) -> type[R]:
+    def in_own_words(answer: R) -> R:
+        if any(shield.redacted(text) != text for text in _texts(answer.model_dump())):
+            raise ValueError("it copies from a passage that is for your eyes only; use your own words")
+        return answer
+
+    check: Any = model_validator(mode="after")(in_own_words)
+    return create_model(reply.__name__, __base__=reply, __validators__={"in_own_words": check})
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)

@@ -1,0 +1,71 @@
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.management.base import CommandError
+
+from apps.accounts.actions import command_line_actor
+from apps.library import actions
+from apps.library.forms import AboutForm
+from apps.library.interface import KINDS
+from apps.library.models import Document
+from apps.library.tasks import read_document
+from portal.management.base import PlenumCommand
+from portal.management.files import check_readable
+from portal.management.pages import showing_pages
+
+
+class Command(PlenumCommand):
+    help = (
+        "Reads documents into a collection, which is made if new. A run takes it with --set collections=SLUG."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("files", type=Path, nargs="+", metavar="FILE", help="PDF, Word, Markdown or plain text")
+        add("--collection", required=True, metavar="SLUG")
+        add("--workspace", default="command-line", metavar="SLUG")
+        add("--publisher", default="", metavar="NAME")
+        add("--kind", default="unknown", choices=list(KINDS), help="of publisher")
+        add("--published", default="", metavar="DATE", help="such as 2025-03-31 or 2025")
+        add(
+            "--only",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="a persona or party who alone may see it",
+        )
+
+    def handle(self, *args: Any, files: list[Path], **given: Any) -> None:
+        about = AboutForm({**given, "readers": "\n".join(given["only"])})
+        if not about.is_valid():
+            raise CommandError(" ".join(f"--{name}: {errors[0]}" for name, errors in about.errors.items()))
+        for path in files:
+            check_readable(path)
+        actor, workspace = command_line_actor(given["workspace"])
+        slug = given["collection"]
+        collection = workspace.collections.filter(slug=slug).first() or actions.add_collection(
+            actor, workspace, slug.replace("-", " ").capitalize(), slug
+        )
+        with ExitStack() as stack:
+            opened = [File(stack.enter_context(path.open("rb")), path.name) for path in files]
+            added = actions.add_documents(actor, collection, opened, about.cleaned_data, queue=False)
+        problems = []
+        for document in added:
+            with showing_pages() as progress:
+                read_document(str(document.pk), progress)
+            document.refresh_from_db()
+            if document.status == Document.Status.FAILED:
+                problems.append(f"{document.file_name} was not added. {document.error}")
+                actions.remove_document(actor, document)
+            else:
+                count = document.excerpts.count()
+                self.stdout.write(
+                    " ".join([f"{document}: {count:,} passage{'s' * (count != 1)}.", *document.warnings])
+                )
+        if copies := len(files) - len(added):
+            self.stdout.write(f"{copies} of the files were in the collection already.")
+        if problems:
+            raise CommandError("\n".join(problems))
