@@ -16,6 +16,7 @@ from portal.prepare import load_shipped_data
 from tests import panel
 from tests.needs import SAMPLE
 from tests.standin.server import StandIn
+from tests.standin.tavily import Tavily
 
 hypothesis.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 hypothesis.load_profile("seeded")
@@ -60,6 +61,14 @@ class Office:
 def office(transactional_db):
     load_shipped_data()
     return Office()
+
+
+@pytest.fixture
+def tavily(monkeypatch):
+    with Tavily() as server:
+        for name, value in server.environ().items():
+            monkeypatch.setenv(name, value)
+        yield server
 
 
 @pytest.fixture

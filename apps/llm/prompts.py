@@ -13,6 +13,10 @@ DATA_TAG = re.compile(
 )
 
 
+def as_data(text: str) -> str:
+    return DATA_TAG.sub("‹", text)
+
+
 class Prompts:
     def __init__(self, *folders: Path) -> None:
         self._templates = Environment(
@@ -24,7 +28,7 @@ class Prompts:
         )
         self._templates.globals.clear()  # none is used, and each prompt would copy them
         self._systems: dict[str, str] = {}
-        self._templates.filters["data"] = lambda text: DATA_TAG.sub("‹", text)
+        self._templates.filters["data"] = as_data
 
     def part(self, name: str, **values: object) -> str:
         return self._templates.get_template(f"{name}.txt").render(values).strip()

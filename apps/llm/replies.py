@@ -22,7 +22,7 @@ def one_line(text: str) -> str:
 
 
 LONGEST_PROBLEM = 300
-ONE_SENTENCE = "One sentence."
+ONE_SENTENCE, ONE_QUESTION, A_FEW_WORDS = "One sentence.", "One question.", "A few words."
 Prose = Annotated[str, AfterValidator(one_line)]
 Sentence = Annotated[Prose, Field(description=ONE_SENTENCE)]
 

@@ -16,6 +16,7 @@ from apps.casting.stakeholders import start_casting
 from apps.experiments.models import Ensemble
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
+from apps.library.models import FrozenHoldings, Standard, holdings_of
 from apps.llm.models import ModelProfile
 from apps.personas import uploads
 from apps.personas.models import Pool
@@ -29,6 +30,7 @@ from apps.review.actions import bring_to_desk, save_package
 from apps.review.models import Package
 from apps.review.retesting import RetestPlan, start_retest
 from portal.urls import socket_patterns
+from tests.library import papers
 from tests.sockets import opens
 
 SECRET = "Quillfeather"
@@ -64,6 +66,8 @@ RULES = {
     **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
     **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
     "api-export-list": SIGNED_IN,
+    **dict.fromkeys(["library", "collection", "document", "document-file"], READERS),
+    **dict.fromkeys(["document-remove", "answer", "api-run-answer"], WORKERS),
     **dict.fromkeys(["pool", "pool-panel", "pool-copy", "pool-csv", "pool-xlsx"], MEMBERS | {"admin"}),
     **dict.fromkeys(["pool-import", "audition-new", "casting-new"], CURATORS),
     "pool-new": CURATORS | {"outsider"},
@@ -109,7 +113,11 @@ class World:
         pool, owner = Pool.objects.get(slug="general").copy_to(office.workspace), self.users["owner"]
         persona, spec = pool.personas.first(), self.run.job.specs["cheap"]
         casting = Casting(pool=pool, print=self.run.print, title=self.bill.title, wanted=2)
+        shelf = papers.shelve(office, "Letters", {"letter.txt": ("They wrote.", {})})
+        FrozenHoldings.of(holdings_of(office.workspace, [shelf]))  # so that removing it leaves its page
         self.values = {
+            "collection_id": shelf.pk,
+            "document_id": shelf.documents.get().pk,
             "pool_id": pool.pk,
             "persona_id": persona.pk,
             "batch": uploads.keep(owner, pool, [ContentFile(b"name,description\nA,You.", "a.csv")]),
@@ -182,7 +190,7 @@ def test_each_route_admits_exactly_whom_its_rule_names(world):
 def test_a_private_bill_does_not_exist_for_those_not_named(world):
     world.bill.private = True
     world.bill.save()
-    for name, parameters in routes():
+    for name, parameters in (route for route in routes() if route[0] != "document-file"):  # it has no bill
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
         admitted = world.admitted(path, {"analyst"})
         if OF_A_BILL & set(parameters):
@@ -219,10 +227,11 @@ def test_every_socket_admits_only_readers(world):
 def test_every_admin_page_follows_the_same_roles(world, office):
     pool = Pool.objects.get(slug="general").copy_to(office.workspace)
     preset = Preset.objects.get(slug="quick").copy_to(office.workspace)
-    for row in (pool, preset):
+    standard = Standard.objects.get().copy_to(office.workspace)
+    for row in (pool, preset, standard):
         type(row).objects.filter(pk=row.pk).update(name=SECRET)
     persona = pool.personas.first()
-    curated = {type(row): row for row in (pool, preset, persona)}
+    curated = {type(row): row for row in (pool, preset, persona, standard)}
     site_wide = {type(row): row for row in (office.workspace, office.analyst, ModelProfile.objects.first())}
     assert set(site._registry) == {*curated, *site_wide}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from apps.journal.interface import together
-from apps.llm.replies import ONE_SENTENCE, form, list_of, words
+from apps.llm.replies import ONE_QUESTION, form, list_of, words
 from apps.procedures.debate.agent import CROSSFIRE, Agent, told
 from apps.procedures.debate.record import Exchange
 from apps.procedures.debate.store import Entry, Line, Opened
@@ -45,14 +45,16 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
 async def _questions(asker: Agent, other: Agent) -> list[str]:
     most = asker.hall.settings.questions
     asker.opened = Opened("The other side's thesis", asker.papers[1].lines)
-    reply_type = form("Questions", questions=list_of(words(asker.hall.sizes.line), most, fewest=1))
+    reply_type = form(
+        "Questions", questions=list_of(words(asker.hall.sizes.line, ONE_QUESTION), most, fewest=1)
+    )
     reply = await asker.ask(f"crossfire/{asker.member.id}/questions", "questions", reply_type, most=most)
     return [asker.checked(each) for each in dict.fromkeys(reply.questions)] if reply else []
 
 
 async def _answer(key: str, asker: Agent, answerer: Agent, question: str) -> Exchange:
     sizes = answerer.hall.sizes
-    reply_type = form("Answer", response=(words(sizes.speech, ONE_SENTENCE if sizes.terse else None), ...))
+    reply_type = form("Answer", response=(sizes.spoken, ...))
     reply = await answerer.ask(key, "answer", reply_type, question=told(question))
     answer = answerer.checked(reply.response, figures=True) if reply else None
     exchange = Exchange(

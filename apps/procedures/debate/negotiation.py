@@ -5,7 +5,7 @@ from typing import Any
 
 from apps.amendments.quotations import unmarked
 from apps.journal.interface import together
-from apps.llm.replies import ONE_SENTENCE, form, list_of, words
+from apps.llm.replies import form, list_of, words
 from apps.procedures.debate.agent import PROMPTS, Agent, Choice
 from apps.procedures.debate.minutes import Minutes
 from apps.procedures.debate.record import Action, LineCheck, Turn
@@ -57,7 +57,7 @@ class Negotiation:
     async def _attempt(self, agent: Agent, turn: Turn, key: str, steps: int) -> Any:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
         sizes, table = self._hall.sizes, self.table
-        said = {"words": (words(sizes.speech, ONE_SENTENCE if sizes.terse else None), ...)}
+        said = {"words": (sizes.spoken, ...)}
         terms = {"terms": list_of(words(sizes.line), sizes.items, fewest=1)}
         moves = [
             Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in table.moves(turn.side)

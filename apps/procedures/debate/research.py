@@ -5,7 +5,7 @@ from typing import Any
 
 from apps.amendments.quotations import Quotable, unmarked
 from apps.journal.interface import JobFailedError, together
-from apps.llm.replies import ONE_SENTENCE, form, list_of, one_of, words
+from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.debate.agent import PROMPTS, Agent, Choice
 from apps.procedures.debate.record import Claim, Lookup
 from apps.procedures.debate.sizes import in_parts
@@ -90,9 +90,9 @@ class Research:
             )
 
     async def _asked(self, part: str) -> Any:
-        """All that follows rests on the thesis, so a part is asked for a second time."""
+        """All that follows rests on the thesis, so a part is asked for up to three times."""
         agent, sizes = self._agent, self._agent.hall.sizes
-        line, speech = words(sizes.line), words(sizes.speech, ONE_SENTENCE if sizes.terse else None)
+        line, speech = words(sizes.line), sizes.spoken
         tags = [each.tag for each in agent.opened.passages] if agent.opened else []
         cited = (
             {"passage": (one_of(tags) | None, ...), "quotation": (words(sizes.line, None) | None, ...)}
@@ -105,7 +105,7 @@ class Research:
             "red_lines": list_of(line, sizes.red_lines, fewest=1),
         }.get(part, (speech, ...))
         reply_type = form("Thesis", **{part: field})
-        for key in (f"{self._key}/{part}", f"{self._key}/{part}/again"):
+        for key in (f"{self._key}/{part}{again}" for again in ("", "/again", "/once-more")):
             agent.thesis.calls[part] = key
             if reply := await agent.ask(key, "thesis", reply_type, part=part, citing=bool(tags)):
                 return reply

@@ -1,10 +1,10 @@
 """How much of each thing a prompt may hold, so that the largest still fits the model's window."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from apps.llm.interface import CHARACTERS_A_TOKEN
-from apps.llm.replies import LONGEST_PROBLEM
+from apps.llm.replies import LONGEST_PROBLEM, ONE_SENTENCE, words
 from apps.procedures.briefing import SMALL_WINDOW
 
 SMALLEST_WINDOW = 4_000  # tokens
@@ -38,6 +38,16 @@ class Sizes(NamedTuple):
     def summary(self) -> int:
         """Of the bill, in every prompt."""
         return self.part * 2 // 5 if self.terse else self.part * 3 // 4
+
+    @property
+    def length(self) -> str:
+        """Of a speech, as it is asked for."""
+        return "one short sentence" if self.terse else f"up to {self.speech // 10} words"
+
+    @property
+    def spoken(self) -> Any:
+        """The type of a speech."""
+        return words(self.speech, ONE_SENTENCE if self.terse else None)
 
     @property
     def red_lines(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from apps.amendments.quotations import Quotable
@@ -12,7 +13,8 @@ from apps.library.cutting import passages_in
 from apps.library.interface import Found
 from apps.library.shield import Shield
 from apps.llm.interface import Prompt
-from apps.llm.replies import form, one_of, words
+from apps.llm.prompts import as_data
+from apps.llm.replies import A_FEW_WORDS, form, one_of, words
 from apps.procedures.briefing import tags_of
 from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, Choice, told
 from apps.procedures.debate.record import Lookup
@@ -26,9 +28,9 @@ if TYPE_CHECKING:
 
 LONGEST_QUERY = 200
 MOST_WEB_FAULTS = 2  # after which the web is no longer offered
-MOST_PROVISIONS = 3
+MOST_PROVISIONS, MOST_TITLES = 3, 50
 LINKS = "L"
-QUERY = {"query": (words(LONGEST_QUERY, "A few words."), ...)}
+QUERY = {"query": (words(LONGEST_QUERY, A_FEW_WORDS), ...)}
 SUMMARY = form("Summary", gist=(words(LONGEST_SUMMARY), ...))
 
 
@@ -60,8 +62,11 @@ class Tools:
         self._queries: dict[str, str] = {}  # that found each web page
 
     def choices(self) -> Iterator[Choice]:
-        if self._hall.library.holdings.open_to(self._agent.member.names):
-            yield Choice("search_library", 'search the library of evidence for the words in "query".', QUERY)
+        names = self._agent.member.names
+        if own := [paper.title for paper in self._hall.library.holdings.papers if paper.open_to(names)]:
+            titles = shorten("; ".join(own[:MOST_TITLES]), self._hall.sizes.speech, placeholder=" …")
+            held = f"Its {len(own)} documents include: <background>{as_data(titles)}</background>"
+            yield Choice("search_library", f'search the library for the words in "query". {held}', QUERY)
         if self._contents:
             yield Choice("search_bill", 'search the bill for the words in "query".', QUERY)
         if self._named:

@@ -1,0 +1,66 @@
+"""Searches 10,000 pages: `.venv/bin/python -m benchmarks.library FOLDER`, where FOLDER has real documents.
+
+They are read once and copied until there are enough. Copies add no new words, but each word's list of
+passages is as long as in a real library of that size, which is what a search spends its time on.
+"""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from apps.accounts.actions import command_line_actor
+from apps.bills.reading.reader import read_file
+from apps.library import tasks
+from apps.library.actions import add_collection
+from apps.library.models import Document, Excerpt, holdings_of
+from apps.library.shelf import Shelf
+from portal.prepare import prepare
+
+PAGES, QUERIES, TARGET = 10_000, 200, 0.1
+READER = "A party"
+
+
+def shelved(folder: Path) -> Shelf:
+    actor, workspace = command_line_actor("benchmark")
+    collection = add_collection(actor, workspace, "Heap")
+    readings = [read_file(path) for path in sorted(folder.glob("*.pdf")) if "scan" not in path.name]
+    pages = count = 0
+    while pages < PAGES:
+        reading, count = readings[count % len(readings)], count + 1
+        document = collection.documents.create(title=f"Document {count}", readers=[READER] * (count % 3 == 0))
+        tasks.store(document, Document.objects.filter(pk=document.pk), reading)
+        pages += reading.pages or 0
+    print(f"{pages:,} pages in {count} documents, a third restricted: {Excerpt.objects.count():,} passages")
+    return Shelf(holdings_of(workspace, [collection]))
+
+
+async def timed(shelf: Shelf, query: str) -> float:
+    began = time.perf_counter()
+    await shelf.search(query, ["Someone else"], 10)
+    return time.perf_counter() - began
+
+
+def main(folder: Path) -> bool:
+    prepare()
+    shelf, dice = shelved(folder), Random(1)
+    texts = dice.sample(list(Excerpt.objects.values_list("text", flat=True)), QUERIES)
+    print(f"A process's first search builds the index, in {asyncio.run(timed(shelf, 'budget')):.1f} s")
+    began = time.perf_counter()
+    Excerpt.objects.filter(text__icontains="no such words").count()
+    scan, met = time.perf_counter() - began, True
+    few = [" ".join(dice.choices(text.split(), k=6)) for text in texts]
+    whole = [" ".join(dice.choices(texts, k=10)) for _ in texts]
+    for name, queries in (("Six words", few), ("A provision's worth", whole)):
+        times = [asyncio.run(timed(shelf, query)) for query in queries]
+        middle = median(times)
+        print(f"{name}: median {1000 * middle:.0f} ms, slowest of {QUERIES} {1000 * max(times):.0f} ms")
+        print(f"  {middle / scan:.2f} of the time of one unranked scan by the database")
+        met &= max(times) < TARGET
+    return met
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main(Path(sys.argv[1])) else "A target was missed.")
