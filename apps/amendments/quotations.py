@@ -30,7 +30,9 @@ class Quotable:
         return Quotable(texts, self) if texts else self
 
     def check(self, prose: str) -> str:
-        return QUOTATION.sub(lambda found: found[0] + ("" if self.has(found[1] or found[2]) else MARK), prose)
+        return QUOTATION.sub(
+            lambda found: found[0] + ("" if self._has(found[1] or found[2]) else MARK), prose
+        )
 
     def check_figures(self, prose: str, only_sums: bool = False) -> str:
         """Quotations and figures both. `only_sums` passes numbers that are neither money nor a percentage."""
@@ -47,7 +49,11 @@ class Quotable:
         own = {figure for text in self._given for figure in figures_in(text)}
         return own | self._others._figures if self._others else own
 
-    def has(self, quotation: str) -> bool:
+    def has_unbroken(self, quotation: str) -> bool:
+        """With no omission, by which true words could be spliced into a false statement."""
+        return any(_bare(quotation) in text for text in self._texts)
+
+    def _has(self, quotation: str) -> bool:
         parts = [_bare(part) for part in OMISSION.split(quotation)]
         return any(_in_order([part for part in parts if part.strip()], text) for text in self._texts)
 

@@ -73,10 +73,10 @@ class Confirmers:
         async def view(member: Member) -> View | None:
             folder = await self._matter.dossier.on([draft.provision for draft in drafts], member)
             prompt, call = (
-                folder.added_to(rating_prompt(shared, member, sources)),
+                rating_prompt(shared, member, sources),
                 f"confirm/{key}/{member.id}",
             )
-            if opinion := await self._journal.ask(call, prompt, Opinion):
+            if opinion := await self._journal.ask(call, *folder.asking(prompt, Opinion)):
                 return View(opinion.rating, quotable.besides(folder.texts).check(opinion.reason), call)
             return None
 

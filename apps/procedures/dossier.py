@@ -13,7 +13,7 @@ from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, Tool
 from apps.library.credibility import credibility
 from apps.library.interface import Found, Library
-from apps.library.shield import Shield
+from apps.library.shield import COPIED, Shield
 from apps.llm.interface import Prompt, Source
 from apps.llm.replies import R
 from apps.personas.persona import Member
@@ -55,25 +55,22 @@ async def search_library(
 class Folder:
     """What one persona is shown on one topic."""
 
-    def __init__(self, found: Sequence[Found] = (), shown: str = "", public: str = "") -> None:
+    def __init__(self, found: Sequence[Found] = (), shown: str = "") -> None:
         self.found = found
         self.texts = [each.text for each in found]
         self._shown = shown
         self._sources = tuple(Source(each.label, address=each.address) for each in found)
-        secret = (each.text for each in found if each.restricted)
-        self._shield = Shield(secret, [public, *(each.text for each in found if not each.restricted)])
-        self._guarded: dict[type, Any] = {}
 
     def added_to(self, prompt: Prompt) -> Prompt:
         if not self.found:
             return prompt
         return replace(prompt, task=f"{self._shown}\n\n{prompt.task}", sources=prompt.sources + self._sources)
 
-    def guarded(self, reply: type[R]) -> type[R]:
+    def asking(self, prompt: Prompt, reply: type[R]) -> tuple[Prompt, type[R]]:
         """Others will see the reply, so one that copies from a restricted passage cannot be used."""
-        if self._shield and reply not in self._guarded:
-            self._guarded[reply] = _refusing(reply, self._shield)
-        return self._guarded.get(reply, reply)  # type: ignore[no-any-return]
+        if any(each.restricted for each in self.found):
+            reply = _refusing(reply, Shield.around(self.found, [prompt.shared, prompt.task]))
+        return self.added_to(prompt), reply
 
 
 NO_FOLDER = Folder()
@@ -113,7 +110,7 @@ class LibraryDossier(Dossier):
                 )
                 holdings = self._library.holdings
                 scored = [(each, credibility(each, holdings.rules, holdings.today).score) for each in found]
-                self._folders[key] = Folder(found, PROMPTS.part("evidence", scored=scored), text)
+                self._folders[key] = Folder(found, PROMPTS.part("evidence", scored=scored))
         return self._folders[key]
 
     @property
@@ -138,7 +135,7 @@ def _short(text: str) -> str:
 def _refusing(reply: type[R], shield: Shield) -> type[R]:
     def in_own_words(answer: R) -> R:
         if any(shield.redacted(text) != text for text in _texts(answer.model_dump())):
-            raise ValueError("it copies from a passage that is for your eyes only; use your own words")
+            raise ValueError(COPIED)
         return answer
 
     check: Any = model_validator(mode="after")(in_own_words)

@@ -14,7 +14,7 @@ from apps.journal.actions import check_waiting, create_job
 from apps.journal.interface import JobFailedError, Journal, Work
 from apps.journal.models import Call, Job, Outcome
 from apps.llm.catalogue import check_offered
-from apps.llm.interface import ModelSpec, Prompt
+from apps.llm.interface import CHARACTERS_A_TOKEN, ModelSpec, Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import form, words
 from apps.trace.models import FollowUp
@@ -22,6 +22,7 @@ from apps.trace.models import FollowUp
 KIND = "follow-up"
 PROMPTS = Prompts(Path(__file__).parent / "prompts")
 LONGEST_QUESTION = 1_000
+TOKENS = 400
 ANSWER = form("FollowUp", answer=(words(2_000, None), ...))
 
 
@@ -40,6 +41,11 @@ def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
     access.require(actor, Ability.WORK, workspace.pk)
     if not can_be_asked(call):
         raise ValidationError("Only a persona who gave an answer can be asked about it.")
+    if (excess := _prompt(call, question).length - int((spec.window - TOKENS) * CHARACTERS_A_TOKEN)) > 0:
+        room = max(len(question) - excess, 0)
+        raise ValidationError(
+            {"question": f"Beside this prompt, the model has room for a question of {room:,} characters."}
+        )
     check_offered(workspace, [spec])
     check_waiting(actor, KIND)
     job = create_job(actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1)
@@ -51,12 +57,9 @@ def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
 def load(job: Job) -> Work:
     follow_up = FollowUp.objects.select_related("call").get(pk=job.pk)
     call = follow_up.call
-    task = PROMPTS.part("follow_up", task=call.task, reply=call.reply, question=follow_up.question)
 
     async def work(journal: Journal) -> dict[str, Any]:
-        reply = await journal.ask(
-            "answer", Prompt(call.system, call.shared, task, call.speaker), ANSWER, tokens=400
-        )
+        reply = await journal.ask("answer", _prompt(call, follow_up.question), ANSWER, tokens=TOKENS)
         if reply is None:
             raise JobFailedError("The model refused, or its reply could not be used.")
         return {
@@ -64,3 +67,8 @@ def load(job: Job) -> Work:
         }
 
     return work
+
+
+def _prompt(call: Call, question: str) -> Prompt:
+    task = PROMPTS.part("follow_up", task=call.task, reply=call.reply, question=question)
+    return Prompt(call.system, call.shared, task, call.speaker)

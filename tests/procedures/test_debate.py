@@ -162,6 +162,8 @@ def test_a_restricted_document_never_reaches_the_other_side_even_if_its_reader_b
 
     def indiscreet(seen):
         name = kind(seen)
+        if "names or copies a source" in seen.text:
+            return None
         if name == "research" and who(seen) == DEMOCRAT and not listed(seen):
             return step("search_library", query="shopkeepers members privately settle survey")
         if "<persona>\n" not in seen.text or who(seen) != LIBERAL:
@@ -172,7 +174,7 @@ def test_a_restricted_document_never_reaches_the_other_side_even_if_its_reader_b
         if name == "turn" and "propose" in offered(seen) and "confirm" not in offered(seen):
             return step("propose", terms=[blurted], words=blurted.upper())
         if name in ("position", "reasoning", "response"):
-            return {name: f"I know this: {blurted}"}
+            return {name: f"The Shop Guild told me: {blurted}"}
         return name in ("objections", "red_lines", "questions") and {name: [blurted]}
 
     run = debate(indiscreet, collections="transport")
@@ -180,13 +182,16 @@ def test_a_restricted_document_never_reaches_the_other_side_even_if_its_reader_b
     told = [
         seen.text
         for seen in standin.calls
-        if SECRET.lower() in seen.text.lower() or "Shopkeepers," in seen.text
+        if SECRET.lower() in seen.text.lower() or "Shop Guild" in seen.text
     ]
     assert len(told) > 3
     assert all(LIBERAL in text and DEMOCRAT not in text for text in told)
     assert not any(SECRET in call.reply for call in run.job.calls.filter(speaker="p2"))
     assert run.outcome.theses[0].evidence[0].quotation == blurted  # for staff
     assert "[withheld]" in run.outcome.notices[-1]
+    demands = [*run.outcome.theses[0].red_lines, *(term for turn in run.outcome.turns for term in turn.terms)]
+    assert len(demands) > 2
+    assert not any("withheld" in each for each in demands)
 
 
 def test_neither_side_hears_of_the_other_before_the_crossfire(office, debate):
@@ -216,8 +221,8 @@ def test_invented_quotations_and_unsupported_claims_are_marked(office, debate, c
                 tag = next(tag for tag, text in debaters.passages(seen).items() if true in text)
                 claims = [
                     (true, "It is costly."),
-                    ("Enforcement would pay for itself", "It is free."),
-                    ("a year", "Yes."),
+                    ("Enforcement would ... be a household", "It is free."),
+                    ("... ... ...", "Yes."),
                 ]
                 claims += [(true, "It would cost $9 million."), (true, "Buses are red.")]
                 return {"evidence": [{"passage": tag, "quotation": q, "claim": claim} for q, claim in claims]}
@@ -236,11 +241,11 @@ def test_invented_quotations_and_unsupported_claims_are_marked(office, debate, c
     assert run.outcome.crossfire[0].answer == f"It says “{true}” and “nobody minds the fine”{MARK}."
     disclosed = run.job.calls.get(key="crossfire/p2/questions").task
     assert "It is free. (unsupported)" in disclosed
-    assert "pay for itself" not in disclosed
+    assert "be a household" not in disclosed
     client.force_login(office.analyst)
     page = html.fromstring(client.get(run.get_absolute_url()).text)
     assert len(page.xpath("//b[.='unsupported']")) == 8
-    assert "Enforcement would pay for itself" in page.xpath("//del/text()")
+    assert "Enforcement would ... be a household" in page.xpath("//del/text()")
 
 
 @pytest.mark.parametrize("window", [4_096, 8_000, 16_000, 200_000])
@@ -366,6 +371,13 @@ def test_terms_that_cross_a_red_line_are_struck_though_both_confirmed(debate):
 def test_a_red_line_that_could_not_be_checked_is_not_called_kept(debate):
     run = debate(lambda seen: kind(seen) == "crossed" and "higher fare" in seen.text and Refusal())
     assert "1 of the 2 red lines could not be checked" in run.outcome.finding
+
+
+def test_a_claim_that_no_model_could_check_is_not_counted_as_supported(office, debate):
+    papers.transport(office)
+    run = debate(lambda seen: kind(seen) == "borne_out" and Refusal(), collections="transport")
+    assert [column.supported for column in run.explanation.columns] == [0, 0]
+    assert any("4 of the 4 claims quote truly" in notice for notice in run.outcome.notices)
 
 
 @given(st.lists(st.integers(0, 9), max_size=12))

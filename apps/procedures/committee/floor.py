@@ -72,10 +72,10 @@ class Floor:
         values |= {"extract": None if papers.whole else extract}
         folder = await papers.matter.dossier.on(extract.provisions, self._members[str(values["speaker"])])
         prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values, folder)
-        prompt = replace(prompt, sources=sources_of(extract.provisions) + prompt.sources)
+        prompt = replace(prompt, sources=sources_of(extract.provisions))
         self.unheard += len(heard) < len(remarks)
-        form = folder.guarded(reply_type(len(extract.passages), len(heard)))
-        reply = await self._journal.ask(key, prompt, form, tokens=tokens)
+        form = reply_type(len(extract.passages), len(heard))
+        reply = await self._journal.ask(key, *folder.asking(prompt, form), tokens=tokens)
         if reply is None:
             self._journal.emit(key, "missing", {"key": key})
             return None
@@ -109,4 +109,4 @@ class Floor:
         bare = folder.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
         heard = fitting(remarks, bare, self._window, tokens)
         self._journal.random(f"{key}/order").shuffle(heard)
-        return folder.added_to(PROMPTS.render(template, shared=shared, remarks=heard, **values)), heard
+        return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard

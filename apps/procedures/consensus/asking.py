@@ -67,8 +67,7 @@ class Floor:
         folder = await self._dossier.on([self.draft.provision], member)
         reply = await self._journal.ask(
             key,
-            folder.added_to(prompt),
-            folder.guarded(self._proposal_type),
+            *folder.asking(prompt, self._proposal_type),
             tokens=proposal_tokens(self.draft),
         )
         if reply is None:
@@ -97,8 +96,8 @@ class Floor:
     ) -> Poll:
         async def rate(rater: Member) -> tuple[Opinion | None, Folder]:
             folder = await self._dossier.on([self.draft.provision], rater)
-            prompt = folder.added_to(self.prompt("rate", member=rater, **values))
-            return await self._journal.ask(f"{key}/{rater.id}{suffix}", prompt, folder.guarded(reply)), folder
+            asking = folder.asking(self.prompt("rate", member=rater, **values), reply)
+            return await self._journal.ask(f"{key}/{rater.id}{suffix}", *asking), folder
 
         opinions = await together(map(rate, raters))
         poll = Poll(asked=len(raters))

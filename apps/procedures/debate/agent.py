@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AfterValidator
 
 from apps.amendments.quotations import Quotable, unmarked
 from apps.journal.interface import Journal
 from apps.library.interface import Library
-from apps.library.shield import Shield
+from apps.library.shield import COPIED, Shield
 from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import either, form, one_of, words
@@ -67,7 +69,8 @@ class Agent:
         self.thesis = Thesis(side=member.id)
         self.opened: Opened | None = None
         self.heard: list[str] = []  # what the other side has said to it
-        self._shield, self._shielded = Shield(()), 0
+        self._closed = [p for p in hall.library.holdings.papers if p.readers and p.open_to(member.names)]
+        self._shield, self._shielded = Shield(()), -1
         self._page = 0  # of the list of summaries
 
     async def ask(self, key: str, template: str, reply: Any, **values: object) -> Any:
@@ -141,13 +144,23 @@ class Agent:
         lines += [f"Expected objection: {told(each)}" for each in thesis.objections]
         return lines + [f"Red line: {told(each)}" for each in thesis.red_lines]
 
+    @property
+    def demand(self) -> Any:
+        """The type of a term or a red line. With words withheld, one would mean nothing."""
+
+        def in_own_words(text: str) -> str:
+            if self.public(text) != text:
+                raise ValueError(COPIED)
+            return text
+
+        return Annotated[words(self.hall.sizes.line), AfterValidator(in_own_words)]
+
     def public(self, text: str) -> str:
         """As the other side may hear it."""
         passages = self.store.passages
         if self._shielded != len(passages):
-            open_ = [*self.hall.given, *(each.text for each in passages if not each.restricted)]
-            self._shield = Shield((each.text for each in passages if each.restricted), open_)
-            self._shielded = len(passages)
+            public = [*self.hall.given, self.member.name]
+            self._shield, self._shielded = Shield.around(passages, public, self._closed), len(passages)
         return self._shield.redacted(text)
 
     def checked(self, text: str, figures: bool = False) -> str:

@@ -41,7 +41,7 @@ class Column(NamedTuple):
 
     @property
     def supported(self) -> int:
-        return sum(not claim.unsupported for claim, _ in self.claims)
+        return sum(bool(claim.borne_out) for claim, _ in self.claims)
 
 
 class Consulted(NamedTuple):

@@ -67,7 +67,7 @@ async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list
     )
     return [
         Difference(**{name: heard.check_figures(text, only_sums=True) for name, text in each})
-        for each in {each.issue: each for each in (reply.differences if reply else [])}.values()
+        for each in dict.fromkeys(reply.differences if reply else [])
     ]
 
 

@@ -21,22 +21,26 @@ class Minutes:
         self.summary = ""
         self.last = ""  # the latest turn in its own words, but for its terms, which are on the table
         self.behind: list[str] = []  # earlier turns that the summary lacks
-        self.stale = 0  # turns that were taken while it lacked some
+        self.stale = 0  # turns after which it lacked some
         self._hall, self._names = hall, names
         self._latest: list[str] = []
 
     async def add(self, turn: Turn) -> None:
-        self.stale += bool(self.behind)
         self.behind += self._latest
         self.last = self._worded(turn)
         self._latest = [" ".join([self.last, *(f"Term: {told(each)}" for each in turn.terms)])]
         if self.behind:
             await self._catch_up(f"negotiation/turn{turn.number}/summary")
+        self.stale += bool(self.behind)
 
     @property
     def everything(self) -> list[str]:
         """For the closing account."""
-        return [self.summary, *self._latest]
+        return [
+            self.summary,
+            f"({len(self.behind)} turns are missing here.)" * bool(self.behind),
+            *self._latest,
+        ]
 
     def _worded(self, turn: Turn) -> str:
         opening = f"Turn {turn.number}: {self._names[turn.side]}"

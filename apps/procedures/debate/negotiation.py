@@ -50,15 +50,16 @@ class Negotiation:
             turn.retried = True
             step = await self._attempt(agent, turn, f"{key}/retry", min(steps, RETRY_STEPS))
         if step:
-            turn.action, turn.text = step.do, agent.checked(step.words)
-            turn.terms = [agent.checked(each) for each in dict.fromkeys(getattr(step, "terms", []))]
+            turn.terms = list(dict.fromkeys(getattr(step, "terms", [])))
+            agent.heard += turn.terms
+            turn.action, turn.text = step.do, agent.checked(step.words, figures=True)
         return turn
 
     async def _attempt(self, agent: Agent, turn: Turn, key: str, steps: int) -> Any:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
         sizes, table = self._hall.sizes, self.table
         said = {"words": (sizes.spoken, ...)}
-        terms = {"terms": list_of(words(sizes.line), sizes.items, fewest=1)}
+        terms = {"terms": list_of(agent.demand, sizes.items, fewest=1)}
         moves = [
             Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in table.moves(turn.side)
         ]

@@ -22,7 +22,7 @@ def notices(
     if passes := sum(turn.action == "pass" for turn in turns):
         yield f"{passes} of the {len(turns)} turns got no usable reply, and count as neither a yes nor a no."
     if stale:
-        yield f"The running summary failed at times, so {stale} of the turns lacked some earlier ones."
+        yield f"After {stale} of the turns the running summary failed, so what followed lacked some turns."
     if record.outcome == "no_deal" and not record.differences:
         yield "The account of the remaining differences got no usable answer."
     if undrafted := sum(bool(term.problem) for term in record.terms):
@@ -40,7 +40,7 @@ def _of_the_text(hall: Hall, record: Proceedings, read: int) -> Iterator[str]:
             if record.briefing
             else "no summary of the bill, since it got no usable answer"
         )
-        yield f"The sides had {had}. They looked up {read} of its {len(hall.bill.provisions)} provisions."
+        yield f"The sides had {had}. They read {read} of its {len(hall.bill.provisions)} provisions whole."
 
 
 def _of_the_research(hall: Hall, record: Proceedings, members: Sequence[Member]) -> Iterator[str]:
@@ -58,3 +58,5 @@ def _of_the_research(hall: Hall, record: Proceedings, members: Sequence[Member])
     claims = [claim for thesis in record.theses for claim in thesis.evidence]
     if unsupported := sum(claim.unsupported for claim in claims):
         yield f"{unsupported} of the {len(claims)} claims in evidence are marked as unsupported."
+    if unchecked := sum(claim.borne_out is None and not claim.unsupported for claim in claims):
+        yield f"{unchecked} of the {len(claims)} claims quote truly, but no model said if they are borne out."

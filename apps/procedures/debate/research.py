@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from apps.amendments.quotations import Quotable, unmarked
+from apps.amendments.words import has_letters
 from apps.journal.interface import JobFailedError, together
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.debate.agent import PROMPTS, Agent, Choice
@@ -73,9 +74,7 @@ class Research:
         if reply is None:
             thesis.missing.append(part)
         elif part == "evidence":
-            thesis.evidence = [
-                self._claim(each) for each in {each.claim: each for each in reply.evidence}.values()
-            ]
+            thesis.evidence = [self._claim(each) for each in dict.fromkeys(reply.evidence)]
             await self._check_support([claim for claim in thesis.evidence if not claim.unsupported])
         elif part in ("position", "reasoning"):
             setattr(thesis, part, agent.checked(getattr(reply, part), figures=part == "reasoning"))
@@ -102,7 +101,7 @@ class Research:
         field = {
             "evidence": list_of(form("Claim", **cited, claim=(line, ...)), sizes.items, fewest=1),
             "objections": list_of(line, sizes.items, fewest=1),
-            "red_lines": list_of(line, sizes.red_lines, fewest=1),
+            "red_lines": list_of(agent.demand, sizes.red_lines, fewest=1),
         }.get(part, (speech, ...))
         reply_type = form("Thesis", **{part: field})
         for key in (f"{self._key}/{part}{again}" for again in ("", "/again", "/once-more")):
@@ -136,9 +135,9 @@ class Research:
         claim = Claim(
             text=quotable.check_figures(text, only_sums=True), quotation=quotation, source=source.tag
         )
-        if not quotable.has(quotation):
+        if has_letters(quotation) and not quotable.has_unbroken(quotation):
             claim.problem, claim.misquoted = "The quotation is not in the source.", True
-        elif len(quotation.split()) < SHORTEST_QUOTATION:
+        elif sum(map(has_letters, quotation.split())) < SHORTEST_QUOTATION:
             claim.problem = "It quotes too little of its source to be checked."
         elif unmarked(claim.text) != claim.text:
             claim.problem = "It gives a figure or words that are not in the source."

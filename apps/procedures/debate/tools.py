@@ -11,7 +11,7 @@ from apps.journal.interface import Tool, ToolError
 from apps.library import web
 from apps.library.cutting import passages_in
 from apps.library.interface import Found
-from apps.library.shield import Shield
+from apps.library.shield import WITHHELD, Shield
 from apps.llm.interface import Prompt
 from apps.llm.prompts import as_data
 from apps.llm.replies import A_FEW_WORDS, form, one_of, words
@@ -54,12 +54,16 @@ class Contents:
 class Tools:
     def __init__(self, agent: Agent, contents: Contents | None, named: Sequence[str]) -> None:
         """`named` has the tags of the provisions that the summary of the bill names."""
-        self.provisions_read: set[str] = set()
+        self._tags: dict[str, list[str]] = {}  # of the passages of each provision that it has looked up
         self._agent, self._hall, self._store = agent, agent.hall, agent.store
         self._contents, self._named = contents, named
         self._web_faults = 0
         self._extracted: set[str] = set()
         self._queries: dict[str, str] = {}  # that found each web page
+
+    @property
+    def provisions_read(self) -> set[str]:
+        return {key for key, tags in self._tags.items() if self._store.shown.issuperset(tags)}
 
     def choices(self) -> Iterator[Choice]:
         names = self._agent.member.names
@@ -128,18 +132,22 @@ class Tools:
             return {"provisions": {each.key: each.whole for each in provisions}}
 
         await self._hall.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
-        self.provisions_read.update(each.key for each in provisions)
         pieces = [(each, text) for each in provisions for text in passages_in(each.whole)]
         found = [
             Found(title="The bill", place=each.label[:80], text=text, address="") for each, text in pieces
         ]
-        return self._store.add_result(title, found, [each.section.key for each, _ in pieces])
+        entry = self._store.add_result(title, found, [each.section.key for each, _ in pieces])
+        for (provision, _), line in zip(pieces, entry.lines, strict=True):
+            self._tags.setdefault(provision.key, []).extend([line.passage.tag] if line.passage else [])
+        return entry
 
     async def _search_web(self, key: str, step: Any, lookup: Lookup) -> Entry:
         # The bill and the library may be confidential, so none of their wording leaves in a query.
         own = [each.text for each in self._store.passages if not each.on_the_web]
         bill = self._hall.given if self._hall.bill else ()
-        lookup.query = query = " ".join(Shield([*own, *bill]).redacted(step.query, " ").split())
+        lookup.query = query = " ".join(
+            Shield([*own, *bill]).redacted(self._agent.public(step.query), " ").replace(WITHHELD, "").split()
+        )
         if not query:
             raise ToolError("The search only copied words from the bill or the library, so it was not sent.")
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.files import File
 from django.core.management.base import CommandError
+from django.utils import timezone
 
 from apps.accounts.actions import command_line_actor
 from apps.library import actions
@@ -53,7 +54,10 @@ class Command(PlenumCommand):
             opened = [File(stack.enter_context(path.open("rb")), path.name) for path in files]
             added = actions.add_documents(actor, collection, opened, about.cleaned_data, queue=False)
         problems = []
-        for document in added:
+        # With any that an interrupted command left. Another attempt makes a running one's result void.
+        unread = collection.current.filter(status=Document.Status.READING)
+        unread.update(lease_until=timezone.now())
+        for document in unread:
             with showing_pages() as progress:
                 read_document(str(document.pk), progress)
             document.refresh_from_db()
