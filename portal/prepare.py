@@ -6,6 +6,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from apps.chambers.shipped import load_chambers
 from apps.library.models import Standard
 from apps.llm.models import ModelProfile
 from apps.personas.shipped import load_pools
@@ -26,4 +27,5 @@ def load_shipped_data() -> None:
     ModelProfile.ship(settings.SHIPPED_DATA / "models.toml")
     load_pools(settings.SHIPPED_DATA / "pools")
     Preset.ship(settings.SHIPPED_DATA / "presets.toml")
+    load_chambers(settings.SHIPPED_DATA / "chambers.toml")
     Standard.ship(settings.SHIPPED_DATA / "standards.toml")

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "apps.personas",
     "apps.amendments",
     "apps.library",
+    "apps.chambers",
     "apps.procedures",
     "apps.runs",
     "apps.casting",

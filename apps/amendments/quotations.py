@@ -62,6 +62,12 @@ def unmarked(prose: str) -> str:
     return prose.replace(MARK, "").replace(FIGURE_MARK, "")
 
 
+def told(prose: str) -> str:
+    """For a prompt. One note stands for all its marks, which could outgrow the words themselves."""
+    plain = unmarked(prose)
+    return plain if plain == prose else f"{plain} (A quotation or figure here is unsupported.)"
+
+
 def _in_order(parts: list[str], text: str) -> bool:
     position = 0
     for part in parts:

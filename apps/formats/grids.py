@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import chardet
 
+from apps.formats.objects import object_rows
 from apps.formats.problems import TableError
 
 LARGEST_FILE = 300 * 2**20  # also unpacked
@@ -42,6 +43,7 @@ class Grid(NamedTuple):
     decimal_mark: str = "."
     note: str = ""
     unfinished: bool = False  # its last line has no end
+    made_header: bool = False  # from the keys of objects, so it is no row of the file
 
 
 def too_large(name: str, size: int, limit: int = LARGEST_FILE) -> TableError:
@@ -71,7 +73,8 @@ def unpacked(file: File, wanted: Callable[[str], bool]) -> list[File]:
         ) from error
 
 
-def grids_of(file: File) -> list[Grid]:
+def grids_of(file: File, objects: bool = False) -> list[Grid]:
+    """With `objects`, it also takes JSON Lines and a JSON list of objects."""
     name, data = file
     if len(data) > LARGEST_FILE:
         raise too_large(name, len(data))
@@ -91,6 +94,10 @@ def grids_of(file: File) -> list[Grid]:
             f"{name} is not Unicode, and was read as {encoding}. If accents look wrong, save it as CSV UTF-8."
         )
     opening = data[:200].decode(encoding, errors="ignore").lstrip("\ufeff \t\r\n")
+    if objects and "".join(opening.split()).startswith(("{", "[{")):
+        return [
+            Grid(partial(iter, object_rows(name, _json_text(file, encoding))), note=note, made_header=True)
+        ]
     if opening.startswith("{") or "".join(opening.split())[:2] in ("[[", "[{", "[]"):
         return [Grid(partial(iter, _json_rows(file, encoding)), note=note)]
     unfinished = not data.rstrip(b"\0").endswith((b"\n", b"\r"))
@@ -116,11 +123,19 @@ def _csv_rows(file: File, encoding: str, delimiter: str) -> Iterator[list[str]]:
         raise TableError(f"{file.name} is in a mixed or unknown encoding. Save it as CSV UTF-8.") from error
 
 
-def _json_rows(file: File, encoding: str) -> list[list[str]]:
+def _json_text(file: File, encoding: str) -> str:
     if len(file.data) > LARGEST_JSON:
         raise too_large(file.name, len(file.data), LARGEST_JSON)
     try:
-        rows = json.loads(file.data.decode(encoding).lstrip("\ufeff"), parse_float=str, parse_int=str)
+        return file.data.decode(encoding).lstrip("\ufeff")
+    except UnicodeError as error:
+        raise TableError(f"{file.name} is not valid JSON: {error}.") from error
+
+
+def _json_rows(file: File, encoding: str) -> list[list[str]]:
+    text = _json_text(file, encoding)
+    try:
+        rows = json.loads(text, parse_float=str, parse_int=str)
     except (ValueError, RecursionError) as error:
         raise TableError(f"{file.name} is not valid JSON: {error}.") from error
     if not isinstance(rows, list) or not all(

@@ -37,8 +37,9 @@ class Table:
         width = len(self.columns)
         unnamed = [n for n, name in enumerate(self.columns) if not name]
         first = next(n for n, name in enumerate(self.columns) if name)
+        start = 1 if self.grid.made_header else self.header_row + 1
         short, full = False, True  # the last row, and all before it
-        for number, cells in enumerate(islice(self.grid.rows(), self.header_row, None), self.header_row + 1):
+        for number, cells in enumerate(islice(self.grid.rows(), self.header_row, None), start):
             if number > MOST_ROWS + self.header_row and any(cells):
                 raise TableError(f"{self.name} has more than {MOST_ROWS:,} rows, which is the limit.")
             if not any(map(cleaned, cells)):
@@ -67,9 +68,9 @@ class Table:
             self.problems.add(number, "it has too few cells, so the file seems to be cut short")
 
 
-def table_in(file: File, likeness: Likeness, expected: str) -> Table:
+def table_in(file: File, likeness: Likeness, expected: str, objects: bool = False) -> Table:
     """`expected` ends the sentence “It should have a header with ...”."""
-    found = [(*_header_in(grid, likeness), grid) for grid in grids_of(file)]
+    found = [(*_header_in(grid, likeness), grid) for grid in grids_of(file, objects)]
     if not any(score for score, _, _ in found):
         first = next(
             (row for _, _, grid in found[:1] for row in islice(grid.rows(), ABOVE_THE_HEADER) if any(row)), []
@@ -101,3 +102,8 @@ def _header_in(grid: Grid, likeness: Likeness) -> tuple[int, list[list[str]]]:
     scores = [likeness([as_heading(cell) for cell in row[: MOST_COLUMNS + 1]]) for row in rows]
     best = max(scores, default=0)
     return best, rows[: scores.index(best) + 1] if best else []
+
+
+def column_for(names: Sequence[str], columns: Sequence[str]) -> str:
+    """The first of the names that heads a column, or nothing."""
+    return next((name for name in names if name in columns), "")

@@ -14,9 +14,13 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.bills.actions import check_file, digest_of
+from apps.formats import grids
+from apps.formats.grids import too_large
+from apps.formats.problems import TableError
 from apps.library import tasks
 from apps.library.interface import LONGEST_TITLE, folded
-from apps.library.models import Collection, Document
+from apps.library.models import Collection, Document, Excerpt
+from apps.library.votes import LARGEST_RECORD, read_votes
 
 MOST_DOCUMENTS = 1_000  # in a collection
 MOST_AT_ONCE = 100
@@ -68,6 +72,41 @@ def add_documents(
             if queue:
                 tasks.hint(document)
     return documents
+
+
+def add_record(
+    actor: User, collection: Collection, file: "File[Any]", about: Mapping[str, Any], language: str
+) -> Document:
+    """A voting record, whole or not at all."""
+    from apps.bills.ranking import stems  # slow to load
+
+    access.require(actor, Ability.WORK, collection.workspace_id)
+    try:
+        if (file.size or 0) > LARGEST_RECORD:
+            raise too_large(file.name or "", file.size or 0, LARGEST_RECORD)
+        votes, notes = read_votes(grids.File(file.name or "", file.read()))
+    except TableError as error:
+        raise ValidationError({"record": error.problems}) from error
+    voters = sorted({party for vote in votes for party in vote.parties})
+    if not voters:
+        raise ValidationError({"record": f"No party has a vote in {file.name}."})
+    rows = [
+        Excerpt(
+            position=number,
+            text=vote.worded,
+            stems=" ".join(stems(f"{vote.subject} {vote.text}", language)),
+            votes=vote.parties,
+        )
+        for number, vote in enumerate(votes, 1)
+    ]
+    read = {"status": Document.Status.READY, "language": language, "voters": voters, "warnings": notes}
+    with transaction.atomic():
+        if not (added := add_documents(actor, collection, [file], {**about, **read}, queue=False)):
+            raise ValidationError({"record": f"{file.name} is in this collection already."})
+        for row in rows:
+            row.document = added[0]
+        Excerpt.objects.bulk_create(rows)
+    return added[0]
 
 
 def _new(

@@ -4,9 +4,11 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from apps.bills.reading.languages import NAMES
 from apps.bills.reading.limits import LARGEST_FILE
 from apps.library.actions import MOST_AT_ONCE
 from apps.library.interface import KINDS, LONGEST_TITLE, folded
+from apps.library.votes import EXPECTED
 
 DATE_FORMATS = ["%Y-%m-%d", "%Y-%m", "%Y", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%B %Y", "%b %Y"]
 
@@ -78,3 +80,17 @@ class UploadForm(AboutForm):
         help_text=f"PDF, Word or text: up to {MOST_AT_ONCE} files of {LARGEST_FILE // 2**20} MB each.",
         error_messages={"required": "Choose a file."},
     )
+
+
+class RecordForm(forms.Form):
+    record = forms.FileField(
+        label="The record",
+        help_text=f"CSV, Excel or JSON Lines, with {EXPECTED}. “date”, “text” and “outcome” are optional.",
+        error_messages={"required": "Choose a file.", "empty": "This file is empty."},
+    )
+    language = forms.ChoiceField(
+        label="Language of its subjects",
+        choices=sorted(NAMES.items(), key=lambda each: each[1]),
+        initial="en",
+    )
+    publisher = AboutForm.base_fields["publisher"]

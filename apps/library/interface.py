@@ -33,6 +33,7 @@ class Paper(Origin):
     collection: str
     readers: list[str] = []  # the personas or parties who alone may see it
     warnings: list[str] = []
+    record: bool = False  # of votes, which only `past_votes` searches
 
     def open_to(self, names: Collection[str]) -> bool:
         return not self.readers or not {*map(folded, self.readers)}.isdisjoint(map(folded, names))
@@ -80,8 +81,8 @@ class Holdings(BaseModel):
     def collections(self) -> list[str]:
         return list(dict.fromkeys(paper.collection for paper in self.papers))
 
-    def open_to(self, names: Collection[str]) -> tuple[str, ...]:
-        return tuple(paper.id for paper in self.papers if paper.open_to(names))
+    def open_to(self, names: Collection[str], record: bool = False) -> list[Paper]:
+        return [paper for paper in self.papers if paper.record == record and paper.open_to(names)]
 
 
 class Library(Protocol):
@@ -90,12 +91,17 @@ class Library(Protocol):
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
         """The best passages of the documents that someone with these names may see."""
 
+    async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
+        """How the party with these names voted on the matters that match best."""
+
 
 class NoLibrary:
     holdings = Holdings()
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
         return []
+
+    past_votes = search
 
 
 def folded(name: str) -> str:

@@ -54,6 +54,7 @@ class Document(Readable):
     kind = models.CharField("kind of publisher", max_length=10, choices=KINDS, default="unknown")
     published = models.DateField(null=True, blank=True)
     readers = models.JSONField(default=list)
+    voters = models.JSONField(default=list)  # the parties in it, if it is a voting record
     withdrawn = models.BooleanField(default=False)  # but kept, since a run cites it
 
     class Meta:
@@ -73,7 +74,10 @@ class Document(Readable):
     def paper(self) -> Paper:
         own = ("title", "publisher", "kind", "published", "readers", "warnings")
         return Paper(
-            id=str(self.pk), collection=self.collection.name, **{name: getattr(self, name) for name in own}
+            id=str(self.pk),
+            collection=self.collection.name,
+            record=bool(self.voters),
+            **{name: getattr(self, name) for name in own},
         )
 
 
@@ -86,6 +90,7 @@ class Excerpt(models.Model):
     heading = models.TextField(blank=True)
     text = models.TextField()
     stems = models.TextField()
+    votes = models.JSONField(null=True)  # by party, in a voting record
 
     class Meta:
         ordering = ["position"]
@@ -101,7 +106,11 @@ class Excerpt(models.Model):
 
     @property
     def place(self) -> str:
-        place = f"page {self.page}" if self.page else f"passage {self.position}"
+        place = (
+            f"page {self.page}"
+            if self.page
+            else f"{'passage' if self.votes is None else 'vote'} {self.position}"
+        )
         return f"{self.heading}, {place}" if self.heading else place
 
 

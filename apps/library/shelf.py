@@ -3,15 +3,19 @@
 import asyncio
 import functools
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from textwrap import shorten
 from uuid import UUID
 
 from django.db import connections
 
-from apps.library.interface import Found, Holdings, Origin
+from apps.library.interface import Found, Holdings, Origin, folded
 from apps.library.models import Document, Excerpt
 
 KEPT_INDEXES = 4  # in each process
+WITH_OTHERS = 20  # times as many votes are looked at, since a party may have had no seat at some
+LONGEST_MATTER = 400
+CAST = {"for": "You voted for", "against": "You voted against", "absent": "You did not vote on"}
 _BUILDING = threading.Lock()
 
 
@@ -45,23 +49,38 @@ class Shelf:
         self._papers = {paper.id: paper for paper in holdings.papers}
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
-        def find() -> list[Found]:
-            try:
-                return self.find(query, self.holdings.open_to(names), most)
-            finally:
-                connections.close_all()
+        allowed = [paper.id for paper in self.holdings.open_to(names)]
+        return await _apart(lambda: self.find(query, allowed, most))
 
-        # Not on the journal's own thread, whose heartbeat must go on while an index is built.
-        return await asyncio.to_thread(find)
+    async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
+        allowed, own = (
+            [paper.id for paper in self.holdings.open_to(names, record=True)],
+            {*map(folded, names)},
+        )
+
+        def find() -> list[Found]:
+            found = []
+            for row in self._rows(query, allowed, most * WITH_OTHERS):
+                if cast := next(
+                    (cast for party, cast in (row.votes or {}).items() if folded(party) in own), ""
+                ):
+                    matter = shorten(row.text, LONGEST_MATTER, placeholder=" …")
+                    found.append(self._found(row).model_copy(update={"text": f"{CAST[cast]}: {matter}"}))
+            return found[:most]
+
+        return await _apart(find)
 
     def find(self, query: str, allowed: Sequence[str], most: int) -> list[Found]:
+        return [self._found(row) for row in self._rows(query, allowed, most)]
+
+    def _rows(self, query: str, allowed: Sequence[str], most: int) -> list[Excerpt]:
         if not allowed:
             return []
         with _BUILDING:
             index = _index_of(tuple(sorted(self._papers)))
         best = index.best(query, allowed, most)
         rows = Excerpt.objects.defer("stems").in_bulk(best)
-        return [self._found(rows[pk]) for pk in best if pk in rows]
+        return [rows[pk] for pk in best if pk in rows]
 
     def _found(self, row: Excerpt) -> Found:
         paper = self._papers[str(row.document_id)]
@@ -73,3 +92,15 @@ class Shelf:
             address=row.get_absolute_url(),
             restricted=bool(paper.readers),
         )
+
+
+async def _apart(find: Callable[[], list[Found]]) -> list[Found]:
+    """Not on the journal's own thread, whose heartbeat must go on while an index is built."""
+
+    def closing() -> list[Found]:
+        try:
+            return find()
+        finally:
+            connections.close_all()
+
+    return await asyncio.to_thread(closing)

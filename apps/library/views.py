@@ -16,7 +16,7 @@ from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.library import actions
 from apps.library.credibility import credibility
-from apps.library.forms import CollectionForm, DocumentForm, UploadForm
+from apps.library.forms import CollectionForm, DocumentForm, RecordForm, UploadForm
 from apps.library.interface import KINDS
 from apps.library.models import Collection, Document, Standard, holdings_of
 from apps.library.shelf import Shelf
@@ -75,6 +75,24 @@ def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
         everything = [] if context["too_long"] else [paper.id for paper in holdings.papers]
         context["found"] = Shelf(holdings).find(query, everything, HITS)
     return render(request, "library/collection.html", context)
+
+
+def new_record(request: HttpRequest, collection_id: int) -> HttpResponse:
+    shown = Collection.seen_by(actor_of(request), collection_id)
+    access.require(actor_of(request), Ability.WORK, shown.workspace_id)
+    form = RecordForm(request.POST, request.FILES) if request.method == "POST" else RecordForm()
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            about = {"publisher": given["publisher"]}
+            return redirect(
+                actions.add_record(actor_of(request), shown, given["record"], about, given["language"])
+            )
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(
+        request, "library/record.html", {"workspace": shown.workspace, "collection": shown, "form": form}
+    )
 
 
 def document(request: HttpRequest, document_id: UUID) -> HttpResponse:

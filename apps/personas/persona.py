@@ -13,8 +13,10 @@ class Member:
     weight: float = 1.0
     attributes: dict[str, str] = field(default_factory=dict, hash=False)
     bench: str = ""  # the setting that named its pool, unless that is the run's own
+    aliases: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
         """Those by which a restricted document may be open to them."""
-        return self.name, *(value for trait, value in self.attributes.items() if trait.lower() == "party")
+        traits = (value for trait, value in self.attributes.items() if trait.lower() == "party")
+        return self.name, *traits, *self.aliases

@@ -40,15 +40,15 @@ async def search_library(
     names: Collection[str],
     most: int,
     speaker: str = "",
+    votes: bool = False,
 ) -> list[Found]:
     async def work() -> dict[str, Any]:
-        return {
-            "passages": [each.model_dump(mode="json") for each in await library.search(query, names, most)]
-        }
+        found = await (library.past_votes if votes else library.search)(query, names, most)
+        return {"passages": [each.model_dump(mode="json") for each in found]}
 
-    own = [paper.title for paper in library.holdings.papers if paper.readers and paper.open_to(names)]
+    own = [paper.title for paper in library.holdings.open_to(names, votes) if paper.readers]
     request = {"query": query, "most": most, "restricted documents searched": own}
-    result = await journal.use(key, Tool("library search", request, work, speaker))
+    result = await journal.use(key, Tool("past votes" if votes else "library search", request, work, speaker))
     return [Found.model_validate(each) for each in result["passages"]]
 
 

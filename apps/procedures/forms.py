@@ -28,6 +28,10 @@ class PoolField(forms.CharField):
     """A short name, which is looked up in the workspace where the run starts."""
 
 
+class ChamberField(forms.CharField):
+    """Likewise."""
+
+
 class CollectionsField(forms.CharField):
     """Short names with commas between. Where the workspace is known, they are tick boxes."""
 
@@ -74,12 +78,13 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
         raise ValidationError(causes) from error
 
 
-def offer_pools(fields: Iterable[forms.Field], pools: Mapping[str, object]) -> None:
+def offer_choices(
+    fields: Iterable[forms.Field], pools: Mapping[str, object], chambers: Mapping[str, object]
+) -> None:
     for field in fields:
-        if isinstance(field, PoolField):
-            field.widget = forms.Select(
-                choices=[("", "None"), *((slug, str(pool)) for slug, pool in pools.items())]
-            )
+        if isinstance(field, PoolField | ChamberField):
+            rows = {"": "None", **pools} if isinstance(field, PoolField) else chambers
+            field.widget = forms.Select(choices=[(slug, str(row)) for slug, row in rows.items()])
 
 
 def described(settings: Settings) -> list[tuple[str, Any]]:
@@ -104,6 +109,8 @@ def _field(schema: dict[str, Any]) -> forms.Field:
         return forms.ChoiceField(choices=[(each, schema["labels"][each]) for each in value["enum"]], **about)
     if "pool" in schema:
         return PoolField(required=False, max_length=value["maxLength"], **about)
+    if "chamber" in schema:
+        return ChamberField(max_length=value["maxLength"], **about)
     if "collections" in schema:
         about["help_text"] += " Give their short names, with commas between."
         return CollectionsField(required=False, max_length=value["maxLength"], **about)

@@ -12,12 +12,14 @@ from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.wording.chamber import Chamber
 from apps.bills.reading.document import Section
+from apps.chambers.house import House
 from apps.journal.interface import Journal, Tier
 from apps.library.interface import Library, NoLibrary
 from apps.personas.persona import Member
 
 A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
 
+A_CHAMBER: dict[str, Any] = {"chamber": True}
 COLLECTIONS: dict[str, Any] = {"collections": True}
 
 
@@ -32,6 +34,12 @@ class Settings(BaseModel):
         title="Evidence",
         description="Collections from the library that the personas draw on.",
         json_schema_extra=COLLECTIONS,
+    )
+    context: str = Field(
+        "",
+        max_length=600,
+        title="Context",
+        description="Anything else that every persona should be told.",
     )
     max_cost: float | None = Field(
         None,
@@ -60,6 +68,12 @@ class Settings(BaseModel):
         return list(dict.fromkeys(self.collections.replace(",", " ").split()))
 
     @property
+    def chamber_slug(self) -> str:
+        """If it names a chamber, that sits instead of a pool."""
+        fields = type(self).model_fields.items()
+        return next((getattr(self, name) for name, each in fields if each.json_schema_extra == A_CHAMBER), "")
+
+    @property
     def guests(self) -> list[Member]:
         """Personas that are typed into the settings."""
         return []
@@ -86,6 +100,7 @@ class Setup(Generic[S]):
     chamber: Chamber
     language: str = ""
     library: Library = field(default_factory=NoLibrary)
+    house: House | None = None
 
 
 class Batch(NamedTuple):
@@ -165,6 +180,24 @@ class RawRating(NamedTuple):
     reason: str = ""
 
 
+class Utterance(NamedTuple):
+    speaker: str
+    text: str
+
+
+class Summing(NamedTuple):
+    """What an experiment compares."""
+
+    decision: str | None  # in a word or two; None if it reached none
+    motions: float | None = None  # each is the share that was accepted, of those decided
+    amendments: float | None = None
+    bill: float | None = None
+
+
+def share(accepted: Sequence[bool]) -> float | None:
+    return sum(accepted) / len(accepted) if accepted else None
+
+
 class SettingError(ValueError):
     def __init__(self, setting: str, message: str) -> None:
         super().__init__(message)
@@ -220,3 +253,10 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     @abstractmethod
     def ratings(self, outcome: OutcomeT) -> Iterator[RawRating]:
         """Every one in a whole result, but for the confirmers'."""
+
+    @abstractmethod
+    def summing(self, outcome: OutcomeT) -> Summing: ...
+
+    def transcript(self, outcome: OutcomeT) -> list[Utterance]:
+        """What was said aloud, in order. Empty if its personas never hear one another."""
+        return []

@@ -54,7 +54,8 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         preset_name=choices.preset.name,
         stored_settings=choices.settings.model_dump(),
         pool=FrozenPool.of(choices.members),
-        pool_name=choices.pool.name,
+        pool_name=choices.seated,
+        stored_house=choices.house and choices.house.model_dump(),
         pool_source=choices.sources,
         evidence=FrozenHoldings.of(choices.holdings),
     )

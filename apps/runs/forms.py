@@ -7,10 +7,11 @@ from django.utils.html import format_html
 
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
+from apps.chambers.models import Assembly
 from apps.journal.models import Job
 from apps.llm.catalogue import LONGEST_ID, usable_profiles
 from apps.personas.models import Pool
-from apps.procedures.forms import CollectionsField, fields_of, offer_pools
+from apps.procedures.forms import CollectionsField, fields_of, offer_choices
 from apps.procedures.interface import Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
@@ -28,6 +29,7 @@ class ChoiceForm(forms.Form):
         self.profiles = {profile.slug: profile for profile in usable_profiles(workspace)}
         self.presets = Preset.offered_in(workspace)
         self.pools = Pool.offered_in(workspace)
+        self.chambers = Assembly.offered_in(workspace)
         self.collections = {each.slug: each for each in workspace.collections.all()}
         usual = next(iter(self.profiles.values()), None)
         initial = {
@@ -38,7 +40,9 @@ class ChoiceForm(forms.Form):
         super().__init__(data, initial=initial)
         self._offer("procedure", self.presets.values())
         self._offer(
-            "pool", self.pools.values(), ("", "The procedure's usual pool", "The next page names it.")
+            "pool",
+            self.pools.values(),
+            ("", "The procedure's usual pool", "The next page names it. A plenary always seats its chamber."),
         )
         self._offer("model", self.profiles.values())
 
@@ -78,7 +82,7 @@ class SettingsForm(forms.Form):
         self._profile = chosen.profiles[self._chosen["model"]]
         preset = chosen.presets[self._chosen["procedure"]]
         self._settings = fields_of(PROCEDURES[preset.procedure].settings_type)
-        offer_pools(self._settings.values(), chosen.pools)
+        offer_choices(self._settings.values(), chosen.pools, chosen.chambers)
         usual = {name: preset.settings.get(name, field.initial) for name, field in self._settings.items()}
         values = usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given}
         evidence = self._settings["collections"]

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print
+from apps.chambers.house import House
 from apps.journal.models import Job, Result
 from apps.library.interface import Holdings
 from apps.library.models import FrozenHoldings
@@ -29,6 +30,7 @@ class Run(models.Model):
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     pool_source = models.TextField(blank=True)
+    stored_house = models.JSONField(null=True)
     evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
 
     class Meta:
@@ -61,6 +63,10 @@ class Run(models.Model):
     def settings(self) -> Settings:
         settings: Settings = self.procedure.settings_type.model_validate(self.stored_settings)
         return settings
+
+    @property
+    def house(self) -> House | None:
+        return House.model_validate(self.stored_house) if self.stored_house else None
 
     @cached_property
     def holdings(self) -> Holdings:

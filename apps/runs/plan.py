@@ -12,6 +12,8 @@ from django.core.exceptions import ValidationError
 from apps.accounts.models import Workspace
 from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
+from apps.chambers.house import House
+from apps.chambers.models import Assembly
 from apps.journal.actions import Caps
 from apps.journal.interface import Tier
 from apps.library.actions import collections_named
@@ -50,6 +52,7 @@ class Choices:
     preset: Preset
     settings: Settings
     pool: Pool
+    house: House | None  # which sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
     specs: dict[Tier, ModelSpec]
@@ -61,7 +64,13 @@ class Choices:
         return PROCEDURES[self.preset.procedure]
 
     @property
+    def seated(self) -> str:
+        return (self.house or self.pool).name
+
+    @property
     def sources(self) -> str:
+        if self.house:
+            return self.house.source
         others = ((name, pool) for name, pool in self.benches.items() if pool != self.pool)
         return " ".join(
             [self.pool.source, *(f"{name.capitalize()}: {pool}. {pool.source}" for name, pool in others)]
@@ -102,7 +111,13 @@ class Plan:
     def estimate(self) -> Estimate:
         choices = self.choices
         setup = setup_of(
-            self.print, "", choices.members, choices.settings, choices.specs.values(), choices.holdings
+            self.print,
+            "",
+            choices.members,
+            choices.settings,
+            choices.specs.values(),
+            choices.holdings,
+            choices.house,
         )
         return choices.procedure.estimate(setup)
 
@@ -121,7 +136,13 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
     procedure = PROCEDURES[preset.procedure]
     settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
     benches = {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
-    members = [*pool.members(), *(member for name, each in benches.items() for member in each.members(name))]
+    house = (
+        Assembly.named(workspace, settings.chamber_slug, "chamber").house() if settings.chamber_slug else None
+    )
+    members = [
+        *(house.members if house else pool.members()),
+        *(member for name, each in benches.items() for member in each.members(name)),
+    ]
     members += settings.guests
     holdings = holdings_of(workspace, collections_named(workspace, settings.collection_slugs))
     with _explained():
@@ -130,7 +151,7 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
     choices = Choices(
-        preset, settings, pool, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
+        preset, settings, pool, house, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
     )
     choices.caps.check(choices.specs.values())
     return choices

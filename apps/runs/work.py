@@ -6,12 +6,14 @@ from typing import Any, Literal, cast
 from apps.amendments.wording import CHAMBERS, FIRST_SECTIONS, guess_chamber
 from apps.amendments.wording.chamber import Chamber
 from apps.bills.models import Print
+from apps.chambers.house import House
 from apps.journal.interface import Journal, Work
 from apps.journal.models import Job
 from apps.library.interface import Holdings
 from apps.library.shelf import Shelf
 from apps.llm.interface import ModelSpec
 from apps.personas.persona import Member
+from apps.procedures.context import in_context
 from apps.procedures.interface import S, Setup
 from apps.runs.models import Run
 
@@ -31,6 +33,7 @@ def setup_of(
     settings: S,
     specs: Iterable[ModelSpec],
     holdings: Holdings,
+    house: House | None,
 ) -> Setup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
     window = min(spec.window for spec in specs)
@@ -44,14 +47,21 @@ def setup_of(
         chamber_of(print_),
         print_.language,
         Shelf(holdings),
+        house,
     )
 
 
 def load(job: Job) -> Work:
     run = Run.objects.select_related("print__bill", "pool").get(pk=job.pk)
-    setup = setup_of(run.print, run.title, run.pool.members(), run.settings, job.specs.values(), run.holdings)
+    setup = setup_of(
+        run.print, run.title, run.pool.members(), run.settings, job.specs.values(), run.holdings, run.house
+    )
 
     async def work(journal: Journal) -> dict[str, Any]:
-        return dict((await run.procedure.run(journal, setup)).model_dump(mode="json"))
+        return dict(
+            (await run.procedure.run(in_context(journal, setup.settings.context), setup)).model_dump(
+                mode="json"
+            )
+        )
 
     return work

@@ -1,13 +1,13 @@
 """The calls a committee will make, and their lengths, before it makes any."""
 
 from apps.procedures import briefing
-from apps.procedures.committee.papers import Papers
 from apps.procedures.committee.seating import benches
 from apps.procedures.committee.settings import CommitteeSettings, criteria_in
 from apps.procedures.committee.synthesis import MOST_CONDITIONS
 from apps.procedures.dossier import usual_length
 from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
+from apps.procedures.papers import Papers
 
 # Usual lengths, in characters.
 TASK, MARK, SPEECH, LOOK_UP, DRAFT = 1_800, 220, 450, 80, 1_200

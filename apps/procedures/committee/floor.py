@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
 from apps.llm.interface import CHARACTERS_A_TOKEN, Prompt
+from apps.llm.prompts import Prompts
 from apps.personas.persona import Member
-from apps.procedures.committee.papers import MOST_NAMED, PROMPTS, Extract, Papers
 from apps.procedures.committee.record import Seat
 from apps.procedures.committee.replies import look_up_type
 from apps.procedures.dossier import NO_FOLDER, Folder
 from apps.procedures.matter import sources_of
+from apps.procedures.opinion import COMMON
+from apps.procedures.papers import MOST_NAMED, Extract, Papers
 
+PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 LONGEST_REMARKS = 24_000
 
 

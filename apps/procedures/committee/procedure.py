@@ -6,22 +6,22 @@ from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.quotations import unmarked
-from apps.journal.interface import JobFailedError, Journal
+from apps.journal.interface import Journal
 from apps.personas.persona import Member
-from apps.procedures.briefing import SMALL_WINDOW, brief
+from apps.procedures.briefing import SMALL_WINDOW
 from apps.procedures.committee import counting
 from apps.procedures.committee.board import Board
 from apps.procedures.committee.estimate import estimate
 from apps.procedures.committee.floor import Floor
 from apps.procedures.committee.meeting import Meeting
-from apps.procedures.committee.papers import Papers
 from apps.procedures.committee.record import CommitteeOutcome, Synthesis
 from apps.procedures.committee.seating import benches, seat
 from apps.procedures.committee.settings import CommitteeSettings, criteria_in
 from apps.procedures.committee.synthesis import synthesise
 from apps.procedures.drafting import Term, draft_terms
-from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Told
+from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Summing, Told, Utterance
 from apps.procedures.matter import Matter, matter_of
+from apps.procedures.papers import Papers, papers_on
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
@@ -49,14 +49,8 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         }
         journal.emit("seats", "stage", seated)
         matter = await matter_of(journal, setup)
-        briefing, covered = await brief(journal, matter, window)
-        papers = Papers(matter, briefing, window, setup.language, len(matter.provisions) - len(covered))
-        if not papers.whole and 2 * len(covered) < len(matter.provisions):
-            raise JobFailedError(
-                f"The summary covers only {len(covered)} of {len(matter.provisions)} provisions, which is "
-                "too few to judge from. Its other calls got no usable answer."
-            )
-        journal.emit("briefed", "stage", {"briefing": briefing and briefing.model_dump()})
+        papers = await papers_on(journal, matter, window, setup.language)
+        briefing = papers.briefing
 
         floor = Floor(journal, papers, window, setup.members)
         meeting = Meeting(journal, floor, seats, criteria, terse)
@@ -72,7 +66,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         amendments = await _amend(journal, replace(matter, summary=purpose), synthesis, setup)
         outcome = CommitteeOutcome(
             **dict(minutes),
-            coverage=matter.coverage(covered | floor.read),
+            coverage=matter.coverage(papers.summarised | floor.read),
             amendments=amendments,
             undecided=[],
             notices=[*_notices(papers, floor, meeting, unseen), *matter.dossier.notices()],
@@ -85,6 +79,15 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
             raise LookupError(part)
         board = self.explain(outcome) if outcome else Board.from_events(events)
         return {"board": board, "stage": board.stage}
+
+    def summing(self, outcome: CommitteeOutcome) -> Summing:
+        verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"
+        return Summing(None) if verdict == "undecided" else Summing(verdict, bill=float("support" in verdict))
+
+    def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
+        board = self.explain(outcome)
+        speeches = (each for first, answers in board.threads for each in (first, *answers))
+        return [Utterance(board.seats[each.member].name, unmarked(each.text)) for each in speeches]
 
     def explain(self, outcome: CommitteeOutcome) -> Board:
         return Board(outcome, amendments=outcome.amendments, linked=not outcome.starting_text)

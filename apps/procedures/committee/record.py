@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from apps.procedures.briefing import Briefing
 from apps.procedures.interface import Outcome
+from apps.procedures.papers import Citation
 
 Bench = Literal["expert", "resident"]
 Verdict = Literal["support", "support with conditions", "oppose"]
@@ -20,15 +21,6 @@ class Seat(BaseModel):
 
     def __str__(self) -> str:
         return self.name
-
-
-class Citation(BaseModel):
-    provision: str
-    section_key: str
-    passage: str
-    citation: str
-    page: int | None
-    text: str  # the print's own words
 
 
 class Turn(BaseModel):

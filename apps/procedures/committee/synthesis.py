@@ -7,10 +7,10 @@ from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
 from apps.llm.replies import form, list_of, one_of
 from apps.procedures.committee.counting import finding
-from apps.procedures.committee.floor import Remark, fitting
-from apps.procedures.committee.papers import PROMPTS, Papers
+from apps.procedures.committee.floor import PROMPTS, Remark, fitting
 from apps.procedures.committee.record import Ballot, Condition, Finding, Minutes, Synthesis
 from apps.procedures.committee.replies import Line
+from apps.procedures.papers import Papers
 
 MOST_FINDINGS, MOST_CONDITIONS = 4, 6
 TOKENS_EACH = 130

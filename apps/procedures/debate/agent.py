@@ -8,17 +8,18 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator
 
-from apps.amendments.quotations import Quotable, unmarked
+from apps.amendments.quotations import Quotable, told, unmarked
 from apps.journal.interface import Journal
 from apps.library.interface import Library
 from apps.library.shield import COPIED, Shield
+from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import either, form, one_of, words
 from apps.personas.persona import Member
 from apps.procedures.debate.record import Thesis
 from apps.procedures.debate.settings import DebateSettings
-from apps.procedures.debate.sizes import Sizes, in_parts
+from apps.procedures.debate.sizes import Sizes
 from apps.procedures.debate.store import Entry, Line, Opened, Store
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import COMMON
@@ -54,12 +55,6 @@ class Choice(NamedTuple):
     name: str
     help: str
     fields: dict[str, Any] = {}
-
-
-def told(prose: str) -> str:
-    """For a prompt. One note stands for all its marks, which could outgrow the words themselves."""
-    plain = unmarked(prose)
-    return plain if plain == prose else f"{plain} (A quotation or figure here is unsupported.)"
 
 
 class Agent:

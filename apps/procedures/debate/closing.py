@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from apps.amendments.amendment import Amendment
-from apps.amendments.quotations import unmarked
+from apps.amendments.quotations import told, unmarked
 from apps.amendments.wording.chamber import Chamber
 from apps.journal.interface import together
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures import drafting
-from apps.procedures.debate.agent import PROMPTS, Agent, Hall, told
+from apps.procedures.debate.agent import PROMPTS, Agent, Hall
 from apps.procedures.debate.negotiation import Negotiation
 from apps.procedures.debate.record import Difference, Term
 from apps.procedures.debate.table import Table

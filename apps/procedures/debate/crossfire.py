@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from apps.amendments.quotations import told
 from apps.journal.interface import together
 from apps.llm.replies import ONE_QUESTION, form, list_of, words
-from apps.procedures.debate.agent import CROSSFIRE, Agent, told
+from apps.procedures.debate.agent import CROSSFIRE, Agent
 from apps.procedures.debate.record import Exchange
 from apps.procedures.debate.store import Entry, Line, Opened
 

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+from apps.amendments.quotations import told
 from apps.bills.provisions import whole_text
 from apps.journal.interface import JobFailedError
+from apps.llm.fitting import in_parts
 from apps.llm.replies import form, one_line, words
 from apps.procedures.briefing import Briefing, tags_of
-from apps.procedures.debate.agent import PROMPTS, Hall, told
+from apps.procedures.debate.agent import PROMPTS, Hall
 from apps.procedures.debate.record import Proceedings
 from apps.procedures.debate.settings import LONGEST_QUESTION, DebateSettings
-from apps.procedures.debate.sizes import in_parts
 from apps.procedures.interface import Setup
 
 FRAMING = form("Framing", policy_question=(words(LONGEST_QUESTION), ...))
@@ -44,7 +45,7 @@ async def frame(hall: Hall, setup: Setup[DebateSettings], proceedings: Proceedin
     journal.emit("framed", "stage", {"question": question, "framed_by": proceedings.framed_by})
     shown = points[next(in_parts(points, hall.sizes.summary))]
     opening = PROMPTS.part(
-        "opening", question=question, points=shown, left_out=len(points) - len(shown), **values
+        "framed", question=question, points=shown, left_out=len(points) - len(shown), **values
     )
     given = [setup.title, issue, *(each.whole for each in (hall.bill.provisions if hall.bill else ()))]
     # A model's own question must not vouch for a figure that it made up.

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from apps.amendments.quotations import told
+from apps.llm.fitting import in_parts
 from apps.llm.replies import ONE_SENTENCE, form, words
-from apps.procedures.debate.agent import PROMPTS, Hall, told
+from apps.procedures.debate.agent import PROMPTS, Hall
 from apps.procedures.debate.record import Turn
-from apps.procedures.debate.sizes import in_parts
 
 VERBS = {
     "message": "said",

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from apps.amendments.amendment import Amendment
+from apps.amendments.quotations import unmarked
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.library import web
 from apps.library.credibility import corroborated, credibility
@@ -24,7 +25,17 @@ from apps.procedures.debate.seating import debaters
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import Sizes
 from apps.procedures.debate.tools import Contents, Tools
-from apps.procedures.interface import Coverage, Estimate, Procedure, RawRating, SettingError, Setup, Told
+from apps.procedures.interface import (
+    Coverage,
+    Estimate,
+    Procedure,
+    RawRating,
+    SettingError,
+    Setup,
+    Summing,
+    Told,
+    Utterance,
+)
 from apps.procedures.matter import Matter
 
 NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
@@ -105,6 +116,16 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             raise LookupError(part)
         board = self.explain(outcome) if outcome else Board.from_events(events)
         return {"board": board, "stage": board.headline}
+
+    def summing(self, outcome: DebateOutcome) -> Summing:
+        agreed = outcome.outcome == "agreement"
+        return Summing("agreement" if agreed else "no deal", bill=float(agreed))
+
+    def transcript(self, outcome: DebateOutcome) -> list[Utterance]:
+        said = [pair for e in outcome.crossfire for pair in ((e.asker, e.question), (e.answerer, e.answer))]
+        said += [(turn.side, " ".join([turn.text, *turn.terms])) for turn in outcome.turns]
+        names = {side.id: side.name for side in outcome.sides}
+        return [Utterance(names[side], unmarked(text)) for side, text in said if text]
 
     def explain(self, outcome: DebateOutcome) -> Board:
         return Board(outcome, amendments=outcome.amendments)

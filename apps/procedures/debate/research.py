@@ -6,10 +6,10 @@ from typing import Any
 from apps.amendments.quotations import Quotable, unmarked
 from apps.amendments.words import has_letters
 from apps.journal.interface import JobFailedError, together
+from apps.llm.fitting import in_parts
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.debate.agent import PROMPTS, Agent, Choice
 from apps.procedures.debate.record import Claim, Lookup
-from apps.procedures.debate.sizes import in_parts
 from apps.procedures.debate.store import Opened
 from apps.procedures.debate.tools import Tools
 

@@ -1,6 +1,5 @@
 """How much of each thing a prompt may hold, so that the largest still fits the model's window."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from apps.llm.interface import CHARACTERS_A_TOKEN
@@ -62,14 +61,3 @@ class Sizes(NamedTuple):
         """Characters in a prompt. A second asking, with its note and its longer reply, must fit too."""
         room = (self.window - self.tokens * 3 // 2) * CHARACTERS_A_TOKEN
         return int(min(room, LONGEST_PROMPT)) - REPAIR_NOTE
-
-
-def in_parts(lines: Iterable[str], room: int) -> Iterator[slice]:
-    """Runs of whole lines, each of which fits the room or is one line alone."""
-    start = end = used = 0
-    for length in (len(line) + 1 for line in lines):
-        if end > start and used + length > room:
-            yield slice(start, end)
-            start, used = end, 0
-        end, used = end + 1, used + length
-    yield slice(start, end)

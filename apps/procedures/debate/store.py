@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from apps.library.credibility import credibility
 from apps.library.interface import Found, Holdings
+from apps.llm.fitting import in_parts
 from apps.llm.interface import Source
 from apps.procedures.debate.record import Passage
-from apps.procedures.debate.sizes import in_parts
 
 
 class Line(NamedTuple):

@@ -5,20 +5,20 @@ from functools import cached_property
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import Quotable, told
 from apps.bills.provisions import Provision
 from apps.journal.interface import Tool, ToolError
 from apps.library import web
 from apps.library.cutting import passages_in
 from apps.library.interface import Found
 from apps.library.shield import WITHHELD, Shield
+from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
 from apps.llm.prompts import as_data
 from apps.llm.replies import A_FEW_WORDS, form, one_of, words
 from apps.procedures.briefing import tags_of
-from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, Choice, told
+from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, Choice
 from apps.procedures.debate.record import Lookup
-from apps.procedures.debate.sizes import in_parts
 from apps.procedures.debate.store import Entry, Line
 from apps.procedures.dossier import search_library
 from apps.procedures.matter import Matter
@@ -67,7 +67,7 @@ class Tools:
 
     def choices(self) -> Iterator[Choice]:
         names = self._agent.member.names
-        if own := [paper.title for paper in self._hall.library.holdings.papers if paper.open_to(names)]:
+        if own := [paper.title for paper in self._hall.library.holdings.open_to(names)]:
             titles = shorten("; ".join(own[:MOST_TITLES]), self._hall.sizes.speech, placeholder=" …")
             held = f"Its {len(own)} documents include: <background>{as_data(titles)}</background>"
             yield Choice("search_library", f'search the library for the words in "query". {held}', QUERY)

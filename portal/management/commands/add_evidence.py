@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 from django.utils import timezone
 
 from apps.accounts.actions import command_line_actor
+from apps.bills.reading.languages import NAMES
 from apps.library import actions
 from apps.library.forms import AboutForm
 from apps.library.interface import KINDS
@@ -28,6 +29,7 @@ class Command(PlenumCommand):
         add("files", type=Path, nargs="+", metavar="FILE", help="PDF, Word, Markdown or plain text")
         add("--collection", required=True, metavar="SLUG")
         add("--workspace", default="command-line", metavar="SLUG")
+        add("--votes", choices=list(NAMES), metavar="LANGUAGE", help="they are voting records, such as in nl")
         add("--publisher", default="", metavar="NAME")
         add("--kind", default="unknown", choices=list(KINDS), help="of publisher")
         add("--published", default="", metavar="DATE", help="such as 2025-03-31 or 2025")
@@ -52,6 +54,12 @@ class Command(PlenumCommand):
         )
         with ExitStack() as stack:
             opened = [File(stack.enter_context(path.open("rb")), path.name) for path in files]
+            if given["votes"]:
+                for file in opened:
+                    record = actions.add_record(actor, collection, file, about.cleaned_data, given["votes"])
+                    read = f"{record}: {record.excerpts.count():,} votes, by {', '.join(record.voters)}."
+                    self.stdout.write(" ".join([read, *record.warnings]))
+                return
             added = actions.add_documents(actor, collection, opened, about.cleaned_data, queue=False)
         problems = []
         # With any that an interrupted command left. Another attempt makes a running one's result void.

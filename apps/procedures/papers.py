@@ -1,30 +1,36 @@
 """What members have of the text: all of it if it is short, else a summary and what they look up."""
 
 import functools
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence, Set
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from apps.bills.provisions import Provision, cite
 from apps.bills.reading.document import Passage
-from apps.llm.prompts import Prompts
-from apps.procedures.briefing import Briefing, tags_of
-from apps.procedures.committee.record import Citation
+from apps.journal.interface import JobFailedError, Journal
+from apps.procedures.briefing import Briefing, brief, tags_of
 from apps.procedures.matter import Matter
-from apps.procedures.opinion import COMMON
+from apps.procedures.opinion import PROMPTS
 
 if TYPE_CHECKING:
     from apps.bills.ranking import Ranker
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
-LONGEST_WHOLE, MOST_PASSAGES = (
-    24_000,
-    150,
-)  # characters; and passages, each of which a reply must be able to name
+LONGEST_WHOLE = 24_000  # characters
+MOST_PASSAGES = 150  # a reply must be able to name each
 LONGEST_EXTRACT = 12_000
 MOST_LISTED, LONGEST_LINE = 200, 90
 MOST_NAMED, MOST_FOUND = 3, 2
+
+
+class Citation(BaseModel):
+    provision: str
+    section_key: str
+    passage: str
+    citation: str
+    page: int | None
+    text: str  # the print's own words
 
 
 class Extract:
@@ -51,9 +57,15 @@ class Extract:
 
 class Papers:
     def __init__(
-        self, matter: Matter, briefing: Briefing | None, window: int, language: str, unsummarised: int = 0
+        self,
+        matter: Matter,
+        briefing: Briefing | None,
+        window: int,
+        language: str,
+        summarised: Set[str] = frozenset(),
     ) -> None:
-        self.unsummarised = unsummarised  # provisions
+        self.summarised = summarised  # the keys of the provisions that the briefing rests on
+        self.unsummarised = len(matter.provisions) - len(summarised)
         self.matter = matter
         self.briefing = briefing
         self.tags = tags_of(matter)
@@ -74,7 +86,7 @@ class Papers:
         """The contents by tag or, if too long, only what the summary names. The rest can be searched."""
         tags = list(self.tagged)
         if len(tags) > min(MOST_LISTED, self._window // LONGEST_LINE):
-            tags = [tag for tag in tags if tag in self._summarised] or tags[:1]
+            tags = [tag for tag in tags if tag in self._named] or tags[:1]
         return {tag: _gist(self.tagged[tag]) for tag in tags}
 
     @functools.cached_property
@@ -85,7 +97,7 @@ class Papers:
         """What is named comes first. With nothing named or found, it is what the summary puts first."""
         wanted = [self.tagged[tag] for tag in tags]
         wanted += [self.matter.provisions[n] for n in self._ranker.best(search, MOST_FOUND)]
-        wanted = wanted or [self.tagged[tag] for tag in self._summarised[:MOST_NAMED]]
+        wanted = wanted or [self.tagged[tag] for tag in self._named[:MOST_NAMED]]
         given: list[Provision] = []
         unread = []
         for provision in {each.key: each for each in wanted}.values():
@@ -96,7 +108,7 @@ class Papers:
         return Extract(given, unread)
 
     @functools.cached_property
-    def _summarised(self) -> list[str]:
+    def _named(self) -> list[str]:
         return [self.tags[point.provision] for point in self.briefing.points] if self.briefing else []
 
     @functools.cached_property
@@ -104,6 +116,18 @@ class Papers:
         from apps.bills.ranking import Ranker  # slow to load, and a short text never needs it
 
         return Ranker.of([each.whole for each in self.matter.provisions], self._language)
+
+
+async def papers_on(journal: Journal, matter: Matter, window: int, language: str) -> Papers:
+    briefing, covered = await brief(journal, matter, window)
+    papers = Papers(matter, briefing, window, language, covered)
+    if not papers.whole and 2 * len(covered) < len(matter.provisions):
+        raise JobFailedError(
+            f"The summary covers only {len(covered)} of {len(matter.provisions)} provisions, which is "
+            "too few to judge from. Its other calls got no usable answer."
+        )
+    journal.emit("briefed", "stage", {"briefing": briefing and briefing.model_dump()})
+    return papers
 
 
 def _size(provisions: Iterable[Provision]) -> int:

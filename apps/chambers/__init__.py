@@ -1,0 +1,1 @@
+"""Parliaments and councils as data: parties, seats and rules."""

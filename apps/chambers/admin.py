@@ -1,0 +1,92 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db import models
+from django.http import HttpRequest
+
+from apps.accounts.admin_site import CuratedAdmin, site
+from apps.chambers.house import CHAIR, COALITION, MINISTER
+from apps.chambers.models import MOST_PARTIES, Assembly, Party, problem_with
+from apps.library.interface import folded
+
+SHORT_BOXES: dict[Any, Any] = {models.TextField: {"widget": forms.Textarea(attrs={"rows": 3, "cols": 80})}}
+
+
+class Parties(forms.BaseInlineFormSet[Party, Assembly, Any]):
+    def clean(self) -> None:
+        super().clean()
+        if any(self.errors):
+            return
+        kept = [
+            form.cleaned_data for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]
+        ]
+        taken = {CHAIR, MINISTER, COALITION, folded(self.instance.minister_title)}
+        for party in kept:
+            for name in {folded(each) for each in (party["name"], *party["aliases"].split(";"))} - {""}:
+                if name in taken:
+                    raise forms.ValidationError(f"The name “{name}” is given twice, or belongs to an office.")
+                taken.add(name)
+        if problem := problem_with([party["seats"] for party in kept], self.instance.quorum):
+            raise forms.ValidationError(problem)
+
+
+class PartyInline(admin.StackedInline[Party, Assembly]):
+    """Whoever may edit the chamber may edit its parties."""
+
+    model, formset, extra, max_num = Party, Parties, 0, MOST_PARTIES
+    fields = [
+        ("name", "seats", "coalition"),
+        ("votes", "place", "colour"),
+        "outlook",
+        "style",
+        "positions",
+        "aliases",
+    ]
+    formfield_overrides = SHORT_BOXES
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return site.get_model_admin(Assembly).has_change_permission(request, obj)
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+
+@admin.register(Assembly, site=site)
+class AssemblyAdmin(CuratedAdmin):
+    list_display = ["name", "slug", "audience", "active"]
+    inlines = [PartyInline]
+    formfield_overrides = SHORT_BOXES
+    fieldsets = [
+        (
+            None,
+            {
+                "fields": [
+                    "name",
+                    "slug",
+                    "workspace",
+                    "description",
+                    "source",
+                    "language",
+                    "other_votes",
+                    "active",
+                ]
+            },
+        ),
+        (
+            "Rules",
+            {
+                "fields": [
+                    "quorum",
+                    "second_vote",
+                    "interruptions",
+                    "interruptions_a_speech",
+                    "motions",
+                    "amendments",
+                ]
+            },
+        ),
+        ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
+    ]

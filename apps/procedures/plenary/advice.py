@@ -1,0 +1,64 @@
+"""Amendments are drafted, the minister advises on each item, and movers may hold theirs."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from apps.amendments.quotations import told, unmarked
+from apps.amendments.wording.chamber import Chamber
+from apps.chambers.house import MINISTER
+from apps.journal.interface import together
+from apps.procedures.drafting import Term, draft_terms
+from apps.procedures.plenary import replies
+from apps.procedures.plenary.order import Order, rule_out
+from apps.procedures.plenary.record import Advice, Item
+from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.speaker import Speaker
+
+OPTIONS: dict[str, tuple[Advice, ...]] = {"motion": get_args(Advice), "amendment": get_args(Advice)[:3]}
+
+
+def as_put(item: Item, sitting: Sitting) -> str:
+    """As it is put to the vote. An amendment is its drafted words, and not only its aim."""
+    opening = f"{item.kind.capitalize()} {item.id}, moved by {sitting.names[item.mover]}"
+    if item.kind == "motion":
+        return f"{opening}: {unmarked(item.formal)}"
+    changes = (f"In {each.citation}, {_change(each.old_text, each.new_text)}." for each in item.drafted)
+    return f"{opening}: {item.text} {' '.join(changes)}"
+
+
+def _change(old: str, new: str) -> str:
+    return f"replace “{old}” with “{new}”" if old and new else f"strike “{old}”" if old else f"insert “{new}”"
+
+
+async def draft_amendments(sitting: Sitting, order: Order, chamber: Chamber) -> None:
+    """Each on the text as printed, since any may be adopted without the others."""
+
+    async def draft(item: Item) -> None:
+        term = Term(item.id, item.text, item.provision)
+        item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
+        if not item.drafted:
+            rule_out(item, "No usable draft was made of it.")
+        elif len(as_put(item, sitting)) > sitting.window:
+            rule_out(item, "Its text is too long for the model to vote on.")
+        sitting.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
+
+    await together(map(draft, order.pending("amendment")))
+
+
+async def advise(sitting: Sitting, order: Order, speakers: Mapping[str, Speaker], debate: list[str]) -> None:
+    async def on(item: Item) -> None:
+        options, put = OPTIONS[item.kind], as_put(item, sitting)
+        minister = speakers[MINISTER]
+        if reply := await minister.ask(
+            f"{item.id}/advice", "advice", replies.advice(options), debate, put=put, options=options
+        ):
+            item.advice, item.advice_reason = reply.advice, minister.checked(reply.reason, [put])
+        if item.advice == "hold":
+            wish = await speakers[item.mover].ask(
+                f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=told(item.advice_reason)
+            )
+            if wish and wish.hold:
+                item.fate, item.ruling = "held", "Its mover held it, as the minister asked."
+        sitting.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
+
+    await together(map(on, order.pending()))

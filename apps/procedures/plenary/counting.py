@@ -1,0 +1,51 @@
+"""Votes are counted by seats. A party whose call failed is absent, and is never taken for either side."""
+
+from collections.abc import Mapping
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from apps.chambers.house import Rules
+from apps.procedures.plenary.record import Cast, Result, Vote
+
+MOST_TRIED, MOST_SHOWN = 20_000, 3
+
+
+class Count(NamedTuple):
+    in_favour: int
+    against: int
+    outcome: Result
+    again: bool  # whether a second vote is due
+
+
+def count(seats: Mapping[str, int], casts: Mapping[str, Cast], rules: Rules, second: bool = False) -> Count:
+    """A party that is not in `casts` gave no answer. One that is “absent” chose not to take part."""
+    in_favour, against = (
+        sum(seats[p] for p, cast in casts.items() if cast == side) for side in ("for", "against")
+    )
+    lost = sum(held for party, held in seats.items() if party not in casts)
+
+    def result(ayes: int, noes: int) -> Result:
+        if ayes + noes < rules.quorum:
+            return "no_quorum"
+        if ayes == noes and rules.second_vote and not second and ayes + noes < sum(seats.values()):
+            return "tied"
+        return "adopted" if ayes > noes else "rejected"
+
+    found = result(in_favour, against)
+    firm = found == result(in_favour + lost, against) == result(in_favour, against + lost)
+    return Count(in_favour, against, found if firm else "undecided", found == "tied")
+
+
+class Shortfall(NamedTuple):
+    seats: int
+    ways: list[tuple[str, ...]]  # each is as few parties as would do
+
+
+def shortfall(vote: Vote, seats: Mapping[str, int]) -> Shortfall:
+    """Who would have to vote for it too, to carry it whatever the rest do."""
+    needed = max(sum(seats.values()) // 2 + 1 - vote.in_favour, 0)
+    others = sorted((party for party, cast in vote.parties.items() if cast != "for"), key=lambda p: -seats[p])
+    fewest = next(n for n in range(len(others) + 1) if sum(seats[p] for p in others[:n]) >= needed)
+    tried = islice(combinations(others, fewest), MOST_TRIED)
+    ways = sorted((held, way) for way in tried if (held := sum(seats[p] for p in way)) >= needed)
+    return Shortfall(needed, [way for _, way in ways[:MOST_SHOWN] if way])

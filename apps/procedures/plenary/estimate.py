@@ -1,0 +1,67 @@
+"""The calls a plenary will make, and their lengths, before it makes any."""
+
+import math
+
+from apps.chambers.house import House
+from apps.procedures import briefing
+from apps.procedures.dossier import usual_length
+from apps.procedures.interface import Batch, Estimate, SettingError, Setup
+from apps.procedures.matter import Matter
+from apps.procedures.papers import Papers
+from apps.procedures.plenary.settings import PlenarySettings
+from apps.procedures.plenary.sitting import SMALLEST_WINDOW, Lengths
+
+TASK, LINE, DRAFT = 2_500, 200, 1_200  # usual lengths, in characters
+
+
+def house_of(setup: Setup[PlenarySettings]) -> House:
+    """The chamber with the run's changes to it."""
+    house, settings = setup.house, setup.settings
+    assert house
+    if settings.interruptions is not None:
+        house = house.model_copy(
+            update={"rules": house.rules.model_copy(update={"interruptions": settings.interruptions})}
+        )
+    try:
+        return house if settings.threshold is None else house.with_threshold(settings.threshold)
+    except ValueError as error:
+        raise SettingError("threshold", str(error)) from error
+
+
+def estimate(setup: Setup[PlenarySettings]) -> Estimate:
+    if setup.window < SMALLEST_WINDOW:
+        raise SettingError("model", f"A plenary needs a context window of {SMALLEST_WINDOW:,} tokens.")
+    house, lengths, question = house_of(setup), Lengths.of(setup.window), int(setup.kind == "question")
+    matter, rules, parties = Matter.of(setup, setup.sections), house.rules, len(house.parties)
+    papers, layers = (
+        Papers(matter, None, setup.window, setup.language),
+        briefing.batches(matter, setup.window),
+    )
+    short = layers[-1].reply + 40 * parties
+    long = short + len(papers.opening)
+    informed = TASK + lengths.summary + lengths.speech + usual_length(setup.library, setup.window)
+    informed += 0 if papers.whole else papers.room // 2
+    turns, prepares = 2 * (parties + 1), not papers.whole or bool(setup.library.holdings.papers)
+    chaired = turns * bool(rules.interruptions and rules.interruptions_a_speech)
+    bids = 2 * parties**2 * bool(chaired)
+    exchanges = min(turns * rules.interruptions_a_speech, 2 * parties * rules.interruptions)
+    amendments, motions = parties * rules.amendments, parties * rules.motions
+    size = 1 if lengths.terse else setup.settings.ballot
+    sheets = 1 + math.ceil(amendments / size) + math.ceil(motions / size)
+    batches = [
+        Batch(question, question, 0, TASK, DRAFT, tier="strong"),
+        *layers,
+        Batch(0, turns * prepares, short + len(papers.contents) * (not papers.whole), TASK, LINE, parties),
+        Batch(turns, turns, long, informed, lengths.speech, turns),
+        Batch(turns - 1, turns - 1, 0, TASK + lengths.speech, lengths.summary // 2),
+        Batch(bids // 4, bids, short, TASK + lengths.speech // 2, LINE, max(bids, 1)),
+        Batch(0, chaired + exchanges, short, TASK + lengths.speech, LINE),
+        Batch(0, exchanges, long, informed, LINE),
+        Batch(0, amendments, 0, TASK + matter.room // 2, 2 * LINE, tier="strong"),
+        Batch(0, amendments + 2 * motions, short, TASK + lengths.summary, LINE),
+        Batch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
+    ]
+    fixed = question + len(layers) + 2 * prepares + turns + 1
+    text = "your question" if question else f"every provision ({len(matter.provisions):,} in all)"
+    sent = f"The title, {text}, the descriptions of the {parties} parties and all that they say."
+    return Estimate(batches, fixed + chaired, fixed + 2 * chaired + 2 * exchanges + 5, sent)

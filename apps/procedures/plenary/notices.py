@@ -1,0 +1,71 @@
+"""A plenary's verdict in a sentence, and what a reader must be told that it lacks."""
+
+from collections.abc import Iterable, Iterator
+
+from apps.chambers.house import House
+from apps.procedures.plenary.record import Hansard, Vote
+from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.speaker import Speaker
+
+
+def bill_vote(record: Hansard) -> Vote | None:
+    return next((vote for vote in reversed(record.votes) if vote.kind == "bill"), None)
+
+
+def finding(record: Hansard) -> str:
+    vote = bill_vote(record)
+    assert vote
+    amended = " as amended" * any(item.carried and item.kind == "amendment" for item in record.items)
+    tally = f"{vote.in_favour} seats for and {vote.against} against"
+    if vote.outcome == "undecided":
+        return f"The vote on the bill is undecided: {tally}, which missing answers could have turned."
+    if vote.outcome == "no_quorum":
+        return f"The vote on the bill had no quorum: {tally}."
+    return (
+        f"The chamber {'adopts' if vote.outcome == 'adopted' else 'rejects'} the bill{amended}, with {tally}."
+    )
+
+
+def notices(sitting: Sitting, elected: House, speakers: Iterable[Speaker], gaps: int) -> Iterator[str]:
+    house, record, papers = sitting.house, sitting.record, sitting.papers
+    if house.parties != elected.parties:
+        gone = [each.name for each in elected.parties if each.id not in {party.id for party in house.parties}]
+        was, now = (sum(p.seats for p in each.parties if p.coalition) for each in (elected, house))
+        yield f"The seats were allocated anew from the same votes, so the coalition has {now}, and had {was}."
+        yield from [f"These parties have no seat: {', '.join(gone)}."] * bool(gone)
+    speakers = list(speakers)
+    if not papers.whole:
+        read = {key for each in speakers for key in each.read}
+        provisions = len(papers.matter.provisions)
+        yield f"Speakers had a summary, and looked up {len(read)} of the {provisions} provisions."
+    if papers.unsummarised:
+        yield f"The summary lacks {papers.unsummarised} of the provisions, since calls for it failed."
+    if not sitting.library.holdings.papers:
+        yield "The parties had only their descriptions, and no programmes or past votes."
+    for count, what in (
+        (
+            sum(each.text is None for each in record.transcript),
+            "Speeches, interruptions and answers with no usable reply",
+        ),
+        (sum(len(each.missing) for each in record.bidding), "Bids with no usable reply"),
+        (
+            sum(not each.chaired for each in record.bidding),
+            "Speeches that nobody could interrupt, as the chair failed",
+        ),
+        (
+            sum(each.unprepared for each in speakers),
+            "Look-ups with no usable reply, made from the summary instead",
+        ),
+        (gaps, "Times that the rolling summary failed, and fell behind"),
+        (sitting.crowded, "Prompts with no room for all of the debate, which said so"),
+        (
+            sum(not each.advice and each.fate != "out of order" for each in record.items),
+            "Items with no advice",
+        ),
+        (
+            sum(bool(each.failed) for each in record.votes),
+            "Votes with a party absent because its call failed",
+        ),
+    ):
+        if count:
+            yield f"{what}: {count}."

@@ -1,0 +1,142 @@
+"""A chamber debates a bill in two terms, moves motions and amendments, and votes by seats."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from apps.amendments.quotations import unmarked
+from apps.chambers.house import CHAIR, MINISTER
+from apps.journal.interface import JobFailedError, Journal, together
+from apps.personas.persona import Member
+from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Summing, Told, Utterance, share
+from apps.procedures.matter import matter_of
+from apps.procedures.papers import papers_on
+from apps.procedures.plenary.advice import advise, draft_amendments
+from apps.procedures.plenary.board import Board
+from apps.procedures.plenary.estimate import estimate, house_of
+from apps.procedures.plenary.floor import Floor
+from apps.procedures.plenary.memory import Memory
+from apps.procedures.plenary.notices import bill_vote, finding, notices
+from apps.procedures.plenary.order import TERMS, Order
+from apps.procedures.plenary.record import Hansard, PlenaryOutcome
+from apps.procedures.plenary.settings import PlenarySettings
+from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.speaker import Speaker
+from apps.procedures.plenary.voting import Voting
+from apps.procedures.scoring import quorum
+
+RATINGS = {"for": 1.0, "against": -1.0}
+
+
+class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
+    name = "plenary"
+    title = "Plenary debate"
+    scale = "In a plenary, a party's vote is given as 1 for and −1 against."
+    settings_type = PlenarySettings
+    outcome_type = PlenaryOutcome
+
+    def check(self, settings: PlenarySettings, pool: Sequence[Member]) -> None:
+        """The chamber has checked itself."""
+
+    def estimate(self, setup: Setup[PlenarySettings]) -> Estimate:
+        return estimate(setup)
+
+    async def run(self, journal: Journal, setup: Setup[PlenarySettings]) -> PlenaryOutcome:
+        assert setup.house
+        house, settings = house_of(setup), setup.settings
+        record = Hansard(
+            house=house, language=house.language if settings.language == "chamber" else settings.language
+        )
+        journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
+        papers = await papers_on(journal, await matter_of(journal, setup), setup.window, setup.language)
+        record.briefing = papers.briefing
+        sitting = Sitting(journal, house, record.language, papers, setup.library, setup.window, record)
+        parties = {party.id: party for party in house.parties}
+        speakers = {m.id: Speaker(sitting, m, parties.get(m.id)) for m in house.members if m.id != CHAIR}
+        order, memory = (
+            Order(house.rules, {key: party.name for key, party in parties.items()}),
+            Memory(sitting),
+        )
+        floor = Floor(sitting, order, speakers, memory)
+        # By each party's own lot, so that those who sit in two arms of an experiment keep their order.
+        turns = sorted(parties, key=lambda each: journal.random(f"order/{parties[each].name}").random())
+        for term in TERMS:
+            await together(each.prepare(term, memory.lines()) for each in speakers.values())
+            for each in (*turns, MINISTER):
+                await floor.give(term, speakers[each])
+            spoke = sum(bool(each.stance) for each in record.transcript if each.term == term)
+            if spoke < quorum(len(parties)):
+                raise JobFailedError(
+                    f"In term {term} only {spoke} of {len(parties)} parties gave a usable speech."
+                )
+
+        journal.emit(
+            "advice",
+            "stage",
+            {"headline": "Advice on the motions and amendments.", "floor": MINISTER, "phase": "advice"},
+        )
+        await draft_amendments(sitting, order, setup.chamber)
+        await advise(sitting, order, speakers, memory.lines(positions=False)[:1])
+        journal.emit("votes", "stage", {"headline": "The chamber votes.", "floor": "", "phase": "votes"})
+        await Voting(sitting, order, speakers, memory.lines(), settings.ballot).hold()
+
+        record.items = order.items
+        fates = {each.id: each.fate for each in order.items} | {
+            "bill": (vote := bill_vote(record)) and vote.outcome
+        }
+        outcome = PlenaryOutcome(
+            **dict(record),
+            seats={party.name: party.seats for party in house.parties},
+            coverage=papers.matter.coverage(papers.summarised | _read(sitting, speakers.values())),
+            amendments=[each for item in order.items if item.carried for each in item.drafted],
+            undecided=[each for each, fate in fates.items() if fate in ("undecided", "no_quorum")],
+            notices=list(notices(sitting, setup.house, speakers.values(), memory.gaps)),
+            finding=finding(record),
+        )
+        return papers.matter.answered(outcome)
+
+    def live(self, events: Iterable[Told], part: str, outcome: PlenaryOutcome | None) -> dict[str, Any]:
+        if part:
+            raise LookupError(part)
+        board = self.explain(outcome) if outcome else Board.from_events(events)
+        return {"board": board, "stage": board.headline}
+
+    def explain(self, outcome: PlenaryOutcome) -> Board:
+        return Board(outcome, linked=not outcome.starting_text)
+
+    def ratings(self, outcome: PlenaryOutcome) -> Iterator[RawRating]:
+        assert outcome.house
+        for vote, party in ((vote, party) for vote in outcome.votes for party in outcome.house.parties):
+            row = RawRating(
+                "Second vote" if vote.second else "Vote", vote.item, vote.kind, party.id, None, "no answer"
+            )
+            if party.name not in vote.failed:
+                rating = RATINGS.get(vote.parties[party.name])
+                row = row._replace(
+                    rating=rating,
+                    answer="rated" if rating else "could not tell",
+                    reason=vote.reasons[party.name],
+                )
+            yield row
+
+    def summing(self, outcome: PlenaryOutcome) -> Summing:
+        decided = [each for each in outcome.items if each.carried or each.fate == "rejected"]
+        motions, amendments = (
+            share([e.carried for e in decided if e.kind == kind]) for kind in ("motion", "amendment")
+        )
+        vote = bill_vote(outcome)
+        if not vote or vote.outcome not in ("adopted", "rejected"):
+            return Summing(None, motions, amendments)
+        return Summing(vote.outcome, motions, amendments, float(vote.outcome == "adopted"))
+
+    def transcript(self, outcome: PlenaryOutcome) -> list[Utterance]:
+        names = self.explain(outcome).names
+        return [
+            Utterance(names[each.speaker], unmarked(each.text)) for each in outcome.transcript if each.text
+        ]
+
+
+def _read(sitting: Sitting, speakers: Iterable[Speaker]) -> set[str]:
+    whole = sitting.papers.whole
+    return (
+        {each.key for each in whole.provisions} if whole else {key for each in speakers for key in each.read}
+    )

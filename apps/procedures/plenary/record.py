@@ -1,0 +1,96 @@
+"""What a plenary leaves behind. Its events carry the same objects, one at a time."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from apps.amendments.amendment import Amendment
+from apps.chambers.house import House, Language
+from apps.procedures.briefing import Briefing
+from apps.procedures.interface import Outcome
+
+Cast = Literal["for", "against", "absent"]
+Result = Literal["adopted", "rejected", "tied", "undecided", "no_quorum"]
+Advice = Literal["leave to the House", "advise against", "take over", "hold", "premature"]
+Fate = Literal[
+    "adopted", "rejected", "undecided", "no_quorum", "taken over", "held", "fallen", "out of order"
+]
+Stance = Literal["against", "leaning against", "undecided", "leaning for", "for"]
+
+
+class Said(BaseModel):
+    key: str
+    term: int
+    floor: str  # whose turn it is
+    speaker: str
+    kind: Literal["speech", "interruption", "answer"]
+    text: str | None  # None if the call failed
+    stance: Stance | None = None  # after a party's speech
+    position: str = ""
+
+
+class Bid(BaseModel):
+    party: str
+    urgency: int
+    point: str
+
+
+class Bidding(BaseModel):
+    key: str
+    term: int
+    floor: str
+    bids: list[Bid] = []
+    missing: list[str] = []  # the parties whose call failed
+    granted: list[str] = []
+    chaired: bool = True  # if not, the chair's call failed and nobody got the floor
+    rulings: list[str] = []
+
+
+class Item(BaseModel):
+    """A motion or an amendment."""
+
+    id: str
+    kind: Literal["motion", "amendment"]
+    mover: str
+    key: str  # of the speech that moved it
+    text: str
+    formal: str = ""  # a motion in its full formula
+    provision: str = ""
+    drafted: list[Amendment] = []
+    advice: Advice | None = None
+    advice_reason: str = ""
+    fate: Fate | None = None
+    ruling: str = ""  # why it was not voted on
+
+    @property
+    def carried(self) -> bool:
+        return self.fate in ("adopted", "taken over")
+
+
+class Vote(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+
+    kind: Literal["amendment", "bill", "motion"]
+    item: str
+    second: bool = False
+    parties: dict[str, Cast]
+    in_favour: int = Field(alias="for")
+    against: int
+    outcome: Result
+    failed: list[str] = []  # the parties that are absent because their call failed
+    reasons: dict[str, str] = {}
+    calls: dict[str, str] = {}
+
+
+class Hansard(BaseModel):
+    house: House | None = None  # as it sat, after any threshold
+    language: Language = "en"
+    briefing: Briefing | None = None
+    transcript: list[Said] = []
+    bidding: list[Bidding] = []
+    items: list[Item] = []
+    votes: list[Vote] = []
+
+
+class PlenaryOutcome(Outcome, Hansard):
+    seats: dict[str, int]

@@ -1,0 +1,85 @@
+"""The forms that speakers fill in. Each can name only what it was shown."""
+
+import functools
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, create_model, model_validator
+
+from apps.library.shield import COPIED, Shield
+from apps.llm.replies import A_FEW_WORDS, ONE_QUESTION, ONE_SENTENCE, form, list_of, one_of, words
+from apps.procedures.papers import MOST_NAMED
+from apps.procedures.plenary.record import Advice, Stance
+from apps.procedures.plenary.sitting import Lengths
+
+Query = words(200, A_FEW_WORDS)
+Point = words(300)
+BID = form("Bid", point=(Point, ...), urgency=(Annotated[int, Field(ge=0, le=5)], ...))
+HOLD = form("Hold", reason=(Point, ...), hold=(bool, ...))
+
+
+@functools.lru_cache(maxsize=64)
+def wishes(listed: tuple[str, ...], library: bool, votes: bool) -> Any:
+    fields: dict[str, Any] = (
+        {"provisions": list_of(one_of(listed), MOST_NAMED), "search_bill": (Query, ...)} if listed else {}
+    )
+    fields |= {
+        name: (Query, ...) for name, due in (("search_library", library), ("search_votes", votes)) if due
+    }
+    return form("Preparation", **fields)
+
+
+@functools.lru_cache(maxsize=256)
+def speech(
+    lengths: Lengths, party: bool, motions: int = 0, amendments: int = 0, tags: tuple[str, ...] = ()
+) -> Any:
+    line = (words(lengths.line), ...)
+    fields: dict[str, Any] = {"speech": (lengths.spoken, ...)}
+    if party:
+        fields |= {"position": line, "stance": (Stance, ...)}
+    if motions:
+        fields["motions"] = list_of(form("Motion", noting=line, considering=line, requests=line), motions)
+    if amendments and tags:
+        fields["amendments"] = list_of(form("Change", provision=(one_of(tags), ...), change=line), amendments)
+    return form("Speech", **fields)
+
+
+def refusing_copies(reply: Any, shield: Shield) -> Any:
+    def in_own_words(answer: Any) -> Any:
+        moved = (*getattr(answer, "motions", ()), *getattr(answer, "amendments", ()))
+        if any(shield.redacted(text) != text for item in moved for _, text in item):
+            raise ValueError(COPIED)
+        return answer
+
+    check: Any = model_validator(mode="after")(in_own_words)
+    return create_model(reply.__name__, __base__=reply, __validators__={"in_own_words": check})
+
+
+@functools.lru_cache(maxsize=256)
+def grants(parties: tuple[str, ...]) -> Any:
+    """Any party may be named, and the rules of order then decide."""
+    return form("Grants", reason=(Point, ...), grant=list_of(one_of(parties), len(parties)))
+
+
+@functools.lru_cache(maxsize=8)
+def remark(lengths: Lengths, kind: str) -> Any:
+    terse = ONE_QUESTION if kind == "interruption" else ONE_SENTENCE
+    name = "interruption" if kind == "interruption" else "response"
+    return form(
+        "Remark", **{name: (words(lengths.line * (2 - lengths.terse), terse if lengths.terse else None), ...)}
+    )
+
+
+@functools.lru_cache(maxsize=4)
+def summary(lengths: Lengths) -> Any:
+    return form("Summary", so_far=(words(lengths.summary, ONE_SENTENCE if lengths.terse else None), ...))
+
+
+@functools.lru_cache(maxsize=4)
+def advice(options: tuple[Advice, ...]) -> Any:
+    return form("Advice", reason=(Point, ...), advice=(one_of(options), ...))
+
+
+@functools.lru_cache(maxsize=8)
+def ballot(items: int) -> Any:
+    vote = form("Vote", reason=(Point, ...), vote=(Literal["for", "against"] | None, ...))
+    return form("Ballot", **{f"item{number}": (vote, ...) for number in range(1, items + 1)})

@@ -1,0 +1,122 @@
+"""A party or the minister: what it alone has looked up, and how its words are checked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from apps.amendments.quotations import unmarked
+from apps.bills.provisions import Provision
+from apps.chambers.house import Party
+from apps.journal.interface import together
+from apps.library.interface import Found
+from apps.library.shield import Shield
+from apps.llm.interface import Source
+from apps.personas.persona import Member
+from apps.procedures.dossier import passages_for, search_library
+from apps.procedures.matter import sources_of
+from apps.procedures.papers import MOST_NAMED, Extract
+from apps.procedures.plenary import replies
+from apps.procedures.plenary.sitting import PROMPTS, Sitting
+
+
+class Speaker:
+    def __init__(self, sitting: Sitting, member: Member, party: Party | None) -> None:
+        self.id, self.party = member.id, party
+        self.extract = Extract([])  # of the bill, if that is too long to have whole
+        self.read: set[str] = set()
+        self.unprepared = 0  # terms
+        self._sitting, self._member = sitting, member
+        self._found: list[Found] = []
+        self._ever: list[Found] = []
+        self._shield = Shield(())
+        self._persona = PROMPTS.part("speaker", member=member, party=party, house=sitting.house)
+
+    @property
+    def amendable(self) -> dict[str, Provision]:
+        """By tag, the provisions whose text it has."""
+        papers = self._sitting.papers
+        return {papers.tags[each.key]: each for each in (papers.whole or self.extract).provisions}
+
+    async def prepare(self, term: int, debate: Sequence[str]) -> None:
+        """It chooses what to read of the bill, the library and its own past votes."""
+        sitting, key = self._sitting, f"term{term}/{self.id}/prepare"
+        papers, holdings, names = sitting.papers, sitting.library.holdings, self._member.names
+        tools: dict[str, Any] = {
+            "listed": () if papers.whole else tuple(papers.listed),
+            "library": bool(holdings.open_to(names)),
+            "votes": bool(self.party and holdings.open_to(names, record=True)),
+        }
+        if not any(tools.values()):
+            return
+        shared = sitting.short if papers.whole else papers.contents
+        wish = await self.ask(
+            key, "prepare", replies.wishes(**tools), debate, shared=shared, most=MOST_NAMED, **tools
+        )
+        self.unprepared += wish is None
+        if not papers.whole:
+            self.extract = (
+                papers.look_up(wish.provisions, wish.search_bill) if wish else papers.look_up([], "")
+            )
+            self.read.update(each.key for each in self.extract.provisions)
+        most, subject = (
+            passages_for(sitting.window),
+            papers.briefing.purpose if papers.briefing else papers.matter.title,
+        )
+        results = await together(
+            search_library(
+                sitting.journal,
+                f"{key}/{tool}",
+                sitting.library,
+                getattr(wish, f"search_{tool}", subject),
+                names,
+                most,
+                self.id,
+                tool == "votes",
+            )
+            for tool in ("library", "votes")
+            if tools[tool]
+        )
+        self._found = [each for found in results for each in found]
+        self._ever += self._found
+        self._shield = Shield.around(self._ever, [*sitting.texts, *sitting.names.values()])
+
+    async def ask(
+        self,
+        key: str,
+        template: str,
+        reply: Any,
+        lines: Sequence[str],
+        *,
+        shared: str = "",
+        informed: bool = False,
+        **values: Any,
+    ) -> Any:
+        """An `informed` prompt has the text and the evidence. The many others have only the summary."""
+        sitting = self._sitting
+        extract = self.extract if informed and self.extract.provisions else None
+        found = self._found if informed else []
+        values |= {
+            "persona": self._persona,
+            "position": sitting.positions.get(self.id),
+            "extract": extract,
+            "found": found,
+        }
+        prompt = sitting.prompt(
+            template, shared or (sitting.long if informed else sitting.short), self.id, lines, **values
+        )
+        if informed:
+            read = sources_of((sitting.papers.whole or self.extract).provisions)
+            prompt = replace(
+                prompt, sources=(*read, *(Source(each.label, address=each.address) for each in found))
+            )
+        return await sitting.journal.ask(key, prompt, reply, tokens=sitting.lengths.tokens)
+
+    def guarded(self, reply: Any) -> Any:
+        """For a reply with a motion or an amendment, which would mean nothing with words withheld."""
+        return replies.refusing_copies(reply, self._shield) if self._shield else reply
+
+    def checked(self, text: str, heard: Sequence[str] = (), figures: bool = True) -> str:
+        sound = [each for each in heard if unmarked(each) == each]
+        own = [self._persona, *(each.text for each in self._ever)]
+        quotable, text = self._sitting.quotable.besides([*own, *sound]), self._shield.redacted(text)
+        return quotable.check_figures(text, only_sums=True) if figures else quotable.check(text)

@@ -1,0 +1,127 @@
+"""The votes: on amendments, on the bill as amended, and on motions. Parties vote apart, and code counts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final, Literal, NamedTuple
+
+from apps.amendments.anchors import Text
+from apps.journal.interface import together
+from apps.procedures.plenary import replies
+from apps.procedures.plenary.advice import as_put
+from apps.procedures.plenary.counting import count
+from apps.procedures.plenary.order import Order, clash, furthest_first
+from apps.procedures.plenary.record import Cast, Item, Vote
+from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.speaker import Speaker
+
+BILL: Final = "bill"
+Kind = Literal["amendment", "bill", "motion"]
+
+
+class Choice(NamedTuple):
+    cast: Cast | None  # None if the call failed
+    reason: str
+    call: str
+
+
+Ballots = dict[str, Choice]  # on one item, by party
+
+
+class Voting:
+    def __init__(
+        self, sitting: Sitting, order: Order, speakers: Mapping[str, Speaker], debate: list[str], size: int
+    ) -> None:
+        self._sitting, self._order, self._debate = sitting, order, debate
+        self._size = 1 if sitting.lengths.terse else size
+        self._voters = {party.name: speakers[party.id] for party in sitting.house.parties}
+        self._seats = {party.name: party.seats for party in sitting.house.parties}
+
+    async def hold(self) -> None:
+        amendments = furthest_first(self._order.pending("amendment"))
+        await self._on_items("amendment", amendments)
+        carried = [each for each in amendments if each.carried]
+        title = (
+            "The bill, as amended by the amendments that were carried" if carried else "The bill, unamended"
+        )
+        # First, so that they are the last to be left out for want of room.
+        self._debate = [*(f"Carried: {as_put(each, self._sitting)}" for each in carried), *self._debate]
+        await self._decide(BILL, BILL, title, (await self._ballots(BILL, {BILL: title}))[BILL])
+        await self._on_items("motion", self._order.pending("motion"))
+
+    async def _on_items(self, kind: Kind, items: Sequence[Item]) -> None:
+        sitting = self._sitting
+        put = {
+            each.id: f"{as_put(each, sitting)} The minister's advice: {each.advice or 'none'}."
+            for each in items
+        }
+        ballots, text = await self._ballots(f"{kind}s", put), Text(sitting.papers.matter.sections)
+        for item in items:
+            own = ballots[item.id]
+            if rival := next((each for each in items if each.carried and clash(text, each, item)), None):
+                item.fate, item.ruling = (
+                    "fallen",
+                    f"It cannot stand with {rival.id}, which was carried first.",
+                )
+            elif item.advice == "take over" and all(each.cast in ("for", "absent") for each in own.values()):
+                item.fate, item.ruling = "taken over", "The minister took it over, and no party objected."
+            else:
+                outcome = (await self._decide(kind, item.id, put[item.id], own)).outcome
+                assert outcome != "tied"
+                item.fate = outcome
+            sitting.journal.emit(f"{item.id}/decided", "item", item.model_dump(mode="json"))
+
+    async def _decide(self, kind: Kind, item: str, put: str, ballots: Ballots, second: bool = False) -> Vote:
+        sitting = self._sitting
+        casts = {party: each.cast for party, each in ballots.items() if each.cast}
+        counted = count(self._seats, casts, sitting.house.rules, second)
+        vote = Vote.model_validate(
+            {
+                "kind": kind,
+                "item": item,
+                "second": second,
+                "parties": {party: casts.get(party, "absent") for party in self._seats},
+                "for": counted.in_favour,
+                "against": counted.against,
+                "outcome": counted.outcome,
+                "failed": [party for party in self._seats if party not in casts],
+                "reasons": {party: ballots[party].reason for party in casts},
+                "calls": {party: each.call for party, each in ballots.items()},
+            }
+        )
+        sitting.record.votes.append(vote)
+        sitting.journal.emit(f"{item}/vote{1 + second}", "vote", vote.model_dump())
+        if not counted.again:
+            return vote
+        again = await self._ballots(f"{item}-again", {item: f"{put} The first vote on it was tied."})
+        return await self._decide(kind, item, put, again[item], second=True)
+
+    async def _ballots(self, name: str, put: Mapping[str, str]) -> dict[str, Ballots]:
+        found: dict[str, Ballots] = {item: {} for item in put}
+
+        async def ask(party: str, key: str, items: Sequence[str]) -> None:
+            voter, texts = self._voters[party], [put[each] for each in items]
+            reply = await voter.ask(
+                key, "vote", replies.ballot(len(items)), self._debate, informed=True, put=texts
+            )
+            for item, answer in zip(
+                items, [each for _, each in reply] if reply else [None] * len(items), strict=True
+            ):
+                reason = voter.checked(answer.reason, texts) if answer else ""
+                found[item][party] = Choice(answer and (answer.vote or "absent"), reason, key)
+
+        await together(
+            ask(party, f"votes/{name}/{voter.id}/{number}", items)
+            for party, voter in self._voters.items()
+            for number, items in enumerate(self._sheets(f"votes/{name}/{party}", put), 1)
+        )
+        return {item: {party: own[party] for party in self._seats} for item, own in found.items()}
+
+    def _sheets(self, key: str, put: Mapping[str, str]) -> list[list[str]]:
+        """Each party has the items in an order of its own, so that no place on the sheet favours any."""
+        sheets: list[list[str]] = []
+        for item in self._sitting.journal.random(key).sample(list(put), len(put)):
+            fits = sheets and sum(len(put[each]) for each in (*sheets[-1], item)) <= self._sitting.window // 2
+            if fits and len(sheets[-1]) < self._size:
+                sheets[-1].append(item)
+            else:
+                sheets.append([item])
+        return sheets
