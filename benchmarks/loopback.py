@@ -75,13 +75,24 @@ def filled(node: dict[str, Any], definitions: dict[str, Any], dice: Random) -> o
         return filled(definitions[node["$ref"].rpartition("/")[2]], definitions, dice)
     if "anyOf" in node:
         return filled(node["anyOf"][0], definitions, dice)
-    if "enum" in node:
-        return dice.choice(node["enum"])
+    if "enum" in node or "const" in node:
+        return dice.choice(node.get("enum", [node.get("const")]))
     if "properties" in node:
         return {name: filled(each, definitions, dice) for name, each in node["properties"].items()}
     if "items" in node:
-        return [filled(node["items"], definitions, dice) for _ in range(3)]
-    return dice.randint(1, 10) if node["type"] == "integer" else f"{REASON} {chr(dice.randint(65, 90))}."
+        return [filled(node["items"], definitions, dice) for _ in range(min(3, bound(node, "maxItems", 3)))]
+    if node["type"] == "integer":
+        return dice.randint(bound(node, "minimum", 1), bound(node, "maximum", 10))
+    if node["type"] == "boolean":
+        return dice.random() < 0.5
+    sentences = max(1, bound(node, "maxLength", 0) * 2 // 3 // len(REASON) - 2)
+    return " ".join(f"{REASON} {chr(dice.randint(65, 90))}." for _ in range(sentences))
+
+
+def bound(node: dict[str, Any], name: str, usual: int) -> int:
+    """The SDK moves a schema's limits into its description."""
+    found = re.search(rf"{name}: (\d+)", node.get("description", ""))
+    return int(found[1]) if found else usual
 
 
 class Server:

@@ -7,6 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from apps.chambers.shipped import load_chambers
+from apps.experiments.models import Arm
 from apps.library.models import Standard
 from apps.llm.models import ModelProfile
 from apps.personas.shipped import load_pools
@@ -28,4 +29,5 @@ def load_shipped_data() -> None:
     load_pools(settings.SHIPPED_DATA / "pools")
     Preset.ship(settings.SHIPPED_DATA / "presets.toml")
     load_chambers(settings.SHIPPED_DATA / "chambers.toml")
+    Arm.ship(settings.SHIPPED_DATA / "arms.toml")
     Standard.ship(settings.SHIPPED_DATA / "standards.toml")

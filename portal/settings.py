@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "apps.review",
     "apps.trace",
     "apps.reports",
+    "apps.measures",
     "apps.experiments",
     "apps.desk",
     "django.contrib.admin",
@@ -177,6 +178,7 @@ Q_CLUSTER = {
 
 SITE_URL = (env.str("PLENUM_URL", "") or "http://127.0.0.1:8000").rstrip("/")
 LOCAL_MODEL = env.str("PLENUM_LOCAL_MODEL", "") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDING_MODEL = env.str("PLENUM_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
 LEASE_SECONDS = seconds("PLENUM_LEASE_SECONDS", 20, least=2)
 OUTAGE_SECONDS = seconds("PLENUM_OUTAGE_SECONDS", 45, least=0)
 

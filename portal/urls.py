@@ -34,6 +34,7 @@ urlpatterns = [
     path("", include("apps.review.urls")),
     path("", include("apps.trace.urls")),
     path("", include("apps.reports.urls")),
+    path("", include("apps.measures.urls")),
     path("", include("apps.experiments.urls")),
     path("", include("apps.desk.urls")),
 ]

@@ -14,6 +14,7 @@ from apps.runs.actions import start_run
 from apps.runs.plan import Order, choose, plan_run
 from portal.prepare import load_shipped_data
 from tests import panel
+from tests.measures import words
 from tests.needs import SAMPLE
 from tests.standin.server import StandIn
 from tests.standin.tavily import Tavily
@@ -61,6 +62,11 @@ class Office:
 def office(transactional_db):
     load_shipped_data()
     return Office()
+
+
+@pytest.fixture
+def by_words(monkeypatch):
+    monkeypatch.setattr("apps.measures.embedding.embedder", lambda _: words.embed)
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "workspace": workspace,
         "bills": Paginator(bills, BILLS_ON_A_PAGE).get_page(request.GET.get("page")),
-        "runs": Run.visible_to(actor).filter(job__workspace=workspace)[:RECENT_RUNS],
+        "runs": Run.visible_to(actor).filter(job__workspace=workspace, observation=None)[:RECENT_RUNS],
         "may_read": access.can(actor, Ability.READ, workspace.pk),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
     }
@@ -54,7 +54,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "failed_prints": bill.prints.filter(created__gt=print_.created),
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
-        "runs": Run.visible_to(actor).filter(print__bill=bill, cell=None),
+        "runs": Run.visible_to(actor).filter(print__bill=bill, cell=None, observation=None),
         "ensembles": Ensemble.visible_to(actor).filter(print__bill=bill).annotate(size=Count("cells")),
         "chosen": ChoiceForm(bill.workspace) if may_work else None,
         "may_set_access": may_set_access(actor, bill),

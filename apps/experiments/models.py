@@ -4,8 +4,12 @@ from django.db import models
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from apps.accounts.models import User
+from apps.accounts import access
+from apps.accounts.access import Ability
+from apps.accounts.curated import Curated
+from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill, Print
+from apps.experiments.ab.treatment import Treatment
 from apps.runs.models import Run
 
 
@@ -46,3 +50,84 @@ class Cell(models.Model):
 
     def __str__(self) -> str:
         return f"{self.arm} {self.run}".strip()
+
+
+class Arm(Curated):
+    """A named change, to be compared with no change."""
+
+    settings = models.TextField(
+        blank=True,
+        max_length=3_000,
+        help_text="These change the mechanics. One to a line, like “threshold = 5”.",
+    )
+    chamber = models.SlugField(
+        blank=True, help_text="Another chamber for a plenary, which changes the mechanics too."
+    )
+    context = models.TextField(
+        blank=True, max_length=400, help_text="This changes only what the personas are told."
+    )
+
+    @property
+    def mechanics(self) -> dict[str, str]:
+        pairs = (line.partition("=") for line in self.settings.splitlines() if line.strip())
+        return {name.strip(): value.strip() for name, _, value in pairs} | (
+            {"chamber": self.chamber} if self.chamber else {}
+        )
+
+
+class Experiment(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="experiments")
+    name = models.CharField(max_length=150)
+    stored_arms = models.JSONField()  # as they were at the start, with the baseline first
+    repeats = models.PositiveSmallIntegerField()
+    max_cost = models.FloatField(null=True)  # of all its runs together
+    max_calls = models.PositiveIntegerField(null=True)
+    paused = models.BooleanField(default=False)
+    settled = models.BooleanField(default=False, db_index=True)  # all its runs have ended
+    started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("experiment", args=[self.pk])
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Experiment"]:
+        """Only to those who may see every bill in it."""
+        hidden = Observation.objects.exclude(run__print__bill__in=Bill.visible_to(user)).values("experiment")
+        return cls.objects.filter(workspace__in=access.workspaces(user, Ability.READ)).exclude(pk__in=hidden)
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Experiment":
+        return get_object_or_404(cls.visible_to(user), pk=pk)
+
+    @property
+    def arms(self) -> list[Treatment]:
+        return [Treatment.model_validate(each) for each in self.stored_arms]
+
+
+class Observation(models.Model):
+    """One cell of an experiment: an arm, on a bill, with a seed."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="observations")
+    run = models.OneToOneField(Run, models.CASCADE, related_name="observation")
+    arm = models.PositiveSmallIntegerField()
+    repeat = models.PositiveSmallIntegerField()
+    reruns = models.PositiveSmallIntegerField(default=0)  # of its cell, before it
+    replaced = models.BooleanField(default=False)  # by a rerun; its cost still counts
+
+    class Meta:
+        ordering = ["repeat", "pk"]
+
+    def __str__(self) -> str:
+        return f"{self.arm_name} {self.run}"
+
+    @property
+    def arm_name(self) -> str:
+        return self.experiment.arms[self.arm].name

@@ -13,7 +13,7 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
 from apps.journal.interface import Tier
-from apps.journal.models import ACTIVE, SETTING, Event, Job, Status
+from apps.journal.models import ACTIVE, SETTING, SHELVED, Event, Job, Status
 from apps.llm.interface import ModelSpec
 
 
@@ -65,6 +65,21 @@ def create_job(
     )
     _enqueue(job, queue)
     return job
+
+
+def shelve_job(job: Job, take: int = 0) -> None:
+    """A job that was just made, and not queued, then waits for `release_job`."""
+    job.lease_until, job.take = SHELVED, take
+    job.save(update_fields=["lease_until", "take"])
+
+
+@transaction.atomic
+def release_job(job: Job, caps: Caps) -> None:
+    """One that is shelved or at its cap, for whatever shares a budget out among jobs."""
+    job = events.locked(job.pk)
+    if job.shelved or job.capped:
+        job.max_cost, job.max_calls = caps
+        _enqueue(job, queue=True)
 
 
 @transaction.atomic

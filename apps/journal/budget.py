@@ -6,7 +6,7 @@ import math
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
-from apps.journal.models import Call, Job
+from apps.journal.models import AT_ITS_CAP, Call, Job
 from apps.llm.interface import BlockedError, ModelSpec, Prompt, Reply
 from apps.render.figures import dollars
 
@@ -47,7 +47,7 @@ class Budget:
     async def spending(self, call: Call, most: float) -> AsyncIterator[None]:
         while problem := self._problem(most):
             if not self._in_flight:
-                raise BlockedError(f"{problem} Raise the cap to go on.")
+                raise BlockedError(f"{problem} {AT_ITS_CAP}")
             await self._changed.wait()  # those in flight will cost less than is set aside for them
         self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
         try:

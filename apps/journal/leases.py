@@ -1,6 +1,8 @@
 """A worker's hold on a job: claimed, renewed as it writes, and given up."""
 
+import math
 import time
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
@@ -18,24 +20,34 @@ from apps.journal.storing import store_calls
 MOST_FRUITLESS_CLAIMS = 5
 # An idle worker gets this long to take a new job before a busy one adopts it.
 ADOPT_AFTER = timedelta(seconds=0.5)
+ANYONE_AFTER = timedelta(seconds=5)
 
 
 class LeaseLostError(Exception):
     """The job was cancelled, or another worker has it."""
 
 
-def adoptable(queue: str) -> list[UUID]:
-    waiting = Job.objects.filter(queue=queue, status__in=ACTIVE, lease_until__lt=timezone.now() - ADOPT_AFTER)
-    return list(waiting.order_by("queued").values_list("pk", flat=True))
+def adoptable(queue: str, worker: str) -> list[UUID]:
+    """Up to this worker's share of the queue's jobs, and any that the others have left too long."""
+    now = timezone.now()
+    jobs = Job.objects.filter(queue=queue, status__in=ACTIVE)
+    waiting = list(
+        jobs.filter(lease_until__lt=now - ADOPT_AFTER).order_by("queued").values_list("pk", "lease_until")
+    )
+    if not waiting:
+        return []
+    held = Counter(jobs.filter(status=Status.RUNNING, lease_until__gte=now).values_list("worker", flat=True))
+    room = math.ceil((held.total() + len(waiting)) / len({*held, worker})) - held[worker]
+    return [pk for place, (pk, since) in enumerate(waiting) if place < room or since < now - ANYONE_AFTER]
 
 
 @transaction.atomic
-def claim(job_id: UUID) -> Job | None:
+def claim(job_id: UUID, worker: str = "") -> Job | None:
     free = Q(status=Status.QUEUED) | Q(status=Status.RUNNING, lease_until__lt=timezone.now())
     job = Job.objects.select_for_update().filter(free, pk=job_id).first()
     if job is None:
         return None
-    job.epoch += 1
+    job.epoch, job.worker = job.epoch + 1, worker
     job.fruitless_claims += 1
     if job.pausing:
         events.set_status(job, Status.PAUSED, "Paused on request.")

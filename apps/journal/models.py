@@ -1,3 +1,4 @@
+import datetime
 import uuid
 from typing import Any
 
@@ -19,6 +20,8 @@ class Status(models.TextChoices):
 
 
 SETTING = "setting"  # the kind of event that records an adjustable setting as it was read
+SHELVED = datetime.datetime(9000, 1, 1, tzinfo=datetime.UTC)  # as a lease, it keeps every worker off
+AT_ITS_CAP = "Raise the cap to go on."
 ACTIVE = (Status.QUEUED, Status.RUNNING)
 
 
@@ -32,6 +35,7 @@ class Job(models.Model):
     queue = models.CharField(max_length=20)
     tiers = models.JSONField()
     seed = models.BigIntegerField()
+    take = models.PositiveSmallIntegerField(default=0)  # varies the model's own sampling, and no other draw
     concurrency = models.PositiveIntegerField()
     adjustments = models.JSONField(default=dict)  # settings changed since the start
     max_cost = models.FloatField(null=True)  # US dollars, like every sum here
@@ -55,6 +59,7 @@ class Job(models.Model):
 
     # Each claim raises the epoch, and a write by the holder of an older one is refused.
     epoch = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=16, blank=True)  # the last to claim it
     lease_until = models.DateTimeField(default=timezone.now)
     fruitless_claims = models.PositiveIntegerField(default=0)
     queued = models.DateTimeField(default=timezone.now)
@@ -87,6 +92,14 @@ class Job(models.Model):
     @property
     def active(self) -> bool:
         return self.status in ACTIVE
+
+    @property
+    def shelved(self) -> bool:
+        return self.status == Status.QUEUED and self.lease_until == SHELVED
+
+    @property
+    def capped(self) -> bool:
+        return self.can_resume and self.reason.endswith(AT_ITS_CAP)
 
     @property
     def can_pause(self) -> bool:

@@ -100,7 +100,8 @@ class Recorder:
         # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
         async with self._primer.after_the_first(spec, prompt, schema), self._slots:
             call = self._row(key, digest, spec, prompt, if_bad)
-            request = Request(prompt, schema_of(reply), tokens, self.random(key).getrandbits(31))
+            seed = self.random(f"{key}#{self._job.take}" if self._job.take else key).getrandbits(31)
+            request = Request(prompt, schema_of(reply), tokens, seed)
             task = asyncio.create_task(self._call(call, spec, retrier, request, reply))
             self.in_flight.add(task)
             task.add_done_callback(self._landed)

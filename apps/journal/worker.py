@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import secrets
 import sys
 import time
 from uuid import UUID
@@ -30,6 +31,7 @@ def host_jobs(queue: str, job_id: str) -> None:
 class Host:
     def __init__(self) -> None:
         self._hosted: dict[asyncio.Task[None], Execution] = {}
+        self._name = secrets.token_hex(8)
         self._gates = Gates()
         self._interrupted = False
 
@@ -66,12 +68,12 @@ class Host:
 
     async def _adopt(self, queue: str) -> None:
         try:
-            for job_id in await sync_to_async(leases.adoptable)(queue):
+            for job_id in await sync_to_async(leases.adoptable)(queue, self._name):
                 await self._take(job_id)
         except DatabaseError:
             log.exception("Could not look for waiting jobs.")
 
     async def _take(self, job_id: UUID) -> None:
-        if job := await sync_to_async(leases.claim)(job_id):
+        if job := await sync_to_async(leases.claim)(job_id, self._name):
             execution = Execution(job, self._gates)
             self._hosted[asyncio.create_task(execution.run())] = execution

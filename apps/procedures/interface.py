@@ -46,7 +46,7 @@ class Settings(BaseModel):
         ge=0.001,
         le=1_000_000,
         title="Cap on cost, in US dollars",
-        description="The run pauses before it could spend more. Empty for no cap.",
+        description="Work pauses before it could spend more. Empty for no cap.",
     )
     max_calls: int | None = Field(
         None,

@@ -92,6 +92,43 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
     return json.dumps(spec)
 
 
+def forest_chart(effects: Sequence[Bar], found: Sequence[bool], *, x: str) -> str:
+    """Points with their intervals about a line at zero. Those that were `found` are solid."""
+    reach = max(abs(end) for each in effects for end in (each.value, *(each.interval or ()))) or 1
+    scale = {
+        "type": "quantitative",
+        "title": x,
+        "scale": {"domain": [-reach, reach], "nice": True},
+        "axis": {"tickCount": 5},
+    }
+    rows = [
+        {"row": n, "value": e.value, "ends": e.interval, "found": f}
+        for n, (e, f) in enumerate(zip(effects, found, strict=True))
+    ]
+    y = _rows([each.label for each in effects])
+    fill = {"condition": {"test": "datum.found", "value": COLOURS[0]}, "value": "white"}
+    spec = {
+        "width": 240,
+        "height": {"step": 22},
+        "padding": PADDING,
+        "background": None,
+        "data": {"values": rows},
+        "layer": [
+            {"mark": {"type": "rule", "color": COLOURS[1]}, "encoding": {"x": {"datum": 0, **scale}}},
+            {
+                "mark": {"type": "rule", "color": COLOURS[0], "strokeWidth": 1.5},
+                "encoding": {"y": y, "x": {"field": "ends[0]", **scale}, "x2": {"field": "ends[1]"}},
+            },
+            {
+                "mark": {"type": "point", "size": 60, "opacity": 1, "stroke": COLOURS[0]},
+                "encoding": {"y": y, "x": {"field": "value", **scale}, "fill": fill},
+            },
+        ],
+        "config": CONFIG,
+    }
+    return json.dumps(spec)
+
+
 def paired_chart(pairs: Sequence[Pair], *, names: tuple[str, str], x: str, span: tuple[float, float]) -> str:
     """A hollow point and a solid one on each row, joined by a line."""
     rows = [

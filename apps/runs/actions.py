@@ -104,6 +104,29 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
     return fork
 
 
+@transaction.atomic
+def copy_run(actor: User, run: Run) -> Run:
+    """The same run from its start, with none of its answers. The caller queues it."""
+    job = run.job
+    access.require(actor, Ability.WORK, job.workspace_id)
+    check_offered(job.workspace, job.specs.values())
+    copy = Run.objects.get(pk=run.pk)
+    caps = Caps(job.max_cost, job.max_calls)
+    copy.job = create_job(
+        actor,
+        job.workspace,
+        KIND,
+        specs=job.specs,
+        seed=job.seed,
+        concurrency=job.concurrency,
+        caps=caps,
+        queue=False,
+    )
+    copy.save(force_insert=True)
+    audit.record(actor, "start", copy, job.workspace_id)
+    return copy
+
+
 def _adjustments(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
     if not run.adjustable:
         raise ValidationError({"settings": "This run has no setting that can be changed."})

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
 from apps.chambers.models import Assembly
-from apps.journal.models import Job
+from apps.journal.actions import Caps
 from apps.llm.catalogue import LONGEST_ID, usable_profiles
 from apps.personas.models import Pool
 from apps.procedures.forms import CollectionsField, fields_of, offer_choices
@@ -117,7 +117,7 @@ class SettingsForm(forms.Form):
 
 
 class CapsForm(forms.Form):
-    def __init__(self, job: Job) -> None:
-        super().__init__(initial={"max_cost": job.max_cost, "max_calls": job.max_calls})
-        names = ("max_cost", "max_calls") if job.priced else ("max_calls",)
+    def __init__(self, caps: Caps, priced: bool) -> None:
+        super().__init__(initial=caps._asdict())
+        names = ("max_cost", "max_calls") if priced else ("max_calls",)
         self.fields = {name: field for name, field in fields_of(Settings).items() if name in names}

@@ -64,7 +64,7 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "part": part,
         "cautions": cautions(bill, job.trial),
         "settings": described(run.current_settings),
-        "caps": CapsForm(job),
+        "caps": CapsForm(Caps(job.max_cost, job.max_calls), job.priced),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
         **live,
     }

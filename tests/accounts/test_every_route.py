@@ -13,7 +13,10 @@ from apps.accounts.models import Role, User
 from apps.casting.auditions import start_audition
 from apps.casting.models import Casting
 from apps.casting.stakeholders import start_casting
-from apps.experiments.models import Ensemble
+from apps.chambers.models import Assembly
+from apps.experiments.ab.actions import start_experiment
+from apps.experiments.ab.plan import plan_experiment
+from apps.experiments.models import Arm, Ensemble
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
 from apps.library.models import FrozenHoldings, Standard, holdings_of
@@ -29,6 +32,7 @@ from apps.reports.tasks import make_export
 from apps.review.actions import bring_to_desk, save_package
 from apps.review.models import Package
 from apps.review.retesting import RetestPlan, start_retest
+from apps.runs.plan import Order
 from portal.urls import socket_patterns
 from tests.library import papers
 from tests.sockets import opens
@@ -66,6 +70,10 @@ RULES = {
     **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
     **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
     "api-export-list": SIGNED_IN,
+    **dict.fromkeys(["experiments", "experiment", "experiment-pdf", "experiment-csv", "compare"], READERS),
+    **{f"experiment-{verb}": WORKERS for verb in ("new", "pause", "resume", "cancel", "rerun", "cap")},
+    **dict.fromkeys(["record-new", "transcript-new", "measure-again"], WORKERS),
+    "transcript-delete": {"analyst"},  # the first who may, after whom it is gone
     **dict.fromkeys(["library", "collection", "document", "document-file"], READERS),
     **dict.fromkeys(["document-remove", "answer", "api-run-answer"], WORKERS),
     **dict.fromkeys(["pool", "pool-panel", "pool-copy", "pool-csv", "pool-xlsx"], MEMBERS | {"admin"}),
@@ -81,6 +89,7 @@ OF_A_BILL = {
     "run_id",
     "job_id",
     "ensemble_id",
+    "experiment_id",
     "item_id",
     "package_id",
     "retest_id",
@@ -115,7 +124,10 @@ class World:
         casting = Casting(pool=pool, print=self.run.print, title=self.bill.title, wanted=2)
         shelf = papers.shelve(office, "Letters", {"letter.txt": ("They wrote.", {})})
         FrozenHoldings.of(holdings_of(office.workspace, [shelf]))  # so that removing it leaves its page
+        trying = plan_experiment([self.bill], Order("quick", model="openai:test"), [], 2, noise=True)
         self.values = {
+            "experiment_id": start_experiment(office.analyst, trying).pk,
+            "transcript_id": office.workspace.transcripts.create(name="Monday", said=[]).pk,
             "collection_id": shelf.pk,
             "document_id": shelf.documents.get().pk,
             "pool_id": pool.pk,
@@ -212,7 +224,7 @@ def test_only_those_who_may_work_add_bills_and_runs_through_the_api(world, offic
     outsider = office.api(world.users["outsider"])
     assert outsider.post("/api/v1/bills/", {"text": "Hello.", "workspace": "office"}).status_code == 404
     assert outsider.post("/api/v1/runs/", {"bill": world.bill.pk}).status_code == 404
-    assert Job.objects.filter(kind="run").count() == 1 + len(WORKERS)
+    assert Job.objects.filter(kind="run").filter(run__observation=None).count() == 1 + len(WORKERS)
 
 
 def test_every_socket_admits_only_readers(world):
@@ -227,11 +239,11 @@ def test_every_socket_admits_only_readers(world):
 def test_every_admin_page_follows_the_same_roles(world, office):
     pool = Pool.objects.get(slug="general").copy_to(office.workspace)
     preset = Preset.objects.get(slug="quick").copy_to(office.workspace)
-    standard = Standard.objects.get().copy_to(office.workspace)
-    for row in (pool, preset, standard):
+    others = [model.objects.first().copy_to(office.workspace) for model in (Standard, Assembly, Arm)]
+    for row in (pool, preset, *others):
         type(row).objects.filter(pk=row.pk).update(name=SECRET)
     persona = pool.personas.first()
-    curated = {type(row): row for row in (pool, preset, persona, standard)}
+    curated = {type(row): row for row in (pool, preset, persona, *others)}
     site_wide = {type(row): row for row in (office.workspace, office.analyst, ModelProfile.objects.first())}
     assert set(site._registry) == {*curated, *site_wide}
 

@@ -14,8 +14,8 @@ LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator":
 STEPS = 20
 # A small model asked for one sentence writes four, at ten tokens a second. This ends the field with the
 # first, where a length limit would cut it in the middle. "$4.50" and "5 a.m." do not end it.
-# It cannot open with a comma, which a small model writes when it meant to close an empty string.
-CLAUSE = r"^[^,.!?\n ](?:[^.!?\n]|\.[0-9]| [A-Za-z]\.[A-Za-z]\.)*"
+# It cannot open with punctuation, which a small model writes when it meant to close a string or a list.
+CLAUSE = r"^[^\n -#%-/:-@\[-`{-~](?:[^.!?\n]|\.[0-9]| [A-Za-z]\.[A-Za-z]\.)*"
 SENTENCE = rf"{CLAUSE}[.!?]$"
 PATTERNS = {
     ONE_SENTENCE: SENTENCE,

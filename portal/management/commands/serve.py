@@ -13,8 +13,10 @@ from django.db import DatabaseError
 from apps.accounts.setup import setup_path
 from apps.bills import attempts
 from apps.bills import tasks as reading
+from apps.experiments.ab import dispatch
 from apps.journal import queues
 from apps.library import tasks as documents
+from apps.measures import tasks as measures
 from apps.personas import uploads
 from apps.reports import tasks as exports
 from portal.management.base import PlenumCommand
@@ -96,6 +98,8 @@ def sweep() -> None:
         reading.requeue_abandoned()
         documents.requeue_abandoned()
         exports.requeue_abandoned()
+        dispatch.advance_all()
+        measures.requeue_abandoned()
         uploads.discard_stale()
     except DatabaseError:
         log.exception("Abandoned work could not be queued again; this will be retried.")

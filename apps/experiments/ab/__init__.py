@@ -1,0 +1,1 @@
+"""Experiments: arms against a baseline, over bills and repeats."""

@@ -1,0 +1,80 @@
+import contextlib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.experiments.ab import dispatch
+from apps.experiments.ab.plan import ExperimentPlan
+from apps.experiments.models import Experiment
+from apps.journal.actions import Caps, cancel_job, pause_job, resume_job, shelve_job
+from apps.journal.models import Job, Status
+from apps.procedures.forms import checked
+from apps.procedures.interface import Settings
+from apps.runs.actions import start_run
+
+
+@transaction.atomic
+def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
+    workspace = plan.plans[0][0].print.bill.workspace
+    access.require(actor, Ability.WORK, workspace.pk)
+    experiment = workspace.experiments.create(
+        name=plan.name,
+        stored_arms=[arm.model_dump() for arm in plan.arms],
+        repeats=plan.repeats,
+        started_by=actor,
+        **plan.caps._asdict(),
+    )
+    for repeat in range(plan.repeats):
+        for bill, plans in enumerate(plan.plans):
+            for arm, own in enumerate(plans):
+                choices = replace(own.choices, seed=plan.seed(bill, repeat))
+                run = start_run(actor, replace(own, choices=choices), queue=False)
+                shelve_job(run.job, take=int(plan.arms[arm].noise))
+                experiment.observations.create(run=run, arm=arm, repeat=repeat)
+    # So that a run which someone resumes by hand, out of its turn, has a cap too.
+    cost, calls = (purse.portion for purse in dispatch.purses(experiment, []))
+    Job.objects.filter(run__observation__experiment=experiment).update(max_cost=cost, max_calls=calls)
+    audit.record(actor, "start", experiment, workspace.pk)
+    dispatch.advance(experiment.pk)
+    return experiment
+
+
+@transaction.atomic
+def control_experiment(actor: User, experiment: Experiment, verb: str) -> None:
+    """`pause`, `resume`, `cancel`, or `rerun` for the cells that failed or were cancelled."""
+    _changed(actor, experiment, verb, paused=verb == "pause")
+    for cell in experiment.observations.filter(replaced=False).select_related("run__job"):
+        job = cell.run.job
+        if verb == "rerun" and job.status in (Status.FAILED, Status.CANCELLED):
+            dispatch.rerun(actor, cell)
+        with contextlib.suppress(ValidationError):  # it has moved on meanwhile
+            if verb == "pause" and job.can_pause and not job.shelved:
+                pause_job(actor, job)
+            elif verb == "resume" and job.can_resume and not job.capped:
+                resume_job(actor, job)
+            elif verb == "cancel" and job.can_cancel:
+                cancel_job(actor, job)
+    dispatch.advance(experiment.pk)
+
+
+@transaction.atomic
+def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any]) -> None:
+    """A lower cap holds for what has yet to be shared out."""
+    given = checked(Settings, {"max_cost": experiment.max_cost, "max_calls": experiment.max_calls, **values})
+    caps = Caps(given.max_cost, given.max_calls)
+    for cell in experiment.observations.all()[:1]:
+        caps.check(cell.run.job.specs.values())
+    _changed(actor, experiment, "cap", **caps._asdict())
+    dispatch.advance(experiment.pk)
+
+
+def _changed(actor: User, experiment: Experiment, verb: str, **fields: Any) -> None:
+    access.require(actor, Ability.WORK, experiment.workspace_id)
+    audit.record(actor, verb, experiment, experiment.workspace_id)
+    Experiment.objects.filter(pk=experiment.pk).update(settled=False, **fields)

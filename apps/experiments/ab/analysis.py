@@ -1,0 +1,193 @@
+"""What an experiment found: each arm against the baseline, on every measure that applies."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+from apps.experiments.ab.progress import Cell, Progress
+from apps.experiments.ab.statistics import Effect, effects
+from apps.experiments.ab.treatment import Treatment
+from apps.formats.cells import Rows
+from apps.measures.models import Measurement
+from apps.measures.quality import DETAIL, OUTCOMES, QUALITY, Measure
+from apps.render.charts import Bar, forest_chart
+
+TESTED = (*QUALITY, *OUTCOMES)
+
+
+class Row(NamedTuple):
+    arm: Treatment
+    measure: Measure
+    effect: Effect
+
+    @property
+    def difference(self) -> str:
+        mean, low, high = (self.measure.shown(each, sign=True) for each in self.effect[:3])
+        return f"{mean} ({low} to {high})"
+
+    @property
+    def verdict(self) -> str:
+        effect = self.effect
+        if not effect.found:
+            return "No detectable difference" + ": too few pairs to show one" * (not effect.detectable)
+        reach = "on these bills, and likely on others like them" if effect.general else "on these bills"
+        return f"{'Higher' if effect.mean > 0 else 'Lower'}, {reach}" + ", by chance alone" * self.arm.noise
+
+
+class Panel(NamedTuple):
+    measure: Measure
+    baseline: str
+    rows: list[Row]
+
+    @property
+    def chart(self) -> str:
+        scale = self.measure.scale
+        bars = [
+            Bar(r.arm.name, r.effect.mean * scale, (r.effect.low * scale, r.effect.high * scale))
+            for r in self.rows
+        ]
+        unit = ", in points" * (scale > 1)
+        return forest_chart(
+            bars, [row.effect.found for row in self.rows], x=f"Difference from the baseline{unit}"
+        )
+
+
+class Summary(NamedTuple):
+    arm: Treatment
+    runs: int
+    means: list[str]
+    flips: list[tuple[Cell, Cell]]
+    decided: int  # pairs in which both reached a decision
+    calls: int
+    cost: float
+
+
+class Analysis:
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._arms = progress, progress.arms
+        self._cells: list[dict[tuple[Hashable, int], Cell]] = [{} for _ in self._arms]
+        for cell in (each for each in progress.cells if each.measured):
+            row = cell.observation
+            self._cells[row.arm][row.run.print_id, row.repeat] = cell
+        self.measures = [m for m in TESTED if any(_value(cell, m) is not None for cell in progress.cells)]
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        comparisons = {
+            (m, arm): self._differences(m, arm) for m in self.measures for arm in range(1, len(self._arms))
+        }
+        found = effects(comparisons)
+        rows = [Row(self._arms[arm], measure, effect) for (measure, arm), effect in found.items()]
+        panels = (
+            Panel(m, self._mean(m, 0), [row for row in rows if row.measure == m]) for m in self.measures
+        )
+        return [panel for panel in panels if panel.rows]
+
+    @property
+    def findings(self) -> list[Row]:
+        return [row for panel in self.panels for row in panel.rows if row.effect.found]
+
+    @property
+    def comparisons(self) -> int:
+        return sum(len(panel.rows) for panel in self.panels)
+
+    @property
+    def too_few(self) -> bool:
+        return not any(row.effect.detectable for panel in self.panels for row in panel.rows)
+
+    @cached_property
+    def summaries(self) -> list[Summary]:
+        found = []
+        for number, (arm, cells) in enumerate(zip(self._arms, self._cells, strict=True)):
+            pairs = [pair for _, pair in self._pairs(number) if all(_decision(each) for each in pair)]
+            flips = [(base, own) for base, own in pairs if _decision(base) != _decision(own)]
+            jobs = [cell.observation.run.job for cell in cells.values()]
+            calls, cost = (fmean([getattr(job, name) for job in jobs] or [0]) for name in ("sent", "spent"))
+            means = [self._mean(measure, number) for measure in self.measures]
+            found.append(
+                Summary(arm, len(cells), means, flips, len(pairs) * bool(number), round(calls), cost)
+            )
+        return found
+
+    @property
+    def real(self) -> list[tuple[Measurement, list[str]]]:
+        """The workspace's transcripts, on the same measures."""
+        taken = Measurement.objects.filter(
+            transcript__workspace=self._progress.experiment.workspace, taken=True
+        )
+        rows = (
+            taken.select_related("transcript").defer("transcript__said")
+            if QUALITY[0] in self.measures
+            else []
+        )
+        return [(row, [m.shown(row.values.get(m.key)) for m in self.measures]) for row in rows]
+
+    @property
+    def problems(self) -> list[str]:
+        return list(
+            dict.fromkeys(
+                c.measured.problem for c in self._progress.cells if c.measured and c.measured.problem
+            )
+        )
+
+    @property
+    def embedded_by(self) -> list[str]:
+        return sorted({cell.measured.embedded_by for cell in self._progress.cells if cell.measured} - {""})
+
+    def table(self) -> Rows:
+        """Every cell, finished or not."""
+        measures = (*TESTED, *DETAIL)
+        yield [
+            "bill",
+            "arm",
+            "arm_changes",
+            "repeat",
+            "seed",
+            "run",
+            "status",
+            "reruns",
+            "decision",
+            *(m.key for m in measures),
+            "calls",
+            "cost",
+        ]
+        for cell in self._progress.cells:
+            row, job = cell.observation, cell.observation.run.job
+            arm, values = self._arms[row.arm], [_value(cell, each) for each in measures]
+            about = [
+                row.run.title,
+                arm.name,
+                arm.nature,
+                row.repeat + 1,
+                job.seed,
+                str(job.pk),
+                cell.state,
+                row.reruns,
+            ]
+            yield [*about, _decision(cell), *values, job.sent, round(job.spent, 6) if job.priced else None]  # type: ignore[list-item]
+
+    def _pairs(self, arm: int) -> Iterator[tuple[Hashable, tuple[Cell, Cell]]]:
+        baseline = self._cells[0]
+        return ((key[0], (baseline[key], cell)) for key, cell in self._cells[arm].items() if key in baseline)
+
+    def _differences(self, measure: Measure, arm: int) -> dict[Hashable, list[float]]:
+        found = defaultdict(list)
+        for bill, pair in self._pairs(arm):
+            base, own = (_value(cell, measure) for cell in pair)
+            if base is not None and own is not None:
+                found[bill].append(own - base)
+        return found
+
+    def _mean(self, measure: Measure, arm: int) -> str:
+        values = [value for cell in self._cells[arm].values() if (value := _value(cell, measure)) is not None]
+        return measure.shown(fmean(values) if values else None)
+
+
+def _value(cell: Cell, measure: Measure) -> float | None:
+    return cell.measured.values.get(measure.key) if cell.measured else None
+
+
+def _decision(cell: Cell) -> str:
+    return cell.measured.decision if cell.measured else ""

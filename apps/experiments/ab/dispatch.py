@@ -1,0 +1,103 @@
+"""Lets an experiment's runs go a few at a time, within its cap. All its state is in rows."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+
+from apps.accounts.models import User
+from apps.experiments.ab.plan import AT_ONCE
+from apps.experiments.models import Experiment, Observation
+from apps.journal.actions import Caps, release_job, shelve_job
+from apps.journal.models import Job, Status
+from apps.measures.models import Measurement
+from apps.runs.actions import copy_run
+
+log = logging.getLogger(__name__)
+
+SPENT = {"max_cost": "spent", "max_calls": "sent"}
+
+
+class Purse:
+    """Shares one cap out as runs' own caps, a portion at a time, so that together they cannot pass it."""
+
+    def __init__(self, experiment: Experiment, name: str, jobs: Sequence[Job], cells: int) -> None:
+        self._name, self._cap = name, getattr(experiment, name)
+        self.portion = self._cap and (
+            self._cap / cells if name == "max_cost" else math.ceil(self._cap / cells)
+        )
+        self._free = self._cap and self._cap - sum(map(self._held, jobs))
+
+    @property
+    def empty(self) -> bool:
+        return bool(self._cap) and self._free < (self.portion / 100 if self._name == "max_cost" else 1)
+
+    def grant(self, job: Job) -> float | None:
+        """The job's new cap."""
+        if not self._cap:
+            return None
+        more = min(self.portion, self._free)
+        self._free -= more
+        return self._held(job) + more  # type: ignore[no-any-return]
+
+    def _held(self, job: Job) -> float:
+        """What it has spent or, if it may go on, what it may spend."""
+        spent: float = getattr(job, SPENT[self._name])
+        return max(spent, getattr(job, self._name) or 0) if job.can_cancel and not job.shelved else spent
+
+
+def advance_all() -> None:
+    for pk in Experiment.objects.filter(settled=False).values_list("pk", flat=True):
+        advance(pk)
+
+
+@transaction.atomic
+def advance(pk: object) -> None:
+    experiment = Experiment.objects.select_for_update().get(pk=pk)  # type: ignore[misc]
+    for cell in experiment.observations.filter(run__job__status=Status.FAILED, replaced=False, reruns=0):
+        try:
+            rerun(experiment.started_by, cell)
+        except (PermissionDenied, ValidationError) as error:
+            log.info("A failed run could not be run again: %s", error)
+    unmeasured = experiment.observations.filter(run__job__status=Status.FINISHED, run__measurement=None)
+    rows = [Measurement(run_id=run) for run in unmeasured.values_list("run", flat=True)]
+    Measurement.objects.bulk_create(rows, ignore_conflicts=True)
+    jobs = jobs_of(experiment)
+    if not any(job.can_cancel for job in jobs):
+        Experiment.objects.filter(pk=experiment.pk).update(settled=True)
+    elif not experiment.paused:
+        _release(experiment, jobs)
+
+
+def jobs_of(experiment: Experiment) -> list[Job]:
+    """A repeat at a time, so that a cap leaves whole pairs."""
+    order = ("run__observation__repeat", "run__observation__pk")
+    return list(Job.objects.filter(run__observation__experiment=experiment).defer("tiers").order_by(*order))
+
+
+def purses(experiment: Experiment, jobs: Sequence[Job]) -> list[Purse]:
+    cells = experiment.observations.filter(replaced=False).count()
+    return [Purse(experiment, name, jobs, cells) for name in Caps._fields]
+
+
+def _release(experiment: Experiment, jobs: Sequence[Job]) -> None:
+    # One that has paused for a bad key or an outage keeps its place, so that no more go the same way.
+    room = AT_ONCE - sum(job.can_cancel and not (job.shelved or job.capped) for job in jobs)
+    cost, calls = purses(experiment, jobs)
+    waiting = [*(job for job in jobs if job.capped), *(job for job in jobs if job.shelved)]
+    for job in waiting[: max(room, 0)]:
+        if cost.empty or calls.empty:
+            return
+        most_cost, most_calls = cost.grant(job), calls.grant(job)
+        release_job(job, Caps(most_cost, most_calls and int(most_calls)))  # type: ignore[arg-type]
+
+
+@transaction.atomic
+def rerun(actor: User, cell: Observation) -> None:
+    """With the same seed, but other draws by the model, or a local one would fail in just the same way."""
+    run = copy_run(actor, cell.run)
+    shelve_job(run.job, cell.run.job.take + 2)
+    Observation.objects.filter(pk=cell.pk).update(replaced=True)
+    cell.experiment.observations.create(run=run, arm=cell.arm, repeat=cell.repeat, reruns=cell.reruns + 1)

@@ -1,0 +1,106 @@
+"""From a baseline, arms and bills to the checked plan of every run. Nothing is stored or sent here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.core.exceptions import ValidationError
+from django.utils.text import Truncator
+
+from apps.bills.models import Bill
+from apps.experiments import plan as ensembles
+from apps.experiments.ab.treatment import BASELINE, SECOND_BASELINE, Treatment
+from apps.experiments.models import Arm
+from apps.journal.actions import Caps
+from apps.runs.forecast import Forecast
+from apps.runs.plan import LARGEST_SEED, MOST_CALLS, Choices, Order, Plan, choose, plan_run
+
+MOST_RUNS, MOST_BILLS, MOST_ARMS, MOST_REPEATS = 1_000, 20, 10, 50
+AT_ONCE = 24  # runs
+NOT_FOR_AN_ARM = (*Caps._fields, "context", "chamber")
+
+
+@dataclass(frozen=True)
+class ExperimentPlan:
+    name: str
+    arms: Sequence[Treatment]
+    plans: Sequence[Sequence[Plan]]  # by bill, then by arm
+    repeats: int
+    caps: Caps
+
+    @property
+    def size(self) -> int:
+        return len(self.plans) * len(self.arms) * self.repeats
+
+    @property
+    def choices(self) -> Choices:
+        return self.plans[0][0].choices
+
+    def seed(self, bill: int, repeat: int) -> int:
+        """Each pair has its own, so that pairs are independent."""
+        return (self.choices.seed + repeat * len(self.plans) + bill) % (LARGEST_SEED + 1)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        every = [ensembles.Arm("", plan) for plans in self.plans for plan in plans]
+        whole = ensembles.EnsemblePlan(every, range(self.repeats)).forecast
+        alone, waves = (
+            Forecast.of_all(each.plan.forecast for each in every).seconds,
+            math.ceil(self.size / AT_ONCE),
+        )
+        return whole._replace(
+            seconds=(max(whole.seconds[0], waves * alone[0]), max(whole.seconds[1], waves * alone[1]))
+        )
+
+
+def treatment_of(arm: Arm) -> Treatment:
+    return Treatment(name=arm.name, mechanics=arm.mechanics, context=arm.context)
+
+
+def plan_experiment(
+    bills: Sequence[Bill],
+    order: Order,
+    arms: Sequence[Arm],
+    repeats: int,
+    *,
+    noise: bool = False,
+    name: str = "",
+) -> ExperimentPlan:
+    """The order is the baseline's, and its caps are the whole experiment's."""
+    treatments = [BASELINE, *map(treatment_of, arms), *[SECOND_BASELINE] * noise]
+    if not 1 <= len(bills) <= MOST_BILLS:
+        raise ValidationError({"bills": f"Choose from 1 to {MOST_BILLS} bills."})
+    if not 2 <= len(treatments) <= MOST_ARMS + 1:
+        raise ValidationError({"arms": f"Choose from 1 to {MOST_ARMS} arms, counting any second baseline."})
+    if not len(bills) * repeats >= 2 or (size := len(bills) * len(treatments) * repeats) > MOST_RUNS:
+        raise ValidationError(
+            {"repeats": f"An experiment needs two runs of each arm, and has at most {MOST_RUNS:,} in all."}
+        )
+    workspace = bills[0].workspace
+    usual = choose(workspace, order)
+    order = replace(order, procedure=usual.preset.slug, seed=usual.seed)
+    plans: list[list[Plan]] = [[] for _ in bills]
+    for treatment in treatments:
+        context = " ".join(filter(None, (usual.settings.context, treatment.context)))
+        settings = {
+            **order.settings,
+            **treatment.mechanics,
+            "context": context,
+            **dict.fromkeys(Caps._fields),
+        }
+        where = f"With the arm “{treatment.name}”"
+        try:
+            choices = choose(workspace, replace(order, settings=settings))
+            for own, bill in zip(plans, bills, strict=True):
+                where = f"With the arm “{treatment.name}”, on {bill.title[:80]}"
+                own.append(plan_run(bill, choices))
+        except ValidationError as error:
+            raise ValidationError(f"{where}: {error.messages[0]}") from error
+    name = name or f"{usual.preset}: {', '.join(each.name for each in treatments[1:])}"
+    plan = ExperimentPlan(Truncator(name).chars(150), treatments, plans, repeats, usual.caps)
+    if (calls := plan.forecast.calls[1]) > MOST_CALLS:
+        raise ValidationError(
+            {"repeats": f"These {size} runs could make {calls:,} calls, and the limit is {MOST_CALLS:,}."}
+        )
+    return plan

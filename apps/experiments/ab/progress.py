@@ -1,0 +1,96 @@
+"""An experiment's runs as a grid, and where the whole stands."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from apps.bills.models import Print
+from apps.experiments.ab import dispatch
+from apps.experiments.models import Experiment, Observation
+from apps.journal.models import Status
+from apps.measures.models import Measurement
+
+
+class Cell(NamedTuple):
+    observation: Observation
+    measured: Measurement | None
+
+    @property
+    def state(self) -> str:
+        job = self.observation.run.job
+        return "waiting" if job.shelved else job.status
+
+
+class Progress:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, self.arms = experiment, experiment.arms
+        rows = list(experiment.observations.select_related("run__job").defer("run__stored_house"))
+        taken = Measurement.objects.filter(run__observation__experiment=experiment, taken=True)
+        measured = {each.run_id: each for each in taken}
+        self.jobs = [row.run.job for row in rows]
+        self.cells = [Cell(row, measured.get(row.run_id)) for row in rows if not row.replaced]
+        self.reruns = len(rows) - len(self.cells)
+        self.prints = list(
+            Print.objects.filter(pk__in={row.run.print_id for row in rows})
+            .select_related("bill")
+            .order_by("bill__title", "pk")
+        )
+        self.states = Counter(cell.state for cell in self.cells)
+
+    @property
+    def grid(self) -> list[tuple[Print, list[list[Cell]]]]:
+        """By bill, then arm, then repeat."""
+        found: dict[object, list[list[Cell]]] = {each.pk: [[] for _ in self.arms] for each in self.prints}
+        for cell in self.cells:
+            found[cell.observation.run.print_id][cell.observation.arm].append(cell)
+        return [(each, found[each.pk]) for each in self.prints]
+
+    @property
+    def unmeasured(self) -> int:
+        return sum(cell.state == Status.FINISHED and not cell.measured for cell in self.cells)
+
+    @cached_property
+    def status(self) -> str:
+        if any(job.active and not job.shelved for job in self.jobs):
+            return "running"
+        if not any(job.can_cancel for job in self.jobs):
+            ended = "cancelled" if self.states[Status.CANCELLED] else "finished"
+            return "measuring" if self.unmeasured or not self.experiment.settled else ended
+        if self.experiment.paused or self.reason:
+            return "paused"
+        return (
+            "capped" if any(each.empty for each in dispatch.purses(self.experiment, self.jobs)) else "running"
+        )
+
+    @property
+    def reason(self) -> str:
+        return next((job.reason for job in self.jobs if job.can_resume and not job.capped), "")
+
+    @property
+    def moving(self) -> bool:
+        return self.status in ("running", "measuring") or bool(self.unmeasured)
+
+    @property
+    def ready(self) -> bool:
+        """Not while it could go on, or it might be stopped at the moment when a result looked good."""
+        return self.status in ("finished", "cancelled", "capped") and not self.unmeasured
+
+    @property
+    def offers(self) -> list[tuple[str, str]]:
+        open_ = any(job.can_cancel for job in self.jobs)
+        due = {
+            ("resume", "Resume"): open_ and bool(self.experiment.paused or self.reason),
+            ("pause", "Pause"): self.status == "running" and not self.experiment.paused,
+            ("rerun", "Rerun those that did not finish"): self.states[Status.FAILED]
+            + self.states[Status.CANCELLED],
+            ("cancel", "Cancel"): open_,
+        }
+        return [offer for offer, shown in due.items() if shown]
+
+    @property
+    def spent(self) -> float:
+        return sum(job.spent for job in self.jobs)
+
+    @property
+    def sent(self) -> int:
+        return sum(job.sent for job in self.jobs)

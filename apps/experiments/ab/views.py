@@ -1,0 +1,153 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability, actor_of
+from apps.accounts.errors import show_in_form
+from apps.experiments.ab import actions
+from apps.experiments.ab.forms import DesignForm
+from apps.experiments.ab.plan import plan_experiment
+from apps.experiments.ab.progress import Progress
+from apps.experiments.models import Experiment
+from apps.journal.actions import Caps
+from apps.procedures.forms import described
+from apps.procedures.registry import PROCEDURES
+from apps.render.pdf import Document, RenderError, render_pdf
+from apps.runs.forms import CapsForm, ChoiceForm, SettingsForm
+from apps.runs.results import SIMULATED, TRIAL
+
+
+def experiments(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    workspace = access.workspace_for(actor, slug)
+    access.require(actor, Ability.READ, workspace.pk)
+    context = {
+        "workspace": workspace,
+        "experiments": Experiment.visible_to(actor).filter(workspace=workspace).select_related("started_by"),
+        "transcripts": workspace.transcripts.defer("said"),
+        "may_work": access.can(actor, Ability.WORK, workspace.pk),
+    }
+    return render(request, "experiments/experiments.html", context)
+
+
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    """Shows what would be sent where, and starts exactly that."""
+    actor = actor_of(request)
+    workspace = access.workspace_for(actor, slug)
+    access.require(actor, Ability.WORK, workspace.pk)
+    design, chosen = (
+        DesignForm(actor, workspace, request.POST or None),
+        ChoiceForm(workspace, request.POST or None),
+    )
+    seated = (
+        slug
+        for slug, each in chosen.presets.items()
+        if PROCEDURES[each.procedure].settings_type().chamber_slug
+    )
+    chosen.initial["procedure"] = next(
+        seated, chosen.initial["procedure"]
+    )  # the shipped arms reform a chamber
+    context: dict[str, Any] = {"workspace": workspace, "design": design, "chosen": chosen}
+    if design.is_valid() and chosen.is_valid():
+        # Another procedure's settings may have the same names, and mean something else.
+        same = request.POST.get("settings_of") == chosen.cleaned_data["procedure"]
+        form = context["form"] = SettingsForm(chosen, request.POST if same else QueryDict())
+        if form.is_valid():
+            (bills, arms), given = design.chosen(), design.cleaned_data
+            try:
+                plan = plan_experiment(
+                    bills, form.order(), arms, given["repeats"], noise=given["noise"], name=given["name"]
+                )
+                if "start" in request.POST:
+                    return redirect(actions.start_experiment(actor, plan))
+                context |= {"plan": plan, "settings": described(plan.choices.settings), "trial": TRIAL}
+            except ValidationError as error:
+                show_in_form(
+                    form if set(getattr(error, "error_dict", ())) & set(form.fields) else design, error
+                )
+    return render(request, "experiments/new.html", context)
+
+
+@never_cache
+def watch(request: HttpRequest, experiment_id: UUID) -> HttpResponse:
+    context = _about(Experiment.seen_by(actor_of(request), experiment_id))
+    experiment, progress = context["experiment"], context["progress"]
+    context["may_work"] = access.can(actor_of(request), Ability.WORK, experiment.workspace_id)
+    context["caps"] = CapsForm(Caps(experiment.max_cost, experiment.max_calls), progress.jobs[0].priced)
+    return render(request, "experiments/experiment.html", context)
+
+
+@require_POST
+def control(request: HttpRequest, experiment_id: UUID, verb: str) -> HttpResponse:
+    experiment = Experiment.seen_by(actor_of(request), experiment_id)
+    try:
+        if verb == "cap":
+            caps = {name: request.POST[name] for name in Caps._fields if name in request.POST}
+            actions.cap_experiment(actor_of(request), experiment, caps)
+        else:
+            actions.control_experiment(actor_of(request), experiment, verb)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(experiment)
+
+
+def export(request: HttpRequest, experiment_id: UUID, kind: str) -> HttpResponse:
+    from apps.formats.spreadsheets import csv_file  # slow to load
+
+    experiment = Experiment.seen_by(actor_of(request), experiment_id)
+    context = _about(experiment)
+    try:
+        if "analysis" not in context:
+            raise RenderError("An experiment can be exported once it has ended and been measured.")
+        content = csv_file(context["analysis"].table()) if kind == "csv" else render_pdf(_report(context))
+    except RenderError as error:
+        messages.error(request, str(error))
+        return redirect(experiment)
+    audit.record(actor_of(request), "download", experiment, experiment.workspace_id)
+    headers = {
+        "Content-Disposition": f'attachment; filename="plenum-experiment-{str(experiment.pk)[:8]}.{kind}"'
+    }
+    return HttpResponse(
+        content, "text/csv; charset=utf-8" if kind == "csv" else "application/pdf", headers=headers
+    )
+
+
+def _about(experiment: Experiment) -> dict[str, Any]:
+    from apps.experiments.ab.analysis import Analysis  # numpy is slow to load
+
+    progress = Progress(experiment)
+    baseline = next((cell.observation.run for cell in progress.cells if not cell.observation.arm), None)
+    if baseline is None:
+        raise Http404
+    context = {
+        "experiment": experiment,
+        "workspace": experiment.workspace,
+        "progress": progress,
+        "baseline": baseline,
+    }
+    context |= {
+        "settings": described(baseline.settings),
+        "trial": TRIAL * baseline.job.trial,
+        "simulated": SIMULATED,
+    }
+    return context | ({"analysis": Analysis(progress)} if progress.ready else {})
+
+
+def _report(context: dict[str, Any]) -> Document:
+    experiment = context["experiment"]
+    footer = f"Experiment {str(experiment.pk)[:8]} · {SIMULATED}{' Trial model.' * bool(context['trial'])}"
+    return Document(
+        html=render_to_string("experiments/report.html", context | {"footer": footer, "printed": True}),
+        css=render_to_string("reports/memo.css"),
+        plain_css=render_to_string("reports/plain.css"),
+        title=experiment.name,
+        footer=footer,
+    )

@@ -1,0 +1,1 @@
+"""The same measures for any debate, simulated or real."""

@@ -1,0 +1,55 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+
+from apps.accounts import access
+from apps.accounts.access import Ability
+from apps.accounts.models import User, Workspace
+from apps.procedures.interface import Utterance
+from apps.runs.models import Run
+
+
+class Transcript(models.Model):
+    """A debate among people."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="transcripts")
+    name = models.CharField(max_length=150)
+    said = models.JSONField()
+    notes = models.JSONField(default=list)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("compare", args=[self.workspace.slug], query={"one": str(self.pk)})
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Transcript"]:
+        return cls.objects.filter(workspace__in=access.workspaces(user, Ability.READ))
+
+
+class Measurement(models.Model):
+    """Of a finished run or a transcript. Neither ever changes, so it is taken once."""
+
+    run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="measurement")
+    transcript = models.OneToOneField(Transcript, models.CASCADE, null=True, related_name="measurement")
+    taken = models.BooleanField(default=False, db_index=True)
+    values = models.JSONField(default=dict)  # a measure that does not apply is absent
+    decision = models.CharField(max_length=50, blank=True)
+    embedded_by = models.TextField(blank=True)
+    problem = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Measures of {self.run or self.transcript}"
+
+
+def said_in(debate: Run | Transcript) -> list[Utterance]:
+    if isinstance(debate, Transcript):
+        return [Utterance(*each) for each in debate.said]
+    return debate.procedure.transcript(debate.outcome)
