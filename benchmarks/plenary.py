@@ -163,9 +163,7 @@ def speed() -> bool:
         f"24 debates: {tally.calls:,} calls, at most {tally.peak} at once, shared by the workers as {shares}"
     )
     print("  Limits:", "; ".join(f"{seconds:.1f} s for {name}" for name, seconds in limits.items()))
-    print(
-        f"  {tally.seconds:.1f} s from first request to last reply: {tally.seconds / limit:.2f} times the limit"
-    )
+    print(f"  {tally.seconds:.1f} s from first request to last reply: {tally.seconds / limit:.2f} times")
     print(f"  {whole:.1f} s from its start to its last result: {whole / limit:.2f} times")
     return whole <= TARGET * limit and tally.peak <= AT_ONCE and not any(job.failed for job in jobs)
 

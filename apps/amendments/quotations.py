@@ -6,11 +6,10 @@ from functools import cached_property
 
 from apps.amendments.figures import FIGURE, Figure, figures_in
 from apps.amendments.words import words_of
+from apps.llm.marks import FIGURE_MARK, MARK
 
-MARK = " [quotation not found in the text]"
 # An apostrophe inside a word neither opens nor closes a quotation.
 QUOTATION = re.compile(r"[\"“„«]([^\"“”«»]+)[\"”“»]|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w))+)['’](?!\w)")
-FIGURE_MARK = " [figure not found in the text]"
 OMISSION = re.compile(r"…|\.\.\.")
 
 
@@ -56,16 +55,6 @@ class Quotable:
     def _has(self, quotation: str) -> bool:
         parts = [_bare(part) for part in OMISSION.split(quotation)]
         return any(_in_order([part for part in parts if part.strip()], text) for text in self._texts)
-
-
-def unmarked(prose: str) -> str:
-    return prose.replace(MARK, "").replace(FIGURE_MARK, "")
-
-
-def told(prose: str) -> str:
-    """For a prompt. One note stands for all its marks, which could outgrow the words themselves."""
-    plain = unmarked(prose)
-    return plain if plain == prose else f"{plain} (A quotation or figure here is unsupported.)"
 
 
 def _in_order(parts: list[str], text: str) -> bool:

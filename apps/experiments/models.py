@@ -83,6 +83,7 @@ class Experiment(models.Model):
     repeats = models.PositiveSmallIntegerField()
     max_cost = models.FloatField(null=True)  # of all its runs together
     max_calls = models.PositiveIntegerField(null=True)
+    usual = models.JSONField()  # one run's cost and calls by the estimate, under the names of the caps
     paused = models.BooleanField(default=False)
     settled = models.BooleanField(default=False, db_index=True)  # all its runs have ended
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")

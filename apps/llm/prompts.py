@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from apps.llm.interface import Prompt, Source
+from apps.llm.marks import told
 
 # Other people's words go between these tags, so they must not be able to close one.
 DATA_TAG = re.compile(
@@ -29,6 +30,7 @@ class Prompts:
         self._templates.globals.clear()  # none is used, and each prompt would copy them
         self._systems: dict[str, str] = {}
         self._templates.filters["data"] = as_data
+        self._templates.filters["told"] = told
 
     def part(self, name: str, **values: object) -> str:
         return self._templates.get_template(f"{name}.txt").render(values).strip()

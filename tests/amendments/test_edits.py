@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.amendments.edits import apply_edits, edits_between, redline
-from apps.amendments.quotations import MARK, Quotable
+from apps.amendments.quotations import Quotable
 from apps.amendments.words import words_of
+from apps.llm.marks import MARK
 
 WORDS = [
     "the",

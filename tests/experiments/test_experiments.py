@@ -160,6 +160,7 @@ def test_the_cap_holds_for_the_whole_and_raising_it_finishes_without_repeating_a
     progress = work(experiment)
     assert progress.status == "capped"
     assert 0 < getattr(progress, spent) <= low
+    assert progress.states["finished"] >= 1
     assert progress.sent == len(standin.calls)
     cap_experiment(office.analyst, progress.experiment, {cap: None})
     progress = work(experiment)

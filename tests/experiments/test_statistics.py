@@ -92,7 +92,6 @@ def test_identical_arms_give_false_findings_in_at_most_one_experiment_in_twenty_
         dealt = {cell: dice.sample(own, 4) for cell, own in takes.items()}
         found = compared(*({cell: own[arm] for cell, own in dealt.items()} for arm in range(4)))
         false += any(each.found for each in found.values())
-    print(false)
     assert 0 < false <= 50
 
     short = {cell: measured(*cell, TAKES, "Keep it short.") for cell in takes}

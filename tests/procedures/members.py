@@ -20,7 +20,7 @@ def vote_on(item, seen):
     if item.startswith("The bill"):
         return coalition or len(who) % 2 == 0
     if item.startswith("Motion"):
-        return "no cameras" in seen.text or f"moved by {who}:" in item or dice % 5 < 2
+        return "no cameras" in seen.text or f"moved by {who}:" in item or dice % 7 == 0
     return f"moved by {who}:" in item or dice % 2 == 0
 
 

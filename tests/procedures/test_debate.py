@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from apps.amendments.quotations import MARK
 from apps.journal.actions import resume_job
 from apps.llm.interface import CHARACTERS_A_TOKEN
+from apps.llm.marks import MARK
 from apps.llm.models import ModelProfile
 from apps.procedures.debate.record import Turn
 from apps.procedures.debate.sizes import LONGEST_PROMPT, Sizes

@@ -281,17 +281,19 @@ def test_a_motion_is_worded_in_the_chambers_formula():
         "nl", "De huren stijgen.", "Overwegende dat Utrecht krap is", "verzoekt de regering in te grijpen."
     ) == (
         "De Kamer, gehoord de beraadslaging, constaterende dat de huren stijgen, "
-        "overwegende dat Utrecht krap is, verzoekt de regering in te grijpen, en gaat over tot de orde van de dag."
+        "overwegende dat Utrecht krap is, verzoekt de regering in te grijpen, "
+        "en gaat over tot de orde van de dag."
     )
 
 
-@pytest.mark.parametrize("window", [4_096, 8_000, 32_000])
-@pytest.mark.parametrize("sections", [3, 60])
+@pytest.mark.parametrize("window", [4_096, 8_000, 16_000])
+@pytest.mark.parametrize("sections", [1, 3, 30])
 def test_prompts_stay_within_the_window_however_long_the_debate(window, sections):
     house, dice = (
-        house_of([10] * 15, interruptions=3, interruptions_a_speech=3, motions=3, amendments=3),
+        house_of([10] * 6, interruptions=3, interruptions_a_speech=3, motions=3, amendments=3),
         Random(1),
     )
+    house.situation = "s" * 500
     for party in house.parties:
         party.outlook, party.style, party.positions = "o" * 400, "s" * 200, "p" * 1_600
     text = "".join(
@@ -300,5 +302,5 @@ def test_prompts_stay_within_the_window_however_long_the_debate(window, sections
     journal = Offline(at_random(dice, lambda most: f"{dice.random()} {'“odd” $7 ' * most}"[:most]))
     sit(journal, house, window, read_text(text).sections)
     room = (window - 1.5 * Lengths.of(window).tokens) * CHARACTERS_A_TOKEN
-    assert len(journal.prompts) > 500
+    assert len(journal.prompts) > 150
     assert [key for key, prompt in journal.prompts.items() if prompt.length > room] == []

@@ -27,6 +27,7 @@ def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
         name=plan.name,
         stored_arms=[arm.model_dump() for arm in plan.arms],
         repeats=plan.repeats,
+        usual=plan.usual,
         started_by=actor,
         **plan.caps._asdict(),
     )

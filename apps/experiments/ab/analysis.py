@@ -149,7 +149,7 @@ class Analysis:
             "status",
             "reruns",
             "decision",
-            *(m.key for m in measures),
+            *(m.key + "_accepted" * (m in OUTCOMES) for m in measures),
             "calls",
             "cost",
         ]

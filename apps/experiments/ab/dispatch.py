@@ -25,9 +25,9 @@ class Purse:
 
     def __init__(self, experiment: Experiment, name: str, jobs: Sequence[Job], cells: int) -> None:
         self._name, self._cap = name, getattr(experiment, name)
-        self.portion = self._cap and (
-            self._cap / cells if name == "max_cost" else math.ceil(self._cap / cells)
-        )
+        # Enough for a run, so that a tight cap finishes some and does not leave them all half done.
+        portion = self._cap and min(self._cap, max(self._cap / cells, experiment.usual[name]))
+        self.portion = portion and (portion if name == "max_cost" else math.ceil(portion))
         self._free = self._cap and self._cap - sum(map(self._held, jobs))
 
     @property

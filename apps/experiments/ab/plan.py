@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
@@ -36,6 +37,12 @@ class ExperimentPlan:
     @property
     def choices(self) -> Choices:
         return self.plans[0][0].choices
+
+    @property
+    def usual(self) -> dict[str, float]:
+        """The estimate of cost has a wide top, which few runs come near."""
+        cost, calls = fmean(self.forecast.cost or [0]), self.forecast.calls[1]
+        return {"max_cost": cost / self.size, "max_calls": calls / self.size}
 
     def seed(self, bill: int, repeat: int) -> int:
         """Each pair has its own, so that pairs are independent."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from apps.amendments.amendment import Amendment
-from apps.amendments.quotations import unmarked
 from apps.journal.interface import Journal
+from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.briefing import SMALL_WINDOW
 from apps.procedures.committee import counting

@@ -8,12 +8,13 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator
 
-from apps.amendments.quotations import Quotable, told, unmarked
+from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
 from apps.library.interface import Library
 from apps.library.shield import COPIED, Shield
 from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
+from apps.llm.marks import told, unmarked
 from apps.llm.prompts import Prompts
 from apps.llm.replies import either, form, one_of, words
 from apps.personas.persona import Member
@@ -177,7 +178,6 @@ class Agent:
             "thesis": self.thesis,
             "opened": opened,
             "sizes": hall.sizes,
-            "told": told,
         }
         sources = opened.sources if opened else ()
         return PROMPTS.render(

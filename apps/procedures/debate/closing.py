@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from apps.amendments.amendment import Amendment
-from apps.amendments.quotations import told, unmarked
 from apps.amendments.wording.chamber import Chamber
 from apps.journal.interface import together
+from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures import drafting
 from apps.procedures.debate.agent import PROMPTS, Agent, Hall
@@ -58,9 +58,7 @@ async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list
         differences=list_of(form("Difference", issue=line, first=line, second=line), sizes.items, 1),
     )
     said = negotiation.minutes.everything
-    prompt = PROMPTS.render(
-        "differences", question=hall.question, agents=agents, said=said, sizes=sizes, told=told
-    )
+    prompt = PROMPTS.render("differences", question=hall.question, agents=agents, said=said, sizes=sizes)
     reply: Any = await hall.journal.ask("differences", prompt, reply_type, tier="strong", tokens=sizes.tokens)
     heard = hall.quotable.besides(
         [each for agent in agents for each in agent.heard if unmarked(each) == each]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from apps.amendments.quotations import told
 from apps.journal.interface import together
+from apps.llm.marks import told
 from apps.llm.replies import ONE_QUESTION, form, list_of, words
 from apps.procedures.debate.agent import CROSSFIRE, Agent
 from apps.procedures.debate.record import Exchange

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from apps.amendments.quotations import told
 from apps.bills.provisions import whole_text
 from apps.journal.interface import JobFailedError
 from apps.llm.fitting import in_parts
+from apps.llm.marks import told
 from apps.llm.replies import form, one_line, words
 from apps.procedures.briefing import Briefing, tags_of
 from apps.procedures.debate.agent import PROMPTS, Hall

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from apps.amendments.quotations import told
 from apps.llm.fitting import in_parts
+from apps.llm.marks import told
 from apps.llm.replies import ONE_SENTENCE, form, words
 from apps.procedures.debate.agent import PROMPTS, Hall
 from apps.procedures.debate.record import Turn

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.amendments.quotations import unmarked
 from apps.journal.interface import together
+from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, words
 from apps.procedures.debate.agent import PROMPTS, Agent, Choice
 from apps.procedures.debate.minutes import Minutes

@@ -5,10 +5,10 @@ from random import Random
 from typing import Any
 
 from apps.amendments.amendment import Amendment
-from apps.amendments.quotations import unmarked
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.library import web
 from apps.library.credibility import corroborated, credibility
+from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.briefing import brief
 from apps.procedures.debate import closing

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.amendments.quotations import Quotable, unmarked
+from apps.amendments.quotations import Quotable
 from apps.amendments.words import has_letters
 from apps.journal.interface import JobFailedError, together
 from apps.llm.fitting import in_parts
+from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.debate.agent import PROMPTS, Agent, Choice
 from apps.procedures.debate.record import Claim, Lookup

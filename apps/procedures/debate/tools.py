@@ -5,7 +5,7 @@ from functools import cached_property
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from apps.amendments.quotations import Quotable, told
+from apps.amendments.quotations import Quotable
 from apps.bills.provisions import Provision
 from apps.journal.interface import Tool, ToolError
 from apps.library import web
@@ -14,6 +14,7 @@ from apps.library.interface import Found
 from apps.library.shield import WITHHELD, Shield
 from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
+from apps.llm.marks import told
 from apps.llm.prompts import as_data
 from apps.llm.replies import A_FEW_WORDS, form, one_of, words
 from apps.procedures.briefing import tags_of

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from apps.amendments.quotations import told, unmarked
 from apps.amendments.wording.chamber import Chamber
 from apps.chambers.house import MINISTER
 from apps.journal.interface import together
+from apps.llm.marks import told, unmarked
 from apps.procedures.drafting import Term, draft_terms
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.order import Order, rule_out
@@ -38,7 +38,7 @@ async def draft_amendments(sitting: Sitting, order: Order, chamber: Chamber) -> 
         item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
         if not item.drafted:
             rule_out(item, "No usable draft was made of it.")
-        elif len(as_put(item, sitting)) > sitting.window:
+        elif len(as_put(item, sitting)) > sitting.longest_item:
             rule_out(item, "Its text is too long for the model to vote on.")
         sitting.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
 

@@ -1,6 +1,7 @@
 """The calls a plenary will make, and their lengths, before it makes any."""
 
 import math
+from dataclasses import replace
 
 from apps.chambers.house import House
 from apps.procedures import briefing
@@ -28,14 +29,20 @@ def house_of(setup: Setup[PlenarySettings]) -> House:
         raise SettingError("threshold", str(error)) from error
 
 
+def for_the_text(setup: Setup[PlenarySettings]) -> Setup[PlenarySettings]:
+    """The bill gets half the room that it has in other procedures, since the debate must fit beside it."""
+    return replace(setup, window=setup.window // 2)
+
+
 def estimate(setup: Setup[PlenarySettings]) -> Estimate:
     if setup.window < SMALLEST_WINDOW:
         raise SettingError("model", f"A plenary needs a context window of {SMALLEST_WINDOW:,} tokens.")
     house, lengths, question = house_of(setup), Lengths.of(setup.window), int(setup.kind == "question")
-    matter, rules, parties = Matter.of(setup, setup.sections), house.rules, len(house.parties)
+    half = for_the_text(setup)
+    matter, rules, parties = Matter.of(half, setup.sections), house.rules, len(house.parties)
     papers, layers = (
-        Papers(matter, None, setup.window, setup.language),
-        briefing.batches(matter, setup.window),
+        Papers(matter, None, half.window, setup.language),
+        briefing.batches(matter, half.window),
     )
     short = layers[-1].reply + 40 * parties
     long = short + len(papers.opening)

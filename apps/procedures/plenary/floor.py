@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from apps.amendments.quotations import told
 from apps.chambers.house import CHAIR
 from apps.journal.interface import together
+from apps.llm.marks import told
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.formula import motion_in_full
 from apps.procedures.plenary.memory import Memory
@@ -124,7 +124,7 @@ class Floor:
         ]
         ids = {party.name: party.id for party in sitting.house.parties}
         prompt = sitting.prompt(
-            "chair", sitting.short, CHAIR, lines, house=sitting.house, floor=names[bidding.floor]
+            "chair", sitting.short, CHAIR, {"lines": lines}, house=sitting.house, floor=names[bidding.floor]
         )
         reply: Any = await self._journal.ask(
             bidding.key, prompt, replies.grants(tuple(ids)), tokens=sitting.lengths.tokens

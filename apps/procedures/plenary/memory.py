@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from apps.amendments.quotations import told
 from apps.llm.fitting import in_parts
+from apps.llm.marks import told
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.record import Said
 from apps.procedures.plenary.sitting import Sitting
@@ -39,8 +39,8 @@ class Memory:
         sitting = self._sitting
         if not self._recent:
             return self._summary, 0
-        lines = self._recent[next(in_parts(self._recent, sitting.window))]
-        prompt = sitting.prompt("summary_so_far", "", "", summary=self._summary, said=lines)
+        lines = self._recent[next(in_parts(self._recent, min(sitting.window, 20_000)))]
+        prompt = sitting.prompt("summary_so_far", "", "", {}, summary=self._summary, said=lines)
         reply: Any = await sitting.journal.ask(
             key, prompt, replies.summary(sitting.lengths), tokens=sitting.lengths.tokens
         )

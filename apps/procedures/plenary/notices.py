@@ -57,7 +57,7 @@ def notices(sitting: Sitting, elected: House, speakers: Iterable[Speaker], gaps:
             "Look-ups with no usable reply, made from the summary instead",
         ),
         (gaps, "Times that the rolling summary failed, and fell behind"),
-        (sitting.crowded, "Prompts with no room for all of the debate, which said so"),
+        (sitting.crowded, "Prompts with no room for all of the debate, the evidence or the positions"),
         (
             sum(not each.advice and each.fate != "out of order" for each in record.items),
             "Items with no advice",

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from apps.amendments.quotations import unmarked
 from apps.chambers.house import CHAIR, MINISTER
 from apps.journal.interface import JobFailedError, Journal, together
+from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Summing, Told, Utterance, share
 from apps.procedures.matter import matter_of
 from apps.procedures.papers import papers_on
 from apps.procedures.plenary.advice import advise, draft_amendments
 from apps.procedures.plenary.board import Board
-from apps.procedures.plenary.estimate import estimate, house_of
+from apps.procedures.plenary.estimate import estimate, for_the_text, house_of
 from apps.procedures.plenary.floor import Floor
 from apps.procedures.plenary.memory import Memory
 from apps.procedures.plenary.notices import bill_vote, finding, notices
@@ -47,7 +47,8 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             house=house, language=house.language if settings.language == "chamber" else settings.language
         )
         journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
-        papers = await papers_on(journal, await matter_of(journal, setup), setup.window, setup.language)
+        half = for_the_text(setup)
+        papers = await papers_on(journal, await matter_of(journal, half), half.window, setup.language)
         record.briefing = papers.briefing
         sitting = Sitting(journal, house, record.language, papers, setup.library, setup.window, record)
         parties = {party.id: party for party in house.parties}

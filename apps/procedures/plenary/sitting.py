@@ -1,6 +1,6 @@
 """What every part of one plenary works with, and what its speakers remember of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,6 @@ from apps.amendments.quotations import Quotable
 from apps.chambers.house import LANGUAGES, House, Language
 from apps.journal.interface import Journal
 from apps.library.interface import Library
-from apps.llm.fitting import in_parts
 from apps.llm.interface import CHARACTERS_A_TOKEN, Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import LONGEST_PROBLEM, ONE_SENTENCE, words
@@ -21,8 +20,8 @@ from apps.procedures.plenary.record import Hansard
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 SMALLEST_WINDOW = 4_000  # tokens
-LONGEST_PROMPT = 60_000  # characters
-FRAME = 200  # characters around lines that are fitted in, with the note of how many are not
+LONGEST_PROMPT = 80_000  # characters
+FRAME = 100  # characters around the lines that are fitted in
 
 
 class Lengths(NamedTuple):
@@ -65,6 +64,11 @@ class Sitting:
     def lengths(self) -> Lengths:
         return Lengths.of(self.window)
 
+    @property
+    def longest_item(self) -> int:
+        """Characters, for what is put to the vote in one prompt."""
+        return min(self.window // 3, 12_000)
+
     @cached_property
     def names(self) -> dict[str, str]:
         return {member.id: member.name for member in self.house.members}
@@ -92,22 +96,28 @@ class Sitting:
         return f"{self.papers.opening}\n\n{self._chamber}"
 
     def prompt(
-        self, template: str, shared: str, speaker: str, lines: Sequence[str] = (), **values: Any
+        self, template: str, shared: str, speaker: str, lists: Mapping[str, Sequence[str]], **values: Any
     ) -> Prompt:
-        """With as many of the `lines` as there is room for. They come most important first."""
-        values |= {
-            "lengths": self.lengths,
-            "language": LANGUAGES[self.language],
-            "shared": shared,
-            "speaker": speaker,
-        }
-        prompt = PROMPTS.render(template, lines=lines, left_out=0, **values)
-        if prompt.length <= self._budget or not lines:
+        """With as much of the `lists` as there is room for. They take turns, each from its most important."""
+
+        def render(shown: Mapping[str, Sequence[str]]) -> Prompt:
+            left_out = {name: len(lists[name]) - len(shown[name]) for name in lists}
+            return PROMPTS.render(
+                template, shared=shared, speaker=speaker, shown=shown, left_out=left_out, **values
+            )
+
+        values |= {"lengths": self.lengths, "language": LANGUAGES[self.language]}
+        if (prompt := render(lists)).length <= self._budget:
             return prompt
-        room = self._budget - PROMPTS.render(template, lines=[], left_out=0, **values).length - FRAME
-        shown = lines[next(in_parts(lines, room))] if len(lines[0]) < room else []
+        kept: dict[str, list[str]] = {name: [] for name in lists}
+        room = self._budget - render(kept).length - FRAME
+        for place in range(max(map(len, lists.values()), default=0)):
+            for name, lines in lists.items():
+                if len(kept[name]) == place < len(lines) and len(lines[place]) < room:
+                    kept[name].append(lines[place])
+                    room -= len(lines[place]) + 1
         self.crowded += 1
-        return PROMPTS.render(template, lines=shown, left_out=len(lines) - len(shown), **values)
+        return render(kept)
 
     @cached_property
     def _budget(self) -> int:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
-from apps.amendments.quotations import unmarked
 from apps.bills.provisions import Provision
 from apps.chambers.house import Party
 from apps.journal.interface import together
 from apps.library.interface import Found
 from apps.library.shield import Shield
 from apps.llm.interface import Source
+from apps.llm.marks import unmarked
+from apps.llm.prompts import as_data
 from apps.personas.persona import Member
 from apps.procedures.dossier import passages_for, search_library
 from apps.procedures.matter import sources_of
@@ -76,7 +78,7 @@ class Speaker:
             for tool in ("library", "votes")
             if tools[tool]
         )
-        self._found = [each for found in results for each in found]
+        self._found = [each for row in zip_longest(*results) for each in row if each]
         self._ever += self._found
         self._shield = Shield.around(self._ever, [*sitting.texts, *sitting.names.values()])
 
@@ -95,19 +97,25 @@ class Speaker:
         sitting = self._sitting
         extract = self.extract if informed and self.extract.provisions else None
         found = self._found if informed else []
-        values |= {
-            "persona": self._persona,
-            "position": sitting.positions.get(self.id),
-            "extract": extract,
-            "found": found,
-        }
+        evidence = [f"{each.label}{' (for your eyes only)' * each.restricted}: {each.text}" for each in found]
+        recorded = self.party.positions.splitlines() if self.party else []
+        values |= {"persona": self._persona, "position": sitting.positions.get(self.id), "extract": extract}
+        lists = {"lines": lines, "evidence": evidence, "positions": recorded}
         prompt = sitting.prompt(
-            template, shared or (sitting.long if informed else sitting.short), self.id, lines, **values
+            template, shared or (sitting.long if informed else sitting.short), self.id, lists, **values
         )
         if informed:
             read = sources_of((sitting.papers.whole or self.extract).provisions)
             prompt = replace(
-                prompt, sources=(*read, *(Source(each.label, address=each.address) for each in found))
+                prompt,
+                sources=(
+                    *read,
+                    *(
+                        Source(each.label, address=each.address)
+                        for each in found
+                        if as_data(each.text) in prompt.task
+                    ),
+                ),
             )
         return await sitting.journal.ask(key, prompt, reply, tokens=sitting.lengths.tokens)
 
@@ -117,6 +125,6 @@ class Speaker:
 
     def checked(self, text: str, heard: Sequence[str] = (), figures: bool = True) -> str:
         sound = [each for each in heard if unmarked(each) == each]
-        own = [self._persona, *(each.text for each in self._ever)]
+        own = [self._persona, self.party.positions if self.party else "", *(each.text for each in self._ever)]
         quotable, text = self._sitting.quotable.besides([*own, *sound]), self._shield.redacted(text)
         return quotable.check_figures(text, only_sums=True) if figures else quotable.check(text)

@@ -119,7 +119,9 @@ class Voting:
         """Each party has the items in an order of its own, so that no place on the sheet favours any."""
         sheets: list[list[str]] = []
         for item in self._sitting.journal.random(key).sample(list(put), len(put)):
-            fits = sheets and sum(len(put[each]) for each in (*sheets[-1], item)) <= self._sitting.window // 2
+            fits = (
+                sheets and sum(len(put[each]) for each in (*sheets[-1], item)) <= self._sitting.longest_item
+            )
             if fits and len(sheets[-1]) < self._size:
                 sheets[-1].append(item)
             else:
