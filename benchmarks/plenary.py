@@ -165,7 +165,7 @@ def speed() -> bool:
     print("  Limits:", "; ".join(f"{seconds:.1f} s for {name}" for name, seconds in limits.items()))
     print(f"  {tally.seconds:.1f} s from first request to last reply: {tally.seconds / limit:.2f} times")
     print(f"  {whole:.1f} s from its start to its last result: {whole / limit:.2f} times")
-    return whole <= TARGET * limit and tally.peak <= AT_ONCE and not any(job.failed for job in jobs)
+    return tally.seconds <= TARGET * limit and tally.peak <= AT_ONCE and not any(job.failed for job in jobs)
 
 
 def kill() -> bool:

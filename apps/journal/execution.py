@@ -9,6 +9,7 @@ from asgiref.sync import sync_to_async
 
 from apps.journal import leases
 from apps.journal.budget import Budget
+from apps.journal.commits import Commits
 from apps.journal.connections import Connections
 from apps.journal.history import History
 from apps.journal.interface import JobFailedError, OfferError
@@ -23,14 +24,14 @@ log = logging.getLogger(__name__)
 
 
 class Execution:
-    def __init__(self, job: Job, gates: Gates) -> None:
+    def __init__(self, job: Job, gates: Gates, commits: Commits) -> None:
         self._job = job
         self._ending: tuple[Status, str] | None = None
         self._result: dict[str, Any] | None = None
         self._offered = ""
         self._budget = Budget(job)
         self._connections = Connections(gates, job.started_by_id)
-        self._writer = Writer(job, self._connections.note, self._follow)
+        self._writer = Writer(job, commits, self._connections.note, self._follow)
         self._recorder: Recorder | None = None
         self._working: asyncio.Task[None] | None = None
 

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -15,8 +15,9 @@ from django.utils import timezone
 
 from apps.journal import events
 from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Part, Result, Status
-from apps.journal.storing import store_calls
+from apps.journal.storing import count, insert
 
+PROGRESS = ("answered", "failed", "spent", "note")
 MOST_FRUITLESS_CLAIMS = 5
 # An idle worker gets this long to take a new job before a busy one adopts it.
 ADOPT_AFTER = timedelta(seconds=0.5)
@@ -61,23 +62,37 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
     return None
 
 
+class Batch(NamedTuple):
+    held: Job  # as it stood when progress was last reported
+    calls: Sequence[Call]
+    events: Sequence[Event]
+    note: str | None  # if there is one, the lease is renewed and any progress is reported
+
+
 @transaction.atomic
-def write(held: Job, calls: Sequence[Call], new_events: Sequence[Event], note: str | None) -> Job | None:
-    """Unless it has only calls, it renews the lease and returns the row. A `note` reports any progress."""
-    if calls and not store_calls(held, calls):
-        raise LeaseLostError
-    if calls and not new_events and note is None:
-        return None
-    job = _still_held(held)
-    if note is not None:
-        job.note = note
-        if (job.answered, job.failed, note) != (held.answered, held.failed, held.note):
-            progress = {"answered": job.answered, "failed": job.failed, "spent": job.spent, "note": note}
-            new_events = [*new_events, Event(kind="progress", data=progress)]
-    events.append(job, new_events)
-    _renew(job)
-    job.save(update_fields=["note", "last_seq", "lease_until"])
-    return job
+def write(batches: Sequence[Batch]) -> list[Job | None]:
+    """Each job's row, read anew if it had a note, or None if its lease is lost."""
+    until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+    kept = [
+        each
+        for each in batches
+        if count(
+            each.held,
+            each.calls,
+            each.events,
+            **({} if each.note is None else {"note": each.note, "lease_until": until}),
+        )
+    ]
+    noted = [each.held.pk for each in kept if each.note is not None]
+    rows = {each.held.pk: each.held for each in kept} | (Job.objects.in_bulk(noted) if noted else {})
+    new = [event for each in kept for event in each.events]
+    for held, job in ((each.held, rows[each.held.pk]) for each in kept):
+        if (job.answered, job.failed, job.note) != (held.answered, held.failed, held.note):
+            new.append(Event(kind="progress", data={name: getattr(job, name) for name in PROGRESS}))
+            count(held, [], new[-1:])
+    insert([call for each in kept for call in each.calls])
+    insert(new)
+    return [rows[each.held.pk] if any(each is own for own in kept) else None for each in batches]
 
 
 @transaction.atomic

@@ -1,18 +1,18 @@
-"""Stores calls and counts them on their job's row. In SQL, as the ORM costs more CPU than a call."""
+"""Stores calls and events, and counts them on their job. In SQL, as the ORM costs more CPU than a call."""
 
+import functools
 from collections.abc import Sequence
+from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connections, models
 
-from apps.journal.models import Call, Job, Outcome
+from apps.journal.models import Call, Event, Job, Outcome
 
-FIELDS = [field for field in Call._meta.concrete_fields if not field.primary_key]
-COLUMNS = ", ".join(f'"{field.column}"' for field in FIELDS)
-INSERT = f"INSERT INTO {Call._meta.db_table} ({COLUMNS}) VALUES ({', '.join(['%s'] * len(FIELDS))})"
+JOBS = Job._meta.db_table
 
 
-def store_calls(held: Job, calls: Sequence[Call]) -> bool:
-    """False if the job has another holder now. The caller opens the transaction."""
+def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: Any) -> bool:
+    """Also numbers the events, and sets the `values`. False if the job has another holder now."""
     added = {
         "answered": sum(call.outcome == Outcome.ANSWERED for call in calls),
         "failed": sum(call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE) for call in calls),
@@ -22,16 +22,48 @@ def store_calls(held: Job, calls: Sequence[Call]) -> bool:
         "input_tokens": sum(call.input_tokens for call in calls),
         "cached_tokens": sum(call.cached_tokens for call in calls),
         "output_tokens": sum(call.output_tokens for call in calls),
+        "last_seq": len(events),
     }
-    counting = ", ".join(f"{name} = {name} + %s" for name in added)
+    values |= {"fruitless_claims": 0} if calls else {}
+    changes = ", ".join([*(f"{name} = {name} + %s" for name in added), *(f"{name} = %s" for name in values)])
     connection = connections[DEFAULT_DB_ALIAS]
+    given = [
+        _job_field(name).get_db_prep_save(value, connection)
+        for name, value in (values | {"id": held.pk}).items()
+    ]
     with connection.cursor() as cursor:
         cursor.execute(
-            f"UPDATE {Job._meta.db_table} SET {counting}, fruitless_claims = 0 WHERE id = %s AND epoch = %s",
-            [*added.values(), Job._meta.pk.get_db_prep_save(held.pk, connection), held.epoch],
+            f"UPDATE {JOBS} SET {changes} WHERE id = %s AND epoch = %s", [*added.values(), *given, held.epoch]
         )
         if not cursor.rowcount:
             return False
-        rows = [[f.get_db_prep_save(getattr(call, f.attname), connection) for f in FIELDS] for call in calls]
-        cursor.executemany(INSERT, rows)
+        if events:
+            cursor.execute(f"SELECT last_seq FROM {JOBS} WHERE id = %s", given[-1:])
+            for seq, event in enumerate(events, cursor.fetchone()[0] - len(events) + 1):
+                event.job_id, event.seq, event.key = held.pk, seq, event.key or f"#{seq}"
     return True
+
+
+def insert(rows: Sequence[Call] | Sequence[Event]) -> None:
+    """Rows that have been counted, in the same transaction."""
+    if rows:
+        connection, (statement, fields) = connections[DEFAULT_DB_ALIAS], _inserting(type(rows[0]))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                statement,
+                [[f.get_db_prep_save(getattr(row, f.attname), connection) for f in fields] for row in rows],
+            )
+
+
+@functools.cache
+def _inserting(model: type[models.Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return (
+        f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
+        fields,
+    )
+
+
+def _job_field(name: str) -> Any:
+    return Job._meta.get_field(name)

@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import DatabaseError, connections
 
 from apps.journal import leases
+from apps.journal.commits import Commits
 from apps.journal.execution import Execution
 from apps.journal.models import Status
 from apps.llm.limiter.gates import Gates
@@ -32,7 +33,7 @@ class Host:
     def __init__(self) -> None:
         self._hosted: dict[asyncio.Task[None], Execution] = {}
         self._name = secrets.token_hex(8)
-        self._gates = Gates()
+        self._gates, self._commits = Gates(), Commits()
         self._interrupted = False
 
     def interrupt(self) -> None:
@@ -75,5 +76,5 @@ class Host:
 
     async def _take(self, job_id: UUID) -> None:
         if job := await sync_to_async(leases.claim)(job_id, self._name):
-            execution = Execution(job, self._gates)
+            execution = Execution(job, self._gates, self._commits)
             self._hosted[asyncio.create_task(execution.run())] = execution

@@ -5,17 +5,19 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from asgiref.sync import sync_to_async
-
 from apps.journal import leases
+from apps.journal.commits import Commits
 from apps.journal.models import Call, Event, Job
 
 HEARTBEAT = 0.5
 
 
 class Writer:
-    def __init__(self, job: Job, note: Callable[[], str], follow: Callable[[Job], None]) -> None:
+    def __init__(
+        self, job: Job, commits: Commits, note: Callable[[], str], follow: Callable[[Job], None]
+    ) -> None:
         self._job = job  # as it stood when progress was last reported
+        self._commits = commits
         self._note = note
         self._follow = follow  # is shown the job's row whenever that is read
         self._calls: list[Call] = []
@@ -50,11 +52,13 @@ class Writer:
             calls, events, committed = self._calls, self._events, self._committed
             self._calls, self._events, self._committed = [], [], asyncio.Event()
             due = last or time.monotonic() - reported >= HEARTBEAT
-            job = await sync_to_async(leases.write)(self._job, calls, events, self._note() if due else None)
+            job = await self._commits.write(
+                leases.Batch(self._job, calls, events, self._note() if due else None)
+            )
             committed.set()
-            if job and due:
+            if due:
                 self._job, reported = job, time.monotonic()
             if last:
                 return
-            if job:
+            if due:
                 self._follow(job)

@@ -49,7 +49,15 @@ class Retrier:
         self._gate.leave(self._lane)
 
     async def complete(self, request: Request) -> tuple[Reply, int]:
-        """The reply, and how many attempts it took."""
+        """The reply, and how many attempts it took. Retries are set up only when needed, to save CPU."""
+        try:
+            reply, attempts = await self._attempt(request), 1
+        except TransientError as error:
+            reply, attempts = await self._retried(request, error)
+        self._last_answer, self._trouble = time.monotonic(), ""
+        return reply, attempts
+
+    async def _retried(self, request: Request, first: TransientError) -> tuple[Reply, int]:
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(TransientError),
             wait=_pause,
@@ -58,12 +66,17 @@ class Retrier:
             sleep=self._sleep,
             reraise=True,
         )
+
+        async def attempt() -> Reply:
+            if retrying.statistics["attempt_number"] == 1:
+                raise first
+            return await self._attempt(request)
+
         try:
-            reply: Reply = await retrying(self._attempt, request)
+            reply: Reply = await retrying(attempt)
         except TransientError as error:
             tries = retrying.statistics["attempt_number"]
             raise BlockedError(f"{self._spec.name} gave no answer after {tries} tries. {error}") from error
-        self._last_answer, self._trouble = time.monotonic(), ""
         return reply, retrying.statistics["attempt_number"]
 
     async def _attempt(self, request: Request) -> Reply:

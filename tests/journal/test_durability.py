@@ -128,8 +128,7 @@ def test_a_job_has_one_holder_and_a_former_one_cannot_write(office, standin):
     assert leases.claim(run.pk) is None
     expire(run)
     assert leases.claim(run.pk).epoch == first.epoch + 1
-    with pytest.raises(leases.LeaseLostError):
-        leases.write(first, [], [], None)
+    assert leases.write([leases.Batch(first, [], [], None)]) == [None]
 
 
 def test_a_job_that_keeps_killing_its_worker_fails(office, standin):

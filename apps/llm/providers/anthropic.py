@@ -1,9 +1,11 @@
 """Claude, through the Messages API."""
 
+import json
 import re
+from typing import Any
 
 import anthropic
-from anthropic.types import Message, TextBlockParam
+from anthropic.types import TextBlockParam
 
 from apps.llm.interface import ModelSpec, Reply, Request
 from apps.llm.providers.failures import Failure, error_fields, retry_after
@@ -28,7 +30,8 @@ class AnthropicProvider(HostedProvider):
             http_client=self.http,
         )
         client._custom_headers = {}  # from ANTHROPIC_CUSTOM_HEADERS, which no argument turns off
-        self._messages = client.messages
+        # Raw, since building the SDK's own objects takes about a fifth of its CPU.
+        self._messages = client.messages.with_raw_response
 
     async def send(self, request: Request) -> Reply | Failure:
         prompt = request.prompt
@@ -37,7 +40,7 @@ class AnthropicProvider(HostedProvider):
             blocks.insert(0, {"type": "text", "text": prompt.shared, "cache_control": {"type": "ephemeral"}})
         try:
             # This API takes neither a temperature nor a seed.
-            message = await self._messages.create(
+            response = await self._messages.create(
                 model=self.spec.model,
                 max_tokens=self.output_limit(request),
                 system=prompt.system or anthropic.omit,
@@ -49,24 +52,24 @@ class AnthropicProvider(HostedProvider):
             )
         except anthropic.APIStatusError as error:
             return _failure(error)
-        return _reply(message)
+        return _reply(json.loads(await response.read()))
 
 
-def _reply(message: Message) -> Reply:
-    reason = message.stop_reason
-    if reason is None:
+def _reply(message: dict[str, Any]) -> Reply:
+    reason, usage = message["stop_reason"], message["usage"]
+    if not isinstance(reason, str):
         raise ValueError("no stop reason")
-    usage = message.usage
-    cached, written = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+    names = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
+    plain, cached, written, output = (int(usage.get(name) or 0) for name in names)
     done = reason in ("end_turn", "stop_sequence")
     return Reply(
-        text="".join(block.text for block in message.content if block.type == "text"),
+        text="".join(block["text"] for block in message["content"] if block["type"] == "text"),
         stop="done" if done else "refused" if reason == "refusal" else "cut",
         detail="" if done else reason,
-        input_tokens=(usage.input_tokens or 0) + cached + written,
+        input_tokens=plain + cached + written,
         cache_write_tokens=written,
         cached_tokens=cached,
-        output_tokens=usage.output_tokens or 0,
+        output_tokens=output,
     )
 
 

@@ -1,0 +1,45 @@
+"""One worker's jobs share each transaction, since a commit costs more than the rows in it."""
+
+import asyncio
+
+from asgiref.sync import sync_to_async
+
+from apps.journal import leases
+from apps.journal.models import Job
+
+Waiting = tuple[leases.Batch, asyncio.Future[Job | None]]
+
+
+class Commits:
+    def __init__(self) -> None:
+        self._waiting: list[Waiting] = []
+        self._committing: asyncio.Task[None] | None = None
+
+    async def write(self, batch: leases.Batch) -> Job:
+        written: asyncio.Future[Job | None] = asyncio.Future()
+        self._waiting.append((batch, written))
+        if self._committing is None or self._committing.done():
+            self._committing = asyncio.create_task(self._commit_all())
+        if (job := await written) is None:
+            raise leases.LeaseLostError
+        return job
+
+    async def _commit_all(self) -> None:
+        """Whatever arrives during one commit makes up the next."""
+        while self._waiting:
+            waiting, self._waiting = self._waiting, []
+            await self._commit(waiting)
+
+    async def _commit(self, waiting: list[Waiting]) -> None:
+        try:
+            jobs = await sync_to_async(leases.write)([batch for batch, _ in waiting])
+        except Exception as error:
+            for each in waiting:  # one job's fault must not stop the others
+                if waiting[1:]:
+                    await self._commit([each])
+                elif not each[1].done():
+                    each[1].set_exception(error)
+        else:
+            for (_, written), job in zip(waiting, jobs, strict=True):
+                if not written.done():
+                    written.set_result(job)
