@@ -75,7 +75,7 @@ def started(bills: int, arms: list[Arm], repeats: int) -> Experiment:
         )
         read_print(str(bill.latest_print().pk))
         chosen.append(bill)
-    order = Order("plenary", model="claude-haiku", seed=1)
+    order = Order("plenary", model="claude-haiku", settings={"concurrency": AT_ONCE}, seed=1)
     return start_experiment(actor, plan_experiment(chosen, order, arms, repeats))
 
 

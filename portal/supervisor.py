@@ -14,6 +14,7 @@ import psutil
 log = logging.getLogger(__name__)
 
 RESTART_PAUSE = 2.0
+IN_A_CLUSTER = 4  # the guard and the three processes under it; what a worker starts may come and go
 
 
 class Child:
@@ -51,8 +52,8 @@ class Child:
         if process.poll() is not None:
             return False
         try:
-            if "cluster" in self._arguments:
-                # The guard and the three processes under it. What a worker starts may come and go.
+            # Looking for children scans every process, so it stops once they are all known.
+            if "cluster" in self._arguments and len(self._members) < IN_A_CLUSTER:
                 for guard in psutil.Process(process.pid).children():
                     self._members.update([guard, *guard.children()])
             return all(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in self._members)

@@ -8,6 +8,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from apps.journal.models import Call, Event, Job, Outcome
 
+ROWS_A_STATEMENT = 40  # older SQLite takes 999 values
 JOBS = Job._meta.db_table
 
 
@@ -45,24 +46,20 @@ def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: A
 
 
 def insert(rows: Sequence[Call] | Sequence[Event]) -> None:
-    """Rows that have been counted, in the same transaction."""
-    if rows:
-        connection, (statement, fields) = connections[DEFAULT_DB_ALIAS], _inserting(type(rows[0]))
+    """Many to a statement, since each gives up the interpreter while the database is locked."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    for start in range(0, len(rows), ROWS_A_STATEMENT):
+        own, (opening, fields) = rows[start : start + ROWS_A_STATEMENT], _inserting(type(rows[0]))
+        values = [f.get_db_prep_save(getattr(row, f.attname), connection) for row in own for f in fields]
         with connection.cursor() as cursor:
-            cursor.executemany(
-                statement,
-                [[f.get_db_prep_save(getattr(row, f.attname), connection) for f in fields] for row in rows],
-            )
+            cursor.execute(opening + ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(own)), values)
 
 
 @functools.cache
 def _inserting(model: type[models.Model]) -> tuple[str, list[Any]]:
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    return (
-        f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
-        fields,
-    )
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ", fields
 
 
 def _job_field(name: str) -> Any:

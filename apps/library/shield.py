@@ -38,6 +38,8 @@ class Shield:
         return bool(self._runs)
 
     def redacted(self, text: str, mark: str = WITHHELD) -> str:
+        if not self._runs:
+            return text
         kept, done = "", 0
         for run, start, end in _runs(text, self._sizes):
             if run in self._runs:

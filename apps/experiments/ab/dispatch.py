@@ -61,14 +61,16 @@ def advance(pk: object) -> None:
             rerun(experiment.started_by, cell)
         except (PermissionDenied, ValidationError) as error:
             log.info("A failed run could not be run again: %s", error)
-    unmeasured = experiment.observations.filter(run__job__status=Status.FINISHED, run__measurement=None)
-    rows = [Measurement(run_id=run) for run in unmeasured.values_list("run", flat=True)]
-    Measurement.objects.bulk_create(rows, ignore_conflicts=True)
     jobs = jobs_of(experiment)
     if not any(job.can_cancel for job in jobs):
         Experiment.objects.filter(pk=experiment.pk).update(settled=True)
     elif not experiment.paused:
         _release(experiment, jobs)
+    # Measuring takes a core, so it waits until no run needs one.
+    if not any(job.active and not job.shelved for job in jobs_of(experiment)):
+        unmeasured = experiment.observations.filter(run__job__status=Status.FINISHED, run__measurement=None)
+        rows = [Measurement(run_id=run) for run in unmeasured.values_list("run", flat=True)]
+        Measurement.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def jobs_of(experiment: Experiment) -> list[Job]:

@@ -1,5 +1,6 @@
 """Claude, through the Messages API."""
 
+import functools
 import json
 import re
 from typing import Any
@@ -46,13 +47,18 @@ class AnthropicProvider(HostedProvider):
                 system=prompt.system or anthropic.omit,
                 messages=[{"role": "user", "content": blocks}],
                 output_config={
-                    "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
+                    "format": {"type": "json_schema", "schema": _transformed(json.dumps(request.schema))}
                 },
                 timeout=self.spec.timeout,
             )
         except anthropic.APIStatusError as error:
             return _failure(error)
         return _reply(json.loads(await response.read()))
+
+
+@functools.lru_cache(maxsize=512)
+def _transformed(schema: str) -> dict[str, Any]:
+    return anthropic.transform_schema(json.loads(schema))
 
 
 def _reply(message: dict[str, Any]) -> Reply:

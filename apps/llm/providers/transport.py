@@ -1,6 +1,9 @@
 """Carries the SDKs' requests over aiohttp, which costs far less CPU than their own client."""
 
 import asyncio
+import functools
+import os
+import ssl
 import urllib.request
 
 import aiohttp
@@ -11,7 +14,7 @@ class Transport(httpx2.AsyncBaseTransport):
     """Only whole requests and replies. The provider times each call, and the limiter bounds their number."""
 
     def __init__(self, address: httpx2.URL) -> None:
-        self._tls = httpx2.create_ssl_context()
+        self._tls = _tls(*map(os.environ.get, ("SSL_CERT_FILE", "SSL_CERT_DIR")))
         self._proxy = _proxy_for(address)
         self._turn = asyncio.Lock()
         self._session: aiohttp.ClientSession | None = None
@@ -46,6 +49,12 @@ class Transport(httpx2.AsyncBaseTransport):
     async def aclose(self) -> None:
         if self._session:
             await self._session.close()
+
+
+@functools.cache
+def _tls(*certificates: str | None) -> ssl.SSLContext:
+    """Shared among jobs, since loading the certificates takes as long as a dozen calls."""
+    return httpx2.create_ssl_context()
 
 
 def _proxy_for(address: httpx2.URL) -> str | None:
