@@ -85,6 +85,7 @@ class Experiment(models.Model):
     max_calls = models.PositiveIntegerField(null=True)
     usual = models.JSONField()  # one run's cost and calls by the estimate, under the names of the caps
     paused = models.BooleanField(default=False)
+    extended = models.BooleanField(default=False)  # it went on after its results could be seen
     settled = models.BooleanField(default=False, db_index=True)  # all its runs have ended
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)

@@ -69,8 +69,8 @@ def create_job(
 
 def shelve_job(job: Job, take: int = 0) -> None:
     """A job that was just made, and not queued, then waits for `release_job`."""
-    job.lease_until, job.take = SHELVED, take
-    job.save(update_fields=["lease_until", "take"])
+    job.lease_until, job.take, job.managed = SHELVED, take, True
+    job.save(update_fields=["lease_until", "take", "managed"])
 
 
 @transaction.atomic
@@ -80,6 +80,11 @@ def release_job(job: Job, caps: Caps) -> None:
     if job.shelved or job.capped:
         job.max_cost, job.max_calls = caps
         _enqueue(job, queue=True)
+
+
+def rein_job(job: Job, caps: Caps) -> None:
+    """For the same sharer, to take back what a job has not yet spent."""
+    Job.objects.filter(pk=job.pk).update(**caps._asdict())
 
 
 @transaction.atomic
@@ -95,6 +100,8 @@ def adjust_job(actor: User, job: Job, values: dict[str, Any]) -> None:
 @transaction.atomic
 def cap_job(actor: User, job: Job, caps: Caps) -> None:
     job = _controlled(actor, job, "cap")
+    if job.managed:
+        raise ValidationError("This run's caps are a share of its experiment's. Change them there.")
     if not job.can_cancel:
         raise ValidationError(f"This run is {job.status}, so its caps cannot be changed.")
     caps.check(job.specs.values())
@@ -128,6 +135,8 @@ def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str
 @transaction.atomic
 def pause_job(actor: User, job: Job) -> None:
     job = _controlled(actor, job, "pause")
+    if job.shelved:
+        raise ValidationError("This run is waiting its turn. Pause its experiment instead.")
     if not job.active:
         raise ValidationError(f"This run is {job.status}, so it cannot be paused.")
     if job.status == Status.RUNNING and job.lease_until > timezone.now():

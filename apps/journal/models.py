@@ -35,6 +35,7 @@ class Job(models.Model):
     queue = models.CharField(max_length=20)
     tiers = models.JSONField()
     seed = models.BigIntegerField()
+    managed = models.BooleanField(default=False)  # something else decides when it runs, and its caps
     take = models.PositiveSmallIntegerField(default=0)  # varies the model's own sampling, and no other draw
     concurrency = models.PositiveIntegerField()
     adjustments = models.JSONField(default=dict)  # settings changed since the start
@@ -103,7 +104,7 @@ class Job(models.Model):
 
     @property
     def can_pause(self) -> bool:
-        return self.active and not self.pausing
+        return self.active and not (self.pausing or self.shelved)
 
     @property
     def can_resume(self) -> bool:

@@ -1,6 +1,7 @@
 """Reads a voting record: a row for each vote with a column for each party, or a row for each party's vote."""
 
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Literal
 
 from apps.formats.cells import as_heading
@@ -24,7 +25,10 @@ SUBJECTS = (
     "tekst",
 )
 DATES, TEXTS = ("date", "datum", "submitted"), ("text", "tekst", "description")
-OUTCOMES, IDS = ("outcome", "result", "uitslag", "besluit"), ("id", "besluit_id", "zaak", "number", "nummer")
+OUTCOMES, IDS = (
+    ("outcome", "result", "uitslag", "besluit", "passed", "adopted"),
+    ("id", "besluit_id", "zaak", "number", "nummer"),
+)
 PARTIES, VOTES = ("party", "partij", "fractie", "group"), ("vote", "stem", "position")
 SPELLINGS: dict[Cast, str] = {
     "for": "for, yes, yea, aye, y, in favour, in favor, voor, ja",
@@ -82,7 +86,13 @@ def read_votes(file: File) -> tuple[list[PastVote], list[str]]:
     table.problems.raise_any()
     if not 1 <= len(found) <= MOST_VOTES:
         raise TableError(f"{file.name} has {len(found):,} votes. A record has from 1 to {MOST_VOTES:,}.")
-    return list(found.values()), table.notes
+    unread = [
+        name
+        for column, name in zip(table.columns, table.header, strict=True)
+        if column not in (*own, *wide, party, vote, "")
+    ]
+    note = f"These columns were not read: {shorten(', '.join(unread), 400, placeholder=' …')}."
+    return list(found.values()), table.notes + [note] * bool(unread)
 
 
 def _cast(past: PastVote, party: str, word: str) -> str:

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -10,7 +12,7 @@ from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from apps.measures.models import Measurement, said_in
-from apps.measures.quality import counted, likeness, turns_of
+from apps.measures.quality import Embed, counted, likeness, turns_of
 from apps.reports.tasks import QUEUE
 
 log = logging.getLogger(__name__)
@@ -29,12 +31,22 @@ def requeue_abandoned() -> None:
 
 
 def measure_waiting() -> None:
-    began = time.monotonic()
+    from apps.measures.embedding import EmbeddingError, embedder  # slow to load
+
+    def embed(texts: Sequence[str]) -> Any:
+        if not failures:  # a download that failed is not tried for every row
+            try:
+                return embedder(settings.EMBEDDING_MODEL)(texts)
+            except EmbeddingError as error:
+                failures.append(error)
+        raise failures[0]
+
+    began, failures = time.monotonic(), list[EmbeddingError]()
     while time.monotonic() - began < SLICE and (
         row := Measurement.objects.filter(taken=False).order_by("pk").first()
     ):
         try:
-            _measure(row)
+            _measure(row, embed)
         except Exception as error:
             log.exception("Measurement %s hit a fault.", row.pk)
             row.problem = f"Plenum hit a fault of its own ({type(error).__name__})."
@@ -42,8 +54,8 @@ def measure_waiting() -> None:
         Measurement.objects.filter(pk=row.pk).update(taken=True, **own)
 
 
-def _measure(row: Measurement) -> None:
-    from apps.measures.embedding import EmbeddingError, embedder  # slow to load
+def _measure(row: Measurement, embed: Embed) -> None:
+    from apps.measures.embedding import EmbeddingError  # slow to load
 
     debate = row.run or row.transcript
     assert debate
@@ -51,10 +63,11 @@ def _measure(row: Measurement) -> None:
     row.values, row.problem = counted(turns), ""
     if row.run:
         rates = row.run.procedure.summing(row.run.outcome)._asdict()
+        row.values["undecided"] = len(row.run.outcome.undecided) if row.run.outcome else 0
         row.decision = rates.pop("decision") or ""
         row.values |= {name: rate for name, rate in rates.items() if rate is not None}
     try:
-        row.values |= likeness(turns, lambda texts: embedder(settings.EMBEDDING_MODEL)(texts))
+        row.values |= likeness(turns, embed)
         row.embedded_by = settings.EMBEDDING_MODEL * ("responsiveness" in row.values)
     except EmbeddingError as error:
         row.problem = f"Responsiveness was not measured. {error}"

@@ -9,15 +9,27 @@ from apps.formats.problems import TableError
 from apps.formats.tables import column_for, table_in
 from apps.procedures.interface import Utterance
 
-LARGEST_TRANSCRIPT = 10 * 2**20
+LARGEST_TRANSCRIPT = 5 * 2**20
 MOST_TURNS = 5_000
 SPEAKERS, TEXTS = (
     ("speaker", "spreker", "name", "naam", "party", "partij"),
     ("text", "tekst", "speech", "words"),
 )
 EXPECTED = "“speaker” and “text”"
-# A name is short, starts like one and ends no sentence, though it may have a title such as “Mr.”.
-OPENING = re.compile(r"(?P<speaker>\w[^:!?,;“”\"]{0,79}):(?:\s+|$)")
+# A short name, with any initials after a comma and any party in brackets, and perhaps in bold.
+OPENING = re.compile(
+    r"[*_]{0,2}(?P<speaker>\w[^:!?,;“”\"()*]{0,60}(?:, (?:\w\.)+)? ?(?:\([^():]{1,60}\))?)"
+    r"[*_]{0,2}:[*_]{0,2}(?:\s+|$)"
+)
+SMALL_TITLES = (
+    "de heer ",
+    "de voorzitter",
+    "de minister",
+    "de staatssecretaris",
+    "mevrouw ",
+    "dhr. ",
+    "mevr. ",
+)
 LONGEST_NAME = 8  # words
 
 
@@ -57,7 +69,8 @@ def _written_out(file: File) -> tuple[list[Utterance], list[str]]:
     before = 0
     for line in filter(None, map(cleaned, text.splitlines())):
         found = OPENING.match(line)
-        if found and not line[0].islower() and len(found["speaker"].split()) <= LONGEST_NAME:
+        named = not line[0].islower() or line.startswith(SMALL_TITLES)
+        if found and named and len(found["speaker"].split()) <= LONGEST_NAME:
             turns.append((" ".join(found["speaker"].split()), [line[found.end() :]]))
         elif turns:
             turns[-1][1].append(line)

@@ -19,7 +19,7 @@ from apps.measures.quality import DETAIL, OUTCOMES, QUALITY, turns_of
 from apps.measures.transcripts import EXPECTED, LARGEST_TRANSCRIPT, MOST_TURNS
 from apps.runs.models import Run
 
-LISTED_RUNS = 100
+LISTED_RUNS = 1_000
 
 
 class TranscriptForm(forms.Form):
@@ -98,7 +98,12 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "pickers": zip(("one", "other"), asked, strict=True),
         "transcripts": transcripts.defer("said"),
         "runs": list(
-            dict.fromkeys([*(each for each in shown if isinstance(each, Run)), *runs[:LISTED_RUNS]])
+            dict.fromkeys(
+                [
+                    *(each for each in shown if isinstance(each, Run)),
+                    *runs.select_related("observation__experiment").defer("stored_house")[:LISTED_RUNS],
+                ]
+            )
         ),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
     }

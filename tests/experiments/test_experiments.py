@@ -24,6 +24,7 @@ from apps.journal.worker import Host
 from apps.llm.catalogue import usable_profiles
 from apps.measures.models import Measurement
 from apps.measures.tasks import measure_waiting
+from apps.runs.actions import cap_run
 from apps.runs.plan import Order
 from tests.procedures import chair, members
 from tests.reports.exporting import squeezed, text_of
@@ -164,11 +165,21 @@ def test_the_cap_holds_for_the_whole_and_raising_it_finishes_without_repeating_a
     assert progress.sent == len(standin.calls)
     cap_experiment(office.analyst, progress.experiment, {cap: None})
     progress = work(experiment)
+    assert progress.experiment.extended
     assert (progress.status, progress.states, progress.sent) == (
         "finished",
         {"finished": 6},
         len(standin.calls),
     )
+
+
+def test_a_cap_that_is_set_later_holds_too_and_no_run_can_escape_it(office, standin):
+    experiment = start(office, repeats=3)
+    cap_experiment(office.analyst, experiment, {"max_calls": 100})
+    progress = work(experiment)
+    assert (progress.status, progress.sent <= 100) == ("capped", True)
+    with pytest.raises(ValidationError, match="a share of its experiment"):
+        cap_run(office.analyst, progress.cells[-1].observation.run, {"max_calls": None})
 
 
 def test_a_failed_cell_is_rerun_once_by_itself_and_again_on_request(office, standin):

@@ -62,6 +62,11 @@ def test_a_faulty_record_is_refused_with_the_place(text, problem):
         read_votes(File("votes", text.encode()))
 
 
+def test_a_column_that_holds_no_votes_is_named():
+    _, notes = read_votes(File("v.csv", b"subject,passed,Left,Right\nA,yes,for,split\n"))
+    assert notes == ["These columns were not read: Right."]
+
+
 def test_a_party_retrieves_its_real_votes_on_related_matters(office):
     path, shelf = (
         real_data("parliament/motions-2023-2025.jsonl"),

@@ -49,6 +49,14 @@ def test_a_faulty_transcript_is_refused_with_the_cause(name, text, problem):
         read_transcript(File(name, text.encode()))
 
 
+def test_speakers_are_found_as_records_name_them():
+    names = ["Mr Jones (Leeds, Lab)", "Smith, J.", "de heer Klaver", "Chair"]
+    text = "".join(f"{name}: Words.\nand then: more\n" for name in names).replace("Chair:", "**Chair:**")
+    assert read_transcript(File("a.md", text.encode()))[0] == [
+        (name, "Words. and then: more") for name in names
+    ]
+
+
 def test_the_measures_of_a_small_case_by_hand():
     said = [Utterance(*each) for each in (("A", "x"), ("A", "x"), ("B", "x"), ("C", " "), ("A", "y"))]
     turns = turns_of(said)
@@ -93,7 +101,9 @@ def test_a_real_debate_stands_beside_any_run(office, client, standin, by_words, 
     measure_waiting()
     page = client.get(address).text
     assert all(words in page for words in ("Responsiveness", "better pay", "&lt;b&gt;Monday"))
-    assert set(run.measurement.values) - {"turns", "words", "throughput", "unrelated"} == expected
+    assert (
+        set(run.measurement.values) - {"turns", "words", "throughput", "unrelated", "undecided"} == expected
+    )
     assert run.measurement.decision
     assert client.get(address + "x").status_code == 404
 

@@ -43,7 +43,10 @@ def test_the_dutch_house_sits_and_its_memo_lists_every_item(office, plenary, sta
     assert estimate.fewest_calls <= run.job.answered <= estimate.most_calls
     memo = text_of(*pymupdf.open(stream=exported(office, run, Kind.MEMO)))
     assert all(squeezed(item.formal or item.text) in memo for item in run.outcome.items)
-    assert all(squeezed(words) in memo for words in ("A majority needs", "ontraden", "gaat over tot de orde"))
+    assert all(
+        squeezed(words) in memo
+        for words in ("A majority of all seats needs", "ontraden", "gaat over tot de orde")
+    )
     assert b"PvdD" in exported(office, run, Kind.RATINGS)
 
 

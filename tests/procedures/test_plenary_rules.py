@@ -87,7 +87,9 @@ def test_no_reply_breaks_the_order_of_business(house, outcome, journal, replies)
             stages.append(2 if key.endswith("moved") else 3)
     assert stages == sorted(stages)
     assert {vote.item for vote in outcome.votes} == {"bill"} | {
-        each.id for each in outcome.items if each.fate in ("adopted", "rejected", "undecided", "no_quorum")
+        each.id
+        for each in outcome.items
+        if each.fate in ("adopted", "rejected", "undecided", "no_quorum") and not each.ruling
     }
     assert not clashes_in(Text(sample()), [each.alteration for each in outcome.amendments])
 

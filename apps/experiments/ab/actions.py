@@ -11,12 +11,15 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.experiments.ab import dispatch
 from apps.experiments.ab.plan import ExperimentPlan
+from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
-from apps.journal.actions import Caps, cancel_job, pause_job, resume_job, shelve_job
-from apps.journal.models import Job, Status
+from apps.journal.actions import Caps, cancel_job, pause_job, rein_job, resume_job, shelve_job
+from apps.journal.models import Status
 from apps.procedures.forms import checked
 from apps.procedures.interface import Settings
 from apps.runs.actions import start_run
+
+LEAST_COST = 0.001  # since a cap of nothing is no cap
 
 
 @transaction.atomic
@@ -38,9 +41,6 @@ def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
                 run = start_run(actor, replace(own, choices=choices), queue=False)
                 shelve_job(run.job, take=int(plan.arms[arm].noise))
                 experiment.observations.create(run=run, arm=arm, repeat=repeat)
-    # So that a run which someone resumes by hand, out of its turn, has a cap too.
-    cost, calls = (purse.portion for purse in dispatch.purses(experiment, []))
-    Job.objects.filter(run__observation__experiment=experiment).update(max_cost=cost, max_calls=calls)
     audit.record(actor, "start", experiment, workspace.pk)
     dispatch.advance(experiment.pk)
     return experiment
@@ -49,13 +49,13 @@ def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
 @transaction.atomic
 def control_experiment(actor: User, experiment: Experiment, verb: str) -> None:
     """`pause`, `resume`, `cancel`, or `rerun` for the cells that failed or were cancelled."""
-    _changed(actor, experiment, verb, paused=verb == "pause")
+    _changed(actor, experiment, verb, **({} if verb == "rerun" else {"paused": verb == "pause"}))
     for cell in experiment.observations.filter(replaced=False).select_related("run__job"):
         job = cell.run.job
         if verb == "rerun" and job.status in (Status.FAILED, Status.CANCELLED):
             dispatch.rerun(actor, cell)
         with contextlib.suppress(ValidationError):  # it has moved on meanwhile
-            if verb == "pause" and job.can_pause and not job.shelved:
+            if verb == "pause" and job.can_pause:
                 pause_job(actor, job)
             elif verb == "resume" and job.can_resume and not job.capped:
                 resume_job(actor, job)
@@ -66,16 +66,20 @@ def control_experiment(actor: User, experiment: Experiment, verb: str) -> None:
 
 @transaction.atomic
 def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any]) -> None:
-    """A lower cap holds for what has yet to be shared out."""
+    """It is shared out anew, but calls that are already on their way may pass a lower one."""
     given = checked(Settings, {"max_cost": experiment.max_cost, "max_calls": experiment.max_calls, **values})
     caps = Caps(given.max_cost, given.max_calls)
     for cell in experiment.observations.all()[:1]:
         caps.check(cell.run.job.specs.values())
     _changed(actor, experiment, "cap", **caps._asdict())
+    for job in (each for each in dispatch.jobs_of(experiment) if each.can_cancel):
+        rein_job(job, Caps(caps.max_cost and max(job.spent, LEAST_COST), caps.max_calls and max(job.sent, 1)))
     dispatch.advance(experiment.pk)
 
 
 def _changed(actor: User, experiment: Experiment, verb: str, **fields: Any) -> None:
     access.require(actor, Ability.WORK, experiment.workspace_id)
     audit.record(actor, verb, experiment, experiment.workspace_id)
+    if verb in ("cap", "rerun") and Progress(Experiment.objects.get(pk=experiment.pk)).ready:
+        fields["extended"] = True
     Experiment.objects.filter(pk=experiment.pk).update(settled=False, **fields)

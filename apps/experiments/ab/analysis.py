@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from apps.experiments.ab.progress import Cell, Progress
 from apps.experiments.ab.statistics import Effect, effects
@@ -25,6 +25,10 @@ class Row(NamedTuple):
     @property
     def difference(self) -> str:
         mean, low, high = (self.measure.shown(each, sign=True) for each in self.effect[:3])
+        if (
+            self.effect.low == self.effect.high
+        ):  # with no spread there is no interval, and no certainty either
+            return f"{mean} in every pair"
         return f"{mean} ({low} to {high})"
 
     @property
@@ -60,6 +64,8 @@ class Summary(NamedTuple):
     means: list[str]
     flips: list[tuple[Cell, Cell]]
     decided: int  # pairs in which both reached a decision
+    missing: str  # the share of calls
+    undecided: int  # runs that left something so
     calls: int
     cost: float
 
@@ -106,8 +112,23 @@ class Analysis:
             jobs = [cell.observation.run.job for cell in cells.values()]
             calls, cost = (fmean([getattr(job, name) for job in jobs] or [0]) for name in ("sent", "spent"))
             means = [self._mean(measure, number) for measure in self.measures]
+            missing = sum(job.failed for job in jobs) / (sum(job.failed + job.answered for job in jobs) or 1)
+            undecided = sum(
+                bool(cell.measured and cell.measured.values.get("undecided")) for cell in cells.values()
+            )
+            decided = len(pairs) * bool(number)
             found.append(
-                Summary(arm, len(cells), means, flips, len(pairs) * bool(number), round(calls), cost)
+                Summary(
+                    arm,
+                    len(cells),
+                    means,
+                    flips,
+                    decided,
+                    f"{missing:.1%}" * bool(missing),
+                    undecided,
+                    round(calls),
+                    cost,
+                )
             )
         return found
 
@@ -133,11 +154,15 @@ class Analysis:
         )
 
     @property
+    def languages_differ(self) -> bool:
+        return any({"language", "chamber"} & arm.mechanics.keys() for arm in self._arms)
+
+    @property
     def embedded_by(self) -> list[str]:
         return sorted({cell.measured.embedded_by for cell in self._progress.cells if cell.measured} - {""})
 
     def table(self) -> Rows:
-        """Every cell, finished or not."""
+        """Every run, finished or not, and even if a rerun replaced it."""
         measures = (*TESTED, *DETAIL)
         yield [
             "bill",
@@ -150,13 +175,15 @@ class Analysis:
             "reruns",
             "decision",
             *(m.key + "_accepted" * (m in OUTCOMES) for m in measures),
+            "undecided",
+            "failed_calls",
             "calls",
             "cost",
         ]
-        for cell in self._progress.cells:
+        for cell in (*self._progress.cells, *self._progress.replaced):
             row, job = cell.observation, cell.observation.run.job
             arm, values = self._arms[row.arm], [_value(cell, each) for each in measures]
-            about = [
+            about: list[Any] = [
                 row.run.title,
                 arm.name,
                 arm.nature,
@@ -166,7 +193,15 @@ class Analysis:
                 cell.state,
                 row.reruns,
             ]
-            yield [*about, _decision(cell), *values, job.sent, round(job.spent, 6) if job.priced else None]  # type: ignore[list-item]
+            yield [
+                *about,
+                _decision(cell),
+                *values,
+                cell.measured.values.get("undecided") if cell.measured else None,
+                job.failed,
+                job.sent,
+                round(job.spent, 6) if job.priced else None,
+            ]
 
     def _pairs(self, arm: int) -> Iterator[tuple[Hashable, tuple[Cell, Cell]]]:
         baseline = self._cells[0]

@@ -98,7 +98,7 @@ def _release(experiment: Experiment, jobs: Sequence[Job]) -> None:
 
 @transaction.atomic
 def rerun(actor: User, cell: Observation) -> None:
-    """With the same seed, but other draws by the model, or a local one would fail in just the same way."""
+    """With the same seed, but another for the sampling of any model that takes one."""
     run = copy_run(actor, cell.run)
     shelve_job(run.job, cell.run.job.take + 2)
     Observation.objects.filter(pk=cell.pk).update(replaced=True)

@@ -7,8 +7,6 @@ from apps.bills.models import Bill
 from apps.experiments.ab.plan import MOST_REPEATS, treatment_of
 from apps.experiments.models import Arm
 
-LISTED_BILLS = 200
-
 
 class DesignForm(forms.Form):
     bills = forms.MultipleChoiceField(
@@ -33,9 +31,7 @@ class DesignForm(forms.Form):
 
     def __init__(self, actor: User, workspace: Workspace, data: QueryDict | None) -> None:
         super().__init__(data)
-        self._bills = {
-            str(each.pk): each for each in Bill.visible_to(actor).filter(workspace=workspace)[:LISTED_BILLS]
-        }
+        self._bills = {str(each.pk): each for each in Bill.visible_to(actor).filter(workspace=workspace)}
         self._arms = Arm.offered_in(workspace)
         bills, arms = self.fields["bills"], self.fields["arms"]
         assert isinstance(bills, forms.ChoiceField)

@@ -29,7 +29,8 @@ class Progress:
         measured = {each.run_id: each for each in taken}
         self.jobs = [row.run.job for row in rows]
         self.cells = [Cell(row, measured.get(row.run_id)) for row in rows if not row.replaced]
-        self.reruns = len(rows) - len(self.cells)
+        self.replaced = [Cell(row, None) for row in rows if row.replaced]
+        self.reruns = len(self.replaced)
         self.prints = list(
             Print.objects.filter(pk__in={row.run.print_id for row in rows})
             .select_related("bill")

@@ -21,9 +21,9 @@ def as_put(item: Item, sitting: Sitting) -> str:
     """As it is put to the vote. An amendment is its drafted words, and not only its aim."""
     opening = f"{item.kind.capitalize()} {item.id}, moved by {sitting.names[item.mover]}"
     if item.kind == "motion":
-        return f"{opening}: {unmarked(item.formal)}"
+        return f"{opening}: {told(item.formal)}"
     changes = (f"In {each.citation}, {_change(each.old_text, each.new_text)}." for each in item.drafted)
-    return f"{opening}: {item.text} {' '.join(changes)}"
+    return f"{opening}: {told(item.text)} {' '.join(changes)}"
 
 
 def _change(old: str, new: str) -> str:
@@ -34,7 +34,7 @@ async def draft_amendments(sitting: Sitting, order: Order, chamber: Chamber) -> 
     """Each on the text as printed, since any may be adopted without the others."""
 
     async def draft(item: Item) -> None:
-        term = Term(item.id, item.text, item.provision)
+        term = Term(item.id, unmarked(item.text), item.provision)
         item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
         if not item.drafted:
             rule_out(item, "No usable draft was made of it.")
@@ -50,7 +50,13 @@ async def advise(sitting: Sitting, order: Order, speakers: Mapping[str, Speaker]
         options, put = OPTIONS[item.kind], as_put(item, sitting)
         minister = speakers[MINISTER]
         if reply := await minister.ask(
-            f"{item.id}/advice", "advice", replies.advice(options), debate, put=put, options=options
+            f"{item.id}/advice",
+            "advice",
+            replies.advice(options),
+            debate,
+            informed=True,
+            put=put,
+            options=options,
         ):
             item.advice, item.advice_reason = reply.advice, minister.checked(reply.reason, [put])
         if item.advice == "hold":

@@ -160,6 +160,11 @@ class Board:
             ):
                 side = "no answer" if party in vote.failed else cast
                 sides.setdefault(side, []).append((party, vote.reasons.get(party, ""), vote.calls[party]))
+        quorum = self.record.house.rules.quorum if self.record.house else 0
         lost = votes and votes[-1].outcome != "adopted"
-        short = shortfall(votes[-1], {party.name: party.seats for party in self.parties}) if lost else None
+        short = (
+            shortfall(votes[-1], {party.name: party.seats for party in self.parties}, quorum)
+            if lost
+            else None
+        )
         return Division(item, advice, votes, sides, short)

@@ -33,7 +33,7 @@ def count(seats: Mapping[str, int], casts: Mapping[str, Cast], rules: Rules, sec
 
     found = result(in_favour, against)
     firm = found == result(in_favour + lost, against) == result(in_favour, against + lost)
-    return Count(in_favour, against, found if firm else "undecided", found == "tied")
+    return Count(in_favour, against, found if firm else "undecided", firm and found == "tied")
 
 
 class Shortfall(NamedTuple):
@@ -41,9 +41,9 @@ class Shortfall(NamedTuple):
     ways: list[tuple[str, ...]]  # each is as few parties as would do
 
 
-def shortfall(vote: Vote, seats: Mapping[str, int]) -> Shortfall:
+def shortfall(vote: Vote, seats: Mapping[str, int], quorum: int = 0) -> Shortfall:
     """Who would have to vote for it too, to carry it whatever the rest do."""
-    needed = max(sum(seats.values()) // 2 + 1 - vote.in_favour, 0)
+    needed = max(max(sum(seats.values()) // 2 + 1, quorum - vote.against) - vote.in_favour, 0)
     others = sorted((party for party, cast in vote.parties.items() if cast != "for"), key=lambda p: -seats[p])
     fewest = next(n for n in range(len(others) + 1) if sum(seats[p] for p in others[:n]) >= needed)
     tried = islice(combinations(others, fewest), MOST_TRIED)

@@ -58,32 +58,41 @@ class Floor:
         amendable = speaker.amendable if budgets["amendments"] else {}
         form = replies.speech(sitting.lengths, bool(speaker.party), **budgets, tags=tuple(amendable))
         tabled = [
-            f"{sitting.names[each.mover]} moved {each.id}: {each.text}" for each in self._order.pending()
+            f"{sitting.names[each.mover]} moved {each.id}: {told(each.text)}"
+            for each in self._order.pending()
         ]
         lines = [*self._memory.lines(), *tabled]
         values: dict[str, Any] = {"term": term, "party": speaker.party, "amendable": amendable, **budgets}
         reply = await speaker.ask(key, "speech", speaker.guarded(form), lines, informed=True, **values)
         said = Said(key=key, term=term, floor=speaker.id, speaker=speaker.id, kind="speech", text=None)
         if reply:
-            moved = self._table(key, speaker, reply)
-            said.text = speaker.checked(reply.speech, [*self._heard(), *moved])
+            self._table(key, speaker, reply)
+            said.text = speaker.checked(reply.speech, self._heard())
         if reply and speaker.party:
             said.stance, said.position = reply.stance, speaker.checked(reply.position, figures=False)
             sitting.positions[speaker.id] = f"{said.stance}: {told(said.position)}"
         return self._recorded(said)
 
-    def _table(self, key: str, speaker: Speaker, reply: Any) -> list[str]:
+    def _table(self, key: str, speaker: Speaker, reply: Any) -> None:
         items, language = [], self._sitting.language
         for motion in getattr(reply, "motions", ()):
             noting, considering = speaker.checked(motion.noting), speaker.checked(motion.considering)
-            formal = motion_in_full(language, noting, considering, motion.requests)
-            items.append(self._order.table("motion", speaker.id, key, motion.requests, formal=formal))
+            requests = speaker.checked(motion.requests, figures=False)  # a sum in it is a demand
+            formal = motion_in_full(language, noting, considering, requests)
+            items.append(self._order.table("motion", speaker.id, key, requests, formal=formal))
         for change in getattr(reply, "amendments", ()):
             provision = speaker.amendable[change.provision].key
-            items.append(self._order.table("amendment", speaker.id, key, change.change, provision=provision))
+            items.append(
+                self._order.table(
+                    "amendment",
+                    speaker.id,
+                    key,
+                    speaker.checked(change.change, figures=False),
+                    provision=provision,
+                )
+            )
         for item in items:
             self._journal.emit(f"{item.id}/moved", "item", item.model_dump(mode="json"))
-        return [item.text for item in items]
 
     async def _bids(self, key: str, speech: Said) -> Bidding:
         bidding = Bidding(key=f"{key}/chair", term=speech.term, floor=speech.floor)

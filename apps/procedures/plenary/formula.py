@@ -39,6 +39,11 @@ def motion_in_full(language: Language, *parts: str) -> str:
 def _clause(lead: str, words: str) -> str:
     """Models often repeat the words that lead in, and write a sentence where a clause is wanted."""
     words = re.sub(rf"^(?:{lead}|{lead.split()[-1]}) ", "", words.rstrip(".;, "), flags=re.IGNORECASE)
+    words = (
+        re.sub(r"^the government (?:should|must|to) ", "", words, flags=re.IGNORECASE)
+        if lead.endswith(" to")
+        else words
+    )
     first = words.partition(" ")[0]
     common = first.lower() in (
         "a",

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from apps.chambers.house import MINISTER
 from apps.llm.fitting import in_parts
 from apps.llm.marks import told
 from apps.procedures.plenary import replies
@@ -17,6 +18,7 @@ class Memory:
         self.gaps = 0  # summaries that failed
         self._sitting = sitting
         self._summary = ""
+        self._answer: list[str] = []  # the government's latest, which every party must be able to respond to
         self._recent: list[str] = []  # what the summary does not have yet
 
     def worded(self, said: Said) -> str:
@@ -30,7 +32,7 @@ class Memory:
         ]
         return [
             *[f"The debate so far: {self._summary}"] * bool(self._summary),
-            *self._recent[-MOST_RECENT:],
+            *dict.fromkeys([*self._answer, *self._recent[-MOST_RECENT:]]),
             *stands,
         ]
 
@@ -49,4 +51,6 @@ class Memory:
 
     def advance(self, summarised: tuple[str, int], turn: list[Said]) -> None:
         self._summary, done = summarised
+        if turn[0].speaker == MINISTER and turn[0].text:
+            self._answer = [self.worded(turn[0])]
         self._recent = [*self._recent[done:], *(self.worded(each) for each in turn if each.text)]

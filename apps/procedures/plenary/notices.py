@@ -16,14 +16,15 @@ def finding(record: Hansard) -> str:
     vote = bill_vote(record)
     assert vote
     amended = " as amended" * any(item.carried and item.kind == "amendment" for item in record.items)
+    unsure = any(item.fate == "undecided" and item.kind == "amendment" for item in record.items)
+    doubt = " It voted on a text without the amendments that are undecided." * unsure
     tally = f"{vote.in_favour} seats for and {vote.against} against"
     if vote.outcome == "undecided":
         return f"The vote on the bill is undecided: {tally}, which missing answers could have turned."
     if vote.outcome == "no_quorum":
         return f"The vote on the bill had no quorum: {tally}."
-    return (
-        f"The chamber {'adopts' if vote.outcome == 'adopted' else 'rejects'} the bill{amended}, with {tally}."
-    )
+    verb = "adopts" if vote.outcome == "adopted" else "rejects"
+    return f"The chamber {verb} the bill{amended}, with {tally}.{doubt}"
 
 
 def notices(sitting: Sitting, elected: House, speakers: Iterable[Speaker], gaps: int) -> Iterator[str]:

@@ -61,6 +61,8 @@ class Voting:
                     "fallen",
                     f"It cannot stand with {rival.id}, which was carried first.",
                 )
+            elif rival := next((e for e in items if e.fate == "undecided" and clash(text, e, item)), None):
+                item.fate, item.ruling = "undecided", f"It cannot stand with {rival.id}, which is undecided."
             elif item.advice == "take over" and all(each.cast in ("for", "absent") for each in own.values()):
                 item.fate, item.ruling = "taken over", "The minister took it over, and no party objected."
             else:
