@@ -88,8 +88,6 @@ def add_record(
     except TableError as error:
         raise ValidationError({"record": error.problems}) from error
     voters = sorted({party for vote in votes for party in vote.parties})
-    if not voters:
-        raise ValidationError({"record": f"No party has a vote in {file.name}."})
     rows = [
         Excerpt(
             position=number,

@@ -84,22 +84,24 @@ def read_votes(file: File) -> tuple[list[PastVote], list[str]]:
             if problem := _cast(past, name, word):
                 table.problems.add(number, problem)
     table.problems.raise_any()
-    if not 1 <= len(found) <= MOST_VOTES:
-        raise TableError(f"{file.name} has {len(found):,} votes. A record has from 1 to {MOST_VOTES:,}.")
+    votes = [each for each in found.values() if each.parties]
+    if not 1 <= len(votes) <= MOST_VOTES:
+        raise TableError(f"{file.name} has {len(votes):,} votes. A record has from 1 to {MOST_VOTES:,}.")
     unread = [
         name
         for column, name in zip(table.columns, table.header, strict=True)
         if column not in (*own, *wide, party, vote, "")
     ]
     note = f"These columns were not read: {shorten(', '.join(unread), 400, placeholder=' …')}."
-    return list(found.values()), table.notes + [note] * bool(unread)
+    empty = [f"Subjects on which no party voted were left out: {len(found) - len(votes)}."]
+    return votes, table.notes + [note] * bool(unread) + empty * (len(votes) < len(found))
 
 
 def _cast(past: PastVote, party: str, word: str) -> str:
     """Records it, or says why not."""
     if as_heading(word) in NOT_SEATED:
         return ""
-    if (cast := CASTS.get(as_heading(word))) is None:
+    if (cast := CASTS.get(as_heading(word).rstrip("."))) is None:
         return f"“{word[:30]}” is no vote. Write for, against or absent"
     if not party:
         return "it names no party"
