@@ -40,7 +40,7 @@ class Voting:
         await self._on_items("amendment", amendments)
         carried = [each for each in amendments if each.carried]
         title = (
-            "The bill, as amended by the amendments that were carried" if carried else "The bill, unamended"
+            "The bill, as amended by the amendments that were carried" if carried else "The bill as a whole"
         )
         # First, so that they are the last to be left out for want of room.
         self._debate = [*(f"Carried: {as_put(each, self._sitting)}" for each in carried), *self._debate]
