@@ -71,7 +71,7 @@ class Batch(NamedTuple):
 
 @transaction.atomic
 def write(batches: Sequence[Batch]) -> list[Job | None]:
-    """Each job's row, read anew if it had a note, or None if its lease is lost."""
+    """Each job's row, read anew unless it had only calls, or None if its lease is lost."""
     until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
     kept = [
         each
@@ -83,10 +83,10 @@ def write(batches: Sequence[Batch]) -> list[Job | None]:
             **({} if each.note is None else {"note": each.note, "lease_until": until}),
         )
     ]
-    noted = [each.held.pk for each in kept if each.note is not None]
+    noted = [each.held.pk for each in kept if each.events or each.note is not None]
     rows = {each.held.pk: each.held for each in kept} | (Job.objects.in_bulk(noted) if noted else {})
     new = [event for each in kept for event in each.events]
-    for held, job in ((each.held, rows[each.held.pk]) for each in kept):
+    for held, job in ((each.held, rows[each.held.pk]) for each in kept if each.note is not None):
         if (job.answered, job.failed, job.note) != (held.answered, held.failed, held.note):
             new.append(Event(kind="progress", data={name: getattr(job, name) for name in PROGRESS}))
             count(held, [], new[-1:])

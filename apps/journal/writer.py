@@ -60,5 +60,5 @@ class Writer:
                 self._job, reported = job, time.monotonic()
             if last:
                 return
-            if due:
+            if due or events:
                 self._follow(job)
