@@ -109,8 +109,7 @@ def test_a_run_slows_to_what_the_provider_takes_and_says_that_it_is_waiting(offi
     assert (job.status, job.failed) == ("finished", 0)
     assert Account.objects.get().allowance["calls"] < 30
     notes = job.events.filter(kind="progress").values_list("data__note", flat=True)
-    # A note is sampled twice a second, so a busy machine may catch either of the two.
-    assert any("asked us to slow down" in note or "waiting their turn" in note for note in notes)
+    assert "Waiting: openai:test asked us to slow down." in notes
     assert refused
 
 
