@@ -8,14 +8,17 @@ from pathlib import Path
 USAGE = """\
 usage: plenum COMMAND [options]
 
-  serve        Start the site and its workers
-  deliberate   Run a procedure on a file, with no server
-  read         Print how a file is read, as JSON
-  import_pool  Make a pool from a list of personas, census tables or weighted records
-  export_pool  Print a pool as CSV
-  add_evidence Add documents to a collection in the library
-  adduser      Add a user to a workspace and print an API token
-  test         Run the tests; --all adds those that need a browser, servers or a download
+  serve             Start the site and its workers
+  deliberate        Run a procedure on a file, with no server
+  read              Print how a file is read, as JSON
+  import_pool       Make a pool from a list of personas, census tables or weighted records
+  export_pool       Print a pool as CSV
+  add_evidence      Add documents to a collection in the library
+  check_model       Run the fitness check on a model
+  import_benchmark  Store a survey or recorded votes to test models against
+  backtest          Score a model against a benchmark
+  adduser           Add a user to a workspace and print an API token
+  test              Run the tests; --all adds those that need a browser, servers or a download
 
 `plenum COMMAND --help` explains one. `plenum help` also lists Django's own commands."""
 

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "apps.library",
     "apps.chambers",
     "apps.procedures",
+    "apps.accuracy",
     "apps.runs",
     "apps.casting",
     "apps.review",

@@ -29,6 +29,7 @@ urlpatterns = [
     path("", include("apps.bills.urls")),
     path("", include("apps.personas.urls")),
     path("", include("apps.library.urls")),
+    path("", include("apps.accuracy.urls")),
     path("", include("apps.runs.urls")),
     path("", include("apps.casting.urls")),
     path("", include("apps.review.urls")),

@@ -14,6 +14,9 @@ from rest_framework.request import Request
 
 from apps.accounts.models import Membership, Role, User, Workspace
 
+# No valid username has a space, so no person can take this one.
+COMMAND_LINE = "command line"
+
 
 class Ability(Enum):
     READ = ("read bills", (Role.VIEWER, Role.ANALYST, Role.OWNER))
@@ -49,13 +52,26 @@ def members(workspace_id: int, ability: Ability) -> QuerySet[User]:
     return User.objects.filter(is_active=True, pk__in=able.values("user")).order_by("username")
 
 
-def can(user: User, ability: Ability, workspace_id: int) -> bool:
+def can(user: User, ability: Ability, workspace_id: int | None) -> bool:
+    if workspace_id is None:
+        return runs_site(user)
     return workspaces(user, ability).filter(pk=workspace_id).exists()
 
 
-def require(user: User, ability: Ability, workspace_id: int) -> None:
-    if not can(user, ability, workspace_id):
+def require(user: User, ability: Ability, workspace_id: int | None) -> None:
+    if workspace_id is None:
+        require_site_admin(user)
+    elif not can(user, ability, workspace_id):
         raise PermissionDenied(f"Your role in this workspace does not let you {ability.words}.")
+
+
+def runs_site(user: User) -> bool:
+    return user.is_active and (user.is_superuser or user.username == COMMAND_LINE)
+
+
+def require_site_admin(user: User) -> None:
+    if not runs_site(user):
+        raise PermissionDenied("Only a site admin can do that.")
 
 
 def readable_bills(user: User) -> Q:

@@ -10,10 +10,8 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.text import slugify
 
 from apps.accounts import audit
+from apps.accounts.access import COMMAND_LINE
 from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
-
-# No valid username has a space, so no person can take this one.
-COMMAND_LINE = "command line"
 
 
 @transaction.atomic

@@ -6,9 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from apps.accounts.models import User, Workspace
-from apps.amendments.draft import Draft
 from apps.amendments.quotations import Quotable
-from apps.bills.background import Background
 from apps.casting.errands import start
 from apps.casting.models import Audition
 from apps.casting.texts import matter_in
@@ -17,7 +15,7 @@ from apps.journal.models import Job
 from apps.llm.interface import ModelSpec, Prompt
 from apps.personas.models import Persona
 from apps.personas.persona import Member
-from apps.procedures.opinion import PROMPTS, Opinion, rating_prompt
+from apps.procedures.opinion import Opinion, rating_prompt, version_of
 
 KIND = "audition"
 
@@ -25,9 +23,7 @@ KIND = "audition"
 def prompt_of(persona: Persona | Audition, text: str, spec: ModelSpec) -> Prompt:
     if len(text) > 2 * spec.window:
         raise ValidationError({"text": f"This model has room for {2 * spec.window:,} characters."})
-    matter = matter_in(text, spec)
-    drafts = [Draft.of(provision) for provision in matter.provisions]
-    shown = PROMPTS.part("version", matter=matter, drafts=drafts, background=Background())
+    shown = version_of(matter_in(text, spec))
     return rating_prompt(shown, Member("p1", persona.name, persona.description))
 
 

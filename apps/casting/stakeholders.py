@@ -21,10 +21,10 @@ from apps.personas.actions import disclosing, require_curator, usual_weight
 from apps.personas.limits import LONGEST_NAME, MOST_PERSONAS
 from apps.personas.models import Persona
 from apps.procedures import briefing
+from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Batch, Estimate
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import COMMON
-from apps.runs.forecast import Forecast
 
 KIND = "casting"
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)

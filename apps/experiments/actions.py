@@ -9,7 +9,8 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.experiments.models import Cell, Ensemble
 from apps.experiments.plan import EnsemblePlan
-from apps.runs.actions import CONTROLS, start_run
+from apps.journal.actions import CONTROLS
+from apps.runs.actions import start_run
 
 
 @transaction.atomic

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 
 from apps.bills.models import Bill
-from apps.runs.forecast import Forecast
-from apps.runs.plan import LARGEST_SEED, MOST_CALLS, Choices, Order, Plan, choose, plan_run
+from apps.journal.actions import LARGEST_SEED
+from apps.llm.interface import ModelSpec
+from apps.procedures.forecast import Forecast
+from apps.runs.plan import MOST_CALLS, Choices, Order, Plan, choose, plan_run
 
 MOST_RUNS = 50
 MOST_VARIED = 20
@@ -51,8 +53,8 @@ class EnsemblePlan:
         return {name: place for arm in self.arms for name, place in arm.plan.choices.destinations.items()}
 
     @property
-    def trial(self) -> bool:
-        return any(arm.plan.choices.trial for arm in self.arms)
+    def specs(self) -> list[ModelSpec]:
+        return [spec for arm in self.arms for spec in arm.plan.choices.specs.values()]
 
 
 def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Sequence[Any]]) -> EnsemblePlan:

@@ -2,7 +2,7 @@ from django.urls import path
 
 from apps.experiments import views
 from apps.experiments.ab import views as ab
-from apps.runs.actions import CONTROLS
+from apps.journal.actions import CONTROLS
 
 urlpatterns = [
     path("bills/<uuid:bill_id>/ensemble/", views.review, name="ensemble-review"),

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.experiments.actions import control_ensemble, start_ensemble
 from apps.experiments.comparison import Comparison
@@ -17,7 +18,7 @@ from apps.experiments.forms import VariationForm
 from apps.experiments.models import Ensemble
 from apps.experiments.plan import plan_ensemble
 from apps.runs.forms import ChoiceForm, SettingsForm
-from apps.runs.results import cautions
+from apps.runs.results import assurance
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -35,7 +36,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             plan = plan_ensemble(bill, settings.order(), form.cleaned_data["repeats"], form.variation())
             if "start" in request.POST:
                 return redirect(start_ensemble(actor, plan))
-            context |= {"plan": plan, "cautions": cautions(bill, plan.trial)}
+            context |= {"plan": plan, **assurance(bill, Card(plan.specs))}
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "experiments/review.html", context | {"carried": [chosen, settings]})
@@ -50,7 +51,7 @@ def watch(request: HttpRequest, ensemble_id: UUID) -> HttpResponse:
         "bill": bill,
         "workspace": bill.workspace,
         "comparison": comparison,
-        "cautions": cautions(bill, any(job.trial for job in comparison.jobs)),
+        **assurance(bill, Card.of(*comparison.jobs)),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
     }
     return render(request, "experiments/ensemble.html", context)

@@ -30,6 +30,7 @@ class Caps(NamedTuple):
 
 NO_CAPS = Caps()
 MOST_WAITING = 20
+LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
 
 
 def check_waiting(actor: User, kind: str) -> None:
@@ -43,7 +44,7 @@ def check_waiting(actor: User, kind: str) -> None:
 @transaction.atomic
 def create_job(
     actor: User,
-    workspace: Workspace,
+    workspace: Workspace | None,
     kind: str,
     *,
     specs: dict[Tier, ModelSpec],
@@ -177,6 +178,9 @@ def cancel_job(actor: User, job: Job) -> None:
         raise ValidationError(f"This run is {job.status}, so it cannot be cancelled.")
     job.epoch += 1  # its worker's next write is refused, and it stops
     events.set_status(job, Status.CANCELLED, f"Cancelled by {actor.username}.")
+
+
+CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}
 
 
 def _controlled(actor: User, job: Job, verb: str) -> Job:

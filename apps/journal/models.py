@@ -29,7 +29,7 @@ class Job(models.Model):
     """This row is the truth about a piece of work. A queued task is only a hint to look at it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="jobs")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="jobs")  # or the site's
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=30)
     queue = models.CharField(max_length=20)

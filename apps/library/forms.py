@@ -32,7 +32,7 @@ class FilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean = super().clean
-        return [clean(each) for each in data or [None]]
+        return [clean(each) for each in (data if data and isinstance(data, list) else [data or None])]
 
 
 class CollectionForm(forms.Form):

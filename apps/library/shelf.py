@@ -4,18 +4,15 @@ import asyncio
 import functools
 import threading
 from collections.abc import Callable, Collection, Sequence
-from textwrap import shorten
 from uuid import UUID
 
 from django.db import connections
 
-from apps.library.interface import Found, Holdings, Origin, folded
+from apps.library.interface import Found, Holdings, Origin
 from apps.library.models import Document, Excerpt
+from apps.library.votes import WITH_OTHERS, recalled
 
 KEPT_INDEXES = 4  # in each process
-WITH_OTHERS = 20  # times as many votes are looked at, since a party may have had no seat at some
-LONGEST_MATTER = 400
-CAST = {"for": "You voted for", "against": "You voted against", "absent": "You did not vote on"}
 _BUILDING = threading.Lock()
 
 
@@ -53,20 +50,14 @@ class Shelf:
         return await _apart(lambda: self.find(query, allowed, most))
 
     async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
-        allowed, own = (
-            [paper.id for paper in self.holdings.open_to(names, record=True)],
-            {*map(folded, names)},
-        )
+        allowed = [paper.id for paper in self.holdings.open_to(names, record=True)]
 
         def find() -> list[Found]:
-            found = []
-            for row in self._rows(query, allowed, most * WITH_OTHERS):
-                if cast := next(
-                    (cast for party, cast in (row.votes or {}).items() if folded(party) in own), ""
-                ):
-                    matter = shorten(row.text, LONGEST_MATTER, placeholder=" …")
-                    found.append(self._found(row).model_copy(update={"text": f"{CAST[cast]}: {matter}"}))
-            return found[:most]
+            return [
+                self._found(row).model_copy(update={"text": text})
+                for row in self._rows(query, allowed, most * WITH_OTHERS)
+                if (text := recalled(row.votes or {}, names, row.text))
+            ][:most]
 
         return await _apart(find)
 

@@ -1,5 +1,7 @@
 """Reads a voting record: a row for each vote with a column for each party, or a row for each party's vote."""
 
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Literal
@@ -8,6 +10,7 @@ from apps.formats.cells import as_heading
 from apps.formats.grids import File, too_large
 from apps.formats.problems import TableError
 from apps.formats.tables import Table, column_for, table_in
+from apps.library.interface import folded
 
 Cast = Literal["for", "against", "absent"]
 LARGEST_RECORD = 50 * 2**20
@@ -38,6 +41,9 @@ SPELLINGS: dict[Cast, str] = {
 }
 CASTS = {word: cast for cast, words in SPELLINGS.items() for word in words.split(", ")}
 NOT_SEATED = ("", "-", "–", "n/a", "na", "null", "none")
+LONGEST_MATTER = 400
+WITH_OTHERS = 20  # times as many votes are looked at, since a party may have had no seat at some
+RECALLED = {"for": "You voted for", "against": "You voted against", "absent": "You did not vote on"}
 EXPECTED = "“subject”, and a column for each party or the columns “party” and “vote”"
 
 
@@ -48,6 +54,8 @@ class PastVote:
     text: str
     outcome: str
     parties: dict[str, Cast] = field(default_factory=dict)
+    row: int = 0
+    extra: dict[str, str] = field(default_factory=dict)  # by column
 
     @property
     def worded(self) -> str:
@@ -55,8 +63,15 @@ class PastVote:
         return f"{self.subject}{f' ({facts})' * bool(facts)} {self.text}".strip()
 
 
-def read_votes(file: File) -> tuple[list[PastVote], list[str]]:
-    """With notes on how it was read. Raises TableError with every faulty row."""
+def recalled(parties: Mapping[str, Cast], names: Collection[str], matter: str) -> str:
+    """As the party with these names is reminded of its vote. Empty if it had no seat."""
+    own = {*map(folded, names)}
+    cast = next((cast for party, cast in parties.items() if folded(party) in own), None)
+    return f"{RECALLED[cast]}: {shorten(matter, LONGEST_MATTER, placeholder=' …')}" if cast else ""
+
+
+def read_votes(file: File, also: re.Pattern[str] | None = None) -> tuple[list[PastVote], list[str]]:
+    """With notes, and the columns that match `also`. Raises TableError with every faulty row."""
     if len(file.data) > LARGEST_RECORD:
         raise too_large(file.name, len(file.data), LARGEST_RECORD)
     table = table_in(
@@ -70,6 +85,7 @@ def read_votes(file: File) -> tuple[list[PastVote], list[str]]:
         raise TableError(
             f"{file.name} has no column of votes such as “for” and “against”. It needs {EXPECTED}."
         )
+    extra = [column for column in table.columns if also and also.search(column) and column not in wide]
     found: dict[tuple[object, ...], PastVote] = {}
     for number, row in rows:
         subject, date, text, outcome, identity = (" ".join(row.get(name, "").split()) for name in own)
@@ -77,7 +93,9 @@ def read_votes(file: File) -> tuple[list[PastVote], list[str]]:
             table.problems.add(number, "it has no subject")
             continue
         key = (number,) if wide else (identity, subject, date)
-        past = found.setdefault(key, PastVote(subject, date, text * (text != subject), outcome))
+        past = PastVote(subject, date, text * (text != subject), outcome, row=number)
+        past.extra = {column: " ".join(row[column].split()) for column in extra}
+        past = found.setdefault(key, past)
         for name, word in (
             {name: row[column] for column, name in wide.items()} or {row[party]: row[vote]}
         ).items():
@@ -90,7 +108,7 @@ def read_votes(file: File) -> tuple[list[PastVote], list[str]]:
     unread = [
         name
         for column, name in zip(table.columns, table.header, strict=True)
-        if column not in (*own, *wide, party, vote, "")
+        if column not in (*own, *wide, *extra, party, vote, "")
     ]
     note = f"These columns were not read: {shorten(', '.join(unread), 400, placeholder=' …')}."
     empty = [f"Subjects on which no party voted were left out: {len(found) - len(votes)}."]

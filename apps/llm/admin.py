@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.urls import reverse
+from django.utils.html import format_html
 
 from apps.accounts.admin_site import CuratedAdmin, site
 from apps.accounts.models import User
@@ -41,7 +43,7 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
 class ModelProfileAdmin(CuratedAdmin):
     form = ProfileForm
     actions = []
-    list_display = ["name", "provider", "model", "audience", "has_key", "trial", "active"]
+    list_display = ["name", "provider", "model", "audience", "has_key", "trial", "active", "accuracy"]
     fieldsets = [
         (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial"]}),
         ("Connection", {"fields": ["provider", "model", "base_url", "key", "forget_key"]}),
@@ -53,6 +55,9 @@ class ModelProfileAdmin(CuratedAdmin):
     def may_open(self, user: User) -> bool:
         # A profile decides where bills are sent.
         return user.is_superuser
+
+    def accuracy(self, profile: ModelProfile) -> str:
+        return format_html('<a href="{}">Check it</a>', reverse("check-new", args=[profile.pk]))
 
     @admin.display(boolean=True, description="ready to use")
     def has_key(self, profile: ModelProfile) -> bool:

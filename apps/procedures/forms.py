@@ -7,6 +7,7 @@ import pydantic
 from django import forms
 from django.core.exceptions import ValidationError
 
+from apps.journal.actions import Caps
 from apps.procedures.interface import S, Settings
 
 FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "number": forms.FloatField}
@@ -56,6 +57,13 @@ def fields_of(settings: type[Settings]) -> dict[str, forms.Field]:
     names = sorted(properties, key=lambda name: name in Settings.model_fields)
     names.sort(key=lambda name: name != "collections")
     return {name: _field(properties[name]) for name in names}
+
+
+class CapsForm(forms.Form):
+    def __init__(self, caps: Caps, priced: bool, data: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data, initial=caps._asdict())
+        names = ("max_cost", "max_calls") if priced else ("max_calls",)
+        self.fields = {name: field for name, field in fields_of(Settings).items() if name in names}
 
 
 def checked(settings: type[S], values: Mapping[str, Any]) -> S:

@@ -7,6 +7,7 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
+from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.journal.models import Status
 from apps.render.pdf import LONGEST_SECONDS, render_pdf
@@ -28,7 +29,7 @@ def bill_of(subject: Run | Package) -> Bill:
 def order_export(
     actor: User, subject: Run | Package, kind: Kind, paper: str = "", site: str = "", *, queue: bool = True
 ) -> Export:
-    """A run never changes, so an earlier export of it is handed out again, until a reprint."""
+    """A run never changes, so an earlier export of it is handed out again, until a reprint or a new check."""
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
     if isinstance(subject, Package):
@@ -41,6 +42,8 @@ def order_export(
     with transaction.atomic():
         alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
         alike = alike.filter(issued__gt=bill.latest_print().created)
+        if isinstance(subject, Run) and (measured := Card.of(subject.job).last_measured):
+            alike = alike.filter(issued__gt=measured)
         if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
             return same
         if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:

@@ -10,7 +10,7 @@ from apps.reports.memo import Memo
 from apps.reports.models import Export
 from apps.review.bundle import Bundle
 from apps.runs.models import Run
-from apps.runs.results import SIMULATED, cautions
+from apps.runs.results import SIMULATED, assurance
 
 NEUTRAL_LABEL = "AI-assisted draft, not yet checked by counsel."
 
@@ -21,9 +21,9 @@ def memo_of(bundle: Bundle, export: Export, references: References) -> Document:
         "memo": Memo(bundle),
         "references": references,
         "simulated": SIMULATED,
-        "cautions": cautions(bundle.print.bill, bundle.trial),
+        **assurance(bundle.print.bill, bundle.card),
     }
-    footer = f"{subject} · {SIMULATED}{' Trial model.' * bundle.trial}"
+    footer = f"{subject} · {SIMULATED}{' Trial model.' * bundle.card.trial}"
     return _document("memo", "Proposed amendments", footer, bundle, export, context)
 
 

@@ -47,7 +47,7 @@ def ratings(bundle: Bundle) -> Rows:
 def about(bundle: Bundle) -> Rows:
     yield [bundle.print.bill.title]
     yield [f"{bundle.subject}, on the print {bundle.print.file_name}, worded for the {bundle.chamber.title}."]
-    for caution in (SIMULATED, *cautions(bundle.print.bill, bundle.trial)):
+    for caution in (SIMULATED, *cautions(bundle.print.bill, bundle.card), *bundle.card.lines):
         yield [caution]
     yield ["Ratings run from −1 to +1. A gain is the mean difference in them, with its 95% interval."]
     for scale in sorted({run.procedure.scale for run in bundle.runs} - {""}):

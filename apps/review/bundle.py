@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from apps.accuracy.card import Card
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import Text
 from apps.amendments.clashes import clashes_in
@@ -63,10 +64,10 @@ class Bundle:
         tests += [each for each in elsewhere if each.fingerprint == own and each.source not in known]
         return Score(own, sorted(tests, key=lambda each: each.source.job.created, reverse=True))
 
-    @property
-    def trial(self) -> bool:
+    @cached_property
+    def card(self) -> Card:
         tests = (score.current for score in (self.score, *(entry.score for entry in self.entries)))
-        return any(run.job.trial for run in self.runs) or any(test and test.trial for test in tests)
+        return Card.of(*(run.job for run in self.runs), *(test.source.job for test in tests if test))
 
 
 def conflicts_among(entries: list[Entry]) -> list[Conflict]:

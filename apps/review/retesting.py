@@ -23,6 +23,7 @@ from apps.personas.balance import balanced_panel
 from apps.personas.models import FrozenPool, Pool
 from apps.personas.persona import Member
 from apps.procedures.confirming import Confirmers, parts_of
+from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Batch, Estimate
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import OPINION, rating_prompt
@@ -30,7 +31,6 @@ from apps.review.bundle import Bundle
 from apps.review.entries import Entry, entries_of
 from apps.review.models import Item, Package, Retest
 from apps.review.texts import fingerprint, text_of
-from apps.runs.forecast import Forecast
 from apps.runs.work import chamber_of
 
 KIND = "retest"

@@ -10,12 +10,9 @@ from apps.accounts.models import User
 from apps.journal.actions import (
     Caps,
     adjust_job,
-    cancel_job,
     cap_job,
     create_job,
     fork_job,
-    pause_job,
-    resume_job,
     take_offer,
 )
 from apps.library.models import FrozenHoldings
@@ -26,8 +23,6 @@ from apps.procedures.interface import Settings
 from apps.runs.models import Run
 from apps.runs.plan import Plan
 from apps.runs.work import KIND
-
-CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}
 
 
 @transaction.atomic
@@ -97,7 +92,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
         keeps = run.procedure.before(run.outcome, point)
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
-    check_offered(run.job.workspace, run.job.specs.values())
+    check_offered(run.print.bill.workspace, run.job.specs.values())
     fork = Run.objects.get(pk=run.pk)
     fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps)
     fork.save(force_insert=True)
@@ -109,7 +104,7 @@ def copy_run(actor: User, run: Run) -> Run:
     """The same run from its start, with none of its answers. The caller queues it."""
     job = run.job
     access.require(actor, Ability.WORK, job.workspace_id)
-    check_offered(job.workspace, job.specs.values())
+    check_offered(run.print.bill.workspace, job.specs.values())
     copy = Run.objects.get(pk=run.pk)
     caps = Caps(job.max_cost, job.max_calls)
     copy.job = create_job(

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.bills.models import Bill
-from apps.runs.actions import CONTROLS, adjust_run, answer_run, cap_run, fork_run, start_run
+from apps.journal.actions import CONTROLS
+from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json, summary_json

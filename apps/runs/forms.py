@@ -7,15 +7,15 @@ from django.utils.html import format_html
 
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
+from apps.accuracy.card import Standing
 from apps.chambers.models import Assembly
-from apps.journal.actions import Caps
-from apps.llm.catalogue import LONGEST_ID, usable_profiles
+from apps.journal.actions import LARGEST_SEED
+from apps.llm.catalogue import LONGEST_ID, spec_of, usable_profiles
 from apps.personas.models import Pool
 from apps.procedures.forms import CollectionsField, fields_of, offer_choices
-from apps.procedures.interface import Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
-from apps.runs.plan import LARGEST_SEED, Order, default_preset
+from apps.runs.plan import Order, default_preset
 
 
 class ChoiceForm(forms.Form):
@@ -44,7 +44,14 @@ class ChoiceForm(forms.Form):
             self.pools.values(),
             ("", "The procedure's usual pool", "The next page names it. A plenary always seats its chamber."),
         )
-        self._offer("model", self.profiles.values())
+        self._offer(
+            "model",
+            [],
+            *(
+                (slug, each.name, f"{each.description} {Standing(spec_of(each)).verdict.capitalize()}.")
+                for slug, each in self.profiles.items()
+            ),
+        )
 
     def _offer(self, name: str, rows: Iterable[Curated], *first: tuple[str, str, str]) -> None:
         field = self.fields[name]
@@ -114,10 +121,3 @@ class SettingsForm(forms.Form):
             settings={name: values[name] for name in self._settings},
             seed=values["seed"],
         )
-
-
-class CapsForm(forms.Form):
-    def __init__(self, caps: Caps, priced: bool) -> None:
-        super().__init__(initial=caps._asdict())
-        names = ("max_cost", "max_calls") if priced else ("max_calls",)
-        self.fields = {name: field for name, field in fields_of(Settings).items() if name in names}

@@ -14,7 +14,7 @@ from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
 from apps.chambers.house import House
 from apps.chambers.models import Assembly
-from apps.journal.actions import Caps
+from apps.journal.actions import LARGEST_SEED, Caps
 from apps.journal.interface import Tier
 from apps.library.actions import collections_named
 from apps.library.interface import Holdings, Paper
@@ -23,14 +23,13 @@ from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
 from apps.personas.persona import Member
+from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked
 from apps.procedures.interface import Estimate, Procedure, SettingError, Settings
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
-from apps.runs.forecast import Forecast
 from apps.runs.work import setup_of
 
-LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
 MOST_CALLS = 2_000_000
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.runs.models import Run
 
@@ -16,8 +17,14 @@ ETHICS = (
 )
 
 
-def cautions(bill: Bill, trial: bool) -> list[str]:
-    return [text for text, due in ((TRIAL, trial), (ETHICS, bill.kind == Bill.Kind.QUESTION)) if due]
+def cautions(bill: Bill | None, card: Card) -> list[str]:
+    question = bool(bill and bill.kind == Bill.Kind.QUESTION)
+    return [*card.failures, *[TRIAL] * card.trial, *[ETHICS] * question]
+
+
+def assurance(bill: Bill | None, card: Card) -> dict[str, Any]:
+    """For any page or document that shows results, or starts work."""
+    return {"card": card, "cautions": cautions(bill, card)}
 
 
 def summary_json(run: Run) -> dict[str, Any]:
@@ -56,5 +63,6 @@ def summary_json(run: Run) -> dict[str, Any]:
 def result_json(run: Run) -> dict[str, Any]:
     """Until the run has finished it has no coverage and no amendments."""
     found = run.whole_result() or {"coverage": None, "amendments": [], "notices": []}
-    notices = [SIMULATED, *cautions(run.print.bill, run.job.trial), *run.print.warnings, *found["notices"]]
-    return {**summary_json(run), **found, "notices": notices}
+    card = Card.of(run.job)
+    notices = [SIMULATED, *cautions(run.print.bill, card), *run.print.warnings, *found["notices"]]
+    return {**summary_json(run), **found, "notices": notices, "accuracy": card.as_json()}

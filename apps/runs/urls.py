@@ -1,7 +1,7 @@
 from django.urls import path
 
+from apps.journal.actions import CONTROLS
 from apps.runs import views
-from apps.runs.actions import CONTROLS
 
 urlpatterns = [
     path("bills/<uuid:bill_id>/start/", views.review, name="review"),

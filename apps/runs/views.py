@@ -11,14 +11,15 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.bills.models import Bill
-from apps.journal.actions import Caps
-from apps.procedures.forms import described
-from apps.runs.actions import CONTROLS, adjust_run, answer_run, cap_run, fork_run, start_run
-from apps.runs.forms import CapsForm, ChoiceForm, SettingsForm
+from apps.journal.actions import CONTROLS, Caps
+from apps.procedures.forms import CapsForm, described
+from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
+from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
-from apps.runs.results import cautions
+from apps.runs.results import assurance
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -37,7 +38,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             plan = plan_run(bill, choose(bill.workspace, form.order()))
             if request.method == "POST" and "review" not in given:
                 return redirect(start_run(actor, plan))
-            context |= {"plan": plan, "cautions": cautions(bill, plan.choices.trial)}
+            context |= {"plan": plan, **assurance(bill, Card(plan.choices.specs.values()))}
             context["settings"] = described(plan.choices.settings)
         except ValidationError as error:
             show_in_form(form, error)
@@ -62,7 +63,7 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "bill": bill,
         "workspace": bill.workspace,
         "part": part,
-        "cautions": cautions(bill, job.trial),
+        **assurance(bill, Card.of(job)),
         "settings": described(run.current_settings),
         "caps": CapsForm(Caps(job.max_cost, job.max_calls), job.priced),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),

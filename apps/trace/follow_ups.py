@@ -38,6 +38,7 @@ def spec_of(call: Call) -> ModelSpec:
 def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
     """The caller has shown that the actor may see the call."""
     workspace, spec = call.job.workspace, spec_of(call)
+    assert workspace
     access.require(actor, Ability.WORK, workspace.pk)
     if not can_be_asked(call):
         raise ValidationError("Only a persona who gave an answer can be asked about it.")

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.llm.catalogue import destination
 from apps.review.models import Retest
@@ -81,6 +82,6 @@ def _about(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
         "job": subject.job,
         "bill": bill,
         "workspace": bill.workspace,
-        "cautions": cautions(bill, subject.job.trial),
+        "cautions": cautions(bill, Card.of(subject.job)),
         "members": {member.id: member for member in subject.pool.members()},
     }

@@ -34,6 +34,7 @@ from apps.review.models import Package
 from apps.review.retesting import RetestPlan, start_retest
 from apps.runs.plan import Order
 from portal.urls import socket_patterns
+from tests.accuracy import measuring
 from tests.library import papers
 from tests.sockets import opens
 
@@ -78,6 +79,10 @@ RULES = {
     **dict.fromkeys(["document-remove", "answer", "api-run-answer"], WORKERS),
     **dict.fromkeys(["pool", "pool-panel", "pool-copy", "pool-csv", "pool-xlsx"], MEMBERS | {"admin"}),
     **dict.fromkeys(["pool-import", "audition-new", "casting-new"], CURATORS),
+    "measurement": SIGNED_IN,
+    **{name: {"admin"} for name in ("accuracy", "check-new", "backtest-new")},
+    **{f"benchmark-{kind}": {"admin"} for kind in ("survey", "votes")},
+    **{f"measurement-{verb}": {"admin"} for verb in ("calls", "pause", "resume", "cancel", "cap")},
     "pool-new": CURATORS | {"outsider"},
     **{name: {"owner"} for name in ("pool-preview", "audition", "casting")},  # who began them
     **dict.fromkeys(["run", "run-part", "calls", "call", "report", "api-report"], READERS),
@@ -125,7 +130,11 @@ class World:
         shelf = papers.shelve(office, "Letters", {"letter.txt": ("They wrote.", {})})
         FrozenHoldings.of(holdings_of(office.workspace, [shelf]))  # so that removing it leaves its page
         trying = plan_experiment([self.bill], Order("quick", model="openai:test"), [], 2, noise=True)
+        self.benchmark = measuring.survey()
         self.values = {
+            "profile_id": ModelProfile.objects.first().pk,
+            "benchmark_slug": self.benchmark.slug,
+            "measurement_id": measuring.start(self.benchmark).pk,
             "experiment_id": start_experiment(office.analyst, trying).pk,
             "transcript_id": office.workspace.transcripts.create(name="Monday", said=[]).pk,
             "collection_id": shelf.pk,
@@ -244,7 +253,8 @@ def test_every_admin_page_follows_the_same_roles(world, office):
         type(row).objects.filter(pk=row.pk).update(name=SECRET)
     persona = pool.personas.first()
     curated = {type(row): row for row in (pool, preset, persona, *others)}
-    site_wide = {type(row): row for row in (office.workspace, office.analyst, ModelProfile.objects.first())}
+    rows = office.workspace, office.analyst, ModelProfile.objects.first(), world.benchmark
+    site_wide = {type(row): row for row in rows}
     assert set(site._registry) == {*curated, *site_wide}
 
     assert world.admitted(reverse("admin:index"), CURATORS) == CURATORS | {"outsider"}

@@ -13,9 +13,9 @@ from apps.bills.models import Bill
 from apps.experiments import plan as ensembles
 from apps.experiments.ab.treatment import BASELINE, SECOND_BASELINE, Treatment
 from apps.experiments.models import Arm
-from apps.journal.actions import Caps
-from apps.runs.forecast import Forecast
-from apps.runs.plan import LARGEST_SEED, MOST_CALLS, Choices, Order, Plan, choose, plan_run
+from apps.journal.actions import LARGEST_SEED, Caps
+from apps.procedures.forecast import Forecast
+from apps.runs.plan import MOST_CALLS, Choices, Order, Plan, choose, plan_run
 
 MOST_RUNS, MOST_BILLS, MOST_ARMS, MOST_REPEATS = 1_000, 20, 10, 50
 AT_ONCE = 24  # runs

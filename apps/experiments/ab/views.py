@@ -12,17 +12,18 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.experiments.ab import actions
 from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
 from apps.journal.actions import Caps
-from apps.procedures.forms import described
+from apps.procedures.forms import CapsForm, described
 from apps.procedures.registry import PROCEDURES
 from apps.render.pdf import Document, RenderError, render_pdf
-from apps.runs.forms import CapsForm, ChoiceForm, SettingsForm
-from apps.runs.results import SIMULATED, TRIAL
+from apps.runs.forms import ChoiceForm, SettingsForm
+from apps.runs.results import SIMULATED, assurance
 
 
 def experiments(request: HttpRequest, slug: str) -> HttpResponse:
@@ -68,7 +69,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
                 )
                 if "start" in request.POST:
                     return redirect(actions.start_experiment(actor, plan))
-                context |= {"plan": plan, "settings": described(plan.choices.settings), "trial": TRIAL}
+                context |= {"plan": plan, "settings": described(plan.choices.settings)}
+                context |= assurance(None, Card(plan.choices.specs.values()))
             except ValidationError as error:
                 show_in_form(
                     form if set(getattr(error, "error_dict", ())) & set(form.fields) else design, error
@@ -135,7 +137,7 @@ def _about(experiment: Experiment) -> dict[str, Any]:
     }
     context |= {
         "settings": described(baseline.settings),
-        "trial": TRIAL * baseline.job.trial,
+        **assurance(None, Card.of(*progress.jobs)),
         "simulated": SIMULATED,
     }
     return context | ({"analysis": Analysis(progress)} if progress.ready else {})
@@ -143,7 +145,7 @@ def _about(experiment: Experiment) -> dict[str, Any]:
 
 def _report(context: dict[str, Any]) -> Document:
     experiment = context["experiment"]
-    footer = f"Experiment {str(experiment.pk)[:8]} · {SIMULATED}{' Trial model.' * bool(context['trial'])}"
+    footer = f"Experiment {str(experiment.pk)[:8]} · {SIMULATED}{' Trial model.' * context['card'].trial}"
     return Document(
         html=render_to_string("experiments/report.html", context | {"footer": footer, "printed": True}),
         css=render_to_string("reports/memo.css"),

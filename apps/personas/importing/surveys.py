@@ -1,7 +1,7 @@
 """Makes a persona of each respondent in any survey with a weight column, from their answers in words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from apps.formats.cells import as_heading
 from apps.formats.problems import TableError
@@ -27,6 +27,21 @@ def likeness(cells: Sequence[str], weight: str) -> int:
     return 5 * (weighted and sum(map(bool, cells)) > 1)
 
 
+def answers_in(row: Mapping[str, str], columns: Sequence[str]) -> dict[str, str]:
+    return {column: " ".join(row[column].split()) for column in columns if row[column].lower() not in MISSING}
+
+
+def describe(answers: Mapping[str, str], area: str = "") -> str:
+    said = " ".join(f"{title}: {answer.rstrip('.')}." for title, answer in answers.items())
+    return f"You are the person{f' in {area}' * bool(area)} who gave these answers. {said}"
+
+
+def identifying(rows: Sequence[Mapping[str, str]], columns: Sequence[str]) -> list[str]:
+    if len(rows) < FEWEST_TO_TELL:
+        return []
+    return [column for column in columns if 10 * len({row[column] for row in rows}) > 9 * len(rows)]
+
+
 def read_survey(table: Table, options: Options) -> Imported:
     weights = [column for column in table.columns if WEIGHT.fullmatch(column[:60])]
     if not options.weight and weights[1:]:
@@ -48,11 +63,8 @@ def read_survey(table: Table, options: Options) -> Imported:
     if others := [column for column in weights if column != weight and not chosen]:
         notes.append(f"These look like other weights, and are left out: {some(others, 20, ', ')}.")
     records = list(records_in(table, columns, weight, options.only, notes))
-    if not chosen and len(records) >= FEWEST_TO_TELL:
-        naming = [c for c in columns if 10 * len({row[c] for _, row, _ in records}) > 9 * len(records)]
-        notes += [f"These are left out, as they could identify a respondent: {', '.join(naming)}."] * bool(
-            naming
-        )
+    if not chosen and (naming := identifying([row for _, row, _ in records], columns)):
+        notes.append(f"These are left out, as they could identify a respondent: {', '.join(naming)}.")
         columns = [column for column in columns if column not in naming]
     if own := [column for column in columns if column in OWN_COLUMNS]:
         raise TableError(f"“{own[0]}” cannot be a trait. Rename that column, or name the others to use.")
@@ -60,13 +72,8 @@ def read_survey(table: Table, options: Options) -> Imported:
     members: list[Member] = []
     titles = dict(zip(table.columns, table.header, strict=True))
     for number, row, value in records:
-        answers = {
-            column: " ".join(row[column].split()) for column in columns if row[column].lower() not in MISSING
-        }
-        said = " ".join(f"{titles[column]}: {answer.rstrip('.')}." for column, answer in answers.items())
-        description = (
-            f"You are the person{f' in {options.area}' * bool(options.area)} who gave these answers. {said}"
-        )
+        answers = answers_in(row, columns)
+        description = describe({titles[column]: answer for column, answer in answers.items()}, options.area)
         if not answers:
             table.problems.add(number, "it has a weight but no answers")
         elif len(description) > LONGEST_DESCRIPTION or max(map(len, answers.values())) > LONGEST_TRAIT:

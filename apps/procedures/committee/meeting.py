@@ -33,7 +33,7 @@ class Meeting:
         what = "each member scores it alone" if round_ == 1 else "private final scores and verdicts"
         self._journal.emit(f"round{round_}", "stage", {"headline": f"Round {round_}: {what}."})
         seats = self.minutes.members
-        ballots = self._kept(f"round{round_}", await together(self._ballot(seat, round_) for seat in seats))
+        ballots = self._kept(f"round{round_}", await together(self.ballot(seat, round_) for seat in seats))
         if len(ballots) < quorum(len(seats)):
             raise JobFailedError(
                 f"Round {round_} had no quorum: only {len(ballots)} of {len(seats)} members answered."
@@ -62,7 +62,7 @@ class Meeting:
         self._journal.emit(turn.key, kind, turn.model_dump())
         return turn
 
-    async def _ballot(self, seat: Seat, round_: Literal[1, 3]) -> Ballot | None:
+    async def ballot(self, seat: Seat, round_: Literal[1, 3]) -> Ballot | None:
         key, final = f"round{round_}/{seat.id}", round_ == 3
         answer = await self._floor.turn(
             key,

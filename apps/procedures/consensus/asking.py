@@ -23,7 +23,7 @@ PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 
 
 @functools.cache
-def _reading_type(passages: int) -> type[Opinion]:
+def reading_type(passages: int) -> type[Opinion]:
     passage = tags("P", passages)
     return create_model("Reading", __base__=Opinion, passage=(passage | None, None))
 
@@ -82,7 +82,7 @@ class Floor:
 
     async def read(self, key: str, readers: Sequence[Member]) -> Poll:
         """Each also names the passage that is worst for them, and code supplies its words."""
-        reply = _reading_type(len(self.draft.live))
+        reply = reading_type(len(self.draft.live))
         return await self._poll(key, "", readers, reply, self.quotable(None), first_reading=True, proposal="")
 
     async def _poll(

@@ -26,6 +26,10 @@ def as_put(item: Item, sitting: Sitting) -> str:
     return f"{opening}: {told(item.text)} {' '.join(changes)}"
 
 
+def advised(put: str, advice: str | None) -> str:
+    return f"{put} The minister's advice: {advice or 'none'}."
+
+
 def _change(old: str, new: str) -> str:
     return f"replace “{old}” with “{new}”" if old and new else f"strike “{old}”" if old else f"insert “{new}”"
 

@@ -24,6 +24,11 @@ LONGEST_PROMPT = 80_000  # characters
 FRAME = 100  # characters around the lines that are fitted in
 
 
+def longest_item(window: int) -> int:
+    """Characters, for what is put to the vote in one prompt."""
+    return min(window // 3, 12_000)
+
+
 class Lengths(NamedTuple):
     """In characters, but for `tokens`."""
 
@@ -66,8 +71,7 @@ class Sitting:
 
     @property
     def longest_item(self) -> int:
-        """Characters, for what is put to the vote in one prompt."""
-        return min(self.window // 3, 12_000)
+        return longest_item(self.window)
 
     @cached_property
     def names(self) -> dict[str, str]:

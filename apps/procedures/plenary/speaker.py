@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from apps.bills.provisions import Provision
 from apps.chambers.house import Party
@@ -18,7 +18,14 @@ from apps.procedures.dossier import passages_for, search_library
 from apps.procedures.matter import sources_of
 from apps.procedures.papers import MOST_NAMED, Extract
 from apps.procedures.plenary import replies
+from apps.procedures.plenary.record import Cast
 from apps.procedures.plenary.sitting import PROMPTS, Sitting
+
+
+class Choice(NamedTuple):
+    cast: Cast | None  # None if the call failed
+    reason: str
+    call: str
 
 
 class Speaker:
@@ -118,6 +125,12 @@ class Speaker:
                 ),
             )
         return await sitting.journal.ask(key, prompt, reply, tokens=sitting.lengths.tokens)
+
+    async def vote(self, key: str, put: Sequence[str], debate: Sequence[str]) -> list[Choice]:
+        reply = await self.ask(key, "vote", replies.ballot(len(put)), debate, informed=True, put=put)
+        if reply is None:
+            return [Choice(None, "", key)] * len(put)
+        return [Choice(each.vote or "absent", self.checked(each.reason, put), key) for _, each in reply]
 
     def guarded(self, reply: Any) -> Any:
         """For a reply with a motion or an amendment, which would mean nothing with words withheld."""

@@ -1,26 +1,19 @@
 """The votes: on amendments, on the bill as amended, and on motions. Parties vote apart, and code counts."""
 
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal
 
 from apps.amendments.anchors import Text
 from apps.journal.interface import together
-from apps.procedures.plenary import replies
-from apps.procedures.plenary.advice import as_put
+from apps.procedures.plenary.advice import advised, as_put
 from apps.procedures.plenary.counting import count
 from apps.procedures.plenary.order import Order, clash, furthest_first
-from apps.procedures.plenary.record import Cast, Item, Vote
+from apps.procedures.plenary.record import Item, Vote
 from apps.procedures.plenary.sitting import Sitting
-from apps.procedures.plenary.speaker import Speaker
+from apps.procedures.plenary.speaker import Choice, Speaker
 
 BILL: Final = "bill"
 Kind = Literal["amendment", "bill", "motion"]
-
-
-class Choice(NamedTuple):
-    cast: Cast | None  # None if the call failed
-    reason: str
-    call: str
 
 
 Ballots = dict[str, Choice]  # on one item, by party
@@ -49,10 +42,7 @@ class Voting:
 
     async def _on_items(self, kind: Kind, items: Sequence[Item]) -> None:
         sitting = self._sitting
-        put = {
-            each.id: f"{as_put(each, sitting)} The minister's advice: {each.advice or 'none'}."
-            for each in items
-        }
+        put = {each.id: advised(as_put(each, sitting), each.advice) for each in items}
         ballots, text = await self._ballots(f"{kind}s", put), Text(sitting.papers.matter.sections)
         for item in items:
             own = ballots[item.id]
@@ -100,15 +90,9 @@ class Voting:
         found: dict[str, Ballots] = {item: {} for item in put}
 
         async def ask(party: str, key: str, items: Sequence[str]) -> None:
-            voter, texts = self._voters[party], [put[each] for each in items]
-            reply = await voter.ask(
-                key, "vote", replies.ballot(len(items)), self._debate, informed=True, put=texts
-            )
-            for item, answer in zip(
-                items, [each for _, each in reply] if reply else [None] * len(items), strict=True
-            ):
-                reason = voter.checked(answer.reason, texts) if answer else ""
-                found[item][party] = Choice(answer and (answer.vote or "absent"), reason, key)
+            choices = await self._voters[party].vote(key, [put[each] for each in items], self._debate)
+            for item, choice in zip(items, choices, strict=True):
+                found[item][party] = choice
 
         await together(
             ask(party, f"votes/{name}/{voter.id}/{number}", items)

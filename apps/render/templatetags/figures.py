@@ -3,11 +3,12 @@ from collections.abc import Mapping
 from django import template
 
 from apps.render.charts import embedded
-from apps.render.figures import dollars
+from apps.render.figures import dollars, percent
 from apps.render.views import address_of
 
 register = template.Library()
 register.filter("dollars", dollars)
+register.filter("percent", percent)
 
 
 @register.filter
@@ -16,6 +17,11 @@ def signed(value: float | None) -> str:
     if not isinstance(value, int | float):
         return "none"
     return f"{value:+.2f}".replace("-", "−") if round(value, 2) else "0.00"
+
+
+@register.filter
+def points(share: float) -> str:
+    return f"{share * 100:.1f}"
 
 
 @register.filter

@@ -10,15 +10,15 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.bills.models import Bill
-from apps.journal.actions import NO_CAPS, cap_job
+from apps.journal.actions import CONTROLS, NO_CAPS, cap_job
 from apps.review.forms import RetestForm
 from apps.review.models import Item, Package, Retest
 from apps.review.retesting import start_retest
 from apps.review.views.common import about
-from apps.runs.actions import CONTROLS
 from apps.runs.models import Run
-from apps.runs.results import cautions
+from apps.runs.results import assurance
 
 
 def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
@@ -37,7 +37,7 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
             context |= {
                 "plan": plan,
                 "forecast": plan.forecast(),
-                "cautions": cautions(subject.bill, plan.spec.trial),
+                **assurance(subject.bill, Card([plan.spec])),
             }
         except ValidationError as error:
             show_in_form(form, error)

@@ -1,0 +1,91 @@
+"""Measurements and benchmarks belong to the whole site, so only its admins change them."""
+
+import datetime
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.models import User
+from apps.accuracy.backtests.content import Content
+from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
+from apps.accuracy.backtests.vote_files import read_record
+from apps.accuracy.identity import subject_of
+from apps.accuracy.models import Benchmark, Measurement
+from apps.accuracy.plan import Plan
+from apps.accuracy.work import KIND
+from apps.formats.grids import File, too_large
+from apps.formats.problems import TableError
+from apps.journal.actions import check_waiting, create_job
+from apps.journal.models import Job
+
+LARGEST_IMPORT = 100 * 2**20
+MOST_FILES = 20
+
+
+@transaction.atomic
+def start_measurement(actor: User, plan: Plan, *, queue: bool = True) -> Measurement:
+    access.require_site_admin(actor)
+    check_waiting(actor, KIND)
+    spec = plan.checked().spec
+    job = create_job(
+        actor,
+        None,
+        KIND,
+        specs={"cheap": spec, "strong": spec},
+        seed=plan.seed,
+        concurrency=spec.concurrency,
+        caps=plan.caps,
+        queue=queue,
+    )
+    measurement = Measurement.objects.create(
+        job=job, subject=subject_of(spec), benchmark=plan.benchmark, order=plan.order.model_dump(mode="json")
+    )
+    audit.record(actor, "start", measurement, None)
+    return measurement
+
+
+def check_size(sizes: Sequence[int]) -> None:
+    if len(sizes) > MOST_FILES:
+        raise ValidationError(f"That is {len(sizes)} files, and the limit is {MOST_FILES}.")
+    if sum(sizes) > LARGEST_IMPORT:
+        raise ValidationError(str(too_large("This import", sum(sizes), LARGEST_IMPORT)))
+
+
+def import_benchmark(
+    actor: User,
+    benchmark: Benchmark,
+    files: Sequence[File],
+    questions: File | None,
+    options: SurveyOptions,
+    since: datetime.date | None,
+) -> Benchmark:
+    """With `questions` it is a survey, and else recorded votes. All or nothing."""
+    access.require_site_admin(actor)
+    if Benchmark.objects.filter(slug=benchmark.slug).exists():
+        raise ValidationError({"slug": f"There is already a benchmark called “{benchmark.slug}”."})
+    if questions and (files[1:] or since):
+        raise ValidationError("A survey has one file of respondents, and no date.")
+    if not questions and any(options):
+        raise ValidationError("Those options are for a survey, which also needs its file of questions.")
+    content: Content
+    try:
+        content, notes = read_survey(questions, files[0], options) if questions else read_record(files, since)
+    except TableError as error:
+        raise ValidationError(["Nothing was imported.", *error.problems]) from error
+    benchmark.kind, benchmark.summary, benchmark.notes = content.kind, content.summary, notes
+    benchmark.stored = content.model_dump(mode="json")
+    with transaction.atomic():
+        benchmark.save()
+        audit.record(actor, "import", benchmark, None)
+    return benchmark
+
+
+@transaction.atomic
+def delete_benchmark(actor: User, benchmark: Benchmark) -> None:
+    """With its backtests' calls, whose prompts hold the respondents' traits."""
+    access.require_site_admin(actor)
+    audit.record(actor, "delete", benchmark, None)
+    Job.objects.filter(measurement__benchmark=benchmark).delete()
+    benchmark.delete()

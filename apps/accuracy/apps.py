@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class AccuracyConfig(AppConfig):
+    name = "apps.accuracy"
+
+    def ready(self) -> None:
+        from apps.accuracy import work
+        from apps.journal.kinds import register_kind
+
+        register_kind(work.KIND, work.load)

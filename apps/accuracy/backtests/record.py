@@ -1,0 +1,25 @@
+"""The library of a backtest. It is built from the earlier votes alone, so no search can find a later one."""
+
+from collections.abc import Collection, Sequence
+
+from apps.accuracy.backtests.content import Motion
+from apps.library.interface import Found, Holdings, NoLibrary, Paper
+from apps.library.votes import WITH_OTHERS, PastVote, recalled
+
+TITLE = "Voting record"
+
+
+class Record:
+    holdings = Holdings(papers=[Paper(id="record", collection="", title=TITLE, kind="official", record=True)])
+    search = NoLibrary().search
+
+    def __init__(self, motions: Sequence[Motion], language: str) -> None:
+        from apps.bills.ranking import Ranker  # slow to load
+
+        self._votes = [PastVote(m.subject, str(m.date), m.text, m.outcome, m.parties) for m in motions]
+        self._ranker = Ranker.of((each.worded for each in self._votes), language)
+
+    async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
+        best = (self._votes[place] for place in self._ranker.best(query, most * WITH_OTHERS))
+        texts = [text for each in best if (text := recalled(each.parties, names, each.worded))]
+        return [Found(title=TITLE, kind="official", text=text, address="") for text in texts[:most]]

@@ -1,0 +1,49 @@
+"""What a backtest leaves behind. Errors are in shares, so 0.1 is ten points."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.accuracy.shares import Share
+
+
+class Scores(BaseModel):
+    accuracy: float
+    macro_f1: float
+    topline_error: float
+    group_error: float
+    spread: float | None  # how divided they are, where 1 is as divided as the real ones
+
+
+class Baseline(BaseModel):
+    name: str
+    same: Scores  # on the answers that the model predicted
+    whole: Scores  # on all in the benchmark
+
+
+class Line(BaseModel):
+    """One question, motion or group."""
+
+    name: str
+    answers: int
+    real: float  # the share in favour
+    simulated: float
+    accuracy: float
+
+
+class Backtest(BaseModel):
+    kind: Literal["survey", "votes"]
+    sample: str
+    accuracy: Share
+    scores: Scores
+    baselines: list[Baseline]
+    items: list[Line]
+    groups: list[Line]
+    asked: int  # predictions
+    missing: int
+    undecided: int
+    notices: list[str]
+
+    @property
+    def best(self) -> Baseline:
+        return max(self.baselines, key=lambda each: each.same.accuracy)

@@ -1,0 +1,107 @@
+"""What is known of the models behind a result. It goes wherever the result does."""
+
+import datetime
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+from apps.accuracy.identity import subject_of
+from apps.accuracy.models import Measurement
+from apps.journal.models import Job, Status
+from apps.llm.interface import ModelSpec
+from apps.render.figures import percent
+
+OLDER = " with older prompts"
+
+
+class Standing:
+    """One model's latest check, and its latest backtest on each benchmark."""
+
+    def __init__(self, spec: ModelSpec) -> None:
+        self.name = spec.name
+        done = Measurement.listed().filter(subject=subject_of(spec), job__status=Status.FINISHED)
+        checks = [each for each in done if each.fitness]
+        self.check = checks[0] if checks else None
+        self.fitness = self.check.fitness if self.check else None
+        # Or a check could be repeated until it passed by luck.
+        self.failed_before = sum(not each.fitness.passed for each in checks[1:] if each.fitness)
+        self.backtests = list({each.benchmark_id: each for each in done[::-1] if each.backtest}.values())
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.fitness and not self.fitness.passed)
+
+    @property
+    def verdict(self) -> str:
+        if not self.check:
+            return "not checked"
+        verb, short = "failed" if self.failed else "passed", "short " * self.check.order["short"]
+        return f"{verb} the {short}fitness check{OLDER * self.check.outdated}"
+
+    @property
+    def line(self) -> str:
+        """Short enough for a memo's first page."""
+        sign = self.fitness.shares["sign"].value if self.fitness else None
+        parts = [self.verdict if sign is None else f"{self.verdict} ({percent(sign)} right signs)"]
+        parts += [
+            f"{found.scores.accuracy:.0%} right on {each.benchmark}{OLDER * each.outdated}, "
+            f"where a simple rule gets {found.best.same.accuracy:.0%}"
+            for each in self.backtests[-2:]
+            if (found := each.backtest)
+        ]
+        parts += [f"{len(self.backtests) - 2} more backtests"] * (len(self.backtests) > 2)
+        return f"{self.name}: {'; '.join(parts)}{'; no backtest' * (not self.backtests)}."
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "model": self.name,
+            "verdict": self.verdict,
+            "check": self.check and self.check.as_json(),
+            "earlier_failed_checks": self.failed_before,
+            "backtests": [each.as_json() for each in self.backtests],
+        }
+
+
+class Card:
+    def __init__(self, specs: Iterable[ModelSpec], jobs: Iterable[Job] = ()) -> None:
+        self._specs, self._jobs = list(specs), list({job.pk: job for job in jobs}.values())
+
+    @classmethod
+    def of(cls, *jobs: Job) -> "Card":
+        return cls((spec for job in jobs for spec in job.specs.values()), jobs)
+
+    @functools.cached_property
+    def standings(self) -> list[Standing]:
+        return [Standing(spec) for spec in {subject_of(spec): spec for spec in self._specs}.values()]
+
+    @property
+    def trial(self) -> bool:
+        return any(spec.trial for spec in self._specs)
+
+    @property
+    def last_measured(self) -> datetime.datetime | None:
+        shown = [each for model in self.standings for each in (model.check, *model.backtests) if each]
+        return max((each.job.ended for each in shown if each.job.ended), default=None)
+
+    @property
+    def failures(self) -> list[str]:
+        return [
+            f"{each.name} {each.verdict}, so its ratings and votes cannot be relied on."
+            for each in self.standings
+            if each.failed
+        ]
+
+    @property
+    def missing(self) -> str:
+        """Nothing while work goes on, as a page that follows it has the count."""
+        asked = sum(job.answered + job.failed for job in self._jobs)
+        if not asked or any(job.active for job in self._jobs):
+            return ""
+        return f"Missing answers: {sum(job.failed for job in self._jobs):,} of {asked:,}."
+
+    @property
+    def lines(self) -> list[str]:
+        return [*(each.line for each in self.standings), *filter(None, [self.missing])]
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [each.as_json() for each in self.standings]

@@ -1,0 +1,75 @@
+"""The cases: in each policy field, personas crossed with changes that plainly help or hurt them."""
+
+import functools
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from apps.amendments.draft import Action, Change
+from apps.bills.reading.document import UNTITLED, Passage, Section, Span
+from apps.personas.persona import Member
+from apps.procedures.matter import Matter
+
+FILE = Path(__file__).with_name("cases.toml")
+ACTIONS: tuple[Action, ...] = ("rewrite", "add_after")
+WINDOW = 4_000  # tokens; every case is one provision even then
+
+
+class Side(BaseModel):
+    gains: tuple[str, str]
+    personas: dict[str, str]
+
+
+class Case(NamedTuple):
+    key: str
+    change: Change
+    proposed: bool  # shown as a change, as in a round; or else made, as to a confirmer
+    gainers: list[Member]
+    losers: list[Member]
+
+
+class Field(BaseModel):
+    name: str
+    number: int
+    tuning: bool = False
+    title: str
+    text: list[str]
+    harmful: str
+    sides: tuple[Side, Side]
+
+    def members(self, side: int) -> list[Member]:
+        personas = self.sides[side].personas.items()
+        return [Member(f"{'ab'[side]}{n}", *persona) for n, persona in enumerate(personas, 1)]
+
+    @property
+    def cases(self) -> list[Case]:
+        """Each side has a rewording and an addition, of which one is proposed and one is made."""
+        return [
+            Case(
+                f"{action}-{'ab'[side]}",
+                Change(action, len(self.text) - 1, self.sides[side].gains[place]),
+                (self.number + side + place) % 2 == 0,
+                self.members(side),
+                self.members(1 - side),
+            )
+            for place, action in enumerate(ACTIONS)
+            for side in (0, 1)
+        ]
+
+    def matter(self, passages: Sequence[str] = ()) -> Matter:
+        return matter_from(self.title, passages or self.text)
+
+
+def matter_from(title: str, texts: Sequence[str]) -> Matter:
+    passages = (Passage(f"text.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1))
+    section = Section("text", "unnumbered", None, UNTITLED, None, Span(0), tuple(passages))
+    return Matter.read(title, [section], max(WINDOW, 2 * sum(map(len, texts))))
+
+
+@functools.cache
+def fields() -> list[Field]:
+    found = tomllib.loads(FILE.read_text(encoding="utf-8")).items()
+    return [Field(name=name, number=number, **values) for number, (name, values) in enumerate(found)]

@@ -1,0 +1,71 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("journal", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Benchmark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "slug",
+                    models.SlugField(help_text="Used in commands.", unique=True, verbose_name="short name"),
+                ),
+                (
+                    "source",
+                    models.TextField(
+                        blank=True, help_text="Who collected it, shown as its credit.", max_length=1000
+                    ),
+                ),
+                ("kind", models.CharField(editable=False, max_length=10)),
+                ("summary", models.CharField(editable=False, max_length=200)),
+                ("notes", models.JSONField(default=list, editable=False)),
+                ("stored", models.JSONField(editable=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Measurement",
+            fields=[
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="journal.job",
+                    ),
+                ),
+                ("subject", models.CharField(db_index=True, max_length=64)),
+                ("order", models.JSONField()),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="backtests",
+                        to="accuracy.benchmark",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-job__created"],
+            },
+        ),
+    ]

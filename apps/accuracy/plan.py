@@ -1,0 +1,86 @@
+"""What a check or a backtest would ask, before anything is sent."""
+
+import functools
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from pydantic import BaseModel
+
+from apps.accuracy.backtests.content import Survey
+from apps.accuracy.backtests.parties import Parties
+from apps.accuracy.backtests.respondents import Respondents
+from apps.accuracy.backtests.simulation import Simulation
+from apps.accuracy.fitness import check
+from apps.accuracy.models import Benchmark
+from apps.chambers.house import House
+from apps.chambers.models import Assembly
+from apps.journal.actions import NO_CAPS, Caps
+from apps.llm.interface import ModelSpec
+from apps.procedures.forecast import Forecast
+from apps.procedures.interface import Estimate
+from apps.procedures.plenary.sitting import SMALLEST_WINDOW
+
+USUAL_ITEMS, USUAL_VOTERS = 30, 50
+MOST_PREDICTIONS = 100_000
+
+
+class Order(BaseModel):
+    short: bool = False
+    items: int = USUAL_ITEMS
+    voters: int = USUAL_VOTERS
+    house: House | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    spec: ModelSpec
+    benchmark: Benchmark | None
+    order: Order
+    seed: int
+    caps: Caps = NO_CAPS
+
+    @functools.cached_property
+    def simulation(self) -> Simulation | None:
+        if self.benchmark is None:
+            return None
+        content, order = self.benchmark.content, self.order
+        if isinstance(content, Survey):
+            return Respondents(content, order.items, order.voters, self.seed)
+        assert order.house
+        return Parties(content, order.house, self.spec.window, order.items, order.voters, self.seed)
+
+    @functools.cached_property
+    def estimate(self) -> Estimate:
+        return self.simulation.estimate() if self.simulation else check.estimate(self.order.short)
+
+    @property
+    def forecast(self) -> Forecast:
+        return Forecast.of(self.estimate, {"cheap": self.spec}, self.spec.concurrency)
+
+    def checked(self) -> "Plan":
+        self.caps.check([self.spec])
+        if self.order.house and self.spec.window < SMALLEST_WINDOW:
+            raise ValidationError(f"A party's vote needs a window of {SMALLEST_WINDOW:,} tokens or more.")
+        if simulation := self.simulation:
+            if not simulation.pairs:
+                raise ValidationError(
+                    " ".join(["This sample has no real answer to predict.", *simulation.notices])
+                )
+            if (count := len(simulation.pairs)) > MOST_PREDICTIONS:
+                raise ValidationError(
+                    f"That is {count:,} predictions, and the limit is {MOST_PREDICTIONS:,}. Draw fewer."
+                )
+        return self
+
+
+def house_for(benchmark: Benchmark, slug: str) -> House | None:
+    if benchmark.kind == "survey":
+        return None
+    chambers = site_chambers()
+    if slug not in chambers:
+        raise ValidationError({"chamber": f"Name the chamber that cast these votes: {', '.join(chambers)}."})
+    return chambers[slug].house()
+
+
+def site_chambers() -> dict[str, Assembly]:
+    return {each.slug: each for each in Assembly.objects.filter(workspace=None, active=True)}

@@ -1,0 +1,23 @@
+from django.urls import path
+
+from apps.accuracy import views
+from apps.journal.actions import CONTROLS
+
+urlpatterns = [
+    path("accuracy/", views.overview, name="accuracy"),
+    path("accuracy/models/<int:profile_id>/", views.measure, name="check-new"),
+    path("accuracy/models/<int:profile_id>/<slug:benchmark_slug>/", views.measure, name="backtest-new"),
+    path("accuracy/import/survey/", views.new_benchmark, {"kind": "survey"}, name="benchmark-survey"),
+    path("accuracy/import/votes/", views.new_benchmark, {"kind": "votes"}, name="benchmark-votes"),
+    path("accuracy/<uuid:measurement_id>/", views.measurement, name="measurement"),
+    path("accuracy/<uuid:measurement_id>/calls/", views.calls, name="measurement-calls"),
+    *(
+        path(
+            f"accuracy/<uuid:measurement_id>/{verb}/",
+            views.control,
+            {"verb": verb},
+            name=f"measurement-{verb}",
+        )
+        for verb in (*CONTROLS, "cap")
+    ),
+]

@@ -1,0 +1,123 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from apps.accounts import access
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.accounts.models import User
+from apps.accuracy.actions import check_size, import_benchmark, start_measurement
+from apps.accuracy.card import Card, Standing
+from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
+from apps.accuracy.identity import subject_of
+from apps.accuracy.models import Benchmark, Measurement
+from apps.formats.grids import File
+from apps.journal.actions import CONTROLS, Caps, cap_job
+from apps.llm.catalogue import destination, spec_of
+from apps.llm.credentials import credentials_of, missing_key
+from apps.llm.models import ModelProfile
+from apps.procedures.forms import CapsForm
+
+A_PAGE = 25
+
+
+def _admin(request: HttpRequest) -> User:
+    access.require_site_admin(actor := actor_of(request))
+    return actor
+
+
+def overview(request: HttpRequest) -> HttpResponse:
+    _admin(request)
+    context = {
+        "profiles": [(each, Standing(spec_of(each))) for each in ModelProfile.objects.filter(active=True)],
+        "benchmarks": Benchmark.objects.defer("stored"),
+        "page": Paginator(Measurement.listed(), A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "accuracy/overview.html", context)
+
+
+def measure(request: HttpRequest, profile_id: int, benchmark_slug: str = "") -> HttpResponse:
+    actor, profile = _admin(request), get_object_or_404(ModelProfile, pk=profile_id)
+    spec = spec_of(profile)
+    benchmark = get_object_or_404(Benchmark, slug=benchmark_slug) if benchmark_slug else None
+    form = MeasureForm(spec, benchmark, request.POST or None)
+    context: dict[str, Any] = {"profile": profile, "benchmark": benchmark, "form": form, "card": Card([spec])}
+    context["benchmarks"] = Benchmark.objects.defer("stored")
+    context["page"] = Measurement.listed().filter(subject=subject_of(spec))[:A_PAGE]
+    if not credentials_of(profile).suffice_for(profile.provider):
+        context["problem"] = missing_key(profile.provider)
+    elif form.is_valid():
+        try:
+            plan = form.plan()
+            if "start" in request.POST:
+                return redirect(start_measurement(actor, plan))
+            context |= {"plan": plan, "destinations": {spec.name: destination(spec)}}
+            context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "accuracy/measure.html", context)
+
+
+@never_cache
+def measurement(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
+    """Open to all who are signed in, since any run may cite it. It has totals, and no respondent."""
+    found = get_object_or_404(Measurement.listed(), pk=measurement_id)
+    job = found.job
+    context = {
+        "measurement": found,
+        "job": job,
+        "may_control": access.runs_site(actor_of(request)),
+        "caps": CapsForm(Caps(job.max_cost, job.max_calls), job.priced),
+        "stage": job.events.filter(kind="stage").order_by("seq").last(),
+    }
+    return render(request, "accuracy/measurement.html", context)
+
+
+def calls(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
+    _admin(request)
+    found = get_object_or_404(Measurement.listed(), pk=measurement_id)
+    page = Paginator(found.job.calls.order_by("key"), A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "accuracy/calls.html", {"measurement": found, "page": page})
+
+
+@require_POST
+def control(request: HttpRequest, measurement_id: UUID, verb: str) -> HttpResponse:
+    actor, found = _admin(request), get_object_or_404(Measurement.listed(), pk=measurement_id)
+    try:
+        if verb in CONTROLS:
+            CONTROLS[verb](actor, found.job)
+        elif (form := CapsForm(Caps(), found.job.priced, request.POST)).is_valid():
+            cap_job(actor, found.job, Caps(**form.cleaned_data))
+            messages.success(request, f"The caps are changed.{' Resume it to go on.' * found.job.can_resume}")
+        else:
+            raise ValidationError([str(each[0]) for each in form.errors.values()])
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(found)
+
+
+def new_benchmark(request: HttpRequest, kind: str) -> HttpResponse:
+    actor = _admin(request)
+    form = (SurveyForm if kind == "survey" else VotesForm)(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            uploads = [*given["tables"], *filter(None, [given.get("questions")])]
+            check_size([each.size for each in uploads])
+            files = [File(each.name, each.read()) for each in uploads]
+            questions = files.pop() if kind == "survey" else None
+            made = import_benchmark(
+                actor, form.benchmark(), files, questions, form.options(), given.get("since")
+            )
+            messages.success(request, f"Imported {made.summary}.")
+            return redirect("accuracy")
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "accuracy/new_benchmark.html", {"form": form, "kind": kind})

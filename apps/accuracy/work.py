@@ -1,0 +1,22 @@
+from typing import Any
+
+from apps.accuracy.fitness.check import check
+from apps.accuracy.identity import current_prompts
+from apps.accuracy.models import Measurement
+from apps.accuracy.plan import Order, Plan
+from apps.journal.interface import Journal, Work
+from apps.journal.models import Job
+
+KIND = "measurement"
+
+
+def load(job: Job) -> Work:
+    found = Measurement.objects.get(pk=job.pk)
+    plan = Plan(found.spec, found.benchmark, Order.model_validate(found.order), job.seed)
+    simulation = plan.simulation
+
+    async def work(journal: Journal) -> dict[str, Any]:
+        result = await simulation.run(journal) if simulation else await check(journal, plan.order.short)
+        return {**result.model_dump(mode="json"), "prompts": current_prompts()}
+
+    return work

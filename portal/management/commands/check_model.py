@@ -1,0 +1,16 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from apps.accuracy.plan import Order
+from portal.management.measuring import MeasuringCommand
+
+
+class Command(MeasuringCommand):
+    help = "Runs the fitness check, which sends no bill. Exits 0 if it finished, pass or fail."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--short", action="store_true", help="a sample of about a third of the cases")
+
+    def order(self, options: dict[str, Any]) -> tuple[None, Order]:
+        return None, Order(short=options["short"])
