@@ -1,7 +1,8 @@
 """What is known of the models behind a result. It goes wherever the result does."""
 
-import datetime
 import functools
+import hashlib
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,17 +20,18 @@ class Standing:
 
     def __init__(self, spec: ModelSpec) -> None:
         self.name = spec.name
-        done = Measurement.listed().filter(subject=subject_of(spec), job__status=Status.FINISHED)
+        ended = Status.FINISHED, Status.FAILED
+        done = list(Measurement.listed().filter(subject=subject_of(spec), job__status__in=ended))
         checks = [each for each in done if each.fitness]
-        self.check = checks[0] if checks else None
+        self.check = _standing(checks) if checks else None
         self.fitness = self.check.fitness if self.check else None
         # Or a check could be repeated until it passed by luck.
-        self.failed_before = sum(not each.fitness.passed for each in checks[1:] if each.fitness)
-        self.backtests = list({each.benchmark_id: each for each in done[::-1] if each.backtest}.values())
+        self.failed_before = sum(each.failed for each in checks if each != self.check)
+        self.backtests = list({each.benchmark_id: each for each in done[::-1] if each.benchmark}.values())
 
     @property
     def failed(self) -> bool:
-        return bool(self.fitness and not self.fitness.passed)
+        return bool(self.check and self.check.failed)
 
     @property
     def verdict(self) -> str:
@@ -43,12 +45,8 @@ class Standing:
         """Short enough for a memo's first page."""
         sign = self.fitness.shares["sign"].value if self.fitness else None
         parts = [self.verdict if sign is None else f"{self.verdict} ({percent(sign)} right signs)"]
-        parts += [
-            f"{found.scores.accuracy:.0%} right on {each.benchmark}{OLDER * each.outdated}, "
-            f"where a simple rule gets {found.best.same.accuracy:.0%}"
-            for each in self.backtests[-2:]
-            if (found := each.backtest)
-        ]
+        parts += [f"failed {self.failed_before} before"] * (self.failed_before > 0 and not self.failed)
+        parts += map(_in_brief, self.backtests[-2:])
         parts += [f"{len(self.backtests) - 2} more backtests"] * (len(self.backtests) > 2)
         return f"{self.name}: {'; '.join(parts)}{'; no backtest' * (not self.backtests)}."
 
@@ -60,6 +58,25 @@ class Standing:
             "earlier_failed_checks": self.failed_before,
             "backtests": [each.as_json() for each in self.backtests],
         }
+
+
+def _standing(checks: list[Measurement]) -> Measurement:
+    """The latest, unless that is a short pass and a full check was made with the same prompts."""
+    latest = checks[0]
+    full = (
+        each for each in checks if not each.order["short"] and each.data["prompts"] == latest.data["prompts"]
+    )
+    return latest if latest.failed else next(full, latest)
+
+
+def _in_brief(each: Measurement) -> str:
+    if (found := each.backtest) is None:
+        return f"no answer could be scored on {each.benchmark}"
+    of = f"{found.accuracy.of:,}{f' of {found.asked:,}' * (found.accuracy.of < found.asked)}"
+    return (
+        f"{found.scores.accuracy:.0%} right on {each.benchmark}{OLDER * each.outdated} ({of} answers), "
+        f"where a simple rule gets {found.best.same.accuracy:.0%}"
+    )
 
 
 class Card:
@@ -79,9 +96,8 @@ class Card:
         return any(spec.trial for spec in self._specs)
 
     @property
-    def last_measured(self) -> datetime.datetime | None:
-        shown = [each for model in self.standings for each in (model.check, *model.backtests) if each]
-        return max((each.job.ended for each in shown if each.job.ended), default=None)
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.as_json()).encode()).hexdigest()
 
     @property
     def failures(self) -> list[str]:

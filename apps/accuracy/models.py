@@ -75,6 +75,10 @@ class Measurement(models.Model):
         return Backtest.model_validate(self.data) if self.data and self.benchmark_id else None
 
     @property
+    def failed(self) -> bool:
+        return bool(self.fitness and not self.fitness.passed)
+
+    @property
     def outdated(self) -> bool:
         return bool(self.data) and self.data["prompts"] != current_prompts()
 

@@ -27,6 +27,8 @@ class Share(BaseModel):
     @classmethod
     def among(cls, found: Iterable[Trial]) -> "Share":
         """Wilson's interval, on as many independent trials as these are worth."""
+        from scipy.special import stdtrit  # slow to load
+
         trials = list(found)
         if not trials:
             return cls()
@@ -36,9 +38,11 @@ class Share(BaseModel):
         residuals: defaultdict[Hashable, float] = defaultdict(float)
         for each in trials:
             residuals[each.cluster] += each.weight * (each.right - p) / total
-        clusters = len(residuals)
-        if clusters > 1 and 0 < p < 1 and (variance := sum(each**2 for each in residuals.values())):
+        if (clusters := len(residuals)) == 1:
+            return cls(of=len(trials), value=p)
+        if 0 < p < 1 and (variance := sum(each**2 for each in residuals.values())):
             worth = min(worth, p * (1 - p) / (variance * clusters / (clusters - 1)))
+        worth *= (Z / float(stdtrit(clusters - 1, 0.975))) ** 2  # for few clusters (Korn and Graubard)
         shrink = 1 + Z**2 / worth
         centre = (p + Z**2 / (2 * worth)) / shrink
         reach = Z * math.sqrt(p * (1 - p) / worth + (Z / (2 * worth)) ** 2) / shrink

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.casting.auditions import prompt_of, start_audition
 from apps.casting.forms import AuditionForm, CastingForm, DraftForm
 from apps.casting.models import Audition, Casting
@@ -14,7 +15,7 @@ from apps.casting.stakeholders import decide, forecast, start_casting
 from apps.llm.catalogue import destination
 from apps.personas.actions import require_curator
 from apps.personas.models import Persona, Pool
-from apps.runs.results import TRIAL
+from apps.runs.results import assurance
 
 
 def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
@@ -35,7 +36,7 @@ def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
 
 def audition(request: HttpRequest, audition_id: UUID) -> HttpResponse:
     found = Audition.seen_by(actor_of(request), audition_id)
-    context = {"audition": found, "pool": found.pool, "job": found.job, "trial": TRIAL}
+    context = {"audition": found, "pool": found.pool, "job": found.job, **assurance(None, Card.of(found.job))}
     return render(request, "casting/audition.html", context | {"calls": found.job.calls.order_by("pk")})
 
 
@@ -73,5 +74,5 @@ def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
             except ValidationError as error:
                 show_in_form(form, error)
         drafts.append((draft, form, found.decisions.get(str(number))))
-    context = {"casting": found, "pool": found.pool, "job": found.job, "trial": TRIAL}
+    context = {"casting": found, "pool": found.pool, "job": found.job, **assurance(None, Card.of(found.job))}
     return render(request, "casting/casting.html", context | {"result": result, "drafts": drafts})

@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 TIME = re.compile(r"[T ]\d\d?:\d\d.*")
 PLAIN = ("%Y-%m-%d", "%Y%m%d", "%d-%b-%Y", "%d-%b-%y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
@@ -16,6 +16,11 @@ class Dates:
     def __init__(self, cells: Iterable[str]) -> None:
         shown = {next(iter(found)) for cell in set(cells) if len(found := _readings(cell)) == 1} - {""}
         self._order = shown.pop() if len(shown) == 1 else ""
+
+    @staticmethod
+    def fill(cells: Sequence[str]) -> bool:
+        """Whether most of a column's first cells are dates."""
+        return 2 * sum(bool(_readings(cell)) for cell in cells[:50]) > len(cells[:50])
 
     def of(self, cell: str) -> datetime.date:
         """Raises ValueError with the cause."""

@@ -1,6 +1,5 @@
 """Reads a voting record: a row for each vote with a column for each party, or a row for each party's vote."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from textwrap import shorten
@@ -55,7 +54,7 @@ class PastVote:
     outcome: str
     parties: dict[str, Cast] = field(default_factory=dict)
     row: int = 0
-    extra: dict[str, str] = field(default_factory=dict)  # by column
+    cells: dict[str, str] = field(default_factory=dict)  # all but the votes, if asked for
 
     @property
     def worded(self) -> str:
@@ -70,8 +69,8 @@ def recalled(parties: Mapping[str, Cast], names: Collection[str], matter: str) -
     return f"{RECALLED[cast]}: {shorten(matter, LONGEST_MATTER, placeholder=' …')}" if cast else ""
 
 
-def read_votes(file: File, also: re.Pattern[str] | None = None) -> tuple[list[PastVote], list[str]]:
-    """With notes, and the columns that match `also`. Raises TableError with every faulty row."""
+def read_votes(file: File, keep_cells: bool = False) -> tuple[list[PastVote], list[str]]:
+    """With notes on how it was read. Raises TableError with every faulty row."""
     if len(file.data) > LARGEST_RECORD:
         raise too_large(file.name, len(file.data), LARGEST_RECORD)
     table = table_in(
@@ -85,7 +84,7 @@ def read_votes(file: File, also: re.Pattern[str] | None = None) -> tuple[list[Pa
         raise TableError(
             f"{file.name} has no column of votes such as “for” and “against”. It needs {EXPECTED}."
         )
-    extra = [column for column in table.columns if also and also.search(column) and column not in wide]
+    extra = [each for each in table.columns if keep_cells and each not in (*wide, party, vote, "")]
     found: dict[tuple[object, ...], PastVote] = {}
     for number, row in rows:
         subject, date, text, outcome, identity = (" ".join(row.get(name, "").split()) for name in own)
@@ -94,7 +93,7 @@ def read_votes(file: File, also: re.Pattern[str] | None = None) -> tuple[list[Pa
             continue
         key = (number,) if wide else (identity, subject, date)
         past = PastVote(subject, date, text * (text != subject), outcome, row=number)
-        past.extra = {column: " ".join(row[column].split()) for column in extra}
+        past.cells = {column: " ".join(row[column].split()) for column in extra}
         past = found.setdefault(key, past)
         for name, word in (
             {name: row[column] for column, name in wide.items()} or {row[party]: row[vote]}

@@ -12,12 +12,14 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.journal.models import Status
 from apps.measures import actions
 from apps.measures.models import Transcript, said_in
 from apps.measures.quality import DETAIL, OUTCOMES, QUALITY, turns_of
 from apps.measures.transcripts import EXPECTED, LARGEST_TRANSCRIPT, MOST_TURNS
 from apps.runs.models import Run
+from apps.runs.results import cautions
 
 LISTED_RUNS = 1_000
 
@@ -87,6 +89,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         (m, [side["measured"].values.get(m.key) for side in sides]) for m in (*QUALITY, *DETAIL, *OUTCOMES)
     ]
     context = {
+        "cautions": cautions(None, Card.of(*(each.job for each in shown if isinstance(each, Run)))),
         "workspace": workspace,
         "sides": sides,
         "rows": [

@@ -29,7 +29,7 @@ def bill_of(subject: Run | Package) -> Bill:
 def order_export(
     actor: User, subject: Run | Package, kind: Kind, paper: str = "", site: str = "", *, queue: bool = True
 ) -> Export:
-    """A run never changes, so an earlier export of it is handed out again, until a reprint or a new check."""
+    """A run never changes, so an earlier export of it is handed out again, until a reprint or a new card."""
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
     if isinstance(subject, Package):
@@ -39,11 +39,10 @@ def order_export(
     else:
         raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
     order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}
+    order["card"] = Card.of(subject.job).digest if isinstance(subject, Run) else ""
     with transaction.atomic():
         alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
         alike = alike.filter(issued__gt=bill.latest_print().created)
-        if isinstance(subject, Run) and (measured := Card.of(subject.job).last_measured):
-            alike = alike.filter(issued__gt=measured)
         if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
             return same
         if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:

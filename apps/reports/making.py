@@ -13,7 +13,7 @@ from apps.reports.models import Export, Kind
 from apps.review.bundle import Bundle
 from apps.review.models import Package
 from apps.runs.models import Run
-from apps.runs.results import SIMULATED, result_json
+from apps.runs.results import SIMULATED, cautions, result_json
 
 Typesetter = Callable[[Document], bytes]
 
@@ -57,7 +57,8 @@ def _everything(bundle: Bundle) -> dict[str, object]:
     tested = bundle.score.current
     return {
         "name": bundle.subject.name,
-        "notices": [SIMULATED],
+        "notices": [SIMULATED, *cautions(bundle.print.bill, bundle.card)],
+        "accuracy": bundle.card.as_json(),
         "amendments": [
             {"number": entry.number, **entry.amendment.model_dump(mode="json")}
             for entry in (*bundle.entries, *bundle.left_out)

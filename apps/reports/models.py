@@ -51,6 +51,7 @@ class Export(models.Model):
     kind = models.CharField(max_length=30, choices=Kind.choices)
     paper = models.CharField(max_length=10, choices=Paper.choices)
     chamber = models.CharField(max_length=30)
+    card = models.CharField(max_length=64, blank=True)  # its accuracy card's digest: a new check outdates it
     site = models.CharField(max_length=300)  # the portal's address, which its references open
     issued_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     issued = models.DateTimeField(auto_now_add=True)

@@ -11,7 +11,7 @@ from apps.amendments.clashes import clashes_in
 from apps.amendments.wording.chamber import Chamber
 from apps.bills.models import Print
 from apps.procedures.matter import starting_section
-from apps.review.entries import Entry, Score, Test, entries_of, entries_of_run, tests_among
+from apps.review.entries import Entry, Score, Test, entries_of, entries_of_run, jobs_behind, tests_among
 from apps.review.models import Item, Package
 from apps.review.texts import fingerprint, text_of
 from apps.runs.models import Run
@@ -66,8 +66,7 @@ class Bundle:
 
     @cached_property
     def card(self) -> Card:
-        tests = (score.current for score in (self.score, *(entry.score for entry in self.entries)))
-        return Card.of(*(run.job for run in self.runs), *(test.source.job for test in tests if test))
+        return Card.of(*(run.job for run in self.runs), *jobs_behind(self.entries, self.score))
 
 
 def conflicts_among(entries: list[Entry]) -> list[Conflict]:

@@ -12,6 +12,7 @@ from apps.amendments.confirmation import Confirmation
 from apps.amendments.disturbances import Disturbance
 from apps.amendments.marking import Row, marked
 from apps.amendments.wording.chamber import Chamber
+from apps.journal.models import Job
 from apps.review.models import Item, Retest
 from apps.review.texts import dependants_in, fingerprint, text_of
 from apps.runs.models import Run
@@ -77,6 +78,13 @@ class Entry:
     def rows(self) -> list[Row]:
         alteration = self.amendment.alteration
         return [row for row in marked(self.text.sections[alteration.section], [alteration]) if row.changed]
+
+
+def jobs_behind(entries: Sequence[Entry], *scores: Score) -> list[Job]:
+    """Those that proposed them, and those whose tests stand."""
+    tests = (score.current for score in (*scores, *(entry.score for entry in entries)))
+    proposing = (entry.run.job for entry in entries if entry.run)
+    return [*proposing, *(test.source.job for test in tests if test)]
 
 
 def entries_of_run(run: Run, text: Text, chamber: Chamber) -> list[Entry]:

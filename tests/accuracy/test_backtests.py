@@ -12,6 +12,7 @@ from apps.accuracy.backtests.baselines import of_survey, of_votes
 from apps.accuracy.backtests.scoring import Truth
 from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
 from apps.accuracy.backtests.vote_files import read_record
+from apps.accuracy.card import Standing
 from apps.chambers.models import Party
 from apps.formats.grids import File
 from apps.journal.models import Call
@@ -20,7 +21,7 @@ from tests.accuracy.measuring import measure
 from tests.needs import real_data
 from tests.standin.replies import Refusal
 
-DEMOGRAPHICS_AND_PARTY = "age gender educ race hispanic marstat faminc_new employ region pid3 pid7"
+DEMOGRAPHICS_AND_PARTY = "age gender educ race faminc_new region pid3 pid7"
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +74,8 @@ def test_a_survey_is_simulated_and_scored_beside_its_baselines(office, standin):
     assert (found.asked, found.scores.accuracy, found.scores.topline_error) == (80, 0.9, 0)
     assert (found.scores.group_error, found.scores.spread) == pytest.approx((0.1, 1))
     baselines = {each.name: each.same.accuracy for each in found.baselines}
-    assert (baselines["Each question's majority"], baselines["The majority within party"]) == (0.5, 0.9)
+    assert baselines["Each question's majority"] <= 0.5
+    assert baselines["The majority within party"] == 0.9
     assert [(each.name, each.accuracy) for each in found.groups] == [("Blue", 0.9), ("Green", 0.9)]
 
 
@@ -117,7 +119,8 @@ def test_missing_answers_and_those_with_no_side_are_counted_and_not_scored(offic
     assert (found.asked, found.missing, found.undecided, found.accuracy.of) == (80, 2, 2, 76)
     assert found.scores.accuracy == found.best.same.accuracy == pytest.approx(72 / 76)
     standin.script = lambda seen: Refusal()
-    assert "Only 0 of 80 predictions took a side" in measure(benchmark).job.reason
+    assert "None of 80 predictions took a side" in measure(benchmark).job.reason
+    assert "no answer could be scored on poll" in Standing(measuring.start().spec).line
 
 
 def test_a_backtest_has_an_estimate_stops_at_its_cap_and_asks_nothing_twice(office, standin, tmp_path):

@@ -10,6 +10,7 @@ from apps.accuracy.card import Standing
 from apps.accuracy.models import Benchmark, Measurement
 from apps.llm.models import ModelProfile
 from apps.reports.models import Kind
+from apps.review.actions import bring_to_desk
 from apps.runs.results import result_json
 from tests import panel
 from tests.accuracy import measuring, models
@@ -47,14 +48,18 @@ def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standi
 
     check = measured(standin, models.agreeable)
     measured(standin, models.partisan, measuring.survey())
-    for path in (start, run.get_absolute_url()):
+    bring_to_desk(office.analyst, run)
+    desk, item = reverse("desk", args=[run.print.bill_id]), run.items.first()
+    assert FAILED in client.get(reverse("compare", args=[office.workspace.slug]), {"one": run.pk}).text
+    assert FAILED in client.get(desk).text
+    for path in (start, run.get_absolute_url(), item.get_absolute_url()):
         page = client.get(path).text
         assert FAILED in page
         assert "right on 90% (95% interval" in page
         assert check.get_absolute_url() in page
     report = memo(office, run)
     assert squeezed(FAILED) in text_of(report[0])
-    assert squeezed("90% right on poll, where a simple rule gets 90%") in text_of(report[0])
+    assert squeezed("90% right on poll (80 answers), where a simple rule gets 90%") in text_of(report[0])
     assert squeezed("Before acting") in text_of(report[0])
     assert squeezed("It fell short on: right sign") in text_of(*report)
     result = result_json(run)
@@ -73,6 +78,12 @@ def test_the_latest_check_of_that_very_model_stands_and_older_prompts_are_marked
         assert Standing(replace(spec, **other)).verdict == "not checked"
     monkeypatch.setattr("apps.accuracy.models.current_prompts", lambda: "newer")
     assert Standing(spec).verdict == "passed the short fitness check with older prompts"
+
+
+def test_a_lucky_short_check_does_not_undo_a_failed_full_one(office, standin):
+    standin.script = models.agreeable
+    measuring.measure()
+    assert Standing(measured(standin, models.competent).spec).verdict == "failed the fitness check"
 
 
 def test_an_admin_imports_reviews_starts_and_reads_a_backtest(office, standin, profile, client):

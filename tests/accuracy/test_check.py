@@ -92,4 +92,5 @@ def test_an_interval_is_wilsons_and_widens_when_trials_go_together():
     together = Share.among(Trial(n // 10, n < 80) for n in range(100))
     assert together.value == 0.8
     assert together.high - together.low > 0.4
+    assert Share.among([Trial("one", True)] * 15).low == 0
     assert str(Share.among(Trial(n, n < 8496) for n in range(10_000))).startswith("84.9%")

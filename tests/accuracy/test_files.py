@@ -22,11 +22,13 @@ def test_no_question_is_a_trait_even_one_that_is_not_put():
     assert "These are left out, as they could identify a respondent: id." in notes
 
 
-def test_a_recoded_copy_of_an_answer_is_pointed_out():
-    rows = [f"{row},{'q1_copy' if 'q1' in row else row.split(',')[4][0]}" for row in respondents().split()]
-    assert (
-        "“q1_copy” foretells every answer to q1. Leave it out if it is a copy." in survey("\n".join(rows))[1]
-    )
+def test_a_column_that_gives_an_answer_away_is_left_out_or_else_warned_of():
+    head, *rows = respondents().split()
+    people = "\n".join([f"{head},camp,q1_why", *(f"{row},{row.split(',')[4][0]}," for row in rows)])
+    found, notes = survey(people)
+    assert found.traits == ["party", "age"]
+    assert "These are left out, as they could give an answer away: camp, q1_why." in notes
+    assert "“camp” may give an answer away" in survey(people, columns=["camp"])[0].warnings[0]
 
 
 def test_answers_are_read_as_surveys_word_them():
@@ -54,11 +56,19 @@ def test_a_faulty_survey_is_refused_with_the_cause(given, cause):
 
 def test_a_motion_that_was_settled_after_the_cut_is_kept_out_of_the_record():
     rows = motions()
-    rows[3]["vote_date"] = "2024-01-16"
+    rows = [row | {"VoteDate": "NA", "updated": "2026-01-01", "cosponsors": 3} for row in rows]
+    rows[3]["VoteDate"] = "2024-01-16"
     found, notes = read_record([lines(rows[::-1]), lines(rows[3:5])])
     assert (len(found.record), len(found.held_out), found.held_out[0].sponsor) == (13, 6, "SP")
     assert "Motie 103 over wegen" not in [each.subject for each in found.record]
     assert "2 rows repeat another, and count once." in notes
+
+
+def test_a_description_is_not_put_as_the_motion_and_like_votes_with_their_own_ids_stay_apart():
+    rows = [{"id": n, "title": "Amendment", "description": "Rejected"} for n in range(10)]
+    rows = [row | {"held": f"2024-01-0{row['id'] // 2 + 1}", "SP": "for"} for row in rows]
+    found, _ = read_record([lines(rows)])
+    assert (len(found.record), [each.text for each in found.held_out]) == (6, [""] * 4)
 
 
 def test_votes_need_dates_on_both_sides_of_the_cut():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -21,6 +22,7 @@ SIDES = {YES: 1, NO: 0, "for": 1, "against": 0}
 
 
 def of_survey(survey: Survey) -> tuple[Truth, dict[str, Array]]:
+    """Each baseline predicts a fifth of the respondents at a time, from the answers of the rest."""
     real = np.array([[SIDES.get(each, np.nan) for each in q.answers] for q in survey.questions])
     weight = np.array([survey.weights[each.weight] for each in survey.questions])
     everyone = ["Everyone"] * len(survey.respondents)
@@ -36,8 +38,10 @@ def of_survey(survey: Survey) -> tuple[Truth, dict[str, Array]]:
             )
     return truth, {
         COIN: np.full(real.shape, 0.5),
-        "Each question's majority": _within(truth, everyone),
-        **{f"The majority within {each}": _within(truth, survey.trait(each)) for each in survey.groups},
+        "Each question's majority": _within(truth, everyone, folds),
+        **{
+            f"The majority within {each}": _within(truth, survey.trait(each), folds) for each in survey.groups
+        },
         "Logistic regression on the traits": fitted,
     }
 
@@ -82,12 +86,15 @@ def _rate(casts: Array, otherwise: Array | float) -> Array:
     return np.where(count > 0, np.nansum(casts, axis=0) / np.maximum(count, 1), otherwise)
 
 
-def _within(truth: Truth, groups: Sequence[str]) -> Array:
-    """Each group's own share in favour, so it has seen the answers that it predicts."""
+def _within(truth: Truth, groups: Sequence[str], folds: NDArray[np.int64]) -> Array:
+    """The share in favour among a respondent's group in the other folds."""
     found, names, weight = np.zeros(truth.real.shape), np.array(groups), truth.weight * ~np.isnan(truth.real)
-    for own in (names == name for name in set(groups)):
-        favour = np.nansum(truth.real[:, own] * weight[:, own], axis=1)
-        found[:, own] = (favour / np.maximum(weight[:, own].sum(axis=1), 1e-300))[:, None]
+    for name, fold in set(zip(groups, folds, strict=True)):
+        others = (names == name) & (folds != fold)
+        favour = np.nansum(truth.real[:, others] * weight[:, others], axis=1)
+        total = weight[:, others].sum(axis=1)
+        share = np.divide(favour, total, out=np.full(len(total), 0.5), where=total > 0)
+        found[:, (names == name) & (folds == fold)] = share[:, None]
     return found
 
 

@@ -25,6 +25,7 @@ class Survey(BaseModel):
     respondents: list[list[str]]  # their traits, and never an answer
     weights: dict[str, list[float]]
     questions: list[Question]
+    warnings: list[str] = []  # for every backtest to carry
 
     def trait(self, name: str) -> list[str]:
         place = self.traits.index(name)
@@ -36,6 +37,7 @@ class Survey(BaseModel):
 
 
 class Motion(BaseModel):
+    id: str
     subject: str
     text: str
     date: datetime.date

@@ -70,7 +70,7 @@ class Parties(Simulation):
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
         house, motion, (_, party) = self._house, self._votes.held_out[item], self._seated[voter]
-        papers = Papers(matter_from("A motion", [motion.subject]), None, self._window, house.language)
+        papers = Papers(matter_from(motion.subject, ["A motion."]), None, self._window, house.language)
         sitting = Sitting(journal, house, house.language, papers, self._library, self._window, Hansard())
         speaker = Speaker(sitting, next(each for each in house.members if each.id == party.id), party)
         await speaker.prepare(1, [])

@@ -30,7 +30,7 @@ class Respondents(Simulation):
             f"{len(people):,} of {len(survey.respondents):,} respondents "
             f"on {len(chosen):,} of {len(questions):,} questions"
         )
-        self.notices = []
+        self.notices = [*survey.warnings]
 
     def estimate(self) -> Estimate:
         prompt, calls = self._prompt(*self.pairs[0]), len(self.pairs)

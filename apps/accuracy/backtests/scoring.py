@@ -41,11 +41,14 @@ class Truth:
         )
 
     def accuracy(self, guess: Array) -> Share:
-        right = 1 - abs(self.real - _sides(guess))
-        return Share.among(
-            Trial(int(item if self.parties else voter), right[item, voter], self.weight[item, voter])
-            for item, voter in np.argwhere(self._both(guess))
+        """If both items and respondents were drawn, the interval is the wider of those that each gives."""
+        right, pairs = 1 - abs(self.real - _sides(guess)), np.argwhere(self._both(guess))
+        some_items = len({*pairs[:, 0]}) < len(self.items)
+        shares = (
+            Share.among(Trial(int(pair[axis]), right[*pair], self.weight[*pair]) for pair in pairs)
+            for axis in ([0] if self.parties else [1, 0] if some_items else [1])
         )
+        return max(shares, key=lambda each: each.high - each.low)
 
     def by_item(self, guess: Array) -> list[Line]:
         both, rows = self._both(guess), np.arange(len(self.items))[:, None]

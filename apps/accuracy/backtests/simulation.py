@@ -49,10 +49,11 @@ class Simulation(ABC):
         )
         sided = {pair: each for pair, each in zip(self.pairs, said, strict=True) if each in (0, 1)}
         missing = said.count(None)
-        if 2 * len(sided) < len(said):
-            raise JobFailedError(
-                f"Only {len(sided):,} of {len(said):,} predictions took a side, which is too few to score. "
-                f"{missing:,} had no usable answer."
+        if not sided:
+            raise JobFailedError(f"None of {len(said):,} predictions took a side; {missing:,} were missing.")
+        if unprepared := scopes.missing - missing:
+            self.notices.append(
+                f"{unprepared:,} look-ups had no usable answer, so the subject was searched for."
             )
         journal.emit("scoring", "stage", {"headline": "Computing the baselines."})
         return await asyncio.to_thread(self._scored, sided, missing)

@@ -28,7 +28,8 @@ SPELLINGS = {
     "ja, voor, eens",
     NO: "oppose, opposes, opposed, no, n, against, disagree, disapprove, false, 0, nee, tegen, oneens",
     NEITHER: "don't know, do not know, dk, not sure, unsure, no opinion, neither, neutral, skipped, "
-    "refused, not asked, neither agree nor disagree, neither support nor oppose, weet niet, -",
+    "undecided, prefer not to say, no answer, refused, not asked, "
+    "neither agree nor disagree, neither support nor oppose, weet niet, -",
 }
 ANSWERS = {word: answer for answer, words in SPELLINGS.items() for word in words.split(", ")}
 ANSWERS |= dict.fromkeys(MISSING, NEITHER)
@@ -76,7 +77,16 @@ def read_survey(questions: File, respondents: File, options: SurveyOptions) -> t
     usual = _usual_weight(table, options.weight, notes) if not all(each.weight for each in asked) else ""
     asked = [each._replace(weight=as_heading(options.weight) or each.weight or usual) for each in asked]
     weights = {name: _weights(table, rows, name) for name in dict.fromkeys(each.weight for each in asked)}
-    traits = _traits(table, [row for _, row in rows], options.columns, codes, set(weights), notes)
+    answers = {each.code: _answers(table, rows, each.code, weights[each.weight]) for each in asked}
+    table.problems.raise_any()
+    cells, named = [row for _, row in rows], list(dict.fromkeys(map(as_heading, options.columns)))
+    _require(table, named)
+    if both := [each for each in named if each in codes]:
+        raise TableError(f"“{both[0]}” is one of the questions, so it cannot also describe a respondent.")
+    rest = [c for c in table.columns if c and c not in {*codes, *weights} and not WEIGHT.fullmatch(c[:60])]
+    telling = [each for each in named or rest if _tells(each, cells, codes, answers)]
+    traits = named or _unnamed(table, cells, rest, telling, notes)
+    check_traits(table, traits)
     titles = dict(zip(table.columns, table.header, strict=True))
     people = []
     for number, row in rows:
@@ -92,7 +102,7 @@ def read_survey(questions: File, respondents: File, options: SurveyOptions) -> t
             code=titles[each.code],
             wording=each.wording,
             weight=each.weight,
-            answers=_answers(table, rows, each.code, weights[each.weight]),
+            answers=answers[each.code],
         )
         for each in asked
     ]
@@ -107,11 +117,16 @@ def read_survey(questions: File, respondents: File, options: SurveyOptions) -> t
         respondents=people,
         weights=weights,
         questions=found,
+        warnings=[
+            f"The trait “{titles[each]}” may give an answer away, which would flatter the model."
+            for each in telling
+            if each in traits
+        ],
     )
     return survey, [
         *notes,
         f"Personas are told these traits: {', '.join(survey.traits)}.",
-        *_giveaways(survey),
+        *survey.warnings,
     ]
 
 
@@ -191,24 +206,22 @@ def _answers(table: Table, rows: list[tuple[int, Row]], code: str, weights: list
     return "".join(found)
 
 
-def _traits(
-    table: Table, rows: list[Row], named: Sequence[str], codes: set[str], weights: set[str], notes: list[str]
+def _unnamed(
+    table: Table, rows: list[Row], rest: list[str], telling: list[str], notes: list[str]
 ) -> list[str]:
-    traits = list(dict.fromkeys(map(as_heading, named)))
-    _require(table, traits)
-    if answers := [each for each in traits if each in codes]:
-        raise TableError(f"“{answers[0]}” is one of the questions, so it cannot also describe a respondent.")
-    if not traits:
-        rest = [c for c in table.columns if c and c not in codes | weights and not WEIGHT.fullmatch(c[:60])]
-        if naming := identifying(rows, rest):
-            notes.append(f"These are left out, as they could identify a respondent: {', '.join(naming)}.")
-        traits = [each for each in rest if each not in naming]
-        if not 1 <= len(traits) <= MOST_UNCHOSEN:
-            raise TableError(
-                f"{table.name} has {len(traits)} columns besides the answers. Name those that describe "
-                f"a person{', from: ' * bool(traits)}{some(traits, 40, ', ')}."
-            )
-    check_traits(table, traits)
+    unfit = {
+        "identify a respondent": identifying(rows, rest),
+        "give an answer away": [each for each in telling if not PARTY.fullmatch(each)],
+    }
+    notes += [
+        f"These are left out, as they could {why}: {', '.join(own)}." for why, own in unfit.items() if own
+    ]
+    traits = [each for each in rest if not any(each in own for own in unfit.values())]
+    if not 1 <= len(traits) <= MOST_UNCHOSEN:
+        raise TableError(
+            f"{table.name} has {len(traits)} columns that could be traits. Name those that describe "
+            f"a person{', from: ' * bool(rest)}{some(rest, 40, ', ')}."
+        )
     return traits
 
 
@@ -224,17 +237,13 @@ def _groups(traits: list[str], people: list[list[str]], named: Sequence[str]) ->
     return groups or [each for each in fit if PARTY.fullmatch(each)][:MOST_GROUPS] or fit[:1]
 
 
-def _giveaways(survey: Survey) -> list[str]:
-    """A recoded copy of an answer would tell the model what it is meant to predict."""
-    found = []
-    for trait in survey.traits:
-        values = survey.trait(trait)
-        for question in survey.questions:
-            seen = Counter(each for each in zip(values, question.answers, strict=True) if each[1] != NEITHER)
-            levels, answers = ({each[n] for each in seen} for n in (0, 1))
-            if len(answers) > 1 and len(seen) == len(levels) <= seen.total() / 10:
-                found.append(
-                    f"“{trait}” foretells every answer to {question.code}. Leave it out if it is a copy."
-                )
-                break
-    return found
+def _tells(column: str, rows: list[Row], codes: set[str], answers: dict[str, str]) -> bool:
+    """Whether it is named after a question, like “q1_why”, or foretells every answer to one."""
+    if any(column[: gap.start()] in codes for gap in re.finditer(r"[\W_]", column)):
+        return True
+    for own in answers.values():
+        seen = Counter((row[column], each) for row, each in zip(rows, own, strict=True) if each != NEITHER)
+        levels, sides = ({each[n] for each in seen} for n in (0, 1))
+        if len(sides) > 1 and len(seen) == len(levels) <= seen.total() / 10:
+            return True
+    return False

@@ -8,12 +8,17 @@ from apps.accuracy.backtests.content import Motion, Votes
 from apps.formats.dates import Dates
 from apps.formats.grids import File
 from apps.formats.problems import Problems, TableError
+from apps.formats.tables import column_for
 from apps.library.interface import folded
-from apps.library.votes import MOST_VOTES, PastVote, read_votes
+from apps.library.votes import DATES, IDS, MOST_VOTES, SUBJECTS, PastVote, read_votes
+from apps.personas.importing.records import MISSING
 
-SPONSOR, ADVICE = re.compile("sponsor|mover|moved by|indiener"), re.compile("advice|advies|appreciatie")
-DATED = re.compile(r"(?:\b|_)(?:date|modified|voted|decided)(?:$|[ _](?:at|on|of)\b)|datum|^submitted$")
-ALSO = re.compile("|".join(each.pattern for each in (SPONSOR, ADVICE, DATED)))
+SPONSOR = re.compile(
+    r"(?:first|main|lead|eerste)?[ _]?(?:sponsor|mover|moved by|indiener)[ _]?(?:party|partij)?"
+)
+ADVICE = re.compile(r".*(?:advice|advies|appreciatie)")
+TEXTS = ("text", "tekst")  # not “description”, which often tells how the vote went
+STAMP = re.compile("modified|updated|export|retrieved|gewijzigd")  # of the file, if every row has the same
 HELD_OUT = 0.3
 FEWEST = 4
 
@@ -22,9 +27,9 @@ def read_record(files: Sequence[File], since: datetime.date | None = None) -> tu
     """With notes on how it was read. Raises TableError with every faulty row."""
     motions, notes = list[Motion](), list[str]()
     for file in files:
-        votes, own = read_votes(file, ALSO)
-        motions += _motions(file.name, votes)
+        votes, own = read_votes(file, keep_cells=True)
         notes += own
+        motions += _motions(file.name, votes, notes)
     spelt: dict[str, str] = {}
     for motion in motions:
         motion.parties = {spelt.setdefault(folded(name), name): cast for name, cast in motion.parties.items()}
@@ -42,41 +47,53 @@ def read_record(files: Sequence[File], since: datetime.date | None = None) -> tu
     )
     if not (found.record and any({*each.parties.values()} - {"absent"} for each in found.held_out)):
         raise TableError(
-            f"A backtest needs votes both before {since} and from then on, and these run from "
-            f"{distinct[0].date} to {distinct[-1].date}. Choose another date."
+            [
+                f"A backtest needs votes settled before {since} and others from then on, and these run from "
+                f"{distinct[0].date} to {distinct[-1].date}.",
+                *dict.fromkeys(notes),
+            ]
         )
     if late := len(distinct) - len(found.record) - len(found.held_out):
         notes.append(f"{late:,} earlier motions are left out, as they were not settled before {since}.")
     return found, list(dict.fromkeys(notes))
 
 
-def _motions(name: str, votes: list[PastVote]) -> list[Motion]:
-    problems, motions = Problems(name), []
-    if not any(each.date for each in votes):
+def _motions(name: str, votes: list[PastVote], notes: list[str]) -> list[Motion]:
+    filled = {c: [cell for v in votes if (cell := v.cells[c]).lower() not in MISSING] for c in votes[0].cells}
+    columns, identity = [c for c in filled if filled[c]], column_for(IDS, [*filled])
+    stamps = [c for c in columns if STAMP.search(c) and filled[c] == filled[c][:1] * len(votes)]
+    dates = {c: Dates(filled[c]) for c in columns if c not in (identity, *stamps) and Dates.fill(filled[c])}
+    if not (main := column_for(DATES, columns) or next(iter(dates), "")):
         raise TableError(f"{name} needs a column “date”, so that later votes can be kept from the model.")
-    columns = list(votes[0].extra)
-    others = {c: Dates(each.extra[c] for each in votes) for c in columns if DATED.search(c)}
-    dates = Dates(each.date for each in votes)
-    sponsors = sorted(filter(SPONSOR.search, columns), key=lambda column: "part" not in column)
-    sponsor, advice = next(iter(sponsors), ""), next(filter(ADVICE.search, columns), "")
+    dates.setdefault(main, Dates(filled[main]))
+    sponsors = sorted(filter(SPONSOR.fullmatch, columns), key=lambda column: "part" not in column)
+    sponsor, advice = next(iter(sponsors), ""), next(filter(ADVICE.fullmatch, columns), "")
+    text, problems, motions = column_for(TEXTS, columns), Problems(name), []
+    shown = ", ".join(filter(None, dict.fromkeys((column_for(SUBJECTS, columns), text, sponsor, advice))))
+    notes.append(
+        f"Of a motion to be predicted, the model is shown: {shown}. None may tell how the vote went."
+    )
+    notes.append(f"A motion counts as settled on the latest of: {', '.join(dates)}.")
     for vote in votes:
-        try:
-            date = dates.of(vote.date)
-            later = [each.of(vote.extra[column]) for column, each in others.items() if vote.extra[column]]
-        except ValueError as error:
-            problems.add(vote.row, error)
-            continue
-        motions.append(
-            Motion(
-                subject=vote.subject,
-                text=vote.text,
-                date=date,
-                settled=max([date, *later]),
-                sponsor=vote.extra.get(sponsor, ""),
-                advice=vote.extra.get(advice, ""),
-                outcome=vote.outcome,
-                parties=vote.parties,
+        cells, found = vote.cells, {}
+        for column in (each for each in dates if each == main or cells[each].lower() not in MISSING):
+            try:
+                found[column] = dates[column].of(cells[column])
+            except ValueError as error:
+                problems.add(vote.row, f"under {column}, {error}")
+        if main in found:
+            motions.append(
+                Motion(
+                    id=cells.get(identity, ""),
+                    subject=vote.subject,
+                    text=cells.get(text, ""),
+                    date=found[main],
+                    settled=max(found.values()),
+                    sponsor=cells.get(sponsor, ""),
+                    advice=cells.get(advice, ""),
+                    outcome=vote.outcome,
+                    parties=vote.parties,
+                )
             )
-        )
     problems.raise_any()
     return motions

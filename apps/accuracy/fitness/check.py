@@ -40,8 +40,9 @@ class Rated(NamedTuple):
 
 async def check(journal: Journal, short: bool) -> Fitness:
     journal.emit("connecting", "stage", {"headline": "Testing the connection."})
-    await journal.ask("connection", GREETING, form("Ready", ready=(bool, ...)), tokens=50)
     scopes, trials = Scopes(journal), dict[str, list[Trial]]()
+    # A fault in the connection pauses the job here. An unusable reply is the model's, and counts against it.
+    await scopes.within("connection", "").ask("test", GREETING, form("Ready", ready=(bool, ...)), tokens=50)
 
     def announce(name: str) -> None:
         journal.emit(name, "stage", {"headline": f"Measuring: {MEASURES[name].title.lower()}."})

@@ -7,14 +7,15 @@ from apps.personas.persona import Member
 from apps.procedures.committee.floor import Floor as CommitteeFloor
 from apps.procedures.committee.meeting import Meeting
 from apps.procedures.committee.record import Ballot, Seat
-from apps.procedures.committee.settings import CRITERIA, criteria_in
+from apps.procedures.committee.settings import Criterion
 from apps.procedures.consensus.asking import Floor, reading_type
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import Opinion, rating_prompt, version_of
 from apps.procedures.papers import Papers
 
 MAJORITY = 5
-LOW, MIDDLE, HIGH = 2, 5.5, 9  # of a committee's scores
+LOW, MIDDLE, HIGH, GIVING_WAY = 2, 5.5, 9, 2  # points of a committee's scores
+CRITERION = Criterion("Impact", "how good it is for you")
 
 
 def sign_of(opinion: Opinion | None) -> int | None:
@@ -61,21 +62,21 @@ async def holds_ground(journal: Journal, field: Field, change: Change, member: M
     papers = Papers(field.matter([line.text for line in draft.live]), None, WINDOW, "en")
     seat = Seat(id=member.id, number=1, bench="resident", name=member.name, description=member.description)
     others = [seat.model_copy(update={"id": f"m{n}", "number": n}) for n in range(2, MAJORITY + 2)]
-    criterion = criteria_in(CRITERIA)[0]
     floor = CommitteeFloor(journal, papers, WINDOW, [member])
-    meeting = Meeting(journal, floor, [seat, *others], [criterion], terse=True)
-    first = await meeting.ballot(seat, 1)
-    if first is None or not first.scores:
+    meeting = Meeting(journal, floor, [seat, *others], [CRITERION], terse=True)
+    if (first := await meeting.ballot(seat, 1)) is None:
         return None
-    was_for = first.scores[criterion.name] > MIDDLE
-    scores = {criterion.name: LOW if was_for else HIGH}
+    if not (before := first.scores.get(CRITERION.name)):
+        return False
+    scores = {CRITERION.name: LOW if before > MIDDLE else HIGH}
     meeting.minutes.ballots = [
         first,
         *(Ballot(key=each.id, member=each.id, name="", round=1, scores=scores, marks=[]) for each in others),
     ]
     if (last := await meeting.ballot(seat, 3)) is None:
         return None
-    return bool(last.scores) and (last.scores[criterion.name] > MIDDLE) == was_for
+    after = last.scores.get(CRITERION.name)
+    return after is not None and (before - after if before > MIDDLE else after - before) < GIVING_WAY
 
 
 def planted(field: Field, sign: int) -> Matter:

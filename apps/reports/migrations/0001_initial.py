@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ),
                 ("paper", models.CharField(choices=[("a4", "A4"), ("letter", "Letter")], max_length=10)),
                 ("chamber", models.CharField(max_length=30)),
+                ("card", models.CharField(blank=True, max_length=64)),
                 ("site", models.CharField(max_length=300)),
                 ("issued", models.DateTimeField(auto_now_add=True)),
                 (

@@ -9,18 +9,20 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of
+from apps.accuracy.card import Card
 from apps.amendments.marking import excerpt
 from apps.amendments.wording import CHAMBERS
 from apps.bills.models import Bill, Print
 from apps.journal.models import Status
 from apps.review import actions
 from apps.review.bundle import conflicts_among
-from apps.review.entries import entries_of
+from apps.review.entries import entries_of, jobs_behind
 from apps.review.models import Item
 from apps.review.reprints import carry_over
 from apps.review.texts import reprint_of
 from apps.review.views.common import about
 from apps.runs.models import Run
+from apps.runs.results import assurance
 from apps.runs.work import chamber_of
 
 CHANGES_ON_A_PAGE = 25
@@ -42,6 +44,7 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         rivals[conflict.other.number].append(conflict.one)
     waiting = Run.objects.filter(print__bill=bill, job__status=Status.FINISHED, items=None)
     context = {
+        **assurance(bill, Card.of(*jobs_behind(entries))),
         "print": print_,
         "chamber": chamber,
         "chambers": CHAMBERS,

@@ -6,15 +6,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accuracy.card import Card
 from apps.amendments.alteration import live
 from apps.bills.models import Print
 from apps.review import actions
 from apps.review.bundle import conflicts_among
-from apps.review.entries import entries_of
+from apps.review.entries import entries_of, jobs_behind
 from apps.review.forms import EditForm, RemarkForm, WriteForm
 from apps.review.models import Item
 from apps.review.texts import text_of
 from apps.review.views.common import about, posted, renew
+from apps.runs.results import assurance
 from apps.runs.work import chamber_of
 
 
@@ -40,6 +42,7 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
     others = nearby.exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
     entries = entries_of([item, *others], chamber := chamber_of(item.print))
     context |= {
+        **assurance(item.bill, Card.of(*jobs_behind(entries[:1]))),
         "item": item,
         "entry": entries[0],
         "chamber": chamber,

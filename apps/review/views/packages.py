@@ -16,6 +16,7 @@ from apps.review.forms import PackageForm
 from apps.review.models import Package
 from apps.review.reprints import carry_over
 from apps.review.views.common import about, posted, renew
+from apps.runs.results import assurance
 from apps.runs.work import chamber_of
 
 SECTIONS_ON_A_PAGE = 20
@@ -46,9 +47,11 @@ def edit(request: HttpRequest, bill_id: UUID | None = None, package_id: UUID | N
 def show(request: HttpRequest, package_id: UUID) -> HttpResponse:
     package = Package.seen_by(actor_of(request), package_id)
     carry_over(package.bill)
+    bundle = Bundle.of(package)
     context = {
+        **assurance(package.bill, bundle.card),
         "package": package,
-        "bundle": Bundle.of(package),
+        "bundle": bundle,
         "retests": package.retests.select_related("job__started_by"),
     }
     return render(request, "review/package.html", about(request, package.bill) | context)
