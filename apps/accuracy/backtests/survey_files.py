@@ -109,6 +109,8 @@ def read_survey(questions: File, respondents: File, options: SurveyOptions) -> t
     table.problems.raise_any()
     if few := [each.code for each in found if len(each.answers.replace(NEITHER, "")) < 2]:
         raise TableError(f"In {table.name}, fewer than two respondents answered: {some(few, 10, ', ')}.")
+    if silent := sum(set(own) == {NEITHER} for own in zip(*answers.values(), strict=True)):
+        notes.append(f"{silent:,} rows have no weight, or no answer for or against, and count in nothing.")
     groups = _groups(traits, people, options.groups)
     survey = Survey(
         area=options.area,
