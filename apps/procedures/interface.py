@@ -53,7 +53,7 @@ class Settings(BaseModel):
         ge=1,
         le=100_000_000,
         title="Cap on calls",
-        description="The same, for a model with no known price.",
+        description="It pauses at this many. Use it for a model with no known price.",
     )
     concurrency: int | None = Field(
         None,

@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from apps.llm.local.process import ModelProcess
+from apps.llm.local.resources import free_memory
 
 # Quantising a large model says nothing for minutes; only a hung process stays silent this long.
 SILENT_LOAD_SECONDS = 1800
+# The engine gives back little of what a call takes, which is about 0.2 GB on the default model.
+MOST_GROWTH = 4 * 10**9
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,7 @@ class Host:
         self._turns: queue.SimpleQueue[Turn] = queue.SimpleQueue()
         self._process: ModelProcess | None = None
         self._loaded: str | None = None
+        self._size = 0  # of the process, after its first call
         self._started = threading.Lock()
 
     def submit(self, turn: Turn) -> Future[dict[str, Any]]:
@@ -60,10 +64,16 @@ class Host:
 
     def _take(self, turn: Turn) -> dict[str, Any]:
         process = self._process if self._process and self.holds(turn.model) else self._load(turn)
-        return process.ask(turn.call, turn.timeout, self._report) if turn.call else {}
+        if not turn.call:
+            return {}
+        answer = process.ask(turn.call, turn.timeout, self._report)
+        self._size = self._size or process.memory
+        if process.memory - self._size > min(MOST_GROWTH, free_memory()):
+            process.stop()  # the next call loads it afresh
+        return answer
 
     def _load(self, turn: Turn) -> ModelProcess:
-        self._loaded = None
+        self._loaded, self._size = None, 0
         if self._process:
             self._process.stop()
         process = self._process = ModelProcess()

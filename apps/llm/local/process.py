@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from apps.llm.interface import BlockedError, Progress, TransientError
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -38,6 +40,13 @@ class ModelProcess:
     @property
     def alive(self) -> bool:
         return self._child.poll() is None
+
+    @property
+    def memory(self) -> int:
+        try:
+            return psutil.Process(self._child.pid).memory_info().rss
+        except psutil.Error:
+            return 0
 
     def ask(self, message: dict[str, Any], timeout: float, progress: Progress) -> dict[str, Any]:
         """Sends one message and waits for its result. News of progress restarts the timeout."""

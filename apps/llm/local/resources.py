@@ -18,9 +18,12 @@ def gigabytes(size: float) -> str:
     return f"{size / 1e9:.1f}" if size >= 1e9 else f"{size / 1e9:.2f}"
 
 
+def free_memory() -> int:
+    return min([psutil.virtual_memory().available, *cgroup_headroom()])
+
+
 def require_memory(model: str, needed: int) -> None:
-    free = min([psutil.virtual_memory().available, *cgroup_headroom()])
-    if free < needed:
+    if (free := free_memory()) < needed:
         raise BlockedError(
             f"{model} needs about {gigabytes(needed)} GB of free memory and this machine has "
             f"{gigabytes(free)} GB. Close other programs, {ADVICE}."

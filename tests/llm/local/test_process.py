@@ -132,6 +132,12 @@ def test_a_crash_a_hang_or_an_error_is_transient_and_the_model_restarts(model):
     assert (steps(model).count("quantise"), steps(model).count("load")) == (1, 3)
 
 
+def test_an_engine_that_has_grown_is_loaded_afresh_and_no_answer_is_lost(model, monkeypatch):
+    monkeypatch.setattr("apps.llm.local.host.MOST_GROWTH", 50 * 10**6)
+    first, second, third = (ask(model, cue)["pid"] for cue in ("one", "grow", "two"))
+    assert first == second != third
+
+
 def test_a_damaged_quantised_copy_is_made_again(model):
     with pytest.raises(TransientError):
         ask(model, "crash")

@@ -45,6 +45,8 @@ class Runner:
             os.kill(os.getpid(), signal.SIGKILL)
         if cue == "fail on a secret":
             raise ValueError(cue)
+        if cue == "grow":
+            self.kept = b"x" * 60 * 10**6
         if cue.startswith("sleep"):
             time.sleep(float(cue.split()[1]))
         message = Record(content=json.dumps({"pid": os.getpid()} | vars(request)))
