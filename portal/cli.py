@@ -18,6 +18,8 @@ usage: plenum COMMAND [options]
   import_benchmark  Store a survey or recorded votes to test models against
   backtest          Score a model against a benchmark
   adduser           Add a user to a workspace and print an API token
+  backup            Write the whole site to one file, even while it serves
+  restore           Bring a backup back into an empty data folder
   test              Run the tests; --all adds those that need a browser, servers or a download
 
 `plenum COMMAND --help` explains one. `plenum help` also lists Django's own commands."""

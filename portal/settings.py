@@ -8,15 +8,17 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from portal.home import open_home
+from portal.sign_in_settings import *  # noqa: F403
+from portal.sign_in_settings import OIDC_ORIGINS
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 
-def seconds(name: str, default: int, *, least: int) -> int:
+def whole(name: str, default: int, unit: str, *, least: int, most: int = 86_400) -> int:
     given = env.str(name, "").strip() or str(default)
-    if not (given.isdecimal() and least <= int(given) <= 86_400):
-        raise ImproperlyConfigured(f"{name} must be a whole number of seconds, from {least} to 86400.")
+    if not (given.isdecimal() and least <= int(given) <= most):
+        raise ImproperlyConfigured(f"{name} must be a whole number of {unit}, from {least} to {most}.")
     return int(given)
 
 
@@ -63,6 +65,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "django_q",
     "rest_framework",
@@ -80,6 +87,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "apps.desk.openings.record_openings",
 ]
 
 TEMPLATES = [
@@ -100,6 +109,14 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "portal.forms.Renderer"
 
+# It counts failed sign-ins, which a full cache would forget.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
@@ -108,30 +125,19 @@ DATABASES: dict[str, dict[str, Any]] = {
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL",
+            # Or a deleted bill's words would stay in the file's free pages.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         },
     }
 }
 
-AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "login"
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
-AUTH_PASSWORD_VALIDATORS = [
-    {
-        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
-        "OPTIONS": {"min_length": 10},
-    },
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "img-src": [SELF, "data:"],
         "object-src": [NONE],
         "base-uri": [NONE],
-        "form-action": [SELF],
+        "form-action": [SELF, *OIDC_ORIGINS],
         "frame-ancestors": [NONE],
     }
 }
@@ -180,8 +186,9 @@ Q_CLUSTER = {
 SITE_URL = (env.str("PLENUM_URL", "") or "http://127.0.0.1:8000").rstrip("/")
 LOCAL_MODEL = env.str("PLENUM_LOCAL_MODEL", "") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 EMBEDDING_MODEL = env.str("PLENUM_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
-LEASE_SECONDS = seconds("PLENUM_LEASE_SECONDS", 20, least=2)
-OUTAGE_SECONDS = seconds("PLENUM_OUTAGE_SECONDS", 45, least=0)
+LEASE_SECONDS = whole("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
+OUTAGE_SECONDS = whole("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
+AUDIT_DAYS = whole("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
 
 LOGGING = {
     "version": 1,

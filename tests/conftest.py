@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from django.core.cache import cache
 from django.core.files.base import ContentFile
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
@@ -83,3 +84,8 @@ def standin(monkeypatch):
         for name, value in server.environ().items():
             monkeypatch.setenv(name, value)
         yield server
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    cache.clear()

@@ -1,17 +1,21 @@
-import hashlib
 import secrets
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 from django.utils.text import slugify
 
 from apps.accounts import audit
 from apps.accounts.access import COMMAND_LINE
 from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
+from apps.accounts.sealing import digest
+
+MOST_TOKENS = 100
 
 
 @transaction.atomic
@@ -53,28 +57,36 @@ def create_first_admin(user: User, workspace_name: str) -> Workspace:
 
 
 @transaction.atomic
-def issue_token(user: User) -> str:
+def issue_token(user: User, name: str = "Command line", actor: User | None = None) -> str:
+    if actor and user.tokens.count() >= MOST_TOKENS:
+        raise ValidationError(f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first.")
     token = secrets.token_hex(24)
-    audit.record(None, "issue token", ApiToken.objects.create(user=user, digest=_digest(token)), None)
+    audit.record(actor, "issue token", user.tokens.create(name=name, digest=digest(token)), None)
     return token
+
+
+@transaction.atomic
+def revoke_token(actor: User, token_id: int) -> None:
+    token = get_object_or_404(actor.tokens, pk=token_id)
+    audit.record(actor, "revoke token", token, None)
+    token.delete()
 
 
 def user_of_token(header: str) -> User | None:
     """The user named by an `Authorization: Token ...` header."""
-    scheme, _, token = header.partition(" ")
-    if scheme.lower() != "token":
+    scheme, _, secret = header.partition(" ")
+    live = ApiToken.objects.filter(user__is_active=True, digest=digest(secret.strip()))
+    if scheme.lower() != "token" or (token := live.select_related("user").first()) is None:
         return None
-    return User.objects.filter(is_active=True, tokens__digest=_digest(token.strip())).first()
+    if token.used != (today := timezone.localdate()):
+        live.update(used=today)
+    return token.user
 
 
 def password_path(user: User) -> str:
     """A link that works once, for three days."""
     uid = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("choose-password", args=[uid, default_token_generator.make_token(user)])
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def _workspace(slug: str) -> Workspace:

@@ -14,7 +14,7 @@ from django.utils.decorators import method_decorator
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.models import User
+from apps.accounts.models import Membership, User
 
 
 class Site(admin.AdminSite):
@@ -65,6 +65,15 @@ class RuledAdmin(admin.ModelAdmin[Any]):
         audit.record(
             actor_of(request), "change" if change else "add", obj, getattr(obj, "workspace_id", None)
         )
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        """Who is let into a workspace is named, as that decides who sees its bills."""
+        super().save_formset(request, form, formset, change)
+        if formset.model is Membership:
+            for each in (*formset.new_objects, *(row for row, _ in formset.changed_objects)):
+                audit.record(actor_of(request), "set role", each.user, each.workspace_id, each.role)
+            for each in formset.deleted_objects:
+                audit.record(actor_of(request), "remove member", each.user, each.workspace_id)
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         audit.record(actor_of(request), "delete", obj, getattr(obj, "workspace_id", None))

@@ -1,4 +1,5 @@
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
@@ -17,6 +18,21 @@ class Role(models.TextChoices):
 class Workspace(models.Model):
     name = models.CharField(max_length=100, help_text="An office or a team.")
     slug = models.SlugField(unique=True, help_text="Its short name in addresses and commands.")
+    budget = models.FloatField(
+        "monthly budget",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(10**9)],
+        help_text="US dollars in a calendar month (UTC). Runs pause when it is spent. Empty for no limit.",
+    )
+    keep_days = models.PositiveIntegerField(
+        "days to keep an idle bill",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(36_500)],
+        help_text="A bill with no new print, run, export or desk work for this long is deleted for good, "
+        "within the hour if it is idle already. Empty to keep them all.",
+    )
 
     class Meta:
         ordering = ["name"]
@@ -40,23 +56,67 @@ class Membership(models.Model):
         return f"{self.user} in {self.workspace}"
 
 
+class Invitation(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role.choices, default=Role.ANALYST)
+    guest = models.CharField("Who is it for?", max_length=100, help_text="A name, to remind you.")
+    digest = models.CharField(max_length=64, unique=True)
+    host = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.workspace}"
+
+
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField("What is the token for?", max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
+    used = models.DateField(null=True)
 
     def __str__(self) -> str:
         return f"Token of {self.created:%Y-%m-%d %H:%M}"
 
 
+class Spending(models.Model):
+    """Kept apart from the calls, so that deleting a bill gives no budget back."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="spending")
+    month = models.CharField(max_length=7)
+    dollars = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "month"], name="one_sum_per_month")]
+
+    def __str__(self) -> str:
+        return f"{self.workspace} in {self.month}"
+
+
+class Receipt(models.Model):
+    """What a request started, in case it is sent again."""
+
+    id = models.CharField(max_length=64, primary_key=True)
+    asked = models.CharField(max_length=64)
+    started = models.CharField(max_length=36)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.started
+
+
 class AuditEntry(models.Model):
     """Names its subject by id alone, so that the log reveals nothing of a bill."""
 
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="+")
     action = models.CharField(max_length=50)
     subject = models.CharField(max_length=100)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "audit log"
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject}"

@@ -1,15 +1,22 @@
+from typing import Any
+
+from allauth.account.utils import perform_login
 from django import forms
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import PasswordResetConfirmView
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
-from apps.accounts import actions
-from apps.accounts.models import User
-from apps.accounts.setup import opens_setup, setup_path
+from apps.accounts import actions, audit
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.accounts.models import ApiToken, User
+from apps.accounts.setup import opens_setup
 
 
 class FirstAdminForm(UserCreationForm[User]):
@@ -43,8 +50,37 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/setup.html", {"form": form})
 
 
-class SignIn(LoginView):
-    template_name = "accounts/login.html"
+class ChoosePassword(PasswordResetConfirmView):
+    template_name = "accounts/choose_password.html"
+    success_url = "/"
 
-    def has_no_admin(self) -> bool:
-        return setup_path() is not None
+    def form_valid(self, form: Any) -> HttpResponse:
+        """Signs in through allauth, so that a second factor is still asked for."""
+        super().form_valid(form)
+        audit.record(form.user, "choose password", form.user, None)
+        response: HttpResponse = perform_login(self.request, form.user)
+        return response
+
+
+class TokenForm(forms.ModelForm[ApiToken]):
+    class Meta:
+        model = ApiToken
+        fields = ["name"]
+
+
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    actor, form, token = actor_of(request), TokenForm(request.POST or None), ""
+    if form.is_valid():
+        try:
+            token, form = actions.issue_token(actor, form.cleaned_data["name"], actor), TokenForm()
+        except ValidationError as error:
+            show_in_form(form, error)
+    context = {"form": form, "token": token, "tokens": actor.tokens.order_by("-created")}
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    actions.revoke_token(actor_of(request), token_id)
+    return redirect("account")

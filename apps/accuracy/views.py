@@ -13,6 +13,7 @@ from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import User
+from apps.accounts.receipts import once
 from apps.accuracy.actions import check_size, import_benchmark, start_measurement
 from apps.accuracy.card import Card, Standing
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
@@ -57,7 +58,7 @@ def measure(request: HttpRequest, profile_id: int, benchmark_slug: str = "") -> 
         try:
             plan = form.plan()
             if "start" in request.POST:
-                return redirect(start_measurement(actor, plan))
+                return redirect(once(request, Measurement, lambda: start_measurement(actor, plan)))
             context |= {"plan": plan, "destinations": {spec.name: destination(spec)}}
             context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
         except ValidationError as error:

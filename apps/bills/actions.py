@@ -17,6 +17,7 @@ from apps.bills import tasks
 from apps.bills.models import Bill, Print
 from apps.bills.reading.languages import NAMES
 from apps.bills.reading.limits import LARGEST_FILE, too_large
+from apps.journal.models import ACTIVE, Job, Status
 
 LONGEST_POLICY = 200_000
 LONGEST_QUESTION = 3_000
@@ -34,6 +35,7 @@ def upload_bill(
     *,
     title: str = "",
     private: bool = False,
+    confidential: bool = False,
     question: bool = False,
     language: str = "",
     queue: bool = True,
@@ -48,6 +50,7 @@ def upload_bill(
         title=title or PurePath(file.name or "").stem,
         titled_by_user=bool(title),
         private=private,
+        confidential=confidential,
     )
     digest = digest_of(file)
     if twin := _twin(actor, bill, digest, language, queue):
@@ -113,7 +116,9 @@ def _check_language(code: str) -> None:
 
 def _twin(actor: User, bill: Bill, digest: str, language: str, queue: bool) -> Bill | None:
     """The same file, if the actor can see it already and it is for the same eyes."""
-    alike = Bill.visible_to(actor).filter(workspace=bill.workspace, kind=bill.kind, private=bill.private)
+    alike = Bill.visible_to(actor).filter(
+        workspace=bill.workspace, kind=bill.kind, private=bill.private, confidential=bill.confidential
+    )
     for other in alike.filter(prints__sha256=digest).distinct():
         last = other.latest_print()
         usable = last.status == Print.Status.READY or (queue and last.status == Print.Status.READING)
@@ -125,7 +130,14 @@ def _twin(actor: User, bill: Bill, digest: str, language: str, queue: bool) -> B
 
 
 def type_bill(
-    actor: User, workspace: Workspace, text: str, *, question: bool, title: str = "", private: bool = False
+    actor: User,
+    workspace: Workspace,
+    text: str,
+    *,
+    question: bool,
+    title: str = "",
+    private: bool = False,
+    confidential: bool = False,
 ) -> Bill:
     access.require(actor, Ability.WORK, workspace.pk)
     kind, longest = (Bill.Kind.QUESTION, LONGEST_QUESTION) if question else (Bill.Kind.POLICY, LONGEST_POLICY)
@@ -136,7 +148,14 @@ def type_bill(
             {"text": f"This is {len(text):,} characters long, and the limit is {longest:,}."}
         )
     title = title or Truncator(" ".join(text.split())).chars(120)
-    bill = Bill(workspace=workspace, kind=kind, title=title, titled_by_user=True, private=private)
+    bill = Bill(
+        workspace=workspace,
+        kind=kind,
+        title=title,
+        titled_by_user=True,
+        private=private,
+        confidential=confidential,
+    )
     # The byte-order mark spares the reader a guess at the encoding of a few words.
     file = ContentFile(text.encode("utf-8-sig"), f"{kind}.txt")
     return _add(actor, bill, Print(sha256=digest_of(file)), file, queue=True)
@@ -149,7 +168,9 @@ def add_sample(actor: User, workspace: Workspace) -> Bill:
 
 
 @transaction.atomic
-def set_access(actor: User, bill: Bill, *, private: bool, members: Iterable[User]) -> None:
+def set_access(
+    actor: User, bill: Bill, *, private: bool, members: Iterable[User], confidential: bool | None = None
+) -> None:
     """The actor stays on the list, so that a bill is never left with nobody who can open it."""
     access.require(actor, Ability.WORK, bill.workspace_id)
     if not may_set_access(actor, bill):
@@ -157,10 +178,17 @@ def set_access(actor: User, bill: Bill, *, private: bool, members: Iterable[User
     named = {actor, *members}
     if named - set(access.members(bill.workspace_id, Ability.READ)):
         raise ValidationError({"members": "Name only members of this workspace who may read bills."})
-    bill.private = private
-    bill.save(update_fields=["private"])
+    jobs = Job.objects.filter(bill=bill.pk)
+    if confidential and jobs.filter(confidential=False, status__in=(*ACTIVE, Status.PAUSED)).exists():
+        problem = "Work on this bill is under way or paused. Let it finish, or cancel it, first."
+        raise ValidationError({"confidential": problem})
+    bill.private, bill.confidential = private, bill.confidential if confidential is None else confidential
+    bill.save(update_fields=["private", "confidential"])
     bill.members.set(named)
-    audit.record(actor, "set access", bill, bill.workspace_id)
+    jobs.update(confidential=bill.confidential)
+    named_ids = ", ".join(str(pk) for pk in sorted(each.pk for each in named))
+    detail = f"private: {private}; confidential: {bill.confidential}; users: {named_ids}"
+    audit.record(actor, "set access", bill, bill.workspace_id, detail)
 
 
 def may_set_access(user: User, bill: Bill) -> bool:

@@ -32,6 +32,7 @@ class BillSerializer(serializers.ModelSerializer[Bill]):
             "kind",
             "title",
             "private",
+            "confidential",
             "status",
             "error",
             "pages",
@@ -49,6 +50,7 @@ class NewBillSerializer(serializers.Serializer[Any]):
     question = serializers.BooleanField(default=False)
     title = serializers.CharField(default="", allow_blank=True, max_length=300)
     private = serializers.BooleanField(default=False)
+    confidential = serializers.BooleanField(default=False)
     language = serializers.CharField(default="", allow_blank=True)
     workspace = serializers.SlugField(default="")
 

@@ -17,6 +17,11 @@ class NewBillForm(forms.Form):
     private = forms.BooleanField(
         label="Keep it private", required=False, help_text="Only you and the colleagues you name will see it."
     )
+    confidential = forms.BooleanField(
+        label="Keep it confidential",
+        required=False,
+        help_text="It goes only to models that a site admin has approved, and is never researched on the web.",
+    )
 
 
 class UploadForm(NewBillForm):
@@ -72,8 +77,16 @@ class AccessForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
+    confidential = NewBillForm.base_fields["confidential"]
 
     def __init__(self, data: Any, bill: Bill, actor: User) -> None:
-        super().__init__(data, initial={"private": bill.private, "members": list(bill.members.all())})
+        super().__init__(
+            data,
+            initial={
+                "confidential": bill.confidential,
+                "private": bill.private,
+                "members": list(bill.members.all()),
+            },
+        )
         colleagues = access.members(bill.workspace_id, Ability.READ).exclude(pk=actor.pk)
         self.fields["members"].queryset = colleagues  # type: ignore[attr-defined]

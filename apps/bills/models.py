@@ -12,6 +12,7 @@ from apps.accounts.models import User, Workspace
 from apps.bills.reading.document import VERSION, Section
 from apps.bills.reading.languages import NAMES
 from apps.bills.reading.search import searchable
+from apps.journal.models import About
 
 SECTION = TypeAdapter(Section)
 
@@ -29,6 +30,7 @@ class Bill(models.Model):
     titled_by_user = models.BooleanField(default=False)
     chamber = models.CharField(max_length=30, blank=True)  # whose wording; empty to guess it
     private = models.BooleanField(default=False)
+    confidential = models.BooleanField(default=False)  # it goes only to approved models, and never to the web
     members = models.ManyToManyField(User, related_name="private_bills")
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
@@ -49,6 +51,10 @@ class Bill(models.Model):
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Bill":
         return get_object_or_404(cls.visible_to(user), pk=pk)
+
+    @property
+    def about(self) -> About:
+        return About(self.pk, self.confidential)
 
     def latest_print(self) -> "Print":
         """A reprint that could not be read does not take the place of one that was."""

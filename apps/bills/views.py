@@ -86,9 +86,14 @@ def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         raise PermissionDenied("Only whoever added this bill, or an owner, can change who sees it.")
     form = AccessForm(request.POST if request.method == "POST" else None, bill, actor)
     if form.is_valid():
-        actions.set_access(actor, bill, **form.cleaned_data)
-        messages.success(request, "It is private." if bill.private else "It is open to the workspace.")
-        return redirect(bill)
+        try:
+            actions.set_access(actor, bill, **form.cleaned_data)
+        except ValidationError as error:
+            show_in_form(form, error)
+        else:
+            seen = "private" if bill.private else "open to the workspace"
+            messages.success(request, f"It is {seen}.{' It is confidential.' * bill.confidential}")
+            return redirect(bill)
     return render(request, "bills/access.html", {"bill": bill, "workspace": bill.workspace, "form": form})
 
 

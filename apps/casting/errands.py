@@ -4,14 +4,17 @@ from typing import TypeVar
 from apps.accounts import audit
 from apps.accounts.models import User, Workspace
 from apps.casting.models import Errand
-from apps.journal.actions import check_waiting, create_job
+from apps.journal.actions import NO_BILL, check_waiting, create_job
+from apps.journal.models import About
 from apps.llm.interface import ModelSpec
 from apps.personas.actions import require_curator
 
 E = TypeVar("E", bound=Errand)
 
 
-def start(actor: User, workspace: Workspace, kind: str, errand: E, spec: ModelSpec) -> E:
+def start(
+    actor: User, workspace: Workspace, kind: str, errand: E, spec: ModelSpec, about: About = NO_BILL
+) -> E:
     """The caller holds a transaction."""
     require_curator(actor, workspace.pk)
     check_waiting(actor, kind)
@@ -22,6 +25,7 @@ def start(actor: User, workspace: Workspace, kind: str, errand: E, spec: ModelSp
         specs={"cheap": spec, "strong": spec},
         seed=secrets.randbelow(10**6),
         concurrency=spec.concurrency,
+        about=about,
     )
     errand.save(force_insert=True)
     audit.record(actor, "start", errand, workspace.pk)

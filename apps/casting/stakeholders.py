@@ -12,6 +12,7 @@ from apps.amendments.quotations import Quotable
 from apps.casting.errands import start
 from apps.casting.models import Casting
 from apps.casting.texts import matter_in
+from apps.journal.actions import NO_BILL
 from apps.journal.interface import JobFailedError, Journal, Work
 from apps.journal.models import Job
 from apps.llm.interface import ModelSpec
@@ -54,7 +55,9 @@ def start_casting(actor: User, workspace: Workspace, casting: Casting, spec: Mod
     # Census names say nothing of interests, and in a large pool the newest are the ones added by hand.
     names = casting.pool.personas.exclude(name__contains="(#").order_by("-pk").values_list("name", flat=True)
     casting.known = list(names[:MOST_KNOWN])
-    return start(actor, workspace, KIND, casting, spec)
+    return start(
+        actor, workspace, KIND, casting, spec, casting.print.bill.about if casting.print else NO_BILL
+    )
 
 
 @transaction.atomic

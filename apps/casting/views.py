@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.casting.auditions import prompt_of, start_audition
 from apps.casting.forms import AuditionForm, CastingForm, DraftForm
@@ -27,7 +28,13 @@ def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
         try:
             text = form.cleaned_data["text"]
             if "start" in request.POST:
-                return redirect(start_audition(actor, form.workspace, persona, text, form.spec))
+                return redirect(
+                    once(
+                        request,
+                        Audition,
+                        lambda: start_audition(actor, form.workspace, persona, text, form.spec),
+                    )
+                )
             context["prompt"] = prompt_of(persona, text, form.spec)
         except ValidationError as error:
             show_in_form(form, error)
@@ -51,7 +58,9 @@ def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
         try:
             planned, spec = form.casting(), form.spec
             if "start" in request.POST:
-                return redirect(start_casting(actor, form.workspace, planned, spec))
+                return redirect(
+                    once(request, Casting, lambda: start_casting(actor, form.workspace, planned, spec))
+                )
             context |= {"forecast": forecast(planned, spec), "destinations": {spec.name: destination(spec)}}
             context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
         except ValidationError as error:

@@ -6,4 +6,5 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("w/<slug:slug>/", views.workspace_home, name="workspace"),
     path("bills/<uuid:bill_id>/", views.bill_overview, name="bill"),
+    path("bills/<uuid:bill_id>/delete/", views.delete_bill, name="bill-delete"),
 ]

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +11,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
 from apps.bills.provisions import whole_text
+from apps.desk import deletion, retention
 from apps.experiments.models import Ensemble
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
@@ -38,6 +40,7 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
         "runs": Run.visible_to(actor).filter(job__workspace=workspace, observation=None)[:RECENT_RUNS],
         "may_read": access.can(actor, Ability.READ, workspace.pk),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
+        "may_manage": access.can(actor, Ability.MANAGE, workspace.pk),
     }
     return render(request, "desk/workspace.html", context)
 
@@ -56,7 +59,21 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Run.visible_to(actor).filter(print__bill=bill, cell=None, observation=None),
         "ensembles": Ensemble.visible_to(actor).filter(print__bill=bill).annotate(size=Count("cells")),
-        "chosen": ChoiceForm(bill.workspace) if may_work else None,
+        "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
+        "due": retention.due(bill),
         "may_set_access": may_set_access(actor, bill),
     }
     return render(request, "desk/bill.html", context)
+
+
+def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    bill = Bill.seen_by(actor := actor_of(request), bill_id)
+    deletion.require_keeper(actor, bill)
+    if request.method == "POST" and "sure" in request.POST:
+        # Not its title, since a message travels in a cookie.
+        messages.success(
+            request, f"The bill is deleted, with {'; '.join(deletion.delete_bill(actor, bill))}."
+        )
+        return redirect(bill.workspace)
+    context = {"bill": bill, "workspace": bill.workspace, "inventory": deletion.inventory(bill)}
+    return render(request, "desk/delete.html", context)

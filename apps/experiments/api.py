@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.access import actor_of
+from apps.accounts.receipts import once
 from apps.experiments.actions import start_ensemble
 from apps.experiments.comparison import Comparison
 from apps.experiments.models import Ensemble
@@ -35,7 +36,8 @@ class EnsembleViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets
         return Ensemble.visible_to(actor_of(self.request))
 
     def create(self, request: Request) -> Response:
-        ensemble = start_ensemble(actor_of(request), _plan(request))
+        plan = _plan(request)
+        ensemble = once(request, Ensemble, lambda: start_ensemble(actor_of(request), plan))
         return Response(Comparison(ensemble).as_json(), status.HTTP_201_CREATED)
 
     @action(detail=False, methods=["post"])

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.experiments.actions import control_ensemble, start_ensemble
@@ -35,7 +36,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         try:
             plan = plan_ensemble(bill, settings.order(), form.cleaned_data["repeats"], form.variation())
             if "start" in request.POST:
-                return redirect(start_ensemble(actor, plan))
+                return redirect(once(request, Ensemble, lambda: start_ensemble(actor, plan)))
             context |= {"plan": plan, **assurance(bill, Card(plan.specs))}
         except ValidationError as error:
             show_in_form(form, error)

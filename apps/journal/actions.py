@@ -12,8 +12,9 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
+from apps.journal.admission import admit
 from apps.journal.interface import Tier
-from apps.journal.models import ACTIVE, SETTING, SHELVED, Event, Job, Status
+from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Status
 from apps.llm.interface import ModelSpec
 
 
@@ -29,6 +30,7 @@ class Caps(NamedTuple):
 
 
 NO_CAPS = Caps()
+NO_BILL = About()
 MOST_WAITING = 20
 LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
 
@@ -50,9 +52,11 @@ def create_job(
     specs: dict[Tier, ModelSpec],
     seed: int,
     concurrency: int,
+    about: About = NO_BILL,
     caps: Caps = NO_CAPS,
     queue: bool = True,
 ) -> Job:
+    admit(workspace, about, specs.values())
     local = any(spec.provider == "local" for spec in specs.values())
     job = Job.objects.create(
         workspace=workspace,
@@ -62,6 +66,7 @@ def create_job(
         tiers={tier: asdict(spec) for tier, spec in specs.items()},
         seed=seed,
         concurrency=concurrency,
+        **about._asdict(),
         **caps._asdict(),
     )
     _enqueue(job, queue)
@@ -122,6 +127,7 @@ def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str
         specs=job.specs,
         seed=job.seed,
         concurrency=job.concurrency,
+        about=job.about,
         caps=Caps(job.max_cost, job.max_calls),
     )
     fork.forked_from, fork.adjustments = job, job.adjustments | values
@@ -157,6 +163,7 @@ def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
         raise ValidationError("This run is still storing the calls in flight. Resume it once it has paused.")
     if not job.can_resume:
         raise ValidationError(f"This run is {job.status}, so it cannot be resumed.")
+    admit(job.workspace, job.about, job.specs.values())
     job.fruitless_claims = 0
     _enqueue(job, queue)
 
@@ -176,8 +183,12 @@ def cancel_job(actor: User, job: Job) -> None:
     job = _controlled(actor, job, "cancel")
     if not job.can_cancel:
         raise ValidationError(f"This run is {job.status}, so it cannot be cancelled.")
-    job.epoch += 1  # its worker's next write is refused, and it stops
-    events.set_status(job, Status.CANCELLED, f"Cancelled by {actor.username}.")
+    end_job(job, f"Cancelled by {actor.username}.")
+
+
+def end_job(locked: Job, reason: str) -> None:
+    locked.epoch += 1  # its worker's next write is refused, and it stops
+    events.set_status(locked, Status.CANCELLED, reason)
 
 
 CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}

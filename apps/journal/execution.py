@@ -6,8 +6,10 @@ import logging
 from typing import Any
 
 from asgiref.sync import sync_to_async
+from django.core.exceptions import ValidationError
 
 from apps.journal import leases
+from apps.journal.admission import admit
 from apps.journal.budget import Budget
 from apps.journal.commits import Commits
 from apps.journal.connections import Connections
@@ -68,6 +70,8 @@ class Execution:
         self._budget.follow(job)
         if job.pausing:
             self.halt(Status.PAUSED, "Paused on request.")
+        elif job.barred:
+            self.halt(Status.PAUSED, job.barred)
 
     def _stop_unstored(self, writing: asyncio.Task[None]) -> None:
         """The writer ends early only if the lease is lost or the database fails."""
@@ -77,8 +81,16 @@ class Execution:
     def _in_flight(self) -> list[asyncio.Task[Any]]:
         return list(self._recorder.in_flight) if self._recorder else []
 
+    def _admit(self) -> None:
+        try:
+            admit(self._job.workspace, self._job.about, self._job.specs.values())
+        except ValidationError as error:
+            raise BlockedError(error.messages[0]) from error
+
     async def _work(self) -> None:
         try:
+            # It may have waited long in the queue, and an approval or a budget may have gone meanwhile.
+            await sync_to_async(self._admit)()
             work = await sync_to_async(LOADERS[self._job.kind])(self._job)
             history = await sync_to_async(History.of)(self._job)
             self._recorder = Recorder(self._job, history, self._writer, self._connections, self._budget)

@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from apps.accounts import budgets
 from apps.journal import events
 from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Part, Result, Status
 from apps.journal.storing import count, insert
@@ -92,6 +93,7 @@ def write(batches: Sequence[Batch]) -> list[Job | None]:
             count(held, [], new[-1:])
     insert([call for each in kept for call in each.calls])
     insert(new)
+    _charge(kept, rows)
     return [rows[each.held.pk] if any(each is own for own in kept) else None for each in batches]
 
 
@@ -120,6 +122,20 @@ def await_expiry(job: Job) -> None:
     job.refresh_from_db()
     if job.status == Status.RUNNING:
         time.sleep(max((job.lease_until - timezone.now()).total_seconds(), 0))
+
+
+def _charge(batches: Sequence[Batch], rows: Mapping[UUID, Job]) -> None:
+    """The budget is looked at only with a heartbeat, and only for jobs that are spending."""
+    costs = defaultdict[int, float](float)
+    for each in batches:
+        if each.held.workspace_id and (cost := sum(call.cost for call in each.calls)):
+            costs[each.held.workspace_id] += cost
+    budgets.charge(costs)
+    beats = ((each.held, rows[each.held.pk]) for each in batches if each.note is not None)
+    if spending := [(job, job.workspace_id or 0) for held, job in beats if job.spent > held.spent]:
+        reasons = budgets.spent_out({workspace_id for _, workspace_id in spending})
+        for job, workspace_id in spending:
+            job.barred = reasons.get(workspace_id, "")
 
 
 def _commonest_problem(job: Job) -> str:

@@ -1,6 +1,6 @@
 import datetime
 import uuid
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.utils import timezone
@@ -25,12 +25,21 @@ AT_ITS_CAP = "Raise the cap to go on."
 ACTIVE = (Status.QUEUED, Status.RUNNING)
 
 
+class About(NamedTuple):
+    """The bill whose words a job carries."""
+
+    bill: uuid.UUID | None = None
+    confidential: bool = False
+
+
 class Job(models.Model):
     """This row is the truth about a piece of work. A queued task is only a hint to look at it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="jobs")  # or the site's
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    bill = models.UUIDField(null=True, db_index=True)  # no foreign key, as the journal lies below bills
+    confidential = models.BooleanField(default=False)
     kind = models.CharField(max_length=30)
     queue = models.CharField(max_length=20)
     tiers = models.JSONField()
@@ -67,6 +76,8 @@ class Job(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     ended = models.DateTimeField(null=True)
 
+    barred = ""  # why it must pause, as its latest commit found; not stored
+
     class Meta:
         indexes = [models.Index(fields=["status", "queue"])]
 
@@ -76,6 +87,10 @@ class Job(models.Model):
     @property
     def specs(self) -> dict[Tier, ModelSpec]:
         return {tier: ModelSpec.stored(fields) for tier, fields in self.tiers.items()}
+
+    @property
+    def about(self) -> About:
+        return About(self.bill, self.confidential)
 
     @property
     def result_data(self) -> Any:

@@ -5,6 +5,7 @@ from urllib.parse import parse_qs
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from apps.accounts import audit
 from apps.accounts.models import User
 from apps.journal.feed import follow
 from apps.journal.models import Job
@@ -40,9 +41,11 @@ class JobSocket(AsyncWebsocketConsumer):
 
     @database_sync_to_async
     def _job(self) -> Job | None:
-        known = getattr(self.scope["user"], "pk", None) or 0
-        user = User.objects.filter(pk=known).first()
-        return self.visible_job(user) if user else None
+        user = self.scope["identify"]()  # type: ignore[typeddict-item]
+        job = self.visible_job(user) if user else None
+        if job and job.bill:
+            audit.opened(user, job.bill, job.workspace_id)
+        return job
 
     async def _relay(self, job: Job, after: int) -> None:
         async with contextlib.aclosing(follow(job.pk, after)) as messages:

@@ -43,9 +43,19 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
 class ModelProfileAdmin(CuratedAdmin):
     form = ProfileForm
     actions = []
-    list_display = ["name", "provider", "model", "audience", "has_key", "trial", "active", "accuracy"]
+    list_display = [
+        "name",
+        "provider",
+        "model",
+        "audience",
+        "has_key",
+        "approved",
+        "trial",
+        "active",
+        "accuracy",
+    ]
     fieldsets = [
-        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial"]}),
+        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial", "approved"]}),
         ("Connection", {"fields": ["provider", "model", "base_url", "key", "forget_key"]}),
         ("Limits", {"fields": ["window", "max_output", "timeout", "temperature"]}),
         ("Speed", {"fields": ["concurrency", "account_limit", "typical_seconds"]}),

@@ -16,10 +16,12 @@ from apps.llm.prices import price_of
 LONGEST_ID = 200
 
 
-def usable_profiles(workspace: Workspace) -> list[ModelProfile]:
+def usable_profiles(workspace: Workspace, confidential: bool = False) -> list[ModelProfile]:
     """The default comes first: a trial model leads only when there is nothing else."""
     offered = ModelProfile.offered_in(workspace).values()
-    usable = [p for p in offered if credentials_of(p).suffice_for(p.provider)]
+    usable = [
+        p for p in offered if credentials_of(p).suffice_for(p.provider) and (p.approved or not confidential)
+    ]
     return sorted(usable, key=lambda p: (p.trial, p.shipped))
 
 
@@ -67,6 +69,18 @@ def check_offered(workspace: Workspace, specs: Iterable[ModelSpec]) -> None:
     offered = {profile.pk for profile in ModelProfile.offered_in(workspace).values()}
     if gone := [spec.name for spec in specs if spec.profile and spec.profile not in offered]:
         raise ValidationError(f"{gone[0]} is no longer offered in this workspace. Start a new run.")
+
+
+def unapproved(specs: Iterable[ModelSpec]) -> str:
+    """Why a confidential bill may not go to them, if it may not. Another id may be served by someone else."""
+    approved = {(each.pk, model_id(each)) for each in ModelProfile.objects.filter(approved=True)}
+    for spec in specs:
+        if (spec.profile, spec.model) not in approved and (spec.profile or spec.provider != "local"):
+            return (
+                f"This bill is confidential, and {spec.name} is not approved for confidential bills. "
+                "Choose a model that is, or ask a site admin."
+            )
+    return ""
 
 
 def sibling(spec: ModelSpec, model: str) -> ModelSpec:

@@ -1,12 +1,11 @@
 """A provider's address and key, which always travel as a pair: from the profile, or else the environment."""
 
-import base64
 import os
 from dataclasses import dataclass, field
 
-from cryptography.fernet import Fernet, InvalidToken
-from django.utils.crypto import salted_hmac
+from cryptography.fernet import InvalidToken
 
+from apps.accounts.sealing import cipher
 from apps.llm.interface import BlockedError, ModelSpec
 from apps.llm.models import ModelProfile
 
@@ -58,15 +57,11 @@ def missing_key(provider: str) -> str:
 
 
 def seal(key: str) -> str:
-    return _cipher().encrypt(key.encode()).decode() if key else ""
+    return cipher("provider-keys").encrypt(key.encode()).decode() if key else ""
 
 
 def _unseal(sealed: str) -> str:
     try:
-        return _cipher().decrypt(sealed).decode() if sealed else ""
+        return cipher("provider-keys").decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
         return ""  # the site's secret key was replaced, so the provider's must be entered again
-
-
-def _cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac("provider-keys", "", algorithm="sha256").digest()))

@@ -86,6 +86,12 @@ class ModelProfile(Curated):
         help_text="Too weak to rely on. Its pages and reports say so, and it starts on the quick preset.",
     )
 
+    approved = models.BooleanField(
+        "approved for confidential bills",
+        default=False,
+        help_text="For this model id at this address. A confidential bill goes to no other model.",
+    )
+
     def clean(self) -> None:
         problems = {}
         local = self.provider == ProviderChoice.LOCAL

@@ -9,7 +9,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from apps.accounts import access
+from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accuracy.card import Card
@@ -76,6 +76,8 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         ]
     except ValueError:
         raise Http404 from None
+    for run in (each for each in shown if isinstance(each, Run)):
+        audit.opened(actor, run.print.bill_id, workspace.pk)
     sides: list[dict[str, Any]] = [
         {
             "debate": each,

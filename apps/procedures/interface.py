@@ -68,6 +68,10 @@ class Settings(BaseModel):
         return list(dict.fromkeys(self.collections.replace(",", " ").split()))
 
     @property
+    def searches_web(self) -> bool:
+        return False
+
+    @property
     def chamber_slug(self) -> str:
         """If it names a chamber, that sits instead of a pool."""
         fields = type(self).model_fields.items()

@@ -159,7 +159,7 @@ class RetestForm(forms.Form):
 
     def __init__(self, given: Mapping[str, Any], bill: Bill, like: Run | None) -> None:
         self._workspace, self._pools = bill.workspace, Pool.offered_in(bill.workspace)
-        profiles = usable_profiles(bill.workspace)
+        profiles = usable_profiles(bill.workspace, bill.confidential)
         same = [each for each in profiles if like and each.pk == like.job.specs["cheap"].profile] or profiles
         earlier = (each for each in self._pools.values() if like and each.name == like.pool_name)
         pool = next((each.slug for each in earlier if each.personas.count() > 2 * FEWEST_FOR_AN_INTERVAL), "")

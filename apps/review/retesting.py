@@ -15,6 +15,7 @@ from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
 from apps.bills.models import Print
 from apps.journal.actions import Caps, create_job
+from apps.journal.admission import admit
 from apps.journal.interface import JobFailedError, Journal, Tier, Work
 from apps.journal.models import Job
 from apps.llm.catalogue import destination
@@ -97,6 +98,7 @@ class RetestPlan:
     def forecast(self) -> Forecast:
         """Raises ValidationError if the test cannot be held."""
         self.caps.check([self.spec])
+        admit(self.subject.bill.workspace, self.subject.bill.about, [self.spec])
         if len(self.eligible) < self.size:
             problem = f"This pool has only {len(self.eligible)} personas who had no part in choosing this."
             raise ValidationError({"size": f"{problem} Seat fewer, or choose a larger pool."})
@@ -141,6 +143,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
             specs=plan.specs,
             seed=seed,
             concurrency=plan.concurrency,
+            about=bill.about,
             caps=plan.caps,
         )
         retest.save(force_insert=True)

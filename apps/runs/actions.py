@@ -21,7 +21,7 @@ from apps.personas.models import FrozenPool
 from apps.procedures.forms import checked
 from apps.procedures.interface import Settings
 from apps.runs.models import Run
-from apps.runs.plan import Plan
+from apps.runs.plan import Plan, check_web
 from apps.runs.work import KIND
 
 
@@ -37,6 +37,7 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         specs=choices.specs,
         seed=choices.seed,
         concurrency=choices.concurrency,
+        about=bill.about,
         caps=choices.caps,
         queue=queue,
     )
@@ -93,6 +94,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
     check_offered(run.print.bill.workspace, run.job.specs.values())
+    check_web(run.print.bill, run.settings)
     fork = Run.objects.get(pk=run.pk)
     fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps)
     fork.save(force_insert=True)
@@ -105,6 +107,7 @@ def copy_run(actor: User, run: Run) -> Run:
     job = run.job
     access.require(actor, Ability.WORK, job.workspace_id)
     check_offered(run.print.bill.workspace, job.specs.values())
+    check_web(run.print.bill, run.settings)
     copy = Run.objects.get(pk=run.pk)
     caps = Caps(job.max_cost, job.max_calls)
     copy.job = create_job(
@@ -114,6 +117,7 @@ def copy_run(actor: User, run: Run) -> Run:
         specs=job.specs,
         seed=job.seed,
         concurrency=job.concurrency,
+        about=job.about,
         caps=caps,
         queue=False,
     )

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
+from apps.accounts.receipts import once
 from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
@@ -46,7 +47,9 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
         return Run.visible_to(actor_of(self.request))
 
     def create(self, request: Request) -> Response:
-        return Response(summary_json(start_run(actor_of(request), _plan(request))), status.HTTP_201_CREATED)
+        plan = _plan(request)
+        run = once(request, Run, lambda: start_run(actor_of(request), plan))
+        return Response(summary_json(run), status.HTTP_201_CREATED)
 
     @action(detail=False, methods=["post"])
     def estimate(self, request: Request) -> Response:
@@ -95,7 +98,7 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
     @action(detail=True, methods=["post"])
     def fork(self, request: Request, run_id: object) -> Response:
         run, given = self.get_object(), _change(request)
-        fork = fork_run(actor_of(request), run, given["point"], given["settings"])
+        fork = once(request, Run, lambda: fork_run(actor_of(request), run, given["point"], given["settings"]))
         return Response(summary_json(fork), status.HTTP_201_CREATED)
 
     def _control(self, verb: str) -> Response:

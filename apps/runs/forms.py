@@ -25,8 +25,10 @@ class ChoiceForm(forms.Form):
     pool = forms.ChoiceField(label="Who deliberates", required=False, widget=forms.RadioSelect)
     model = forms.ChoiceField(widget=forms.RadioSelect)
 
-    def __init__(self, workspace: Workspace, data: Mapping[str, Any] | None = None) -> None:
-        self.profiles = {profile.slug: profile for profile in usable_profiles(workspace)}
+    def __init__(
+        self, workspace: Workspace, data: Mapping[str, Any] | None = None, confidential: bool = False
+    ) -> None:
+        self.profiles = {profile.slug: profile for profile in usable_profiles(workspace, confidential)}
         self.presets = Preset.offered_in(workspace)
         self.pools = Pool.offered_in(workspace)
         self.chambers = Assembly.offered_in(workspace)

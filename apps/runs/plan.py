@@ -15,6 +15,7 @@ from apps.bills.models import Bill, Print
 from apps.chambers.house import House
 from apps.chambers.models import Assembly
 from apps.journal.actions import LARGEST_SEED, Caps
+from apps.journal.admission import admit
 from apps.journal.interface import Tier
 from apps.library.actions import collections_named
 from apps.library.interface import Holdings, Paper
@@ -176,6 +177,8 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
         and sum(len(s.text) for s in print_.read_sections()) > LONGEST_QUESTION
     ):
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
+    check_web(bill, choices.settings)
+    admit(bill.workspace, bill.about, choices.specs.values())
     plan = Plan(print_, choices)
     with _explained():
         calls = plan.estimate.most_calls
@@ -183,6 +186,11 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
         problem = f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."
         raise ValidationError({"settings": problem})
     return plan
+
+
+def check_web(bill: Bill, settings: Settings) -> None:
+    if bill.confidential and settings.searches_web:
+        raise ValidationError({"web": "This bill is confidential, so it cannot be researched on the web."})
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, Caps
@@ -37,7 +38,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         try:
             plan = plan_run(bill, choose(bill.workspace, form.order()))
             if request.method == "POST" and "review" not in given:
-                return redirect(start_run(actor, plan))
+                return redirect(once(request, Run, lambda: start_run(actor, plan)))
             context |= {"plan": plan, **assurance(bill, Card(plan.choices.specs.values()))}
             context["settings"] = described(plan.choices.settings)
         except ValidationError as error:
@@ -116,7 +117,8 @@ def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpRespon
     values = {name: request.POST[name] for name in run.adjustable if name in request.POST}
     try:
         if fork:
-            return redirect(fork_run(actor_of(request), run, request.POST.get("point", ""), values))
+            point = request.POST.get("point", "")
+            return redirect(once(request, Run, lambda: fork_run(actor_of(request), run, point, values)))
         adjust_run(actor_of(request), run, values)
         messages.success(request, "The change applies to the rounds that have yet to be asked.")
     except ValidationError as error:

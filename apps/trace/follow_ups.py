@@ -49,7 +49,9 @@ def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
         )
     check_offered(workspace, [spec])
     check_waiting(actor, KIND)
-    job = create_job(actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1)
+    job = create_job(
+        actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1, about=call.job.about
+    )
     follow_up = FollowUp.objects.create(job=job, call=call, question=question)
     audit.record(actor, "start", follow_up, workspace.pk)
     return follow_up

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.llm.catalogue import destination
@@ -18,6 +19,7 @@ from apps.runs.results import cautions
 from apps.trace import tree
 from apps.trace.follow_ups import ask_afterwards, can_be_asked, spec_of
 from apps.trace.forms import FollowUpForm, SearchForm
+from apps.trace.models import FollowUp
 
 ON_A_PAGE = 100
 
@@ -50,7 +52,11 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     form = FollowUpForm(request.POST) if request.method == "POST" else FollowUpForm()
     if form.is_valid():
         try:
-            ask_afterwards(actor_of(request), last, form.cleaned_data["question"])
+            once(
+                request,
+                FollowUp,
+                lambda: ask_afterwards(actor_of(request), last, form.cleaned_data["question"]),
+            )
             return redirect(f"{request.path}#afterwards")
         except ValidationError as error:
             show_in_form(form, error)

@@ -11,6 +11,7 @@ from portal.prepare import prepare
 class PlenumCommand(BaseCommand):
     """Prepares the data folder first, and ends on bad input with one message and no traceback."""
 
+    prepares = True
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback",
@@ -19,7 +20,8 @@ class PlenumCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            prepare()
+            if self.prepares:
+                prepare()
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error

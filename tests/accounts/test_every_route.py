@@ -3,13 +3,15 @@
 import re
 
 import pytest
+from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
-from apps.accounts.models import Role, User
+from apps.accounts.members import invite
+from apps.accounts.models import AuditEntry, Role, User
 from apps.casting.auditions import start_audition
 from apps.casting.models import Casting
 from apps.casting.stakeholders import start_casting
@@ -49,6 +51,11 @@ CURATORS = {"curator", "owner", "admin"}
 RULES = {
     **dict.fromkeys(["healthz", "login", "choose-password"], EVERYONE),
     "setup": set(),
+    "invitation": set(),
+    "account": SIGNED_IN,
+    "token-revoke": {"viewer"},  # whose it is
+    **{name: {"owner"} for name in ("people", "role", "withdraw")},
+    "bill-delete": WORKERS,
     **dict.fromkeys(
         ["home", "chart", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN
     ),
@@ -108,7 +115,7 @@ def routes(resolver=None, inherited=()):
         parameters = (*inherited, *entry.pattern.regex.groupindex)
         if not isinstance(entry, URLResolver):
             yield entry.name, parameters
-        elif entry.app_name != "admin":
+        elif entry.app_name != "admin" and getattr(entry.urlconf_module, "__name__", "") != "allauth.urls":
             yield from routes(entry, parameters)
 
 
@@ -119,7 +126,7 @@ class World:
         self.users = {role.value: office.member(role) for role in Role}
         self.users["outsider"] = office.member(Role.OWNER, "outsider", "elsewhere")
         self.users["admin"] = User.objects.create(username="admin", is_superuser=True)
-        self.users["anonymous"] = None
+        self.users["anonymous"], self.clients = None, {}
         bring_to_desk(office.analyst, self.run)
         item, export = self.bill.items.first(), order_export(office.analyst, self.run, Kind.MEMO)
         make_export(str(export.pk))
@@ -131,7 +138,12 @@ class World:
         FrozenHoldings.of(holdings_of(office.workspace, [shelf]))  # so that removing it leaves its page
         trying = plan_experiment([self.bill], Order("quick", model="openai:test"), [], 2, noise=True)
         self.benchmark = measuring.survey()
+        issue_token(self.users["viewer"])
+        invite(owner, office.workspace, "Grace", Role.VIEWER)
         self.values = {
+            "token_id": self.users["viewer"].tokens.get().pk,
+            "membership_id": self.users["viewer"].memberships.get().pk,
+            "invitation_id": office.workspace.invitations.get().pk,
             "profile_id": ModelProfile.objects.first().pk,
             "benchmark_slug": self.benchmark.slug,
             "measurement_id": measuring.start(self.benchmark).pk,
@@ -166,9 +178,12 @@ class World:
         }
 
     def visit(self, who, path):
-        client = Client()
-        if self.users[who]:
-            client.force_login(self.users[who])
+        if (client := self.clients.get(who)) is None:
+            client = Client()
+            if self.users[who]:
+                client.force_login(self.users[who])
+        self.clients[who] = None if path == reverse("logout") else client
+        client.cookies.pop("messages", None)
         response = client.get(path)
         if response.status_code == 405:
             response = client.post(path, {"bill": self.bill.pk})
@@ -176,13 +191,14 @@ class World:
 
     def admitted(self, path, who_may_know):
         """Who gets in. The rest must be turned away cleanly, and learn nothing."""
-        found = set()
+        found, self.served = set(), set()
         for who in self.users:
             response = self.visit(who, path)
             assert response.status_code < 500, (who, path)
             sent_to_sign_in = "/login/?next=" in response.get("Location", "")
             if response.status_code not in (401, 403, 404) and not sent_to_sign_in:
                 found.add(who)
+                self.served |= {who} if response.status_code < 400 else set()
             if who not in who_may_know:
                 assert response.streaming is False
                 assert SECRET.encode() not in response.content, (who, path)
@@ -202,8 +218,13 @@ def test_each_route_admits_exactly_whom_its_rule_names(world):
     # Reading the bill again comes last, as no run can start until that is done.
     for name, parameters in sorted(routes(), key=lambda route: route[0] == "read-again"):
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
+        cache.clear()
+        AuditEntry.objects.all().delete()
         assert world.admitted(path, READERS) == RULES[name], name
         if OF_A_BILL & set(parameters):
+            opened = AuditEntry.objects.filter(action="open", subject=f"bills.bill:{world.bill.pk}")
+            logged = set(opened.values_list("actor__username", flat=True))
+            assert world.served == logged, name
             for who in ("outsider", "curator", "admin"):
                 assert world.visit(who, path).status_code == 404, (who, name)
 
@@ -253,7 +274,13 @@ def test_every_admin_page_follows_the_same_roles(world, office):
         type(row).objects.filter(pk=row.pk).update(name=SECRET)
     persona = pool.personas.first()
     curated = {type(row): row for row in (pool, preset, persona, *others)}
-    rows = office.workspace, office.analyst, ModelProfile.objects.first(), world.benchmark
+    rows = (
+        office.workspace,
+        office.analyst,
+        ModelProfile.objects.first(),
+        world.benchmark,
+        AuditEntry.objects.first(),
+    )
     site_wide = {type(row): row for row in rows}
     assert set(site._registry) == {*curated, *site_wide}
 
@@ -262,6 +289,7 @@ def test_every_admin_page_follows_the_same_roles(world, office):
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         for page in ("changelist", "add"):
             expected = CURATORS | {"outsider"} if model in curated else {"admin"}
+            expected = set() if (model, page) == (AuditEntry, "add") else expected
             assert world.admitted(reverse(f"{name}_{page}"), CURATORS) == expected, (name, page)
         for page in ("change", "history"):
             path = reverse(f"{name}_{page}", args=[row.pk])

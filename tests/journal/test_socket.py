@@ -50,3 +50,18 @@ def test_a_socket_closes_when_access_is_withdrawn(office, standin, monkeypatch):
             return await socket.receive_output(60)
 
     assert asyncio.run(watch()) == {"type": "websocket.close", "code": job_socket.FORBIDDEN}
+
+
+def test_a_socket_closes_when_its_token_is_revoked_or_its_session_ends(office, standin, monkeypatch, client):
+    monkeypatch.setattr(job_socket, "RECHECK_ACCESS", 0.05)
+    run, token = office.start(), issue_token(office.analyst)
+    client.force_login(office.analyst)
+    cookie = f"sessionid={client.cookies['sessionid'].value}"
+
+    async def watch(end, **how):
+        async with connected(f"/ws/runs/{run.pk}/?after=1", **how) as socket:
+            await sync_to_async(end)()
+            return (await socket.receive_output(60))["code"]
+
+    assert asyncio.run(watch(office.analyst.tokens.all().delete, token=token)) == job_socket.FORBIDDEN
+    assert asyncio.run(watch(client.logout, cookie=cookie)) == job_socket.FORBIDDEN

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.experiments.ab import actions
 from apps.experiments.ab.forms import DesignForm
@@ -68,7 +69,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
                     bills, form.order(), arms, given["repeats"], noise=given["noise"], name=given["name"]
                 )
                 if "start" in request.POST:
-                    return redirect(actions.start_experiment(actor, plan))
+                    return redirect(once(request, Experiment, lambda: actions.start_experiment(actor, plan)))
                 context |= {"plan": plan, "settings": described(plan.choices.settings)}
                 context |= assurance(None, Card(plan.choices.specs.values()))
             except ValidationError as error:

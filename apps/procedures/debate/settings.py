@@ -60,6 +60,10 @@ class DebateSettings(Settings):
         return ideology
 
     @property
+    def searches_web(self) -> bool:
+        return self.web
+
+    @property
     def guests(self) -> list[Member]:
         typed = ((side, getattr(self, f"{side}_ideology")) for side in SIDES)
         return [

@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, NO_CAPS, cap_job
@@ -33,7 +34,7 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
         try:
             plan = form.plan(subject)
             if "start" in request.POST:
-                return redirect(start_retest(actor, plan))
+                return redirect(once(request, Retest, lambda: start_retest(actor, plan)))
             context |= {
                 "plan": plan,
                 "forecast": plan.forecast(),

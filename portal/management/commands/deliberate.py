@@ -41,6 +41,7 @@ class Command(PlenumCommand):
         add("--strong-model", default="", metavar="PROVIDER:ID", help="for drafting; default: --model")
         add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
         add("--seed", type=int, metavar="N")
+        add("--confidential", action="store_true", help="use only approved models, and never the web")
         add("--question", action="store_true", help="the file holds an open question, not a text to amend")
         add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
         add("--workspace", default="command-line", metavar="SLUG", help="where the run is kept")
@@ -99,7 +100,7 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     # Checked before the file is read, which may take a while.
     choices = choose(workspace, order, any_local=True)
     with path.open("rb") as content:
-        given = {name: options[name] for name in ("question", "language")}
+        given = {name: options[name] for name in ("question", "language", "confidential")}
         bill, _ = upload_bill(actor, workspace, File(content, path.name), queue=False, **given)
     with showing_pages() as progress:
         read_print(str(bill.latest_print().pk), progress)

@@ -1,5 +1,6 @@
 import http.client
 import logging
+import math
 import signal
 import socket
 import time
@@ -13,6 +14,7 @@ from django.db import DatabaseError
 from apps.accounts.setup import setup_path
 from apps.bills import attempts
 from apps.bills import tasks as reading
+from apps.desk import retention
 from apps.experiments.ab import dispatch
 from apps.journal import queues
 from apps.library import tasks as documents
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 
 TICK = 0.25
 SWEEP_EVERY = 2.0
+EXPIRE_EVERY = 3_600
 
 
 class Command(PlenumCommand):
@@ -51,7 +54,7 @@ class Command(PlenumCommand):
         stopping: list[int] = []
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda received, frame: stopping.append(received))
-        announced, swept = False, 0.0
+        announced, swept, expired = False, 0.0, -math.inf
         with supervised(children) as lifeline:
             while not stopping:
                 for child in children:
@@ -61,6 +64,9 @@ class Command(PlenumCommand):
                 if time.monotonic() - swept > SWEEP_EVERY:
                     swept = time.monotonic()
                     sweep()
+                if announced and time.monotonic() - expired > EXPIRE_EVERY:
+                    expired = time.monotonic()
+                    expire()
                 time.sleep(TICK)
         self.stderr.write("Stopped. Unfinished runs go on when Plenum next starts.", style_func=str)
 
@@ -103,3 +109,10 @@ def sweep() -> None:
         uploads.discard_stale()
     except DatabaseError:
         log.exception("Abandoned work could not be queued again; this will be retried.")
+
+
+def expire() -> None:
+    try:
+        retention.expire()
+    except (DatabaseError, OSError):
+        log.exception("What is past its time could not be deleted; this will be retried.")

@@ -1,0 +1,26 @@
+"""Whether work may start or go on: where its bill may go, and what its workspace may spend."""
+
+from collections.abc import Collection
+
+from django.core.exceptions import ValidationError
+
+from apps.accounts import budgets
+from apps.accounts.models import Workspace
+from apps.journal.models import About
+from apps.llm.catalogue import unapproved
+from apps.llm.interface import ModelSpec
+
+
+def admit(workspace: Workspace | None, about: About, specs: Collection[ModelSpec]) -> None:
+    if about.confidential and (problem := unapproved(specs)):
+        raise ValidationError({"model": problem})
+    if workspace is None or workspace.budget is None:
+        return
+    if unpriced := [spec.name for spec in specs if spec.price is None]:
+        raise ValidationError(
+            f"This workspace has a budget, and no price is known for {unpriced[0]}. "
+            "Have a site admin add prices to its profile, which may be 0."
+        )
+    paid = any(spec.price and spec.price.of(10**6, 10**6) for spec in specs)
+    if paid and (reason := budgets.spent_out([workspace.pk]).get(workspace.pk)):
+        raise ValidationError(reason)
