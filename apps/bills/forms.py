@@ -20,7 +20,7 @@ class NewBillForm(forms.Form):
     confidential = forms.BooleanField(
         label="Keep it confidential",
         required=False,
-        help_text="It goes only to models that a site admin has approved, and is never researched on the web.",
+        help_text="It goes only to models that a site admin has approved, and to no web search.",
     )
 
 
