@@ -21,8 +21,11 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from portal.variables import text
+
 FORMAT = 1
-PASSING = ("sessions", "django_q")  # sign-ins and hints to workers, which a restored site does without
+# Sign-ins, heartbeats and hints to workers, which a restored site does without.
+PASSING = ("sessions", "desk.Process", "django_q")
 BATCH = 200
 
 
@@ -49,7 +52,7 @@ def _fill(archive: ZipFile) -> Contents:
     with _one_moment():
         migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
         for model in apps.get_models(include_auto_created=True):
-            if model._meta.proxy or model._meta.app_label in PASSING:
+            if model._meta.proxy or {model._meta.app_label, model._meta.label} & set(PASSING):
                 continue
             fields = model._meta.concrete_fields
             columns = tables[model._meta.db_table] = [field.attname for field in fields]
@@ -77,9 +80,13 @@ def _fill(archive: ZipFile) -> Contents:
 
 @contextlib.contextmanager
 def _one_moment() -> Iterator[None]:
-    """Not `atomic`, which would take the write lock and stop every run."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
     with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED")
+        cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock and stop every run
         try:
             yield
         finally:
@@ -92,7 +99,11 @@ def restore_backup(path: Path) -> Contents:
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
             if cursor.fetchone():
-                raise ValidationError(f"{settings.PLENUM_HOME} has data. Set PLENUM_HOME to an empty folder.")
+                raise ValidationError(
+                    f"{settings.PLENUM_HOME} has data. Set PLENUM_HOME to an empty folder."
+                    if connection.vendor == "sqlite"
+                    else "The database has data. Set DATABASE_URL to an empty one, and restore first."
+                )
     try:
         with ZipFile(path) as archive:
             return _restore(archive)
@@ -107,6 +118,8 @@ def _restore(archive: ZipFile) -> Contents:
         raise ValidationError("This backup was made by a later Plenum. Upgrade this one first.")
     if archive.testzip():
         raise BadZipFile
+    if text("PLENUM_SECRET_KEY") not in ("", archive.read("secret-key").decode()):
+        raise ValidationError("PLENUM_SECRET_KEY differs from `secret-key` in this backup. Set it to that.")
     state = executor.migrate(targets)
     known = {
         each._meta.db_table: each
@@ -123,7 +136,8 @@ def _restore(archive: ZipFile) -> Contents:
             default_storage.delete(name)  # left by an attempt that failed
             with archive.open(f"files/{name}") as stored:
                 default_storage.save(name, File(stored))
-        (settings.PLENUM_HOME / "secret-key").write_bytes(archive.read("secret-key"))
+        if not text("PLENUM_SECRET_KEY"):
+            (settings.PLENUM_HOME / "secret-key").write_bytes(archive.read("secret-key"))
     return Contents(rows, len(names), about["missing"])
 
 

@@ -1,4 +1,4 @@
-"""Entry point of a supervised process: `LIFELINE web PORT` or `LIFELINE cluster QUEUE`."""
+"""Entry point of a supervised process: `LIFELINE web ADDRESS PORT` or `LIFELINE cluster QUEUE`."""
 
 import os
 import signal
@@ -20,13 +20,13 @@ def die_with_supervisor(lifeline: int) -> None:
     os.register_at_fork(after_in_child=start_watching)
 
 
-def main(lifeline: str, role: str, argument: str) -> None:
+def main(lifeline: str, role: str, argument: str, port: str = "") -> None:
     die_with_supervisor(int(lifeline))
-    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.web_settings" if role == "web" else "portal.settings"
     if role == "web":
         from daphne.cli import CommandLineInterface
 
-        options = ["--verbosity", "0", "--bind", "127.0.0.1", "--port", argument]
+        options = ["--verbosity", "0", "--bind", argument, "--port", port]
         CommandLineInterface().run([*options, "portal.asgi:application"])
     else:
         from django.core.management import execute_from_command_line

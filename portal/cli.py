@@ -9,6 +9,8 @@ USAGE = """\
 usage: plenum COMMAND [options]
 
   serve             Start the site and its workers
+  web               Start the site alone, on one host of many
+  worker            Start workers alone
   deliberate        Run a procedure on a file, with no server
   read              Print how a file is read, as JSON
   import_pool       Make a pool from a list of personas, census tables or weighted records

@@ -1,14 +1,25 @@
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
+from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
 
-from apps.journal.models import Job
+from apps.accounts.outages import FULL, disk_is_full, outage_behind
+from apps.desk.machinery import state_of_queues
 
 
 @login_not_required
+@never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
+    """A lack of workers is no 503, or a load balancer would hide the page that reports it."""
     try:
-        Job.objects.exists()
-    except DatabaseError:
-        return JsonResponse({"status": "the database cannot be reached"}, status=503)
-    return JsonResponse({"status": "ok"})
+        queues = state_of_queues()
+        cache.get("healthz")
+    except Exception as error:
+        if not (outage := outage_behind(error)):
+            raise
+        return JsonResponse({"status": "down", "detail": outage}, status=503)
+    if disk_is_full():
+        return JsonResponse({"status": "down", "detail": FULL}, status=503)
+    counts = {q.name: {"workers": q.workers, "working": q.working, "waiting": q.waiting} for q in queues}
+    stalled = any(queue.waiting and not queue.workers for queue in queues)
+    return JsonResponse({"status": "stalled" if stalled else "ok", "queues": counts})

@@ -1,5 +1,8 @@
 """Brings the data folder up to date. Every command that stores anything calls this first."""
 
+import contextlib
+from collections.abc import Iterator
+
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -13,13 +16,30 @@ from apps.llm.models import ModelProfile
 from apps.personas.shipped import load_pools
 from apps.procedures.models import Preset
 
+LOCK = int.from_bytes(b"plenum")
+
 
 def prepare() -> None:
-    with FileLock(settings.PLENUM_HOME / "prepare.lock"):
+    with _alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
         load_shipped_data()
+
+
+@contextlib.contextmanager
+def _alone() -> Iterator[None]:
+    """Hosts that start together take turns."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.PLENUM_HOME / "prepare.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [LOCK])
 
 
 @transaction.atomic

@@ -1,35 +1,24 @@
+import logging
 import warnings
 from pathlib import Path
-from typing import Any
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
-from portal.home import open_home
+from portal.address_settings import *  # noqa: F403
 from portal.sign_in_settings import *  # noqa: F403
 from portal.sign_in_settings import OIDC_ORIGINS
+from portal.storage_settings import *  # noqa: F403
+from portal.variables import text, whole
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
-
-
-def whole(name: str, default: int, unit: str, *, least: int, most: int = 86_400) -> int:
-    given = env.str(name, "").strip() or str(default)
-    if not (given.isdecimal() and least <= int(given) <= most):
-        raise ImproperlyConfigured(f"{name} must be a whole number of {unit}, from {least} to {most}.")
-    return int(given)
-
 
 PORTAL = Path(__file__).resolve().parent
 # A wheel carries templates, static files and fixtures inside the package.
 ASSETS = PORTAL if (PORTAL / "templates").is_dir() else PORTAL.parent
 SHIPPED_DATA = ASSETS / "fixtures"
-PLENUM_HOME, SECRET_KEY = open_home()
 
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 ROOT_URLCONF = "portal.urls"
 ASGI_APPLICATION = "portal.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -89,6 +78,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "apps.desk.openings.record_openings",
+    "portal.troubles.Troubles",
 ]
 
 TEMPLATES = [
@@ -103,33 +93,12 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "apps.accounts.navigation.navigation",
+                "apps.desk.machinery.notices",
             ]
         },
     }
 ]
 FORM_RENDERER = "portal.forms.Renderer"
-
-# It counts failed sign-ins, which a full cache would forget.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
-    }
-}
-
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": PLENUM_HOME / "plenum.sqlite3",
-        # Several processes write at once; without IMMEDIATE they fail instead of waiting their turn.
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            # Or a deleted bill's words would stay in the file's free pages.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
-        },
-    }
-}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -145,8 +114,6 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = PLENUM_HOME / "files"  # served only by views that check access
-FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
 
@@ -169,6 +136,8 @@ REST_FRAMEWORK = {
 Q_CLUSTER = {
     "name": "plenum",
     "orm": "default",
+    "broker_class": "portal.broker.PatientBroker",
+    "cache": "none",
     "workers": 1,
     "bulk": 1,
     "queue_limit": 1,
@@ -183,9 +152,8 @@ Q_CLUSTER = {
     "ALT_CLUSTERS": {},
 }
 
-SITE_URL = (env.str("PLENUM_URL", "") or "http://127.0.0.1:8000").rstrip("/")
-LOCAL_MODEL = env.str("PLENUM_LOCAL_MODEL", "") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-EMBEDDING_MODEL = env.str("PLENUM_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
+LOCAL_MODEL = text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDING_MODEL = text("PLENUM_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2"
 LEASE_SECONDS = whole("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
 OUTAGE_SECONDS = whole("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
 AUDIT_DAYS = whole("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
@@ -193,8 +161,9 @@ AUDIT_DAYS = whole("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "portal.logs.JsonLines", "quoting": text("PLENUM_LOG_MESSAGES") == "1"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "ERROR", "handlers": []}},
 }
+logging.captureWarnings(True)

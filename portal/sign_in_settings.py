@@ -1,10 +1,11 @@
 """The part of the settings that says how people sign in."""
 
-import os
 from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+
+from portal.variables import text
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -34,17 +35,17 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Plenum"
 MFA_TOTP_TOLERANCE = 1
 
-_mail = os.environ.get("PLENUM_EMAIL_URL", "").strip()
+_mail = text("PLENUM_EMAIL_URL")
 SENDS_MAIL = bool(_mail)
 try:
     globals().update(environ.Env.email_url_config(_mail or "dummymail://"))
 except (ImproperlyConfigured, ValueError):  # whose messages may quote the password
     raise ImproperlyConfigured("Write PLENUM_EMAIL_URL like smtp+tls://USER:PASSWORD@HOST:587.") from None
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = os.environ.get("PLENUM_EMAIL_FROM", "").strip() or "plenum@localhost"
+DEFAULT_FROM_EMAIL = text("PLENUM_EMAIL_FROM") or "plenum@localhost"
 
 _issuer, _client, _secret, _name = (
-    os.environ.get(f"PLENUM_OIDC_{part}", "").strip() for part in ("ISSUER", "CLIENT_ID", "SECRET", "NAME")
+    text(f"PLENUM_OIDC_{part}") for part in ("ISSUER", "CLIENT_ID", "SECRET", "NAME")
 )
 if (_issuer or _client) and not (_client and _issuer.startswith(("https://", "http://"))):
     raise ImproperlyConfigured(

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import secrets
 import signal
 import subprocess
 import sys
@@ -14,22 +15,29 @@ import psutil
 log = logging.getLogger(__name__)
 
 RESTART_PAUSE = 2.0
+STEADY_AFTER = 5.0
 IN_A_CLUSTER = 4  # the guard and the three processes under it; what a worker starts may come and go
 
 
 class Child:
     """One process group. A django-q2 cluster that loses any process can wedge, so it is restarted whole."""
 
-    def __init__(self, name: str, arguments: Sequence[str]) -> None:
-        self.name = name
+    def __init__(self, role: str, arguments: Sequence[str]) -> None:
+        self.id, self.role, self.restarts = secrets.token_hex(8), role, 0
         self._arguments = arguments
         self._process: subprocess.Popen[bytes] | None = None
         self._members: set[psutil.Process] = set()
         self._started = -RESTART_PAUSE
 
+    @property
+    def steady(self) -> bool:
+        """One that keeps dying as it starts is no worker."""
+        return bool(self._process) and (not self.restarts or time.monotonic() - self._started > STEADY_AFTER)
+
     def keep_alive(self, lifeline: int) -> None:
         if self._process and not self._whole(self._process):
-            log.warning("%s died and is being restarted.", self.name)
+            log.warning("The process for %s died and is being restarted.", self.role)
+            self.restarts += 1
             self.stop()
         if not self._process and time.monotonic() - self._started > RESTART_PAUSE:
             self._started = time.monotonic()

@@ -40,6 +40,8 @@ urlpatterns = [
     path("", include("apps.desk.urls")),
 ]
 
+handler500 = "portal.troubles.server_error"
+
 socket_patterns: list[Any] = [
     path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),  # type: ignore[arg-type]
     re_path("", NoSuchSocket.as_asgi()),  # type: ignore[arg-type]

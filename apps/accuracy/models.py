@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 
+from apps.accounts.fields import OrderedJSON
 from apps.accuracy.backtests.content import CONTENT, Content
 from apps.accuracy.backtests.results import Backtest
 from apps.accuracy.fitness.measures import Fitness
@@ -19,9 +20,9 @@ class Benchmark(models.Model):
     slug = models.SlugField("short name", unique=True, help_text="Used in commands.")
     source = models.TextField(max_length=1000, blank=True, help_text="Who collected it, shown as its credit.")
     kind = models.CharField(max_length=10, editable=False)
-    summary = models.CharField(max_length=200, editable=False)
-    notes = models.JSONField(default=list, editable=False)
-    stored = models.JSONField(editable=False)
+    summary = models.TextField(editable=False)
+    notes = OrderedJSON(default=list, editable=False)
+    stored = OrderedJSON(editable=False)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -41,7 +42,7 @@ class Measurement(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     subject = models.CharField(max_length=64, db_index=True)
     benchmark = models.ForeignKey(Benchmark, models.CASCADE, null=True, related_name="backtests")
-    order = models.JSONField()
+    order = OrderedJSON()
 
     class Meta:
         ordering = ["-job__created"]

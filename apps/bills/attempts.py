@@ -4,13 +4,14 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from pathlib import Path
 from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django_q.models import OrmQ
 
+from apps.accounts.outages import outage_behind
+from apps.bills.files import on_disk
 from apps.bills.models import Readable
 from apps.bills.reading.document import VERSION, Reading, UnreadableError
 from apps.bills.reading.sandbox import read_apart
@@ -52,10 +53,13 @@ def attempt(model: type[T], pk: str, store: Callable[[T, QuerySet[T], Reading], 
     try:
         if row.attempts > MOST_ATTEMPTS:
             raise UnreadableError("The reader stopped each time it tried this file. It may be damaged.")
-        store(row, held, read_apart(Path(row.file.path), language=row.wanted_language, progress=progress))
+        with on_disk(row.file) as path:
+            store(row, held, read_apart(path, language=row.wanted_language, progress=progress))
     except UnreadableError as error:
         held.update(status=Readable.Status.FAILED, error=str(error))
     except Exception as error:
+        if outage_behind(error):
+            raise  # it is read again once its lease runs out
         log.exception("File %s hit a fault in the reader.", pk)
         message = f"Plenum's reader hit a fault of its own on this file ({type(error).__name__})."
         held.update(status=Readable.Status.FAILED, error=message)

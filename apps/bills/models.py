@@ -8,6 +8,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from apps.accounts import access
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.reading.document import VERSION, Section
 from apps.bills.reading.languages import NAMES
@@ -89,7 +90,7 @@ class Readable(models.Model):
     lease_until = models.DateTimeField(default=timezone.now)
     pages = models.PositiveIntegerField(null=True)
     pages_read = models.PositiveIntegerField(default=0)
-    warnings = models.JSONField(default=list)
+    warnings = OrderedJSON(default=list)
     reader_version = models.PositiveSmallIntegerField(null=True)
     wanted_language = models.CharField(max_length=2, blank=True)
     language = models.CharField(max_length=2, blank=True)
@@ -102,9 +103,9 @@ class Print(Readable):
     """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
 
     bill = models.ForeignKey(Bill, models.CASCADE, related_name="prints")
-    languages = models.JSONField(default=list)
+    languages = OrderedJSON(default=list)
     drawable = models.BooleanField(default=False)
-    turns = models.JSONField(default=dict)
+    turns = OrderedJSON(default=dict)
 
     def __str__(self) -> str:
         return self.file_name
@@ -137,11 +138,11 @@ class StoredSection(models.Model):
 
     print = models.ForeignKey(Print, models.CASCADE, related_name="sections", db_index=False)
     position = models.PositiveIntegerField()
-    key = models.CharField(max_length=100)
+    key = models.TextField()
     kind = models.CharField(max_length=20)
     label = models.TextField()
     heading = models.TextField(blank=True)
-    within = models.JSONField(default=list)
+    within = OrderedJSON(default=list)
     page = models.PositiveIntegerField(null=True)
     words = models.PositiveIntegerField()
     content = models.TextField()

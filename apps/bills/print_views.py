@@ -2,7 +2,6 @@
 
 import threading
 from itertools import islice
-from pathlib import Path
 from uuid import UUID
 
 from django import forms
@@ -14,6 +13,7 @@ from django.views.decorators.cache import cache_control
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.bills.display import Citation, cited_ranges, marks_on, stretches_of
+from apps.bills.files import on_disk
 from apps.bills.models import Print
 from apps.bills.provisions import cite
 from apps.bills.reading.document import Section, UnreadableError
@@ -76,8 +76,8 @@ def picture(request: HttpRequest, print_id: UUID, key: str, page: int) -> HttpRe
         raise Http404
     marks = marks_on(shown, page, _place(request).citation(shown))
     try:
-        with DRAWING:
-            png = draw_apart(Path(print_.file.path), page, print_.turns.get(str(page), 0), marks)
+        with DRAWING, on_disk(print_.file) as path:
+            png = draw_apart(path, page, print_.turns.get(str(page), 0), marks)
     except UnreadableError as error:
         return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=422)
     return HttpResponse(png, content_type="image/png")

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from apps.accounts import access
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print
 from apps.journal.models import Job
@@ -50,8 +51,8 @@ class Casting(Errand):
     print = models.ForeignKey(Print, models.CASCADE, null=True, related_name="+")
     title = models.TextField()
     wanted = models.PositiveSmallIntegerField()
-    known = models.JSONField()  # names in the pool, which the model is asked not to repeat
-    decisions = models.JSONField(default=dict)  # by a draft's number: whether it was approved
+    known = OrderedJSON()  # names in the pool, which the model is asked not to repeat
+    decisions = OrderedJSON(default=dict)  # by a draft's number: whether it was approved
 
     def get_absolute_url(self) -> str:
         return reverse("casting", args=[self.pk])

@@ -11,12 +11,13 @@ from apps.accounts.access import Ability, actor_of
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
 from apps.bills.provisions import whole_text
-from apps.desk import deletion, retention
+from apps.desk import deletion, machinery, retention
 from apps.experiments.models import Ensemble
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
 BILLS_ON_A_PAGE = 50
+RUNS_ON_A_PAGE = 20
 RECENT_RUNS = 8
 
 
@@ -50,6 +51,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor, bill_id)
     print_ = bill.latest_print()
     may_work = access.can(actor, Ability.WORK, bill.workspace_id)
+    runs = Run.visible_to(actor).filter(print__bill=bill, cell=None, observation=None)
     context = {
         "bill": bill,
         "workspace": bill.workspace,
@@ -57,7 +59,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "failed_prints": bill.prints.filter(created__gt=print_.created),
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
-        "runs": Run.visible_to(actor).filter(print__bill=bill, cell=None, observation=None),
+        "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
         "ensembles": Ensemble.visible_to(actor).filter(print__bill=bill).annotate(size=Count("cells")),
         "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
         "due": retention.due(bill),
@@ -77,3 +79,11 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         return redirect(bill.workspace)
     context = {"bill": bill, "workspace": bill.workspace, "inventory": deletion.inventory(bill)}
     return render(request, "desk/delete.html", context)
+
+
+def troubles(request: HttpRequest) -> HttpResponse:
+    """Nothing is sent if nothing changed, or a screen reader would say it again."""
+    now = machinery.troubles()
+    if request.GET.get("shown") == str(len(now)):
+        return HttpResponse(status=204)
+    return render(request, "parts/troubles.html", {"troubles": now})

@@ -7,6 +7,7 @@ from django.urls import reverse
 from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.curated import Curated
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill, Print
 from apps.experiments.ab.treatment import Treatment
@@ -79,11 +80,11 @@ class Experiment(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="experiments")
     name = models.CharField(max_length=150)
-    stored_arms = models.JSONField()  # as they were at the start, with the baseline first
+    stored_arms = OrderedJSON()  # as they were at the start, with the baseline first
     repeats = models.PositiveSmallIntegerField()
     max_cost = models.FloatField(null=True)  # of all its runs together
     max_calls = models.PositiveIntegerField(null=True)
-    usual = models.JSONField()  # one run's cost and calls by the estimate, under the names of the caps
+    usual = OrderedJSON()  # one run's cost and calls by the estimate, under the names of the caps
     paused = models.BooleanField(default=False)
     extended = models.BooleanField(default=False)  # it went on after its results could be seen
     settled = models.BooleanField(default=False, db_index=True)  # all its runs have ended

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from asgiref.sync import sync_to_async
-
+from apps.accounts.outages import outage_behind
 from apps.journal import leases
 from apps.journal.models import Job
+from apps.journal.patience import patiently
 
 Waiting = tuple[leases.Batch, asyncio.Future[Job | None]]
 
@@ -32,10 +32,10 @@ class Commits:
 
     async def _commit(self, waiting: list[Waiting]) -> None:
         try:
-            jobs = await sync_to_async(leases.write)([batch for batch, _ in waiting])
+            jobs = await patiently(leases.write, [batch for batch, _ in waiting])
         except Exception as error:
             for each in waiting:  # one job's fault must not stop the others
-                if waiting[1:]:
+                if waiting[1:] and not outage_behind(error):
                     await self._commit([each])
                 elif not each[1].done():
                     each[1].set_exception(error)

@@ -8,7 +8,8 @@ from typing import Any
 from asgiref.sync import sync_to_async
 from django.core.exceptions import ValidationError
 
-from apps.journal import leases
+from apps.accounts.outages import outage_behind
+from apps.journal import leases, wakeups
 from apps.journal.admission import admit
 from apps.journal.budget import Budget
 from apps.journal.commits import Commits
@@ -17,6 +18,7 @@ from apps.journal.history import History
 from apps.journal.interface import JobFailedError, OfferError
 from apps.journal.kinds import LOADERS
 from apps.journal.models import Job, Status
+from apps.journal.patience import patiently
 from apps.journal.recorder import Recorder
 from apps.journal.writer import Writer
 from apps.llm.interface import BlockedError
@@ -60,7 +62,8 @@ class Execution:
             with contextlib.suppress(leases.LeaseLostError):
                 await writing
                 assert self._ending is not None
-                await sync_to_async(leases.release)(self._job, *self._ending, self._result, self._offered)
+                await patiently(leases.release, self._job, *self._ending, self._result, self._offered)
+                wakeups.send(self._job.pk)
         finally:
             self._working.cancel()
             writing.cancel()
@@ -106,6 +109,9 @@ class Execution:
         except JobFailedError as error:
             self.halt(Status.FAILED, str(error))
         except Exception as error:
+            if outage_behind(error):
+                self.halt(Status.QUEUED)  # the writer waits it out, and the job is then replayed
+                return
             log.exception("Job %s hit a fault in Plenum.", self._job.pk)
             # Paused, not failed: its answers are paid for, and it can go on once the fault is mended.
             self.halt(Status.PAUSED, f"Plenum hit a fault of its own ({type(error).__name__}); see its log.")

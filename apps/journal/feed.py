@@ -1,6 +1,7 @@
 """Follows a job's events. However many follow one job in a process, one task polls the database."""
 
 import asyncio
+import contextlib
 import contextvars
 import json
 import logging
@@ -9,13 +10,15 @@ from collections.abc import AsyncGenerator
 from uuid import UUID
 
 from channels.db import database_sync_to_async
-from django.db import DatabaseError
+from django.db import Error
 
+from apps.journal import wakeups
 from apps.journal.models import Event
 
 log = logging.getLogger(__name__)
 
-POLL = 0.1
+POLL = 0.05
+POLL_BESIDE_WAKEUPS = 1.0
 PAGE = 500
 
 
@@ -31,19 +34,25 @@ class Tail:
         self.polling = asyncio.create_task(self._poll(job_id), context=contextvars.Context())
 
     async def _poll(self, job_id: UUID) -> None:
-        while True:
-            try:
-                new = await _events_after(job_id, self.last)
-            except DatabaseError:
-                log.exception("Could not read events.")
-                new = []
-            if new:
-                self.recent.extend(new)
-                self.last += len(new)
-                self.grown.set()
-                self.grown = asyncio.Event()
-            if len(new) < PAGE:
-                await asyncio.sleep(POLL)
+        woken, pause = asyncio.Event(), POLL_BESIDE_WAKEUPS if wakeups.in_use() else POLL
+        listening = asyncio.create_task(wakeups.listen(job_id, woken))
+        try:
+            while True:
+                woken.clear()
+                if await self._grow(job_id) < PAGE:
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(pause):
+                            await woken.wait()
+        finally:
+            listening.cancel()
+
+    async def _grow(self, job_id: UUID) -> int:
+        if new := await _patiently_after(job_id, self.last):
+            self.recent.extend(new)
+            self.last += len(new)
+            self.grown.set()
+            self.grown = asyncio.Event()
+        return len(new)
 
 
 _tails: dict[UUID, Tail] = {}
@@ -62,7 +71,7 @@ async def follow(job_id: UUID, after: int) -> AsyncGenerator[str]:
                 await tail.grown.wait()
                 continue
             near = behind <= len(tail.recent)
-            batch = list(tail.recent)[-behind:] if near else await _events_after(job_id, after)
+            batch = list(tail.recent)[-behind:] if near else await _patiently_after(job_id, after)
             if not batch:
                 return  # the job has been deleted
             for message in batch:
@@ -73,6 +82,15 @@ async def follow(job_id: UUID, after: int) -> AsyncGenerator[str]:
         if not tail.followers:
             tail.polling.cancel()
             del _tails[job_id]
+
+
+async def _patiently_after(job_id: UUID, seq: int) -> list[str]:
+    while True:
+        try:
+            return await _events_after(job_id, seq)
+        except Error:
+            log.exception("Could not read events.")
+            await asyncio.sleep(2)
 
 
 @database_sync_to_async

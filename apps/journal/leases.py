@@ -55,7 +55,7 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
         events.set_status(job, Status.PAUSED, "Paused on request.")
     elif job.fruitless_claims > MOST_FRUITLESS_CLAIMS:
         reason = f"Its worker stopped {MOST_FRUITLESS_CLAIMS} times in a row with no call answered."
-        events.set_status(job, Status.FAILED, f"{reason} The machine may be short of memory.")
+        events.set_status(job, Status.FAILED, f"{reason} The machine may be short of memory or disk.")
     else:
         _renew(job)
         events.set_status(job, Status.RUNNING)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.db import models
 from django.utils import timezone
 
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.journal.interface import Tier
 from apps.llm.interface import ModelSpec
@@ -42,12 +43,12 @@ class Job(models.Model):
     confidential = models.BooleanField(default=False)
     kind = models.CharField(max_length=30)
     queue = models.CharField(max_length=20)
-    tiers = models.JSONField()
+    tiers = OrderedJSON()
     seed = models.BigIntegerField()
     managed = models.BooleanField(default=False)  # something else decides when it runs, and its caps
     take = models.PositiveSmallIntegerField(default=0)  # varies the model's own sampling, and no other draw
     concurrency = models.PositiveIntegerField()
-    adjustments = models.JSONField(default=dict)  # settings changed since the start
+    adjustments = OrderedJSON(default=dict)  # settings changed since the start
     max_cost = models.FloatField(null=True)  # US dollars, like every sum here
     max_calls = models.PositiveIntegerField(null=True)
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
@@ -73,7 +74,7 @@ class Job(models.Model):
     lease_until = models.DateTimeField(default=timezone.now)
     fruitless_claims = models.PositiveIntegerField(default=0)
     queued = models.DateTimeField(default=timezone.now)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
     ended = models.DateTimeField(null=True)
 
     barred = ""  # why it must pause, as its latest commit found; not stored
@@ -134,7 +135,7 @@ class Result(models.Model):
     """Kept apart from the job's row, which is read and written many times a second."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
-    data = models.JSONField()
+    data = OrderedJSON()
 
     def __str__(self) -> str:
         return f"Result of {self.job_id}"
@@ -144,7 +145,7 @@ class Part(models.Model):
     """Detail of a result that is too large to hold in memory, or to load for a page."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts", db_index=False)
-    key = models.CharField(max_length=300)
+    key = models.TextField()
     json = models.TextField()
 
     class Meta:
@@ -165,15 +166,15 @@ class Outcome(models.TextChoices):
 
 class Call(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="calls")
-    key = models.CharField(max_length=300)
+    key = models.TextField()
     digest = models.CharField(max_length=64)
-    model = models.CharField(max_length=250)
+    model = models.TextField()
     tool = models.CharField(max_length=30, blank=True)  # instead of a model; its task and reply are JSON
     system = models.TextField()
     shared = models.TextField()
     task = models.TextField()
-    speaker = models.CharField(max_length=60, blank=True)
-    sources = models.JSONField(default=list)
+    speaker = models.TextField(blank=True)
+    sources = OrderedJSON(default=list)
     reply = models.TextField()
     outcome = models.CharField(max_length=10, choices=Outcome.choices)
     problem = models.TextField(blank=True)
@@ -196,9 +197,9 @@ class Call(models.Model):
 class Event(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="events", db_index=False)
     seq = models.PositiveIntegerField()
-    key = models.CharField(max_length=300)
+    key = models.TextField()
     kind = models.CharField(max_length=30)
-    data = models.JSONField()
+    data = OrderedJSON()
 
     class Meta:
         constraints = [

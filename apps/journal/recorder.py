@@ -8,14 +8,13 @@ import time
 from random import Random
 from typing import Any
 
-from asgiref.sync import sync_to_async
-
 from apps.journal import leases
 from apps.journal.budget import Budget, dearest, with_estimated_usage
 from apps.journal.connections import Connections
 from apps.journal.history import History, Stored
 from apps.journal.interface import JobFailedError, OfferError, Tier, Tool, ToolError
 from apps.journal.models import SETTING, Call, Event, Job, Outcome
+from apps.journal.patience import patiently
 from apps.journal.priming import Primer
 from apps.journal.writer import Writer
 from apps.llm.interface import InterruptedCallError, ModelSpec, Prompt, Reply, Request
@@ -73,12 +72,12 @@ class Recorder:
             self._writer.add(Event(key=key, kind=kind, data=data))
 
     async def keep(self, key: str, json: str) -> None:
-        await sync_to_async(leases.keep)(self._job, key, json)
+        await patiently(leases.keep, self._job, key, json)
 
     async def adjusted(self, key: str, name: str) -> Any:
         if key in self._history.settings:
             return self._history.settings[key]
-        now = await sync_to_async(Job.objects.values_list("adjustments", flat=True).get)(pk=self._job.pk)
+        now = await patiently(Job.objects.values_list("adjustments", flat=True).get, pk=self._job.pk)
         # Committed no later than any call that depends on it.
         self.emit(key, SETTING, {"name": name, "value": now.get(name)})
         return now.get(name)

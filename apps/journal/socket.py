@@ -1,5 +1,7 @@
 import asyncio
 import contextlib
+import logging
+import random
 from urllib.parse import parse_qs
 
 from channels.db import database_sync_to_async
@@ -7,16 +9,20 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from apps.accounts import audit
 from apps.accounts.models import User
+from apps.accounts.outages import outage_behind
 from apps.journal.feed import follow
 from apps.journal.models import Job
 
+log = logging.getLogger(__name__)
+
 RECHECK_ACCESS = 5.0
-FORBIDDEN = 4403
+FORBIDDEN, TRY_AGAIN = 4403, 4503
 
 
 class JobSocket(AsyncWebsocketConsumer):
     """Sends a job's events from `?after=SEQ` on, for as long as the user may see the job."""
 
+    channel_layer_alias = "none"  # the feed listens once for all of a job's sockets
     tasks: tuple[asyncio.Task[None], ...] = ()
 
     def visible_job(self, user: User) -> Job | None:
@@ -53,7 +59,15 @@ class JobSocket(AsyncWebsocketConsumer):
                 await self.send(message)
 
     async def _guard(self) -> None:
-        while await self._job():  # noqa: ASYNC110  Access is withdrawn in another process.
-            await asyncio.sleep(RECHECK_ACCESS)
+        """A socket whose access cannot be checked is closed too."""
+        code = TRY_AGAIN
+        try:
+            await asyncio.sleep(RECHECK_ACCESS * random.random())  # so that sockets are not checked in a rush
+            while await self._job():  # noqa: ASYNC110  Access is withdrawn in another process.
+                await asyncio.sleep(RECHECK_ACCESS)
+            code = FORBIDDEN
+        except Exception as error:
+            if not outage_behind(error):
+                log.exception("A socket's access could not be checked.")
         self.tasks[0].cancel()
-        await self.close(FORBIDDEN)
+        await self.close(code)

@@ -10,9 +10,9 @@ from uuid import UUID
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import DatabaseError, connections
+from django.db import Error, connections
 
-from apps.journal import leases
+from apps.journal import leases, wakeups
 from apps.journal.commits import Commits
 from apps.journal.execution import Execution
 from apps.journal.models import Status
@@ -64,6 +64,7 @@ class Host:
                     for execution in self._hosted.values():
                         execution.halt(Status.QUEUED)
             await self._gates.close()
+            await wakeups.close()
         finally:
             await sync_to_async(connections.close_all)()
 
@@ -71,7 +72,7 @@ class Host:
         try:
             for job_id in await sync_to_async(leases.adoptable)(queue, self._name):
                 await self._take(job_id)
-        except DatabaseError:
+        except Error:
             log.exception("Could not look for waiting jobs.")
 
     async def _take(self, job_id: UUID) -> None:

@@ -5,7 +5,7 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from apps.journal import leases
+from apps.journal import leases, wakeups
 from apps.journal.commits import Commits
 from apps.journal.models import Call, Event, Job
 
@@ -56,6 +56,8 @@ class Writer:
                 leases.Batch(self._job, calls, events, self._note() if due else None)
             )
             committed.set()
+            if job.last_seq > self._job.last_seq:
+                wakeups.send(job.pk)
             if due:
                 self._job, reported = job, time.monotonic()
             if last:

@@ -12,6 +12,7 @@ from django.urls import reverse
 from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.curated import Curated
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Readable
 from apps.library.interface import KINDS, LONGEST_TITLE, Holdings, Paper, Rules
@@ -53,8 +54,8 @@ class Document(Readable):
     publisher = models.CharField(max_length=100, blank=True)
     kind = models.CharField("kind of publisher", max_length=10, choices=KINDS, default="unknown")
     published = models.DateField(null=True, blank=True)
-    readers = models.JSONField(default=list)
-    voters = models.JSONField(default=list)  # the parties in it, if it is a voting record
+    readers = OrderedJSON(default=list)
+    voters = OrderedJSON(default=list)  # the parties in it, if it is a voting record
     withdrawn = models.BooleanField(default=False)  # but kept, since a run cites it
 
     class Meta:
@@ -90,7 +91,7 @@ class Excerpt(models.Model):
     heading = models.TextField(blank=True)
     text = models.TextField()
     stems = models.TextField()
-    votes = models.JSONField(null=True)  # by party, in a voting record
+    votes = OrderedJSON(null=True)  # by party, in a voting record
 
     class Meta:
         ordering = ["position"]

@@ -3,6 +3,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 
 from apps.accounts.curated import Curated
+from apps.accounts.fields import OrderedJSON
 
 
 class ProviderChoice(models.TextChoices):
@@ -112,7 +113,7 @@ class Account(models.Model):
     """What the workers have learned of a provider account's limit, and who is using how much of it."""
 
     id = models.CharField(max_length=64, primary_key=True)
-    allowance = models.JSONField(default=dict)
+    allowance = OrderedJSON(default=dict)
 
     def __str__(self) -> str:
         return self.id[:8]

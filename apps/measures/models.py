@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from apps.accounts import access
 from apps.accounts.access import Ability
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.procedures.interface import Utterance
 from apps.runs.models import Run
@@ -16,8 +17,8 @@ class Transcript(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="transcripts")
     name = models.CharField(max_length=150)
-    said = models.JSONField()
-    notes = models.JSONField(default=list)
+    said = OrderedJSON()
+    notes = OrderedJSON(default=list)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -40,8 +41,8 @@ class Measurement(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="measurement")
     transcript = models.OneToOneField(Transcript, models.CASCADE, null=True, related_name="measurement")
     taken = models.BooleanField(default=False, db_index=True)
-    values = models.JSONField(default=dict)  # a measure that does not apply is absent
-    decision = models.CharField(max_length=50, blank=True)
+    values = OrderedJSON(default=dict)  # a measure that does not apply is absent
+    decision = models.TextField(blank=True)
     embedded_by = models.TextField(blank=True)
     problem = models.TextField(blank=True)
 

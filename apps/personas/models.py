@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from apps.accounts import access
 from apps.accounts.curated import Curated
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.personas.limits import HEAVIEST, LIGHTEST, LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_SOURCE
 from apps.personas.persona import Member
@@ -26,7 +27,7 @@ class Pool(Curated):
         help_text="Where these personas come from, and whom they do or do not represent. Printed in reports.",
     )
 
-    stored_provenance = models.JSONField(default=dict, editable=False)
+    stored_provenance = OrderedJSON(default=dict, editable=False)
 
     def get_absolute_url(self) -> str:
         return reverse("pool", args=[self.pk])
@@ -74,7 +75,7 @@ class Persona(models.Model):
         validators=[MinValueValidator(LIGHTEST), MaxValueValidator(HEAVIEST)],
         help_text="A persona of weight 2 is twice as likely to be drawn as one of weight 1.",
     )
-    attributes = models.JSONField(default=dict, blank=True)
+    attributes = OrderedJSON(default=dict, blank=True)
 
     class Meta:
         ordering = ["pk"]

@@ -1,6 +1,7 @@
 from django.db import models
 
 from apps.accounts.curated import Curated
+from apps.accounts.fields import OrderedJSON
 from apps.procedures.registry import PROCEDURES
 
 
@@ -15,7 +16,7 @@ class Preset(Curated):
     pool = models.SlugField(
         "usual pool", blank=True, help_text="Who deliberates, unless the analyst chooses others."
     )
-    settings = models.JSONField(default=dict, editable=False)
+    settings = OrderedJSON(default=dict, editable=False)
 
     class Meta(Curated.Meta):
         verbose_name = "procedure preset"

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from dataclasses import asdict, dataclass
 
+from apps.formats.tracebacks import without_words
+
 log = logging.getLogger(__name__)
 
 LONGEST_SECONDS = 600
@@ -34,6 +36,6 @@ def render_pdf(document: Document) -> bytes:
     except subprocess.TimeoutExpired:
         raise RenderError(f"The PDF took more than {LONGEST_SECONDS} seconds to make.") from None
     if done.returncode:
-        log.error("The typesetter failed: %s", done.stderr.decode(errors="replace")[-2000:])
+        log.error("The typesetter failed: %s", without_words(done.stderr.decode(errors="replace")))
         raise RenderError("The PDF could not be made. Plenum's log has the cause.")
     return done.stdout

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.bills.models import Bill
 from apps.review.models import Package
@@ -52,7 +53,7 @@ class Export(models.Model):
     paper = models.CharField(max_length=10, choices=Paper.choices)
     chamber = models.CharField(max_length=30)
     card = models.CharField(max_length=64, blank=True)  # its accuracy card's digest: a new check outdates it
-    site = models.CharField(max_length=300)  # the portal's address, which its references open
+    site = models.TextField()  # the portal's address, which its references open
     issued_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     issued = models.DateTimeField(auto_now_add=True)
 
@@ -62,7 +63,7 @@ class Export(models.Model):
     lease_until = models.DateTimeField(default=timezone.now)
     file = models.FileField(upload_to=stored_name, blank=True)
     sha256 = models.CharField(max_length=64, blank=True)
-    sources = models.JSONField(default=list)  # the path that each numbered reference opens
+    sources = OrderedJSON(default=list)  # the path that each numbered reference opens
 
     class Meta:
         ordering = ["-issued"]

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
+from apps.accounts.outages import outage_behind
 from apps.render.pdf import RenderError
 from apps.render.typeset import typeset
 from apps.reports.making import Typesetter, make
@@ -55,6 +56,9 @@ def make_export(export_id: str, typesetter: Typesetter = typeset) -> None:
     except (RenderError, ValidationError) as error:
         unmade.update(status=Export.Status.FAILED, error=getattr(error, "message", str(error)))
     except Exception as error:
+        if outage := outage_behind(error):
+            unmade.update(status=Export.Status.FAILED, error=f"{outage} Order it again later.")
+            return
         log.exception("Export %s hit a fault.", export_id)
         unmade.update(
             status=Export.Status.FAILED, error=f"Plenum hit a fault of its own ({type(error).__name__})."

@@ -6,6 +6,7 @@ from django.db import models
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
 from apps.amendments.confirmation import Confirmation
@@ -38,7 +39,7 @@ class Item(models.Model):
     version = models.PositiveIntegerField(default=1)  # a change made from an older one is refused
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
     print = models.ForeignKey(Print, models.CASCADE, related_name="+")
-    stored_alteration = models.JSONField()
+    stored_alteration = OrderedJSON()
     statement = models.TextField(blank=True)  # empty for the one that code writes
     # How it fared with the latest print it was carried to. A broken one stays on the print before.
     carried_to = models.ForeignKey(Print, models.CASCADE, related_name="+")
@@ -78,9 +79,9 @@ class Step(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="steps")
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
-    action = models.CharField(max_length=60)
+    action = models.TextField()
     text = models.TextField(blank=True)
-    redline = models.JSONField(default=list)  # as this step left it, if it changed the words
+    redline = OrderedJSON(default=list)  # as this step left it, if it changed the words
 
     class Meta:
         ordering = ["pk"]
@@ -119,13 +120,13 @@ class Retest(models.Model):
     print = models.ForeignKey(Print, models.CASCADE, related_name="retests")
     item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="retests")
     package = models.ForeignKey(Package, models.CASCADE, null=True, related_name="retests")
-    alterations = models.JSONField()
+    alterations = OrderedJSON()
     fingerprint = models.CharField(max_length=64)
     title = models.TextField()
     summary = models.TextField(blank=True)
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
-    panel = models.JSONField()  # ids in the pool
+    panel = OrderedJSON()  # ids in the pool
 
     class Meta:
         ordering = ["-job__created"]

@@ -6,6 +6,7 @@ from django.db import models
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print
 from apps.chambers.house import House
@@ -26,11 +27,11 @@ class Run(models.Model):
     procedure_name = models.CharField(max_length=30)
     preset_slug = models.SlugField()
     preset_name = models.CharField(max_length=100)
-    stored_settings = models.JSONField()
+    stored_settings = OrderedJSON()
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     pool_source = models.TextField(blank=True)
-    stored_house = models.JSONField(null=True)
+    stored_house = OrderedJSON(null=True)
     evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
 
     class Meta:

@@ -3,8 +3,9 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 
+from apps.accounts.outages import FULL, outage_behind
 from portal.prepare import prepare
 
 
@@ -27,8 +28,9 @@ class PlenumCommand(BaseCommand):
             raise CommandError(" ".join(error.messages)) from error
         except PermissionDenied as error:
             raise CommandError(str(error)) from error
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}.") from error
+        except (OperationalError, InterfaceError) as error:
+            problem = FULL if outage_behind(error) == FULL else f"The database cannot be used: {error}"
+            raise CommandError(f"{' '.join(problem.split()).rstrip('.')}.") from error
         except OSError as error:
             raise CommandError(f"{error.filename or 'A file'} cannot be used: {error.strerror}.") from error
         except KeyboardInterrupt:

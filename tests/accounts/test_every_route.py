@@ -53,6 +53,7 @@ RULES = {
     "setup": set(),
     "invitation": set(),
     "account": SIGNED_IN,
+    "troubles": SIGNED_IN,
     "token-revoke": {"viewer"},  # whose it is
     **{name: {"owner"} for name in ("people", "role", "withdraw")},
     "bill-delete": WORKERS,

@@ -18,6 +18,7 @@ from pydantic import TypeAdapter
 
 from apps.bills.reading.document import Reading, UnreadableError
 from apps.bills.reading.limits import MOST_MEMORY, SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN
+from apps.formats.tracebacks import without_words
 
 log = logging.getLogger(__name__)
 
@@ -60,11 +61,8 @@ def _run(order: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
                 child.kill()
         if child.returncode:
             errors.seek(0)
-            log.error(
-                "The reader ended with %s: %s",
-                child.returncode,
-                errors.read()[-2000:].decode(errors="replace"),
-            )
+            trace = without_words(errors.read().decode(errors="replace"))
+            log.error("The reader ended with %s: %s", child.returncode, trace)
             raise UnreadableError(
                 "The reader crashed on this file, which may be damaged. Try another copy of it."
             )

@@ -59,8 +59,8 @@ def advance(pk: object) -> None:
     for cell in experiment.observations.filter(run__job__status=Status.FAILED, replaced=False, reruns=0):
         try:
             rerun(experiment.started_by, cell)
-        except (PermissionDenied, ValidationError) as error:
-            log.info("A failed run could not be run again: %s", error)
+        except (PermissionDenied, ValidationError):
+            log.info("Run %s could not be run again.", cell.run_id)
     jobs = jobs_of(experiment)
     if not any(job.can_cancel for job in jobs):
         Experiment.objects.filter(pk=experiment.pk).update(settled=True)

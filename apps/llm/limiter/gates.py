@@ -3,7 +3,7 @@ import secrets
 from functools import partial
 
 from asgiref.sync import sync_to_async
-from django.db import DatabaseError
+from django.db import Error
 
 from apps.llm.interface import ModelSpec
 from apps.llm.limiter import ledger
@@ -33,6 +33,6 @@ class Gates:
     async def _settle(self, account: str, report: Report) -> Grant | None:
         try:
             return await sync_to_async(ledger.settle)(account, self._worker, report)
-        except DatabaseError:
+        except Error:
             log.exception("Could not share an account's allowance, so the last grant stands.")
             return None

@@ -1,0 +1,22 @@
+import contextlib
+import time
+from typing import Any
+
+from django.db import Error, connections
+from django_q.brokers.orm import ORM
+
+
+class PatientBroker(ORM):  # type: ignore[misc]
+    """django-q2's own ends its process in an outage, and its cluster would lose the calls in flight."""
+
+    def dequeue(self) -> Any:
+        try:
+            return super().dequeue()
+        except Error:
+            connections.close_all()
+            time.sleep(1)
+            return None
+
+    def acknowledge(self, task_id: object) -> None:
+        with contextlib.suppress(Error):  # a hint that comes again does no harm
+            super().acknowledge(task_id)

@@ -1,0 +1,57 @@
+"""What is done on a clock. Not by django-q2's scheduler, which dies with its cluster."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db import connections
+from django_q.models import Task
+
+from apps.bills import tasks as reading
+from apps.desk import retention
+from apps.experiments.ab import dispatch
+from apps.journal import queues
+from apps.library import tasks as documents
+from apps.measures import tasks as measures
+from apps.personas import uploads
+from apps.reports import tasks as exports
+
+log = logging.getLogger(__name__)
+
+AFTER_A_FAILURE = 5.0
+
+
+@dataclass
+class Chore:
+    work: Callable[[], object]
+    every: float  # seconds
+    due: float = -math.inf
+
+    def do_if_due(self) -> None:
+        if time.monotonic() >= self.due:
+            try:
+                self.work()
+                self.due = time.monotonic() + self.every
+            except Exception:
+                log.exception(
+                    "%s.%s failed, and will be tried again.", self.work.__module__, self.work.__name__
+                )
+                connections.close_all()
+                self.due = time.monotonic() + max(AFTER_A_FAILURE, self.every / 60)
+
+
+def of_a_worker() -> list[Chore]:
+    """Each is safe to do on many hosts at once."""
+    often = [each.requeue_abandoned for each in (queues, reading, documents, exports, measures)]
+    return [
+        *(Chore(work, 2) for work in (*often, dispatch.advance_all)),
+        *(Chore(work, 60) for work in (uploads.discard_stale, forget_failed_tasks)),
+        Chore(retention.expire, 3_600),
+    ]
+
+
+def forget_failed_tasks() -> None:
+    """django-q2 keeps their error messages, which may quote a bill."""
+    Task.objects.all().delete()

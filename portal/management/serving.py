@@ -1,0 +1,119 @@
+"""What `serve`, `web` and `worker` share: processes kept alive until a signal comes."""
+
+import contextlib
+import http.client
+import ipaddress
+import signal
+import socket
+import threading
+import time
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import Error, connections
+
+from apps.accounts.setup import setup_path
+from apps.desk.machinery import WEB, WORK
+from apps.journal.queues import HOSTED
+from portal import chores
+from portal.chores import Chore
+from portal.heartbeat import Heartbeat
+from portal.management.base import PlenumCommand
+from portal.supervisor import Child, supervised
+from portal.variables import text
+
+TICK = 0.25
+
+
+class ServingCommand(PlenumCommand):
+    def add_web_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+
+    def add_worker_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--workers", type=int, default=1, help="processes for runs; each hosts many at once (default: 1)"
+        )
+
+    def supervise(self, children: Sequence[Child], site: tuple[str, int] | None = None) -> None:
+        (heartbeat := Heartbeat(children)).check_key()
+        stopping = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda received, frame: stopping.set())
+        # In threads, so that a slow chore neither delays a restart nor makes the host look dead.
+        beating = [Chore(heartbeat.beat, 3), Chore(heartbeat.forget_the_silent, 600)]
+        working = chores.of_a_worker() if any(child.role != WEB for child in children) else []
+        threads = [
+            threading.Thread(target=_do, args=(own, stopping), daemon=True) for own in (beating, working)
+        ]
+        with supervised(children) as lifeline:
+            for child in children:
+                child.keep_alive(lifeline)
+            for thread in threads:
+                thread.start()
+            while not stopping.is_set():
+                if site and _answers(*site):
+                    self._announce(*site)
+                    site = None
+                time.sleep(TICK)
+                for child in children:
+                    child.keep_alive(lifeline)
+        threads[0].join(2)
+        with contextlib.suppress(Error):
+            heartbeat.leave()
+        self.stderr.write("Stopped. Unfinished runs go on when a worker next starts.", style_func=str)
+
+    def _announce(self, host: str, port: int) -> None:
+        address = settings.SITE_URL if text("PLENUM_URL") else f"http://{_reachable(host)}:{port}"
+        self.stdout.write(f"Plenum is running at {address}/ with its data in {settings.PLENUM_HOME}")
+        if path := setup_path():
+            self.stdout.write(f"Create the first admin with this one-time link: {address}{path}")
+        self.stdout.flush()
+
+
+def web_server(host: str, port: int) -> Child:
+    if not 1 <= port <= 65535:
+        raise CommandError("--port must be from 1 to 65535.")
+    try:
+        ipaddress.IPv4Address(host)
+        socket.create_server((host, 0)).close()
+    except (ValueError, OSError) as error:
+        raise CommandError("--bind takes an IPv4 address of this machine, or 0.0.0.0 for all.") from error
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        raise CommandError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
+    return Child(WEB, [WEB, host, str(port)])
+
+
+def clusters(queues: Sequence[str], for_runs: int) -> list[Child]:
+    if not 1 <= for_runs <= 64:
+        raise CommandError("--workers must be from 1 to 64.")
+    if not queues or set(queues) - WORK.keys():
+        raise CommandError(f"--queues takes any of {','.join(WORK)}, with commas between.")
+    wanted = [name for name in WORK if name in queues for _ in range(for_runs if name == HOSTED else 1)]
+    return [Child(name, ["cluster", name]) for name in wanted]
+
+
+def _do(own: Sequence[Chore], stopping: threading.Event) -> None:
+    while own and not stopping.is_set():
+        for chore in own:
+            chore.do_if_due()
+        time.sleep(TICK)
+    connections.close_all()
+
+
+def _reachable(host: str) -> str:
+    return "127.0.0.1" if host == "0.0.0.0" else host
+
+
+def _answers(host: str, port: int) -> bool:
+    connection = http.client.HTTPConnection(_reachable(host), port, timeout=2)
+    try:
+        connection.request("GET", "/healthz", headers={"Host": "localhost"})
+        return connection.getresponse().status in (200, 503)
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()
