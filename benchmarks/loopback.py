@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import hashlib
 import json
 import os
 import re
@@ -15,12 +16,23 @@ from typing import Any, NamedTuple
 
 PASSAGE = re.compile(r"^\[(P\d+)\] (.*)$", re.MULTILINE)
 REASON = "As someone who would have to live with this every day, I weigh what it costs against what it gives."
+FATES = {"429": 0.30, "529": 0.05, "dropped": 0.05, "200": 0.60}
 
 
 class Tally(NamedTuple):
     calls: int
     seconds: float  # from the first request to the last reply
     peak: int
+
+
+class Asked(NamedTuple):
+    prompt: str  # its fingerprint
+    at: float
+    fate: str
+
+
+def fingerprint(*parts: str) -> str:
+    return hashlib.sha256("".join(part for part in parts if part.strip()).encode()).hexdigest()
 
 
 class Loopback:
@@ -32,8 +44,18 @@ class Loopback:
 
     def tally(self) -> Tally:
         """Since the last one."""
-        print(file=self._orders, flush=True)
-        return Tally(*json.loads(self._answers.readline()))
+        return Tally(*self._ask("tally"))
+
+    def misbehave(self) -> None:
+        self._ask("misbehave")
+
+    def requests(self) -> list[Asked]:
+        """Since it began to misbehave."""
+        return [Asked(*each) for each in self._ask("requests")]
+
+    def _ask(self, order: str) -> Any:
+        print(order, file=self._orders, flush=True)
+        return json.loads(self._answers.readline())
 
 
 @contextlib.contextmanager
@@ -100,20 +122,37 @@ class Server:
         self._latency = latency
         self._calls = self._live = self._peak = 0
         self._first = self._last = 0.0
+        self._dice: Random | None = None
+        self._requests: list[Asked] = []
 
     async def serve(self) -> None:
         server = await asyncio.start_server(self._client, "127.0.0.1", 0, backlog=2048)
         print(server.sockets[0].getsockname()[1], flush=True)
-        while await asyncio.to_thread(sys.stdin.readline):
-            print(json.dumps(Tally(self._calls, self._last - self._first, self._peak)), flush=True)
+        while order := (await asyncio.to_thread(sys.stdin.readline)).strip():
+            tally = Tally(self._calls, self._last - self._first, self._peak)
+            print(json.dumps(self._requests if order == "requests" else tally), flush=True)
             self._calls = self._peak = 0
+            if order == "misbehave":
+                self._dice = Random(1)
 
     async def _client(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError), contextlib.closing(writer):
             while size := re.search(rb"(?i)content-length: *(\d+)", await reader.readuntil(b"\r\n\r\n")):
-                body = await self._answer(await reader.readexactly(int(size[1])))
-                head = f"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
-                writer.write(f"{head}\r\n\r\n".encode() + body)
+                fate = self._fate(request := await reader.readexactly(int(size[1])))
+                status = fate if fate in ("429", "529") else "200"
+                body = await self._answer(request) if status == "200" else b'{"type": "error", "error": {}}'
+                head = f"HTTP/1.1 {status} \r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
+                writer.write(f"{head}\r\n\r\n".encode() + (body[:40] if fate == "dropped" else body))
+                if fate == "dropped":
+                    return
+
+    def _fate(self, body: bytes) -> str:
+        if self._dice is None:
+            return "200"
+        request, (fate,) = json.loads(body), self._dice.choices(list(FATES), list(FATES.values()))
+        texts = (block["text"] for block in request["messages"][0]["content"])
+        self._requests.append(Asked(fingerprint(request.get("system", ""), *texts), time.time(), fate))
+        return fate
 
     async def _answer(self, request: bytes) -> bytes:
         if not self._calls:

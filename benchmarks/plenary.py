@@ -2,13 +2,10 @@
 
 import asyncio
 import contextlib
-import socket
-import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random
 from typing import Any, cast
 
@@ -32,8 +29,10 @@ from apps.llm.replies import parse
 from apps.procedures.plenary.replies import BID
 from apps.runs.plan import Order
 from apps.runs.work import load
+from benchmarks import HOME
 from benchmarks.loopback import loopback
 from portal.prepare import prepare
+from rig.processes import Site
 
 LATENCY, AT_ONCE, CORES, TARGET = 0.2, 100, 2, 1.3
 LONGEST = 3_600  # seconds, after which it gives up
@@ -43,24 +42,9 @@ DUTY = "The board shall publish the fee for licence {0}, with its reasons, at le
 
 @contextlib.contextmanager
 def site() -> Iterator[psutil.Process]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [
-        str(Path(sys.executable).with_name("plenum")),
-        "serve",
-        "--port",
-        str(port),
-        "--workers",
-        str(CORES),
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout
-            process.stdout.readline()
-            time.sleep(10)  # the workers start after the web server answers
-            yield psutil.Process(process.pid)
-        finally:
-            process.terminate()
+    with Site(HOME, f"serve --workers {CORES}") as served:
+        time.sleep(10)  # the workers start after the web server answers
+        yield psutil.Process(served.process.pid)
 
 
 def started(bills: int, arms: list[Arm], repeats: int) -> Experiment:

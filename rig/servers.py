@@ -50,7 +50,18 @@ class Postgres:
         if os.getuid() == 0:  # which it refuses
             os.chown(folder, (nobody := pwd.getpwnam("nobody")).pw_uid, nobody.pw_gid)
             self._how |= {"user": nobody.pw_uid, "group": nobody.pw_gid}
-        first = ["-D", folder, "-U", "plenum", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
+        first = [
+            "-D",
+            str(folder),
+            "-U",
+            "plenum",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--locale=C.UTF-8",
+            "--no-sync",
+        ]
         subprocess.run([programs / "initdb", *first], check=True, **self._how)
         where = ["-D", str(folder), "-h", "127.0.0.1", "-p", str(self._port), "-k", ""]
         self._command = [str(programs / "postgres"), *where, *options]

@@ -5,8 +5,8 @@ import re
 
 from playwright.sync_api import expect, sync_playwright
 
+from rig.servers import eventually
 from tests.needs import chromium
-from tests.processes import eventually
 
 PASSWORD = "a long pass phrase"
 

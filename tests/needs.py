@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from rig.servers import postgres_programs
+
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 SAMPLE = ROOT / "fixtures" / "sample" / "sample-bill.pdf"
@@ -38,3 +40,12 @@ def chromium():
 
 def libreoffice():
     return shutil.which("soffice") or unavailable("LibreOffice is not installed")
+
+
+def servers():
+    if not (postgres_programs() and shutil.which("redis-server")):
+        unavailable("PostgreSQL or Redis is not installed")
+
+
+def nginx():
+    return shutil.which("nginx", path=f"{os.defpath}:/usr/sbin") or unavailable("nginx is not installed")

@@ -12,7 +12,7 @@ from apps.desk.models import SILENCE, Process
 
 @admin.register(Process, site=site)
 class ProcessAdmin(RuledAdmin):
-    list_display = fields = ["role", "host", "answering", "started", "seen", "restarts"]
+    list_display = ["role", "host", "answering", "started", "seen", "restarts"]
     list_display_links = actions = None
 
     def may_edit(self, user: User, obj: Any) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import AsyncGenerator
 from uuid import UUID
 
 from channels.db import database_sync_to_async
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import Error
 
 from apps.journal import wakeups
@@ -95,5 +96,7 @@ async def _patiently_after(job_id: UUID, seq: int) -> list[str]:
 
 @database_sync_to_async
 def _events_after(job_id: UUID, seq: int) -> list[str]:
-    rows = Event.objects.filter(job_id=job_id, seq__gt=seq).order_by("seq").values("seq", "kind", "data")
-    return [json.dumps(row) for row in rows[:PAGE]]
+    rows = (
+        Event.objects.filter(job_id=job_id, seq__gt=seq).order_by("seq").values("seq", "kind", "data", "at")
+    )
+    return [json.dumps(row, cls=DjangoJSONEncoder) for row in rows[:PAGE]]

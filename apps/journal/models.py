@@ -200,6 +200,7 @@ class Event(models.Model):
     key = models.TextField()
     kind = models.CharField(max_length=30)
     data = OrderedJSON()
+    at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

@@ -7,6 +7,7 @@ from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
@@ -16,6 +17,7 @@ from apps.casting.auditions import start_audition
 from apps.casting.models import Casting
 from apps.casting.stakeholders import start_casting
 from apps.chambers.models import Assembly
+from apps.desk.models import Process
 from apps.experiments.ab.actions import start_experiment
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.models import Arm, Ensemble
@@ -281,6 +283,7 @@ def test_every_admin_page_follows_the_same_roles(world, office):
         ModelProfile.objects.first(),
         world.benchmark,
         AuditEntry.objects.first(),
+        Process.objects.create(id="1", started=timezone.now(), seen=timezone.now()),
     )
     site_wide = {type(row): row for row in rows}
     assert set(site._registry) == {*curated, *site_wide}
@@ -290,7 +293,7 @@ def test_every_admin_page_follows_the_same_roles(world, office):
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         for page in ("changelist", "add"):
             expected = CURATORS | {"outsider"} if model in curated else {"admin"}
-            expected = set() if (model, page) == (AuditEntry, "add") else expected
+            expected = set() if page == "add" and model in (AuditEntry, Process) else expected
             assert world.admitted(reverse(f"{name}_{page}"), CURATORS) == expected, (name, page)
         for page in ("change", "history"):
             path = reverse(f"{name}_{page}", args=[row.pk])

@@ -5,11 +5,12 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
+from rig.processes import Site
+from rig.servers import eventually
 from tests import panel
 from tests.browser import PASSWORD, browsing
 from tests.needs import SAMPLE
 from tests.procedures.test_penalty import divisive_or_dull
-from tests.processes import Site, eventually
 
 pytestmark = pytest.mark.full
 

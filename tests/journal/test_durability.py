@@ -12,8 +12,8 @@ from apps.journal import leases
 from apps.journal.actions import cancel_job, pause_job, resume_job
 from apps.journal.models import Job
 from apps.journal.worker import Host
+from rig.servers import eventually
 from tests import panel
-from tests.processes import eventually
 from tests.standin.replies import Cut, Fault, Raw
 
 ONE_AT_A_TIME = {"concurrency": 1}

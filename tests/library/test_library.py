@@ -21,12 +21,12 @@ from apps.library.shield import Shield
 from apps.library.tasks import read_document
 from apps.llm.catalogue import usable_profiles
 from apps.runs.models import Run
+from rig.processes import plenum
 from tests import panel
 from tests.library import papers
 from tests.library.papers import SECRET
 from tests.needs import SAMPLE, real_bill, real_data
 from tests.procedures import chair
-from tests.processes import plenum
 
 TODAY = datetime.date(2026, 6, 1)
 

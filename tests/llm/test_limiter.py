@@ -11,8 +11,8 @@ from apps.journal.worker import Host
 from apps.llm.limiter.allowance import Allowance, Grant, Report
 from apps.llm.limiter.gate import Gate
 from apps.llm.models import Account, ModelProfile
+from rig.servers import eventually
 from tests import panel
-from tests.processes import eventually
 from tests.standin.replies import Fault
 
 NOW = 1_000_000.0

@@ -3,9 +3,10 @@ import zipfile
 
 import pytest
 
+from rig.processes import Site, plenum
+from rig.servers import eventually
 from tests import panel
 from tests.needs import SAMPLE
-from tests.processes import Site, eventually, plenum
 
 pytestmark = pytest.mark.full
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from rig.processes import plenum
 from tests import panel
 from tests.needs import SAMPLE
-from tests.processes import plenum
 from tests.standin.replies import Fault
 
 

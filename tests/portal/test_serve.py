@@ -6,9 +6,10 @@ from collections import Counter
 
 import pytest
 
+from rig.processes import Site, alive, plenum
+from rig.servers import eventually
 from tests import panel
 from tests.needs import SAMPLE
-from tests.processes import Site, alive, eventually, plenum
 
 pytestmark = pytest.mark.full
 
@@ -38,23 +39,17 @@ def test_a_killed_run_resumes_by_itself_and_repeats_only_the_calls_in_flight(tmp
 
     standin.script = script
     with Site(tmp_path / "home", PLENUM_LEASE_SECONDS="4") as site:
-        bill = site.api("bills/", {"text": SAMPLE.with_suffix(".txt").read_text()})
-        eventually(lambda: site.api(f"bills/{bill['id']}/")["status"] == "ready")
+        bill = site.bill(SAMPLE.with_suffix(".txt").read_text())
         settings = {"concurrency": AT_ONCE, "max_rounds": 2}
-        order = {"bill": bill["id"], "model": "anthropic:test", "seed": 3, "settings": settings}
+        order = {"bill": bill, "model": "anthropic:test", "seed": 3, "settings": settings}
         run = site.api("runs/", order)
         eventually(lambda: len(standin.calls) > 20)
         kill(site)
         killed.set()
-
-        def finished(run):
-            eventually(lambda: site.api(f"runs/{run['id']}/")["status"] == "finished")
-            return site.api(f"runs/{run['id']}/result/")
-
-        resumed = finished(run)
+        resumed = site.result(run["id"])
         repeated = sum(count - 1 for count in Counter(seen.text for seen in standin.calls).values())
         assert 1 <= repeated <= AT_ONCE
-        straight = finished(site.api("runs/", order))
+        straight = site.result(site.api("runs/", order)["id"])
         assert all(resumed[key] == straight[key] for key in ("amendments", "rounds", "calls"))
 
 

@@ -2,10 +2,10 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
+from rig.processes import Site
 from tests.browser import browsing
 from tests.needs import real_bill, real_data
 from tests.procedures import chair
-from tests.processes import Site
 
 pytestmark = pytest.mark.full
 

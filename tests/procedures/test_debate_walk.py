@@ -2,10 +2,10 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
+from rig.processes import Site
 from tests.browser import browsing
 from tests.library import papers
 from tests.procedures import debaters
-from tests.processes import Site
 from tests.reports.exporting import squeezed, text_of
 
 pytestmark = pytest.mark.full

@@ -4,9 +4,9 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
+from rig.processes import Site
 from tests.browser import browsing
 from tests.procedures import members
-from tests.processes import Site
 from tests.reports.exporting import squeezed, text_of
 
 pytestmark = pytest.mark.full

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from rig.processes import Site
 from tests.amendments.test_packages import BILL
 from tests.browser import browsing
-from tests.processes import Site
 
 pytestmark = pytest.mark.full
 

@@ -26,6 +26,7 @@ from apps.runs.results import assurance
 from apps.runs.work import chamber_of
 
 CHANGES_ON_A_PAGE = 25
+NEWEST_RUNS = 6  # older ones are brought in from their own pages
 
 
 def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -49,7 +50,7 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "chamber": chamber,
         "chambers": CHAMBERS,
         "entries": [(entry, rivals[entry.number]) for entry in entries],
-        "waiting": waiting.exclude(job__result__data__amendments=[]),
+        "waiting": waiting.exclude(job__result__data__amendments=[])[:NEWEST_RUNS],
     }
     return render(request, "review/desk.html", about(request, bill) | context)
 

@@ -1,0 +1,107 @@
+"""What those who run a site rely on: its health, its logs, and plain words when the machine fails."""
+
+import errno
+import json
+import logging
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.bills.models import Bill
+from apps.desk.models import Process
+from apps.journal import leases
+from portal.logs import JsonLines
+from rig.processes import plenum
+from tests.needs import SAMPLE
+
+SECRET = "Quillfeather"
+
+
+def test_a_user_is_told_when_no_worker_is_running(office, standin, client):
+    client.force_login(office.analyst)
+    assert "No worker" not in client.get("/w/office/").text
+    run = office.start()
+    assert "No worker is running for runs on hosted models" in client.get(run.get_absolute_url()).text
+    health = client.get("/healthz").json()
+    assert (health["status"], health["queues"]["runs"]["waiting"]) == ("stalled", 1)
+
+    Process.objects.create(id="1", role="runs", host="alpha", started=timezone.now(), seen=timezone.now())
+    assert "No worker" not in client.get("/troubles/?shown=1").text
+    assert client.get("/troubles/?shown=0").status_code == 204
+    assert client.get("/healthz").json()["status"] == "ok"
+
+    Process.objects.update(seen=timezone.now() - timedelta(minutes=1))
+    client.force_login(User.objects.create(username="admin", is_superuser=True))
+    page = client.get("/admin/desk/process/").text
+    assert all(words in page for words in ("alpha", "No worker is running", "Runs on the local model"))
+
+
+def test_the_log_quotes_no_error_message_and_no_library(office, standin, monkeypatch, caplog, client):
+    def broken(*_, **__):
+        raise ValueError(SECRET)
+
+    caplog.handler.setFormatter(JsonLines())
+    run = office.start()
+    monkeypatch.setattr("apps.journal.execution.History.of", broken)
+    assert office.work(run).job.status == "paused"
+    monkeypatch.setattr("apps.desk.views.retention.due", broken)
+    client.force_login(office.analyst)
+    client.raise_request_exception = False
+    assert client.get(f"{run.print.bill.get_absolute_url()}?q={SECRET}").status_code == 500
+    logging.getLogger("weasyprint").warning("No glyph in %s", SECRET)
+
+    lines = [json.loads(line) for line in caplog.text.splitlines()]
+    assert [line.get("error") for line in lines] == ["ValueError", "ValueError", None]
+    assert "broken" in lines[0]["trace"]
+    assert lines[1]["route"] == "bills/<uuid:bill_id>/"
+    assert SECRET not in caplog.text
+
+
+def test_an_upload_to_a_full_disk_is_refused_with_the_cause(office, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("django.core.files.storage.FileSystemStorage._save", full)
+    with SAMPLE.open("rb") as file:
+        response = office.api().post("/api/v1/bills/", {"file": file})
+    assert (response.status_code, response.json()["detail"][:16]) == (507, "The disk is full")
+    assert not Bill.objects.exists()
+
+
+def test_a_run_waits_out_the_database_and_asks_nothing_twice(office, standin, monkeypatch):
+    write, tries = leases.write, []
+
+    def flaky(batches):
+        tries.append(batches)
+        if len(tries) in (3, 4):
+            raise OperationalError
+        return write(batches)
+
+    monkeypatch.setattr(leases, "write", flaky)
+    job = office.run().job
+    assert (job.status, job.sent) == ("finished", len(standin.calls))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", f"mysql://me:{SECRET}@127.0.0.1/x"),
+        ("REDIS_URL", SECRET),
+        ("PLENUM_STORAGE", SECRET),
+        ("PLENUM_URL", SECRET),
+        ("PLENUM_SECRET_KEY", SECRET),
+    ],
+)
+def test_a_wrong_setting_is_named_and_not_quoted(tmp_path, name, value):
+    said = plenum(tmp_path, "web", **{name: value}).stderr
+    assert name in said
+    assert SECRET not in said
+
+
+@pytest.mark.full
+def test_djangos_deployment_check_is_clean_behind_https(tmp_path):
+    done = plenum(tmp_path, "check", "--deploy", PLENUM_URL="https://plenum.example.org")
+    assert "no issues (0 silenced)" in done.stdout, done.stderr
