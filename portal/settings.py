@@ -6,6 +6,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from portal.address_settings import *  # noqa: F403
+from portal.api_settings import *  # noqa: F403
 from portal.sign_in_settings import *  # noqa: F403
 from portal.sign_in_settings import OIDC_ORIGINS
 from portal.storage_settings import *  # noqa: F403
@@ -61,6 +62,8 @@ INSTALLED_APPS = [
     "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "django_q",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
 ]
 
@@ -116,20 +119,6 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
-
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "apps.accounts.api.TokenAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
-    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": "6000/minute"},
-    "EXCEPTION_HANDLER": "apps.accounts.errors.explain",
-    "PAGE_SIZE": 50,
-}
 
 # A task is only a hint that a row needs work, so one that is lost or delivered twice does no harm.
 # The supervisor restarts a whole cluster when any of its processes goes, so workers are never recycled.

@@ -81,6 +81,11 @@ def readable_bills(user: User) -> Q:
     )
 
 
+def usable_by(user: User) -> Q:
+    """The condition on what is curated. Anyone who may use a pool may look at it."""
+    return Q() if user.is_superuser else Q(workspace=None) | Q(workspace__in=workspaces(user))
+
+
 def may_use_admin(user: User) -> bool:
     return user.is_active and (user.is_superuser or workspaces(user, Ability.CURATE).exists())
 

@@ -1,22 +1,154 @@
-from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.request import Request
+import datetime
+import functools
+from typing import Any, TypeVar
 
-from apps.accounts.actions import user_of_token
-from apps.accounts.models import User
+from django.db.models import Model, OuterRef, QuerySet
+from rest_framework import serializers
+
+from apps.accounts import access, actions, budgets, members
+from apps.accounts.member_views import InvitationForm, managed
+from apps.accounts.models import ApiToken, Invitation, Membership, Role, Workspace
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, Resource, endpoint
+from apps.accounts.rest.shapes import Shape, Typed, body, valid
+from apps.accounts.sealing import digest
+from apps.accounts.views import TokenForm
+
+M = TypeVar("M", bound=Model)
 
 
-class TokenAuthentication(BaseAuthentication):
-    """Unlike DRF's own, it keeps only a hash of each token."""
+class WorkspaceSerializer(Shape):
+    slug = Typed(str)
+    name = Typed(str)
+    role = Typed(str, help_text="Your own.")
 
-    def authenticate(self, request: Request) -> tuple[User, None] | None:
-        header = request.headers.get("Authorization")
-        if not header:
-            return None
-        user = user_of_token(header)
-        if user is None:
-            raise AuthenticationFailed("This token is not valid. Send it as “Authorization: Token ...”.")
-        return user, None
 
-    def authenticate_header(self, request: Request) -> str:
-        return "Token"
+class BudgetSerializer(Shape):
+    budget = Typed(float | None, help_text="US dollars in a calendar month.")
+    spent = Typed(float)
+
+
+class Workspaces(Resource[Workspace]):
+    queryset = Workspace.objects.none()
+    lookup_field = lookup_value_converter = "slug"
+    workspace_at = "pk"
+
+    def visible(self) -> QuerySet[Workspace]:
+        role = self.actor.memberships.filter(workspace=OuterRef("pk")).values("role")
+        return access.workspaces(self.actor).annotate(role=role)
+
+
+class WorkspaceViewSet(Workspaces, Listed[Workspace]):
+    """The workspaces that you belong to."""
+
+    serializer_class = WorkspaceSerializer
+
+    @endpoint("get", BudgetSerializer)
+    def budget(self) -> dict[str, Any]:
+        """For owners."""
+        return {"budget": managed(self.request, self.row.slug).budget, "spent": budgets.spent_by(self.row)}
+
+
+class ForOwners(Listed[M]):
+    lookup_value_converter = "int"
+
+    @functools.cached_property
+    def workspace(self) -> Workspace:
+        return managed(self.request, self.kwargs["slug"])
+
+    def authorise(self) -> None:
+        managed(self.request, self.kwargs["slug"])
+
+
+class MemberSerializer(Shape):
+    id = Typed(int)
+    username = Typed(str, "user.username")
+    role = Typed(str)
+
+
+class MemberViewSet(ForOwners[Membership]):
+    """Who is in a workspace. For its owners."""
+
+    queryset = Membership.objects.none()
+    serializer_class = MemberSerializer
+    lookup_url_kwarg = "membership_id"
+    filterset_class = filters.by(role=filters.one_of("role", Role.values))
+
+    def visible(self) -> QuerySet[Membership]:
+        return members.people_in(self.workspace)
+
+    @endpoint("put", takes=body("Role", role=serializers.ChoiceField(Role.choices)))
+    def update(self) -> Membership:
+        members.set_role(self.actor, self.row, Role(self.given["role"]))
+        self.row.refresh_from_db()
+        return self.row
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        members.set_role(self.actor, self.row, None)
+
+
+class InvitationSerializer(Shape):
+    id = Typed(int)
+    guest = Typed(str)
+    role = Typed(str)
+    expires = Typed(datetime.datetime)
+
+
+class IssuedInvitationSerializer(InvitationSerializer):
+    link = Typed(str, help_text="Shown only now.")
+
+
+class InvitationViewSet(ForOwners[Invitation]):
+    """A workspace's open invitations. For its owners."""
+
+    queryset = Invitation.objects.none()
+    serializer_class = InvitationSerializer
+    lookup_url_kwarg = "invitation_id"
+
+    def visible(self) -> QuerySet[Invitation]:
+        return members.open_invitations().filter(workspace=self.workspace).order_by("expires")
+
+    @endpoint("post", IssuedInvitationSerializer, takes=body("Invitation", InvitationForm), status=201)
+    def create(self) -> dict[str, Any]:
+        path = members.invite(self.actor, self.workspace, **valid(InvitationForm(self.given)).cleaned_data)
+        made = members.invitation_for(path.split("/")[-2])
+        return vars(made) | {"link": self.request.build_absolute_uri(path)}
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        members.withdraw(self.actor, self.row)
+
+
+class TokenSerializer(Shape):
+    id = Typed(int)
+    name = Typed(str)
+    created = Typed(datetime.datetime)
+    used = Typed(datetime.date | None)
+
+
+class IssuedTokenSerializer(TokenSerializer):
+    token = Typed(str, help_text="Shown only now.")
+
+
+class TokenViewSet(Listed[ApiToken]):
+    """Your own API tokens."""
+
+    queryset = ApiToken.objects.none()
+    serializer_class = TokenSerializer
+    lookup_url_kwarg, lookup_value_converter = "token_id", "int"
+
+    def visible(self) -> QuerySet[ApiToken]:
+        return self.actor.tokens.order_by("-created")
+
+    def authorise(self) -> None:
+        """They belong to no workspace."""
+
+    @endpoint("post", IssuedTokenSerializer, takes=body("Token", TokenForm), status=201)
+    def create(self) -> dict[str, Any]:
+        token = actions.issue_token(self.actor, valid(TokenForm(self.given)).cleaned_data["name"], self.actor)
+        return vars(self.actor.tokens.get(digest=digest(token))) | {"token": token}
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        actions.revoke_token(self.actor, self.row.pk)

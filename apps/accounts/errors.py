@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.conf import settings
+from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation, ValidationError
 from django.forms import BaseForm
 from rest_framework import exceptions
 from rest_framework.response import Response
@@ -21,6 +22,11 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every API error has a `detail` sentence, and one about the input also has `errors` by field."""
     if isinstance(error, RecursionError):
         error = exceptions.ParseError("The request is nested too deeply.")
+    if isinstance(error, RequestDataTooBig):
+        limit = f"{settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20:g} MB"
+        return Response({"detail": f"Apart from its files, a request is at most {limit}."}, status=413)
+    if isinstance(error, SuspiciousOperation | BadRequest):  # too many fields or files, say
+        error = exceptions.ParseError(str(error))
     if not isinstance(error, ValidationError | exceptions.ValidationError):
         return exception_handler(error, context)
     # A message may repeat the input, and JSON input can hold half a character.
@@ -29,7 +35,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         ("" if field == "non_field_errors" else f"{field}: ") + _flat(messages)
         for field, messages in errors.items()
     )
-    return Response({"detail": detail, "errors": errors}, status=400)
+    return Response({"detail": detail, "errors": errors}, status=getattr(error, "status_code", 400))
 
 
 def _flat(problem: object) -> str:

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access, budgets, members
-from apps.accounts.access import COMMAND_LINE, Ability, actor_of
+from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import Invitation, Role, User, Workspace
 from apps.accounts.sign_in import INVITED
@@ -36,7 +36,7 @@ class NewcomerForm(UserCreationForm[User]):
 
 @never_cache
 def people(request: HttpRequest, slug: str) -> HttpResponse:
-    workspace, link = _managed(request, slug), ""
+    workspace, link = managed(request, slug), ""
     form = InvitationForm(request.POST or None)
     if form.is_valid():
         try:
@@ -46,12 +46,11 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
             form = InvitationForm()
         except ValidationError as error:
             show_in_form(form, error)
-    listed = workspace.memberships.exclude(user__username=COMMAND_LINE)
     context = {
         "workspace": workspace,
         "form": form,
         "link": link,
-        "memberships": listed.select_related("user").order_by("user__username"),
+        "memberships": members.people_in(workspace),
         "invitations": members.open_invitations().filter(workspace=workspace).order_by("expires"),
         "roles": Role.values,
         "spent": budgets.spent_by(workspace),
@@ -61,7 +60,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def set_role(request: HttpRequest, slug: str, membership_id: int) -> HttpResponse:
-    actor, workspace = actor_of(request), _managed(request, slug)
+    actor, workspace = actor_of(request), managed(request, slug)
     membership = get_object_or_404(workspace.memberships, pk=membership_id)
     if (given := request.POST.get("role", "")) not in Role.values:
         raise BadRequest
@@ -77,7 +76,7 @@ def set_role(request: HttpRequest, slug: str, membership_id: int) -> HttpRespons
 @require_POST
 def withdraw(request: HttpRequest, slug: str, invitation_id: int) -> HttpResponse:
     members.withdraw(
-        actor_of(request), get_object_or_404(_managed(request, slug).invitations, pk=invitation_id)
+        actor_of(request), get_object_or_404(managed(request, slug).invitations, pk=invitation_id)
     )
     return redirect("people", slug)
 
@@ -105,7 +104,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/invitation.html", {"invitation": found, "form": form})
 
 
-def _managed(request: HttpRequest, slug: str) -> Workspace:
+def managed(request: HttpRequest, slug: str) -> Workspace:
     workspace = access.workspace_for(actor_of(request), slug)
     access.require(actor_of(request), Ability.MANAGE, workspace.pk)
     return workspace

@@ -19,6 +19,11 @@ MOST_INVITATIONS = 500  # open in one workspace
 SPENT = "This invitation has been used, withdrawn or left too long. Ask for a new one."
 
 
+def people_in(workspace: Workspace) -> QuerySet[Membership]:
+    people = workspace.memberships.exclude(user__username=access.COMMAND_LINE)
+    return people.select_related("user").order_by("user__username")
+
+
 def open_invitations() -> QuerySet[Invitation]:
     """One lapses when its sender stops being an owner, or they could let themselves back in."""
     return Invitation.objects.filter(

@@ -5,6 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.text import slugify
 
+from apps.accounts.models import User
+from apps.accuracy.actions import check_size, import_benchmark
 from apps.accuracy.backtests.survey_files import SurveyOptions
 from apps.accuracy.models import Benchmark
 from apps.accuracy.plan import (
@@ -16,6 +18,7 @@ from apps.accuracy.plan import (
     house_for,
     site_chambers,
 )
+from apps.formats.grids import File
 from apps.journal.actions import LARGEST_SEED, NO_CAPS, Caps
 from apps.library.forms import FilesField
 from apps.llm.interface import ModelSpec
@@ -77,6 +80,14 @@ class ImportForm(forms.Form):
 
     def options(self) -> SurveyOptions:
         return SurveyOptions.of(self.cleaned_data)
+
+    def save(self, actor: User) -> Benchmark:
+        given = self.cleaned_data
+        uploads = [*given["tables"], *filter(None, [given.get("questions")])]
+        check_size([each.size for each in uploads])
+        files = [File(each.name, each.read()) for each in uploads]
+        questions = files.pop() if "questions" in given else None
+        return import_benchmark(actor, self.benchmark(), files, questions, self.options(), given.get("since"))
 
 
 def _optional(label: str, help_text: str, **options: Any) -> forms.CharField:

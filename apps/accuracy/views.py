@@ -14,12 +14,11 @@ from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import User
 from apps.accounts.receipts import once
-from apps.accuracy.actions import check_size, import_benchmark, start_measurement
+from apps.accuracy.actions import start_measurement
 from apps.accuracy.card import Card, Standing
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
-from apps.formats.grids import File
 from apps.journal.actions import CONTROLS, Caps, cap_job
 from apps.llm.catalogue import destination, spec_of
 from apps.llm.credentials import credentials_of, missing_key
@@ -108,16 +107,8 @@ def new_benchmark(request: HttpRequest, kind: str) -> HttpResponse:
     actor = _admin(request)
     form = (SurveyForm if kind == "survey" else VotesForm)(request.POST or None, request.FILES or None)
     if form.is_valid():
-        given = form.cleaned_data
         try:
-            uploads = [*given["tables"], *filter(None, [given.get("questions")])]
-            check_size([each.size for each in uploads])
-            files = [File(each.name, each.read()) for each in uploads]
-            questions = files.pop() if kind == "survey" else None
-            made = import_benchmark(
-                actor, form.benchmark(), files, questions, form.options(), given.get("since")
-            )
-            messages.success(request, f"Imported {made.summary}.")
+            messages.success(request, f"Imported {form.save(actor).summary}.")
             return redirect("accuracy")
         except ValidationError as error:
             show_in_form(form, error)

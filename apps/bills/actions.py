@@ -4,7 +4,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -194,6 +194,11 @@ def set_access(
 def may_set_access(user: User, bill: Bill) -> bool:
     needed = Ability.WORK if bill.added_by_id == user.pk else Ability.MANAGE
     return access.can(user, needed, bill.workspace_id)
+
+
+def require_access_setter(user: User, bill: Bill) -> None:
+    if not may_set_access(user, bill):
+        raise PermissionDenied("Only whoever added this bill, or an owner, can change who sees it.")
 
 
 def digest_of(file: "File[Any]") -> str:

@@ -1,100 +1,155 @@
-from typing import Any
+import datetime
+import functools
+from typing import TypeVar
+from uuid import UUID
 
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import QuerySet
-from rest_framework import serializers, status, viewsets
-from rest_framework.decorators import action
-from rest_framework.request import Request
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.response import Response
 
 from apps.accounts import access
-from apps.accounts.access import Ability, actor_of
-from apps.accounts.models import User, Workspace
+from apps.accounts.access import Ability
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, Resource, endpoint
+from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid, workspace_slug
 from apps.bills import actions
-from apps.bills.models import Bill
+from apps.bills.forms import AccessForm, NewBillForm, ReprintForm
+from apps.bills.models import Bill, Print, StoredSection
+from apps.bills.print_api import OutlineSerializer, PrintSerializer
+
+M = TypeVar("M", bound=Model)
 
 
-class BillSerializer(serializers.ModelSerializer[Bill]):
-    workspace = serializers.CharField(source="workspace.slug")
-    status = serializers.CharField(source="latest_print.status")
-    error = serializers.CharField(source="latest_print.error")
-    pages = serializers.IntegerField(source="latest_print.pages", allow_null=True)
-    pages_read = serializers.IntegerField(source="latest_print.pages_read")
-    language = serializers.CharField(source="latest_print.language")
-    languages = serializers.ListField(source="latest_print.languages", child=serializers.CharField())
-    warnings = serializers.ListField(source="latest_print.warnings", child=serializers.CharField())
-
-    class Meta:
-        model = Bill
-        fields = [
-            "id",
-            "workspace",
-            "kind",
-            "title",
-            "private",
-            "confidential",
-            "status",
-            "error",
-            "pages",
-            "pages_read",
-            "language",
-            "languages",
-            "warnings",
-            "created",
-        ]
+class BillSerializer(Shape):
+    id = Typed(UUID)
+    workspace = Typed(str, "workspace.slug")
+    kind = Typed(Bill.Kind)
+    title = Typed(str)
+    private = Typed(bool)
+    confidential = Typed(bool)
+    print = Typed(UUID, "latest_print.pk", help_text="The current one, which the fields below describe.")
+    status = Typed(str, "latest_print.status", help_text="reading, ready or failed")
+    error = Typed(str, "latest_print.error")
+    pages = Typed(int | None, "latest_print.pages")
+    pages_read = Typed(int, "latest_print.pages_read")
+    language = Typed(str, "latest_print.language")
+    languages = Typed(list[str], "latest_print.languages")
+    warnings = Typed(list[str], "latest_print.warnings")
+    created = Typed(datetime.datetime)
 
 
-class NewBillSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(required=False, error_messages={"empty": "This file is empty."})
-    text = serializers.CharField(required=False)
-    question = serializers.BooleanField(default=False)
-    title = serializers.CharField(default="", allow_blank=True, max_length=300)
-    private = serializers.BooleanField(default=False)
-    confidential = serializers.BooleanField(default=False)
-    language = serializers.CharField(default="", allow_blank=True)
-    workspace = serializers.SlugField(default="")
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("file" in attrs) == ("text" in attrs):
-            raise serializers.ValidationError({"file": "Send either a file or a text."})
-        return attrs
+class AddedBillSerializer(BillSerializer):
+    already_uploaded = Typed(bool, default=False)
 
 
-class BillViewSet(viewsets.ReadOnlyModelViewSet[Bill]):
-    serializer_class = BillSerializer
+class AccessSerializer(Shape):
+    private = Typed(bool)
+    confidential = Typed(bool)
+    members = serializers.SerializerMethodField(help_text="Who may see it while it is private.")
+
+    def get_members(self, bill: Bill) -> list[str]:
+        named = access.members(bill.workspace_id, Ability.READ).filter(private_bills=bill)
+        return [each.username for each in named]
+
+
+NewBill = body(
+    "NewBill",
+    NewBillForm,
+    file=serializers.FileField(required=False, allow_empty_file=True),
+    text=serializers.CharField(required=False, help_text="A short policy or a question, instead of a file."),
+    question=serializers.BooleanField(default=False),
+    language=serializers.CharField(default="", allow_blank=True, help_text="Which to read, of several."),
+    workspace=workspace_slug(),
+)
+NewAccess = body("Access", AccessForm, optional=True, members=texts(required=False, help_text="Usernames."))
+Language = body(
+    "Language", language=serializers.CharField(allow_blank=True, help_text="Empty for the usual.")
+)
+
+
+class Bills(Resource[Bill]):
+    queryset = Bill.objects.none()
     lookup_url_kwarg = "bill_id"
-    lookup_value_converter = "uuid"
 
-    def get_queryset(self) -> QuerySet[Bill]:
-        return Bill.visible_to(actor_of(self.request)).prefetch_related("prints")
+    def visible(self) -> QuerySet[Bill]:
+        return Bill.visible_to(self.actor).prefetch_related("prints")
 
-    def create(self, request: Request) -> Response:
-        actor = actor_of(request)
-        if not access.workspaces(actor, Ability.WORK).exists():
-            raise PermissionDenied(f"None of your roles lets you {Ability.WORK.words}.")
-        given = NewBillSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        values = dict(given.validated_data)
-        workspace = _workspace(actor, values.pop("workspace"))
-        if "file" in values:
-            bill, new = actions.upload_bill(actor, workspace, **values)
+
+class OfBill(Listed[M]):
+    """Rows under a bill's path."""
+
+    @functools.cached_property
+    def bill(self) -> Bill:
+        return Bill.seen_by(self.actor, self.kwargs["bill_id"])
+
+    def authorise(self) -> None:
+        access.require(self.actor, Ability.WORK, self.bill.workspace_id)
+
+
+class BillViewSet(Bills, Listed[Bill]):
+    serializer_class = BillSerializer
+    filterset_class = filters.by(
+        workspace=filters.text("workspace__slug"),
+        kind=filters.one_of("kind", Bill.Kind.values),
+        private=filters.yes_no("private"),
+        confidential=filters.yes_no("confidential"),
+        q=filters.words("title"),
+        **filters.dates("created"),
+    )
+
+    @extend_schema(responses={200: AddedBillSerializer, 201: AddedBillSerializer})
+    @endpoint("post", takes=NewBill)
+    def create(self) -> Response:
+        """Adds a file or a typed text, which is then read. A file that is there already answers 200."""
+        workspace, given = self.workplace(), self.given
+        if ("file" in given) == ("text" in given):
+            raise ValidationError({"file": "Send either a file or a text."})
+        if "file" in given:
+            bill, new = actions.upload_bill(self.actor, workspace, **given)
         else:
-            del values["language"]
-            bill, new = actions.type_bill(actor, workspace, **values), True
-        body = {**BillSerializer(bill).data, "already_uploaded": not new}
-        return Response(body, status.HTTP_201_CREATED if new else status.HTTP_200_OK)
+            del given["language"]
+            bill, new = actions.type_bill(self.actor, workspace, **given), True
+        return Response({**BillSerializer(bill).data, "already_uploaded": not new}, 201 if new else 200)
 
-    @action(detail=True)
-    def outline(self, request: Request, bill_id: object) -> Response:
-        sections = self.get_object().latest_print().sections
-        return Response(sections.values("key", "kind", "label", "heading", "within", "page", "words"))
+    @endpoint("post", takes=body("Sample", workspace=workspace_slug()), detail=False)
+    def sample(self) -> Bill:
+        """Adds the sample bill, unless it is there."""
+        return actions.add_sample(self.actor, self.workplace())
 
+    @endpoint("get", OutlineSerializer, many=True)
+    def outline(self) -> QuerySet[StoredSection]:
+        """The sections of the current print."""
+        return self.row.latest_print().sections.defer("content", "text")
 
-def _workspace(actor: User, slug: str) -> Workspace:
-    if slug:
-        return access.workspace_for(actor, slug)
-    first, *others = access.workspaces(actor, Ability.WORK)
-    if others:
-        slugs = ", ".join(workspace.slug for workspace in (first, *others))
-        raise ValidationError({"workspace": f"Say which workspace this is for: {slugs}."})
-    return first
+    @endpoint("get", PrintSerializer, many=True)
+    def prints(self) -> QuerySet[Print]:
+        """Every version and reading, the newest first."""
+        return self.row.prints.order_by("-created")
+
+    @endpoint("post", PrintSerializer, takes=body("Reprint", ReprintForm), status=201, beside=prints)
+    def reprint(self) -> Print:
+        """Adds a new version. Amendments on the desk are carried over once it is read."""
+        return actions.add_reprint(self.actor, self.row, self.given["file"])
+
+    @endpoint("post", takes=Language)
+    def read_again(self) -> None:
+        """Reads the same file as a new print, unless it is being read."""
+        actions.read_again(self.actor, self.row, self.given["language"])
+
+    @endpoint("get", AccessSerializer)
+    def access(self) -> None:
+        """Who sees the bill, and where it may go. For whoever added it, and owners."""
+        actions.require_access_setter(self.actor, self.row)
+
+    @endpoint("patch", AccessSerializer, takes=NewAccess, beside=access)
+    def set_access(self) -> None:
+        """Changes what is sent, and keeps the rest. You stay among the members."""
+        bill, actor = self.row, self.actor
+        actions.require_access_setter(actor, bill)
+        now = {**AccessSerializer(bill).data, **self.given}
+        now["members"] = [name for name in now["members"] if name != actor.username]
+        form = AccessForm(now, bill, actor)
+        form.fields["members"].to_field_name = "username"  # type: ignore[attr-defined]
+        actions.set_access(actor, bill, **valid(form).cleaned_data)

@@ -1,7 +1,6 @@
 """Pages for looking into one print. Their addresses name the print, so no later reading moves them."""
 
 import threading
-from itertools import islice
 from uuid import UUID
 
 from django import forms
@@ -14,15 +13,12 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.bills.display import Citation, cited_ranges, marks_on, stretches_of
 from apps.bills.files import on_disk
+from apps.bills.finding import hits_in, sections_with, terms_in
 from apps.bills.models import Print
-from apps.bills.provisions import cite
 from apps.bills.reading.document import Section, UnreadableError
 from apps.bills.reading.sandbox import draw_apart
-from apps.bills.reading.search import find_in, fold
 
 SECTIONS_ON_A_PAGE = 20
-HITS_IN_A_SECTION = 5
-CONTEXT = 110  # characters on each side of a hit
 DRAWING = threading.BoundedSemaphore(2)
 
 
@@ -86,44 +82,16 @@ def picture(request: HttpRequest, print_id: UUID, key: str, page: int) -> HttpRe
 def search(request: HttpRequest, print_id: UUID) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
     phrase = request.GET.get("q", "")
-    rows = print_.sections.filter(text__contains=fold(phrase)) if fold(phrase) else print_.sections.none()
-    found = Paginator(rows.defer("text"), SECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
-    results = [_hits(row.section(), phrase) for row in found]
+    found = Paginator(sections_with(print_, phrase), SECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+    results = [hits_in(row.section(), phrase) for row in found]
     return render(
         request, "bills/search.html", {**_about(print_), "phrase": phrase, "found": found, "results": results}
     )
 
 
-def _hits(section: Section, phrase: str) -> dict[str, object]:
-    hits = find_in(section, phrase)
-    shown = [
-        {
-            "hit": hit,
-            "citation": section.label if hit.passage in section.head else cite(section, hit.passage),
-            "span": hit.passage.span_at(hit.start),
-            "before": "…" * (hit.start > CONTEXT) + hit.passage.text[max(hit.start - CONTEXT, 0) : hit.start],
-            "words": hit.passage.text[hit.start : hit.end],
-            "after": hit.passage.text[hit.end : hit.end + CONTEXT]
-            + "…" * (hit.end + CONTEXT < len(hit.passage.text)),
-        }
-        for hit in islice(hits, HITS_IN_A_SECTION)
-    ]
-    return {"section": section, "hits": shown, "more": sum(1 for _ in hits)}
-
-
 def terms(request: HttpRequest, print_id: UUID) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
-    defined = [
-        (term, section, passage, cite(section, passage))
-        for section in print_.read_sections()
-        for passage in section.passages
-        for term in passage.defines
-    ]
-    return render(
-        request,
-        "bills/terms.html",
-        {**_about(print_), "defined": sorted(defined, key=lambda d: d[0].lower())},
-    )
+    return render(request, "bills/terms.html", {**_about(print_), "defined": terms_in(print_)})
 
 
 def original(request: HttpRequest, print_id: UUID) -> FileResponse:

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -82,8 +82,7 @@ def read_again(request: HttpRequest, bill_id: UUID) -> HttpResponse:
 def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     bill = Bill.seen_by(actor, bill_id)
-    if not actions.may_set_access(actor, bill):
-        raise PermissionDenied("Only whoever added this bill, or an owner, can change who sees it.")
+    actions.require_access_setter(actor, bill)
     form = AccessForm(request.POST if request.method == "POST" else None, bill, actor)
     if form.is_valid():
         try:

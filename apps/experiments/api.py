@@ -1,52 +1,93 @@
+import datetime
 from typing import Any
+from uuid import UUID
 
-from django.db.models import QuerySet
-from rest_framework import mixins, serializers, status, viewsets
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
+from django.db.models import Prefetch, QuerySet
+from rest_framework import serializers
 
-from apps.accounts.access import actor_of
 from apps.accounts.receipts import once
-from apps.experiments.actions import start_ensemble
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, endpoint
+from apps.accounts.rest.shapes import Shape, Typed
+from apps.experiments.actions import control_ensemble, start_ensemble
 from apps.experiments.comparison import Comparison
-from apps.experiments.models import Ensemble
+from apps.experiments.forms import USUAL_REPEATS
+from apps.experiments.models import Cell, Ensemble
 from apps.experiments.plan import MOST_RUNS, EnsemblePlan, plan_ensemble
-from apps.runs.api import OrderSerializer, ordered
+from apps.journal.models import Status
+from apps.procedures.api import Controlled, EstimateSerializer, estimate_json
+from apps.runs.api import OrderSerializer, bill_to_work_on, order_in
 
 
-class EnsembleSerializer(serializers.BaseSerializer[Ensemble]):
+class CellSerializer(Shape):
+    id = Typed(UUID, "run_id")
+    arm = Typed(str)
+    seed = Typed(int, "run.job.seed")
+    status = Typed(Status, "run.job.status")
+
+
+class EnsembleSerializer(Shape):
+    id = Typed(UUID)
+    bill = Typed(UUID, "print.bill_id")
+    runs = CellSerializer(source="cells", many=True)
+    created = Typed(datetime.datetime)
+
+
+class ComparisonSerializer(EnsembleSerializer):
+    finished = Typed(int)
+    cost = Typed(float | None)
+    places = Typed(list[dict[str, Any]], help_text="Each has a `citation`, a `finding` and its `changes`.")
+
     def to_representation(self, instance: Ensemble) -> dict[str, Any]:
-        return Comparison(instance).as_json()
+        return {**EnsembleSerializer(instance).data, **Comparison(instance).as_json()}
 
 
 class EnsembleOrderSerializer(OrderSerializer):
-    repeats = serializers.IntegerField(default=5, min_value=1, max_value=MOST_RUNS)
+    repeats = serializers.IntegerField(default=USUAL_REPEATS, min_value=1, max_value=MOST_RUNS)
     vary = serializers.DictField(
-        default=dict, child=serializers.ListField(min_length=1, max_length=MOST_RUNS)
+        default=dict,
+        child=serializers.ListField(min_length=1, max_length=MOST_RUNS),
+        help_text="The values to try for `pool`, `model` or any setting.",
     )
 
 
-class EnsembleViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Ensemble]):
-    serializer_class = EnsembleSerializer
+class SeriesEstimateSerializer(EstimateSerializer):
+    runs = Typed(int)
+
+
+class EnsembleViewSet(Controlled[Ensemble], Listed[Ensemble]):
+    """Many runs on one print. One alone comes with the places that its runs amended."""
+
+    queryset = Ensemble.objects.none()
+    serializer_class, detail_class = EnsembleSerializer, ComparisonSerializer
     lookup_url_kwarg = "ensemble_id"
-    lookup_value_converter = "uuid"
+    workspace_at = "print.bill.workspace_id"
+    filterset_class = filters.by(
+        workspace=filters.text("print__bill__workspace__slug"),
+        bill=filters.uuid("print__bill"),
+        **filters.dates("created"),
+    )
 
-    def get_queryset(self) -> QuerySet[Ensemble]:
-        return Ensemble.visible_to(actor_of(self.request))
+    def visible(self) -> QuerySet[Ensemble]:
+        cells = Prefetch("cells", Cell.objects.select_related("run__job"))
+        return Ensemble.visible_to(self.actor).prefetch_related(cells)
 
-    def create(self, request: Request) -> Response:
-        plan = _plan(request)
-        ensemble = once(request, Ensemble, lambda: start_ensemble(actor_of(request), plan))
-        return Response(Comparison(ensemble).as_json(), status.HTTP_201_CREATED)
+    @endpoint("post", takes=EnsembleOrderSerializer, status=201, paid=True)
+    def create(self) -> Ensemble:
+        """Starts every combination, `repeats` times."""
+        plan = self._plan()
+        started = once(self.request, Ensemble, lambda: start_ensemble(self.actor, plan))
+        return self.visible().get(pk=started.pk)
 
-    @action(detail=False, methods=["post"])
-    def estimate(self, request: Request) -> Response:
-        plan = _plan(request)
-        return Response({"runs": plan.size, **plan.forecast.as_json(), "destinations": plan.destinations})
+    @endpoint("post", SeriesEstimateSerializer, takes=EnsembleOrderSerializer, detail=False)
+    def estimate(self) -> dict[str, Any]:
+        """It starts nothing."""
+        plan = self._plan()
+        return estimate_json(plan.forecast, plan.specs, runs=plan.size)
 
+    def control(self, verb: str) -> None:
+        control_ensemble(self.actor, self.row, verb)
 
-def _plan(request: Request) -> EnsemblePlan:
-    given = EnsembleOrderSerializer(data=request.data)
-    bill, order = ordered(request, given)
-    return plan_ensemble(bill, order, given.validated_data["repeats"], given.validated_data["vary"])
+    def _plan(self) -> EnsemblePlan:
+        bill = bill_to_work_on(self, self.given["bill"])
+        return plan_ensemble(bill, order_in(self), self.given["repeats"], self.given["vary"])

@@ -34,6 +34,11 @@ def require_curator(actor: User | None, workspace_id: int | None) -> None:
         raise PermissionDenied("You may not change this pool. Copy it to a workspace that you curate.")
 
 
+def require_pool_maker(actor: User) -> None:
+    if not access.may_use_admin(actor):
+        raise PermissionDenied("Pools are made by curators, owners and site admins.")
+
+
 def usual_weight(weights: Sequence[float]) -> float:
     """For a newcomer, who at 1 among census weights would hardly ever be drawn."""
     return float(f"{fmean(weights or [1]):.4g}")

@@ -1,13 +1,18 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from random import Random
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 
 from apps.accounts import access
 from apps.accounts.models import User, Workspace
+from apps.personas.balance import balanced_panel
 from apps.personas.limits import LARGEST_DRAW, LONGEST_NAME
 from apps.personas.models import Pool
+from apps.personas.persona import Member
 
 LARGEST_PANEL = 1_000
 
@@ -94,3 +99,9 @@ class PanelForm(forms.Form):
     seed = forms.IntegerField(
         min_value=0, max_value=10**15, initial=1, help_text="The same seed draws the same panel."
     )
+
+    def seat(self, members: Sequence[Member]) -> list[Member]:
+        size, seed = self.cleaned_data["size"], self.cleaned_data["seed"]
+        if size > len(members):
+            raise ValidationError({"size": f"This pool has only {len(members):,} personas."})
+        return [replace(each, weight=1) for each in balanced_panel(members, size, Random(seed))]

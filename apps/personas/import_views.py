@@ -2,15 +2,14 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_list_or_404, redirect, render
 
-from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.personas import uploads
-from apps.personas.actions import fill_pool, plan_import, require_curator
+from apps.personas.actions import fill_pool, plan_import, require_curator, require_pool_maker
 from apps.personas.forms import ImportForm, NewPoolForm, UploadForm
 from apps.personas.importing.terms import Options
 from apps.personas.makeup import Makeup
@@ -24,8 +23,8 @@ def upload(request: HttpRequest, pool_id: int | None = None) -> HttpResponse:
     pool = Pool.seen_by(actor, pool_id) if pool_id else None
     if pool:
         require_curator(actor, pool.workspace_id)
-    elif not access.may_use_admin(actor):
-        raise PermissionDenied("Pools are made by curators, owners and site admins.")
+    else:
+        require_pool_maker(actor)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:

@@ -19,11 +19,15 @@ KEPT = timedelta(days=1)
 MOST_WAITING = 5  # imports, for one person; a newer one takes the place of the oldest
 
 
-def keep(actor: User, pool: Pool | None, files: Sequence["UploadedFile[bytes]"]) -> uuid.UUID:
+def check_size(files: Sequence["UploadedFile[bytes]"]) -> None:
     if len(files) > MOST_FILES:
         raise ValidationError({"tables": f"One import takes at most {MOST_FILES} files."})
     if (size := sum(file.size or 0 for file in files)) > LARGEST_FILE:
         raise ValidationError({"tables": str(too_large("This import", size))})
+
+
+def keep(actor: User, pool: Pool | None, files: Sequence["UploadedFile[bytes]"]) -> uuid.UUID:
+    check_size(files)
     own, batch = Upload.objects.filter(uploaded_by=actor), uuid.uuid4()
     newest = list(dict.fromkeys(own.order_by("-pk").values_list("batch", flat=True)))
     discard(own.filter(batch__in=newest[MOST_WAITING - 1 :]))

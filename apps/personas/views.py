@@ -1,8 +1,7 @@
 from collections.abc import Sequence
-from dataclasses import replace
-from random import Random
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
 from apps.personas.actions import copy_pool
-from apps.personas.balance import balanced_panel
 from apps.personas.exporting import persona_rows, sheet_rows, source_rows
 from apps.personas.forms import CopyForm, PanelForm
 from apps.personas.makeup import Makeup
@@ -43,19 +42,20 @@ def panel(request: HttpRequest, pool_id: int) -> HttpResponse:
     context: dict[str, object] = {"pool": pool, "form": form}
     if form.is_valid():
         members, size, seed = pool.members(), form.cleaned_data["size"], form.cleaned_data["seed"]
-        if size > len(members):
-            form.add_error("size", f"This pool has only {len(members):,} personas.")
+        try:
+            seated = form.seat(members)
+        except ValidationError as error:
+            show_in_form(form, error)
         else:
-            seated = [replace(each, weight=1) for each in balanced_panel(members, size, Random(seed))]
             if "download" in request.GET:
-                return _file(pool, seated, f"{pool.slug}-panel-{size}-{seed}.csv")
+                return pool_file(pool, seated, f"{pool.slug}-panel-{size}-{seed}.csv")
             context |= {"members": seated, "makeup": Makeup(seated, pool.provenance, members)}
     return render(request, "personas/panel.html", context)
 
 
 def export(request: HttpRequest, pool_id: int, ending: str) -> HttpResponse:
     pool = Pool.seen_by(actor_of(request), pool_id)
-    return _file(pool, pool.members(), f"{pool.slug}.{ending}")
+    return pool_file(pool, pool.members(), f"{pool.slug}.{ending}")
 
 
 @require_POST
@@ -70,7 +70,7 @@ def copy(request: HttpRequest, pool_id: int) -> HttpResponse:
     return redirect(pool)
 
 
-def _file(pool: Pool, members: Sequence[Member], name: str) -> HttpResponse:
+def pool_file(pool: Pool, members: Sequence[Member], name: str) -> HttpResponse:
     from apps.formats.spreadsheets import csv_file, workbook  # slow to load
 
     if name.endswith(".csv"):

@@ -86,6 +86,14 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
         raise ValidationError(causes) from error
 
 
+def new_caps(now: Caps, values: Mapping[str, Any]) -> Caps:
+    """A cap that is not named stays as it is, and an empty one is lifted."""
+    if not values or set(values) - set(Caps._fields):
+        raise ValidationError({"settings": f"Give a new value for: {', '.join(Caps._fields)}."})
+    caps = checked(Settings, {**now._asdict(), **values})
+    return Caps(caps.max_cost, caps.max_calls)
+
+
 def offer_choices(
     fields: Iterable[forms.Field], pools: Mapping[str, object], chambers: Mapping[str, object]
 ) -> None:

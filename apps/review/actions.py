@@ -25,6 +25,8 @@ MOST_ITEMS = 2_000
 class OvertakenError(ValidationError):
     """Someone else changed it first."""
 
+    status_code = 409  # in the API
+
 
 def bring_to_desk(actor: User, run: Run) -> int:
     """Returns how many were new to it."""

@@ -75,6 +75,12 @@ def conflicts_among(entries: list[Entry]) -> list[Conflict]:
     return [Conflict(entries[clash.one], entries[clash.other], clash.problem) for clash in clashes]
 
 
+def conflicts_on_desk(entries: list[Entry], print_: Print) -> list[Conflict]:
+    """Among those that are not rejected, and have a place in the print."""
+    placed = (each for each in entries if each.print_id == print_.pk)
+    return conflicts_among([e for e in placed if e.item and e.item.status != Item.Status.REJECTED])
+
+
 def _of_run(run: Run) -> Bundle:
     assert run.outcome
     clauses, chamber = run.outcome.starting_text, chamber_of(run.print)

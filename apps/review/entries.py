@@ -12,7 +12,7 @@ from apps.amendments.confirmation import Confirmation
 from apps.amendments.disturbances import Disturbance
 from apps.amendments.marking import Row, marked
 from apps.amendments.wording.chamber import Chamber
-from apps.journal.models import Job
+from apps.journal.models import Job, Result
 from apps.review.models import Item, Retest
 from apps.review.texts import dependants_in, fingerprint, text_of
 from apps.runs.models import Run
@@ -106,6 +106,7 @@ def entries_of(items: Iterable[Item], chamber: Chamber) -> list[Entry]:
     retests = list(
         Retest.objects.filter(print__bill__in={item.bill_id for item in items}).select_related("job")
     )
+    _load_results(list(runs.values()), retests)
     texts = {key: text_of(key) for key in {each.print_id for each in (*items, *runs.values())}}  # type: ignore[attr-defined]
     found = []
     for item in items:
@@ -138,6 +139,16 @@ def entries_of(items: Iterable[Item], chamber: Chamber) -> list[Entry]:
 
 def tests_among(retests: Iterable[Retest]) -> list[Test]:
     return [Test(each.confirmation, each.fingerprint, each) for each in retests if each.confirmation]
+
+
+def _load_results(runs: list[Run], retests: list[Retest]) -> None:
+    """In one query, where each would make its own."""
+    jobs = [each.pk for each in runs] + [each.pk for each in retests]
+    found = dict(Result.objects.filter(job__in=jobs).values_list("job_id", "data"))
+    for run in (each for each in runs if each.pk in found):
+        run.outcome = run.procedure.outcome_type.model_validate(found[run.pk])
+    for retest in retests:
+        retest.confirmation = Confirmation.model_validate(found[retest.pk]) if retest.pk in found else None
 
 
 def _tested_in(run: Run, text: Text, origin: Amendment, number: int) -> list[Test]:

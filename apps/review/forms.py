@@ -34,6 +34,16 @@ def _box(label: str, longest: int, rows: int, help_text: str = "", kind: str = "
     )
 
 
+def passages_between(section: Section, at: str, through: str) -> list[Passage]:
+    """None if the section has no such run of them. By default, its first alone."""
+    passages = alter.live(section)
+    ids = [passage.id for passage in passages]
+    at = at or next(iter(ids), "")
+    if at not in ids or (last := through or at) not in ids:
+        return []
+    return passages[ids.index(at) : ids.index(last) + 1]
+
+
 class WordsForm(forms.Form):
     text = _box("The words", LONGEST_TEXT, 8, kind="legal")
     statement = _box(

@@ -32,6 +32,7 @@ from apps.review.bundle import Bundle
 from apps.review.entries import Entry, entries_of
 from apps.review.models import Item, Package, Retest
 from apps.review.texts import fingerprint, text_of
+from apps.runs.models import Run
 from apps.runs.work import chamber_of
 
 KIND = "retest"
@@ -117,6 +118,13 @@ class RetestPlan:
                 raise ValidationError({"model": "The amended text is too long for this model's window."})
             batches.append(Batch(calls, calls, shared, len(prompt.task), OPINION, self.size))
         return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)
+
+
+def run_behind(subject: Item | Package) -> Run | None:
+    """The newest that proposed any of it."""
+    return Run.objects.filter(
+        items__in=[subject] if isinstance(subject, Item) else subject.items.all()
+    ).first()
 
 
 def start_retest(actor: User, plan: RetestPlan) -> Retest:

@@ -18,8 +18,7 @@ from apps.journal.actions import (
 from apps.library.models import FrozenHoldings
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
-from apps.procedures.forms import checked
-from apps.procedures.interface import Settings
+from apps.procedures.forms import checked, new_caps
 from apps.runs.models import Run
 from apps.runs.plan import Plan, check_web
 from apps.runs.work import KIND
@@ -76,12 +75,8 @@ def answer_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
 
 
 def cap_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
-    """A cap that is not named stays as it is, and an empty one is lifted."""
     access.require(actor, Ability.WORK, run.job.workspace_id)
-    if not values or set(values) - set(Caps._fields):
-        raise ValidationError({"settings": f"Give a new value for: {', '.join(Caps._fields)}."})
-    caps = checked(Settings, {"max_cost": run.job.max_cost, "max_calls": run.job.max_calls, **values})
-    cap_job(actor, run.job, Caps(caps.max_cost, caps.max_calls))
+    cap_job(actor, run.job, new_caps(Caps(run.job.max_cost, run.job.max_calls), values))
 
 
 @transaction.atomic

@@ -1,127 +1,181 @@
+import datetime
 from dataclasses import fields
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
-from rest_framework import mixins, serializers, status, viewsets
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
+from rest_framework import mixins, serializers
 
 from apps.accounts import access
-from apps.accounts.access import Ability, actor_of
+from apps.accounts.access import Ability
 from apps.accounts.receipts import once
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, Resource, endpoint
+from apps.accounts.rest.shapes import Shape, Typed, body
+from apps.amendments.amendment import Amendment
 from apps.bills.models import Bill
-from apps.journal.actions import CONTROLS
-from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
+from apps.journal.models import Event, Status
+from apps.procedures.api import Capped, EstimateSerializer, NewSettings, estimate_json, job_filters
+from apps.procedures.interface import Coverage
+from apps.procedures.registry import PROCEDURES
+from apps.runs.actions import adjust_run, answer_run, fork_run, start_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json, summary_json
 
 
-class RunSerializer(serializers.BaseSerializer[Run]):
+class RunSerializer(Shape):
+    id = Typed(UUID)
+    bill = Typed(UUID)
+    procedure = Typed(str)
+    preset = Typed(str)
+    pool = Typed(str)
+    models = Typed(dict[str, str], help_text="By tier.")
+    trial_model = Typed(bool)
+    settings = Typed(dict[str, Any])
+    adjustments = Typed(dict[str, Any], help_text="Settings changed since the start.")
+    forked_from = Typed(UUID | None)
+    seed = Typed(int)
+    status = Typed(Status)
+    pausing = Typed(bool)
+    reason = Typed(str)
+    waiting_for = Typed(str | None, help_text="The setting that it has paused for.")
+    calls = Typed(dict[str, int], help_text="`answered`, and `failed` for refusals and unusable replies.")
+    usage = Typed(dict[str, float | None], help_text="Calls sent, tokens, and `cost` in US dollars.")
+    caps = Typed(dict[str, float | None])
+    note = Typed(str)
+    created = Typed(datetime.datetime)
+
     def to_representation(self, instance: Run) -> dict[str, Any]:
         return summary_json(instance)
 
 
-class OrderSerializer(serializers.Serializer[Any]):
-    bill = serializers.UUIDField()
-    procedure = serializers.CharField(default="", allow_blank=True, max_length=50)
-    pool = serializers.CharField(default="", allow_blank=True, max_length=50)
-    model = serializers.CharField(default="", allow_blank=True, max_length=250)
-    strong_model = serializers.CharField(default="", allow_blank=True, max_length=250)
+class ResultSerializer(RunSerializer):
+    """Each procedure adds keys of its own, such as `rounds`, `ballots`, `theses` or `votes`."""
+
+    coverage = Typed(Coverage | None)
+    amendments = Typed(list[Amendment])
+    notices = Typed(list[str], help_text="What a reader of the result must be told.")
+    accuracy = Typed(list[dict[str, Any]])
+
+    def to_representation(self, instance: Run) -> dict[str, Any]:
+        return result_json(instance)
+
+
+class RunEstimateSerializer(EstimateSerializer):
+    sent = Typed(str, help_text="What the model will be shown.")
+    elsewhere = Typed(str, help_text="What goes to anyone else.")
+
+
+def _name(longest: int, about: str) -> serializers.CharField:
+    return serializers.CharField(default="", allow_blank=True, max_length=longest, help_text=about)
+
+
+class ChoicesSerializer(Shape):
+    """Whatever is left out takes its default."""
+
+    procedure = _name(50, "A preset's short name, from the catalogue.")
+    pool = _name(50, "A pool's short name.")
+    model = _name(250, "A model's short name, or PROVIDER:ID.")
+    strong_model = _name(250, "For summaries, checks and drafting.")
     settings = serializers.DictField(default=dict)
     seed = serializers.IntegerField(default=None, allow_null=True)
 
 
-class ChangeSerializer(serializers.Serializer[Any]):
-    settings = serializers.DictField(default=dict)
-    point = serializers.CharField(default="")
+class OrderSerializer(ChoicesSerializer):
+    bill = serializers.UUIDField()
 
 
-class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Run]):
-    serializer_class = RunSerializer
+Fork = body(
+    "Fork",
+    settings=serializers.DictField(default=dict),
+    point=serializers.CharField(default="", help_text="Such as s4/round2."),
+)
+
+
+def order_in(view: Resource[Any]) -> Order:
+    return Order(**{each.name: view.given[each.name] for each in fields(Order) if each.name in view.given})
+
+
+def bill_to_work_on(view: Resource[Any], bill_id: UUID) -> Bill:
+    bill = Bill.seen_by(view.actor, bill_id)
+    access.require(view.actor, Ability.WORK, bill.workspace_id)
+    return bill
+
+
+class Runs(Resource[Run]):
+    queryset = Run.objects.none()
     lookup_url_kwarg = "run_id"
-    lookup_value_converter = "uuid"
+    workspace_at = "job.workspace_id"
 
-    def get_queryset(self) -> QuerySet[Run]:
-        return Run.visible_to(actor_of(self.request))
-
-    def create(self, request: Request) -> Response:
-        plan = _plan(request)
-        run = once(request, Run, lambda: start_run(actor_of(request), plan))
-        return Response(summary_json(run), status.HTTP_201_CREATED)
-
-    @action(detail=False, methods=["post"])
-    def estimate(self, request: Request) -> Response:
-        """What the same request to `create` would send, and where. It starts nothing."""
-        plan = _plan(request)
-        return Response(
-            {
-                **plan.forecast.as_json(),
-                "sent": plan.estimate.sent,
-                "elsewhere": plan.estimate.elsewhere,
-                "destinations": plan.choices.destinations,
-            }
-        )
-
-    @action(detail=True)
-    def result(self, request: Request, run_id: object) -> Response:
-        return Response(result_json(self.get_object()))
-
-    @action(detail=True, methods=["post"])
-    def pause(self, request: Request, run_id: object) -> Response:
-        return self._control("pause")
-
-    @action(detail=True, methods=["post"])
-    def resume(self, request: Request, run_id: object) -> Response:
-        return self._control("resume")
-
-    @action(detail=True, methods=["post"])
-    def cancel(self, request: Request, run_id: object) -> Response:
-        return self._control("cancel")
-
-    @action(detail=True, methods=["post"])
-    def adjust(self, request: Request, run_id: object) -> Response:
-        adjust_run(actor_of(request), self.get_object(), _change(request)["settings"])
-        return Response(summary_json(self.get_object()))
-
-    @action(detail=True, methods=["post"])
-    def answer(self, request: Request, run_id: object) -> Response:
-        answer_run(actor_of(request), self.get_object(), _change(request)["settings"])
-        return Response(summary_json(self.get_object()))
-
-    @action(detail=True, methods=["post"])
-    def cap(self, request: Request, run_id: object) -> Response:
-        cap_run(actor_of(request), self.get_object(), _change(request)["settings"])
-        return Response(summary_json(self.get_object()))
-
-    @action(detail=True, methods=["post"])
-    def fork(self, request: Request, run_id: object) -> Response:
-        run, given = self.get_object(), _change(request)
-        fork = once(request, Run, lambda: fork_run(actor_of(request), run, given["point"], given["settings"]))
-        return Response(summary_json(fork), status.HTTP_201_CREATED)
-
-    def _control(self, verb: str) -> Response:
-        CONTROLS[verb](actor_of(self.request), self.get_object().job)
-        return Response(summary_json(self.get_object()))
+    def visible(self) -> QuerySet[Run]:
+        return Run.visible_to(self.actor)
 
 
-def _change(request: Request) -> dict[str, Any]:
-    given = ChangeSerializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
+class RunViewSet(Runs, Capped[Run], Listed[Run]):
+    """A procedure applied to a print. The newest come first."""
+
+    serializer_class = RunSerializer
+    filterset_class = job_filters(
+        workspace=filters.text("job__workspace__slug"),
+        bill=filters.uuid("print__bill"),
+        procedure=filters.one_of("procedure_name", PROCEDURES),
+        preset=filters.text("preset_slug"),
+        ensemble=filters.uuid("cell__ensemble"),
+        started_by=filters.text("job__started_by__username"),
+    )
+
+    @endpoint("post", takes=OrderSerializer, status=201, paid=True)
+    def create(self) -> Run:
+        """Starts a run."""
+        plan = self._plan()
+        return once(self.request, Run, lambda: start_run(self.actor, plan))
+
+    @endpoint("post", RunEstimateSerializer, takes=OrderSerializer, detail=False)
+    def estimate(self) -> dict[str, Any]:
+        """What the same request to start a run would send, and where. It starts nothing."""
+        plan = self._plan()
+        told = {"sent": plan.estimate.sent, "elsewhere": plan.estimate.elsewhere}
+        return estimate_json(plan.forecast, plan.choices.specs.values(), **told)
+
+    @endpoint("get", ResultSerializer)
+    def result(self) -> Run:
+        """Until the run has finished, it has no coverage and no amendments."""
+        return self.row
+
+    @endpoint("post", takes=NewSettings)
+    def adjust(self) -> None:
+        """Changes a setting, such as `lambda`, for the rounds to come."""
+        adjust_run(self.actor, self.row, self.given["settings"])
+
+    @endpoint("post", takes=NewSettings)
+    def answer(self) -> None:
+        """Gives the setting that `waiting_for` names, and goes on."""
+        answer_run(self.actor, self.row, self.given["settings"])
+
+    @endpoint("post", RunSerializer, takes=Fork, status=201, paid=True)
+    def fork(self) -> Run:
+        """Starts a new run from a point in this one, with other settings."""
+        point, settings = self.given["point"], self.given["settings"]
+        return once(self.request, Run, lambda: fork_run(self.actor, self.row, point, settings))
+
+    def _plan(self) -> Plan:
+        bill = bill_to_work_on(self, self.given["bill"])
+        return plan_run(bill, choose(bill.workspace, order_in(self)))
 
 
-def ordered(request: Request, given: OrderSerializer) -> tuple[Bill, Order]:
-    given.is_valid(raise_exception=True)
-    bill = Bill.seen_by(actor_of(request), given.validated_data["bill"])
-    access.require(actor_of(request), Ability.WORK, bill.workspace_id)
-    values = {
-        each.name: given.validated_data[each.name] for each in fields(Order) if each.name in given.fields
-    }
-    return bill, Order(**values)
+class EventSerializer(Shape):
+    seq = Typed(int)
+    kind = Typed(str)
+    data = Typed(dict[str, Any])  # type: ignore[assignment]
 
 
-def _plan(request: Request) -> Plan:
-    bill, order = ordered(request, OrderSerializer(data=request.data))
-    return plan_run(bill, choose(bill.workspace, order))
+class EventViewSet(mixins.ListModelMixin, Resource[Event]):
+    """A run's events in order, as its socket sends them."""
+
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    filterset_class = filters.by(after=filters.number("seq", "gt"), kind=filters.text("kind"))
+
+    def visible(self) -> QuerySet[Event]:
+        return Run.seen_by(self.actor, self.kwargs["run_id"]).job.events.order_by("seq")

@@ -36,9 +36,8 @@ def branches(job: Job, prefix: str) -> list[Branch]:
     return list(found.values())
 
 
-def matches(job: Job, prefix: str, words: str) -> QuerySet[Call]:
+def holding(found: QuerySet[Call], words: str) -> QuerySet[Call]:
     """Not in the opening that calls share, where every call on a provision would match."""
-    found = under(job, prefix)
     for word in words.split():
         found = found.filter(Q(key__icontains=word) | Q(task__icontains=word) | Q(reply__icontains=word))
     return found

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.models import User
 from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
@@ -30,7 +31,7 @@ def calls(request: HttpRequest, job_id: UUID) -> HttpResponse:
         raise BadRequest
     job, prefix, words = context["job"], form.cleaned_data["under"], form.cleaned_data["q"]
     if words:
-        found = tree.matches(job, prefix, words).values_list("pk", "key")
+        found = tree.holding(tree.under(job, prefix), words).values_list("pk", "key")
         rows = [tree.Branch(key, key, calls=1, own=pk) for pk, key in found]
     else:
         rows = tree.branches(job, prefix)
@@ -76,12 +77,15 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     return render(request, "trace/call.html", context)
 
 
-def _about(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
+def traced(actor: User, job_id: UUID) -> Run | Retest:
     """A job is visible exactly when its bill is."""
-    actor = actor_of(request)
-    subject = Run.visible_to(actor).filter(pk=job_id).first() or get_object_or_404(
+    return Run.visible_to(actor).filter(pk=job_id).first() or get_object_or_404(
         Retest, pk=job_id, print__bill__in=Bill.visible_to(actor)
     )
+
+
+def _about(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
+    subject = traced(actor_of(request), job_id)
     bill = subject.print.bill
     return {
         "traced": subject,

@@ -37,6 +37,7 @@ from apps.review.actions import bring_to_desk, save_package
 from apps.review.models import Package
 from apps.review.retesting import RetestPlan, start_retest
 from apps.runs.plan import Order
+from apps.trace.follow_ups import ask_afterwards
 from portal.urls import socket_patterns
 from tests.accuracy import measuring
 from tests.library import papers
@@ -97,6 +98,38 @@ RULES = {
     **{name: {"owner"} for name in ("pool-preview", "audition", "casting")},  # who began them
     **dict.fromkeys(["run", "run-part", "calls", "call", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
+    **{
+        f"api-{name}": who
+        for who, names in [
+            (set(), "unknown"),
+            (SIGNED_IN, "schema docs workspace-list token-list pool-list pool-{audition,casting}-list"),
+            (SIGNED_IN, "library-{collection,document}-list measures-transcript-list"),
+            (SIGNED_IN, "experiment-{list,estimate} accuracy-measurement-detail"),
+            (MEMBERS, "workspace-detail catalogue-{accuracy,arms,chambers,models,procedures}"),
+            (MEMBERS | {"admin"}, "pool-{detail,file,makeup,panel} pool-persona-{list,detail}"),
+            (READERS, "bill-prints print-{detail,file,search,terms} print-section-{list,detail}"),
+            (READERS, "print-reprint-changes run-event-list trace-{call,follow-up}-list"),
+            (READERS, "trace-{call,follow-up}-detail desk-bill-{conflicts,wording}"),
+            (READERS, "desk-item-{list,detail,history} desk-package-{list,detail,text}"),
+            (READERS, "desk-retest-{list,detail} experiment-{detail,file,runs}"),
+            (READERS, "measures-run-{measures,said} measures-transcript-{detail,measures,said}"),
+            (READERS, "library-collection-{detail,search} library-document-{detail,file,passages}"),
+            (WORKERS, "bill-{access,inventory,read-again} desk-run-to-desk desk-item-{comment,decide}"),
+            (WORKERS, "desk-retest-{estimate,pause,resume,cancel,cap} ensemble-{pause,resume,cancel}"),
+            (WORKERS, "experiment-{pause,resume,cancel,cap,rerun} measures-workspace-measure-again"),
+            (WORKERS, "library-collection-{documents,votes}"),
+            (WORKERS | {"outsider"}, "bill-sample"),
+            (CURATORS, "pool-{copy,refill}"),
+            (CURATORS | {"outsider"}, "pool-make pool-casting-estimate"),
+            ({"owner"}, "workspace-budget workspace-member-{list,detail} workspace-invitation-{list,detail}"),
+            ({"owner"}, "pool-audition-detail pool-casting-{detail,decide}"),  # who began them
+            ({"viewer"}, "token-detail"),  # whose it is
+            ({"admin"}, "accuracy-measurement-{list,estimate,pause,resume,cancel,cap}"),
+            ({"admin"}, "accuracy-benchmark-{list,detail,survey,votes}"),
+        ]
+        for before, choices, after in re.findall(r"([\w-]+)(?:{(.*?)}([\w-]*))?", names)  # as in a shell
+        for name in (before + choice + after for choice in choices.split(","))
+    },
 }
 OF_A_BILL = {
     "bill_id",
@@ -143,7 +176,10 @@ class World:
         self.benchmark = measuring.survey()
         issue_token(self.users["viewer"])
         invite(owner, office.workspace, "Grace", Role.VIEWER)
+        spoken = self.run.job.calls.exclude(speaker="").first()
         self.values = {
+            "call_id": spoken.pk,
+            "follow_up_id": ask_afterwards(office.analyst, spoken, "Why?").pk,
             "token_id": self.users["viewer"].tokens.get().pk,
             "membership_id": self.users["viewer"].memberships.get().pk,
             "invitation_id": office.workspace.invitations.get().pk,

@@ -1,5 +1,7 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django import forms
-from django.http import QueryDict
 from django.utils.html import format_html
 
 from apps.accounts.models import User, Workspace
@@ -29,7 +31,7 @@ class DesignForm(forms.Form):
     )
     name = forms.CharField(label="Name (optional)", required=False, max_length=150)
 
-    def __init__(self, actor: User, workspace: Workspace, data: QueryDict | None) -> None:
+    def __init__(self, actor: User, workspace: Workspace, data: Mapping[str, Any] | None) -> None:
         super().__init__(data)
         self._bills = {str(each.pk): each for each in Bill.visible_to(actor).filter(workspace=workspace)}
         self._arms = Arm.offered_in(workspace)

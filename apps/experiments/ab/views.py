@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.models import User
 from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.experiments.ab import actions
@@ -81,7 +82,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 
 @never_cache
 def watch(request: HttpRequest, experiment_id: UUID) -> HttpResponse:
-    context = _about(Experiment.seen_by(actor_of(request), experiment_id))
+    context = about(Experiment.seen_by(actor_of(request), experiment_id))
     experiment, progress = context["experiment"], context["progress"]
     context["may_work"] = access.can(actor_of(request), Ability.WORK, experiment.workspace_id)
     context["caps"] = CapsForm(Caps(experiment.max_cost, experiment.max_calls), progress.jobs[0].priced)
@@ -103,18 +104,25 @@ def control(request: HttpRequest, experiment_id: UUID, verb: str) -> HttpRespons
 
 
 def export(request: HttpRequest, experiment_id: UUID, kind: str) -> HttpResponse:
+    experiment = Experiment.seen_by(actor_of(request), experiment_id)
+    try:
+        return results_file(actor_of(request), experiment, kind)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(experiment)
+
+
+def results_file(actor: User, experiment: Experiment, kind: str) -> HttpResponse:
     from apps.formats.spreadsheets import csv_file  # slow to load
 
-    experiment = Experiment.seen_by(actor_of(request), experiment_id)
-    context = _about(experiment)
+    context = about(experiment)
+    if "analysis" not in context:
+        raise ValidationError("An experiment can be exported once it has ended and been measured.")
     try:
-        if "analysis" not in context:
-            raise RenderError("An experiment can be exported once it has ended and been measured.")
         content = csv_file(context["analysis"].table()) if kind == "csv" else render_pdf(_report(context))
     except RenderError as error:
-        messages.error(request, str(error))
-        return redirect(experiment)
-    audit.record(actor_of(request), "download", experiment, experiment.workspace_id)
+        raise ValidationError(str(error)) from error
+    audit.record(actor, "download", experiment, experiment.workspace_id)
     headers = {
         "Content-Disposition": f'attachment; filename="plenum-experiment-{str(experiment.pk)[:8]}.{kind}"'
     }
@@ -123,7 +131,7 @@ def export(request: HttpRequest, experiment_id: UUID, kind: str) -> HttpResponse
     )
 
 
-def _about(experiment: Experiment) -> dict[str, Any]:
+def about(experiment: Experiment) -> dict[str, Any]:
     from apps.experiments.ab.analysis import Analysis  # numpy is slow to load
 
     progress = Progress(experiment)

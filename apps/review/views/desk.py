@@ -15,9 +15,8 @@ from apps.amendments.wording import CHAMBERS
 from apps.bills.models import Bill, Print
 from apps.journal.models import Status
 from apps.review import actions
-from apps.review.bundle import conflicts_among
+from apps.review.bundle import conflicts_on_desk
 from apps.review.entries import entries_of, jobs_behind
-from apps.review.models import Item
 from apps.review.reprints import carry_over
 from apps.review.texts import reprint_of
 from apps.review.views.common import about
@@ -36,11 +35,8 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     carry_over(bill)
     entries = entries_of(bill.items.all(), chamber := chamber_of(print_))
     entries.sort(key=lambda each: (each.print_id != print_.pk, each.position))
-    standing = [
-        e for e in entries if e.print_id == print_.pk and e.item and e.item.status != Item.Status.REJECTED
-    ]
     rivals = defaultdict(list)
-    for conflict in conflicts_among(standing):
+    for conflict in conflicts_on_desk(entries, print_):
         rivals[conflict.one.number].append(conflict.other)
         rivals[conflict.other.number].append(conflict.one)
     waiting = Run.objects.filter(print__bill=bill, job__status=Status.FINISHED, items=None)

@@ -7,12 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.accuracy.card import Card
-from apps.amendments.alteration import live
 from apps.bills.models import Print
 from apps.review import actions
 from apps.review.bundle import conflicts_among
 from apps.review.entries import entries_of, jobs_behind
-from apps.review.forms import EditForm, RemarkForm, WriteForm
+from apps.review.forms import EditForm, RemarkForm, WriteForm, passages_between
 from apps.review.models import Item
 from apps.review.texts import text_of
 from apps.review.views.common import about, posted, renew
@@ -85,13 +84,10 @@ def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
     context = about(request, print_.bill, working=True)
     section = get_object_or_404(print_.sections, key=key).section()
-    passages = {passage.id: passage for passage in live(section)}
-    ids = list(passages)
-    at = request.GET.get("at") or next(iter(ids), "")
-    through = request.GET.get("through") or at
-    if at not in passages or through not in ids[ids.index(at) :]:
+    shown = passages_between(section, request.GET.get("at", ""), request.GET.get("through", ""))
+    if not shown:
         raise Http404
-    form = WriteForm(posted(request), section, passages[at], passages[through])
+    form = WriteForm(posted(request), section, shown[0], shown[-1])
     if (
         not form.is_bound
         and (chosen := {f"data-{name}": request.GET.get(name, "") for name in ("start", "end")})["data-end"]
@@ -103,7 +99,6 @@ def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
             return redirect(actions.write_amendment(actor_of(request), print_, form.alteration(), statement))
         except ValidationError as error:
             show_in_form(form, error)
-    shown = [passages[each] for each in ids[ids.index(at) : ids.index(through) + 1]]
     return render(
         request,
         "review/write.html",

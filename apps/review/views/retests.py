@@ -16,9 +16,8 @@ from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, NO_CAPS, cap_job
 from apps.review.forms import RetestForm
 from apps.review.models import Item, Package, Retest
-from apps.review.retesting import start_retest
+from apps.review.retesting import run_behind, start_retest
 from apps.review.views.common import about
-from apps.runs.models import Run
 from apps.runs.results import assurance
 
 
@@ -26,10 +25,7 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
     actor = actor_of(request)
     subject = Item.seen_by(actor, item_id) if item_id else Package.seen_by(actor, package_id)
     context = about(request, subject.bill, working=True) | {"subject": subject}
-    like = Run.objects.filter(
-        items__in=[subject] if isinstance(subject, Item) else subject.items.all()
-    ).first()
-    form = context["form"] = RetestForm(request.POST, subject.bill, like)
+    form = context["form"] = RetestForm(request.POST, subject.bill, run_behind(subject))
     if form.is_valid():
         try:
             plan = form.plan(subject)

@@ -1,0 +1,169 @@
+"""A resource is the rows that a user may see. An endpoint is one thing to read of them or do to them."""
+
+import functools
+from collections.abc import Callable, Mapping
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Model, QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts import access
+from apps.accounts.access import Ability
+from apps.accounts.models import User, Workspace
+from apps.accounts.rest.shapes import Shape, refuse_unstorable
+
+M = TypeVar("M", bound=Model)
+ROUTED = {"retrieve", "create", "update", "partial_update", "destroy"}  # by the router, under these names
+KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location="header",
+    description="Sent again within seven days, the request returns what it first started.",
+)
+
+
+class Resource(viewsets.GenericViewSet[M]):
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+    lookup_value_converter = "uuid"
+    workspace_at = "workspace_id"  # from a row
+    detail_class: type[Shape] | None = None  # if one row shows more than a list does
+    takes: type[Shape]
+
+    def visible(self) -> QuerySet[M]:
+        raise NotImplementedError
+
+    def authorise(self) -> None:
+        """Before a change. Its action checks too, but a refusal should come before any word on the input."""
+        if self.detail:
+            access.require(self.actor, Ability.WORK, attrgetter(self.workspace_at)(self.row))
+
+    @property
+    def actor(self) -> User:
+        return access.actor_of(self.request)
+
+    @functools.cached_property
+    def row(self) -> M:
+        return self.get_object()
+
+    @functools.cached_property
+    def given(self) -> dict[str, Any]:
+        """The body or, for a GET, the query, as the endpoint takes it."""
+        method = self.request.method
+        data = self.request.query_params if method in ("GET", "HEAD") else self.request.data
+        refuse_unstorable(data)
+        shape = self.takes(data=data, partial=method == "PATCH")
+        shape.is_valid(raise_exception=True)
+        # Where anything may be left out, a misspelt name would pass for a change.
+        if method == "PATCH" and (unknown := [name for name in data if name not in shape.fields]):
+            raise ValidationError(
+                f"There is no field “{unknown[0][:50]}”. There are: {', '.join(shape.fields)}."
+            )
+        return dict(shape.validated_data)
+
+    def workplace(self) -> Workspace:
+        """The one that the body names, or else the only one in which the actor can work."""
+        own = access.workspaces(self.actor, Ability.WORK)
+        if not own:
+            raise PermissionDenied(f"None of your roles lets you {Ability.WORK.words}.")
+        if slug := self.given.pop("workspace"):
+            return access.workspace_for(self.actor, slug)
+        if len(own) > 1:
+            slugs = ", ".join(workspace.slug for workspace in own)
+            raise ValidationError({"workspace": f"Say which workspace this is for: {slugs}."})
+        return own[0]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.headers["Cache-Control"] = "private, no-store"
+        super().initial(request, *args, **kwargs)
+        refuse_unstorable([kwargs, request.query_params])
+
+    def get_queryset(self) -> QuerySet[M]:
+        return self.visible()
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return super().filter_queryset(queryset) if self.action == "list" else queryset
+
+    def get_serializer_class(self) -> Any:
+        return (self.action != "list" and self.detail_class) or self.serializer_class
+
+
+class Listed(mixins.ListModelMixin, mixins.RetrieveModelMixin, Resource[M]):
+    pass
+
+
+def endpoint(
+    method: str,
+    gives: type[Shape] | str | None = None,
+    *,
+    takes: type[Shape] | None = None,
+    status: int = 200,
+    many: bool = False,
+    paid: bool = False,
+    detail: bool = True,
+    path: str | None = None,
+    beside: Any = None,
+) -> Callable[[Callable[[Any], object]], Any]:
+    """Routes, describes and answers for a method that reads `self.row` and `self.given`.
+
+    What it returns is shown as `gives` (or a file's media type), which is by default the resource's own
+    shape. If it returns nothing, the row is shown as it now stands. `beside` shares another's path.
+    """
+
+    def decorate(work: Callable[[Any], object]) -> Any:
+        @functools.wraps(work)
+        def handle(view: Resource[Any], request: Request, **_: object) -> HttpResponseBase:
+            if view.detail:
+                view.row  # noqa: B018  # what is hidden answers 404, whatever else is wrong
+            if method != "get":
+                view.authorise()
+            if takes:
+                view.takes = takes
+            found = work(view)
+            if isinstance(found, HttpResponseBase):
+                return found
+            if status == 204:
+                return Response(status=204)
+            kind = gives if isinstance(gives, type) else view.get_serializer_class()
+            shape = functools.partial(kind, context={"view": view})
+            if many:
+                page = view.paginate_queryset(found)  # type: ignore[arg-type]
+                return view.get_paginated_response(shape(page, many=True).data)
+            return Response(shape(view.get_object() if found is None else found).data, status)
+
+        reads = method == "get"
+        described = extend_schema(
+            request=None if reads or not takes else _bodies(takes),
+            parameters=[KEY] if paid else [takes] if reads and takes else [],
+            filters=False,
+            **_responses(gives, status, many),
+        )(handle)
+        if beside:
+            return getattr(beside.mapping, method)(described)
+        if work.__name__ in ROUTED:
+            return described
+        route = path or work.__name__.replace("_", "-")
+        return action([method], detail=detail, url_path=route)(described)  # type: ignore[list-item]
+
+    return decorate
+
+
+def _bodies(takes: type[Shape]) -> Mapping[str, type[Shape]]:
+    fields = takes._declared_fields.values()
+    uploads = [each for each in fields if isinstance(getattr(each, "child", each), serializers.FileField)]
+    kinds = {"multipart/form-data": uploads, "application/json": not any(each.required for each in uploads)}
+    return {kind: takes for kind, fits in kinds.items() if fits}
+
+
+def _responses(gives: type[Shape] | str | None, status: int, many: bool) -> dict[str, Any]:
+    if isinstance(gives, str):
+        return {"responses": {(status, gives): OpenApiTypes.BINARY}}
+    if gives:
+        return {"responses": {status: gives(many=True) if many else gives}}
+    return {"responses": {204: None}} if status == 204 else {}

@@ -1,0 +1,119 @@
+"""Looking into one print."""
+
+import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from rest_framework import mixins, serializers
+
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, Resource, endpoint
+from apps.accounts.rest.shapes import Shape, Typed, body
+from apps.bills import finding, print_views
+from apps.bills.models import Bill, Print, StoredSection
+from apps.bills.reading.document import Section
+
+
+class ReadableSerializer(Shape):
+    id = Typed(UUID)
+    file_name = Typed(str)
+    sha256 = Typed(str)
+    status = Typed(str, help_text="reading, ready or failed")
+    error = Typed(str)
+    pages = Typed(int | None)
+    pages_read = Typed(int)
+    language = Typed(str)
+    warnings = Typed(list[str])
+    created = Typed(datetime.datetime)
+
+
+class PrintSerializer(ReadableSerializer):
+    bill = Typed(UUID, "bill_id")
+    languages = Typed(list[str])
+
+
+class OutlineSerializer(Shape):
+    key = Typed(str)
+    kind = Typed(str)
+    label = Typed(str)  # type: ignore[assignment]
+    heading = Typed(str)
+    within = Typed(list[str])
+    page = Typed(int | None)
+    words = Typed(int)
+
+
+class WholeSectionSerializer(OutlineSerializer):
+    content = Typed(Section, "section")
+
+
+class HitSerializer(Shape):
+    citation = Typed(str)
+    passage = Typed(str, "hit.passage.id")
+    page = Typed(int | None, "span.page")
+    line = Typed(str | None, "span.line")
+    before = Typed(str)
+    words = Typed(str)
+    after = Typed(str)
+
+
+class SectionHitsSerializer(Shape):
+    section = Typed(str, "section.key")
+    hits = HitSerializer(many=True)
+    more = Typed(int, help_text="Further hits in this section.")
+
+    def to_representation(self, instance: StoredSection) -> dict[str, Any]:
+        return super().to_representation(finding.hits_in(instance.section(), self.context["view"].given["q"]))
+
+
+class TermSerializer(Shape):
+    term = Typed(str)
+    section = Typed(str, "section.key")
+    passage = Typed(str, "passage.id")
+    citation = Typed(str)
+    text = Typed(str, "passage.text")
+
+
+Search = body("Search", q=serializers.CharField(max_length=1_000, help_text="A phrase, in any case."))
+
+
+class Prints(Resource[Print]):
+    queryset = Print.objects.none()
+    lookup_url_kwarg = "print_id"
+
+    def visible(self) -> QuerySet[Print]:
+        return Print.objects.filter(bill__in=Bill.visible_to(self.actor))
+
+
+class PrintViewSet(mixins.RetrieveModelMixin, Prints):
+    """One version of a bill, as read once. It never changes."""
+
+    serializer_class = PrintSerializer
+
+    @endpoint("get", "application/octet-stream")
+    def file(self) -> HttpResponseBase:
+        """The file as it was uploaded."""
+        return print_views.original(self.request, self.row.pk)
+
+    @endpoint("get", SectionHitsSerializer, takes=Search, many=True)
+    def search(self) -> QuerySet[StoredSection]:
+        """The sections that hold a phrase, each with its first hits."""
+        return finding.sections_with(self.row, self.given["q"])
+
+    @endpoint("get", TermSerializer, many=True)
+    def terms(self) -> list[finding.Term]:
+        """The terms that it defines."""
+        return finding.terms_in(self.row)
+
+
+class SectionViewSet(Listed[StoredSection]):
+    """A print's sections. One alone comes with its passages and their places."""
+
+    queryset = StoredSection.objects.none()
+    serializer_class, detail_class = OutlineSerializer, WholeSectionSerializer
+    lookup_field, lookup_value_converter = "key", "str"
+    filterset_class = filters.by(kind=filters.text("kind"))
+
+    def visible(self) -> QuerySet[StoredSection]:
+        return Print.seen_by(self.actor, self.kwargs["print_id"]).sections.defer("content", "text")

@@ -1,0 +1,146 @@
+import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from rest_framework import serializers
+
+from apps.accounts.receipts import once
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, endpoint
+from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid
+from apps.experiments.ab import actions
+from apps.experiments.ab.forms import DesignForm
+from apps.experiments.ab.plan import ExperimentPlan, plan_experiment
+from apps.experiments.ab.progress import Cell, Progress
+from apps.experiments.ab.treatment import Treatment
+from apps.experiments.ab.views import about, results_file
+from apps.experiments.api import SeriesEstimateSerializer
+from apps.experiments.models import Experiment
+from apps.journal.actions import Caps
+from apps.procedures.api import Capped, estimate_json
+from apps.procedures.forms import new_caps
+from apps.runs.api import ChoicesSerializer, bill_to_work_on, order_in
+
+
+class ExperimentSerializer(Shape):
+    id = Typed(UUID)
+    workspace = Typed(str, "workspace.slug")
+    name = Typed(str)
+    arms = Typed(list[Treatment], help_text="The baseline comes first.")
+    repeats = Typed(int)
+    max_cost = Typed(float | None)
+    max_calls = Typed(int | None)
+    extended = Typed(bool, help_text="It went on after its results could be seen.")
+    created = Typed(datetime.datetime)
+
+
+class EffectSerializer(Shape):
+    arm = Typed(str, "arm.name")
+    measure = Typed(str, "measure.key")
+    verdict = Typed(str)
+    difference = Typed(float, "effect.mean", help_text="From the baseline.")
+    low = Typed(float, "effect.low")
+    high = Typed(float, "effect.high")
+    pairs = Typed(int, "effect.pairs")
+    p = Typed(float, "effect.p", help_text="For these bills, after Holm's correction.")
+    general_p = Typed(float | None, "effect.general_p", help_text="For bills like them.")
+
+
+class FindingsSerializer(ExperimentSerializer):
+    status = Typed(str, help_text="running, paused, capped, measuring, finished or cancelled")
+    states = Typed(dict[str, int], help_text="How many runs are in each.")
+    notices = Typed(list[str])
+    effects = EffectSerializer(many=True, allow_null=True, help_text="Null while it could go on.")
+
+    def to_representation(self, instance: Experiment) -> dict[str, Any]:
+        found = about(instance)
+        progress, analysis = found["progress"], found.get("analysis")
+        rows = analysis and [row for panel in analysis.panels for row in panel.rows]
+        return {
+            **ExperimentSerializer(instance).data,
+            "status": progress.status,
+            "states": progress.states,
+            "notices": [found["simulated"], *found["cautions"], *(analysis.problems if analysis else ())],
+            "effects": analysis and EffectSerializer(rows, many=True).data,
+        }
+
+
+class ObservationSerializer(Shape):
+    run = Typed(UUID, "observation.run_id")
+    print = Typed(UUID, "observation.run.print_id")
+    arm = Typed(int, "observation.arm", help_text="Its place in `arms`, from 0.")
+    repeat = Typed(int, "observation.repeat")
+    state = Typed(str)
+
+
+Design = body(
+    "Design",
+    DesignForm,
+    bills=serializers.ListField(child=serializers.UUIDField(), min_length=1, help_text="Of one workspace."),
+    arms=texts(required=False, help_text="Short names, from the catalogue."),
+    **ChoicesSerializer().get_fields(),
+)
+
+
+class ExperimentViewSet(Capped[Experiment], Listed[Experiment]):
+    """Arms compared with a baseline. It is visible to those who may see every bill in it."""
+
+    queryset = Experiment.objects.none()
+    serializer_class, detail_class = ExperimentSerializer, FindingsSerializer
+    lookup_url_kwarg = "experiment_id"
+    filterset_class = filters.by(
+        workspace=filters.text("workspace__slug"), q=filters.words("name"), **filters.dates("created")
+    )
+
+    def visible(self) -> QuerySet[Experiment]:
+        return Experiment.visible_to(self.actor).select_related("workspace")
+
+    @endpoint("post", takes=Design, status=201, paid=True)
+    def create(self) -> Experiment:
+        """The settings are the baseline's, and their caps are the whole experiment's."""
+        plan = self._plan()
+        return once(self.request, Experiment, lambda: actions.start_experiment(self.actor, plan))
+
+    @endpoint("post", SeriesEstimateSerializer, takes=Design, detail=False)
+    def estimate(self) -> dict[str, Any]:
+        """It starts nothing."""
+        plan = self._plan()
+        return estimate_json(plan.forecast, plan.choices.specs.values(), runs=plan.size)
+
+    @endpoint("get", ObservationSerializer, many=True)
+    def runs(self) -> list[Cell]:
+        return Progress(self.row).cells
+
+    @endpoint(
+        "get", "*/*", takes=body("Results", kind=serializers.ChoiceField(["csv", "pdf"], default="csv"))
+    )
+    def file(self) -> HttpResponse:
+        """A row for each run, or the report, once it has ended and been measured."""
+        return results_file(self.actor, self.row, self.given["kind"])
+
+    @endpoint("post", paid=True)
+    def rerun(self) -> None:
+        """Starts anew the runs that failed or were cancelled."""
+
+        def start() -> Experiment:
+            self.control("rerun")
+            return self.row
+
+        once(self.request, Experiment, start)
+
+    def control(self, verb: str) -> None:
+        actions.control_experiment(self.actor, self.row, verb)
+
+    def recap(self, values: dict[str, Any]) -> None:
+        caps = new_caps(Caps(self.row.max_cost, self.row.max_calls), values)
+        actions.cap_experiment(self.actor, self.row, caps._asdict())
+
+    def _plan(self) -> ExperimentPlan:
+        workspace = bill_to_work_on(self, self.given["bills"][0]).workspace
+        design = valid(DesignForm(self.actor, workspace, self.given))
+        (bills, arms), given = design.chosen(), design.cleaned_data
+        return plan_experiment(
+            bills, order_in(self), arms, given["repeats"], noise=given["noise"], name=given["name"]
+        )

@@ -1,0 +1,174 @@
+from typing import Any, TypeVar
+
+from django import forms
+from django.db.models import Count, QuerySet
+from django.http import HttpResponse
+from rest_framework import serializers
+
+from apps.accounts import access
+from apps.accounts.rest import filters
+from apps.accounts.rest.resources import Listed, endpoint
+from apps.accounts.rest.shapes import Shape, Typed, body, files, valid
+from apps.formats.cells import cleaned
+from apps.formats.grids import File
+from apps.personas import actions, uploads
+from apps.personas.forms import CopyForm, ImportForm, NewPoolForm, PanelForm
+from apps.personas.importing.terms import Options
+from apps.personas.makeup import Makeup
+from apps.personas.models import Persona, Pool
+from apps.personas.persona import Member
+from apps.personas.views import pool_file
+
+F = TypeVar("F", bound=forms.Form)
+
+
+class CuratedSerializer(Shape):
+    slug = Typed(str, help_text="The short name that starts work with it.")
+    name = Typed(str)
+    description = Typed(str)
+
+
+class PoolSerializer(CuratedSerializer):
+    id = Typed(int)
+    workspace = Typed(str | None, "workspace.slug", allow_null=True, help_text="Null if offered to all.")
+    active = Typed(bool)
+    source = Typed(str)  # type: ignore[assignment]
+    size = Typed(int)
+
+
+class ShareSerializer(Shape):
+    value = Typed(str)
+    own = Typed(float, help_text="In per cent of the personas, by weight.")
+    source = Typed(float | None)  # type: ignore[assignment]
+
+
+class TraitSerializer(Shape):
+    name = Typed(str)
+    lacking = Typed(int, help_text="Personas with no value for it.")
+    shares = ShareSerializer(many=True)
+
+
+class MakeupSerializer(Shape):
+    effective_size = Typed(int)
+    gaps = Typed(list[str])
+    traits = TraitSerializer(many=True)
+
+
+class SeatedSerializer(Shape):
+    name = Typed(str)
+    description = Typed(str)
+    weight = Typed(float)
+    attributes = Typed(dict[str, str])
+
+
+class PersonaSerializer(SeatedSerializer):
+    id = Typed(int)
+
+
+class ImportedSerializer(Shape):
+    pool = Typed(int | None, help_text="Null for the preview of a new one.")
+    size = Typed(int)
+    effect = Typed(str)
+    notes = Typed(list[str], help_text="What was left out, or taken to be so.")
+    gaps = Typed(list[str])
+
+
+def _import(name: str, /, **more: Any) -> type[Shape]:
+    preview = serializers.BooleanField(default=False, help_text="Says what it would do, and stores nothing.")
+    return body(name, ImportForm, tables=files(), preview=preview, **more)
+
+
+NewPool = _import(
+    "NewPool",
+    add=None,
+    name=serializers.CharField(),
+    workspace=serializers.SlugField(required=False, help_text="A site admin may leave it out, for all."),
+)
+Ending = body("Ending", kind=serializers.ChoiceField(["csv", "xlsx"], default="csv"))
+
+
+class PoolViewSet(Listed[Pool]):
+    """The personas that can deliberate."""
+
+    queryset = Pool.objects.none()
+    serializer_class = PoolSerializer
+    lookup_url_kwarg, lookup_value_converter = "pool_id", "int"
+    filterset_class = filters.by(
+        workspace=filters.text("workspace__slug"),
+        slug=filters.text("slug"),
+        active=filters.yes_no("active"),
+        q=filters.words("name"),
+    )
+
+    def visible(self) -> QuerySet[Pool]:
+        pools = Pool.objects.filter(access.usable_by(self.actor)).select_related("workspace")
+        return pools.annotate(size=Count("personas"))
+
+    def authorise(self) -> None:
+        if self.action == "refill":
+            actions.require_curator(self.actor, self.row.workspace_id)
+        else:
+            actions.require_pool_maker(self.actor)
+
+    @endpoint("post", ImportedSerializer, takes=NewPool, detail=False, path="import")
+    def make(self) -> dict[str, Any]:
+        """Makes a pool from a list, census files or a survey."""
+        return self._fill(_by_slug(NewPoolForm(self.actor, self.given)).pool())
+
+    @endpoint("post", ImportedSerializer, takes=_import("Refill"), path="import")
+    def refill(self) -> dict[str, Any]:
+        """Replaces its personas or, with `add`, adds to them."""
+        return self._fill(self.row)
+
+    @endpoint("post", PoolSerializer, takes=body("Copy", workspace=serializers.SlugField()), status=201)
+    def copy(self) -> Pool:
+        """Copies it to a workspace that you curate."""
+        workspace = _by_slug(CopyForm(self.actor, self.given)).cleaned_data["workspace"]
+        return self.visible().get(pk=actions.copy_pool(self.actor, self.row, workspace).pk)
+
+    @endpoint("get", "*/*", takes=Ending)
+    def file(self) -> HttpResponse:
+        """A spreadsheet, which imports again as the same personas."""
+        return pool_file(self.row, self.row.members(), f"{self.row.slug}.{self.given['kind']}")
+
+    @endpoint("get", MakeupSerializer)
+    def makeup(self) -> Makeup:
+        """The pool beside its source, and what it lacks."""
+        return Makeup(self.row.members(), self.row.provenance)
+
+    @endpoint("get", SeatedSerializer, takes=body("Panel", PanelForm), many=True)
+    def panel(self) -> list[Member]:
+        """Draws a balanced panel."""
+        return valid(PanelForm(self.given)).seat(self.row.members())
+
+    def _fill(self, pool: Pool) -> dict[str, Any]:
+        given, tables = valid(ImportForm(self.given)).cleaned_data, self.given["tables"]
+        uploads.check_size(tables)
+        read = [File(cleaned(each.name), each.read()) for each in tables]
+        filling = actions.plan_import(pool, read, Options.of(given), given["add"])
+        if not self.given["preview"]:
+            actions.fill_pool(self.actor, pool, filling)
+        return {
+            "pool": pool.pk,
+            "size": len(filling.members),
+            "effect": filling.effect,
+            "notes": filling.imported.notes,
+            "gaps": Makeup(filling.members, filling.provenance).gaps,
+        }
+
+
+def _by_slug(form: F) -> F:
+    form.fields["workspace"].to_field_name = "slug"  # type: ignore[attr-defined]
+    return valid(form)
+
+
+class PersonaViewSet(Listed[Persona]):
+    """A pool's personas."""
+
+    queryset = Persona.objects.none()
+    serializer_class = PersonaSerializer
+    lookup_url_kwarg, lookup_value_converter = "persona_id", "int"
+    filterset_class = filters.by(name=filters.words("name"), q=filters.words("description"))
+
+    def visible(self) -> QuerySet[Persona]:
+        return Pool.seen_by(self.actor, self.kwargs["pool_id"]).personas.all()
