@@ -23,7 +23,10 @@ services:
       start_period: 1m
   worker:
     <<: *plenum
-    command: [worker]
+    command: [worker, --queues, "reading,runs,exports"]
+  local:
+    <<: *plenum
+    command: [worker, --queues, local]
   postgres:
     image: postgres:15
     restart: unless-stopped
@@ -31,7 +34,7 @@ services:
       POSTGRES_USER: plenum
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     # Otherwise a failed statement is logged with the bill's words in it.
-    command: [-c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    command: [-c, log_min_error_statement=panic, -c, log_error_verbosity=terse, -c, max_connections=300]
     volumes: [database:/var/lib/postgresql/data]
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, plenum]

@@ -1,14 +1,12 @@
 from django.contrib.auth.decorators import login_not_required
 from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
-from django.views.decorators.cache import never_cache
 
 from apps.accounts.outages import FULL, disk_is_full, outage_behind
 from apps.desk.machinery import state_of_queues
 
 
 @login_not_required
-@never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     """A lack of workers is no 503, or a load balancer would hide the page that reports it."""
     try:

@@ -70,6 +70,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "portal.caching.NoStore",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -83,6 +84,7 @@ MIDDLEWARE = [
     "apps.desk.openings.record_openings",
     "portal.troubles.Troubles",
 ]
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # they can quote a bill
 
 TEMPLATES = [
     {

@@ -3,6 +3,7 @@
 import logging
 import sys
 
+from django.core.exceptions import ImproperlyConfigured
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -13,12 +14,15 @@ from apps.accounts.outages import FULL, outage_behind
 log = logging.getLogger(__name__)
 
 NUL = "The request holds a NUL character, which cannot be stored or looked for."
+PROXIES = "PLENUM_PROXIES is more than the proxies that this request came through. Ask a site admin."
 
 
 class Troubles(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DataError) and "NUL" in str(error):
             return _answer(request, NUL, 400)
+        if isinstance(error, ImproperlyConfigured) and "PROXY_COUNT" in str(error):
+            return _answer(request, PROXIES, 500)
         if outage := outage_behind(error):
             log.warning(outage)
             return _refusal(request, outage)

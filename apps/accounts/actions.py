@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from apps.accounts import audit
 from apps.accounts.access import COMMAND_LINE
-from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
+from apps.accounts.models import ApiToken, Membership, Receipt, Role, User, Workspace
 from apps.accounts.sealing import digest
 
 MOST_TOKENS = 100
@@ -45,6 +45,7 @@ def command_line_actor(workspace_slug: str) -> tuple[User, Workspace]:
 
 @transaction.atomic
 def create_first_admin(user: User, workspace_name: str) -> Workspace:
+    Receipt.objects.get_or_create(pk=digest("first admin"))  # a second request waits here for the first
     if User.objects.filter(is_superuser=True).exists():
         raise ValidationError("This link has been used: the site already has an admin.")
     user.is_superuser = user.is_staff = True

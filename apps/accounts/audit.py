@@ -1,11 +1,14 @@
+from datetime import timedelta
 from uuid import UUID
 
 from django.core.cache import cache
 from django.db.models import Model
+from django.utils import timezone
 
 from apps.accounts.models import AuditEntry, User
+from apps.accounts.outages import NO_CACHE, outage_behind
 
-HOUR = 3_600
+HOUR = timedelta(hours=1)
 
 
 def record(
@@ -23,7 +26,15 @@ def record(
 
 def opened(actor: User, bill_id: UUID, workspace_id: int | None) -> None:
     """Once an hour for each person and bill, since a live page is fetched every second."""
-    if not cache.get(key := f"opened/{actor.pk}/{bill_id}"):
-        subject = f"bills.bill:{bill_id}"
-        AuditEntry.objects.create(actor=actor, workspace_id=workspace_id, action="open", subject=subject)
-        cache.set(key, True, HOUR)
+    entry = {"actor": actor, "action": "open", "subject": f"bills.bill:{bill_id}"}
+    try:
+        if cache.get(key := f"opened/{actor.pk}/{bill_id}"):
+            return
+        AuditEntry.objects.create(**entry, workspace_id=workspace_id)
+        cache.set(key, True, HOUR.seconds)
+    except Exception as error:
+        if outage_behind(error) != NO_CACHE:
+            raise
+        # The request's own work is done by now, so it must not be reported as failed.
+        if not AuditEntry.objects.filter(**entry, at__gt=timezone.now() - HOUR).exists():
+            AuditEntry.objects.create(**entry, workspace_id=workspace_id)

@@ -6,7 +6,6 @@ from django.contrib.auth.forms import UserCreationForm
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access, budgets, members
@@ -34,7 +33,6 @@ class NewcomerForm(UserCreationForm[User]):
         }
 
 
-@never_cache
 def people(request: HttpRequest, slug: str) -> HttpResponse:
     workspace, link = managed(request, slug), ""
     form = InvitationForm(request.POST or None)
@@ -82,7 +80,6 @@ def withdraw(request: HttpRequest, slug: str, invitation_id: int) -> HttpRespons
 
 
 @login_not_required
-@never_cache
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if (found := members.invitation_for(token)) is None:
         return render(request, "accounts/invitation.html", {"spent": members.SPENT}, status=404)

@@ -9,7 +9,6 @@ from django.contrib.auth.views import PasswordResetConfirmView
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import actions, audit
@@ -68,7 +67,6 @@ class TokenForm(forms.ModelForm[ApiToken]):
         fields = ["name"]
 
 
-@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     actor, form, token = actor_of(request), TokenForm(request.POST or None), ""
     if form.is_valid():

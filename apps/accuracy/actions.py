@@ -18,6 +18,7 @@ from apps.accuracy.work import KIND
 from apps.formats.grids import File, too_large
 from apps.formats.problems import TableError
 from apps.journal.actions import check_waiting, create_job
+from apps.journal.events import lock_all
 from apps.journal.models import Job
 
 LARGEST_IMPORT = 100 * 2**20
@@ -87,5 +88,6 @@ def delete_benchmark(actor: User, benchmark: Benchmark) -> None:
     """With its backtests' calls, whose prompts hold the respondents' traits."""
     access.require_site_admin(actor)
     audit.record(actor, "delete", benchmark, None)
-    Job.objects.filter(measurement__benchmark=benchmark).delete()
+    lock_all(jobs := Job.objects.filter(measurement__benchmark=benchmark))
+    jobs.delete()
     benchmark.delete()

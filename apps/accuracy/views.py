@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access
@@ -65,7 +64,6 @@ def measure(request: HttpRequest, profile_id: int, benchmark_slug: str = "") -> 
     return render(request, "accuracy/measure.html", context)
 
 
-@never_cache
 def measurement(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
     """Open to all who are signed in, since any run may cite it. It has totals, and no respondent."""
     found = get_object_or_404(Measurement.listed(), pk=measurement_id)

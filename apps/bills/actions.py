@@ -8,7 +8,6 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.utils.text import Truncator
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
@@ -17,6 +16,8 @@ from apps.bills import tasks
 from apps.bills.models import Bill, Print
 from apps.bills.reading.languages import NAMES
 from apps.bills.reading.limits import LARGEST_FILE, too_large
+from apps.formats.titles import shortened
+from apps.journal.events import lock_all
 from apps.journal.models import ACTIVE, Job, Status
 
 LONGEST_POLICY = 200_000
@@ -63,7 +64,8 @@ def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) ->
     """As a new print of the same file, so that earlier runs keep the reading they cite."""
     access.require(actor, Ability.WORK, bill.workspace_id)
     _check_language(language)
-    last = bill.latest_print()
+    bill.hold()
+    last = Bill.objects.get(pk=bill.pk).latest_print()  # not one fetched before the lock
     if last.status != Print.Status.READING:
         same = {"file": last.file.name, "file_name": last.file_name, "sha256": last.sha256}
         print_ = bill.prints.create(**same, wanted_language=language)
@@ -147,7 +149,7 @@ def type_bill(
         raise ValidationError(
             {"text": f"This is {len(text):,} characters long, and the limit is {longest:,}."}
         )
-    title = title or Truncator(" ".join(text.split())).chars(120)
+    title = title or shortened(" ".join(text.split()), 120)
     bill = Bill(
         workspace=workspace,
         kind=kind,
@@ -178,7 +180,8 @@ def set_access(
     named = {actor, *members}
     if named - set(access.members(bill.workspace_id, Ability.READ)):
         raise ValidationError({"members": "Name only members of this workspace who may read bills."})
-    jobs = Job.objects.filter(bill=bill.pk)
+    bill.hold()
+    lock_all(jobs := Job.objects.filter(bill=bill.pk))
     if confidential and jobs.filter(confidential=False, status__in=(*ACTIVE, Status.PAUSED)).exists():
         problem = "Work on this bill is under way or paused. Let it finish, or cancel it, first."
         raise ValidationError({"confidential": problem})

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 
 from apps.accounts.outages import outage_behind
-from apps.bills.files import on_disk
+from apps.bills.files import StorageError, on_disk
 from apps.bills.models import Readable
 from apps.bills.reading.document import VERSION, Reading, UnreadableError
 from apps.bills.reading.sandbox import read_apart
@@ -55,6 +55,10 @@ def attempt(model: type[T], pk: str, store: Callable[[T, QuerySet[T], Reading], 
             raise UnreadableError("The reader stopped each time it tried this file. It may be damaged.")
         with on_disk(row.file) as path:
             store(row, held, read_apart(path, language=row.wanted_language, progress=progress))
+    except StorageError as error:
+        log.exception("File %s could not be fetched.", pk)
+        if row.attempts >= MOST_ATTEMPTS:  # until then, it is tried again once its lease runs out
+            held.update(status=Readable.Status.FAILED, error=str(error))
     except UnreadableError as error:
         held.update(status=Readable.Status.FAILED, error=str(error))
     except Exception as error:

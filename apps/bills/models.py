@@ -1,6 +1,7 @@
 import uuid
 from collections.abc import Sequence
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -56,6 +57,17 @@ class Bill(models.Model):
     @property
     def about(self) -> About:
         return About(self.pk, self.confidential)
+
+    def hold(self) -> About:
+        """Locks it until the transaction ends, so that it is not deleted or made confidential meanwhile.
+
+        Locks are taken in this order: an experiment, bills, jobs. Rows of one kind go by their ids.
+        """
+        rows = Bill.objects.select_for_update(no_key=True).filter(pk=self.pk)
+        if (confidential := rows.values_list("confidential", flat=True).first()) is None:
+            raise ValidationError("This bill has just been deleted.")
+        self.confidential = confidential
+        return self.about
 
     def latest_print(self) -> "Print":
         """A reprint that could not be read does not take the place of one that was."""

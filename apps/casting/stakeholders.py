@@ -56,7 +56,7 @@ def start_casting(actor: User, workspace: Workspace, casting: Casting, spec: Mod
     names = casting.pool.personas.exclude(name__contains="(#").order_by("-pk").values_list("name", flat=True)
     casting.known = list(names[:MOST_KNOWN])
     return start(
-        actor, workspace, KIND, casting, spec, casting.print.bill.about if casting.print else NO_BILL
+        actor, workspace, KIND, casting, spec, casting.print.bill.hold() if casting.print else NO_BILL
     )
 
 

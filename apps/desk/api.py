@@ -31,7 +31,7 @@ class BillViewSet(bills.BillViewSet):
     def inventory(self) -> dict[str, Any]:
         """What deleting it would take along."""
         deletion.require_keeper(self.actor, self.row)
-        return {"contents": deletion.inventory(self.row)}
+        return {"contents": deletion.inventory(self.row, self.actor)}
 
     @endpoint("delete", InventorySerializer)
     def destroy(self) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Deletes what has been kept as long as it may be."""
 
+import contextlib
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
@@ -38,7 +40,8 @@ def expire() -> None:
     for workspace in Workspace.objects.exclude(keep_days=None):
         before = now - timedelta(days=workspace.keep_days or 0)
         for bill in workspace.bills.filter(created__lt=before):
-            with transaction.atomic():
+            with contextlib.suppress(ValidationError), transaction.atomic():  # another host deleted it
+                bill.hold()
                 if (when := due(bill)) and when < now:
                     erase(bill, None)
         # Auditions and drafts from typed text, which has no bill to go with.

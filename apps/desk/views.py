@@ -60,7 +60,10 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
-        "ensembles": Ensemble.visible_to(actor).filter(print__bill=bill).annotate(size=Count("cells")),
+        "ensembles": Ensemble.visible_to(actor)
+        .filter(print__bill=bill)
+        .annotate(size=Count("cells"))
+        .order_by("-created"),
         "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
         "due": retention.due(bill),
         "may_set_access": may_set_access(actor, bill),
@@ -77,7 +80,11 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             request, f"The bill is deleted, with {'; '.join(deletion.delete_bill(actor, bill))}."
         )
         return redirect(bill.workspace)
-    context = {"bill": bill, "workspace": bill.workspace, "inventory": deletion.inventory(bill)}
+    context = {
+        "bill": bill,
+        "workspace": bill.workspace,
+        "inventory": deletion.inventory(bill, actor_of(request)),
+    }
     return render(request, "desk/delete.html", context)
 
 

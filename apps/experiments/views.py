@@ -4,7 +4,6 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access
@@ -43,7 +42,6 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     return render(request, "experiments/review.html", context | {"carried": [chosen, settings]})
 
 
-@never_cache
 def watch(request: HttpRequest, ensemble_id: UUID) -> HttpResponse:
     ensemble = Ensemble.seen_by(actor_of(request), ensemble_id)
     bill, comparison = ensemble.print.bill, Comparison(ensemble)

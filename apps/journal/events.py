@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.journal.models import Event, Job, Status
@@ -10,6 +11,11 @@ from apps.journal.models import Event, Job, Status
 
 def locked(job_id: Any) -> Job:
     return Job.objects.select_for_update().get(pk=job_id)
+
+
+def lock_all(jobs: QuerySet[Job]) -> None:
+    """By id, as a worker's commit does, or the two could deadlock."""
+    list(jobs.select_for_update(of=["self"]).order_by("pk").values_list("pk"))
 
 
 def append(job: Job, events: Sequence[Event]) -> None:

@@ -76,7 +76,7 @@ def write(batches: Sequence[Batch]) -> list[Job | None]:
     until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
     kept = [
         each
-        for each in batches
+        for each in sorted(batches, key=lambda each: each.held.pk)  # the order in which all lock jobs
         if count(
             each.held,
             each.calls,

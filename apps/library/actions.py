@@ -7,8 +7,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Q
-from django.utils.text import Truncator, slugify
+from django.db.models import Q, QuerySet
+from django.utils.text import slugify
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
@@ -17,9 +17,10 @@ from apps.bills.actions import check_file, digest_of
 from apps.formats import grids
 from apps.formats.grids import too_large
 from apps.formats.problems import TableError
+from apps.formats.titles import shortened
 from apps.library import tasks
 from apps.library.interface import LONGEST_TITLE, folded
-from apps.library.models import Collection, Document, Excerpt
+from apps.library.models import Collection, Document, Excerpt, FrozenHoldings
 from apps.library.votes import LARGEST_RECORD, read_votes
 
 MOST_DOCUMENTS = 1_000  # in a collection
@@ -29,6 +30,7 @@ MOST_AT_ONCE = 100
 @transaction.atomic
 def add_collection(actor: User, workspace: Workspace, name: str, slug: str = "") -> Collection:
     access.require(actor, Ability.WORK, workspace.pk)
+    Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
     slug = slug or slugify(name)[:50].strip("-") or f"collection-{workspace.collections.count() + 1}"
     if twin := workspace.collections.filter(Q(slug=slug) | Q(name=name)).first():
         raise ValidationError(
@@ -59,7 +61,7 @@ def add_documents(
     documents = []
     for digest, file in new.items():
         name = file.name or ""
-        title = about.get("title") or Truncator(PurePath(name).stem).chars(LONGEST_TITLE)
+        title = about.get("title") or shortened(PurePath(name).stem, LONGEST_TITLE)
         document = Document(
             collection=collection, file_name=name[:255], sha256=digest, **{**about, "title": title}
         )
@@ -143,10 +145,24 @@ def remove_document(actor: User, document: Document) -> bool:
     if document.frozen_in.exists():
         Document.objects.filter(pk=document.pk).update(withdrawn=True)
         return False
+    _delete(document)
+    return True
+
+
+def let_go(unused: QuerySet[FrozenHoldings]) -> None:
+    """Deletes what only deleted runs were given, with the withdrawn documents that were kept for it."""
+    withdrawn = list(
+        Document.objects.filter(frozen_in__in=unused, withdrawn=True).values_list("pk", flat=True)
+    )
+    unused.delete()
+    for document in Document.objects.filter(pk__in=withdrawn, frozen_in=None):
+        _delete(document)
+
+
+def _delete(document: Document) -> None:
     storage, name = document.file.storage, document.file.name
     document.delete()
     transaction.on_commit(lambda: storage.delete(name or ""))
-    return True
 
 
 def collections_named(workspace: Workspace, slugs: Sequence[str]) -> list[Collection]:

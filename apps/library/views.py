@@ -40,7 +40,7 @@ def library(request: HttpRequest, slug: str) -> HttpResponse:
         "form": form,
         "collections": workspace.collections.annotate(
             size=Count("documents", filter=Q(documents__withdrawn=False))
-        ),
+        ).order_by("name"),
         "rules": rules,
         "kinds": [(KINDS[kind], points) for kind, points in rules.kinds.items()],
     }
@@ -130,10 +130,9 @@ def original(request: HttpRequest, document_id: UUID) -> FileResponse:
 @require_POST
 def remove(request: HttpRequest, document_id: UUID) -> HttpResponse:
     shown = Document.seen_by(actor_of(request), document_id)
-    if actions.remove_document(actor_of(request), shown):
-        messages.success(request, f"“{shown}” is deleted.")
-    else:
-        messages.success(request, f"“{shown}” is withdrawn. The runs that were given it still link to it.")
+    actions.remove_document(actor_of(request), shown)
+    # The same words either way, since such a run may be on a bill that is hidden from this user.
+    messages.success(request, f"“{shown}” is removed. It is kept only if a run was given it.")
     return redirect(shown.collection)
 
 

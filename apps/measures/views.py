@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access, audit
@@ -61,7 +60,6 @@ def measure_again(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(back if back[:1] == "/" and url_has_allowed_host_and_scheme(back, None) else workspace)
 
 
-@never_cache
 def compare(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     workspace = access.workspace_for(actor, slug)

@@ -41,6 +41,7 @@ def order_export(
     order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}
     order["card"] = Card.of(subject.job).digest if isinstance(subject, Run) else ""
     with transaction.atomic():
+        bill.hold()
         alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
         alike = alike.filter(issued__gt=bill.latest_print().created)
         if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():

@@ -33,7 +33,8 @@ def new_reference() -> str:
 
 
 def stored_name(instance: "Export", filename: str) -> str:
-    return f"exports/{instance.pk}"
+    """Two attempts can overlap, and a storage such as S3 would let one overwrite the other."""
+    return f"exports/{instance.pk}-{instance.attempts}"
 
 
 class Export(models.Model):

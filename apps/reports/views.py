@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
@@ -24,7 +23,6 @@ class ExportForm(forms.Form):
     paper = forms.ChoiceField(choices=Paper.choices, widget=forms.RadioSelect)
 
 
-@never_cache
 def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
     actor = actor_of(request)
     subject = Run.seen_by(actor, run_id) if run_id else Package.seen_by(actor, package_id)

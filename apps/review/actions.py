@@ -36,7 +36,7 @@ def bring_to_desk(actor: User, run: Run) -> int:
         raise ValidationError("Only a finished run on a bill or a policy has amendments to review.")
     text_of(run.print_id)  # read now, and not while other writers wait
     with transaction.atomic():
-        _lock(bill)
+        bill.hold()
         there = set(run.items.values_list("number_in_run", flat=True))
         new = [(n, each) for n, each in enumerate(run.outcome.amendments, 1) if n not in there]
         for number, each in new:
@@ -50,7 +50,7 @@ def write_amendment(actor: User, print_: Print, alteration: Alteration, statemen
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
     text_of(print_.pk)
     with transaction.atomic():
-        _lock(print_.bill)
+        print_.bill.hold()
         item = _add(
             actor,
             Item(bill=print_.bill, print=print_, statement=statement),
@@ -129,10 +129,6 @@ def set_chamber(actor: User, bill: Bill, chamber: str) -> None:
     bill.chamber = chamber
     bill.save(update_fields=["chamber"])
     audit.record(actor, "set chamber", bill, bill.workspace_id)
-
-
-def _lock(bill: Bill) -> None:
-    Bill.objects.select_for_update().get(pk=bill.pk)
 
 
 def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str = "") -> Item:

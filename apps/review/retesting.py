@@ -151,7 +151,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
             specs=plan.specs,
             seed=seed,
             concurrency=plan.concurrency,
-            about=bill.about,
+            about=bill.hold(),
             caps=plan.caps,
         )
         retest.save(force_insert=True)

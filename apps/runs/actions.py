@@ -29,6 +29,8 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
     """Without `queue`, the caller works the job itself."""
     bill, choices = plan.print.bill, plan.choices
     access.require(actor, Ability.WORK, bill.workspace_id)
+    about = bill.hold()
+    check_web(bill, choices.settings)
     job = create_job(
         actor,
         bill.workspace,
@@ -36,7 +38,7 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         specs=choices.specs,
         seed=choices.seed,
         concurrency=choices.concurrency,
-        about=bill.about,
+        about=about,
         caps=choices.caps,
         queue=queue,
     )
@@ -88,6 +90,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
         keeps = run.procedure.before(run.outcome, point)
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
+    run.print.bill.hold()
     check_offered(run.print.bill.workspace, run.job.specs.values())
     check_web(run.print.bill, run.settings)
     fork = Run.objects.get(pk=run.pk)
@@ -101,6 +104,7 @@ def copy_run(actor: User, run: Run) -> Run:
     """The same run from its start, with none of its answers. The caller queues it."""
     job = run.job
     access.require(actor, Ability.WORK, job.workspace_id)
+    about = run.print.bill.hold()
     check_offered(run.print.bill.workspace, job.specs.values())
     check_web(run.print.bill, run.settings)
     copy = Run.objects.get(pk=run.pk)
@@ -112,7 +116,7 @@ def copy_run(actor: User, run: Run) -> Run:
         specs=job.specs,
         seed=job.seed,
         concurrency=job.concurrency,
-        about=job.about,
+        about=about,
         caps=caps,
         queue=False,
     )

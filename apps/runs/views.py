@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access
@@ -46,7 +45,6 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     return render(request, "runs/review.html", context)
 
 
-@never_cache
 def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     job, bill = run.job, run.print.bill

@@ -10,6 +10,7 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.amendments.quotations import Quotable
+from apps.bills.models import Bill
 from apps.journal.actions import check_waiting, create_job
 from apps.journal.interface import JobFailedError, Journal, Work
 from apps.journal.models import Call, Job, Outcome
@@ -49,8 +50,9 @@ def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
         )
     check_offered(workspace, [spec])
     check_waiting(actor, KIND)
+    about = Bill(pk=call.job.bill).hold() if call.job.bill else call.job.about
     job = create_job(
-        actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1, about=call.job.about
+        actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1, about=about
     )
     follow_up = FollowUp.objects.create(job=job, call=call, question=question)
     audit.record(actor, "start", follow_up, workspace.pk)

@@ -133,7 +133,6 @@ def test_the_page_works_offline_under_the_sites_own_policy(office, live_server, 
         operation.get_by_role("button", name="Try it out").click()
         operation.get_by_role("button", name="Execute").click()
         expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text("201")
-        page.screenshot(path="/tmp/apiread/docs.png", full_page=True)  # TEMP
         browser.close()
     assert errors == []
     assert all(url.startswith((live_server.url, "data:")) for url in asked)

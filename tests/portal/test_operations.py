@@ -4,13 +4,20 @@ import errno
 import json
 import logging
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
+import redis
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import OperationalError
+from django.urls import reverse
 from django.utils import timezone
 
-from apps.accounts.models import User
-from apps.bills.models import Bill
+from apps.accounts.models import AuditEntry, User
+from apps.bills.actions import upload_bill
+from apps.bills.models import Bill, Print
+from apps.bills.tasks import read_print
 from apps.desk.models import Process
 from apps.journal import leases
 from portal.logs import JsonLines
@@ -69,6 +76,39 @@ def test_an_upload_to_a_full_disk_is_refused_with_the_cause(office, monkeypatch)
         response = office.api().post("/api/v1/bills/", {"file": file})
     assert (response.status_code, response.json()["detail"][:16]) == (507, "The disk is full")
     assert not Bill.objects.exists()
+
+
+def test_a_page_works_and_is_logged_once_while_redis_is_away(office, client, monkeypatch):
+    bill = office.bill(b"SEC. 1. FEES.\nThe fee is $5.")
+    client.force_login(office.analyst)
+    monkeypatch.setattr("apps.accounts.audit.cache", Mock(get=Mock(side_effect=redis.ConnectionError)))
+    assert [client.get(bill.get_absolute_url()).status_code for _ in range(2)] == [200, 200]
+    assert AuditEntry.objects.filter(action="open").count() == 1
+
+
+@pytest.mark.parametrize(("faults", "ending"), [(2, ("ready", "")), (3, ("failed", "The file could not be"))])
+def test_a_file_is_not_blamed_for_its_storage(office, settings, tmp_path, monkeypatch, faults, ending):
+    remote = {"BACKEND": "tests.storage.Remote", "OPTIONS": {"bucket": tmp_path}}
+    settings.STORAGES = settings.STORAGES | {"default": remote}
+    upload_bill(
+        office.analyst, office.workspace, ContentFile(b"SEC. 1. FEES.\nIt is $5.", "a.txt"), queue=False
+    )
+    opened = [*[ConnectionResetError] * faults, default_storage.open(Print.objects.get().file.name)]
+    monkeypatch.setattr(default_storage, "_open", Mock(side_effect=opened))
+    for _ in range(3):
+        Print.objects.update(lease_until=timezone.now())
+        read_print(str(Print.objects.get().pk))
+    opened[-1].close()
+    assert (Print.objects.get().status, Print.objects.get().error[:21]) == ending
+
+
+def test_too_many_proxies_in_the_settings_is_named_as_the_cause(office, client, settings):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = 2
+    given = {"login": "analyst", "password": "wrong"}
+    assert (
+        "PLENUM_PROXIES"
+        in client.post(reverse("login"), given, headers={"X-Forwarded-For": "127.0.0.1"}).text
+    )
 
 
 def test_a_run_waits_out_the_database_and_asks_nothing_twice(office, standin, monkeypatch):

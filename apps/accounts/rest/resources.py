@@ -80,7 +80,6 @@ class Resource(viewsets.GenericViewSet[M]):
         return own[0]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        self.headers["Cache-Control"] = "private, no-store"
         super().initial(request, *args, **kwargs)
         refuse_unstorable([kwargs, request.query_params])
 

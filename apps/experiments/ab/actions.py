@@ -9,12 +9,14 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
+from apps.bills.models import Bill
 from apps.experiments.ab import dispatch
 from apps.experiments.ab.plan import ExperimentPlan
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
 from apps.journal.actions import Caps, cancel_job, pause_job, rein_job, resume_job, shelve_job
-from apps.journal.models import Status
+from apps.journal.events import lock_all
+from apps.journal.models import Job, Status
 from apps.procedures.forms import checked
 from apps.procedures.interface import Settings
 from apps.runs.actions import start_run
@@ -26,6 +28,8 @@ LEAST_COST = 0.001  # since a cap of nothing is no cap
 def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
     workspace = plan.plans[0][0].print.bill.workspace
     access.require(actor, Ability.WORK, workspace.pk)
+    for bill_id in sorted(plans[0].print.bill_id for plans in plan.plans):
+        Bill(pk=bill_id).hold()
     experiment = workspace.experiments.create(
         name=plan.name,
         stored_arms=[arm.model_dump() for arm in plan.arms],
@@ -83,3 +87,6 @@ def _changed(actor: User, experiment: Experiment, verb: str, **fields: Any) -> N
     if verb in ("cap", "rerun") and Progress(Experiment.objects.get(pk=experiment.pk)).ready:
         fields["extended"] = True
     Experiment.objects.filter(pk=experiment.pk).update(settled=False, **fields)
+    for bill in Bill.objects.filter(pk__in=experiment.observations.values("run__print__bill")).order_by("pk"):
+        bill.hold()
+    lock_all(Job.objects.filter(run__observation__experiment=experiment))

@@ -55,7 +55,8 @@ def advance_all() -> None:
 
 @transaction.atomic
 def advance(pk: object) -> None:
-    experiment = Experiment.objects.select_for_update().get(pk=pk)  # type: ignore[misc]
+    if not (experiment := Experiment.objects.select_for_update().filter(pk=pk).first()):  # type: ignore[misc]
+        return  # deleted with one of its bills
     for cell in experiment.observations.filter(run__job__status=Status.FAILED, replaced=False, reruns=0):
         try:
             rerun(experiment.started_by, cell)

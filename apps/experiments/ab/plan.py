@@ -7,12 +7,12 @@ from functools import cached_property
 from statistics import fmean
 
 from django.core.exceptions import ValidationError
-from django.utils.text import Truncator
 
 from apps.bills.models import Bill
 from apps.experiments import plan as ensembles
 from apps.experiments.ab.treatment import BASELINE, SECOND_BASELINE, Treatment
 from apps.experiments.models import Arm
+from apps.formats.titles import shortened
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.procedures.forecast import Forecast
 from apps.runs.plan import MOST_CALLS, Choices, Order, Plan, choose, plan_run
@@ -105,7 +105,7 @@ def plan_experiment(
         except ValidationError as error:
             raise ValidationError(f"{where}: {error.messages[0]}") from error
     name = name or f"{usual.preset}: {', '.join(each.name for each in treatments[1:])}"
-    plan = ExperimentPlan(Truncator(name).chars(150), treatments, plans, repeats, usual.caps)
+    plan = ExperimentPlan(shortened(name, 150), treatments, plans, repeats, usual.caps)
     if (calls := plan.forecast.calls[1]) > MOST_CALLS:
         raise ValidationError(
             {"repeats": f"These {size} runs could make {calls:,} calls, and the limit is {MOST_CALLS:,}."}

@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access, audit
@@ -80,7 +79,6 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "experiments/new.html", context)
 
 
-@never_cache
 def watch(request: HttpRequest, experiment_id: UUID) -> HttpResponse:
     context = about(Experiment.seen_by(actor_of(request), experiment_id))
     experiment, progress = context["experiment"], context["progress"]

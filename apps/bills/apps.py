@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_delete
+
+
+class BillsConfig(AppConfig):
+    name = "apps.bills"
+
+    def ready(self) -> None:
+        post_delete.connect(self._strike_off, "accounts.Membership")
+
+    def _strike_off(self, instance: Any, **_: Any) -> None:
+        """Whoever leaves and is let in again does not get private bills back.
+
+        Those that nobody else can open are the exception, or they would be lost to all.
+        """
+        from apps.accounts import access
+
+        others = access.members(instance.workspace_id, access.Ability.READ).exclude(pk=instance.user_id)
+        bills = self.get_model("Bill").objects.filter(workspace=instance.workspace_id)
+        shared = bills.filter(private=False) | bills.filter(members__in=others)
+        self.get_model("Bill_members").objects.filter(user=instance.user_id, bill__in=shared).delete()

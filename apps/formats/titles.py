@@ -1,0 +1,3 @@
+def shortened(title: str, most: int) -> str:
+    """By code points, as a column counts them. Django's Truncator does not count combining marks."""
+    return title if len(title) <= most else title[: most - 1] + "…"

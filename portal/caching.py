@@ -1,0 +1,12 @@
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
+
+
+class NoStore(MiddlewareMixin):
+    """Keeps pages and files out of proxies and browsers' disks, unless their view says otherwise."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
+        return response
