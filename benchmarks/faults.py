@@ -15,7 +15,7 @@ import psycopg
 from benchmarks import FOLDER, HOME
 from benchmarks.loopback import Asked, fingerprint, loopback
 from rig import servers
-from rig.processes import Site, Worker
+from rig.processes import Site, Worker, differing
 
 KILLS, LONGEST = 20, 3_600  # the latter in seconds, after which it gives up
 PROCEDURES = ["quick"] * 41 + ["jury", "short-debate", "council"] * 3
@@ -125,11 +125,12 @@ def drill(stack: contextlib.ExitStack) -> bool:
     print(f"  Endings: {dict(endings)}, after {sum(n - 1 for (n,) in witness.jobs('epoch'))} takeovers")
     if endings != {("finished", ""): len(runs)}:
         return False
-    same = sum(site.result(run) | {"id": was["id"]} == was for run, was in zip(runs, calm, strict=True))
+    changed = [differing(site.result(run), was) for run, was in zip(runs, calm, strict=True)]
+    same = changed.count([])
     repeated, lost = witness.repeated(requests), witness.lost()
     print(f"  {len(witness):,} calls stored: {repeated} sent again afterwards, {lost} lost or changed")
     print(f"  {fates['200'] - len(witness)} answers were in flight at a kill, and were asked for again")
-    print(f"  {same} of {len(runs)} results equal the undisturbed ones")
+    print(f"  {same} of {len(runs)} results equal the undisturbed ones", *filter(None, changed))
     quoting = sum("publish the fee" in log.read_text() for log in FOLDER.glob("*.log"))
     print(f"  {quoting} logs quote a bill")
     return same == at_once == len(runs) and len(faults) == KILLS + 1 and not (repeated or lost or quoting)

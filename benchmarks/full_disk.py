@@ -13,7 +13,7 @@ from urllib.error import HTTPError
 from benchmarks import FOLDER
 from benchmarks.loopback import loopback
 from benchmarks.runs import BILL
-from rig.processes import Site
+from rig.processes import Site, differing
 from rig.servers import eventually
 
 SECONDS_FULL = 30  # longer than a lease
@@ -51,7 +51,7 @@ def drill(home: Path) -> bool:
         }
         readable, held = site.result(first) == calm, site.api(f"runs/{run}/")["status"] != "finished"
         (home / "ballast").unlink()
-        same = site.result(run) | {"id": first} == calm
+        same = not differing(site.result(run), calm)
         twice, kept = server.tally().calls - usual, stored(home)[: len(before)] == before
     for name, answer in answers.items():
         print(f"{name}, on a full disk: {answer}")

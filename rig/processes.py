@@ -109,3 +109,8 @@ class Site(Supervisor):
     def result(self, run: str) -> Any:
         eventually(lambda: self.api(f"runs/{run}/")["status"] == "finished")
         return self.api(f"runs/{run}/result/")
+
+
+def differing(result: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    """The keys in which two runs' results differ, but for the two that always do."""
+    return sorted(key for key in {*result, *other} - {"id", "created"} if result.get(key) != other.get(key))

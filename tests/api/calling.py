@@ -26,7 +26,7 @@ class Script:
         assert response.status_code == status, response.content
         return response.json() if response.get("Content-Type") == "application/json" else response.getvalue()
 
-    def get(self, path, status=200, **query):
+    def get(self, path, status=200, /, **query):
         return self.send("get", path, status, query)
 
     def rows(self, path, **query):

@@ -53,7 +53,7 @@ def test_an_experiment_shows_its_effects_only_once_it_has_ended(office, api, bil
     assert "once it has ended" in api.get(f"{path}file/", 400)["detail"]
     assert api.post(f"{path}cap/", settings={"max_calls": 9_000})["max_calls"] == 9_000
     api.post(f"{path}cap/", 400, settings={"context": "Not a cap."})
-    for _ in range(4):
+    while Job.objects.exclude(status="finished").exists():
         dispatch.advance(started["id"])
         office.work(next(run for run in Run.objects.all() if run.job.active and not run.job.shelved))
     dispatch.advance(started["id"])

@@ -37,7 +37,7 @@ def test_deleting_a_bill_leaves_no_word_of_it_on_the_disk(office, standin, clien
     ask_afterwards(office.analyst, run.job.calls.exclude(speaker="").first(), SECRET.decode())
     trying = plan_experiment([bill, other], Order("quick", model="openai:test"), [], 1, noise=True)
     start_experiment(office.analyst, trying)
-    assert len(on_disk(settings)) >= 3
+    assert len(on_disk(settings)) >= 2 + (connection.vendor == "sqlite")
 
     client.force_login(office.analyst)
     page = client.post(reverse("bill-delete", args=[bill.pk]), {"sure": ""}, follow=True).text

@@ -70,7 +70,7 @@ def test_a_bill_is_deleted_whole_while_its_run_is_storing_calls(office, standin)
         return deletion.delete_bill(office.analyst, bill)
 
     assert "1 run" in together(lambda: asyncio.run(Host().work(run.pk)), delete)[1]
-    assert not (Bill.objects.exists() or Job.objects.exists() or Call.objects.exists())
+    assert [model.objects.count() for model in (Bill, Job, Call)] == [0, 0, 0]
 
 
 def test_pausing_an_experiment_does_not_deadlock_with_its_worker(office, standin):

@@ -87,14 +87,14 @@ def test_a_page_works_and_is_logged_once_while_redis_is_away(office, client, mon
 
 
 @pytest.mark.parametrize(("faults", "ending"), [(2, ("ready", "")), (3, ("failed", "The file could not be"))])
-def test_a_file_is_not_blamed_for_its_storage(office, settings, tmp_path, monkeypatch, faults, ending):
+def test_a_file_is_not_blamed_for_its_storage(office, settings, tmp_path, faults, ending):
     remote = {"BACKEND": "tests.storage.Remote", "OPTIONS": {"bucket": tmp_path}}
     settings.STORAGES = settings.STORAGES | {"default": remote}
     upload_bill(
         office.analyst, office.workspace, ContentFile(b"SEC. 1. FEES.\nIt is $5.", "a.txt"), queue=False
     )
     opened = [*[ConnectionResetError] * faults, default_storage.open(Print.objects.get().file.name)]
-    monkeypatch.setattr(default_storage, "_open", Mock(side_effect=opened))
+    default_storage._open = Mock(side_effect=opened)
     for _ in range(3):
         Print.objects.update(lease_until=timezone.now())
         read_print(str(Print.objects.get().pk))

@@ -136,19 +136,19 @@ def endpoint(
                 return view.get_paginated_response(shape(page, many=True).data)
             return Response(shape(view.get_object() if found is None else found).data, status)
 
+        routed: Any = handle
+        if beside:
+            routed = getattr(beside.mapping, method)(handle)
+        elif work.__name__ not in ROUTED:
+            route = path or work.__name__.replace("_", "-")
+            routed = action([method], detail=detail, url_path=route)(routed)  # type: ignore[list-item]
         reads = method == "get"
-        described = extend_schema(
+        return extend_schema(  # last, since `action` would wipe what this notes
             request=None if reads or not takes else _bodies(takes),
             parameters=[KEY] if paid else [takes] if reads and takes else [],
             filters=False,
             **_responses(gives, status, many),
-        )(handle)
-        if beside:
-            return getattr(beside.mapping, method)(described)
-        if work.__name__ in ROUTED:
-            return described
-        route = path or work.__name__.replace("_", "-")
-        return action([method], detail=detail, url_path=route)(described)  # type: ignore[list-item]
+        )(routed)
 
     return decorate
 
