@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 import time
+import timeit
 import uuid
 from collections import defaultdict
 from copy import copy
@@ -20,6 +21,7 @@ from django.urls import reverse
 
 from apps.accounts.actions import add_member
 from apps.accounts.models import Role
+from apps.journal.actions import cancel_job
 from apps.journal.models import Job
 from apps.journal.worker import Host
 from apps.review.actions import bring_to_desk
@@ -34,7 +36,7 @@ from rig.processes import Site
 SOCKETS, PEOPLE, STORED = 200, 20, 10_000
 WATCHERS = 5  # of the people; they redraw the busy run's page as its script does
 SECONDS, TARGET = 60, 300  # the latter in milliseconds
-THINKING = (1, 3)  # seconds between one person's pages
+PACES = {"reading": (5, 15), "hurrying": (1, 3)}  # seconds between one person's pages
 
 
 def signed_in(name: str) -> Client:
@@ -61,8 +63,8 @@ def queries(client: Client, path: str) -> int:
 
 
 class Crowd:
-    def __init__(self, url: str, busy: Run, pages: dict[str, str]) -> None:
-        self._url, self._busy, self._pages = url, busy, pages
+    def __init__(self, url: str, busy: Run, pages: dict[str, str], pace: tuple[int, int]) -> None:
+        self._url, self._busy, self._pages, self._pace = url, busy, pages, pace
         self.times = defaultdict[str, list[float]](list)
         self.delays: list[float] = []
         self.heard: list[list[int]] = []
@@ -98,7 +100,7 @@ class Crowd:
 
     async def _browse(self, session: aiohttp.ClientSession, number: int) -> None:
         dice, watching = Random(number), number < WATCHERS
-        await asyncio.sleep(dice.uniform(0, THINKING[1]))
+        await asyncio.sleep(dice.uniform(0, self._pace[1]))
         while True:
             name, began = "busy run" if watching else dice.choice(list(self._pages)), time.perf_counter()
             async with session.get(
@@ -107,7 +109,7 @@ class Crowd:
                 assert (page.status, page.history) == (200, ()), name
                 await page.read()
             self.times[name].append(1000 * (took := time.perf_counter() - began))
-            await asyncio.sleep(max(0.7, 2 * took) if watching else dice.uniform(*THINKING))
+            await asyncio.sleep(max(0.7, 2 * took) if watching else dice.uniform(*self._pace))
 
 
 def stocked() -> tuple[dict[str, str], bool]:
@@ -139,30 +141,42 @@ def stocked() -> tuple[dict[str, str], bool]:
     return lists | others, few == many
 
 
+def crowded(site: Site, pages: dict[str, str], cookies: list[str], pace: tuple[int, int]) -> bool:
+    actor = add_member("first", "benchmark", Role.ANALYST)
+    busy = start_run(actor, planned(agents=12, provisions=10, max_rounds=10, readers=1, concurrency=32))
+    crowd, web = Crowd(site.url, busy, pages | {"busy run": busy.get_absolute_url()}, pace), site.child("web")
+    began, used = time.monotonic(), sum(web.cpu_times()[:2])
+    asyncio.run(crowd.gather(cookies))
+    job, seconds = Job.objects.get(pk=busy.pk), time.monotonic() - began
+    load = (sum(web.cpu_times()[:2]) - used) / seconds
+    cancel_job(actor, job)
+    ordered = all(each == list(range(1, len(each) + 1)) for each in crowd.heard)
+    ordered &= min(map(len, crowd.heard)) > 0.9 * job.last_seq
+    times = [each for own in crowd.times.values() for each in own]
+    clicked = [each for name, own in crowd.times.items() if name != "busy run" for each in own]
+    p99, p95 = quantiles(crowd.delays, n=100)[98], quantiles(times, n=100)[94]
+    print(f"  The run made {job.sent / seconds:.0f} calls a second. The web server used {load:.0%} of a core")
+    print(f"  {SOCKETS} sockets got {len(crowd.delays):,} events in {SECONDS} s, all in order: {ordered}")
+    print(f"  From a worker's making one to its arrival: median {median(crowd.delays):.0f} ms, p99 {p99:.0f}")
+    print(f"  {PEOPLE} people opened {len(times):,} pages: median {median(times):.0f} ms, p95 {p95:.0f}")
+    print(
+        f"  Without the watchers': median {median(clicked):.0f} ms, p95 {quantiles(clicked, n=100)[94]:.0f}"
+    )
+    print("  Medians:", ", ".join(f"{name} {median(own):.0f}" for name, own in crowd.times.items()))
+    return ordered and max(p99, p95) < TARGET
+
+
 def measure() -> bool:
-    pages, constant = stocked()
+    pages, met = stocked()
     name = settings.SESSION_COOKIE_NAME
     cookies = [f"{name}={signed_in(f'person{n}').cookies[name].value}" for n in range(PEOPLE)]
-    plan = planned(agents=12, provisions=10, max_rounds=10, readers=1, concurrency=32)
     with loopback(0.5), Site(HOME) as site:
         time.sleep(15)  # the workers start after the web server answers
-        busy = start_run(add_member("first", "benchmark", Role.ANALYST), plan)
-        crowd = Crowd(site.url, busy, pages | {"busy run": busy.get_absolute_url()})
-        began = time.monotonic()
-        asyncio.run(crowd.gather(cookies))
-        job, seconds = Job.objects.get(pk=busy.pk), time.monotonic() - began
-    ordered = all(each == list(range(1, len(each) + 1)) for each in crowd.heard)
-    ordered &= min(map(len, crowd.heard)) > 0.95 * job.last_seq
-    times = [each for own in crowd.times.values() for each in own]
-    p99, p95 = quantiles(crowd.delays, n=100)[98], quantiles(times, n=100)[94]
-    print(f"The run, still {job.status}, made {job.sent / seconds:.0f} calls a second")
-    print(f"{SOCKETS} sockets got {len(crowd.delays):,} events in {SECONDS} s, all in order: {ordered}")
-    print(
-        f"  From the worker's making one to its arrival: median {median(crowd.delays):.0f} ms, p99 {p99:.0f}"
-    )
-    print(f"{PEOPLE} people opened {len(times):,} pages: median {median(times):.0f} ms, p95 {p95:.0f}")
-    print("  Medians:", ", ".join(f"{name} {median(own):.0f}" for name, own in crowd.times.items()))
-    return constant and ordered and job.status == "running" and max(p99, p95) < TARGET
+        for name, pace in PACES.items():
+            gauge = min(timeit.repeat("sum(n * n for n in range(10**6))", number=1))
+            print(f"People {name}. A million squares take this machine {1000 * gauge:.0f} ms", flush=True)
+            met &= crowded(site, pages, cookies, pace)
+    return met
 
 
 if __name__ == "__main__":

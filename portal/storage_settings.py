@@ -62,6 +62,7 @@ CACHES: dict[str, Any] = {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "process"},
     "none": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
 }
 if _redis := text("REDIS_URL"):

@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.files.base import ContentFile
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
@@ -88,4 +88,5 @@ def standin(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def empty_cache():
-    cache.clear()
+    for cache in caches.all():
+        cache.clear()

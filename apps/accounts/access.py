@@ -55,7 +55,8 @@ def members(workspace_id: int, ability: Ability) -> QuerySet[User]:
 def can(user: User, ability: Ability, workspace_id: int | None) -> bool:
     if workspace_id is None:
         return runs_site(user)
-    return workspaces(user, ability).filter(pk=workspace_id).exists()
+    own = Membership.objects.filter(user=user.pk, workspace=workspace_id, role__in=ability.roles)
+    return user.is_active and own.exists()
 
 
 def require(user: User, ability: Ability, workspace_id: int | None) -> None:
@@ -76,9 +77,16 @@ def require_site_admin(user: User) -> None:
 
 def readable_bills(user: User) -> Q:
     """The condition on a bill. Runs, reports and events are visible exactly when their bill is."""
-    return Q(workspace__in=workspaces(user, Ability.READ)) & (
-        Q(private=False) | Q(pk__in=user.private_bills.all())
-    )
+    # From the link tables alone: joins would double the cost of what nearly every request asks.
+    roles = Membership.objects.filter(user=user.pk, role__in=Ability.READ.roles if user.is_active else ())
+    named = User.private_bills.through.objects.filter(user=user.pk)
+    return Q(workspace__in=roles.values("workspace")) & (Q(private=False) | Q(pk__in=named.values("bill")))
+
+
+def readers_of(bill: Any) -> QuerySet[User]:
+    """The same rule, from the bill's side."""
+    able = members(bill.workspace_id, Ability.READ)
+    return able.filter(private_bills=bill) if bill.private else able
 
 
 def usable_by(user: User) -> Q:

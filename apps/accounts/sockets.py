@@ -1,37 +1,52 @@
 """Who is at the other end of a WebSocket: the holder of a token, or of a cookie on one of our pages."""
 
-from functools import partial
-from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
+from django.utils import timezone
 
 from apps.accounts.actions import user_of_token
-from apps.accounts.models import User
+from apps.accounts.models import ApiToken, User
+from apps.accounts.sealing import digest
 
 
 def authenticated(application: Any) -> Any:
-    """Gives the scope `identify`, to be asked again and again: a token is revoked, and a session ends."""
-
     async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        await application({**scope, "identify": partial(_user_of, headers)}, receive, send)
+        await application({**scope, "caller": Caller(headers)}, receive, send)
 
     return identified
 
 
-def _user_of(headers: dict[str, str]) -> User | None:
-    if "authorization" in headers:
-        return user_of_token(headers["authorization"])
-    if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
-        return None  # browsers send cookies on sockets opened by any site
-    request, key = HttpRequest(), parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-    return user if isinstance(user := get_user(request), User) else None
+class Caller:
+    """To be asked again and again: a token is revoked, and a session ends."""
+
+    def __init__(self, headers: dict[str, str]) -> None:
+        self._token = headers.get("authorization")
+        # Browsers send cookies on sockets opened by any site.
+        foreign = "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+        cookies = {} if foreign else parse_cookie(headers.get("cookie", ""))
+        self._session = cookies.get(settings.SESSION_COOKIE_NAME)
+        self.credential = digest(self._token.rpartition(" ")[2]) if self._token else self._session
+
+    def user(self) -> User | None:
+        if self._token is not None:
+            return user_of_token(self._token)
+        request = HttpRequest()
+        request.session = SessionStore(self._session)
+        return user if isinstance(user := get_user(request), User) else None
+
+
+def credentials() -> set[str]:
+    """All that are in force."""
+    sessions = Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)
+    return {*sessions, *ApiToken.objects.values_list("digest", flat=True)}
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):

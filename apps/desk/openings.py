@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.core.cache import caches
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 
@@ -47,7 +48,10 @@ def record_openings(view: View) -> View:
 def _record(user: object, given: dict[str, Any]) -> None:
     if isinstance(user, User):
         name = next(name for name in given if name in LEADS)
+        if caches["process"].get(key := f"opened/{user.pk}/{name}/{given[name]}"):
+            return  # a live page asks every second
         model, field, bill = LEADS[name]
         named = model._default_manager.filter(**{field: given[name]}).values(bill)
         for found in Bill.objects.filter(pk__in=named).values_list("pk", "workspace"):
             audit.opened(user, *found)
+        caches["process"].set(key, True, 60)

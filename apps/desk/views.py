@@ -12,7 +12,7 @@ from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
 from apps.bills.provisions import whole_text
 from apps.desk import deletion, machinery, retention
-from apps.experiments.models import Ensemble
+from apps.experiments.models import Cell, Ensemble, Observation
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
@@ -38,7 +38,7 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "workspace": workspace,
         "bills": Paginator(bills, BILLS_ON_A_PAGE).get_page(request.GET.get("page")),
-        "runs": Run.visible_to(actor).filter(job__workspace=workspace, observation=None)[:RECENT_RUNS],
+        "runs": Run.listed(bills).exclude(pk__in=Observation.objects.values("run"))[:RECENT_RUNS],
         "may_read": access.can(actor, Ability.READ, workspace.pk),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
         "may_manage": access.can(actor, Ability.MANAGE, workspace.pk),
@@ -51,7 +51,9 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor, bill_id)
     print_ = bill.latest_print()
     may_work = access.can(actor, Ability.WORK, bill.workspace_id)
-    runs = Run.visible_to(actor).filter(print__bill=bill, cell=None, observation=None)
+    runs = Run.listed(Bill.objects.filter(pk=bill.pk))
+    for grouped in (Cell, Observation):
+        runs = runs.exclude(pk__in=grouped.objects.values("run"))
     context = {
         "bill": bill,
         "workspace": bill.workspace,

@@ -6,10 +6,13 @@ import contextvars
 import json
 import logging
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
+from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
+from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import Error
 
@@ -21,6 +24,14 @@ log = logging.getLogger(__name__)
 POLL = 0.05
 POLL_BESIDE_WAKEUPS = 1.0
 PAGE = 500
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def polling(read: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Keeps its connection to SQLite, since opening one costs more than a query does."""
+    keeps = "sqlite" in settings.DATABASES["default"]["ENGINE"]
+    return sync_to_async(read) if keeps else database_sync_to_async(read)
 
 
 class Tail:
@@ -94,7 +105,7 @@ async def _patiently_after(job_id: UUID, seq: int) -> list[str]:
             await asyncio.sleep(2)
 
 
-@database_sync_to_async
+@polling
 def _events_after(job_id: UUID, seq: int) -> list[str]:
     rows = (
         Event.objects.filter(job_id=job_id, seq__gt=seq).order_by("seq").values("seq", "kind", "data", "at")

@@ -1,5 +1,6 @@
 """A procedure's settings as form fields, and the one check that pages, the API and commands all use."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -53,10 +54,15 @@ class CollectionsField(forms.CharField):
 
 def fields_of(settings: type[Settings]) -> dict[str, forms.Field]:
     """The evidence comes first, and the rest of those that every procedure shares come last."""
-    properties = settings.model_json_schema()["properties"]
+    properties = _properties(settings)
     names = sorted(properties, key=lambda name: name in Settings.model_fields)
     names.sort(key=lambda name: name != "collections")
     return {name: _field(properties[name]) for name in names}
+
+
+@functools.cache
+def _properties(settings: type[Settings]) -> dict[str, Any]:
+    return dict(settings.model_json_schema()["properties"])
 
 
 class CapsForm(forms.Form):

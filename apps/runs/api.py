@@ -109,7 +109,7 @@ class Runs(Resource[Run]):
     workspace_at = "job.workspace_id"
 
     def visible(self) -> QuerySet[Run]:
-        return Run.visible_to(self.actor)
+        return Run.visible_to(self.actor) if self.detail else Run.listed(Bill.visible_to(self.actor))
 
 
 class RunViewSet(Runs, Capped[Run], Listed[Run]):

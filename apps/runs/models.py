@@ -22,7 +22,7 @@ class Run(models.Model):
     """A procedure applied to a print. It keeps its own copy of all that an admin could later change."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
-    print = models.ForeignKey(Print, models.CASCADE, related_name="runs")
+    print = models.ForeignKey(Print, models.CASCADE, related_name="runs", db_index=False)
     title = models.TextField()
     procedure_name = models.CharField(max_length=30)
     preset_slug = models.SlugField()
@@ -33,9 +33,11 @@ class Run(models.Model):
     pool_source = models.TextField(blank=True)
     stored_house = OrderedJSON(null=True)
     evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)  # as well as its job's, to list the newest by an index
 
     class Meta:
-        ordering = ["-job__created"]
+        ordering = ["-created"]
+        indexes = [models.Index(fields=["print", "-created"])]
 
     def __str__(self) -> str:
         return f"Run {self.reference}"
@@ -47,6 +49,14 @@ class Run(models.Model):
     def visible_to(cls, user: User) -> models.QuerySet["Run"]:
         runs = cls.objects.filter(print__bill__in=Bill.visible_to(user))
         return runs.select_related("job__started_by", "print__bill__workspace")
+
+    @classmethod
+    def listed(cls, bills: models.QuerySet[Bill]) -> models.QuerySet["Run"]:
+        """With no join, so that SQLite reads only the newest of each print, and does not sort them all."""
+        return cls.objects.filter(print__in=Print.objects.filter(bill__in=bills)).prefetch_related(
+            models.Prefetch("job", Job.objects.select_related("started_by")),
+            models.Prefetch("print", Print.objects.select_related("bill__workspace")),
+        )
 
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Run":

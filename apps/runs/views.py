@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -15,6 +15,7 @@ from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, Caps
 from apps.procedures.forms import CapsForm, described
+from apps.runs import drawing
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.models import Run
@@ -48,29 +49,24 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
 def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     job, bill = run.job, run.print.bill
-    # Read up to the job's own count, so that the socket goes on from exactly what the page shows.
-    events = job.events.filter(seq__lte=job.last_seq).exclude(kind="progress").order_by("seq")
-    try:
-        live = run.procedure.live(
-            events.values_list("kind", "data").iterator(), part, run.outcome if job.ended else None
-        )
-    except LookupError:
-        raise Http404 from None
     context = {
         "run": run,
         "job": job,
         "bill": bill,
         "workspace": bill.workspace,
         "part": part,
+        "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
+    }
+    if request.headers.get("HX-Request"):
+        drawn = drawing.recent(request, run, context)
+        return HttpResponse(drawn.shown_to(request), headers={"Plenum-Seq": drawn.seq})
+    context |= {
+        "live": drawing.draw(request, run, context).shown_to(request),
         **assurance(bill, Card.of(job)),
         "settings": described(run.current_settings),
         "caps": CapsForm(Caps(job.max_cost, job.max_calls), job.priced),
-        "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
-        **live,
     }
-    return render(
-        request, "runs/live.html" if request.headers.get("HX-Request") else "runs/run.html", context
-    )
+    return render(request, "runs/run.html", context)
 
 
 @require_POST

@@ -31,6 +31,8 @@ async function redraw() {
       const html = await response.text();
       if (busy()) stale = true;
       else show(html);
+      // Watchers share a drawing, which may be from before the latest event.
+      if (Number(response.headers.get("Plenum-Seq")) < seq) stale = true;
     } catch {
       stale = true;
     }

@@ -4,6 +4,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -13,7 +14,7 @@ from apps.accuracy.card import Card
 from apps.amendments.marking import excerpt
 from apps.amendments.wording import CHAMBERS
 from apps.bills.models import Bill, Print
-from apps.journal.models import Status
+from apps.journal.models import Result
 from apps.review import actions
 from apps.review.bundle import conflicts_on_desk
 from apps.review.entries import entries_of, jobs_behind
@@ -39,14 +40,17 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     for conflict in conflicts_on_desk(entries, print_):
         rivals[conflict.one.number].append(conflict.other)
         rivals[conflict.other.number].append(conflict.one)
-    waiting = Run.objects.filter(print__bill=bill, job__status=Status.FINISHED, items=None)
+    proposing = Result.objects.filter(job=OuterRef("pk")).exclude(data__amendments=[])
+    waiting = Run.listed(Bill.objects.filter(pk=bill.pk)).exclude(
+        pk__in=bill.items.exclude(run=None).values("run")
+    )
     context = {
         **assurance(bill, Card.of(*jobs_behind(entries))),
         "print": print_,
         "chamber": chamber,
         "chambers": CHAMBERS,
         "entries": [(entry, rivals[entry.number]) for entry in entries],
-        "waiting": waiting.exclude(job__result__data__amendments=[])[:NEWEST_RUNS],
+        "waiting": waiting.filter(Exists(proposing))[:NEWEST_RUNS],
     }
     return render(request, "review/desk.html", about(request, bill) | context)
 

@@ -1,3 +1,7 @@
+import functools
+from urllib.parse import quote
+from uuid import UUID
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
@@ -16,4 +20,10 @@ def why(context: template.Context, *parts: object, text: str = "why?") -> str:
         return ""
     if key.endswith("/"):
         return format_html('<a href="{}">{}</a>', reverse("calls", args=[job.pk], query={"under": key}), text)
-    return format_html('<a class="why" href="{}">{}</a>', reverse("call", args=[job.pk, key]), text)
+    return format_html('<a class="why" href="{}">{}</a>', _calls_of(job.pk) + quote(key), text)
+
+
+@functools.lru_cache(maxsize=64)
+def _calls_of(job_id: UUID) -> str:
+    """A page has hundreds of these links, and `reverse` took a fifth of its time."""
+    return reverse("call", args=[job_id, "key"]).removesuffix("key")
