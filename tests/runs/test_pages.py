@@ -1,8 +1,13 @@
+import re
+
 import pytest
+from django.test import Client
 from django.urls import reverse
 
 from apps.accounts.models import Role
 from apps.bills.models import Bill
+from apps.journal import leases
+from apps.runs import drawing
 from apps.runs.models import Run
 from apps.runs.results import ETHICS, TRIAL
 from tests import panel
@@ -73,3 +78,25 @@ def test_a_private_bill_opens_to_the_colleagues_named(office, analyst):
     assert not Bill.visible_to(viewer)
     analyst.post(path, {"private": "on", "members": [viewer.pk]})
     assert Bill.visible_to(viewer).get() == Bill.visible_to(office.analyst).get() == bill
+
+
+def test_watchers_share_a_drawing_but_keep_their_own_controls_and_tokens(office, standin, monkeypatch):
+    monkeypatch.setattr(drawing, "LEAST_REST", 60)
+    leases.claim((run := office.start()).pk)
+
+    def watch(user):
+        (client := Client(enforce_csrf_checks=True)).force_login(user)
+        return client, client.get(run.get_absolute_url(), headers={"HX-Request": "true"})
+
+    _, first = watch(office.analyst)
+    type(run.job).objects.update(note="Newer news")
+    client, second = watch(office.member(Role.OWNER))
+    _, viewers = watch(office.member(Role.VIEWER))
+    assert ("Newer news" in second.text, "Newer news" in viewers.text) == (False, True)
+    assert (">Pause<" in second.text, ">Pause<" in viewers.text) == (True, False)
+
+    def pause_with_token_of(page):
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
+        return client.post(reverse("pause", args=[run.pk]), {"csrfmiddlewaretoken": token}).status_code
+
+    assert (pause_with_token_of(first), pause_with_token_of(second)) == (403, 302)
