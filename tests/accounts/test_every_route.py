@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
@@ -257,7 +257,8 @@ def test_each_route_admits_exactly_whom_its_rule_names(world):
     # Reading the bill again comes last, as no run can start until that is done.
     for name, parameters in sorted(routes(), key=lambda route: route[0] == "read-again"):
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
-        cache.clear()
+        for cache in caches.all():
+            cache.clear()
         AuditEntry.objects.all().delete()
         assert world.admitted(path, READERS) == RULES[name], name
         if OF_A_BILL & set(parameters):
@@ -271,7 +272,7 @@ def test_each_route_admits_exactly_whom_its_rule_names(world):
 def test_a_private_bill_does_not_exist_for_those_not_named(world):
     world.bill.private = True
     world.bill.save()
-    for name, parameters in (route for route in routes() if route[0] != "document-file"):  # it has no bill
+    for name, parameters in (route for route in routes() if "document-file" not in route[0]):  # it has no bill
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
         admitted = world.admitted(path, {"analyst"})
         if OF_A_BILL & set(parameters):

@@ -92,7 +92,7 @@ def test_ten_thousand_runs_are_listed_in_as_many_queries_as_one(office, api, bil
     alone, _ = counted(api, "/api/v1/runs/")
     jobs = Job.objects.bulk_create(twin(run.job, status="failed") for _ in range(9_999))
     Run.objects.bulk_create(twin(run, job_id=job.pk) for job in jobs)
-    Job.objects.update(created=run.job.created)  # so that only the tie-break orders them
+    Run.objects.update(created=run.created)  # so that only the tie-break orders them
     pages = [counted(api, f"/api/v1/runs/?page_size=500&page={number}") for number in (1, 2, 20)]
     assert [(count, page["count"]) for count, page in pages] == [(alone, 10_000)] * 3
     ids = [row["id"] for _, page in pages for row in page["results"]]

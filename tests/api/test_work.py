@@ -44,7 +44,7 @@ def test_an_ensemble_is_controlled_as_one(api, bill):
 
 
 def test_an_experiment_shows_its_effects_only_once_it_has_ended(office, api, bill, by_words):
-    design = {"bills": [bill.pk], "repeats": 2, **QUICK}
+    design = {"bills": [bill.pk], "repeats": 2, "settings": {"confirmers": 4, "max_rounds": 1}, **QUICK}
     assert api.post("experiments/estimate/", **design)["runs"] == 4
     assert "arms" in api.post("experiments/", 400, arms=["none"], **design)["errors"]
     started = api.twice("experiments/", **design)
