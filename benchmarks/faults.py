@@ -125,8 +125,9 @@ def drill(stack: contextlib.ExitStack) -> bool:
     print(f"  Endings: {dict(endings)}, after {sum(n - 1 for (n,) in witness.jobs('epoch'))} takeovers")
     if endings != {("finished", ""): len(runs)}:
         return False
-    changed = [differing(site.result(run), was) for run, was in zip(runs, calm, strict=True)]
-    same = changed.count([])
+    pairs = zip(map(site.result, runs), calm, strict=True)
+    changed = [{key: (now[key], was[key]) for key in differing(now, was)} for now, was in pairs]
+    same = changed.count({})
     repeated, lost = witness.repeated(requests), witness.lost()
     print(f"  {len(witness):,} calls stored: {repeated} sent again afterwards, {lost} lost or changed")
     print(f"  {fates['200'] - len(witness)} answers were in flight at a kill, and were asked for again")

@@ -100,5 +100,5 @@ class Measurement(models.Model):
             "date": job.created.date().isoformat(),
             "older_prompts": self.outdated,
             "calls": job.sent,
-            "cost": round(job.spent, 6) if job.priced else None,
+            "cost": job.cost,
         }

@@ -107,6 +107,11 @@ class Job(models.Model):
         return all(spec.price for spec in self.specs.values())
 
     @property
+    def cost(self) -> float | None:
+        """Finer than any price per token, so that no sum lies on a tie that the order of adding would tip."""
+        return round(self.spent, 10) if self.priced else None
+
+    @property
     def active(self) -> bool:
         return self.status in ACTIVE
 

@@ -44,7 +44,7 @@ class JobSerializer(Shape):
     created = Typed(datetime.datetime, "job.created")
 
     def get_cost(self, row: Any) -> float | None:
-        return round(row.job.spent, 6) if row.job.priced else None
+        return row.job.cost
 
 
 def job_filters(**more: Any) -> Any:

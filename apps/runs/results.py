@@ -49,7 +49,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "usage": {
             "calls": job.sent,
             "estimated_calls": job.estimated,
-            "cost": round(job.spent, 6) if job.priced else None,
+            "cost": job.cost,
             "input_tokens": job.input_tokens,
             "cached_tokens": job.cached_tokens,
             "output_tokens": job.output_tokens,

@@ -200,7 +200,7 @@ class Analysis:
                 cell.measured.values.get("undecided") if cell.measured else None,
                 job.failed,
                 job.sent,
-                round(job.spent, 6) if job.priced else None,
+                job.cost,
             ]
 
     def _pairs(self, arm: int) -> Iterator[tuple[Hashable, tuple[Cell, Cell]]]:
