@@ -1,20 +1,23 @@
 import asyncio
+from unittest import mock
 
 import pytest
 from django.core.cache import caches
 from django.core.files.base import ContentFile
+from django.db import connections
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
 
 from apps.accounts.actions import add_member, issue_token
 from apps.accounts.models import Role, Workspace
 from apps.bills.actions import upload_bill
+from apps.bills.reading.reader import read_file
 from apps.bills.tasks import read_print
 from apps.journal.worker import Host
 from apps.runs.actions import start_run
 from apps.runs.plan import Order, choose, plan_run
-from portal.prepare import load_shipped_data
 from tests import panel
+from tests.database import Snapshot
 from tests.measures import words
 from tests.needs import SAMPLE
 from tests.standin.server import StandIn
@@ -22,6 +25,15 @@ from tests.standin.tavily import Tavily
 
 hypothesis.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 hypothesis.load_profile("seeded")
+
+READINGS = {}
+
+
+def read_here(path, language, progress):
+    """Once for each file, and with no process of its own, which takes a second to start."""
+    if (key := (path.read_bytes(), language)) not in READINGS:
+        READINGS[key] = read_file(path, language=language)
+    return READINGS[key]
 
 
 class Office:
@@ -43,7 +55,8 @@ class Office:
         bill, _ = upload_bill(
             self.analyst, self.workspace, ContentFile(content, name), queue=False, **options
         )
-        read_print(str(bill.latest_print().pk))
+        with mock.patch("apps.bills.attempts.read_apart", read_here):
+            read_print(str(bill.latest_print().pk))
         bill.refresh_from_db()
         return bill
 
@@ -59,9 +72,23 @@ class Office:
         return self.work(self.start(bill, **order))
 
 
+@pytest.fixture(scope="session")
+def first_start(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        return Snapshot()
+
+
+@pytest.fixture
+def transactional_db(first_start, django_db_blocker):
+    """In place of pytest-django's. Commits are real, since the journal uses several threads."""
+    with django_db_blocker.unblock():
+        first_start.restore()
+        yield
+        connections.close_all()
+
+
 @pytest.fixture
 def office(transactional_db):
-    load_shipped_data()
     return Office()
 
 

@@ -22,6 +22,7 @@ del os.environ["REDIS_URL"]
 if not os.environ.pop("DATABASE_URL"):
     # A file, as in use: the journal reaches the database from several threads.
     DATABASES["default"]["TEST"] = {"NAME": PLENUM_HOME / "test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # Or a thread's connection would keep the database from being dropped.
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

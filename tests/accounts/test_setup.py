@@ -10,7 +10,7 @@ FORM = {
 }
 
 
-def test_the_setup_link_makes_one_admin_and_then_stops_working(db, client):
+def test_the_setup_link_makes_one_admin_and_then_stops_working(transactional_db, client):
     path = setup_path()
     assert client.post(path, FORM).url == "/w/clerks/"
     admin = User.objects.get()
@@ -20,12 +20,12 @@ def test_the_setup_link_makes_one_admin_and_then_stops_working(db, client):
     assert client.post(path, FORM | {"username": "eve"}).status_code == 404
 
 
-def test_a_guessed_setup_link_makes_nobody(db, client):
+def test_a_guessed_setup_link_makes_nobody(transactional_db, client):
     assert client.post(setup_path()[:-3] + "x/", FORM).status_code == 404
     assert not User.objects.exists()
 
 
-def test_a_weak_password_is_refused(db, client):
+def test_a_weak_password_is_refused(transactional_db, client):
     page = client.post(setup_path(), FORM | {"password1": "password", "password2": "password"})
     assert "too short" in page.text
     assert not User.objects.exists()
