@@ -16,8 +16,9 @@ class BillsConfig(AppConfig):
         Those that nobody else can open are the exception, or they would be lost to all.
         """
         from apps.accounts import access
+        from apps.bills.models import Bill
 
         others = access.members(instance.workspace_id, access.Ability.READ).exclude(pk=instance.user_id)
-        bills = self.get_model("Bill").objects.filter(workspace=instance.workspace_id)
+        bills = Bill.objects.filter(workspace=instance.workspace_id)
         shared = bills.filter(private=False) | bills.filter(members__in=others)
-        self.get_model("Bill_members").objects.filter(user=instance.user_id, bill__in=shared).delete()
+        Bill.members.through.objects.filter(user=instance.user_id, bill__in=shared).delete()

@@ -51,9 +51,11 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor, bill_id)
     print_ = bill.latest_print()
     may_work = access.can(actor, Ability.WORK, bill.workspace_id)
-    runs = Run.listed(Bill.objects.filter(pk=bill.pk))
-    for grouped in (Cell, Observation):
-        runs = runs.exclude(pk__in=grouped.objects.values("run"))
+    runs = (
+        Run.listed(Bill.objects.filter(pk=bill.pk))
+        .exclude(pk__in=Cell.objects.values("run"))
+        .exclude(pk__in=Observation.objects.values("run"))
+    )
     context = {
         "bill": bill,
         "workspace": bill.workspace,
@@ -77,7 +79,6 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor := actor_of(request), bill_id)
     deletion.require_keeper(actor, bill)
     if request.method == "POST" and "sure" in request.POST:
-        # Not its title, since a message travels in a cookie.
         messages.success(
             request, f"The bill is deleted, with {'; '.join(deletion.delete_bill(actor, bill))}."
         )

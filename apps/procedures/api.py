@@ -12,7 +12,7 @@ from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
 from apps.journal.actions import CONTROLS, Caps, cap_job
-from apps.journal.models import Status
+from apps.journal.models import Job, Status
 from apps.llm.catalogue import destination
 from apps.llm.interface import ModelSpec
 from apps.procedures.forecast import Forecast
@@ -44,7 +44,8 @@ class JobSerializer(Shape):
     created = Typed(datetime.datetime, "job.created")
 
     def get_cost(self, row: Any) -> float | None:
-        return row.job.cost
+        job: Job = row.job
+        return job.cost
 
 
 def job_filters(**more: Any) -> Any:

@@ -272,7 +272,9 @@ def test_each_route_admits_exactly_whom_its_rule_names(world):
 def test_a_private_bill_does_not_exist_for_those_not_named(world):
     world.bill.private = True
     world.bill.save()
-    for name, parameters in (route for route in routes() if "document-file" not in route[0]):  # it has no bill
+    for name, parameters in (
+        route for route in routes() if "document-file" not in route[0]
+    ):  # it has no bill
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
         admitted = world.admitted(path, {"analyst"})
         if OF_A_BILL & set(parameters):

@@ -28,7 +28,7 @@ class AutoSchema(openapi.AutoSchema):
     def get_operation_id(self) -> str:
         return f"{self.view.basename}_{self.view.action}".removeprefix("api-").replace("-", "_")  # type: ignore[attr-defined]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """Never a base class's, which is written for maintainers."""
         own = getattr(self.view, self.view.action).__doc__ or type(self.view).__doc__  # type: ignore[attr-defined]
         return inspect.cleandoc(own or "")
@@ -50,6 +50,6 @@ class TypedField(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-ca
         schema: dict[str, Any] = self.target.adapter.json_schema(ref_template=COMPONENT, mode="serialization")
         for name, part in schema.pop("$defs", {}).items():
             auto_schema.registry.register_on_missing(
-                ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)
+                ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)  # type: ignore[no-untyped-call]
             )
         return schema

@@ -35,7 +35,7 @@ def _adapter(hint: Any) -> TypeAdapter[Any]:
 
 
 def body(
-    name: str, form: type[forms.BaseForm] = forms.Form, /, *, optional: bool = False, **more: Any
+    name: str, form: type[Any] = forms.Form, /, *, optional: bool = False, **more: Any
 ) -> type[Shape]:
     """It checks types, which a form takes on trust. In `more`, None drops one of the form's fields."""
     fields = {key: _field(each, optional) for key, each in form.base_fields.items()} | more
@@ -60,7 +60,7 @@ def workspace_slug() -> serializers.SlugField:
 
 def valid(form: F) -> F:
     if not form.is_valid():
-        named = {NON_FIELD_ERRORS: "non_field_errors"}
+        named: dict[str, str] = {NON_FIELD_ERRORS: "non_field_errors"}
         raise ValidationError({named.get(key, key): each for key, each in form.errors.as_data().items()})
     return form
 

@@ -78,6 +78,7 @@ class ObservationSerializer(Shape):
 Design = body(
     "Design",
     DesignForm,
+    optional=False,
     bills=serializers.ListField(child=serializers.UUIDField(), min_length=1, help_text="Of one workspace."),
     arms=texts(required=False, help_text="Short names, from the catalogue."),
     **ChoicesSerializer().get_fields(),

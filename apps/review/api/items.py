@@ -48,7 +48,7 @@ class WholeItemSerializer(ItemSerializer):
         return [each.problem for each in entry.disturbances]
 
     def get_notices(self, entry: Entry) -> list[str]:
-        return cautions(entry.item and entry.item.bill, Card.of(*jobs_behind([entry])))
+        return cautions(entry.item.bill if entry.item else None, Card.of(*jobs_behind([entry])))
 
 
 class StepSerializer(Shape):
