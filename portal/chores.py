@@ -10,7 +10,7 @@ from django.db import connections
 from django_q.models import Task
 
 from apps.bills import tasks as reading
-from apps.desk import retention
+from apps.desk import news, retention
 from apps.experiments.ab import dispatch
 from apps.journal import queues
 from apps.library import tasks as documents
@@ -47,7 +47,7 @@ def of_a_worker() -> list[Chore]:
     often = [each.requeue_abandoned for each in (queues, reading, documents, exports, measures)]
     return [
         *(Chore(work, 2) for work in (*often, dispatch.advance_all)),
-        *(Chore(work, 60) for work in (uploads.discard_stale, forget_failed_tasks)),
+        *(Chore(work, 60) for work in (news.mail_the_unseen, uploads.discard_stale, forget_failed_tasks)),
         Chore(retention.expire, 3_600),
     ]
 

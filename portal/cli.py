@@ -22,6 +22,8 @@ usage: plenum COMMAND [options]
   adduser           Add a user to a workspace and print an API token
   backup            Write the whole site to one file, even while it serves
   restore           Bring a backup back into an empty data folder
+  doctor            Say what this machine lacks, and how to get it
+  record_example    Remake the finished example that ships with Plenum
   test              Run the tests; --all adds those that need a browser, servers or a download
 
 `plenum COMMAND --help` explains one. `plenum help` also lists Django's own commands."""

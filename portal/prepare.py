@@ -15,6 +15,7 @@ from apps.library.models import Standard
 from apps.llm.models import ModelProfile
 from apps.personas.shipped import load_pools
 from apps.procedures.models import Preset
+from apps.procedures.registry import PROCEDURES
 
 LOCK = int.from_bytes(b"plenum")
 
@@ -47,7 +48,8 @@ def load_shipped_data() -> None:
     """Adds what is missing and changes nothing, so an admin's edits last."""
     ModelProfile.ship(settings.SHIPPED_DATA / "models.toml")
     load_pools(settings.SHIPPED_DATA / "pools")
-    Preset.ship(settings.SHIPPED_DATA / "presets.toml")
+    for procedure in PROCEDURES.values():
+        Preset.ship(procedure.presets)
     load_chambers(settings.SHIPPED_DATA / "chambers.toml")
     Arm.ship(settings.SHIPPED_DATA / "arms.toml")
     Standard.ship(settings.SHIPPED_DATA / "standards.toml")

@@ -98,7 +98,8 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "apps.accounts.navigation.navigation",
-                "apps.desk.machinery.notices",
+                "apps.desk.machinery.in_pages",
+                "apps.desk.news.in_pages",
             ]
         },
     }

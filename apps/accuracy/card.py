@@ -96,6 +96,10 @@ class Card:
         return any(spec.trial for spec in self._specs)
 
     @property
+    def recorded(self) -> bool:
+        return any(job.recorded for job in self._jobs)
+
+    @property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.as_json()).encode()).hexdigest()
 

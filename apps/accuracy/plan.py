@@ -18,7 +18,7 @@ from apps.journal.actions import NO_CAPS, Caps
 from apps.llm.interface import ModelSpec
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Estimate
-from apps.procedures.plenary.sitting import SMALLEST_WINDOW
+from apps.procedures.room import SMALLEST_WINDOW
 
 USUAL_ITEMS, USUAL_VOTERS = 30, 50
 MOST_PREDICTIONS = 100_000

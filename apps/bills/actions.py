@@ -163,10 +163,10 @@ def type_bill(
     return _add(actor, bill, Print(sha256=digest_of(file)), file, queue=True)
 
 
-def add_sample(actor: User, workspace: Workspace) -> Bill:
+def add_sample(actor: User, workspace: Workspace, *, queue: bool = True) -> Bill:
     path = settings.SHIPPED_DATA / "sample" / "sample-bill.pdf"
     with path.open("rb") as content:
-        return upload_bill(actor, workspace, File(content, path.name)).bill
+        return upload_bill(actor, workspace, File(content, path.name), queue=queue).bill
 
 
 @transaction.atomic

@@ -26,6 +26,7 @@ from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Batch, Estimate
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import COMMON
+from apps.procedures.room import SMALL_WINDOW
 
 KIND = "casting"
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
@@ -96,7 +97,7 @@ def load(job: Job) -> Work:
         points = {tags[point.provision]: point for point in summary.points}
         values = {"title": casting.title, "known": casting.known, "wanted": casting.wanted}
         prompt = PROMPTS.render("stakeholders", briefing=summary, tags=tags, **values)
-        reply_type = _reply_type(list(points), casting.wanted, spec.window < briefing.SMALL_WINDOW)
+        reply_type = _reply_type(list(points), casting.wanted, spec.window < SMALL_WINDOW)
         reply = await journal.ask(
             "stakeholders", prompt, reply_type, tier="strong", tokens=TOKENS_EACH * casting.wanted
         )

@@ -52,7 +52,7 @@ def troubles() -> list[str]:
     return [idle] * bool(stalled) + [f"{FULL} Work goes on when there is room."] * disk_is_full()
 
 
-def notices(request: HttpRequest) -> dict[str, object]:
+def in_pages(request: HttpRequest) -> dict[str, object]:
     return {"troubles": SimpleLazyObject(troubles)}
 
 

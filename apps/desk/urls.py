@@ -4,8 +4,9 @@ from apps.desk import views
 
 urlpatterns = [
     path("", views.home, name="home"),
-    path("troubles/", views.troubles, name="troubles"),
+    path("notices/", views.notices, name="notices"),
     path("w/<slug:slug>/", views.workspace_home, name="workspace"),
+    path("w/<slug:slug>/example/", views.open_example, name="example"),
     path("bills/<uuid:bill_id>/", views.bill_overview, name="bill"),
     path("bills/<uuid:bill_id>/delete/", views.delete_bill, name="bill-delete"),
 ]

@@ -1,18 +1,22 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
 from apps.bills.provisions import whole_text
-from apps.desk import deletion, machinery, retention
+from apps.desk import deletion, example, findings, news, retention
 from apps.experiments.models import Cell, Ensemble, Observation
+from apps.reports.views import site_of
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
@@ -46,6 +50,16 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "desk/workspace.html", context)
 
 
+@require_POST
+def open_example(request: HttpRequest, slug: str) -> HttpResponse:
+    workspace = access.workspace_for(actor := actor_of(request), slug)
+    try:
+        return redirect(example.open_example(actor, workspace, site_of(request)))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(workspace)
+
+
 def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     bill = Bill.seen_by(actor, bill_id)
@@ -71,6 +85,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
         "due": retention.due(bill),
         "may_set_access": may_set_access(actor, bill),
+        **findings.about(print_),
     }
     return render(request, "desk/bill.html", context)
 
@@ -91,9 +106,11 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     return render(request, "desk/delete.html", context)
 
 
-def troubles(request: HttpRequest) -> HttpResponse:
+def notices(request: HttpRequest) -> HttpResponse:
     """Nothing is sent if nothing changed, or a screen reader would say it again."""
-    now = machinery.troubles()
-    if request.GET.get("shown") == str(len(now)):
-        return HttpResponse(status=204)
-    return render(request, "parts/troubles.html", {"troubles": now})
+    if request.method == "POST":
+        news.dismiss(actor_of(request))
+    html = render_to_string("parts/notices.html", request=request)
+    return (
+        HttpResponse(status=204) if f'data-shown="{request.GET.get("shown")}"' in html else HttpResponse(html)
+    )

@@ -14,7 +14,7 @@ from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
-from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Status
+from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Notice, Status
 from apps.llm.interface import ModelSpec
 
 
@@ -55,6 +55,7 @@ def create_job(
     about: About = NO_BILL,
     caps: Caps = NO_CAPS,
     queue: bool = True,
+    notifies: bool = False,
 ) -> Job:
     admit(workspace, about, specs.values())
     local = any(spec.provider == "local" for spec in specs.values())
@@ -66,6 +67,7 @@ def create_job(
         tiers={tier: asdict(spec) for tier, spec in specs.items()},
         seed=seed,
         concurrency=concurrency,
+        notifies=notifies,
         **about._asdict(),
         **caps._asdict(),
     )
@@ -127,6 +129,7 @@ def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str
         specs=job.specs,
         seed=job.seed,
         concurrency=job.concurrency,
+        notifies=True,
         about=job.about,
         caps=Caps(job.max_cost, job.max_calls),
     )
@@ -207,3 +210,10 @@ def _enqueue(job: Job, queue: bool) -> None:
     else:
         queues.hold_back(job)
     events.set_status(job, Status.QUEUED)
+
+
+def seen(actor: User, jobs: Iterable[Job]) -> None:
+    """Their owner has looked, and needs no notice. It reads first, as a write would wait for the workers."""
+    stopped = [job.pk for job in jobs if job.started_by_id == actor.pk and not job.active]
+    if stopped and (notices := Notice.objects.filter(job__in=stopped)).exists():
+        notices.delete()

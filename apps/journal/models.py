@@ -51,6 +51,8 @@ class Job(models.Model):
     adjustments = OrderedJSON(default=dict)  # settings changed since the start
     max_cost = models.FloatField(null=True)  # US dollars, like every sum here
     max_calls = models.PositiveIntegerField(null=True)
+    notifies = models.BooleanField(default=False)  # whoever started it is told when it stops
+    recorded = models.BooleanField(default=False)  # it was run elsewhere, and ships as an example
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
@@ -134,6 +136,18 @@ class Job(models.Model):
     @property
     def can_cancel(self) -> bool:
         return self.active or self.can_resume
+
+
+class Notice(models.Model):
+    """A job has stopped, and whoever started it has not looked since."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    mailed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Notice of {self.job_id}"
 
 
 class Result(models.Model):

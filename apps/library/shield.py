@@ -1,9 +1,13 @@
 """Keeps an agent from passing on, word for word, what only it may see. A paraphrase is beyond code."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from pydantic import create_model, model_validator
 
 from apps.library.interface import Found, Origin
+from apps.llm.replies import R
 
 RUN = 6  # words
 WITHHELD = "[withheld]"
@@ -46,6 +50,25 @@ class Shield:
                 kept += text[done:start] + mark if start >= done else ""
                 done = max(done, end)
         return kept + text[done:]
+
+    def refusing(self, reply: type[R], shared: Callable[[Any], object] = lambda answer: answer) -> type[R]:
+        """The same form, but malformed if its `shared` part copies a secret. That part is given as a dict."""
+
+        def in_own_words(answer: R) -> R:
+            if any(self.redacted(text) != text for text in _texts(shared(answer.model_dump()))):
+                raise ValueError(COPIED)
+            return answer
+
+        check: Any = model_validator(mode="after")(in_own_words)
+        return create_model(reply.__name__, __base__=reply, __validators__={"in_own_words": check})
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
 
 
 def _runs(text: str, sizes: Sequence[int]) -> Iterator[tuple[tuple[str, ...], int, int]]:

@@ -13,9 +13,8 @@ from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.interface import Batch
 from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import PROMPTS
+from apps.procedures.room import SMALL_WINDOW, pieces
 
-LONGEST_PIECE = 40_000  # characters
-SMALL_WINDOW = 8_000  # tokens
 T = TypeVar("T")
 
 
@@ -99,8 +98,8 @@ async def brief(journal: Journal, matter: Matter, window: int) -> Briefed:
     parts = [_Part(f"[{tag}] {each.whole}", [tag], {each.key}) for tag, each in tagged.items()]
     layer = 0
     while parts[1:] or not layer:
-        pieces = enumerate(_pieces(parts, lambda part: len(part.text), window))
-        made = await together(summarise(f"briefing/{layer}/{n}", piece, layer > 0) for n, piece in pieces)
+        cut = enumerate(_pieces(parts, lambda part: len(part.text), window))
+        made = await together(summarise(f"briefing/{layer}/{n}", piece, layer > 0) for n, piece in cut)
         parts, layer = [part for part in made if part], layer + 1
     if not parts or not parts[0].briefing:
         return Briefed(None, set())
@@ -115,15 +114,7 @@ class _Part(NamedTuple):
 
 
 def _pieces(parts: Sequence[T], size: Callable[[T], int], window: int) -> Iterator[list[T]]:
-    """Each takes about half the window, and two summaries always fit, so every layer is smaller."""
-    room = max(min(LONGEST_PIECE, 2 * window), 2 * Length.of(window).whole + 400)
-    piece: list[T] = []
-    for part in parts:
-        if piece and sum(map(size, [*piece, part])) > room:
-            yield piece
-            piece = []
-        piece.append(part)
-    yield piece
+    return pieces(parts, size, window, 2 * Length.of(window).whole + 400)
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,26 +1,31 @@
-"""Tells every persona the run's context, whatever the procedure. Clerks and drafters are not told."""
+"""What a run's prompts are told whatever the procedure: its context, and the language to write in."""
 
 from dataclasses import replace
 from typing import Any, cast
 
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
+from apps.procedures.interface import Setup
 from apps.procedures.opinion import PROMPTS
 
 
 class _Telling:
-    def __init__(self, journal: Journal, context: str) -> None:
+    def __init__(self, journal: Journal, context: str, language: str) -> None:
         self._journal = journal
-        self._told = PROMPTS.part("told", context=context)
+        self._context = context and PROMPTS.part("told", context=context)
+        self._language = language and PROMPTS.part("language", language=language)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._journal, name)
 
     async def ask(self, key: str, prompt: Prompt, reply: Any, **options: Any) -> Any:
-        if prompt.speaker:
-            prompt = replace(prompt, shared=f"{prompt.shared}\n\n{self._told}".strip())
+        if self._context and prompt.speaker:  # clerks and drafters are not told
+            prompt = replace(prompt, shared=f"{prompt.shared}\n\n{self._context}".strip())
+        if self._language:
+            prompt = replace(prompt, task=f"{prompt.task}\n{self._language}")
         return await self._journal.ask(key, prompt, reply, **options)
 
 
-def in_context(journal: Journal, context: str) -> Journal:
-    return cast(Journal, _Telling(journal, context)) if context else journal
+def in_context(journal: Journal, setup: Setup[Any]) -> Journal:
+    context, language = setup.settings.context, setup.written_in
+    return cast(Journal, _Telling(journal, context, language)) if context or language else journal

@@ -2,18 +2,16 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
-
-from pydantic import create_model, model_validator
 
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, Tool
 from apps.library.credibility import credibility
 from apps.library.interface import Found, Library
-from apps.library.shield import COPIED, Shield
+from apps.library.shield import Shield
 from apps.llm.interface import Prompt, Source
 from apps.llm.replies import R
 from apps.personas.persona import Member
@@ -69,7 +67,7 @@ class Folder:
     def asking(self, prompt: Prompt, reply: type[R]) -> tuple[Prompt, type[R]]:
         """Others will see the reply, so one that copies from a restricted passage cannot be used."""
         if any(each.restricted for each in self.found):
-            reply = _refusing(reply, Shield.around(self.found, [prompt.shared, prompt.task]))
+            reply = Shield.around(self.found, [prompt.shared, prompt.task]).refusing(reply)
         return self.added_to(prompt), reply
 
 
@@ -130,21 +128,3 @@ class LibraryDossier(Dossier):
 
 def _short(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]
-
-
-def _refusing(reply: type[R], shield: Shield) -> type[R]:
-    def in_own_words(answer: R) -> R:
-        if any(shield.redacted(text) != text for text in _texts(answer.model_dump())):
-            raise ValueError(COPIED)
-        return answer
-
-    check: Any = model_validator(mode="after")(in_own_words)
-    return create_model(reply.__name__, __base__=reply, __validators__={"in_own_words": check})
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)

@@ -9,7 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from apps.journal.actions import Caps
-from apps.procedures.interface import S, Settings
+from apps.procedures.settings import S, Settings
 
 FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "number": forms.FloatField}
 

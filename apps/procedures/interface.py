@@ -1,96 +1,25 @@
 """What a procedure is given and what it registers. Nothing outside its folder knows its name."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from pathlib import Path
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.wording.chamber import Chamber
 from apps.bills.reading.document import Section
+from apps.bills.reading.languages import NAMES
 from apps.chambers.house import House
 from apps.journal.interface import Journal, Tier
 from apps.library.interface import Library, NoLibrary
 from apps.personas.persona import Member
-
-A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
-
-A_CHAMBER: dict[str, Any] = {"chamber": True}
-COLLECTIONS: dict[str, Any] = {"collections": True}
-
-
-class Settings(BaseModel):
-    """Each field's title, description and bounds become its form field."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
-
-    collections: str = Field(
-        "",
-        max_length=2_000,
-        title="Evidence",
-        description="Collections from the library that the personas draw on.",
-        json_schema_extra=COLLECTIONS,
-    )
-    context: str = Field(
-        "",
-        max_length=600,
-        title="Context",
-        description="Anything else that every persona should be told.",
-    )
-    max_cost: float | None = Field(
-        None,
-        ge=0.001,
-        le=1_000_000,
-        title="Cap on cost, in US dollars",
-        description="Work pauses before it could spend more. Empty for no cap.",
-    )
-    max_calls: int | None = Field(
-        None,
-        ge=1,
-        le=100_000_000,
-        title="Cap on calls",
-        description="It pauses at this many. Use it for a model with no known price.",
-    )
-    concurrency: int | None = Field(
-        None,
-        ge=1,
-        le=1000,
-        title="Calls at once",
-        description="Leave it empty to follow the model's profile.",
-    )
-
-    @property
-    def collection_slugs(self) -> list[str]:
-        return list(dict.fromkeys(self.collections.replace(",", " ").split()))
-
-    @property
-    def searches_web(self) -> bool:
-        return False
-
-    @property
-    def chamber_slug(self) -> str:
-        """If it names a chamber, that sits instead of a pool."""
-        fields = type(self).model_fields.items()
-        return next((getattr(self, name) for name, each in fields if each.json_schema_extra == A_CHAMBER), "")
-
-    @property
-    def guests(self) -> list[Member]:
-        """Personas that are typed into the settings."""
-        return []
-
-    @property
-    def benches(self) -> dict[str, str]:
-        """The further pools that it seats, by setting."""
-        fields = type(self).model_fields.items()
-        named = (name for name, each in fields if each.json_schema_extra == A_POOL)
-        return {name: getattr(self, name) for name in named if getattr(self, name)}
-
-
-S = TypeVar("S", bound=Settings)
+from apps.procedures.settings import S
 
 
 @dataclass(frozen=True)
@@ -105,6 +34,11 @@ class Setup(Generic[S]):
     language: str = ""
     library: Library = field(default_factory=NoLibrary)
     house: House | None = None
+
+    @property
+    def written_in(self) -> str:
+        """The language that models are told to write in, if any."""
+        return NAMES.get(self.language, "the text's own language") if self.settings.bills_language else ""
 
 
 class Batch(NamedTuple):
@@ -198,30 +132,49 @@ class Summing(NamedTuple):
     bill: float | None = None
 
 
+class Stand(NamedTuple):
+    """What a bill's page sets beside the other procedures' findings."""
+
+    favours: bool | None = None  # the bill as a whole; None if it gave no verdict on that
+    weighed: frozenset[str] = frozenset()  # the keys of the sections where it decided for or against a change
+
+
+class Shown(Protocol):
+    @property
+    def headline(self) -> str:
+        """What is happening, in a sentence."""
+
+
+class Headline(NamedTuple):
+    headline: str
+
+
 def share(accepted: Sequence[bool]) -> float | None:
     return sum(accepted) / len(accepted) if accepted else None
 
 
-class SettingError(ValueError):
-    def __init__(self, setting: str, message: str) -> None:
-        super().__init__(message)
-        self.setting = setting
-
-
+# For its page; for an amendment; for the memo; and under its finding, in both.
+TEMPLATES = ("live", "scripts", "evidence", "findings", "alternatives", "method", "annex", "headline")
 OutcomeT = TypeVar("OutcomeT", bound=Outcome)
 Told = tuple[str, dict[str, Any]]  # an event's kind and data
 
 
 class Procedure(ABC, Generic[S, OutcomeT]):
-    """The folder that has its name holds its templates: `live` and `scripts` for its page, `evidence` for an
-    amendment, and `findings`, `alternatives`, `method` and `annex` for the memo.
-    """
+    """Its folder, which has its name, holds its prompts, its `presets.toml` and any of the `TEMPLATES`."""
 
     name: str
     title: str
     scale = ""  # a sentence on its own ratings, unless they run from −1 to +1
     settings_type: type[S]
     outcome_type: type[OutcomeT]
+
+    @property
+    def presets(self) -> Path:
+        return Path(inspect.getfile(type(self))).with_name("presets.toml")
+
+    @property
+    def templates(self) -> dict[str, tuple[str, str]]:
+        return {each: (f"{self.name}/{each}.html", "parts/nothing.html") for each in TEMPLATES}
 
     def adjustable(self, settings: S) -> tuple[str, ...]:
         """The settings that may change during a run, or in a fork."""
@@ -231,7 +184,6 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         """Whether a key is untouched by a fork at that point. Raises LookupError for no such point."""
         raise LookupError(point)
 
-    @abstractmethod
     def check(self, settings: S, pool: Sequence[Member]) -> None:
         """Raises SettingError if these settings cannot work with such a pool."""
 
@@ -246,20 +198,30 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         """The stored result, with the detail that the run kept apart put back."""
         return result
 
-    @abstractmethod
     def live(self, events: Iterable[Told], part: str, outcome: OutcomeT | None) -> dict[str, Any]:
         """The live page's context, with `stage` as a sentence. Raises LookupError for no such part."""
+        if part:
+            raise LookupError(part)
+        board = self.explain(outcome) if outcome else self.follow(events)
+        return {"board": board, "stage": board.headline}
 
-    @abstractmethod
-    def explain(self, outcome: OutcomeT) -> object:
-        """What its templates for an amendment and for the memo are given as `board`."""
+    def follow(self, events: Iterable[Told]) -> Shown:
+        """What its `live` template is given as `board`, until there is an outcome."""
+        return Headline(next((d["headline"] for _, d in reversed(list(events)) if "headline" in d), ""))
 
-    @abstractmethod
+    def explain(self, outcome: OutcomeT) -> Shown:
+        """What all its templates are given as `board`, once there is."""
+        return Headline(outcome.finding)
+
     def ratings(self, outcome: OutcomeT) -> Iterator[RawRating]:
         """Every one in a whole result, but for the confirmers'."""
+        return iter(())
 
     @abstractmethod
     def summing(self, outcome: OutcomeT) -> Summing: ...
+
+    def stand(self, outcome: OutcomeT) -> Stand:
+        return Stand()
 
     def transcript(self, outcome: OutcomeT) -> list[Utterance]:
         """What was said aloud, in order. Empty if its personas never hear one another."""

@@ -9,9 +9,9 @@ from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
 from apps.llm.replies import Prose, ReplyModel
 from apps.procedures.opinion import PROMPTS
+from apps.procedures.room import pieces
 
-LONGEST_PIECE = 40_000  # characters
-LONGEST_SUMMARY = 1_500
+LONGEST_SUMMARY = 1_500  # characters
 
 
 class Digest(ReplyModel):
@@ -53,11 +53,5 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
 
 
 def _pieces(texts: Sequence[str], window: int) -> Iterator[str]:
-    """Each takes about half the window, and two summaries always fit, so every layer is smaller."""
-    room, piece = max(min(LONGEST_PIECE, 2 * window), 2 * LONGEST_SUMMARY + 2), ""
-    for text in texts:
-        if piece and len(piece) + len(text) > room:
-            yield piece
-            piece = ""
-        piece += text + "\n"
-    yield piece
+    lines = [f"{text}\n" for text in texts]
+    return map("".join, pieces(lines, len, window, 2 * LONGEST_SUMMARY + 3))

@@ -17,7 +17,7 @@ from apps.llm.replies import one_line
 from apps.personas.models import Pool
 from apps.procedures.confirming import FEWEST_FOR_AN_INTERVAL
 from apps.procedures.forms import fields_of
-from apps.procedures.interface import Settings
+from apps.procedures.settings import Settings
 from apps.review.models import Item, Package
 from apps.review.retesting import RetestPlan
 from apps.runs.models import Run

@@ -41,6 +41,7 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         about=about,
         caps=choices.caps,
         queue=queue,
+        notifies=True,
     )
     run = Run.objects.create(
         job=job,
@@ -119,6 +120,7 @@ def copy_run(actor: User, run: Run) -> Run:
         about=about,
         caps=caps,
         queue=False,
+        notifies=True,
     )
     copy.save(force_insert=True)
     audit.record(actor, "start", copy, job.workspace_id)

@@ -14,8 +14,9 @@ from apps.journal.models import Job, Result
 from apps.library.interface import Holdings
 from apps.library.models import FrozenHoldings
 from apps.personas.models import FrozenPool
-from apps.procedures.interface import Outcome, Procedure, Settings
+from apps.procedures.interface import Outcome, Procedure
 from apps.procedures.registry import PROCEDURES
+from apps.procedures.settings import Settings
 
 
 class Run(models.Model):
@@ -37,7 +38,10 @@ class Run(models.Model):
 
     class Meta:
         ordering = ["-created"]
-        indexes = [models.Index(fields=["print", "-created"])]
+        indexes = [
+            models.Index(fields=["print", "-created"]),
+            models.Index(fields=["print", "procedure_name", "-created"]),
+        ]
 
     def __str__(self) -> str:
         return f"Run {self.reference}"

@@ -26,9 +26,10 @@ from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked
-from apps.procedures.interface import Estimate, Procedure, SettingError, Settings
+from apps.procedures.interface import Estimate, Procedure
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
+from apps.procedures.settings import SettingError, Settings
 from apps.runs.work import setup_of
 
 MOST_CALLS = 2_000_000

@@ -11,6 +11,7 @@ TRIAL = (
     "This is a trial model. It judges poorly, so its proposals and ratings show how Plenum works "
     "and must not be relied on."
 )
+RECORDED = "This shows a recorded example: a real run on the local model, unedited, that ships with Plenum."
 ETHICS = (
     "Language models are unfit to decide ethical questions. "
     "Use this as a list of positions to examine, not as an answer."
@@ -19,7 +20,7 @@ ETHICS = (
 
 def cautions(bill: Bill | None, card: Card) -> list[str]:
     question = bool(bill and bill.kind == Bill.Kind.QUESTION)
-    return [*card.failures, *[TRIAL] * card.trial, *[ETHICS] * question]
+    return [*[RECORDED] * card.recorded, *card.failures, *[TRIAL] * card.trial, *[ETHICS] * question]
 
 
 def assurance(bill: Bill | None, card: Card) -> dict[str, Any]:
@@ -37,6 +38,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "pool": run.pool_name,
         "models": {tier: spec.name for tier, spec in job.specs.items()},
         "trial_model": job.trial,
+        "recorded": job.recorded,
         "settings": run.stored_settings,
         "adjustments": job.adjustments,
         "forked_from": job.forked_from_id and str(job.forked_from_id),

@@ -13,7 +13,7 @@ from apps.accounts.errors import show_in_form
 from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
-from apps.journal.actions import CONTROLS, Caps
+from apps.journal.actions import CONTROLS, Caps, seen
 from apps.procedures.forms import CapsForm, described
 from apps.runs import drawing
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
@@ -57,6 +57,8 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "part": part,
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
     }
+    if not request.headers.get("Plenum-Hidden"):
+        seen(actor_of(request), [job])
     if request.headers.get("HX-Request"):
         drawn = drawing.recent(request, run, context)
         return HttpResponse(drawn.shown_to(request), headers={"Plenum-Seq": drawn.seq})

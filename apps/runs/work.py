@@ -14,7 +14,8 @@ from apps.library.shelf import Shelf
 from apps.llm.interface import ModelSpec
 from apps.personas.persona import Member
 from apps.procedures.context import in_context
-from apps.procedures.interface import S, Setup
+from apps.procedures.interface import Outcome, Setup
+from apps.procedures.settings import S
 from apps.runs.models import Run
 
 KIND = "run"
@@ -51,17 +52,17 @@ def setup_of(
     )
 
 
+def setup_for(run: Run) -> Setup[Any]:
+    specs = run.job.specs.values()
+    return setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.house)
+
+
 def load(job: Job) -> Work:
-    run = Run.objects.select_related("print__bill", "pool").get(pk=job.pk)
-    setup = setup_of(
-        run.print, run.title, run.pool.members(), run.settings, job.specs.values(), run.holdings, run.house
-    )
+    run = Run.objects.select_related("job", "print__bill", "pool").get(pk=job.pk)
+    setup = setup_for(run)
 
     async def work(journal: Journal) -> dict[str, Any]:
-        return dict(
-            (await run.procedure.run(in_context(journal, setup.settings.context), setup)).model_dump(
-                mode="json"
-            )
-        )
+        outcome: Outcome = await run.procedure.run(in_context(journal, setup), setup)
+        return outcome.model_dump(mode="json")
 
     return work

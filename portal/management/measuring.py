@@ -18,7 +18,7 @@ from apps.journal.actions import LARGEST_SEED, Caps, cap_job, resume_job
 from apps.journal.models import Status
 from apps.llm.catalogue import choose_model, destination
 from apps.procedures.forms import checked
-from apps.procedures.interface import Settings
+from apps.procedures.settings import Settings
 from portal.management.base import PlenumCommand
 from portal.management.files import check_writable
 from portal.management.progress import work_with_progress

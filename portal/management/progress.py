@@ -8,35 +8,43 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from apps.journal.feed import follow
 from apps.journal.models import Job
 from apps.journal.worker import Host
 from apps.render.figures import dollars
+from apps.runs.models import Run
+from apps.runs.work import setup_for
 
 LOG_EVERY = 10  # seconds, where there is no terminal to redraw
 
 
-def work_with_progress(job: Job) -> None:
+def work_run(run: Run) -> None:
+    work_with_progress(run.job, run.procedure.estimate(setup_for(run)).most_calls)
+
+
+def work_with_progress(job: Job, most_calls: int | None = None) -> None:
+    """Without `most_calls`, the bar only shows that work goes on."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     console.print(f"Run {job.pk}")
-    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Starting")
+        task = bar.add_task("Starting", total=most_calls)
         logged = time.monotonic()
 
-        def show(text: str) -> None:
+        def show(done: int, text: str) -> None:
             nonlocal logged
-            bar.update(task, description=text)
+            bar.update(task, completed=done, description=text)
             if not console.is_terminal and time.monotonic() - logged > LOG_EVERY:
                 logged = time.monotonic()
                 console.print(text)
 
         asyncio.run(_work(job, console.print, show))
+    job.refresh_from_db()
 
 
-async def _work(job: Job, say: Callable[[str], None], show: Callable[[str], None]) -> None:
+async def _work(job: Job, say: Callable[[str], None], show: Callable[[int, str], None]) -> None:
     told = job.last_seq
 
     def tell(event: Mapping[str, Any]) -> None:
@@ -44,7 +52,8 @@ async def _work(job: Job, say: Callable[[str], None], show: Callable[[str], None
         told, data = event["seq"], event["data"]
         if event["kind"] == "progress":
             spent = f", {dollars(data['spent'])} spent" if data["spent"] else ""
-            show(f"{data['answered']} calls answered, {data['failed']} missing{spent}. {data['note']}")
+            calls = f"{data['answered']} calls answered, {data['failed']} missing"
+            show(data["answered"] + data["failed"], f"{calls}{spent}. {data['note']}")
         elif "headline" in data:
             say(data["headline"])
 

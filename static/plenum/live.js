@@ -4,6 +4,7 @@ const live = document.getElementById("live");
 const ENDED = ["finished", "failed", "cancelled"];
 const FORBIDDEN = 4403;
 const PAUSE = 700;
+const TITLE = document.title;
 
 let seq = Number(live.dataset.seq);
 let stale = false;
@@ -25,7 +26,7 @@ async function redraw() {
     stale = false;
     const began = performance.now();
     try {
-      const response = await fetch(location.pathname, { headers: { "HX-Request": "true" } });
+      const response = await fetch(location.pathname, { headers: { "HX-Request": "true", ...unwatched() } });
       if (response.redirected || response.status === 404) return location.reload();
       if (!response.ok) throw new Error(response.statusText);
       const html = await response.text();
@@ -44,10 +45,11 @@ async function redraw() {
 
 function show(html) {
   const open = [...live.querySelectorAll("details[open]")].map((details) => details.id);
-  const focused = live.contains(document.activeElement) && document.activeElement.id;
+  const refocus = focusIn(live);
   live.innerHTML = html;
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  reachScrollers();
+  refocus();
 }
 
 function connect(wait = 500) {
@@ -62,6 +64,7 @@ function connect(wait = 500) {
     seq = number;
     const news = kind === "status" ? `The run is ${data.status}.` : data.headline;
     if (news) document.getElementById("announcer").textContent = news;
+    if (kind === "status" && document.hidden) document.title = `(${data.status}) ${TITLE}`;
     ended = kind === "status" && ENDED.includes(data.status);
     if (ended) socket.close();
     redraw();
@@ -73,5 +76,11 @@ function connect(wait = 500) {
     setTimeout(connect, wait, Math.min(wait * 2, 5000));
   };
 }
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden || document.title === TITLE) return;
+  document.title = TITLE;
+  redraw(); // which also tells the server that its owner has seen it
+});
 
 if (live.dataset.socket) connect();

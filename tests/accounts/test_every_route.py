@@ -56,7 +56,7 @@ RULES = {
     "setup": set(),
     "invitation": set(),
     "account": SIGNED_IN,
-    "troubles": SIGNED_IN,
+    "notices": SIGNED_IN,
     "token-revoke": {"viewer"},  # whose it is
     **{name: {"owner"} for name in ("people", "role", "withdraw")},
     "bill-delete": WORKERS,
@@ -64,7 +64,7 @@ RULES = {
         ["home", "chart", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN
     ),
     "workspace": MEMBERS,
-    **dict.fromkeys(["upload", "type", "sample", "review", "bill-access", "read-again"], WORKERS),
+    **dict.fromkeys(["upload", "type", "sample", "example", "review", "bill-access", "read-again"], WORKERS),
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
     **dict.fromkeys(["adjust", "fork", "api-run-adjust", "api-run-fork", "cap", "api-run-cap"], WORKERS),

@@ -34,9 +34,7 @@ def _adapter(hint: Any) -> TypeAdapter[Any]:
     return TypeAdapter(hint)
 
 
-def body(
-    name: str, form: type[Any] = forms.Form, /, *, optional: bool = False, **more: Any
-) -> type[Shape]:
+def body(name: str, form: type[Any] = forms.Form, /, *, optional: bool = False, **more: Any) -> type[Shape]:
     """It checks types, which a form takes on trust. In `more`, None drops one of the form's fields."""
     fields = {key: _field(each, optional) for key, each in form.base_fields.items()} | more
     return type(name, (serializers.Serializer,), {key: each for key, each in fields.items() if each})

@@ -18,7 +18,7 @@ from apps.journal.actions import Caps, cancel_job, pause_job, rein_job, resume_j
 from apps.journal.events import lock_all
 from apps.journal.models import Job, Status
 from apps.procedures.forms import checked
-from apps.procedures.interface import Settings
+from apps.procedures.settings import Settings
 from apps.runs.actions import start_run
 
 LEAST_COST = 0.001  # since a cap of nothing is no cap

@@ -36,6 +36,10 @@ def load(model: str, home: Path, progress: Progress) -> Engine:
         lock.release()
 
 
+def check_memory(model: str, folder: Path) -> None:
+    require_memory(model, _memory(files.weights_size(folder)))
+
+
 def _fetch(model: str, store: Path, progress: Progress) -> Path:
     files.clear_abandoned(model)
     download = files.plan(model)
@@ -45,8 +49,8 @@ def _fetch(model: str, store: Path, progress: Progress) -> Path:
 
 
 def _load(model: str, folder: Path, store: Path, progress: Progress) -> Engine:
+    check_memory(model, folder)
     weights = files.weights_size(folder)
-    require_memory(model, _memory(weights))
     quantised = store / f"{_level(weights)}-{_fingerprint(folder)}"
     if quantised.exists():
         progress(f"Loading {model}")

@@ -54,10 +54,10 @@ class Side(NamedTuple):
 
 class Board:
     def __init__(
-        self, minutes: Minutes, stage: str = "", amendments: Sequence[Amendment] = (), linked: bool = True
+        self, minutes: Minutes, headline: str = "", amendments: Sequence[Amendment] = (), linked: bool = True
     ) -> None:
         self.minutes = minutes
-        self.stage = stage
+        self.headline = headline
         self.linked = linked  # to the print, which a mediator's draft is not
         self.seats = {seat.id: seat for seat in minutes.members}
         self.speeches = {speech.key: speech for speech in minutes.speeches}

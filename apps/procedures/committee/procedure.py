@@ -8,7 +8,6 @@ from apps.amendments.amendment import Amendment
 from apps.journal.interface import Journal
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
-from apps.procedures.briefing import SMALL_WINDOW
 from apps.procedures.committee import counting
 from apps.procedures.committee.board import Board
 from apps.procedures.committee.estimate import estimate
@@ -19,9 +18,10 @@ from apps.procedures.committee.seating import benches, seat
 from apps.procedures.committee.settings import CommitteeSettings, criteria_in
 from apps.procedures.committee.synthesis import synthesise
 from apps.procedures.drafting import Term, draft_terms
-from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Summing, Told, Utterance
+from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Stand, Summing, Told, Utterance
 from apps.procedures.matter import Matter, matter_of
 from apps.procedures.papers import Papers, papers_on
+from apps.procedures.room import SMALL_WINDOW
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
@@ -74,15 +74,16 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         )
         return matter.answered(outcome)
 
-    def live(self, events: Iterable[Told], part: str, outcome: CommitteeOutcome | None) -> dict[str, Any]:
-        if part:
-            raise LookupError(part)
-        board = self.explain(outcome) if outcome else Board.from_events(events)
-        return {"board": board, "stage": board.stage}
+    def follow(self, events: Iterable[Told]) -> Board:
+        return Board.from_events(events)
 
     def summing(self, outcome: CommitteeOutcome) -> Summing:
         verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"
         return Summing(None) if verdict == "undecided" else Summing(verdict, bill=float("support" in verdict))
+
+    def stand(self, outcome: CommitteeOutcome) -> Stand:
+        summing = self.summing(outcome)
+        return Stand(None if summing.decision in (None, "divided") else bool(summing.bill))
 
     def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
         board = self.explain(outcome)

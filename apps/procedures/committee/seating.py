@@ -5,7 +5,7 @@ from apps.personas.balance import balanced_panel
 from apps.personas.persona import Member
 from apps.procedures.committee.record import Seat
 from apps.procedures.committee.settings import MOST_ON_A_BENCH, USUAL_RESIDENTS, CommitteeSettings
-from apps.procedures.interface import SettingError
+from apps.procedures.settings import SettingError
 
 FEWEST = 3
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field, field_validator
 
-from apps.procedures.interface import A_POOL, Settings
+from apps.procedures.settings import A_POOL, Settings
 
 MOST_ON_A_BENCH = 20
 USUAL_RESIDENTS = 8

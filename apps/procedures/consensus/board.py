@@ -57,7 +57,7 @@ class Thread:
 
 @dataclass
 class Board:
-    stage: str = ""
+    headline: str = ""
     starting_text: list[str] = field(default_factory=list)
     provisions: int = 0
     seats: dict[str, Seat] = field(default_factory=dict)
@@ -173,11 +173,11 @@ def from_events(events: Iterable[Told]) -> Board:
     for kind, data in events:
         match kind:
             case "stage":
-                board.stage = data["headline"]
+                board.headline = data["headline"]
             case "starting_text":
                 board.starting_text = data["clauses"]
             case "first_reading":
-                board.stage, board.provisions = data["headline"], data["provisions"]
+                board.headline, board.provisions = data["headline"], data["provisions"]
             case "seats":
                 board.seats |= {
                     seat["id"]: Seat(**seat) for seat in data["seats"] if seat["id"] not in board.seats
@@ -187,7 +187,7 @@ def from_events(events: Iterable[Told]) -> Board:
             case "agenda":
                 board.threads = {d["provision"]: Thread(Deliberation(**d)) for d in data["deliberations"]}
             case "round":
-                board.stage = data["headline"]
+                board.headline = data["headline"]
                 board.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
             case "proposal" | "ratings":
                 _place(

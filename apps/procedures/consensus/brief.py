@@ -12,7 +12,7 @@ from apps.journal.interface import Journal
 from apps.llm.replies import ReplyModel, Sentence, one_of
 from apps.procedures.consensus.asking import Floor
 from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.interface import SettingError
+from apps.procedures.settings import SettingError
 
 NOUN = re.compile(r"^(?:§+|(?:sections?|secs?|s|clauses?|cl|articles?|artikel|art)\b\.?) *", re.IGNORECASE)
 RANGE = re.compile(r" *[-–] *| to | through ")

@@ -20,17 +20,9 @@ from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.sitting import Sitting
 from apps.procedures.consensus.stage import Stage
-from apps.procedures.interface import (
-    Estimate,
-    Procedure,
-    RawRating,
-    SettingError,
-    Setup,
-    Summing,
-    Told,
-    share,
-)
+from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Stand, Summing, Told, share
 from apps.procedures.matter import matter_of
+from apps.procedures.settings import SettingError
 from apps.procedures.summary import Summary, summarise
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
@@ -128,13 +120,17 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
 
     def live(self, events: Iterable[Told], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
         shown = (board.from_outcome(outcome) if outcome else board.from_events(events)).focused(part)
-        return {"board": shown, "stage": shown.stage}
+        return {"board": shown, "stage": shown.headline}
 
     def summing(self, outcome: ConsensusOutcome) -> Summing:
         tested = [each.verdict == "confirmed" for each in outcome.amendments if each.verdict != "untested"]
         if outcome.amendments and not tested:
             return Summing("amended, untested")
         return Summing("amended" if any(tested) else "left as it is", amendments=share(tested))
+
+    def stand(self, outcome: ConsensusOutcome) -> Stand:
+        decided = (each.section_key for each in outcome.deliberations if each.ending != "no_quorum")
+        return Stand(weighed=frozenset(decided))
 
     def explain(self, outcome: ConsensusOutcome) -> board.Board:
         return board.from_outcome(outcome)

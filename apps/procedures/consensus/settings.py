@@ -1,7 +1,7 @@
 from pydantic import Field
 
-from apps.procedures.interface import Settings
 from apps.procedures.scoring import Rule
+from apps.procedures.settings import Settings
 
 RULES = {
     "cas": "Average, less a penalty for disagreement",

@@ -6,9 +6,11 @@ from apps.library import web
 from apps.procedures import briefing
 from apps.procedures.debate.research import PARTS
 from apps.procedures.debate.settings import DebateSettings
-from apps.procedures.debate.sizes import SMALLEST_WINDOW, Sizes
-from apps.procedures.interface import Batch, Estimate, SettingError, Setup
+from apps.procedures.debate.sizes import Sizes
+from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
+from apps.procedures.room import SMALLEST_WINDOW
+from apps.procedures.settings import SettingError
 
 TASK, STEP = 2_500, 250  # usual lengths, in characters
 

@@ -1,8 +1,7 @@
 """Two sides research a question apart, cross-examine each other, and negotiate."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.journal.interface import JobFailedError, Journal, together
@@ -29,14 +28,13 @@ from apps.procedures.interface import (
     Coverage,
     Estimate,
     Procedure,
-    RawRating,
-    SettingError,
     Setup,
     Summing,
     Told,
     Utterance,
 )
 from apps.procedures.matter import Matter
+from apps.procedures.settings import SettingError
 
 NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
 
@@ -111,11 +109,8 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             finding=closing.finding(table),
         )
 
-    def live(self, events: Iterable[Told], part: str, outcome: DebateOutcome | None) -> dict[str, Any]:
-        if part:
-            raise LookupError(part)
-        board = self.explain(outcome) if outcome else Board.from_events(events)
-        return {"board": board, "stage": board.headline}
+    def follow(self, events: Iterable[Told]) -> Board:
+        return Board.from_events(events)
 
     def summing(self, outcome: DebateOutcome) -> Summing:
         agreed = outcome.outcome == "agreement"
@@ -129,9 +124,6 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
 
     def explain(self, outcome: DebateOutcome) -> Board:
         return Board(outcome, amendments=outcome.amendments)
-
-    def ratings(self, outcome: DebateOutcome) -> Iterator[RawRating]:
-        return iter(())
 
 
 def _announce(journal: Journal, stage: int, headline: str, **more: object) -> None:

@@ -5,7 +5,7 @@ from apps.library.interface import folded
 from apps.personas.persona import Member
 from apps.personas.sampling import weighted_order
 from apps.procedures.debate.settings import SIDES, DebateSettings
-from apps.procedures.interface import SettingError
+from apps.procedures.settings import SettingError
 
 MOST_LISTED = 8
 

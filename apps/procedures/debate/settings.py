@@ -2,7 +2,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_NAME
 from apps.personas.persona import Member
-from apps.procedures.interface import Settings
+from apps.procedures.settings import Settings
 
 LONGEST_QUESTION = 600
 SIDES = ("first", "second")

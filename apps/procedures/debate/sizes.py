@@ -2,13 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from apps.llm.interface import CHARACTERS_A_TOKEN
-from apps.llm.replies import LONGEST_PROBLEM, ONE_SENTENCE, words
-from apps.procedures.briefing import SMALL_WINDOW
+from apps.procedures.room import SMALL_WINDOW, prompt_budget, speech_asked, speech_type
 
-SMALLEST_WINDOW = 4_000  # tokens
 LONGEST_PROMPT = 36_000  # characters, however large the window
-REPAIR_NOTE = LONGEST_PROBLEM + 100
 
 
 class Sizes(NamedTuple):
@@ -41,12 +37,12 @@ class Sizes(NamedTuple):
     @property
     def length(self) -> str:
         """Of a speech, as it is asked for."""
-        return "one short sentence" if self.terse else f"up to {self.speech // 10} words"
+        return speech_asked(self.speech, self.terse)
 
     @property
     def spoken(self) -> Any:
         """The type of a speech."""
-        return words(self.speech, ONE_SENTENCE if self.terse else None)
+        return speech_type(self.speech, self.terse)
 
     @property
     def red_lines(self) -> int:
@@ -58,6 +54,4 @@ class Sizes(NamedTuple):
 
     @property
     def budget(self) -> int:
-        """Characters in a prompt. A second asking, with its note and its longer reply, must fit too."""
-        room = (self.window - self.tokens * 3 // 2) * CHARACTERS_A_TOKEN
-        return int(min(room, LONGEST_PROMPT)) - REPAIR_NOTE
+        return prompt_budget(self.window, self.tokens, LONGEST_PROMPT)

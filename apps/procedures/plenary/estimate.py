@@ -6,11 +6,13 @@ from dataclasses import replace
 from apps.chambers.house import House
 from apps.procedures import briefing
 from apps.procedures.dossier import usual_length
-from apps.procedures.interface import Batch, Estimate, SettingError, Setup
+from apps.procedures.interface import Batch, Estimate, Setup
 from apps.procedures.matter import Matter
 from apps.procedures.papers import Papers
 from apps.procedures.plenary.settings import PlenarySettings
-from apps.procedures.plenary.sitting import SMALLEST_WINDOW, Lengths
+from apps.procedures.plenary.sitting import Lengths
+from apps.procedures.room import SMALLEST_WINDOW
+from apps.procedures.settings import SettingError
 
 TASK, LINE, DRAFT = 2_500, 200, 1_200  # usual lengths, in characters
 

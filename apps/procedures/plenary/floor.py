@@ -74,7 +74,7 @@ class Floor:
         return self._recorded(said)
 
     def _table(self, key: str, speaker: Speaker, reply: Any) -> None:
-        items, language = [], self._sitting.language
+        items, language = [], self._sitting.record.language
         for motion in getattr(reply, "motions", ()):
             noting, considering = speaker.checked(motion.noting), speaker.checked(motion.considering)
             requests = speaker.checked(motion.requests, figures=False)  # a sum in it is a demand

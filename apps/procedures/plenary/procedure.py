@@ -1,13 +1,21 @@
 """A chamber debates a bill in two terms, moves motions and amendments, and votes by seats."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from apps.chambers.house import CHAIR, MINISTER
+from apps.chambers.house import CHAIR, LANGUAGES, MINISTER, House, Language
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.llm.marks import unmarked
-from apps.personas.persona import Member
-from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Summing, Told, Utterance, share
+from apps.procedures.interface import (
+    Estimate,
+    Procedure,
+    RawRating,
+    Setup,
+    Stand,
+    Summing,
+    Told,
+    Utterance,
+    share,
+)
 from apps.procedures.matter import matter_of
 from apps.procedures.papers import papers_on
 from apps.procedures.plenary.advice import advise, draft_amendments
@@ -34,23 +42,19 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
     settings_type = PlenarySettings
     outcome_type = PlenaryOutcome
 
-    def check(self, settings: PlenarySettings, pool: Sequence[Member]) -> None:
-        """The chamber has checked itself."""
-
     def estimate(self, setup: Setup[PlenarySettings]) -> Estimate:
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: Setup[PlenarySettings]) -> PlenaryOutcome:
         assert setup.house
         house, settings = house_of(setup), setup.settings
-        record = Hansard(
-            house=house, language=house.language if settings.language == "chamber" else settings.language
-        )
+        record = Hansard(house=house, language=_language(setup, house))
         journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
         half = for_the_text(setup)
         papers = await papers_on(journal, await matter_of(journal, half), half.window, setup.language)
         record.briefing = papers.briefing
-        sitting = Sitting(journal, house, record.language, papers, setup.library, setup.window, record)
+        spoken = setup.written_in or LANGUAGES[record.language]
+        sitting = Sitting(journal, house, spoken, papers, setup.library, setup.window, record)
         parties = {party.id: party for party in house.parties}
         speakers = {m.id: Speaker(sitting, m, parties.get(m.id)) for m in house.members if m.id != CHAIR}
         order, memory = (
@@ -95,11 +99,8 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         )
         return papers.matter.answered(outcome)
 
-    def live(self, events: Iterable[Told], part: str, outcome: PlenaryOutcome | None) -> dict[str, Any]:
-        if part:
-            raise LookupError(part)
-        board = self.explain(outcome) if outcome else Board.from_events(events)
-        return {"board": board, "stage": board.headline}
+    def follow(self, events: Iterable[Told]) -> Board:
+        return Board.from_events(events)
 
     def explain(self, outcome: PlenaryOutcome) -> Board:
         return Board(outcome, linked=not outcome.starting_text)
@@ -129,11 +130,26 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             return Summing(None, motions, amendments)
         return Summing(vote.outcome, motions, amendments, float(vote.outcome == "adopted"))
 
+    def stand(self, outcome: PlenaryOutcome) -> Stand:
+        adopted = self.summing(outcome).bill
+        rejected = (each for item in outcome.items if item.fate == "rejected" for each in item.drafted)
+        return Stand(
+            None if adopted is None else bool(adopted),
+            frozenset(each.alteration.section for each in rejected),
+        )
+
     def transcript(self, outcome: PlenaryOutcome) -> list[Utterance]:
         names = self.explain(outcome).names
         return [
             Utterance(names[each.speaker], unmarked(each.text)) for each in outcome.transcript if each.text
         ]
+
+
+def _language(setup: Setup[PlenarySettings], house: House) -> Language:
+    """Of the formulas for motions and advice, which Plenum has in only a few."""
+    if setup.settings.bills_language and setup.language in LANGUAGES:
+        return setup.language
+    return house.language if setup.settings.language == "chamber" else setup.settings.language
 
 
 def _read(sitting: Sitting, speakers: Iterable[Speaker]) -> set[str]:

@@ -3,9 +3,8 @@
 import functools
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, create_model, model_validator
+from pydantic import Field
 
-from apps.library.shield import COPIED, Shield
 from apps.llm.replies import A_FEW_WORDS, ONE_QUESTION, ONE_SENTENCE, form, list_of, one_of, words
 from apps.procedures.papers import MOST_NAMED
 from apps.procedures.plenary.record import Advice, Stance
@@ -43,15 +42,8 @@ def speech(
     return form("Speech", **fields)
 
 
-def refusing_copies(reply: Any, shield: Shield) -> Any:
-    def in_own_words(answer: Any) -> Any:
-        moved = (*getattr(answer, "motions", ()), *getattr(answer, "amendments", ()))
-        if any(shield.redacted(text) != text for item in moved for _, text in item):
-            raise ValueError(COPIED)
-        return answer
-
-    check: Any = model_validator(mode="after")(in_own_words)
-    return create_model(reply.__name__, __base__=reply, __validators__={"in_own_words": check})
+def moved(speech: dict[str, Any]) -> list[object]:
+    return [speech.get("motions"), speech.get("amendments")]
 
 
 @functools.lru_cache(maxsize=256)

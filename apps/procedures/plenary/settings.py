@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from apps.procedures.interface import A_CHAMBER, Settings
+from apps.procedures.settings import A_CHAMBER, Settings
 
 
 class PlenarySettings(Settings):
@@ -16,7 +16,7 @@ class PlenarySettings(Settings):
     language: Literal["chamber", "en", "nl"] = Field(
         "chamber",
         title="Language",
-        description="In which the debate is held.",
+        description="In which the debate is held, unless it is set to the bill's.",
         json_schema_extra={"labels": {"chamber": "The chamber's", "en": "English", "nl": "Dutch"}},
     )
     threshold: float | None = Field(

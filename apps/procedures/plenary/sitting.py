@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from apps.amendments.quotations import Quotable
-from apps.chambers.house import LANGUAGES, House, Language
+from apps.chambers.house import House
 from apps.journal.interface import Journal
 from apps.library.interface import Library
-from apps.llm.interface import CHARACTERS_A_TOKEN, Prompt
+from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
-from apps.llm.replies import LONGEST_PROBLEM, ONE_SENTENCE, words
-from apps.procedures.briefing import SMALL_WINDOW
 from apps.procedures.opinion import COMMON
 from apps.procedures.papers import Papers
 from apps.procedures.plenary.record import Hansard
+from apps.procedures.room import SMALL_WINDOW, prompt_budget, speech_asked, speech_type
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
-SMALLEST_WINDOW = 4_000  # tokens
 LONGEST_PROMPT = 80_000  # characters
 FRAME = 100  # characters around the lines that are fitted in
 
@@ -46,18 +44,18 @@ class Lengths(NamedTuple):
 
     @property
     def spoken(self) -> Any:
-        return words(self.speech, ONE_SENTENCE if self.terse else None)
+        return speech_type(self.speech, self.terse)
 
     @property
     def asked(self) -> str:
-        return "one short sentence" if self.terse else f"up to {self.speech // 10} words"
+        return speech_asked(self.speech, self.terse)
 
 
 @dataclass
 class Sitting:
     journal: Journal
     house: House
-    language: Language
+    language: str  # by name
     papers: Papers
     library: Library
     window: int
@@ -110,7 +108,7 @@ class Sitting:
                 template, shared=shared, speaker=speaker, shown=shown, left_out=left_out, **values
             )
 
-        values |= {"lengths": self.lengths, "language": LANGUAGES[self.language]}
+        values |= {"lengths": self.lengths, "language": self.language}
         if (prompt := render(lists)).length <= self._budget:
             return prompt
         kept: dict[str, list[str]] = {name: [] for name in lists}
@@ -125,8 +123,7 @@ class Sitting:
 
     @cached_property
     def _budget(self) -> int:
-        room = (self.window - self.lengths.tokens * 3 // 2) * CHARACTERS_A_TOKEN
-        return int(min(room, LONGEST_PROMPT)) - LONGEST_PROBLEM - 100
+        return prompt_budget(self.window, self.lengths.tokens, LONGEST_PROMPT)
 
     @cached_property
     def _chamber(self) -> str:

@@ -134,7 +134,7 @@ class Speaker:
 
     def guarded(self, reply: Any) -> Any:
         """For a reply with a motion or an amendment, which would mean nothing with words withheld."""
-        return replies.refusing_copies(reply, self._shield) if self._shield else reply
+        return self._shield.refusing(reply, replies.moved) if self._shield else reply
 
     def checked(self, text: str, heard: Sequence[str] = (), figures: bool = True) -> str:
         sound = [each for each in heard if unmarked(each) == each]

@@ -26,7 +26,9 @@ from apps.runs.results import result_json
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable, check_writable
 from portal.management.pages import showing_pages
-from portal.management.progress import work_with_progress
+from portal.management.progress import work_run
+
+PROCEDURE = "consensus, committee, debate, plenary or a preset; default: consensus, or quick on a trial model"
 
 
 class Command(PlenumCommand):
@@ -35,19 +37,19 @@ class Command(PlenumCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("file", type=Path, nargs="?", help="a bill, as a PDF, Word, Markdown or plain text")
-        add("--procedure", default="", metavar="P", help="default: consensus, or quick on a trial model")
-        add("--pool", default="", metavar="SLUG")
+        add("--procedure", default="", metavar="P", help=PROCEDURE)
+        add("--pool", default="", metavar="SLUG", help="who deliberates; default: the procedure's usual pool")
         add("--model", default="", metavar="PROVIDER:ID", help="default: a provider with a key, else local")
         add("--strong-model", default="", metavar="PROVIDER:ID", help="for drafting; default: --model")
         add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
-        add("--seed", type=int, metavar="N")
+        add("--seed", type=int, metavar="N", help="the same seed draws the same personas")
         add("--confidential", action="store_true", help="use only approved models, and never the web")
         add("--question", action="store_true", help="the file holds an open question, not a text to amend")
         add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
         add("--workspace", default="command-line", metavar="SLUG", help="where the run is kept")
         add("--resume", metavar="RUN", help="go on with a paused run; --set can change its caps")
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
-        add("--report", type=Path, metavar="OUT.pdf")
+        add("--report", type=Path, metavar="OUT.pdf", help="write the memo and its amendments here")
         add("--paper", default="", choices=Paper.values, help="default: the chamber's")
         add("--chamber", choices=list(CHAMBERS), help="whose wording; default: guessed from the bill")
 
@@ -63,13 +65,11 @@ class Command(PlenumCommand):
 
         actor, workspace = command_line_actor(options["workspace"])
         run = resumed(actor, options) if options["resume"] else started(actor, workspace, options)
-        work_with_progress(run.job)
-        run.job.refresh_from_db()
+        work_run(run)
         while run.job.offered:  # a command never waits for input
             resume_job(actor, run.job, queue=False)
             run.job.refresh_from_db()
-            work_with_progress(run.job)
-            run.job.refresh_from_db()
+            work_run(run)
 
         result = json.dumps(result_json(run), ensure_ascii=False, indent=1)
         if options["json"]:

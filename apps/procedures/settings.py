@@ -1,0 +1,92 @@
+"""The settings that every procedure has, and the marks for those that name something in the workspace."""
+
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from apps.personas.persona import Member
+
+A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
+A_CHAMBER: dict[str, Any] = {"chamber": True}
+COLLECTIONS: dict[str, Any] = {"collections": True}
+
+
+class Settings(BaseModel):
+    """Each field's title, description and bounds become its form field."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
+
+    collections: str = Field(
+        "",
+        max_length=2_000,
+        title="Evidence",
+        description="Collections from the library that the personas draw on.",
+        json_schema_extra=COLLECTIONS,
+    )
+    context: str = Field(
+        "",
+        max_length=600,
+        title="Context",
+        description="Anything else that every persona should be told.",
+    )
+    bills_language: bool = Field(
+        False,
+        title="Write in the bill's language",
+        description="Reasons, speeches and summaries. Amendments are in that language either way.",
+    )
+    max_cost: float | None = Field(
+        None,
+        ge=0.001,
+        le=1_000_000,
+        title="Cap on cost, in US dollars",
+        description="Work pauses before it could spend more. Empty for no cap.",
+    )
+    max_calls: int | None = Field(
+        None,
+        ge=1,
+        le=100_000_000,
+        title="Cap on calls",
+        description="It pauses at this many. Use it for a model with no known price.",
+    )
+    concurrency: int | None = Field(
+        None,
+        ge=1,
+        le=1000,
+        title="Calls at once",
+        description="Leave it empty to follow the model's profile.",
+    )
+
+    @property
+    def collection_slugs(self) -> list[str]:
+        return list(dict.fromkeys(self.collections.replace(",", " ").split()))
+
+    @property
+    def searches_web(self) -> bool:
+        return False
+
+    @property
+    def chamber_slug(self) -> str:
+        """If it names a chamber, that sits instead of a pool."""
+        fields = type(self).model_fields.items()
+        return next((getattr(self, name) for name, each in fields if each.json_schema_extra == A_CHAMBER), "")
+
+    @property
+    def guests(self) -> list[Member]:
+        """Personas that are typed into the settings."""
+        return []
+
+    @property
+    def benches(self) -> dict[str, str]:
+        """The further pools that it seats, by setting."""
+        fields = type(self).model_fields.items()
+        named = (name for name, each in fields if each.json_schema_extra == A_POOL)
+        return {name: getattr(self, name) for name in named if getattr(self, name)}
+
+
+S = TypeVar("S", bound=Settings)
+
+
+class SettingError(ValueError):
+    def __init__(self, setting: str, message: str) -> None:
+        super().__init__(message)
+        self.setting = setting

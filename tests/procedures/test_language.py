@@ -1,0 +1,30 @@
+import pytest
+
+from tests import panel
+from tests.procedures import chair, debaters, members
+
+FRENCH = """Article 1
+Les autobus de la ville sont gratuits le dernier jour de chaque mois pour tous les habitants de la commune.
+Article 2
+Le conseil municipal publie chaque année un rapport sur le coût de cette mesure et sur la fréquentation.
+""".encode()
+SCRIPTS = {
+    "quick": panel.amending,
+    "jury": chair.deliberating,
+    "short-debate": debaters.debating,
+    "council": members.debating,
+}
+
+
+@pytest.mark.parametrize("preset", SCRIPTS)
+def test_every_call_is_told_the_bills_language_and_no_other(office, standin, preset):
+    standin.script = SCRIPTS[preset]
+    run = office.run(office.bill(FRENCH), procedure=preset, settings={"bills_language": "yes"})
+    assert run.job.status == "finished"
+    assert all("your answer in French" in seen.text for seen in standin.calls)
+    assert not any("in English" in seen.text for seen in standin.calls)
+
+
+def test_no_language_is_named_unless_it_is_asked_for(office, standin):
+    office.run(office.bill(FRENCH))
+    assert not any("in French" in seen.text for seen in standin.calls)
