@@ -31,7 +31,7 @@ def preset_form(office, **more):
         "lambda": 1,
         "confirmers": 0,
     } | more
-    settings |= {"rule": "cas", "critique": "no", "summary": "yes"}
+    settings |= {"rule": "cas", "critique": "no", "summary": "yes", "bills_language": "no"}
     about = {"name": "Ours", "slug": "ours", "workspace": office.workspace.pk, "procedure": "consensus"}
     return about | {"active": "on"} | {f"consensus_{name}": value for name, value in settings.items()}
 

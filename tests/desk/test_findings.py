@@ -1,5 +1,6 @@
 import re
 
+from django.core.cache import caches
 from lxml import html
 
 from apps.journal.models import Result
@@ -58,11 +59,9 @@ def test_rival_wordings_are_told_from_the_same_change(office, standin, client):
     assert "different ways" in shown(client, bill)
     assert "the same change" not in shown(client, bill)
 
-    twin = office.bill(TEXT + b"\n")
-    for run in (first, second):
-        type(run).objects.filter(pk=run.pk).update(print=twin.latest_print())
+    caches["process"].clear()
     result = Result.objects.get(pk=second.pk)
     result.data["amendments"] = first.job.result_data["amendments"]
     result.save()
-    page = shown(client, twin)
+    page = shown(client, bill)
     assert ("Where they make the same change" in page, "Nowhere" in page) == (True, True)
