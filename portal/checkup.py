@@ -13,13 +13,15 @@ from django.db import Error, connection
 from apps.accounts.outages import disk_is_full, outage_behind
 from apps.desk.machinery import WORK
 from apps.desk.models import Process
+from apps.journal.queues import LOCAL
 from apps.llm.catalogue import destination, spec_of
 from apps.llm.credentials import KEY_VARIABLES, credentials_of
 from apps.llm.interface import BlockedError
 from apps.llm.local import files
 from apps.llm.local.resources import gigabytes
 from apps.llm.models import ModelProfile
-from portal.prepare import prepare
+from portal.prepare import behind, prepare
+from portal.variables import text
 
 
 class Finding(NamedTuple):
@@ -31,8 +33,8 @@ class Finding(NamedTuple):
 def examine() -> Iterator[Finding]:
     yield _folder()
     yield (database := _database())
-    checks: list[Callable[[], Finding]] = [_redis, _typesetter, _ocr, _local_model, _mail]
-    for check in checks + [_hosted_models, _workers] * (database.state == "ok"):
+    checks: list[Callable[[], Finding]] = [_redis, _typesetter, _ocr, _mail]
+    for check in checks + [_local_model, _hosted_models, _workers] * (database.state == "ok"):
         yield check()
 
 
@@ -45,6 +47,9 @@ def _folder() -> Finding:
 
 def _database() -> Finding:
     try:
+        if connection.introspection.table_names() and behind():
+            advice = "The next `plenum serve` upgrades it, so take a backup with the earlier version first."
+            return Finding("missing", "Database", f"It is from an earlier version of Plenum. {advice}")
         prepare()
     except (Error, OSError) as error:
         advice = "Check the data folder." if connection.vendor == "sqlite" else "Check DATABASE_URL."
@@ -86,6 +91,8 @@ def _local_model() -> Finding:
         if (folder := files.find(model)) is None:
             advice = "The first run on it downloads it. Offline, set PLENUM_LOCAL_MODEL to a folder with it."
             return Finding("missing", name, f"{model} is not on this machine. {advice}")
+        if Process.alive().filter(role=LOCAL).exists():  # it may hold the memory that would seem lacking
+            return Finding("ok", name, f"{model} is here, and has a worker.")
         check_memory(model, folder)
     except BlockedError as error:
         return Finding("missing", name, str(error))
@@ -104,6 +111,8 @@ def _hosted_models() -> Finding:
 
 
 def _mail() -> Finding:
+    if settings.SENDS_MAIL and not text("PLENUM_URL"):
+        return Finding("missing", "Mail", f"Its links lead to {settings.SITE_URL}. Set PLENUM_URL.")
     if settings.SENDS_MAIL:
         return Finding("ok", "Mail", "It is set up. `plenum sendtestemail ADDRESS` tries it.")
     return Finding("missing", "Mail", "No notices or password resets are mailed. Set PLENUM_EMAIL_URL.")

@@ -47,9 +47,14 @@ def of_a_worker() -> list[Chore]:
     often = [each.requeue_abandoned for each in (queues, reading, documents, exports, measures)]
     return [
         *(Chore(work, 2) for work in (*often, dispatch.advance_all)),
-        *(Chore(work, 60) for work in (news.mail_the_unseen, uploads.discard_stale, forget_failed_tasks)),
+        *(Chore(work, 60) for work in (uploads.discard_stale, forget_failed_tasks)),
         Chore(retention.expire, 3_600),
     ]
+
+
+def mailing() -> list[Chore]:
+    """Apart from the others, which a mail server that hangs must not hold up."""
+    return [Chore(news.mail_the_unseen, 60)]
 
 
 def forget_failed_tasks() -> None:

@@ -57,8 +57,10 @@ def run_tests(arguments: list[str]) -> None:
     root = Path(__file__).resolve().parent.parent
     if not (root / "tests").is_dir():
         sys.exit("The tests come with a checkout of the source, not with the installed package.")
-    selection = [] if "--all" in arguments else ["-m", "not full"]
+    # The full tests go one at a time, as they start servers and models of their own.
+    selection = [] if "--all" in arguments else ["-m", "not full", "-n", "auto", "--maxprocesses", "4"]
     rest = [argument for argument in arguments if argument != "--all"]
     os.chdir(root)
-    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+    for name in ("DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"):  # tests start Python hundreds of times
+        os.environ.pop(name, None)
     os.execv(sys.executable, [sys.executable, "-m", "pytest", *selection, *rest])

@@ -22,10 +22,14 @@ LOCK = int.from_bytes(b"plenum")
 
 def prepare() -> None:
     with _alone():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if behind():
             call_command("migrate", verbosity=0, interactive=False)
         load_shipped_data()
+
+
+def behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 @contextlib.contextmanager

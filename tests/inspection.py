@@ -1,4 +1,4 @@
-"""Holds pages to WCAG 2.1 AA and to a phone's width. With SCREENSHOTS set to a folder, it draws each there."""
+"""Holds pages to WCAG 2.1 AA and to a phone's width. With SCREENSHOTS=FOLDER, it draws each there."""
 
 import os
 from pathlib import Path

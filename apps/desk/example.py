@@ -20,6 +20,7 @@ from apps.bills.tasks import read_print
 from apps.journal.models import Call, Event, Job, Part, Result
 from apps.library.interface import Holdings
 from apps.library.models import FrozenHoldings
+from apps.llm.catalogue import model_id
 from apps.llm.models import ModelProfile
 from apps.personas.models import MEMBERS, FrozenPool
 from apps.reports.actions import order_export
@@ -53,7 +54,7 @@ def record(run: Run, path: Path) -> None:
 
 def open_example(actor: User, workspace: Workspace, site: str = "") -> Run:
     """Adds it to the sample bill, unless it is there already, and has its PDF made."""
-    print_ = _read(add_sample(actor, workspace, queue=False).latest_print())
+    print_ = _read(add_sample(actor, workspace).latest_print())
     with transaction.atomic():
         print_.bill.hold()
         run = print_.runs.filter(job__recorded=True).first() or _replay(actor, print_)
@@ -77,9 +78,10 @@ def _replay(actor: User, print_: Print) -> Run:
     job = Job(
         **recording["job"] | {"recorded": True}, workspace=bill.workspace, started_by=actor, bill=bill.pk
     )
-    # A fork or a follow-up then obeys this site's profile or, if it has none, is refused.
-    profile = ModelProfile.objects.filter(provider="local").values_list("pk", flat=True).first() or -1
-    job.tiers = {tier: spec | {"profile": profile} for tier, spec in job.tiers.items()}
+    # A fork or a follow-up then obeys this site's profile or, if none has its model, is refused.
+    local = (each for each in ModelProfile.offered_in(bill.workspace).values() if each.provider == "local")
+    profiles = {model_id(each): each.pk for each in local}
+    job.tiers = {tier: s | {"profile": profiles.get(s["model"], -1)} for tier, s in job.tiers.items()}
     job.save(force_insert=True)
     Job.objects.filter(pk=job.pk).update(created=recording["job"]["created"])
     for name, model in ROWS.items():

@@ -54,7 +54,9 @@ class Column:
         return dict(Counter(self.procedure.summing(f.outcome).decision or "undecided" for f in self.found))
 
     def runs_that(self, favour: bool) -> list[Run]:
-        return [each.run for each in self.found if self.procedure.stand(each.outcome).favours is favour]
+        """Each run on an open question judges a draft of its own, so those are not compared."""
+        shared = (each for each in self.found if not each.outcome.starting_text)
+        return [each.run for each in shared if self.procedure.stand(each.outcome).favours is favour]
 
 
 class Cell(NamedTuple):
@@ -88,7 +90,6 @@ class Findings:
             if its := [run for run in runs if run.procedure_name == name and run.pk in results]:
                 found = [Found(r, procedure.outcome_type.model_validate(results[r.pk])) for r in its[:NEWEST]]
                 self.columns.append(Column(procedure, found, len(its) > NEWEST))
-        # Each run on an open question amends a draft of its own, so only its verdict can be compared.
         self._on_the_print = [f for c in self.columns for f in c.found if not f.outcome.starting_text]
 
     @cached_property
@@ -158,9 +159,11 @@ def _wordings(place: Place, titles: dict[str, str]) -> Iterable[Wording]:
 
 
 def about(print_: Print) -> dict[str, Any]:
-    """A bill page's context. An experiment's runs are left out, since its arms change the conditions."""
-    finished = print_.runs.filter(job__status=Status.FINISHED, observation=None).select_related("job")
+    """A bill page's context. Arms change the conditions and forks copy answers, so both are left out."""
+    finished = print_.runs.filter(job__status=Status.FINISHED, observation=None, job__forked_from=None)
+    finished = finished.exclude(cell__arm__gt="").select_related("job")
     runs = [run for name in PROCEDURES for run in finished.filter(procedure_name=name)[: NEWEST + 1]]
+    runs = [run for run in runs if not run.job.recorded] or runs
     if not runs:
         return {}
     key = f"findings/{hash(tuple(run.pk for run in runs))}"  # a finished run never changes

@@ -2,21 +2,22 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import NamedTuple
+from functools import cached_property
 from uuid import UUID
 
 from django.conf import settings
 from django.core.mail import send_mail
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
 from apps.accounts.models import User
 from apps.experiments.models import Ensemble, Experiment
-from apps.journal.models import ACTIVE, SHELVED, Job, Notice, Status
+from apps.journal.models import ACTIVE, SHELVED, Job, Status, UnseenStop
 from apps.runs.models import Run
 
 log = logging.getLogger(__name__)
@@ -26,11 +27,12 @@ LULL = timedelta(seconds=10)  # an experiment lets its next runs go well within 
 Subject = Run | Ensemble | Experiment
 
 
-class News(NamedTuple):
-    """Of one run or, for an ensemble or an experiment, of all its runs that have stopped."""
+@dataclass
+class News:
+    """Of one run or, for an ensemble or an experiment, of all its runs."""
 
     subject: Subject
-    runs: Sequence[Run]
+    runs: Sequence[Run]  # those not yet seen, the latest first
 
     @property
     def kind(self) -> str:
@@ -43,8 +45,14 @@ class News(NamedTuple):
         return f"{self.runs[0].preset_name} on {self.runs[0].title}"
 
     @property
+    def mark(self) -> str:
+        """It changes when anything more happens to its subject."""
+        return f"{self.runs[0].pk}/{self.runs[0].job.last_seq}"
+
+    @cached_property
     def statuses(self) -> Counter[str]:
-        return Counter(run.job.status for run in self.runs)
+        """Of all the group's runs, including those that have been opened since."""
+        return Counter(_jobs_of(self.subject).values_list("status", flat=True))
 
     @property
     def outcome(self) -> str:
@@ -59,17 +67,19 @@ class News(NamedTuple):
 
 def news_for(user: User) -> list[News]:
     """The newest first. It is one query when there is none."""
-    if not (notices := Notice.objects.filter(user=user)).exists():
+    if not (unseen := UnseenStop.objects.filter(user=user)).exists():
         return []
-    runs = Run.visible_to(user).filter(job__in=notices.values("job")).order_by("-job__notice__at")
+    runs = Run.visible_to(user).filter(job__in=unseen.values("job")).order_by("-job__unseenstop__at")
     grouped: defaultdict[Subject, list[Run]] = defaultdict(list)
-    for run in runs.select_related("job__notice", "cell__ensemble", "observation__experiment"):
+    for run in runs.select_related("job__unseenstop", "cell__ensemble", "observation__experiment"):
         grouped[_subject(run)].append(run)
     return [News(subject, its) for subject, its in grouped.items() if _due(user, subject, its[0])]
 
 
-def dismiss(user: User) -> None:
-    Notice.objects.filter(job__in=[run.pk for news in news_for(user) for run in news.runs]).delete()
+def dismiss(user: User, marks: Collection[str]) -> None:
+    """Only what their page showed, since a run may have failed after it was drawn."""
+    shown = [run.pk for news in news_for(user) if news.mark in marks for run in news.runs]
+    UnseenStop.objects.filter(job__in=shown).delete()
 
 
 def in_pages(request: HttpRequest) -> dict[str, object]:
@@ -80,7 +90,7 @@ def in_pages(request: HttpRequest) -> dict[str, object]:
 def mail_the_unseen() -> None:
     if not settings.SENDS_MAIL:
         return
-    waiting = Notice.objects.filter(mailed=False, at__lt=timezone.now() - UNSEEN)
+    waiting = UnseenStop.objects.filter(mailed=False, at__lt=timezone.now() - UNSEEN)
     for user in User.objects.filter(pk__in=waiting.values("user"), is_active=True).exclude(email=""):
         for news in news_for(user):
             jobs = [run.pk for run in news.runs]
@@ -90,8 +100,8 @@ def mail_the_unseen() -> None:
 
 def _mail(user: User, news: News, jobs: Sequence[UUID]) -> None:
     """With no title or reason, since mail leaves the site and either may be confidential."""
-    notices = Notice.objects.filter(job__in=jobs)
-    if not notices.filter(mailed=False).update(mailed=True):
+    unseen = UnseenStop.objects.filter(job__in=jobs)
+    if not unseen.filter(mailed=False).update(mailed=True):
         return  # another host has sent it
     said = f"Your {news.kind} {news.outcome}"
     try:
@@ -99,8 +109,8 @@ def _mail(user: User, news: News, jobs: Sequence[UUID]) -> None:
         send_mail(f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{said}", body, None, [user.email])
     except OSError as error:
         log.warning("A notice could not be mailed to user %s: %s.", user.pk, type(error).__name__)
-        if news.runs[0].job.notice.at > timezone.now() - timedelta(days=1):
-            notices.update(mailed=False)
+        if news.runs[0].job.unseenstop.at > timezone.now() - timedelta(days=1):
+            unseen.update(mailed=False)
 
 
 def _subject(run: Run) -> Subject:
@@ -109,13 +119,19 @@ def _subject(run: Run) -> Subject:
     return run.cell.ensemble if hasattr(run, "cell") else run
 
 
+def _jobs_of(subject: Subject) -> QuerySet[Job]:
+    if isinstance(subject, Experiment):
+        return Job.objects.filter(run__observation__experiment=subject, run__observation__replaced=False)
+    return Job.objects.filter(Q(run=subject) if isinstance(subject, Run) else Q(run__cell__ensemble=subject))
+
+
 def _due(user: User, subject: Subject, latest: Run) -> bool:
     """A group is news only once none of its runs is under way."""
     if isinstance(subject, Run):
         return True
+    going = _jobs_of(subject).filter(status__in=ACTIVE)
     if isinstance(subject, Ensemble):
-        return not Job.objects.filter(run__cell__ensemble=subject, status__in=ACTIVE).exists()
-    going = Job.objects.filter(run__observation__experiment=subject, status__in=ACTIVE)
-    if latest.job.notice.at < timezone.now() - LULL:
+        return not going.exists()
+    if latest.job.unseenstop.at < timezone.now() - LULL:
         going = going.filter(~Q(lease_until=SHELVED))
     return not going.exists() and Experiment.visible_to(user).filter(pk=subject.pk).exists()

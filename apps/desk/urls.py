@@ -4,7 +4,7 @@ from apps.desk import views
 
 urlpatterns = [
     path("", views.home, name="home"),
-    path("notices/", views.notices, name="notices"),
+    path("banner/", views.banner, name="banner"),
     path("w/<slug:slug>/", views.workspace_home, name="workspace"),
     path("w/<slug:slug>/example/", views.open_example, name="example"),
     path("bills/<uuid:bill_id>/", views.bill_overview, name="bill"),

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
@@ -45,6 +46,7 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
         "runs": Run.listed(bills).exclude(pk__in=Observation.objects.values("run"))[:RECENT_RUNS],
         "may_read": access.can(actor, Ability.READ, workspace.pk),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
+        "may_curate": access.can(actor, Ability.CURATE, workspace.pk),
         "may_manage": access.can(actor, Ability.MANAGE, workspace.pk),
     }
     return render(request, "desk/workspace.html", context)
@@ -106,11 +108,11 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     return render(request, "desk/delete.html", context)
 
 
-def notices(request: HttpRequest) -> HttpResponse:
-    """Nothing is sent if nothing changed, or a screen reader would say it again."""
+def banner(request: HttpRequest) -> HttpResponse:
+    """Outages and news. Nothing is sent if nothing changed, or a screen reader would say it again."""
     if request.method == "POST":
-        news.dismiss(actor_of(request))
-    html = render_to_string("parts/notices.html", request=request)
-    return (
-        HttpResponse(status=204) if f'data-shown="{request.GET.get("shown")}"' in html else HttpResponse(html)
-    )
+        news.dismiss(actor_of(request), request.POST.getlist("shown"))
+    html = render_to_string("parts/banner.html", request=request)
+    if f'data-shown="{request.GET.get("shown")}"' in html:
+        return HttpResponse(status=204)
+    return trigger_client_event(HttpResponse(html), "news")

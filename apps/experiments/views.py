@@ -17,9 +17,9 @@ from apps.experiments.comparison import Comparison
 from apps.experiments.forms import VariationForm
 from apps.experiments.models import Ensemble
 from apps.experiments.plan import plan_ensemble
-from apps.journal.actions import seen
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.results import assurance
+from apps.runs.views import looked_at
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -54,8 +54,7 @@ def watch(request: HttpRequest, ensemble_id: UUID) -> HttpResponse:
         **assurance(bill, Card.of(*comparison.jobs)),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
     }
-    if not request.headers.get("Plenum-Hidden") and not any(job.active for job in comparison.jobs):
-        seen(actor_of(request), comparison.jobs)
+    looked_at(request, comparison.jobs)
     return render(request, "experiments/ensemble.html", context)
 
 

@@ -14,7 +14,7 @@ from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
-from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Notice, Status
+from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Status, UnseenStop
 from apps.llm.interface import ModelSpec
 
 
@@ -215,5 +215,5 @@ def _enqueue(job: Job, queue: bool) -> None:
 def seen(actor: User, jobs: Iterable[Job]) -> None:
     """Their owner has looked, and needs no notice. It reads first, as a write would wait for the workers."""
     stopped = [job.pk for job in jobs if job.started_by_id == actor.pk and not job.active]
-    if stopped and (notices := Notice.objects.filter(job__in=stopped)).exists():
-        notices.delete()
+    if stopped and (unseen := UnseenStop.objects.filter(job__in=stopped)).exists():
+        unseen.delete()

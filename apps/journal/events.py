@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from apps.journal.models import Event, Job, Notice, Status
+from apps.journal.models import Event, Job, Status, UnseenStop
 
 
 def locked(job_id: Any) -> Job:
@@ -37,6 +37,6 @@ def set_status(job: Job, status: Status, reason: str = "", offered: str = "") ->
     append(job, [Event(kind="status", data={"status": status.value, "reason": reason})])
     job.save()
     if job.notifies:
-        Notice.objects.filter(job=job).delete()
+        UnseenStop.objects.filter(job=job).delete()
         if status in (Status.PAUSED, Status.FINISHED, Status.FAILED):
-            Notice.objects.create(job=job, user_id=job.started_by_id)
+            UnseenStop.objects.create(job=job, user_id=job.started_by_id)

@@ -138,7 +138,7 @@ class Job(models.Model):
         return self.active or self.can_resume
 
 
-class Notice(models.Model):
+class UnseenStop(models.Model):
     """A job has stopped, and whoever started it has not looked since."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
@@ -147,7 +147,7 @@ class Notice(models.Model):
     mailed = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return f"Notice of {self.job_id}"
+        return f"Unseen stop of {self.job_id}"
 
 
 class Result(models.Model):

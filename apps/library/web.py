@@ -50,7 +50,7 @@ def key() -> str:
 
 async def search(query: str, most: int, rules: Rules) -> list[Found]:
     """Each has the start of the snippet that Tavily chose. The rest of its page is for `extract`."""
-    reply = await _post("search", {"query": query, "max_results": most})
+    reply = await _post("search", {"query": query, "max_results": most, "include_published_date": True})
     found = []
     for each in reply.results[:most]:
         if (host := _host(each.url)) and (passages := passages_in(one_line(each.content or ""))):

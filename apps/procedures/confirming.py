@@ -77,7 +77,8 @@ class Confirmers:
                 f"confirm/{key}/{member.id}",
             )
             if opinion := await self._journal.ask(call, *folder.asking(prompt, Opinion)):
-                return View(opinion.rating, quotable.besides(folder.texts).check(opinion.reason), call)
+                shown = quotable.besides([*folder.texts, member.description])
+                return View(opinion.rating, shown.check_figures(opinion.reason, only_sums=True), call)
             return None
 
         views = await together(map(view, self._panel))

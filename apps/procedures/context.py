@@ -5,7 +5,6 @@ from typing import Any, cast
 
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
-from apps.procedures.interface import Setup
 from apps.procedures.opinion import PROMPTS
 
 
@@ -26,6 +25,5 @@ class _Telling:
         return await self._journal.ask(key, prompt, reply, **options)
 
 
-def in_context(journal: Journal, setup: Setup[Any]) -> Journal:
-    context, language = setup.settings.context, setup.written_in
+def in_context(journal: Journal, context: str, language: str) -> Journal:
     return cast(Journal, _Telling(journal, context, language)) if context or language else journal

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, get_args
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -81,6 +81,7 @@ class Outcome(BaseModel):
     """What every procedure's result has."""
 
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+    covered_as: ClassVar[str] = "read or summarised"
 
     coverage: Coverage
     amendments: list[Amendment]

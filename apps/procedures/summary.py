@@ -1,10 +1,14 @@
-"""The strong model summarises the bill in layers: its provisions, then those summaries, down to one."""
+"""The strong model summarises the bill in layers: its provisions, then those summaries, down to one.
+
+It opens every rater's prompt, thousands of times, so it is a paragraph where a briefing is a page.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic import Field
 
+from apps.amendments.quotations import Quotable
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
 from apps.llm.replies import Prose, ReplyModel
@@ -49,7 +53,8 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
         )
         texts, layer = [digest.summary for digest in digests if digest], layer + 1
         missing += len(digests) - len(texts)
-    return Summary("".join(texts), missing)
+    bill = Quotable([title, *(each.whole for each in provisions)])
+    return Summary(bill.check_figures("".join(texts), only_sums=True), missing)
 
 
 def _pieces(texts: Sequence[str], window: int) -> Iterator[str]:

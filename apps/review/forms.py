@@ -19,7 +19,7 @@ from apps.procedures.confirming import FEWEST_FOR_AN_INTERVAL
 from apps.procedures.forms import fields_of
 from apps.procedures.settings import Settings
 from apps.review.models import Item, Package
-from apps.review.retesting import RetestPlan
+from apps.review.retesting import RetestPlan, fresh_in
 from apps.runs.models import Run
 from apps.runs.plan import default_pool
 
@@ -171,11 +171,15 @@ class RetestForm(forms.Form):
         self._workspace, self._pools = bill.workspace, Pool.offered_in(bill.workspace)
         profiles = usable_profiles(bill.workspace, bill.confidential)
         same = [each for each in profiles if like and each.pk == like.job.specs["cheap"].profile] or profiles
-        earlier = (each for each in self._pools.values() if like and each.name == like.pool_name)
-        pool = next((each.slug for each in earlier if each.personas.count() > 2 * FEWEST_FOR_AN_INTERVAL), "")
+        size = FEWEST_FOR_AN_INTERVAL if same and same[0].trial else 30
+        pool = default_pool(bill.workspace, bool(same and same[0].trial))
+        for each in self._pools.values():
+            left = len(fresh_in(each, [like])) if like and each.name == like.pool_name else 0
+            if left >= FEWEST_FOR_AN_INTERVAL:
+                pool, size = each.slug, min(size, left)
         usual = {
-            "pool": pool or default_pool(bill.workspace, bool(same and same[0].trial)),
-            "size": FEWEST_FOR_AN_INTERVAL if same and same[0].trial else 30,
+            "pool": pool,
+            "size": size,
             "model": same[0].slug if same else "",
         }
         super().__init__(given if "model" in given else usual)

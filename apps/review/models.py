@@ -124,6 +124,8 @@ class Retest(models.Model):
     fingerprint = models.CharField(max_length=64)
     title = models.TextField()
     summary = models.TextField(blank=True)
+    context = models.TextField(blank=True)  # with the language, as the run's own panel was told
+    language = models.TextField(blank=True)
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     panel = OrderedJSON()  # ids in the pool

@@ -1,6 +1,7 @@
 """Puts an amendment or a package to a fresh panel, as a journaled job."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -24,6 +25,7 @@ from apps.personas.balance import balanced_panel
 from apps.personas.models import FrozenPool, Pool
 from apps.personas.persona import Member
 from apps.procedures.confirming import Confirmers, parts_of
+from apps.procedures.context import in_context
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Batch, Estimate
 from apps.procedures.matter import Matter
@@ -33,7 +35,7 @@ from apps.review.entries import Entry, entries_of
 from apps.review.models import Item, Package, Retest
 from apps.review.texts import fingerprint, text_of
 from apps.runs.models import Run
-from apps.runs.work import chamber_of
+from apps.runs.work import chamber_of, setup_for
 
 KIND = "retest"
 
@@ -77,12 +79,7 @@ class RetestPlan:
 
     @cached_property
     def eligible(self) -> list[Member]:
-        """Those who chose do not confirm. They are known by name, as the pool may have changed since."""
-        choosers = set()
-        for run in {entry.run for entry in self.entries if entry.run}:
-            ids = run.outcome.choosers if run.outcome else set()
-            choosers |= {member.name for member in run.pool.members() if member.id in ids}
-        return [member for member in self.pool.members() if member.name not in choosers]
+        return fresh_in(self.pool, {entry.run for entry in self.entries if entry.run})
 
     @property
     def specs(self) -> dict[Tier, ModelSpec]:
@@ -120,6 +117,15 @@ class RetestPlan:
         return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)
 
 
+def fresh_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
+    """Those who chose do not confirm. They are known by name, as the pool may have changed since."""
+    choosers = set()
+    for run in runs:
+        ids = run.outcome.choosers if run.outcome else set()
+        choosers |= {member.name for member in run.pool.members() if member.id in ids}
+    return [member for member in pool.members() if member.name not in choosers]
+
+
 def run_behind(subject: Item | Package) -> Run | None:
     """The newest that proposed any of it."""
     return Run.objects.filter(
@@ -131,6 +137,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
     bill, seed = plan.print.bill, secrets.randbelow(10**6)
     access.require(actor, Ability.WORK, bill.workspace_id)
     plan.forecast()
+    run = run_behind(plan.subject)
     retest = Retest(
         print=plan.print,
         item=plan.subject if isinstance(plan.subject, Item) else None,
@@ -139,6 +146,8 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
         fingerprint=fingerprint(text_of(plan.print.pk), plan.alterations),
         title=bill.title,
         summary=plan.summary,
+        context=run.settings.context if run else "",
+        language=setup_for(run).written_in if run else "",
         pool=FrozenPool.of(plan.pool.members()),
         pool_name=plan.pool.name,
         panel=[member.id for member in balanced_panel(plan.eligible, plan.size, Random(seed))],
@@ -166,6 +175,7 @@ def load(job: Job) -> Work:
     alterations = [Alteration.model_validate(each) for each in retest.alterations]
 
     async def work(journal: Journal) -> dict[str, Any]:
+        journal = in_context(journal, retest.context, retest.language)
         (found,) = await Confirmers(journal, matter, panel).test({"amended": alterations})
         if found.gain is None:
             raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")

@@ -14,6 +14,7 @@ from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
 from apps.amendments.amendment import Amendment
 from apps.bills.models import Bill
+from apps.journal.actions import seen
 from apps.journal.models import Event, Status
 from apps.procedures.api import Capped, EstimateSerializer, NewSettings, estimate_json, job_filters
 from apps.procedures.interface import Coverage
@@ -141,6 +142,7 @@ class RunViewSet(Runs, Capped[Run], Listed[Run]):
     @endpoint("get", ResultSerializer)
     def result(self) -> Run:
         """Until the run has finished, it has no coverage and no amendments."""
+        seen(self.actor, [self.row.job])
         return self.row
 
     @endpoint("post", takes=NewSettings)

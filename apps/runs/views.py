@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, Caps, seen
+from apps.journal.models import Job
 from apps.procedures.forms import CapsForm, described
 from apps.runs import drawing
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
@@ -57,8 +59,7 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "part": part,
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
     }
-    if not request.headers.get("Plenum-Hidden"):
-        seen(actor_of(request), [job])
+    looked_at(request, [job])
     if request.headers.get("HX-Request"):
         drawn = drawing.recent(request, run, context)
         return HttpResponse(drawn.shown_to(request), headers={"Plenum-Seq": drawn.seq})
@@ -120,3 +121,9 @@ def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpRespon
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(run)
+
+
+def looked_at(request: HttpRequest, jobs: Sequence[Job]) -> None:
+    """They are no longer news if all have stopped, unless the page is behind another tab."""
+    if not request.headers.get("Plenum-Hidden") and not any(job.active and not job.shelved for job in jobs):
+        seen(actor_of(request), jobs)

@@ -62,7 +62,8 @@ def load(job: Job) -> Work:
     setup = setup_for(run)
 
     async def work(journal: Journal) -> dict[str, Any]:
-        outcome: Outcome = await run.procedure.run(in_context(journal, setup), setup)
+        journal = in_context(journal, setup.settings.context, setup.written_in)
+        outcome: Outcome = await run.procedure.run(journal, setup)
         return outcome.model_dump(mode="json")
 
     return work

@@ -38,6 +38,12 @@ def calls(request: HttpRequest, job_id: UUID) -> HttpResponse:
     page = Paginator(rows, ON_A_PAGE).get_page(request.GET.get("page"))
     shown = job.calls.defer("system", "shared", "task").in_bulk([each.own for each in page if each.own])
     context |= {"page": page, "shown": shown, "under": prefix, "q": words, "above": tree.ancestors(prefix)}
+    context["labels"] = {
+        row.key: row.label
+        for row in context["traced"]
+        .print.sections.filter(key__in=[b.name for b in page])
+        .defer("content", "text")
+    }
     return render(request, "trace/calls.html", context)
 
 

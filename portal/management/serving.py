@@ -43,9 +43,11 @@ class ServingCommand(PlenumCommand):
             signal.signal(number, lambda received, frame: stopping.set())
         # In threads, so that a slow chore neither delays a restart nor makes the host look dead.
         beating = [Chore(heartbeat.beat, 3), Chore(heartbeat.forget_the_silent, 600)]
-        working = chores.of_a_worker() if any(child.role != WEB for child in children) else []
+        working = (
+            [chores.of_a_worker(), chores.mailing()] if any(child.role != WEB for child in children) else []
+        )
         threads = [
-            threading.Thread(target=_do, args=(own, stopping), daemon=True) for own in (beating, working)
+            threading.Thread(target=_do, args=(own, stopping), daemon=True) for own in (beating, *working)
         ]
         with supervised(children) as lifeline:
             for child in children:

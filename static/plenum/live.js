@@ -3,6 +3,7 @@
 const live = document.getElementById("live");
 const ENDED = ["finished", "failed", "cancelled"];
 const FORBIDDEN = 4403;
+const SIGNED_OUT = 286;
 const PAUSE = 700;
 const TITLE = document.title;
 
@@ -27,7 +28,7 @@ async function redraw() {
     const began = performance.now();
     try {
       const response = await fetch(location.pathname, { headers: { "HX-Request": "true", ...unwatched() } });
-      if (response.redirected || response.status === 404) return location.reload();
+      if ([SIGNED_OUT, 404].includes(response.status)) return location.reload();
       if (!response.ok) throw new Error(response.statusText);
       const html = await response.text();
       if (busy()) stale = true;

@@ -56,7 +56,7 @@ RULES = {
     "setup": set(),
     "invitation": set(),
     "account": SIGNED_IN,
-    "notices": SIGNED_IN,
+    "banner": SIGNED_IN,
     "token-revoke": {"viewer"},  # whose it is
     **{name: {"owner"} for name in ("people", "role", "withdraw")},
     "bill-delete": WORKERS,

@@ -3,7 +3,9 @@ import re
 from django.core.cache import caches
 from lxml import html
 
+from apps.desk import findings
 from apps.journal.models import Result
+from apps.runs.actions import fork_run
 from tests import panel
 from tests.procedures import chair, members
 
@@ -65,3 +67,19 @@ def test_rival_wordings_are_told_from_the_same_change(office, standin, client):
     result.save()
     page = shown(client, bill)
     assert ("Where they make the same change" in page, "Nowhere" in page) == (True, True)
+
+
+def test_an_amendment_over_the_briefs_limit_is_no_decision_to_leave_its_section(office, standin):
+    run = office.run(settings={"provisions": 2, "max_amendments": 1})
+    kept, spare = sorted(run.outcome.amendments, key=lambda each: bool(each.set_aside))
+    assert spare.set_aside
+    assert run.procedure.stand(run.outcome).weighed == {kept.alteration.section}
+
+
+def test_a_fork_is_not_counted_beside_the_run_whose_answers_it_copies(office, standin, client):
+    client.force_login(office.analyst)
+    run = office.run(bill := office.bill(TEXT))
+    before = findings.about(run.print)["findings"]
+    fork = office.work(fork_run(office.analyst, run, run.outcome.rounds[0].source, {"lambda": 1}))
+    assert fork.job.status == "finished"
+    assert findings.about(bill.latest_print())["findings"] == before

@@ -12,13 +12,13 @@ from tests.accuracy import measuring, models
 from tests.browser import PASSWORD, browsing
 from tests.inspection import Inspector
 from tests.library import papers
-from tests.needs import SAMPLE, real_bill
+from tests.needs import real_bill
 from tests.procedures import chair, debaters, members
 
 pytestmark = pytest.mark.full
 
 PEOPLE = "name,description,region\n" + "\n".join(
-    f"Officer {n},You work at a border crossing and have {n} years of service.,{'North' if n % 2 else 'South'}"
+    f"Officer {n},You work at a border crossing and have served {n} years.,{'North' if n % 2 else 'South'}"
     for n in range(1, 41)
 )
 
@@ -84,7 +84,10 @@ class Newcomer:
         self.look()
 
     def build_a_pool_and_a_library(self):
-        self.page.goto("/pools/import/")
+        self.page.goto(self.office)
+        self.follow("Pools")
+        self.look()
+        self.page.locator("a[href='/pools/import/']").first.click()
         self.look()
         self.attach("Files", "officers.csv", PEOPLE)
         self.press("Preview")
@@ -139,9 +142,10 @@ class Newcomer:
         self.may_go_on.set()
         self.sees("has finished", "with news")
         expect(self.page.get_by_role("link", name="Library")).to_be_focused()
-        self.page.locator("#notices a").click()
+        expect(self.page.locator("#runs .running")).to_have_count(0)
+        self.page.locator("#banner a").click()
         self.sees("Proposed amendments", "consensus")
-        expect(self.page.locator("#notices a")).to_have_count(0)
+        expect(self.page.locator("#banner a")).to_have_count(0)
         self.consensus = self.page.url
 
     def run_the_others(self):

@@ -1,5 +1,6 @@
 from io import StringIO
 
+import pytest
 from django.core.management import call_command
 
 from portal import checkup
@@ -31,3 +32,9 @@ def test_it_fails_when_the_database_and_redis_cannot_be_reached(tmp_path):
     assert (done.returncode, "mended: Database, Redis." in done.stderr) == (1, True), done.stderr
     assert "Check DATABASE_URL" in done.stdout
     assert "hunter2" not in done.stdout + done.stderr
+
+
+def test_it_does_not_upgrade_an_older_database(office, monkeypatch):
+    monkeypatch.setattr(checkup, "behind", lambda: True)
+    monkeypatch.setattr(checkup, "prepare", pytest.fail)
+    assert "take a backup" in next(each for each in checkup.examine() if each.subject == "Database").detail

@@ -36,8 +36,8 @@ def test_a_user_is_told_when_no_worker_is_running(office, standin, client):
     assert (health["status"], health["queues"]["runs"]["waiting"]) == ("stalled", 1)
 
     Process.objects.create(id="1", role="runs", host="alpha", started=timezone.now(), seen=timezone.now())
-    assert "No worker" not in client.get("/notices/?shown=1-0-").text
-    assert client.get("/notices/?shown=0-0-").status_code == 204
+    assert "No worker" not in client.get("/banner/?shown=1-0-").text
+    assert client.get("/banner/?shown=0-0-").status_code == 204
     assert client.get("/healthz").json()["status"] == "ok"
 
     Process.objects.update(seen=timezone.now() - timedelta(minutes=1))

@@ -62,7 +62,7 @@ def sample():
 def sit(journal, house, window=32_000, sections=None, **settings):
     chosen, wording = PlenarySettings(**settings), next(iter(CHAMBERS.values()))
     setup = Setup("A bill", "bill", sections or sample(), house.members, chosen, window, wording, house=house)
-    return asyncio.run(PLENARY.run(in_context(journal, setup), setup))
+    return asyncio.run(PLENARY.run(in_context(journal, setup.settings.context, setup.written_in), setup))
 
 
 def filled(node, root, dice, words):

@@ -6,6 +6,7 @@ from statistics import fmean, pstdev
 
 import pytest
 
+from apps.llm.marks import FIGURE_MARK
 from apps.personas.models import Pool
 from apps.runs.results import ETHICS, result_json
 from tests import panel
@@ -192,3 +193,9 @@ def test_a_provision_without_a_quorum_is_not_said_to_have_been_upheld(office, st
     run = office.run(settings={"provisions": 3})
     client.force_login(office.analyst)
     assert "nothing was decided on: Section 3." in client.get(run.get_absolute_url()).text
+
+
+def test_a_sum_that_a_persona_invents_is_marked(office, standin):
+    standin.script = lambda seen: panel.amending(seen) | {"reason": "It will cost $987 million."}
+    (amendment,) = office.run().outcome.amendments
+    assert f"$987 million{FIGURE_MARK}" in amendment.model_dump_json()

@@ -1,5 +1,7 @@
 import pytest
+from django.urls import reverse
 
+from apps.review.models import Retest
 from tests import panel
 from tests.procedures import chair, debaters, members
 
@@ -28,3 +30,15 @@ def test_every_call_is_told_the_bills_language_and_no_other(office, standin, pre
 def test_no_language_is_named_unless_it_is_asked_for(office, standin):
     office.run(office.bill(FRENCH))
     assert not any("in French" in seen.text for seen in standin.calls)
+
+
+def test_a_retest_is_told_what_the_runs_own_panel_was(office, standin, client):
+    settings = {"bills_language": "yes", "context": "An election is a week away."}
+    run = office.run(office.bill(FRENCH), settings=settings)
+    client.force_login(office.analyst)
+    client.post(reverse("to-desk", args=[run.pk]))
+    standin.calls.clear()
+    order = {"pool": "us-adults", "size": 2, "model": "claude-haiku", "start": ""}
+    client.post(reverse("item-retest", args=[run.items.first().pk]), order)
+    assert office.work(Retest.objects.get()).job.status == "finished"
+    assert all("in French" in seen.text and "An election" in seen.text for seen in standin.calls)

@@ -29,6 +29,8 @@ class Tavily(StandIn):
             return Http(401, {"detail": {"error": "Unauthorized: missing or invalid API key."}})
         if path == "/search" and len(body["query"]) < 400 and body["max_results"] <= 20:
             results = self.results or [result(body["query"], n) for n in range(body["max_results"])]
+            if not body.get("include_published_date"):
+                results = [each | {"published_date": None} for each in results]
             return Http(200, {"query": body["query"], "results": results, "response_time": 0.1})
         if path == "/extract" and len(body["urls"]) <= 20:
             text = " ".join([*(f"Paragraph {n} is about the weather." for n in range(400)), BURIED])

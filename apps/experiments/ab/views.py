@@ -19,12 +19,13 @@ from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
-from apps.journal.actions import Caps, seen
+from apps.journal.actions import Caps
 from apps.procedures.forms import CapsForm, described
 from apps.procedures.registry import PROCEDURES
 from apps.render.pdf import Document, RenderError, render_pdf
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.results import SIMULATED, assurance
+from apps.runs.views import looked_at
 
 
 def experiments(request: HttpRequest, slug: str) -> HttpResponse:
@@ -84,10 +85,7 @@ def watch(request: HttpRequest, experiment_id: UUID) -> HttpResponse:
     experiment, progress = context["experiment"], context["progress"]
     context["may_work"] = access.can(actor_of(request), Ability.WORK, experiment.workspace_id)
     context["caps"] = CapsForm(Caps(experiment.max_cost, experiment.max_calls), progress.jobs[0].priced)
-    if not request.headers.get("Plenum-Hidden") and not any(
-        j.active and not j.shelved for j in progress.jobs
-    ):
-        seen(actor_of(request), progress.jobs)
+    looked_at(request, progress.jobs)
     return render(request, "experiments/experiment.html", context)
 
 

@@ -211,7 +211,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Notice",
+            name="UnseenStop",
             fields=[
                 (
                     "job",

@@ -8,7 +8,7 @@ from google import genai
 from google.genai import errors, types
 from google.genai.client import DebugConfig
 
-from apps.llm.interface import ModelSpec, Reply, Request
+from apps.llm.interface import BlockedError, ModelSpec, Reply, Request
 from apps.llm.providers.failures import Failure, error_fields, retry_after, seconds
 from apps.llm.providers.hosted import HostedProvider
 from apps.llm.providers.schemas import gemini_schema
@@ -76,6 +76,8 @@ def _reply(response: types.GenerateContentResponse) -> Reply:
         reason = response.prompt_feedback.block_reason.value
     else:
         raise ValueError("neither a finished candidate nor a reason for blocking")
+    if reason == "PUP_LIMITED_DISABLED":
+        raise BlockedError("Google has limited this account under its policy on prohibited use.")
     usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
     return Reply(
         text="".join(part.text or "" for part in parts if not part.thought),

@@ -93,6 +93,7 @@ def _reply(completion: ChatCompletion) -> Reply:
         detail=reason if refused or reason in CUT else "",
         input_tokens=(usage.prompt_tokens or 0) if usage else 0,
         cached_tokens=(details.cached_tokens or 0) if details else 0,
+        cache_write_tokens=(details.cache_write_tokens or 0) if details else 0,
         output_tokens=(usage.completion_tokens or 0) if usage else 0,
     )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
-from apps.llm.interface import CHARACTERS_A_TOKEN, Prompt
+from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
 from apps.personas.persona import Member
 from apps.procedures.committee.record import Seat
@@ -16,6 +16,7 @@ from apps.procedures.dossier import NO_FOLDER, Folder
 from apps.procedures.matter import sources_of
 from apps.procedures.opinion import COMMON
 from apps.procedures.papers import MOST_NAMED, Extract, Papers
+from apps.procedures.room import prompt_budget
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 LONGEST_REMARKS = 24_000
@@ -44,7 +45,7 @@ class Answer(NamedTuple):
 
 def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
     """As many of the first as there is room for in a prompt that has none yet."""
-    room, kept = min(LONGEST_REMARKS, (window - tokens) * CHARACTERS_A_TOKEN - bare.length - 300), []
+    room, kept = min(LONGEST_REMARKS, prompt_budget(window, tokens) - bare.length), []
     for remark in remarks:
         if (room := room - len(remark.text) - 8) < 0:
             break

@@ -9,7 +9,7 @@ from apps.journal.interface import JobFailedError, Journal, together
 from apps.procedures.committee.counting import contradiction, scores_on, widest
 from apps.procedures.committee.floor import Floor, Remark
 from apps.procedures.committee.record import Ballot, Mark, Minutes, Seat, Speech
-from apps.procedures.committee.replies import ballot_type, speech_type
+from apps.procedures.committee.replies import argument_type, ballot_type
 from apps.procedures.committee.settings import Criterion
 from apps.procedures.scoring import quorum
 
@@ -106,7 +106,7 @@ class Meeting:
     async def _speech(self, seat: Seat, wave: int) -> Speech | None:
         key, topic = f"round2/wave{wave}/{seat.id}", self._topic(seat)
         remarks = self._speeches_for(seat, key) if wave > 1 else self._rivals(seat, topic)
-        reply_type = partial(speech_type, self._terse, wave > 1)
+        reply_type = partial(argument_type, self._terse, wave > 1)
         values = {"topic": topic, "answering": wave > 1, "terse": self._terse, **self._situation(seat)}
         answer = await self._floor.turn(key, "speech", reply_type, remarks, SPEECH_TOKENS, **values)
         if answer is None:

@@ -32,7 +32,7 @@ def ballot_type(criteria: tuple[Criterion, ...], final: bool, passages: int, rem
 
 
 @functools.lru_cache(maxsize=512)
-def speech_type(terse: bool, answering: bool, passages: int, remarks: int) -> Any:
+def argument_type(terse: bool, answering: bool, passages: int, remarks: int) -> Any:
     answers = {"answers": (tags("R", remarks), ...)} if answering and remarks else {}
     return form(
         "Speech", **answers, passage=(tags("P", passages), ...), argument=(Line if terse else Argument, ...)

@@ -72,7 +72,8 @@ class Floor:
         )
         if reply is None:
             return None
-        return reply.change, self.quotable(reply.change, *objections, *folder.texts).check(reply.reason)
+        quotable = self.quotable(reply.change, *objections, *folder.texts, member.description)
+        return reply.change, quotable.check_figures(reply.reason, only_sums=True)
 
     async def poll(self, key: str, raters: Sequence[Member], change: Change | None, suffix: str) -> Poll:
         shown = self.describe(change) if change else {"proposal": ""}
@@ -107,7 +108,8 @@ class Floor:
             elif opinion.rating is None:
                 poll.undecided.append(rater.id)
             else:
-                reason = quotable.besides(folder.texts).check(opinion.reason)
+                shown = quotable.besides([*folder.texts, rater.description])
+                reason = shown.check_figures(opinion.reason, only_sums=True)
                 rating = Rating(rater=rater.id, value=opinion.rating, reason=reason)
                 if opinion.rating < 0 and (tag := getattr(opinion, "passage", None)):
                     origin = self.draft.live[int(tag[1:]) - 1].origin

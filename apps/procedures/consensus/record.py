@@ -221,6 +221,8 @@ class Deliberation(BaseModel):
 
 
 class ConsensusOutcome(Outcome):
+    covered_as = "examined"
+
     personas: list[Seat]
     confirmers: list[str]
     first_reading: list[Reading]

@@ -15,7 +15,8 @@ from apps.llm.prompts import Prompts
 from apps.procedures.opinion import COMMON
 from apps.procedures.papers import Papers
 from apps.procedures.plenary.record import Hansard
-from apps.procedures.room import SMALL_WINDOW, prompt_budget, speech_asked, speech_type
+from apps.procedures.room import SMALL_WINDOW, prompt_budget
+from apps.procedures.speech import speech_asked, speech_type
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 LONGEST_PROMPT = 80_000  # characters

@@ -120,6 +120,8 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.CharField(max_length=64)),
                 ("title", models.TextField()),
                 ("summary", models.TextField(blank=True)),
+                ("context", models.TextField(blank=True)),
+                ("language", models.TextField(blank=True)),
                 ("pool_name", models.CharField(max_length=100)),
                 ("panel", apps.accounts.fields.OrderedJSON()),
                 (
