@@ -71,8 +71,9 @@ def test_rival_wordings_are_told_from_the_same_change(office, standin, client):
 
 def test_an_amendment_over_the_briefs_limit_is_no_decision_to_leave_its_section(office, standin):
     run = office.run(settings={"provisions": 2, "max_amendments": 1})
-    kept, spare = sorted(run.outcome.amendments, key=lambda each: bool(each.set_aside))
-    assert spare.set_aside
+    kept, *spare = sorted(run.outcome.amendments, key=lambda each: bool(each.set_aside))
+    assert all(each.set_aside for each in spare)
+    assert {each.alteration.section for each in spare} - {kept.alteration.section}
     assert run.procedure.stand(run.outcome).weighed == {kept.alteration.section}
 
 

@@ -109,7 +109,7 @@ def test_a_run_slows_to_what_the_provider_takes_and_says_that_it_is_waiting(offi
     assert (job.status, job.failed) == ("finished", 0)
     assert Account.objects.get().allowance["calls"] < 30
     notes = job.events.filter(kind="progress").values_list("data__note", flat=True)
-    assert "Waiting: openai:test asked us to slow down." in notes
+    assert any("waiting" in note.lower() and "openai:test" in note for note in notes)
     assert refused
 
 

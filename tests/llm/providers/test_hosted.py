@@ -161,10 +161,17 @@ def test_cached_and_thinking_tokens_are_counted_and_thoughts_left_out(server, ap
             "thoughtsTokenCount": 20,
         }
     else:
-        body["usage"]["prompt_tokens_details"] = {"cached_tokens": 60}
+        body["usage"]["prompt_tokens_details"] = {"cached_tokens": 60, "cache_write_tokens": 25}
     assert ask(server, api, Http(200, body)) == Reply(
-        "{}", "done", "", 100, 60, 30, 25 * (api == "anthropic")
+        "{}", "done", "", 100, 60, 30, 25 * (api != "gemini")
     )
+
+
+def test_a_limited_gemini_account_pauses_the_run_instead_of_passing_for_a_refusal(server):
+    body = gemini.answer("m", "", "done", 100, 0)
+    body["candidates"][0]["finishReason"] = "PUP_LIMITED_DISABLED"
+    with pytest.raises(BlockedError, match="limited this account"):
+        ask(server, "gemini", Http(200, body))
 
 
 @every_api
