@@ -39,7 +39,9 @@ class Newcomer:
 
     def attach(self, label, name, text):
         (self.folder / name).write_text(text)
-        self.page.get_by_label(label).set_input_files(self.folder / name)
+        self.page.locator("[type=file]").and_(self.page.get_by_label(label)).set_input_files(
+            self.folder / name
+        )
 
     def download(self, name):
         with self.page.expect_download() as download:
@@ -252,8 +254,8 @@ class Newcomer:
     def measure_a_model(self):
         self.page.goto("/accuracy/import/survey/")
         self.page.get_by_label("Name", exact=True).fill("Poll")
-        self.attach("espondents", "people.csv", measuring.respondents())
-        self.attach("uestions", "questions.csv", measuring.QUESTIONS)
+        self.attach("Respondents", "people.csv", measuring.respondents())
+        self.attach("Questions", "questions.csv", measuring.QUESTIONS)
         self.press("Import")
         for kind, script in (("check", models.competent), ("backtest", models.partisan)):
             self.standin.script = script

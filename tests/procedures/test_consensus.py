@@ -197,5 +197,5 @@ def test_a_provision_without_a_quorum_is_not_said_to_have_been_upheld(office, st
 
 def test_a_sum_that_a_persona_invents_is_marked(office, standin):
     standin.script = lambda seen: panel.amending(seen) | {"reason": "It will cost $987 million."}
-    amendment = office.run().outcome.amendments[0]
-    assert f"$987 million{FIGURE_MARK}" in amendment.model_dump_json()
+    result = office.run().outcome.model_dump_json()
+    assert result.count(f"$987 million{FIGURE_MARK}") == result.count("$987 million") > 0

@@ -162,9 +162,7 @@ def test_cached_and_thinking_tokens_are_counted_and_thoughts_left_out(server, ap
         }
     else:
         body["usage"]["prompt_tokens_details"] = {"cached_tokens": 60, "cache_write_tokens": 25}
-    assert ask(server, api, Http(200, body)) == Reply(
-        "{}", "done", "", 100, 60, 30, 25 * (api != "gemini")
-    )
+    assert ask(server, api, Http(200, body)) == Reply("{}", "done", "", 100, 60, 30, 25 * (api != "gemini"))
 
 
 def test_a_limited_gemini_account_pauses_the_run_instead_of_passing_for_a_refusal(server):
