@@ -14,11 +14,11 @@ PASSWORD = "a long pass phrase"
 @contextlib.contextmanager
 def browsing(site):
     """A page signed in as the site's first admin. A script error or a blocked resource fails the test."""
-    expect.set_options(timeout=int(__import__("os").environ.get("TMO", 90_000)))
+    expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium(), args=["--no-proxy-server"])
         page = browser.new_page(base_url=site.url, viewport={"width": 1280, "height": 900})
-        page.set_default_timeout(int(__import__("os").environ.get("TMO", 90_000)))
+        page.set_default_timeout(90_000)
         errors = []
         page.on("pageerror", errors.append)
         page.on("console", lambda said: "Content Security" in said.text and errors.append(said.text))
@@ -30,4 +30,4 @@ def browsing(site):
         page.get_by_role("button", name="Create and sign in").click()
         yield page
         browser.close()
-    assert not errors
+    assert not errors, errors

@@ -13,14 +13,17 @@ from apps.accounts.admin_site import RuledAdmin, site
 from apps.accounts.models import ApiToken, AuditEntry, Membership, User, Workspace
 
 
-class MembershipInline(admin.TabularInline[Membership, Any]):
+class MembershipInline(admin.StackedInline[Membership, Any]):
+    """Stacked, since a tabular inline's fields have no labels for a screen reader."""
+
     model = Membership
-    extra = 1
+    fields = [("user", "workspace", "role")]
+    extra = 0
 
 
-class TokenInline(admin.TabularInline[ApiToken, User]):
+class TokenInline(admin.StackedInline[ApiToken, User]):
     model = ApiToken
-    fields = ["name", "created", "used"]
+    fields = [("name", "created", "used")]
     readonly_fields = ["name", "created", "used"]
     max_num = 0
 

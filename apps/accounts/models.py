@@ -108,7 +108,7 @@ class Receipt(models.Model):
 class AuditEntry(models.Model):
     """Names its subject by id alone, so that the log reveals nothing of a bill."""
 
-    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    at = models.DateTimeField("time", auto_now_add=True, db_index=True)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="+")
     action = models.CharField(max_length=50)
@@ -116,7 +116,7 @@ class AuditEntry(models.Model):
     detail = models.TextField(blank=True)
 
     class Meta:
-        verbose_name_plural = "audit log"
+        verbose_name_plural = "audit log entries"
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject}"

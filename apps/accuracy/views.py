@@ -81,7 +81,7 @@ def measurement(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
 def calls(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
     _admin(request)
     found = get_object_or_404(Measurement.listed(), pk=measurement_id)
-    page = Paginator(found.job.calls.order_by("key"), A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(found.job.calls.order_by("pk"), A_PAGE).get_page(request.GET.get("page"))
     return render(request, "accuracy/calls.html", {"measurement": found, "page": page})
 
 

@@ -90,3 +90,5 @@ class AccessForm(forms.Form):
         )
         colleagues = access.members(bill.workspace_id, Ability.READ).exclude(pk=actor.pk)
         self.fields["members"].queryset = colleagues  # type: ignore[attr-defined]
+        if not colleagues:
+            self.fields["members"].help_text = "Nobody else is in this workspace yet."

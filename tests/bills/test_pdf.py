@@ -62,6 +62,22 @@ def test_a_sentence_set_sideways_is_part_of_the_text(sample, read):
     assert texts(read(sample))[-1].endswith("each year.\nThe fee is waived for every charity.")
 
 
+def test_a_covers_two_line_numbers_are_lifted_though_another_figure_stands_above_them(read):
+    document = pymupdf.open()
+    cover = document.new_page()
+    cover.insert_text((126, 460), "118", fontsize=11)
+    cover.insert_text((145, 460), "TH CONGRESS", fontsize=8)
+    lines = ["Be it enacted by the Senate and the", "other House, in Congress assembled,"]
+    lines += ["that the buses shall run all night and"] * 20
+    for page, top, own in ((cover, 660, lines[:2]), (None, 85, lines[2:])):
+        page = page or document.new_page()
+        for number, line in enumerate(own, 1):
+            left = 140 - pymupdf.get_text_length(str(number), fontsize=14)
+            page.insert_text((left, top + 26 * number), str(number), fontsize=14)
+            page.insert_text((150, top + 26 * number), line, fontsize=14)
+    assert "the Senate and the other House" in " ".join(texts(read(document)))
+
+
 def test_white_words_on_a_dark_ground_are_read(sample, read):
     box(sample[1], 0.2)
     sample[1].insert_text((100, 400), "The fee is waived for charities.", color=(1, 1, 1), fontsize=14)

@@ -234,7 +234,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="time")),
                 ("action", models.CharField(max_length=50)),
                 ("subject", models.CharField(max_length=100)),
                 ("detail", models.TextField(blank=True)),
@@ -258,7 +258,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name_plural": "audit log",
+                "verbose_name_plural": "audit log entries",
             },
         ),
         migrations.CreateModel(

@@ -121,9 +121,10 @@ def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:
 
 def _is_short(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
     """The first two numbers on a cover, or the one number of a short page, beyond all its words."""
-    figure = stack[0]
     if step == 1:
-        return [(each.value, each.row - figure.row) for each in stack] == [(1, 0), (2, 1)]
+        stack = _in_sequence(stack)
+        return [(each.value, each.row - stack[0].row) for each in stack] == [(1, 0), (2, 1)]
+    figure = stack[0]
     if len(stack) > 1 or figure.value != step or abs(figure.row - step) > 3:
         return False
     others = [run for row in sheet.rows for run in row.runs if run is not figure.run]
@@ -131,7 +132,7 @@ def _is_short(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
 
 
 def _in_sequence(stack: list[_Figure]) -> list[_Figure]:
-    """A page number can stand in the same margin, above or below them."""
+    """A page number, or the “118” of “118TH”, can stand in the same margin, above or below them."""
     if len(stack) > 2 and not 0 < stack[1].value - stack[0].value <= 20:
         stack = stack[1:]
     if len(stack) > 2 and not 0 < stack[-1].value - stack[-2].value <= 20:
