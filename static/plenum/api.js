@@ -5,7 +5,7 @@ SwaggerUIBundle({
   domNode: page,
   url: page.dataset.schema,
   docExpansion: "none",
-  deepLinking: true,
+  syntaxHighlight: false, // its colours are too faint
   defaultModelsExpandDepth: -1,
   validatorUrl: null, // or it would send the description to another site
   requestInterceptor(request) {
@@ -13,3 +13,12 @@ SwaggerUIBundle({
     return request;
   },
 });
+
+// Swagger UI leaves its fields unnamed, and its examples out of the keyboard's reach.
+new MutationObserver(() => {
+  for (const each of page.querySelectorAll("pre:not(.version, [tabindex])")) each.tabIndex = 0;
+  for (const each of page.querySelectorAll(":is(select, input, textarea):not([aria-label], [id])")) {
+    const row = each.closest("tr")?.dataset;
+    each.setAttribute("aria-label", row?.paramName ?? row?.propertyName ?? "Body of the request");
+  }
+}).observe(page, { childList: true, subtree: true });

@@ -1,9 +1,11 @@
 """All that a new office does with a long bill, with every page inspected on the way."""
 
 import threading
+import time
 
 import pymupdf
 import pytest
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from playwright.sync_api import expect
 
 from rig.processes import Site
@@ -269,8 +271,39 @@ class Newcomer:
             expect(self.page.locator(".tag.finished, table").first).to_be_visible()
             self.look(kind)
 
+    def pause_and_cancel_a_run(self):
+        self.start("Committee Seven", chair.deliberating)
+        self.press("Pause")
+        self.may_go_on.set()
+        expect(self.page.locator("#status")).to_have_text("paused")
+        self.look("paused")
+        self.page.once("dialog", lambda dialog: dialog.accept())
+        self.press("Cancel")
+        expect(self.page.locator("#status")).to_have_text("cancelled")
+        self.look("cancelled")
+
+    def try_the_api(self):
+        self.page.goto("/api/v1/docs/")
+        self.page.get_by_text("bill", exact=True).click()
+        for method in ("post", "get"):
+            self.page.locator(f".opblock-{method} .opblock-summary-control").first.click()
+        self.sees("Example Value")
+        self.press("Try it out")
+        self.press("Execute")
+        self.sees("Night Buses", "tried")
+
+    def add_a_second_factor(self):
+        self.page.goto("/account/reauthenticate/?next=/account/2fa/totp/activate/")
+        self.page.get_by_label("Password").fill(PASSWORD)
+        self.press("Confirm")
+        secret = self.page.locator("#authenticator_secret").input_value()
+        self.look()
+        self.page.locator("#id_code").fill(format_hotp_value(hotp_value(secret, int(time.time()) // 30)))
+        self.press("Activate")
+        self.sees("Unused codes")
+
     def see_the_rest(self):
-        for path in ("/api/v1/docs/", "/admin/", "/nothing/", "/account/password/reset/"):
+        for path in ("/admin/", "/nothing/", "/account/password/reset/"):
             self.page.goto(path)
             self.page.wait_for_load_state("networkidle")
             self.look()
@@ -295,10 +328,13 @@ def test_a_new_office_does_everything_and_every_page_is_accessible_at_both_width
             newcomer.run_the_others()
             newcomer.trace_an_objection()
             newcomer.edit_retest_package_and_export()
+            newcomer.pause_and_cancel_a_run()
             newcomer.upload_a_reprint()
             newcomer.run_an_ensemble_and_an_experiment()
             newcomer.cast_personas()
             newcomer.measure_a_model()
+            newcomer.try_the_api()
+            newcomer.add_a_second_factor()
             newcomer.see_the_rest()
             newcomer.delete_the_bill()
         finally:
