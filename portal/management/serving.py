@@ -25,6 +25,7 @@ from portal.supervisor import Child, supervised
 from portal.variables import text
 
 TICK = 0.25
+HEAD_START = 5.0
 
 
 class ServingCommand(PlenumCommand):
@@ -50,6 +51,9 @@ class ServingCommand(PlenumCommand):
             threading.Thread(target=_do, args=(own, stopping), daemon=True) for own in (beating, *working)
         ]
         with supervised(children) as lifeline:
+            if site:  # alone at first, as five processes loading together would double the wait for a page
+                next(child for child in children if child.role == WEB).keep_alive(lifeline)
+                _wait_for(site, stopping)
             for child in children:
                 child.keep_alive(lifeline)
             for thread in threads:
@@ -108,6 +112,12 @@ def _do(own: Sequence[Chore], stopping: threading.Event) -> None:
 
 def _reachable(host: str) -> str:
     return "127.0.0.1" if host == "0.0.0.0" else host
+
+
+def _wait_for(site: tuple[str, int], stopping: threading.Event) -> None:
+    deadline = time.monotonic() + HEAD_START
+    while time.monotonic() < deadline and not stopping.is_set() and not _answers(*site):
+        time.sleep(TICK / 5)
 
 
 def _answers(host: str, port: int) -> bool:
