@@ -118,7 +118,7 @@ def test_a_run_that_is_waiting_for_the_account_can_be_paused(office, standin):
     run = office.start(settings=BUSY)
 
     def pause():
-        eventually(lambda: run.job.events.filter(data__note__startswith="Waiting").exists())
+        eventually(lambda: any(str(e.data.get("note")).startswith("Waiting") for e in run.job.events.all()))
         office.api().post(f"/api/v1/runs/{run.pk}/pause/")
 
     threading.Thread(target=pause).start()
