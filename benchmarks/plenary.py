@@ -82,7 +82,7 @@ class Lockstep:
     async def ask(self, key: str, prompt: object, reply: Any, **_: object) -> Any:
         self._waiting.append(turn := asyncio.Event())
         await turn.wait()
-        return parse(Reply(self._replies[key]), reply)
+        return parse(Reply(self._replies[key]), reply).answer
 
     def emit(self, *_: object) -> None:
         pass

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from apps.accounts import budgets
 from apps.accounts.models import Workspace
 from apps.journal.models import About
-from apps.llm.catalogue import unapproved
+from apps.llm.approval import unapproved
 from apps.llm.interface import ModelSpec
 
 

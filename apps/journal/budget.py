@@ -7,18 +7,19 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from apps.journal.models import AT_ITS_CAP, Call, Job
+from apps.journal.monthly_budget import MonthlyBudget
 from apps.llm.interface import BlockedError, ModelSpec, Prompt, Reply
 from apps.render.figures import dollars
 
 FRAMING = 1_000  # tokens that a provider may add around a prompt and its schema
 
 
-def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int) -> float:
+def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int, room_to_think: int = 1) -> float:
     """No token is shorter than a byte."""
     if spec.price is None:
         return 0
     read = FRAMING + sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task, schema))
-    written = reply_tokens + spec.max_output
+    written = reply_tokens + spec.max_output * room_to_think
     return max(spec.price.of(read, written), spec.price.of(read, written, written=read))
 
 
@@ -34,7 +35,11 @@ class Budget:
         self._reserved, self._in_flight = 0.0, 0
         self._changed = asyncio.Event()
         self._caps = (math.inf, math.inf)
+        self._monthly = MonthlyBudget(job)
         self.follow(job)
+
+    def halt(self) -> None:
+        self._monthly.halt()
 
     def follow(self, job: Job) -> None:
         """Staff may change the caps while the job runs."""
@@ -51,6 +56,7 @@ class Budget:
             await self._changed.wait()  # those in flight will cost less than is set aside for them
         self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
         try:
+            call.set_aside = await self._monthly.set_aside(most)
             yield
             self._spent, self._sent = self._spent + call.cost, self._sent + 1
         finally:

@@ -1,10 +1,16 @@
 """A job's providers, each opened when it is first needed. Only the journal calls them."""
 
 import asyncio
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
 
+from apps.journal.models import Job
+from apps.journal.patience import patiently
+from apps.llm.approval import unapproved
 from apps.llm.credentials import key_for
 from apps.llm.interface import BlockedError, ModelSpec, Provider, TransientError
 from apps.llm.limiter.gates import Gates
@@ -12,10 +18,17 @@ from apps.llm.providers import open_provider
 from apps.llm.retry import Retrier
 
 
+class Connection(NamedTuple):
+    """One model, ready to be called, and the context window that its server says it has."""
+
+    retrier: Retrier
+    served_window: int | None
+
+
 class Connections:
-    def __init__(self, gates: Gates, person: int) -> None:
-        self._gates, self._person = gates, person
-        self._opening: dict[ModelSpec, asyncio.Task[Retrier]] = {}
+    def __init__(self, gates: Gates, job: Job) -> None:
+        self._gates, self._job = gates, job
+        self._opening: dict[ModelSpec, asyncio.Task[Connection]] = {}
         self._providers: list[Provider] = []
         self._retriers: list[Retrier] = []
         self._preparing = ""
@@ -28,10 +41,15 @@ class Connections:
         for retrier in self._retriers:
             retrier.halt()
 
-    async def to(self, spec: ModelSpec) -> Retrier:
-        if spec not in self._opening:
-            self._opening[spec] = asyncio.create_task(self._open(spec))
-        return await asyncio.shield(self._opening[spec])
+    async def to(self, spec: ModelSpec) -> Connection:
+        same = replace(spec, window=0)  # a window that has been fitted needs no second connection
+        if same not in self._opening:
+            self._opening[same] = asyncio.create_task(self._open(spec))
+        return await asyncio.shield(self._opening[same])
+
+    async def served_window(self, spec: ModelSpec) -> int | None:
+        """Only a server of the user's own will say, and no other is opened before it is needed."""
+        return (await self.to(spec)).served_window if spec.provider == "openai" and spec.base_url else None
 
     async def close(self) -> None:
         for task in self._opening.values():
@@ -42,7 +60,7 @@ class Connections:
         for provider in self._providers:
             await provider.close()
 
-    async def _open(self, spec: ModelSpec) -> Retrier:
+    async def _open(self, spec: ModelSpec) -> Connection:
         key = await sync_to_async(key_for)(spec)
         # In a thread, as importing an SDK takes seconds and the loop is shared with other jobs.
         provider = await asyncio.to_thread(open_provider, spec, key=key, home=settings.PLENUM_HOME)
@@ -53,6 +71,13 @@ class Connections:
             raise BlockedError(str(error)) from error
         finally:
             self._preparing = ""
-        gate = self._gates.to(spec, key)
-        self._retriers.append(Retrier(spec, provider, settings.OUTAGE_SECONDS, gate, self._person))
-        return self._retriers[-1]
+        window = await provider.served_window()
+        permit = partial(_require_approval, spec) if self._job.confidential else None
+        gate, person = self._gates.to(spec, key), self._job.started_by_id
+        self._retriers.append(Retrier(spec, provider, settings.OUTAGE_SECONDS, gate, person, permit))
+        return Connection(self._retriers[-1], window)
+
+
+async def _require_approval(spec: ModelSpec) -> None:
+    if problem := await patiently(unapproved, [spec]):
+        raise BlockedError(problem)

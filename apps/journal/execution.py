@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+from dataclasses import asdict, replace
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -15,35 +16,45 @@ from apps.journal.budget import Budget
 from apps.journal.commits import Commits
 from apps.journal.connections import Connections
 from apps.journal.history import History
-from apps.journal.interface import JobFailedError, OfferError
+from apps.journal.interface import JobFailedError, OfferError, OutdatedError
 from apps.journal.kinds import LOADERS
+from apps.journal.leases import Ending
 from apps.journal.models import Job, Status
 from apps.journal.patience import patiently
 from apps.journal.recorder import Recorder
 from apps.journal.writer import Writer
-from apps.llm.interface import BlockedError
+from apps.llm.interface import SMALLEST_WINDOW, BlockedError, WindowError
 from apps.llm.limiter.gates import Gates
 
 log = logging.getLogger(__name__)
+
+OUTDATED = (
+    "An upgrade of Plenum has changed its questions, so it cannot resume as it is. Its answers are kept."
+)
+
+
+def smaller_window(job: Job, served: int | None) -> int:
+    """Even where the job's own window was right, its text may make more tokens than Plenum reckons on."""
+    own = min(spec.window for spec in job.specs.values())
+    return max(SMALLEST_WINDOW, min(served or own, own * 3 // 4))
 
 
 class Execution:
     def __init__(self, job: Job, gates: Gates, commits: Commits) -> None:
         self._job = job
-        self._ending: tuple[Status, str] | None = None
-        self._result: dict[str, Any] | None = None
-        self._offered = ""
+        self._ending: Ending | None = None
         self._budget = Budget(job)
-        self._connections = Connections(gates, job.started_by_id)
+        self._connections = Connections(gates, job)
         self._writer = Writer(job, commits, self._connections.note, self._follow)
         self._recorder: Recorder | None = None
         self._working: asyncio.Task[None] | None = None
 
-    def halt(self, status: Status, reason: str = "") -> None:
+    def halt(self, status: Status, reason: str = "", **needs: Any) -> None:
         """Starts no more calls. Those in flight are awaited and stored. The first reason given stands."""
         if self._ending is None:
-            self._ending = status, reason
+            self._ending = Ending(status, reason, **needs)
             self._connections.halt()
+            self._budget.halt()
             if self._working and self._working is not asyncio.current_task():
                 self._working.cancel()
 
@@ -62,7 +73,7 @@ class Execution:
             with contextlib.suppress(leases.LeaseLostError):
                 await writing
                 assert self._ending is not None
-                await patiently(leases.release, self._job, *self._ending, self._result, self._offered)
+                await patiently(leases.release, self._job, self._ending)
                 wakeups.send(self._job.pk)
         finally:
             self._working.cancel()
@@ -73,8 +84,6 @@ class Execution:
         self._budget.follow(job)
         if job.pausing:
             self.halt(Status.PAUSED, "Paused on request.")
-        elif job.barred:
-            self.halt(Status.PAUSED, job.barred)
 
     def _stop_unstored(self, writing: asyncio.Task[None]) -> None:
         """The writer ends early only if the lease is lost or the database fails."""
@@ -90,20 +99,34 @@ class Execution:
         except ValidationError as error:
             raise BlockedError(error.messages[0]) from error
 
+    async def _fit_served_windows(self) -> None:
+        """Prompts are sized by the window, so it can change only until the first has been stored."""
+        if await sync_to_async(self._job.calls.exists)():
+            return
+        fitted = {}
+        for tier, spec in self._job.specs.items():
+            served = await self._connections.served_window(spec)
+            fitted[tier] = replace(spec, window=min(spec.window, max(served or spec.window, SMALLEST_WINDOW)))
+        if fitted != self._job.specs:
+            await patiently(leases.change_models, self._job, {t: asdict(s) for t, s in fitted.items()})
+
     async def _work(self) -> None:
         try:
             # It may have waited long in the queue, and an approval or a budget may have gone meanwhile.
             await sync_to_async(self._admit)()
+            await self._fit_served_windows()
             work = await sync_to_async(LOADERS[self._job.kind])(self._job)
             history = await sync_to_async(History.of)(self._job)
             self._recorder = Recorder(self._job, history, self._writer, self._connections, self._budget)
-            self._result = await work(self._recorder)
-            self._ending = Status.FINISHED, ""
+            self._ending = Ending(Status.FINISHED, result=await work(self._recorder))
         except leases.LeaseLostError:
             self.halt(Status.QUEUED)
         except OfferError as offer:
-            self._offered = offer.setting
-            self.halt(Status.PAUSED, str(offer))
+            self.halt(Status.PAUSED, str(offer), offered=offer.setting)
+        except OutdatedError:
+            self.halt(Status.PAUSED, OUTDATED, outdated=True)
+        except WindowError as error:
+            self.halt(Status.PAUSED, str(error), smaller_window=smaller_window(self._job, error.window))
         except BlockedError as error:
             self.halt(Status.PAUSED, str(error))
         except JobFailedError as error:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from asgiref.sync import sync_to_async
 
-from apps.journal.models import SETTING, Job
+from apps.journal.models import SETTING, Job, Status
 
 BLOCK = 2_000
 
@@ -21,13 +21,13 @@ class Stored(NamedTuple):
 class StoredCalls:
     """Loaded a block at a time and let go once used, as a replay asks in much the order they were stored."""
 
-    def __init__(self, job: Job | None) -> None:
+    def __init__(self, job: Job) -> None:
         self._job = job
         self._blocks: dict[int, list[int]] = {}  # by each key's hash: its block's first and last row
         self._loading: dict[int, asyncio.Task[None]] = {}
         self._loaded: dict[str, Stored] = {}
         block: list[int] = []
-        rows = job.calls.order_by("pk").values_list("pk", "key").iterator() if job else ()
+        rows = job.calls.order_by("pk").values_list("pk", "key").iterator()
         for count, (pk, key) in enumerate(rows):
             if not count % BLOCK:
                 block = [pk, pk]
@@ -41,7 +41,6 @@ class StoredCalls:
         return self._loaded.pop(key, None)
 
     def _load(self, first: int, last: int) -> None:
-        assert self._job
         rows = self._job.calls.filter(pk__range=(first, last)).values_list("key", *Stored._fields)
         self._loaded.update({row[0]: Stored(*row[1:]) for row in rows})
 
@@ -51,10 +50,15 @@ class History:
     calls: StoredCalls
     event_keys: set[str]
     settings: dict[str, Any]
-    inherited: StoredCalls  # the calls of the job it was forked from
+    inherited: list[StoredCalls]  # of the job it was forked from, and of that one's forebears
 
     @classmethod
     def of(cls, job: Job) -> "History":
         keys = job.events.values_list("key", flat=True)
         settings = job.events.filter(kind=SETTING).values_list("key", "data__value")
-        return cls(StoredCalls(job), set(keys), dict(settings), StoredCalls(job.forked_from))
+        inherited, parent = [], job.forked_from
+        while parent:
+            inherited.append(StoredCalls(parent))
+            # One that stopped early may not have taken over all that it could.
+            parent = None if parent.status == Status.FINISHED else parent.forked_from
+        return cls(StoredCalls(job), set(keys), dict(settings), inherited)

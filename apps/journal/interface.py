@@ -52,6 +52,9 @@ class Journal(Protocol):
     async def adjusted(self, key: str, name: str) -> Any:
         """A setting as staff have changed it during the job, or None. Under one key it never changes."""
 
+    def notices(self) -> list[str]:
+        """What a reader must be told of the replies so far."""
+
     def random(self, key: str) -> Random:
         """A generator that depends only on the job's seed and the key."""
 
@@ -61,6 +64,10 @@ Work = Callable[[Journal], Awaitable[dict[str, Any]]]
 
 class JobFailedError(Exception):
     """The job can have no result. The message says why, for its owner."""
+
+
+class OutdatedError(Exception):
+    """A replay would ask something other than what is stored under the same key."""
 
 
 class OfferError(Exception):

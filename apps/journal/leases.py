@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -49,7 +49,7 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
     job = Job.objects.select_for_update().filter(free, pk=job_id).first()
     if job is None:
         return None
-    job.epoch, job.worker = job.epoch + 1, worker
+    job.epoch, job.worker, job.set_aside = job.epoch + 1, worker, 0
     job.fruitless_claims += 1
     if job.pausing:
         events.set_status(job, Status.PAUSED, "Paused on request.")
@@ -93,7 +93,7 @@ def write(batches: Sequence[Batch]) -> list[Job | None]:
             count(held, [], new[-1:])
     insert([call for each in kept for call in each.calls])
     insert(new)
-    _charge(kept, rows)
+    _charge(kept)
     return [rows[each.held.pk] if any(each is own for own in kept) else None for each in batches]
 
 
@@ -102,19 +102,47 @@ def keep(held: Job, key: str, json: str) -> None:
     Part.objects.bulk_create([Part(job=_still_held(held), key=key, json=json)], ignore_conflicts=True)
 
 
+class Ending(NamedTuple):
+    """How a worker leaves a job. The last three say what a paused one needs, as on its row."""
+
+    status: Status
+    reason: str = ""
+    result: dict[str, Any] | None = None
+    offered: str = ""
+    outdated: bool = False
+    smaller_window: int | None = None
+
+
 @transaction.atomic
-def release(
-    held: Job, status: Status, reason: str = "", result: dict[str, Any] | None = None, offered: str = ""
-) -> None:
-    job = _still_held(held)
-    if result is not None:
-        Result.objects.create(job=job, data=result)
+def release(held: Job, ending: Ending) -> None:
+    job, status, reason = _still_held(held), ending.status, ending.reason
+    job.outdated, job.smaller_window = ending.outdated, ending.smaller_window
+    if ending.result is not None:
+        Result.objects.create(job=job, data=ending.result)
     if status == Status.FAILED and (problem := _commonest_problem(job)):
         reason += f" The commonest fault in the model's replies was: {problem.rstrip('.')}."
     if status == Status.QUEUED and job.pausing:
         status, reason = Status.PAUSED, "Paused on request."
     job.lease_until, job.fruitless_claims = timezone.now(), 0
-    events.set_status(job, status, reason, offered)
+    events.set_status(job, status, reason, ending.offered)
+
+
+@transaction.atomic
+def supersede(held: Job, key: str) -> None:
+    """Frees a key for a question that an upgrade has changed. The earlier call is kept beside it."""
+    job = _still_held(held)
+    call = job.calls.get(key=key)
+    job.answered -= call.outcome == Outcome.ANSWERED
+    job.failed -= call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE)
+    call.key = f"{key}/before-upgrade-{job.epoch}"
+    call.save(update_fields=["key"])
+    job.save(update_fields=["answered", "failed"])
+
+
+@transaction.atomic
+def change_models(held: Job, tiers: dict[str, Any]) -> None:
+    Job.objects.filter(pk=_still_held(held).pk).update(tiers=tiers)
+    held.tiers = tiers
 
 
 def await_expiry(job: Job) -> None:
@@ -124,18 +152,12 @@ def await_expiry(job: Job) -> None:
         time.sleep(max((job.lease_until - timezone.now()).total_seconds(), 0))
 
 
-def _charge(batches: Sequence[Batch], rows: Mapping[UUID, Job]) -> None:
-    """The budget is looked at only with a heartbeat, and only for jobs that are spending."""
+def _charge(batches: Sequence[Batch]) -> None:
     costs = defaultdict[int, float](float)
     for each in batches:
         if each.held.workspace_id and (cost := sum(call.cost for call in each.calls)):
             costs[each.held.workspace_id] += cost
     budgets.charge(costs)
-    beats = ((each.held, rows[each.held.pk]) for each in batches if each.note is not None)
-    if spending := [(job, job.workspace_id or 0) for held, job in beats if job.spent > held.spent]:
-        reasons = budgets.spent_out({workspace_id for _, workspace_id in spending})
-        for job, workspace_id in spending:
-            job.barred = reasons.get(workspace_id, "")
 
 
 def _commonest_problem(job: Job) -> str:

@@ -58,6 +58,8 @@ class Job(models.Model):
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
     reason = models.TextField(blank=True)
     offered = models.CharField(max_length=50, blank=True)  # the setting that it has paused for
+    outdated = models.BooleanField(default=False)  # an upgrade changed its prompts, so only a fork can go on
+    smaller_window = models.PositiveIntegerField(null=True)  # for a fork, after a prompt did not fit
     pausing = models.BooleanField(default=False)
     note = models.TextField(blank=True)
     answered = models.PositiveIntegerField(default=0)
@@ -65,6 +67,7 @@ class Job(models.Model):
     sent = models.PositiveIntegerField(default=0)  # with repairs, and without what a fork took over
     estimated = models.PositiveIntegerField(default=0)
     spent = models.FloatField(default=0)
+    set_aside = models.FloatField(default=0)  # of the workspace's budget, for the calls in flight
     input_tokens = models.PositiveBigIntegerField(default=0)
     cached_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
@@ -78,8 +81,6 @@ class Job(models.Model):
     queued = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(auto_now_add=True, db_index=True)
     ended = models.DateTimeField(null=True)
-
-    barred = ""  # why it must pause, as its latest commit found; not stored
 
     class Meta:
         indexes = [models.Index(fields=["status", "queue"])]
@@ -131,11 +132,15 @@ class Job(models.Model):
 
     @property
     def can_resume(self) -> bool:
-        return self.status == Status.PAUSED
+        return self.status == Status.PAUSED and not self.outdated
+
+    @property
+    def can_continue_as_fork(self) -> bool:
+        return self.status == Status.PAUSED and (self.outdated or self.smaller_window is not None)
 
     @property
     def can_cancel(self) -> bool:
-        return self.active or self.can_resume
+        return self.active or self.status == Status.PAUSED
 
 
 class UnseenStop(models.Model):
@@ -179,6 +184,7 @@ class Outcome(models.TextChoices):
     REFUSED = "refused"
     MALFORMED = "malformed"  # asked once more, under a key of its own
     UNUSABLE = "unusable"
+    UNREAD = "unread"  # the server cut the prompt; it is asked again when the job goes on
     DONE = "done"  # this and the next are a tool's
     FAILED = "failed"
 
@@ -205,6 +211,8 @@ class Call(models.Model):
     cost = models.FloatField(default=0)
     seconds = models.FloatField(default=0)
     at = models.DateTimeField(default=timezone.now)
+
+    set_aside = 0.0  # of the workspace's budget, which its commit gives back; not stored
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "key"], name="one_call_per_key")]

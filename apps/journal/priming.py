@@ -5,9 +5,9 @@ import contextlib
 import time
 from collections.abc import AsyncIterator
 
+from apps.llm.caching import shortest_cached
 from apps.llm.interface import ModelSpec, Prompt
 
-SHORTEST_CACHED = 4_096  # characters: about the 1,024 tokens below which most models cache nothing
 STAYS_CACHED = 240.0  # seconds; providers promise five minutes from the last use
 
 
@@ -19,7 +19,7 @@ class Primer:
     @contextlib.asynccontextmanager
     async def after_the_first(self, spec: ModelSpec, prompt: Prompt, schema: str) -> AsyncIterator[None]:
         length = len(prompt.system) + len(prompt.shared)
-        if spec.provider == "local" or not prompt.shared or length < SHORTEST_CACHED:
+        if spec.provider == "local" or not prompt.shared or length < shortest_cached(spec):
             yield
             return
         # The reply's schema comes before the prompt in what providers cache.

@@ -5,21 +5,26 @@ import functools
 import hashlib
 import json
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from apps.journal import leases
 from apps.journal.budget import Budget, dearest, with_estimated_usage
-from apps.journal.connections import Connections
+from apps.journal.connections import Connection, Connections
 from apps.journal.history import History, Stored
-from apps.journal.interface import JobFailedError, OfferError, Tier, Tool, ToolError
+from apps.journal.interface import OfferError, OutdatedError, Tier, Tool, ToolError
+from apps.journal.kinds import REPLAYED_EXACTLY
 from apps.journal.models import SETTING, Call, Event, Job, Outcome
 from apps.journal.patience import patiently
 from apps.journal.priming import Primer
 from apps.journal.writer import Writer
+from apps.llm.asking_again import second_request
 from apps.llm.interface import InterruptedCallError, ModelSpec, Prompt, Reply, Request
-from apps.llm.replies import MalformedError, R, ReplyModel, parse, repair_prompt, schema_of
-from apps.llm.retry import Retrier
+from apps.llm.replies import R, ReplyModel, parse, schema_of
+from apps.llm.salvage import MalformedError
+from apps.llm.window import cut_prompt
 
 
 class Recorder:
@@ -35,17 +40,32 @@ class Recorder:
         self._connections = connections
         self._budget = budget
         self._primer = Primer()
+        self._trimmed = 0  # answers that could not be used whole
         self._slots = asyncio.Semaphore(job.concurrency)
 
     async def ask(
         self, key: str, prompt: Prompt, reply: type[R], *, tier: Tier = "cheap", tokens: int = 300
     ) -> R | None:
         spec = self._specs[tier]
-        stored = await self._once(key, spec, prompt, reply, tokens, Outcome.MALFORMED)
+        wider = schema_of(reply.wider) if reply.wider else None
+        request = Request(prompt, schema_of(reply), tokens, 0, spec.thinking_for(tier), wider_schema=wider)
+        stored = await self._once(key, spec, request, reply, Outcome.MALFORMED)
         if stored.outcome == Outcome.MALFORMED:
-            again = repair_prompt(prompt, stored.problem)
-            stored = await self._once(f"{key}/repair", spec, again, reply, tokens * 3 // 2, Outcome.UNUSABLE)
-        return parse(Reply(stored.reply), reply) if stored.outcome == Outcome.ANSWERED else None
+            again = second_request(request, stored.problem, reply, spec)
+            stored = await self._once(f"{key}/repair", spec, again, reply, Outcome.UNUSABLE)
+        if stored.outcome != Outcome.ANSWERED:
+            return None
+        answer, losses = parse(Reply(stored.reply), reply, spec.window)
+        self._trimmed += bool(losses)
+        return answer
+
+    def notices(self) -> list[str]:
+        if not self._trimmed:
+            return []
+        return [
+            f"{self._trimmed:,} of the replies ran past what was allowed, and were used without the excess. "
+            "The trace has each whole, and says what was left out."
+        ]
 
     async def use(self, key: str, tool: Tool) -> dict[str, Any]:
         request = _storable(json.dumps(tool.request, ensure_ascii=False, indent=1))
@@ -53,9 +73,12 @@ class Recorder:
         call = Call(
             job_id=self._job.pk, key=key, digest=digest, tool=tool.name, task=request, speaker=tool.speaker
         )
-        stored = (
-            await self._replayed(key, digest) or await self._inherited(call) or await self._used(call, tool)
-        )
+
+        def matches(stored: Stored) -> bool:
+            return stored.digest == digest
+
+        stored = await self._replayed(key, matches) or await self._inherited(call, matches)
+        stored = stored or await self._used(call, tool)
         if stored.outcome == Outcome.FAILED:
             raise ToolError(stored.problem)
         return dict(json.loads(stored.reply))
@@ -86,22 +109,23 @@ class Recorder:
         return Random(f"{self._job.seed}/{key}")
 
     async def _once(
-        self, key: str, spec: ModelSpec, prompt: Prompt, reply: type[ReplyModel], tokens: int, if_bad: Outcome
+        self, key: str, spec: ModelSpec, request: Request, reply: type[ReplyModel], if_bad: Outcome
     ) -> Stored:
+        prompt = request.prompt
         digest = _digest(spec, prompt, reply)
-        if stored := await self._replayed(key, digest):
+        matches = functools.partial(_still_answers, digest, reply, spec)
+        if stored := await self._replayed(key, matches):
             return stored
         if self._job.forked_from_id and (
-            stored := await self._inherited(self._row(key, digest, spec, prompt, if_bad))
+            stored := await self._inherited(self._row(key, digest, spec, prompt, if_bad), matches)
         ):
             return stored
-        retrier, schema = await self._connections.to(spec), _schema_text(reply)
+        connection, schema = await self._connections.to(spec), _schema_text(reply)
         # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
         async with self._primer.after_the_first(spec, prompt, schema), self._slots:
             call = self._row(key, digest, spec, prompt, if_bad)
             seed = self.random(f"{key}#{self._job.take}" if self._job.take else key).getrandbits(31)
-            request = Request(prompt, schema_of(reply), tokens, seed)
-            task = asyncio.create_task(self._call(call, spec, retrier, request, reply))
+            task = asyncio.create_task(self._call(call, spec, connection, replace(request, seed=seed), reply))
             self.in_flight.add(task)
             task.add_done_callback(self._landed)
             try:
@@ -110,21 +134,22 @@ class Recorder:
             except InterruptedCallError:
                 raise asyncio.CancelledError from None
 
-    async def _replayed(self, key: str, digest: str) -> Stored | None:
-        if (stored := await self._history.calls.take(key)) and stored.digest != digest:
-            raise JobFailedError(
-                "Plenum was upgraded during this run and would now ask different questions. "
-                "The answers so far are kept, but the run must be started again."
-            )
-        return stored
+    async def _replayed(self, key: str, matches: Callable[[Stored], bool]) -> Stored | None:
+        stored = await self._history.calls.take(key)
+        if not stored or matches(stored):
+            return stored
+        if self._job.kind in REPLAYED_EXACTLY:
+            raise OutdatedError
+        await patiently(leases.supersede, self._job, key)
+        return None
 
-    async def _inherited(self, call: Call) -> Stored | None:
-        stored = await self._history.inherited.take(call.key)
-        if not stored or stored.digest != call.digest:
-            return None
-        _, call.outcome, call.reply, call.problem = stored
-        await self._writer.store(call)
-        return stored
+    async def _inherited(self, call: Call, matches: Callable[[Stored], bool]) -> Stored | None:
+        for calls in self._history.inherited:
+            if (stored := await calls.take(call.key)) and matches(stored):
+                _, call.outcome, call.reply, call.problem = stored
+                await self._writer.store(call)
+                return stored
+        return None
 
     async def _used(self, call: Call, tool: Tool) -> Stored:
         began = time.monotonic()
@@ -149,29 +174,48 @@ class Recorder:
             task.exception()  # nobody else looks once the job is halted
 
     async def _call(
-        self, call: Call, spec: ModelSpec, retrier: Retrier, request: Request, model: type[ReplyModel]
+        self, call: Call, spec: ModelSpec, connection: Connection, request: Request, model: type[ReplyModel]
     ) -> Stored:
-        most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens)
+        most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens, request.room_to_think)
         async with self._budget.spending(call, most):
             began = time.monotonic()
-            reply, call.attempts = await retrier.complete(request)
+            reply, call.attempts = await connection.retrier.complete(request)
             call.seconds = time.monotonic() - began
+            unread = cut_prompt(spec, request.prompt, reply, connection.served_window)
             if not reply.input_tokens and reply.text:  # some compatible servers count nothing
                 reply, call.estimated = with_estimated_usage(reply, request.prompt), True
             tokens = reply.input_tokens, reply.output_tokens, reply.cached_tokens
             call.input_tokens, call.output_tokens, call.cached_tokens = tokens
             call.cost = spec.price.of(*tokens, reply.cache_write_tokens) if spec.price else 0
         call.reply = _storable(reply.text)
+        if unread:
+            # It was paid for, so it is kept, but under a key that leaves the question still to be asked.
+            call.key = f"{call.key}/cut-prompt-{self._job.epoch}"
+            call.outcome, call.problem = Outcome.UNREAD, str(unread)
+            await self._writer.store(call)
+            raise unread
         if reply.stop == "refused":
             call.outcome, call.problem = Outcome.REFUSED, _storable(reply.detail)
         else:
             try:
-                parse(Reply(call.reply, reply.stop, reply.detail), model)
-                call.outcome = Outcome.ANSWERED
+                losses = parse(Reply(call.reply, reply.stop, reply.detail), model, spec.window).losses
+                call.outcome, call.problem = Outcome.ANSWERED, "; ".join(dict.fromkeys(losses))
             except MalformedError as error:
                 call.problem = _storable(str(error))
         await self._writer.store(call)
         return Stored(call.digest, call.outcome, call.reply, call.problem)
+
+
+def _still_answers(digest: str, reply: type[ReplyModel], spec: ModelSpec, stored: Stored) -> bool:
+    """An upgrade may have changed the question, or the checks on its answer."""
+    if stored.digest != digest:
+        return False
+    try:
+        if stored.outcome == Outcome.ANSWERED:
+            parse(Reply(stored.reply), reply, spec.window)
+    except MalformedError:
+        return False
+    return True
 
 
 def _storable(text: str) -> str:

@@ -20,6 +20,7 @@ def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: A
         "sent": sum(call.attempts > 0 and not call.tool for call in calls),
         "estimated": sum(call.estimated for call in calls),
         "spent": sum(call.cost for call in calls),
+        "set_aside": -sum(call.set_aside for call in calls),
         "input_tokens": sum(call.input_tokens for call in calls),
         "cached_tokens": sum(call.cached_tokens for call in calls),
         "output_tokens": sum(call.output_tokens for call in calls),

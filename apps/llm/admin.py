@@ -1,12 +1,15 @@
+import copy
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
 from apps.accounts.admin_site import CuratedAdmin, site
 from apps.accounts.models import User
+from apps.llm.catalogue import FREE_TIER, is_approved, is_gemini, recipient_of
 from apps.llm.credentials import credentials_of, seal
 from apps.llm.models import ModelProfile
 
@@ -23,6 +26,23 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
         help_text="Stored encrypted and never shown again. Leave empty to keep the stored one.",
     )
     forget_key = forms.BooleanField(label="Forget the stored key", required=False)
+    paid_terms = forms.BooleanField(
+        label="This key is under Google's paid terms",
+        required=False,
+        help_text=f"Needed to approve Gemini, since {FREE_TIER}.",
+    )
+    # The recipient that the box for approval was shown beside.
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    lapsed = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["approved"] = is_approved(self.instance)
+            if recipient := recipient_of(self.instance):
+                self.initial["shown"] = recipient
+                about = "For {}. It lapses if the model id or the address changes."
+                self.fields["approved"].help_text = format_html(about, recipient)
 
     def clean(self) -> dict[str, Any] | None:
         data = self.cleaned_data
@@ -31,12 +51,24 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
             self.add_error(
                 "key", "The stored key is not sent to a new address. Enter it again, or forget it."
             )
+        if not self.errors:
+            if data["key"] or data["forget_key"]:
+                self.instance.sealed_key = seal(data["key"])
+            self._bind_approval()
         return super().clean()
 
-    def save(self, commit: bool = True) -> ModelProfile:
-        if self.cleaned_data["key"] or self.cleaned_data["forget_key"]:
-            self.instance.sealed_key = seal(self.cleaned_data["key"])
-        return super().save(commit)
+    def _bind_approval(self) -> None:
+        """A box that was ticked beside one model and address approves no other."""
+        data, edited = self.cleaned_data, copy.copy(self.instance)
+        edited.provider, edited.model, edited.base_url = data["provider"], data["model"], data["base_url"]
+        recipient = recipient_of(edited)
+        if data["approved"] and self.instance.pk and recipient and recipient != data["shown"]:
+            data["approved"], self.lapsed = False, True
+        is_new = "approved" in self.changed_data or bool(data["key"] or data["forget_key"])
+        to_google = is_gemini(edited.provider, credentials_of(edited).address)
+        if data["approved"] and is_new and to_google and not data["paid_terms"]:
+            self.add_error("paid_terms", f"Confirm this, or clear the approval: {FREE_TIER}.")
+        self.instance.approved_for = recipient if data["approved"] else ""
 
 
 @admin.register(ModelProfile, site=site)
@@ -49,15 +81,17 @@ class ModelProfileAdmin(CuratedAdmin):
         "model",
         "audience",
         "has_key",
-        "approved",
+        "takes_confidential",
         "trial",
         "active",
         "accuracy",
     ]
     fieldsets = [
-        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial", "approved"]}),
+        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial"]}),
         ("Connection", {"fields": ["provider", "model", "base_url", "key", "forget_key"]}),
-        ("Limits", {"fields": ["window", "max_output", "timeout", "temperature"]}),
+        ("Confidential bills", {"fields": ["approved", "paid_terms", "shown"]}),
+        ("Thinking", {"fields": ["thinking", "strong_thinking", "max_output"]}),
+        ("Limits", {"fields": ["window", "timeout", "temperature"]}),
         ("Speed", {"fields": ["concurrency", "account_limit", "typical_seconds"]}),
         ("Prices", {"fields": ["input_price", "cached_price", "output_price"]}),
     ]
@@ -65,6 +99,19 @@ class ModelProfileAdmin(CuratedAdmin):
     def may_open(self, user: User) -> bool:
         # A profile decides where bills are sent.
         return user.is_superuser
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if form.lapsed:
+            messages.warning(
+                request,
+                f"{obj} now sends text to {recipient_of(obj)}, which is not approved for confidential "
+                "bills. To approve that, open the profile and tick the box.",
+            )
+
+    @admin.display(boolean=True, description="approved for confidential bills")
+    def takes_confidential(self, profile: ModelProfile) -> bool:
+        return is_approved(profile)
 
     def accuracy(self, profile: ModelProfile) -> str:
         return format_html('<a href="{}">Check it</a>', reverse("check-new", args=[profile.pk]))

@@ -8,19 +8,23 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from apps.accounts.models import Workspace
+from apps.llm.approval import recipient
 from apps.llm.credentials import credentials_of, missing_key
-from apps.llm.interface import ModelSpec, ProviderName
+from apps.llm.interface import ModelSpec, ProviderName, Thinking
 from apps.llm.models import ModelProfile, ProviderChoice
 from apps.llm.prices import price_of
 
 LONGEST_ID = 200
+FREE_TIER = "on Gemini's free tier, Google may train on the text and have people read it"
 
 
 def usable_profiles(workspace: Workspace, confidential: bool = False) -> list[ModelProfile]:
     """The default comes first: a trial model leads only when there is nothing else."""
     offered = ModelProfile.offered_in(workspace).values()
     usable = [
-        p for p in offered if credentials_of(p).suffice_for(p.provider) and (p.approved or not confidential)
+        p
+        for p in offered
+        if credentials_of(p).suffice_for(p.provider) and (not confidential or is_approved(p))
     ]
     return sorted(usable, key=lambda p: (p.trial, p.shipped))
 
@@ -71,16 +75,13 @@ def check_offered(workspace: Workspace, specs: Iterable[ModelSpec]) -> None:
         raise ValidationError(f"{gone[0]} is no longer offered in this workspace. Start a new run.")
 
 
-def unapproved(specs: Iterable[ModelSpec]) -> str:
-    """Why a confidential bill may not go to them, if it may not. Another id may be served by someone else."""
-    approved = {(each.pk, model_id(each)) for each in ModelProfile.objects.filter(approved=True)}
-    for spec in specs:
-        if (spec.profile, spec.model) not in approved and (spec.profile or spec.provider != "local"):
-            return (
-                f"This bill is confidential, and {spec.name} is not approved for confidential bills. "
-                "Choose a model that is, or ask a site admin."
-            )
-    return ""
+def recipient_of(profile: ModelProfile) -> str:
+    return recipient(profile.provider, profile.model, credentials_of(profile).address)
+
+
+def is_approved(profile: ModelProfile) -> bool:
+    """False once its model id or its address, which may be the environment's, is not the approved one."""
+    return profile.approved and profile.approved_for == recipient_of(profile)
 
 
 def sibling(spec: ModelSpec, model: str) -> ModelSpec:
@@ -110,13 +111,22 @@ def spec_of(profile: ModelProfile, model: str = "") -> ModelSpec:
         typical_seconds=profile.typical_seconds,
         account_limit=profile.account_limit,
         price=price_of(profile, model or model_id(profile)),
+        thinking=cast(Thinking, profile.thinking),
+        strong_thinking=cast(Thinking, profile.strong_thinking),
     )
+
+
+def is_gemini(provider: str, address: str) -> bool:
+    """Google also serves it through OpenAI's API."""
+    return provider == "gemini" or "//generativelanguage.googleapis.com" in address
 
 
 def destination(spec: ModelSpec) -> str:
     if spec.provider == "local":
         return "this machine only"
     if spec.base_url:
-        return f"the server at {urlsplit(spec.base_url).netloc.rpartition('@')[2]}"
-    owner = {"anthropic": "Anthropic", "gemini": "Google", "openai": "OpenAI"}[spec.provider]
-    return f"{owner}, over the internet"
+        place = f"the server at {urlsplit(spec.base_url).netloc.rpartition('@')[2]}"
+    else:
+        owner = {"anthropic": "Anthropic", "gemini": "Google", "openai": "OpenAI"}[spec.provider]
+        place = f"{owner}, over the internet"
+    return f"{place} ({FREE_TIER})" if is_gemini(spec.provider, spec.base_url) else place

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 ProviderName = Literal["anthropic", "gemini", "openai", "local"]
+Thinking = Literal["none", "low", "medium", "high", ""]  # empty for the model's own default
+Stop = Literal["done", "refused", "cut", "recited"]  # the last: blocked for reprinting published text
 Progress = Callable[[str], None]
 CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
+SMALLEST_WINDOW = 2_000  # tokens
+MOST_ROOM_TO_THINK = 24_000  # tokens; not every model can write much more
 
 
 class Price(NamedTuple):
@@ -45,6 +49,8 @@ class ModelSpec:
     typical_seconds: float = 6.0  # for estimates only
     account_limit: int | None = None  # calls at once, over all jobs and workers
     price: Price | None = None
+    thinking: Thinking = ""
+    strong_thinking: Thinking = ""
 
     @classmethod
     def stored(cls, fields: dict[str, Any]) -> "ModelSpec":
@@ -54,6 +60,16 @@ class ModelSpec:
     @property
     def name(self) -> str:
         return f"{self.provider}:{self.model}"
+
+    def thinking_for(self, tier: str) -> Thinking:
+        """A model that is given no room to think is not asked to."""
+        thinking = self.strong_thinking if tier == "strong" else self.thinking
+        return thinking if self.max_output or thinking == "none" else ""
+
+    def output_limit(self, request: "Request") -> int:
+        """Any hosted model may think first, and thinking counts as output."""
+        room = max(self.max_output, min(self.max_output * request.room_to_think, MOST_ROOM_TO_THINK))
+        return request.reply_tokens + room
 
 
 class Source(NamedTuple):
@@ -83,12 +99,15 @@ class Request:
     schema: dict[str, Any]  # JSON Schema of the reply, as Pydantic writes it; shared, so never changed
     reply_tokens: int  # ample for a good reply; a model that thinks first is allowed `max_output` more
     seed: int
+    thinking: Thinking = ""
+    room_to_think: int = 1  # times the profile's `max_output` and its timeout
+    wider_schema: dict[str, Any] | None = None  # which this reply shares with others like it
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str  # exactly as received
-    stop: Literal["done", "refused", "cut"] = "done"
+    stop: Stop = "done"
     detail: str = ""  # the provider's own word for a refusal or a cut
     input_tokens: int = 0  # all of them, cached or not
     cached_tokens: int = 0
@@ -109,6 +128,14 @@ class BlockedError(Exception):
     """A bad key, a spent quota, an unknown model: nothing will work until a person acts."""
 
 
+class WindowError(BlockedError):
+    """A prompt did not fit the model's context window. `window` is what the server takes, if known."""
+
+    def __init__(self, message: str, *, window: int | None = None) -> None:
+        super().__init__(message)
+        self.window = window
+
+
 class InterruptedCallError(Exception):
     """The job was halted while this call waited its turn, or to be tried again."""
 
@@ -118,6 +145,9 @@ class Provider(Protocol):
 
     async def prepare(self, progress: Progress) -> None:
         """Get ready for the first call, saying how far along that is if it takes long."""
+
+    async def served_window(self) -> int | None:
+        """The context window that the server says it has, in tokens."""
 
     async def complete(self, request: Request) -> Reply: ...
 

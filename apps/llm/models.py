@@ -13,6 +13,21 @@ class ProviderChoice(models.TextChoices):
     LOCAL = "local", "This machine"
 
 
+class ThinkingChoice(models.TextChoices):
+    OWN = "", "The model's own default"
+    NONE = "none", "Not at all, where the model allows that"
+    LOW = "low", "A little"
+    MEDIUM = "medium", "Moderately"
+    HIGH = "high", "At length"
+
+
+def _thinking(name: str, default: str, help_text: str) -> "models.CharField[str, str]":
+    choices = ThinkingChoice.choices
+    return models.CharField(
+        name, max_length=10, blank=True, choices=choices, default=default, help_text=help_text
+    )
+
+
 def _price(name: str, help_text: str) -> "models.FloatField[float | None, float | None]":
     limits = [MinValueValidator(0), MaxValueValidator(100_000)]
     return models.FloatField(name, null=True, blank=True, validators=limits, help_text=help_text)
@@ -47,8 +62,13 @@ class ModelProfile(Curated):
     max_output = models.PositiveIntegerField(
         "room to think",
         default=4_000,
-        help_text="Tokens that a reasoning model may spend before its reply.",
+        help_text="Tokens that a reasoning model may spend before its reply. "
+        "A reply that is cut off is asked for again with four times as many.",
     )
+    thinking = _thinking(
+        "thinking for ratings and speeches", "low", "These are most of the calls, and thinking is paid for."
+    )
+    strong_thinking = _thinking("thinking for summaries and drafting", "medium", "These calls are few.")
     timeout = models.PositiveIntegerField(
         default=120, validators=[MinValueValidator(1), MaxValueValidator(3600)], help_text="Seconds per call."
     )
@@ -92,6 +112,7 @@ class ModelProfile(Curated):
         default=False,
         help_text="For this model id at this address. A confidential bill goes to no other model.",
     )
+    approved_for = models.TextField(blank=True, editable=False)  # as `approval.recipient` gave it then
 
     def clean(self) -> None:
         problems = {}

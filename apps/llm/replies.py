@@ -1,17 +1,17 @@
 """Turns a model's text into a checked reply, or says what is wrong with it."""
 
 import functools
+import json
 import operator
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from textwrap import shorten
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from apps.llm.interface import Prompt, Reply
-from apps.llm.salvage import AmbiguousError, salvaged
+from apps.llm.conforming import Conformer
+from apps.llm.interface import Reply
+from apps.llm.salvage import MalformedError, json_in
 
 # Control characters, and the marks that reverse the direction of the text around them.
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
@@ -22,6 +22,9 @@ def one_line(text: str) -> str:
 
 
 LONGEST_PROBLEM = 300
+CUT_OFF = "it was cut off before its end"
+RECITED = "the provider blocked it for reprinting published text"
+TIGHTEST_WINDOW = 8_000  # tokens, in which prompts have room for texts of the asked length and no more
 ONE_SENTENCE, ONE_QUESTION, A_FEW_WORDS = "One sentence.", "One question.", "A few words."
 Prose = Annotated[str, AfterValidator(one_line)]
 Sentence = Annotated[Prose, Field(description=ONE_SENTENCE)]
@@ -32,15 +35,19 @@ class ReplyModel(BaseModel):
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False, frozen=True)
 
+    # How to answer, after a provider has blocked a reply for reprinting published text.
+    without_reprinting: ClassVar[str] = "Use your own words, and quote at most eight words in a row."
+    # A form that takes in this one and others like it, for a provider that limits new schemas.
+    wider: ClassVar["type[ReplyModel] | None"] = None
+
 
 R = TypeVar("R", bound=ReplyModel)
 
 
 def words(most: int, description: str | None = ONE_SENTENCE) -> Any:
-    """The type of a text of up to `most` characters, which goes into other prompts and so must be bounded."""
-    return Annotated[
-        str, Field(min_length=1, max_length=most, description=description), AfterValidator(one_line)
-    ]
+    """The type of a text that is asked to stay within `most` characters. A longer one is still an answer."""
+    asked = Field(min_length=1, description=description, json_schema_extra={"maxLength": most})
+    return Annotated[str, asked, AfterValidator(one_line)]
 
 
 def one_of(values: Iterable[str]) -> Any:
@@ -75,32 +82,34 @@ def form(name: str, /, **fields: Any) -> Any:
     return create_model(name, __base__=ReplyModel, **fields)
 
 
-class MalformedError(Exception):
-    pass
-
-
 @functools.lru_cache(maxsize=2048)
 def schema_of(model: type[ReplyModel]) -> dict[str, Any]:
     return model.model_json_schema()
 
 
-def parse(reply: Reply, model: type[R]) -> R:
-    if reply.stop == "cut":
-        raise MalformedError(f"it was cut off before its end ({reply.detail or 'too long'})")
+class Parsed(NamedTuple, Generic[R]):
+    """A checked reply, and what had to be left out of it, which is nearly always nothing."""
+
+    answer: R
+    losses: list[str]
+
+
+def parse(reply: Reply, model: type[R], window: int = 0) -> Parsed[R]:
+    """Texts go on into other prompts, so the larger the model's `window`, the longer they may run."""
+    if reply.stop == "recited":
+        raise MalformedError(RECITED)
     try:
-        return model.model_validate_json(salvaged(reply.text))
-    except AmbiguousError as error:
-        raise MalformedError(str(error)) from error
+        found = json_in(reply.text)
+    except MalformedError:
+        if reply.stop == "cut":
+            raise MalformedError(f"{CUT_OFF} ({reply.detail or 'too long'})") from None
+        raise
+    conformer = Conformer(schema_of(model), stretch=max(1, window // TIGHTEST_WINDOW))
+    try:
+        return Parsed(model.model_validate_json(json.dumps(conformer.conform(found))), conformer.losses)
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, e['loc'])) or 'the reply'}: {e['msg'].removeprefix('Value error, ')}"
             for e in error.errors()
         )
         raise MalformedError("; ".join(problems)) from error
-
-
-def repair_prompt(prompt: Prompt, problem: str) -> Prompt:
-    """The bad reply is not shown again: small models copy it."""
-    problem = shorten(problem, LONGEST_PROBLEM, placeholder=" …")  # the prompt must still fit
-    note = f"Your last reply could not be used: {problem}. Reply again, briefly, with only the JSON object."
-    return replace(prompt, task=f"{prompt.task}\n\n{note}")

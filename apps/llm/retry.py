@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import random
 import time
+from collections.abc import Awaitable, Callable
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 
@@ -27,7 +28,17 @@ THROTTLED_PATIENCE = 6  # times the patience for an outage: rate limits reset by
 class Retrier:
     """Tries a call again until the provider has answered nobody for `patience` seconds."""
 
-    def __init__(self, spec: ModelSpec, provider: Provider, patience: float, gate: Gate, person: int) -> None:
+    def __init__(
+        self,
+        spec: ModelSpec,
+        provider: Provider,
+        patience: float,
+        gate: Gate,
+        person: int,
+        permit: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        """`permit` is awaited just before each attempt, and raises if the text may no longer be sent."""
+        self._permit = permit
         self._trouble = ""
         self._spec = spec
         self._provider = provider
@@ -81,6 +92,8 @@ class Retrier:
 
     async def _attempt(self, request: Request) -> Reply:
         async with self._gate.turn(self._lane):
+            if self._permit:
+                await self._permit()
             return await self._provider.complete(request)
 
     def _out_of_patience(self, state: RetryCallState) -> bool:

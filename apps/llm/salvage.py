@@ -12,37 +12,31 @@ BEFORE = re.compile(
     r" (?:answer|reply|response|json|object|scores|ballot|rating))?[:.]\s*)?(?:```(?:json)?)?",
     re.IGNORECASE,
 )
+# Some servers put the opening tag into the prompt, so only the closing one is sure to be in the reply.
+END_OF_THINKING = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]", re.IGNORECASE)
 
 
-class AmbiguousError(ValueError):
-    pass
+class MalformedError(Exception):
+    """A reply cannot be used. The message says why, for the model and for staff."""
 
 
-def salvaged(text: str) -> str:
-    """It forgives a code fence, “Here is my answer:”, a trailing comma and a raw line break."""
+def json_in(text: str) -> Any:
+    """It forgives thinking aloud first, a code fence, “Here is my answer:”, a stray comma or line break."""
+    if not text.lstrip().startswith("{"):
+        text = END_OF_THINKING.split(text, maxsplit=1)[-1]
     start, end = text.find("{"), text.rfind("}") + 1
     if not 0 <= start < end:
-        return text
+        raise MalformedError("it is not a JSON object")
     if not BEFORE.fullmatch(text[:start].strip()) or text[end:].strip() not in ("", "```"):
-        raise AmbiguousError("it has other words outside its JSON object")
-    body = text[start:end]
-    if _loads(body, strict=True) is not None:
-        return body
-    found = _loads(TRAILING_COMMA.sub(r"\1", body), strict=False)
-    return text if found is None else json.dumps(found)
-
-
-def _loads(text: str, strict: bool) -> Any:
+        raise MalformedError("it has other words outside its JSON object")
     try:
-        return json.loads(text, object_pairs_hook=_once, strict=strict)
-    except AmbiguousError:
-        raise
+        return json.loads(TRAILING_COMMA.sub(r"\1", text[start:end]), object_pairs_hook=_once, strict=False)
     except (ValueError, RecursionError):
-        return None
+        raise MalformedError("it is not valid JSON") from None
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs) and (twice := [key for key, value in pairs if found[key] != value]):
-        raise AmbiguousError(f"it gives two values for “{twice[0][:40]}”")
+        raise MalformedError(f"it gives two values for “{twice[0][:40]}”")
     return found

@@ -74,47 +74,61 @@ def batches(matter: Matter, window: int) -> list[Batch]:
 async def brief(journal: Journal, matter: Matter, window: int) -> Briefed:
     """In layers: the provisions in pieces, then those summaries, down to one."""
     journal.emit("summarising", "stage", {"headline": "Summarising the proposal."})
-    length, tags = Length.of(window), tags_of(matter)
-    tagged = dict(zip(tags.values(), matter.provisions, strict=True))
+    length = Length.of(window)
+    by_key = {provision.key: provision for provision in matter.provisions}
 
     async def summarise(key: str, piece: Sequence[_Part], merging: bool) -> _Part | None:
         if merging and not piece[1:]:
             return piece[0]
-        citable = tuple(dict.fromkeys(tag for part in piece for tag in part.citable))
-        text = "\n\n".join(part.text for part in piece)
-        sources = () if merging else sources_of(tagged[tag] for tag in citable)
+        # Each piece numbers its tags from 1, so that all can be answered in one form.
+        keys = dict.fromkeys(each for part in piece for each in part.citable)
+        tags = {each: f"S{number}" for number, each in enumerate(keys, 1)}
+        text = "\n\n".join(part.shown(tags) for part in piece)
+        sources = () if merging else sources_of(by_key[each] for each in keys)
         prompt = PROMPTS.render(
             "briefing", sources=sources, matter=matter, text=text, merging=merging, length=length
         )
-        reply_type = _reply_type(citable, length)
+        reply_type = _reply_type(tuple(tags.values()), length)
         reply: Any = await journal.ask(key, prompt, reply_type, tier="strong", tokens=length.whole // 3)
         if reply is None:
             return None
-        briefing = _briefing(reply, tagged)
-        shown = PROMPTS.part("briefed", briefing=briefing, tags=tags)
-        covered = {provision for part in piece for provision in part.covered}
-        return _Part(shown, [tags[point.provision] for point in briefing.points], covered, briefing)
+        briefing = _briefing(reply, {tag: by_key[each] for each, tag in tags.items()})
+        return _Part(briefing, {provision for part in piece for provision in part.covered})
 
-    parts = [_Part(f"[{tag}] {each.whole}", [tag], {each.key}) for tag, each in tagged.items()]
+    parts = [_Part(each, {each.key}) for each in matter.provisions]
+    longest_tags = tags_of(matter)
     layer = 0
     while parts[1:] or not layer:
-        cut = enumerate(_pieces(parts, lambda part: len(part.text), window))
+        cut = enumerate(_pieces(parts, lambda part: len(part.shown(longest_tags)), window, merging=layer > 0))
         made = await together(summarise(f"briefing/{layer}/{n}", piece, layer > 0) for n, piece in cut)
         parts, layer = [part for part in made if part], layer + 1
-    if not parts or not parts[0].briefing:
+    if not parts or not isinstance(parts[0].content, Briefing):
         return Briefed(None, set())
-    return Briefed(_checked(parts[0].briefing, matter), parts[0].covered)
+    return Briefed(_checked(parts[0].content, matter), parts[0].covered)
 
 
 class _Part(NamedTuple):
-    text: str
-    citable: Sequence[str]
+    """A provision, or the summary of several."""
+
+    content: Provision | Briefing
     covered: set[str]
-    briefing: Briefing | None = None
+
+    @property
+    def citable(self) -> list[str]:
+        if isinstance(self.content, Briefing):
+            return [point.provision for point in self.content.points]
+        return [self.content.key]
+
+    def shown(self, tags: dict[str, str]) -> str:
+        if isinstance(self.content, Briefing):
+            return PROMPTS.part("briefed", briefing=self.content, tags=tags)
+        return f"[{tags[self.content.key]}] {self.content.whole}"
 
 
-def _pieces(parts: Sequence[T], size: Callable[[T], int], window: int) -> Iterator[list[T]]:
-    return pieces(parts, size, window, 2 * Length.of(window).whole + 400)
+def _pieces(
+    parts: Sequence[T], size: Callable[[T], int], window: int, merging: bool = False
+) -> Iterator[list[T]]:
+    return pieces(parts, size, window, 2 * Length.of(window).whole + 400, merging)
 
 
 @functools.lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import create_model, model_validator
 
@@ -11,10 +11,13 @@ from apps.amendments.anchors import Text
 from apps.amendments.draft import Action, Change, Draft
 from apps.amendments.netting import alterations_of
 from apps.amendments.wording.chamber import Chamber
-from apps.llm.replies import Prose, ReplyModel, Sentence, tags
+from apps.amendments.words import has_letters, words_of
+from apps.llm.replies import Prose, ReplyModel, Sentence, one_line, tags
 from apps.procedures.matter import Matter
 
 ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
+# A rewrite given as its changed words alone, where the provider will not reprint the passage.
+REPLACEMENT = re.compile(r"REPLACE\s*«(.+?)»\s*WITH\s*«(.*?)»")
 
 
 class Proposal(ReplyModel):
@@ -22,6 +25,11 @@ class Proposal(ReplyModel):
     passage: str
     action: Action
     new_text: Prose
+
+    without_reprinting: ClassVar[str] = (
+        'For a "rewrite", do not reprint the passage. Give "new_text" as: REPLACE «a few words that occur '
+        "once in it» WITH «the words that take their place». Repeat that for each change."
+    )
 
     @property
     def change(self) -> Change:
@@ -32,12 +40,34 @@ def proposal_type(draft: Draft) -> type[Proposal]:
     """Names only this text's passages, and rejects a change that changes nothing."""
 
     class Checked(Proposal):
+        @property
+        def change(self) -> Change:
+            given = super().change
+            if not REPLACEMENT.search(given.text) or given.action == "strike":
+                return given
+            if given.action != "rewrite":
+                raise ValueError('REPLACE is only for a "rewrite"')
+            return Change(given.action, given.index, _replaced(draft.live[given.index].text, given.text))
+
         @model_validator(mode="after")
         def changes_something(self) -> Self:
             draft.wording(self.change)
             return self
 
     return create_model("Proposal", __base__=Checked, passage=(tags("P", len(draft.live)), ...))
+
+
+def _replaced(passage: str, replacements: str) -> str:
+    if has_letters(REPLACEMENT.sub("", replacements)):
+        raise ValueError("new_text has other words beside its replacements")
+    for old, new in REPLACEMENT.findall(replacements):
+        words, wanted = words_of(passage), [word.plain for word in words_of(old)]
+        runs = (words[start : start + len(wanted)] for start in range(len(words)))
+        places = [run for run in runs if run and [word.plain for word in run] == wanted]
+        if len(places) != 1:
+            raise ValueError(f"the words to replace occur {len(places)} times in the passage, and not once")
+        passage = passage[: places[0][0].start] + new + passage[places[0][-1].end :]
+    return one_line(passage)
 
 
 def proposal_tokens(draft: Draft) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from apps.journal.interface import Tier
-from apps.journal.priming import SHORTEST_CACHED
+from apps.llm.caching import shortest_cached
 from apps.llm.interface import ModelSpec
 from apps.procedures.interface import Estimate
 from apps.render.figures import dollars
@@ -60,7 +60,7 @@ def _cost(estimate: Estimate, specs: Mapping[Tier, ModelSpec]) -> tuple[float, f
         if (price := specs[batch.tier].price) is None:
             return None
         prompt = batch.shared + batch.task
-        cached = batch.shared * (1 - 1 / batch.sharers) * (batch.shared >= SHORTEST_CACHED)
+        cached = batch.shared * (1 - 1 / batch.sharers) * (batch.shared >= shortest_cached(specs[batch.tier]))
         least += batch.fewest * price.of(prompt, batch.reply, cached) / LONG_TOKEN
         most += batch.most * price.of(prompt, batch.reply * LONG_REPLY) / SHORT_TOKEN
     return least, most

@@ -21,8 +21,11 @@ def prompt_budget(window: int, reply_tokens: int, longest: float = math.inf) -> 
 
 
 def pieces(
-    parts: Sequence[T], size: Callable[[T], int], window: int, two_summaries: int
+    parts: Sequence[T], size: Callable[[T], int], window: int, two_summaries: int, merging: bool = False
 ) -> Iterator[list[T]]:
     """To summarise. Each takes about half the window, and two summaries fit, so every layer is smaller."""
     room = max(min(LONGEST_PIECE, 2 * window), two_summaries)
-    return (list(parts[part]) for part in runs_within(map(size, parts), room))
+    sizes = [size(part) for part in parts]
+    if merging:  # in a large window, a summary may have run past its asked length
+        room = max(room, 2 * max(sizes))
+    return (list(parts[part]) for part in runs_within(sizes, room))

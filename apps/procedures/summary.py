@@ -19,7 +19,7 @@ LONGEST_SUMMARY = 1_500  # characters
 
 
 class Digest(ReplyModel):
-    summary: Prose = Field(min_length=1, max_length=LONGEST_SUMMARY)
+    summary: Prose = Field(min_length=1, json_schema_extra={"maxLength": LONGEST_SUMMARY})
 
 
 class Summary(NamedTuple):
@@ -49,7 +49,7 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
                 tier="strong",
                 tokens=500,
             )
-            for number, piece in enumerate(_pieces(texts, window))
+            for number, piece in enumerate(_pieces(texts, window, merging=layer > 0))
         )
         texts, layer = [digest.summary for digest in digests if digest], layer + 1
         missing += len(digests) - len(texts)
@@ -57,6 +57,6 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
     return Summary(bill.check_figures("".join(texts), only_sums=True), missing)
 
 
-def _pieces(texts: Sequence[str], window: int) -> Iterator[str]:
+def _pieces(texts: Sequence[str], window: int, merging: bool = False) -> Iterator[str]:
     lines = [f"{text}\n" for text in texts]
-    return map("".join, pieces(lines, len, window, 2 * LONGEST_SUMMARY + 3))
+    return map("".join, pieces(lines, len, window, 2 * LONGEST_SUMMARY + 3, merging))

@@ -8,4 +8,4 @@ class RunsConfig(AppConfig):
         from apps.journal.kinds import register_kind
         from apps.runs.work import KIND, load
 
-        register_kind(KIND, load)
+        register_kind(KIND, load, replayed_exactly=True)

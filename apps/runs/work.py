@@ -64,6 +64,7 @@ def load(job: Job) -> Work:
     async def work(journal: Journal) -> dict[str, Any]:
         journal = in_context(journal, setup.settings.context, setup.written_in)
         outcome: Outcome = await run.procedure.run(journal, setup)
+        outcome.notices += journal.notices()
         return outcome.model_dump(mode="json")
 
     return work

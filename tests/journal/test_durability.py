@@ -110,14 +110,6 @@ def test_text_never_follows_a_changed_address(office, standin, monkeypatch):
     assert standin.calls == []
 
 
-def test_stored_answers_are_not_used_for_different_questions(office, standin):
-    run = office.start(settings=ONE_AT_A_TIME)
-    at_call(standin, 2, lambda: pause_job(office.analyst, run.job))
-    office.work(run).job.calls.update(digest="of an older prompt")
-    resume_job(office.analyst, run.job)
-    assert "upgraded" in office.work(run).job.reason
-
-
 def expire(run):
     Job.objects.filter(pk=run.pk).update(lease_until=timezone.now() - timedelta(seconds=5))
 

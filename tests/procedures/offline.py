@@ -9,7 +9,8 @@ from apps.amendments.wording import CHAMBERS
 from apps.bills.reading.plain import read_text
 from apps.chambers.house import House, Party, Rules
 from apps.llm.interface import Reply
-from apps.llm.replies import MalformedError, parse, schema_of
+from apps.llm.replies import parse, schema_of
+from apps.llm.salvage import MalformedError
 from apps.procedures.context import in_context
 from apps.procedures.interface import Setup
 from apps.procedures.plenary.settings import PlenarySettings
@@ -33,7 +34,7 @@ class Offline:
         assert key not in self.prompts
         self.prompts[key] = prompt
         try:
-            return parse(Reply(json.dumps(self.script(key, prompt, schema_of(reply)))), reply)
+            return parse(Reply(json.dumps(self.script(key, prompt, schema_of(reply)))), reply).answer
         except MalformedError:
             return None
 

@@ -1,6 +1,7 @@
 """The wire format of the Gemini Developer API."""
 
 from tests.standin.replies import Http
+from tests.standin.schemas import nodes, unrolled
 
 RPC = "type.googleapis.com/google.rpc."
 FAULTS = {
@@ -16,6 +17,8 @@ FAULTS = {
         "The input token count (1200000) exceeds the maximum number of tokens allowed (1048576).",
     ),
 }
+UNSUPPORTED = {"minLength", "maxLength", "pattern", "const"}
+MOST_UNROLLED = 250  # Google states no limit; an enum of 260 values has been reported to fail
 QUOTAS = {
     "quota": "GenerateRequestsPerDayPerProjectPerModel",
     "throttled": "GenerateRequestsPerMinutePerProjectPerModel",
@@ -27,6 +30,13 @@ def read(path, body):
     texts = [part["text"] for content in contents for part in content["parts"]]
     model = path.partition("/models/")[2].removesuffix(":generateContent")
     return model, texts, body.get("generationConfig", {}).get("responseJsonSchema")
+
+
+def objection(body, schema):
+    """The real service gives no reason."""
+    if any(node.keys() & UNSUPPORTED for node in nodes(schema)) or unrolled(schema) > MOST_UNROLLED:
+        return "Request contains an invalid argument."
+    return None
 
 
 def answer(model, text, stop, read_tokens, written_tokens):
@@ -42,6 +52,8 @@ def answer(model, text, stop, read_tokens, written_tokens):
 
 
 def fail(model, fault):
+    if fault.kind == "recitation":
+        return Http(200, {"candidates": [{"content": {"role": "model"}, "finishReason": "RECITATION"}]})
     code, status, message = FAULTS[fault.kind]
     details = []
     if fault.kind == "bad_key":

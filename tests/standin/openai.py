@@ -1,8 +1,10 @@
 """The wire format of OpenAI's Chat Completions API."""
 
 from tests.standin.replies import Http
+from tests.standin.schemas import nodes
 
 INVALID = "invalid_request_error"
+MOST_ENUM_VALUES = 1_000
 FAULTS = {
     "bad_key": (401, INVALID, "invalid_api_key", "Incorrect API key provided."),
     "quota": (429, "insufficient_quota", "insufficient_quota", "You exceeded your current quota."),
@@ -22,6 +24,19 @@ FAULTS = {
 def read(path, body):
     texts = [message["content"] for message in body["messages"]]
     return body["model"], texts, body.get("response_format", {}).get("json_schema", {}).get("schema")
+
+
+def objection(body, schema):
+    """Why the real service would reject the request, if it would."""
+    found = list(nodes(schema))
+    for node in (each for each in found if "properties" in each):
+        if node.get("additionalProperties") is not False or node.get("required") != list(node["properties"]):
+            return (
+                "Invalid schema for response_format: every property must be required, and no other allowed."
+            )
+    if sum(len(node.get("enum", ())) for node in found) > MOST_ENUM_VALUES:
+        return f"Invalid schema for response_format: expected at most {MOST_ENUM_VALUES} enum values."
+    return None
 
 
 def answer(model, text, stop, read_tokens, written_tokens):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 FAULTS = ("bad_key", "quota", "throttled", "overloaded", "server_error", "unknown_model", "too_long", "drop")
+FAULTS += ("grammars", "recitation")  # which not every provider has
 
 
 @dataclass(frozen=True)

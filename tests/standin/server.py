@@ -4,6 +4,7 @@ import json
 import socket
 import sys
 import threading
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -30,6 +31,7 @@ class StandIn:
     """Answers each call with `script(seen)`, on a thread of its own, so a script may block.
 
     An exception in the script is answered as a rejected request, and raised when the stand-in stops.
+    So is a request that the real service would reject.
     """
 
     def __init__(self, script, latency=0.0):
@@ -37,6 +39,9 @@ class StandIn:
         self.latency = latency
         self.calls = []
         self.peak = 0
+        self.pages = {}  # JSON by path, for a server that says something of itself
+        self.keeps = None  # tokens, for a server that cuts a longer prompt and says nothing
+        self._compiled = {}  # when each of Anthropic's schemas was first seen
         self._in_flight = 0
         self._errors = []
         self._lock = threading.Lock()
@@ -69,16 +74,27 @@ class StandIn:
         """The response to one request, or None to drop the connection."""
         api = next((api for ending, api in ROUTES.items() if path.endswith(ending)), None)
         if api is None:
-            return Http(404, "404 page not found")
+            page = self.pages.get(path)
+            return (
+                Http(200, page(body) if callable(page) else page) if page else Http(404, "404 page not found")
+            )
         model, texts, schema = FORMATS[api].read(path, body)
         seen = Seen(api, model, "\n\n".join(filter(None, texts)), schema, body, headers)
         with self._counted(seen):
             self._stopped.wait(self.latency)
             try:
-                return render(seen, self.script(seen))
+                assert not (objection := FORMATS[api].objection(body, schema)), objection
+                assert api != "anthropic" or self._may_compile(schema), anthropic.GRAMMARS
+                return render(seen, self.script(seen), self.keeps)
             except Exception as error:
                 self._errors.append(error)
                 return Http(400, {"error": {"message": f"The stand-in's script failed: {error!r}"}})
+
+    def _may_compile(self, schema):
+        now = time.monotonic()
+        with self._lock:
+            self._compiled.setdefault(json.dumps(schema), now)
+            return sum(now - at < 60 for at in self._compiled.values()) <= anthropic.NEW_SCHEMAS_A_MINUTE
 
     @contextmanager
     def _counted(self, seen):
@@ -93,7 +109,7 @@ class StandIn:
                 self._in_flight -= 1
 
 
-def render(seen, reply):
+def render(seen, reply, keeps=None):
     wire = FORMATS[seen.api]
     match reply:
         case Http():
@@ -110,7 +126,8 @@ def render(seen, reply):
             text, stop = "", "refused"
         case _:
             raise TypeError(f"a script cannot return {reply!r}")
-    return Http(200, wire.answer(seen.model, text, stop, len(seen.text) // 4, len(text) // 4))
+    read = len(seen.text) // 4
+    return Http(200, wire.answer(seen.model, text, stop, min(read, keeps or read), len(text) // 4))
 
 
 class Server(ThreadingHTTPServer):
@@ -145,13 +162,19 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        self._respond(None)
+
     def do_POST(self):
         size = int(self.headers["content-length"])
         data = self.rfile.read(size)
         if len(data) < size:
             raise ConnectionError("the client left mid-request")
+        self._respond(json.loads(data))
+
+    def _respond(self, body):
         headers = {name.lower(): value for name, value in self.headers.items()}
-        response = self.server.stand_in.respond(self.path.partition("?")[0], headers, json.loads(data))
+        response = self.server.stand_in.respond(self.path.partition("?")[0], headers, body)
         if response is None:
             self.close_connection = True
             return

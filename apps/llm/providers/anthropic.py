@@ -6,11 +6,12 @@ import re
 from typing import Any
 
 import anthropic
-from anthropic.types import TextBlockParam
+from anthropic.types import OutputConfigParam, TextBlockParam
 
 from apps.llm.interface import ModelSpec, Reply, Request
 from apps.llm.providers.failures import Failure, error_fields, retry_after
 from apps.llm.providers.hosted import HostedProvider
+from apps.llm.providers.schemas import general_schema
 
 SPENT = re.compile(r"credit balance|usage limits|spend(ing)?[ _]limit|billing_error", re.IGNORECASE)
 
@@ -19,6 +20,7 @@ class AnthropicProvider(HostedProvider):
     company = "Anthropic"
     public_address = "https://api.anthropic.com"
     connection_error = anthropic.APIConnectionError
+    optional = {"thinking": re.compile(r"effort|thinking", re.IGNORECASE)}
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)
@@ -39,17 +41,21 @@ class AnthropicProvider(HostedProvider):
         blocks: list[TextBlockParam] = [{"type": "text", "text": prompt.task}]
         if prompt.shared.strip():
             blocks.insert(0, {"type": "text", "text": prompt.shared, "cache_control": {"type": "ephemeral"}})
+        schema = _transformed(json.dumps(request.wider_schema or request.schema))
+        output: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
+        thinking = self.thinking(request)
+        if thinking and thinking != "none":
+            output["effort"] = thinking
         try:
             # This API takes neither a temperature nor a seed.
             response = await self._messages.create(
                 model=self.spec.model,
-                max_tokens=self.output_limit(request),
+                max_tokens=self.spec.output_limit(request),
                 system=prompt.system or anthropic.omit,
                 messages=[{"role": "user", "content": blocks}],
-                output_config={
-                    "format": {"type": "json_schema", "schema": _transformed(json.dumps(request.schema))}
-                },
-                timeout=self.spec.timeout,
+                output_config=output,
+                thinking={"type": "disabled"} if thinking == "none" else anthropic.omit,
+                timeout=self.spec.timeout * request.room_to_think,
             )
         except anthropic.APIStatusError as error:
             return _failure(error)
@@ -58,7 +64,7 @@ class AnthropicProvider(HostedProvider):
 
 @functools.lru_cache(maxsize=512)
 def _transformed(schema: str) -> dict[str, Any]:
-    return anthropic.transform_schema(json.loads(schema))
+    return anthropic.transform_schema(general_schema(json.loads(schema)))
 
 
 def _reply(message: dict[str, Any]) -> Reply:

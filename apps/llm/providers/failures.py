@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-from apps.llm.interface import BlockedError, Reply, TransientError
+from apps.llm.interface import BlockedError, Reply, TransientError, WindowError
 
 # Only the wording tells these from any other rejected request.
 TOO_LONG = re.compile(
@@ -15,6 +15,13 @@ TOO_LONG = re.compile(
     r"|input token count.*exceeds",
     re.IGNORECASE,
 )
+STATED_WINDOW = re.compile(
+    r"(?:context (?:length|size|window)|model length|tokens allowed)(?: is| of| is only)? \(?(\d{3,})"
+    r"|> (\d{3,}) maximum",
+    re.IGNORECASE,
+)
+RATE_LIMITED = re.compile(r"compilation rate limit", re.IGNORECASE)  # of new schemas, which comes as a 400
+REPRINTED = re.compile(r"output blocked by content filtering", re.IGNORECASE)
 FILTERED = re.compile(r"content[ _](filter|policy)|invalid_prompt", re.IGNORECASE)
 QUOTED_CHARACTERS = 400
 
@@ -41,7 +48,7 @@ def classify(failure: Failure, *, service: str, model: str, key: str) -> Reply:
         raise BlockedError(
             f"The quota or credit at {service} is used up. Add credit or raise the limit, then resume. {said}"
         )
-    if status == 429:
+    if status == 429 or RATE_LIMITED.search(failure.message):
         raise TransientError(
             f"{service} is limiting the rate of calls. {said}",
             retry_after=failure.retry_after,
@@ -55,7 +62,13 @@ def classify(failure: Failure, *, service: str, model: str, key: str) -> Reply:
         )
     words = f"{failure.code} {failure.message}"
     if status == 413 or TOO_LONG.search(words):
-        return Reply("", "cut", "prompt_too_long")
+        stated = STATED_WINDOW.search(words)
+        raise WindowError(
+            f"A prompt was too long for the context window of “{model}”. {said}",
+            window=int(stated[1] or stated[2]) if stated else None,
+        )
+    if status == 400 and REPRINTED.search(words):
+        return Reply("", "recited", "content_filter")
     if status == 400 and FILTERED.search(words):
         return Reply("", "refused", "content_filter")
     if status == 404:

@@ -8,12 +8,19 @@ from google import genai
 from google.genai import errors, types
 from google.genai.client import DebugConfig
 
-from apps.llm.interface import BlockedError, ModelSpec, Reply, Request
+from apps.llm.interface import BlockedError, ModelSpec, Reply, Request, Stop
 from apps.llm.providers.failures import Failure, error_fields, retry_after, seconds
 from apps.llm.providers.hosted import HostedProvider
 from apps.llm.providers.schemas import gemini_schema
 
-CUT = {"MAX_TOKENS", "CONTINUATION", "MALFORMED_RESPONSE"}
+STOPS: dict[str, Stop] = {
+    "STOP": "done",
+    "RECITATION": "recited",
+    "MAX_TOKENS": "cut",
+    "CONTINUATION": "cut",
+    "MALFORMED_RESPONSE": "cut",
+}
+BUDGETS = {"none": 0, "low": 512, "medium": 2_048, "high": 4_000}
 # Every 429 says "exceeded your current quota"; these are the ones that a minute's wait does not cure.
 SPENT = re.compile(r"PerDay|limit: 0\b|credits are depleted|spending cap")
 BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
@@ -23,6 +30,7 @@ class GeminiProvider(HostedProvider):
     company = "Google Gemini"
     public_address = "https://generativelanguage.googleapis.com"
     connection_error = httpx2.RequestError
+    optional = {"thinking": re.compile(r"thinking", re.IGNORECASE)}
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)
@@ -34,7 +42,6 @@ class GeminiProvider(HostedProvider):
             http_options=types.HttpOptions(
                 base_url=self.address,
                 api_version="v1beta",
-                timeout=round(spec.timeout * 1000),
                 retry_options=types.HttpRetryOptions(attempts=1),
                 httpx_async_client=self.http,
             ),
@@ -48,7 +55,9 @@ class GeminiProvider(HostedProvider):
             system_instruction=prompt.system or None,
             response_mime_type="application/json",
             response_json_schema=gemini_schema(request.schema),
-            max_output_tokens=self.output_limit(request),
+            max_output_tokens=self.spec.output_limit(request),
+            thinking_config=self._thinking_config(request),
+            http_options=types.HttpOptions(timeout=round(self.spec.timeout * request.room_to_think * 1000)),
             temperature=self.spec.temperature,
             seed=request.seed % 2**31,
             automatic_continuation=False,
@@ -61,6 +70,14 @@ class GeminiProvider(HostedProvider):
         except errors.APIError as error:
             return _failure(error)
         return _reply(response)
+
+    def _thinking_config(self, request: Request) -> types.ThinkingConfig | None:
+        if not (thinking := self.thinking(request)):
+            return None
+        if self.spec.model.startswith("gemini-2"):  # which takes a number of tokens, and no level
+            return types.ThinkingConfig(thinking_budget=BUDGETS[thinking])
+        level = "minimal" if thinking == "none" else thinking
+        return types.ThinkingConfig(thinking_level=types.ThinkingLevel(level.upper()))
 
     async def close(self) -> None:
         self._client.close()
@@ -81,7 +98,7 @@ def _reply(response: types.GenerateContentResponse) -> Reply:
     usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
     return Reply(
         text="".join(part.text or "" for part in parts if not part.thought),
-        stop="done" if reason == "STOP" else "cut" if reason in CUT else "refused",
+        stop=STOPS.get(reason, "refused"),
         detail="" if reason == "STOP" else reason,
         input_tokens=usage.prompt_token_count or 0,
         cached_tokens=usage.cached_content_token_count or 0,

@@ -1,12 +1,13 @@
 """What the providers reached over HTTP have in common."""
 
 import asyncio
+import re
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
 import httpx2
 
-from apps.llm.interface import BlockedError, ModelSpec, Progress, Reply, Request, TransientError
+from apps.llm.interface import BlockedError, ModelSpec, Progress, Reply, Request, Thinking, TransientError
 from apps.llm.providers.failures import Failure, classify, quote
 from apps.llm.providers.transport import http_client
 
@@ -19,6 +20,8 @@ class HostedProvider(ABC):
     public_address: ClassVar[str]
     connection_error: ClassVar[type[Exception]]
     key_optional: ClassVar[bool] = False  # at an address of the user's own
+    # Settings that not every model takes, each with the words by which a server refuses it.
+    optional: ClassVar[dict[str, re.Pattern[str]]]
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         self.spec = spec
@@ -32,6 +35,7 @@ class HostedProvider(ABC):
         if not (self.key.isascii() and self.key.isprintable()):
             raise BlockedError(f"The API key for {self.company} has stray characters. Paste it again.")
         self.http = http_client(url, spec.timeout)
+        self.refused: set[str] = set()  # those of the optional settings that this server does not take
 
     def _parse_address(self) -> httpx2.URL:
         try:
@@ -51,14 +55,19 @@ class HostedProvider(ABC):
         """A hosted model is always loaded."""
         return
 
+    async def served_window(self) -> int | None:
+        """The large providers refuse a prompt that is too long, and say why."""
+        return None
+
     async def complete(self, request: Request) -> Reply:
+        timeout = self.spec.timeout * request.room_to_think
         # Causes are dropped from tracebacks, as an SDK's error may quote the key or the prompt.
         try:
             # The SDKs time each read, not the whole call.
-            async with asyncio.timeout(self.spec.timeout):
-                outcome = await self.send(request)
+            async with asyncio.timeout(timeout):
+                outcome = await self._send_what_is_taken(request)
         except (TimeoutError, self.connection_error) as error:
-            raise TransientError(self._unreachable(error)) from None
+            raise TransientError(self._unreachable(error, timeout)) from None
         except GARBAGE as error:
             raise TransientError(
                 f"{self.service} sent something that is not a model's reply ({type(error).__name__})."
@@ -67,16 +76,26 @@ class HostedProvider(ABC):
             return classify(outcome, service=self.service, model=self.spec.model, key=self.key)
         return outcome
 
-    def _unreachable(self, error: BaseException) -> str:
+    async def _send_what_is_taken(self, request: Request) -> Reply | Failure:
+        """Sends again without an optional setting, if the server rejects the request for it."""
+        while True:
+            sent = {name: words for name, words in self.optional.items() if name not in self.refused}
+            outcome = await self.send(request)
+            if not isinstance(outcome, Failure) or outcome.status not in (400, 422):
+                return outcome
+            if not (named := [name for name, words in sent.items() if words.search(outcome.message)]):
+                return outcome
+            self.refused.add(named[0])
+
+    def thinking(self, request: Request) -> Thinking:
+        return "" if "thinking" in self.refused else request.thinking
+
+    def _unreachable(self, error: BaseException, timeout: float) -> str:
         causes = (error, error.__cause__)
         if any(isinstance(cause, TimeoutError | httpx2.TimeoutException) for cause in causes):
-            return f"{self.service} did not answer within {self.spec.timeout:g} seconds."
+            return f"{self.service} did not answer within {timeout:g} seconds."
         reason = quote(str(error.__cause__ or error), self.key) or "connection lost"
         return f"{self.service} could not be reached ({reason})."
 
     async def close(self) -> None:
         await self.http.aclose()
-
-    def output_limit(self, request: Request) -> int:
-        """Any hosted model may think first, and thinking counts as output."""
-        return request.reply_tokens + self.spec.max_output

@@ -4,7 +4,7 @@ import asyncio
 import time
 from pathlib import Path
 
-from apps.llm.interface import ModelSpec, Progress, Reply, Request
+from apps.llm.interface import ModelSpec, Progress, Reply, Request, WindowError
 from apps.llm.local.host import HOST, Turn
 
 # Enough for personas to differ, while a small model still copies a passage faithfully.
@@ -30,6 +30,9 @@ class LocalProvider:
         finally:
             ready.cancel()
 
+    async def served_window(self) -> int | None:
+        return None
+
     async def complete(self, request: Request) -> Reply:
         prompt, spec = request.prompt, self._spec
         # The engine cannot seed its sampler on a CPU, so `request.seed` goes unused.
@@ -40,9 +43,11 @@ class LocalProvider:
             "reply_tokens": request.reply_tokens,
             "temperature": TEMPERATURE if spec.temperature is None else spec.temperature,
         }
-        return Reply(
-            **await asyncio.wrap_future(HOST.submit(Turn(spec.model, self._home, call, spec.timeout)))
-        )
+        turn = Turn(spec.model, self._home, call, spec.timeout * request.room_to_think)
+        reply = Reply(**await asyncio.wrap_future(HOST.submit(turn)))
+        if reply.detail == "prompt_too_long":
+            raise WindowError(f"A prompt was too long for the context window of “{spec.model}”.")
+        return reply
 
     async def close(self) -> None:
         """The model stays loaded for the next job."""

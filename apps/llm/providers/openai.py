@@ -1,12 +1,17 @@
 """OpenAI and any server that speaks its Chat Completions API, such as Ollama or vLLM."""
 
+import asyncio
+import contextlib
+import re
+
 import openai
 from openai.types.chat import ChatCompletion, ChatCompletionMessageParam
 
 from apps.llm.interface import ModelSpec, Reply, Request
 from apps.llm.providers.failures import Failure, error_fields, retry_after
 from apps.llm.providers.hosted import HostedProvider
-from apps.llm.providers.schemas import strict_schema
+from apps.llm.providers.schemas import openai_schema
+from apps.llm.providers.served_window import WindowQuery
 
 SPENT = {"insufficient_quota", "billing_hard_limit_reached", "billing_not_active"}
 CUT = {"length", "model_length", "abort", "error"}
@@ -17,6 +22,12 @@ class OpenAIProvider(HostedProvider):
     public_address = "https://api.openai.com/v1"
     connection_error = openai.APIConnectionError
     key_optional = True
+    optional = {
+        "max_tokens": re.compile(r"support.*max_completion_tokens|max_completion_tokens.*support", re.DOTALL),
+        # A model that thinks takes no temperature, and the profile's temperature comes first.
+        "thinking": re.compile(r"reasoning[_. ]effort|think|temperature", re.IGNORECASE),
+        "store": re.compile(r"\bstore\b"),
+    }
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)
@@ -33,17 +44,22 @@ class OpenAIProvider(HostedProvider):
         self._completions = client.chat.completions
         self._headers = {} if self.key else {"Authorization": openai.omit}
         # OpenAI's reasoning models reject `max_tokens`, while some other servers ignore its successor.
-        self._old_limit = not self.public
+        if self.public:
+            self.refused.add("max_tokens")
+        self._window = spec.window
+
+    async def served_window(self) -> int | None:
+        if self.public:
+            return None
+        headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(self.spec.timeout):
+                served = await WindowQuery(self.http, self.address, self.spec.model, headers).window()
+                self._window = min(self._window, served or self._window)
+                return served
+        return None
 
     async def send(self, request: Request) -> Reply | Failure:
-        old_limit = self._old_limit
-        outcome = await self._post(request, old_limit)
-        if old_limit and isinstance(outcome, Failure) and _wants_new_limit(outcome):
-            self._old_limit = False
-            return await self._post(request, old_limit=False)
-        return outcome
-
-    async def _post(self, request: Request, old_limit: bool) -> Reply | Failure:
         prompt = request.prompt
         # These servers cache a repeated prefix unasked.
         text = "\n\n".join(part for part in (prompt.shared, prompt.task) if part)
@@ -51,31 +67,30 @@ class OpenAIProvider(HostedProvider):
         if prompt.system:
             messages.insert(0, {"role": "system", "content": prompt.system})
         # vLLM rejects a limit that overflows its window, even if the reply would fit.
-        room = self.spec.window - (len(prompt.system) + len(text)) // 3
-        limit = max(request.reply_tokens, min(self.output_limit(request), room))
+        room = self._window - prompt.length // 3
+        limit = max(request.reply_tokens, min(self.spec.output_limit(request), room))
+        old_limit = "max_tokens" not in self.refused
         try:
             completion = await self._completions.create(
                 model=self.spec.model,
                 messages=messages,
                 response_format={
                     "type": "json_schema",
-                    "json_schema": {"name": "reply", "strict": True, "schema": strict_schema(request.schema)},
+                    "json_schema": {"name": "reply", "strict": True, "schema": openai_schema(request.schema)},
                 },
                 max_tokens=limit if old_limit else openai.omit,
                 max_completion_tokens=openai.omit if old_limit else limit,
                 temperature=openai.omit if self.spec.temperature is None else self.spec.temperature,
                 seed=request.seed % 2**31,
+                reasoning_effort=self.thinking(request) or openai.omit,
+                # Or a project that logs its calls would keep the bill.
+                store=openai.omit if "store" in self.refused and not self.public else False,
+                timeout=self.spec.timeout * request.room_to_think,
                 extra_headers=self._headers,
             )
         except openai.APIStatusError as error:
             return _failure(error)
         return _reply(completion)
-
-
-def _wants_new_limit(failure: Failure) -> bool:
-    return (
-        failure.status == 400 and "max_completion_tokens" in failure.message and "support" in failure.message
-    )
 
 
 def _reply(completion: ChatCompletion) -> Reply:

@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-Schema = dict[str, Any]
+from apps.llm.conforming import NUMBERED_TAG, SOLE_FIELD, Schema, options_of
+
+# Enum values in one schema. OpenAI states a limit of 1,000; Gemini states none, and fails far below that.
+MOST_OPTIONS = 500
+MOST_OPTIONS_FOR_GEMINI = 100
 
 
 def strict_schema(schema: Schema) -> Schema:
@@ -11,8 +15,54 @@ def strict_schema(schema: Schema) -> Schema:
     return _rewrite(schema, schema.get("$defs", {}), _close)
 
 
+def openai_schema(schema: Schema) -> Schema:
+    return _within(strict_schema(schema), MOST_OPTIONS)
+
+
 def gemini_schema(schema: Schema) -> Schema:
-    return _rewrite(schema, schema.get("$defs", {}), _order)
+    return _within(_rewrite(schema, schema.get("$defs", {}), _for_gemini), MOST_OPTIONS_FOR_GEMINI)
+
+
+def general_schema(schema: Schema) -> Schema:
+    """One that many calls share, as Anthropic compiles each new schema and allows few a minute.
+
+    It does not list the tags that a prompt shows. Code checks those, and the lengths, in the reply.
+    """
+    fields = list(schema["properties"].values())
+    if len(fields) == 1 and (plain := _plain_text(fields[0])):
+        return {"type": "object", "properties": {SOLE_FIELD: plain}, "required": [SOLE_FIELD]}
+    general: Schema = _with_numbers_for_tags(schema)
+    return general
+
+
+def _plain_text(node: Schema) -> Schema | None:
+    """If it is a text or a list of texts, the same with no limits."""
+    if node.get("type") == "array":
+        item = _plain_text(node["items"])
+        return {"type": "array", "items": item, "minItems": node.get("minItems", 0)} if item else None
+    return {"type": "string"} if node.get("type") == "string" and not options_of(node) else None
+
+
+def _within(schema: Schema, most: int) -> Schema:
+    return schema if _count_options(schema) <= most else dict(_with_numbers_for_tags(schema))
+
+
+def _count_options(node: Schema) -> int:
+    children = [*node.get("properties", {}).values(), *node.get("anyOf", ()), node.get("items")]
+    return len(options_of(node)) + sum(_count_options(child) for child in children if child)
+
+
+def _with_numbers_for_tags(node: Any) -> Any:
+    """A choice among P1, P2, P3 and so on becomes any whole number."""
+    if isinstance(node, list):
+        return [_with_numbers_for_tags(each) for each in node]
+    if not isinstance(node, dict):
+        return node
+    tags = [NUMBERED_TAG.fullmatch(str(option)) for option in options_of(node)]
+    if len(prefixes := {tag and tag[1] for tag in tags}) == 1 and (prefix := prefixes.pop()):
+        about = f"The number in its tag, such as 7 for {prefix}7. Never a number that the text itself prints."
+        return {"type": "integer", "description": about}
+    return {key: _with_numbers_for_tags(value) for key, value in node.items()}
 
 
 def _close(node: Schema) -> None:
@@ -21,7 +71,10 @@ def _close(node: Schema) -> None:
         node["additionalProperties"] = False
 
 
-def _order(node: Schema) -> None:
+def _for_gemini(node: Schema) -> None:
+    # Gemini unrolls a bounded array, and rejects the schema if that makes it large.
+    if most := node.pop("maxItems", None):
+        node["description"] = f"{node.get('description', '')} (maxItems: {most})".strip()
     if "properties" in node:
         node["required"] = list(node["properties"])
         node["propertyOrdering"] = list(node["properties"])

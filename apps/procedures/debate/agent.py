@@ -74,28 +74,38 @@ class Agent:
         return await self.hall.journal.ask(key, prompt, reply, tokens=self.hall.sizes.tokens)
 
     async def step(
-        self, key: str, template: str, choices: Sequence[Choice], fetchable: Sequence[Entry], **values: object
+        self,
+        key: str,
+        template: str,
+        choices: Sequence[Choice],
+        possible: Sequence[Choice],
+        fetchable: Sequence[Entry],
+        **values: object,
     ) -> Any:
-        """What it chose, or None. `fetch` and `list` are carried out here."""
+        """What it chose, or None. `fetch` and `list` are carried out here.
+
+        `possible` has the `choices` of this step and of all others like it, so that they can share a schema.
+        """
         listing = Choice("list", "turn to the next page of your store's summaries.")
         fetching = Choice("fetch", 'read the stored item with this "id".')
         bare = self._prompt(template, choices=[fetching, listing, *choices], listed=[], unlisted=0, **values)
         room = self.hall.sizes.budget - bare.length - LISTING_FRAME
         pages = list(in_parts((entry.listed for entry in fetchable), room))
         listed = fetchable[pages[self._page % len(pages)]]
+        paging = [listing] if len(pages) > 1 else []
         if listed:
-            fetching = fetching._replace(fields={"id": (one_of(entry.id for entry in listed), ...)})
-            choices = [fetching, *[listing] * bool(pages[1:]), *choices]
-        forms = [
-            form(each.name.title().replace("_", ""), do=(one_of([each.name]), ...), **each.fields)
-            for each in choices
-        ]
+            ids = one_of(entry.id for entry in listed)
+            choices = [fetching._replace(fields={"id": (ids, ...)}), *paging, *choices]
+        if self.store.entries:
+            possible = [fetching._replace(fields={"id": (str, ...)}), *paging, *possible]
+        reply_type = self._step_type(choices)
+        reply_type.wider = self._step_type(possible)
         reply = await self.hall.journal.ask(
             key,
             self._prompt(
                 template, choices=choices, listed=listed, unlisted=len(fetchable) - len(listed), **values
             ),
-            form("Step", reason=(words(self.hall.sizes.speech), ...), step=either("do", forms)),
+            reply_type,
             tokens=self.hall.sizes.tokens,
         )
         step = getattr(reply, "step", None)
@@ -103,6 +113,13 @@ class Agent:
             self.opened = self.store.fetch(self.store.entries[step.id])
         self._page += bool(step and step.do == "list")
         return step
+
+    def _step_type(self, choices: Sequence[Choice]) -> Any:
+        forms = [
+            form(each.name.title().replace("_", ""), do=(one_of([each.name]), ...), **each.fields)
+            for each in choices
+        ]
+        return form("Step", reason=(words(self.hall.sizes.speech), ...), step=either("do", forms))
 
     def close(self) -> None:
         self.opened, self._page = None, 0

@@ -60,15 +60,15 @@ class Negotiation:
         sizes, table = self._hall.sizes, self.table
         said = {"words": (sizes.spoken, ...)}
         terms = {"terms": list_of(agent.demand, sizes.items, fewest=1)}
-        moves = [
-            Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in table.moves(turn.side)
-        ]
+        every = {m: Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in MOVES}
+        moves = [every[m] for m in table.moves(turn.side)]
+        possible = list(every.values()) if table.offer else [every["message"], every["propose"]]
         agent.close()
         for number in range(1, steps + 1):
             turn.key = f"{key}/step{number}"
             fetchable = [] if number == steps else agent.papers[:2] if turn.retried else agent.entries
             values = {"table": table, "minutes": self.minutes, "steps": steps - number + 1}
-            step = await agent.step(turn.key, "negotiate", moves, fetchable, **values)
+            step = await agent.step(turn.key, "negotiate", moves, possible, fetchable, **values)
             if step is None or step.do in MOVES:
                 return step
             if step.do == "fetch" and (title := agent.store.entries[step.id].title) not in turn.consulted:

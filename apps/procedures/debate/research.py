@@ -51,7 +51,8 @@ class Research:
             write = [
                 Choice("write", f"stop looking for now, and write your {part.replace('_', ' ')}.")
             ] * bool(self.lookups)
-            step = await agent.step(key, "research", [*tools, *write], agent.entries, part=part, left=left)
+            choices, possible = [*tools, *write], [*self._tools.possible(), *write]
+            step = await agent.step(key, "research", choices, possible, agent.entries, part=part, left=left)
             if step and step.do == "write":
                 return
             if step is None:

@@ -93,6 +93,18 @@ class Tools:
                     {"passage": (one_of(unread), ...)},
                 )
 
+    def possible(self) -> Iterator[Choice]:
+        """Whatever either side may be offered at some step."""
+        if self._hall.library.holdings.papers:
+            yield Choice("search_library", "", QUERY)
+        if self._contents:
+            yield Choice("search_bill", "", QUERY)
+        if self._named:
+            yield Choice("read_provision", "", {"provision": (one_of(self._named), ...)})
+        if self._hall.settings.web:
+            yield Choice("search_web", "", QUERY)
+            yield Choice("read_page", "", {"passage": (one_of(["E1"]), ...)})
+
     async def use(self, key: str, step: Any) -> Lookup:
         lookup = Lookup(key=key, side=self._agent.member.id, tool=step.do, query=getattr(step, "query", ""))
         try:

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import dataclasses
 import json
 import threading
 import traceback
@@ -11,7 +12,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from apps.llm.interface import BlockedError, ModelSpec, Prompt, Reply, Request, TransientError
+from apps.llm.interface import BlockedError, ModelSpec, Prompt, Reply, Request, TransientError, WindowError
 from apps.llm.providers import open_provider
 from tests.standin import anthropic, gemini, openai
 from tests.standin.replies import Cut, Fault, Http, Raw, Refusal
@@ -135,6 +136,66 @@ def test_openai_switches_the_name_of_its_limit_when_told_to(server):
     assert server.calls[1].body["max_completion_tokens"] == 4100
 
 
+def test_openai_is_asked_not_to_store_the_prompt_unless_the_server_knows_no_such_setting(server):
+    rejection = Http(422, {"message": {"detail": [{"type": "extra_forbidden", "loc": ["body", "store"]}]}})
+    server.script = lambda seen: rejection if "store" in seen.body else ANSWER
+    assert ask(server, "openai").stop == "done"
+    assert [seen.body.get("store") for seen in server.calls] == [False, None]
+
+
+def thinking_in(seen):
+    config = seen.body.get("generationConfig", {}).get("thinkingConfig", {})
+    return (
+        seen.body.get("reasoning_effort")
+        or seen.body.get("output_config", {}).get("effort")
+        or seen.body.get("thinking", {}).get("type")
+        or next(iter(config.values()), None)
+    )
+
+
+@pytest.mark.parametrize(
+    ("api", "sent"),
+    [
+        ("anthropic", [None, "disabled", "low", "high"]),
+        ("gemini", [None, "MINIMAL", "LOW", "HIGH"]),
+        ("openai", [None, "none", "low", "high"]),
+    ],
+)
+def test_each_provider_is_told_how_much_to_think(server, api, sent):
+    for thinking in ("", "none", "low", "high"):
+        ask(server, api, request=dataclasses.replace(REQUEST, thinking=thinking))
+    assert list(map(thinking_in, server.calls)) == sent
+
+
+@pytest.mark.parametrize(
+    ("api", "message"),
+    [
+        ("anthropic", "This model does not support the effort parameter."),
+        ("gemini", "Thinking level is not supported for this model."),
+        ("openai", "Unrecognized request argument supplied: reasoning_effort"),
+        ("openai", '"llama3.2" does not support thinking'),
+    ],
+)
+def test_a_model_that_cannot_think_is_asked_without(server, api, message):
+    server.script = lambda seen: Http(400, {"error": {"message": message}}) if thinking_in(seen) else ANSWER
+    assert ask(server, api, request=dataclasses.replace(REQUEST, thinking="low"), times=3).stop == "done"
+
+
+def test_a_limit_on_new_schemas_is_throttling(server):
+    with pytest.raises(TransientError) as caught:
+        ask(server, "anthropic", Fault("grammars"))
+    assert caught.value.throttled
+
+
+@pytest.mark.parametrize(
+    ("api", "window"), [("anthropic", 200_000), ("gemini", 1_048_576), ("openai", 8_192)]
+)
+def test_an_overflow_is_named_with_the_window_that_the_server_states(server, api, window):
+    with pytest.raises(WindowError, match="too long for the context window") as caught:
+        ask(server, api, Fault("too_long"))
+    assert caught.value.window == window
+
+
 def test_a_compatible_server_needs_no_key(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "ambient")
     assert ask(server, "openai", key="").stop == "done"
@@ -175,7 +236,7 @@ def test_a_limited_gemini_account_pauses_the_run_instead_of_passing_for_a_refusa
 @every_api
 @pytest.mark.parametrize(
     ("scripted", "stop"),
-    [(Refusal(), "refused"), (Cut('{"rea'), "cut"), (Cut(""), "cut"), (Fault("too_long"), "cut")],
+    [(Refusal(), "refused"), (Cut('{"rea'), "cut"), (Cut(""), "cut")],
     ids=repr,
 )
 def test_a_non_answer_is_a_reply_that_says_why(server, api, scripted, stop):

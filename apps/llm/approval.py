@@ -1,0 +1,27 @@
+"""Which models a confidential bill may go to. An approval is of one model id at one address."""
+
+from collections.abc import Iterable
+
+from apps.llm.interface import ModelSpec
+from apps.llm.models import ModelProfile
+
+
+def recipient(provider: str, model: str, address: str) -> str:
+    """What an approval is bound to. Whichever model runs on this machine, the text stays here."""
+    if provider == "local":
+        return ""
+    return f"{provider}:{model} at {address.rstrip('/') or 'its usual address'}"
+
+
+def unapproved(specs: Iterable[ModelSpec]) -> str:
+    """Why a confidential bill may not go to them, if it may not."""
+    approved = set(ModelProfile.objects.filter(approved=True).values_list("pk", "approved_for"))
+    for spec in specs:
+        if spec.provider == "local" and not spec.profile:
+            continue  # named on the command line
+        if (spec.profile, recipient(spec.provider, spec.model, spec.base_url)) not in approved:
+            return (
+                f"This bill is confidential, and {spec.name} is not approved for confidential bills at its "
+                "present address. Choose a model that is, or ask a site admin."
+            )
+    return ""
