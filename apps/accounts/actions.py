@@ -1,7 +1,7 @@
 import secrets
 
 from django.contrib.auth.tokens import default_token_generator
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Model
 from django.shortcuts import get_object_or_404
@@ -10,15 +10,17 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 from django.utils.text import slugify
 
-from apps.accounts import audit
+from apps.accounts import audit, members
 from apps.accounts.access import COMMAND_LINE
-from apps.accounts.models import ApiToken, Membership, Receipt, Role, User, Workspace
+from apps.accounts.in_charge import keeping_someone_in_charge
+from apps.accounts.locking import lock_people
+from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
 from apps.accounts.sealing import digest
 
 MOST_TOKENS = 100
 
 
-@transaction.atomic
+@keeping_someone_in_charge()
 def add_member(username: str, workspace_slug: str, role: Role | None = None) -> User:
     """Without a role, a member keeps theirs and a newcomer is an analyst."""
     workspace = _workspace(workspace_slug)
@@ -27,10 +29,12 @@ def add_member(username: str, workspace_slug: str, role: Role | None = None) -> 
         user = User(username=username)
         user.set_unusable_password()
         _save_valid(user, f"“{username}” cannot be a user's name.")
+        audit.record(None, "add", user, None)
+    before = user.memberships.filter(workspace=workspace).values_list("role", flat=True).first()
     membership, _ = Membership.objects.update_or_create(
         workspace=workspace, user=user, defaults={"role": role} if role else {}
     )
-    audit.record(None, "add member", membership, workspace.pk)
+    members.record_role(None, membership, before, membership.role)
     return user
 
 
@@ -45,8 +49,8 @@ def command_line_actor(workspace_slug: str) -> tuple[User, Workspace]:
 
 @transaction.atomic
 def create_first_admin(user: User, workspace_name: str) -> Workspace:
-    Receipt.objects.get_or_create(pk=digest("first admin"))  # a second request waits here for the first
-    if User.objects.filter(is_superuser=True).exists():
+    lock_people()  # a second request waits here for the first
+    if User.objects.filter(is_superuser=True, is_active=True).exists():
         raise ValidationError("This link has been used: the site already has an admin.")
     user.is_superuser = user.is_staff = True
     user.save()
@@ -59,8 +63,12 @@ def create_first_admin(user: User, workspace_name: str) -> Workspace:
 
 @transaction.atomic
 def issue_token(user: User, name: str = "Command line", actor: User | None = None) -> str:
-    if actor and user.tokens.count() >= MOST_TOKENS:
-        raise ValidationError(f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first.")
+    if actor:
+        # Or a request that began just before a reset would make a token that outlives it.
+        if User.objects.select_for_update().get(pk=actor.pk).password != actor.password:
+            raise PermissionDenied("Your password has just been replaced. Sign in again.")
+        if user.tokens.count() >= MOST_TOKENS:
+            raise ValidationError(f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first.")
     token = secrets.token_hex(24)
     audit.record(actor, "issue token", user.tokens.create(name=name, digest=digest(token)), None)
     return token
@@ -95,6 +103,7 @@ def _workspace(slug: str) -> Workspace:
     if workspace is None:
         workspace = Workspace(slug=slug, name=slug.replace("-", " ").capitalize())
         _save_valid(workspace, f"“{slug}” cannot be a workspace's short name.")
+        audit.record(None, "add", workspace, workspace.pk)
     return workspace
 
 

@@ -1,22 +1,42 @@
+"""Users and workspaces in the admin."""
+
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import AdminPasswordChangeForm
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from apps.accounts import audit, budgets
+from apps.accounts import audit, audit_admin, budgets, members, revoking  # noqa: F401  One registers itself.
 from apps.accounts.access import COMMAND_LINE, actor_of
 from apps.accounts.actions import password_path
 from apps.accounts.admin_site import RuledAdmin, site
-from apps.accounts.models import ApiToken, AuditEntry, Membership, User, Workspace
+from apps.accounts.in_charge import InCharge, keeping_someone_in_charge
+from apps.accounts.locking import lock_people
+from apps.accounts.models import ApiToken, Membership, User, Workspace
+
+
+class MembershipForm(forms.ModelForm[Membership]):
+    """Only its role can change. To move someone is to remove one membership and add another."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            for name in self.fields.keys() & {"user", "workspace"}:
+                self.fields[name].disabled = True
 
 
 class MembershipInline(admin.StackedInline[Membership, Any]):
     """Stacked, since a tabular inline's fields have no labels for a screen reader."""
 
-    model = Membership
+    model, form = Membership, MembershipForm
     fields = [("user", "workspace", "role")]
     extra = 0
 
@@ -28,23 +48,75 @@ class TokenInline(admin.StackedInline[ApiToken, User]):
     max_num = 0
 
 
+class PeopleAdmin(RuledAdmin):
+    """For the forms that can change who is in charge. They are judged by what saving them would leave."""
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":
+            return super().changeform_view(request, *args, **kwargs)
+        try:
+            with transaction.atomic():
+                lock_people()
+                return super().changeform_view(request, *args, **kwargs)
+        except ValidationError as refusal:
+            # Nothing was saved. The second pass draws the form as it was typed, under the refusal.
+            vars(request)["refusal"] = refusal
+            return super().changeform_view(request, *args, **kwargs)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change=change, **kwargs)
+        if not (refusal := vars(request).get("refusal")):
+            return form
+
+        def clean(_: object) -> None:
+            raise refusal
+
+        return type(form.__name__, (form,), {"clean": clean})
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        form.in_charge = InCharge()
+        super().save_model(request, obj, form, change)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        form.in_charge.check()
+
+    def record_inline(self, actor: User, parent: Any, form: Any, verb: str) -> None:
+        row = form.instance
+        if isinstance(row, ApiToken):
+            audit.record(actor, "revoke token", row, None)
+        else:
+            before = None if verb == "add" else form.initial["role"]
+            members.record_role(actor, row, before, None if verb == "remove" else row.role)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # A user is deactivated instead, so that the record of who did what stays whole. And the page that
+        # confirms deleting a workspace would list its bills to an admin who may not see them.
+        return False
+
+
 @admin.register(Workspace, site=site)
-class WorkspaceAdmin(RuledAdmin):
+class WorkspaceAdmin(PeopleAdmin):
     list_display = ["name", "slug", "budget", "spent", "keep_days"]
     prepopulated_fields = {"slug": ["name"]}
     inlines = [MembershipInline]
+
+    def workspace_of(self, obj: Workspace) -> int:
+        return obj.pk
 
     @admin.display(description="spent this month")
     def spent(self, workspace: Workspace) -> str:
         return f"${budgets.spent_by(workspace):,.2f}"
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # The confirmation page would list its bills to an admin who may not see them.
-        return False
+
+class PasswordForm(AdminPasswordChangeForm):
+    def save(self, commit: bool = True) -> User:
+        with keeping_someone_in_charge():  # it can also turn a password off
+            return super().save(commit)
 
 
 @admin.register(User, site=site)
-class SiteUserAdmin(RuledAdmin, UserAdmin):  # type: ignore[type-arg]
+class SiteUserAdmin(PeopleAdmin, UserAdmin):  # type: ignore[type-arg]
     list_display = ["username", "email", "is_active", "is_superuser"]
     list_filter = ["is_active", "is_superuser"]
     fieldsets = [
@@ -53,6 +125,41 @@ class SiteUserAdmin(RuledAdmin, UserAdmin):  # type: ignore[type-arg]
     ]
     inlines = [MembershipInline, TokenInline]
     actions = ["password_link", "remove_second_factor"]
+    change_password_form = PasswordForm
+
+    def may_edit(self, user: User, obj: User) -> bool:
+        # Commands act as this user with a site admin's rights, so nobody may come to sign in as it.
+        return user.is_superuser and obj.username != COMMAND_LINE
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        user = form.instance
+        if "email" in form.changed_data:
+            # allauth has its own list. A link that confirms an address on it could make that the main one.
+            EmailAddress.objects.filter(user=user).exclude(email=user.email.lower(), primary=True).delete()
+        if "is_active" in form.changed_data and not user.is_active:
+            # Or they would work again if the account were ever brought back.
+            revoking.revoke_tokens(actor_of(request), user, "the account was deactivated", request)
+            revoking.end_sessions(user, request)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        if request.method != "POST":
+            return super().user_change_password(request, id, form_url)
+        try:
+            with transaction.atomic():
+                lock_people()
+                response = super().user_change_password(request, id, form_url)
+                if response.status_code == 302 and response["Location"] != request.get_full_path():  # saved
+                    self._password_saved(request, User.objects.get(pk=id))
+                return response
+        except ValidationError as refusal:
+            self.message_user(request, " ".join(refusal.messages), messages.ERROR)
+            return redirect(request.get_full_path())
+
+    def _password_saved(self, request: HttpRequest, user: User) -> None:
+        actor = actor_of(request)
+        audit.record(actor, "set password" if user.has_usable_password() else "remove password", user, None)
+        revoking.revoke_tokens(actor, user, revoking.NEW_PASSWORD, request)
 
     @admin.action(description="Make a link for choosing a new password")
     def password_link(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
@@ -66,24 +173,5 @@ class SiteUserAdmin(RuledAdmin, UserAdmin):  # type: ignore[type-arg]
         for user in queryset:
             audit.record(actor_of(request), "remove second factor", user, None)
             Authenticator.objects.filter(user=user).delete()
+            revoking.end_sessions(user, request)  # the phone may hold one
             self.message_user(request, f"{user} now signs in with no second factor.")
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deactivated instead, so that the record of who did what stays whole.
-        return False
-
-
-@admin.register(AuditEntry, site=site)
-class AuditAdmin(RuledAdmin):
-    list_display = ["at", "actor", "action", "subject", "workspace", "detail"]
-    list_filter = ["at", "action", "workspace"]
-    list_select_related = ["actor", "workspace"]
-    search_fields = ["subject", "actor__username"]
-    search_help_text = "A person's username, or the id in a bill's or a run's address."
-    show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False

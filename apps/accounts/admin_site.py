@@ -12,9 +12,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 
-from apps.accounts import access, audit
+from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.models import Membership, User
+from apps.accounts.models import User
 
 
 class Site(admin.AdminSite):
@@ -60,23 +60,41 @@ class RuledAdmin(admin.ModelAdmin[Any]):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_change_permission(request, obj)
 
+    def workspace_of(self, obj: Any) -> int | None:
+        """The one under which the audit log files a change."""
+        return getattr(obj, "workspace_id", None)
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        audit.record(
-            actor_of(request), "change" if change else "add", obj, getattr(obj, "workspace_id", None)
-        )
+        detail = changes.in_form(form, new=not change)
+        if detail or not change:
+            audit.record(
+                actor_of(request), "change" if change else "add", obj, self.workspace_of(obj), detail
+            )
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        """Who is let into a workspace is named, as that decides who sees its bills."""
+        actor, removed = actor_of(request), formset.deleted_forms
+        for each in formset.initial_forms:
+            if each in removed and each.instance.pk:  # first, while it still has its id
+                self.record_inline(actor, form.instance, each, "remove")
         super().save_formset(request, form, formset, change)
-        if formset.model is Membership:
-            for each in (*formset.new_objects, *(row for row, _ in formset.changed_objects)):
-                audit.record(actor_of(request), "set role", each.user, each.workspace_id, each.role)
-            for each in formset.deleted_objects:
-                audit.record(actor_of(request), "remove member", each.user, each.workspace_id)
+        for each in formset.forms:
+            if each.has_changed() and each not in removed:
+                self.record_inline(
+                    actor, form.instance, each, "change" if each in formset.initial_forms else "add"
+                )
+
+    def record_inline(self, actor: User, parent: Any, form: Any, verb: str) -> None:
+        """A row that is edited on its parent's page is logged as a change to the parent."""
+        row = f"{form.instance._meta.verbose_name} “{form.instance}”"
+        lines = {"add": [f"{row} added"], "change": [], "remove": [f"{row} removed"]}[verb]
+        if verb != "remove":
+            lines += [f"{row}: {line}" for line in changes.in_form(form, new=verb == "add").splitlines()]
+        if lines:
+            audit.record(actor, "change", parent, self.workspace_of(parent), "\n".join(lines))
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
-        audit.record(actor_of(request), "delete", obj, getattr(obj, "workspace_id", None))
+        audit.record(actor_of(request), "delete", obj, self.workspace_of(obj))
         super().delete_model(request, obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
@@ -135,7 +153,7 @@ class CuratedAdmin(RuledAdmin):
         for original in queryset:
             if workspace := original.workspace or fallback:
                 copy = original.copy_to(workspace)
-                audit.record(user, "add", copy, workspace.pk)
+                audit.record(user, "add", copy, workspace.pk, f"a copy of “{original}”")
                 self.message_user(request, f"Made “{copy}” in {workspace}.")
             else:
                 self.message_user(request, "You curate no workspace to copy it to.", messages.ERROR)

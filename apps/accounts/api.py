@@ -2,8 +2,10 @@ import datetime
 import functools
 from typing import Any, TypeVar
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Model, OuterRef, QuerySet
 from rest_framework import serializers
+from rest_framework.authentication import SessionAuthentication
 
 from apps.accounts import access, actions, budgets, members
 from apps.accounts.member_views import InvitationForm, managed
@@ -142,10 +144,16 @@ class TokenViewSet(Listed[ApiToken]):
         return self.actor.tokens.order_by("-created")
 
     def authorise(self) -> None:
-        """They belong to no workspace."""
+        """Or whoever stole a token could make others, which revoking it would not end."""
+        signed_in = isinstance(self.request.successful_authenticator, SessionAuthentication)
+        if self.action == "create" and not signed_in:
+            raise PermissionDenied(
+                "A token cannot make another. Sign in and make one under Account, or run `plenum adduser`."
+            )
 
     @endpoint("post", IssuedTokenSerializer, takes=body("Token", TokenForm), status=201)
     def create(self) -> dict[str, Any]:
+        """Only with a login cookie: a token cannot make another."""
         token = actions.issue_token(self.actor, valid(TokenForm(self.given)).cleaned_data["name"], self.actor)
         return vars(self.actor.tokens.get(digest=digest(token))) | {"token": token}
 

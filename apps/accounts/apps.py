@@ -5,6 +5,9 @@ class AccountsConfig(AppConfig):
     name = "apps.accounts"
 
     def ready(self) -> None:
-        from apps.accounts import sign_in_log
+        from allauth.mfa.signals import authenticator_added
+
+        from apps.accounts import revoking, sign_in_log
 
         sign_in_log.listen()
+        authenticator_added.connect(revoking.on_new_second_factor)

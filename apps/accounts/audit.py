@@ -1,3 +1,5 @@
+"""Writes the audit log. `audit_words.py` says how its entries read."""
+
 from datetime import timedelta
 from uuid import UUID
 
@@ -5,23 +7,52 @@ from django.core.cache import cache
 from django.db.models import Model
 from django.utils import timezone
 
-from apps.accounts.models import AuditEntry, User
+from apps.accounts.curated import Curated
+from apps.accounts.models import ApiToken, AuditEntry, Invitation, User
 from apps.accounts.outages import NO_CACHE, outage_behind
 
 HOUR = timedelta(hours=1)
+# Besides what is curated. A site admin sees these names in the admin anyway.
+NAMED = {"accounts.workspace", "accuracy.benchmark", "personas.persona"}
 
 
 def record(
-    actor: User | None, action: str, subject: Model | None, workspace_id: int | None, detail: str = ""
+    actor: User | None,
+    action: str,
+    subject: Model | None,
+    workspace_id: int | None,
+    detail: str = "",
+    *,
+    person: User | None = None,
 ) -> None:
-    """`detail` must hold nothing that a user typed."""
+    """`action` is a plain verb, such as “pause”. `person` is whom it affects, if that is not the subject.
+
+    Site admins read `detail`, so it must hold no secret, and no title or words of a bill or a document.
+    `changes.between` writes one.
+    """
     AuditEntry.objects.create(
         actor=actor,
         workspace_id=workspace_id,
         action=action,
         subject=f"{subject._meta.label_lower}:{subject.pk}" if subject else "",
+        name=_name_of(subject),
+        person=person or _person_behind(subject),
         detail=detail,
     )
+
+
+def _name_of(subject: Model | None) -> str:
+    if isinstance(subject, Invitation):
+        return subject.guest
+    if subject and (isinstance(subject, Curated) or subject._meta.label_lower in NAMED):
+        return str(vars(subject)["name"])
+    return ""
+
+
+def _person_behind(subject: Model | None) -> User | None:
+    if isinstance(subject, ApiToken):
+        return subject.user
+    return subject if isinstance(subject, User) else None
 
 
 def opened(actor: User, bill_id: UUID, workspace_id: int | None) -> None:

@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -96,7 +97,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             show_in_form(form, error)
         else:
             if not known:
-                login(request, user)
+                login(request, user, settings.AUTHENTICATION_BACKENDS[0])
             return redirect(found.workspace)
     return render(request, "accounts/invitation.html", {"invitation": found, "form": form})
 

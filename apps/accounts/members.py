@@ -6,11 +6,13 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
+from apps.accounts.in_charge import keeping_someone_in_charge
 from apps.accounts.models import Invitation, Membership, Role, User, Workspace
 from apps.accounts.sealing import digest
 
@@ -72,17 +74,26 @@ def accept(user: User, invitation: Invitation) -> None:
     audit.record(user, "join", invitation, invitation.workspace_id, invitation.role)
 
 
-@transaction.atomic
+@keeping_someone_in_charge()
 def set_role(actor: User, membership: Membership, role: Role | None) -> None:
     """None removes them."""
-    workspace = Workspace.objects.select_for_update().get(pk=membership.workspace_id)
-    access.require(actor, Ability.MANAGE, workspace.pk)
-    others = access.members(workspace.pk, Ability.MANAGE).exclude(pk=membership.user_id)
-    if role != Role.OWNER and not others.exists():
-        raise ValidationError("A workspace needs an owner. Make someone else one first.")
-    audit.record(actor, "set role" if role else "remove member", membership.user, workspace.pk, role or "")
-    own = workspace.memberships.filter(pk=membership.pk)
+    access.require(actor, Ability.MANAGE, membership.workspace_id)
+    own = Membership.objects.filter(pk=membership.pk)
+    record_role(actor, membership, get_object_or_404(own).role, role)
     if role:
         own.update(role=role)
     else:
         own.delete()
+
+
+def record_role(actor: User | None, membership: Membership, before: str | None, after: str | None) -> None:
+    """For the audit log. None is no role."""
+    if before == after:
+        return
+    if before is None:
+        action, detail = "add member", f"as {after}"
+    elif after is None:
+        action, detail = "remove member", f"their role was {before}"
+    else:
+        action, detail = "set role", f"from {before} to {after}"
+    audit.record(actor, action, membership.user, membership.workspace_id, detail)

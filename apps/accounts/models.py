@@ -1,11 +1,41 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
+
+from apps.accounts.locking import lock_people
 
 
 class User(AbstractUser):
     """A superuser is a site admin: they run the site, and see bills only where they are a member."""
+
+    def save(self, *args: Any, **options: Any) -> None:
+        if "username" not in (options.get("update_fields") or ["username"]):
+            super().save(*args, **options)
+            return
+        with transaction.atomic():
+            lock_people()
+            self.check_name()
+            super().save(*args, **options)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.username:  # a form leaves out one that it has refused
+            self.check_name()
+
+    def check_name(self) -> None:
+        """Signing in ignores capitals, so a new name must differ from every other in more than those.
+
+        No constraint could say so: a database may hold such a pair, and SQLite folds only ASCII.
+        """
+        if User.objects.filter(pk=self.pk, username=self.username).exists():
+            return
+        others = User.objects.exclude(pk=self.pk).values_list("username", flat=True)
+        if self.username.casefold() in {name.casefold() for name in others}:
+            raise ValidationError({"username": "Someone has that name already, in these or other capitals."})
 
 
 class Role(models.TextChoices):
@@ -106,17 +136,20 @@ class Receipt(models.Model):
 
 
 class AuditEntry(models.Model):
-    """Names its subject by id alone, so that the log reveals nothing of a bill."""
+    """One thing that someone did. A bill, and all that comes of one, is named by its id alone."""
 
     at = models.DateTimeField("time", auto_now_add=True, db_index=True)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="+")
     action = models.CharField(max_length=50)
     subject = models.CharField(max_length=100)
+    name = models.CharField(max_length=200, blank=True)  # the subject's at the time, if it may be shown
+    person = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # to whom it was done
     detail = models.TextField(blank=True)
 
     class Meta:
+        verbose_name = "audit log entry"
         verbose_name_plural = "audit log entries"
 
     def __str__(self) -> str:
-        return f"{self.action} {self.subject}"
+        return f"Entry {self.pk}"

@@ -1,4 +1,4 @@
-"""The link that creates the first admin. It stops working once there is one."""
+"""The link that creates the first admin. It stops working while there is an active one."""
 
 import secrets
 from datetime import timedelta
@@ -13,7 +13,7 @@ LIFETIME = timedelta(days=1)
 
 
 def setup_path() -> str | None:
-    if User.objects.filter(is_superuser=True).exists():
+    if User.objects.filter(is_superuser=True, is_active=True).exists():
         return None
     return reverse("setup", args=[signing.TimestampSigner(salt=SALT, sep=".").sign(secrets.token_hex(4))])
 

@@ -5,19 +5,58 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 
-from apps.accounts import members
+from apps.accounts import mail, members, revoking
+from apps.accounts.models import User
 from apps.accounts.sealing import cipher
 
 INVITED = "invitation"  # in the session of someone who has opened one
+CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
 
 
 class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        if not shallow:
+            try:
+                User(username=username).check_name()
+            except ValidationError as error:
+                raise ValidationError(error.messages) from error
+        return str(super().clean_username(username, shallow))
+
+    @transaction.atomic
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        revoking.revoke_tokens(user, user, revoking.NEW_PASSWORD, self.request)
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        """To the address as stored. A failure is not shown, as it would prove that there is an account."""
+        try:
+            super().send_password_reset_mail(user, user.email, context)
+        except mail.FAILURES as error:
+            mail.note_failure(error, user)
+
+    def send_confirmation_mail(self, request: HttpRequest, confirmation: Any, signup: bool) -> None:
+        try:
+            super().send_confirmation_mail(request, confirmation, signup)
+        except mail.FAILURES as error:
+            mail.note_failure(error, confirmation.email_address.user)
+            vars(request)["mail_failed"] = True
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        """allauth would say that a confirmation was sent, whether or not it was."""
+        if message_template == CONFIRMATION_SENT and vars(request).get("mail_failed"):
+            messages.error(request, f"{mail.DOWN} The address is saved. Re-send its link in a few minutes.")
+        else:
+            super().add_message(request, level, message_template, *args, **kwargs)
 
 
 class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]

@@ -2,16 +2,18 @@ from typing import Any
 
 from allauth.account.utils import perform_login
 from django import forms
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from apps.accounts import actions, audit
+from apps.accounts import actions, audit, revoking
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import ApiToken, User
@@ -42,9 +44,9 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         try:
             workspace = actions.create_first_admin(user, form.cleaned_data["workspace"])
         except ValidationError as error:
-            form.add_error(None, error)
+            show_in_form(form, error)
         else:
-            login(request, user)
+            login(request, user, settings.AUTHENTICATION_BACKENDS[0])
             return redirect(workspace)
     return render(request, "accounts/setup.html", {"form": form})
 
@@ -55,9 +57,15 @@ class ChoosePassword(PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         """Signs in through allauth, so that a second factor is still asked for."""
-        super().form_valid(form)
-        audit.record(form.user, "choose password", form.user, None)
-        response: HttpResponse = perform_login(self.request, form.user)
+        user = form.user
+        # `adduser` prints a link and a token together, and using the one must not end the other.
+        newcomer = not user.has_usable_password() and user.last_login is None
+        with transaction.atomic():
+            super().form_valid(form)
+            audit.record(user, "choose password", user, None)
+            if not newcomer:
+                revoking.revoke_tokens(user, user, revoking.NEW_PASSWORD, self.request)
+        response: HttpResponse = perform_login(self.request, user)
         return response
 
 

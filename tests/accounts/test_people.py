@@ -7,7 +7,6 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import jwt
-import pytest
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.test import Client
@@ -16,26 +15,13 @@ from django.urls import reverse
 from apps.accounts.actions import password_path
 from apps.accounts.members import invite
 from apps.accounts.models import AuditEntry, Role, User
+from tests.accounts.visiting import PASSWORD, inside
 
-PASSWORD = "a long pass phrase"
 NEWCOMER = {"username": "grace", "password1": PASSWORD, "password2": PASSWORD}
-
-
-@pytest.fixture
-def ada(office):
-    user = office.member(Role.OWNER, "ada")
-    user.set_password(PASSWORD)
-    user.email = "ada@example.org"
-    user.save()
-    return user
 
 
 def sign_in(client, password=PASSWORD):
     return client.post("/login/", {"login": "ada", "password": password})
-
-
-def inside(client):
-    return client.get("/w/office/").status_code == 200
 
 
 def test_an_invitation_admits_one_person_in_its_role(ada, client):

@@ -1,0 +1,56 @@
+"""The audit log's pages in the admin."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+
+from apps.accounts import audit_words
+from apps.accounts.admin_site import RuledAdmin, site
+from apps.accounts.models import AuditEntry
+
+LONG = 400  # characters of detail, past which the list folds it away
+
+
+@admin.register(AuditEntry, site=site)
+class AuditAdmin(RuledAdmin):
+    list_display = ["when", "what_happened", "workspace"]
+    list_filter = ["at", "workspace", "action"]
+    list_select_related = ["actor", "person", "workspace"]
+    fields = readonly_fields = ["when", "what_happened", "workspace", "subject"]
+    search_fields = [
+        *(
+            f"{who}__{name}"
+            for who in ("actor", "person")
+            for name in ("username", "first_name", "last_name")
+        ),
+        *("action", "subject", "name", "detail"),
+    ]
+    search_help_text = (
+        "A person's name, for what they did and what was done to them. "
+        "Or the name of a pool or a profile, or the id in a bill's or a run's address."
+    )
+    show_full_result_count = False
+
+    @admin.display(description="time (UTC)", ordering="at")
+    def when(self, entry: AuditEntry) -> str:
+        return f"{entry.at.day} {entry.at:%b %Y, %H:%M:%S}"
+
+    def what_happened(self, entry: AuditEntry) -> str:
+        said, particulars = audit_words.sentence(entry), audit_words.particulars(entry)
+        if not particulars:
+            return f"{said}."
+        lines = format_html_join("", '<div class="change">{}</div>', ((line,) for line in particulars))
+        if len(entry.detail) > LONG:
+            return format_html("<details><summary>{}</summary>{}</details>", said, lines)
+        return format_html("{}: {}", said, lines)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "Audit log"})
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
