@@ -40,7 +40,14 @@ def test_every_refusal_has_one_shape_and_names_its_cause(api, bill):
         ("POST", "/api/v1/runs/", json.dumps(order | {"settings": {"context": "a\0"}}), JSON, 400, "NUL"),
         ("POST", "/api/v1/runs/", json.dumps(order | {"settings": {"\ud800": 1}}), JSON, 400, "surrogate"),
         ("POST", "/api/v1/runs/", json.dumps(order | {"seed": HUGE}), JSON, 400, "seed"),
-        ("POST", "/api/v1/tokens/", json.dumps({"name": {"a": 1}}), JSON, 400, "name: Not a valid string"),
+        (
+            "POST",
+            "/api/v1/collections/",
+            json.dumps({"name": {"a": 1}}),
+            JSON,
+            400,
+            "name: Not a valid string",
+        ),
         ("PATCH", f"/api/v1/bills/{bill.pk}/access/", '{"privat": true}', JSON, 400, "no field “privat”"),
         ("GET", "/api/v1/bills/?q=%00", "", JSON, 400, "NUL"),
         ("GET", f"/api/v1/prints/{bill.latest_print().pk}/sections/%00/", "", JSON, 400, "NUL"),
@@ -114,7 +121,7 @@ def fill(world, office, api):
     api.post("exports/", 201, run=world.run.pk, kind="ratings.csv")
     api.post("bills/", 201, text="Buses shall be free.", workspace="office")
     api.post("collections/", 201, name="More", workspace="office")
-    api.post("tokens/", 201, name="More")
+    office.api()  # another token
     api.post("workspaces/office/invitations/", 201, guest="Alan")
     api.post("auditions/", 201, persona=values["persona_id"], text="No fees.", model="claude-haiku")
     api.post("castings/", 201, pool=values["pool_id"], text="No fees.", model="claude-haiku")

@@ -69,8 +69,9 @@ def test_an_owner_invites_and_sets_roles_but_cannot_leave_nobody_in_charge(api, 
     assert owner.rows("workspaces/") == []
 
 
-def test_a_token_is_shown_once_and_can_be_revoked_only_by_its_holder(api, owner):
-    made = api.post("tokens/", 201, name="Notebook")
+def test_a_token_is_shown_once_and_can_be_revoked_only_by_its_holder(office, api, owner, client):
+    client.force_login(office.analyst)
+    made = client.post("/api/v1/tokens/", {"name": "Notebook"}).json()
     notebook = APIClient(headers={"Authorization": f"Token {made['token']}"})
     listed = notebook.get("/api/v1/tokens/")
     assert (made["token"] in listed.text, "no-store" in listed["Cache-Control"]) == (False, True)
