@@ -9,7 +9,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from apps.accounts import access, audit
+from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.bills import tasks
@@ -185,13 +185,16 @@ def set_access(
     if confidential and jobs.filter(confidential=False, status__in=(*ACTIVE, Status.PAUSED)).exists():
         problem = "Work on this bill is under way or paused. Let it finish, or cancel it, first."
         raise ValidationError({"confidential": problem})
+    before, were_named = {"private": bill.private, "confidential": bill.confidential}, set(bill.members.all())
     bill.private, bill.confidential = private, bill.confidential if confidential is None else confidential
     bill.save(update_fields=["private", "confidential"])
     bill.members.set(named)
     jobs.update(confidential=bill.confidential)
-    named_ids = ", ".join(str(pk) for pk in sorted(each.pk for each in named))
-    detail = f"private: {private}; confidential: {bill.confidential}; users: {named_ids}"
-    audit.record(actor, "set access", bill, bill.workspace_id, detail)
+    if detail := changes.between(before, {"private": private, "confidential": bill.confidential}):
+        audit.record(actor, "set access", bill, bill.workspace_id, detail)
+    for user in named ^ were_named:
+        verb = "give access" if user in named else "take access"
+        audit.record(actor, verb, bill, bill.workspace_id, person=user)
 
 
 def may_set_access(user: User, bill: Bill) -> bool:
