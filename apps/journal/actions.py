@@ -1,6 +1,6 @@
 """Each change a person makes to a job. Callers have already shown that the actor may see it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from apps.accounts import access, audit
+from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.journal import events, queues
@@ -96,8 +96,10 @@ def rein_job(job: Job, caps: Caps) -> None:
 
 
 @transaction.atomic
-def adjust_job(actor: User, job: Job, values: dict[str, Any]) -> None:
-    job = _controlled(actor, job, "adjust")
+def adjust_job(
+    actor: User, job: Job, values: dict[str, Any], at_start: Mapping[str, Any] | None = None
+) -> None:
+    job = _controlled(actor, job, "adjust", changes.between({**(at_start or {}), **job.adjustments}, values))
     if not job.can_cancel:
         raise ValidationError(f"This run is {job.status}, so its settings cannot be changed.")
     job.adjustments |= values
@@ -107,7 +109,8 @@ def adjust_job(actor: User, job: Job, values: dict[str, Any]) -> None:
 
 @transaction.atomic
 def cap_job(actor: User, job: Job, caps: Caps) -> None:
-    job = _controlled(actor, job, "cap")
+    before = Caps(job.max_cost, job.max_calls)
+    job = _controlled(actor, job, "cap", changes.between(before._asdict(), caps._asdict()))
     if job.managed:
         raise ValidationError("This run's caps are a share of its experiment's. Change them there.")
     if not job.can_cancel:
@@ -197,9 +200,9 @@ def end_job(locked: Job, reason: str) -> None:
 CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}
 
 
-def _controlled(actor: User, job: Job, verb: str) -> Job:
+def _controlled(actor: User, job: Job, verb: str, detail: str = "") -> Job:
     access.require(actor, Ability.WORK, job.workspace_id)
-    audit.record(actor, verb, job, job.workspace_id)
+    audit.record(actor, verb, job, job.workspace_id, detail)
     return events.locked(job.pk)
 
 

@@ -63,7 +63,7 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
 
 def adjust_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
     access.require(actor, Ability.WORK, run.job.workspace_id)
-    adjust_job(actor, run.job, _adjustments(run, values))
+    adjust_job(actor, run.job, _adjustments(run, values), run.stored_settings)
 
 
 def answer_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from apps.accounts import access, audit
+from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.bills.models import Bill
@@ -83,7 +83,8 @@ def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any
 
 def _changed(actor: User, experiment: Experiment, verb: str, **fields: Any) -> None:
     access.require(actor, Ability.WORK, experiment.workspace_id)
-    audit.record(actor, verb, experiment, experiment.workspace_id)
+    detail = changes.between(vars(experiment), fields) if verb == "cap" else ""
+    audit.record(actor, verb, experiment, experiment.workspace_id, detail)
     if verb in ("cap", "rerun") and Progress(Experiment.objects.get(pk=experiment.pk)).ready:
         fields["extended"] = True
     Experiment.objects.filter(pk=experiment.pk).update(settled=False, **fields)
