@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
-from apps.accounts import access, audit
+from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.bills.actions import check_file, digest_of
@@ -133,8 +133,9 @@ def _new(
 @transaction.atomic
 def describe_document(actor: User, document: Document, about: Mapping[str, Any]) -> None:
     access.require(actor, Ability.WORK, document.collection.workspace_id)
+    detail = changes.between(Document.objects.values(*about).get(pk=document.pk), about)
     Document.objects.filter(pk=document.pk).update(**about)
-    audit.record(actor, "change", document, document.collection.workspace_id)
+    audit.record(actor, "change", document, document.collection.workspace_id, detail)
 
 
 @transaction.atomic

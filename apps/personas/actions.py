@@ -96,7 +96,7 @@ def fill_pool(actor: User | None, pool: Pool, filling: Filling) -> None:
     pool.save()
     pool.personas.all().delete()
     pool.add(filling.members)
-    audit.record(actor, "import", pool, pool.workspace_id)
+    audit.record(actor, "import", pool, pool.workspace_id, filling.effect)
 
 
 @transaction.atomic

@@ -102,6 +102,9 @@ class PersonaAdmin(RuledAdmin):
         editable = self.has_change_permission(request, obj)
         return self.fields if editable else ["pool", "name", "description", "weight", "traits"]
 
+    def workspace_of(self, obj: Persona) -> int | None:
+        return obj.pool.workspace_id
+
     def audition(self, persona: Persona) -> str:
         return format_html('<a href="{}">Audition</a>', reverse("audition-new", args=[persona.pk]))
 

@@ -126,9 +126,10 @@ def set_chamber(actor: User, bill: Bill, chamber: str) -> None:
         raise ValidationError(
             {"chamber": f"There is no chamber “{chamber[:40]}”. There are: {', '.join(CHAMBERS)}."}
         )
+    detail = f"from {bill.chamber or 'none'} to {chamber}"
     bill.chamber = chamber
     bill.save(update_fields=["chamber"])
-    audit.record(actor, "set chamber", bill, bill.workspace_id)
+    audit.record(actor, "set chamber", bill, bill.workspace_id, detail)
 
 
 def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str = "") -> Item:
@@ -149,7 +150,9 @@ def _change(actor: User, item: Item, version: int, verb: str, changes: dict[str,
     if item.version != version or not current.update(**changes, version=F("version") + 1):
         last = item.steps.exclude(action="commented").last()
         raise OvertakenError(f"{last} after you opened this page, so your change was not saved.")
-    audit.record(actor, verb, item, item.bill.workspace_id)
+    status = changes.get("status", item.status)
+    detail = f"from {item.status} to {status}" if status != item.status else ""
+    audit.record(actor, verb, item, item.bill.workspace_id, detail)
 
 
 def _redline(item: Item, alteration: Alteration) -> list[dict[str, str]]:
