@@ -14,13 +14,16 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from apps.accounts import audit, audit_admin, budgets, members, revoking  # noqa: F401  One registers itself.
+from apps.accounts import audit, budgets, members, revoking
 from apps.accounts.access import COMMAND_LINE, actor_of
 from apps.accounts.actions import password_path
 from apps.accounts.admin_site import RuledAdmin, site
+from apps.accounts.audit_admin import AuditAdmin
 from apps.accounts.in_charge import InCharge, keeping_someone_in_charge
 from apps.accounts.locking import lock_people
-from apps.accounts.models import ApiToken, Membership, User, Workspace
+from apps.accounts.models import ApiToken, AuditEntry, Membership, User, Workspace
+
+site.register(AuditEntry, AuditAdmin)
 
 
 class MembershipForm(forms.ModelForm[Membership]):
@@ -109,8 +112,8 @@ class WorkspaceAdmin(PeopleAdmin):
         return f"${budgets.spent_by(workspace):,.2f}"
 
 
-class PasswordForm(AdminPasswordChangeForm):
-    def save(self, commit: bool = True) -> User:
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> Any:
         with keeping_someone_in_charge():  # it can also turn a password off
             return super().save(commit)
 

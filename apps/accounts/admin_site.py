@@ -32,6 +32,10 @@ class Site(admin.AdminSite):
             raise PermissionDenied("The admin is for curators, owners and site admins.")
         return redirect("admin:index")
 
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        """Django's own page would neither log the change nor revoke tokens."""
+        return redirect("account_change_password")
+
 
 site = Site(name="admin")
 

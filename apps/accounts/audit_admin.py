@@ -7,18 +7,17 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from apps.accounts import audit_words
-from apps.accounts.admin_site import RuledAdmin, site
+from apps.accounts.admin_site import RuledAdmin
 from apps.accounts.models import AuditEntry
 
 LONG = 400  # characters of detail, past which the list folds it away
 
 
-@admin.register(AuditEntry, site=site)
 class AuditAdmin(RuledAdmin):
     list_display = ["when", "what_happened", "workspace"]
     list_filter = ["at", "workspace", "action"]
     list_select_related = ["actor", "person", "workspace"]
-    fields = readonly_fields = ["when", "what_happened", "workspace", "subject"]
+    fields = readonly_fields = ("when", "what_happened", "workspace", "subject")
     search_fields = [
         *(
             f"{who}__{name}"

@@ -36,18 +36,15 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
         revoking.revoke_tokens(user, user, revoking.NEW_PASSWORD, self.request)
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        """To the address as stored. A failure is not shown, as it would prove that there is an account."""
-        try:
-            super().send_password_reset_mail(user, user.email, context)
-        except mail.FAILURES as error:
-            mail.note_failure(error, user)
+        super().send_password_reset_mail(user, user.email, context)  # as stored, not as typed
 
-    def send_confirmation_mail(self, request: HttpRequest, confirmation: Any, signup: bool) -> None:
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """A failure is not shown here, as to a stranger it would prove that there is an account."""
         try:
-            super().send_confirmation_mail(request, confirmation, signup)
+            super().send_mail(template_prefix, email, context)
         except mail.FAILURES as error:
-            mail.note_failure(error, confirmation.email_address.user)
-            vars(request)["mail_failed"] = True
+            mail.note_failure(error, context.get("user"))
+            vars(self.request)["mail_failed"] = True
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any

@@ -57,7 +57,7 @@ def _listed_address(action: str, user: User, email_address: Any, **_: Any) -> No
 
 def _main_address(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
     """allauth saves this field alone, and has no signal for some of the ways in which it changes."""
-    if update_fields == {"email"}:
+    if update_fields == frozenset({"email"}):
         before = User.objects.values_list("email", flat=True).get(pk=instance.pk)
         if changed := changes.between({"address": before}, {"address": instance.email}, quoting=True):
             audit.record(instance, "change address", instance, None, changed)

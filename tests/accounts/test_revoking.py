@@ -52,6 +52,12 @@ def test_tokens_and_sessions_end_with_the_password(office, ada, as_root, mailout
     )
 
 
+def test_the_admins_own_password_page_is_no_way_round(ada):
+    given = {"old_password": PASSWORD, "new_password1": ANOTHER, "new_password2": ANOTHER}
+    assert signed_in().post(reverse("admin:password_change"), given).url == reverse("account_change_password")
+    assert inside(signed_in())
+
+
 def test_a_password_that_is_refused_ends_nothing(office, ada, as_root):
     script = office.api(ada)
     assert "too short" in visiting.set_in_admin(as_root, ada, "short").text
