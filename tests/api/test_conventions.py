@@ -121,7 +121,7 @@ def fill(world, office, api):
     api.post("exports/", 201, run=world.run.pk, kind="ratings.csv")
     api.post("bills/", 201, text="Buses shall be free.", workspace="office")
     api.post("collections/", 201, name="More", workspace="office")
-    office.api()  # another token
+    office.api(world.users["owner"])  # a second token
     api.post("workspaces/office/invitations/", 201, guest="Alan")
     api.post("auditions/", 201, persona=values["persona_id"], text="No fees.", model="claude-haiku")
     api.post("castings/", 201, pool=values["pool_id"], text="No fees.", model="claude-haiku")
