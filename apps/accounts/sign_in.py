@@ -44,13 +44,13 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except mail.FAILURES as error:
             mail.note_failure(error, context.get("user"))
-            vars(self.request)["mail_failed"] = True
+            self.request.mail_failed = True
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
         """allauth would say that a confirmation was sent, whether or not it was."""
-        if message_template == CONFIRMATION_SENT and vars(request).get("mail_failed"):
+        if message_template == CONFIRMATION_SENT and hasattr(request, "mail_failed"):
             messages.error(request, f"{mail.DOWN} The address is saved. Re-send its link in a few minutes.")
         else:
             super().add_message(request, level, message_template, *args, **kwargs)
