@@ -108,7 +108,8 @@ def test_schemathesis_finds_no_server_error(office, standin, one_connection, exa
     succeeded = [label for label, statuses in seen.items() if min(statuses) < 300]
     print(f"{len(seen)} operations, {len(succeeded)} with a success; {every.total()} requests: {dict(every)}")
     assert len(seen) == sum(map(len, description()["paths"].values()))
-    assert not [label for label, statuses in seen.items() if set(statuses) <= {401, 403, 404}]
+    shut = [label for label, statuses in seen.items() if set(statuses) <= {401, 403, 404}]
+    assert shut == ["POST /api/v1/tokens/"]  # which takes a login cookie only
     assert len(succeeded) > 0.7 * len(seen)
 
 
