@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from apps.amendments.alteration import Alteration, adding, rewording, striking
+from apps.amendments.alteration import Alteration, adding, live, rewording, striking
 from apps.amendments.draft import Draft, Line
 from apps.amendments.edits import apply_edits
 from apps.bills.provisions import Provision
+from apps.bills.reading.document import Section
 
 
 class Net(NamedTuple):
@@ -19,7 +20,7 @@ class Net(NamedTuple):
 def alterations_of(draft: Draft) -> Iterator[Net]:
     """In the print's order. Changes that later ones undid leave nothing."""
     section = draft.provision.section
-    lines = [line for line in draft.lines if line.printed or line.text]
+    lines = _with_replacement(section, [line for line in draft.lines if line.printed or line.text])
     while lines:
         first = lines[0]
         unit = [first, *takewhile(lambda line: _goes_with(first, line), lines[1:])]  # noqa: B023
@@ -31,6 +32,17 @@ def alterations_of(draft: Draft) -> Iterator[Net]:
         elif not (alteration := rewording(section, first.origin, first.text)).edits:
             continue
         yield Net(alteration, list(dict.fromkeys(source for line in unit for source in line.sources)))
+
+
+def _with_replacement(section: Section, lines: list[Line]) -> list[Line]:
+    """Where a section's only passage is struck and new text follows, that text is the passage's new wording.
+
+    A strike would take the section's number and heading too, and leave the new text nowhere to go.
+    """
+    if len(live(section)) > 1 or len(lines) < 2 or lines[0].text:
+        return lines
+    struck, added, *rest = lines
+    return [replace(struck, text=added.text, sources=(*added.sources, *struck.sources)), *rest]
 
 
 def _goes_with(first: Line, line: Line) -> bool:
