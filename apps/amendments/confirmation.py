@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from apps.amendments.quotations import shortened
+
 Verdict = Literal["confirmed", "unconfirmed", "harmful", "untested"]
 SMALLEST_NAMED = 5  # raters in a group that a summary singles out
 
@@ -23,6 +25,10 @@ class Objection(BaseModel):
     rating: float
     reason: str
     call: str = ""  # its key in the journal
+
+    @property
+    def reason_in_brief(self) -> str:
+        return shortened(self.reason, 170)
 
 
 class Tally(NamedTuple):

@@ -1,23 +1,30 @@
-"""Models may quote in their prose. A quotation that code cannot find is marked as such."""
+"""Models may quote and give figures in their prose. What code cannot find is marked as such."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from apps.amendments.figures import FIGURE, Figure, figures_in
+from apps.amendments.proposing import proposes_figure, proposes_wording
 from apps.amendments.words import words_of
 from apps.llm.marks import FIGURE_MARK, MARK
 
 # An apostrophe inside a word neither opens nor closes a quotation.
 QUOTATION = re.compile(r"[\"“„«]([^\"“”«»]+)[\"”“»]|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w))+)['’](?!\w)")
 OMISSION = re.compile(r"…|\.\.\.")
+MARKED = re.compile(
+    f"(?:{QUOTATION.pattern}){re.escape(MARK)}|{FIGURE.pattern}{re.escape(FIGURE_MARK)}", re.IGNORECASE
+)
+Excuse = Callable[[re.Match[str]], bool]
 
 
 class Quotable:
-    """The texts a model was shown."""
+    """The texts a model was shown. What is marked in them vouches for nothing, so no invention spreads."""
 
     def __init__(self, texts: Iterable[str], others: "Quotable | None" = None) -> None:
-        self._given = list(texts)
+        self._given = [
+            MARKED.sub("…", each) if MARK in each or FIGURE_MARK in each else each for each in texts
+        ]
         self._others = others  # which are prepared only once
 
     @cached_property
@@ -28,20 +35,34 @@ class Quotable:
     def besides(self, texts: Sequence[str]) -> "Quotable":
         return Quotable(texts, self) if texts else self
 
-    def check(self, prose: str) -> str:
-        return QUOTATION.sub(
-            lambda found: found[0] + ("" if self._has(found[1] or found[2]) else MARK), prose
+    def check(self, prose: str, demand: bool = False) -> str:
+        """For all that a speaker says. A `demand`, such as a condition, may ask for what is not there."""
+        return self._marked(
+            prose,
+            lambda found: proposes_wording(found, demand),
+            lambda found: not Figure.of(found).is_quantity or proposes_figure(found, demand),
         )
 
-    def check_figures(self, prose: str, only_sums: bool = False) -> str:
-        """Quotations and figures both. `only_sums` passes numbers that are neither money nor a percentage."""
+    def check_figures(self, prose: str) -> str:
+        """For an account of the text, which asks for nothing, and whose section numbers must be right too."""
+        return self._marked(
+            prose, lambda _: False, lambda found: bool(found["numeral"]) and not Figure.of(found).is_quantity
+        )
 
-        def checked(found: re.Match[str]) -> str:
-            figure = Figure.of(found)
-            known = (only_sums and not figure.unit) or any(map(figure.restates, self._figures))
-            return found[0] + ("" if known else FIGURE_MARK)
-
-        return FIGURE.sub(checked, self.check(prose))
+    def _marked(self, prose: str, excuses_quotation: Excuse, excuses_figure: Excuse) -> str:
+        marks = [
+            (found.end(), FIGURE_MARK)
+            for found in FIGURE.finditer(prose)
+            if not excuses_figure(found) and not any(map(Figure.of(found).restates, self._figures))
+        ]
+        marks += [
+            (found.end(), MARK)
+            for found in QUOTATION.finditer(prose)
+            if not self._has(found[1] or found[2]) and not excuses_quotation(found)
+        ]
+        for end, mark in sorted(marks, reverse=True):
+            prose = prose[:end] + mark + prose[end:]
+        return prose
 
     @cached_property
     def _figures(self) -> set[Figure]:
@@ -55,6 +76,12 @@ class Quotable:
     def _has(self, quotation: str) -> bool:
         parts = [_bare(part) for part in OMISSION.split(quotation)]
         return any(_in_order([part for part in parts if part.strip()], text) for text in self._texts)
+
+
+def shortened(prose: str, most: int) -> str:
+    """Cut to about `most` characters, but never between a quotation or a figure and its mark."""
+    end = next((found.end() for found in MARKED.finditer(prose) if found.start() < most < found.end()), most)
+    return prose if end >= len(prose) else f"{prose[:end].rstrip()}…"
 
 
 def _in_order(parts: list[str], text: str) -> bool:

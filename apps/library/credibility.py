@@ -37,7 +37,9 @@ def corroborated(sources: Sequence[Found], language: str) -> Iterator[list[str]]
     """For each, the other named publishers who give one of its sums or percentages, in like words."""
     from apps.bills.ranking import telling  # slow to load
 
-    figures = [{(f.value, f.unit) for f in figures_in(each.text) if f.unit} for each in sources]
+    figures = [
+        {(f.value, f.unit) for f in figures_in(each.text) if f.unit in ("money", "share")} for each in sources
+    ]
     words = [{stem for stem in telling(each.text, [language]) if stem.isalpha()} for each in sources]
     for n, own in enumerate(sources):
         backers = {

@@ -52,6 +52,11 @@ class Found(Origin):
         return ", ".join(filter(None, (self.title, self.place)))
 
     @property
+    def as_cited(self) -> str:
+        """With its origin, whose name and year a speaker may give too."""
+        return f"{self.label}; {self.publisher}; {self.published.year if self.published else ''}: {self.text}"
+
+    @property
     def on_the_web(self) -> bool:
         return self.address.startswith("http")
 
@@ -94,6 +99,9 @@ class Library(Protocol):
     async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
         """How the party with these names voted on the matters that match best."""
 
+    async def web_is_open(self) -> bool:
+        """Whether the run's bill may be researched on the web at this moment."""
+
 
 class NoLibrary:
     holdings = Holdings()
@@ -102,6 +110,9 @@ class NoLibrary:
         return []
 
     past_votes = search
+
+    async def web_is_open(self) -> bool:
+        return False
 
 
 def folded(name: str) -> str:

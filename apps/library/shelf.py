@@ -4,16 +4,19 @@ import asyncio
 import functools
 import threading
 from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
 from uuid import UUID
 
 from django.db import connections
 
+from apps.bills.models import Bill
 from apps.library.interface import Found, Holdings, Origin
 from apps.library.models import Document, Excerpt
 from apps.library.votes import WITH_OTHERS, recalled
 
 KEPT_INDEXES = 4  # in each process
 _BUILDING = threading.Lock()
+T = TypeVar("T")
 
 
 class _Index:
@@ -41,8 +44,9 @@ _index_of = functools.lru_cache(maxsize=KEPT_INDEXES)(_Index)
 
 
 class Shelf:
-    def __init__(self, holdings: Holdings) -> None:
+    def __init__(self, holdings: Holdings, bill: UUID | None = None) -> None:
         self.holdings = holdings
+        self._bill = bill
         self._papers = {paper.id: paper for paper in holdings.papers}
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
@@ -60,6 +64,9 @@ class Shelf:
             ][:most]
 
         return await _apart(find)
+
+    async def web_is_open(self) -> bool:
+        return await _apart(lambda: self._bill is not None and open_to_the_web(self._bill))
 
     def find(self, query: str, allowed: Sequence[str], most: int) -> list[Found]:
         return [self._found(row) for row in self._rows(query, allowed, most)]
@@ -85,10 +92,15 @@ class Shelf:
         )
 
 
-async def _apart(find: Callable[[], list[Found]]) -> list[Found]:
+def open_to_the_web(bill: UUID) -> bool:
+    """Read afresh each time, since a bill can be made private while a run is under way."""
+    return Bill.objects.filter(pk=bill, private=False, confidential=False).exists()
+
+
+async def _apart(find: Callable[[], T]) -> T:
     """Not on the journal's own thread, whose heartbeat must go on while an index is built."""
 
-    def closing() -> list[Found]:
+    def closing() -> T:
         try:
             return find()
         finally:

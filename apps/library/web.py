@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from apps.journal.interface import ToolError
 from apps.library.credibility import kind_at
 from apps.library.cutting import passages_in
-from apps.library.interface import LONGEST_TITLE, Found, Rules
+from apps.library.interface import LONGEST_TITLE, Found, Library
 from apps.llm.replies import one_line
 
 TAVILY = "https://api.tavily.com"
@@ -21,6 +21,7 @@ LONGEST_PAGE = 1_000_000  # characters
 LARGEST_REPLY = 20 * 2**20
 TIMEOUT = 45.0
 WAITS = (0.5, 2.0)  # seconds before each further attempt
+CLOSED = "This bill is private or confidential, so it cannot be researched on the web."
 REFUSALS = {
     401: "Tavily refused the key in TAVILY_API_KEY.",
     432: "The Tavily plan's limit is used up.",
@@ -48,16 +49,17 @@ def key() -> str:
     return os.environ.get("TAVILY_API_KEY", "").strip()
 
 
-async def search(query: str, most: int, rules: Rules) -> list[Found]:
+async def search(query: str, most: int, library: Library) -> list[Found]:
     """Each has the start of the snippet that Tavily chose. The rest of its page is for `extract`."""
-    reply = await _post("search", {"query": query, "max_results": most, "include_published_date": True})
+    body: dict[str, object] = {"query": query, "max_results": most, "include_published_date": True}
+    reply = await _post("search", body, library)
     found = []
     for each in reply.results[:most]:
         if (host := _host(each.url)) and (passages := passages_in(one_line(each.content or ""))):
             title = shorten(one_line(each.title or ""), LONGEST_TITLE, placeholder="…")
             about = {
                 "publisher": host,
-                "kind": kind_at(each.url, rules),
+                "kind": kind_at(each.url, library.holdings.rules),
                 "published": _date(each.published_date),
             }
             place = "start of the snippet" if passages[1:] else "snippet"
@@ -65,16 +67,16 @@ async def search(query: str, most: int, rules: Rules) -> list[Found]:
     return found
 
 
-async def extract(url: str) -> dict[str, str]:
+async def extract(url: str, library: Library) -> dict[str, str]:
     """The page's `text`, or else a `problem`. The address must be one that a search returned."""
-    reply = await _post("extract", {"urls": [url], "format": "text"})
+    reply = await _post("extract", {"urls": [url], "format": "text"}, library)
     text = one_line("".join(each.raw_content or "" for each in reply.results[:1]))
     if len(text) > LONGEST_PAGE:
         return {"problem": f"The page has {len(text):,} characters, and the limit is {LONGEST_PAGE:,}."}
     return {"text": text} if text else {"problem": "Tavily could not read the page."}
 
 
-async def _post(path: str, body: dict[str, object]) -> _Results:
+async def _post(path: str, body: dict[str, object], library: Library) -> _Results:
     import httpx2  # slow to load
 
     if not key().isascii() or not key().isprintable() or not key():
@@ -83,6 +85,8 @@ async def _post(path: str, body: dict[str, object]) -> _Results:
     problem = ""
     for wait in (0, *WAITS):
         await asyncio.sleep(wait)
+        if not await library.web_is_open():
+            raise ToolError(CLOSED)
         try:
             async with (
                 asyncio.timeout(TIMEOUT),

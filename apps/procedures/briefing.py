@@ -35,6 +35,10 @@ class Briefing(BaseModel):
     def points(self) -> list[Point]:
         return [*self.measures, *self.money]
 
+    @property
+    def texts(self) -> list[str]:
+        return [self.purpose, *(point.text for point in self.points), self.affected]
+
 
 class Briefed(NamedTuple):
     briefing: Briefing | None

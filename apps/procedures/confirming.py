@@ -68,7 +68,7 @@ class Confirmers:
         background = Background() if drafts[1:] else self._matter.background(drafts[0].provision)
         shared = PROMPTS.part("version", matter=self._matter, drafts=drafts, background=background)
         sources = sources_of((draft.provision for draft in drafts), background)
-        quotable = Quotable([shared])
+        quotable = Quotable([shared, self._matter.context])
 
         async def view(member: Member) -> View | None:
             folder = await self._matter.dossier.on([draft.provision for draft in drafts], member)
@@ -78,7 +78,7 @@ class Confirmers:
             )
             if opinion := await self._journal.ask(call, *folder.asking(prompt, Opinion)):
                 shown = quotable.besides([*folder.texts, member.description])
-                return View(opinion.rating, shown.check_figures(opinion.reason, only_sums=True), call)
+                return View(opinion.rating, shown.check(opinion.reason), call)
             return None
 
         views = await together(map(view, self._panel))

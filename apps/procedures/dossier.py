@@ -55,7 +55,7 @@ class Folder:
 
     def __init__(self, found: Sequence[Found] = (), shown: str = "") -> None:
         self.found = found
-        self.texts = [each.text for each in found]
+        self.texts = [each.as_cited for each in found]
         self._shown = shown
         self._sources = tuple(Source(each.label, address=each.address) for each in found)
 
@@ -114,7 +114,7 @@ class LibraryDossier(Dossier):
     @property
     def open_texts(self) -> list[str]:
         return [
-            each.text for folder in self._folders.values() for each in folder.found if not each.restricted
+            each.as_cited for folder in self._folders.values() for each in folder.found if not each.restricted
         ]
 
     def notices(self) -> list[str]:

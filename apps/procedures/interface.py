@@ -77,6 +77,13 @@ class Coverage(BaseModel):
     left_out: list[str]  # covers and tables of contents
 
 
+class Unamended(NamedTuple):
+    """Why a run has no amendment."""
+
+    reason: str = ""
+    text_won: bool = False  # wherever it was deliberated, the text was rated against changes and kept
+
+
 class Outcome(BaseModel):
     """What every procedure's result has."""
 
@@ -102,6 +109,11 @@ class Outcome(BaseModel):
     def amendable(self) -> bool:
         """An issue that was debated with no text is not."""
         return bool(self.coverage.sections)
+
+    @property
+    def unamended(self) -> Unamended:
+        """Worked out from the record, so that a failed call or a rule is never told as the panel's view."""
+        return Unamended()
 
     @property
     def verdicts(self) -> dict[str, int]:

@@ -34,10 +34,12 @@ class Matter:
     room: int  # characters of background for each provision
     summary: str = ""
     dossier: Dossier = field(default_factory=Dossier)
+    context: str = ""  # what staff have every persona told
 
     @classmethod
     def of(cls, setup: Setup[Any], sections: Sequence[Section], question: str = "") -> "Matter":
-        return cls.read(setup.title, sections, setup.window, question)
+        matter = cls.read(setup.title, sections, setup.window, question)
+        return replace(matter, context=setup.settings.context)
 
     @classmethod
     def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "Matter":
@@ -46,6 +48,11 @@ class Matter:
         return cls(
             title, question, sections, provisions, Index(sections), min(LONGEST_BACKGROUND, window // 2)
         )
+
+    @property
+    def preamble(self) -> list[str]:
+        """What a persona is told beside any provision, and so may repeat."""
+        return [self.title, self.question, self.summary, self.context]
 
     def background(self, provision: Provision) -> Background:
         return self.index.background(provision, self.room)

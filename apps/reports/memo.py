@@ -60,14 +60,8 @@ class Memo:
     def recommendation(self) -> str:
         found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
         confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
-        if not self.ranked and self.finding:
-            return "No amendment is proposed." if self.runs[0]["outcome"].amendable else ""
-        if not self.ranked and self.incomplete:
-            return (
-                "No amendment is proposed, but the work is too incomplete to say that the text should stand."
-            )
         if not self.ranked:
-            return "Leave the text as it stands: no change that was considered did reliably better."
+            return self._without_amendments()
         if self.whole and self.whole.confirmation.verdict == "harmful":
             return "Do not take these amendments forward together: a fresh panel found the whole harmful."
         if (
@@ -85,6 +79,23 @@ class Memo:
         ]
         sentence = "; ".join(filter(None, advice))
         return f"{sentence[0].upper()}{sentence[1:]}."
+
+    def _without_amendments(self) -> str:
+        """Only a run's memo can have none. It advises leaving the text only if a panel chose to."""
+        outcome = self.runs[0]["outcome"]
+        reason, text_won = outcome.unamended
+        if not outcome.amendable:
+            return ""
+        if outcome.amendments:
+            reason, text_won = "A fresh panel found every amendment harmful.", True
+        if self.finding:
+            return f"No amendment is proposed. {reason}".strip()
+        if self.incomplete:
+            doubt = "The work is too incomplete to say that the text should stand."
+            return f"No amendment is proposed. {reason} {doubt}"
+        if text_won:
+            return f"Leave the text as it stands. {reason}"
+        return f"No amendment is proposed. {reason} That does not show that the text should stand."
 
     @property
     def checks(self) -> Iterator[str]:

@@ -41,6 +41,12 @@ class Offline:
         assert key not in self.events
         self.events[key] = kind, data
 
+    async def use(self, key, tool):
+        return await tool.work()
+
+    async def adjusted(self, key, name):
+        return None
+
     def random(self, key):
         return Random(f"{self.seed}/{key}")
 

@@ -31,12 +31,12 @@ class Answer(NamedTuple):
     reply: Any
     extract: Extract
     heard: Sequence[Remark]
-    texts: list[str]  # of the proposal, as they were shown it
+    texts: list[str]  # all that they were shown
     read: list[str]
 
-    def checked(self, prose: str, seat: Seat) -> str:
-        """A sum or a quotation must be in the text, or in their own circumstances."""
-        return Quotable([*self.texts, seat.description]).check_figures(prose, only_sums=True)
+    def checked(self, prose: str, seat: Seat, demand: bool = False) -> str:
+        """A figure or a quotation must be in the text, or in their own circumstances."""
+        return Quotable([*self.texts, seat.description]).check(prose, demand)
 
     def remark(self, field: str) -> str:
         tag = getattr(self.reply, field, None)
@@ -85,8 +85,10 @@ class Floor:
             self._journal.emit(key, "missing", {"key": key})
             return None
         self.read.update(each.key for each in extract.provisions)
-        # Not the summary or the remarks, or one model's invention would vouch for the next.
-        texts = [papers.matter.title, *(each.whole for each in extract.provisions), *folder.texts]
+        texts = [*papers.matter.preamble, *(each.whole for each in extract.provisions), *folder.texts]
+        texts += [remark.text for remark in heard]
+        if papers.briefing:
+            texts += papers.briefing.texts
         read = [] if papers.whole else [each.label for each in extract.provisions]
         return Answer(reply, extract, heard, texts, read)
 

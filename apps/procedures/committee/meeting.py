@@ -98,7 +98,7 @@ class Meeting:
         )
         if final:
             ballot.verdict, ballot.reason = reply.verdict, check(reply.reason)
-            ballot.condition = reply.condition or ""  # unchecked, as it asks for what is not in the text yet
+            ballot.condition = check(reply.condition or "", demand=True)
             ballot.persuaded_by = answer.remark("persuaded_by")
             ballot.contradiction = contradiction(ballot.verdict, scores)
         return self._told("ballot", ballot)

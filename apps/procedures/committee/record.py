@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from apps.procedures.briefing import Briefing
-from apps.procedures.interface import Outcome
+from apps.procedures.interface import Outcome, Unamended
 from apps.procedures.papers import Citation
 
 Bench = Literal["expert", "resident"]
@@ -98,3 +98,13 @@ class CommitteeOutcome(Outcome, Minutes):
     @property
     def choosers(self) -> set[str]:
         return {seat.id for seat in self.members}
+
+    @property
+    def unamended(self) -> Unamended:
+        if not self.synthesis or not self.synthesis.written:
+            return Unamended("The synthesis got no usable answer, so no member's condition was drafted.")
+        if not self.synthesis.conditions:
+            return Unamended("The synthesis lists no condition to draft.")
+        if not any(each.provision for each in self.synthesis.conditions):
+            return Unamended("The committee set conditions, but none names a provision to change.")
+        return Unamended("The committee set conditions, but no usable draft was made of them.")

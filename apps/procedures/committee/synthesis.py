@@ -47,15 +47,14 @@ async def synthesise(
         return counted, 0
 
     texts = [each.whole for each in papers.matter.provisions] + papers.matter.dossier.open_texts
-    # Not the members' reasons, or one model's invention would vouch for the next.
-    printed, asked_for = Quotable(texts), Quotable([*texts, *(ballot.condition for ballot in ballots)])
+    quotable = Quotable([*texts, *papers.matter.preamble, *(remark.text for remark in shown)])
 
-    def found(given: Sequence[Any], quotable: Quotable = printed) -> list[tuple[Any, dict[str, Any]]]:
+    def found(given: Sequence[Any], demand: bool = False) -> list[tuple[Any, dict[str, Any]]]:
         return [
             (
                 each,
                 {
-                    "text": quotable.check_figures(text, only_sums=True),
+                    "text": quotable.check(text, demand),
                     "members": [members[name] for name in dict.fromkeys(each.members)],
                 },
             )
@@ -71,7 +70,7 @@ async def synthesise(
                 provision=papers.tagged[e.provision].key if e.provision else "",
                 **fields,
             )
-            for n, (e, fields) in enumerate(found(reply.conditions, asked_for), 1)
+            for n, (e, fields) in enumerate(found(reply.conditions, demand=True), 1)
         ],
     }
     return counted.model_copy(update={**written, "written": True}), len(ballots) - len(shown)

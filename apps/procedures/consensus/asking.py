@@ -40,7 +40,7 @@ class Floor:
         # Rendered once, since thousands of prompts hold it at the same time.
         self._shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
         self._sources = sources_of([draft.provision], background)
-        self._shown = [matter.title, matter.question, draft.provision.title, draft.text]
+        self._shown = [*matter.preamble, draft.provision.title, draft.text]
         self._shown += [extract.text for extract in background.extracts]
         self._shown += [struck.text for passage in draft.provision.passages for struck in passage.struck]
 
@@ -73,7 +73,7 @@ class Floor:
         if reply is None:
             return None
         quotable = self.quotable(reply.change, *objections, *folder.texts, member.description)
-        return reply.change, quotable.check_figures(reply.reason, only_sums=True)
+        return reply.change, quotable.check(reply.reason)
 
     async def poll(self, key: str, raters: Sequence[Member], change: Change | None, suffix: str) -> Poll:
         shown = self.describe(change) if change else {"proposal": ""}
@@ -109,7 +109,7 @@ class Floor:
                 poll.undecided.append(rater.id)
             else:
                 shown = quotable.besides([*folder.texts, rater.description])
-                reason = shown.check_figures(opinion.reason, only_sums=True)
+                reason = shown.check(opinion.reason)
                 rating = Rating(rater=rater.id, value=opinion.rating, reason=reason)
                 if opinion.rating < 0 and (tag := getattr(opinion, "passage", None)):
                     origin = self.draft.live[int(tag[1:]) - 1].origin

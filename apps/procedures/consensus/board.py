@@ -10,6 +10,7 @@ from apps.personas.groups import in_order
 from apps.procedures.consensus.first_reading import most_contested
 from apps.procedures.consensus.penalty import HIGHEST
 from apps.procedures.consensus.record import Candidate, ConsensusOutcome, Deliberation, Reading, Round, Seat
+from apps.procedures.consensus.rules import PATIENCE
 from apps.procedures.interface import Told
 from apps.render.charts import Bar, Point, bar_chart, line_chart
 
@@ -34,7 +35,13 @@ class Thread:
 
     @property
     def ending(self) -> str:
-        return ENDINGS.get(self.about.ending or "", "")
+        if not self.about.ending:
+            return ""
+        if self.decided and not any(round_.weighed for round_ in self.rounds):
+            return "Every proposal in a round with a quorum breached the brief, so the text went unchallenged"
+        if self.about.ending == "stalled" and not all(each.weighed for each in self.rounds[-PATIENCE:]):
+            return "It ended after three rounds with no gain, not all of which could weigh a proposal"
+        return ENDINGS[self.about.ending]
 
     @property
     def closed(self) -> list[Round]:
@@ -109,6 +116,14 @@ class Board:
             losers = [(r, c) for r in thread.decided for c in r.contenders if c.author and c.id != r.winner]
             found += sorted(losers, key=lambda each: -(each[1].score or 0))[:1]
         return sorted(found, key=lambda each: -(each[1].score or 0))[:IN_THE_MEMO]
+
+    @property
+    def set_aside(self) -> list[tuple[Round, Candidate]]:
+        """The first proposal on each provision that breached the brief."""
+        found = []
+        for thread in self.threads.values():
+            found += [(r, c) for r in thread.rounds for c in r.candidates if c.set_aside][:1]
+        return found[:IN_THE_MEMO]
 
     @cached_property
     def groups(self) -> list[str]:

@@ -52,7 +52,7 @@ class Brief:
         reply = await journal.ask(key, prompt, self._reply, tier="strong")
         if reply is None or reply.breaches is None:
             return Screened(checked=reply is not None)
-        reason = floor.quotable(change, *self.rules.values()).check_figures(reply.reason, only_sums=True)
+        reason = floor.quotable(change, *self.rules.values()).check(reply.reason)
         return Screened(f"It breaches “{self.rules[reply.breaches]}”. {reason}")
 
 

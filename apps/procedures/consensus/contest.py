@@ -58,7 +58,8 @@ class Contest:
         if self._stage.settings.critique and round_.winner in self._changes:
             await self._revise(self._candidates[round_.winner])
             self._decide()
-        won = "a change wins." if round_.winner in self._changes else "the text stands."
+        kept = "the text stands." if round_.weighed else "every proposal breached the brief."
+        won = "a change wins." if round_.winner in self._changes else kept
         headline = f"{self._name}: {won if round_.winner else 'no quorum.'}"
         journal.emit(
             f"{self._key}/decision",

@@ -126,12 +126,14 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         tested = [each.verdict == "confirmed" for each in outcome.amendments if each.verdict != "untested"]
         if outcome.amendments and not tested:
             return Summing("amended, untested")
+        if not outcome.weighed:
+            return Summing(None)
         standing = any(not each.set_aside for each in outcome.amendments)
         decision = "amended" if any(tested) else "amended, unconfirmed" if standing else "left as it is"
         return Summing(decision, amendments=share(tested))
 
     def stand(self, outcome: ConsensusOutcome) -> Stand:
-        decided = (each.section_key for each in outcome.deliberations if each.ending != "no_quorum")
+        decided = (each.section_key for each in outcome.weighed)
         # One that merely went over the brief's limit was no decision against change.
         spare = (each for each in outcome.amendments if each.set_aside and each.verdict != "harmful")
         return Stand(weighed=frozenset(decided) - {each.alteration.section for each in spare})

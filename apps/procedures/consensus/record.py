@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.edits import Piece
 from apps.procedures.consensus.penalty import Lead, Line, leads
-from apps.procedures.interface import Outcome, RawRating
+from apps.procedures.interface import Outcome, RawRating, Unamended
 from apps.procedures.scoring import Rule, quorum, score
 
 UNCHANGED = "c0"
@@ -169,6 +169,11 @@ class Round(BaseModel):
         return [each for each in self.candidates if each.score is not None and not each.eliminated]
 
     @property
+    def weighed(self) -> bool:
+        """Whether it decided between the text and at least one proposal."""
+        return bool(self.winner) and any(each.author for each in self.contenders)
+
+    @property
     def halved(self) -> bool:
         return any(each.eliminated for each in self.candidates)
 
@@ -232,3 +237,27 @@ class ConsensusOutcome(Outcome):
     @property
     def choosers(self) -> set[str]:
         return {seat.id for seat in self.personas} - set(self.confirmers)
+
+    @property
+    def weighed(self) -> list[Deliberation]:
+        """Those in which some round decided between the text and a proposal."""
+        provisions = {round_.provision for round_ in self.rounds if round_.weighed}
+        return [each for each in self.deliberations if each.provision in provisions]
+
+    @property
+    def unamended(self) -> Unamended:
+        if not self.rounds:
+            return Unamended("No provision was deliberated.")
+        where = "Every" if all(each.winner for each in self.rounds) else "In the rounds with a quorum, every"
+        if not self.weighed:
+            return Unamended(f"{where} proposal breached the brief, so none was rated against the text.")
+        if any(each.chosen and each.chosen.author for each in self.rounds):
+            return Unamended("The changes that won a round were undone in later ones.")
+        proposals = [each for round_ in self.rounds for each in round_.candidates if each.author]
+        sentences = ["No proposal that was scored did better than the text as it stands."]
+        if any(each.set_aside for each in proposals):
+            sentences.append("Others breached the brief, and were not rated.")
+        unscored = any(each.score is None and not each.set_aside for each in proposals)
+        if unscored or not all(each.winner for each in self.rounds):
+            sentences.append("For want of enough answers, some were never decided on.")
+        return Unamended(" ".join(sentences), text_won=not unscored and self.weighed == self.deliberations)

@@ -11,7 +11,7 @@ from pydantic import AfterValidator
 from apps.amendments.quotations import Quotable
 from apps.journal.interface import Journal
 from apps.library.interface import Library
-from apps.library.shield import COPIED, Shield
+from apps.library.shield import Shield
 from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
 from apps.llm.marks import told, unmarked
@@ -47,7 +47,7 @@ class Hall:
 
     @cached_property
     def quotable(self) -> Quotable:
-        return Quotable(self.given)
+        return Quotable([*self.given, self.settings.context])
 
 
 class Choice(NamedTuple):
@@ -145,31 +145,27 @@ class Agent:
         """The type of a term or a red line. With words withheld, one would mean nothing."""
 
         def in_own_words(text: str) -> str:
-            if self.public(text) != text:
-                raise ValueError(COPIED)
+            self._shield_now().refuse(text, self.heard)
             return text
 
         return Annotated[words(self.hall.sizes.line), AfterValidator(in_own_words)]
 
     def public(self, text: str) -> str:
         """As the other side may hear it."""
+        return self._shield_now().redacted(text, heard=self.heard)
+
+    def _shield_now(self) -> Shield:
         passages = self.store.passages
         if self._shielded != len(passages):
-            public = [*self.hall.given, self.member.name]
+            public = [*self.hall.given, self.hall.settings.context, self.member.name, self.member.description]
             self._shield, self._shielded = Shield.around(passages, public, self._closed), len(passages)
-        return self._shield.redacted(text)
+        return self._shield
 
-    def checked(self, text: str, figures: bool = False) -> str:
-        """Made public, with any quotation marked that it cannot have read. `figures` checks sums too."""
-        text, thesis = self.public(text), self.thesis
-        read = [
-            self.member.description,
-            *(each.text for each in self.store.passages),
-        ]
-        # Its own demands may be repeated, but no model's words vouch for a quotation that was marked in them.
-        sound = [each for each in (thesis.position, *thesis.red_lines, *self.heard) if unmarked(each) == each]
-        quotable = self.hall.quotable.besides([*read, *sound])
-        return quotable.check_figures(text, only_sums=True) if figures else quotable.check(text)
+    def checked(self, text: str, demand: bool = False) -> str:
+        """Made public, with any quotation or figure marked that it cannot have read or heard."""
+        read = [self.member.description, *(each.as_cited for each in self.store.passages)]
+        said = [self.thesis.position, *self.thesis.red_lines, *self.heard]
+        return self.hall.quotable.besides([*read, *said]).check(self.public(text), demand)
 
     def _prompt(self, template: str, **values: object) -> Prompt:
         hall, opened = self.hall, self.opened

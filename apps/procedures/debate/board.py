@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from apps.amendments.amendment import Amendment
+from apps.amendments.quotations import shortened
 from apps.procedures.debate.record import (
     Claim,
     Exchange,
@@ -38,6 +39,10 @@ class Column(NamedTuple):
     claims: list[tuple[Claim, Passage | None]]
     lookups: list[tuple[str, Lookup]]
     asked: list[Exchange]
+
+    @property
+    def position_in_brief(self) -> str:
+        return shortened(self.thesis.position, 260)
 
     @property
     def supported(self) -> int:

@@ -11,7 +11,7 @@ from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures import drafting
 from apps.procedures.debate.agent import PROMPTS, Agent, Hall
 from apps.procedures.debate.negotiation import Negotiation
-from apps.procedures.debate.record import Difference, Term
+from apps.procedures.debate.record import NEEDS_NO_CHANGE, Difference, Term
 from apps.procedures.debate.table import Table
 from apps.procedures.debate.tools import Contents
 
@@ -35,11 +35,7 @@ async def amend(
         reply: Any = await hall.journal.ask(f"{term.key}/place", prompt, reply_type, tier="strong")
         if reply and reply.provision:
             return drafting.Term(term.key, text, contents.tagged[reply.provision].key)
-        term.problem = (
-            "The drafter found that it calls for no change to the text."
-            if reply
-            else "No usable draft was made of it."
-        )
+        term.problem = NEEDS_NO_CHANGE if reply else "No usable draft was made of it."
         return None
 
     found = [each for each in await together(map(placed, terms)) if each]
@@ -60,11 +56,9 @@ async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list
     said = negotiation.minutes.everything
     prompt = PROMPTS.render("differences", question=hall.question, agents=agents, said=said, sizes=sizes)
     reply: Any = await hall.journal.ask("differences", prompt, reply_type, tier="strong", tokens=sizes.tokens)
-    heard = hall.quotable.besides(
-        [each for agent in agents for each in agent.heard if unmarked(each) == each]
-    )
+    heard = hall.quotable.besides([each for agent in agents for each in agent.heard])
     return [
-        Difference(**{name: heard.check_figures(text, only_sums=True) for name, text in each})
+        Difference(**{name: heard.check(text) for name, text in each})
         for each in dict.fromkeys(reply.differences if reply else [])
     ]
 

@@ -57,7 +57,7 @@ async def _answer(key: str, asker: Agent, answerer: Agent, question: str) -> Exc
     sizes = answerer.hall.sizes
     reply_type = form("Answer", response=(sizes.spoken, ...))
     reply = await answerer.ask(key, "answer", reply_type, question=told(question))
-    answer = answerer.checked(reply.response, figures=True) if reply else None
+    answer = answerer.checked(reply.response) if reply else None
     exchange = Exchange(
         key=key, asker=asker.member.id, answerer=answerer.member.id, question=question, answer=answer
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from apps.amendments.quotations import Quotable
 from apps.bills.provisions import whole_text
 from apps.journal.interface import JobFailedError
 from apps.llm.fitting import in_parts
@@ -41,20 +42,17 @@ async def frame(hall: Hall, setup: Setup[DebateSettings], proceedings: Proceedin
         raise JobFailedError(
             "The issue could not be framed. Start again, with a policy question of your own."
         )
-    proceedings.question = question
-    journal.emit("framed", "stage", {"question": question, "framed_by": proceedings.framed_by})
+    given = [setup.title, issue, *(each.whole for each in (hall.bill.provisions if hall.bill else ()))]
+    # A model's own question must not vouch for a figure that it made up.
+    if proceedings.framed_by == "staff":
+        given.append(question)
+    proceedings.question = Quotable(given).check(question)
+    journal.emit("framed", "stage", {"question": proceedings.question, "framed_by": proceedings.framed_by})
     shown = points[next(in_parts(points, hall.sizes.summary))]
     opening = PROMPTS.part(
         "framed", question=question, points=shown, left_out=len(points) - len(shown), **values
     )
-    given = [setup.title, issue, *(each.whole for each in (hall.bill.provisions if hall.bill else ()))]
-    # A model's own question must not vouch for a figure that it made up.
-    return replace(
-        hall,
-        question=question,
-        opening=opening,
-        given=given + [question] * (proceedings.framed_by == "staff"),
-    )
+    return replace(hall, question=question, opening=opening, given=given)
 
 
 def _points(hall: Hall, briefing: Briefing) -> list[str]:

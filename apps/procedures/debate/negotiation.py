@@ -50,9 +50,10 @@ class Negotiation:
             turn.retried = True
             step = await self._attempt(agent, turn, f"{key}/retry", min(steps, RETRY_STEPS))
         if step:
-            turn.terms = list(dict.fromkeys(getattr(step, "terms", [])))
+            terms = dict.fromkeys(getattr(step, "terms", []))
+            turn.terms = [agent.checked(each, demand=True) for each in terms]
             agent.heard += turn.terms
-            turn.action, turn.text = step.do, agent.checked(step.words, figures=True)
+            turn.action, turn.text = step.do, agent.checked(step.words)
         return turn
 
     async def _attempt(self, agent: Agent, turn: Turn, key: str, steps: int) -> Any:

@@ -28,7 +28,7 @@ def notices(
     if undrafted := sum(bool(term.problem) for term in record.terms):
         yield f"{undrafted} of the {len(record.terms)} agreed terms have no amendment."
     if WITHHELD in record.model_dump_json(include={"theses", "crossfire", "turns"}):
-        yield f"“{WITHHELD}” stands for words that a side copied from a document restricted to it."
+        yield f"“{WITHHELD}” stands for words or a figure that a side took from a document restricted to it."
 
 
 def _of_the_text(hall: Hall, record: Proceedings, read: int) -> Iterator[str]:

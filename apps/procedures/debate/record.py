@@ -7,9 +7,10 @@ from pydantic import BaseModel
 from apps.library.credibility import Credibility
 from apps.library.interface import Found
 from apps.procedures.briefing import Briefing
-from apps.procedures.interface import Outcome
+from apps.procedures.interface import Outcome, Unamended
 
 Action = Literal["message", "propose", "confirm", "deny", "pass"]
+NEEDS_NO_CHANGE = "The drafter found that it calls for no change to the text."
 
 
 class Side(BaseModel):
@@ -131,3 +132,11 @@ class DebateOutcome(Outcome, Proceedings):
     @property
     def choosers(self) -> set[str]:
         return {side.id for side in self.sides}
+
+    @property
+    def unamended(self) -> Unamended:
+        if not self.terms:
+            return Unamended("There were no agreed terms to draft.")
+        if all(term.problem == NEEDS_NO_CHANGE for term in self.terms):
+            return Unamended("The drafter found that the agreed terms call for no change to the text.")
+        return Unamended("The sides agreed on terms, but no usable draft was made of them.")

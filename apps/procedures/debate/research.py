@@ -78,16 +78,10 @@ class Research:
             thesis.evidence = [self._claim(each) for each in dict.fromkeys(reply.evidence)]
             await self._check_support([claim for claim in thesis.evidence if not claim.unsupported])
         elif part in ("position", "reasoning"):
-            setattr(thesis, part, agent.checked(getattr(reply, part), figures=part == "reasoning"))
+            setattr(thesis, part, agent.checked(getattr(reply, part)))
         else:
-            setattr(
-                thesis,
-                part,
-                [
-                    agent.checked(each, figures=part == "objections")
-                    for each in dict.fromkeys(getattr(reply, part))
-                ],
-            )
+            lines = dict.fromkeys(getattr(reply, part))
+            setattr(thesis, part, [agent.checked(each, demand=part == "red_lines") for each in lines])
 
     async def _asked(self, part: str) -> Any:
         """All that follows rests on the thesis, so a part is asked for up to three times."""
@@ -130,12 +124,10 @@ class Research:
     def _claim(self, given: Any) -> Claim:
         text = self._agent.public(given.claim)
         if not getattr(given, "passage", None):
-            return Claim(text=self._agent.checked(text, figures=True), problem="It cites no source.")
+            return Claim(text=self._agent.checked(text), problem="It cites no source.")
         source = self._agent.store.cited(given.passage)
         quotable, quotation = Quotable([source.text]), (given.quotation or "").strip("\"“”'‘’ ")
-        claim = Claim(
-            text=quotable.check_figures(text, only_sums=True), quotation=quotation, source=source.tag
-        )
+        claim = Claim(text=Quotable([source.as_cited]).check(text), quotation=quotation, source=source.tag)
         if has_letters(quotation) and not quotable.has_unbroken(quotation):
             claim.problem, claim.misquoted = "The quotation is not in the source.", True
         elif sum(map(has_letters, quotation.split())) < SHORTEST_QUOTATION:

@@ -1,7 +1,7 @@
 """What an agent can look up in its research. Each use is journaled, and its result stored and summarised."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
@@ -143,7 +143,7 @@ class Tools:
         return entry
 
     async def _search_web(self, key: str, step: Any, lookup: Lookup) -> Entry:
-        # The bill and the library may be confidential, so none of their wording leaves in a query.
+        # Even an open bill may be unpublished, so no wording of it or of the library leaves in a query.
         own = [each.text for each in self._store.passages if not each.on_the_web]
         bill = self._hall.given if self._hall.bill else ()
         lookup.query = query = " ".join(
@@ -153,7 +153,7 @@ class Tools:
             raise ToolError("The search only copied words from the bill or the library, so it was not sent.")
 
         async def work() -> dict[str, Any]:
-            found = await web.search(query, self._hall.settings.hits, self._hall.library.holdings.rules)
+            found = await web.search(query, self._hall.settings.hits, self._hall.library)
             return {"passages": [each.model_dump(mode="json") for each in found]}
 
         result = await self._on_the_web(
@@ -171,9 +171,8 @@ class Tools:
         page = self._store.cited(step.passage)
         lookup.query = page.address
         self._extracted.add(page.address)
-        tool = Tool(
-            "web page", {"url": page.address}, lambda: web.extract(page.address), self._agent.member.id
-        )
+        work = partial(web.extract, page.address, self._hall.library)
+        tool = Tool("web page", {"url": page.address}, work, self._agent.member.id)
         result = await self._on_the_web(key, tool)
         if "problem" in result:
             raise ToolError(result["problem"])
@@ -220,7 +219,7 @@ class Tools:
         if reply is None:
             lookup.summary = f"{count}, with no summary."
         else:
-            gist = Quotable(line.text for line in lines).check_figures(reply.gist, only_sums=True)
+            gist = Quotable(line.text for line in lines).check(reply.gist)
             lookup.summary = (
                 f"{count}{f', of which the first {len(lines)}' * (len(lines) < len(entry.lines))}: {gist}"
             )

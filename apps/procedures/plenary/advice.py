@@ -10,7 +10,7 @@ from apps.llm.marks import told, unmarked
 from apps.procedures.drafting import Term, draft_terms
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.order import Order, rule_out
-from apps.procedures.plenary.record import Advice, Item
+from apps.procedures.plenary.record import UNDRAFTED, Advice, Item
 from apps.procedures.plenary.sitting import Sitting
 from apps.procedures.plenary.speaker import Speaker
 
@@ -41,7 +41,7 @@ async def draft_amendments(sitting: Sitting, order: Order, chamber: Chamber) -> 
         term = Term(item.id, unmarked(item.text), item.provision)
         item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
         if not item.drafted:
-            rule_out(item, "No usable draft was made of it.")
+            rule_out(item, UNDRAFTED)
         elif len(as_put(item, sitting)) > sitting.longest_item:
             rule_out(item, "Its text is too long for the model to vote on.")
         sitting.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
@@ -62,7 +62,7 @@ async def advise(sitting: Sitting, order: Order, speakers: Mapping[str, Speaker]
             put=put,
             options=options,
         ):
-            item.advice, item.advice_reason = reply.advice, minister.checked(reply.reason, [put])
+            item.advice, item.advice_reason = reply.advice, minister.checked(reply.reason)
         if item.advice == "hold":
             wish = await speakers[item.mover].ask(
                 f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=told(item.advice_reason)

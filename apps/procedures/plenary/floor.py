@@ -69,7 +69,7 @@ class Floor:
             self._table(key, speaker, reply)
             said.text = speaker.checked(reply.speech, self._heard())
         if reply and speaker.party:
-            said.stance, said.position = reply.stance, speaker.checked(reply.position, figures=False)
+            said.stance, said.position = reply.stance, speaker.checked(reply.position)
             sitting.positions[speaker.id] = f"{said.stance}: {told(said.position)}"
         return self._recorded(said)
 
@@ -77,7 +77,7 @@ class Floor:
         items, language = [], self._sitting.record.language
         for motion in getattr(reply, "motions", ()):
             noting, considering = speaker.checked(motion.noting), speaker.checked(motion.considering)
-            requests = speaker.checked(motion.requests, figures=False)  # a sum in it is a demand
+            requests = speaker.checked(motion.requests, demand=True)
             formal = motion_in_full(language, noting, considering, requests)
             items.append(self._order.table("motion", speaker.id, key, requests, formal=formal))
         for change in getattr(reply, "amendments", ()):
@@ -87,7 +87,7 @@ class Floor:
                     "amendment",
                     speaker.id,
                     key,
-                    speaker.checked(change.change, figures=False),
+                    speaker.checked(change.change, demand=True),
                     provision=provision,
                 )
             )
@@ -114,7 +114,7 @@ class Floor:
             if answer is None:
                 bidding.missing.append(party)
             elif answer.urgency:
-                point = self._speakers[party].checked(answer.point, [speech.text or ""], figures=False)
+                point = self._speakers[party].checked(answer.point, [speech.text or ""])
                 bidding.bids.append(Bid(party=party, urgency=answer.urgency, point=point))
         if bidding.bids:
             await self._chair(bidding)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from apps.chambers.house import House
+from apps.library.shield import WITHHELD
 from apps.procedures.plenary.record import Hansard, Vote
 from apps.procedures.plenary.sitting import Sitting
 from apps.procedures.plenary.speaker import Speaker
@@ -43,6 +44,8 @@ def notices(sitting: Sitting, elected: House, speakers: Iterable[Speaker], gaps:
         yield f"The summary lacks {papers.unsummarised} of the provisions, since calls for it failed."
     if not sitting.library.holdings.papers:
         yield "The parties had only their descriptions, and no programmes or past votes."
+    if WITHHELD in record.model_dump_json(include={"transcript", "bidding", "items", "votes"}):
+        yield f"“{WITHHELD}” stands for words or a figure that a speaker took from a restricted document."
     for count, what in (
         (
             sum(each.text is None for each in record.transcript),

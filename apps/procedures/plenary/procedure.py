@@ -61,6 +61,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             Order(house.rules, {key: party.name for key, party in parties.items()}),
             Memory(sitting),
         )
+        record.items = order.items  # one list, which grows as parties move
         floor = Floor(sitting, order, speakers, memory)
         # By each party's own lot, so that those who sit in two arms of an experiment keep their order.
         turns = sorted(parties, key=lambda each: journal.random(f"order/{parties[each].name}").random())
@@ -84,7 +85,6 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         journal.emit("votes", "stage", {"headline": "The chamber votes.", "floor": "", "phase": "votes"})
         await Voting(sitting, order, speakers, memory.lines(), settings.ballot).hold()
 
-        record.items = order.items
         fates = {each.id: each.fate for each in order.items} | {
             "bill": (vote := bill_vote(record)) and vote.outcome
         }

@@ -1,13 +1,14 @@
 """What a plenary leaves behind. Its events carry the same objects, one at a time."""
 
+from collections import Counter
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.amendment import Amendment
-from apps.chambers.house import House, Language
+from apps.chambers.house import MINISTER, House, Language
 from apps.procedures.briefing import Briefing
-from apps.procedures.interface import Outcome
+from apps.procedures.interface import Outcome, Unamended
 
 Cast = Literal["for", "against", "absent"]
 Result = Literal["adopted", "rejected", "tied", "undecided", "no_quorum"]
@@ -16,6 +17,7 @@ Fate = Literal[
     "adopted", "rejected", "undecided", "no_quorum", "taken over", "held", "fallen", "out of order"
 ]
 Stance = Literal["against", "leaning against", "undecided", "leaning for", "for"]
+UNDRAFTED = "No usable draft was made of it."
 
 
 class Said(BaseModel):
@@ -66,6 +68,12 @@ class Item(BaseModel):
     def carried(self) -> bool:
         return self.fate in ("adopted", "taken over")
 
+    @property
+    def fate_in_words(self) -> str:
+        if self.ruling == UNDRAFTED:
+            return "with no usable draft"
+        return "with no quorum" if self.fate == "no_quorum" else self.fate or ""
+
 
 class Vote(BaseModel):
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
@@ -94,3 +102,13 @@ class Hansard(BaseModel):
 
 class PlenaryOutcome(Outcome, Hansard):
     seats: dict[str, int]
+
+    @property
+    def unamended(self) -> Unamended:
+        fates = Counter(each.fate_in_words for each in self.items if each.kind == "amendment")
+        counts = ", ".join(f"{count} {fate}" for fate, count in fates.items())
+        reason = f"Of those moved, none was carried: {counts}." if fates else "None was moved."
+        speeches = (each for each in self.transcript if each.term == 2 and each.kind == "speech")
+        if silent := sum(each.text is None and each.speaker != MINISTER for each in speeches):
+            reason += f" {silent} of the parties gave no usable speech in the term for moving them."
+        return Unamended(reason)

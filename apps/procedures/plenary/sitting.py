@@ -79,7 +79,14 @@ class Sitting:
     @cached_property
     def texts(self) -> list[str]:
         matter = self.papers.matter
-        return [matter.title, matter.question, *(each.whole for each in matter.provisions)]
+        return [*matter.preamble, self._chamber, *(each.whole for each in matter.provisions)]
+
+    @property
+    def moved(self) -> list[str]:
+        """The motions and amendments so far, with any words drafted for them."""
+        items = self.record.items
+        drafted = [each.new_text for item in items for each in item.drafted]
+        return [*(item.formal or item.text for item in items), *drafted]
 
     @cached_property
     def quotable(self) -> Quotable:

@@ -11,7 +11,6 @@ from apps.journal.interface import together
 from apps.library.interface import Found
 from apps.library.shield import Shield
 from apps.llm.interface import Source
-from apps.llm.marks import unmarked
 from apps.llm.prompts import as_data
 from apps.personas.persona import Member
 from apps.procedures.dossier import passages_for, search_library
@@ -39,6 +38,7 @@ class Speaker:
         self._ever: list[Found] = []
         self._shield = Shield(())
         self._persona = PROMPTS.part("speaker", member=member, party=party, house=sitting.house)
+        self._own = [self._persona, party.positions if party else ""]
 
     @property
     def amendable(self) -> dict[str, Provision]:
@@ -87,7 +87,7 @@ class Speaker:
         )
         self._found = [each for row in zip_longest(*results) for each in row if each]
         self._ever += self._found
-        self._shield = Shield.around(self._ever, [*sitting.texts, *sitting.names.values()])
+        self._shield = Shield.around(self._ever, [*sitting.texts, *sitting.names.values(), *self._own])
 
     async def ask(
         self,
@@ -130,14 +130,15 @@ class Speaker:
         reply = await self.ask(key, "vote", replies.ballot(len(put)), debate, informed=True, put=put)
         if reply is None:
             return [Choice(None, "", key)] * len(put)
-        return [Choice(each.vote or "absent", self.checked(each.reason, put), key) for _, each in reply]
+        return [Choice(each.vote or "absent", self.checked(each.reason), key) for _, each in reply]
 
     def guarded(self, reply: Any) -> Any:
         """For a reply with a motion or an amendment, which would mean nothing with words withheld."""
         return self._shield.refusing(reply, replies.moved) if self._shield else reply
 
-    def checked(self, text: str, heard: Sequence[str] = (), figures: bool = True) -> str:
-        sound = [each for each in heard if unmarked(each) == each]
-        own = [self._persona, self.party.positions if self.party else "", *(each.text for each in self._ever)]
-        quotable, text = self._sitting.quotable.besides([*own, *sound]), self._shield.redacted(text)
-        return quotable.check_figures(text, only_sums=True) if figures else quotable.check(text)
+    def checked(self, text: str, heard: Sequence[str] = (), demand: bool = False) -> str:
+        """Made public, with any quotation or figure marked that it cannot have read or heard."""
+        heard = [*heard, *self._sitting.moved]
+        read = [*self._own, *(each.as_cited for each in self._ever)]
+        quotable = self._sitting.quotable.besides([*read, *heard])
+        return quotable.check(self._shield.redacted(text, heard=heard), demand)
