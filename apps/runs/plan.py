@@ -17,9 +17,11 @@ from apps.chambers.models import Assembly
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
+from apps.library import web
 from apps.library.actions import collections_named
 from apps.library.interface import Holdings, Paper
 from apps.library.models import holdings_of
+from apps.library.shelf import open_to_the_web
 from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
@@ -190,8 +192,8 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
 
 
 def check_web(bill: Bill, settings: Settings) -> None:
-    if bill.confidential and settings.searches_web:
-        raise ValidationError({"web": "This bill is confidential, so it cannot be researched on the web."})
+    if settings.searches_web and not open_to_the_web(bill.pk):
+        raise ValidationError({"web": web.CLOSED})
 
 
 @contextmanager

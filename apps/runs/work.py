@@ -47,7 +47,7 @@ def setup_of(
         window,
         chamber_of(print_),
         print_.language,
-        Shelf(holdings),
+        Shelf(holdings, print_.bill_id),
         house,
     )
 

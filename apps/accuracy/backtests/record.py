@@ -12,6 +12,7 @@ TITLE = "Voting record"
 class Record:
     holdings = Holdings(papers=[Paper(id="record", collection="", title=TITLE, kind="official", record=True)])
     search = NoLibrary().search
+    web_is_open = NoLibrary().web_is_open
 
     def __init__(self, motions: Sequence[Motion], language: str) -> None:
         from apps.bills.ranking import Ranker  # slow to load
