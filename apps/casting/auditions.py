@@ -44,6 +44,7 @@ def load(job: Job) -> Work:
         opinion = await journal.ask("audition", prompt, Opinion)
         if opinion is None:
             raise JobFailedError("The model refused, or its reply could not be used.")
-        return {"rating": opinion.rating, "reason": Quotable([prompt.shared]).check(opinion.reason)}
+        quotable = Quotable([prompt.shared, audition.description])
+        return {"rating": opinion.rating, "reason": quotable.check(opinion.reason)}
 
     return work
