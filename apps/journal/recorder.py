@@ -53,9 +53,12 @@ class Recorder:
         call = Call(
             job_id=self._job.pk, key=key, digest=digest, tool=tool.name, task=request, speaker=tool.speaker
         )
-        stored = (
-            await self._replayed(key, digest) or await self._inherited(call) or await self._used(call, tool)
-        )
+        stored = await self._replayed(key, digest) or await self._inherited(call)
+        if not stored:
+            task = asyncio.create_task(self._used(call, tool))
+            self.in_flight.add(task)
+            task.add_done_callback(self._landed)
+            stored = await asyncio.shield(task)  # so that a pause does not repeat a search
         if stored.outcome == Outcome.FAILED:
             raise ToolError(stored.problem)
         return dict(json.loads(stored.reply))
