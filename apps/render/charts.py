@@ -6,6 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from apps.formats.xml import xml_safe
+
 COLOURS = ["#14537d", "#767068"]
 AGAINST = "#9c2020"
 DASHES = [[1, 0], [4, 3]]
@@ -175,6 +177,7 @@ def paired_chart(pairs: Sequence[Pair], *, names: tuple[str, str], x: str, span:
 
 def _rows(labels: Sequence[str]) -> dict[str, object]:
     """By number, since two rows may have the same label."""
+    labels = [xml_safe(each) for each in labels]  # the renderer aborts its process on a control character
     axis = {
         "labelExpr": f"{json.dumps(labels)}[datum.value]",
         "labelLimit": 260,
