@@ -78,7 +78,11 @@ class Recorder:
             return stored.digest == digest
 
         stored = await self._replayed(key, matches) or await self._inherited(call, matches)
-        stored = stored or await self._used(call, tool)
+        if not stored:
+            task = asyncio.create_task(self._used(call, tool))
+            self.in_flight.add(task)
+            task.add_done_callback(self._landed)
+            stored = await asyncio.shield(task)  # so that a pause does not repeat a search
         if stored.outcome == Outcome.FAILED:
             raise ToolError(stored.problem)
         return dict(json.loads(stored.reply))
