@@ -1,0 +1,121 @@
+"""What a release stored opens, whole, in this one. `make_backup.py` says how to add a release."""
+
+import csv
+import hashlib
+import io
+
+import pytest
+from django.urls import reverse
+
+from apps.accounts.models import AuditEntry, Workspace
+from apps.bills.models import Bill
+from apps.journal.models import Job
+from apps.llm.catalogue import choose_model, unapproved
+from apps.llm.credentials import key_for
+from apps.personas.models import Pool
+from apps.render.typeset import typeset
+from apps.reports.making import make
+from apps.reports.models import Export, Kind
+from apps.review.models import Item, Package
+from apps.runs.models import Run
+
+# Worked out at each request: from the prompts of the day, and from the calendar.
+NOT_STORED = {"accuracy", "used", "spent", "month"}
+
+
+def differences(then, now, place):
+    """Where `now` has lost or changed something. It may have more keys."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then.keys() - NOT_STORED:
+            yield from differences(then[key], now.get(key, "(missing)"), f"{place}.{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for number, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{place}[{number}]")
+    elif then != now:
+        yield f"{place}: {then!r} is now {now!r}"
+
+
+def made_afresh(subject, kind):
+    """Not the file that the release issued, which is handed out again if there is one."""
+    if isinstance(subject, Run):
+        export = Export(run=subject, bill=subject.print.bill)
+    else:
+        export = Export(package=subject, bill=subject.bill)
+    export.kind, export.paper, export.issued_by = kind, "a4", export.bill.added_by
+    export.save()
+    return make(export, typeset)[0]
+
+
+def rows_of(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def test_the_api_gives_what_the_release_gave(restored):
+    answers = restored.expected["api"].items()
+    assert [
+        each for path, then in answers for each in differences(then, restored.get(path).json(), path)
+    ] == []
+
+
+def test_files_calls_and_the_audit_log_are_whole(restored):
+    expected = restored.expected
+    entries = AuditEntry.objects.order_by("pk")
+    logged = [[e.at.isoformat(), e.actor and e.actor.username, e.action, e.subject] for e in entries]
+    assert (logged[:-1], logged[-1][2]) == (expected["audit"], "restore")
+    calls = {str(job.pk): dict(job.calls.values_list("key", "digest")) for job in Job.objects.all()}
+    assert calls == expected["calls"]
+    for path, digest in expected["files"].items():
+        assert hashlib.sha256(restored.get(path).getvalue()).hexdigest() == digest, path
+
+
+def test_people_keep_their_roles_and_the_model_its_key_and_approval(restored):
+    bill = restored.names["bills"]["confidential"]
+    order = {"bill": bill, "procedure": "quick", "model": "own-server"}
+    asked = {name: restored.api(name).post("/api/v1/runs/estimate/", order) for name in ("ben", "cy")}
+    assert {name: each.status_code for name, each in asked.items()} == {"ben": 200, "cy": 403}
+
+    workspace = Workspace.objects.get()
+    spec = choose_model(workspace, "own-server")
+    assert (key_for(spec), unapproved([spec])) == ("a made-up key", "")
+    spent = restored.expected["api"]["workspaces/office/budget/"]["spent"]
+    assert workspace.spending.get().dollars == pytest.approx(spent)
+    assert spent > 0
+
+
+def test_every_page_opens_after_signing_in_with_the_old_password(restored, client):
+    client.post(reverse("login"), {"login": "ada", "password": restored.names["password"]})
+    pages = {Workspace.objects.get().get_absolute_url(): "Night Buses", reverse("admin:index"): "Audit log"}
+    for model in (Bill, Item, Package, Pool):
+        pages |= {each.get_absolute_url(): str(each) for each in model.objects.all()}
+    for bill in Bill.objects.all():
+        pages[reverse("desk", args=[bill.pk])] = bill.title
+        pages[reverse("section", args=[bill.latest_print().pk, "s2"])] = "Section 2"
+    for run in Run.objects.all():
+        pages[run.get_absolute_url()] = run.title
+        call = run.job.calls.filter(tool="").first()
+        pages[reverse("call", args=[run.pk, call.key])] = call.model
+    for path, words in pages.items():
+        assert words in client.get(path).text, path
+
+
+def test_every_run_and_the_package_export_in_every_form(restored):
+    runs = [restored.names["runs"][name] for name in ("consensus", "committee", "debate", "plenary")]
+    issued = restored.expected["api"]["exports/"]["results"]
+    for subject in (*Run.objects.filter(pk__in=runs), Package.objects.get()):
+        made = {kind: made_afresh(subject, kind) for kind in Kind.values}
+        assert all(made.values())
+        for export in issued:
+            if str(subject.pk) in (export["run"], export["package"]) and export["kind"].endswith(".csv"):
+                then = rows_of(restored.get(f"exports/{export['id']}/file/").getvalue())
+                assert list(differences(then, rows_of(made[export["kind"]]), export["kind"])) == []
+
+
+@pytest.mark.xfail(strict=True, reason="A run whose amendments clash cannot be exported.")
+def test_a_run_whose_amendments_clash_exports_in_every_form(restored):
+    run = Run.objects.get(pk=restored.names["runs"]["clashing"])
+    assert all(made_afresh(run, kind) for kind in Kind.values)
+
+
+def test_the_paused_run_holds_its_answers(restored):
+    run = restored.get(f"runs/{restored.names['runs']['paused']}/").json()
+    assert (run["status"], run["calls"]["answered"], run["caps"]["max_calls"]) == ("paused", 12, 12)
