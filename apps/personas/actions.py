@@ -15,7 +15,7 @@ from apps.personas.importing.terms import Imported, Options
 from apps.personas.limits import LONGEST_SOURCE, MOST_PERSONAS
 from apps.personas.models import Pool
 from apps.personas.persona import Member
-from apps.personas.provenance import Provenance
+from apps.personas.provenance import Provenance, credit_of
 
 
 class Filling(NamedTuple):
@@ -25,7 +25,12 @@ class Filling(NamedTuple):
     members: list[Member]
     provenance: Provenance
     source: str
+    edited: bool
     effect: str
+
+    @property
+    def credit(self) -> str:
+        return credit_of(self.source, self.edited)
 
 
 def require_curator(actor: User | None, workspace_id: int | None) -> None:
@@ -79,19 +84,29 @@ def plan_import(pool: Pool, files: Sequence[File], options: Options, add: bool) 
     # A list that was exported, edited and brought back is still from the same source.
     if imported.provenance or (old and not add and 2 * same < len(old)):
         provenance, source = imported.provenance or Provenance(), imported.source[:LONGEST_SOURCE]
+        edited = False
         effect += " Its statement of its source is replaced too." * bool(pool.source)
     else:
         provenance, source = pool.provenance, pool.source
-        told = {member.description for member in before}
-        if provenance.margins and any(member.description not in told for member in members):
-            source = disclosing(source, "Staff have added or reworded some personas.")
-    return Filling(imported, members, provenance, source, effect)
+        edited = pool.edited or (bool(before) and _by_name(members) != _by_name(before))
+    return Filling(imported, members, provenance, source, edited, effect)
+
+
+def _by_name(members: Sequence[Member]) -> dict[str, Member]:
+    """Without their ids, which only count their order."""
+    return {member.name: replace(member, id="") for member in members}
+
+
+def mark_edited(*pool_ids: int) -> None:
+    """For any change by hand to who is in a pool, or to what they are told."""
+    Pool.objects.filter(pk__in=pool_ids).update(edited=True)
 
 
 @transaction.atomic
 def fill_pool(actor: User | None, pool: Pool, filling: Filling) -> None:
     require_curator(actor, pool.workspace_id)
     pool.source, pool.stored_provenance = filling.source, filling.provenance.model_dump()
+    pool.edited = filling.edited
     pool.full_clean(exclude=["source"])
     pool.save()
     pool.personas.all().delete()

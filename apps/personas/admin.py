@@ -11,6 +11,7 @@ from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.admin_site import CuratedAdmin, RuledAdmin, curated_by, site
 from apps.accounts.models import User
+from apps.personas.actions import mark_edited
 from apps.personas.limits import LONGEST_TRAIT, MOST_TRAITS
 from apps.personas.models import Persona, Pool
 from apps.personas.persona import OWN_COLUMNS
@@ -19,8 +20,8 @@ from apps.personas.persona import OWN_COLUMNS
 @admin.register(Pool, site=site)
 class PoolAdmin(CuratedAdmin):
     list_display = ["name", "slug", "audience", "people", "page", "active"]
-    fields = ["name", "slug", "workspace", "description", "source", "active", "people"]
-    readonly_fields = ["people"]
+    fields = ["name", "slug", "workspace", "description", "source", "reported", "active", "people"]
+    readonly_fields = ["reported", "people"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
@@ -30,6 +31,10 @@ class PoolAdmin(CuratedAdmin):
         """Django would list every persona, and refuse for the rows that have no admin page."""
         barred = {"pool"} if not all(self.has_delete_permission(request, pool) for pool in objs) else set()
         return [f"{pool}, with its {pool.personas.count():,} personas" for pool in objs], {}, barred, []
+
+    @admin.display(description="as reports state it")
+    def reported(self, pool: Pool) -> str:
+        return pool.credit
 
     @admin.display(description="page")
     def page(self, pool: Pool) -> str:
@@ -101,6 +106,16 @@ class PersonaAdmin(RuledAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         editable = self.has_change_permission(request, obj)
         return self.fields if editable else ["pool", "name", "description", "weight", "traits"]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if form.has_changed():
+            left = form.initial["pool"] if change else obj.pool_id  # it may have been moved
+            mark_edited(obj.pool_id, left)
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        mark_edited(obj.pool_id)
+        super().delete_model(request, obj)
 
     def audition(self, persona: Persona) -> str:
         return format_html('<a href="{}">Audition</a>', reverse("audition-new", args=[persona.pk]))

@@ -32,7 +32,7 @@ class PoolSerializer(CuratedSerializer):
     id = Typed(int)
     workspace = Typed(str | None, "workspace.slug", allow_null=True, help_text="Null if offered to all.")
     active = Typed(bool)
-    source = Typed(str)  # type: ignore[assignment]
+    source = Typed(str, "credit")  # type: ignore[assignment]
     size = Typed(int)
 
 

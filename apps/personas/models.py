@@ -15,7 +15,7 @@ from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.personas.limits import HEAVIEST, LIGHTEST, LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_SOURCE
 from apps.personas.persona import Member
-from apps.personas.provenance import Provenance
+from apps.personas.provenance import Provenance, credit_of
 
 MEMBERS = TypeAdapter(list[Member])
 
@@ -28,6 +28,7 @@ class Pool(Curated):
     )
 
     stored_provenance = OrderedJSON(default=dict, editable=False)
+    edited = models.BooleanField(default=False, editable=False)  # since its personas came from their source
 
     def get_absolute_url(self) -> str:
         return reverse("pool", args=[self.pk])
@@ -41,6 +42,11 @@ class Pool(Curated):
     @property
     def provenance(self) -> Provenance:
         return Provenance.model_validate(self.stored_provenance)
+
+    @property
+    def credit(self) -> str:
+        """Its source as pages and reports state it."""
+        return credit_of(self.source, self.edited)
 
     def copy_to(self, workspace: Workspace) -> "Pool":
         copy = super().copy_to(workspace)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 MOST_CHARTED = 20  # values of one trait
 UNKNOWN_YEAR = "year not stated"
+EDITED = "Staff have added, changed or removed some personas."
 
 
 class Margin(BaseModel):
@@ -21,6 +22,10 @@ class Margin(BaseModel):
 class Provenance(BaseModel):
     margins: list[Margin] = []
     caveats: list[str] = []
+
+
+def credit_of(source: str, edited: bool) -> str:
+    return f"{source} {EDITED}" if source and edited else source
 
 
 def shares_of(people: Iterable[tuple[Mapping[str, str], float]], trait: str) -> dict[str, float]:

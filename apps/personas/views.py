@@ -76,7 +76,7 @@ def pool_file(pool: Pool, members: Sequence[Member], name: str) -> HttpResponse:
     if name.endswith(".csv"):
         response = HttpResponse(csv_file(persona_rows(members)), "text/csv; charset=utf-8")
     else:
-        sheets = {"Personas": sheet_rows(members), "Source": source_rows(pool.provenance)}
+        sheets = {"Personas": sheet_rows(members), "Source": source_rows(pool.provenance, pool.credit)}
         response = HttpResponse(workbook(sheets), XLSX)
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response

@@ -142,4 +142,4 @@ def test_personas_added_to_a_census_pool_get_its_mean_weight_and_are_disclosed(o
     accept(curator, upload(curator, LIST, Pool.objects.get(slug="our-town")), office, add="on")
     pool = Pool.objects.get(slug="our-town")
     assert [each.weight for each in pool.members()] == [10, 30, 20, 20]
-    assert pool.source.endswith("Staff have added or reworded some personas.")
+    assert pool.credit.endswith("Staff have added, changed or removed some personas.")
