@@ -74,7 +74,7 @@ class Choices:
             return self.house.source
         others = ((name, pool) for name, pool in self.benches.items() if pool != self.pool)
         return " ".join(
-            [self.pool.source, *(f"{name.capitalize()}: {pool}. {pool.source}" for name, pool in others)]
+            [self.pool.credit, *(f"{name.capitalize()}: {pool}. {pool.credit}" for name, pool in others)]
         )
 
     @property
