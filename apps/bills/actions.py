@@ -1,4 +1,3 @@
-import hashlib
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -13,9 +12,9 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.bills import tasks
+from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.bills.models import Bill, Print
-from apps.bills.reading.languages import NAMES
-from apps.bills.reading.limits import LARGEST_FILE, too_large
+from apps.bills.prints import check_language, read_again
 from apps.formats.titles import shortened
 from apps.journal.events import lock_all
 from apps.journal.models import ACTIVE, Job, Status
@@ -41,9 +40,9 @@ def upload_bill(
     language: str = "",
     queue: bool = True,
 ) -> Upload:
-    """Without `queue`, the caller reads the print itself."""
+    """Without `queue`, the caller has the print read, with `tasks.await_reading`."""
     access.require(actor, Ability.WORK, workspace.pk)
-    _check_language(language)
+    check_language(language)
     check_file(file)
     bill = Bill(
         workspace=workspace,
@@ -53,80 +52,27 @@ def upload_bill(
         private=private,
         confidential=confidential,
     )
-    digest = digest_of(file)
-    if twin := _twin(actor, bill, digest, language, queue):
-        return Upload(twin, new=False)
-    return Upload(_add(actor, bill, Print(sha256=digest, wanted_language=language), file, queue), new=True)
+    print_ = Print(sha256=digest_of(file), wanted_language=language)
+    with stored_ahead({print_: file}), transaction.atomic():
+        # Or two who send one file at the same moment would each find no twin.
+        Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
+        twin = _twin(actor, bill, print_)
+        if twin is None:
+            return Upload(_add(actor, bill, print_, file, queue), new=True)
+    if twin.latest_print().outdated and not twin.held_print():
+        read_again(actor, twin, language, queue=queue)
+    return Upload(twin, new=False)
 
 
-@transaction.atomic
-def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) -> None:
-    """As a new print of the same file, so that earlier runs keep the reading they cite."""
-    access.require(actor, Ability.WORK, bill.workspace_id)
-    _check_language(language)
-    bill.hold()
-    last = Bill.objects.get(pk=bill.pk).latest_print()  # not one fetched before the lock
-    if last.status != Print.Status.READING:
-        same = {"file": last.file.name, "file_name": last.file_name, "sha256": last.sha256}
-        print_ = bill.prints.create(**same, wanted_language=language)
-        audit.record(actor, "read again", bill, bill.workspace_id)
-        if queue:
-            tasks.hint(print_)
-
-
-def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = True) -> Print:
-    access.require(actor, Ability.WORK, bill.workspace_id)
-    if bill.kind == Bill.Kind.QUESTION:
-        raise ValidationError("An open question has no prints. Type it anew.")
-    check_file(file)
-    last = bill.latest_print()
-    if last.status == Print.Status.READING:
-        raise ValidationError(f"{last.file_name} is still being read. Try again once it is ready.")
-    print_ = Print(
-        bill=bill,
-        file_name=(file.name or "")[:255],
-        sha256=digest_of(file),
-        wanted_language=last.wanted_language,
-    )
-    if print_.sha256 == last.sha256:
-        raise ValidationError({"file": "This file is the same as the current print."})
-    print_.file.save("print", file, save=False)
-    with transaction.atomic():
-        print_.save()
-        audit.record(actor, "add reprint", print_, bill.workspace_id)
-        if queue:
-            tasks.hint(print_)
-    return print_
-
-
-def check_file(file: "File[Any]") -> None:
-    if not file.size:
-        raise ValidationError({"file": "This file is empty."})
-    if file.size > LARGEST_FILE:
-        raise ValidationError({"file": too_large(file.size)})
-    file.name = (
-        (file.name or "Untitled").encode(errors="replace").decode()
-    )  # a disk takes names that are no text
-
-
-def _check_language(code: str) -> None:
-    if code and code not in NAMES:
-        raise ValidationError(
-            {"language": f"There is no language “{code[:20]}”. There are: {', '.join(NAMES)}."}
-        )
-
-
-def _twin(actor: User, bill: Bill, digest: str, language: str, queue: bool) -> Bill | None:
+def _twin(actor: User, bill: Bill, print_: Print) -> Bill | None:
     """The same file, if the actor can see it already and it is for the same eyes."""
     alike = Bill.visible_to(actor).filter(
         workspace=bill.workspace, kind=bill.kind, private=bill.private, confidential=bill.confidential
     )
-    for other in alike.filter(prints__sha256=digest).distinct():
+    for other in alike.filter(prints__sha256=print_.sha256).distinct():
         last = other.latest_print()
-        usable = last.status == Print.Status.READY or (queue and last.status == Print.Status.READING)
-        if usable and last.sha256 == digest and last.wanted_language == language:
-            if last.outdated:
-                read_again(actor, other, language, queue=queue)
+        same = (last.sha256, last.wanted_language) == (print_.sha256, print_.wanted_language)
+        if same and last.status != Print.Status.FAILED:
             return other
     return None
 
@@ -160,7 +106,9 @@ def type_bill(
     )
     # The byte-order mark spares the reader a guess at the encoding of a few words.
     file = ContentFile(text.encode("utf-8-sig"), f"{kind}.txt")
-    return _add(actor, bill, Print(sha256=digest_of(file)), file, queue=True)
+    print_ = Print(sha256=digest_of(file))
+    with stored_ahead({print_: file}), transaction.atomic():
+        return _add(actor, bill, print_, file, queue=True)
 
 
 def add_sample(actor: User, workspace: Workspace, *, queue: bool = True) -> Bill:
@@ -204,23 +152,13 @@ def require_access_setter(user: User, bill: Bill) -> None:
         raise PermissionDenied("Only whoever added this bill, or an owner, can change who sees it.")
 
 
-def digest_of(file: "File[Any]") -> str:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    return digest.hexdigest()
-
-
 def _add(actor: User, bill: Bill, print_: Print, file: "File[Any]", queue: bool) -> Bill:
     print_.bill, print_.file_name = bill, (file.name or "")[:255]
-    # Written before the transaction, which would hold up every other writer meanwhile.
-    print_.file.save("print", file, save=False)
-    with transaction.atomic():
-        bill.added_by = actor
-        bill.save()
-        bill.members.add(actor)
-        print_.save()
-        audit.record(actor, "add", bill, bill.workspace_id)
-        if queue:
-            tasks.hint(print_)
+    bill.added_by = actor
+    bill.save()
+    bill.members.add(actor)
+    print_.save()
+    audit.record(actor, "add", bill, bill.workspace_id)
+    if queue:
+        tasks.hint(print_)
     return bill

@@ -15,6 +15,7 @@ from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid, workspace_slug
 from apps.bills import actions
+from apps.bills import prints as print_actions
 from apps.bills.forms import AccessForm, NewBillForm, ReprintForm
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.print_api import OutlineSerializer, PrintSerializer
@@ -37,6 +38,9 @@ class BillSerializer(Shape):
     language = Typed(str, "latest_print.language")
     languages = Typed(list[str], "latest_print.languages")
     warnings = Typed(list[str], "latest_print.warnings")
+    held_print = Typed(
+        UUID | None, "held_print.pk", allow_null=True, help_text="A new one, to be confirmed or discarded."
+    )
     created = Typed(datetime.datetime)
 
 
@@ -130,13 +134,13 @@ class BillViewSet(Bills, Listed[Bill]):
 
     @endpoint("post", PrintSerializer, takes=body("Reprint", ReprintForm), status=201, beside=prints)
     def reprint(self) -> Print:
-        """Adds a new version. Amendments on the desk are carried over once it is read."""
-        return actions.add_reprint(self.actor, self.row, self.given["file"])
+        """Adds a new version. Once it is read it becomes the current print or, if little matches, is held."""
+        return print_actions.add_reprint(self.actor, self.row, self.given["file"])
 
     @endpoint("post", takes=Language)
     def read_again(self) -> None:
-        """Reads the same file as a new print, unless it is being read."""
-        actions.read_again(self.actor, self.row, self.given["language"])
+        """Reads the same file again, or turns to its other language, unless it is being read."""
+        print_actions.read_again(self.actor, self.row, self.given["language"])
 
     @endpoint("get", AccessSerializer)
     def access(self) -> None:

@@ -55,6 +55,9 @@ def attempt(model: type[T], pk: str, store: Callable[[T, QuerySet[T], Reading], 
             raise UnreadableError("The reader stopped each time it tried this file. It may be damaged.")
         with on_disk(row.file) as path:
             store(row, held, read_apart(path, language=row.wanted_language, progress=progress))
+    except KeyboardInterrupt:  # no fault of the file's, so the next command may start on it at once
+        held.update(attempts=F("attempts") - 1, lease_until=timezone.now())
+        raise
     except StorageError as error:
         log.exception("File %s could not be fetched.", pk)
         if row.attempts >= MOST_ATTEMPTS:  # until then, it is tried again once its lease runs out

@@ -1,13 +1,21 @@
 import contextlib
+import hashlib
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any, TypeVar
 
+from django.core.exceptions import ValidationError
+from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 from django.db.models.fields.files import FieldFile
 
 from apps.accounts.outages import outage_behind
+from apps.bills.models import Readable
+from apps.bills.reading.limits import LARGEST_FILE, too_large
+
+R = TypeVar("R", bound=Readable)
 
 
 class StorageError(Exception):
@@ -30,3 +38,36 @@ def on_disk(file: FieldFile) -> Iterator[Path]:
                 raise
             raise StorageError("The file could not be fetched from storage. Read it again later.") from error
         yield Path(copy.name)
+
+
+def check_file(file: "File[Any]") -> None:
+    if not file.size:
+        raise ValidationError({"file": "This file is empty."})
+    if file.size > LARGEST_FILE:
+        raise ValidationError({"file": too_large(file.size)})
+    file.name = (
+        (file.name or "Untitled").encode(errors="replace").decode()
+    )  # a disk takes names that are no text
+
+
+def digest_of(file: "File[Any]") -> str:
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+@contextlib.contextmanager
+def stored_ahead(files: "Mapping[R, File[Any]]") -> Iterator[None]:
+    """Writes each new row's file before the transaction, which would hold up every other writer meanwhile.
+
+    Afterwards it removes the files of rows that were not saved.
+    """
+    try:
+        for row, file in files.items():
+            row.file.save("file", file, save=False)
+        yield
+    finally:
+        for row in files:
+            if row._state.adding:
+                row.file.delete(save=False)

@@ -71,10 +71,23 @@ class Bill(models.Model):
 
     def latest_print(self) -> "Print":
         """A reprint that could not be read does not take the place of one that was."""
-        return max(self.prints.all(), key=lambda each: (each.status != Print.Status.FAILED, each.created))
+        accepted = [each for each in self.prints.all() if each.accepted]
+        return max(accepted, key=lambda each: (each.status != Print.Status.FAILED, each.current_since))
 
     def ready_print(self) -> "Print | None":
-        return self.prints.filter(status=Print.Status.READY).order_by("created").last()
+        return self.ready_prints().first()
+
+    def ready_prints(self) -> models.QuerySet["Print"]:
+        """Those that are neither held nor withdrawn, with the current one first."""
+        ready = self.prints.filter(status=Print.Status.READY, standing=Print.Standing.ACCEPTED)
+        return ready.order_by("-current_since")
+
+    def current_prints(self) -> set["Print"]:
+        """One for each language that it has been read in."""
+        return {each.current() for each in self.ready_prints()}
+
+    def held_print(self) -> "Print | None":
+        return next((each for each in self.prints.all() if each.standing == Print.Standing.HELD), None)
 
 
 def stored_name(instance: "Readable", filename: str) -> str:
@@ -114,7 +127,16 @@ class Readable(models.Model):
 class Print(Readable):
     """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
 
+    class Standing(models.TextChoices):
+        ACCEPTED = "accepted"
+        HELD = "held"  # little of it matches, so it changes nothing until staff confirm it
+        WITHDRAWN = "withdrawn"
+
     bill = models.ForeignKey(Bill, models.CASCADE, related_name="prints")
+    title = models.TextField(blank=True)  # what the bill is called while this print is the current one
+    standing = models.CharField(max_length=10, choices=Standing.choices, default=Standing.ACCEPTED)
+    match = models.FloatField(null=True)  # the share of wording in common with the print before
+    current_since = models.DateTimeField(default=timezone.now)  # when it last became the current one
     languages = OrderedJSON(default=list)
     drawable = models.BooleanField(default=False)
     turns = OrderedJSON(default=dict)
@@ -128,8 +150,44 @@ class Print(Readable):
         return get_object_or_404(prints.select_related("bill__workspace"), pk=pk)
 
     def earlier(self) -> "Print | None":
-        before = self.bill.prints.filter(status=self.Status.READY, created__lt=self.created)
-        return before.order_by("created").last()
+        """The print to compare it with."""
+        before = self.bill.ready_prints().filter(created__lt=self.created)
+        return next((each for each in before if not each.translates(self)), None)
+
+    def current(self) -> "Print":
+        """The bill's current print in this one's language, which is where amendments to this one belong."""
+        ready = list(self.bill.ready_prints())
+        return next((each for each in ready if not each.translates(self)), ready[0])
+
+    def replaced(self) -> "Print | None":
+        """The print that would stand if this one's file were withdrawn."""
+        return self.bill.ready_prints().exclude(file=self.file.name).first()
+
+    def readings(self) -> models.QuerySet["Print"]:
+        """Of this one's file, in any language and by any version of the reader."""
+        return self.bill.ready_prints().filter(file=self.file.name)
+
+    def translates(self, other: "Print") -> bool:
+        """Whether this is one language of a file that also has the other's."""
+        return self.language != other.language and other.language in self.languages
+
+    @property
+    def accepted(self) -> bool:
+        return self.standing == self.Standing.ACCEPTED
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.standing == self.Standing.WITHDRAWN
+
+    @property
+    def superseded(self) -> bool:
+        """By another file or a better reading. Reading its other language does not count."""
+        newest = self.bill.ready_print()
+        return newest is not None and (newest.file != self.file or self.current() != self)
+
+    @property
+    def language_name(self) -> str:
+        return NAMES.get(self.language, self.language)
 
     @property
     def outdated(self) -> bool:

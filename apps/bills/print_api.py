@@ -11,7 +11,7 @@ from rest_framework import mixins, serializers
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
-from apps.bills import finding, print_views
+from apps.bills import finding, print_views, prints
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.reading.document import Section
 
@@ -32,6 +32,9 @@ class ReadableSerializer(Shape):
 class PrintSerializer(ReadableSerializer):
     bill = Typed(UUID, "bill_id")
     languages = Typed(list[str])
+    title = Typed(str, help_text="What the bill is called while this is its current print.")
+    standing = Typed(str, help_text="accepted, held or withdrawn")
+    match = Typed(float | None, help_text="The share of wording in common with the print before, up to 1.")
 
 
 class OutlineSerializer(Shape):
@@ -81,13 +84,14 @@ Search = body("Search", q=serializers.CharField(max_length=1_000, help_text="A p
 class Prints(Resource[Print]):
     queryset = Print.objects.none()
     lookup_url_kwarg = "print_id"
+    workspace_at = "bill.workspace_id"
 
     def visible(self) -> QuerySet[Print]:
         return Print.objects.filter(bill__in=Bill.visible_to(self.actor))
 
 
 class PrintViewSet(mixins.RetrieveModelMixin, Prints):
-    """One version of a bill, as read once. It never changes."""
+    """One version of a bill, as read once. Its text never changes."""
 
     serializer_class = PrintSerializer
 
@@ -105,6 +109,21 @@ class PrintViewSet(mixins.RetrieveModelMixin, Prints):
     def terms(self) -> list[finding.Term]:
         """The terms that it defines."""
         return finding.terms_in(self.row)
+
+    @endpoint("post")
+    def confirm(self) -> None:
+        """Makes a held print the current one."""
+        prints.confirm_print(self.actor, self.row)
+
+    @endpoint("post", status=204)
+    def discard(self) -> None:
+        """Deletes a held print and its file."""
+        prints.discard_print(self.actor, self.row)
+
+    @endpoint("post")
+    def withdraw(self) -> None:
+        """Takes back the current print. The one before stands again, with its title and amendments."""
+        prints.withdraw_print(self.actor, self.row)
 
 
 class SectionViewSet(Listed[StoredSection]):

@@ -52,7 +52,7 @@ def section(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
         "passages": [
             (each, list(stretches_of(each, ranges.get(each.id, (0, 0))))) for each in shown.passages
         ],
-        "may_work": access.can(actor_of(request), Ability.WORK, print_.bill.workspace_id),
+        "may_work": print_.accepted and access.can(actor_of(request), Ability.WORK, print_.bill.workspace_id),
         "marked": any(passage.struck or passage.inserted for passage in shown.passages),
         "page": page if print_.drawable else None,
         "earlier": max((each for each in pages if page and each < page), default=None),

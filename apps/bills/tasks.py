@@ -1,19 +1,28 @@
 """Reads prints on their own queue, so that a long file never waits behind a run, nor a run behind it."""
 
+import time
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django_q.tasks import async_task
 
 from apps.bills.attempts import QUEUE, Show, abandoned, attempt, once_read
+from apps.bills.files import on_disk
+from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.reading.document import Reading
+from apps.bills.reading.sandbox import read_apart
 
-print_read = Signal()  # with `print_id`, once its reading is stored
+print_changed = Signal()  # with `bill_id`, once another of its prints is the current one
 
 
 def hint(print_: Print) -> None:
     transaction.on_commit(lambda: async_task("apps.bills.tasks.read_print", str(print_.pk), cluster=QUEUE))
+
+
+def hint_title(print_: Print) -> None:
+    transaction.on_commit(lambda: async_task("apps.bills.tasks.read_title", str(print_.pk), cluster=QUEUE))
 
 
 def requeue_abandoned() -> None:
@@ -25,12 +34,53 @@ def read_print(print_id: str, show: Show = lambda *_: None) -> None:
     attempt(Print, print_id, _store, show)
 
 
+def await_reading(print_id: str, show: Show) -> None:
+    """Reads it here, or waits for another process that is reading it."""
+    while Print.objects.filter(pk=print_id, status=Print.Status.READING).exists():
+        read_print(print_id, show)
+        time.sleep(0.05)
+
+
+def read_title(print_id: str) -> None:
+    """For a print that was stored without the title that its file states."""
+    print_ = Print.objects.filter(pk=print_id).first()
+    if print_ is None:
+        return
+    with on_disk(print_.file) as path:
+        title = read_apart(path, language=print_.wanted_language, progress=lambda *_: None).title
+    with transaction.atomic():
+        if title and (bill := _locked_bill(print_)):
+            bill.prints.filter(pk=print_id).update(title=title)
+            if bill.ready_print() == print_:
+                Bill.objects.filter(pk=bill.pk).update(title=title)
+
+
+def announce(print_: Print) -> None:
+    """The bill takes the title of its new current print, and its desk is told."""
+    Bill.objects.filter(pk=print_.bill_id).update(title=print_.title)
+    transaction.on_commit(lambda: print_changed.send_robust(Bill, bill_id=print_.bill_id))
+
+
 def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
     rows = [StoredSection.of(print_, position, section) for position, section in enumerate(reading.sections)]
     own = {"languages": list(reading.languages), "drawable": reading.drawable, "turns": reading.turns}
+    current = print_.bill.ready_print()
+    same_file = current is not None and current.file == print_.file
+    match = match_of(current.read_sections(), reading.sections) if current and not same_file else None
+    doubtful = match is not None and match < LEAST_MATCH
+    standing = Print.Standing.HELD if doubtful else Print.Standing.ACCEPTED
+    other_language = same_file and current is not None and current.language != reading.language
     with transaction.atomic():
-        if held.update(**once_read(reading), **own):
+        if (bill := _locked_bill(print_)) is None:
+            return
+        keeps_title = bill.titled_by_user or other_language or not reading.title
+        print_.title = bill.title if keeps_title else reading.title
+        if held.update(**once_read(reading), **own, title=print_.title, match=match, standing=standing):
             StoredSection.objects.bulk_create(rows)
-            transaction.on_commit(lambda: print_read.send_robust(Print, print_id=print_.pk))
-            if reading.title:
-                Bill.objects.filter(pk=print_.bill_id, titled_by_user=False).update(title=reading.title)
+            if not doubtful:
+                announce(print_)
+
+
+def _locked_bill(print_: Print) -> Bill | None:
+    """None if it has been deleted meanwhile."""
+    return Bill.objects.select_for_update(no_key=True).filter(pk=print_.bill_id).first()

@@ -1,16 +1,19 @@
 from django.urls import path
 
-from apps.bills import print_views, views
+from apps.bills import print_views, reprint_views, views
 
 urlpatterns = [
     path("w/<slug:slug>/upload/", views.upload, name="upload"),
     path("w/<slug:slug>/type/", views.type_in, name="type"),
     path("w/<slug:slug>/sample/", views.add_sample, name="sample"),
     path("bills/<uuid:bill_id>/progress/", views.reading_progress, name="reading-progress"),
-    path("bills/<uuid:bill_id>/read/", views.read_again, name="read-again"),
-    path("bills/<uuid:bill_id>/reprint/", views.reprint, name="reprint"),
+    path("bills/<uuid:bill_id>/read/", reprint_views.read_again, name="read-again"),
+    path("bills/<uuid:bill_id>/reprint/", reprint_views.reprint, name="reprint"),
     path("bills/<uuid:bill_id>/access/", views.who_sees, name="bill-access"),
     path("prints/<uuid:print_id>/file", print_views.original, name="print-file"),
+    path("prints/<uuid:print_id>/confirm/", reprint_views.confirm, name="print-confirm"),
+    path("prints/<uuid:print_id>/discard/", reprint_views.discard, name="print-discard"),
+    path("prints/<uuid:print_id>/withdraw/", reprint_views.withdraw, name="print-withdraw"),
     path("prints/<uuid:print_id>/search/", print_views.search, name="search"),
     path("prints/<uuid:print_id>/terms/", print_views.terms, name="terms"),
     path("prints/<uuid:print_id>/<str:key>/", print_views.section, name="section"),

@@ -12,7 +12,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.bills import actions
-from apps.bills.forms import AccessForm, ReprintForm, TypedForm, UploadForm
+from apps.bills.forms import AccessForm, TypedForm, UploadForm
 from apps.bills.models import Bill, Print
 
 
@@ -28,19 +28,6 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "bills/upload.html", {"workspace": workspace, "form": form})
-
-
-def reprint(request: HttpRequest, bill_id: UUID) -> HttpResponse:
-    bill = Bill.seen_by(actor_of(request), bill_id)
-    access.require(actor_of(request), Ability.WORK, bill.workspace_id)
-    form = ReprintForm(request.POST, request.FILES) if request.method == "POST" else ReprintForm()
-    if form.is_valid():
-        try:
-            actions.add_reprint(actor_of(request), bill, form.cleaned_data["file"])
-            return redirect(bill)
-        except ValidationError as error:
-            show_in_form(form, error)
-    return render(request, "bills/reprint.html", {"bill": bill, "workspace": bill.workspace, "form": form})
 
 
 def type_in(request: HttpRequest, slug: str) -> HttpResponse:
@@ -67,16 +54,6 @@ def reading_progress(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     if print_.status != Print.Status.READING:
         return HttpResponseClientRefresh()
     return render(request, "bills/progress.html", {"print": print_})
-
-
-@require_POST
-def read_again(request: HttpRequest, bill_id: UUID) -> HttpResponse:
-    bill = Bill.seen_by(actor_of(request), bill_id)
-    try:
-        actions.read_again(actor_of(request), bill, request.POST.get("language", ""))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-    return redirect(bill)
 
 
 def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:

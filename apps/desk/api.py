@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import prefetch_related_objects
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 
 from apps.accounts.api import Workspaces
@@ -12,6 +13,7 @@ from apps.accuracy.card import Standing
 from apps.bills import api as bills
 from apps.chambers.models import Assembly
 from apps.desk import deletion
+from apps.desk.inventory import inventory_of
 from apps.experiments.models import Arm
 from apps.llm.catalogue import choose_model, destination, model_id, spec_of, usable_profiles
 from apps.llm.models import ModelProfile
@@ -20,8 +22,12 @@ from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 
 
-class InventorySerializer(Shape):
+class DeletedSerializer(Shape):
     contents = Typed(list[str], help_text="Such as “3 runs”.")
+
+
+class InventorySerializer(DeletedSerializer):
+    listed = Typed(str, help_text="Send it when deleting, to delete these things or nothing.")
 
 
 class BillViewSet(bills.BillViewSet):
@@ -31,12 +37,14 @@ class BillViewSet(bills.BillViewSet):
     def inventory(self) -> dict[str, Any]:
         """What deleting it would take along."""
         deletion.require_keeper(self.actor, self.row)
-        return {"contents": deletion.inventory(self.row, self.actor)}
+        return inventory_of(self.row, self.actor)._asdict()
 
-    @endpoint("delete", InventorySerializer)
+    @extend_schema(parameters=[OpenApiParameter("listed", description="If out of date, it answers 409.")])
+    @endpoint("delete", DeletedSerializer)
     def destroy(self) -> dict[str, Any]:
         """Deletes it for good, with all that holds its words. For whoever added it, and owners."""
-        return {"contents": deletion.delete_bill(self.actor, self.row)}
+        listed = self.request.query_params.get("listed")
+        return {"contents": deletion.delete_bill(self.actor, self.row, listed)}
 
 
 class PresetSerializer(CuratedSerializer):

@@ -1,8 +1,6 @@
-"""Deletes a bill with all that holds its words, and says what that is."""
+"""Deletes a bill with all that holds its words."""
 
-from uuid import UUID
-
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.models import Q
@@ -11,31 +9,27 @@ from apps.accounts import audit
 from apps.accounts.models import User
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
-from apps.experiments.models import Experiment, Observation
+from apps.desk.inventory import experiments_going, experiments_with, inventory_of
+from apps.experiments.ab.actions import LEAST_COST
+from apps.experiments.models import Experiment
+from apps.formats.titles import shortened
 from apps.journal.actions import end_job
 from apps.journal.events import lock_all
-from apps.journal.models import Call, Job
+from apps.journal.models import Job
 from apps.library.actions import let_go
 from apps.library.models import FrozenHoldings
 from apps.personas.models import FrozenPool
 from apps.review.models import Retest
 from apps.runs.models import Run
 
+INCOMPLETE = " (without a deleted bill)"
+LONGEST_NAME = 150  # of an experiment
 
-def inventory(bill: Bill, viewer: User | None) -> list[str]:
-    experiments = Experiment.visible_to(viewer) if viewer else Experiment.objects.all()
-    jobs, runs = Job.objects.filter(bill=bill.pk), Run.objects.filter(print__bill=bill).count()
-    counts = {
-        ("uploaded file", "uploaded files"): bill.prints.values("file").distinct().count(),
-        ("run", "runs"): runs,
-        ("re-test, follow-up or draft", "re-tests, follow-ups and drafts"): jobs.count() - runs,
-        ("prompt and its reply", "prompts and their replies"): Call.objects.filter(job__in=jobs).count(),
-        ("amendment on the desk", "amendments on the desk"): bill.items.count(),
-        ("package", "packages"): bill.packages.count(),
-        ("export", "exports"): bill.exports.count(),
-        ("experiment", "experiments"): experiments.filter(pk__in=_experiments(bill)).count(),
-    }
-    return [f"{count:,} {names[count > 1]}" for names, count in counts.items() if count]
+
+class UnlistedError(ValidationError):
+    """There is now other work on the bill than was shown."""
+
+    status_code = 409  # in the API
 
 
 def require_keeper(actor: User, bill: Bill) -> None:
@@ -43,31 +37,41 @@ def require_keeper(actor: User, bill: Bill) -> None:
         raise PermissionDenied("Only whoever added this bill, or an owner, can delete it.")
 
 
-def delete_bill(actor: User, bill: Bill) -> list[str]:
+def delete_bill(actor: User, bill: Bill, listed: str | None = None) -> list[str]:
+    """With the `listed` of an inventory, it deletes that or nothing."""
     require_keeper(actor, bill)
-    return erase(bill, actor)
+    return erase(bill, actor, listed)
+
+
+def lock(bill: Bill) -> None:
+    """In the order that `Bill.hold` states."""
+    list(experiments_with(bill).select_for_update().order_by("pk"))
+    bill.hold()
 
 
 @transaction.atomic
-def erase(bill: Bill, actor: User | None) -> list[str]:
+def erase(bill: Bill, actor: User | None, listed: str | None = None) -> list[str]:
     """No actor is the workspace's rule on retention."""
-    list(Experiment.objects.select_for_update().filter(pk__in=_experiments(bill)).order_by("pk"))
-    bill.hold()
-    experiments, jobs = list(_experiments(bill)), Job.objects.filter(bill=bill.pk)
+    lock(bill)
+    experiments = list(experiments_going(bill, actor).values_list("pk", flat=True))
+    jobs = Job.objects.filter(bill=bill.pk)
     beside = Job.objects.filter(run__observation__experiment__in=experiments)
     lock_all(Job.objects.filter(Q(bill=bill.pk) | Q(pk__in=beside)))  # or a worker would store more meanwhile
-    gone = inventory(bill, actor)
+    gone, now_listed = inventory_of(bill, actor)
+    if listed is not None and listed != now_listed:
+        raise UnlistedError("Work on this bill has changed since it was listed, so nothing was deleted.")
     files = {*bill.prints.values_list("file", flat=True), *bill.exports.values_list("file", flat=True)} - {""}
     seating = Run.objects.all(), Retest.objects.all()
     pools = {pk for rows in seating for pk in rows.filter(print__bill=bill).values_list("pool", flat=True)}
     evidence = set(Run.objects.filter(print__bill=bill).values_list("evidence", flat=True))
     audit.record(actor, "delete" if actor else "delete as idle", bill, bill.workspace_id, "; ".join(gone))
 
-    # Without this bill's runs, an experiment would give other figures under the same name.
     for job in beside:
         if job.can_cancel:
             end_job(job, "Its experiment was deleted.")
     Experiment.objects.filter(pk__in=experiments).delete()
+    for experiment in experiments_with(bill):
+        _carry_on_without(bill, experiment)
     Bill.objects.filter(pk=bill.pk).delete()
     jobs.delete()
     # A run's copy of its personas includes any that were written for this bill.
@@ -78,8 +82,19 @@ def erase(bill: Bill, actor: User | None) -> list[str]:
     return gone
 
 
-def _experiments(bill: Bill) -> set[UUID]:
-    return set(Observation.objects.filter(run__print__bill=bill).values_list("experiment", flat=True))
+def _carry_on_without(bill: Bill, experiment: Experiment) -> None:
+    """Its figures change, so its name says so. What the bill's runs spent is not given back to its caps."""
+    jobs = Job.objects.filter(bill=bill.pk, run__observation__experiment=experiment)
+    # Neither may reach 0, which would read as no cap.
+    if experiment.max_cost:
+        experiment.max_cost = max(experiment.max_cost - sum(job.spent for job in jobs), LEAST_COST)
+    if experiment.max_calls:
+        experiment.max_calls = max(experiment.max_calls - sum(job.sent for job in jobs), 1)
+    if bill.private:  # more people may now see the experiment, and its name may speak of this bill
+        experiment.name = f"Experiment {str(experiment.pk)[:8]}"
+    if not experiment.name.endswith(INCOMPLETE):
+        experiment.name = shortened(experiment.name, LONGEST_NAME - len(INCOMPLETE)) + INCOMPLETE
+    experiment.save(update_fields=["name", "max_cost", "max_calls"])
 
 
 def _wipe(files: set[str]) -> None:

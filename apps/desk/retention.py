@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from apps.accounts.models import AuditEntry, Invitation, Receipt, Workspace
 from apps.bills.models import Bill
-from apps.desk.deletion import erase
+from apps.desk.deletion import erase, lock
 from apps.journal.models import ACTIVE, Job
 
 RECEIPTS_KEPT = timedelta(days=7)
@@ -26,7 +26,7 @@ def due(bill: Bill) -> datetime | None:
     times = [
         timezone.now() if jobs.filter(status__in=ACTIVE).exists() else bill.created,
         *jobs.aggregate(Max("queued"), Max("ended")).values(),
-        *bill.prints.aggregate(Max("created")).values(),
+        *bill.prints.aggregate(Max("current_since")).values(),
         *bill.exports.aggregate(Max("issued")).values(),
         *bill.packages.aggregate(Max("created")).values(),
         *bill.items.aggregate(Max("steps__at")).values(),
@@ -41,7 +41,7 @@ def expire() -> None:
         before = now - timedelta(days=workspace.keep_days or 0)
         for bill in workspace.bills.filter(created__lt=before):
             with contextlib.suppress(ValidationError), transaction.atomic():  # another host deleted it
-                bill.hold()
+                lock(bill)
                 if (when := due(bill)) and when < now:
                     erase(bill, None)
         # Auditions and drafts from typed text, which has no bill to go with.

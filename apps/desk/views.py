@@ -13,9 +13,10 @@ from django_htmx.http import trigger_client_event
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.bills.actions import may_set_access
-from apps.bills.models import Bill
+from apps.bills.models import Bill, Print
 from apps.bills.provisions import whole_text
 from apps.desk import deletion, example, findings, news, retention
+from apps.desk.inventory import inventory_of
 from apps.experiments.models import Cell, Ensemble, Observation
 from apps.reports.views import site_of
 from apps.runs.forms import ChoiceForm
@@ -76,7 +77,8 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "bill": bill,
         "workspace": bill.workspace,
         "print": print_,
-        "failed_prints": bill.prints.filter(created__gt=print_.created),
+        "failed_prints": bill.prints.filter(status=Print.Status.FAILED, created__gt=print_.current_since),
+        "held": bill.held_print(),
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
@@ -96,15 +98,14 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor := actor_of(request), bill_id)
     deletion.require_keeper(actor, bill)
     if request.method == "POST" and "sure" in request.POST:
-        messages.success(
-            request, f"The bill is deleted, with {'; '.join(deletion.delete_bill(actor, bill))}."
-        )
+        try:
+            gone = deletion.delete_bill(actor, bill, request.POST.get("listed", ""))
+        except deletion.UnlistedError as error:
+            messages.error(request, f"{error.messages[0]} This is the list as it is now.")
+            return redirect("bill-delete", bill.pk)
+        messages.success(request, f"The bill is deleted, with {'; '.join(gone)}.")
         return redirect(bill.workspace)
-    context = {
-        "bill": bill,
-        "workspace": bill.workspace,
-        "inventory": deletion.inventory(bill, actor_of(request)),
-    }
+    context = {"bill": bill, "workspace": bill.workspace, "inventory": inventory_of(bill, actor)}
     return render(request, "desk/delete.html", context)
 
 

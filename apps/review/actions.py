@@ -48,6 +48,8 @@ def bring_to_desk(actor: User, run: Run) -> int:
 
 def write_amendment(actor: User, print_: Print, alteration: Alteration, statement: str = "") -> Item:
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
+    if not print_.accepted:
+        raise ValidationError(f"This print is {print_.standing}. Amend the bill's current print instead.")
     text_of(print_.pk)
     with transaction.atomic():
         print_.bill.hold()
@@ -75,6 +77,7 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
         "stored_alteration": alteration.model_dump(mode="json"),
         "statement": statement,
         "status": status,
+        "earlier_places": [] if reworded else item.earlier_places,
     }
     _change(actor, item, version, "edit", changes)
     if reworded:
@@ -107,6 +110,10 @@ def save_package(actor: User, package: Package, version: int, name: str, items: 
     access.require(actor, Ability.WORK, package.bill.workspace_id)
     if not items or any(item.bill_id != package.bill_id for item in items):
         raise ValidationError({"items": "Choose at least one amendment from this bill's desk."})
+    package.bill.hold()
+    amended = package.bill.prints.filter(pk__in={item.print_id for item in items})
+    if len({each.current() for each in amended}) > 1:
+        raise ValidationError({"items": "These amend the bill in different languages. Choose those of one."})
     if package._state.adding:
         package.name = name
         package.save()

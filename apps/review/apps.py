@@ -5,9 +5,9 @@ class ReviewConfig(AppConfig):
     name = "apps.review"
 
     def ready(self) -> None:
-        from apps.bills.tasks import print_read
+        from apps.bills.tasks import print_changed
         from apps.journal.kinds import register_kind
         from apps.review import reprints, retesting
 
         register_kind(retesting.KIND, retesting.load)
-        print_read.connect(reprints.on_print_read)
+        print_changed.connect(reprints.on_print_changed)

@@ -45,6 +45,8 @@ class Item(models.Model):
     carried_to = models.ForeignKey(Print, models.CASCADE, related_name="+")
     anchoring = models.CharField(max_length=10, choices=Anchoring.choices, blank=True)
     anchoring_note = models.TextField(blank=True)
+    # Where these words stood before each carrying, the latest last, for when a print is withdrawn.
+    earlier_places = OrderedJSON(default=list)
 
     class Meta:
         ordering = ["number"]
@@ -111,6 +113,10 @@ class Package(models.Model):
     def seen_by(cls, user: User, pk: object) -> "Package":
         packages = cls.objects.filter(bill__in=Bill.visible_to(user))
         return get_object_or_404(packages.select_related("bill__workspace"), pk=pk)
+
+    def current_print(self) -> Print:
+        """In the language of its amendments, whichever one the bill's page shows."""
+        return self.items.earliest("number").print.current()
 
 
 class Retest(models.Model):

@@ -43,7 +43,7 @@ def test_only_its_keeper_deletes_a_bill(office, api, bill):
     Script(office, office.member(Role.ANALYST, "other")).delete(f"bills/{bill.pk}/", 403)
     told = api.get(f"bills/{bill.pk}/inventory/")
     assert "1 run" in told["contents"]
-    assert api.delete(f"bills/{bill.pk}/", 200) == told
+    assert api.delete(f"bills/{bill.pk}/", 200)["contents"] == told["contents"]
     assert not Bill.objects.exists()
 
 

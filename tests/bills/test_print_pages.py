@@ -101,7 +101,7 @@ def test_reading_a_bill_again_never_moves_an_earlier_runs_citations(office, anal
     assert bill.latest_print().language == "fr"
     after = analyst.get(cited).text
     assert re.findall("<mark>(.*?)</mark>", after) == before != []
-    assert "an earlier print or reading" in after
+    assert "an earlier print or reading" not in after
 
 
 def test_a_file_read_by_an_older_reader_is_read_anew_when_uploaded_again(office):

@@ -1,9 +1,11 @@
 """Against what legislatures themselves publish."""
 
+import itertools
 import json
 
 import pytest
 
+from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.reading.reader import read_file
 from tests.bills.official import aligned, official_words, read_words
 from tests.needs import real_bill
@@ -30,3 +32,18 @@ def test_every_labelled_bill_has_exactly_its_own_sections():
             section.number for section in read_file(real_bill(entry["name"])).sections if section.number
         ]
         assert numbers == entry["truth"].get("sections", numbers), entry["name"]
+
+
+@pytest.mark.full
+def test_only_two_prints_of_one_bill_match_even_among_bills_on_one_subject():
+    prints = ("us-hr8752-dhs-approps-rh.pdf", "us-hr8752-dhs-approps-eh.pdf")
+    others = (
+        "us-plaw-118-47-approps.pdf",  # which holds the year before's bill, nearly word for word
+        "eu-gdpr-oj.pdf",
+        "eu-ai-act-council-compromise.pdf",
+        "uk-sustainable-aviation-fuel-bill.pdf",
+        "ni-climate-change-bill.docx",
+    )
+    read = {name: read_file(real_bill(name)).sections for name in (*prints, *others)}
+    pairs = itertools.combinations(read, 2)
+    assert [pair for pair in pairs if match_of(*map(read.get, pair)) >= LEAST_MATCH] == [prints]

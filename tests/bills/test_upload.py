@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest import mock
 
 import pymupdf
 import pytest
@@ -43,7 +44,7 @@ def test_an_unreadable_file_gets_a_message_that_names_the_cause(office, client, 
 
 
 def test_an_empty_or_oversized_file_is_refused_and_nothing_is_stored(office, monkeypatch):
-    monkeypatch.setattr(actions, "LARGEST_FILE", 10)
+    monkeypatch.setattr("apps.bills.files.LARGEST_FILE", 10)
     for content, cause in ((b"", "empty"), (b"eleven byte", "the limit is")):
         with pytest.raises(ValidationError, match=cause):
             office.bill(content)
@@ -67,3 +68,19 @@ def test_a_print_whose_reader_died_is_queued_again_and_in_the_end_given_up(offic
     assert OrmQ.objects.count() == 1
     tasks.read_print(str(print_.pk))
     assert "stopped each time" in Print.objects.get(status="failed").error
+
+
+def test_a_command_that_is_interrupted_leaves_the_file_for_the_next_to_read_at_once(office, monkeypatch):
+    print_ = actions.add_sample(office.analyst, office.workspace, queue=False).latest_print()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(attempts, "read_apart", mock.Mock(side_effect=KeyboardInterrupt))
+        tasks.read_print(str(print_.pk))
+    tasks.read_print(str(print_.pk))
+    assert Print.objects.values_list("status", "attempts").get() == ("ready", 1)
+
+
+def test_a_command_waits_for_another_that_is_reading_the_same_file(office):
+    print_ = actions.add_sample(office.analyst, office.workspace, queue=False).latest_print()
+    Print.objects.update(lease_until=timezone.now() + timedelta(seconds=0.3))
+    tasks.await_reading(str(print_.pk), lambda *_: None)
+    assert Print.objects.get().status == "ready"

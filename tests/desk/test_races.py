@@ -8,19 +8,22 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage
 from django.db import connections
 from django.utils import timezone
 
 from apps.accounts.actions import create_first_admin
-from apps.accounts.models import AuditEntry, User, Workspace
-from apps.bills.actions import read_again, set_access
+from apps.accounts.models import AuditEntry, Role, User, Workspace
+from apps.bills.actions import set_access, upload_bill
 from apps.bills.models import Bill
+from apps.bills.prints import add_reprint, read_again
 from apps.desk import deletion, retention
 from apps.experiments.ab.actions import control_experiment
 from apps.journal import leases
 from apps.journal.models import SHELVED, Call, Job
 from apps.journal.worker import Host
-from apps.library.actions import add_collection
+from apps.library.actions import add_collection, add_documents
 from apps.reports import tasks
 from apps.reports.actions import order_export
 from apps.reports.models import Export, Kind
@@ -102,10 +105,56 @@ def test_what_is_asked_twice_at_once_is_done_once(office, standin):
     assert ([each.count() for each in made], bill.prints.count()) == ([1, 1, 1], 2)
 
 
+@pytest.fixture
+def slow_storage(settings, tmp_path, monkeypatch):
+    """No file is stored until four are about to be, by when each sender has looked for a twin."""
+    settings.MEDIA_ROOT, gate, save = tmp_path, threading.Barrier(4), FileSystemStorage._save
+
+    def waiting(*given):
+        if threading.current_thread() is not threading.main_thread():
+            gate.wait(30)
+        return save(*given)
+
+    monkeypatch.setattr(FileSystemStorage, "_save", waiting)
+    return lambda: len(list(tmp_path.glob("*/*")))
+
+
+@pytest.mark.parametrize("queue", [True, False], ids=["on the site", "by command"])
+def test_four_uploads_of_one_file_make_one_bill(office, slow_storage, queue):
+    def upload():
+        return upload_bill(office.analyst, office.workspace, ContentFile(TEXT, "fees.txt"), queue=queue)
+
+    uploads = together(*[upload] * 4)
+    assert {each.bill for each in uploads} == {Bill.objects.get()}
+    assert (sum(each.new for each in uploads), slow_storage()) == (1, 1)
+
+
+def test_a_private_upload_is_never_the_twin_of_someone_elses(office, slow_storage):
+    def upload(user):
+        return upload_bill(user, office.workspace, ContentFile(TEXT, "fees.txt"), private=True)
+
+    users = [office.analyst, office.member(Role.OWNER)] * 2
+    uploads = together(*(lambda user=user: upload(user) for user in users))
+    assert [each.bill.added_by for each in uploads] == users
+    assert (sum(each.new for each in uploads), Bill.objects.count()) == (2, 2)
+
+
+def test_four_uploads_of_one_reprint_make_one_print(office, slow_storage):
+    bill = office.bill(TEXT)
+    together(*[lambda: add_reprint(office.analyst, bill, ContentFile(TEXT + b"(c) More.", "new.txt"))] * 4)
+    assert (bill.prints.count(), slow_storage()) == (2, 2)
+
+
+def test_four_uploads_of_one_document_add_it_once(office, slow_storage):
+    notes = add_collection(office.analyst, office.workspace, "Notes")
+    together(*[lambda: add_documents(office.analyst, notes, [ContentFile(TEXT, "note.txt")], {})] * 4)
+    assert (notes.documents.count(), slow_storage()) == (1, 1)
+
+
 def test_two_hosts_delete_an_idle_bill_once(office):
     bill, long_ago = office.bill(TEXT), timezone.now() - datetime.timedelta(days=9)
-    for rows in (Bill.objects, bill.prints):
-        rows.update(created=long_ago)
+    Bill.objects.update(created=long_ago)
+    bill.prints.update(current_since=long_ago)
     Workspace.objects.update(keep_days=1)
     assert together(retention.expire, retention.expire) == [None, None]
     assert AuditEntry.objects.filter(action="delete as idle").count() == 1

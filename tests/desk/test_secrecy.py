@@ -8,6 +8,7 @@ from apps.accounts.models import Role
 from apps.bills.actions import set_access
 from apps.bills.models import Bill
 from apps.desk import deletion
+from apps.desk.inventory import inventory_of
 from apps.library.actions import add_collection, add_documents, remove_document
 from apps.library.models import Document, FrozenHoldings
 from apps.library.tasks import read_document
@@ -35,7 +36,7 @@ def test_an_open_bill_does_not_show_its_experiment_with_a_private_one(office, st
         assert (
             str(experiment.pk) in client.get(shown.prints.get().runs.first().get_absolute_url()).text
         ) == sees
-        assert ("1 experiment" in deletion.inventory(shown, user)) == sees
+        assert ("1 experiment" in inventory_of(shown, user).contents) == sees
 
 
 def test_a_withdrawn_document_goes_with_the_last_run_that_was_given_it(office, standin):

@@ -4,7 +4,7 @@ from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import reverse
 
-from apps.bills.actions import add_reprint
+from apps.bills.prints import add_reprint
 from apps.bills.tasks import read_print
 from apps.review.models import Item, Package, Retest
 from tests.amendments.test_packages import BILL

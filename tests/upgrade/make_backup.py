@@ -185,7 +185,7 @@ def bill_with_a_wrong_print(site):
 
 
 def edited_census_pools(site, browser):
-    """Three copies: one as it was, one with a persona reworded in the admin, and one with its last deleted."""
+    """Three copies: one as it was, one with a persona reworded, and one with its last deleted."""
     original = Pool.objects.get(slug="chicago-residents").pk
     copies = [site.post(f"pools/{original}/copy/", workspace="office")["id"] for _ in range(3)]
     _, reworded, cut = (Pool.objects.get(pk=each) for each in copies)

@@ -79,7 +79,11 @@ class DeskViewSet(Bills):
         """Pairs of amendments on the desk, by number, that cannot both be made."""
         print_ = ready_print(self.row)
         carry_over(self.row)
-        return conflicts_on_desk(entries_of(self.row.items.all(), chamber_of(print_)), print_)
+        entries = entries_of(self.row.items.all(), chamber_of(print_))
+        found = [
+            each for current in self.row.current_prints() for each in conflicts_on_desk(entries, current)
+        ]
+        return sorted(found, key=lambda each: (each.one.number, each.other.number))
 
 
 class RunDeskViewSet(Runs):

@@ -37,9 +37,11 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     entries = entries_of(bill.items.all(), chamber := chamber_of(print_))
     entries.sort(key=lambda each: (each.print_id != print_.pk, each.position))
     rivals = defaultdict(list)
-    for conflict in conflicts_on_desk(entries, print_):
-        rivals[conflict.one.number].append(conflict.other)
-        rivals[conflict.other.number].append(conflict.one)
+    current_prints = bill.current_prints()
+    for current in current_prints:
+        for conflict in conflicts_on_desk(entries, current):
+            rivals[conflict.one.number].append(conflict.other)
+            rivals[conflict.other.number].append(conflict.one)
     proposing = Result.objects.filter(job=OuterRef("pk")).exclude(data__amendments=[])
     waiting = Run.listed(Bill.objects.filter(pk=bill.pk)).exclude(
         pk__in=bill.items.exclude(run=None).values("run")
@@ -47,10 +49,11 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     context = {
         **assurance(bill, Card.of(*jobs_behind(entries))),
         "print": print_,
+        "other_languages": current_prints - {print_},
         "chamber": chamber,
         "chambers": CHAMBERS,
         "entries": [(entry, rivals[entry.number]) for entry in entries],
-        "waiting": waiting.filter(Exists(proposing))[:NEWEST_RUNS],
+        "waiting": waiting.filter(Exists(proposing), print__in=bill.ready_prints())[:NEWEST_RUNS],
     }
     return render(request, "review/desk.html", about(request, bill) | context)
 
