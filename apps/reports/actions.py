@@ -43,7 +43,7 @@ def order_export(
     with transaction.atomic():
         bill.hold()
         alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
-        alike = alike.filter(issued__gt=bill.latest_print().created)
+        alike = alike.filter(issued__gt=bill.latest_print().current_since)
         if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
             return same
         if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:

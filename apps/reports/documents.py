@@ -35,7 +35,7 @@ def _document(
     name: str, kind: str, footer: str, bundle: Bundle, export: Export, context: dict[str, Any]
 ) -> Document:
     bill = bundle.print.bill
-    title = f"{kind}: {bill.title}"
+    title = f"{kind}: {bundle.print.title}"
     context |= {"bundle": bundle, "chamber": bundle.chamber, "bill": bill, "export": export}
     return Document(
         html=render_to_string(f"reports/{name}.html", context | {"title": title, "footer": footer}),

@@ -97,7 +97,9 @@ class Memo:
             [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
         ):
             yield f"Nobody has yet accepted {open_} on review."
-        if self._bundle.print != self._bundle.print.bill.ready_print():
+        if self._bundle.print.withdrawn:
+            yield "This print has been withdrawn."
+        elif self._bundle.print.superseded:
             yield "The bill has a later print."
         if notes := len(self._bundle.print.warnings) + sum(
             len(each["outcome"].notices) for each in self.runs

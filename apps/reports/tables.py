@@ -45,7 +45,7 @@ def ratings(bundle: Bundle) -> Rows:
 
 
 def about(bundle: Bundle) -> Rows:
-    yield [bundle.print.bill.title]
+    yield [bundle.print.title]
     yield [f"{bundle.subject}, on the print {bundle.print.file_name}, worded for the {bundle.chamber.title}."]
     for caution in (SIMULATED, *cautions(bundle.print.bill, bundle.card), *bundle.card.lines):
         yield [caution]

@@ -24,7 +24,7 @@ AUTHOR = "Plenum (AI-assisted)"
 def tracked_changes(bundle: Bundle, export: Export) -> bytes:
     document = docx.Document()
     about, page = document.core_properties, document.sections[0]
-    about.title, about.comments = xml_safe(bundle.print.bill.title)[:250], NEUTRAL_LABEL
+    about.title, about.comments = xml_safe(bundle.print.title)[:250], NEUTRAL_LABEL
     about.author = about.last_modified_by = AUTHOR
     about.created = about.modified = export.issued
     page.page_width, page.page_height = map(Mm, PAPERS[export.paper])

@@ -89,8 +89,7 @@ def _of_run(run: Run) -> Bundle:
 
 
 def _of_package(package: Package) -> Bundle:
-    print_ = package.bill.ready_print()
-    assert print_
+    print_ = package.current_print()
     entries = entries_of(package.items.all(), chamber := chamber_of(print_))
     for entry in entries:
         assert entry.item

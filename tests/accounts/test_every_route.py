@@ -60,6 +60,7 @@ RULES = {
     "token-revoke": {"viewer"},  # whose it is
     **{name: {"owner"} for name in ("people", "role", "withdraw")},
     "bill-delete": WORKERS,
+    **{f"{api}print-{verb}": WORKERS for api in ("", "api-") for verb in ("confirm", "discard", "withdraw")},
     **dict.fromkeys(
         ["home", "chart", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN
     ),
