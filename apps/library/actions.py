@@ -13,7 +13,7 @@ from django.utils.text import slugify
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
-from apps.bills.actions import check_file, digest_of
+from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.formats import grids
 from apps.formats.grids import too_large
 from apps.formats.problems import TableError
@@ -55,19 +55,19 @@ def add_documents(
     access.require(actor, Ability.WORK, collection.workspace_id)
     if len(files) > MOST_AT_ONCE:
         raise ValidationError({"documents": f"Add at most {MOST_AT_ONCE} files at a time."})
-    new = _new(collection, files, about.get("readers", []))
-    if collection.current.count() + len(new) > MOST_DOCUMENTS:
-        raise ValidationError({"documents": f"A collection holds at most {MOST_DOCUMENTS:,} documents."})
-    documents = []
-    for digest, file in new.items():
+    given: dict[Document, File[Any]] = {}
+    for digest, file in _new(collection, _by_digest(files), about.get("readers", [])).items():
         name = file.name or ""
         title = about.get("title") or shortened(PurePath(name).stem, LONGEST_TITLE)
         document = Document(
             collection=collection, file_name=name[:255], sha256=digest, **{**about, "title": title}
         )
-        document.file.save("document", file, save=False)  # before the transaction, as it may be large
-        documents.append(document)
-    with transaction.atomic():
+        given[document] = file
+    with stored_ahead(given), transaction.atomic():
+        # Asked again under a lock, as someone may have added the same files meanwhile.
+        Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+        new = _new(collection, {each.sha256: file for each, file in given.items()}, about.get("readers", []))
+        documents = [each for each in given if each.sha256 in new]
         for document in documents:
             document.save()
             audit.record(actor, "add", document, collection.workspace_id)
@@ -109,11 +109,8 @@ def add_record(
     return added[0]
 
 
-def _new(
-    collection: Collection, files: Sequence["File[Any]"], readers: Sequence[str]
-) -> dict[str, "File[Any]"]:
-    there = {each.sha256: each for each in collection.current.exclude(status=Document.Status.FAILED)}
-    new: dict[str, File[Any]] = {}
+def _by_digest(files: Sequence["File[Any]"]) -> dict[str, "File[Any]"]:
+    found: dict[str, File[Any]] = {}
     for file in files:
         try:
             check_file(file)
@@ -121,12 +118,24 @@ def _new(
             raise ValidationError(
                 {"documents": f"{file.name}: {error.messages[0]} Nothing was added."}
             ) from None
-        if (twin := there.get(digest := digest_of(file))) is None:
-            new.setdefault(digest, file)
+        found.setdefault(digest_of(file), file)
+    return found
+
+
+def _new(
+    collection: Collection, files: Mapping[str, "File[Any]"], readers: Sequence[str]
+) -> dict[str, "File[Any]"]:
+    there = {each.sha256: each for each in collection.current.exclude(status=Document.Status.FAILED)}
+    new: dict[str, File[Any]] = {}
+    for digest, file in files.items():
+        if (twin := there.get(digest)) is None:
+            new[digest] = file
         elif {*map(folded, twin.readers)} != {*map(folded, readers)}:
             # Or its sender would take it to be restricted when it is not.
             problem = f"{file.name} is here already as “{twin}”, with other readers. Change them on its page."
             raise ValidationError({"documents": f"{problem} Nothing was added."})
+    if collection.current.count() + len(new) > MOST_DOCUMENTS:
+        raise ValidationError({"documents": f"A collection holds at most {MOST_DOCUMENTS:,} documents."})
     return new
 
 

@@ -11,7 +11,7 @@ from apps.accounts.actions import command_line_actor
 from apps.accounts.models import User, Workspace
 from apps.amendments.wording import CHAMBERS
 from apps.bills.actions import upload_bill
-from apps.bills.tasks import read_print
+from apps.bills.tasks import await_reading
 from apps.journal import leases
 from apps.journal.actions import resume_job
 from apps.journal.models import Status
@@ -103,7 +103,7 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
         given = {name: options[name] for name in ("question", "language", "confidential")}
         bill, _ = upload_bill(actor, workspace, File(content, path.name), queue=False, **given)
     with showing_pages() as progress:
-        read_print(str(bill.latest_print().pk), progress)
+        await_reading(str(bill.latest_print().pk), progress)
     bill.refresh_from_db()  # the reader has found its title
     if options["chamber"]:
         set_chamber(actor, bill, options["chamber"])
