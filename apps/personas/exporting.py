@@ -21,11 +21,13 @@ def sheet_rows(members: Sequence[Member]) -> Rows:
         yield [defused(cell) if isinstance(cell, str) and restored(cell) != cell else cell for cell in row]
 
 
-def source_rows(provenance: Provenance, credit: str) -> Rows:
+def source_rows(provenance: Provenance) -> Rows:
     yield ["trait", "table", "geography", "year", "counted", "value", "share"]
     for each in provenance.margins:
         for value, share in each.shares.items() or [(None, None)]:
             yield [each.trait, each.table, each.geography, each.year, each.universe, value, share]
-    if credit:
-        yield []
-        yield [credit]
+
+
+def about_rows(credit: str) -> Rows:
+    yield ["source"]
+    yield [credit or "Not stated."]

@@ -12,7 +12,7 @@ from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.personas.actions import copy_pool
-from apps.personas.exporting import persona_rows, sheet_rows, source_rows
+from apps.personas.exporting import about_rows, persona_rows, sheet_rows, source_rows
 from apps.personas.forms import CopyForm, PanelForm
 from apps.personas.makeup import Makeup
 from apps.personas.models import Pool
@@ -76,7 +76,11 @@ def pool_file(pool: Pool, members: Sequence[Member], name: str) -> HttpResponse:
     if name.endswith(".csv"):
         response = HttpResponse(csv_file(persona_rows(members)), "text/csv; charset=utf-8")
     else:
-        sheets = {"Personas": sheet_rows(members), "Source": source_rows(pool.provenance, pool.credit)}
+        sheets = {
+            "Personas": sheet_rows(members),
+            "Source": source_rows(pool.provenance),
+            "About": about_rows(pool.credit),
+        }
         response = HttpResponse(workbook(sheets), XLSX)
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import openpyxl
 import pymupdf
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -81,6 +82,10 @@ def test_copies_runs_and_memos_say_so_until_the_census_is_imported_afresh(
     save(client, pool.personas.first(), description="You own six car parks.")
     copy = Pool.objects.get(pk=owner.post(f"pools/{pool.pk}/copy/", 201, workspace="office")["id"])
     assert EDITED in client.get(copy.get_absolute_url()).text
+    workbook = owner.get(f"pools/{copy.pk}/file/", kind="xlsx")
+    assert EDITED in openpyxl.load_workbook(io.BytesIO(workbook))["About"]["A2"].value
+    again = owner.post_files(f"pools/{copy.pk}/import/", tables=SimpleUploadedFile("pool.xlsx", workbook))
+    assert again["effect"] == "0 added, 8 replaced, 0 removed."
     run = office.run(pool=copy.slug)
     assert squeezed(EDITED) in text_of(*pymupdf.open(stream=exported(office, run, Kind.MEMO)))
 

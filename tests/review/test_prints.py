@@ -180,6 +180,9 @@ def test_reading_the_other_language_leaves_the_title_the_desk_and_the_memo_alone
     page = desk.page(bill)
     assert ("What changed" in page, "Withdraw" in page, "later print" in checks_on(run)) == (False,) * 3
     assert [entry.item for entry in Bundle.of(package).entries] == [item]
+    Item.objects.update(carried_to=french, anchoring="broken")  # as version 0.1.0 stored them
+    desk.page(package)
+    assert state()[2] == items
     in_french = desk.write(french.read_sections()[-1].passages[0].id, "strike")
     both = {"name": "Both", "version": 1, "items": [item.pk, in_french.pk]}
     assert "different languages" in desk.client.post(reverse("package-new", args=[bill.pk]), both).text
