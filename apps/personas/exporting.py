@@ -26,3 +26,8 @@ def source_rows(provenance: Provenance) -> Rows:
     for each in provenance.margins:
         for value, share in each.shares.items() or [(None, None)]:
             yield [each.trait, each.table, each.geography, each.year, each.universe, value, share]
+
+
+def about_rows(credit: str) -> Rows:
+    yield ["source"]
+    yield [credit or "Not stated."]
