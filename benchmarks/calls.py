@@ -20,7 +20,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from apps.accounts.actions import command_line_actor
-from apps.journal.actions import create_job
+from apps.journal.actions import Caps, create_job
 from apps.journal.interface import Journal, together
 from apps.journal.kinds import register_kind
 from apps.journal.worker import Host
@@ -120,7 +120,14 @@ def plenum(size: int) -> None:
     actor, workspace = command_line_actor("benchmark")
     spec = choose_model(workspace, "claude-haiku")
     job = create_job(
-        actor, workspace, "benchmark", specs={"cheap": spec}, seed=1, concurrency=AT_ONCE, queue=False
+        actor,
+        workspace,
+        "benchmark",
+        specs={"cheap": spec},
+        seed=1,
+        concurrency=AT_ONCE,
+        caps=Caps(max_calls=ROUNDS * size),
+        queue=False,
     )
     asyncio.run(Host().work(job.pk))
     assert job.calls.count() == ROUNDS * size, "not every call was stored"

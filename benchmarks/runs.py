@@ -89,7 +89,8 @@ def thousand() -> bool:
         cap_run(actor, run, {"max_calls": None})
         resume_job(actor, run.job, queue=False)
         peak = max(*peaks, peak, worked_apart(run)[1])
-    finished, error = page_milliseconds(run), plan.estimate.most_calls / run.job.sent - 1
+    expected = plan.estimate.most_calls - plan.estimate.rare_calls
+    finished, error = page_milliseconds(run), expected / run.job.sent - 1
     print(f"1,000 agents, 5 provisions, 2 rounds: {run.job.sent:,} calls, {run.job.status}")
     print(f"  The estimate of calls was out by {error:+.1%}, and the worker's peak was {peak:.0f} MB")
     print(f"  With 20,000 calls stored, a new process sent its first after {resuming:.1f} s")

@@ -60,14 +60,21 @@ def tags_of(matter: Matter) -> dict[str, str]:
 
 
 def batches(matter: Matter, window: int) -> list[Batch]:
-    """One for each layer."""
-    usual = Length.of(window).whole // 3
+    """One for each layer. The last also has the further merges that the longest summaries would take."""
+    whole = Length.of(window).whole
+    *earlier, last = usual = _layers(matter, window, whole // 3)
+    further = sum(each.most for each in _layers(matter, window, whole)) - sum(each.most for each in usual)
+    return [*earlier, last._replace(most=last.most + further)]
+
+
+def _layers(matter: Matter, window: int, summary: int) -> list[Batch]:
     found: list[Batch] = []
-    sizes = [len(provision.whole) for provision in matter.provisions]
+    tags = tags_of(matter)
+    sizes = [len(f"[{tags[each.key]}] {each.whole}") for each in matter.provisions]
     while sizes[1:] or not found:
         count = len(list(_pieces(sizes, int, window)))
-        found.append(Batch(count, count, 0, sum(sizes) // count + 800, usual, tier="strong"))
-        sizes = [usual] * count
+        found.append(Batch(count, count, 0, sum(sizes) // count + 800, summary, tier="strong"))
+        sizes = [summary] * count
     return found
 
 

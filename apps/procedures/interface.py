@@ -60,6 +60,7 @@ class Estimate:
     most_steps: int
     sent: str  # what the model will be shown, in a sentence
     elsewhere: str = ""  # what goes to anyone else
+    rare_calls: int = 0  # beyond the batches, if all that can go awry does; too unlikely to price
 
     @property
     def fewest_calls(self) -> int:
@@ -67,7 +68,8 @@ class Estimate:
 
     @property
     def most_calls(self) -> int:
-        return sum(batch.most for batch in self.batches)
+        """No run asks more, not counting the repairs of malformed replies."""
+        return sum(batch.most for batch in self.batches) + self.rare_calls
 
 
 class Coverage(BaseModel):

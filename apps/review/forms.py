@@ -16,8 +16,7 @@ from apps.llm.catalogue import choose_model, sibling, usable_profiles
 from apps.llm.replies import one_line
 from apps.personas.models import Pool
 from apps.procedures.confirming import FEWEST_FOR_AN_INTERVAL
-from apps.procedures.forms import fields_of
-from apps.procedures.settings import Settings
+from apps.procedures.forms import cap_fields
 from apps.review.models import Item, Package
 from apps.review.retesting import RetestPlan, fresh_in
 from apps.runs.models import Run
@@ -186,7 +185,7 @@ class RetestForm(forms.Form):
         self._like = like
         self.fields["pool"].choices = [(slug, each.name) for slug, each in self._pools.items()]  # type: ignore[attr-defined]
         self.fields["model"].choices = [(each.slug, each.name) for each in profiles]  # type: ignore[attr-defined]
-        self.fields["max_cost"] = fields_of(Settings)["max_cost"]
+        self.fields |= cap_fields()
 
     def plan(self, subject: Item | Package) -> RetestPlan:
         values = self.cleaned_data
@@ -194,6 +193,5 @@ class RetestForm(forms.Form):
         # The run may have named another model at the same profile's address.
         if self._like and (earlier := self._like.job.specs["cheap"]).profile == spec.profile:
             spec = sibling(spec, earlier.model)
-        return RetestPlan(
-            subject, self._pools[values["pool"]], spec, values["size"], Caps(values["max_cost"])
-        )
+        caps = Caps(values["max_cost"], values["max_calls"])
+        return RetestPlan(subject, self._pools[values["pool"]], spec, values["size"], caps)

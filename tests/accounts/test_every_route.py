@@ -78,6 +78,8 @@ RULES = {
     **dict.fromkeys(
         ["package-new", "package-edit", "package-retest", "retest-resume", "retest-cancel"], WORKERS
     ),
+    **dict.fromkeys(["follow-up-resume", "api-trace-follow-up-resume"], WORKERS),
+    **{name: {"owner"} for name in ("audition-resume", "casting-resume")},  # who began them
     **dict.fromkeys(["desk", "changes", "item", "package", "as-amended", "retest"], READERS),
     **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
     **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
@@ -122,7 +124,10 @@ RULES = {
             (CURATORS, "pool-{copy,refill}"),
             (CURATORS | {"outsider"}, "pool-make pool-casting-estimate"),
             ({"owner"}, "workspace-budget workspace-member-{list,detail} workspace-invitation-{list,detail}"),
-            ({"owner"}, "pool-audition-detail pool-casting-{detail,decide}"),  # who began them
+            (
+                {"owner"},
+                "pool-audition-{detail,resume} pool-casting-{detail,decide,resume}",
+            ),  # who began them
             ({"viewer"}, "token-detail"),  # whose it is
             ({"admin"}, "accuracy-measurement-{list,estimate,pause,resume,cancel,cap}"),
             ({"admin"}, "accuracy-benchmark-{list,detail,survey,votes}"),

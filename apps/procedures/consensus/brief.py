@@ -1,6 +1,5 @@
 """What staff have asked of the run: what to leave alone, what to look at, and what no change may do."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,11 +10,9 @@ from apps.bills.provisions import Provision
 from apps.journal.interface import Journal
 from apps.llm.replies import ReplyModel, Sentence, one_of
 from apps.procedures.consensus.asking import Floor
+from apps.procedures.consensus.section_names import RANGE, bare, names_in
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.settings import SettingError
-
-NOUN = re.compile(r"^(?:§+|(?:sections?|secs?|s|clauses?|cl|articles?|artikel|art)\b\.?) *", re.IGNORECASE)
-RANGE = re.compile(r" *[-–] *| to | through ")
 
 
 class Screening(ReplyModel):
@@ -59,7 +56,7 @@ class Brief:
 def _named(setting: str, names: str, provisions: Sequence[Provision]) -> set[str]:
     """A number that recurs in several divisions names them all."""
     keys = set()
-    for name in filter(None, (name.strip() for name in re.split(r"[,;\n]", names))):
+    for name in names_in(names):
         found = _matching(name, provisions)
         if not found:
             raise SettingError(
@@ -71,7 +68,7 @@ def _named(setting: str, names: str, provisions: Sequence[Provision]) -> set[str
 
 def _matching(name: str, provisions: Sequence[Provision]) -> set[str]:
     def places(name: str) -> list[int]:
-        wanted = {name.lower(), NOUN.sub("", name).rstrip(".").lower()} - {""}
+        wanted = {name.lower(), bare(name)} - {""}
         sections = enumerate(each.section for each in provisions)
         return [n for n, s in sections if wanted & {(s.number or "").lower(), s.label.lower(), s.key}]
 
