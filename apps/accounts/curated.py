@@ -2,10 +2,11 @@
 
 import tomllib
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Q
 
 from apps.accounts.models import Workspace
@@ -44,8 +45,70 @@ class Curated(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Whatever names it follows a change of its short name."""
+        with transaction.atomic():
+            before = self._as_stored()
+            if before and before.slug != self.slug:
+                for row, field in before.named_by():
+                    row.repoint(field, self.slug)
+                    row.save()
+            super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        """Refuses a change that would leave a preset or an arm naming nothing, or something else."""
+        if not (before := self._as_stored()):
+            return
+        if before.active and not self.active:
+            _refuse("It cannot be retired", before.needed_by())
+        if self.workspace_id not in (None, before.workspace_id):
+            elsewhere = [row for row in before.needed_by() if row.workspace_id != self.workspace_id]
+            _refuse("It cannot be moved", elsewhere)
+        if before.slug != self.slug and not self.workspace_id:
+            hidden_in = self._namesakes() - {None}
+            misled = [row for row in before.needed_by() if row.workspace_id in hidden_in]
+            _refuse("A workspace's own of that short name would hide it", misled)
+
+    def names(self) -> dict[str, tuple[type["Curated"], str]]:
+        """The other curated rows that it names: by field or setting, each one's model and short name."""
+        return {}
+
+    def repoint(self, field: str, slug: str) -> None:
+        """Changes one of its `names`."""
+        raise NotImplementedError
+
+    def named_by(self) -> list[tuple["Curated", str]]:
+        """Each row that means this one by its short name, with the field that holds it."""
+        namesakes = self._namesakes()
+        if not self.workspace_id:
+            within = ~Q(workspace__in=namesakes - {None})
+        elif self.active or None not in namesakes:
+            within = Q(workspace=self.workspace_id)
+        else:
+            return []  # it is retired, so its short name means the site-wide one
+        return [
+            (row, field)
+            for model in apps.get_models()
+            if issubclass(model, Curated)
+            for row in model._default_manager.filter(within)
+            for field, named in row.names().items()
+            if named == (type(self), self.slug)
+        ]
+
+    def needed_by(self) -> list["Curated"]:
+        """Those on offer that name it."""
+        return list(dict.fromkeys(row for row, _ in self.named_by() if row.active and self.active))
+
+    def _namesakes(self) -> set[int | None]:
+        """The workspaces in which another with its short name is on offer. None is the whole site."""
+        others = type(self)._default_manager.filter(slug=self.slug, active=True).exclude(pk=self.pk)
+        return set(others.values_list("workspace", flat=True))
+
+    def _as_stored(self) -> Self | None:
+        return type(self)._default_manager.filter(pk=self.pk).first() if self.pk else None
+
     @classmethod
-    def offered_in(cls, workspace: Workspace) -> dict[str, Self]:
+    def offered_in(cls, workspace: Workspace | None) -> dict[str, Self]:
         rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace), active=True)
         return {row.slug: row for row in rows.order_by(F("workspace").asc(nulls_first=True), "pk")}
 
@@ -58,7 +121,7 @@ class Curated(models.Model):
             )
 
     @classmethod
-    def named(cls, workspace: Workspace, slug: str, field: str) -> Self:
+    def named(cls, workspace: Workspace | None, slug: str, field: str) -> Self:
         offered = cls.offered_in(workspace)
         if slug not in offered:
             known = ", ".join(offered) or "none; an admin must add one"
@@ -80,3 +143,9 @@ class Curated(models.Model):
         copy.slug = self.free_slug(workspace, self.slug)
         copy.save()
         return copy
+
+
+def _refuse(problem: str, users: list[Curated]) -> None:
+    if users:
+        names = ", ".join(f"the {row._meta.verbose_name} “{row}”" for row in users)
+        raise ValidationError(f"{problem}. First change or retire what uses it: {names}.")

@@ -19,10 +19,10 @@ from apps.accuracy.plan import (
     site_chambers,
 )
 from apps.formats.grids import File
-from apps.journal.actions import LARGEST_SEED, NO_CAPS, Caps
+from apps.journal.actions import LARGEST_SEED, Caps
 from apps.library.forms import FilesField
 from apps.llm.interface import ModelSpec
-from apps.procedures.forms import CapsForm
+from apps.procedures.forms import cap_fields
 
 
 class MeasureForm(forms.Form):
@@ -56,9 +56,7 @@ class MeasureForm(forms.Form):
             chambers = [(slug, each.name) for slug, each in site_chambers().items()]
             own["chamber"].choices = [("", "Choose one"), *chambers]  # type: ignore[attr-defined]
         own["voters"].help_text = "If there are fewer, all are used."
-        self.fields = {name: own[name] for name in (*wanted, "seed")} | CapsForm(
-            NO_CAPS, bool(spec.price)
-        ).fields
+        self.fields = {name: own[name] for name in (*wanted, "seed")} | cap_fields(bool(spec.price))
 
     def plan(self) -> Plan:
         given, benchmark = self.cleaned_data, self._benchmark

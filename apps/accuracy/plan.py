@@ -16,7 +16,7 @@ from apps.chambers.house import House
 from apps.chambers.models import Assembly
 from apps.journal.actions import NO_CAPS, Caps
 from apps.llm.interface import ModelSpec
-from apps.procedures.forecast import Forecast
+from apps.procedures.forecast import REPAIRED, Forecast
 from apps.procedures.interface import Estimate
 from apps.procedures.room import SMALLEST_WINDOW
 
@@ -37,7 +37,7 @@ class Plan:
     benchmark: Benchmark | None
     order: Order
     seed: int
-    caps: Caps = NO_CAPS
+    given_caps: Caps = NO_CAPS
 
     @functools.cached_property
     def simulation(self) -> Simulation | None:
@@ -55,10 +55,16 @@ class Plan:
 
     @property
     def forecast(self) -> Forecast:
-        return Forecast.of(self.estimate, {"cheap": self.spec}, self.spec.concurrency)
+        """A check must reach its verdict even on a model whose every reply is malformed."""
+        repaired = REPAIRED if self.benchmark else 1
+        return Forecast.of(self.estimate, {"cheap": self.spec}, self.spec.concurrency, repaired)
+
+    @property
+    def caps(self) -> Caps:
+        return self.given_caps.or_else(self.forecast.caps)
 
     def checked(self) -> "Plan":
-        self.caps.check([self.spec])
+        self.given_caps.check([self.spec])
         if self.order.house and self.spec.window < SMALLEST_WINDOW:
             raise ValidationError(f"A party's vote needs a window of {SMALLEST_WINDOW:,} tokens or more.")
         if simulation := self.simulation:

@@ -18,11 +18,12 @@ from apps.accuracy.card import Card, Standing
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
-from apps.journal.actions import CONTROLS, Caps, cap_job
+from apps.journal.actions import CONTROLS, cap_job, caps_of
 from apps.llm.catalogue import destination, spec_of
 from apps.llm.credentials import credentials_of, missing_key
 from apps.llm.models import ModelProfile
-from apps.procedures.forms import CapsForm
+from apps.procedures.forms import CapsForm, caps_in, new_caps
+from apps.procedures.reviewing import Review
 
 A_PAGE = 25
 
@@ -55,9 +56,10 @@ def measure(request: HttpRequest, profile_id: int, benchmark_slug: str = "") -> 
     elif form.is_valid():
         try:
             plan = form.plan()
-            if "start" in request.POST:
+            shown = Review(request, plan.spec, plan.order, plan.seed, plan.estimate, plan.caps)
+            if shown.agreed:
                 return redirect(once(request, Measurement, lambda: start_measurement(actor, plan)))
-            context |= {"plan": plan, "destinations": {spec.name: destination(spec)}}
+            context |= {"plan": plan, "review": shown, "destinations": {spec.name: destination(spec)}}
             context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
         except ValidationError as error:
             show_in_form(form, error)
@@ -72,7 +74,7 @@ def measurement(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
         "measurement": found,
         "job": job,
         "may_control": access.runs_site(actor_of(request)),
-        "caps": CapsForm(Caps(job.max_cost, job.max_calls), job.priced),
+        "caps": CapsForm(caps_of(job), job.priced),
         "stage": job.events.filter(kind="stage").order_by("seq").last(),
     }
     return render(request, "accuracy/measurement.html", context)
@@ -91,11 +93,9 @@ def control(request: HttpRequest, measurement_id: UUID, verb: str) -> HttpRespon
     try:
         if verb in CONTROLS:
             CONTROLS[verb](actor, found.job)
-        elif (form := CapsForm(Caps(), found.job.priced, request.POST)).is_valid():
-            cap_job(actor, found.job, Caps(**form.cleaned_data))
-            messages.success(request, f"The caps are changed.{' Resume it to go on.' * found.job.can_resume}")
         else:
-            raise ValidationError([str(each[0]) for each in form.errors.values()])
+            cap_job(actor, found.job, new_caps(caps_of(found.job), caps_in(request.POST)))
+            messages.success(request, f"The caps are changed.{' Resume it to go on.' * found.job.can_resume}")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(found)

@@ -17,7 +17,7 @@ from apps.casting.forms import AuditionForm, CastingForm, DraftForm
 from apps.casting.models import Audition, Casting, Errand
 from apps.personas.actions import require_curator, require_pool_maker
 from apps.personas.models import Persona, Pool
-from apps.procedures.api import EstimateSerializer, JobSerializer, estimate_json, job_filters
+from apps.procedures.api import EstimateSerializer, JobSerializer, Resumable, estimate_json, job_filters
 from apps.runs.results import cautions
 
 E = TypeVar("E", bound=Errand)
@@ -62,7 +62,7 @@ Verdict = body(
 )
 
 
-class Errands(Listed[E]):
+class Errands(Resumable[E], Listed[E]):
     serializer_class = ErrandSerializer
     filterset_class = job_filters(pool=filters.number("pool"))
 

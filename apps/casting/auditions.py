@@ -15,9 +15,17 @@ from apps.journal.models import Job
 from apps.llm.interface import ModelSpec, Prompt
 from apps.personas.models import Persona
 from apps.personas.persona import Member
-from apps.procedures.opinion import Opinion, rating_prompt, version_of
+from apps.procedures.forecast import Forecast
+from apps.procedures.opinion import OPINION, Opinion, rating_prompt, version_of
 
 KIND = "audition"
+LONGEST_CLAUSE = 12_000
+AROUND_IT = 3_000  # characters of a prompt besides the clause
+
+
+def forecast(spec: ModelSpec) -> Forecast:
+    """For the longest clause, so that it can be shown before one is typed."""
+    return Forecast.of_one_call(spec, LONGEST_CLAUSE + AROUND_IT, OPINION)
 
 
 def prompt_of(persona: Persona | Audition, text: str, spec: ModelSpec) -> Prompt:
@@ -33,7 +41,7 @@ def start_audition(
 ) -> Audition:
     prompt_of(persona, text, spec)
     audition = Audition(pool=persona.pool, name=persona.name, description=persona.description, text=text)
-    return start(actor, workspace, KIND, audition, spec)
+    return start(actor, workspace, KIND, audition, spec, forecast(spec).caps)
 
 
 def load(job: Job) -> Work:

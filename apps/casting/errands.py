@@ -4,7 +4,7 @@ from typing import TypeVar
 from apps.accounts import audit
 from apps.accounts.models import User, Workspace
 from apps.casting.models import Errand
-from apps.journal.actions import NO_BILL, check_waiting, create_job
+from apps.journal.actions import NO_BILL, Caps, check_waiting, create_job
 from apps.journal.models import About
 from apps.llm.interface import ModelSpec
 from apps.personas.actions import require_curator
@@ -13,7 +13,13 @@ E = TypeVar("E", bound=Errand)
 
 
 def start(
-    actor: User, workspace: Workspace, kind: str, errand: E, spec: ModelSpec, about: About = NO_BILL
+    actor: User,
+    workspace: Workspace,
+    kind: str,
+    errand: E,
+    spec: ModelSpec,
+    caps: Caps,
+    about: About = NO_BILL,
 ) -> E:
     """The caller holds a transaction."""
     require_curator(actor, workspace.pk)
@@ -25,6 +31,7 @@ def start(
         specs={"cheap": spec, "strong": spec},
         seed=secrets.randbelow(10**6),
         concurrency=spec.concurrency,
+        caps=caps,
         about=about,
     )
     errand.save(force_insert=True)

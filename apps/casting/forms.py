@@ -8,13 +8,16 @@ from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill
+from apps.casting import auditions
 from apps.casting.models import Casting
 from apps.casting.stakeholders import MOST_WANTED
 from apps.casting.texts import TITLE
 from apps.llm.catalogue import choose_model, destination, spec_of, usable_profiles
 from apps.llm.interface import ModelSpec
+from apps.llm.models import ModelProfile
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_NAME
 from apps.personas.models import Pool
+from apps.render.figures import dollars
 
 
 def paying(actor: User, pool: Pool) -> Workspace:
@@ -33,8 +36,12 @@ class ModelForm(forms.Form):
         super().__init__(data)
         self.workspace = paying(actor, pool)
         profiles = usable_profiles(self.workspace)
-        choices = [(each.slug, f"{each}, sent to {destination(spec_of(each))}") for each in profiles]
-        self.fields["model"] = forms.ChoiceField(choices=choices)
+        self.specs = [spec_of(each) for each in profiles]
+        self.models = [(each.slug, self.offer(each)) for each in profiles]
+        self.fields["model"] = forms.ChoiceField(choices=self.models)
+
+    def offer(self, profile: ModelProfile) -> str:
+        return f"{profile}, sent to {destination(spec_of(profile))}"
 
     @property
     def spec(self) -> ModelSpec:
@@ -42,7 +49,14 @@ class ModelForm(forms.Form):
 
 
 class AuditionForm(ModelForm):
-    text = forms.CharField(label="A clause", max_length=12_000, widget=forms.Textarea(attrs={"rows": 6}))
+    text = forms.CharField(
+        label="A clause", max_length=auditions.LONGEST_CLAUSE, widget=forms.Textarea(attrs={"rows": 6})
+    )
+
+    def offer(self, profile: ModelProfile) -> str:
+        """With its cap, as an audition has no page of review."""
+        cap = auditions.forecast(spec_of(profile)).caps.max_cost
+        return f"{super().offer(profile)}, for at most {dollars(cap)}" if cap else super().offer(profile)
 
 
 class CastingForm(ModelForm):

@@ -52,13 +52,12 @@ def forecast(casting: Casting, spec: ModelSpec) -> Forecast:
 def start_casting(actor: User, workspace: Workspace, casting: Casting, spec: ModelSpec) -> Casting:
     assert casting.pool
     require_curator(actor, casting.pool.workspace_id)
-    forecast(casting, spec)
+    caps = forecast(casting, spec).caps
     # Census names say nothing of interests, and in a large pool the newest are the ones added by hand.
     names = casting.pool.personas.exclude(name__contains="(#").order_by("-pk").values_list("name", flat=True)
     casting.known = list(names[:MOST_KNOWN])
-    return start(
-        actor, workspace, KIND, casting, spec, casting.print.bill.hold() if casting.print else NO_BILL
-    )
+    about = casting.print.bill.hold() if casting.print else NO_BILL
+    return start(actor, workspace, KIND, casting, spec, caps, about)
 
 
 @transaction.atomic

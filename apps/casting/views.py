@@ -1,9 +1,11 @@
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
@@ -16,25 +18,23 @@ from apps.casting.stakeholders import decide, forecast, start_casting
 from apps.llm.catalogue import destination
 from apps.personas.actions import require_curator
 from apps.personas.models import Persona, Pool
+from apps.procedures.reviewing import Review
 from apps.runs.results import assurance
+from apps.runs.views import resume_as_posted
 
 
 def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
     actor, persona = actor_of(request), get_object_or_404(Persona, pk=persona_id)
     pool = Pool.seen_by(actor, persona.pool_id)
     form = AuditionForm(actor, pool, request.POST or None)
-    context: dict[str, Any] = {"pool": pool, "persona": persona, "form": form}
+    shown = Review(request, persona.name, persona.description, form.models, form.specs)
+    context: dict[str, Any] = {"pool": pool, "persona": persona, "form": form, "review": shown}
     if form.is_valid():
         try:
             text = form.cleaned_data["text"]
-            if "start" in request.POST:
-                return redirect(
-                    once(
-                        request,
-                        Audition,
-                        lambda: start_audition(actor, form.workspace, persona, text, form.spec),
-                    )
-                )
+            if shown.agreed:
+                start = partial(start_audition, actor, form.workspace, persona, text, form.spec)
+                return redirect(once(request, Audition, start))
             context["prompt"] = prompt_of(persona, text, form.spec)
         except ValidationError as error:
             show_in_form(form, error)
@@ -57,11 +57,14 @@ def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             planned, spec = form.casting(), form.spec
-            if "start" in request.POST:
+            expected = forecast(planned, spec)
+            text = [planned.print_id, planned.title, planned.text]
+            shown = Review(request, text, planned.wanted, spec, expected)
+            if shown.agreed:
                 return redirect(
                     once(request, Casting, lambda: start_casting(actor, form.workspace, planned, spec))
                 )
-            context |= {"forecast": forecast(planned, spec), "destinations": {spec.name: destination(spec)}}
+            context |= {"review": shown, "forecast": expected, "destinations": {spec.name: destination(spec)}}
             context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
         except ValidationError as error:
             show_in_form(form, error)
@@ -85,3 +88,14 @@ def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
         drafts.append((draft, form, found.decisions.get(str(number))))
     context = {"casting": found, "pool": found.pool, "job": found.job, **assurance(None, Card.of(found.job))}
     return render(request, "casting/casting.html", context | {"result": result, "drafts": drafts})
+
+
+@require_POST
+def resume(
+    request: HttpRequest, audition_id: UUID | None = None, casting_id: UUID | None = None
+) -> HttpResponse:
+    """Only whoever sent it can see it, and only while they curate its workspace."""
+    actor = actor_of(request)
+    errand = Audition.seen_by(actor, audition_id) if audition_id else Casting.seen_by(actor, casting_id)
+    resume_as_posted(request, errand.job)
+    return redirect(errand)

@@ -5,7 +5,8 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from apps.accounts.admin_site import CuratedAdmin, site
+from apps.accounts.admin_site import site
+from apps.accounts.named_admin import NamedAdmin
 from apps.chambers.house import CHAIR, COALITION, MINISTER
 from apps.chambers.models import MOST_PARTIES, Assembly, Party, problem_with
 from apps.library.interface import folded
@@ -55,7 +56,7 @@ class PartyInline(admin.StackedInline[Party, Assembly]):
 
 
 @admin.register(Assembly, site=site)
-class AssemblyAdmin(CuratedAdmin):
+class AssemblyAdmin(NamedAdmin):
     list_display = ["name", "slug", "audience", "active"]
     inlines = [PartyInline]
     formfield_overrides = SHORT_BOXES
@@ -90,3 +91,6 @@ class AssemblyAdmin(CuratedAdmin):
         ),
         ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
     ]
+
+    def with_its_parts(self, obj: Assembly) -> str:
+        return f"{obj}, with its {obj.parties.count()} parties"

@@ -1,5 +1,4 @@
 import contextlib
-from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -20,7 +19,7 @@ def start_ensemble(actor: User, plan: EnsemblePlan) -> Ensemble:
     ensemble = Ensemble.objects.create(print=print_, started_by=actor)
     for arm in plan.arms:
         for seed in plan.seeds:
-            run = start_run(actor, replace(arm.plan, choices=replace(arm.plan.choices, seed=seed)))
+            run = start_run(actor, arm.plan, seed=seed)
             Cell.objects.create(ensemble=ensemble, run=run, arm=arm.name)
     audit.record(actor, "start", ensemble, print_.bill.workspace_id)
     return ensemble

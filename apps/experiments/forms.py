@@ -7,7 +7,7 @@ from django import forms
 from apps.experiments.plan import MOST_RUNS
 from apps.procedures.forms import fields_of
 from apps.procedures.registry import PROCEDURES
-from apps.runs.forms import ChoiceForm
+from apps.runs.forms import ChoiceForm, SettingsForm
 
 USUAL_REPEATS = 5
 
@@ -21,7 +21,7 @@ class VariationForm(forms.Form):
         help_text="Each draws its own personas, from its own seed.",
     )
 
-    def __init__(self, chosen: ChoiceForm, given: Mapping[str, Any]) -> None:
+    def __init__(self, chosen: ChoiceForm, settings: SettingsForm, given: Mapping[str, Any]) -> None:
         super().__init__(given if "vary-repeats" in given else {"vary-repeats": USUAL_REPEATS})
         for name, rows in (("pool", chosen.pools), ("model", chosen.profiles)):
             self.fields[name] = forms.MultipleChoiceField(
@@ -30,7 +30,9 @@ class VariationForm(forms.Form):
                 choices=[(slug, row.name) for slug, row in rows.items()],
                 widget=forms.CheckboxSelectMultiple,
             )
-        procedure = PROCEDURES[chosen.presets[chosen.cleaned_data["procedure"]].procedure]
+        procedure = PROCEDURES[settings.preset.procedure]
+        if procedure.settings_type().chamber_slug:  # which sits whatever the pool
+            del self.fields["pool"]
         for name in procedure.adjustable(procedure.settings_type()):
             self.fields[name] = forms.CharField(
                 label=f"{fields_of(procedure.settings_type)[name].label}: values to compare (optional)",

@@ -11,6 +11,7 @@ from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill, Print
 from apps.experiments.ab.treatment import Treatment
+from apps.procedures.models import names_among
 from apps.runs.models import Run
 
 
@@ -74,6 +75,16 @@ class Arm(Curated):
         return {name.strip(): value.strip() for name, _, value in pairs} | (
             {"chamber": self.chamber} if self.chamber else {}
         )
+
+    def names(self) -> dict[str, tuple[type[Curated], str]]:
+        return names_among(self.mechanics)
+
+    def repoint(self, field: str, slug: str) -> None:
+        if field == "chamber":
+            self.chamber = slug
+        else:
+            changes = self.mechanics | {field: slug}
+            self.settings = "\n".join(f"{k} = {v}" for k, v in changes.items() if k != "chamber")
 
 
 class Experiment(models.Model):

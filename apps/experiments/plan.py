@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -49,6 +49,10 @@ class EnsemblePlan:
         return whole._replace(seconds=(shortest, longest))
 
     @property
+    def shown(self) -> list[object]:
+        return [self.size, *((arm.name, arm.plan.shown) for arm in self.arms)]
+
+    @property
     def destinations(self) -> dict[str, str]:
         return {name: place for arm in self.arms for name, place in arm.plan.choices.destinations.items()}
 
@@ -73,6 +77,7 @@ def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Seq
     arms: dict[str, Arm] = {}
     for values in itertools.product(*vary.values()):
         choices = choose(bill.workspace, _varied(order, dict(zip(vary, values, strict=True))))
+        _check_it_matters(choices, vary)
         name = ", ".join(_named(choices, each) for each in vary)
         if name in arms:
             raise ValidationError({"vary": f"“{name}” is given twice."})
@@ -82,6 +87,18 @@ def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Seq
         problem = f"These runs could make {calls:,} calls, and the limit is {MOST_CALLS:,}."
         raise ValidationError({"repeats": f"{problem} Make them fewer or smaller."})
     return plan
+
+
+def _check_it_matters(choices: Choices, varied: Iterable[str]) -> None:
+    """Arms that differ only in name would pass chance off as a comparison."""
+    procedure = choices.procedure
+    idle = set(procedure.adjustable(procedure.settings_type())) - set(procedure.adjustable(choices.settings))
+    for name in varied:
+        if name == "pool" and not choices.settings.seats_the_pool:
+            problem = "Nobody from the pool would sit in these runs, so pools cannot be compared."
+            raise ValidationError({"vary": problem})
+        if name in idle:
+            raise ValidationError({"vary": f"With these settings, “{name}” changes nothing."})
 
 
 def _varied(order: Order, changes: dict[str, Any]) -> Order:

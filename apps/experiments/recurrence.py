@@ -10,12 +10,13 @@ from apps.amendments.words import has_letters, words_of
 
 # The only words that two wordings may differ in, since almost any other can turn a clause round.
 FILLER = {"a", "an", "the", "any", "each", "every", "such", "that", "de", "het", "een", "elke", "iedere"}
-Finding = Literal["recurs", "place_recurs", "sometimes", "once"]
+Finding = Literal["recurs", "place_recurs", "sometimes", "once", "harmful"]
 FINDINGS: dict[Finding, str] = {
     "recurs": "The same change recurs",
     "place_recurs": "The place recurs, but not the change",
     "sometimes": "Amended in a minority of runs",
     "once": "From one panel only: it may be luck",
+    "harmful": "Found harmful wherever it won",
 }
 
 
@@ -44,6 +45,11 @@ class Variant:
         return {each.run for each in self.sightings}
 
     @property
+    def support(self) -> list[Sighting]:
+        """A run whose fresh panel found the change harmful does not speak for it."""
+        return [each for each in self.sightings if each.amendment.verdict != "harmful"]
+
+    @property
     def confirmed(self) -> int:
         return len({each.run for each in self.sightings if each.amendment.verdict == "confirmed"})
 
@@ -53,7 +59,7 @@ class Place:
     """One passage, or the gap after it."""
 
     of: int  # runs that finished
-    variants: list[Variant] = field(default_factory=list)  # the commonest first
+    variants: list[Variant] = field(default_factory=list)  # the best supported first
 
     @property
     def runs(self) -> set[str]:
@@ -61,8 +67,10 @@ class Place:
 
     @property
     def finding(self) -> Finding:
-        everywhere = [each for variant in self.variants for each in variant.sightings]
-        if any(self._recur(variant.sightings) for variant in self.variants):
+        everywhere = [each for variant in self.variants for each in variant.support]
+        if not everywhere:
+            return "harmful"
+        if any(self._recur(variant.support) for variant in self.variants):
             return "recurs"
         return (
             "place_recurs" if self._recur(everywhere) else "sometimes" if _draws(everywhere) > 1 else "once"
@@ -87,7 +95,7 @@ def places_of(runs: Mapping[str, Finished]) -> list[Place]:
                 variants.append(same := Variant([]))
             same.sightings.append(Sighting(run, draw, number, amendment))
     for place in places.values():
-        place.variants.sort(key=lambda each: (-len(each.runs), -each.confirmed))
+        place.variants.sort(key=lambda each: (-len({seen.run for seen in each.support}), -each.confirmed))
     order = list(FINDINGS)
     return sorted(places.values(), key=lambda each: (order.index(each.finding), -len(each.runs)))
 

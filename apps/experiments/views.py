@@ -17,9 +17,11 @@ from apps.experiments.comparison import Comparison
 from apps.experiments.forms import VariationForm
 from apps.experiments.models import Ensemble
 from apps.experiments.plan import plan_ensemble
+from apps.procedures.forms import described
+from apps.procedures.reviewing import Review
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.results import assurance
-from apps.runs.views import looked_at
+from apps.runs.views import choose_again, looked_at
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -27,20 +29,27 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     bill = Bill.seen_by(actor, bill_id)
     access.require(actor, Ability.WORK, bill.workspace_id)
-    chosen = ChoiceForm(bill.workspace, request.POST)
-    if not chosen.is_valid() or not (settings := SettingsForm(chosen, request.POST)).is_valid():
+    if request.method != "POST":
         return redirect("review", bill.pk)
-    form = VariationForm(chosen, request.POST)
-    context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "form": form}
-    if form.is_valid():
+    chosen = ChoiceForm(bill.workspace, request.POST)
+    if not chosen.is_valid():
+        return choose_again(request, bill, chosen)
+    settings = SettingsForm(chosen, request.POST)
+    form = VariationForm(chosen, settings, request.POST)
+    context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen}
+    if settings.is_valid() and form.is_valid():
         try:
-            plan = plan_ensemble(bill, settings.order(), form.cleaned_data["repeats"], form.variation())
-            if "start" in request.POST:
+            order = settings.order()
+            plan = plan_ensemble(bill, order, form.cleaned_data["repeats"], form.variation())
+            assured = assurance(bill, Card(plan.specs))
+            shown = Review(request, plan.shown, order.seed, assured["cautions"])
+            if shown.agreed:
                 return redirect(once(request, Ensemble, lambda: start_ensemble(actor, plan)))
-            context |= {"plan": plan, **assurance(bill, Card(plan.specs))}
+            context |= {"plan": plan, "review": shown, **assured}
+            context["settings"] = described(plan.arms[0].plan.choices.settings)
         except ValidationError as error:
-            show_in_form(form, error)
-    return render(request, "experiments/review.html", context | {"carried": [chosen, settings]})
+            show_in_form(settings if settings.has_field_for(error) else form, error)
+    return render(request, "experiments/review.html", context | {"form": form, "settings_form": settings})
 
 
 def watch(request: HttpRequest, ensemble_id: UUID) -> HttpResponse:

@@ -28,11 +28,19 @@ class Caps(NamedTuple):
             advice = "Cap the calls instead, or have a site admin add prices to its profile."
             raise ValidationError({"max_cost": f"{problem} {advice}"})
 
+    def or_else(self, usual: "Caps") -> "Caps":
+        """These, with the usual one for any that is not set."""
+        return Caps(self.max_cost or usual.max_cost, self.max_calls or usual.max_calls)
+
 
 NO_CAPS = Caps()
 NO_BILL = About()
 MOST_WAITING = 20
 LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
+
+
+def caps_of(job: Job) -> Caps:
+    return Caps(job.max_cost, job.max_calls)
 
 
 def check_waiting(actor: User, kind: str) -> None:
@@ -52,11 +60,14 @@ def create_job(
     specs: dict[Tier, ModelSpec],
     seed: int,
     concurrency: int,
+    caps: Caps,
     about: About = NO_BILL,
-    caps: Caps = NO_CAPS,
     queue: bool = True,
     notifies: bool = False,
 ) -> Job:
+    """Unless all its models are known to be free, it must have a cap. A `Forecast` gives the usual one."""
+    if not any(caps) and any(spec.price is None or any(spec.price) for spec in specs.values()):
+        raise ValueError(f"A paid {kind} cannot be made with no cap.")
     admit(workspace, about, specs.values())
     local = any(spec.provider == "local" for spec in specs.values())
     job = Job.objects.create(
@@ -107,7 +118,10 @@ def adjust_job(actor: User, job: Job, values: dict[str, Any]) -> None:
 
 @transaction.atomic
 def cap_job(actor: User, job: Job, caps: Caps) -> None:
-    job = _controlled(actor, job, "cap")
+    _cap(actor, _controlled(actor, job, "cap"), caps)
+
+
+def _cap(actor: User, job: Job, caps: Caps) -> None:
     if job.managed:
         raise ValidationError("This run's caps are a share of its experiment's. Change them there.")
     if not job.can_cancel:
@@ -119,7 +133,7 @@ def cap_job(actor: User, job: Job, caps: Caps) -> None:
 
 
 @transaction.atomic
-def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str], bool]) -> Job:
+def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str], bool], caps: Caps) -> Job:
     """It takes over every call it would ask alike. `keeps` picks the settings that stay as read."""
     job = _controlled(actor, job, "fork")
     fork = create_job(
@@ -131,7 +145,7 @@ def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str
         concurrency=job.concurrency,
         notifies=True,
         about=job.about,
-        caps=Caps(job.max_cost, job.max_calls),
+        caps=caps,
     )
     fork.forked_from, fork.adjustments = job, job.adjustments | values
     read = job.events.filter(kind=SETTING).order_by("seq")
@@ -161,7 +175,18 @@ def pause_job(actor: User, job: Job) -> None:
 
 @transaction.atomic
 def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
-    job = _controlled(actor, job, "resume")
+    _resume(_controlled(actor, job, "resume"), queue)
+
+
+@transaction.atomic
+def resume_with_caps(actor: User, job: Job, caps: Caps) -> None:
+    """For small jobs, some of which are curators'. The caller has checked that the actor may start one."""
+    if caps != caps_of(job):
+        _cap(actor, _audited(actor, job, "cap"), caps)
+    _resume(_audited(actor, job, "resume"), queue=True)
+
+
+def _resume(job: Job, queue: bool) -> None:
     if job.pausing:
         raise ValidationError("This run is still storing the calls in flight. Resume it once it has paused.")
     if not job.can_resume:
@@ -199,6 +224,10 @@ CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}
 
 def _controlled(actor: User, job: Job, verb: str) -> Job:
     access.require(actor, Ability.WORK, job.workspace_id)
+    return _audited(actor, job, verb)
+
+
+def _audited(actor: User, job: Job, verb: str) -> Job:
     audit.record(actor, verb, job, job.workspace_id)
     return events.locked(job.pk)
 

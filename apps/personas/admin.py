@@ -9,15 +9,16 @@ from django.utils.html import format_html
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
-from apps.accounts.admin_site import CuratedAdmin, RuledAdmin, curated_by, site
+from apps.accounts.admin_site import RuledAdmin, curated_by, site
 from apps.accounts.models import User
+from apps.accounts.named_admin import NamedAdmin
 from apps.personas.limits import LONGEST_TRAIT, MOST_TRAITS
 from apps.personas.models import Persona, Pool
 from apps.personas.persona import OWN_COLUMNS
 
 
 @admin.register(Pool, site=site)
-class PoolAdmin(CuratedAdmin):
+class PoolAdmin(NamedAdmin):
     list_display = ["name", "slug", "audience", "people", "page", "active"]
     fields = ["name", "slug", "workspace", "description", "source", "active", "people"]
     readonly_fields = ["people"]
@@ -26,10 +27,8 @@ class PoolAdmin(CuratedAdmin):
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
         return pools.order_by("pk")
 
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Django would list every persona, and refuse for the rows that have no admin page."""
-        barred = {"pool"} if not all(self.has_delete_permission(request, pool) for pool in objs) else set()
-        return [f"{pool}, with its {pool.personas.count():,} personas" for pool in objs], {}, barred, []
+    def with_its_parts(self, obj: Pool) -> str:
+        return f"{obj}, with its {obj.personas.count():,} personas"
 
     @admin.display(description="page")
     def page(self, pool: Pool) -> str:

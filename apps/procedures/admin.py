@@ -10,6 +10,7 @@ from apps.accounts.admin_site import CuratedAdmin, curated_by, site
 from apps.chambers.models import Assembly
 from apps.personas.models import Pool
 from apps.procedures.forms import PoolField, checked, described, fields_of, offer_choices
+from apps.procedures.lineup import check_preset
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 
@@ -36,11 +37,16 @@ class PresetForm(forms.ModelForm[Preset]):
                 k: self.cleaned_data[f"{procedure.name}_{k}"] for k in fields_of(procedure.settings_type)
             }
             try:
-                self.instance.settings = checked(procedure.settings_type, values).model_dump()
+                settings = checked(procedure.settings_type, values)
+                if self.cleaned_data["active"]:  # one that no longer works can still be retired
+                    workspace = self.cleaned_data.get("workspace", self.instance.workspace)
+                    check_preset(workspace, procedure, settings, self.cleaned_data["pool"])
+                self.instance.settings = settings.model_dump()
             except ValidationError as error:
-                raise ValidationError(
-                    {f"{procedure.name}_{k}": v for k, v in error.error_dict.items()}
-                ) from error
+                for name, problems in error.error_dict.items():
+                    self.add_error(
+                        f"{procedure.name}_{name}" if name in values else name, ValidationError(problems)
+                    )
 
 
 @admin.register(Preset, site=site)

@@ -11,12 +11,12 @@ from rest_framework import serializers
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
-from apps.journal.actions import CONTROLS, Caps, cap_job
+from apps.journal.actions import CONTROLS, cap_job, caps_of, resume_with_caps
 from apps.journal.models import Job, Status
 from apps.llm.catalogue import destination
 from apps.llm.interface import ModelSpec
 from apps.procedures.forecast import Forecast
-from apps.procedures.forms import new_caps
+from apps.procedures.forms import caps_to_resume, new_caps
 
 M = TypeVar("M", bound=Model)
 NewSettings = body("Settings", settings=serializers.DictField(default=dict))
@@ -41,7 +41,11 @@ class JobSerializer(Shape):
     answered = Typed(int, "job.answered")
     failed = Typed(int, "job.failed", help_text="Refusals and unusable replies.")
     cost = serializers.SerializerMethodField(help_text="In US dollars. Null with no price.")
+    caps = serializers.SerializerMethodField()
     created = Typed(datetime.datetime, "job.created")
+
+    def get_caps(self, row: Any) -> dict[str, float | None]:
+        return caps_of(row.job)._asdict()
 
     def get_cost(self, row: Any) -> float | None:
         job: Job = row.job
@@ -76,9 +80,19 @@ class Controlled(Resource[M]):
 class Capped(Controlled[M]):
     def recap(self, values: dict[str, Any]) -> None:
         job = self.row.job  # type: ignore[attr-defined]
-        cap_job(self.actor, job, new_caps(Caps(job.max_cost, job.max_calls), values))
+        cap_job(self.actor, job, new_caps(caps_of(job), values))
 
     @endpoint("post", takes=NewSettings)
     def cap(self) -> None:
         """Takes a new `max_cost` or `max_calls` in `settings`. Null lifts one."""
         self.recap(self.given["settings"])
+
+
+class Resumable(Resource[M]):
+    """A small job, whose one control is open to whoever `authorise` admits."""
+
+    @endpoint("post", takes=NewSettings)
+    def resume(self) -> None:
+        """Goes on after a pause, under any new `max_cost` or `max_calls` in `settings`."""
+        job = self.row.job  # type: ignore[attr-defined]
+        resume_with_caps(self.actor, job, caps_to_resume(job, self.given["settings"]))

@@ -1,16 +1,24 @@
-"""A procedure's estimate of its calls, as time and money."""
+"""A procedure's estimate of its calls, as time and money. The top of it is a job's usual cap."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+from apps.journal.actions import Caps
+from apps.journal.budget import dearest
 from apps.journal.interface import Tier
 from apps.journal.priming import SHORTEST_CACHED
-from apps.llm.interface import ModelSpec
-from apps.procedures.interface import Estimate
+from apps.llm.interface import ModelSpec, Prompt
+from apps.procedures.interface import Batch, Estimate
 from apps.render.figures import dollars
 
 LONG_TOKEN, SHORT_TOKEN = 4.5, 3.0  # characters
 LONG_REPLY = 3  # times a usual one
+REPAIRED, FEW_REPAIRS = 0.25, 5  # the share of calls that may be asked again, and more for a small job's luck
+# What the dearest call of a job may have, in place of the usual lengths that estimates give.
+LONG_PROMPT = 4  # bytes for each character of a usual one
+LONG_SCHEMA = 8_000  # bytes
+ROOMIEST_REPLY = 8_000  # tokens, as a repair may be allowed
 N = TypeVar("N", int, float)
 
 
@@ -20,19 +28,38 @@ class Forecast(NamedTuple):
     cost: tuple[float, float] | None  # None if a model has no known price
 
     @classmethod
-    def of(cls, estimate: Estimate, specs: Mapping[Tier, ModelSpec], at_once: int) -> "Forecast":
+    def of(
+        cls, estimate: Estimate, specs: Mapping[Tier, ModelSpec], at_once: int, repaired: float = REPAIRED
+    ) -> "Forecast":
         cheap = specs["cheap"]
         at_once = min(at_once, cheap.account_limit or at_once)
-        fewest, most = estimate.fewest_calls, estimate.most_calls
+        fewest, most = estimate.fewest_calls, estimate.most_calls - estimate.rare_calls
         turns = max(fewest / at_once, estimate.fewest_steps), max(most / at_once, estimate.most_steps)
         seconds = turns[0] * cheap.typical_seconds, turns[1] * cheap.typical_seconds
-        return cls((fewest, most), seconds, _cost(estimate, specs))
+        repairs = min(estimate.most_calls, math.ceil(repaired * most) + FEW_REPAIRS)
+        if cost := _cost(estimate, specs):
+            # The journal sends a call only if its dearest reply would fit, and so must the last.
+            headroom = max(_dearest(each, specs[each.tier]) for each in estimate.batches if each.most)
+            cost = cost[0], math.ceil(100 * (cost[1] * (1 + repairs / most) + headroom)) / 100
+        return cls((fewest, estimate.most_calls + repairs), seconds, cost)
+
+    @classmethod
+    def of_one_call(cls, spec: ModelSpec, prompt: int, reply: int) -> "Forecast":
+        """From the lengths of its prompt and of a usual reply, in characters."""
+        return cls.of(Estimate([Batch(1, 1, 0, prompt, reply)], 1, 1, ""), {"cheap": spec}, 1)
 
     @classmethod
     def of_all(cls, each: Iterable["Forecast"]) -> "Forecast":
         calls, seconds, costs = zip(*each, strict=True)
         span = max(each[0] for each in seconds), max(each[1] for each in seconds)
         return cls(_added(calls), span, None if None in costs else _added(costs))
+
+    @property
+    def caps(self) -> Caps:
+        """Its top: in dollars, or in calls if a price is unknown. What is free needs none."""
+        if self.cost is None:
+            return Caps(max_calls=self.calls[1])
+        return Caps(max_cost=round(self.cost[1], 2) or None)
 
     @property
     def duration(self) -> str:
@@ -64,6 +91,11 @@ def _cost(estimate: Estimate, specs: Mapping[Tier, ModelSpec]) -> tuple[float, f
         least += batch.fewest * price.of(prompt, batch.reply, cached) / LONG_TOKEN
         most += batch.most * price.of(prompt, batch.reply * LONG_REPLY) / SHORT_TOKEN
     return least, most
+
+
+def _dearest(batch: Batch, spec: ModelSpec) -> float:
+    prompt = Prompt("", "", " " * LONG_PROMPT * round(batch.shared + batch.task))
+    return dearest(spec, prompt, " " * LONG_SCHEMA, ROOMIEST_REPLY)
 
 
 def _added(ranges: Iterable[tuple[N, N]]) -> tuple[N, N]:

@@ -8,7 +8,8 @@ import pydantic
 from django import forms
 from django.core.exceptions import ValidationError
 
-from apps.journal.actions import Caps
+from apps.journal.actions import Caps, caps_of
+from apps.journal.models import Job
 from apps.procedures.settings import S, Settings
 
 FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "number": forms.FloatField}
@@ -24,6 +25,25 @@ class YesNoField(forms.ChoiceField):
 
     def clean(self, value: Any) -> bool:
         return bool(super().clean(self.prepare_value(value)) == "yes")
+
+
+class KeepsItsValue(forms.widgets.ChoiceWidget):
+    """Also lists a value that is not on offer. A browser would else post another in its place, or none."""
+
+    def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
+        offered = list(self.choices)
+        known = {str(slug) for slug, _ in offered}
+        missing = [(each, f"{each} (not on offer)") for each in value if each and each not in known]
+        self.choices = [*offered, *missing]
+        return super().optgroups(name, value, attrs)
+
+
+class NameSelect(KeepsItsValue, forms.Select):
+    pass
+
+
+class NameBoxes(KeepsItsValue, forms.CheckboxSelectMultiple):
+    pass
 
 
 class PoolField(forms.CharField):
@@ -44,9 +64,7 @@ class CollectionsField(forms.CharField):
         return self._slugs(value) if isinstance(self.widget, forms.CheckboxSelectMultiple) else value
 
     def offer(self, collections: Mapping[str, object]) -> None:
-        self.widget = forms.CheckboxSelectMultiple(
-            choices=[(slug, str(each)) for slug, each in collections.items()]
-        )
+        self.widget = NameBoxes(choices=[(slug, str(each)) for slug, each in collections.items()])
 
     def _slugs(self, value: Any) -> list[str]:
         return _as_typed(value).replace(",", " ").split()
@@ -65,11 +83,23 @@ def _properties(settings: type[Settings]) -> dict[str, Any]:
     return dict(settings.model_json_schema()["properties"])
 
 
+def cap_fields(priced: bool = True) -> dict[str, forms.Field]:
+    names = Caps._fields if priced else ("max_calls",)
+    return {name: _field(_properties(Settings)[name]) for name in names}
+
+
 class CapsForm(forms.Form):
-    def __init__(self, caps: Caps, priced: bool, data: Mapping[str, Any] | None = None) -> None:
-        super().__init__(data, initial=caps._asdict())
-        names = ("max_cost", "max_calls") if priced else ("max_calls",)
-        self.fields = {name: field for name, field in fields_of(Settings).items() if name in names}
+    """Changes the caps of work that has started."""
+
+    def __init__(self, caps: Caps, priced: bool, auto_id: str = "id_%s") -> None:
+        super().__init__(initial=caps._asdict(), auto_id=auto_id)
+        self.fields = cap_fields(priced)
+        for field in self.fields.values():
+            field.help_text = "Empty for no cap."
+
+
+def caps_in(posted: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: posted[name] for name in Caps._fields if name in posted}
 
 
 def checked(settings: type[S], values: Mapping[str, Any]) -> S:
@@ -100,13 +130,18 @@ def new_caps(now: Caps, values: Mapping[str, Any]) -> Caps:
     return Caps(caps.max_cost, caps.max_calls)
 
 
+def caps_to_resume(job: Job, given: Mapping[str, Any]) -> Caps:
+    """The job's own, but for any that are given."""
+    return new_caps(caps_of(job), given) if given else caps_of(job)
+
+
 def offer_choices(
     fields: Iterable[forms.Field], pools: Mapping[str, object], chambers: Mapping[str, object]
 ) -> None:
     for field in fields:
         if isinstance(field, PoolField | ChamberField):
             rows = {"": "None", **pools} if isinstance(field, PoolField) else chambers
-            field.widget = forms.Select(choices=[(slug, str(row)) for slug, row in rows.items()])
+            field.widget = NameSelect(choices=[(slug, str(row)) for slug, row in rows.items()])
 
 
 def described(settings: Settings) -> list[tuple[str, Any]]:
@@ -121,7 +156,7 @@ def described(settings: Settings) -> list[tuple[str, Any]]:
 
 def _as_typed(value: Any) -> str:
     text = "\n".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
-    return text.encode(errors="replace").decode()
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()  # a browser posts lines with CRLF
 
 
 def _field(schema: dict[str, Any]) -> forms.Field:

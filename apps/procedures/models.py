@@ -1,12 +1,28 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import models
 
 from apps.accounts.curated import Curated
 from apps.accounts.fields import OrderedJSON
+from apps.chambers.models import Assembly
+from apps.personas.models import Pool
 from apps.procedures.registry import PROCEDURES
+from apps.procedures.settings import A_CHAMBER, A_POOL
 
 
 def procedure_choices() -> list[tuple[str, str]]:
     return [(name, procedure.title) for name, procedure in PROCEDURES.items()]
+
+
+def names_among(settings: Mapping[str, Any]) -> dict[str, tuple[type[Curated], str]]:
+    """The pools and chambers that these settings name, by setting."""
+    found: dict[str, tuple[type[Curated], str]] = {}
+    for procedure in PROCEDURES.values():
+        for name, field in procedure.settings_type.model_fields.items():
+            if settings.get(name) and field.json_schema_extra in (A_POOL, A_CHAMBER):
+                found[name] = (Pool if field.json_schema_extra == A_POOL else Assembly, settings[name])
+    return found
 
 
 class Preset(Curated):
@@ -20,3 +36,13 @@ class Preset(Curated):
 
     class Meta(Curated.Meta):
         verbose_name = "procedure preset"
+
+    def names(self) -> dict[str, tuple[type[Curated], str]]:
+        usual = PROCEDURES[self.procedure].settings_type().model_dump()
+        return names_among(usual | self.settings) | {"pool": (Pool, self.pool)}
+
+    def repoint(self, field: str, slug: str) -> None:
+        if field == "pool":
+            self.pool = slug
+        else:
+            self.settings[field] = slug

@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from apps.chambers.house import House
 from apps.personas.persona import Member
 
 A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
@@ -39,14 +40,14 @@ class Settings(BaseModel):
         ge=0.001,
         le=1_000_000,
         title="Cap on cost, in US dollars",
-        description="Work pauses before it could spend more. Empty for no cap.",
+        description="Work pauses before it could spend more. Empty for the top of the estimate.",
     )
     max_calls: int | None = Field(
         None,
         ge=1,
         le=100_000_000,
         title="Cap on calls",
-        description="It pauses at this many. Use it for a model with no known price.",
+        description="It pauses at this many. A model with no known price gets the top of the estimate.",
     )
     concurrency: int | None = Field(
         None,
@@ -69,6 +70,14 @@ class Settings(BaseModel):
         """If it names a chamber, that sits instead of a pool."""
         fields = type(self).model_fields.items()
         return next((getattr(self, name) for name, each in fields if each.json_schema_extra == A_CHAMBER), "")
+
+    @property
+    def seats_the_pool(self) -> bool:
+        """Whether anyone from the run's own pool would sit."""
+        return not self.chamber_slug
+
+    def check_without_text(self, house: House | None) -> None:
+        """Raises SettingError for what the estimate would refuse on any text. It is for presets and arms."""
 
     @property
     def guests(self) -> list[Member]:

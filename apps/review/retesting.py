@@ -46,7 +46,7 @@ class RetestPlan:
     pool: Pool
     spec: ModelSpec
     size: int
-    caps: Caps
+    given_caps: Caps
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -93,9 +93,19 @@ class RetestPlan:
     def destinations(self) -> dict[str, str]:
         return {self.spec.name: destination(self.spec)}
 
+    @property
+    def caps(self) -> Caps:
+        return self.given_caps.or_else(self.forecast.caps)
+
+    @property
+    def shown(self) -> list[object]:
+        panel = [self.pool.name, self.eligible, self.size]
+        return [self.forecast, self.caps, self.spec, panel, self.print.pk, self.alterations, self.summary]
+
+    @cached_property
     def forecast(self) -> Forecast:
         """Raises ValidationError if the test cannot be held."""
-        self.caps.check([self.spec])
+        self.given_caps.check([self.spec])
         admit(self.subject.bill.workspace, self.subject.bill.about, [self.spec])
         if len(self.eligible) < self.size:
             problem = f"This pool has only {len(self.eligible)} personas who had no part in choosing this."
@@ -136,8 +146,7 @@ def run_behind(subject: Item | Package) -> Run | None:
 def start_retest(actor: User, plan: RetestPlan) -> Retest:
     bill, seed = plan.print.bill, secrets.randbelow(10**6)
     access.require(actor, Ability.WORK, bill.workspace_id)
-    plan.forecast()
-    run = run_behind(plan.subject)
+    caps, run = plan.caps, run_behind(plan.subject)
     retest = Retest(
         print=plan.print,
         item=plan.subject if isinstance(plan.subject, Item) else None,
@@ -161,7 +170,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
             seed=seed,
             concurrency=plan.concurrency,
             about=bill.hold(),
-            caps=plan.caps,
+            caps=caps,
         )
         retest.save(force_insert=True)
         audit.record(actor, "start", retest, bill.workspace_id)

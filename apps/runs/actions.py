@@ -11,6 +11,7 @@ from apps.journal.actions import (
     Caps,
     adjust_job,
     cap_job,
+    caps_of,
     create_job,
     fork_job,
     take_offer,
@@ -18,15 +19,16 @@ from apps.journal.actions import (
 from apps.library.models import FrozenHoldings
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
+from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked, new_caps
 from apps.runs.models import Run
 from apps.runs.plan import Plan, check_web
-from apps.runs.work import KIND
+from apps.runs.work import KIND, setup_for
 
 
 @transaction.atomic
-def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
-    """Without `queue`, the caller works the job itself."""
+def start_run(actor: User, plan: Plan, *, seed: int | None = None, queue: bool = True) -> Run:
+    """Runs of one plan can each have a `seed`. Without `queue`, the caller works the job itself."""
     bill, choices = plan.print.bill, plan.choices
     access.require(actor, Ability.WORK, bill.workspace_id)
     about = bill.hold()
@@ -36,10 +38,10 @@ def start_run(actor: User, plan: Plan, *, queue: bool = True) -> Run:
         bill.workspace,
         KIND,
         specs=choices.specs,
-        seed=choices.seed,
+        seed=choices.seed if seed is None else seed,
         concurrency=choices.concurrency,
         about=about,
-        caps=choices.caps,
+        caps=plan.caps,
         queue=queue,
         notifies=True,
     )
@@ -79,7 +81,7 @@ def answer_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
 
 def cap_run(actor: User, run: Run, values: Mapping[str, Any]) -> None:
     access.require(actor, Ability.WORK, run.job.workspace_id)
-    cap_job(actor, run.job, new_caps(Caps(run.job.max_cost, run.job.max_calls), values))
+    cap_job(actor, run.job, new_caps(caps_of(run.job), values))
 
 
 @transaction.atomic
@@ -95,7 +97,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
     check_offered(run.print.bill.workspace, run.job.specs.values())
     check_web(run.print.bill, run.settings)
     fork = Run.objects.get(pk=run.pk)
-    fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps)
+    fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps, _caps_like(run))
     fork.save(force_insert=True)
     return fork
 
@@ -109,7 +111,6 @@ def copy_run(actor: User, run: Run) -> Run:
     check_offered(run.print.bill.workspace, job.specs.values())
     check_web(run.print.bill, run.settings)
     copy = Run.objects.get(pk=run.pk)
-    caps = Caps(job.max_cost, job.max_calls)
     copy.job = create_job(
         actor,
         job.workspace,
@@ -118,13 +119,20 @@ def copy_run(actor: User, run: Run) -> Run:
         seed=job.seed,
         concurrency=job.concurrency,
         about=about,
-        caps=caps,
+        caps=_caps_like(run),
         queue=False,
         notifies=True,
     )
     copy.save(force_insert=True)
     audit.record(actor, "start", copy, job.workspace_id)
     return copy
+
+
+def _caps_like(run: Run) -> Caps:
+    """Its own caps, for a new run like it. If it has none, the top of its estimate."""
+    if any(own := caps_of(run.job)):
+        return own
+    return Forecast.of(run.procedure.estimate(setup_for(run)), run.job.specs, run.job.concurrency).caps
 
 
 def _adjustments(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:

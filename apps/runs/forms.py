@@ -2,6 +2,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.html import format_html
 
@@ -9,12 +10,13 @@ from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
 from apps.accuracy.card import Standing
 from apps.chambers.models import Assembly
-from apps.journal.actions import LARGEST_SEED
+from apps.journal.actions import LARGEST_SEED, Caps
 from apps.llm.catalogue import LONGEST_ID, spec_of, usable_profiles
 from apps.personas.models import Pool
-from apps.procedures.forms import CollectionsField, fields_of, offer_choices
+from apps.procedures.forms import CollectionsField, NameSelect, fields_of, offer_choices
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
+from apps.procedures.settings import Settings
 from apps.runs.plan import Order, default_preset
 
 
@@ -70,6 +72,7 @@ class SettingsForm(forms.Form):
     strong_model = forms.ChoiceField(
         label="Model for summaries, checks and drafting",
         required=False,
+        widget=NameSelect,
         help_text="It makes few calls, so a stronger one adds little to the cost.",
     )
     model_id = forms.CharField(
@@ -85,34 +88,44 @@ class SettingsForm(forms.Form):
         max_value=LARGEST_SEED,
         help_text="The same seed draws the same personas.",
     )
+    settings_of = forms.CharField(required=False, widget=forms.HiddenInput)  # the preset they were typed for
 
     def __init__(self, chosen: ChoiceForm, given: QueryDict) -> None:
         self._chosen = chosen.cleaned_data
         self._profile = chosen.profiles[self._chosen["model"]]
-        preset = chosen.presets[self._chosen["procedure"]]
-        self._settings = fields_of(PROCEDURES[preset.procedure].settings_type)
+        self.preset = chosen.presets[self._chosen["procedure"]]
+        self._settings = fields_of(PROCEDURES[self.preset.procedure].settings_type)
         offer_choices(self._settings.values(), chosen.pools, chosen.chambers)
-        usual = {name: preset.settings.get(name, field.initial) for name, field in self._settings.items()}
-        values = usual | {name: given[name] for name in (*usual, *self.base_fields) if name in given}
+        typed: dict[str, Any] = given.dict()
+        # Boxes that are all clear send nothing, so another field shows that the form was sent.
+        if "collections" in given or "seed" in given:
+            typed["collections"] = ", ".join(given.getlist("collections"))
+        earlier = chosen.presets.get(typed.get("settings_of", ""), self.preset)
+        if earlier != self.preset:
+            typed = _kept(typed, earlier, self.preset)
+        usual = _values_of(self.preset)
+        values = usual | {name: typed[name] for name in (*usual, *self.base_fields) if name in typed}
+        values["settings_of"] = self.preset.slug
         evidence = self._settings["collections"]
         assert isinstance(evidence, CollectionsField)
-        if chosen.collections:
+        if chosen.collections or values["collections"]:
             evidence.offer(chosen.collections)
-            # Boxes that are all clear send nothing, so another field shows that the form was sent.
-            sent = "collections" in given or "seed" in given
-            values["collections"] = evidence.prepare_value(
-                given.getlist("collections") if sent else usual["collections"]
-            )
-        elif not values["collections"]:
+            values["collections"] = evidence.prepare_value(values["collections"])
+        else:
             del self._settings["collections"]
         super().__init__(values)
         self.fields = self._settings | self.fields
         strong = self.fields["strong_model"]
         assert isinstance(strong, forms.ChoiceField)
+        if values.get("strong_model") == self._profile.slug:
+            values["strong_model"] = ""
         others = [(slug, each.name) for slug, each in chosen.profiles.items() if each != self._profile]
         strong.choices = [("", "The one that deliberates"), *others]
         if self._profile.provider == "local":
             del self.fields["model_id"]
+
+    def has_field_for(self, error: ValidationError) -> bool:
+        return any(name in self.fields for name in getattr(error, "error_dict", ()))
 
     def order(self) -> Order:
         values = self.cleaned_data
@@ -120,6 +133,30 @@ class SettingsForm(forms.Form):
             **self._chosen,
             strong_model=values["strong_model"],
             model_id=values.get("model_id", ""),
-            settings={name: values[name] for name in self._settings},
+            settings={"collections": ""} | {name: values[name] for name in self._settings},
             seed=values["seed"],
         )
+
+
+def settings_posted(posted: QueryDict, *drawn: forms.Form) -> list[tuple[str, str]]:
+    """What was typed in a `SettingsForm`, for a page to carry while it cannot draw one."""
+    others = {"csrfmiddlewaretoken", "start", *(name for form in drawn for name in form.fields)}
+    return [(name, value) for name in posted if name not in others for value in posted.getlist(name)]
+
+
+def _values_of(preset: Preset) -> dict[str, Any]:
+    fields = fields_of(PROCEDURES[preset.procedure].settings_type)
+    return {name: preset.settings.get(name, field.initial) for name, field in fields.items()}
+
+
+def _kept(typed: dict[str, Any], earlier: Preset, preset: Preset) -> dict[str, Any]:
+    """What outlasts a change of preset: any cap, and whatever else was changed from the earlier one."""
+    kept, usual = dict(typed), _values_of(earlier)
+    for name, field in fields_of(PROCEDURES[earlier.procedure].settings_type).items():
+        # Another procedure's own settings may have the same names, and mean something else.
+        applies = name in Settings.model_fields or earlier.procedure == preset.procedure
+        value = typed.get(name, "").replace("\r\n", "\n")
+        changed = field.has_changed(field.prepare_value(usual[name]), value)
+        if not (applies and changed) and not (name in Caps._fields and value):
+            kept.pop(name, None)
+    return kept

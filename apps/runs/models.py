@@ -95,7 +95,7 @@ class Run(models.Model):
     @property
     def current_settings(self) -> Settings:
         caps = {"max_cost": self.job.max_cost, "max_calls": self.job.max_calls}
-        return self.settings.model_validate(self.current | caps)
+        return self.settings.model_validate(self.current).model_copy(update=caps)
 
     @property
     def adjustable(self) -> tuple[str, ...]:

@@ -1,8 +1,7 @@
 """From what someone asked for to a checked plan with its estimate. Nothing is stored or sent here."""
 
 import secrets
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,7 +12,6 @@ from apps.accounts.models import Workspace
 from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
 from apps.chambers.house import House
-from apps.chambers.models import Assembly
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
@@ -27,9 +25,10 @@ from apps.personas.persona import Member
 from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked
 from apps.procedures.interface import Estimate, Procedure
+from apps.procedures.lineup import explained, line_up
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
-from apps.procedures.settings import SettingError, Settings
+from apps.procedures.settings import Settings
 from apps.runs.work import setup_of
 
 MOST_CALLS = 2_000_000
@@ -92,6 +91,7 @@ class Choices:
 
     @property
     def caps(self) -> Caps:
+        """Those that were asked for. The plan has the ones that the run gets."""
         return Caps(self.settings.max_cost, self.settings.max_calls)
 
     @property
@@ -122,9 +122,24 @@ class Plan:
         )
         return choices.procedure.estimate(setup)
 
-    @property
+    @cached_property
     def forecast(self) -> Forecast:
         return Forecast.of(self.estimate, self.choices.specs, self.choices.concurrency)
+
+    @property
+    def caps(self) -> Caps:
+        return self.choices.caps.or_else(self.forecast.caps)
+
+    @property
+    def shown(self) -> list[object]:
+        """All that a review of it rests on. Not the seed, which is drawn anew unless one was given."""
+        choices = self.choices
+        return [
+            [self.print.pk, self.print.bill.title],
+            [choices.preset.slug, choices.preset.name, choices.settings],
+            [choices.seated, choices.sources, choices.members, choices.house, choices.holdings],
+            [choices.specs, self.estimate, self.forecast],
+        ]
 
 
 def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Choices:
@@ -136,18 +151,8 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
     pool = Pool.named(workspace, order.pool or preset.pool or default_pool(workspace, cheap.trial), "pool")
     procedure = PROCEDURES[preset.procedure]
     settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
-    benches = {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
-    house = (
-        Assembly.named(workspace, settings.chamber_slug, "chamber").house() if settings.chamber_slug else None
-    )
-    members = [
-        *(house.members if house else pool.members()),
-        *(member for name, each in benches.items() for member in each.members(name)),
-    ]
-    members += settings.guests
+    house, benches, members = line_up(workspace, procedure, settings, pool)
     holdings = holdings_of(workspace, collections_named(workspace, settings.collection_slugs))
-    with _explained():
-        procedure.check(settings, members)
     if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
@@ -181,7 +186,7 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
     check_web(bill, choices.settings)
     admit(bill.workspace, bill.about, choices.specs.values())
     plan = Plan(print_, choices)
-    with _explained():
+    with explained():
         calls = plan.estimate.most_calls
     if calls > MOST_CALLS:
         problem = f"This run could make {calls:,} calls, and the limit is {MOST_CALLS:,}. Make it smaller."
@@ -192,14 +197,6 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
 def check_web(bill: Bill, settings: Settings) -> None:
     if bill.confidential and settings.searches_web:
         raise ValidationError({"web": "This bill is confidential, so it cannot be researched on the web."})
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except SettingError as error:
-        raise ValidationError({error.setting: str(error)}) from error
 
 
 def _default(offered: Mapping[str, object], usual: str) -> str:

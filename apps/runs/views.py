@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access
@@ -14,12 +14,14 @@ from apps.accounts.errors import show_in_form
 from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
-from apps.journal.actions import CONTROLS, Caps, seen
+from apps.journal.actions import CONTROLS, caps_of, resume_with_caps, seen
 from apps.journal.models import Job
-from apps.procedures.forms import CapsForm, described
+from apps.procedures.forms import CapsForm, caps_in, caps_to_resume, described
+from apps.procedures.reviewing import Review
 from apps.runs import drawing
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
-from apps.runs.forms import ChoiceForm, SettingsForm
+from apps.runs.again import choices_like, settings_like
+from apps.runs.forms import ChoiceForm, SettingsForm, settings_posted
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
 from apps.runs.results import assurance
@@ -30,22 +32,53 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     bill = Bill.seen_by(actor, bill_id)
     access.require(actor, Ability.WORK, bill.workspace_id)
-    given = request.POST if request.method == "POST" else request.GET
-    chosen = ChoiceForm(bill.workspace, given or None)
-    context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen}
+    like = _run_to_follow(request, bill)
+    if request.method == "GET" and "procedure" not in request.GET:
+        chosen = ChoiceForm(bill.workspace)
+        if like:
+            chosen.initial.update(choices_like(like, chosen))
+        return choose_again(request, bill, chosen, like)
+    chosen = ChoiceForm(bill.workspace, request.POST or request.GET)
     if not chosen.is_valid():
-        return render(request, "runs/choose.html", context)
-    form = context["form"] = SettingsForm(chosen, given)
+        return choose_again(request, bill, chosen, like)
+    form = SettingsForm(chosen, settings_like(like, chosen) if like else request.POST)
+    context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen, "form": form}
     if form.is_valid():
         try:
-            plan = plan_run(bill, choose(bill.workspace, form.order()))
-            if request.method == "POST" and "review" not in given:
+            order = form.order()
+            plan = plan_run(bill, choose(bill.workspace, order))
+            assured = assurance(bill, Card(plan.choices.specs.values()))
+            shown = Review(request, plan.shown, order.seed, assured["cautions"])
+            if shown.agreed:
                 return redirect(once(request, Run, lambda: start_run(actor, plan)))
-            context |= {"plan": plan, **assurance(bill, Card(plan.choices.specs.values()))}
-            context["settings"] = described(plan.choices.settings)
+            context |= {
+                "plan": plan,
+                "review": shown,
+                "settings": described(plan.choices.settings),
+                **assured,
+            }
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "runs/review.html", context)
+
+
+def choose_again(
+    request: HttpRequest, bill: Bill, chosen: ChoiceForm, like: Run | None = None
+) -> HttpResponse:
+    """Asks for the three choices, and keeps any settings that were posted with ones no longer on offer."""
+    context = {"bill": bill, "workspace": bill.workspace, "chosen": chosen, "like": like}
+    return render(request, "runs/choose.html", context | {"carried": settings_posted(request.POST, chosen)})
+
+
+def _run_to_follow(request: HttpRequest, bill: Bill) -> Run | None:
+    """The address names the run whose brief is to be used again, and never holds the brief."""
+    if request.method != "GET" or "like" not in request.GET:
+        return None
+    try:
+        run_id = UUID(request.GET["like"])
+    except ValueError:
+        raise Http404 from None
+    return get_object_or_404(Run.visible_to(actor_of(request)), pk=run_id, print__bill=bill)
 
 
 def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
@@ -67,7 +100,7 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "live": drawing.draw(request, run, context).shown_to(request),
         **assurance(bill, Card.of(job)),
         "settings": described(run.current_settings),
-        "caps": CapsForm(Caps(job.max_cost, job.max_calls), job.priced),
+        "caps": CapsForm(caps_of(job), job.priced),
     }
     return render(request, "runs/run.html", context)
 
@@ -99,9 +132,7 @@ def answer(request: HttpRequest, run_id: UUID) -> HttpResponse:
 def cap(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     try:
-        cap_run(
-            actor_of(request), run, {key: request.POST[key] for key in Caps._fields if key in request.POST}
-        )
+        cap_run(actor_of(request), run, caps_in(request.POST))
         messages.success(request, f"The caps are changed.{' Resume the run to go on.' * run.job.can_resume}")
     except ValidationError as error:
         messages.error(request, error.messages[0])
@@ -121,6 +152,14 @@ def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpRespon
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(run)
+
+
+def resume_as_posted(request: HttpRequest, job: Job) -> None:
+    """Answers a small job's `resume_form`. The caller has checked that the actor may start such a job."""
+    try:
+        resume_with_caps(actor_of(request), job, caps_to_resume(job, caps_in(request.POST)))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
 
 
 def looked_at(request: HttpRequest, jobs: Sequence[Job]) -> None:

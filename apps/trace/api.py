@@ -14,7 +14,7 @@ from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
 from apps.journal.models import Call, Job
 from apps.journal.models import Outcome as CallOutcome
-from apps.procedures.api import JobSerializer
+from apps.procedures.api import JobSerializer, Resumable
 from apps.trace import tree
 from apps.trace.follow_ups import ask_afterwards
 from apps.trace.forms import FollowUpForm
@@ -89,7 +89,7 @@ class FollowUpSerializer(JobSerializer):
 Question = body("Question", FollowUpForm, call=serializers.CharField(help_text="The key of its answer."))
 
 
-class FollowUpViewSet(OfJob[FollowUp]):
+class FollowUpViewSet(Resumable[FollowUp], OfJob[FollowUp]):
     """Questions put to a persona afterwards. They change no result."""
 
     queryset = FollowUp.objects.none()

@@ -18,12 +18,14 @@ from apps.llm.catalogue import check_offered
 from apps.llm.interface import CHARACTERS_A_TOKEN, ModelSpec, Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import form, words
+from apps.procedures.forecast import Forecast
 from apps.trace.models import FollowUp
 
 KIND = "follow-up"
 PROMPTS = Prompts(Path(__file__).parent / "prompts")
 LONGEST_QUESTION = 1_000
 TOKENS = 400
+USUAL_ANSWER = 600  # characters
 ANSWER = form("FollowUp", answer=(words(2_000, None), ...))
 
 
@@ -33,6 +35,11 @@ def can_be_asked(call: Call) -> bool:
 
 def spec_of(call: Call) -> ModelSpec:
     return next(spec for spec in call.job.specs.values() if spec.name == call.model)
+
+
+def forecast(call: Call) -> Forecast:
+    """For the longest question, so that it can be shown before one is typed."""
+    return Forecast.of_one_call(spec_of(call), _prompt(call, "").length + LONGEST_QUESTION, USUAL_ANSWER)
 
 
 @transaction.atomic
@@ -52,7 +59,14 @@ def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
     check_waiting(actor, KIND)
     about = Bill(pk=call.job.bill).hold() if call.job.bill else call.job.about
     job = create_job(
-        actor, workspace, KIND, specs={"cheap": spec}, seed=call.job.seed, concurrency=1, about=about
+        actor,
+        workspace,
+        KIND,
+        specs={"cheap": spec},
+        seed=call.job.seed,
+        concurrency=1,
+        caps=forecast(call).caps,
+        about=about,
     )
     follow_up = FollowUp.objects.create(job=job, call=call, question=question)
     audit.record(actor, "start", follow_up, workspace.pk)

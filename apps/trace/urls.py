@@ -5,4 +5,5 @@ from apps.trace import views
 urlpatterns = [
     path("jobs/<uuid:job_id>/calls/", views.calls, name="calls"),
     path("jobs/<uuid:job_id>/calls/<path:call_key>", views.call, name="call"),
+    path("jobs/<uuid:job_id>/follow-ups/<uuid:follow_up_id>/resume/", views.resume, name="follow-up-resume"),
 ]

@@ -14,14 +14,14 @@ from apps.accuracy.actions import start_measurement
 from apps.accuracy.models import Benchmark, Measurement
 from apps.accuracy.plan import Order, Plan
 from apps.journal import leases
-from apps.journal.actions import LARGEST_SEED, Caps, cap_job, resume_job
+from apps.journal.actions import LARGEST_SEED, Caps, cap_job, caps_of, resume_job
 from apps.journal.models import Status
 from apps.llm.catalogue import choose_model, destination
 from apps.procedures.forms import checked
 from apps.procedures.settings import Settings
 from portal.management.base import PlenumCommand
 from portal.management.files import check_writable
-from portal.management.progress import work_with_progress
+from portal.management.progress import outlook, work_with_progress
 
 
 class MeasuringCommand(PlenumCommand):
@@ -54,7 +54,7 @@ class MeasuringCommand(PlenumCommand):
             plan = Plan(spec, *self.order(options), options["seed"], _caps(options, Caps())).checked()
             forecast = plan.forecast
             self._say(f"Up to {forecast.calls[1]:,} calls to {destination(spec)}. {plan.estimate.sent}")
-            self._say(f"Time: {forecast.duration.lower()}. Cost: {forecast.money.lower()}.")
+            self._say(outlook(forecast, plan.caps))
             if options["estimate"]:
                 return self._write(forecast.as_json(), options["json"])
             found = start_measurement(actor, plan, queue=False)
@@ -98,7 +98,7 @@ def _resumed(actor: User, options: dict[str, Any]) -> Measurement:
     except (Measurement.DoesNotExist, ValueError):
         raise CommandError(f"There is no check or backtest {options['resume']}.") from None
     job = found.job
-    if (caps := _caps(options, before := Caps(job.max_cost, job.max_calls))) != before:
+    if (caps := _caps(options, before := caps_of(job))) != before:
         cap_job(actor, job, caps)
     if job.can_resume:
         resume_job(actor, job, queue=False)

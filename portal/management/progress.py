@@ -10,9 +10,11 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from apps.journal.actions import Caps
 from apps.journal.feed import follow
 from apps.journal.models import Job
 from apps.journal.worker import Host
+from apps.procedures.forecast import Forecast
 from apps.render.figures import dollars
 from apps.runs.models import Run
 from apps.runs.work import setup_for
@@ -20,8 +22,19 @@ from apps.runs.work import setup_for
 LOG_EVERY = 10  # seconds, where there is no terminal to redraw
 
 
+def outlook(forecast: Forecast, caps: Caps) -> str:
+    """What a command says before it spends anything."""
+    sentences = [f"Time: {forecast.duration.lower()}.", f"Cost: {forecast.money.lower()}."]
+    if caps.max_cost:
+        sentences.append(f"It pauses before it could pass {dollars(caps.max_cost)}.")
+    if caps.max_calls:
+        sentences.append(f"It pauses after {caps.max_calls:,} calls.")
+    return " ".join(sentences)
+
+
 def work_run(run: Run) -> None:
-    work_with_progress(run.job, run.procedure.estimate(setup_for(run)).most_calls)
+    estimate = run.procedure.estimate(setup_for(run))
+    work_with_progress(run.job, estimate.most_calls - estimate.rare_calls)
 
 
 def work_with_progress(job: Job, most_calls: int | None = None) -> None:

@@ -9,12 +9,6 @@ document.addEventListener("change", ({ target }) => {
   target.reportValidity();
 });
 
-// What starts must be what was reviewed, so changing a setting takes the start button away.
-document.addEventListener("input", ({ target }) => {
-  const outdated = document.getElementById(target.form?.dataset.outdates);
-  for (const button of outdated?.querySelectorAll("button") ?? []) button.disabled = true;
-});
-
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   const question = submitter?.dataset.confirm;

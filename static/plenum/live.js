@@ -47,7 +47,9 @@ async function redraw() {
 function show(html) {
   const open = [...live.querySelectorAll("details[open]")].map((details) => details.id);
   const refocus = focusIn(live);
+  const retype = typingIn(live);
   live.innerHTML = html;
+  retype();
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
   reachScrollers();
   refocus();

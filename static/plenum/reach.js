@@ -1,4 +1,4 @@
-// Keeps every page usable from the keyboard while parts of it are redrawn.
+// Keeps the focus, and whatever is being typed, while parts of a page are redrawn.
 
 const FOCUSABLE = "a[href], button, summary, input:not([type=hidden]), select, textarea, [tabindex]";
 
@@ -17,6 +17,22 @@ function focusIn(part) {
   return () => (alike()[nth] ?? alike()[0] ?? controls()[place] ?? controls().at(-1))?.focus({ preventScroll: true });
 }
 
+// Returns a function that puts back what was being typed in `part`, with its caret, after a redraw.
+function typingIn(part) {
+  const boxes = [...part.querySelectorAll("textarea[id], input[id]:is([type=text], [type=number])")];
+  const kept = boxes
+    .filter((box) => box.value !== box.defaultValue || box === document.activeElement)
+    .map(({ id, value, selectionStart, selectionEnd }) => ({ id, value, selectionStart, selectionEnd }));
+  return () => {
+    for (const { id, value, selectionStart, selectionEnd } of kept) {
+      const box = document.getElementById(id);
+      if (!box) continue;
+      box.value = value;
+      if (selectionStart !== null) box.setSelectionRange(selectionStart, selectionEnd);
+    }
+  };
+}
+
 // A table that scrolls sideways must take the focus, or the arrow keys cannot move it.
 function reachScrollers() {
   for (const each of document.querySelectorAll(".scroll")) {
@@ -25,9 +41,14 @@ function reachScrollers() {
 }
 
 let refocus = () => {};
+let retype = () => {};
 document.addEventListener("htmx:configRequest", ({ detail }) => Object.assign(detail.headers, unwatched()));
-document.addEventListener("htmx:beforeSwap", ({ detail }) => (refocus = focusIn(detail.target)));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  refocus = focusIn(detail.target);
+  retype = typingIn(detail.target);
+});
 document.addEventListener("htmx:afterSwap", () => {
+  retype();
   reachScrollers();
   if (document.activeElement === document.body) refocus();
 });

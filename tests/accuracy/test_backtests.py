@@ -127,7 +127,7 @@ def test_a_backtest_has_an_estimate_stops_at_its_cap_and_asks_nothing_twice(offi
     measuring.survey()
     command, out = ["backtest", "openai:test", "--benchmark", "poll", "--voters", "10"], tmp_path / "out.json"
     call_command(*command, "--estimate", "--json", out)
-    assert (json.loads(out.read_text())["calls"]["most"], standin.calls) == (20, [])
+    assert (json.loads(out.read_text())["calls"]["fewest"], standin.calls) == (20, [])
     with pytest.raises(CommandError, match="Raise the cap"):
         call_command(*command, "--max-calls", "7", "--json", out)
     assert len(standin.calls) == 7

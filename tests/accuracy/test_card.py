@@ -14,6 +14,7 @@ from apps.review.actions import bring_to_desk
 from apps.runs.results import result_json
 from tests import panel
 from tests.accuracy import measuring, models
+from tests.pages import review_and_start
 from tests.reports.exporting import exported, squeezed, text_of
 from tests.standin.replies import Refusal
 
@@ -107,7 +108,7 @@ def test_an_admin_imports_reviews_starts_and_reads_a_backtest(office, standin, p
     given = {"items": 2, "voters": 10, "seed": 1, "max_calls": 5}
     assert "It pauses after 5 calls." in client.post(path, given).text
     assert not Measurement.objects.exists()
-    client.post(path, given | {"start": ""})
+    review_and_start(client, path, given)
     standin.script, found = models.partisan, Measurement.objects.get()
     assert measuring.work(found).job.capped
     for verb in ("cap", "resume"):

@@ -102,7 +102,7 @@ def test_a_site_admin_imports_a_benchmark_and_starts_a_backtest(api, owner):
     assert owner.post_files("benchmarks/import/survey/", 201, name="Poll", **files)["kind"] == "survey"
     profile = next(each["id"] for each in owner.rows("workspaces/office/models/") if each["slug"] == MODEL)
     order = {"profile": profile, "benchmark": "poll", "voters": 5, "seed": 0}
-    assert owner.post("measurements/estimate/", **order)["calls"]["most"] == 10
+    assert owner.post("measurements/estimate/", **order)["calls"]["fewest"] == 10
     started = owner.twice("measurements/", **order)
     assert (started["benchmark"], started["seed"], Measurement.objects.count()) == ("poll", 0, 1)
     assert api.get(f"measurements/{started['id']}/") == started

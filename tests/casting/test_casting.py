@@ -5,6 +5,7 @@ from django.utils.html import escape
 from apps.accounts.models import Role
 from apps.casting.models import Audition, Casting
 from apps.personas.models import Pool
+from tests.pages import press, review_and_start
 from tests.procedures import chair
 from tests.standin.replies import Refusal
 
@@ -19,16 +20,15 @@ def pool(office, client, standin):
     return Pool.objects.get(slug="chicago-residents").copy_to(office.workspace)
 
 
-def audition(client, pool, **more):
-    return client.post(
-        reverse("audition-new", args=[pool.personas.first().pk]), {"text": CLAUSE} | MODEL | more
-    )
+def audition(client, pool, button="Ask for a rating"):
+    page = client.get(reverse("audition-new", args=[pool.personas.first().pk]))
+    return press(client, page, button, text=CLAUSE, **MODEL)
 
 
 def test_the_prompt_shown_for_an_audition_is_the_one_that_is_sent(office, client, pool, standin):
-    before = audition(client, pool).context["prompt"]
+    before = audition(client, pool, "Show the prompt").context["prompt"]
     assert not standin.calls
-    audition(client, pool, start="")
+    audition(client, pool)
     page = client.get(office.work(Audition.objects.get()).get_absolute_url()).text
     assert [seen.text for seen in standin.calls] == [f"{before.system}\n\n{before.shared}\n\n{before.task}"]
     assert CLAUSE in before.shared
@@ -38,7 +38,7 @@ def test_the_prompt_shown_for_an_audition_is_the_one_that_is_sent(office, client
 
 def test_a_failed_audition_gives_no_rating(office, client, pool, standin):
     standin.script = lambda seen: Refusal()
-    audition(client, pool, start="")
+    audition(client, pool)
     page = client.get(office.work(Audition.objects.get()).get_absolute_url()).text
     assert ("The model refused" in page, "Rated" in page) == (True, False)
 
@@ -47,7 +47,7 @@ def test_drafted_stakeholders_wait_for_approval(office, client, pool, standin):
     given, path = {"bill": office.bill().pk, "wanted": 2} | MODEL, reverse("casting-new", args=[pool.pk])
     assert "What it costs" in client.post(path, given).text
     assert not Casting.objects.exists()
-    client.post(path, given | {"start": ""})
+    review_and_start(client, path, given)
     address = office.work(Casting.objects.get()).get_absolute_url()
     assert "$987 [figure not found in the text]" in client.get(address).text
     assert "Pilsen resident" in standin.calls[-1].text
@@ -70,7 +70,7 @@ def test_a_curator_drafts_from_typed_text_but_never_from_a_bill(office, client, 
     bill, path = office.bill(title="Quillfeather"), reverse("casting-new", args=[pool.pk])
     client.force_login(office.member(Role.CURATOR))
     assert "Quillfeather" not in client.get(path).text
-    client.post(path, {"bill": bill.pk, "wanted": 2, "start": ""} | MODEL)
+    review_and_start(client, path, {"bill": bill.pk, "wanted": 2} | MODEL)
     assert not Casting.objects.exists()
-    client.post(path, {"text": CLAUSE, "wanted": 2, "start": ""} | MODEL)
+    review_and_start(client, path, {"text": CLAUSE, "wanted": 2} | MODEL)
     assert len(office.work(Casting.objects.get()).job.result_data["drafts"]) == 2

@@ -12,15 +12,18 @@ from apps.experiments.recurrence import Finished, places_of
 from apps.journal.models import Job
 from apps.journal.worker import Host
 from tests import panel
+from tests.pages import review_and_start
 
 FARE = "The fare shall be $4 for each journey made after midnight on any day of the week."
 CHOICES = {"procedure": "quick", "pool": "general", "model": "claude-haiku"}
+POOLS = {"pool": ["general", "us-adults"]}
+TYPED_SIDES = {"first": "A", "first_ideology": "Left.", "second": "B", "second_ideology": "Right."}
 
 
-def changed(new, passage="s1.1"):
+def changed(new, passage="s1.1", verdict="untested"):
     edits = edits_between(FARE, new)
     alteration = Alteration(kind="reword", section="s1", passage=passage, edits=edits)
-    return Amendment.model_construct(alteration=alteration, redline=redline(FARE, edits))
+    return Amendment.model_construct(alteration=alteration, redline=redline(FARE, edits), verdict=verdict)
 
 
 def finding(*texts, draws=range(9)):
@@ -42,6 +45,20 @@ def test_a_change_recurs_only_in_half_the_runs_and_in_nearly_the_same_words():
     assert finding(cheaper, cheaper, None, None, None) == "sometimes"
     assert finding(cheaper, None) == "once"
     assert finding(cheaper, cheaper, None, None, draws="aabb") == "once"
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "found"),
+    [
+        (["harmful"] * 4, "harmful"),
+        (["harmful"] * 3 + ["confirmed"], "once"),
+        (["harmful", "harmful", "confirmed", "unconfirmed"], "recurs"),
+    ],
+)
+def test_a_run_that_found_a_change_harmful_does_not_count_towards_its_recurring(verdicts, found):
+    cheaper = FARE.replace("$4", "$2")
+    runs = {str(n): Finished(n, [changed(cheaper, verdict=each)]) for n, each in enumerate(verdicts)}
+    assert [place.finding for place in places_of(runs)] == [found]
 
 
 def work_all():
@@ -90,6 +107,10 @@ def test_an_ensemble_pairs_its_arms_by_seed_and_tells_a_steady_change_from_luck(
         ({"vary": {"lambda": 1}}, "lambda: Expected a list"),
         ({"vary": {"colour": [1]}}, "no setting"),
         ({"vary": {"pool": ["general", "nobody"]}}, "nobody"),
+        ({"procedure": "council", "vary": POOLS}, "Nobody from the pool would sit"),
+        ({"procedure": "jury", "vary": POOLS}, "Nobody from the pool would sit"),
+        ({"procedure": "debate", "settings": TYPED_SIDES, "vary": POOLS}, "Nobody from the pool would sit"),
+        ({"settings": {"rule": "worst_group"}, "vary": {"lambda": [0, 1]}}, "changes nothing"),
     ],
 )
 def test_an_ensemble_that_cannot_work_starts_nothing(office, standin, more, cause):
@@ -106,9 +127,17 @@ def test_the_pages_review_start_and_cancel_an_ensemble_with_the_brief_carried_ov
     given |= {"vary-repeats": 1, "vary-pool": ["general", "us-adults"], "vary-lambda": "0, 2"}
     assert "Start 4 runs" in client.post(path, given).text
     assert not Job.objects.exists()
-    client.post(path, given | {"start": ""})
+    review_and_start(client, path, given)
     ensemble = Ensemble.objects.get()
     assert {cell.run.stored_settings["constraints"] for cell in ensemble.cells.all()} == {"No new tax"}
     assert "0 of 4 runs have finished" in client.get(ensemble.get_absolute_url()).text
     client.post(reverse("ensemble-cancel", args=[ensemble.pk]))
     assert Job.objects.filter(status="cancelled").count() == 4
+
+
+def test_a_plenarys_ensemble_is_offered_no_pools_to_compare(office, standin, client):
+    client.force_login(office.analyst)
+    page = client.post(
+        reverse("ensemble-review", args=[office.bill().pk]), CHOICES | {"procedure": "council"}
+    )
+    assert ("Compare models" in page.text, "Compare pools" in page.text) == (True, False)

@@ -26,6 +26,8 @@ from apps.measures.models import Measurement
 from apps.measures.tasks import measure_waiting
 from apps.runs.actions import cap_run
 from apps.runs.plan import Order
+from tests import panel
+from tests.pages import press
 from tests.procedures import chair, members
 from tests.reports.exporting import squeezed, text_of
 from tests.standin.replies import Fault, Refusal
@@ -91,13 +93,10 @@ def test_a_planted_effect_is_found_and_reported_from_the_pages_to_the_exports(of
         "model": next(iter(usable_profiles(office.workspace))).slug,
     }
     address = reverse("experiment-new", args=["office"])
-    review = html.fromstring(client.post(address, design).text)
-    assert "Changes only what agents are told" in review.text_content()
+    review = client.post(address, design)
+    assert "Changes only what agents are told" in review.text
     assert not Job.objects.exists()
-    given = {"start": ""}
-    for name, value in review.get_element_by_id("start").form_values():
-        given[name] = [*given.get(name, []), value]
-    address = client.post(address, given).url
+    address = press(client, review, "Start 36 runs").url
     assert (Job.objects.count(), len(released())) == (36, 24)
     assert "appear when it ends" in client.get(address).text
 
@@ -186,7 +185,7 @@ def test_a_failed_cell_is_rerun_once_by_itself_and_again_on_request(office, stan
     standin.script = lambda seen: Refusal() if "no cameras" in seen.text else members.debating(seen)
     progress = work(experiment := start(office))
     assert (progress.states, progress.reruns) == ({"finished": 2, "failed": 2}, 2)
-    assert Analysis(progress).panels == []
+    assert Analysis(progress).no_comparison.headline == "Too few runs finished to compare the arms"
     standin.script = members.debating
     control_experiment(office.analyst, experiment, "rerun")
     progress = work(experiment)
@@ -252,3 +251,24 @@ def test_a_faulty_arm_is_refused_in_the_admin(office, client, settings, problem)
     client.force_login(office.member(Role.CURATOR))
     given = {"name": "Mine", "slug": "mine", "workspace": office.workspace.pk, "settings": settings}
     assert problem in client.post(reverse("admin:experiments_arm_add"), given).text
+
+
+def test_an_experiment_with_nothing_to_measure_says_so(office, standin, client):
+    standin.script = panel.amending
+    progress = work(start(office, procedure="quick", noise=True))
+    client.force_login(office.analyst)
+    page = client.get(progress.experiment.get_absolute_url()).text
+    assert "6 of 6 runs finished" in page
+    assert ("These runs had nothing to measure" in page, "Too few" in page) == (True, False)
+    notices = office.api().get(f"/api/v1/experiments/{progress.experiment.pk}/").json()["notices"]
+    assert "nothing to measure" in notices[-1]
+
+
+@pytest.mark.parametrize(("model", "cap"), [("claude-haiku", "max_cost"), ("openai:test", "max_calls")])
+def test_an_experiment_is_capped_at_the_top_of_its_estimate_and_finishes_within_it(office, model, cap):
+    chosen = [*bills(office, 1), office.bill()]
+    plan = plan_experiment(chosen, Order("council", model=model), [], 1, noise=True)
+    experiment = start_experiment(office.analyst, plan)
+    top = plan.forecast.cost[1] if cap == "max_cost" else plan.forecast.calls[1]
+    assert getattr(experiment, cap) == pytest.approx(top)
+    assert work(experiment).states == {"finished": 4}

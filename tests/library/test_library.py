@@ -26,6 +26,7 @@ from tests import panel
 from tests.library import papers
 from tests.library.papers import SECRET
 from tests.needs import SAMPLE, real_bill, real_data
+from tests.pages import press, words_on
 from tests.procedures import chair
 
 TODAY = datetime.date(2026, 6, 1)
@@ -225,9 +226,9 @@ def test_uploading_searching_and_choosing_a_collection_in_the_pages(office, clie
         "The fare for a late-night bus"
         in html.fromstring(client.get(link.get("href")).text).xpath("//mark")[0].text
     )
-    page = html.fromstring(client.post(review, {**order, "review": ""}).text)
-    assert "Restricted to nobody in this run: bill (for Nobdy)" in " ".join(page.text_content().split())
-    client.post(review, dict(page.get_element_by_id("start").form_values()))
+    page = client.post(review, order)
+    assert "Restricted to nobody in this run: bill (for Nobdy)" in words_on(page)
+    press(client, page, "Start the run")
     assert Run.objects.get().holdings.collections == ["Fiscal <notes>"]
 
 

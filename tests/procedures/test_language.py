@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from apps.review.models import Retest
 from tests import panel
+from tests.pages import review_and_start
 from tests.procedures import chair, debaters, members
 
 FRENCH = """Article 1
@@ -38,7 +39,7 @@ def test_a_retest_is_told_what_the_runs_own_panel_was(office, standin, client):
     client.force_login(office.analyst)
     client.post(reverse("to-desk", args=[run.pk]))
     standin.calls.clear()
-    order = {"pool": "us-adults", "size": 2, "model": "claude-haiku", "start": ""}
-    client.post(reverse("item-retest", args=[run.items.first().pk]), order)
+    order = {"pool": "us-adults", "size": 2, "model": "claude-haiku"}
+    review_and_start(client, reverse("item-retest", args=[run.items.first().pk]), order)
     assert office.work(Retest.objects.get()).job.status == "finished"
     assert all("in French" in seen.text and "An election" in seen.text for seen in standin.calls)

@@ -8,6 +8,7 @@ from apps.bills.actions import add_reprint
 from apps.bills.tasks import read_print
 from apps.review.models import Item, Package, Retest
 from tests.amendments.test_packages import BILL
+from tests.pages import review_and_start
 
 
 class Desk:
@@ -36,8 +37,8 @@ class Desk:
 
     def retest(self, subject, **given):
         path = reverse("item-retest" if isinstance(subject, Item) else "package-retest", args=[subject.pk])
-        response = self.client.post(
-            path, {"pool": "general", "size": 12, "model": "claude-haiku", "start": ""} | given
+        response = review_and_start(
+            self.client, path, {"pool": "general", "size": 12, "model": "claude-haiku"} | given
         )
         return self.office.work(Retest.objects.first()) if response.status_code == 302 else response
 

@@ -11,6 +11,7 @@ from apps.runs import drawing
 from apps.runs.models import Run
 from apps.runs.results import ETHICS, TRIAL
 from tests import panel
+from tests.pages import review_and_start
 
 CHOICES = {"procedure": "quick", "pool": "general", "model": "claude-haiku"}
 MARKUP = "<script>alert(1)</script>"
@@ -26,11 +27,11 @@ def test_the_review_says_where_text_goes_and_starts_nothing(office, standin, ana
     path = reverse("review", args=[office.bill().pk])
     page = analyst.get(path, CHOICES).text
     assert standin.url.removeprefix("http://") in page
-    assert "15 to 27 calls" in page
+    assert "15 to 39 calls" in page
     assert "From $0.00" in page
-    assert "No new tax" in analyst.post(path, CHOICES | {"review": "", "constraints": "No new tax"}).text
+    assert "No new tax" in analyst.post(path, CHOICES | {"constraints": "No new tax"}).text
     assert not Run.objects.exists()
-    started = analyst.post(path, CHOICES | {"agents": 4})
+    started = review_and_start(analyst, path, CHOICES | {"agents": 4})
     assert started.url == Run.objects.get(stored_settings__agents=4).get_absolute_url()
 
 

@@ -14,6 +14,7 @@ from apps.llm.models import ModelProfile
 from apps.runs.actions import copy_run, fork_run
 from apps.runs.models import Run
 from apps.trace.follow_ups import ask_afterwards
+from tests.pages import press
 
 
 @pytest.fixture
@@ -99,5 +100,6 @@ def test_a_retried_request_or_a_double_click_starts_one_run(office, profile, cli
 
     client.force_login(office.analyst)
     path = reverse("review", args=[order["bill"]])
-    first, again, anew = (client.post(path, order | {"csrfmiddlewaretoken": page}).url for page in "aab")
+    page = client.post(path, order)
+    first, again, anew = (press(client, page, "Start", csrfmiddlewaretoken=each).url for each in "aab")
     assert first == again != anew

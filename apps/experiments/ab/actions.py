@@ -1,6 +1,5 @@
 import contextlib
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -41,8 +40,7 @@ def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
     for repeat in range(plan.repeats):
         for bill, plans in enumerate(plan.plans):
             for arm, own in enumerate(plans):
-                choices = replace(own.choices, seed=plan.seed(bill, repeat))
-                run = start_run(actor, replace(own, choices=choices), queue=False)
+                run = start_run(actor, own, seed=plan.seed(bill, repeat), queue=False)
                 shelve_job(run.job, take=int(plan.arms[arm].noise))
                 experiment.observations.create(run=run, arm=arm, repeat=repeat)
     audit.record(actor, "start", experiment, workspace.pk)

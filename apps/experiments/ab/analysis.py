@@ -17,6 +17,24 @@ from apps.render.charts import Bar, forest_chart
 TESTED = (*QUALITY, *OUTCOMES)
 
 
+class NoComparison(NamedTuple):
+    headline: str
+    cause: str
+
+
+TOO_FEW_FINISHED = NoComparison(
+    "Too few runs finished to compare the arms", "It takes two pairs in which both runs finished."
+)
+TOO_FEW_MEASURED = NoComparison(
+    "Too few runs had anything to measure",
+    "It takes two pairs in which both runs had a debate, or tested or voted on something.",
+)
+NOTHING_TO_MEASURE = NoComparison(
+    "These runs had nothing to measure",
+    "None had a debate, or tested or voted on anything. Seat confirmers, or choose a procedure that debates.",
+)
+
+
 class Row(NamedTuple):
     arm: Treatment
     measure: Measure
@@ -98,6 +116,15 @@ class Analysis:
     @property
     def comparisons(self) -> int:
         return sum(len(panel.rows) for panel in self.panels)
+
+    @property
+    def no_comparison(self) -> NoComparison | None:
+        """Why the arms could not be compared on any measure, if they could not."""
+        if self.panels:
+            return None
+        if all(len(list(self._pairs(arm))) < 2 for arm in range(1, len(self._arms))):
+            return TOO_FEW_FINISHED
+        return TOO_FEW_MEASURED if self.measures else NOTHING_TO_MEASURE
 
     @property
     def too_few(self) -> bool:

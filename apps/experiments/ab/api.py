@@ -58,11 +58,14 @@ class FindingsSerializer(ExperimentSerializer):
         found = about(instance)
         progress, analysis = found["progress"], found.get("analysis")
         rows = analysis and [row for panel in analysis.panels for row in panel.rows]
+        notices = [found["simulated"], *found["cautions"], *(analysis.problems if analysis else ())]
+        if analysis and analysis.no_comparison:
+            notices.append(". ".join(analysis.no_comparison))
         return {
             **ExperimentSerializer(instance).data,
             "status": progress.status,
             "states": progress.states,
-            "notices": [found["simulated"], *found["cautions"], *(analysis.problems if analysis else ())],
+            "notices": notices,
             "effects": analysis and EffectSerializer(rows, many=True).data,
         }
 

@@ -28,11 +28,21 @@ class ExperimentPlan:
     arms: Sequence[Treatment]
     plans: Sequence[Sequence[Plan]]  # by bill, then by arm
     repeats: int
-    caps: Caps
+    given_caps: Caps
+
+    @property
+    def caps(self) -> Caps:
+        """On all its runs together."""
+        return self.given_caps.or_else(self.forecast.caps)
 
     @property
     def size(self) -> int:
         return len(self.plans) * len(self.arms) * self.repeats
+
+    @property
+    def shown(self) -> list[object]:
+        each = [plan.shown for plans in self.plans for plan in plans]
+        return [self.name, self.arms, self.repeats, self.caps, each]
 
     @property
     def choices(self) -> Choices:

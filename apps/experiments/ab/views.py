@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
@@ -20,10 +20,11 @@ from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
 from apps.journal.actions import Caps
-from apps.procedures.forms import CapsForm, described
+from apps.procedures.forms import CapsForm, caps_in, described
 from apps.procedures.registry import PROCEDURES
+from apps.procedures.reviewing import Review
 from apps.render.pdf import Document, RenderError, render_pdf
-from apps.runs.forms import ChoiceForm, SettingsForm
+from apps.runs.forms import ChoiceForm, SettingsForm, settings_posted
 from apps.runs.results import SIMULATED, assurance
 from apps.runs.views import looked_at
 
@@ -60,23 +61,23 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     )  # the shipped arms reform a chamber
     context: dict[str, Any] = {"workspace": workspace, "design": design, "chosen": chosen}
     if design.is_valid() and chosen.is_valid():
-        # Another procedure's settings may have the same names, and mean something else.
-        same = request.POST.get("settings_of") == chosen.cleaned_data["procedure"]
-        form = context["form"] = SettingsForm(chosen, request.POST if same else QueryDict())
+        form = context["form"] = SettingsForm(chosen, request.POST)
         if form.is_valid():
-            (bills, arms), given = design.chosen(), design.cleaned_data
+            (bills, arms), given, order = design.chosen(), design.cleaned_data, form.order()
             try:
                 plan = plan_experiment(
-                    bills, form.order(), arms, given["repeats"], noise=given["noise"], name=given["name"]
+                    bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]
                 )
-                if "start" in request.POST:
+                assured = assurance(None, Card(plan.choices.specs.values()))
+                shown = Review(request, plan.shown, order.seed, assured["cautions"])
+                if shown.agreed:
                     return redirect(once(request, Experiment, lambda: actions.start_experiment(actor, plan)))
-                context |= {"plan": plan, "settings": described(plan.choices.settings)}
-                context |= assurance(None, Card(plan.choices.specs.values()))
+                context |= {"plan": plan, "review": shown, **assured}
+                context["settings"] = described(plan.choices.settings)
             except ValidationError as error:
-                show_in_form(
-                    form if set(getattr(error, "error_dict", ())) & set(form.fields) else design, error
-                )
+                show_in_form(form if form.has_field_for(error) else design, error)
+    else:
+        context["carried"] = settings_posted(request.POST, design, chosen)
     return render(request, "experiments/new.html", context)
 
 
@@ -94,8 +95,7 @@ def control(request: HttpRequest, experiment_id: UUID, verb: str) -> HttpRespons
     experiment = Experiment.seen_by(actor_of(request), experiment_id)
     try:
         if verb == "cap":
-            caps = {name: request.POST[name] for name in Caps._fields if name in request.POST}
-            actions.cap_experiment(actor_of(request), experiment, caps)
+            actions.cap_experiment(actor_of(request), experiment, caps_in(request.POST))
         else:
             actions.control_experiment(actor_of(request), experiment, verb)
     except ValidationError as error:

@@ -79,3 +79,7 @@ class CommitteeSettings(Settings):
             if each.key in (earlier.key for earlier in found[:number]):
                 raise ValueError(f"The criterion “{each.name}” is given twice.")
         return text
+
+    @property
+    def seats_the_pool(self) -> bool:
+        return self.residents != 0

@@ -33,14 +33,7 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
     contested = min(settings.provisions, count - len(brief.locked | brief.pinned)) + len(brief.pinned)
 
     stages = schedule(agents, agents)
-    # The unchanged text is rated too, and an author skips their own.
-    ratings = round(
-        sum(
-            (left + 1 - left / agents) * (seen - was)
-            for (_, was), (left, seen) in pairwise([(0, 0), *stages])
-        )
-    )
-    ratings += settings.critique * (stages[-1][1] - 1)
+    ratings = _ratings(settings, agents)
     proposals, screened = agents + settings.critique, bool(brief.rules)
     steps = 1 + screened + len(stages) + settings.critique * (2 + screened)
 
@@ -60,6 +53,13 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
         return Batch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
 
     pieces = sum(summaries)
+    # Fewer proposals can take more ratings, as they are halved less. Every round may add a passage, the
+    # package may be tested in a part for each provision, and long summaries may merge only two at a time.
+    most_ratings = max(_ratings(settings, standing) for standing in range(1, agents + 1))
+    most_tests = confirmers * contested * (settings.max_rounds + 2)
+    most_pieces = 2 * summaries[0] + summaries[0].bit_length() if pieces > 1 else pieces
+    rare = (most_ratings - ratings) * contested * settings.max_rounds
+    rare += max(most_tests - tests, 0) + most_pieces - pieces
     text = "your question" if drafts else f"every provision ({count:,} in all)"
     return Estimate(
         batches=[
@@ -76,7 +76,18 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
         fewest_steps=drafts + len(summaries) + 1 + steps,
         most_steps=drafts + len(summaries) + 1 + steps * settings.max_rounds + 2 * bool(confirmers),
         sent=f"The title, {text}, {'your brief, ' * screened}the personas' descriptions and their proposals.",
+        rare_calls=rare,
     )
+
+
+def _ratings(settings: ConsensusSettings, proposals: int) -> int:
+    """In a round in which so many proposals stand. The unchanged text is rated too."""
+    stages = schedule(settings.agents, proposals)
+    reached = stages[-1][1]
+    ratings = sum((left + 1) * (seen - was) for (_, was), (left, seen) in pairwise([(0, 0), *stages]))
+    if stages == [(proposals, settings.agents)]:  # everyone is asked, and an author skips their own
+        return ratings - proposals + settings.critique * (reached - 1)
+    return ratings + settings.critique * reached
 
 
 def _prompt_lengths(matter: Matter, member: Member) -> tuple[int, int]:

@@ -1,7 +1,9 @@
 from pydantic import Field
 
+from apps.chambers.house import House
+from apps.procedures.consensus.section_names import in_both
 from apps.procedures.scoring import Rule
-from apps.procedures.settings import Settings
+from apps.procedures.settings import SettingError, Settings
 
 RULES = {
     "cas": "Average, less a penalty for disagreement",
@@ -108,3 +110,7 @@ class ConsensusSettings(Settings):
         title="Summarise the bill",
         description="So that a persona reading one provision knows what the rest does.",
     )
+
+    def check_without_text(self, house: House | None) -> None:
+        if section := in_both(self.locked, self.pinned):
+            raise SettingError("pinned", f"Section {section} is both locked and pinned.")

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from apps.library import web
 from apps.procedures import briefing
+from apps.procedures.debate.negotiation import RETRY_STEPS
 from apps.procedures.debate.research import PARTS
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import Sizes
@@ -42,6 +43,8 @@ def estimate(setup: Setup[DebateSettings]) -> Estimate:
     ]
     fixed = len(layers) + framing + len(PARTS) + 3
     text = f"every provision ({len(matter.provisions):,} in all)" if bill else "your issue"
+    # Each part of a thesis may be asked for twice more, and each turn tried again.
+    retries = 2 * 2 * len(PARTS) + settings.turns * min(settings.steps, RETRY_STEPS)
     host = urlsplit(web.address()).hostname
     return Estimate(
         batches,
@@ -49,4 +52,5 @@ def estimate(setup: Setup[DebateSettings]) -> Estimate:
         fixed + steps[1] + rounds + 1 + turns[1] + settings.turns + sizes.items,
         f"The title, {text}, the two personas and all that they say.",
         f"The agents' search words go to Tavily ({host}), and may show your subject." * settings.web,
+        rare_calls=retries,
     )

@@ -69,3 +69,7 @@ class DebateSettings(Settings):
         return [
             Member(side, getattr(self, side), ideology, bench=side) for side, ideology in typed if ideology
         ]
+
+    @property
+    def seats_the_pool(self) -> bool:
+        return len(self.guests) < len(SIDES)

@@ -18,17 +18,8 @@ TASK, LINE, DRAFT = 2_500, 200, 1_200  # usual lengths, in characters
 
 
 def house_of(setup: Setup[PlenarySettings]) -> House:
-    """The chamber with the run's changes to it."""
-    house, settings = setup.house, setup.settings
-    assert house
-    if settings.interruptions is not None:
-        house = house.model_copy(
-            update={"rules": house.rules.model_copy(update={"interruptions": settings.interruptions})}
-        )
-    try:
-        return house if settings.threshold is None else house.with_threshold(settings.threshold)
-    except ValueError as error:
-        raise SettingError("threshold", str(error)) from error
+    assert setup.house
+    return setup.settings.applied_to(setup.house)
 
 
 def for_the_text(setup: Setup[PlenarySettings]) -> Setup[PlenarySettings]:
@@ -73,4 +64,7 @@ def estimate(setup: Setup[PlenarySettings]) -> Estimate:
     fixed = question + len(layers) + 2 * prepares + turns + 1
     text = "your question" if question else f"every provision ({len(matter.provisions):,} in all)"
     sent = f"The title, {text}, the descriptions of the {parties} parties and all that they say."
-    return Estimate(batches, fixed + chaired, fixed + 2 * chaired + 2 * exchanges + 5, sent)
+    # Long items each take a ballot sheet of their own, and every vote may tie and be held again.
+    most_sheets = (1 + amendments + motions) * (2 if rules.second_vote else 1)
+    most_steps = fixed + 2 * chaired + 2 * exchanges + 5
+    return Estimate(batches, fixed + chaired, most_steps, sent, rare_calls=parties * (most_sheets - sheets))

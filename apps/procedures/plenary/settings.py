@@ -2,7 +2,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from apps.procedures.settings import A_CHAMBER, Settings
+from apps.chambers.house import House
+from apps.procedures.settings import A_CHAMBER, SettingError, Settings
 
 
 class PlenarySettings(Settings):
@@ -40,3 +41,17 @@ class PlenarySettings(Settings):
         title="Items on a ballot",
         description="How many a party votes on in one call. One is dearest, and free of order effects.",
     )
+
+    def applied_to(self, house: House) -> House:
+        """The chamber with the run's changes to it."""
+        if self.interruptions is not None:
+            rules = house.rules.model_copy(update={"interruptions": self.interruptions})
+            house = house.model_copy(update={"rules": rules})
+        try:
+            return house if self.threshold is None else house.with_threshold(self.threshold)
+        except ValueError as error:
+            raise SettingError("threshold", str(error)) from error
+
+    def check_without_text(self, house: House | None) -> None:
+        assert house
+        self.applied_to(house)

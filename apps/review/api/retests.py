@@ -32,6 +32,7 @@ NewRetest = body(
     item=serializers.UUIDField(required=False),
     package=serializers.UUIDField(required=False),
     max_cost=serializers.FloatField(required=False),
+    max_calls=serializers.IntegerField(required=False),
 )
 
 
@@ -56,7 +57,7 @@ class RetestViewSet(Capped[Retest], OfBill[Retest]):
     def estimate(self) -> dict[str, Any]:
         """It starts nothing."""
         plan = self._plan()
-        return estimate_json(plan.forecast(), [plan.spec])
+        return estimate_json(plan.forecast, [plan.spec])
 
     def _plan(self) -> RetestPlan:
         bill, given = self.bill, self.given

@@ -2,23 +2,24 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
-from apps.accounts.access import actor_of
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.receipts import once
 from apps.accuracy.card import Card
 from apps.bills.models import Bill
-from apps.journal.actions import CONTROLS, NO_CAPS, cap_job
+from apps.journal.actions import CONTROLS
+from apps.procedures.reviewing import Review
 from apps.review.forms import RetestForm
 from apps.review.models import Item, Package, Retest
 from apps.review.retesting import run_behind, start_retest
 from apps.review.views.common import about
 from apps.runs.results import assurance
+from apps.runs.views import resume_as_posted
 
 
 def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
@@ -29,13 +30,11 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
     if form.is_valid():
         try:
             plan = form.plan(subject)
-            if "start" in request.POST:
+            assured = assurance(subject.bill, Card([plan.spec]))
+            shown = Review(request, plan.shown, assured["cautions"])
+            if shown.agreed:
                 return redirect(once(request, Retest, lambda: start_retest(actor, plan)))
-            context |= {
-                "plan": plan,
-                "forecast": plan.forecast(),
-                **assurance(subject.bill, Card([plan.spec])),
-            }
+            context |= {"plan": plan, "review": shown, "forecast": plan.forecast, **assured}
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "review/retest.html", context)
@@ -43,19 +42,18 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
 
 def progress(request: HttpRequest, retest_id: UUID) -> HttpResponse:
     retest = _seen(request, retest_id)
-    if not retest.job.active:
-        return HttpResponseClientRefresh()
     return render(request, "review/retest_progress.html", {"retest": retest, "job": retest.job})
 
 
 @require_POST
 def control(request: HttpRequest, retest_id: UUID, verb: str) -> HttpResponse:
-    retest = _seen(request, retest_id)
+    actor, retest = actor_of(request), _seen(request, retest_id)
+    access.require(actor, Ability.WORK, retest.job.workspace_id)
+    if verb == "resume":
+        resume_as_posted(request, retest.job)
+        return redirect(retest)
     try:
-        with transaction.atomic():
-            if "uncapped" in request.POST:
-                cap_job(actor_of(request), retest.job, NO_CAPS)
-            CONTROLS[verb](actor_of(request), retest.job)
+        CONTROLS[verb](actor, retest.job)
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(retest)

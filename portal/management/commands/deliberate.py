@@ -21,12 +21,12 @@ from apps.reports.tasks import make_export
 from apps.review.actions import set_chamber
 from apps.runs.actions import cap_run, start_run
 from apps.runs.models import Run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable, check_writable
 from portal.management.pages import showing_pages
-from portal.management.progress import work_run
+from portal.management.progress import outlook, work_run
 
 PROCEDURE = "consensus, committee, debate, plenary or a preset; default: consensus, or quick on a trial model"
 
@@ -64,7 +64,14 @@ class Command(PlenumCommand):
             raise CommandError("The file to read, --json and --report must be different files.")
 
         actor, workspace = command_line_actor(options["workspace"])
-        run = resumed(actor, options) if options["resume"] else started(actor, workspace, options)
+        if options["resume"]:
+            run = resumed(actor, options)
+        else:
+            plan = planned(actor, workspace, options)
+            self.stderr.write(
+                f"Up to {plan.forecast.calls[1]:,} calls. {outlook(plan.forecast, plan.caps)}", str
+            )
+            run = start_run(actor, plan, queue=False)
         work_run(run)
         while run.job.offered:  # a command never waits for input
             resume_job(actor, run.job, queue=False)
@@ -78,6 +85,8 @@ class Command(PlenumCommand):
             self.stdout.write(result)
         if run.job.status != Status.FINISHED:
             advice = f" Go on with: plenum deliberate --resume {run.pk}" if run.job.can_resume else ""
+            if run.job.capped:
+                advice += " --set max_cost=DOLLARS, or max_calls=N"
             raise CommandError(f"The run is {run.job.status}. {run.job.reason}{advice}")
         if options["report"]:
             export = order_export(actor, run, Kind.MEMO, options["paper"], queue=False)
@@ -86,7 +95,7 @@ class Command(PlenumCommand):
                 options["report"].write_bytes(report.read())
 
 
-def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
+def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> Plan:
     path: Path = options["file"]
     check_readable(path)
     order = Order(
@@ -107,7 +116,7 @@ def started(actor: User, workspace: Workspace, options: dict[str, Any]) -> Run:
     bill.refresh_from_db()  # the reader has found its title
     if options["chamber"]:
         set_chamber(actor, bill, options["chamber"])
-    return start_run(actor, plan_run(bill, choices), queue=False)
+    return plan_run(bill, choices)
 
 
 def settings_of(options: dict[str, Any]) -> dict[str, str]:

@@ -1,0 +1,78 @@
+"""Who would sit under some settings. A run's start and a preset's save both check it here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+
+from apps.accounts.models import Workspace
+from apps.chambers.house import House
+from apps.chambers.models import Assembly
+from apps.library.models import Collection
+from apps.personas.models import Pool
+from apps.personas.persona import Member
+from apps.procedures.interface import Procedure
+from apps.procedures.settings import SettingError, Settings
+
+
+class Lineup(NamedTuple):
+    house: House | None  # which sits instead of the pool
+    benches: dict[str, Pool]  # by the setting that names each
+    members: list[Member]  # of them all
+
+
+def line_up(
+    workspace: Workspace | None, procedure: Procedure[Any, Any], settings: Settings, pool: Pool
+) -> Lineup:
+    benches, house = _benches(workspace, settings), _house(workspace, settings)
+    members = list(house.members if house else pool.members())
+    for name, bench in benches.items():
+        members += bench.members(name)
+    members += settings.guests
+    with explained():
+        procedure.check(settings, members)
+    return Lineup(house, benches, members)
+
+
+def check_preset(
+    workspace: Workspace | None, procedure: Procedure[Any, Any], settings: Settings, usual_pool: str
+) -> None:
+    """Refuses one that no bill could be run with. If it has no usual pool, any on offer may do."""
+    check_without_text(workspace, settings)
+    pools = [Pool.named(workspace, usual_pool, "pool")] if usual_pool else Pool.offered_in(workspace).values()
+    problems = []
+    for pool in pools:
+        try:
+            line_up(workspace, procedure, settings, pool)
+            return
+        except ValidationError as error:
+            problems.append(error)
+    raise problems[0] if problems else ValidationError({"pool": "No pool is on offer."})
+
+
+def check_without_text(workspace: Workspace | None, settings: Settings) -> None:
+    """What a start checks once it has a bill. With no workspace, the settings are offered to them all."""
+    with explained():
+        settings.check_without_text(_house(workspace, settings))
+    collections = workspace.collections.all() if workspace else Collection.objects.all()
+    for slug in settings.collection_slugs:
+        if not collections.filter(slug=slug).exists():
+            raise ValidationError({"collections": f"There is no collection called “{slug[:50]}”."})
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        raise ValidationError({error.setting: str(error)}) from error
+
+
+def _benches(workspace: Workspace | None, settings: Settings) -> dict[str, Pool]:
+    return {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
+
+
+def _house(workspace: Workspace | None, settings: Settings) -> House | None:
+    slug = settings.chamber_slug
+    return Assembly.named(workspace, slug, "chamber").house() if slug else None

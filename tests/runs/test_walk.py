@@ -1,0 +1,53 @@
+import pytest
+from playwright.sync_api import expect
+
+from rig.processes import Site
+from tests.browser import browsing
+from tests.procedures import debaters
+
+pytestmark = pytest.mark.full
+
+
+def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(tmp_path, standin):
+    with Site(tmp_path / "home") as site, browsing(site) as page:
+
+        def press(name):
+            page.get_by_role("button", name=name).click()
+
+        def review(preset):
+            page.get_by_role("radio", name=preset).check()
+            press("Review before starting")
+            page.get_by_text("Change the settings").click()
+
+        press("Try the sample bill")
+        bill = page.url
+        review("Quick look")
+        page.get_by_label("Locked sections").fill("2")
+        page.get_by_label("Cap on calls").fill("5")
+        page.get_by_label("Cap on calls").press("Enter")
+        expect(page.get_by_text("It pauses after 5 calls.")).to_be_visible()
+        page.go_back()
+        expect(page.get_by_label("Locked sections")).to_have_value("2")
+        press("Start the run")
+        expect(page.get_by_text("Nothing was started")).to_be_visible()
+        assert not standin.calls
+        press("Start the run")
+        expect(page.get_by_text("It has reached its cap of 5 calls.")).to_be_visible()
+        expect(page.locator("table.record")).to_contain_text("Locked sections: 2.")
+
+        standin.script = debaters.debating
+        page.goto(bill)
+        review("Short debate")
+        page.get_by_label("Pause to edit the question").select_option("Yes")
+        press("Review with these settings")
+        press("Start the run")
+        question = page.get_by_label("The question to debate")
+        question.fill("Should pay?")
+        for _ in "pay?":
+            question.press("ArrowLeft")
+        # A colleague's change to the cap redraws the page.
+        token = page.locator("[name=csrfmiddlewaretoken]").first.input_value()
+        page.request.post(f"{page.url}cap/", form={"csrfmiddlewaretoken": token, "max_calls": "900"})
+        expect(page.get_by_text("of at most 900 calls")).to_be_visible()
+        page.keyboard.type("employers ")
+        expect(question).to_have_value("Should employers pay?")
