@@ -113,7 +113,7 @@ class Plan:
         choices = self.choices
         setup = setup_of(
             self.print,
-            "",
+            self.print.bill.title,
             choices.members,
             choices.settings,
             choices.specs.values(),

@@ -125,7 +125,8 @@ def test_the_estimate_is_near_a_run_that_uses_all_its_rounds(office, standin, se
     bill, order = office.bill(), {"procedure": "consensus", "pool": "us-adults", "settings": settings}
     plan = plan_run(bill, choose(office.workspace, Order(model="openai:test", **order)))
     office.run(bill, **order)
-    assert plan.estimate.most_calls == pytest.approx(len(standin.calls), rel=0.15)
+    assert len(standin.calls) <= plan.estimate.most_calls
+    assert plan.estimate.most_calls - plan.estimate.rare_calls == pytest.approx(len(standin.calls), rel=0.15)
 
 
 @pytest.mark.full

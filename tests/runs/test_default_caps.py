@@ -45,6 +45,12 @@ LONG_BILL = "".join(
 ).encode()
 
 
+@pytest.fixture(autouse=True)
+def dear(office):
+    """So that rounding a cap up to a cent leaves no room to speak of."""
+    ModelProfile.objects.filter(slug=PRICED).update(input_price=15, output_price=75)
+
+
 def garbling(script):
     """A tenth of its replies are malformed."""
     return lambda seen: script(seen) if zlib.crc32(seen.text.encode()) % 10 else Raw("Let me think.")
@@ -210,9 +216,9 @@ def test_a_small_job_at_its_cap_goes_on_from_its_page_and_from_the_api(office, s
     resume_on(client, page, max_cost="0.002")
     assert (office.work(job).capped, office.work(job).max_cost) == (True, 0.002)
     raised = office.api(user).post(
-        f"/api/v1/{route}/{job.pk}/resume/", {"settings": {"max_cost": 1}}, format="json"
+        f"/api/v1/{route}/{job.pk}/resume/", {"settings": {"max_cost": 9}}, format="json"
     )
-    assert raised.json()["caps"] == {"max_cost": 1, "max_calls": None}
+    assert raised.json()["caps"] == {"max_cost": 9, "max_calls": None}
     assert office.work(job).status == "finished"
 
 

@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
 from rig.processes import Site
+from tests import panel
 from tests.browser import browsing
 from tests.procedures import debaters
 
@@ -34,6 +37,20 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
         press("Start the run")
         expect(page.get_by_text("It has reached its cap of 5 calls.")).to_be_visible()
         expect(page.locator("table.record")).to_contain_text("Locked sections: 2.")
+
+        page.get_by_label("Cap on calls").fill("500")
+        press("Change the caps")
+        press("Resume")
+        press("Review on the desk")
+        page.locator("a[href^='/amendments/']").first.click()
+        page.get_by_role("link", name="Re-test").click()
+        typed = threading.Event()
+        standin.script = lambda seen: typed.wait(90) and panel.amending(seen)
+        press("Start the test")
+        page.get_by_label("Comment").fill("Half a thought")
+        typed.set()
+        expect(page.get_by_text("a gain of").first).to_be_visible()
+        expect(page.get_by_label("Comment")).to_have_value("Half a thought")
 
         standin.script = debaters.debating
         page.goto(bill)
