@@ -10,6 +10,7 @@ from apps.experiments.models import Cell, Ensemble
 from apps.experiments.plan import EnsemblePlan
 from apps.journal.actions import CONTROLS
 from apps.runs.actions import start_run
+from apps.runs.continuing import continue_run
 
 
 @transaction.atomic
@@ -30,4 +31,7 @@ def control_ensemble(actor: User, ensemble: Ensemble, verb: str) -> None:
     access.require(actor, Ability.WORK, ensemble.print.bill.workspace_id)
     for cell in ensemble.cells.select_related("run__job"):
         with contextlib.suppress(ValidationError):
-            CONTROLS[verb](actor, cell.run.job)
+            if verb == "resume" and cell.run.job.outdated:
+                continue_run(actor, cell.run)
+            else:
+                CONTROLS[verb](actor, cell.run.job)

@@ -28,7 +28,7 @@ class Comparison:
     @property
     def offers(self) -> dict[str, bool]:
         return {
-            "resume": any(job.can_resume for job in self.jobs),
+            "resume": any(job.can_resume or job.can_continue_as_fork for job in self.jobs),
             "pause": any(job.can_pause for job in self.jobs),
             "cancel": any(job.can_cancel for job in self.jobs),
         }

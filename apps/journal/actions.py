@@ -137,7 +137,14 @@ def _cap(actor: User, job: Job, caps: Caps) -> None:
 
 
 @transaction.atomic
-def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str], bool], caps: Caps) -> Job:
+def fork_job(
+    actor: User,
+    job: Job,
+    values: dict[str, Any],
+    keeps: Callable[[str], bool],
+    caps: Caps,
+    queue: bool = True,
+) -> Job:
     """It takes over every call it would ask alike. `keeps` picks the settings that stay as read."""
     job = _controlled(actor, job, "fork")
     fork = create_job(
@@ -150,6 +157,7 @@ def fork_job(actor: User, job: Job, values: dict[str, Any], keeps: Callable[[str
         notifies=True,
         about=job.about,
         caps=caps,
+        queue=queue,
     )
     fork.forked_from, fork.adjustments = job, job.adjustments | values
     read = job.events.filter(kind=SETTING).order_by("seq")
@@ -193,6 +201,8 @@ def resume_with_caps(actor: User, job: Job, caps: Caps) -> None:
 def _resume(job: Job, queue: bool) -> None:
     if job.pausing:
         raise ValidationError("This run is still storing the calls in flight. Resume it once it has paused.")
+    if job.can_continue_as_fork and not job.can_resume:
+        raise ValidationError(f"{job.reason} Continue it as a new run, which reuses them.")
     if not job.can_resume:
         raise ValidationError(f"This run is {job.status}, so it cannot be resumed.")
     admit(job.workspace, job.about, job.specs.values())

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from apps.accounts.models import User
-from apps.journal import events, queues
+from apps.journal import events
 from apps.journal.actions import Caps, end_job, fork_job
 from apps.journal.models import Job
 
@@ -17,13 +17,11 @@ def continue_as_fork(actor: User, job: Job, caps: Caps, *, queue: bool = True) -
     job = events.locked(job.pk)
     if not job.can_continue_as_fork:
         raise ValidationError(f"This run is {job.status}, and does not need to go on as a new one.")
-    fork = fork_job(actor, job, {}, lambda key: True, caps)
+    fork = fork_job(actor, job, {}, lambda key: True, caps, queue)
     if window := job.smaller_window:
         smaller = {tier: replace(spec, window=min(spec.window, window)) for tier, spec in job.specs.items()}
         fork.tiers = {tier: asdict(spec) for tier, spec in smaller.items()}
     fork.take, fork.managed, fork.notifies = job.take, job.managed, job.notifies
-    if not queue:
-        queues.hold_back(fork)
     fork.save()
     end_job(job, f"It goes on as run {str(fork.pk)[:8]}.")
     return fork

@@ -108,6 +108,7 @@ class PersonaAdmin(RuledAdmin):
 
     def workspace_of(self, obj: Persona) -> int | None:
         return obj.pool.workspace_id
+
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if form.has_changed():

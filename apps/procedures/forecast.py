@@ -7,8 +7,10 @@ from typing import NamedTuple, TypeVar
 from apps.journal.actions import Caps
 from apps.journal.budget import dearest
 from apps.journal.interface import Tier
+from apps.llm.asking_again import MORE_ROOM
 from apps.llm.caching import shortest_cached
 from apps.llm.interface import ModelSpec, Prompt
+from apps.llm.thinking import thinking_tokens
 from apps.procedures.interface import Batch, Estimate
 from apps.render.figures import dollars
 
@@ -84,18 +86,20 @@ def _cost(estimate: Estimate, specs: Mapping[Tier, ModelSpec]) -> tuple[float, f
     """From the fewest calls with the cache working, to the most with no cache and long replies."""
     least = most = 0.0
     for batch in estimate.batches:
-        if (price := specs[batch.tier].price) is None:
+        spec = specs[batch.tier]
+        if (price := spec.price) is None:
             return None
         prompt = batch.shared + batch.task
-        cached = batch.shared * (1 - 1 / batch.sharers) * (batch.shared >= shortest_cached(specs[batch.tier]))
-        least += batch.fewest * price.of(prompt, batch.reply, cached) / LONG_TOKEN
-        most += batch.most * price.of(prompt, batch.reply * LONG_REPLY) / SHORT_TOKEN
+        cached = batch.shared * (1 - 1 / batch.sharers) if batch.shared >= shortest_cached(spec) else 0
+        brief_thought, long_thought = (price.of(0, tokens) for tokens in thinking_tokens(spec, batch.tier))
+        least += batch.fewest * (price.of(prompt, batch.reply, cached) / LONG_TOKEN + brief_thought)
+        most += batch.most * (price.of(prompt, batch.reply * LONG_REPLY) / SHORT_TOKEN + long_thought)
     return least, most
 
 
 def _dearest(batch: Batch, spec: ModelSpec) -> float:
     prompt = Prompt("", "", " " * LONG_PROMPT * round(batch.shared + batch.task))
-    return dearest(spec, prompt, " " * LONG_SCHEMA, ROOMIEST_REPLY)
+    return dearest(spec, prompt, " " * LONG_SCHEMA, ROOMIEST_REPLY, MORE_ROOM)
 
 
 def _added(ranges: Iterable[tuple[N, N]]) -> tuple[N, N]:

@@ -97,7 +97,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
     check_offered(run.print.bill.workspace, run.job.specs.values())
     check_web(run.print.bill, run.settings)
     fork = Run.objects.get(pk=run.pk)
-    fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps, _caps_like(run))
+    fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps, caps_like(run))
     fork.save(force_insert=True)
     return fork
 
@@ -119,7 +119,7 @@ def copy_run(actor: User, run: Run) -> Run:
         seed=job.seed,
         concurrency=job.concurrency,
         about=about,
-        caps=_caps_like(run),
+        caps=caps_like(run),
         queue=False,
         notifies=True,
     )
@@ -128,7 +128,7 @@ def copy_run(actor: User, run: Run) -> Run:
     return copy
 
 
-def _caps_like(run: Run) -> Caps:
+def caps_like(run: Run) -> Caps:
     """Its own caps, for a new run like it. If it has none, the top of its estimate."""
     if any(own := caps_of(run.job)):
         return own

@@ -20,6 +20,7 @@ from apps.procedures.api import Capped, EstimateSerializer, NewSettings, estimat
 from apps.procedures.interface import Coverage
 from apps.procedures.registry import PROCEDURES
 from apps.runs.actions import adjust_run, answer_run, fork_run, start_run
+from apps.runs.continuing import continue_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json, summary_json
@@ -41,6 +42,7 @@ class RunSerializer(Shape):
     pausing = Typed(bool)
     reason = Typed(str)
     waiting_for = Typed(str | None, help_text="The setting that it has paused for.")
+    can_continue = Typed(bool, help_text="Its prompts have changed or do not fit, and a fork can go on.")
     calls = Typed(dict[str, int], help_text="`answered`, and `failed` for refusals and unusable replies.")
     usage = Typed(dict[str, float | None], help_text="Calls sent, tokens, and `cost` in US dollars.")
     caps = Typed(dict[str, float | None])
@@ -160,6 +162,11 @@ class RunViewSet(Runs, Capped[Run], Listed[Run]):
         """Starts a new run from a point in this one, with other settings."""
         point, settings = self.given["point"], self.given["settings"]
         return once(self.request, Run, lambda: fork_run(self.actor, self.row, point, settings))
+
+    @endpoint("post", RunSerializer, status=201, paid=True, path="continue")
+    def continue_as_fork(self) -> Run:
+        """Where `can_continue` is true: ends this run, and starts one that reuses each call that matches."""
+        return once(self.request, Run, lambda: continue_run(self.actor, self.row))
 
     def _plan(self) -> Plan:
         bill = bill_to_work_on(self, self.given["bill"])

@@ -7,12 +7,11 @@ from django.dispatch import Signal
 from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.journal.actions import Caps
 from apps.journal.forking import continue_as_fork
 from apps.llm.catalogue import check_offered
 from apps.procedures.settings import SettingError
+from apps.runs.actions import caps_like
 from apps.runs.models import Run
-from apps.runs.plan import check_web
 from apps.runs.work import setup_for
 
 # Sent with `run` and `fork`, so that an ensemble or an experiment can put the one in the other's place.
@@ -25,11 +24,10 @@ def continue_run(actor: User, run: Run, *, queue: bool = True) -> Run:
     access.require(actor, Ability.WORK, bill.workspace_id)
     bill.hold()
     check_offered(bill.workspace, run.job.specs.values())
-    check_web(bill, run.settings)
     fork = Run.objects.get(pk=run.pk)
-    fork.job = continue_as_fork(actor, run.job, Caps(run.job.max_cost, run.job.max_calls), queue=queue)
+    fork.job = continue_as_fork(actor, run.job, caps_like(run), queue=queue and not run.job.managed)
     try:
-        fork.procedure.estimate(setup_for(fork))
+        fork.procedure.estimate(setup_for(fork))  # which refuses a window that is too small
     except SettingError as error:
         raise ValidationError(f"{error} The server's is smaller, so raise it there and resume.") from error
     fork.save(force_insert=True)

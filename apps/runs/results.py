@@ -47,6 +47,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "pausing": job.pausing,
         "reason": job.reason,
         "waiting_for": job.offered or None,
+        "can_continue": job.can_continue_as_fork,
         "calls": {"answered": job.answered, "failed": job.failed},
         "usage": {
             "calls": job.sent,

@@ -10,6 +10,7 @@ urlpatterns = [
     path("runs/<uuid:run_id>/adjust/", views.adjust, name="adjust"),
     path("runs/<uuid:run_id>/answer/", views.answer, name="answer"),
     path("runs/<uuid:run_id>/cap/", views.cap, name="cap"),
+    path("runs/<uuid:run_id>/continue/", views.continue_as_fork, name="continue"),
     path("runs/<uuid:run_id>/fork/", views.adjust, {"fork": True}, name="fork"),
     *(path(f"runs/<uuid:run_id>/{verb}/", views.control, {"verb": verb}, name=verb) for verb in CONTROLS),
 ]

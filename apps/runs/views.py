@@ -21,6 +21,7 @@ from apps.procedures.reviewing import Review
 from apps.runs import drawing
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
 from apps.runs.again import choices_like, settings_like
+from apps.runs.continuing import continue_run
 from apps.runs.forms import ChoiceForm, SettingsForm, settings_posted
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
@@ -110,6 +111,16 @@ def control(request: HttpRequest, run_id: UUID, verb: str) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     try:
         CONTROLS[verb](actor_of(request), run.job)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(run)
+
+
+@require_POST
+def continue_as_fork(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    run = Run.seen_by(actor_of(request), run_id)
+    try:
+        return redirect(once(request, Run, lambda: continue_run(actor_of(request), run)))
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(run)

@@ -29,7 +29,7 @@ def bill_of(office, lengths):
 
 
 def schemas(standin):
-    return {json.dumps(seen.schema) for seen in standin.calls}
+    return {json.dumps(seen.body["output_config"]["format"]) for seen in standin.calls}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

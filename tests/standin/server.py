@@ -1,6 +1,7 @@
 """A scripted loopback server that speaks the Anthropic, Gemini and OpenAI wire formats."""
 
 import json
+import re
 import socket
 import sys
 import threading
@@ -79,13 +80,17 @@ class StandIn:
                 Http(200, page(body) if callable(page) else page) if page else Http(404, "404 page not found")
             )
         model, texts, schema = FORMATS[api].read(path, body)
-        seen = Seen(api, model, "\n\n".join(filter(None, texts)), schema, body, headers)
+        text = "\n\n".join(filter(None, texts))
+        seen = Seen(api, model, text, as_asked(schema, text), body, headers)
         with self._counted(seen):
             self._stopped.wait(self.latency)
             try:
                 assert not (objection := FORMATS[api].objection(body, schema)), objection
                 assert api != "anthropic" or self._may_compile(schema), anthropic.GRAMMARS
-                return render(seen, self.script(seen), self.keeps)
+                reply = self.script(seen)
+                if seen.schema != schema and isinstance(reply, dict):
+                    reply = {"answer": next(iter(reply.values()))}
+                return render(seen, reply, self.keeps)
             except Exception as error:
                 self._errors.append(error)
                 return Http(400, {"error": {"message": f"The stand-in's script failed: {error!r}"}})
@@ -107,6 +112,14 @@ class StandIn:
         finally:
             with self._lock:
                 self._in_flight -= 1
+
+
+def as_asked(schema, text):
+    """Where a schema calls its only field "answer", a script is given the name that the prompt asks for."""
+    if not schema or list(schema["properties"]) != ["answer"]:
+        return schema
+    names = re.findall(r'^(?:.*Give (?:your )?)?"(\w+)"', text, re.MULTILINE)
+    return schema | {"properties": {names[-1]: schema["properties"]["answer"]}} if names else schema
 
 
 def render(seen, reply, keeps=None):

@@ -10,7 +10,8 @@ from django.urls import reverse
 from apps.accounts.models import AuditEntry, Workspace
 from apps.bills.models import Bill
 from apps.journal.models import Job
-from apps.llm.catalogue import choose_model, unapproved
+from apps.llm.approval import unapproved
+from apps.llm.catalogue import choose_model
 from apps.llm.credentials import key_for
 from apps.personas.models import Pool
 from apps.render.typeset import typeset
@@ -110,7 +111,6 @@ def test_every_run_and_the_package_export_in_every_form(restored):
                 assert list(differences(then, rows_of(made[export["kind"]]), export["kind"])) == []
 
 
-@pytest.mark.xfail(strict=True, reason="A run whose amendments clash cannot be exported.")
 def test_a_run_whose_amendments_clash_exports_in_every_form(restored):
     run = Run.objects.get(pk=restored.names["runs"]["clashing"])
     assert all(made_afresh(run, kind) for kind in Kind.values)

@@ -19,6 +19,7 @@ from apps.journal.models import Job, Status
 from apps.procedures.forms import checked
 from apps.procedures.settings import Settings
 from apps.runs.actions import start_run
+from apps.runs.continuing import continue_run
 
 LEAST_COST = 0.001  # since a cap of nothing is no cap
 
@@ -61,6 +62,8 @@ def control_experiment(actor: User, experiment: Experiment, verb: str) -> None:
                 pause_job(actor, job)
             elif verb == "resume" and job.can_resume and not job.capped:
                 resume_job(actor, job)
+            elif verb == "resume" and job.outdated:
+                continue_run(actor, cell.run)
             elif verb == "cancel" and job.can_cancel:
                 cancel_job(actor, job)
     dispatch.advance(experiment.pk)

@@ -65,7 +65,7 @@ class Progress:
 
     @property
     def reason(self) -> str:
-        return next((job.reason for job in self.jobs if job.can_resume and not job.capped), "")
+        return next((job.reason for job in self.jobs if job.status == Status.PAUSED and not job.capped), "")
 
     @property
     def moving(self) -> bool:

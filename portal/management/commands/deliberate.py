@@ -20,6 +20,7 @@ from apps.reports.models import Kind, Paper
 from apps.reports.tasks import make_export
 from apps.review.actions import set_chamber
 from apps.runs.actions import cap_run, start_run
+from apps.runs.continuing import continue_run
 from apps.runs.models import Run
 from apps.runs.plan import Order, Plan, choose, plan_run
 from apps.runs.results import result_json
@@ -48,6 +49,7 @@ class Command(PlenumCommand):
         add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
         add("--workspace", default="command-line", metavar="SLUG", help="where the run is kept")
         add("--resume", metavar="RUN", help="go on with a paused run; --set can change its caps")
+        add("--as-fork", action="store_true", help="with --resume: as a new run that reuses its answers")
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
         add("--report", type=Path, metavar="OUT.pdf", help="write the memo and its amendments here")
         add("--paper", default="", choices=Paper.values, help="default: the chamber's")
@@ -85,6 +87,8 @@ class Command(PlenumCommand):
             self.stdout.write(result)
         if run.job.status != Status.FINISHED:
             advice = f" Go on with: plenum deliberate --resume {run.pk}" if run.job.can_resume else ""
+            if run.job.can_continue_as_fork:
+                advice += f" To go on as a new run: plenum deliberate --resume {run.pk} --as-fork"
             if run.job.capped:
                 advice += " --set max_cost=DOLLARS, or max_calls=N"
             raise CommandError(f"The run is {run.job.status}. {run.job.reason}{advice}")
@@ -133,6 +137,8 @@ def resumed(actor: User, options: dict[str, Any]) -> Run:
         raise CommandError(f"No run {run_id} was started from the command line here.") from None
     if options["set"]:
         cap_run(actor, run, settings_of(options))
+    if options["as_fork"]:
+        return continue_run(actor, Run.objects.get(pk=run.pk), queue=False)
     if run.job.can_resume:
         resume_job(actor, run.job, queue=False)
     leases.await_expiry(run.job)

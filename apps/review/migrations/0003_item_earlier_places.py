@@ -5,7 +5,7 @@ import apps.accounts.fields
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("review", "0001_initial"),
+        ("review", "0002_replaced_sections"),
     ]
 
     operations = [
