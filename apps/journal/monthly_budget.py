@@ -52,14 +52,14 @@ class MonthlyBudget:
         raise InterruptedCallError
 
     def _has_budget(self) -> bool:
-        return Workspace.objects.filter(pk=self._job.workspace_id, budget__isnull=False).exists()
+        return Workspace.objects.filter(jobs=self._job, budget__isnull=False).exists()
 
     @transaction.atomic
     def _try_to_set_aside(self, most: float) -> bool:
         own = Job.objects.filter(pk=self._job.pk, epoch=self._job.epoch)
         if not own.update(set_aside=F("set_aside") + most):
             raise LeaseLostError
-        workspace = Workspace.objects.get(pk=self._job.workspace_id)
+        workspace = Workspace.objects.get(jobs=self._job)
         # Locks the month's row, after the job's as a commit does, so that workers decide one at a time.
         budgets.charge({workspace.pk: 0})
         left = math.inf if workspace.budget is None else workspace.budget - budgets.spent_by(workspace)

@@ -67,7 +67,7 @@ class Conformer:
         return [self._value(each, node["items"], name) for each in given[:most]]
 
     def _text(self, given: str, node: Schema, name: str) -> str:
-        text = without_markup(given)
+        text = without_markup(given, name)
         if text != given:
             self.losses.append(f"tool-call markup was taken off the end of its “{name}”")
         if "maxLength" not in node or len(text) <= (room := node["maxLength"] * self._stretch):

@@ -7,21 +7,22 @@ from apps.llm.salvage import MalformedError
 TAGS = (
     "parameter|invoke|function|function_calls?|function_results|tool_calls?|tool_use|arg_key|arg_value|think"
 )
-MARKUP = re.compile(
+MARKUP = (
     rf"</?(?:\w+:)?(?:{TAGS})(?:[\s=][^<>]{{0,200}})?(?:>|$)"  # <parameter name="x">, <function=x>
     r"|<[|｜][^<>]{1,40}>"  # <|im_end|>
-    r"|</\w+>(?=\s*(?:<|$))"  # the field's own name, closed as if it were a tag
-    r"|\[/?TOOL_CALLS\]",
-    re.IGNORECASE,
+    r"|\[/?TOOL_CALLS\]"
 )
 
 
-def without_markup(text: str) -> str:
+def without_markup(text: str, field: str) -> str:
     """The words before it. If the text goes on after the markup has closed, its end would be lost."""
-    if not (found := list(MARKUP.finditer(text))):
+    if "<" not in text and "[" not in text:
+        return text
+    # Some close the field's own name, as if it were a tag.
+    if not (found := list(re.finditer(f"{MARKUP}|</(?:{re.escape(field)}|answer)>", text, re.IGNORECASE))):
         return text
     words, last = text[: found[0].start()].rstrip(), found[-1]
-    is_opening_tag = last[0].startswith(("<", "[")) and last[0][1] not in "/|｜"
+    is_opening_tag = last[0][1] not in "/|｜"
     goes_on = not is_opening_tag and any(character.isalnum() for character in text[last.end() :])
     if goes_on or not words:
         raise MalformedError("a text has tool-call markup in it; write only plain words")

@@ -68,7 +68,7 @@ RULES = {
     **dict.fromkeys(["upload", "type", "sample", "example", "review", "bill-access", "read-again"], WORKERS),
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
-    **dict.fromkeys(["continue", "api-run-continue"], WORKERS),
+    **dict.fromkeys(["continue", "api-run-continue-as-fork"], WORKERS),
     **dict.fromkeys(["adjust", "fork", "api-run-adjust", "api-run-fork", "cap", "api-run-cap"], WORKERS),
     **dict.fromkeys(
         ["bill", "reading-progress", "print-file", "section", "page-picture", "search", "terms"], READERS

@@ -7,7 +7,7 @@ from lxml import html
 
 from apps.accounts.budgets import charge
 from apps.accounts.models import Role, User
-from apps.bills.actions import add_reprint
+from apps.bills.prints import add_reprint
 from apps.bills.tasks import read_print
 from apps.experiments.models import Experiment
 from apps.journal.actions import cancel_job

@@ -53,9 +53,11 @@ def rows_of(content):
 
 def test_the_api_gives_what_the_release_gave(restored):
     answers = restored.expected["api"].items()
-    assert [
-        each for path, then in answers for each in differences(then, restored.get(path).json(), path)
-    ] == []
+    found = [each for path, then in answers for each in differences(then, restored.get(path).json(), path)]
+    # The one thing that a migration rewords: a strike that clashed with the addition after it.
+    result = f"runs/{restored.names['runs']['clashing']}/result/"
+    mended = (f"{result}.amendments[0].", f"{result}.notices")
+    assert [each for each in found if not each.startswith(mended)] == []
 
 
 def test_files_calls_and_the_audit_log_are_whole(restored):
