@@ -15,7 +15,7 @@ from apps.casting.texts import matter_in
 from apps.journal.actions import NO_BILL
 from apps.journal.interface import JobFailedError, Journal, Work
 from apps.journal.models import Job
-from apps.llm.interface import ModelSpec
+from apps.llm.interface import SMALL_WINDOW, ModelSpec
 from apps.llm.prompts import Prompts
 from apps.llm.replies import ONE_SENTENCE, form, list_of, one_of, words
 from apps.personas.actions import disclosing, require_curator, usual_weight
@@ -26,7 +26,6 @@ from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Batch, Estimate
 from apps.procedures.matter import Matter
 from apps.procedures.opinion import COMMON
-from apps.procedures.room import SMALL_WINDOW
 
 KIND = "casting"
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)

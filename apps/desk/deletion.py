@@ -10,12 +10,11 @@ from apps.accounts.models import User
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
 from apps.desk.inventory import experiments_going, experiments_with, inventory_of
-from apps.experiments.ab.actions import LEAST_COST
 from apps.experiments.models import Experiment
 from apps.formats.titles import shortened
-from apps.journal.actions import end_job
+from apps.journal.actions import LEAST_COST, end_job
 from apps.journal.events import lock_all
-from apps.journal.models import Job
+from apps.journal.models import Job, Status
 from apps.library.actions import let_go
 from apps.library.models import FrozenHoldings
 from apps.personas.models import FrozenPool
@@ -60,6 +59,8 @@ def erase(bill: Bill, actor: User | None, listed: str | None = None) -> list[str
     gone, now_listed = inventory_of(bill, actor)
     if listed is not None and listed != now_listed:
         raise UnlistedError("Work on this bill has changed since it was listed, so nothing was deleted.")
+    for job in jobs.filter(status=Status.RUNNING):
+        end_job(job, "Its bill was deleted.")  # so that the budget counts its calls in flight
     files = {*bill.prints.values_list("file", flat=True), *bill.exports.values_list("file", flat=True)} - {""}
     seating = Run.objects.all(), Retest.objects.all()
     pools = {pk for rows in seating for pk in rows.filter(print__bill=bill).values_list("pool", flat=True)}

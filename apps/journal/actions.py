@@ -11,7 +11,7 @@ from django.utils import timezone
 from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
-from apps.journal import events, queues
+from apps.journal import events, leases, queues
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
 from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Status, UnseenStop
@@ -36,6 +36,7 @@ class Caps(NamedTuple):
 NO_CAPS = Caps()
 NO_BILL = About()
 MOST_WAITING = 20
+LEAST_COST = 0.001  # since a cap of nothing is no cap
 LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
 
 
@@ -229,6 +230,7 @@ def cancel_job(actor: User, job: Job) -> None:
 
 
 def end_job(locked: Job, reason: str) -> None:
+    leases.charge_abandoned_calls(locked)
     locked.epoch += 1  # its worker's next write is refused, and it stops
     events.set_status(locked, Status.CANCELLED, reason)
 

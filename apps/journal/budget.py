@@ -14,12 +14,12 @@ from apps.render.figures import dollars
 FRAMING = 1_000  # tokens that a provider may add around a prompt and its schema
 
 
-def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int, room_to_think: int = 1) -> float:
+def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int, room: int = 1) -> float:
     """No token is shorter than a byte."""
     if spec.price is None:
         return 0
     read = FRAMING + sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task, schema))
-    written = reply_tokens + spec.max_output * room_to_think
+    written = spec.output_limit(reply_tokens, room)
     return max(spec.price.of(read, written), spec.price.of(read, written, written=read))
 
 

@@ -17,13 +17,13 @@ from apps.journal.commits import Commits
 from apps.journal.connections import Connections
 from apps.journal.history import History
 from apps.journal.interface import JobFailedError, OfferError, OutdatedError
-from apps.journal.kinds import LOADERS
+from apps.journal.kinds import LOADERS, REPLAYED_EXACTLY
 from apps.journal.leases import Ending
 from apps.journal.models import Job, Status
 from apps.journal.patience import patiently
 from apps.journal.recorder import Recorder
 from apps.journal.writer import Writer
-from apps.llm.interface import SMALLEST_WINDOW, BlockedError, WindowError
+from apps.llm.interface import LEAST_PROFILE_WINDOW, BlockedError, WindowError
 from apps.llm.limiter.gates import Gates
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ OUTDATED = (
 def smaller_window(job: Job, served: int | None) -> int:
     """Even where the job's own window was right, its text may make more tokens than Plenum reckons on."""
     own = min(spec.window for spec in job.specs.values())
-    return max(SMALLEST_WINDOW, min(served or own, own * 3 // 4))
+    return max(LEAST_PROFILE_WINDOW, min(served or own, own * 3 // 4))
 
 
 class Execution:
@@ -99,6 +99,14 @@ class Execution:
         except ValidationError as error:
             raise BlockedError(error.messages[0]) from error
 
+    def _halt_for_its_window(self, error: WindowError) -> None:
+        """Only a run can go on with shorter prompts. Other work waits if it has answers to lose."""
+        if self._job.kind in REPLAYED_EXACTLY:
+            self.halt(Status.PAUSED, str(error), smaller_window=smaller_window(self._job, error.window))
+        else:
+            has_answers = bool(self._recorder and self._recorder.answers)
+            self.halt(Status.PAUSED if has_answers else Status.FAILED, str(error))
+
     async def _fit_served_windows(self) -> None:
         """Prompts are sized by the window, so it can change only until the first has been stored."""
         if await sync_to_async(self._job.calls.exists)():
@@ -106,7 +114,9 @@ class Execution:
         fitted = {}
         for tier, spec in self._job.specs.items():
             served = await self._connections.served_window(spec)
-            fitted[tier] = replace(spec, window=min(spec.window, max(served or spec.window, SMALLEST_WINDOW)))
+            fitted[tier] = replace(
+                spec, window=min(spec.window, max(served or spec.window, LEAST_PROFILE_WINDOW))
+            )
         if fitted != self._job.specs:
             await patiently(leases.change_models, self._job, {t: asdict(s) for t, s in fitted.items()})
 
@@ -126,7 +136,7 @@ class Execution:
         except OutdatedError:
             self.halt(Status.PAUSED, OUTDATED, outdated=True)
         except WindowError as error:
-            self.halt(Status.PAUSED, str(error), smaller_window=smaller_window(self._job, error.window))
+            self._halt_for_its_window(error)
         except BlockedError as error:
             self.halt(Status.PAUSED, str(error))
         except JobFailedError as error:

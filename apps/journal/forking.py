@@ -7,17 +7,21 @@ from django.db import transaction
 
 from apps.accounts.models import User
 from apps.journal import events
-from apps.journal.actions import Caps, end_job, fork_job
+from apps.journal.actions import LEAST_COST, Caps, end_job, fork_job
 from apps.journal.models import Job
 
 
 @transaction.atomic
 def continue_as_fork(actor: User, job: Job, caps: Caps, *, queue: bool = True) -> Job:
-    """The job itself ends, and keeps its calls. Without `queue`, the caller works the fork itself."""
+    """The job ends, and the two share the `caps`. Without `queue`, the caller works the fork itself."""
     job = events.locked(job.pk)
     if not job.can_continue_as_fork:
         raise ValidationError(f"This run is {job.status}, and does not need to go on as a new one.")
-    fork = fork_job(actor, job, {}, lambda key: True, caps, queue)
+    left = Caps(
+        caps.max_cost and max(caps.max_cost - job.spent, LEAST_COST),
+        caps.max_calls and max(caps.max_calls - job.sent, 1),
+    )
+    fork = fork_job(actor, job, {}, lambda key: True, left, queue)
     if window := job.smaller_window:
         smaller = {tier: replace(spec, window=min(spec.window, window)) for tier, spec in job.specs.items()}
         fork.tiers = {tier: asdict(spec) for tier, spec in smaller.items()}

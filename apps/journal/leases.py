@@ -20,6 +20,7 @@ from apps.journal.storing import count, insert
 
 PROGRESS = ("answered", "failed", "spent", "note")
 MOST_FRUITLESS_CLAIMS = 5
+ROUNDING = 1e-9  # dollars
 # An idle worker gets this long to take a new job before a busy one adopts it.
 ADOPT_AFTER = timedelta(seconds=0.5)
 ANYONE_AFTER = timedelta(seconds=5)
@@ -49,7 +50,8 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
     job = Job.objects.select_for_update().filter(free, pk=job_id).first()
     if job is None:
         return None
-    job.epoch, job.worker, job.set_aside = job.epoch + 1, worker, 0
+    charge_abandoned_calls(job)
+    job.epoch, job.worker = job.epoch + 1, worker
     job.fruitless_claims += 1
     if job.pausing:
         events.set_status(job, Status.PAUSED, "Paused on request.")
@@ -123,7 +125,7 @@ def release(held: Job, ending: Ending) -> None:
         reason += f" The commonest fault in the model's replies was: {problem.rstrip('.')}."
     if status == Status.QUEUED and job.pausing:
         status, reason = Status.PAUSED, "Paused on request."
-    job.lease_until, job.fruitless_claims = timezone.now(), 0
+    job.lease_until, job.fruitless_claims, job.set_aside = timezone.now(), 0, 0
     events.set_status(job, status, reason, ending.offered)
 
 
@@ -143,6 +145,13 @@ def supersede(held: Job, key: str) -> None:
 def change_models(held: Job, tiers: dict[str, Any]) -> None:
     Job.objects.filter(pk=_still_held(held).pk).update(tiers=tiers)
     held.tiers = tiers
+
+
+def charge_abandoned_calls(locked: Job) -> None:
+    """Their replies will never come, though the provider may bill them. So a budget counts their dearest."""
+    if locked.workspace_id and locked.set_aside > ROUNDING:
+        budgets.charge({locked.workspace_id: locked.set_aside})
+    locked.set_aside = 0
 
 
 def await_expiry(job: Job) -> None:

@@ -33,6 +33,7 @@ class Recorder:
     ) -> None:
         self.concurrency = job.concurrency
         self.in_flight: set[asyncio.Task[Stored]] = set()
+        self.answers = 0  # handed to the procedure so far, whether stored or new
         self._job = job
         self._specs = job.specs
         self._history = history
@@ -51,11 +52,12 @@ class Recorder:
         request = Request(prompt, schema_of(reply), tokens, 0, spec.thinking_for(tier), wider_schema=wider)
         stored = await self._once(key, spec, request, reply, Outcome.MALFORMED)
         if stored.outcome == Outcome.MALFORMED:
-            again = second_request(request, stored.problem, reply, spec)
+            again = second_request(request, stored.problem, reply)
             stored = await self._once(f"{key}/repair", spec, again, reply, Outcome.UNUSABLE)
         if stored.outcome != Outcome.ANSWERED:
             return None
         answer, losses = parse(Reply(stored.reply), reply, spec.window)
+        self.answers += 1
         self._trimmed += bool(losses)
         return answer
 
@@ -63,8 +65,8 @@ class Recorder:
         if not self._trimmed:
             return []
         return [
-            f"{self._trimmed:,} of the replies ran past what was allowed, and were used without the excess. "
-            "The trace has each whole, and says what was left out."
+            f"{self._trimmed:,} of the replies had too much in them, or stray markup, and were used "
+            "without it. The trace has each whole, and says what was left out."
         ]
 
     async def use(self, key: str, tool: Tool) -> dict[str, Any]:
@@ -180,7 +182,7 @@ class Recorder:
     async def _call(
         self, call: Call, spec: ModelSpec, connection: Connection, request: Request, model: type[ReplyModel]
     ) -> Stored:
-        most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens, request.room_to_think)
+        most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens, request.room)
         async with self._budget.spending(call, most):
             began = time.monotonic()
             reply, call.attempts = await connection.retrier.complete(request)

@@ -15,6 +15,7 @@ from apps.library.cutting import passages_in
 from apps.library.interface import LONGEST_TITLE, Found, Library
 from apps.llm.replies import one_line
 
+LONGEST_QUERY = 399  # characters, as Tavily takes
 TAVILY = "https://api.tavily.com"
 LONGEST_ADDRESS = 2_000
 LONGEST_PAGE = 1_000_000  # characters

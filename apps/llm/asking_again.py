@@ -3,13 +3,13 @@
 from dataclasses import replace
 from textwrap import shorten
 
-from apps.llm.interface import CHARACTERS_A_TOKEN, ModelSpec, Request
+from apps.llm.interface import Request
 from apps.llm.replies import CUT_OFF, LONGEST_PROBLEM, RECITED, ReplyModel
 
-MORE_ROOM = 4  # times the first asking's tokens and time, after a reply that was cut off
+MORE_ROOM = 3  # times the usual tokens and time, after a reply that was cut off
 
 
-def second_request(first: Request, problem: str, reply: type[ReplyModel], spec: ModelSpec) -> Request:
+def second_request(first: Request, problem: str, reply: type[ReplyModel]) -> Request:
     """The bad reply is not shown again: small models copy it."""
     if problem == RECITED:
         note = f"Your last reply was blocked for reprinting published text. {reply.without_reprinting}"
@@ -17,9 +17,5 @@ def second_request(first: Request, problem: str, reply: type[ReplyModel], spec: 
         said = shorten(problem, LONGEST_PROBLEM, placeholder=" …")  # the prompt must still fit
         note = f"Your last reply could not be used: {said}. Reply again, briefly, with only the JSON object."
     prompt = replace(first.prompt, task=f"{first.prompt.task}\n\n{note}")
-    second = replace(first, prompt=prompt, reply_tokens=first.reply_tokens * 3 // 2)
-    if not problem.startswith(CUT_OFF):
-        return second
-    free = spec.window - int(prompt.length / CHARACTERS_A_TOKEN)
-    reply_tokens = max(second.reply_tokens, min(first.reply_tokens * MORE_ROOM, free))
-    return replace(second, reply_tokens=reply_tokens, room_to_think=MORE_ROOM)
+    room = MORE_ROOM if problem.startswith(CUT_OFF) else 1
+    return replace(first, prompt=prompt, reply_tokens=first.reply_tokens * 3 // 2, room=room)

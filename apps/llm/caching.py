@@ -4,8 +4,8 @@ import re
 
 from apps.llm.interface import ModelSpec
 
-CHARACTERS_A_TOKEN = 4
-USUAL = 1_024  # tokens
+USUAL_TOKEN = 4  # characters
+FOR_MOST_MODELS = 1_024  # tokens
 SHORTEST = [
     (re.compile(r"claude-(haiku-4|opus-4-[56])"), 4_096),
     (re.compile(r"claude-opus-4-7"), 2_048),
@@ -16,4 +16,6 @@ SHORTEST = [
 
 def shortest_cached(spec: ModelSpec) -> int:
     """In characters."""
-    return CHARACTERS_A_TOKEN * next((tokens for name, tokens in SHORTEST if name.search(spec.name)), USUAL)
+    return USUAL_TOKEN * next(
+        (tokens for name, tokens in SHORTEST if name.search(spec.name)), FOR_MOST_MODELS
+    )

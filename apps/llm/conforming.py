@@ -1,4 +1,4 @@
-"""Brings a complete reply into its form, where it differs only in spelling or in length.
+"""Brings a complete reply into its form, where it differs only in spelling.
 
 Providers enforce little of a schema, and some are sent a looser one. An answer is not lost over that.
 """
@@ -12,15 +12,13 @@ Schema = dict[str, Any]
 
 NUMBERED_TAG = re.compile(r"(\D+?)(\d+)")  # P3, S12, Member 4
 SOLE_FIELD = "answer"  # what a provider may be told to call a form's only field
-SHORTENED = " […]"
 
 
 class Conformer:
-    """One reply's way into its form. `stretch` is how many times its asked length a text may run to."""
+    """One reply's way into its form. It adds to `losses` whatever it leaves out, in words."""
 
-    def __init__(self, schema: Schema, stretch: int) -> None:
-        self.losses: list[str] = []  # what had to be left out, in words
-        self._root, self._stretch = schema, stretch
+    def __init__(self, schema: Schema, losses: list[str]) -> None:
+        self._root, self._losses = schema, losses
 
     def conform(self, reply: Any) -> Any:
         fields = self._root["properties"]
@@ -39,9 +37,9 @@ class Conformer:
             fields = node["properties"]
             return {key: self._value(each, fields.get(key, {}), key) for key, each in value.items()}
         if isinstance(value, list) and "items" in node:
-            return self._list(value, node, name)
+            return [self._value(each, node["items"], name) for each in value]
         if isinstance(value, str) and node.get("type") == "string":
-            return self._text(value, node, name)
+            return self._text(value, name)
         if isinstance(value, float) and value.is_integer() and node.get("type") == "integer":
             return int(value)
         return value
@@ -58,23 +56,11 @@ class Conformer:
                 return self._value(value, node, name)
         return value
 
-    def _list(self, given: list[Any], node: Schema, name: str) -> list[Any]:
-        most = node.get("maxItems", len(given))
-        if len(given) > most:
-            given = [each for place, each in enumerate(given) if each not in given[:place]]
-        if len(given) > most:
-            self.losses.append(f"of its {len(given)} “{name}”, only the first {most} were allowed")
-        return [self._value(each, node["items"], name) for each in given[:most]]
-
-    def _text(self, given: str, node: Schema, name: str) -> str:
+    def _text(self, given: str, name: str) -> str:
         text = without_markup(given, name)
         if text != given:
-            self.losses.append(f"tool-call markup was taken off the end of its “{name}”")
-        if "maxLength" not in node or len(text) <= (room := node["maxLength"] * self._stretch):
-            return text
-        self.losses.append(f"its “{name}” was too long to pass on in this model's window, and was shortened")
-        kept = text[: room - len(SHORTENED)]
-        return (kept.rpartition(" ")[0] or kept) + SHORTENED
+            self._losses.append(f"tool-call markup was taken off the end of its “{name}”")
+        return text
 
 
 def options_of(node: Schema) -> list[Any]:

@@ -9,8 +9,8 @@ Thinking = Literal["none", "low", "medium", "high", ""]  # empty for the model's
 Stop = Literal["done", "refused", "cut", "recited"]  # the last: blocked for reprinting published text
 Progress = Callable[[str], None]
 CHARACTERS_A_TOKEN = 3.3  # few, so that a prompt surely fits
-SMALLEST_WINDOW = 2_000  # tokens
-MOST_ROOM_TO_THINK = 24_000  # tokens; not every model can write much more
+LEAST_PROFILE_WINDOW = 2_000  # tokens
+SMALL_WINDOW = 8_000  # below it, a speech is one sentence
 
 
 class Price(NamedTuple):
@@ -66,10 +66,9 @@ class ModelSpec:
         thinking = self.strong_thinking if tier == "strong" else self.thinking
         return thinking if self.max_output or thinking == "none" else ""
 
-    def output_limit(self, request: "Request") -> int:
+    def output_limit(self, reply_tokens: int, room: int = 1) -> int:
         """Any hosted model may think first, and thinking counts as output."""
-        room = max(self.max_output, min(self.max_output * request.room_to_think, MOST_ROOM_TO_THINK))
-        return request.reply_tokens + room
+        return (reply_tokens + self.max_output) * room
 
 
 class Source(NamedTuple):
@@ -100,7 +99,7 @@ class Request:
     reply_tokens: int  # ample for a good reply; a model that thinks first is allowed `max_output` more
     seed: int
     thinking: Thinking = ""
-    room_to_think: int = 1  # times the profile's `max_output` and its timeout
+    room: int = 1  # times the usual tokens and time
     wider_schema: dict[str, Any] | None = None  # which this reply shares with others like it
 
 

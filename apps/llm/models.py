@@ -63,7 +63,7 @@ class ModelProfile(Curated):
         "room to think",
         default=4_000,
         help_text="Tokens that a reasoning model may spend before its reply. "
-        "A reply that is cut off is asked for again with four times as many.",
+        "A reply that is cut off is asked for again with three times as many.",
     )
     thinking = _thinking(
         "thinking for ratings and speeches", "low", "These are most of the calls, and thinking is paid for."

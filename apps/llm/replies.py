@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from apps.llm.conforming import Conformer
 from apps.llm.interface import Reply
+from apps.llm.lengths import Allowance, fitted_list, fitted_text
 from apps.llm.salvage import MalformedError, json_in
 
 # Control characters, and the marks that reverse the direction of the text around them.
@@ -24,7 +25,6 @@ def one_line(text: str) -> str:
 LONGEST_PROBLEM = 300
 CUT_OFF = "it was cut off before its end"
 RECITED = "the provider blocked it for reprinting published text"
-TIGHTEST_WINDOW = 8_000  # tokens, in which prompts have room for texts of the asked length and no more
 ONE_SENTENCE, ONE_QUESTION, A_FEW_WORDS = "One sentence.", "One question.", "A few words."
 Prose = Annotated[str, AfterValidator(one_line)]
 Sentence = Annotated[Prose, Field(description=ONE_SENTENCE)]
@@ -44,10 +44,11 @@ class ReplyModel(BaseModel):
 R = TypeVar("R", bound=ReplyModel)
 
 
-def words(most: int, description: str | None = ONE_SENTENCE) -> Any:
-    """The type of a text that is asked to stay within `most` characters. A longer one is still an answer."""
+def words(most: int, description: str | None = ONE_SENTENCE, *, binding: bool = False) -> Any:
+    """The type of a text that is asked to stay within `most` characters. A `binding` one is never cut."""
     asked = Field(min_length=1, description=description, json_schema_extra={"maxLength": most})
-    return Annotated[str, asked, AfterValidator(one_line)]
+    fitted = functools.partial(fitted_text, asked=most, binding=binding)
+    return Annotated[str, asked, AfterValidator(one_line), AfterValidator(fitted)]
 
 
 def one_of(values: Iterable[str]) -> Any:
@@ -59,8 +60,11 @@ def tags(letter: str, count: int) -> Any:
     return one_of(f"{letter}{number}" for number in range(1, count + 1))
 
 
-def list_of(item: Any, most: int, fewest: int = 0) -> Any:
-    return list[item], Field(min_length=fewest or None, max_length=most)
+def list_of(item: Any, most: int, fewest: int = 0, *, binding: bool = False) -> Any:
+    """The field for a list. Items past `most` are left out, unless they are `binding`, like terms."""
+    fitted = functools.partial(fitted_list, asked=most, binding=binding)
+    asked = Field(min_length=fewest or None, json_schema_extra={"maxItems": most})
+    return Annotated[list[item], asked, AfterValidator(fitted)], ...
 
 
 def either(tag: str, forms: Sequence[Any]) -> Any:
@@ -104,9 +108,10 @@ def parse(reply: Reply, model: type[R], window: int = 0) -> Parsed[R]:
         if reply.stop == "cut":
             raise MalformedError(f"{CUT_OFF} ({reply.detail or 'too long'})") from None
         raise
-    conformer = Conformer(schema_of(model), stretch=max(1, window // TIGHTEST_WINDOW))
+    allowance = Allowance(window)
+    conformed = Conformer(schema_of(model), allowance.losses).conform(found)
     try:
-        return Parsed(model.model_validate_json(json.dumps(conformer.conform(found))), conformer.losses)
+        return Parsed(model.model_validate_json(json.dumps(conformed), context=allowance), allowance.losses)
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, e['loc'])) or 'the reply'}: {e['msg'].removeprefix('Value error, ')}"

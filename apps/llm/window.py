@@ -27,6 +27,6 @@ def cut_prompt(spec: ModelSpec, prompt: Prompt, reply: Reply, served: int | None
         return None
     return WindowError(
         f"The server of {spec.name} cut a prompt short: it read {read:,} tokens of {prompt.length:,} "
-        "characters. Its answer was not used. Give the server a longer context window and resume.",
+        "characters. Its answer was not used. The server needs a longer context window.",
         window=served or read,
     )

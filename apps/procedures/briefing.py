@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from apps.amendments.quotations import Quotable
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
+from apps.llm.interface import SMALL_WINDOW
 from apps.llm.replies import form, list_of, one_of, words
 from apps.procedures.interface import Batch
 from apps.procedures.matter import Matter, sources_of
 from apps.procedures.opinion import PROMPTS
-from apps.procedures.room import SMALL_WINDOW, pieces
+from apps.procedures.room import pieces
 
 T = TypeVar("T")
 

@@ -20,7 +20,7 @@ REPAIRED, FEW_REPAIRS = 0.25, 5  # the share of calls that may be asked again, a
 # What the dearest call of a job may have, in place of the usual lengths that estimates give.
 LONG_PROMPT = 4  # bytes for each character of a usual one
 LONG_SCHEMA = 8_000  # bytes
-ROOMIEST_REPLY = 8_000  # tokens, as a repair may be allowed
+ROOMIEST_REPLY = 6_000  # tokens, as a repair may be allowed
 N = TypeVar("N", int, float)
 
 
@@ -42,7 +42,10 @@ class Forecast(NamedTuple):
         if cost := _cost(estimate, specs):
             # The journal sends a call only if its dearest reply would fit, and so must the last.
             headroom = max(_dearest(each, specs[each.tier]) for each in estimate.batches if each.most)
-            cost = cost[0], math.ceil(100 * (cost[1] * (1 + repairs / most) + headroom)) / 100
+            cents = math.ceil(100 * (cost[1] * (1 + repairs / most) + headroom))
+            # A paid model needs a cap even where no call to it is foreseen.
+            paid = any(spec.price and any(spec.price) for spec in specs.values())
+            cost = cost[0], (max(cents, 1) if paid else cents) / 100
         return cls((fewest, estimate.most_calls + repairs), seconds, cost)
 
     @classmethod

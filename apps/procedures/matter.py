@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from apps.amendments.draft import ENUMERATOR, Draft
 from apps.amendments.netting import drafts_with
@@ -14,7 +14,7 @@ from apps.bills.provisions import Provision, operative, provisions_of, whole_tex
 from apps.bills.reading.document import Passage, Section, Span
 from apps.journal.interface import JobFailedError, Journal
 from apps.llm.interface import Source
-from apps.llm.replies import Prose, ReplyModel
+from apps.llm.replies import Prose, form, list_of
 from apps.procedures.dossier import Dossier, LibraryDossier
 from apps.procedures.interface import Coverage, OutcomeT, Setup
 from apps.procedures.opinion import PROMPTS
@@ -106,8 +106,8 @@ def _clause(text: str) -> str:
     return text
 
 
-class StartingText(ReplyModel):
-    clauses: list[Annotated[Prose, AfterValidator(_clause)]] = Field(min_length=2, max_length=8)
+Clause = Annotated[Prose, AfterValidator(_clause)]
+STARTING_TEXT = form("StartingText", clauses=list_of(Clause, 8, fewest=2, binding=True))
 
 
 async def matter_of(journal: Journal, setup: Setup[Any]) -> Matter:
@@ -123,7 +123,7 @@ async def _text_of(journal: Journal, setup: Setup[Any]) -> Matter:
     question = whole_text(setup.sections)
     journal.emit("drafting", "stage", {"headline": "The mediator is drafting a starting text."})
     prompt = PROMPTS.render("starting_text", question=question)
-    draft = await journal.ask("starting-text", prompt, StartingText, tier="strong", tokens=700)
+    draft = await journal.ask("starting-text", prompt, STARTING_TEXT, tier="strong", tokens=700)
     if draft is None:
         raise JobFailedError("The mediator gave no usable starting text, so there was nothing to deliberate.")
     clauses = numbered(draft.clauses)

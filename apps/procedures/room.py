@@ -9,7 +9,6 @@ from apps.llm.interface import CHARACTERS_A_TOKEN
 from apps.llm.replies import LONGEST_PROBLEM
 
 SMALLEST_WINDOW = 4_000  # for a debate or a plenary
-SMALL_WINDOW = 8_000  # below it, a speech is one sentence
 LONGEST_PIECE = 40_000
 REPAIR_NOTE = LONGEST_PROBLEM + 100
 T = TypeVar("T")

@@ -6,20 +6,15 @@ It opens every rater's prompt, thousands of times, so it is a paragraph where a 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pydantic import Field
-
 from apps.amendments.quotations import Quotable
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
-from apps.llm.replies import Prose, ReplyModel
+from apps.llm.replies import form, words
 from apps.procedures.opinion import PROMPTS
 from apps.procedures.room import pieces
 
 LONGEST_SUMMARY = 1_500  # characters
-
-
-class Digest(ReplyModel):
-    summary: Prose = Field(min_length=1, json_schema_extra={"maxLength": LONGEST_SUMMARY})
+DIGEST = form("Digest", summary=(words(LONGEST_SUMMARY, None), ...))
 
 
 class Summary(NamedTuple):
@@ -45,7 +40,7 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
             journal.ask(
                 f"summary/{layer}/{number}",
                 PROMPTS.render("summary", title=title, text=piece, layer=layer),
-                Digest,
+                DIGEST,
                 tier="strong",
                 tokens=500,
             )

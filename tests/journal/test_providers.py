@@ -10,6 +10,7 @@ from apps.llm.interface import ModelSpec
 from apps.llm.models import ModelProfile
 from apps.runs.continuing import continue_run
 from apps.runs.plan import Order, choose, plan_run
+from apps.trace.follow_ups import ask_afterwards
 from tests import panel
 from tests.procedures import members
 from tests.standin.replies import Cut, Fault, Raw
@@ -96,7 +97,7 @@ def test_markup_reaches_no_result_and_the_reader_is_told(office, standin):
     run = office.run()
     assert run.outcome.amendments
     assert "parameter" not in json.dumps(run.whole_result())
-    assert f"{run.job.answered} of the replies ran past" in run.outcome.notices[-1]
+    assert f"{run.job.answered} of the replies had too much" in run.outcome.notices[-1]
 
 
 @pytest.mark.parametrize("model", ["gemini-flash", "claude-haiku"])
@@ -124,7 +125,7 @@ def test_ratings_think_little_and_a_cut_off_reply_gets_real_room(office, standin
     efforts = {panel.kind(seen): seen.body["reasoning_effort"] for seen in standin.calls}
     assert (efforts["rate"], efforts["summarise"]) == ("low", "medium")
     [again] = [seen for seen in standin.calls if "was cut off" in seen.text]
-    assert again.body["max_tokens"] == 4 * standin.calls[1].body["max_tokens"]
+    assert again.body["max_tokens"] > 3 * standin.calls[1].body["max_tokens"]
 
 
 def test_the_estimate_counts_thinking(office, standin):
@@ -209,3 +210,15 @@ def test_prompts_are_sized_to_the_window_that_the_server_says_it_has(office, sta
     run = office.run(bill_of(office, [40] * 5), **LONG)
     assert (run.job.status, run.job.specs["strong"].window) == ("finished", 4_096)
     assert all(len(seen.text) // 4 + seen.body["max_tokens"] <= 4_096 for seen in standin.calls)
+
+
+def test_a_question_that_does_not_fit_fails_and_holds_nothing_up(office, standin):
+    call = office.run().job.calls.exclude(speaker="").first()
+    standin.script = lambda seen: Fault("too_long")
+    job = office.work(ask_afterwards(office.analyst, call, "Why?")).job
+    assert (job.status, "context window" in job.reason) == ("failed", True)
+
+
+def test_a_free_model_beside_a_paid_one_that_it_never_needs_still_starts(office, standin):
+    job = office.start(model="local", strong_model="claude-haiku").job
+    assert job.max_cost == 0.01

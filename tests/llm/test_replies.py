@@ -19,7 +19,8 @@ def parsed(given, model=VOTE, window=32_000, stop="done"):
 
 def test_a_long_text_is_kept_whole_where_the_window_has_room_and_is_otherwise_marked():
     reason = "It costs too much. " * 16
-    assert parsed(VOTED | {"reason": reason}) == (VOTE(reason=reason.strip(), vote="against"), [])
+    answer, losses = parsed(VOTED | {"reason": reason})
+    assert (answer.reason, answer.vote, losses) == (reason.strip(), "against", [])
     answer, losses = parsed(VOTED | {"reason": reason}, window=4_096)
     assert (answer.vote, len(losses)) == ("against", 1)
     assert answer.reason.endswith(" […]")
@@ -31,6 +32,14 @@ def test_a_list_loses_its_repeats_first_and_says_so_if_it_must_lose_more():
     assert parsed({"passages": ["P1", "P1", "P2"]}, cites) == (cites(passages=["P1", "P2"]), [])
     answer, losses = parsed({"passages": ["P3", "P1", "P2"]}, cites)
     assert (answer.passages, losses) == (["P3", "P1"], ["of its 3 “passages”, only the first 2 were allowed"])
+
+
+def test_terms_that_bind_are_kept_whole_or_asked_for_again_and_never_cut():
+    offer = form("Offer", terms=list_of(words(20, binding=True), 2, binding=True))
+    for terms in (["A fee.", "A cap.", "But not for shops."], ["A fee, but not for small shops."]):
+        assert parsed({"terms": terms}, offer)[0].terms == terms
+        with pytest.raises(MalformedError, match="at most"):
+            parsed({"terms": terms}, offer, window=4_096)
 
 
 @pytest.mark.parametrize("given", ["P12", "p12", "[P12]", 12, "12"])

@@ -66,7 +66,7 @@ def test_a_run_keeps_its_answers_and_offers_a_fork_that_reuses_those_that_match(
     for page in "ab":  # pressed in two tabs
         client.post(reverse("continue", args=[run.pk]), {"csrfmiddlewaretoken": page})
     fork = office.work(Run.objects.get(job__forked_from=run.job))
-    assert fork.job.status == "finished"
+    assert (fork.job.status, fork.job.max_calls + run.job.sent) == ("finished", 500)
     assert fork.job.calls.filter(attempts=0).count() >= stored - 1
     assert all("Think well." in call.task for call in fork.job.calls.filter(key__contains="propose"))
     assert Job.objects.get(pk=run.pk).calls.count() >= stored

@@ -1,5 +1,6 @@
 """A workspace's budget holds to the cent, over all its runs and workers."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,8 +10,10 @@ from django.db import connection
 from apps.accounts import budgets
 from apps.accounts.models import Workspace
 from apps.desk.deletion import delete_bill
-from apps.journal.actions import resume_job
+from apps.journal.actions import cancel_job, resume_job
+from apps.journal.worker import Host
 from apps.llm.models import ModelProfile
+from tests.journal.test_durability import at_call
 
 
 @pytest.fixture(autouse=True)
@@ -57,3 +60,15 @@ def test_a_raised_budget_lets_a_run_finish_and_deleting_gives_nothing_back(offic
     assert budgets.spent_by(office.workspace) == pytest.approx(run.job.spent)
     monkeypatch.setattr(budgets, "this_month", lambda: "2099-01")
     assert budgets.spent_by(office.workspace) == 0
+
+
+@pytest.mark.parametrize("how", ["cancel", "delete"])
+def test_a_call_that_is_abandoned_still_counts(office, standin, how):
+    Workspace.objects.update(budget=100)
+    run = office.start(settings={"concurrency": 1})
+    if how == "cancel":
+        at_call(standin, 1, lambda: cancel_job(office.analyst, run.job))
+    else:
+        at_call(standin, 1, lambda: delete_bill(office.analyst, run.print.bill))
+    asyncio.run(Host().work(run.pk))
+    assert budgets.spent_by(office.workspace) > 0.1

@@ -13,15 +13,13 @@ from apps.experiments.ab import dispatch
 from apps.experiments.ab.plan import ExperimentPlan
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
-from apps.journal.actions import Caps, cancel_job, pause_job, rein_job, resume_job, shelve_job
+from apps.journal.actions import LEAST_COST, Caps, cancel_job, pause_job, rein_job, resume_job, shelve_job
 from apps.journal.events import lock_all
 from apps.journal.models import Job, Status
 from apps.procedures.forms import checked
 from apps.procedures.settings import Settings
 from apps.runs.actions import start_run
 from apps.runs.continuing import continue_run
-
-LEAST_COST = 0.001  # since a cap of nothing is no cap
 
 
 @transaction.atomic

@@ -70,7 +70,7 @@ class Migration(migrations.Migration):
             name="max_output",
             field=models.PositiveIntegerField(
                 default=4000,
-                help_text="Tokens that a reasoning model may spend before its reply. A reply that is cut off is asked for again with four times as many.",
+                help_text="Tokens that a reasoning model may spend before its reply. A reply that is cut off is asked for again with three times as many.",
                 verbose_name="room to think",
             ),
         ),

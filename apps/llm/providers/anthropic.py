@@ -20,7 +20,6 @@ class AnthropicProvider(HostedProvider):
     company = "Anthropic"
     public_address = "https://api.anthropic.com"
     connection_error = anthropic.APIConnectionError
-    optional = {"thinking": re.compile(r"effort|thinking", re.IGNORECASE)}
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)
@@ -43,19 +42,19 @@ class AnthropicProvider(HostedProvider):
             blocks.insert(0, {"type": "text", "text": prompt.shared, "cache_control": {"type": "ephemeral"}})
         schema = _transformed(json.dumps(request.wider_schema or request.schema))
         output: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
-        thinking = self.thinking(request)
+        thinking = request.thinking
         if thinking and thinking != "none":
             output["effort"] = thinking
         try:
             # This API takes neither a temperature nor a seed.
             response = await self._messages.create(
                 model=self.spec.model,
-                max_tokens=self.spec.output_limit(request),
+                max_tokens=self.spec.output_limit(request.reply_tokens, request.room),
                 system=prompt.system or anthropic.omit,
                 messages=[{"role": "user", "content": blocks}],
                 output_config=output,
                 thinking={"type": "disabled"} if thinking == "none" else anthropic.omit,
-                timeout=self.spec.timeout * request.room_to_think,
+                timeout=self.spec.timeout * request.room,
             )
         except anthropic.APIStatusError as error:
             return _failure(error)

@@ -30,7 +30,6 @@ class GeminiProvider(HostedProvider):
     company = "Google Gemini"
     public_address = "https://generativelanguage.googleapis.com"
     connection_error = httpx2.RequestError
-    optional = {"thinking": re.compile(r"thinking", re.IGNORECASE)}
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         super().__init__(spec, key)
@@ -55,9 +54,9 @@ class GeminiProvider(HostedProvider):
             system_instruction=prompt.system or None,
             response_mime_type="application/json",
             response_json_schema=gemini_schema(request.schema),
-            max_output_tokens=self.spec.output_limit(request),
+            max_output_tokens=self.spec.output_limit(request.reply_tokens, request.room),
             thinking_config=self._thinking_config(request),
-            http_options=types.HttpOptions(timeout=round(self.spec.timeout * request.room_to_think * 1000)),
+            http_options=types.HttpOptions(timeout=round(self.spec.timeout * request.room * 1000)),
             temperature=self.spec.temperature,
             seed=request.seed % 2**31,
             automatic_continuation=False,
@@ -72,7 +71,7 @@ class GeminiProvider(HostedProvider):
         return _reply(response)
 
     def _thinking_config(self, request: Request) -> types.ThinkingConfig | None:
-        if not (thinking := self.thinking(request)):
+        if not (thinking := request.thinking):
             return None
         if self.spec.model.startswith("gemini-2"):  # which takes a number of tokens, and no level
             return types.ThinkingConfig(thinking_budget=BUDGETS[thinking])

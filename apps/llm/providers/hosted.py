@@ -3,6 +3,7 @@
 import asyncio
 import re
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import ClassVar
 
 import httpx2
@@ -13,6 +14,9 @@ from apps.llm.providers.transport import http_client
 
 # The SDKs do not validate a reply, so a body of the wrong shape surfaces as any of these.
 GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
+OUTPUT_LIMIT = re.compile(r"max_?(completion_|output_?)?tokens|in the completion", re.IGNORECASE)
+# OpenAI's models take no temperature while they think, and the profile's temperature comes first.
+NO_THINKING = re.compile(r"effort|think|temperature", re.IGNORECASE)
 
 
 class HostedProvider(ABC):
@@ -21,7 +25,7 @@ class HostedProvider(ABC):
     connection_error: ClassVar[type[Exception]]
     key_optional: ClassVar[bool] = False  # at an address of the user's own
     # Settings that not every model takes, each with the words by which a server refuses it.
-    optional: ClassVar[dict[str, re.Pattern[str]]]
+    optional: ClassVar[dict[str, re.Pattern[str]]] = {}
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         self.spec = spec
@@ -36,6 +40,7 @@ class HostedProvider(ABC):
             raise BlockedError(f"The API key for {self.company} has stray characters. Paste it again.")
         self.http = http_client(url, spec.timeout)
         self.refused: set[str] = set()  # those of the optional settings that this server does not take
+        self._refused_thinking: set[Thinking] = set()
 
     def _parse_address(self) -> httpx2.URL:
         try:
@@ -60,7 +65,7 @@ class HostedProvider(ABC):
         return None
 
     async def complete(self, request: Request) -> Reply:
-        timeout = self.spec.timeout * request.room_to_think
+        timeout = self.spec.timeout * request.room
         # Causes are dropped from tracebacks, as an SDK's error may quote the key or the prompt.
         try:
             # The SDKs time each read, not the whole call.
@@ -77,18 +82,22 @@ class HostedProvider(ABC):
         return outcome
 
     async def _send_what_is_taken(self, request: Request) -> Reply | Failure:
-        """Sends again without an optional setting, if the server rejects the request for it."""
+        """Sends again with less, if the server rejects the request for something that it can do without."""
         while True:
+            if request.thinking in self._refused_thinking:
+                request = replace(request, thinking="")
             sent = {name: words for name, words in self.optional.items() if name not in self.refused}
             outcome = await self.send(request)
             if not isinstance(outcome, Failure) or outcome.status not in (400, 422):
                 return outcome
-            if not (named := [name for name, words in sent.items() if words.search(outcome.message)]):
+            if named := [name for name, words in sent.items() if words.search(outcome.message)]:
+                self.refused.add(named[0])
+            elif request.room > 1 and OUTPUT_LIMIT.search(outcome.message):
+                request = replace(request, room=request.room - 1)
+            elif request.thinking and NO_THINKING.search(outcome.message):
+                self._refused_thinking.add(request.thinking)
+            else:
                 return outcome
-            self.refused.add(named[0])
-
-    def thinking(self, request: Request) -> Thinking:
-        return "" if "thinking" in self.refused else request.thinking
 
     def _unreachable(self, error: BaseException, timeout: float) -> str:
         causes = (error, error.__cause__)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from pathlib import Path
 
-from apps.llm.interface import ModelSpec, Progress, Reply, Request, WindowError
+from apps.llm.interface import CHARACTERS_A_TOKEN, ModelSpec, Progress, Reply, Request, WindowError
 from apps.llm.local.host import HOST, Turn
 
 # Enough for personas to differ, while a small model still copies a passage faithfully.
@@ -35,15 +35,16 @@ class LocalProvider:
 
     async def complete(self, request: Request) -> Reply:
         prompt, spec = request.prompt, self._spec
+        free = spec.window - int(prompt.length / CHARACTERS_A_TOKEN)
         # The engine cannot seed its sampler on a CPU, so `request.seed` goes unused.
         call = {
             "system": prompt.system,
             "text": "\n\n".join(part for part in (prompt.shared, prompt.task) if part),
             "schema": request.schema,
-            "reply_tokens": request.reply_tokens,
+            "reply_tokens": max(request.reply_tokens, min(request.reply_tokens * request.room, free)),
             "temperature": TEMPERATURE if spec.temperature is None else spec.temperature,
         }
-        turn = Turn(spec.model, self._home, call, spec.timeout * request.room_to_think)
+        turn = Turn(spec.model, self._home, call, spec.timeout * request.room)
         reply = Reply(**await asyncio.wrap_future(HOST.submit(turn)))
         if reply.detail == "prompt_too_long":
             raise WindowError(f"A prompt was too long for the context window of “{spec.model}”.")

@@ -24,8 +24,6 @@ class OpenAIProvider(HostedProvider):
     key_optional = True
     optional = {
         "max_tokens": re.compile(r"support.*max_completion_tokens|max_completion_tokens.*support", re.DOTALL),
-        # A model that thinks takes no temperature, and the profile's temperature comes first.
-        "thinking": re.compile(r"reasoning[_. ]effort|think|temperature", re.IGNORECASE),
         "store": re.compile(r"\bstore\b"),
     }
 
@@ -68,7 +66,9 @@ class OpenAIProvider(HostedProvider):
             messages.insert(0, {"role": "system", "content": prompt.system})
         # vLLM rejects a limit that overflows its window, even if the reply would fit.
         room = self._window - prompt.length // 3
-        limit = max(request.reply_tokens, min(self.spec.output_limit(request), room))
+        limit = max(
+            request.reply_tokens, min(self.spec.output_limit(request.reply_tokens, request.room), room)
+        )
         old_limit = "max_tokens" not in self.refused
         try:
             completion = await self._completions.create(
@@ -82,10 +82,10 @@ class OpenAIProvider(HostedProvider):
                 max_completion_tokens=openai.omit if old_limit else limit,
                 temperature=openai.omit if self.spec.temperature is None else self.spec.temperature,
                 seed=request.seed % 2**31,
-                reasoning_effort=self.thinking(request) or openai.omit,
+                reasoning_effort=request.thinking or openai.omit,
                 # Or a project that logs its calls would keep the bill.
                 store=openai.omit if "store" in self.refused and not self.public else False,
-                timeout=self.spec.timeout * request.room_to_think,
+                timeout=self.spec.timeout * request.room,
                 extra_headers=self._headers,
             )
         except openai.APIStatusError as error:

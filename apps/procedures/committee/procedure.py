@@ -6,6 +6,7 @@ from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.journal.interface import Journal
+from apps.llm.interface import SMALL_WINDOW
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.committee import counting
@@ -21,7 +22,6 @@ from apps.procedures.drafting import Term, draft_terms
 from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Stand, Summing, Told, Utterance
 from apps.procedures.matter import Matter, matter_of
 from apps.procedures.papers import Papers, papers_on
-from apps.procedures.room import SMALL_WINDOW
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):

@@ -97,5 +97,5 @@ def _reply_type(members: Sequence[str], provisions: Sequence[str], most: tuple[i
         "Synthesis",
         consensus=list_of(point, most[0]),
         tensions=list_of(point, most[0]),
-        conditions=list_of(condition, most[1]),
+        conditions=list_of(condition, most[1], binding=True),
     )

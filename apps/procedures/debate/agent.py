@@ -165,7 +165,7 @@ class Agent:
             self._shield_now().refuse(text, self.heard)
             return text
 
-        return Annotated[words(self.hall.sizes.line), AfterValidator(in_own_words)]
+        return Annotated[words(self.hall.sizes.line, binding=True), AfterValidator(in_own_words)]
 
     def public(self, text: str) -> str:
         """As the other side may hear it."""

@@ -60,7 +60,7 @@ class Negotiation:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
         sizes, table = self._hall.sizes, self.table
         said = {"words": (sizes.spoken, ...)}
-        terms = {"terms": list_of(agent.demand, sizes.items, fewest=1)}
+        terms = {"terms": list_of(agent.demand, sizes.items, fewest=1, binding=True)}
         every = {m: Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in MOVES}
         moves = [every[m] for m in table.moves(turn.side)]
         possible = list(every.values()) if table.offer else [every["message"], every["propose"]]

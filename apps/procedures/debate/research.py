@@ -97,7 +97,7 @@ class Research:
         field = {
             "evidence": list_of(form("Claim", **cited, claim=(line, ...)), sizes.items, fewest=1),
             "objections": list_of(line, sizes.items, fewest=1),
-            "red_lines": list_of(agent.demand, sizes.red_lines, fewest=1),
+            "red_lines": list_of(agent.demand, sizes.red_lines, fewest=1, binding=True),
         }.get(part, (speech, ...))
         reply_type = form("Thesis", **{part: field})
         for key in (f"{self._key}/{part}{again}" for again in ("", "/again", "/once-more")):

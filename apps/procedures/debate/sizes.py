@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from apps.procedures.room import SMALL_WINDOW, prompt_budget
+from apps.llm.interface import SMALL_WINDOW
+from apps.procedures.room import prompt_budget
 from apps.procedures.speech import speech_asked, speech_type
 
 LONGEST_PROMPT = 36_000  # characters, however large the window

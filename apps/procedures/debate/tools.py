@@ -163,6 +163,8 @@ class Tools:
         )
         if not query:
             raise ToolError("The search only copied words from the bill or the library, so it was not sent.")
+        if len(query) > web.LONGEST_QUERY:
+            raise ToolError("The search was too long to send. Use a few words.")
 
         async def work() -> dict[str, Any]:
             found = await web.search(query, self._hall.settings.hits, self._hall.library)

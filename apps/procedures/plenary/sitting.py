@@ -10,12 +10,12 @@ from apps.amendments.quotations import Quotable
 from apps.chambers.house import House
 from apps.journal.interface import Journal
 from apps.library.interface import Library
-from apps.llm.interface import Prompt
+from apps.llm.interface import SMALL_WINDOW, Prompt
 from apps.llm.prompts import Prompts
 from apps.procedures.opinion import COMMON
 from apps.procedures.papers import Papers
 from apps.procedures.plenary.record import Hansard
-from apps.procedures.room import SMALL_WINDOW, prompt_budget
+from apps.procedures.room import prompt_budget
 from apps.procedures.speech import speech_asked, speech_type
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)

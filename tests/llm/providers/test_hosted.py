@@ -181,6 +181,27 @@ def test_a_model_that_cannot_think_is_asked_without(server, api, message):
     assert ask(server, api, request=dataclasses.replace(REQUEST, thinking="low"), times=3).stop == "done"
 
 
+def test_one_refused_level_of_thinking_leaves_the_others(server):
+    refusal = Http(400, {"error": {"message": "'reasoning_effort' does not support 'medium'."}})
+    server.script = lambda seen: refusal if thinking_in(seen) == "medium" else ANSWER
+    provider = connect(server, "openai")
+
+    async def call():
+        for thinking in ("medium", "low", "medium"):
+            await provider.complete(dataclasses.replace(REQUEST, thinking=thinking))
+        await provider.close()
+
+    asyncio.run(call())
+    assert list(map(thinking_in, server.calls)) == ["medium", None, "low", None]
+
+
+def test_a_second_asking_gets_as_much_room_as_the_model_allows(server):
+    refusal = Http(400, {"error": {"message": "max_tokens is too large. This model supports at most 9000."}})
+    server.script = lambda seen: refusal if seen.body["max_tokens"] > 9_000 else ANSWER
+    assert ask(server, "openai", request=dataclasses.replace(REQUEST, room=3)).stop == "done"
+    assert [seen.body["max_tokens"] for seen in server.calls] == [12_300, 8_200]
+
+
 def test_a_limit_on_new_schemas_is_throttling(server):
     with pytest.raises(TransientError) as caught:
         ask(server, "anthropic", Fault("grammars"))
