@@ -109,7 +109,7 @@ class ModelProfileAdmin(CuratedAdmin):
                 "bills. To approve that, open the profile and tick the box.",
             )
 
-    @admin.display(boolean=True, description="approved for confidential bills")
+    @admin.display(boolean=True, description="approved")
     def takes_confidential(self, profile: ModelProfile) -> bool:
         return is_approved(profile)
 

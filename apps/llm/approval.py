@@ -1,5 +1,6 @@
 """Which models a confidential bill may go to. An approval is of one model id at one address."""
 
+import re
 from collections.abc import Iterable
 
 from apps.llm.interface import ModelSpec
@@ -10,7 +11,8 @@ def recipient(provider: str, model: str, address: str) -> str:
     """What an approval is bound to. Whichever model runs on this machine, the text stays here."""
     if provider == "local":
         return ""
-    return f"{provider}:{model} at {address.rstrip('/') or 'its usual address'}"
+    address = re.sub(r"//[^/]*@", "//", address).rstrip("/")  # it is shown, so without any password
+    return f"{provider}:{model} at {address or 'its usual address'}"
 
 
 def unapproved(specs: Iterable[ModelSpec]) -> str:
