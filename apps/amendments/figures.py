@@ -10,7 +10,8 @@ from apps.amendments.numerals import NUMERAL, value_of
 FIGURE = re.compile(
     rf"(?:(?P<money>[$€£] ?)?(?P<digits>\d{{1,15}}(?:[.,]\d{{1,15}}){{0,6}})|(?P<numeral>{NUMERAL}))"
     r"(?: ?(?P<scale>thousand|million|billion|trillion|miljoen|miljard|bn|m(?<=\dm)|k(?<=\dk))\b)?"
-    r"(?:(?P<share> ?%| per ?cent\b| procent\b)|(?P<named> (?:dollars|euros?|pounds)\b)"
+    r"(?:(?P<share> ?%| per ?cent\b| procent\b)"
+    r"|(?P<named> (?:dollars|euros?|pounds|(?P<cents>cents?|pence))\b)"
     r"|(?P<letters>[a-z]{1,2})\b)?",
     re.IGNORECASE,
 )
@@ -65,6 +66,8 @@ class Figure(NamedTuple):
         whole, *decimals = re.split(r"[.,]", GROUPED.sub("", digits))
         value, power = Decimal(f"{whole}.{''.join(decimals)}"), SCALES.get((found["scale"] or "").lower(), 0)
         leeway = Decimal(5).scaleb(power - len("".join(decimals)) - 1) if power else Decimal(0)
+        if found["cents"]:
+            value = value.scaleb(-2)
         return cls(value.scaleb(power), _unit(found, value.scaleb(power)), leeway)
 
     @property

@@ -1,19 +1,24 @@
 """Models may quote and give figures in their prose. What code cannot find is marked as such."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from apps.amendments.arithmetic import Arithmetic
 from apps.amendments.figures import FIGURE, Figure, figures_in
 from apps.amendments.proposing import proposes_figure, proposes_wording
+from apps.amendments.supposing import is_a_nickname, is_supposed
 from apps.amendments.words import words_of
 from apps.llm.marks import FIGURE_MARK, MARK
 
 # An apostrophe inside a word neither opens nor closes a quotation.
 QUOTATION = re.compile(r"[\"“„«]([^\"“”«»]+)[\"”“»]|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w))+)['’](?!\w)")
 OMISSION = re.compile(r"…|\.\.\.")
+REST_OF_WORD = re.compile(r"(?:-[a-z]+){0,3}", re.IGNORECASE)  # a mark follows “three-year”, not “three”
 MARKED = re.compile(
-    f"(?:{QUOTATION.pattern}){re.escape(MARK)}|{FIGURE.pattern}{re.escape(FIGURE_MARK)}", re.IGNORECASE
+    f"(?:{QUOTATION.pattern}){re.escape(MARK)}"
+    f"|{FIGURE.pattern}{REST_OF_WORD.pattern}{re.escape(FIGURE_MARK)}",
+    re.IGNORECASE,
 )
 Excuse = Callable[[re.Match[str]], bool]
 
@@ -39,22 +44,18 @@ class Quotable:
         """For all that a speaker says. A `demand`, such as a condition, may ask for what is not there."""
         return self._marked(
             prose,
-            lambda found: proposes_wording(found, demand),
-            lambda found: not Figure.of(found).is_quantity or proposes_figure(found, demand),
+            lambda found: proposes_wording(found, demand) or is_a_nickname(found),
+            lambda found: (
+                not Figure.of(found).is_quantity or proposes_figure(found, demand) or is_supposed(found)
+            ),
         )
 
     def check_figures(self, prose: str) -> str:
         """For an account of the text, which asks for nothing, and whose section numbers must be right too."""
-        return self._marked(
-            prose, lambda _: False, lambda found: bool(found["numeral"]) and not Figure.of(found).is_quantity
-        )
+        return self._marked(prose, lambda _: False, _says_nothing)
 
     def _marked(self, prose: str, excuses_quotation: Excuse, excuses_figure: Excuse) -> str:
-        marks = [
-            (found.end(), FIGURE_MARK)
-            for found in FIGURE.finditer(prose)
-            if not excuses_figure(found) and not any(map(Figure.of(found).restates, self._figures))
-        ]
+        marks = [(_end_of_word(found), FIGURE_MARK) for found in self._unfounded(prose, excuses_figure)]
         marks += [
             (found.end(), MARK)
             for found in QUOTATION.finditer(prose)
@@ -63,6 +64,24 @@ class Quotable:
         for end, mark in sorted(marks, reverse=True):
             prose = prose[:end] + mark + prose[end:]
         return prose
+
+    def _unfounded(self, prose: str, excuses: Excuse) -> Iterator[re.Match[str]]:
+        """The figures that are neither excused, nor in the texts, nor worked out from such figures."""
+        sound, doubtful = [], []
+        for found in FIGURE.finditer(prose):
+            if excuses(found) or any(map(Figure.of(found).restates, self._figures)):
+                sound.append(found)
+            else:
+                doubtful.append(found)
+        for found in doubtful:
+            if self._arithmetic.bears_out(found, sound):
+                sound.append(found)
+            else:
+                yield found
+
+    @cached_property
+    def _arithmetic(self) -> Arithmetic:
+        return Arithmetic(self._given, self._others._arithmetic if self._others else None)
 
     @cached_property
     def _figures(self) -> set[Figure]:
@@ -82,6 +101,18 @@ def shortened(prose: str, most: int) -> str:
     """Cut to about `most` characters, but never between a quotation or a figure and its mark."""
     end = next((found.end() for found in MARKED.finditer(prose) if found.start() < most < found.end()), most)
     return prose if end >= len(prose) else f"{prose[:end].rstrip()}…"
+
+
+def _says_nothing(found: re.Match[str]) -> bool:
+    """As in “one of them”, or the noughts of “5:00”."""
+    if found["numeral"]:
+        return not Figure.of(found).is_quantity
+    return found["digits"] == "00" and found.string.endswith(":", 0, found.start())
+
+
+def _end_of_word(found: re.Match[str]) -> int:
+    rest = REST_OF_WORD.match(found.string, found.end())
+    return rest.end() if rest else found.end()
 
 
 def _in_order(parts: list[str], text: str) -> bool:

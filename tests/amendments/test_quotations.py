@@ -69,3 +69,72 @@ def test_no_cut_parts_an_invention_from_its_mark():
     for most in range(len(prose)):
         cut = shortened(prose, most)
         assert ("“" in unmarked(cut), "$" in cut) == (MARK in cut, FIGURE_MARK in cut)
+
+
+LEVY = Quotable(
+    [
+        "A stall costs $30 a month, or $6 for one market. A licence lasts 24 months.",
+        "An appeal is due in 90 days. Trading starts at 7 a.m. Of all traders, 35% rent. A bag costs $0.25.",
+    ]
+)
+
+
+def starred_levy(prose, demand=False):
+    return LEVY.check(prose.replace("*", ""), demand).replace(MARK, "*").replace(FIGURE_MARK, "*")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "That is $360 a year, or $360 per trader annually, or about 99 cents a day.",
+        "That is $400* a year, or $360* a week, and the sign costs $360*.",
+        "It lasts two years, with three months to appeal, not four* years or 91* days.",
+        "A bag is 25 cents, not nine cents*.",
+        "Four markets at $6 come to $24, not $26*.",
+        "My $30 buys two $15* lunches.",
+        "A market is $6. Four of them leave me $24* short.",
+        "Raise it from $30 to $45, a rise of 50%.",
+        "Going from $6 to $30 is a 400% jump, and 70%* will quit.",
+        "While 35% rent, the other 65% own.",
+        "While 35% rent, 65%* are in debt.",
+        "A business with 12 stalls owes $4,320 a year, and $5,000* a year in tax.",
+        "It shuts 200* stalls, worth $6,000* a month.",
+    ],
+)
+def test_a_sum_is_redone_where_its_working_can_be_seen(prose):
+    assert starred_levy(prose) == prose
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "I would freeze it for five years, and I could support a charge of $22.",
+        "Halve the rent to $15 and inspect every 45 days. Make it $12 for students.",
+        "We'd be open to $18. We need a 40-stall threshold. A 20% rebate would help.",
+        "The bill has a 20%* rebate and a five-year* freeze. A $900* fine would ruin me.",
+        "We should remember that Leeds saw a fall of 18%*.",
+        "I want a review, and a survey found a loss of 18%* and a bill of $700*.",
+        "Make no mistake, trade fell by 18%*. Drop the rent, it would shrink markets by 40%*.",
+        "Charge of $700* is what Leeds has.",
+        "Someone earning $19,000 pays what a family on $90,000 does. If 500 traders leave, it fails.",
+        "A survey of 500* traders says so, and if it passes 800* jobs go.",
+        'This is a "cash grab", and critics will call the licence a “stall tax”.',
+        'The bill calls it a "civic gift"*, and there is a "hardship waiver"*.',
+        'It is a "charge that nobody may ever appeal"*.',
+        'Add a short review clause stating "the rent lapses unless renewed".',
+    ],
+)
+def test_a_proposal_an_example_or_a_nickname_is_no_claim_of_fact(prose):
+    assert starred_levy(prose) == prose
+
+
+def test_an_account_of_the_text_may_change_a_unit_but_not_a_figure():
+    true = "From 7:00 a.m. a stall costs $360 a year."
+    assert LEVY.check_figures(true) == true
+    assert LEVY.check_figures("From 7:45 a.m.") == f"From 7:45{FIGURE_MARK} a.m."
+
+
+def test_a_marked_rate_or_period_is_no_ground_for_a_sum():
+    said = LEVY.check("It has a $70-a-month levy and a four-year ban.")
+    again = Quotable([said]).check("So $840 a year for 48 months.")
+    assert again == f"So $840{FIGURE_MARK} a year for 48{FIGURE_MARK} months."
