@@ -49,7 +49,7 @@ async def summarise(journal: Journal, title: str, provisions: Sequence[Provision
         texts, layer = [digest.summary for digest in digests if digest], layer + 1
         missing += len(digests) - len(texts)
     bill = Quotable([title, *(each.whole for each in provisions)])
-    return Summary(bill.check("".join(texts)), missing)
+    return Summary(bill.check_figures("".join(texts)), missing)
 
 
 def _pieces(texts: Sequence[str], window: int, merging: bool = False) -> Iterator[str]:

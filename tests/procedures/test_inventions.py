@@ -5,6 +5,7 @@ import re
 import pytest
 
 from apps.llm.marks import FIGURE_MARK, MARK
+from tests import panel
 from tests.procedures import scripts
 
 PROSE = {
@@ -44,3 +45,9 @@ def test_a_speaker_may_repeat_what_staff_told_it_and_propose_a_figure(office, st
     assert "7,300 nurses" in result
     assert f"7,300{FIGURE_MARK}" not in result
     assert f"$9.37{FIGURE_MARK}" not in result
+
+
+def test_a_summary_asks_for_nothing_so_each_figure_in_it_is_checked(office, standin):
+    summary = {"summary": "It says that the fee should be waived for up to 7127 days."}
+    standin.script = lambda seen: summary if panel.kind(seen) == "summarise" else panel.amending(seen)
+    assert f"7127{FIGURE_MARK}" in office.run(settings={"summary": True}).outcome.summary

@@ -30,7 +30,8 @@ def general_schema(schema: Schema) -> Schema:
     """
     fields = list(schema["properties"].values())
     if len(fields) == 1 and (plain := _plain_text(fields[0])):
-        return {"type": "object", "properties": {SOLE_FIELD: plain}, "required": [SOLE_FIELD]}
+        field = plain | {"description": "What the task asks you to give, at the length that it asks for."}
+        return {"type": "object", "properties": {SOLE_FIELD: field}, "required": [SOLE_FIELD]}
     general: Schema = _with_numbers_for_tags(schema)
     return general
 
@@ -60,7 +61,7 @@ def _with_numbers_for_tags(node: Any) -> Any:
         return node
     tags = [NUMBERED_TAG.fullmatch(str(option)) for option in options_of(node)]
     if len(prefixes := {tag and tag[1] for tag in tags}) == 1 and (prefix := prefixes.pop()):
-        about = f"The number in its tag, such as 7 for {prefix}7. Never a number that the text itself prints."
+        about = f"For the tag {prefix}7, give 7, even if the text itself numbers it differently."
         return {"type": "integer", "description": about}
     return {key: _with_numbers_for_tags(value) for key, value in node.items()}
 

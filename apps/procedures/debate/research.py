@@ -79,7 +79,7 @@ class Research:
             thesis.evidence = [self._claim(each) for each in dict.fromkeys(reply.evidence)]
             await self._check_support([claim for claim in thesis.evidence if not claim.unsupported])
         elif part in ("position", "reasoning"):
-            setattr(thesis, part, agent.checked(getattr(reply, part)))
+            setattr(thesis, part, agent.checked(getattr(reply, part), demand=part == "position"))
         else:
             lines = dict.fromkeys(getattr(reply, part))
             setattr(thesis, part, [agent.checked(each, demand=part == "red_lines") for each in lines])
@@ -128,7 +128,8 @@ class Research:
             return Claim(text=self._agent.checked(text), problem="It cites no source.")
         source = self._agent.store.cited(given.passage)
         quotable, quotation = Quotable([source.text]), (given.quotation or "").strip("\"“”'‘’ ")
-        claim = Claim(text=Quotable([source.as_cited]).check(text), quotation=quotation, source=source.tag)
+        with_the_bill = self._agent.hall.quotable.besides([source.as_cited])
+        claim = Claim(text=with_the_bill.check(text), quotation=quotation, source=source.tag)
         if has_letters(quotation) and not quotable.has_unbroken(quotation):
             claim.problem, claim.misquoted = "The quotation is not in the source.", True
         elif sum(map(has_letters, quotation.split())) < SHORTEST_QUOTATION:
