@@ -6,8 +6,8 @@ from tests.standin.schemas import nodes
 STOPS = {"done": "end_turn", "cut": "max_tokens", "refused": "refusal"}
 UNSUPPORTED = {"minimum", "maximum", "multipleOf", "minLength", "maxLength", "maxItems", "oneOf", "not"}
 MOST_UNIONS = 16
-NEW_SCHEMAS_A_MINUTE = 20
-GRAMMARS = "Grammar compilation rate limit exceeded. Organization exceeded limit: 20 compilations per minute."
+NEW_SCHEMAS_A_MINUTE = 50  # the most that any account is reported to get
+GRAMMARS = "Grammar compilation rate limit exceeded. Organization exceeded limit: 50 compilations per minute."
 FAULTS = {
     "bad_key": (401, "authentication_error", "invalid x-api-key"),
     "quota": (400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API."),

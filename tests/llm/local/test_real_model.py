@@ -6,7 +6,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from apps.llm.interface import BlockedError, ModelSpec, Prompt, Request, TransientError
+from apps.llm.interface import BlockedError, ModelSpec, Prompt, Request, TransientError, WindowError
 from apps.llm.providers import open_provider
 from tests.needs import unavailable
 
@@ -49,4 +49,5 @@ def test_a_real_model_answers_within_the_schema_and_the_limits(tmp_path):
 
     short = ask("Rate it.", reply_tokens=3)
     assert (short.stop, short.output_tokens) == ("cut", 3)
-    assert ask("word " * 9000).detail == "prompt_too_long"
+    with pytest.raises(WindowError, match="too long"):
+        ask("word " * 9000)
