@@ -104,7 +104,8 @@ def filled(node: dict[str, Any], definitions: dict[str, Any], dice: Random) -> o
     if "items" in node:
         return [filled(node["items"], definitions, dice) for _ in range(min(3, bound(node, "maxItems", 3)))]
     if node["type"] == "integer":
-        return dice.randint(bound(node, "minimum", 1), bound(node, "maximum", 10))
+        # One with no bounds is a tag's number, and every prompt has a first.
+        return dice.randint(bound(node, "minimum", 1), bound(node, "maximum", 1))
     if node["type"] == "boolean":
         return dice.random() < 0.5
     sentences = max(1, bound(node, "maxLength", 0) * 2 // 3 // len(REASON) - 2)
