@@ -23,10 +23,10 @@ from apps.accounts.actions import command_line_actor
 from apps.journal.actions import Caps, create_job
 from apps.journal.interface import Journal, together
 from apps.journal.kinds import register_kind
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.llm.catalogue import choose_model
 from apps.llm.interface import Prompt
-from apps.procedures.opinion import Opinion
+from apps.procedures.shared.opinion import Opinion
 from benchmarks.loopback import loopback
 from portal.prepare import prepare
 
@@ -129,7 +129,7 @@ def plenum(size: int) -> None:
         caps=Caps(max_calls=ROUNDS * size),
         queue=False,
     )
-    asyncio.run(Host().work(job.pk))
+    asyncio.run(JobHost().work(job.pk))
     assert job.calls.count() == ROUNDS * size, "not every call was stored"
 
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from apps.runs.plan import Order
+from apps.runs.plan import RunRequest
 from benchmarks.loopback import loopback
 from benchmarks.runs import plan_on, started, worked_apart
 from portal.prepare import prepare
@@ -17,7 +17,7 @@ def main(bill: Path) -> bool:
     tallies, finished = [], True
     with loopback(LATENCY) as server:
         for seed in range(REPEATS):
-            order = Order(procedure="committee", model="claude-haiku", seed=seed)
+            order = RunRequest(procedure="committee", model="claude-haiku", seed=seed)
             worked_apart(run := started(plan_on(bill.name, bill.read_bytes(), order)))
             tallies.append(server.tally())
             finished &= run.job.status == "finished" and not run.job.failed

@@ -21,10 +21,10 @@ from django.urls import reverse
 
 from apps.accounts.actions import add_member
 from apps.accounts.models import Role
+from apps.desk.actions import bring_to_desk
 from apps.journal.actions import cancel_job
 from apps.journal.models import Job
-from apps.journal.worker import Host
-from apps.review.actions import bring_to_desk
+from apps.journal.worker import JobHost
 from apps.runs.actions import start_run
 from apps.runs.models import Run
 from benchmarks import HOME
@@ -115,7 +115,7 @@ class Crowd:
 def stocked() -> tuple[dict[str, str], bool]:
     """The pages to browse, and whether every list makes as many queries with 10,000 runs as with 100."""
     with loopback(0):
-        asyncio.run(Host().work((run := started(planned(max_rounds=2, provisions=3))).pk))
+        asyncio.run(JobHost().work((run := started(planned(max_rounds=2, provisions=3))).pk))
     run, client = Run.objects.get(pk=run.pk), signed_in("first")
     bring_to_desk(run.job.started_by, run)
     bill = run.print.bill

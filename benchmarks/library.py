@@ -12,18 +12,18 @@ from random import Random
 from statistics import median
 
 from apps.accounts.actions import command_line_actor
-from apps.bills.reading.reader import read_file
-from apps.library import tasks
-from apps.library.actions import add_collection
-from apps.library.models import Document, Excerpt, holdings_of
-from apps.library.shelf import Shelf
+from apps.evidence import tasks
+from apps.evidence.actions import add_collection
+from apps.evidence.models import Document, Excerpt, holdings_of
+from apps.evidence.retrieval import StoredLibrary
+from apps.reader.reading import read_file
 from portal.prepare import prepare
 
 PAGES, QUERIES, TARGET = 10_000, 200, 0.1
 READER = "A party"
 
 
-def shelved(folder: Path) -> Shelf:
+def shelved(folder: Path) -> StoredLibrary:
     actor, workspace = command_line_actor("benchmark")
     collection = add_collection(actor, workspace, "Heap")
     readings = [read_file(path) for path in sorted(folder.glob("*.pdf")) if "scan" not in path.name]
@@ -34,10 +34,10 @@ def shelved(folder: Path) -> Shelf:
         tasks.store(document, Document.objects.filter(pk=document.pk), reading)
         pages += reading.pages or 0
     print(f"{pages:,} pages in {count} documents, a third restricted: {Excerpt.objects.count():,} passages")
-    return Shelf(holdings_of(workspace, [collection]))
+    return StoredLibrary(holdings_of(workspace, [collection]))
 
 
-async def timed(shelf: Shelf, query: str) -> float:
+async def timed(shelf: StoredLibrary, query: str) -> float:
     began = time.perf_counter()
     await shelf.search(query, ["Someone else"], 10)
     return time.perf_counter() - began

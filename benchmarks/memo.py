@@ -10,11 +10,11 @@ from statistics import median
 import pymupdf
 import weasyprint
 
+from apps.desk.reading_cache import text_of
+from apps.exports.actions import order_export
+from apps.exports.models import ExportKind
+from apps.exports.tasks import make_export
 from apps.render.charts import drawn
-from apps.reports.actions import order_export
-from apps.reports.models import Kind
-from apps.reports.tasks import make_export
-from apps.review.texts import text_of
 from apps.runs.models import Run
 from benchmarks.loopback import REASON, loopback
 from benchmarks.runs import planned, started, worked_apart
@@ -28,7 +28,7 @@ def memo(run: Run) -> tuple[float, int]:
     text_of.cache_clear()
     run.exports.all().delete()
     began = time.perf_counter()
-    export = order_export(run.job.started_by, run, Kind.MEMO, queue=False)
+    export = order_export(run.job.started_by, run, ExportKind.MEMO, queue=False)
     make_export(str(export.pk))
     seconds = time.perf_counter() - began
     export.refresh_from_db()

@@ -7,13 +7,13 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from apps.formats.grids import File
 from apps.personas.balance import balanced_panel
+from apps.personas.importing.interface import ImportOptions
 from apps.personas.importing.reader import read_pool
-from apps.personas.importing.terms import Options
 from apps.personas.persona import Member
 from apps.personas.provenance import shares_of
 from apps.personas.sampling import weighted_order
+from apps.tables.grids import NamedBytes
 
 MARGINS = ("age", "sex", "housing", "education", "income", "ethnicity")
 TARGETS = {8: 10, 30: 2.5, 200: 0.5}  # points
@@ -39,7 +39,7 @@ def measured(pool: Sequence[Member], size: int, draw: Draw) -> tuple[float, floa
 
 
 def main(records: Path) -> bool:
-    pool, met = read_pool([File(records.name, records.read_bytes())], Options()).members, True
+    pool, met = read_pool([NamedBytes(records.name, records.read_bytes())], ImportOptions()).members, True
     for size, target in TARGETS.items():
         miss, seconds = measured(pool, size, balanced_panel)
         plain, sorting = measured(pool, size, lambda members, n, dice: weighted_order(members, dice)[:n])

@@ -27,7 +27,7 @@ from apps.llm.interface import Reply
 from apps.llm.models import ModelProfile
 from apps.llm.replies import parse
 from apps.procedures.plenary.replies import BID
-from apps.runs.plan import Order
+from apps.runs.plan import RunRequest
 from apps.runs.work import load
 from benchmarks import HOME
 from benchmarks.loopback import loopback
@@ -59,7 +59,7 @@ def started(bills: int, arms: list[Arm], repeats: int) -> Experiment:
         )
         read_print(str(bill.latest_print().pk))
         chosen.append(bill)
-    order = Order("plenary", model="claude-haiku", settings={"concurrency": AT_ONCE}, seed=1)
+    order = RunRequest("plenary", model="claude-haiku", settings={"concurrency": AT_ONCE}, seed=1)
     return start_experiment(actor, plan_experiment(chosen, order, arms, repeats))
 
 

@@ -13,7 +13,7 @@ from statistics import median
 
 import pymupdf
 
-from apps.bills.reading.sandbox import read_apart
+from apps.reader.sandbox import read_apart
 
 LONG_BILL = Path(__file__).resolve().parents[2] / "shared" / "bills" / "us-hr1-reconciliation-eh.pdf"
 REPEATS = 5

@@ -17,11 +17,11 @@ from apps.bills.actions import upload_bill
 from apps.bills.tasks import read_print
 from apps.journal.actions import resume_job
 from apps.journal.models import ACTIVE, Job
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.llm.models import ModelProfile
 from apps.runs.actions import cap_run, start_run
 from apps.runs.models import Run
-from apps.runs.plan import Order, Plan, choose, plan_run
+from apps.runs.plan import RunPlan, RunRequest, choose, plan_run
 from benchmarks.loopback import loopback
 from portal.prepare import prepare
 
@@ -34,18 +34,18 @@ BILL = "".join(
 )
 
 
-def planned(**settings: int) -> Plan:
-    return plan_on("bill.txt", BILL.encode(), Order(model="claude-haiku", settings=settings, seed=1))
+def planned(**settings: int) -> RunPlan:
+    return plan_on("bill.txt", BILL.encode(), RunRequest(model="claude-haiku", settings=settings, seed=1))
 
 
-def plan_on(name: str, content: bytes, order: Order) -> Plan:
+def plan_on(name: str, content: bytes, order: RunRequest) -> RunPlan:
     actor, workspace = command_line_actor("benchmark")
     bill, _ = upload_bill(actor, workspace, ContentFile(content, name), queue=False)
     read_print(str(bill.latest_print().pk))
     return plan_run(bill, choose(workspace, order))
 
 
-def started(plan: Plan, actor: User | None = None) -> Run:
+def started(plan: RunPlan, actor: User | None = None) -> Run:
     return start_run(actor or command_line_actor("benchmark")[0], plan, queue=False)
 
 
@@ -115,7 +115,7 @@ def fairness() -> bool:
     """Both runs share one worker and an account that takes 40 calls at once."""
 
     async def work(first: Run, small: Run) -> None:
-        host = Host()
+        host = JobHost()
         working = asyncio.create_task(host.work(first.pk, adopt_from=first.job.queue))
         while not await Job.objects.filter(pk=small.pk).exclude(status__in=ACTIVE).aexists():  # noqa: ASYNC110
             await asyncio.sleep(0.5)

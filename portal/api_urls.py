@@ -18,49 +18,49 @@ from rest_framework.routers import SimpleRouter
 from apps.accounts import api as accounts
 from apps.accuracy import api as accuracy
 from apps.bills import print_api as prints
-from apps.casting import api as casting
-from apps.desk import api as desk
+from apps.debate_quality import api as debate_quality
+from apps.deletion import api as deletion
+from apps.desk.api import desk, items, packages, retests
+from apps.evidence import api as evidence
 from apps.experiments import api as ensembles
 from apps.experiments.ab import api as experiments
-from apps.library import api as library
-from apps.measures import api as measures
+from apps.exports import api as exports
+from apps.overview import api as overview
 from apps.personas import api as personas
-from apps.reports import api as reports
-from apps.review.api import desk as review
-from apps.review.api import items, packages, retests
+from apps.pool_building import api as pool_building
 from apps.runs import api as runs
 from apps.trace import api as trace
 
 # A name starts with the heading that the description lists it under.
 RESOURCES: list[tuple[str, str, Any]] = [
-    ("bill", "bills", desk.BillViewSet),
+    ("bill", "bills", deletion.DeletableBillViewSet),
     ("print", "prints", prints.PrintViewSet),
     ("print-section", "prints/<uuid:print_id>/sections", prints.SectionViewSet),
-    ("print-reprint", "prints", review.ReprintViewSet),
+    ("print-reprint", "prints", desk.ReprintViewSet),
     ("run", "runs", runs.RunViewSet),
     ("run-event", "runs/<uuid:run_id>/events", runs.EventViewSet),
     ("trace-call", "jobs/<uuid:job_id>/calls", trace.CallViewSet),
     ("trace-follow-up", "jobs/<uuid:job_id>/follow-ups", trace.FollowUpViewSet),
-    ("desk-run", "runs", review.RunDeskViewSet),
-    ("desk-bill", "bills", review.DeskViewSet),
+    ("desk-run", "runs", desk.RunDeskViewSet),
+    ("desk-bill", "bills", desk.DeskViewSet),
     ("desk-item", "bills/<uuid:bill_id>/amendments", items.ItemViewSet),
     ("desk-package", "bills/<uuid:bill_id>/packages", packages.PackageViewSet),
     ("desk-retest", "bills/<uuid:bill_id>/retests", retests.RetestViewSet),
-    ("export", "exports", reports.ExportViewSet),
+    ("export", "exports", exports.ExportViewSet),
     ("ensemble", "ensembles", ensembles.EnsembleViewSet),
     ("experiment", "experiments", experiments.ExperimentViewSet),
-    ("measures-run", "runs", measures.RunMeasuresViewSet),
-    ("measures-transcript", "transcripts", measures.TranscriptViewSet),
-    ("measures-workspace", "workspaces", measures.WorkspaceMeasuresViewSet),
+    ("measures-run", "runs", debate_quality.RunMeasuresViewSet),
+    ("measures-transcript", "transcripts", debate_quality.TranscriptViewSet),
+    ("measures-workspace", "workspaces", debate_quality.WorkspaceMeasuresViewSet),
     ("pool", "pools", personas.PoolViewSet),
     ("pool-persona", "pools/<int:pool_id>/personas", personas.PersonaViewSet),
-    ("pool-audition", "auditions", casting.AuditionViewSet),
-    ("pool-casting", "castings", casting.CastingViewSet),
-    ("library-collection", "collections", library.CollectionViewSet),
-    ("library-document", "documents", library.DocumentViewSet),
+    ("pool-audition", "auditions", pool_building.AuditionViewSet),
+    ("pool-casting", "castings", pool_building.CastingViewSet),
+    ("library-collection", "collections", evidence.CollectionViewSet),
+    ("library-document", "documents", evidence.DocumentViewSet),
     ("accuracy-measurement", "measurements", accuracy.MeasurementViewSet),
     ("accuracy-benchmark", "benchmarks", accuracy.BenchmarkViewSet),
-    ("catalogue", "workspaces", desk.CatalogueViewSet),
+    ("catalogue", "workspaces", overview.CatalogueViewSet),
     ("workspace", "workspaces", accounts.WorkspaceViewSet),
     ("workspace-member", "workspaces/<slug:slug>/members", accounts.MemberViewSet),
     ("workspace-invitation", "workspaces/<slug:slug>/invitations", accounts.InvitationViewSet),
@@ -98,7 +98,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return defaults.bad_request(request, exception)
 
 
-report = reports.ReportViewSet.as_view({"get": "retrieve"}, basename="api-run-report", detail=True)
+report = exports.ReportViewSet.as_view({"get": "retrieve"}, basename="api-run-report", detail=True)
 urlpatterns = [
     path("v1/schema/", openapi, name="api-schema"),
     path("v1/docs/", TemplateView.as_view(template_name="api.html"), name="api-docs"),

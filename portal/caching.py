@@ -3,7 +3,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
 
-class NoStore(MiddlewareMixin):
+class NoStoreMiddleware(MiddlewareMixin):
     """Keeps pages and files out of proxies and browsers' disks, unless their view says otherwise."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

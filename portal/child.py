@@ -22,7 +22,7 @@ def die_with_supervisor(lifeline: int) -> None:
 
 def main(lifeline: str, role: str, argument: str, port: str = "") -> None:
     die_with_supervisor(int(lifeline))
-    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.web_settings" if role == "web" else "portal.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings.web" if role == "web" else "portal.settings"
     if role == "web":
         from daphne.cli import CommandLineInterface
 

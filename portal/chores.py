@@ -10,13 +10,14 @@ from django.db import connections
 from django_q.models import Task
 
 from apps.bills import tasks as reading
-from apps.desk import news, retention
+from apps.debate_quality import tasks as measures
+from apps.deletion import retention
+from apps.evidence import tasks as documents
 from apps.experiments.ab import dispatch
+from apps.exports import tasks as exports
 from apps.journal import queues
-from apps.library import tasks as documents
-from apps.measures import tasks as measures
+from apps.overview import news
 from apps.personas import uploads
-from apps.reports import tasks as exports
 
 log = logging.getLogger(__name__)
 

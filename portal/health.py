@@ -3,7 +3,7 @@ from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
 
 from apps.accounts.outages import FULL, disk_is_full, outage_behind
-from apps.desk.machinery import state_of_queues
+from apps.operations.health import state_of_queues
 
 
 @login_not_required

@@ -8,14 +8,14 @@ from django.core.management.base import CommandError
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from apps.desk.models import Process
-from portal.supervisor import Child
+from apps.operations.models import Process
+from portal.supervisor import SupervisedProcess
 
 KEPT = timedelta(hours=1)  # so that an admin sees what went silent
 
 
 class Heartbeat:
-    def __init__(self, children: Sequence[Child]) -> None:
+    def __init__(self, children: Sequence[SupervisedProcess]) -> None:
         self._children, self._started = children, timezone.now()
         self._mark = salted_hmac("hosts", "", algorithm="sha256").hexdigest()
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from apps.accounts.outages import outage_behind
-from apps.formats.tracebacks import without_words
+from apps.text.tracebacks import without_words
 
 OWN = ("apps.", "portal.")
 

@@ -10,8 +10,8 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from apps.chambers.shipped import load_chambers
+from apps.evidence.models import Standard
 from apps.experiments.models import Arm
-from apps.library.models import Standard
 from apps.llm.models import ModelProfile
 from apps.personas.shipped import load_pools
 from apps.procedures.models import Preset

@@ -5,10 +5,10 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from apps.bills.reading.document import UnreadableError
-from apps.bills.reading.languages import NAMES
-from apps.bills.reading.sandbox import read_apart
-from apps.bills.reading.summary import summarise
+from apps.reader.as_json import summarise
+from apps.reader.document import UnreadableError
+from apps.reader.languages import NAMES
+from apps.reader.sandbox import read_apart
 from portal.management.pages import showing_pages
 
 

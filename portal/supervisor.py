@@ -19,7 +19,7 @@ STEADY_AFTER = 5.0
 IN_A_CLUSTER = 4  # the guard and the three processes under it; what a worker starts may come and go
 
 
-class Child:
+class SupervisedProcess:
     """One process group. A django-q2 cluster that loses any process can wedge, so it is restarted whole."""
 
     def __init__(self, role: str, arguments: Sequence[str]) -> None:
@@ -70,7 +70,7 @@ class Child:
 
 
 @contextlib.contextmanager
-def supervised(children: Sequence[Child]) -> Iterator[int]:
+def supervised(children: Sequence[SupervisedProcess]) -> Iterator[int]:
     """Yields the lifeline: a pipe that closes when this process ends, however it ends."""
     lifeline, held = os.pipe()
     try:

@@ -16,20 +16,21 @@ urlpatterns = [
     path("", include("apps.accounts.urls")),
     path("", include("apps.bills.urls")),
     path("", include("apps.personas.urls")),
-    path("", include("apps.library.urls")),
+    path("", include("apps.evidence.urls")),
     path("", include("apps.accuracy.urls")),
     path("", include("apps.runs.urls")),
-    path("", include("apps.casting.urls")),
-    path("", include("apps.review.urls")),
-    path("", include("apps.trace.urls")),
-    path("", include("apps.reports.urls")),
-    path("", include("apps.measures.urls")),
-    path("", include("apps.experiments.urls")),
+    path("", include("apps.pool_building.urls")),
     path("", include("apps.desk.urls")),
+    path("", include("apps.trace.urls")),
+    path("", include("apps.exports.urls")),
+    path("", include("apps.debate_quality.urls")),
+    path("", include("apps.experiments.urls")),
+    path("", include("apps.deletion.urls")),
+    path("", include("apps.overview.urls")),
 ]
 
 handler400 = "portal.api_urls.bad_request"
-handler500 = "portal.troubles.server_error"
+handler500 = "portal.error_pages.server_error"
 
 socket_patterns: list[Any] = [
     path("ws/runs/<uuid:run_id>/", RunSocket.as_asgi()),  # type: ignore[arg-type]

@@ -11,14 +11,14 @@ from rest_framework.test import APIClient
 from apps.accounts.actions import add_member, issue_token
 from apps.accounts.models import Role, Workspace
 from apps.bills.actions import upload_bill
-from apps.bills.reading.reader import read_file
 from apps.bills.tasks import read_print
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
+from apps.reader.reading import read_file
 from apps.runs.actions import start_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from tests import panel
 from tests.database import Snapshot
-from tests.measures import words
+from tests.debate_quality import words
 from tests.needs import SAMPLE
 from tests.standin.server import StandIn
 from tests.standin.tavily import Tavily
@@ -61,11 +61,13 @@ class Office:
         return bill
 
     def start(self, bill=None, **order):
-        order = Order(**{"procedure": "quick", "pool": "general", "model": "openai:test", "seed": 1} | order)
+        order = RunRequest(
+            **{"procedure": "quick", "pool": "general", "model": "openai:test", "seed": 1} | order
+        )
         return start_run(self.analyst, plan_run(bill or self.bill(), choose(self.workspace, order)))
 
     def work(self, run):
-        asyncio.run(Host().work(run.pk))
+        asyncio.run(JobHost().work(run.pk))
         return type(run).objects.get(pk=run.pk)
 
     def run(self, bill=None, **order):
@@ -94,7 +96,7 @@ def office(transactional_db):
 
 @pytest.fixture
 def by_words(monkeypatch):
-    monkeypatch.setattr("apps.measures.embedding.embedder", lambda _: words.embed)
+    monkeypatch.setattr("apps.debate_quality.embedding.embedder", lambda _: words.embed)
 
 
 @pytest.fixture

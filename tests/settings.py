@@ -15,7 +15,7 @@ os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = f"{_redis}/{_number}" if _redis else ""
 
 from portal.settings import *  # noqa: E402, F403
-from portal.storage_settings import DATABASES, PLENUM_HOME  # noqa: E402
+from portal.settings.storage import DATABASES, PLENUM_HOME  # noqa: E402
 
 # The commands that a test starts have their own data.
 del os.environ["REDIS_URL"]

@@ -12,10 +12,10 @@ from django.utils.text import slugify
 
 from apps.accounts import audit, members
 from apps.accounts.access import COMMAND_LINE
-from apps.accounts.in_charge import keeping_someone_in_charge
+from apps.accounts.last_admin import keeping_someone_in_charge
 from apps.accounts.locking import lock_people
 from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
-from apps.accounts.sealing import digest
+from apps.accounts.stored_secrets import digest
 
 MOST_TOKENS = 100
 

@@ -19,7 +19,7 @@ from apps.accounts.access import COMMAND_LINE, actor_of
 from apps.accounts.actions import password_path
 from apps.accounts.admin_site import RuledAdmin, site
 from apps.accounts.audit_admin import AuditAdmin
-from apps.accounts.in_charge import InCharge, keeping_someone_in_charge
+from apps.accounts.last_admin import InCharge, keeping_someone_in_charge
 from apps.accounts.locking import lock_people
 from apps.accounts.models import ApiToken, AuditEntry, Membership, User, Workspace
 

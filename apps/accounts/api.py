@@ -13,7 +13,7 @@ from apps.accounts.models import ApiToken, Invitation, Membership, Role, Workspa
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
-from apps.accounts.sealing import digest
+from apps.accounts.stored_secrets import digest
 from apps.accounts.views import TokenForm
 
 M = TypeVar("M", bound=Model)

@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
-from apps.accounts.in_charge import keeping_someone_in_charge
+from apps.accounts.last_admin import keeping_someone_in_charge
 from apps.accounts.models import Invitation, Membership, Role, User, Workspace
-from apps.accounts.sealing import digest
+from apps.accounts.stored_secrets import digest
 
 LIFETIME = timedelta(days=7)
 MOST_INVITATIONS = 500  # open in one workspace

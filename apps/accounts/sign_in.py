@@ -12,13 +12,13 @@ from django.http import HttpRequest
 
 from apps.accounts import mail, members, revoking
 from apps.accounts.models import User
-from apps.accounts.sealing import cipher
+from apps.accounts.stored_secrets import cipher
 
 INVITED = "invitation"  # in the session of someone who has opened one
 CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
 
 
-class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
@@ -56,7 +56,7 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
 
-class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
+class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     """An identity is never matched to an account by its e-mail address, which users may type freely."""
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
@@ -74,7 +74,7 @@ class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return user
 
 
-class SecondFactor(DefaultMFAAdapter):  # type: ignore[misc]
+class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     def encrypt(self, text: str) -> str:
         return cipher("second-factors").encrypt(text.encode()).decode()
 

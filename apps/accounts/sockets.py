@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from apps.accounts.actions import user_of_token
 from apps.accounts.models import ApiToken, User
-from apps.accounts.sealing import digest
+from apps.accounts.stored_secrets import digest
 
 
 def authenticated(application: Any) -> Any:

@@ -13,20 +13,20 @@ from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
 from apps.accuracy.backtests.vote_files import read_record
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
-from apps.accuracy.plan import Plan
+from apps.accuracy.plan import MeasurementPlan
 from apps.accuracy.work import KIND
-from apps.formats.grids import File, too_large
-from apps.formats.problems import TableError
 from apps.journal.actions import check_waiting, create_job
 from apps.journal.events import lock_all
 from apps.journal.models import Job
+from apps.tables.grids import NamedBytes, too_large
+from apps.tables.problems import TableError
 
 LARGEST_IMPORT = 100 * 2**20
 MOST_FILES = 20
 
 
 @transaction.atomic
-def start_measurement(actor: User, plan: Plan, *, queue: bool = True) -> Measurement:
+def start_measurement(actor: User, plan: MeasurementPlan, *, queue: bool = True) -> Measurement:
     access.require_site_admin(actor)
     check_waiting(actor, KIND)
     spec = plan.checked().spec
@@ -57,8 +57,8 @@ def check_size(sizes: Sequence[int]) -> None:
 def import_benchmark(
     actor: User,
     benchmark: Benchmark,
-    files: Sequence[File],
-    questions: File | None,
+    files: Sequence[NamedBytes],
+    questions: NamedBytes | None,
     options: SurveyOptions,
     since: datetime.date | None,
 ) -> Benchmark:

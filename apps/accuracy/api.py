@@ -9,14 +9,14 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from apps.accounts import access
-from apps.accounts.receipts import once
+from apps.accounts.idempotency import once
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, files, row_id, valid
 from apps.accuracy.actions import start_measurement
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
 from apps.accuracy.models import Benchmark, Measurement
-from apps.accuracy.plan import Plan
+from apps.accuracy.plan import MeasurementPlan
 from apps.journal.models import Status
 from apps.llm.catalogue import spec_of
 from apps.llm.credentials import credentials_of, missing_key
@@ -89,7 +89,7 @@ class MeasurementViewSet(Capped[Measurement], Listed[Measurement]):
         plan = self._plan()
         return estimate_json(plan.forecast, [plan.spec])
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> MeasurementPlan:
         given = self.given
         profile = get_object_or_404(ModelProfile, pk=given["profile"])
         if not credentials_of(profile).suffice_for(profile.provider):

@@ -15,7 +15,7 @@ from apps.render.figures import percent
 OLDER = " with older prompts"
 
 
-class Standing:
+class TrackRecord:
     """One model's latest check, and its latest backtest on each benchmark."""
 
     def __init__(self, spec: ModelSpec) -> None:
@@ -79,17 +79,17 @@ def _in_brief(each: Measurement) -> str:
     )
 
 
-class Card:
+class AccuracyCard:
     def __init__(self, specs: Iterable[ModelSpec], jobs: Iterable[Job] = ()) -> None:
         self._specs, self._jobs = list(specs), list({job.pk: job for job in jobs}.values())
 
     @classmethod
-    def of(cls, *jobs: Job) -> "Card":
+    def of(cls, *jobs: Job) -> "AccuracyCard":
         return cls((spec for job in jobs for spec in job.specs.values()), jobs)
 
     @functools.cached_property
-    def standings(self) -> list[Standing]:
-        return [Standing(spec) for spec in {subject_of(spec): spec for spec in self._specs}.values()]
+    def standings(self) -> list[TrackRecord]:
+        return [TrackRecord(spec) for spec in {subject_of(spec): spec for spec in self._specs}.values()]
 
     @property
     def trial(self) -> bool:

@@ -13,16 +13,16 @@ from apps.accuracy.plan import (
     MOST_PREDICTIONS,
     USUAL_ITEMS,
     USUAL_VOTERS,
-    Order,
-    Plan,
+    MeasurementOptions,
+    MeasurementPlan,
     house_for,
     site_chambers,
 )
-from apps.formats.grids import File
+from apps.evidence.forms import FilesField
 from apps.journal.actions import LARGEST_SEED, Caps
-from apps.library.forms import FilesField
 from apps.llm.interface import ModelSpec
 from apps.procedures.forms import cap_fields
+from apps.tables.grids import NamedBytes
 
 
 class MeasureForm(forms.Form):
@@ -58,14 +58,16 @@ class MeasureForm(forms.Form):
         own["voters"].help_text = "If there are fewer, all are used."
         self.fields = {name: own[name] for name in (*wanted, "seed")} | cap_fields(bool(spec.price))
 
-    def plan(self) -> Plan:
+    def plan(self) -> MeasurementPlan:
         given, benchmark = self.cleaned_data, self._benchmark
-        order = Order(**given, house=benchmark and house_for(benchmark, given.get("chamber", "")))
+        order = MeasurementOptions(
+            **given, house=benchmark and house_for(benchmark, given.get("chamber", ""))
+        )
         caps = Caps(given.get("max_cost"), given["max_calls"])
-        return Plan(self._spec, benchmark, order, given["seed"], caps).checked()
+        return MeasurementPlan(self._spec, benchmark, order, given["seed"], caps).checked()
 
 
-class ImportForm(forms.Form):
+class BenchmarkImportForm(forms.Form):
     name = forms.CharField(max_length=100)
     source = forms.CharField(
         label="Source (optional)", required=False, max_length=1000, help_text="Shown as its credit."
@@ -83,7 +85,7 @@ class ImportForm(forms.Form):
         given = self.cleaned_data
         uploads = [*given["tables"], *filter(None, [given.get("questions")])]
         check_size([each.size for each in uploads])
-        files = [File(each.name, each.read()) for each in uploads]
+        files = [NamedBytes(each.name, each.read()) for each in uploads]
         questions = files.pop() if "questions" in given else None
         return import_benchmark(actor, self.benchmark(), files, questions, self.options(), given.get("since"))
 
@@ -94,7 +96,7 @@ def _optional(label: str, help_text: str, **options: Any) -> forms.CharField:
     )
 
 
-class SurveyForm(ImportForm):
+class SurveyForm(BenchmarkImportForm):
     questions = forms.FileField(
         help_text="A row for each, with its “code” and “wording”. A column “weight” may name its weight."
     )
@@ -115,7 +117,7 @@ class SurveyForm(ImportForm):
         return [line for line in self.cleaned_data["only"].splitlines() if line.strip()]
 
 
-class VotesForm(ImportForm):
+class VotesForm(BenchmarkImportForm):
     tables = FilesField(
         label="Files",
         help_text="A row for each motion, with its “subject”, its “date” and a column for each party. "

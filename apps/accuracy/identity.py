@@ -10,7 +10,7 @@ from apps.accuracy.fitness import cases
 from apps.llm.interface import ModelSpec
 from apps.llm.local.grammar import grammar
 from apps.llm.replies import schema_of
-from apps.procedures.opinion import Opinion
+from apps.procedures.shared.opinion import Opinion
 
 
 def subject_of(spec: ModelSpec) -> str:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from apps.accounts.fields import OrderedJSON
 from apps.accuracy.backtests.content import CONTENT, Content
 from apps.accuracy.backtests.results import Backtest
-from apps.accuracy.fitness.measures import Fitness
+from apps.accuracy.fitness.measures import FitnessResult
 from apps.accuracy.identity import current_prompts
 from apps.journal.models import Job
 from apps.llm.interface import ModelSpec
@@ -68,8 +68,8 @@ class Measurement(models.Model):
         return self.job.result.data if hasattr(self.job, "result") else None
 
     @functools.cached_property
-    def fitness(self) -> Fitness | None:
-        return Fitness.model_validate(self.data) if self.data and not self.benchmark_id else None
+    def fitness(self) -> FitnessResult | None:
+        return FitnessResult.model_validate(self.data) if self.data and not self.benchmark_id else None
 
     @functools.cached_property
     def backtest(self) -> Backtest | None:

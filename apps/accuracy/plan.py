@@ -7,35 +7,35 @@ from django.core.exceptions import ValidationError
 from pydantic import BaseModel
 
 from apps.accuracy.backtests.content import Survey
-from apps.accuracy.backtests.parties import Parties
-from apps.accuracy.backtests.respondents import Respondents
+from apps.accuracy.backtests.parties import PartySimulation
+from apps.accuracy.backtests.respondents import SurveySimulation
 from apps.accuracy.backtests.simulation import Simulation
 from apps.accuracy.fitness import check
 from apps.accuracy.models import Benchmark
-from apps.chambers.house import House
 from apps.chambers.models import Assembly
+from apps.chambers.snapshot import ChamberSnapshot
 from apps.journal.actions import NO_CAPS, Caps
 from apps.llm.interface import ModelSpec
 from apps.procedures.forecast import REPAIRED, Forecast
 from apps.procedures.interface import Estimate
-from apps.procedures.room import SMALLEST_WINDOW
+from apps.procedures.shared.room import SMALLEST_WINDOW
 
 USUAL_ITEMS, USUAL_VOTERS = 30, 50
 MOST_PREDICTIONS = 100_000
 
 
-class Order(BaseModel):
+class MeasurementOptions(BaseModel):
     short: bool = False
     items: int = USUAL_ITEMS
     voters: int = USUAL_VOTERS
-    house: House | None = None
+    house: ChamberSnapshot | None = None
 
 
 @dataclass(frozen=True)
-class Plan:
+class MeasurementPlan:
     spec: ModelSpec
     benchmark: Benchmark | None
-    order: Order
+    order: MeasurementOptions
     seed: int
     given_caps: Caps = NO_CAPS
 
@@ -45,9 +45,9 @@ class Plan:
             return None
         content, order = self.benchmark.content, self.order
         if isinstance(content, Survey):
-            return Respondents(content, order.items, order.voters, self.seed)
+            return SurveySimulation(content, order.items, order.voters, self.seed)
         assert order.house
-        return Parties(content, order.house, self.spec.window, order.items, order.voters, self.seed)
+        return PartySimulation(content, order.house, self.spec.window, order.items, order.voters, self.seed)
 
     @functools.cached_property
     def estimate(self) -> Estimate:
@@ -63,7 +63,7 @@ class Plan:
     def caps(self) -> Caps:
         return self.given_caps.or_else(self.forecast.caps)
 
-    def checked(self) -> "Plan":
+    def checked(self) -> "MeasurementPlan":
         self.given_caps.check([self.spec])
         if self.order.house and self.spec.window < SMALLEST_WINDOW:
             raise ValidationError(f"A party's vote needs a window of {SMALLEST_WINDOW:,} tokens or more.")
@@ -79,7 +79,7 @@ class Plan:
         return self
 
 
-def house_for(benchmark: Benchmark, slug: str) -> House | None:
+def house_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
     if benchmark.kind == "survey":
         return None
     chambers = site_chambers()

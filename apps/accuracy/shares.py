@@ -18,14 +18,14 @@ class Trial(NamedTuple):
     weight: float = 1
 
 
-class Share(BaseModel):
+class RightShare(BaseModel):
     of: int = 0
     value: float | None = None
     low: float = 0
     high: float = 1
 
     @classmethod
-    def among(cls, found: Iterable[Trial]) -> "Share":
+    def among(cls, found: Iterable[Trial]) -> "RightShare":
         """Wilson's interval, on as many independent trials as these are worth."""
         from scipy.special import stdtrit  # slow to load
 

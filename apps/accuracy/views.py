@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.idempotency import once
 from apps.accounts.models import User
-from apps.accounts.receipts import once
 from apps.accuracy.actions import start_measurement
-from apps.accuracy.card import Card, Standing
+from apps.accuracy.card import AccuracyCard, TrackRecord
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
@@ -23,7 +23,7 @@ from apps.llm.catalogue import destination, spec_of
 from apps.llm.credentials import credentials_of, missing_key
 from apps.llm.models import ModelProfile
 from apps.procedures.forms import CapsForm, caps_in, new_caps
-from apps.procedures.reviewing import Review
+from apps.procedures.start_review import StartReview
 
 A_PAGE = 25
 
@@ -36,7 +36,7 @@ def _admin(request: HttpRequest) -> User:
 def overview(request: HttpRequest) -> HttpResponse:
     _admin(request)
     context = {
-        "profiles": [(each, Standing(spec_of(each))) for each in ModelProfile.objects.filter(active=True)],
+        "profiles": [(each, TrackRecord(spec_of(each))) for each in ModelProfile.objects.filter(active=True)],
         "benchmarks": Benchmark.objects.defer("stored"),
         "page": Paginator(Measurement.listed(), A_PAGE).get_page(request.GET.get("page")),
     }
@@ -48,7 +48,12 @@ def measure(request: HttpRequest, profile_id: int, benchmark_slug: str = "") -> 
     spec = spec_of(profile)
     benchmark = get_object_or_404(Benchmark, slug=benchmark_slug) if benchmark_slug else None
     form = MeasureForm(spec, benchmark, request.POST or None)
-    context: dict[str, Any] = {"profile": profile, "benchmark": benchmark, "form": form, "card": Card([spec])}
+    context: dict[str, Any] = {
+        "profile": profile,
+        "benchmark": benchmark,
+        "form": form,
+        "card": AccuracyCard([spec]),
+    }
     context["benchmarks"] = Benchmark.objects.defer("stored")
     context["page"] = Measurement.listed().filter(subject=subject_of(spec))[:A_PAGE]
     if not credentials_of(profile).suffice_for(profile.provider):
@@ -56,7 +61,7 @@ def measure(request: HttpRequest, profile_id: int, benchmark_slug: str = "") -> 
     elif form.is_valid():
         try:
             plan = form.plan()
-            shown = Review(request, plan.spec, plan.order, plan.seed, plan.estimate, plan.caps)
+            shown = StartReview(request, plan.spec, plan.order, plan.seed, plan.estimate, plan.caps)
             if shown.agreed:
                 return redirect(once(request, Measurement, lambda: start_measurement(actor, plan)))
             context |= {"plan": plan, "review": shown, "destinations": {spec.name: destination(spec)}}

@@ -3,7 +3,7 @@ from typing import Any
 from apps.accuracy.fitness.check import check
 from apps.accuracy.identity import current_prompts
 from apps.accuracy.models import Measurement
-from apps.accuracy.plan import Order, Plan
+from apps.accuracy.plan import MeasurementOptions, MeasurementPlan
 from apps.journal.interface import Journal, Work
 from apps.journal.models import Job
 
@@ -12,7 +12,9 @@ KIND = "measurement"
 
 def load(job: Job) -> Work:
     found = Measurement.objects.get(pk=job.pk)
-    plan = Plan(found.spec, found.benchmark, Order.model_validate(found.order), job.seed)
+    plan = MeasurementPlan(
+        found.spec, found.benchmark, MeasurementOptions.model_validate(found.order), job.seed
+    )
     simulation = plan.simulation
 
     async def work(journal: Journal) -> dict[str, Any]:

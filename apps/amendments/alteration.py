@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from apps.amendments.edits import Edit, Piece, edits_between, redline
-from apps.bills.reading.document import Passage, Section
+from apps.amendments.edits import Edit, RedlinePiece, edits_between, redline
+from apps.reader.document import Passage, Section
 
 Kind = Literal["reword", "strike", "add", "add_section"]
 
@@ -35,12 +35,12 @@ class Alteration(BaseModel):
         named = bool(section.number) or section.kind == "schedule"
         return self.kind == "strike" and named and len(self.passages(section)) == len(live(section))
 
-    def redline(self, section: Section) -> list[Piece]:
+    def redline(self, section: Section) -> list[RedlinePiece]:
         if self.kind == "reword":
             return redline(self.passages(section)[0].text, self.edits)
         if self.kind == "strike":
-            return [Piece("struck", " ".join(passage.text for passage in self.passages(section)))]
-        return [Piece("inserted", self.text)]
+            return [RedlinePiece("struck", " ".join(passage.text for passage in self.passages(section)))]
+        return [RedlinePiece("inserted", self.text)]
 
 
 def live(section: Section) -> list[Passage]:

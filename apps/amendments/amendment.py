@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Locator, Place
+from apps.amendments.anchors import Place, SectionLocator
 from apps.amendments.confirmation import Confirmation, Verdict
-from apps.amendments.edits import Piece, apply_edits
-from apps.amendments.wording.chamber import Chamber
+from apps.amendments.edits import RedlinePiece, apply_edits
+from apps.amendments.wording.style import WordingStyle
 
 
 class Amendment(BaseModel):
@@ -21,7 +21,7 @@ class Amendment(BaseModel):
     instructions: list[str]
     instruction: str
     statement: str  # of its effect, fit to leave the office
-    redline: list[Piece]
+    redline: list[RedlinePiece]
     sources: list[str] = []  # the steps of its procedure that shaped it
     verdict: Verdict = "untested"
     confirmation: Confirmation | None = None
@@ -34,7 +34,7 @@ class Amendment(BaseModel):
         return (edits[0].start, edits[-1].end) if edits and self.old_text else (0, len(self.old_text))
 
 
-def amendment_of(text: Locator, alteration: Alteration, chamber: Chamber) -> Amendment:
+def amendment_of(text: SectionLocator, alteration: Alteration, chamber: WordingStyle) -> Amendment:
     redline, old, new = alteration.redline(text.section), "", alteration.text
     own = text.range_of(alteration.passage)
     place = text.end_place(own.stop) if new else text.place(own.start)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from apps.amendments.words import has_letters, words_of
 from apps.bills.provisions import cite
-from apps.bills.reading.document import Passage, Section, Span
-from apps.bills.reading.patterns import CONTAINER
+from apps.reader.document import Passage, Section, Span
+from apps.reader.patterns import CONTAINER
 
 
-class Namesake(NamedTuple):
+class SectionDistinguisher(NamedTuple):
     """What tells a section from others with its label. At most one of these is set."""
 
     divisions: str = ""
@@ -25,7 +25,7 @@ class Namesake(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Place:
     section: Section
-    namesake: Namesake
+    namesake: SectionDistinguisher
     passage: Passage
     span: Span
 
@@ -57,10 +57,10 @@ class Token(NamedTuple):
     span: Span
 
 
-class Locator:
+class SectionLocator:
     """One section as a row of tokens. A range of them is given as a slice is, by its first and its stop."""
 
-    def __init__(self, section: Section, namesake: Namesake) -> None:
+    def __init__(self, section: Section, namesake: SectionDistinguisher) -> None:
         self.section, self._namesake = section, namesake
         self.tokens: list[Token] = []
         self._ranges: dict[str, range] = {}
@@ -159,31 +159,31 @@ class Locator:
         return lines
 
 
-class Text:
+class PrintText:
     """A whole print."""
 
     def __init__(self, sections: Sequence[Section]) -> None:
         self.sections = {section.key: section for section in sections}
         self.order = {passage.id: n for n, passage in enumerate(p for s in sections for p in s.passages)}
-        self._locators: dict[str, Locator] = {}
+        self._locators: dict[str, SectionLocator] = {}
 
-    def locator(self, key: str) -> Locator:
+    def locator(self, key: str) -> SectionLocator:
         if key not in self._locators:
-            self._locators[key] = Locator(self.sections[key], self._namesake(self.sections[key]))
+            self._locators[key] = SectionLocator(self.sections[key], self._namesake(self.sections[key]))
         return self._locators[key]
 
-    def _namesake(self, section: Section) -> Namesake:
+    def _namesake(self, section: Section) -> SectionDistinguisher:
         others = [each for each in self.sections.values() if each.label == section.label]
         nth = next(n for n, each in enumerate(others, 1) if each is section)
         del others[nth - 1]
         if not others:
-            return Namesake()
+            return SectionDistinguisher()
         for depth in range(1, len(section.within) + 1):
             if all(_divisions(each, depth) != _divisions(section, depth) for each in others):
-                return Namesake(divisions=_divisions(section, depth))
+                return SectionDistinguisher(divisions=_divisions(section, depth))
         if section.start.page and all(page_of(each.start) != page_of(section.start) for each in others):
-            return Namesake(page=page_of(section.start))
-        return Namesake(nth=nth)
+            return SectionDistinguisher(page=page_of(section.start))
+        return SectionDistinguisher(nth=nth)
 
 
 def page_of(span: Span) -> str:

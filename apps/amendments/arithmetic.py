@@ -29,7 +29,7 @@ ROUGHLY = Decimal("0.03")  # also the slack between 90 days and three months
 REACH = 200  # characters
 
 
-class Timed(NamedTuple):
+class PeriodicSum(NamedTuple):
     """A sum for each period, or a number of periods."""
 
     value: Decimal
@@ -41,8 +41,8 @@ class Arithmetic:
 
     def __init__(self, texts: Iterable[str], others: "Arithmetic | None" = None) -> None:
         found = [each for text in texts for each in FIGURE.finditer(text)]
-        self._rates: set[Timed] = {rate for each in found if (rate := _rate(each))}
-        self._lengths: set[Timed] = {length for each in found if (length := _length(each))}
+        self._rates: set[PeriodicSum] = {rate for each in found if (rate := _rate(each))}
+        self._lengths: set[PeriodicSum] = {length for each in found if (length := _length(each))}
         if others:
             self._rates |= others._rates
             self._lengths |= others._lengths
@@ -97,23 +97,23 @@ def _is_a_number_of(figure: Figure) -> bool:
     return figure.unit in ("count", "period", "") and figure.value > 1
 
 
-def _as_long(said: Timed, given: Timed) -> bool:
+def _as_long(said: PeriodicSum, given: PeriodicSum) -> bool:
     minutes, given_minutes = said.value * MINUTES[said.period], given.value * MINUTES[given.period]
     return said.period != given.period and abs(minutes - given_minutes) <= given_minutes * ROUGHLY
 
 
-def _rate(found: re.Match[str]) -> Timed | None:
+def _rate(found: re.Match[str]) -> PeriodicSum | None:
     period = RATE.match(found.string, found.end())
     if not period or (figure := Figure.of(found)).unit != "money":
         return None
-    return Timed(figure.value, period[1].lower() if period[1] else ADVERBS[period[2].lower()])
+    return PeriodicSum(figure.value, period[1].lower() if period[1] else ADVERBS[period[2].lower()])
 
 
-def _length(found: re.Match[str]) -> Timed | None:
+def _length(found: re.Match[str]) -> PeriodicSum | None:
     period = LENGTH.match(found.string, found.end())
     if not period or (figure := Figure.of(found)).unit in ("money", "share"):
         return None
-    return Timed(figure.value, period[1].lower())
+    return PeriodicSum(figure.value, period[1].lower())
 
 
 def _before(found: re.Match[str]) -> str:

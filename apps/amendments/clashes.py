@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Locator, Text
+from apps.amendments.anchors import PrintText, SectionLocator
 
 Kind = Literal["same", "overlap", "same_point", "inside_struck"]
 PROBLEMS: dict[Kind, str] = {
@@ -27,7 +27,7 @@ class Clash(NamedTuple):
         return PROBLEMS[self.kind]
 
 
-def clashes_in(text: Text, alterations: Sequence[Alteration]) -> list[Clash]:
+def clashes_in(text: PrintText, alterations: Sequence[Alteration]) -> list[Clash]:
     by_section = defaultdict(list)
     for number, alteration in enumerate(alterations):
         by_section[alteration.section].append(number)
@@ -39,7 +39,7 @@ def clashes_in(text: Text, alterations: Sequence[Alteration]) -> list[Clash]:
     )
 
 
-def _clash(text: Locator, one: Alteration, other: Alteration) -> Kind | None:
+def _clash(text: SectionLocator, one: Alteration, other: Alteration) -> Kind | None:
     if one == other:
         return "same"
     if _strikes(text, one, other) or _strikes(text, other, one):
@@ -56,7 +56,7 @@ def _clash(text: Locator, one: Alteration, other: Alteration) -> Kind | None:
     return None
 
 
-def _strikes(text: Locator, strike: Alteration, other: Alteration) -> bool:
+def _strikes(text: SectionLocator, strike: Alteration, other: Alteration) -> bool:
     if strike.kind != "strike" or other.kind == "add_section":
         return False
     if other.kind == "add" and other.passage == strike.through:
@@ -65,6 +65,6 @@ def _strikes(text: Locator, strike: Alteration, other: Alteration) -> bool:
     return any(passage.id == other.passage for passage in strike.passages(text.section))
 
 
-def _ranges(text: Locator, alteration: Alteration) -> Iterator[tuple[int, int]]:
+def _ranges(text: SectionLocator, alteration: Alteration) -> Iterator[tuple[int, int]]:
     for edit in alteration.edits:
         yield text.index(alteration.passage, edit.start), text.index(alteration.passage, edit.end)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
 
-from apps.amendments.edits import Piece, apply_edits, edits_between, redline
+from apps.amendments.edits import RedlinePiece, apply_edits, edits_between, redline
 from apps.amendments.words import has_letters, plain, spaced
 from apps.bills.provisions import Provision, cite
-from apps.bills.reading.document import Passage
+from apps.reader.document import Passage
 
 Action = Literal["rewrite", "strike", "add_after"]
 
@@ -22,14 +22,14 @@ class NoChangeError(ValueError):
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class DraftChange:
     action: Action
     index: int  # among the draft's live lines
     text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class DraftLine:
     origin: Passage  # the passage it is or, if added, the one it follows
     text: str  # empty once struck
     added: bool = False
@@ -44,28 +44,28 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Draft:
     provision: Provision
-    lines: tuple[Line, ...]
-    _worded: dict[Change, str] = field(default_factory=dict, init=False, compare=False, repr=False)
+    lines: tuple[DraftLine, ...]
+    _worded: dict[DraftChange, str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, provision: Provision) -> "Draft":
-        return cls(provision, tuple(Line(passage, passage.text) for passage in provision.passages))
+        return cls(provision, tuple(DraftLine(passage, passage.text) for passage in provision.passages))
 
     @property
-    def live(self) -> list[Line]:
+    def live(self) -> list[DraftLine]:
         return [line for line in self.lines if line.text]
 
     @property
     def text(self) -> str:
         return "\n".join(line.text for line in self.live)
 
-    def wording(self, change: Change) -> str:
+    def wording(self, change: DraftChange) -> str:
         """What the change would write. A rewrite keeps its number, and the print's own quotes and dashes."""
         if change not in self._worded:
             self._worded[change] = self._word(change)
         return self._worded[change]
 
-    def _word(self, change: Change) -> str:
+    def _word(self, change: DraftChange) -> str:
         if change.action != "rewrite":
             self.unit(change.index)
         if change.action == "strike":
@@ -83,7 +83,7 @@ class Draft:
             raise NoChangeError("new_text is the same as the passage, so it changes nothing")
         return apply_edits(old, edits)
 
-    def unit(self, index: int) -> list[Line]:
+    def unit(self, index: int) -> list[DraftLine]:
         """A live line with the list it leads into, which a strike takes along and an addition follows."""
         first, *rest = self.live[index:]
         if first.added:
@@ -97,7 +97,7 @@ class Draft:
             )
         return unit
 
-    def apply(self, change: Change, source: str) -> "Draft":
+    def apply(self, change: DraftChange, source: str) -> "Draft":
         text = self.wording(change)
         unit = [self.live[change.index]] if change.action == "rewrite" else self.unit(change.index)
         lines = []
@@ -105,7 +105,7 @@ class Draft:
             if change.action == "add_after":
                 lines += [
                     line,
-                    *[Line(line.origin, text, True, (source,), unit[0].beside or unit[0].origin)]
+                    *[DraftLine(line.origin, text, True, (source,), unit[0].beside or unit[0].origin)]
                     * (line is unit[-1]),
                 ]
             elif any(line is each for each in unit):
@@ -114,13 +114,13 @@ class Draft:
                 lines.append(line)
         return replace(self, lines=tuple(lines))
 
-    def redline(self, change: Change) -> list[Piece]:
+    def redline(self, change: DraftChange) -> list[RedlinePiece]:
         if change.action == "strike":
-            return [Piece("struck", " ".join(line.text for line in self.unit(change.index)))]
+            return [RedlinePiece("struck", " ".join(line.text for line in self.unit(change.index)))]
         old = "" if change.action == "add_after" else self.live[change.index].text
         return redline(old, edits_between(old, self.wording(change)))
 
-    def place(self, change: Change) -> str:
+    def place(self, change: DraftChange) -> str:
         line = self.live[change.index]
         citation = cite(self.provision.section, line.origin)
         return f"After {citation}" if line.added or change.action == "add_after" else citation

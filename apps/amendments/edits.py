@@ -21,7 +21,7 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class RedlinePiece:
     """A stretch of a redline."""
 
     kind: Literal["kept", "struck", "inserted"]
@@ -43,16 +43,16 @@ def apply_edits(text: str, edits: Sequence[Edit]) -> str:
     return "".join(piece.text for piece in redline(text, edits) if piece.kind != "struck")
 
 
-def redline(text: str, edits: Sequence[Edit]) -> list[Piece]:
+def redline(text: str, edits: Sequence[Edit]) -> list[RedlinePiece]:
     pieces, done = [], 0
     for edit in edits:
         pieces += [
-            Piece("kept", text[done : edit.start]),
-            Piece("struck", text[edit.start : edit.end]),
-            Piece("inserted", edit.new),
+            RedlinePiece("kept", text[done : edit.start]),
+            RedlinePiece("struck", text[edit.start : edit.end]),
+            RedlinePiece("inserted", edit.new),
         ]
         done = edit.end
-    return [piece for piece in (*pieces, Piece("kept", text[done:])) if piece.text]
+    return [piece for piece in (*pieces, RedlinePiece("kept", text[done:])) if piece.text]
 
 
 def differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from apps.amendments.alteration import Alteration, live
-from apps.amendments.edits import Piece, redline
-from apps.bills.reading.document import Section
+from apps.amendments.edits import RedlinePiece, redline
+from apps.reader.document import Section
 
 
-class Row(NamedTuple):
+class MarkedParagraph(NamedTuple):
     """A paragraph."""
 
-    pieces: list[Piece]
+    pieces: list[RedlinePiece]
     depth: int = 0
     heading: bool = False
 
@@ -28,7 +28,7 @@ class Row(NamedTuple):
         return any(piece.kind != "kept" for piece in self.pieces)
 
 
-def marked(section: Section, alterations: Sequence[Alteration]) -> Iterator[Row]:
+def marked(section: Section, alterations: Sequence[Alteration]) -> Iterator[MarkedParagraph]:
     """Alterations to other sections are passed over. They must not clash."""
     own = [each for each in alterations if each.section == section.key]
     struck = {passage.id for each in own if each.kind == "strike" for passage in each.passages(section)}
@@ -37,24 +37,30 @@ def marked(section: Section, alterations: Sequence[Alteration]) -> Iterator[Row]
         # The headings of the divisions that it opens come first, and outlive it.
         division = any(part.text in name for name in section.within) and part.text != section.heading
         if part.text:
-            yield Row([Piece("struck" if gone and not division else "kept", part.text)], heading=True)
+            yield MarkedParagraph(
+                [RedlinePiece("struck" if gone and not division else "kept", part.text)], heading=True
+            )
     for passage in live(section):
         here = [each for each in own if each.passage == passage.id]
         edits = sorted((edit for each in here for edit in each.edits), key=lambda edit: edit.start)
-        pieces = [Piece("struck", passage.text)] if passage.id in struck else redline(passage.text, edits)
-        yield Row(pieces, passage.depth)
+        pieces = (
+            [RedlinePiece("struck", passage.text)] if passage.id in struck else redline(passage.text, edits)
+        )
+        yield MarkedParagraph(pieces, passage.depth)
         for each in sorted(here, key=lambda each: each.kind):
             for number, text in enumerate(each.text.splitlines()):
                 new_section = each.kind == "add_section"
                 heading = new_section and not number and "\n" in each.text
-                yield Row(
-                    [Piece("inserted", text)], 0 if new_section else each.sibling(section).depth, heading
+                yield MarkedParagraph(
+                    [RedlinePiece("inserted", text)],
+                    0 if new_section else each.sibling(section).depth,
+                    heading,
                 )
 
 
-def excerpt(rows: Sequence[Row]) -> list[Row | None]:
+def excerpt(rows: Sequence[MarkedParagraph]) -> list[MarkedParagraph | None]:
     """Headings, the changed rows and their neighbours. None stands for each run of the others."""
-    shown: list[Row | None] = []
+    shown: list[MarkedParagraph | None] = []
     for number, row in enumerate(rows):
         if row.heading or any(each.changed for each in rows[max(number - 1, 0) : number + 2]):
             shown.append(row)

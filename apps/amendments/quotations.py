@@ -23,10 +23,10 @@ MARKED = re.compile(
 Excuse = Callable[[re.Match[str]], bool]
 
 
-class Quotable:
+class QuotationChecker:
     """The texts a model was shown. What is marked in them vouches for nothing, so no invention spreads."""
 
-    def __init__(self, texts: Iterable[str], others: "Quotable | None" = None) -> None:
+    def __init__(self, texts: Iterable[str], others: "QuotationChecker | None" = None) -> None:
         self._given = [
             MARKED.sub("…", each) if MARK in each or FIGURE_MARK in each else each for each in texts
         ]
@@ -37,8 +37,8 @@ class Quotable:
         own = [_bare(text) for text in self._given]  # only once something is quoted
         return own + self._others._texts if self._others else own
 
-    def besides(self, texts: Sequence[str]) -> "Quotable":
-        return Quotable(texts, self) if texts else self
+    def besides(self, texts: Sequence[str]) -> "QuotationChecker":
+        return QuotationChecker(texts, self) if texts else self
 
     def check(self, prose: str, demand: bool = False) -> str:
         """For all that a speaker says. A `demand`, such as a condition, may ask for what is not there."""

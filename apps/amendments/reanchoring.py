@@ -7,7 +7,7 @@ from apps.amendments.draft import bare
 from apps.amendments.edits import Edit, differences
 from apps.amendments.reprint import ALIKE, Reprint, likeness, paired_passages
 from apps.amendments.words import words_of
-from apps.bills.reading.document import Passage, Section
+from apps.reader.document import Passage, Section
 
 CONTEXT = 3  # words on each side of an edit that must be as they were
 NEARLY_THE_SAME = 0.8  # for the words that lead into its passage

@@ -6,19 +6,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apps.amendments.alteration import live
-from apps.amendments.anchors import Text
+from apps.amendments.anchors import PrintText
 from apps.amendments.draft import bare
-from apps.amendments.edits import Piece, differences, edits_between, redline
-from apps.amendments.marking import Row
+from apps.amendments.edits import RedlinePiece, differences, edits_between, redline
+from apps.amendments.marking import MarkedParagraph
 from apps.amendments.words import spaced
-from apps.bills.reading.document import Passage, Section
+from apps.reader.document import Passage, Section
 
 ALIKE = 0.5  # of their runs of three words, for two sections or passages to be the same one
 ALIKE_IF_NAMED_ALIKE = 0.2
 COMMON_RUN = 20  # sections; a run of words in more of them tells none apart
 
 
-class Pair(NamedTuple):
+class SectionPair(NamedTuple):
     """A section in each print, or in only one."""
 
     old: Section | None
@@ -32,16 +32,16 @@ class Pair(NamedTuple):
             return "changed"
         return "same" if self.old.label == self.new.label else "renumbered"
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[MarkedParagraph]:
         for old, new in paired_passages(self.old, self.new):
             if old and new:
-                yield Row(redline(old.text, edits_between(old.text, new.text)), new.depth)
+                yield MarkedParagraph(redline(old.text, edits_between(old.text, new.text)), new.depth)
             elif only := old or new:
-                yield Row([Piece("struck" if old else "inserted", only.text)], only.depth)
+                yield MarkedParagraph([RedlinePiece("struck" if old else "inserted", only.text)], only.depth)
 
 
 class Reprint:
-    def __init__(self, old: Text, new: Text) -> None:
+    def __init__(self, old: PrintText, new: PrintText) -> None:
         self.old, self.new = old, new
 
     @cached_property
@@ -64,7 +64,7 @@ class Reprint:
                     ranked.append((rank, key, other))
         return _best_pairs(ranked)
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[SectionPair]:
         """In the new print's order, with each removed section where it stood."""
         position = {key: n for n, key in enumerate(self.new.sections)}
         placed, last = [], -1
@@ -72,11 +72,13 @@ class Reprint:
             partner = self.partners.get(key)
             last = position[partner] if partner else last
             placed.append(
-                ((last, not partner), Pair(section, self.new.sections[partner] if partner else None))
+                ((last, not partner), SectionPair(section, self.new.sections[partner] if partner else None))
             )
         kept = set(self.partners.values())
         placed += [
-            ((position[k], False), Pair(None, s)) for k, s in self.new.sections.items() if k not in kept
+            ((position[k], False), SectionPair(None, s))
+            for k, s in self.new.sections.items()
+            if k not in kept
         ]
         return [pair for _, pair in sorted(placed, key=lambda each: each[0])]
 

@@ -1,0 +1,1 @@
+"""Uploaded bills and their prints, stored as sections and shown on pages."""

@@ -15,15 +15,15 @@ from apps.bills import tasks
 from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.bills.models import Bill, Print
 from apps.bills.prints import check_language, read_again
-from apps.formats.titles import shortened
 from apps.journal.events import lock_all
 from apps.journal.models import ACTIVE, Job, Status
+from apps.text.shortening import shortened
 
 LONGEST_POLICY = 200_000
 LONGEST_QUESTION = 3_000
 
 
-class Upload(NamedTuple):
+class UploadResult(NamedTuple):
     bill: Bill
     new: bool  # or else the file was here already
 
@@ -39,7 +39,7 @@ def upload_bill(
     question: bool = False,
     language: str = "",
     queue: bool = True,
-) -> Upload:
+) -> UploadResult:
     """Without `queue`, the caller has the print read, with `tasks.await_reading`."""
     access.require(actor, Ability.WORK, workspace.pk)
     check_language(language)
@@ -58,10 +58,10 @@ def upload_bill(
         Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
         twin = _twin(actor, bill, print_)
         if twin is None:
-            return Upload(_add(actor, bill, print_, file, queue), new=True)
+            return UploadResult(_add(actor, bill, print_, file, queue), new=True)
     if twin.latest_print().outdated and not twin.held_print():
         read_again(actor, twin, language, queue=queue)
-    return Upload(twin, new=False)
+    return UploadResult(twin, new=False)
 
 
 def _twin(actor: User, bill: Bill, print_: Print) -> Bill | None:

@@ -12,16 +12,16 @@ from django_q.models import OrmQ
 
 from apps.accounts.outages import outage_behind
 from apps.bills.files import StorageError, on_disk
-from apps.bills.models import Readable
-from apps.bills.reading.document import VERSION, Reading, UnreadableError
-from apps.bills.reading.sandbox import read_apart
+from apps.bills.models import ReadableFile
+from apps.reader.document import VERSION, Reading, UnreadableError
+from apps.reader.sandbox import read_apart
 
 log = logging.getLogger(__name__)
 
 QUEUE = "reading"
 LEASE = timedelta(seconds=40)
 MOST_ATTEMPTS = 3
-T = TypeVar("T", bound=Readable)
+T = TypeVar("T", bound=ReadableFile)
 Show = Callable[[int, int], None]
 
 
@@ -61,20 +61,20 @@ def attempt(model: type[T], pk: str, store: Callable[[T, QuerySet[T], Reading], 
     except StorageError as error:
         log.exception("File %s could not be fetched.", pk)
         if row.attempts >= MOST_ATTEMPTS:  # until then, it is tried again once its lease runs out
-            held.update(status=Readable.Status.FAILED, error=str(error))
+            held.update(status=ReadableFile.Status.FAILED, error=str(error))
     except UnreadableError as error:
-        held.update(status=Readable.Status.FAILED, error=str(error))
+        held.update(status=ReadableFile.Status.FAILED, error=str(error))
     except Exception as error:
         if outage_behind(error):
             raise  # it is read again once its lease runs out
         log.exception("File %s hit a fault in the reader.", pk)
         message = f"Plenum's reader hit a fault of its own on this file ({type(error).__name__})."
-        held.update(status=Readable.Status.FAILED, error=message)
+        held.update(status=ReadableFile.Status.FAILED, error=message)
 
 
 def once_read(reading: Reading) -> dict[str, Any]:
     return {
-        "status": Readable.Status.READY,
+        "status": ReadableFile.Status.READY,
         "pages": reading.pages,
         "pages_read": (reading.pages or 0) - len(reading.unread),
         "warnings": list(reading.warnings),
@@ -84,4 +84,4 @@ def once_read(reading: Reading) -> dict[str, Any]:
 
 
 def _unread(model: type[T]) -> QuerySet[T]:
-    return model._default_manager.filter(status=Readable.Status.READING)
+    return model._default_manager.filter(status=ReadableFile.Status.READING)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from apps.bills.provisions import Provision, cite
-from apps.bills.reading.document import Link, Passage, Section
+from apps.reader.document import Link, Passage, Section
 
 
-class Extract(NamedTuple):
+class BackgroundExtract(NamedTuple):
     citation: str
     text: str
     section: str  # its key
@@ -16,11 +16,11 @@ class Extract(NamedTuple):
 
 @dataclass(frozen=True)
 class Background:
-    extracts: tuple[Extract, ...] = ()
+    extracts: tuple[BackgroundExtract, ...] = ()
     omitted: tuple[str, ...] = ()  # citations of what did not fit
 
 
-class Index:
+class BackgroundIndex:
     def __init__(self, sections: Sequence[Section]) -> None:
         self._sections = {section.key: section for section in sections}
 
@@ -36,7 +36,7 @@ class Index:
                 if len(citation) + len(text) <= budget:
                     budget -= len(citation) + len(text)
                     shown.update(passage.id for passage in new)
-                    extracts.append(Extract(citation, text, section.key))
+                    extracts.append(BackgroundExtract(citation, text, section.key))
                 else:
                     omitted.append(citation)
         return Background(tuple(extracts), tuple(dict.fromkeys(omitted)))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from apps.bills.reading.document import Link, Passage, Section
+from apps.reader.document import Link, Passage, Section
 
 
-class Citation(NamedTuple):
+class Highlight(NamedTuple):
     """Words to highlight. They may run on through later passages."""
 
     passage: str
@@ -23,7 +23,7 @@ class Stretch(NamedTuple):
     link: Link | None = None
 
 
-def cited_ranges(section: Section, citation: Citation | None) -> dict[str, tuple[int, int]]:
+def cited_ranges(section: Section, citation: Highlight | None) -> dict[str, tuple[int, int]]:
     ranges: dict[str, tuple[int, int]] = {}
     _, start, end = citation or ("", 0, 0)
     for passage in (*section.head, *section.passages) if citation else ():
@@ -53,7 +53,7 @@ def stretches_of(passage: Passage, cited: tuple[int, int]) -> Iterator[Stretch]:
             )
 
 
-def marks_on(section: Section, page: int, citation: Citation | None) -> list[dict[str, Any]]:
+def marks_on(section: Section, page: int, citation: Highlight | None) -> list[dict[str, Any]]:
     """The cited words on one page, line by line."""
     ranges, marks = cited_ranges(section, citation), []
     for passage in (*section.head, *section.passages):

@@ -12,10 +12,10 @@ from django.core.files.storage import FileSystemStorage
 from django.db.models.fields.files import FieldFile
 
 from apps.accounts.outages import outage_behind
-from apps.bills.models import Readable
-from apps.bills.reading.limits import LARGEST_FILE, too_large
+from apps.bills.models import ReadableFile
+from apps.reader.limits import LARGEST_FILE, too_large
 
-R = TypeVar("R", bound=Readable)
+R = TypeVar("R", bound=ReadableFile)
 
 
 class StorageError(Exception):

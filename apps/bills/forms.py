@@ -6,8 +6,8 @@ from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.bills.models import Bill
-from apps.bills.reading.languages import NAMES
-from apps.bills.reading.limits import LARGEST_FILE, MOST_PAGES
+from apps.reader.languages import NAMES
+from apps.reader.limits import LARGEST_FILE, MOST_PAGES
 
 
 class NewBillForm(forms.Form):
@@ -24,7 +24,7 @@ class NewBillForm(forms.Form):
     )
 
 
-class UploadForm(NewBillForm):
+class BillUploadForm(NewBillForm):
     field_order = ["file", "title", "language"]
     file = forms.FileField(
         label="The bill",
@@ -44,7 +44,7 @@ class UploadForm(NewBillForm):
 
 
 class ReprintForm(forms.Form):
-    file = UploadForm.base_fields["file"]
+    file = BillUploadForm.base_fields["file"]
 
 
 class TypedForm(NewBillForm):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from apps.bills.reading.document import Section
+from apps.reader.document import Section
 
 # Among real bills, two prints of one share 0.97, and two different ones at most 0.18.
 LEAST_MATCH = 0.35

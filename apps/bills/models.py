@@ -11,10 +11,10 @@ from pydantic import TypeAdapter
 from apps.accounts import access
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
-from apps.bills.reading.document import VERSION, Section
-from apps.bills.reading.languages import NAMES
-from apps.bills.reading.search import searchable
-from apps.journal.models import About
+from apps.journal.models import JobSubject
+from apps.reader.document import VERSION, Section
+from apps.reader.languages import NAMES
+from apps.reader.search import searchable
 
 SECTION = TypeAdapter(Section)
 
@@ -55,10 +55,10 @@ class Bill(models.Model):
         return get_object_or_404(cls.visible_to(user), pk=pk)
 
     @property
-    def about(self) -> About:
-        return About(self.pk, self.confidential)
+    def about(self) -> JobSubject:
+        return JobSubject(self.pk, self.confidential)
 
-    def hold(self) -> About:
+    def hold(self) -> JobSubject:
         """Locks it until the transaction ends, so that it is not deleted or made confidential meanwhile.
 
         Locks are taken in this order: an experiment, bills, jobs. Rows of one kind go by their ids.
@@ -90,12 +90,12 @@ class Bill(models.Model):
         return next((each for each in self.prints.all() if each.standing == Print.Standing.HELD), None)
 
 
-def stored_name(instance: "Readable", filename: str) -> str:
+def stored_name(instance: "ReadableFile", filename: str) -> str:
     """Even a draft's file name can be secret, so none goes on the disk."""
     return f"{instance._meta.model_name}s/{instance.pk}"
 
 
-class Readable(models.Model):
+class ReadableFile(models.Model):
     """A stored file, and how far the reader has come with it."""
 
     class Status(models.TextChoices):
@@ -124,7 +124,7 @@ class Readable(models.Model):
         abstract = True
 
 
-class Print(Readable):
+class Print(ReadableFile):
     """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
 
     class Standing(models.TextChoices):

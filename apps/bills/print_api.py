@@ -11,9 +11,9 @@ from rest_framework import mixins, serializers
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
-from apps.bills import finding, print_views, prints
+from apps.bills import lookup, print_views, prints
 from apps.bills.models import Bill, Print, StoredSection
-from apps.bills.reading.document import Section
+from apps.reader.document import Section
 
 
 class ReadableSerializer(Shape):
@@ -67,7 +67,7 @@ class SectionHitsSerializer(Shape):
     more = Typed(int, help_text="Further hits in this section.")
 
     def to_representation(self, instance: StoredSection) -> dict[str, Any]:
-        return super().to_representation(finding.hits_in(instance.section(), self.context["view"].given["q"]))
+        return super().to_representation(lookup.hits_in(instance.section(), self.context["view"].given["q"]))
 
 
 class TermSerializer(Shape):
@@ -103,12 +103,12 @@ class PrintViewSet(mixins.RetrieveModelMixin, Prints):
     @endpoint("get", SectionHitsSerializer, takes=Search, many=True)
     def search(self) -> QuerySet[StoredSection]:
         """The sections that hold a phrase, each with its first hits."""
-        return finding.sections_with(self.row, self.given["q"])
+        return lookup.sections_with(self.row, self.given["q"])
 
     @endpoint("get", TermSerializer, many=True)
-    def terms(self) -> list[finding.Term]:
+    def terms(self) -> list[lookup.DefinedTerm]:
         """The terms that it defines."""
-        return finding.terms_in(self.row)
+        return lookup.terms_in(self.row)
 
     @endpoint("post")
     def confirm(self) -> None:

@@ -11,12 +11,12 @@ from django.views.decorators.cache import cache_control
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
-from apps.bills.display import Citation, cited_ranges, marks_on, stretches_of
+from apps.bills.display import Highlight, cited_ranges, marks_on, stretches_of
 from apps.bills.files import on_disk
-from apps.bills.finding import hits_in, sections_with, terms_in
+from apps.bills.lookup import hits_in, sections_with, terms_in
 from apps.bills.models import Print
-from apps.bills.reading.document import Section, UnreadableError
-from apps.bills.reading.sandbox import draw_apart
+from apps.reader.document import Section, UnreadableError
+from apps.reader.sandbox import draw_apart
 
 SECTIONS_ON_A_PAGE = 20
 DRAWING = threading.BoundedSemaphore(2)
@@ -28,11 +28,11 @@ class PlaceForm(forms.Form):
     end = forms.IntegerField(required=False, min_value=0)
     page = forms.IntegerField(required=False, min_value=1)
 
-    def citation(self, section: Section) -> Citation | None:
+    def citation(self, section: Section) -> Highlight | None:
         given = self.cleaned_data
         for passage in (*section.head, *section.passages):
             if passage.id == given["at"]:
-                return Citation(passage.id, given["start"] or 0, given["end"] or len(passage.text))
+                return Highlight(passage.id, given["start"] or 0, given["end"] or len(passage.text))
         return None
 
 

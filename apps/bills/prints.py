@@ -14,7 +14,7 @@ from apps.accounts.models import User
 from apps.bills import tasks
 from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.bills.models import Bill, Print
-from apps.bills.reading.languages import NAMES
+from apps.reader.languages import NAMES
 
 
 def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = True) -> Print:

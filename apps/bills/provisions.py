@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from apps.bills.reading.document import UNTITLED, Passage, Section
+from apps.reader.document import UNTITLED, Passage, Section
 
 # In words. Opening matter longer than a cover and an enacting formula may well enact something.
 LONGEST_COVER = 200
@@ -57,11 +57,6 @@ def cite(section: Section, passage: Passage) -> str:
         return section.label + passage.label
     number = passage.label or passage.id.rpartition(".")[2]
     return f"Paragraph {number}" if section.label == UNTITLED else f"{section.label}, paragraph {number}"
-
-
-def steps_of(label: str) -> list[str]:
-    """Such as "2" and "a" for "2(a)"."""
-    return label.replace("(", " ").replace(")", " ").split()
 
 
 def whole_text(sections: Iterable[Section]) -> str:

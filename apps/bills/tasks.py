@@ -11,8 +11,8 @@ from apps.bills.attempts import QUEUE, Show, abandoned, attempt, once_read
 from apps.bills.files import on_disk
 from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.models import Bill, Print, StoredSection
-from apps.bills.reading.document import Reading
-from apps.bills.reading.sandbox import read_apart
+from apps.reader.document import Reading
+from apps.reader.sandbox import read_apart
 
 print_changed = Signal()  # with `bill_id`, once another of its prints is the current one
 

@@ -12,13 +12,13 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.bills import actions
-from apps.bills.forms import AccessForm, TypedForm, UploadForm
+from apps.bills.forms import AccessForm, BillUploadForm, TypedForm
 from apps.bills.models import Bill, Print
 
 
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     workspace = _workplace(request, slug)
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    form = BillUploadForm(request.POST, request.FILES) if request.method == "POST" else BillUploadForm()
     if form.is_valid():
         try:
             bill, new = actions.upload_bill(actor_of(request), workspace, **form.cleaned_data)

@@ -7,14 +7,14 @@ from django.http import HttpRequest
 
 from apps.accounts.admin_site import site
 from apps.accounts.named_admin import NamedAdmin
-from apps.chambers.house import CHAIR, COALITION, MINISTER
 from apps.chambers.models import MOST_PARTIES, Assembly, Party, problem_with
-from apps.library.interface import folded
+from apps.chambers.snapshot import CHAIR, COALITION, MINISTER
+from apps.evidence.interface import folded
 
 SHORT_BOXES: dict[Any, Any] = {models.TextField: {"widget": forms.Textarea(attrs={"rows": 3, "cols": 80})}}
 
 
-class Parties(forms.BaseInlineFormSet[Party, Assembly, Any]):
+class PartyFormSet(forms.BaseInlineFormSet[Party, Assembly, Any]):
     def clean(self) -> None:
         super().clean()
         if any(self.errors):
@@ -35,7 +35,7 @@ class Parties(forms.BaseInlineFormSet[Party, Assembly, Any]):
 class PartyInline(admin.StackedInline[Party, Assembly]):
     """Whoever may edit the chamber may edit its parties."""
 
-    model, formset, extra, max_num = Party, Parties, 0, MOST_PARTIES
+    model, formset, extra, max_num = Party, PartyFormSet, 0, MOST_PARTIES
     fields = [
         ("name", "seats", "coalition"),
         ("votes", "place", "colour"),

@@ -4,8 +4,7 @@ from django.db import models
 
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
-from apps.chambers.house import LANGUAGES, House, Rules
-from apps.chambers.house import Party as FrozenParty
+from apps.chambers.snapshot import LANGUAGES, ChamberSnapshot, PartySnapshot, StandingOrders
 
 MOST_PARTIES, MOST_SEATS = 30, 1_000
 COLOURS = ("#14537d", "#b5452a", "#3f7d3a", "#8a5aa8", "#c08a1a", "#2a8c8c", "#a83c6b", "#6b6b6b")
@@ -61,14 +60,18 @@ class Assembly(Curated):
             party.save()
         return copy
 
-    def house(self) -> House:
+    def house(self) -> ChamberSnapshot:
         parties = [party.frozen(number) for number, party in enumerate(self.parties.all(), 1)]
         size = sum(party.seats for party in parties)
         if problem := problem_with([party.seats for party in parties], self.quorum):
             raise ValidationError({"chamber": f"{self}: {problem}"})
-        rules = {name: getattr(self, name) for name in Rules.model_fields}
-        own = {name: getattr(self, name) for name in House.model_fields.keys() - {"parties", "rules"}}
-        return House(**own, parties=parties, rules=Rules(**rules | {"quorum": self.quorum or size // 2 + 1}))
+        rules = {name: getattr(self, name) for name in StandingOrders.model_fields}
+        own = {
+            name: getattr(self, name) for name in ChamberSnapshot.model_fields.keys() - {"parties", "rules"}
+        }
+        return ChamberSnapshot(
+            **own, parties=parties, rules=StandingOrders(**rules | {"quorum": self.quorum or size // 2 + 1})
+        )
 
 
 def problem_with(seats: list[int], quorum: int | None) -> str:
@@ -108,13 +111,13 @@ class Party(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def frozen(self, number: int) -> FrozenParty:
+    def frozen(self, number: int) -> PartySnapshot:
         own = {
             name: getattr(self, name)
-            for name in FrozenParty.model_fields.keys() - {"id", "colour", "aliases"}
+            for name in PartySnapshot.model_fields.keys() - {"id", "colour", "aliases"}
         }
         aliases = [each.strip() for each in self.aliases.split(";") if each.strip()]
-        return FrozenParty(
+        return PartySnapshot(
             **own,
             id=f"p{number}",
             colour=self.colour or COLOURS[(number - 1) % len(COLOURS)],

@@ -1,0 +1,1 @@
+"""The amendment desk, where staff edit, accept, package and re-test amendments."""

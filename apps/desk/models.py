@@ -1,29 +1,153 @@
-from datetime import timedelta
+import uuid
+from functools import cached_property
+from typing import Any
 
 from django.db import models
-from django.utils import timezone
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
-SILENCE = timedelta(seconds=15)
+from apps.accounts.fields import OrderedJSON
+from apps.accounts.models import User
+from apps.amendments.alteration import Alteration
+from apps.amendments.confirmation import Confirmation
+from apps.bills.models import Bill, Print
+from apps.journal.models import Job, Result
+from apps.personas.models import FrozenPool
+from apps.runs.models import Run
 
 
-class Process(models.Model):
-    """A web server or a worker, as its supervisor last reported it."""
+class Item(models.Model):
+    """An amendment on a bill's desk. The run that it came from keeps its own, untouched."""
 
-    id = models.CharField(max_length=16, primary_key=True)
-    host = models.TextField()
-    role = models.CharField(max_length=20)  # "web", or the queue it serves
-    key_mark = models.CharField(max_length=64)  # tells whether two hosts have one secret key
-    started = models.DateTimeField()
-    seen = models.DateTimeField()
-    restarts = models.PositiveIntegerField(default=0)
+    class Status(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+
+    class Anchoring(models.TextChoices):
+        UNCHANGED = "unchanged"
+        MOVED = "moved"
+        BROKEN = "broken"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="items")
+    number = models.PositiveIntegerField()
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    run = models.ForeignKey(Run, models.RESTRICT, null=True, related_name="items")
+    number_in_run = models.PositiveIntegerField(null=True)
+
+    version = models.PositiveIntegerField(default=1)  # a change made from an older one is refused
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
+    print = models.ForeignKey(Print, models.CASCADE, related_name="+")
+    stored_alteration = OrderedJSON()
+    statement = models.TextField(blank=True)  # empty for the one that code writes
+    # How it fared with the latest print it was carried to. A broken one stays on the print before.
+    carried_to = models.ForeignKey(Print, models.CASCADE, related_name="+")
+    anchoring = models.CharField(max_length=10, choices=Anchoring.choices, blank=True)
+    anchoring_note = models.TextField(blank=True)
+    # Where these words stood before each carrying, the latest last, for when a print is withdrawn.
+    earlier_places = OrderedJSON(default=list)
 
     class Meta:
-        ordering = ["role", "host", "started"]
-        verbose_name_plural = "workers and queues"
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["bill", "number"], name="one_item_per_number"),
+            models.UniqueConstraint(fields=["run", "number_in_run"], name="one_item_per_amendment"),
+        ]
 
     def __str__(self) -> str:
-        return f"{self.role} on {self.host}"
+        return f"Amendment {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("item", args=[self.pk])
 
     @classmethod
-    def alive(cls) -> models.QuerySet["Process"]:
-        return cls.objects.filter(seen__gt=timezone.now() - SILENCE)
+    def seen_by(cls, user: User, pk: object) -> "Item":
+        items = cls.objects.filter(bill__in=Bill.visible_to(user))
+        return get_object_or_404(items.select_related("bill__workspace"), pk=pk)
+
+    @property
+    def alteration(self) -> Alteration:
+        return Alteration.model_validate(self.stored_alteration)
+
+    @property
+    def broken(self) -> bool:
+        return self.anchoring == self.Anchoring.BROKEN
+
+
+class Step(models.Model):
+    """A line of an item's history, which is only ever added to."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="steps")
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    action = models.TextField()
+    text = models.TextField(blank=True)
+    redline = OrderedJSON(default=list)  # as this step left it, if it changed the words
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.actor or 'Plenum'} {self.action}"
+
+
+class Package(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="packages")
+    name = models.CharField(max_length=100)
+    items = models.ManyToManyField(Item, related_name="packages")
+    version = models.PositiveIntegerField(default=1)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("package", args=[self.pk])
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Package":
+        packages = cls.objects.filter(bill__in=Bill.visible_to(user))
+        return get_object_or_404(packages.select_related("bill__workspace"), pk=pk)
+
+    def current_print(self) -> Print:
+        """In the language of its amendments, whichever one the bill's page shows."""
+        return self.items.earliest("number").print.current()
+
+
+class Retest(models.Model):
+    """An amendment or a package, as it stood at one moment, before a fresh panel."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    print = models.ForeignKey(Print, models.CASCADE, related_name="retests")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="retests")
+    package = models.ForeignKey(Package, models.CASCADE, null=True, related_name="retests")
+    alterations = OrderedJSON()
+    fingerprint = models.CharField(max_length=64)
+    title = models.TextField()
+    summary = models.TextField(blank=True)
+    context = models.TextField(blank=True)  # with the language, as the run's own panel was told
+    language = models.TextField(blank=True)
+    pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
+    pool_name = models.CharField(max_length=100)
+    panel = OrderedJSON()  # ids in the pool
+
+    class Meta:
+        ordering = ["-job__created"]
+
+    def __str__(self) -> str:
+        return f"Re-test {str(self.pk)[:8]}"
+
+    def get_absolute_url(self) -> str:
+        subject = self.item or self.package
+        assert subject
+        return f"{subject.get_absolute_url()}#retest-{self.pk}"
+
+    @cached_property
+    def confirmation(self) -> Confirmation | None:
+        data: Any = Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
+        return Confirmation.model_validate(data) if data else None

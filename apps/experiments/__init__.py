@@ -1,0 +1,1 @@
+"""Many runs compared: ensembles here, and A/B experiments in `ab/`."""

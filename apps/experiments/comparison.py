@@ -4,7 +4,7 @@ from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.experiments.models import Ensemble
-from apps.experiments.recurrence import Finished, Place, places_of
+from apps.experiments.recurrence import AmendedPlace, FinishedRun, places_of
 from apps.journal.models import Result
 from apps.runs.models import Run
 
@@ -18,7 +18,9 @@ class Comparison:
         self.jobs = [run.job for runs in self.arms.values() for run in runs]
         found = dict(Result.objects.filter(job__in=self.jobs).values_list("job_id", "data__amendments"))
         self.finished = {
-            str(run.pk): Finished((run.job.seed, run.pool_id), [Amendment(**each) for each in found[run.pk]])
+            str(run.pk): FinishedRun(
+                (run.job.seed, run.pool_id), [Amendment(**each) for each in found[run.pk]]
+            )
             for runs in self.arms.values()
             for run in runs
             if run.pk in found
@@ -42,7 +44,7 @@ class Comparison:
         return sum(job.spent for job in self.jobs) if all(job.priced for job in self.jobs) else None
 
     @property
-    def rows(self) -> list[tuple[Place, dict[str, tuple[int, int]]]]:
+    def rows(self) -> list[tuple[AmendedPlace, dict[str, tuple[int, int]]]]:
         """Each place with, for each arm, the runs that amended it and the runs that finished."""
         done = {arm: {str(run.pk) for run in runs} & set(self.finished) for arm, runs in self.arms.items()}
         return [

@@ -10,7 +10,7 @@ from apps.accounts.curated import Curated
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill, Print
-from apps.experiments.ab.treatment import Treatment
+from apps.experiments.ab.treatment import ArmSnapshot
 from apps.procedures.models import names_among
 from apps.runs.models import Run
 
@@ -122,8 +122,8 @@ class Experiment(models.Model):
         return get_object_or_404(cls.visible_to(user), pk=pk)
 
     @property
-    def arms(self) -> list[Treatment]:
-        return [Treatment.model_validate(each) for each in self.stored_arms]
+    def arms(self) -> list[ArmSnapshot]:
+        return [ArmSnapshot.model_validate(each) for each in self.stored_arms]
 
 
 class Observation(models.Model):

@@ -13,20 +13,20 @@ from apps.bills.models import Bill
 from apps.journal.actions import LARGEST_SEED
 from apps.llm.interface import ModelSpec
 from apps.procedures.forecast import Forecast
-from apps.runs.plan import MOST_CALLS, Choices, Order, Plan, choose, plan_run
+from apps.runs.plan import MOST_CALLS, RunChoices, RunPlan, RunRequest, choose, plan_run
 
 MOST_RUNS = 50
 MOST_VARIED = 20
 
 
-class Arm(NamedTuple):
+class EnsembleArm(NamedTuple):
     name: str
-    plan: Plan
+    plan: RunPlan
 
 
 @dataclass(frozen=True)
 class EnsemblePlan:
-    arms: Sequence[Arm]
+    arms: Sequence[EnsembleArm]
     seeds: Sequence[int]
 
     @property
@@ -61,7 +61,9 @@ class EnsemblePlan:
         return [spec for arm in self.arms for spec in arm.plan.choices.specs.values()]
 
 
-def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Sequence[Any]]) -> EnsemblePlan:
+def plan_ensemble(
+    bill: Bill, order: RunRequest, repeats: int, vary: Mapping[str, Sequence[Any]]
+) -> EnsemblePlan:
     """`vary` has the values to try for `pool`, `model` or any setting. Every combination is an arm."""
     vary = {name: values for name, values in vary.items() if values}
     if len(vary) > MOST_VARIED:
@@ -74,14 +76,14 @@ def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Seq
     usual = choose(bill.workspace, order)
     # Fixed now, or a trial model would bring its own defaults and the arms would differ in more than asked.
     order = replace(order, procedure=usual.preset.slug, pool=usual.pool.slug, seed=usual.seed)
-    arms: dict[str, Arm] = {}
+    arms: dict[str, EnsembleArm] = {}
     for values in itertools.product(*vary.values()):
         choices = choose(bill.workspace, _varied(order, dict(zip(vary, values, strict=True))))
         _check_it_matters(choices, vary)
         name = ", ".join(_named(choices, each) for each in vary)
         if name in arms:
             raise ValidationError({"vary": f"“{name}” is given twice."})
-        arms[name] = Arm(name, plan_run(bill, choices))
+        arms[name] = EnsembleArm(name, plan_run(bill, choices))
     plan = EnsemblePlan(list(arms.values()), [(usual.seed + n) % (LARGEST_SEED + 1) for n in range(repeats)])
     if (calls := plan.forecast.calls[1]) > MOST_CALLS:
         problem = f"These runs could make {calls:,} calls, and the limit is {MOST_CALLS:,}."
@@ -89,7 +91,7 @@ def plan_ensemble(bill: Bill, order: Order, repeats: int, vary: Mapping[str, Seq
     return plan
 
 
-def _check_it_matters(choices: Choices, varied: Iterable[str]) -> None:
+def _check_it_matters(choices: RunChoices, varied: Iterable[str]) -> None:
     """Arms that differ only in name would pass chance off as a comparison."""
     procedure = choices.procedure
     idle = set(procedure.adjustable(procedure.settings_type())) - set(procedure.adjustable(choices.settings))
@@ -101,7 +103,7 @@ def _check_it_matters(choices: Choices, varied: Iterable[str]) -> None:
             raise ValidationError({"vary": f"With these settings, “{name}” changes nothing."})
 
 
-def _varied(order: Order, changes: dict[str, Any]) -> Order:
+def _varied(order: RunRequest, changes: dict[str, Any]) -> RunRequest:
     if "pool" in changes:
         order = replace(order, pool=str(changes.pop("pool")))
     if "model" in changes:
@@ -109,7 +111,7 @@ def _varied(order: Order, changes: dict[str, Any]) -> Order:
     return replace(order, settings={**order.settings, **changes})
 
 
-def _named(choices: Choices, varied: str) -> str:
+def _named(choices: RunChoices, varied: str) -> str:
     if varied == "pool":
         return choices.pool.name
     if varied == "model":

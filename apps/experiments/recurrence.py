@@ -20,12 +20,12 @@ FINDINGS: dict[Finding, str] = {
 }
 
 
-class Finished(NamedTuple):
+class FinishedRun(NamedTuple):
     draw: object  # runs that drew the same personas are not independent
     amendments: Sequence[Amendment]
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     run: str
     draw: object
     number: int  # among that run's amendments, from 1
@@ -34,7 +34,7 @@ class Sighting(NamedTuple):
 
 @dataclass
 class Variant:
-    sightings: list[Sighting]
+    sightings: list[Occurrence]
 
     @property
     def amendment(self) -> Amendment:
@@ -45,7 +45,7 @@ class Variant:
         return {each.run for each in self.sightings}
 
     @property
-    def support(self) -> list[Sighting]:
+    def support(self) -> list[Occurrence]:
         """A run whose fresh panel found the change harmful does not speak for it."""
         return [each for each in self.sightings if each.amendment.verdict != "harmful"]
 
@@ -55,7 +55,7 @@ class Variant:
 
 
 @dataclass
-class Place:
+class AmendedPlace:
     """One passage, or the gap after it."""
 
     of: int  # runs that finished
@@ -76,7 +76,7 @@ class Place:
             "place_recurs" if self._recur(everywhere) else "sometimes" if _draws(everywhere) > 1 else "once"
         )
 
-    def _recur(self, sightings: Sequence[Sighting]) -> bool:
+    def _recur(self, sightings: Sequence[Occurrence]) -> bool:
         return 2 * len({each.run for each in sightings}) >= self.of and _draws(sightings) > 1
 
     @property
@@ -84,23 +84,23 @@ class Place:
         return FINDINGS[self.finding]
 
 
-def places_of(runs: Mapping[str, Finished]) -> list[Place]:
+def places_of(runs: Mapping[str, FinishedRun]) -> list[AmendedPlace]:
     """The best supported first. `runs` has every run that finished, even with no amendment."""
-    places: defaultdict[tuple[str, bool], Place] = defaultdict(lambda: Place(len(runs)))
+    places: defaultdict[tuple[str, bool], AmendedPlace] = defaultdict(lambda: AmendedPlace(len(runs)))
     for run, (draw, amendments) in runs.items():
         for number, amendment in enumerate(amendments, 1):
             variants = places[amendment.alteration.passage, bool(amendment.alteration.text)].variants
             same = next((each for each in variants if _alike(each.amendment, amendment)), None)
             if same is None:
                 variants.append(same := Variant([]))
-            same.sightings.append(Sighting(run, draw, number, amendment))
+            same.sightings.append(Occurrence(run, draw, number, amendment))
     for place in places.values():
         place.variants.sort(key=lambda each: (-len({seen.run for seen in each.support}), -each.confirmed))
     order = list(FINDINGS)
     return sorted(places.values(), key=lambda each: (order.index(each.finding), -len(each.runs)))
 
 
-def _draws(sightings: Sequence[Sighting]) -> int:
+def _draws(sightings: Sequence[Occurrence]) -> int:
     return len({each.draw for each in sightings})
 
 

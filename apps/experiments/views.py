@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
-from apps.accounts.receipts import once
-from apps.accuracy.card import Card
+from apps.accounts.idempotency import once
+from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
 from apps.experiments.actions import control_ensemble, start_ensemble
 from apps.experiments.comparison import Comparison
@@ -18,7 +18,7 @@ from apps.experiments.forms import VariationForm
 from apps.experiments.models import Ensemble
 from apps.experiments.plan import plan_ensemble
 from apps.procedures.forms import described
-from apps.procedures.reviewing import Review
+from apps.procedures.start_review import StartReview
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.results import assurance
 from apps.runs.views import choose_again, looked_at
@@ -41,8 +41,8 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         try:
             order = settings.order()
             plan = plan_ensemble(bill, order, form.cleaned_data["repeats"], form.variation())
-            assured = assurance(bill, Card(plan.specs))
-            shown = Review(request, plan.shown, order.seed, assured["cautions"])
+            assured = assurance(bill, AccuracyCard(plan.specs))
+            shown = StartReview(request, plan.shown, order.seed, assured["cautions"])
             if shown.agreed:
                 return redirect(once(request, Ensemble, lambda: start_ensemble(actor, plan)))
             context |= {"plan": plan, "review": shown, **assured}
@@ -60,7 +60,7 @@ def watch(request: HttpRequest, ensemble_id: UUID) -> HttpResponse:
         "bill": bill,
         "workspace": bill.workspace,
         "comparison": comparison,
-        **assurance(bill, Card.of(*comparison.jobs)),
+        **assurance(bill, AccuracyCard.of(*comparison.jobs)),
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
     }
     looked_at(request, comparison.jobs)

@@ -1,0 +1,1 @@
+"""Durable jobs. Each model call is stored before its answer is used, so that any job can resume."""

@@ -14,7 +14,7 @@ from apps.accounts.models import User, Workspace
 from apps.journal import events, leases, queues
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
-from apps.journal.models import ACTIVE, SETTING, SHELVED, About, Event, Job, Status, UnseenStop
+from apps.journal.models import ACTIVE, SETTING, SHELVED, Event, Job, JobSubject, Status, UnseenStop
 from apps.llm.interface import ModelSpec
 
 
@@ -34,7 +34,7 @@ class Caps(NamedTuple):
 
 
 NO_CAPS = Caps()
-NO_BILL = About()
+NO_BILL = JobSubject()
 MOST_WAITING = 20
 LEAST_COST = 0.001  # since a cap of nothing is no cap
 LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
@@ -62,7 +62,7 @@ def create_job(
     seed: int,
     concurrency: int,
     caps: Caps,
-    about: About = NO_BILL,
+    about: JobSubject = NO_BILL,
     queue: bool = True,
     notifies: bool = False,
 ) -> Job:

@@ -6,12 +6,12 @@ from django.core.exceptions import ValidationError
 
 from apps.accounts import budgets
 from apps.accounts.models import Workspace
-from apps.journal.models import About
+from apps.journal.models import JobSubject
 from apps.llm.approval import unapproved
 from apps.llm.interface import ModelSpec
 
 
-def admit(workspace: Workspace | None, about: About, specs: Collection[ModelSpec]) -> None:
+def admit(workspace: Workspace | None, about: JobSubject, specs: Collection[ModelSpec]) -> None:
     if about.confidential and (problem := unapproved(specs)):
         raise ValidationError({"model": problem})
     if workspace is None or workspace.budget is None:

@@ -5,9 +5,9 @@ import asyncio
 from apps.accounts.outages import outage_behind
 from apps.journal import leases
 from apps.journal.models import Job
-from apps.journal.patience import patiently
+from apps.journal.outages import patiently
 
-Waiting = tuple[leases.Batch, asyncio.Future[Job | None]]
+Waiting = tuple[leases.PendingWrites, asyncio.Future[Job | None]]
 
 
 class Commits:
@@ -15,7 +15,7 @@ class Commits:
         self._waiting: list[Waiting] = []
         self._committing: asyncio.Task[None] | None = None
 
-    async def write(self, batch: leases.Batch) -> Job:
+    async def write(self, batch: leases.PendingWrites) -> Job:
         written: asyncio.Future[Job | None] = asyncio.Future()
         self._waiting.append((batch, written))
         if self._committing is None or self._committing.done():

@@ -9,7 +9,7 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 
 from apps.journal.models import Job
-from apps.journal.patience import patiently
+from apps.journal.outages import patiently
 from apps.llm.approval import unapproved
 from apps.llm.credentials import key_for
 from apps.llm.interface import BlockedError, ModelSpec, Provider, TransientError

@@ -18,9 +18,9 @@ from apps.journal.connections import Connections
 from apps.journal.history import History
 from apps.journal.interface import JobFailedError, OfferError, OutdatedError
 from apps.journal.kinds import LOADERS, REPLAYED_EXACTLY
-from apps.journal.leases import Ending
+from apps.journal.leases import JobEnding
 from apps.journal.models import Job, Status
-from apps.journal.patience import patiently
+from apps.journal.outages import patiently
 from apps.journal.recorder import Recorder
 from apps.journal.writer import Writer
 from apps.llm.interface import LEAST_PROFILE_WINDOW, BlockedError, WindowError
@@ -42,7 +42,7 @@ def smaller_window(job: Job, served: int | None) -> int:
 class Execution:
     def __init__(self, job: Job, gates: Gates, commits: Commits) -> None:
         self._job = job
-        self._ending: Ending | None = None
+        self._ending: JobEnding | None = None
         self._budget = Budget(job)
         self._connections = Connections(gates, job)
         self._writer = Writer(job, commits, self._connections.note, self._follow)
@@ -52,7 +52,7 @@ class Execution:
     def halt(self, status: Status, reason: str = "", **needs: Any) -> None:
         """Starts no more calls. Those in flight are awaited and stored. The first reason given stands."""
         if self._ending is None:
-            self._ending = Ending(status, reason, **needs)
+            self._ending = JobEnding(status, reason, **needs)
             self._connections.halt()
             self._budget.halt()
             if self._working and self._working is not asyncio.current_task():
@@ -128,7 +128,7 @@ class Execution:
             work = await sync_to_async(LOADERS[self._job.kind])(self._job)
             history = await sync_to_async(History.of)(self._job)
             self._recorder = Recorder(self._job, history, self._writer, self._connections, self._budget)
-            self._ending = Ending(Status.FINISHED, result=await work(self._recorder))
+            self._ending = JobEnding(Status.FINISHED, result=await work(self._recorder))
         except leases.LeaseLostError:
             self.halt(Status.QUEUED)
         except OfferError as offer:

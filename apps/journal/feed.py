@@ -34,7 +34,7 @@ def polling(read: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
     return sync_to_async(read) if keeps else database_sync_to_async(read)
 
 
-class Tail:
+class RecentEvents:
     """The newest events of one job, with no gap among them."""
 
     def __init__(self, job_id: UUID, after: int) -> None:
@@ -67,13 +67,13 @@ class Tail:
         return len(new)
 
 
-_tails: dict[UUID, Tail] = {}
+_tails: dict[UUID, RecentEvents] = {}
 
 
 async def follow(job_id: UUID, after: int) -> AsyncGenerator[str]:
     """Every event numbered above `after`, as JSON, in order and without end."""
     if job_id not in _tails:
-        _tails[job_id] = Tail(job_id, after)
+        _tails[job_id] = RecentEvents(job_id, after)
     tail = _tails[job_id]
     tail.followers += 1
     try:

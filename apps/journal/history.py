@@ -11,7 +11,7 @@ from apps.journal.models import SETTING, Job, Status
 BLOCK = 2_000
 
 
-class Stored(NamedTuple):
+class StoredCall(NamedTuple):
     digest: str
     outcome: str
     reply: str
@@ -25,7 +25,7 @@ class StoredCalls:
         self._job = job
         self._blocks: dict[int, list[int]] = {}  # by each key's hash: its block's first and last row
         self._loading: dict[int, asyncio.Task[None]] = {}
-        self._loaded: dict[str, Stored] = {}
+        self._loaded: dict[str, StoredCall] = {}
         block: list[int] = []
         rows = job.calls.order_by("pk").values_list("pk", "key").iterator()
         for count, (pk, key) in enumerate(rows):
@@ -33,7 +33,7 @@ class StoredCalls:
                 block = [pk, pk]
             block[1], self._blocks[hash(key)] = pk, block
 
-    async def take(self, key: str) -> Stored | None:
+    async def take(self, key: str) -> StoredCall | None:
         if key not in self._loaded and (block := self._blocks.get(hash(key))):
             if block[0] not in self._loading:
                 self._loading[block[0]] = asyncio.create_task(sync_to_async(self._load)(*block))
@@ -41,8 +41,8 @@ class StoredCalls:
         return self._loaded.pop(key, None)
 
     def _load(self, first: int, last: int) -> None:
-        rows = self._job.calls.filter(pk__range=(first, last)).values_list("key", *Stored._fields)
-        self._loaded.update({row[0]: Stored(*row[1:]) for row in rows})
+        rows = self._job.calls.filter(pk__range=(first, last)).values_list("key", *StoredCall._fields)
+        self._loaded.update({row[0]: StoredCall(*row[1:]) for row in rows})
 
 
 @dataclass

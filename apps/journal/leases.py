@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from apps.accounts import budgets
 from apps.journal import events
-from apps.journal.models import ACTIVE, Call, Event, Job, Outcome, Part, Result, Status
+from apps.journal.models import ACTIVE, Call, CallOutcome, Event, Job, Part, Result, Status
 from apps.journal.storing import count, insert
 
 PROGRESS = ("answered", "failed", "spent", "note")
@@ -65,7 +65,7 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
     return None
 
 
-class Batch(NamedTuple):
+class PendingWrites(NamedTuple):
     held: Job  # as it stood when progress was last reported
     calls: Sequence[Call]
     events: Sequence[Event]
@@ -73,7 +73,7 @@ class Batch(NamedTuple):
 
 
 @transaction.atomic
-def write(batches: Sequence[Batch]) -> list[Job | None]:
+def write(batches: Sequence[PendingWrites]) -> list[Job | None]:
     """Each job's row, read anew unless it had only calls, or None if its lease is lost."""
     until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
     kept = [
@@ -104,7 +104,7 @@ def keep(held: Job, key: str, json: str) -> None:
     Part.objects.bulk_create([Part(job=_still_held(held), key=key, json=json)], ignore_conflicts=True)
 
 
-class Ending(NamedTuple):
+class JobEnding(NamedTuple):
     """How a worker leaves a job. The last three say what a paused one needs, as on its row."""
 
     status: Status
@@ -116,7 +116,7 @@ class Ending(NamedTuple):
 
 
 @transaction.atomic
-def release(held: Job, ending: Ending) -> None:
+def release(held: Job, ending: JobEnding) -> None:
     job, status, reason = _still_held(held), ending.status, ending.reason
     job.outdated, job.smaller_window = ending.outdated, ending.smaller_window
     if ending.result is not None:
@@ -134,8 +134,8 @@ def supersede(held: Job, key: str) -> None:
     """Frees a key for a question that an upgrade has changed. The earlier call is kept beside it."""
     job = _still_held(held)
     call = job.calls.get(key=key)
-    job.answered -= call.outcome == Outcome.ANSWERED
-    job.failed -= call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE)
+    job.answered -= call.outcome == CallOutcome.ANSWERED
+    job.failed -= call.outcome in (CallOutcome.REFUSED, CallOutcome.UNUSABLE)
     call.key = f"{key}/before-upgrade-{job.epoch}"
     call.save(update_fields=["key"])
     job.save(update_fields=["answered", "failed"])
@@ -161,7 +161,7 @@ def await_expiry(job: Job) -> None:
         time.sleep(max((job.lease_until - timezone.now()).total_seconds(), 0))
 
 
-def _charge(batches: Sequence[Batch]) -> None:
+def _charge(batches: Sequence[PendingWrites]) -> None:
     costs = defaultdict[int, float](float)
     for each in batches:
         if each.held.workspace_id and (cost := sum(call.cost for call in each.calls)):
@@ -170,9 +170,9 @@ def _charge(batches: Sequence[Batch]) -> None:
 
 
 def _commonest_problem(job: Job) -> str:
-    failed = job.calls.filter(outcome__in=(Outcome.REFUSED, Outcome.UNUSABLE))
+    failed = job.calls.filter(outcome__in=(CallOutcome.REFUSED, CallOutcome.UNUSABLE))
     found = failed.values("outcome", "problem").annotate(count=Count("pk")).order_by("-count").first()
-    if found and found["outcome"] == Outcome.REFUSED:
+    if found and found["outcome"] == CallOutcome.REFUSED:
         return f"it refused ({found['problem'] or 'no reason given'})"
     return found["problem"] if found else ""
 

@@ -26,7 +26,7 @@ AT_ITS_CAP = "Raise the cap to go on."
 ACTIVE = (Status.QUEUED, Status.RUNNING)
 
 
-class About(NamedTuple):
+class JobSubject(NamedTuple):
     """The bill whose words a job carries."""
 
     bill: uuid.UUID | None = None
@@ -93,8 +93,8 @@ class Job(models.Model):
         return {tier: ModelSpec.stored(fields) for tier, fields in self.tiers.items()}
 
     @property
-    def about(self) -> About:
-        return About(self.bill, self.confidential)
+    def about(self) -> JobSubject:
+        return JobSubject(self.bill, self.confidential)
 
     @property
     def result_data(self) -> Any:
@@ -179,7 +179,7 @@ class Part(models.Model):
         return self.key
 
 
-class Outcome(models.TextChoices):
+class CallOutcome(models.TextChoices):
     ANSWERED = "answered"
     REFUSED = "refused"
     MALFORMED = "malformed"  # asked once more, under a key of its own
@@ -201,7 +201,7 @@ class Call(models.Model):
     speaker = models.TextField(blank=True)
     sources = OrderedJSON(default=list)
     reply = models.TextField()
-    outcome = models.CharField(max_length=10, choices=Outcome.choices)
+    outcome = models.CharField(max_length=10, choices=CallOutcome.choices)
     problem = models.TextField(blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)  # 0 for an answer that a fork took over
     input_tokens = models.PositiveIntegerField(default=0)

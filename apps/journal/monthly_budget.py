@@ -16,7 +16,7 @@ from apps.accounts import budgets
 from apps.accounts.models import Workspace
 from apps.journal.leases import LeaseLostError
 from apps.journal.models import Job, Status
-from apps.journal.patience import patiently
+from apps.journal.outages import patiently
 from apps.llm.interface import BlockedError, InterruptedCallError
 
 LOOK_FOR_A_NEW_BUDGET = 0.5  # seconds, so that a workspace with none costs few queries

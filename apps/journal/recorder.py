@@ -12,13 +12,13 @@ from typing import Any
 
 from apps.journal import leases
 from apps.journal.budget import Budget, dearest, with_estimated_usage
+from apps.journal.cache_priming import CachePrimer
 from apps.journal.connections import Connection, Connections
-from apps.journal.history import History, Stored
+from apps.journal.history import History, StoredCall
 from apps.journal.interface import OfferError, OutdatedError, Tier, Tool, ToolError
 from apps.journal.kinds import REPLAYED_EXACTLY
-from apps.journal.models import SETTING, Call, Event, Job, Outcome
-from apps.journal.patience import patiently
-from apps.journal.priming import Primer
+from apps.journal.models import SETTING, Call, CallOutcome, Event, Job
+from apps.journal.outages import patiently
 from apps.journal.writer import Writer
 from apps.llm.asking_again import second_request
 from apps.llm.interface import InterruptedCallError, ModelSpec, Prompt, Reply, Request
@@ -32,7 +32,7 @@ class Recorder:
         self, job: Job, history: History, writer: Writer, connections: Connections, budget: Budget
     ) -> None:
         self.concurrency = job.concurrency
-        self.in_flight: set[asyncio.Task[Stored]] = set()
+        self.in_flight: set[asyncio.Task[StoredCall]] = set()
         self.answers = 0  # handed to the procedure so far, whether stored or new
         self._job = job
         self._specs = job.specs
@@ -40,7 +40,7 @@ class Recorder:
         self._writer = writer
         self._connections = connections
         self._budget = budget
-        self._primer = Primer()
+        self._primer = CachePrimer()
         self._trimmed = 0  # answers that could not be used whole
         self._slots = asyncio.Semaphore(job.concurrency)
 
@@ -50,11 +50,11 @@ class Recorder:
         spec = self._specs[tier]
         wider = schema_of(reply.wider) if reply.wider else None
         request = Request(prompt, schema_of(reply), tokens, 0, spec.thinking_for(tier), wider_schema=wider)
-        stored = await self._once(key, spec, request, reply, Outcome.MALFORMED)
-        if stored.outcome == Outcome.MALFORMED:
+        stored = await self._once(key, spec, request, reply, CallOutcome.MALFORMED)
+        if stored.outcome == CallOutcome.MALFORMED:
             again = second_request(request, stored.problem, reply)
-            stored = await self._once(f"{key}/repair", spec, again, reply, Outcome.UNUSABLE)
-        if stored.outcome != Outcome.ANSWERED:
+            stored = await self._once(f"{key}/repair", spec, again, reply, CallOutcome.UNUSABLE)
+        if stored.outcome != CallOutcome.ANSWERED:
             return None
         answer, losses = parse(Reply(stored.reply), reply, spec.window)
         self.answers += 1
@@ -76,7 +76,7 @@ class Recorder:
             job_id=self._job.pk, key=key, digest=digest, tool=tool.name, task=request, speaker=tool.speaker
         )
 
-        def matches(stored: Stored) -> bool:
+        def matches(stored: StoredCall) -> bool:
             return stored.digest == digest
 
         stored = await self._replayed(key, matches) or await self._inherited(call, matches)
@@ -85,7 +85,7 @@ class Recorder:
             self.in_flight.add(task)
             task.add_done_callback(self._landed)
             stored = await asyncio.shield(task)  # so that a pause does not repeat a search
-        if stored.outcome == Outcome.FAILED:
+        if stored.outcome == CallOutcome.FAILED:
             raise ToolError(stored.problem)
         return dict(json.loads(stored.reply))
 
@@ -115,8 +115,8 @@ class Recorder:
         return Random(f"{self._job.seed}/{key}")
 
     async def _once(
-        self, key: str, spec: ModelSpec, request: Request, reply: type[ReplyModel], if_bad: Outcome
-    ) -> Stored:
+        self, key: str, spec: ModelSpec, request: Request, reply: type[ReplyModel], if_bad: CallOutcome
+    ) -> StoredCall:
         prompt = request.prompt
         digest = _digest(spec, prompt, reply)
         matches = functools.partial(_still_answers, digest, reply, spec)
@@ -140,7 +140,7 @@ class Recorder:
             except InterruptedCallError:
                 raise asyncio.CancelledError from None
 
-    async def _replayed(self, key: str, matches: Callable[[Stored], bool]) -> Stored | None:
+    async def _replayed(self, key: str, matches: Callable[[StoredCall], bool]) -> StoredCall | None:
         stored = await self._history.calls.take(key)
         if not stored or matches(stored):
             return stored
@@ -149,7 +149,7 @@ class Recorder:
         await patiently(leases.supersede, self._job, key)
         return None
 
-    async def _inherited(self, call: Call, matches: Callable[[Stored], bool]) -> Stored | None:
+    async def _inherited(self, call: Call, matches: Callable[[StoredCall], bool]) -> StoredCall | None:
         for calls in self._history.inherited:
             if (stored := await calls.take(call.key)) and matches(stored):
                 _, call.outcome, call.reply, call.problem = stored
@@ -157,31 +157,31 @@ class Recorder:
                 return stored
         return None
 
-    async def _used(self, call: Call, tool: Tool) -> Stored:
+    async def _used(self, call: Call, tool: Tool) -> StoredCall:
         began = time.monotonic()
         try:
             call.reply = _storable(json.dumps(await tool.work(), ensure_ascii=False, indent=1))
-            call.outcome = Outcome.DONE
+            call.outcome = CallOutcome.DONE
         except ToolError as error:
-            call.outcome, call.problem = Outcome.FAILED, _storable(str(error))
+            call.outcome, call.problem = CallOutcome.FAILED, _storable(str(error))
         call.attempts, call.seconds = 1, time.monotonic() - began
         await self._writer.store(call)
-        return Stored(call.digest, call.outcome, call.reply, call.problem)
+        return StoredCall(call.digest, call.outcome, call.reply, call.problem)
 
-    def _row(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: Outcome) -> Call:
+    def _row(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: CallOutcome) -> Call:
         call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=outcome)
         call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
         call.speaker, call.sources = prompt.speaker, prompt.sources
         return call
 
-    def _landed(self, task: asyncio.Task[Stored]) -> None:
+    def _landed(self, task: asyncio.Task[StoredCall]) -> None:
         self.in_flight.discard(task)
         if not task.cancelled():
             task.exception()  # nobody else looks once the job is halted
 
     async def _call(
         self, call: Call, spec: ModelSpec, connection: Connection, request: Request, model: type[ReplyModel]
-    ) -> Stored:
+    ) -> StoredCall:
         most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens, request.room)
         async with self._budget.spending(call, most):
             began = time.monotonic()
@@ -197,27 +197,27 @@ class Recorder:
         if unread:
             # It was paid for, so it is kept, but under a key that leaves the question still to be asked.
             call.key = f"{call.key}/cut-prompt-{self._job.epoch}"
-            call.outcome, call.problem = Outcome.UNREAD, str(unread)
+            call.outcome, call.problem = CallOutcome.UNREAD, str(unread)
             await self._writer.store(call)
             raise unread
         if reply.stop == "refused":
-            call.outcome, call.problem = Outcome.REFUSED, _storable(reply.detail)
+            call.outcome, call.problem = CallOutcome.REFUSED, _storable(reply.detail)
         else:
             try:
                 losses = parse(Reply(call.reply, reply.stop, reply.detail), model, spec.window).losses
-                call.outcome, call.problem = Outcome.ANSWERED, "; ".join(dict.fromkeys(losses))
+                call.outcome, call.problem = CallOutcome.ANSWERED, "; ".join(dict.fromkeys(losses))
             except MalformedError as error:
                 call.problem = _storable(str(error))
         await self._writer.store(call)
-        return Stored(call.digest, call.outcome, call.reply, call.problem)
+        return StoredCall(call.digest, call.outcome, call.reply, call.problem)
 
 
-def _still_answers(digest: str, reply: type[ReplyModel], spec: ModelSpec, stored: Stored) -> bool:
+def _still_answers(digest: str, reply: type[ReplyModel], spec: ModelSpec, stored: StoredCall) -> bool:
     """An upgrade may have changed the question, or the checks on its answer."""
     if stored.digest != digest:
         return False
     try:
-        if stored.outcome == Outcome.ANSWERED:
+        if stored.outcome == CallOutcome.ANSWERED:
             parse(Reply(stored.reply), reply, spec.window)
     except MalformedError:
         return False

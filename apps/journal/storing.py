@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
-from apps.journal.models import Call, Event, Job, Outcome
+from apps.journal.models import Call, CallOutcome, Event, Job
 
 ROWS_A_STATEMENT = 40  # older SQLite takes 999 values
 JOBS = Job._meta.db_table
@@ -15,8 +15,8 @@ JOBS = Job._meta.db_table
 def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: Any) -> bool:
     """Also numbers the events, and sets the `values`. False if the job has another holder now."""
     added = {
-        "answered": sum(call.outcome == Outcome.ANSWERED for call in calls),
-        "failed": sum(call.outcome in (Outcome.REFUSED, Outcome.UNUSABLE) for call in calls),
+        "answered": sum(call.outcome == CallOutcome.ANSWERED for call in calls),
+        "failed": sum(call.outcome in (CallOutcome.REFUSED, CallOutcome.UNUSABLE) for call in calls),
         "sent": sum(call.attempts > 0 and not call.tool for call in calls),
         "estimated": sum(call.estimated for call in calls),
         "spent": sum(call.cost for call in calls),

@@ -26,10 +26,10 @@ SLICE = settings.Q_CLUSTER["timeout"] * 0.9  # type: ignore[operator]
 
 
 def host_jobs(queue: str, job_id: str) -> None:
-    asyncio.run(Host().work(UUID(job_id), adopt_from=queue))
+    asyncio.run(JobHost().work(UUID(job_id), adopt_from=queue))
 
 
-class Host:
+class JobHost:
     def __init__(self) -> None:
         self._hosted: dict[asyncio.Task[None], Execution] = {}
         self._name = secrets.token_hex(8)

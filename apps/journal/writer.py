@@ -53,7 +53,7 @@ class Writer:
             self._calls, self._events, self._committed = [], [], asyncio.Event()
             due = last or time.monotonic() - reported >= HEARTBEAT
             job = await self._commits.write(
-                leases.Batch(self._job, calls, events, self._note() if due else None)
+                leases.PendingWrites(self._job, calls, events, self._note() if due else None)
             )
             committed.set()
             if job.last_seq > self._job.last_seq:

@@ -1,0 +1,1 @@
+"""Language models: profiles, prices, prompts, checked replies, retries, and the providers."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cryptography.fernet import InvalidToken
 
-from apps.accounts.sealing import cipher
+from apps.accounts.stored_secrets import cipher
 from apps.llm.interface import BlockedError, ModelSpec
 from apps.llm.models import ModelProfile
 

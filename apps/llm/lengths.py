@@ -14,7 +14,7 @@ SHORTENED = " […]"
 
 
 @dataclass
-class Allowance:
+class LengthLimits:
     """The context in which one reply is validated."""
 
     window: int = 0
@@ -25,7 +25,7 @@ class Allowance:
 
 
 def fitted_text(text: str, info: ValidationInfo, *, asked: int, binding: bool) -> str:
-    allowance = info.context or Allowance()
+    allowance = info.context or LengthLimits()
     if len(text) <= (room := allowance.of(asked)):
         return text
     if binding:
@@ -36,7 +36,7 @@ def fitted_text(text: str, info: ValidationInfo, *, asked: int, binding: bool) -
 
 
 def fitted_list(items: list[Any], info: ValidationInfo, *, asked: int, binding: bool) -> list[Any]:
-    allowance = info.context or Allowance()
+    allowance = info.context or LengthLimits()
     if len(items) > asked:
         items = [each for place, each in enumerate(items) if each not in items[:place]]
     if len(items) <= (allowance.of(asked) if binding else asked):

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from apps.llm.conforming import Conformer
 from apps.llm.interface import Reply
-from apps.llm.lengths import Allowance, fitted_list, fitted_text
+from apps.llm.lengths import LengthLimits, fitted_list, fitted_text
 from apps.llm.salvage import MalformedError, json_in
 
 # Control characters, and the marks that reverse the direction of the text around them.
@@ -108,7 +108,7 @@ def parse(reply: Reply, model: type[R], window: int = 0) -> Parsed[R]:
         if reply.stop == "cut":
             raise MalformedError(f"{CUT_OFF} ({reply.detail or 'too long'})") from None
         raise
-    allowance = Allowance(window)
+    allowance = LengthLimits(window)
     conformed = Conformer(schema_of(model), allowance.losses).conform(found)
     try:
         return Parsed(model.model_validate_json(json.dumps(conformed), context=allowance), allowance.losses)

@@ -1,0 +1,1 @@
+"""Pools of personas: importing them, and drawing panels from them."""

@@ -8,20 +8,20 @@ from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.models import User, Workspace
-from apps.formats.grids import File
-from apps.formats.problems import TableError
+from apps.personas.importing.interface import ImportedPersonas, ImportOptions
 from apps.personas.importing.reader import read_pool
-from apps.personas.importing.terms import Imported, Options
 from apps.personas.limits import LONGEST_SOURCE, MOST_PERSONAS
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.personas.provenance import Provenance, credit_of
+from apps.tables.grids import NamedBytes
+from apps.tables.problems import TableError
 
 
-class Filling(NamedTuple):
+class PoolAfterImport(NamedTuple):
     """What a pool would be after an import."""
 
-    imported: Imported
+    imported: ImportedPersonas
     members: list[Member]
     provenance: Provenance
     source: str
@@ -54,7 +54,9 @@ def disclosing(source: str, sentence: str) -> str:
     return source if sentence in source else f"{source} {sentence}".strip()
 
 
-def plan_import(pool: Pool, files: Sequence[File], options: Options, add: bool) -> Filling:
+def plan_import(
+    pool: Pool, files: Sequence[NamedBytes], options: ImportOptions, add: bool
+) -> PoolAfterImport:
     """Stores nothing. With `add`, a persona replaces only one of the same name."""
     try:
         imported = read_pool(files, options)
@@ -89,7 +91,7 @@ def plan_import(pool: Pool, files: Sequence[File], options: Options, add: bool) 
     else:
         provenance, source = pool.provenance, pool.source
         edited = pool.edited or (bool(before) and _by_name(members) != _by_name(before))
-    return Filling(imported, members, provenance, source, edited, effect)
+    return PoolAfterImport(imported, members, provenance, source, edited, effect)
 
 
 def _by_name(members: Sequence[Member]) -> dict[str, Member]:
@@ -103,7 +105,7 @@ def mark_edited(*pool_ids: int) -> None:
 
 
 @transaction.atomic
-def fill_pool(actor: User | None, pool: Pool, filling: Filling) -> None:
+def fill_pool(actor: User | None, pool: Pool, filling: PoolAfterImport) -> None:
     require_curator(actor, pool.workspace_id)
     pool.source, pool.stored_provenance = filling.source, filling.provenance.model_dump()
     pool.edited = filling.edited

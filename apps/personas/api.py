@@ -9,15 +9,15 @@ from apps.accounts import access
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, files, valid
-from apps.formats.cells import cleaned
-from apps.formats.grids import File
 from apps.personas import actions, uploads
-from apps.personas.forms import CopyForm, ImportForm, NewPoolForm, PanelForm
-from apps.personas.importing.terms import Options
-from apps.personas.makeup import Makeup
+from apps.personas.composition import Composition
+from apps.personas.forms import CopyForm, NewPoolForm, PanelForm, PoolImportForm
+from apps.personas.importing.interface import ImportOptions
 from apps.personas.models import Persona, Pool
 from apps.personas.persona import Member
 from apps.personas.views import pool_file
+from apps.tables.cells import cleaned
+from apps.tables.grids import NamedBytes
 
 F = TypeVar("F", bound=forms.Form)
 
@@ -75,7 +75,7 @@ class ImportedSerializer(Shape):
 
 def _import(name: str, /, **more: Any) -> type[Shape]:
     preview = serializers.BooleanField(default=False, help_text="Says what it would do, and stores nothing.")
-    return body(name, ImportForm, tables=files(), preview=preview, **more)
+    return body(name, PoolImportForm, tables=files(), preview=preview, **more)
 
 
 NewPool = _import(
@@ -132,9 +132,9 @@ class PoolViewSet(Listed[Pool]):
         return pool_file(self.row, self.row.members(), f"{self.row.slug}.{self.given['kind']}")
 
     @endpoint("get", MakeupSerializer)
-    def makeup(self) -> Makeup:
+    def makeup(self) -> Composition:
         """The pool beside its source, and what it lacks."""
-        return Makeup(self.row.members(), self.row.provenance)
+        return Composition(self.row.members(), self.row.provenance)
 
     @endpoint("get", SeatedSerializer, takes=body("Panel", PanelForm), many=True)
     def panel(self) -> list[Member]:
@@ -142,10 +142,10 @@ class PoolViewSet(Listed[Pool]):
         return valid(PanelForm(self.given)).seat(self.row.members())
 
     def _fill(self, pool: Pool) -> dict[str, Any]:
-        given, tables = valid(ImportForm(self.given)).cleaned_data, self.given["tables"]
+        given, tables = valid(PoolImportForm(self.given)).cleaned_data, self.given["tables"]
         uploads.check_size(tables)
-        read = [File(cleaned(each.name), each.read()) for each in tables]
-        filling = actions.plan_import(pool, read, Options.of(given), given["add"])
+        read = [NamedBytes(cleaned(each.name), each.read()) for each in tables]
+        filling = actions.plan_import(pool, read, ImportOptions.of(given), given["add"])
         if not self.given["preview"]:
             actions.fill_pool(self.actor, pool, filling)
         return {
@@ -153,7 +153,7 @@ class PoolViewSet(Listed[Pool]):
             "size": len(filling.members),
             "effect": filling.effect,
             "notes": filling.imported.notes,
-            "gaps": Makeup(filling.members, filling.provenance).gaps,
+            "gaps": Composition(filling.members, filling.provenance).gaps,
         }
 
 

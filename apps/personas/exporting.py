@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from apps.formats.cells import Rows, defused, restored
 from apps.personas.persona import OWN_COLUMNS, Member
 from apps.personas.provenance import Provenance
+from apps.tables.cells import Rows, defused, restored
 
 
 def persona_rows(members: Sequence[Member]) -> Rows:

@@ -21,7 +21,7 @@ class SeveralFiles(forms.FileInput):
     allow_multiple_selected = True
 
 
-class UploadForm(forms.Form):
+class PoolUploadForm(forms.Form):
     tables = forms.Field(
         label="Files",
         widget=SeveralFiles,
@@ -36,7 +36,7 @@ class WorkspaceField(forms.ModelChoiceField[Workspace]):
         super().__init__(own, label=label, required=not site_wide, empty_label=empty, initial=own.first())
 
 
-class ImportForm(forms.Form):
+class PoolImportForm(forms.Form):
     only = forms.CharField(
         label="Keep only (optional)",
         required=False,

@@ -10,9 +10,9 @@ from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.personas import uploads
 from apps.personas.actions import fill_pool, plan_import, require_curator, require_pool_maker
-from apps.personas.forms import ImportForm, NewPoolForm, UploadForm
-from apps.personas.importing.terms import Options
-from apps.personas.makeup import Makeup
+from apps.personas.composition import Composition
+from apps.personas.forms import NewPoolForm, PoolImportForm, PoolUploadForm
+from apps.personas.importing.interface import ImportOptions
 from apps.personas.models import Pool, Upload
 
 SHOWN = 8
@@ -25,7 +25,7 @@ def upload(request: HttpRequest, pool_id: int | None = None) -> HttpResponse:
         require_curator(actor, pool.workspace_id)
     else:
         require_pool_maker(actor)
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    form = PoolUploadForm(request.POST, request.FILES) if request.method == "POST" else PoolUploadForm()
     if form.is_valid():
         try:
             return redirect("pool-preview", uploads.keep(actor, pool, form.cleaned_data["tables"]))
@@ -42,20 +42,20 @@ def preview(request: HttpRequest, batch: UUID) -> HttpResponse:
     pool, importing = files[0].pool, "import" in request.POST
     if pool:
         require_curator(actor, pool.workspace_id)
-    form, naming = ImportForm(request.POST), NewPoolForm(actor, request.POST if importing else None)
+    form, naming = PoolImportForm(request.POST), NewPoolForm(actor, request.POST if importing else None)
     if not pool:
         del form.fields["add"]
     context: dict[str, Any] = {"pool": pool, "files": files, "form": form, "naming": naming}
     if form.is_valid():
         try:
-            options, add = Options.of(form.cleaned_data), form.cleaned_data.get("add", False)
+            options, add = ImportOptions.of(form.cleaned_data), form.cleaned_data.get("add", False)
             filling = plan_import(pool or Pool(), uploads.contents(files), options, add)
             if importing and (pool or naming.is_valid()):
                 fill_pool(actor, pool := pool or naming.pool(), filling)
                 uploads.discard(own)
                 messages.success(request, f"Imported: {filling.effect}")
                 return redirect(pool)
-            makeup = Makeup(filling.members, filling.provenance)
+            makeup = Composition(filling.members, filling.provenance)
             context |= {"filling": filling, "makeup": makeup, "members": filling.imported.members[:SHOWN]}
         except ValidationError as error:
             context["problems"] = error.messages

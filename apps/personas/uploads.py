@@ -10,10 +10,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.accounts.models import User
-from apps.formats.cells import cleaned
-from apps.formats.grids import LARGEST_FILE, File, too_large
 from apps.personas.limits import MOST_FILES
 from apps.personas.models import Pool, Upload
+from apps.tables.cells import cleaned
+from apps.tables.grids import LARGEST_FILE, NamedBytes, too_large
 
 KEPT = timedelta(days=1)
 MOST_WAITING = 5  # imports, for one person; a newer one takes the place of the oldest
@@ -38,11 +38,11 @@ def keep(actor: User, pool: Pool | None, files: Sequence["UploadedFile[bytes]"])
     return batch
 
 
-def contents(uploads: Sequence[Upload]) -> list[File]:
+def contents(uploads: Sequence[Upload]) -> list[NamedBytes]:
     files = []
     for upload in uploads:
         with upload.file.open("rb") as stored:
-            files.append(File(upload.name, stored.read()))
+            files.append(NamedBytes(upload.name, stored.read()))
     return files
 
 

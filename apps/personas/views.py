@@ -12,9 +12,9 @@ from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.personas.actions import copy_pool
+from apps.personas.composition import Composition
 from apps.personas.exporting import about_rows, persona_rows, sheet_rows, source_rows
 from apps.personas.forms import CopyForm, PanelForm
-from apps.personas.makeup import Makeup
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 
@@ -28,7 +28,7 @@ def show(request: HttpRequest, pool_id: int) -> HttpResponse:
     members = pool.members()
     context = {
         "pool": pool,
-        "makeup": Makeup(members, pool.provenance),
+        "makeup": Composition(members, pool.provenance),
         "page": Paginator(pool.personas.all(), ON_A_PAGE).get_page(request.GET.get("page")),
         "form": PanelForm(initial={"size": min(30, len(members))}),
         "copying": CopyForm(actor),
@@ -49,7 +49,7 @@ def panel(request: HttpRequest, pool_id: int) -> HttpResponse:
         else:
             if "download" in request.GET:
                 return pool_file(pool, seated, f"{pool.slug}-panel-{size}-{seed}.csv")
-            context |= {"members": seated, "makeup": Makeup(seated, pool.provenance, members)}
+            context |= {"members": seated, "makeup": Composition(seated, pool.provenance, members)}
     return render(request, "personas/panel.html", context)
 
 
@@ -71,7 +71,7 @@ def copy(request: HttpRequest, pool_id: int) -> HttpResponse:
 
 
 def pool_file(pool: Pool, members: Sequence[Member], name: str) -> HttpResponse:
-    from apps.formats.spreadsheets import csv_file, workbook  # slow to load
+    from apps.tables.writing import csv_file, workbook  # slow to load
 
     if name.endswith(".csv"):
         response = HttpResponse(csv_file(persona_rows(members)), "text/csv; charset=utf-8")

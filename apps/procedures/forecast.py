@@ -11,7 +11,7 @@ from apps.llm.asking_again import MORE_ROOM
 from apps.llm.caching import shortest_cached
 from apps.llm.interface import ModelSpec, Prompt
 from apps.llm.thinking import thinking_tokens
-from apps.procedures.interface import Batch, Estimate
+from apps.procedures.interface import CallBatch, Estimate
 from apps.render.figures import dollars
 
 LONG_TOKEN, SHORT_TOKEN = 4.5, 3.0  # characters
@@ -51,7 +51,7 @@ class Forecast(NamedTuple):
     @classmethod
     def of_one_call(cls, spec: ModelSpec, prompt: int, reply: int) -> "Forecast":
         """From the lengths of its prompt and of a usual reply, in characters."""
-        return cls.of(Estimate([Batch(1, 1, 0, prompt, reply)], 1, 1, ""), {"cheap": spec}, 1)
+        return cls.of(Estimate([CallBatch(1, 1, 0, prompt, reply)], 1, 1, ""), {"cheap": spec}, 1)
 
     @classmethod
     def of_all(cls, each: Iterable["Forecast"]) -> "Forecast":
@@ -100,7 +100,7 @@ def _cost(estimate: Estimate, specs: Mapping[Tier, ModelSpec]) -> tuple[float, f
     return least, most
 
 
-def _dearest(batch: Batch, spec: ModelSpec) -> float:
+def _dearest(batch: CallBatch, spec: ModelSpec) -> float:
     prompt = Prompt("", "", " " * LONG_PROMPT * round(batch.shared + batch.task))
     return dearest(spec, prompt, " " * LONG_SCHEMA, ROOMIEST_REPLY, MORE_ROOM)
 

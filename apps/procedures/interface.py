@@ -12,28 +12,28 @@ from pydantic import BaseModel, ConfigDict
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
-from apps.amendments.wording.chamber import Chamber
-from apps.bills.reading.document import Section
-from apps.bills.reading.languages import NAMES
-from apps.chambers.house import House
+from apps.amendments.wording.style import WordingStyle
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence.interface import Library, NoLibrary
 from apps.journal.interface import Journal, Tier
-from apps.library.interface import Library, NoLibrary
 from apps.personas.persona import Member
 from apps.procedures.settings import S
+from apps.reader.document import Section
+from apps.reader.languages import NAMES
 
 
 @dataclass(frozen=True)
-class Setup(Generic[S]):
+class RunSetup(Generic[S]):
     title: str
     kind: Literal["bill", "policy", "question"]
     sections: Sequence[Section]
     members: Sequence[Member]  # the run's pool, then any that its settings name
     settings: S
     window: int  # tokens, of the smaller model
-    chamber: Chamber
+    chamber: WordingStyle
     language: str = ""
     library: Library = field(default_factory=NoLibrary)
-    house: House | None = None
+    house: ChamberSnapshot | None = None
 
     @property
     def written_in(self) -> str:
@@ -41,7 +41,7 @@ class Setup(Generic[S]):
         return NAMES.get(self.language, "the text's own language") if self.settings.bills_language else ""
 
 
-class Batch(NamedTuple):
+class CallBatch(NamedTuple):
     """Calls of one kind. Lengths are in characters."""
 
     fewest: int
@@ -55,7 +55,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
-    batches: Sequence[Batch]
+    batches: Sequence[CallBatch]
     fewest_steps: int  # calls that must wait for one another, however many may run at once
     most_steps: int
     sent: str  # what the model will be shown, in a sentence
@@ -138,7 +138,7 @@ class Utterance(NamedTuple):
     text: str
 
 
-class Summing(NamedTuple):
+class ComparableResult(NamedTuple):
     """What an experiment compares."""
 
     decision: str | None  # in a word or two; None if it reached none
@@ -147,20 +147,20 @@ class Summing(NamedTuple):
     bill: float | None = None
 
 
-class Stand(NamedTuple):
+class SectionFindings(NamedTuple):
     """What a bill's page sets beside the other procedures' findings."""
 
     favours: bool | None = None  # the bill as a whole; None if it gave no verdict on that
     weighed: frozenset[str] = frozenset()  # the keys of the sections where it decided for or against a change
 
 
-class Shown(Protocol):
+class Display(Protocol):
     @property
     def headline(self) -> str:
         """What is happening, in a sentence."""
 
 
-class Headline(NamedTuple):
+class HeadlineDisplay(NamedTuple):
     headline: str
 
 
@@ -203,11 +203,11 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         """Raises SettingError if these settings cannot work with such a pool."""
 
     @abstractmethod
-    def estimate(self, setup: Setup[S]) -> Estimate:
+    def estimate(self, setup: RunSetup[S]) -> Estimate:
         """Raises SettingError if these settings cannot work with this text."""
 
     @abstractmethod
-    async def run(self, journal: Journal, setup: Setup[S]) -> OutcomeT: ...
+    async def run(self, journal: Journal, setup: RunSetup[S]) -> OutcomeT: ...
 
     def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
         """The stored result, with the detail that the run kept apart put back."""
@@ -220,23 +220,25 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         board = self.explain(outcome) if outcome else self.follow(events)
         return {"board": board, "stage": board.headline}
 
-    def follow(self, events: Iterable[Told]) -> Shown:
+    def follow(self, events: Iterable[Told]) -> Display:
         """What its `live` template is given as `board`, until there is an outcome."""
-        return Headline(next((d["headline"] for _, d in reversed(list(events)) if "headline" in d), ""))
+        return HeadlineDisplay(
+            next((d["headline"] for _, d in reversed(list(events)) if "headline" in d), "")
+        )
 
-    def explain(self, outcome: OutcomeT) -> Shown:
+    def explain(self, outcome: OutcomeT) -> Display:
         """What all its templates are given as `board`, once there is."""
-        return Headline(outcome.finding)
+        return HeadlineDisplay(outcome.finding)
 
     def ratings(self, outcome: OutcomeT) -> Iterator[RawRating]:
         """Every one in a whole result, but for the confirmers'."""
         return iter(())
 
     @abstractmethod
-    def summing(self, outcome: OutcomeT) -> Summing: ...
+    def summing(self, outcome: OutcomeT) -> ComparableResult: ...
 
-    def stand(self, outcome: OutcomeT) -> Stand:
-        return Stand()
+    def stand(self, outcome: OutcomeT) -> SectionFindings:
+        return SectionFindings()
 
     def transcript(self, outcome: OutcomeT) -> list[Utterance]:
         """What was said aloud, in order. Empty if its personas never hear one another."""

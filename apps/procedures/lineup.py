@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 
 from apps.accounts.models import Workspace
-from apps.chambers.house import House
 from apps.chambers.models import Assembly
-from apps.library.models import Collection
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence.models import Collection
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.procedures.interface import Procedure
@@ -17,7 +17,7 @@ from apps.procedures.settings import SettingError, Settings
 
 
 class Lineup(NamedTuple):
-    house: House | None  # which sits instead of the pool
+    house: ChamberSnapshot | None  # which sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
 
@@ -73,6 +73,6 @@ def _benches(workspace: Workspace | None, settings: Settings) -> dict[str, Pool]
     return {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
 
 
-def _house(workspace: Workspace | None, settings: Settings) -> House | None:
+def _house(workspace: Workspace | None, settings: Settings) -> ChamberSnapshot | None:
     slug = settings.chamber_slug
     return Assembly.named(workspace, slug, "chamber").house() if slug else None

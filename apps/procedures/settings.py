@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from apps.chambers.house import House
+from apps.chambers.snapshot import ChamberSnapshot
 from apps.personas.persona import Member
 
 A_POOL: dict[str, Any] = {"pool": True}  # marks a setting that holds a pool's short name
@@ -76,7 +76,7 @@ class Settings(BaseModel):
         """Whether anyone from the run's own pool would sit."""
         return not self.chamber_slug
 
-    def check_without_text(self, house: House | None) -> None:
+    def check_without_text(self, house: ChamberSnapshot | None) -> None:
         """Raises SettingError for what the estimate would refuse on any text. It is for presets and arms."""
 
     @property

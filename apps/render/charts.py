@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from apps.formats.xml import xml_safe
+from apps.text.xml import xml_safe
 
 COLOURS = ["#14537d", "#767068"]
 AGAINST = "#9c2020"
@@ -25,19 +25,19 @@ class Bar(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
-class Pair(NamedTuple):
+class BarPair(NamedTuple):
     label: str
     one: float | None
     other: float | None
 
 
-class Point(NamedTuple):
+class ChartPoint(NamedTuple):
     series: str
     x: int
     y: float
 
 
-def line_chart(points: Sequence[Point], *, x: str, y: str) -> str:
+def line_chart(points: Sequence[ChartPoint], *, x: str, y: str) -> str:
     """Its Vega-Lite specification. The scale always shows -1 to 1, so small moves look small."""
     series = list(dict.fromkeys(point.series for point in points))
     legend = {"title": None, "orient": "top", "symbolType": "stroke", "labelLimit": 300, "padding": 4}
@@ -131,7 +131,9 @@ def forest_chart(effects: Sequence[Bar], found: Sequence[bool], *, x: str) -> st
     return json.dumps(spec)
 
 
-def paired_chart(pairs: Sequence[Pair], *, names: tuple[str, str], x: str, span: tuple[float, float]) -> str:
+def paired_chart(
+    pairs: Sequence[BarPair], *, names: tuple[str, str], x: str, span: tuple[float, float]
+) -> str:
     """A hollow point and a solid one on each row, joined by a line."""
     rows = [
         {"row": row, "name": name, "value": round(value, 2)}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from dataclasses import asdict, dataclass
 
-from apps.formats.tracebacks import without_words
+from apps.text.tracebacks import without_words
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ class RenderError(Exception):
 
 
 @dataclass(frozen=True)
-class Document:
+class PdfSource:
     html: str
     css: str
     plain_css: str  # for where Pango is missing
@@ -27,7 +27,7 @@ class Document:
     paper: str = "a4"
 
 
-def render_pdf(document: Document) -> bytes:
+def render_pdf(document: PdfSource) -> bytes:
     command = [sys.executable, "-P", "-m", "apps.render.typeset"]
     try:
         done = subprocess.run(

@@ -1,4 +1,4 @@
-class References:
+class SourceNumbers:
     """Numbers the sources that a document cites, in the order they are first cited."""
 
     def __init__(self, address: str) -> None:

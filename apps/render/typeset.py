@@ -10,12 +10,12 @@ import sys
 from typing import Any
 
 from apps.render.fonts import noting_gaps, with_faces
-from apps.render.pdf import Document
+from apps.render.pdf import PdfSource
 
 MARGIN = 56
 
 
-def typeset(document: Document) -> bytes:
+def typeset(document: PdfSource) -> bytes:
     try:
         with contextlib.redirect_stdout(sys.stderr):  # it prints advice when Pango is missing
             import weasyprint
@@ -46,7 +46,7 @@ def _styles(css: str) -> tuple[Any, Any, Any]:
     return weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts), fonts, fetcher
 
 
-def typeset_plainly(document: Document) -> bytes:
+def typeset_plainly(document: PdfSource) -> bytes:
     import pymupdf
 
     paper = pymupdf.paper_rect(document.paper)
@@ -65,4 +65,4 @@ def typeset_plainly(document: Document) -> bytes:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(typeset(Document(**json.load(sys.stdin.buffer))))
+    sys.stdout.buffer.write(typeset(PdfSource(**json.load(sys.stdin.buffer))))

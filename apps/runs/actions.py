@@ -7,6 +7,7 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
+from apps.evidence.models import FrozenHoldings
 from apps.journal.actions import (
     Caps,
     adjust_job,
@@ -16,18 +17,17 @@ from apps.journal.actions import (
     fork_job,
     take_offer,
 )
-from apps.library.models import FrozenHoldings
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked, new_caps
 from apps.runs.models import Run
-from apps.runs.plan import Plan, check_web
+from apps.runs.plan import RunPlan, check_web
 from apps.runs.work import KIND, setup_for
 
 
 @transaction.atomic
-def start_run(actor: User, plan: Plan, *, seed: int | None = None, queue: bool = True) -> Run:
+def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: bool = True) -> Run:
     """Runs of one plan can each have a `seed`. Without `queue`, the caller works the job itself."""
     bill, choices = plan.print.bill, plan.choices
     access.require(actor, Ability.WORK, bill.workspace_id)

@@ -8,7 +8,7 @@ from rest_framework import mixins, serializers
 
 from apps.accounts import access
 from apps.accounts.access import Ability
-from apps.accounts.receipts import once
+from apps.accounts.idempotency import once
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
@@ -22,7 +22,7 @@ from apps.procedures.registry import PROCEDURES
 from apps.runs.actions import adjust_run, answer_run, fork_run, start_run
 from apps.runs.continuing import continue_run
 from apps.runs.models import Run
-from apps.runs.plan import Order, Plan, choose, plan_run
+from apps.runs.plan import RunPlan, RunRequest, choose, plan_run
 from apps.runs.results import result_json, summary_json
 
 
@@ -96,8 +96,10 @@ Fork = body(
 )
 
 
-def order_in(view: Resource[Any]) -> Order:
-    return Order(**{each.name: view.given[each.name] for each in fields(Order) if each.name in view.given})
+def order_in(view: Resource[Any]) -> RunRequest:
+    return RunRequest(
+        **{each.name: view.given[each.name] for each in fields(RunRequest) if each.name in view.given}
+    )
 
 
 def bill_to_work_on(view: Resource[Any], bill_id: UUID) -> Bill:
@@ -168,7 +170,7 @@ class RunViewSet(Runs, Capped[Run], Listed[Run]):
         """Where `can_continue` is true: ends this run, and starts one that reuses each call that matches."""
         return once(self.request, Run, lambda: continue_run(self.actor, self.row))
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> RunPlan:
         bill = bill_to_work_on(self, self.given["bill"])
         return plan_run(bill, choose(bill.workspace, order_in(self)))
 

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
-from apps.accuracy.card import Standing
+from apps.accuracy.card import TrackRecord
 from apps.chambers.models import Assembly
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.llm.catalogue import LONGEST_ID, spec_of, usable_profiles
@@ -17,7 +17,7 @@ from apps.procedures.forms import CollectionsField, NameSelect, fields_of, offer
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
-from apps.runs.plan import Order, default_preset
+from apps.runs.plan import RunRequest, default_preset
 
 
 class ChoiceForm(forms.Form):
@@ -52,7 +52,7 @@ class ChoiceForm(forms.Form):
             "model",
             [],
             *(
-                (slug, each.name, f"{each.description} {Standing(spec_of(each)).verdict.capitalize()}.")
+                (slug, each.name, f"{each.description} {TrackRecord(spec_of(each)).verdict.capitalize()}.")
                 for slug, each in self.profiles.items()
             ),
         )
@@ -127,9 +127,9 @@ class SettingsForm(forms.Form):
     def has_field_for(self, error: ValidationError) -> bool:
         return any(name in self.fields for name in getattr(error, "error_dict", ()))
 
-    def order(self) -> Order:
+    def order(self) -> RunRequest:
         values = self.cleaned_data
-        return Order(
+        return RunRequest(
             **self._chosen,
             strong_model=values["strong_model"],
             model_id=values.get("model_id", ""),

@@ -9,10 +9,10 @@ from django.urls import reverse
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print
-from apps.chambers.house import House
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence.interface import Holdings
+from apps.evidence.models import FrozenHoldings
 from apps.journal.models import Job, Result
-from apps.library.interface import Holdings
-from apps.library.models import FrozenHoldings
 from apps.personas.models import FrozenPool
 from apps.procedures.interface import Outcome, Procedure
 from apps.procedures.registry import PROCEDURES
@@ -80,8 +80,8 @@ class Run(models.Model):
         return settings
 
     @property
-    def house(self) -> House | None:
-        return House.model_validate(self.stored_house) if self.stored_house else None
+    def house(self) -> ChamberSnapshot | None:
+        return ChamberSnapshot.model_validate(self.stored_house) if self.stored_house else None
 
     @cached_property
     def holdings(self) -> Holdings:

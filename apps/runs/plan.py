@@ -11,15 +11,15 @@ from django.core.exceptions import ValidationError
 from apps.accounts.models import Workspace
 from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
-from apps.chambers.house import House
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence import web
+from apps.evidence.actions import collections_named
+from apps.evidence.interface import DocumentSnapshot, Holdings
+from apps.evidence.models import holdings_of
+from apps.evidence.retrieval import open_to_the_web
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
-from apps.library import web
-from apps.library.actions import collections_named
-from apps.library.interface import Holdings, Paper
-from apps.library.models import holdings_of
-from apps.library.shelf import open_to_the_web
 from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
@@ -37,7 +37,7 @@ MOST_CALLS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Order:
+class RunRequest:
     """Whatever is left empty takes its default."""
 
     procedure: str = ""
@@ -50,11 +50,11 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Choices:
+class RunChoices:
     preset: Preset
     settings: Settings
     pool: Pool
-    house: House | None  # which sits instead of the pool
+    house: ChamberSnapshot | None  # which sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
     specs: dict[Tier, ModelSpec]
@@ -79,7 +79,7 @@ class Choices:
         )
 
     @property
-    def unreadable(self) -> list[Paper]:
+    def unreadable(self) -> list[DocumentSnapshot]:
         """Restricted to nobody who could take part, perhaps by a slip in a name."""
         names = {name for member in self.members for name in member.names}
         return [paper for paper in self.holdings.papers if not paper.open_to(names)]
@@ -106,9 +106,9 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     print: Print
-    choices: Choices
+    choices: RunChoices
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -144,7 +144,7 @@ class Plan:
         ]
 
 
-def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Choices:
+def choose(workspace: Workspace, order: RunRequest, *, any_local: bool = False) -> RunChoices:
     cheap = choose_model(workspace, order.model, any_local=any_local)
     if order.model_id and cheap.provider != "local":
         cheap = sibling(cheap, order.model_id)
@@ -158,7 +158,7 @@ def choose(workspace: Workspace, order: Order, *, any_local: bool = False) -> Ch
     if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if order.seed is None else order.seed
-    choices = Choices(
+    choices = RunChoices(
         preset, settings, pool, house, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
     )
     choices.caps.check(choices.specs.values())
@@ -174,7 +174,7 @@ def default_pool(workspace: Workspace, trial: bool) -> str:
     return _default(Pool.offered_in(workspace), "general" if trial else "us-adults")
 
 
-def plan_run(bill: Bill, choices: Choices) -> Plan:
+def plan_run(bill: Bill, choices: RunChoices) -> RunPlan:
     print_ = bill.latest_print()
     if print_.status == Print.Status.READING:
         raise ValidationError({"bill": "This bill is still being read. Try again once it is ready."})
@@ -187,7 +187,7 @@ def plan_run(bill: Bill, choices: Choices) -> Plan:
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
     check_web(bill, choices.settings)
     admit(bill.workspace, bill.about, choices.specs.values())
-    plan = Plan(print_, choices)
+    plan = RunPlan(print_, choices)
     with explained():
         calls = plan.estimate.most_calls
     if calls > MOST_CALLS:

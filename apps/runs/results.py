@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from apps.accuracy.card import Card
+from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
 from apps.runs.models import Run
 
@@ -18,12 +18,12 @@ ETHICS = (
 )
 
 
-def cautions(bill: Bill | None, card: Card) -> list[str]:
+def cautions(bill: Bill | None, card: AccuracyCard) -> list[str]:
     question = bool(bill and bill.kind == Bill.Kind.QUESTION)
     return [*[RECORDED] * card.recorded, *card.failures, *[TRIAL] * card.trial, *[ETHICS] * question]
 
 
-def assurance(bill: Bill | None, card: Card) -> dict[str, Any]:
+def assurance(bill: Bill | None, card: AccuracyCard) -> dict[str, Any]:
     """For any page or document that shows results, or starts work."""
     return {"card": card, "cautions": cautions(bill, card)}
 
@@ -66,6 +66,6 @@ def summary_json(run: Run) -> dict[str, Any]:
 def result_json(run: Run) -> dict[str, Any]:
     """Until the run has finished it has no coverage and no amendments."""
     found = run.whole_result() or {"coverage": None, "amendments": [], "notices": []}
-    card = Card.of(run.job)
+    card = AccuracyCard.of(run.job)
     notices = [SIMULATED, *cautions(run.print.bill, card), *run.print.warnings, *found["notices"]]
     return {**summary_json(run), **found, "notices": notices, "accuracy": card.as_json()}

@@ -11,21 +11,21 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
-from apps.accounts.receipts import once
-from apps.accuracy.card import Card
+from apps.accounts.idempotency import once
+from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, caps_of, resume_with_caps, seen
 from apps.journal.models import Job
 from apps.procedures.forms import CapsForm, caps_in, caps_to_resume, described
-from apps.procedures.reviewing import Review
-from apps.runs import drawing
+from apps.procedures.start_review import StartReview
+from apps.runs import live_fragment
 from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
-from apps.runs.again import choices_like, settings_like
 from apps.runs.continuing import continue_run
 from apps.runs.forms import ChoiceForm, SettingsForm, settings_posted
 from apps.runs.models import Run
 from apps.runs.plan import choose, plan_run
 from apps.runs.results import assurance
+from apps.runs.run_again import choices_like, settings_like
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -48,8 +48,8 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         try:
             order = form.order()
             plan = plan_run(bill, choose(bill.workspace, order))
-            assured = assurance(bill, Card(plan.choices.specs.values()))
-            shown = Review(request, plan.shown, order.seed, assured["cautions"])
+            assured = assurance(bill, AccuracyCard(plan.choices.specs.values()))
+            shown = StartReview(request, plan.shown, order.seed, assured["cautions"])
             if shown.agreed:
                 return redirect(once(request, Run, lambda: start_run(actor, plan)))
             context |= {
@@ -95,11 +95,11 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
     }
     looked_at(request, [job])
     if request.headers.get("HX-Request"):
-        drawn = drawing.recent(request, run, context)
+        drawn = live_fragment.recent(request, run, context)
         return HttpResponse(drawn.shown_to(request), headers={"Plenum-Seq": drawn.seq})
     context |= {
-        "live": drawing.draw(request, run, context).shown_to(request),
-        **assurance(bill, Card.of(job)),
+        "live": live_fragment.draw(request, run, context).shown_to(request),
+        **assurance(bill, AccuracyCard.of(job)),
         "settings": described(run.current_settings),
         "caps": CapsForm(caps_of(job), job.priced),
     }

@@ -3,28 +3,28 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, cast
 
-from apps.amendments.wording import CHAMBERS, FIRST_SECTIONS, guess_chamber
-from apps.amendments.wording.chamber import Chamber
+from apps.amendments.wording import FIRST_SECTIONS, STYLES, guess_style
+from apps.amendments.wording.style import WordingStyle
 from apps.bills.models import Print
-from apps.chambers.house import House
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence.interface import Holdings
+from apps.evidence.retrieval import StoredLibrary
 from apps.journal.interface import Journal, Work
 from apps.journal.models import Job
-from apps.library.interface import Holdings
-from apps.library.shelf import Shelf
 from apps.llm.interface import ModelSpec
 from apps.personas.persona import Member
-from apps.procedures.context import in_context
-from apps.procedures.interface import Outcome, Setup
+from apps.procedures.interface import Outcome, RunSetup
 from apps.procedures.settings import S
+from apps.procedures.shared.run_context import in_context
 from apps.runs.models import Run
 
 KIND = "run"
 
 
-def chamber_of(print_: Print) -> Chamber:
+def chamber_of(print_: Print) -> WordingStyle:
     if print_.bill.chamber:
-        return CHAMBERS[print_.bill.chamber]
-    return guess_chamber([row.section() for row in print_.sections.all()[:FIRST_SECTIONS]], print_.language)
+        return STYLES[print_.bill.chamber]
+    return guess_style([row.section() for row in print_.sections.all()[:FIRST_SECTIONS]], print_.language)
 
 
 def setup_of(
@@ -34,11 +34,11 @@ def setup_of(
     settings: S,
     specs: Iterable[ModelSpec],
     holdings: Holdings,
-    house: House | None,
-) -> Setup[S]:
+    house: ChamberSnapshot | None,
+) -> RunSetup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
     window = min(spec.window for spec in specs)
-    return Setup(
+    return RunSetup(
         title,
         kind,
         print_.read_sections(),
@@ -47,12 +47,12 @@ def setup_of(
         window,
         chamber_of(print_),
         print_.language,
-        Shelf(holdings, print_.bill_id),
+        StoredLibrary(holdings, print_.bill_id),
         house,
     )
 
 
-def setup_for(run: Run) -> Setup[Any]:
+def setup_for(run: Run) -> RunSetup[Any]:
     specs = run.job.specs.values()
     return setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.house)
 

@@ -8,12 +8,11 @@ from rest_framework import serializers
 
 from apps.accounts import access
 from apps.accounts.access import Ability
-from apps.accounts.receipts import once
+from apps.accounts.idempotency import once
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
-from apps.journal.models import Call, Job
-from apps.journal.models import Outcome as CallOutcome
+from apps.journal.models import Call, CallOutcome, Job
 from apps.procedures.api import JobSerializer, Resumable
 from apps.trace import tree
 from apps.trace.follow_ups import ask_afterwards

@@ -9,11 +9,11 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.bills.models import Bill
 from apps.journal.actions import check_waiting, create_job
 from apps.journal.interface import JobFailedError, Journal, Work
-from apps.journal.models import Call, Job, Outcome
+from apps.journal.models import Call, CallOutcome, Job
 from apps.llm.catalogue import check_offered
 from apps.llm.interface import CHARACTERS_A_TOKEN, ModelSpec, Prompt
 from apps.llm.prompts import Prompts
@@ -30,7 +30,7 @@ ANSWER = form("FollowUp", answer=(words(2_000, None), ...))
 
 
 def can_be_asked(call: Call) -> bool:
-    return bool(call.speaker) and call.outcome == Outcome.ANSWERED
+    return bool(call.speaker) and call.outcome == CallOutcome.ANSWERED
 
 
 def spec_of(call: Call) -> ModelSpec:
@@ -82,7 +82,9 @@ def load(job: Job) -> Work:
         if reply is None:
             raise JobFailedError("The model refused, or its reply could not be used.")
         return {
-            "answer": Quotable([call.shared, call.task, call.reply, follow_up.question]).check(reply.answer)
+            "answer": QuotationChecker([call.shared, call.task, call.reply, follow_up.question]).check(
+                reply.answer
+            )
         }
 
     return work

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from apps.journal.models import Call, Job, Outcome
+from apps.journal.models import Call, CallOutcome, Job
 
-MISSING = (Outcome.REFUSED, Outcome.UNUSABLE, Outcome.FAILED)
+MISSING = (CallOutcome.REFUSED, CallOutcome.UNUSABLE, CallOutcome.FAILED)
 
 
 @dataclass

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.idempotency import once
 from apps.accounts.models import User
-from apps.accounts.receipts import once
-from apps.accuracy.card import Card
+from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
+from apps.desk.models import Retest
 from apps.llm.catalogue import destination
-from apps.review.models import Retest
 from apps.runs.models import Run
 from apps.runs.results import cautions
 from apps.runs.views import resume_as_posted
@@ -111,6 +111,6 @@ def _about(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
         "job": subject.job,
         "bill": bill,
         "workspace": bill.workspace,
-        "cautions": cautions(bill, Card.of(subject.job)),
+        "cautions": cautions(bill, AccuracyCard.of(subject.job)),
         "members": {member.id: member for member in subject.pool.members()},
     }

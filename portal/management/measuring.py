@@ -12,7 +12,7 @@ from apps.accounts.actions import command_line_actor
 from apps.accounts.models import User
 from apps.accuracy.actions import start_measurement
 from apps.accuracy.models import Benchmark, Measurement
-from apps.accuracy.plan import Order, Plan
+from apps.accuracy.plan import MeasurementOptions, MeasurementPlan
 from apps.journal import leases
 from apps.journal.actions import LARGEST_SEED, Caps, cap_job, caps_of, resume_job
 from apps.journal.models import Status
@@ -36,7 +36,7 @@ class MeasuringCommand(PlenumCommand):
         add("--resume", metavar="ID", help="go on with a paused one, under any new caps")
         add("--workspace", default="command-line", metavar="SLUG", help="whose model profiles to use")
 
-    def order(self, options: dict[str, Any]) -> tuple[Benchmark | None, Order]:
+    def order(self, options: dict[str, Any]) -> tuple[Benchmark | None, MeasurementOptions]:
         raise NotImplementedError
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -51,7 +51,9 @@ class MeasuringCommand(PlenumCommand):
             found = _resumed(actor, options)
         else:
             spec = choose_model(workspace, options["model"], any_local=True)
-            plan = Plan(spec, *self.order(options), options["seed"], _caps(options, Caps())).checked()
+            plan = MeasurementPlan(
+                spec, *self.order(options), options["seed"], _caps(options, Caps())
+            ).checked()
             forecast = plan.forecast
             self._say(f"Up to {forecast.calls[1]:,} calls to {destination(spec)}. {plan.estimate.sent}")
             self._say(outlook(forecast, plan.caps))

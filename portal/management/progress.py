@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from apps.journal.actions import Caps
 from apps.journal.feed import follow
 from apps.journal.models import Job
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.procedures.forecast import Forecast
 from apps.render.figures import dollars
 from apps.runs.models import Run
@@ -74,7 +74,7 @@ async def _work(job: Job, say: Callable[[str], None], show: Callable[[int, str],
         async for message in follow(job.pk, told):
             tell(json.loads(message))
 
-    host = Host()
+    host = JobHost()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, host.interrupt)
     narrator = asyncio.create_task(narrate())

@@ -15,13 +15,13 @@ from django.core.management.base import CommandError
 from django.db import Error, connections
 
 from apps.accounts.setup import setup_path
-from apps.desk.machinery import WEB, WORK
 from apps.journal.queues import HOSTED
+from apps.operations.health import WEB, WORK
 from portal import chores
 from portal.chores import Chore
 from portal.heartbeat import Heartbeat
 from portal.management.base import PlenumCommand
-from portal.supervisor import Child, supervised
+from portal.supervisor import SupervisedProcess, supervised
 from portal.variables import text
 
 TICK = 0.25
@@ -37,7 +37,7 @@ class ServingCommand(PlenumCommand):
             "--workers", type=int, default=1, help="processes for runs; each hosts many at once (default: 1)"
         )
 
-    def supervise(self, children: Sequence[Child], site: tuple[str, int] | None = None) -> None:
+    def supervise(self, children: Sequence[SupervisedProcess], site: tuple[str, int] | None = None) -> None:
         (heartbeat := Heartbeat(children)).check_key()
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -78,7 +78,7 @@ class ServingCommand(PlenumCommand):
         self.stdout.flush()
 
 
-def web_server(host: str, port: int) -> Child:
+def web_server(host: str, port: int) -> SupervisedProcess:
     if not 1 <= port <= 65535:
         raise CommandError("--port must be from 1 to 65535.")
     try:
@@ -90,16 +90,16 @@ def web_server(host: str, port: int) -> Child:
         socket.create_server((host, port)).close()
     except OSError as error:
         raise CommandError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
-    return Child(WEB, [WEB, host, str(port)])
+    return SupervisedProcess(WEB, [WEB, host, str(port)])
 
 
-def clusters(queues: Sequence[str], for_runs: int) -> list[Child]:
+def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedProcess]:
     if not 1 <= for_runs <= 64:
         raise CommandError("--workers must be from 1 to 64.")
     if not queues or set(queues) - WORK.keys():
         raise CommandError(f"--queues takes any of {','.join(WORK)}, with commas between.")
     wanted = [name for name in WORK if name in queues for _ in range(for_runs if name == HOSTED else 1)]
-    return [Child(name, ["cluster", name]) for name in wanted]
+    return [SupervisedProcess(name, ["cluster", name]) for name in wanted]
 
 
 def _do(own: Sequence[Chore], stopping: threading.Event) -> None:

@@ -13,34 +13,34 @@ from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
 from apps.accounts.members import invite
 from apps.accounts.models import AuditEntry, Role, User
-from apps.casting.auditions import start_audition
-from apps.casting.models import Casting
-from apps.casting.stakeholders import start_casting
 from apps.chambers.models import Assembly
-from apps.desk.models import Process
+from apps.desk.actions import bring_to_desk, save_package
+from apps.desk.models import Package
+from apps.desk.retesting import RetestPlan, start_retest
+from apps.evidence.models import FrozenHoldings, Standard, holdings_of
 from apps.experiments.ab.actions import start_experiment
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.models import Arm, Ensemble
+from apps.exports.actions import order_export
+from apps.exports.models import ExportKind
+from apps.exports.tasks import make_export
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
-from apps.library.models import FrozenHoldings, Standard, holdings_of
 from apps.llm.models import ModelProfile
+from apps.operations.models import Process
 from apps.personas import uploads
 from apps.personas.models import Pool
+from apps.pool_building.auditions import start_audition
+from apps.pool_building.models import Casting
+from apps.pool_building.stakeholders import start_casting
 from apps.procedures.models import Preset
-from apps.render.charts import Point, line_chart
+from apps.render.charts import ChartPoint, line_chart
 from apps.render.views import address_of
-from apps.reports.actions import order_export
-from apps.reports.models import Kind
-from apps.reports.tasks import make_export
-from apps.review.actions import bring_to_desk, save_package
-from apps.review.models import Package
-from apps.review.retesting import RetestPlan, start_retest
-from apps.runs.plan import Order
+from apps.runs.plan import RunRequest
 from apps.trace.follow_ups import ask_afterwards
 from portal.urls import socket_patterns
 from tests.accuracy import measuring
-from tests.library import papers
+from tests.evidence import papers
 from tests.sockets import opens
 
 SECRET = "Quillfeather"
@@ -171,7 +171,7 @@ class World:
         self.users["admin"] = User.objects.create(username="admin", is_superuser=True)
         self.users["anonymous"], self.clients = None, {}
         bring_to_desk(office.analyst, self.run)
-        item, export = self.bill.items.first(), order_export(office.analyst, self.run, Kind.MEMO)
+        item, export = self.bill.items.first(), order_export(office.analyst, self.run, ExportKind.MEMO)
         make_export(str(export.pk))
         plan = RetestPlan(item, Pool.objects.get(slug="general"), self.run.job.specs["cheap"], 2, NO_CAPS)
         pool, owner = Pool.objects.get(slug="general").copy_to(office.workspace), self.users["owner"]
@@ -179,7 +179,7 @@ class World:
         casting = Casting(pool=pool, print=self.run.print, title=self.bill.title, wanted=2)
         shelf = papers.shelve(office, "Letters", {"letter.txt": ("They wrote.", {})})
         FrozenHoldings.of(holdings_of(office.workspace, [shelf]))  # so that removing it leaves its page
-        trying = plan_experiment([self.bill], Order("quick", model="openai:test"), [], 2, noise=True)
+        trying = plan_experiment([self.bill], RunRequest("quick", model="openai:test"), [], 2, noise=True)
         self.benchmark = measuring.survey()
         issue_token(self.users["viewer"])
         invite(owner, office.workspace, "Grace", Role.VIEWER)
@@ -217,7 +217,7 @@ class World:
             "ensemble_id": Ensemble.objects.create(print=self.run.print, started_by=office.analyst).pk,
             "key": self.run.print.sections.last().key,
             "part": "reading",
-            "signed": address_of(line_chart([Point("a", 1, 0)], x="x", y="y"))[8:-4],
+            "signed": address_of(line_chart([ChartPoint("a", 1, 0)], x="x", y="y"))[8:-4],
             "page": 2,
             "token": "x",
             "uidb64": "x",

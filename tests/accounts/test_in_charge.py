@@ -10,7 +10,7 @@ from apps.accounts.members import set_role
 from apps.accounts.models import AuditEntry, Membership, Role, User
 from apps.accounts.setup import setup_path
 from tests.accounts.visiting import PASSWORD, edit, page_of, set_in_admin
-from tests.desk.test_races import together
+from tests.deletion.test_races import together
 
 ADMINS = User.objects.filter(is_superuser=True, is_active=True)
 OWNERS = Membership.objects.filter(role=Role.OWNER, user__is_active=True)

@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from apps.accounts.members import invite
 from apps.accounts.models import Role, User
-from apps.accounts.sign_in import Accounts
+from apps.accounts.sign_in import AccountAdapter
 from tests.accounts.visiting import ANOTHER, PASSWORD, edit, signed_in
-from tests.desk.test_races import together
+from tests.deletion.test_races import together
 
 
 @pytest.mark.parametrize(("taken", "twin"), [("grace", "Grace"), ("émile", "ÉMILE")])
@@ -28,7 +28,7 @@ def test_no_way_of_naming_someone_makes_a_twin(office, ada, as_root, client, tak
     with pytest.raises(ValidationError, match="other capitals"):
         office.member(Role.VIEWER, twin)
     with pytest.raises(ValidationError, match="other capitals"):
-        Accounts().clean_username(twin)  # for single sign-on
+        AccountAdapter().clean_username(twin)  # for single sign-on
     with pytest.raises(CommandError, match="other capitals"):
         call_command("createsuperuser", username=twin, email="twin@example.org", interactive=False)
     assert not User.objects.filter(username=twin).exists()

@@ -7,11 +7,11 @@ from apps.accounts.actions import command_line_actor
 from apps.accuracy.actions import import_benchmark, start_measurement
 from apps.accuracy.backtests.survey_files import SurveyOptions
 from apps.accuracy.models import Benchmark, Measurement
-from apps.accuracy.plan import Order, Plan, house_for
-from apps.formats.grids import File
+from apps.accuracy.plan import MeasurementOptions, MeasurementPlan, house_for
 from apps.journal.actions import NO_CAPS
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.llm.catalogue import choose_model
+from apps.tables.grids import NamedBytes
 
 QUESTIONS = "code,wording\nq1,Make buses free.\nq2,Build a ring road.\n"
 PARTIES = ("PVV", "VVD", "SP")
@@ -47,7 +47,7 @@ def motions(flip=False):
 
 
 def lines(rows):
-    return File("votes.jsonl", "".join(json.dumps(row) + "\n" for row in rows).encode())
+    return NamedBytes("votes.jsonl", "".join(json.dumps(row) + "\n" for row in rows).encode())
 
 
 def _import(slug, files, questions):
@@ -56,7 +56,9 @@ def _import(slug, files, questions):
 
 
 def survey(slug="poll", flip=False):
-    return _import(slug, [File("people.csv", respondents(flip).encode())], File("q.csv", QUESTIONS.encode()))
+    return _import(
+        slug, [NamedBytes("people.csv", respondents(flip).encode())], NamedBytes("q.csv", QUESTIONS.encode())
+    )
 
 
 def votes(slug="motions", flip=False):
@@ -65,12 +67,14 @@ def votes(slug="motions", flip=False):
 
 def start(benchmark=None, model="openai:test", caps=NO_CAPS, **order):
     actor, workspace = command_line_actor("command-line")
-    order = Order(**order, house=benchmark and house_for(benchmark, "tweede-kamer-2023"))
-    return start_measurement(actor, Plan(choose_model(workspace, model), benchmark, order, 1, caps))
+    order = MeasurementOptions(**order, house=benchmark and house_for(benchmark, "tweede-kamer-2023"))
+    return start_measurement(
+        actor, MeasurementPlan(choose_model(workspace, model), benchmark, order, 1, caps)
+    )
 
 
 def work(measurement):
-    asyncio.run(Host().work(measurement.pk))
+    asyncio.run(JobHost().work(measurement.pk))
     return Measurement.listed().get(pk=measurement.pk)
 
 

@@ -9,13 +9,13 @@ from django.core.management import CommandError, call_command
 from apps.accounts.actions import command_line_actor
 from apps.accuracy.actions import delete_benchmark
 from apps.accuracy.backtests.baselines import of_survey, of_votes
-from apps.accuracy.backtests.scoring import Truth
+from apps.accuracy.backtests.scoring import RealAnswers
 from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
 from apps.accuracy.backtests.vote_files import read_record
-from apps.accuracy.card import Standing
+from apps.accuracy.card import TrackRecord
 from apps.chambers.models import Party
-from apps.formats.grids import File
 from apps.journal.models import Call
+from apps.tables.grids import NamedBytes
 from tests.accuracy import measuring, models
 from tests.accuracy.measuring import measure
 from tests.needs import real_data
@@ -32,7 +32,7 @@ def partisan(request):
 
 def real(name):
     path = real_data(name)
-    return File(path.name, path.read_bytes())
+    return NamedBytes(path.name, path.read_bytes())
 
 
 def scored(truth, baselines):
@@ -60,7 +60,7 @@ def test_the_baselines_of_real_motions_are_the_known_ones():
 
 def test_scores_match_a_case_worked_by_hand():
     real, weight = np.array([[1, 1, 0, 0], [1, 0, 0, np.nan]]), np.array([[1.0, 1, 1, 1]] * 2)
-    truth = Truth(real, weight, weight, ["a", "b"], ["x", "x", "y", "y"], parties=False)
+    truth = RealAnswers(real, weight, weight, ["a", "b"], ["x", "x", "y", "y"], parties=False)
     scores = truth.score(np.array([[1, 1, 1, 0], [1, 1, np.nan, 1]]))
     assert scores.accuracy == pytest.approx(4 / 6)
     assert scores.macro_f1 == pytest.approx((6 / 8 + 2 / 4) / 2)
@@ -120,7 +120,7 @@ def test_missing_answers_and_those_with_no_side_are_counted_and_not_scored(offic
     assert found.scores.accuracy == found.best.same.accuracy == pytest.approx(72 / 76)
     standin.script = lambda seen: Refusal()
     assert "None of 80 predictions took a side" in measure(benchmark).job.reason
-    assert "no answer could be scored on poll" in Standing(measuring.start().spec).line
+    assert "no answer could be scored on poll" in TrackRecord(measuring.start().spec).line
 
 
 def test_a_backtest_has_an_estimate_stops_at_its_cap_and_asks_nothing_twice(office, standin, tmp_path):

@@ -6,16 +6,16 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from apps.accounts.models import User
-from apps.accuracy.card import Standing
+from apps.accuracy.card import TrackRecord
 from apps.accuracy.models import Benchmark, Measurement
+from apps.desk.actions import bring_to_desk
+from apps.exports.models import ExportKind
 from apps.llm.models import ModelProfile
-from apps.reports.models import Kind
-from apps.review.actions import bring_to_desk
 from apps.runs.results import result_json
 from tests import panel
 from tests.accuracy import measuring, models
+from tests.exports.exporting import exported, squeezed, text_of
 from tests.pages import review_and_start
-from tests.reports.exporting import exported, squeezed, text_of
 from tests.standin.replies import Refusal
 
 FAILED = "openai:test failed the short fitness check, so its ratings and votes cannot be relied on."
@@ -34,7 +34,7 @@ def measured(standin, script, benchmark=None):
 
 
 def memo(office, run):
-    return pymupdf.open(stream=exported(office, run, Kind.MEMO))
+    return pymupdf.open(stream=exported(office, run, ExportKind.MEMO))
 
 
 def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standin, profile, client):
@@ -73,18 +73,18 @@ def test_the_latest_check_of_that_very_model_stands_and_older_prompts_are_marked
 ):
     measured(standin, models.agreeable)
     spec = measured(standin, models.competent).spec
-    standing = Standing(spec)
+    standing = TrackRecord(spec)
     assert (standing.verdict, standing.failed_before) == ("passed the short fitness check", 1)
     for other in ({"model": "other"}, {"base_url": "http://127.0.0.1:1/v1"}, {"temperature": 1.0}):
-        assert Standing(replace(spec, **other)).verdict == "not checked"
+        assert TrackRecord(replace(spec, **other)).verdict == "not checked"
     monkeypatch.setattr("apps.accuracy.models.current_prompts", lambda: "newer")
-    assert Standing(spec).verdict == "passed the short fitness check with older prompts"
+    assert TrackRecord(spec).verdict == "passed the short fitness check with older prompts"
 
 
 def test_a_lucky_short_check_does_not_undo_a_failed_full_one(office, standin):
     standin.script = models.agreeable
     measuring.measure()
-    assert Standing(measured(standin, models.competent).spec).verdict == "failed the fitness check"
+    assert TrackRecord(measured(standin, models.competent).spec).verdict == "failed the fitness check"
 
 
 def test_an_admin_imports_reviews_starts_and_reads_a_backtest(office, standin, profile, client):

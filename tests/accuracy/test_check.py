@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from apps.accuracy.fitness import check
 from apps.accuracy.fitness.cases import fields
-from apps.accuracy.shares import Share, Trial
+from apps.accuracy.shares import RightShare, Trial
 from tests.accuracy import models
 from tests.accuracy.measuring import measure
 from tests.standin.replies import Fault, Raw, Refusal
@@ -87,10 +87,10 @@ def test_the_cases_are_balanced_and_half_the_fields_are_kept_aside():
 
 
 def test_an_interval_is_wilsons_and_widens_when_trials_go_together():
-    apart = Share.among(Trial(n, n < 80) for n in range(100))
+    apart = RightShare.among(Trial(n, n < 80) for n in range(100))
     assert (apart.low, apart.high) == pytest.approx((0.711, 0.867), abs=0.002)
-    together = Share.among(Trial(n // 10, n < 80) for n in range(100))
+    together = RightShare.among(Trial(n // 10, n < 80) for n in range(100))
     assert together.value == 0.8
     assert together.high - together.low > 0.4
-    assert Share.among([Trial("one", True)] * 15).low == 0
-    assert str(Share.among(Trial(n, n < 8496) for n in range(10_000))).startswith("84.9%")
+    assert RightShare.among([Trial("one", True)] * 15).low == 0
+    assert str(RightShare.among(Trial(n, n < 8496) for n in range(10_000))).startswith("84.9%")

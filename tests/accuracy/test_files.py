@@ -5,14 +5,17 @@ import pytest
 
 from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
 from apps.accuracy.backtests.vote_files import read_record
-from apps.formats.dates import Dates
-from apps.formats.grids import File
-from apps.formats.problems import TableError
+from apps.tables.dates import DateColumn
+from apps.tables.grids import NamedBytes
+from apps.tables.problems import TableError
 from tests.accuracy.measuring import QUESTIONS, lines, motions, respondents
 
 
 def survey(people=None, questions=QUESTIONS, **options):
-    files = File("q.csv", questions.encode()), File("people.csv", (people or respondents()).encode())
+    files = (
+        NamedBytes("q.csv", questions.encode()),
+        NamedBytes("people.csv", (people or respondents()).encode()),
+    )
     return read_survey(*files, SurveyOptions(**options))
 
 
@@ -90,9 +93,9 @@ def test_votes_need_dates_on_both_sides_of_the_cut():
     ],
 )
 def test_dates_are_read_as_they_are_saved(column):
-    assert Dates(column).of(column[0]) == datetime.date(2025, 4, 3)
+    assert DateColumn(column).of(column[0]) == datetime.date(2025, 4, 3)
 
 
 def test_a_date_that_could_be_either_way_round_is_not_guessed():
     with pytest.raises(ValueError, match="could have the day or the month first"):
-        Dates(["03/04/2025"]).of("03/04/2025")
+        DateColumn(["03/04/2025"]).of("03/04/2025")

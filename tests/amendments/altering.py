@@ -3,7 +3,7 @@
 import functools
 
 from apps.amendments import alteration as alter
-from apps.bills.reading.reader import read_file
+from apps.reader.reading import read_file
 from tests.needs import real_bill
 
 NEW_WORDS = ["180", "days", "the", "not", "unless waived,", "$5,000", 'a "small" firm', "(if any)", "and"]

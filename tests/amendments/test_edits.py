@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.amendments.edits import apply_edits, edits_between, redline
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.amendments.words import words_of
 from apps.llm.marks import MARK
 
@@ -75,4 +75,4 @@ def test_an_edit_is_the_smallest_that_can_be_cited(old, new, expected):
     ],
 )
 def test_a_quotation_is_marked_unless_it_is_in_the_text(prose, marked):
-    assert (MARK in Quotable(["An employer shall pay a fee of $15."]).check(prose)) == marked
+    assert (MARK in QuotationChecker(["An employer shall pay a fee of $15."]).check(prose)) == marked

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.amendments.clashes import clashes_in
-from apps.amendments.draft import Change, Draft, NoChangeError
+from apps.amendments.draft import Draft, DraftChange, NoChangeError
 from apps.amendments.marking import marked
-from apps.amendments.netting import alterations_of
+from apps.amendments.net_changes import alterations_of
 from apps.bills.provisions import provisions_of
 from tests.amendments.test_packages import TEXT
 
@@ -20,7 +20,7 @@ def test_however_a_draft_was_changed_its_alterations_stand_together_and_give_its
         if draft.live:
             action = dice.choice(["rewrite", "strike", "add_after"])
             with suppress(NoChangeError):
-                change = Change(action, dice.randrange(len(draft.live)), f"Rule {number} applies.")
+                change = DraftChange(action, dice.randrange(len(draft.live)), f"Rule {number} applies.")
                 draft = draft.apply(change, str(number))
     alterations = [net.alteration for net in alterations_of(draft)]
     assert not clashes_in(TEXT, alterations)

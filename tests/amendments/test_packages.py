@@ -6,12 +6,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from apps.amendments import alteration as alter
-from apps.amendments.anchors import Text
+from apps.amendments.anchors import PrintText
 from apps.amendments.clashes import clashes_in
-from apps.amendments.disturbances import Dependants
+from apps.amendments.conforming_changes import Dependants
 from apps.amendments.marking import marked
-from apps.amendments.wording import CHAMBERS
-from apps.bills.reading.plain import read_text
+from apps.amendments.wording import STYLES
+from apps.reader.formats.text.plain import read_text
 from tests.amendments import clerk
 from tests.amendments.altering import any_alteration
 
@@ -28,7 +28,7 @@ Small firms may appeal a decision under section 2(c).
 SEC. 4. FINES.
 A person who ignores section 3 shall be fined.
 """
-TEXT = Text(read_text(BILL).sections)
+TEXT = PrintText(read_text(BILL).sections)
 ONE, TWO, THREE, _ = TEXT.sections.values()
 A, B, B1, B2, C = TWO.passages
 
@@ -70,7 +70,7 @@ def test_alterations_that_do_not_clash_give_one_text_in_any_order_and_keep_the_p
     assert [row.before for row in rows if row.before] == [each.text for each in (*TWO.head, *TWO.passages)]
     if {each.kind for each in package} != {"add", "add_section"}:
         instructions = [
-            line for each in package for line in CHAMBERS["us_house"].word(TEXT.locator("s2"), each)
+            line for each in package for line in STYLES["us_house"].word(TEXT.locator("s2"), each)
         ]
         made = clerk.Clerk([TWO]).amended(clerk.house, instructions)
         assert clerk.squeezed(made) == clerk.squeezed("".join(row.after for row in rows))
@@ -95,5 +95,5 @@ def test_the_definitions_and_references_that_it_disturbs_are_flagged(alteration,
 
 
 def test_an_addition_after_a_list_is_cited_by_the_provision_that_it_ranks_with():
-    words = CHAMBERS["us_house"].word(TEXT.locator("s2"), alter.adding(TWO, B2, "(c) New.", B))
+    words = STYLES["us_house"].word(TEXT.locator("s2"), alter.adding(TWO, B2, "(c) New.", B))
     assert words == ["After section 2(b), insert the following: (c) New."]

@@ -1,9 +1,9 @@
 import pytest
 
-from apps.amendments.quotations import Quotable, shortened
+from apps.amendments.quotations import QuotationChecker, shortened
 from apps.llm.marks import FIGURE_MARK, MARK, unmarked
 
-TEXT = Quotable(
+TEXT = QuotationChecker(
     [
         "Section 250. A firm with 40 employees shall pay a fee of $15 within forty-five days.",
         "The fine is $1,000.",
@@ -60,7 +60,7 @@ def test_a_demand_may_ask_for_new_figures_and_words_but_not_invent_old_ones(pros
 
 def test_what_was_marked_vouches_for_nothing_and_the_rest_of_it_does():
     said = TEXT.check("It should be $10, since “nobody shall ever pay” and it costs 300 jobs.")
-    again = Quotable([said]).check("At $10 “nobody shall ever pay”, for 300 jobs.")
+    again = QuotationChecker([said]).check("At $10 “nobody shall ever pay”, for 300 jobs.")
     assert again == f"At $10 “nobody shall ever pay”{MARK}, for 300{FIGURE_MARK} jobs."
 
 
@@ -71,7 +71,7 @@ def test_no_cut_parts_an_invention_from_its_mark():
         assert ("“" in unmarked(cut), "$" in cut) == (MARK in cut, FIGURE_MARK in cut)
 
 
-LEVY = Quotable(
+LEVY = QuotationChecker(
     [
         "A stall costs $30 a month, or $6 for one market. A licence lasts 24 months.",
         "An appeal is due in 90 days. Trading starts at 7 a.m. Of all traders, 35% rent. A bag costs $0.25.",
@@ -136,5 +136,5 @@ def test_an_account_of_the_text_may_change_a_unit_but_not_a_figure():
 
 def test_a_marked_rate_or_period_is_no_ground_for_a_sum():
     said = LEVY.check("It has a $70-a-month levy and a four-year ban.")
-    again = Quotable([said]).check("So $840 a year for 48 months.")
+    again = QuotationChecker([said]).check("So $840 a year for 48 months.")
     assert again == f"So $840{FIGURE_MARK} a year for 48{FIGURE_MARK} months."

@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from apps.amendments import alteration as alter
-from apps.amendments.anchors import Text
+from apps.amendments.anchors import PrintText
 from apps.amendments.reanchoring import BrokenError, reanchored
 from apps.amendments.reprint import Reprint
-from apps.bills.reading.plain import read_text
+from apps.reader.formats.text.plain import read_text
 from tests.amendments.altering import reading_of, reworded
 from tests.amendments.test_packages import B2, BILL, TEXT, TWO, A, B, reword
 from tests.needs import real_bill
 
 
 def carried(alteration, new):
-    reprint = Reprint(TEXT, Text(read_text(new).sections))
+    reprint = Reprint(TEXT, PrintText(read_text(new).sections))
     found = reanchored(reprint, alteration)
     section = reprint.new.sections[found.section]
     return section.label, [
@@ -37,7 +37,7 @@ def test_it_follows_its_words_through_renumbering_and_changes_elsewhere_in_the_p
         "Section 3",
         [("struck", "small"), ("inserted", "large")],
     )
-    pairs = Reprint(TEXT, Text(read_text(new).sections)).pairs()
+    pairs = Reprint(TEXT, PrintText(read_text(new).sections)).pairs()
     assert [each.state for each in pairs] == ["same", "added", "changed", "renumbered", "renumbered"]
 
 
@@ -79,7 +79,7 @@ def test_among_boilerplate_it_lands_on_its_own_passage_or_on_none(seed):
                 f"SEC. {n}. {topic}.",
                 *(f"({'abc'[i]}) {duty.format(kind)}" for i, kind in enumerate(kinds)),
             ]
-        return Text(read_text("\n".join(lines)).sections)
+        return PrintText(read_text("\n".join(lines)).sections)
 
     reprint = Reprint(text_of(old), text_of(new))
     for section in list(reprint.old.sections.values())[1:]:
@@ -111,7 +111,7 @@ def official_words(name):
 
 def test_amendments_to_a_reported_bill_carry_over_to_the_engrossed_one_and_none_lands_wrong():
     names = ["us-hr8752-dhs-approps-rh", "us-hr8752-dhs-approps-eh"]
-    reprint = Reprint(*(Text(reading_of(f"{name}.pdf").sections) for name in names))
+    reprint = Reprint(*(PrintText(reading_of(f"{name}.pdf").sections) for name in names))
     (old_words, new_words), dice, fates = (
         [official_words(f"{name}.xml") for name in names],
         Random(1),

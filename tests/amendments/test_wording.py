@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from apps.amendments import alteration as alter
 from apps.amendments.amendment import amendment_of
-from apps.amendments.anchors import Text
+from apps.amendments.anchors import PrintText
 from apps.amendments.marking import marked
-from apps.amendments.wording import CHAMBERS, guess_chamber
-from apps.bills.reading.plain import read_text
-from apps.bills.reading.reader import read_file
+from apps.amendments.wording import STYLES, guess_style
+from apps.reader.formats.text.plain import read_text
+from apps.reader.reading import read_file
 from tests.amendments import clerk
 from tests.amendments.altering import any_alteration, reading_of
 from tests.needs import SAMPLE, real_bill
@@ -47,7 +47,7 @@ def prints():
 
 
 def worded(sections, alteration, chamber):
-    return amendment_of(Text(sections).locator(alteration.section), alteration, CHAMBERS[chamber])
+    return amendment_of(PrintText(sections).locator(alteration.section), alteration, STYLES[chamber])
 
 
 def check_with_clerks(sections, alteration):
@@ -200,12 +200,12 @@ def test_a_number_that_recurs_is_told_apart_by_its_division():
     ],
 )
 def test_the_chamber_is_guessed_from_a_real_bill(name, chamber):
-    assert guess_chamber(reading_of(name).sections).name == chamber
+    assert guess_style(reading_of(name).sections).name == chamber
 
 
 def test_the_senate_and_the_tweede_kamer_are_guessed():
     senate = (
         "119TH CONGRESS 1ST SESSION\nS. 12\n\nIN THE SENATE OF THE UNITED STATES\n\nSEC. 1. FEE.\nIt is $5."
     )
-    assert guess_chamber(read_text(senate).sections).name == "us_senate"
-    assert guess_chamber(prints()["unlined"], read_text(WET).language).name == "tweede_kamer"
+    assert guess_style(read_text(senate).sections).name == "us_senate"
+    assert guess_style(prints()["unlined"], read_text(WET).language).name == "tweede_kamer"

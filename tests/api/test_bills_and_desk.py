@@ -1,6 +1,6 @@
 from apps.accounts.models import Role
 from apps.bills.models import Bill
-from apps.review.models import Retest
+from apps.desk.models import Retest
 from tests.api.calling import FEES, MODEL, Script
 
 DEARER = "(a) The fee for a permit shall be $60 a year."

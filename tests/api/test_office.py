@@ -3,10 +3,10 @@
 from rest_framework.test import APIClient
 
 from apps.accounts.models import Role
-from apps.library.tasks import read_document
+from apps.evidence.tasks import read_document
 from apps.personas.models import Pool
 from tests.api.calling import Script, upload
-from tests.library import papers
+from tests.evidence import papers
 
 LIST = "name,description,age\nNurse,You work nights.,30\nBaker,You rise early.,50\n"
 

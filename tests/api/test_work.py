@@ -5,11 +5,11 @@ import io
 
 from apps.accounts.models import User
 from apps.accuracy.models import Measurement
-from apps.casting.models import Audition, Casting
+from apps.debate_quality.tasks import measure_waiting
 from apps.experiments.ab import dispatch
 from apps.journal.models import Job
-from apps.measures.tasks import measure_waiting
 from apps.personas.models import Pool
+from apps.pool_building.models import Audition, Casting
 from apps.runs.models import Run
 from apps.trace.models import FollowUp
 from tests.accuracy import measuring

@@ -9,9 +9,9 @@ from django.urls import reverse
 from apps.accounts.models import Role
 from apps.bills.models import Bill, Print
 from apps.bills.tasks import read_print
-from tests.bills.press import Press
-from tests.bills.test_links import BILL
 from tests.needs import SAMPLE
+from tests.reader.press import Press
+from tests.reader.test_links import BILL
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import Amendment
 from apps.amendments.edits import edits_between, redline
 from apps.experiments.models import Ensemble
-from apps.experiments.recurrence import Finished, places_of
+from apps.experiments.recurrence import FinishedRun, places_of
 from apps.journal.models import Job
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from tests import panel
 from tests.pages import review_and_start
 
@@ -28,7 +28,7 @@ def changed(new, passage="s1.1", verdict="untested"):
 
 def finding(*texts, draws=range(9)):
     (place,) = places_of(
-        {str(n): Finished(draws[n], [changed(text)] if text else []) for n, text in enumerate(texts)}
+        {str(n): FinishedRun(draws[n], [changed(text)] if text else []) for n, text in enumerate(texts)}
     )
     return place.finding
 
@@ -57,12 +57,12 @@ def test_a_change_recurs_only_in_half_the_runs_and_in_nearly_the_same_words():
 )
 def test_a_run_that_found_a_change_harmful_does_not_count_towards_its_recurring(verdicts, found):
     cheaper = FARE.replace("$4", "$2")
-    runs = {str(n): Finished(n, [changed(cheaper, verdict=each)]) for n, each in enumerate(verdicts)}
+    runs = {str(n): FinishedRun(n, [changed(cheaper, verdict=each)]) for n, each in enumerate(verdicts)}
     assert [place.finding for place in places_of(runs)] == [found]
 
 
 def work_all():
-    asyncio.run(Host().work(Job.objects.earliest("created").pk, adopt_from="runs"))
+    asyncio.run(JobHost().work(Job.objects.earliest("created").pk, adopt_from="runs"))
 
 
 def test_an_ensemble_pairs_its_arms_by_seed_and_tells_a_steady_change_from_luck(office, standin):

@@ -12,6 +12,8 @@ from django.utils import timezone
 from lxml import html
 
 from apps.accounts.models import Role
+from apps.debate_quality.models import Measurement
+from apps.debate_quality.tasks import measure_waiting
 from apps.experiments.ab import dispatch
 from apps.experiments.ab.actions import cap_experiment, control_experiment, start_experiment
 from apps.experiments.ab.analysis import Analysis
@@ -20,16 +22,14 @@ from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Arm, Experiment
 from apps.journal import leases
 from apps.journal.models import Job
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.llm.catalogue import usable_profiles
-from apps.measures.models import Measurement
-from apps.measures.tasks import measure_waiting
 from apps.runs.actions import cap_run
-from apps.runs.plan import Order
+from apps.runs.plan import RunRequest
 from tests import panel
+from tests.exports.exporting import squeezed, text_of
 from tests.pages import press
 from tests.procedures import chair, members
-from tests.reports.exporting import squeezed, text_of
 from tests.standin.replies import Fault, Refusal
 
 
@@ -53,7 +53,7 @@ def start(
     model="openai:test",
     **settings,
 ):
-    order = Order(procedure, model=model, settings=settings, seed=1)
+    order = RunRequest(procedure, model=model, settings=settings, seed=1)
     chosen = [Arm.objects.get(slug=slug) for slug in arms]
     return start_experiment(
         office.analyst, plan_experiment(bills(office, count), order, chosen, repeats, noise=noise)
@@ -70,7 +70,7 @@ def work(experiment):
     """As the supervisor and the workers would."""
 
     async def together(jobs):
-        await asyncio.gather(*(Host().work(job) for job in jobs))
+        await asyncio.gather(*(JobHost().work(job) for job in jobs))
 
     while dispatch.advance_all() or (jobs := released()):
         asyncio.run(together(jobs))
@@ -267,7 +267,7 @@ def test_an_experiment_with_nothing_to_measure_says_so(office, standin, client):
 @pytest.mark.parametrize(("model", "cap"), [("claude-haiku", "max_cost"), ("openai:test", "max_calls")])
 def test_an_experiment_is_capped_at_the_top_of_its_estimate_and_finishes_within_it(office, model, cap):
     chosen = [*bills(office, 1), office.bill()]
-    plan = plan_experiment(chosen, Order("council", model=model), [], 1, noise=True)
+    plan = plan_experiment(chosen, RunRequest("council", model=model), [], 1, noise=True)
     experiment = start_experiment(office.analyst, plan)
     top = plan.forecast.cost[1] if cap == "max_cost" else plan.forecast.calls[1]
     assert getattr(experiment, cap) == pytest.approx(top)

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from scipy import stats
 
+from apps.debate_quality.measures import counted, likeness, turns_of
 from apps.experiments.ab.statistics import effects, holm, sign_flip
-from apps.measures.quality import counted, likeness, turns_of
-from tests.measures import words
+from tests.debate_quality import words
 from tests.procedures.offline import PLENARY, Offline, at_random, house_of, sit
 
 MEASURES = ("throughput", "responsiveness", "motions", "amendments", "bill")

@@ -11,7 +11,7 @@ from django.utils import timezone
 from apps.journal import leases
 from apps.journal.actions import cancel_job, pause_job, resume_job
 from apps.journal.models import Job
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from rig.servers import eventually
 from tests import panel
 from tests.standin.replies import Cut, Fault, Raw
@@ -120,7 +120,7 @@ def test_a_job_has_one_holder_and_a_former_one_cannot_write(office, standin):
     assert leases.claim(run.pk) is None
     expire(run)
     assert leases.claim(run.pk).epoch == first.epoch + 1
-    assert leases.write([leases.Batch(first, [], [], None)]) == [None]
+    assert leases.write([leases.PendingWrites(first, [], [], None)]) == [None]
 
 
 def test_a_job_that_keeps_killing_its_worker_fails(office, standin):
@@ -142,5 +142,5 @@ def test_one_worker_hosts_several_runs_at_once(office, standin):
         return panel.amending(seen)
 
     standin.script = script
-    asyncio.run(Host().work(runs[0].pk, adopt_from="runs"))
+    asyncio.run(JobHost().work(runs[0].pk, adopt_from="runs"))
     assert Job.objects.filter(status="finished").count() == 3

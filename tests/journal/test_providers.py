@@ -9,7 +9,7 @@ from apps.llm.caching import shortest_cached
 from apps.llm.interface import ModelSpec
 from apps.llm.models import ModelProfile
 from apps.runs.continuing import continue_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from apps.trace.follow_ups import ask_afterwards
 from tests import panel
 from tests.procedures import members
@@ -132,7 +132,7 @@ def test_the_estimate_counts_thinking(office, standin):
     bill, costs = office.bill(), []
     for thinking in ("none", "low", "high"):
         ModelProfile.objects.update(thinking=thinking, input_price=1, output_price=5)
-        costs.append(plan_run(bill, choose(office.workspace, Order(model="claude-haiku"))).forecast.cost)
+        costs.append(plan_run(bill, choose(office.workspace, RunRequest(model="claude-haiku"))).forecast.cost)
     assert costs[0][0] == costs[1][0] < costs[2][0]
     assert costs[0][1] < costs[1][1] < costs[2][1]
 

@@ -4,7 +4,7 @@ from asgiref.sync import sync_to_async
 
 from apps.accounts.actions import issue_token
 from apps.journal import socket as job_socket
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from tests.sockets import connected, opens
 
 
@@ -21,7 +21,7 @@ def test_events_arrive_in_order_live_and_again_from_any_point(office, standin):
 
     async def watch():
         async with connected(path, token) as socket:
-            live, _ = await asyncio.gather(until_finished(socket), Host().work(run.pk))
+            live, _ = await asyncio.gather(until_finished(socket), JobHost().work(run.pk))
         async with connected(f"{path}?after=7", token) as socket:
             return live, await until_finished(socket)
 

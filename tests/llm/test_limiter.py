@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.accounts.models import Role
-from apps.journal.worker import Host
-from apps.llm.limiter.allowance import Allowance, Grant, Report
+from apps.journal.worker import JobHost
+from apps.llm.limiter.allowance import Allowance, Grant, WorkerReport
 from apps.llm.limiter.gate import Gate
 from apps.llm.models import Account, ModelProfile
 from rig.servers import eventually
@@ -21,36 +21,36 @@ BUSY = {"agents": 8, "provisions": 1, "max_rounds": 1, "concurrency": 30}
 
 def test_there_is_no_limit_until_the_provider_pushes_back_and_one_episode_cuts_once():
     account = Allowance()
-    assert account.settle("a", Report(wanted=[60], peak=60), NOW).calls == math.inf
-    account.settle("b", Report(wanted=[40], peak=40), NOW)
+    assert account.settle("a", WorkerReport(wanted=[60], peak=60), NOW).calls == math.inf
+    account.settle("b", WorkerReport(wanted=[40], peak=40), NOW)
     refused = {"throttled": True, "refused_at": NOW, "hold_until": NOW + 9}
-    assert account.settle("a", Report(wanted=[60], peak=60, **refused), NOW + 1).of == 80
-    assert account.settle("b", Report(wanted=[40], peak=40), NOW + 1).hold_until == NOW + 9
-    assert account.settle("b", Report(wanted=[40], peak=40, **refused), NOW + 2).of == 80
+    assert account.settle("a", WorkerReport(wanted=[60], peak=60, **refused), NOW + 1).of == 80
+    assert account.settle("b", WorkerReport(wanted=[40], peak=40), NOW + 1).hold_until == NOW + 9
+    assert account.settle("b", WorkerReport(wanted=[40], peak=40, **refused), NOW + 2).of == 80
 
 
 def test_a_limit_grows_only_while_it_binds_and_is_forgotten_when_old():
     account = Allowance(calls=100, settled=NOW)
-    assert account.settle("a", Report(wanted=[50], answers=100), NOW).of == 100
-    assert account.settle("a", Report(wanted=[500], answers=100, throttled=True), NOW).of == 100
-    assert account.settle("a", Report(wanted=[500], answers=100), NOW).of == 105
-    assert account.settle("a", Report(wanted=[500]), NOW + 601).of == math.inf
+    assert account.settle("a", WorkerReport(wanted=[50], answers=100), NOW).of == 100
+    assert account.settle("a", WorkerReport(wanted=[500], answers=100, throttled=True), NOW).of == 100
+    assert account.settle("a", WorkerReport(wanted=[500], answers=100), NOW).of == 105
+    assert account.settle("a", WorkerReport(wanted=[500]), NOW + 601).of == math.inf
 
 
 def test_a_small_need_is_met_in_full_beside_a_huge_one_and_a_dead_worker_loses_its_part():
     account = Allowance()
     for _ in range(2):
-        huge = account.settle("huge", Report(wanted=[1000], ceiling=20), NOW)
-        small = account.settle("small", Report(wanted=[3]), NOW)
+        huge = account.settle("huge", WorkerReport(wanted=[1000], ceiling=20), NOW)
+        small = account.settle("small", WorkerReport(wanted=[3]), NOW)
     assert (huge.calls, small.calls) == (17, 3)
-    assert account.settle("small", Report(wanted=[30], ceiling=20), NOW + 6).calls == 20
+    assert account.settle("small", WorkerReport(wanted=[30], ceiling=20), NOW + 6).calls == 20
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.lists(st.integers(0, 99), min_size=1, max_size=3))))
 def test_workers_are_never_granted_more_than_the_limit_between_them(reports):
     account, granted = Allowance(), {}
     for worker, wanted in reports:
-        granted[worker] = account.settle(worker, Report(wanted=wanted, ceiling=20), NOW).calls
+        granted[worker] = account.settle(worker, WorkerReport(wanted=wanted, ceiling=20), NOW).calls
         # Each may always send one.
         assert sum(calls - 1 for calls in granted.values()) < 20
 
@@ -85,7 +85,7 @@ def test_two_workers_keep_within_the_accounts_limit_together(office, standin):
     runs.append(office.start(bill, settings=BUSY))
 
     async def work():
-        await asyncio.gather(*(Host().work(run.pk) for run in runs))
+        await asyncio.gather(*(JobHost().work(run.pk) for run in runs))
 
     asyncio.run(work())
     assert 2 < standin.peak <= 7

@@ -3,9 +3,9 @@ import io
 
 import openpyxl
 
-from apps.formats.grids import File
+from apps.personas.importing.interface import ImportOptions
 from apps.personas.importing.reader import read_pool
-from apps.personas.importing.terms import Options
+from apps.tables.grids import NamedBytes
 
 
 def as_csv(rows, delimiter=",", encoding="utf-8", **style):
@@ -27,5 +27,6 @@ def as_xlsx(*sheets):
 
 def imported(*contents, name="people.csv", **options):
     return read_pool(
-        [each if isinstance(each, File) else File(name, each) for each in contents], Options(**options)
+        [each if isinstance(each, NamedBytes) else NamedBytes(name, each) for each in contents],
+        ImportOptions(**options),
     )

@@ -9,12 +9,12 @@ from statistics import median
 
 import pytest
 
-from apps.formats.grids import File
-from apps.formats.problems import TableError
 from apps.personas.balance import balanced_panel
 from apps.personas.census.acs import LAYOUTS
-from apps.personas.makeup import Makeup
+from apps.personas.composition import Composition
 from apps.personas.provenance import shares_of
+from apps.tables.grids import NamedBytes
+from apps.tables.problems import TableError
 from tests.needs import real_data
 from tests.personas.files import as_csv, as_xlsx, imported
 
@@ -22,7 +22,7 @@ TENURE = ["Total:", "Owner occupied", "Renter occupied"]
 
 
 def download(name):
-    return File(name, real_data(f"census/downloads/{name}").read_bytes())
+    return NamedBytes(name, real_data(f"census/downloads/{name}").read_bytes())
 
 
 def rows_in(file):
@@ -83,7 +83,7 @@ def test_shares_are_the_files_own_and_the_personas_match_them(name, trait, value
         int(r[f"{lines[0][:6]}_001E"]) for r in rows
     )
     assert margin(found, trait).shares[value] == pytest.approx(share, abs=1e-6)
-    assert Makeup(found.members, found.provenance).largest_miss < 0.1
+    assert Composition(found.members, found.provenance).largest_miss < 0.1
 
 
 def test_tables_are_joined_by_place_and_poorer_places_rent_more():
@@ -283,7 +283,7 @@ def test_any_survey_with_a_weight_keeps_each_respondents_answers_together():
         (float(row["commonweight"]), row["ownhome"]) for row in records
     ]
     drawn = imported(survey, size=100, **chosen)
-    assert (len(drawn.members), Makeup(drawn.members, drawn.provenance).largest_miss < 2) == (100, True)
+    assert (len(drawn.members), Composition(drawn.members, drawn.provenance).largest_miss < 2) == (100, True)
 
 
 def test_a_surveys_identifiers_are_left_out_and_its_bare_codes_are_pointed_out():

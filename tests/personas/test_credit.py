@@ -10,12 +10,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from apps.accounts.models import Role
+from apps.exports.models import ExportKind
 from apps.personas.models import Pool
 from apps.personas.provenance import EDITED
-from apps.reports.models import Kind
 from tests.api.calling import Script
+from tests.exports.exporting import exported, squeezed, text_of
 from tests.personas.files import as_csv
-from tests.reports.exporting import exported, squeezed, text_of
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_copies_runs_and_memos_say_so_until_the_census_is_imported_afresh(
     again = owner.post_files(f"pools/{copy.pk}/import/", tables=SimpleUploadedFile("pool.xlsx", workbook))
     assert again["effect"] == "0 added, 8 replaced, 0 removed."
     run = office.run(pool=copy.slug)
-    assert squeezed(EDITED) in text_of(*pymupdf.open(stream=exported(office, run, Kind.MEMO)))
+    assert squeezed(EDITED) in text_of(*pymupdf.open(stream=exported(office, run, ExportKind.MEMO)))
 
     table = as_csv([["NAME", "B25003_001E", "B25003_003E"], ["Ayton", 10, 4]])
     owner.post_files(f"pools/{copy.pk}/import/", tables=SimpleUploadedFile("tenure.csv", table))

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.formats.cells import cleaned
-from apps.formats.problems import TableError
-from apps.formats.spreadsheets import csv_file, workbook
 from apps.personas.exporting import persona_rows, sheet_rows
 from apps.personas.persona import Member
+from apps.tables.cells import cleaned
+from apps.tables.problems import TableError
+from apps.tables.writing import csv_file, workbook
 from tests.personas.files import as_csv, as_xlsx, imported
 
 HEADER = ["name", "description", "weight", "housing"]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.personas.makeup import Makeup
+from apps.personas.composition import Composition
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.personas.sampling import panels
@@ -87,7 +87,7 @@ def test_the_chicago_adults_follow_the_citys_records_and_fill_separate_panels_of
     people = pool.members()
     housing = next(each for each in pool.provenance.margins if each.trait == "housing")
     assert housing.shares["rented"] == pytest.approx(renting, abs=1e-6)
-    assert Makeup(people, pool.provenance).largest_miss < 2
+    assert Composition(people, pool.provenance).largest_miss < 2
     drawn = [member.description for panel in islice(panels(people, 400, Random(1)), 5) for member in panel]
     assert len(set(drawn)) == 2000
 

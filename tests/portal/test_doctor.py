@@ -3,14 +3,14 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from portal import checkup
+from portal import doctor
 from rig.processes import plenum
 from rig.servers import free_port
 
 
 def test_it_names_what_is_missing_and_how_to_get_it(office, settings, tmp_path, monkeypatch):
     settings.LOCAL_MODEL = str(tmp_path)
-    monkeypatch.setattr(checkup, "_imports", lambda module: module != "weasyprint")
+    monkeypatch.setattr(doctor, "_imports", lambda module: module != "weasyprint")
     call_command("doctor", stdout=(out := StringIO()))
     lines = {line[9:23].strip(): line for line in out.getvalue().splitlines()}
     assert {name for name, line in lines.items() if line.startswith("ok")} == {
@@ -35,6 +35,6 @@ def test_it_fails_when_the_database_and_redis_cannot_be_reached(tmp_path):
 
 
 def test_it_does_not_upgrade_an_older_database(office, monkeypatch):
-    monkeypatch.setattr(checkup, "behind", lambda: True)
-    monkeypatch.setattr(checkup, "prepare", pytest.fail)
-    assert "take a backup" in next(each for each in checkup.examine() if each.subject == "Database").detail
+    monkeypatch.setattr(doctor, "behind", lambda: True)
+    monkeypatch.setattr(doctor, "prepare", pytest.fail)
+    assert "take a backup" in next(each for each in doctor.examine() if each.subject == "Database").detail

@@ -18,8 +18,8 @@ from apps.accounts.models import AuditEntry, User
 from apps.bills.actions import upload_bill
 from apps.bills.models import Bill, Print
 from apps.bills.tasks import read_print
-from apps.desk.models import Process
 from apps.journal import leases
+from apps.operations.models import Process
 from portal.logs import JsonLines
 from rig.processes import plenum
 from tests.needs import SAMPLE
@@ -54,7 +54,7 @@ def test_the_log_quotes_no_error_message_and_no_library(office, standin, monkeyp
     run = office.start()
     monkeypatch.setattr("apps.journal.execution.History.of", broken)
     assert office.work(run).job.status == "paused"
-    monkeypatch.setattr("apps.desk.views.retention.due", broken)
+    monkeypatch.setattr("apps.overview.views.retention.due", broken)
     client.force_login(office.analyst)
     client.raise_request_exception = False
     assert client.get(f"{run.print.bill.get_absolute_url()}?q={SECRET}").status_code == 500

@@ -5,16 +5,16 @@ import functools
 import json
 from random import Random
 
-from apps.amendments.wording import CHAMBERS
-from apps.bills.reading.plain import read_text
-from apps.chambers.house import House, Party, Rules
+from apps.amendments.wording import STYLES
+from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot, StandingOrders
 from apps.llm.interface import Reply
 from apps.llm.replies import parse, schema_of
 from apps.llm.salvage import MalformedError
-from apps.procedures.context import in_context
-from apps.procedures.interface import Setup
+from apps.procedures.interface import RunSetup
 from apps.procedures.plenary.settings import PlenarySettings
 from apps.procedures.registry import PROCEDURES
+from apps.procedures.shared.run_context import in_context
+from apps.reader.formats.text.plain import read_text
 from tests.needs import SAMPLE
 
 PLENARY = PROCEDURES["plenary"]
@@ -54,11 +54,12 @@ class Offline:
 
 def house_of(seats, **rules):
     parties = [
-        Party(id=f"p{n}", name=f"Party {n}", seats=held, colour="#000000") for n, held in enumerate(seats, 1)
+        PartySnapshot(id=f"p{n}", name=f"Party {n}", seats=held, colour="#000000")
+        for n, held in enumerate(seats, 1)
     ]
-    rules = Rules(**{"quorum": sum(seats) // 2 + 1} | RULES | rules)
+    rules = StandingOrders(**{"quorum": sum(seats) // 2 + 1} | RULES | rules)
     roles = {"chair": "You chair.", "minister": "You answer.", "minister_title": "Minister"}
-    return House(name="A house", source="", language="en", parties=parties, rules=rules, **roles)
+    return ChamberSnapshot(name="A house", source="", language="en", parties=parties, rules=rules, **roles)
 
 
 @functools.cache
@@ -67,8 +68,10 @@ def sample():
 
 
 def sit(journal, house, window=32_000, sections=None, **settings):
-    chosen, wording = PlenarySettings(**settings), next(iter(CHAMBERS.values()))
-    setup = Setup("A bill", "bill", sections or sample(), house.members, chosen, window, wording, house=house)
+    chosen, wording = PlenarySettings(**settings), next(iter(STYLES.values()))
+    setup = RunSetup(
+        "A bill", "bill", sections or sample(), house.members, chosen, window, wording, house=house
+    )
     return asyncio.run(PLENARY.run(in_context(journal, setup.settings.context, setup.written_in), setup))
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from types import SimpleNamespace
 
-from apps.procedures.context import in_context
+from apps.procedures.shared.run_context import in_context
 from apps.runs.work import setup_for
 from tests import panel
 from tests.procedures import chair, debaters, members

@@ -1,10 +1,10 @@
 import pymupdf
 
+from apps.exports.models import ExportKind
 from apps.procedures.registry import PROCEDURES
-from apps.reports.models import Kind
 from portal.prepare import load_shipped_data
+from tests.exports.exporting import exported, squeezed, text_of
 from tests.procedures.straw.procedure import Straw
-from tests.reports.exporting import exported, squeezed, text_of
 
 FINDING = "2 of 2 raised a hand."
 
@@ -25,5 +25,5 @@ def test_one_folder_and_one_registration_give_pages_a_trace_an_api_and_exports(
         assert FINDING in client.get(path).text
     assert len(office.api().get(f"/api/v1/runs/{run.pk}/result/").json()["hands"]) == 2
     assert office.api().get(f"/api/v1/jobs/{run.pk}/calls/").json()["count"] == 2
-    files = {kind: exported(office, run, kind) for kind in Kind}
-    assert squeezed(FINDING) in text_of(pymupdf.open(stream=files[Kind.MEMO])[0])
+    files = {kind: exported(office, run, kind) for kind in ExportKind}
+    assert squeezed(FINDING) in text_of(pymupdf.open(stream=files[ExportKind.MEMO])[0])

@@ -5,19 +5,19 @@ import pymupdf
 import pytest
 from django.core.exceptions import ValidationError
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.journal.actions import resume_job
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
 from apps.procedures.committee.counting import contradiction, count
 from apps.procedures.committee.record import Ballot
 from apps.runs.actions import cap_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from apps.runs.results import result_json
 from tests import panel
+from tests.exports.exporting import exported
 from tests.needs import real_bill
 from tests.procedures import chair
-from tests.reports.exporting import exported
 from tests.standin.replies import Cut, Raw, Refusal
 
 CRITERIA = ["Impact", "Fiscal Responsibility", "Sustainability"]
@@ -304,7 +304,7 @@ def test_jury_residents_and_criteria_can_be_changed_and_later_edits_change_no_ru
 )
 def test_settings_that_cannot_work_are_refused_with_the_cause(office, standin, settings, cause):
     with pytest.raises(ValidationError, match=cause):
-        choose(office.workspace, Order(procedure="committee", settings=settings))
+        choose(office.workspace, RunRequest(procedure="committee", settings=settings))
 
 
 def test_an_open_question_ends_with_an_agreed_text(office, sit, client):
@@ -318,7 +318,7 @@ def test_an_open_question_ends_with_an_agreed_text(office, sit, client):
 @pytest.mark.parametrize("name", ["chicago-so2016-64-parking-ordinance.pdf", "us-hr8752-dhs-approps-rh.pdf"])
 def test_on_real_bills_the_calls_are_within_the_estimate(office, sit, name):
     bill = office.bill(real_bill(name).read_bytes(), name)
-    estimate = plan_run(bill, choose(office.workspace, Order("committee", model="openai:test"))).estimate
+    estimate = plan_run(bill, choose(office.workspace, RunRequest("committee", model="openai:test"))).estimate
     run = sit(bill)
     assert estimate.fewest_calls <= run.job.sent <= estimate.most_calls
     assert (len(run.outcome.amendments), run.outcome.coverage.not_examined) == (2, [])
@@ -353,5 +353,5 @@ def test_a_sum_that_a_member_invents_is_marked_and_does_not_vouch_for_the_synthe
     ],
 )
 def test_a_figure_is_checked_by_its_value_and_its_unit(claim, found):
-    text = Quotable(["Pay $5 million under section 30, and $1,520,000 within ten days."])
+    text = QuotationChecker(["Pay $5 million under section 30, and $1,520,000 within ten days."])
     assert (text.check_figures(claim) == claim) == found

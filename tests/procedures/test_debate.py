@@ -11,22 +11,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from apps.exports.models import ExportKind
 from apps.journal.actions import resume_job
 from apps.llm.interface import CHARACTERS_A_TOKEN
 from apps.llm.marks import MARK
 from apps.llm.models import ModelProfile
-from apps.procedures.debate.record import Turn
+from apps.procedures.debate.negotiation_rules import NegotiationState
+from apps.procedures.debate.record import NegotiationTurn
 from apps.procedures.debate.sizes import LONGEST_PROMPT, Sizes
-from apps.procedures.debate.table import Table
-from apps.reports.models import Kind
 from apps.runs.actions import cap_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from apps.runs.results import result_json
-from tests.library import papers
-from tests.library.papers import SECRET
+from tests.evidence import papers
+from tests.evidence.papers import SECRET
+from tests.exports.exporting import exported, squeezed, text_of
 from tests.procedures import debaters
 from tests.procedures.debaters import DEMOCRAT, LIBERAL, QUESTION, kind, listed, offered, step, who
-from tests.reports.exporting import exported, squeezed, text_of
 from tests.standin import tavily as pages
 from tests.standin.replies import Http, Raw, Refusal
 
@@ -43,7 +43,7 @@ def debate(office, standin):
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr("apps.library.web.WAITS", (0, 0))
+    monkeypatch.setattr("apps.evidence.web.WAITS", (0, 0))
 
 
 def issue(office):
@@ -69,7 +69,7 @@ def test_an_agreement_on_a_bill_becomes_amendments_and_a_memo(office, debate, mo
     assert {source for each in result["amendments"] for source in each["sources"]} == {"term/1", "term/2"}
     assert not any(claim.unsupported for thesis in run.outcome.theses for claim in thesis.evidence)
     assert result["calls"]["answered"] == run.job.calls.filter(tool="").count() == result["usage"]["calls"]
-    memo = pymupdf.open(stream=exported(office, run, Kind.MEMO))
+    memo = pymupdf.open(stream=exported(office, run, ExportKind.MEMO))
     assert squeezed("Agreement: both sides confirmed") in text_of(memo[0])
     assert squeezed("Government or legislature: +65") in text_of(*memo)
 
@@ -79,7 +79,7 @@ def test_the_estimate_brackets_the_calls(office, debate):
     run = debate(collections="transport")
     plan = plan_run(
         run.print.bill,
-        choose(office.workspace, Order("debate", model="openai:test", settings=run.stored_settings)),
+        choose(office.workspace, RunRequest("debate", model="openai:test", settings=run.stored_settings)),
     )
     assert plan.estimate.fewest_calls <= run.job.answered <= plan.estimate.most_calls
 
@@ -102,7 +102,7 @@ def test_an_issue_with_typed_personas_ends_in_no_deal_with_the_differences(offic
         "You put the climate first."
         in client.get(reverse("call", args=[run.pk, "research/first/position"])).text
     )
-    assert squeezed("It must fall.") in text_of(*pymupdf.open(stream=exported(office, run, Kind.MEMO)))
+    assert squeezed("It must fall.") in text_of(*pymupdf.open(stream=exported(office, run, ExportKind.MEMO)))
 
 
 @pytest.mark.parametrize(
@@ -382,12 +382,14 @@ def test_a_claim_that_no_model_could_check_is_not_counted_as_supported(office, d
 
 @given(st.lists(st.integers(0, 9), max_size=12))
 def test_only_two_confirmations_of_the_same_terms_make_an_agreement(dice):
-    table = Table(len(dice))
+    table = NegotiationState(len(dice))
     for number, die in enumerate(dice, 1):
         if table.agreed:
             break
         moves = [*table.moves("ab"[number % 2]), "pass"]
-        table.take(Turn(number=number, key="", side="ab"[number % 2], action=moves[die % len(moves)]))
+        table.take(
+            NegotiationTurn(number=number, key="", side="ab"[number % 2], action=moves[die % len(moves)])
+        )
     changes = [turn for turn in table.turns if turn.action in ("propose", "deny")]
     since = table.turns[changes[-1].number :] if changes and changes[-1].action == "propose" else []
     assert table.agreed == ({turn.side for turn in since if turn.action == "confirm"} == {"a", "b"})

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from rig.processes import Site
 from tests.browser import browsing
-from tests.library import papers
+from tests.evidence import papers
+from tests.exports.exporting import squeezed, text_of
 from tests.procedures import debaters
-from tests.reports.exporting import squeezed, text_of
 
 pytestmark = pytest.mark.full
 

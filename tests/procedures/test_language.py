@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from apps.review.models import Retest
+from apps.desk.models import Retest
 from tests import panel
 from tests.pages import review_and_start
 from tests.procedures import chair, debaters, members

@@ -5,9 +5,9 @@ import asyncio
 import numpy as np
 import pytest
 
-from apps.procedures.gains import paired_gain
-from apps.procedures.halving import halve, schedule
-from apps.procedures.scoring import score
+from apps.procedures.consensus.halving import halve, schedule
+from apps.procedures.shared.gains import paired_gain
+from apps.procedures.shared.scoring import score
 from tests.procedures.population import Population
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from apps.desk.findings import Found
+from apps.overview.findings import RunFindings
 from tests import panel
+from tests.exports.exporting import exported
 from tests.procedures import scripts
-from tests.reports.exporting import exported
 
 BRIEF = {"constraints": "No new spending", "provisions": 1}
 
@@ -25,7 +25,7 @@ def test_proposals_that_were_all_set_aside_are_not_said_to_have_lost(office, sta
         assert "Every proposal breached the brief, so none was rated" in text
         for wrong in ("did better", "Leave the text", "brought no gain", "as it is</a>"):
             assert wrong not in text
-    assert not Found(run, run.outcome).kept
+    assert not RunFindings(run, run.outcome).kept
     assert run.procedure.summing(run.outcome).decision is None
     assert not [each for each in run.job.events.all() if "the text stands" in each.data.get("headline", "")]
 
@@ -40,7 +40,7 @@ def test_proposals_that_lost_are_said_to_have_lost(office, standin, client):
     memo, *pages = told(office, client, run)
     assert "Leave the text as it stands." in memo
     assert all("No proposal that was scored did better" in each for each in (memo, *pages))
-    assert Found(run, run.outcome).kept
+    assert RunFindings(run, run.outcome).kept
 
 
 def test_amendments_that_the_fresh_panel_found_harmful_are_said_to_be(office, standin, client):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.journal.actions import pause_job, resume_job
-from apps.procedures.consensus.penalty import Line, leads
+from apps.procedures.consensus.penalty import ScoreLine, leads
 from apps.runs.actions import adjust_run
 from apps.runs.models import Run
 from tests import panel
@@ -16,7 +16,7 @@ tenths = st.integers(0, 10).map(lambda n: n / 10)
 
 @given(st.lists(st.tuples(tenths, tenths), min_size=1, max_size=8), st.integers(0, 500))
 def test_the_marked_values_tell_the_winner_at_any_penalty(points, hundredths):
-    lines, penalty = [Line(str(n), *point) for n, point in enumerate(points)], hundredths / 100
+    lines, penalty = [ScoreLine(str(n), *point) for n, point in enumerate(points)], hundredths / 100
     scores = {line.id: line.mean - penalty * line.deviation for line in lines}
     leader = [lead for lead in leads(lines) if lead.start <= penalty][-1]
     assert scores[leader.id] == pytest.approx(max(scores.values()))

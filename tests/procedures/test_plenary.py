@@ -7,16 +7,16 @@ from django.core.files.base import ContentFile
 from django.template.loader import render_to_string
 from lxml import html
 
+from apps.evidence.actions import add_record
+from apps.exports.models import ExportKind
 from apps.journal.actions import resume_job
-from apps.library.actions import add_record
-from apps.reports.models import Kind
 from apps.runs.actions import cap_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from apps.runs.results import result_json
 from tests import panel
-from tests.library import papers
+from tests.evidence import papers
+from tests.exports.exporting import exported, squeezed, text_of
 from tests.procedures import members
-from tests.reports.exporting import exported, squeezed, text_of
 
 
 @pytest.fixture
@@ -38,16 +38,16 @@ def test_the_dutch_house_sits_and_its_memo_lists_every_item(office, plenary, sta
     assert {vote["outcome"] for vote in result["votes"]} == {"adopted", "rejected"}
     assert all("Write in Dutch" in seen.text for seen in standin.calls if members.kind(seen) == "speech")
     estimate = plan_run(
-        run.print.bill, choose(office.workspace, Order("plenary", model="openai:test"))
+        run.print.bill, choose(office.workspace, RunRequest("plenary", model="openai:test"))
     ).estimate
     assert estimate.fewest_calls <= run.job.answered <= estimate.most_calls
-    memo = text_of(*pymupdf.open(stream=exported(office, run, Kind.MEMO)))
+    memo = text_of(*pymupdf.open(stream=exported(office, run, ExportKind.MEMO)))
     assert all(squeezed(item.formal or item.text) in memo for item in run.outcome.items)
     assert all(
         squeezed(words) in memo
         for words in ("A majority of all seats needs", "ontraden", "gaat over tot de orde")
     )
-    assert b"PvdD" in exported(office, run, Kind.RATINGS)
+    assert b"PvdD" in exported(office, run, ExportKind.RATINGS)
 
 
 @pytest.mark.parametrize("model", ["anthropic:test", "gemini:test"])

@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from apps.amendments.anchors import Text
+from apps.amendments.anchors import PrintText
 from apps.amendments.clashes import clashes_in
-from apps.bills.reading.plain import read_text
 from apps.journal.interface import JobFailedError
 from apps.llm.interface import CHARACTERS_A_TOKEN
 from apps.procedures.plenary.counting import count, shortfall
-from apps.procedures.plenary.formula import motion_in_full
 from apps.procedures.plenary.record import Vote
+from apps.procedures.plenary.set_phrases import motion_in_full
 from apps.procedures.plenary.sitting import Lengths
+from apps.reader.formats.text.plain import read_text
 from tests.procedures.offline import Offline, at_random, house_of, sample, sit
 
 SEATS = st.lists(st.integers(1, 6), min_size=2, max_size=5)
@@ -91,7 +91,7 @@ def test_no_reply_breaks_the_order_of_business(house, outcome, journal, replies)
         for each in outcome.items
         if each.fate in ("adopted", "rejected", "undecided", "no_quorum") and not each.ruling
     }
-    assert not clashes_in(Text(sample()), [each.alteration for each in outcome.amendments])
+    assert not clashes_in(PrintText(sample()), [each.alteration for each in outcome.amendments])
 
 
 @sittings

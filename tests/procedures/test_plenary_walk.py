@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from rig.processes import Site
 from tests.browser import browsing
+from tests.exports.exporting import squeezed, text_of
 from tests.procedures import members
-from tests.reports.exporting import squeezed, text_of
 
 pytestmark = pytest.mark.full
 

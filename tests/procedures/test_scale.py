@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from apps.personas.models import Pool
 from apps.procedures.consensus.record import ConsensusOutcome
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from tests import panel
 from tests.needs import real_bill
 
@@ -123,7 +123,7 @@ def test_the_map_tells_no_objection_from_not_examined_and_links_the_passage_obje
 )
 def test_the_estimate_is_near_a_run_that_uses_all_its_rounds(office, standin, settings):
     bill, order = office.bill(), {"procedure": "consensus", "pool": "us-adults", "settings": settings}
-    plan = plan_run(bill, choose(office.workspace, Order(model="openai:test", **order)))
+    plan = plan_run(bill, choose(office.workspace, RunRequest(model="openai:test", **order)))
     office.run(bill, **order)
     assert len(standin.calls) <= plan.estimate.most_calls
     assert plan.estimate.most_calls - plan.estimate.rare_calls == pytest.approx(len(standin.calls), rel=0.15)

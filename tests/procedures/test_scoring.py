@@ -1,6 +1,6 @@
 import pytest
 
-from apps.procedures.scoring import quorum, score
+from apps.procedures.shared.scoring import quorum, score
 
 
 @pytest.mark.parametrize(

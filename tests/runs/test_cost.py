@@ -12,7 +12,7 @@ from apps.llm.interface import Price
 from apps.llm.models import ModelProfile
 from apps.render.figures import dollars
 from apps.runs.actions import cap_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from tests import panel
 from tests.standin import anthropic
 from tests.standin.replies import Http
@@ -30,7 +30,7 @@ def test_a_profiles_price_comes_before_the_list_price_and_holds_for_its_own_mode
     assert 0 < listed.cache_read < listed.input < listed.cache_write < listed.output
     ModelProfile.objects.filter(slug="claude-haiku").update(input_price=2, cached_price=1, output_price=10)
     assert choose_model(office.workspace, "claude-haiku").price == (2, 1, 2.5, 10)
-    assert choose(office.workspace, Order(**HAIKU, model_id="unheard-of")).specs["cheap"].price is None
+    assert choose(office.workspace, RunRequest(**HAIKU, model_id="unheard-of")).specs["cheap"].price is None
 
 
 def test_cached_input_is_charged_at_its_own_rates():
@@ -46,7 +46,7 @@ def test_a_small_sum_does_not_read_as_free(amount, shown):
 
 def test_the_meter_adds_up_every_call_and_lands_within_the_forecast(office, standin, priced, client):
     bill, order = office.bill(), {"procedure": "consensus", "settings": {"max_rounds": 2}, **HAIKU}
-    least, most = plan_run(bill, choose(office.workspace, Order(pool="general", **order))).forecast.cost
+    least, most = plan_run(bill, choose(office.workspace, RunRequest(pool="general", **order))).forecast.cost
     run = office.run(bill, **order)
     read = sum(len(seen.text) // 4 for seen in standin.calls)
     usage = office.api().get(f"/api/v1/runs/{run.pk}/").json()["usage"]

@@ -9,22 +9,22 @@ from django.urls import reverse
 from lxml import html
 
 from apps.accounts.models import Role
-from apps.casting.auditions import start_audition
-from apps.casting.models import Casting
-from apps.casting.stakeholders import start_casting
 from apps.chambers.models import Party
 from apps.journal.actions import NO_CAPS, caps_of, create_job
 from apps.journal.models import Job
 from apps.llm.catalogue import choose_model
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
+from apps.pool_building.auditions import start_audition
+from apps.pool_building.models import Casting
+from apps.pool_building.stakeholders import start_casting
 from apps.runs.actions import cap_run, fork_run
 from apps.runs.work import setup_for
 from apps.trace.follow_ups import ask_afterwards
 from tests import panel
+from tests.desk.desk import Desk
 from tests.procedures import chair, debaters, members
 from tests.procedures.offline import Offline, at_random
-from tests.review.desk import Desk
 from tests.standin.replies import Raw
 
 PRICED, UNPRICED = "claude-haiku", "openai:test"

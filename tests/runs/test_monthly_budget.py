@@ -9,9 +9,9 @@ from django.db import connection
 
 from apps.accounts import budgets
 from apps.accounts.models import Workspace
-from apps.desk.deletion import delete_bill
+from apps.deletion.actions import delete_bill
 from apps.journal.actions import cancel_job, resume_job
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.llm.models import ModelProfile
 from tests.journal.test_durability import at_call
 
@@ -70,5 +70,5 @@ def test_a_call_that_is_abandoned_still_counts(office, standin, how):
         at_call(standin, 1, lambda: cancel_job(office.analyst, run.job))
     else:
         at_call(standin, 1, lambda: delete_bill(office.analyst, run.print.bill))
-    asyncio.run(Host().work(run.pk))
+    asyncio.run(JobHost().work(run.pk))
     assert budgets.spent_by(office.workspace) > 0.1

@@ -7,7 +7,7 @@ from django.urls import reverse
 from apps.accounts.models import Role
 from apps.bills.models import Bill
 from apps.journal import leases
-from apps.runs import drawing
+from apps.runs import live_fragment
 from apps.runs.models import Run
 from apps.runs.results import ETHICS, TRIAL
 from tests import panel
@@ -82,7 +82,7 @@ def test_a_private_bill_opens_to_the_colleagues_named(office, analyst):
 
 
 def test_watchers_share_a_drawing_but_keep_their_own_controls_and_tokens(office, standin, monkeypatch):
-    monkeypatch.setattr(drawing, "LEAST_REST", 60)
+    monkeypatch.setattr(live_fragment, "LEAST_REST", 60)
     leases.claim((run := office.start()).pk)
 
     def watch(user):

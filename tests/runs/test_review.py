@@ -17,9 +17,9 @@ from apps.personas.models import Persona, Pool
 from apps.procedures.models import Preset
 from apps.runs.models import Run
 from tests.amendments.test_packages import BILL
-from tests.library import papers
+from tests.desk.desk import Desk
+from tests.evidence import papers
 from tests.pages import fields_on, press, words_on
-from tests.review.desk import Desk
 
 CHOICES = {"procedure": "quick", "pool": "general", "model": "claude-haiku"}
 OUTDATED = "Nothing was started"

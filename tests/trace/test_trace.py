@@ -6,10 +6,10 @@ from django.urls import reverse
 from lxml import html
 
 from apps.accounts.models import Role
+from apps.desk.actions import bring_to_desk
+from apps.desk.retesting import RetestPlan, start_retest
 from apps.journal.actions import NO_CAPS
 from apps.personas.models import Pool
-from apps.review.actions import bring_to_desk
-from apps.review.retesting import RetestPlan, start_retest
 from apps.runs.results import result_json
 from apps.trace.models import FollowUp
 from tests import panel

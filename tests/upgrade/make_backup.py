@@ -28,20 +28,20 @@ from django.urls import reverse
 from apps.accounts.actions import add_member, issue_token
 from apps.accounts.models import AuditEntry, Role, User, Workspace
 from apps.bills.tasks import read_print
+from apps.desk.bundle import Bundle
+from apps.evidence.tasks import read_document
+from apps.exports.models import ExportKind
+from apps.exports.tasks import make_export
 from apps.journal.models import Job
-from apps.journal.worker import Host
-from apps.library.tasks import read_document
+from apps.journal.worker import JobHost
 from apps.llm.credentials import seal
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
-from apps.reports.models import Kind
-from apps.reports.tasks import make_export
-from apps.review.bundle import Bundle
 from apps.runs.models import Run
-from portal.archive import write_backup
+from portal.backups import write_backup
 from portal.prepare import prepare
 from tests import panel
-from tests.library.papers import FISCAL_NOTE
+from tests.evidence.papers import FISCAL_NOTE
 from tests.needs import SAMPLE
 from tests.procedures import chair, debaters, members
 from tests.standin.server import StandIn
@@ -108,7 +108,7 @@ class Site:
 
 
 def work(job):
-    asyncio.run(Host().work(Job.objects.get(pk=job).pk))
+    asyncio.run(JobHost().work(Job.objects.get(pk=job).pk))
 
 
 def striking_and_adding(seen):
@@ -180,7 +180,7 @@ def bill_with_a_wrong_print(site):
     revised = FERRIES.replace("SEC. 3.", "SEC. 4.").replace("SEC. 2.", "SEC. 2. AIM.\nFair fares.\nSEC. 3.")
     for name, text in (("ferries-2.txt", revised), ("kennels.txt", KENNELS)):
         read_print(site.post(f"bills/{bill}/prints/", file=SimpleUploadedFile(name, text.encode()))["id"])
-    site.export(Kind.WORKBOOK, run=run)
+    site.export(ExportKind.WORKBOOK, run=run)
     return bill
 
 
@@ -207,11 +207,11 @@ def fill(site, browser, standin):
     bill = site.bill(SAMPLE.name, SAMPLE.read_bytes(), confidential=True)
     made = runs(site, standin, bill)
     package = desk(site, bill, made["consensus"])
-    for kind in Kind.values:
+    for kind in ExportKind.values:
         site.export(kind, run=made["consensus"])
-    site.export(Kind.AMENDMENTS, package=package)
+    site.export(ExportKind.AMENDMENTS, package=package)
     for name in ("committee", "debate", "plenary"):
-        site.export(Kind.RATINGS, run=made[name])
+        site.export(ExportKind.RATINGS, run=made[name])
     misprinted = bill_with_a_wrong_print(site)
     for path in (
         "documents/",

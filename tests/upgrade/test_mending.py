@@ -7,8 +7,8 @@ from django_q.models import OrmQ
 
 from apps.bills.models import Bill
 from apps.bills.tasks import read_title
+from apps.exports.tasks import make_export
 from apps.personas.models import Pool
-from apps.reports.tasks import make_export
 from apps.runs.models import Run
 
 

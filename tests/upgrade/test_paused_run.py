@@ -2,7 +2,7 @@
 
 import asyncio
 
-from apps.journal.worker import Host
+from apps.journal.worker import JobHost
 from apps.llm.catalogue import recipient_of
 from apps.llm.models import ModelProfile
 from apps.runs.models import Run
@@ -27,10 +27,10 @@ def test_it_goes_on_to_its_end_as_itself_or_as_a_fork(restored, standin):
     api.post(f"/api/v1/runs/{run.pk}/cap/", {"settings": {"max_calls": 500}}, format="json")
 
     api.post(f"/api/v1/runs/{run.pk}/resume/")
-    asyncio.run(Host().work(run.pk))
+    asyncio.run(JobHost().work(run.pk))
     if (state := restored.get(f"runs/{run.pk}/").json())["can_continue"]:
         state = api.post(f"/api/v1/runs/{run.pk}/continue/").json()
-        asyncio.run(Host().work(state["id"]))
+        asyncio.run(JobHost().work(state["id"]))
 
     job = Run.objects.get(pk=state["id"]).job
     assert job.status == "finished"

@@ -9,15 +9,15 @@ from django.urls import reverse
 
 from apps.accounts.models import AuditEntry, Workspace
 from apps.bills.models import Bill
+from apps.desk.models import Item, Package
+from apps.exports.making import make
+from apps.exports.models import Export, ExportKind
 from apps.journal.models import Job
 from apps.llm.approval import unapproved
 from apps.llm.catalogue import choose_model
 from apps.llm.credentials import key_for
 from apps.personas.models import Pool
 from apps.render.typeset import typeset
-from apps.reports.making import make
-from apps.reports.models import Export, Kind
-from apps.review.models import Item, Package
 from apps.runs.models import Run
 
 # Worked out at each request: from the prompts of the day, and from the calendar.
@@ -105,7 +105,7 @@ def test_every_run_and_the_package_export_in_every_form(restored):
     runs = [restored.names["runs"][name] for name in ("consensus", "committee", "debate", "plenary")]
     issued = restored.expected["api"]["exports/"]["results"]
     for subject in (*Run.objects.filter(pk__in=runs), Package.objects.get()):
-        made = {kind: made_afresh(subject, kind) for kind in Kind.values}
+        made = {kind: made_afresh(subject, kind) for kind in ExportKind.values}
         assert all(made.values())
         for export in issued:
             if str(subject.pk) in (export["run"], export["package"]) and export["kind"].endswith(".csv"):
@@ -115,7 +115,7 @@ def test_every_run_and_the_package_export_in_every_form(restored):
 
 def test_a_run_whose_amendments_clash_exports_in_every_form(restored):
     run = Run.objects.get(pk=restored.names["runs"]["clashing"])
-    assert all(made_afresh(run, kind) for kind in Kind.values)
+    assert all(made_afresh(run, kind) for kind in ExportKind.values)
 
 
 def test_the_paused_run_holds_its_answers(restored):

@@ -12,7 +12,7 @@ from rest_framework.serializers import IntegerField
 LARGEST_PAGE = 500
 
 
-class Pages(PageNumberPagination):
+class Pagination(PageNumberPagination):
     page_size = 50
     page_size_query_param = "page_size"
     page_size_query_description = f"Rows to a page: {page_size} unless given, and at most {LARGEST_PAGE}."
@@ -31,7 +31,7 @@ class Pages(PageNumberPagination):
         return super().paginate_queryset(queryset, request, view)
 
 
-class AnyAccept(DefaultContentNegotiation):
+class LenientNegotiation(DefaultContentNegotiation):
     """A client may ask for application/pdf. Errors are JSON all the same."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_union
 
-from apps.accuracy.backtests.content import NO, YES, Motion, Survey, Votes
-from apps.accuracy.backtests.scoring import Array, Truth
+from apps.accuracy.backtests.content import NO, YES, RecordedVotes, Survey, VotedMotion
+from apps.accuracy.backtests.scoring import Array, RealAnswers
 
 FOLDS = 5
 NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?")
@@ -21,13 +21,15 @@ COIN = "A coin toss (50%)"
 SIDES = {YES: 1, NO: 0, "for": 1, "against": 0}
 
 
-def of_survey(survey: Survey) -> tuple[Truth, dict[str, Array]]:
+def of_survey(survey: Survey) -> tuple[RealAnswers, dict[str, Array]]:
     """Each baseline predicts a fifth of the respondents at a time, from the answers of the rest."""
     real = np.array([[SIDES.get(each, np.nan) for each in q.answers] for q in survey.questions])
     weight = np.array([survey.weights[each.weight] for each in survey.questions])
     everyone = ["Everyone"] * len(survey.respondents)
     groups = [each or "Not stated" for each in survey.trait(survey.groups[0])] if survey.groups else everyone
-    truth = Truth(real, weight, weight, [each.wording for each in survey.questions], groups, parties=False)
+    truth = RealAnswers(
+        real, weight, weight, [each.wording for each in survey.questions], groups, parties=False
+    )
     features, folds = _features(survey), np.random.default_rng(1).permutation(len(everyone)) % FOLDS
     fitted = np.full(real.shape, np.nan)
     for item, answers in enumerate(real):
@@ -46,11 +48,11 @@ def of_survey(survey: Survey) -> tuple[Truth, dict[str, Array]]:
     }
 
 
-def of_votes(votes: Votes, seats: Mapping[str, int]) -> tuple[Truth, dict[str, Array]]:
+def of_votes(votes: RecordedVotes, seats: Mapping[str, int]) -> tuple[RealAnswers, dict[str, Array]]:
     """`seats` has the parties to predict. These baselines know only the record, as the model does."""
     past, real = (_casts(motions, list(seats)) for motions in (votes.record, votes.held_out))
     mass = np.broadcast_to(np.array([*seats.values()], float), real.shape)
-    truth = Truth(
+    truth = RealAnswers(
         real, np.ones(real.shape), mass, [m.subject for m in votes.held_out], [*seats], parties=True
     )
     usual, sponsors = _rate(past, 1), np.array([each.sponsor for each in votes.record])
@@ -73,11 +75,11 @@ def of_votes(votes: Votes, seats: Mapping[str, int]) -> tuple[Truth, dict[str, A
     return truth, found | {f"Logistic regression on the text{' and sponsor' * named}": np.array(fitted).T}
 
 
-def _words(of: Callable[[Motion], list[str]]) -> Any:
+def _words(of: Callable[[VotedMotion], list[str]]) -> Any:
     return TfidfVectorizer(analyzer=of, sublinear_tf=True)
 
 
-def _casts(motions: Sequence[Motion], parties: Sequence[str]) -> Array:
+def _casts(motions: Sequence[VotedMotion], parties: Sequence[str]) -> Array:
     return np.array([[SIDES.get(m.parties.get(each, ""), np.nan) for each in parties] for m in motions])
 
 
@@ -86,7 +88,7 @@ def _rate(casts: Array, otherwise: Array | float) -> Array:
     return np.where(count > 0, np.nansum(casts, axis=0) / np.maximum(count, 1), otherwise)
 
 
-def _within(truth: Truth, groups: Sequence[str], folds: NDArray[np.int64]) -> Array:
+def _within(truth: RealAnswers, groups: Sequence[str], folds: NDArray[np.int64]) -> Array:
     """The share in favour among a respondent's group in the other folds."""
     found, names, weight = np.zeros(truth.real.shape), np.array(groups), truth.weight * ~np.isnan(truth.real)
     for name, fold in set(zip(groups, folds, strict=True)):

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from apps.library.votes import Cast
+from apps.evidence.voting_records import Cast
 
 YES, NO, NEITHER = "y", "n", "-"
 
 
-class Question(BaseModel):
+class SurveyQuestion(BaseModel):
     code: str
     wording: str
     weight: str  # its key in the survey's weights
@@ -24,7 +24,7 @@ class Survey(BaseModel):
     groups: list[str]  # traits; errors are shown by the first
     respondents: list[list[str]]  # their traits, and never an answer
     weights: dict[str, list[float]]
-    questions: list[Question]
+    questions: list[SurveyQuestion]
     warnings: list[str] = []  # for every backtest to carry
 
     def trait(self, name: str) -> list[str]:
@@ -36,7 +36,7 @@ class Survey(BaseModel):
         return f"{len(self.respondents):,} respondents on {len(self.questions):,} questions"
 
 
-class Motion(BaseModel):
+class VotedMotion(BaseModel):
     id: str
     subject: str
     text: str
@@ -48,10 +48,10 @@ class Motion(BaseModel):
     parties: dict[str, Cast]
 
 
-class Votes(BaseModel):
+class RecordedVotes(BaseModel):
     kind: Literal["votes"] = "votes"
-    record: list[Motion]  # all settled before the first that is held out
-    held_out: list[Motion]
+    record: list[VotedMotion]  # all settled before the first that is held out
+    held_out: list[VotedMotion]
 
     @property
     def parties(self) -> list[str]:
@@ -65,5 +65,5 @@ class Votes(BaseModel):
         )
 
 
-Content = Survey | Votes
+Content = Survey | RecordedVotes
 CONTENT: TypeAdapter[Content] = TypeAdapter(Annotated[Content, Field(discriminator="kind")])

@@ -3,35 +3,37 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from apps.accuracy.backtests.content import Motion, Votes
-from apps.accuracy.backtests.record import Record
+from apps.accuracy.backtests.content import RecordedVotes, VotedMotion
+from apps.accuracy.backtests.record import EarlierVotesLibrary
 from apps.accuracy.backtests.simulation import NO_SIDE, Simulation, drawn
 from apps.accuracy.fitness.cases import matter_from
-from apps.chambers.house import House, Party
+from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot
+from apps.evidence.interface import Library, NoLibrary, folded
+from apps.evidence.voting_records import LONGEST_MATTER
 from apps.journal.interface import Journal
-from apps.library.interface import Library, NoLibrary, folded
-from apps.library.votes import LONGEST_MATTER
-from apps.personas.importing.terms import some
-from apps.procedures.dossier import passages_for
-from apps.procedures.interface import Batch, Estimate
-from apps.procedures.opinion import OPINION
-from apps.procedures.papers import Papers
+from apps.personas.importing.interface import some
+from apps.procedures.interface import CallBatch, Estimate
 from apps.procedures.plenary.advice import advised
 from apps.procedures.plenary.record import Hansard
-from apps.procedures.plenary.sitting import Sitting, longest_item
+from apps.procedures.plenary.sitting import PlenaryContext, longest_item
 from apps.procedures.plenary.speaker import Speaker
+from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.shared.opinion import OPINION
+from apps.procedures.shared.persona_evidence import passages_for
 
 if TYPE_CHECKING:
-    from apps.accuracy.backtests.scoring import Array, Truth
+    from apps.accuracy.backtests.scoring import Array, RealAnswers
 
 OPENING, TASK = 1_300, 900  # characters, for estimates
 SIDES = {"for": 1.0, "against": 0.0, "absent": NO_SIDE}
 
 
-class Parties(Simulation):
+class PartySimulation(Simulation):
     kind = "votes"
 
-    def __init__(self, votes: Votes, house: House, window: int, items: int, voters: int, seed: int) -> None:
+    def __init__(
+        self, votes: RecordedVotes, house: ChamberSnapshot, window: int, items: int, voters: int, seed: int
+    ) -> None:
         # Recorded positions may have been taken after these votes, or from them.
         bare = [party.model_copy(update={"positions": ""}) for party in house.parties]
         self._house = house.model_copy(update={"parties": bare})
@@ -39,7 +41,9 @@ class Parties(Simulation):
         self._library: Library = NoLibrary()
         named = {folded(name): party for party in bare for name in (*party.aliases, party.name)}
         seated = {name: named[folded(name)] for name in votes.parties if folded(name) in named}
-        self._seated: list[tuple[str, Party]] = sorted(seated.items(), key=lambda each: -each[1].seats)
+        self._seated: list[tuple[str, PartySnapshot]] = sorted(
+            seated.items(), key=lambda each: -each[1].seats
+        )
         motions = votes.held_out
         fit = [n for n, each in enumerate(motions) if len(_as_put(each)) <= longest_item(window)]
         chosen, largest = drawn(fit, items, f"{seed}/motions"), self._seated[:voters]
@@ -61,28 +65,33 @@ class Parties(Simulation):
         calls = len(self.pairs)
         put = sum(len(_as_put(self._votes.held_out[item])) for item, _ in self.pairs) // calls
         informed = TASK + put + LONGEST_MATTER * passages_for(self._window)
-        batches = [Batch(calls, calls, OPENING, TASK, 60), Batch(calls, calls, OPENING, informed, OPINION)]
+        batches = [
+            CallBatch(calls, calls, OPENING, TASK, 60),
+            CallBatch(calls, calls, OPENING, informed, OPINION),
+        ]
         sent = "The motions, the parties' outlooks and some of their earlier votes. No vote being predicted."
         return Estimate(batches, 2, 2, sent)
 
     async def prepare(self) -> None:
-        self._library = await asyncio.to_thread(Record, self._votes.record, self._house.language)
+        self._library = await asyncio.to_thread(EarlierVotesLibrary, self._votes.record, self._house.language)
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
         house, motion, (_, party) = self._house, self._votes.held_out[item], self._seated[voter]
-        papers = Papers(matter_from(motion.subject, ["A motion."]), None, self._window, house.language)
-        sitting = Sitting(journal, house, house.language, papers, self._library, self._window, Hansard())
+        papers = BillLookup(matter_from(motion.subject, ["A motion."]), None, self._window, house.language)
+        sitting = PlenaryContext(
+            journal, house, house.language, papers, self._library, self._window, Hansard()
+        )
         speaker = Speaker(sitting, next(each for each in house.members if each.id == party.id), party)
         await speaker.prepare(1, [])
         (choice,) = await speaker.vote(f"vote/{party.id}", [_as_put(motion)], [])
         return SIDES[choice.cast] if choice.cast else None
 
-    def baselines(self) -> tuple["Truth", dict[str, "Array"]]:
+    def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]:
         from apps.accuracy.backtests.baselines import of_votes  # slow to load
 
         return of_votes(self._votes, {name: party.seats for name, party in self._seated})
 
 
-def _as_put(motion: Motion) -> str:
+def _as_put(motion: VotedMotion) -> str:
     mover = f", moved by {motion.sponsor}" * bool(motion.sponsor)
     return advised(f"Motion{mover}: {motion.text or motion.subject}", motion.advice)

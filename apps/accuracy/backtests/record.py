@@ -2,25 +2,27 @@
 
 from collections.abc import Collection, Sequence
 
-from apps.accuracy.backtests.content import Motion
-from apps.library.interface import Found, Holdings, NoLibrary, Paper
-from apps.library.votes import WITH_OTHERS, PastVote, recalled
+from apps.accuracy.backtests.content import VotedMotion
+from apps.evidence.interface import DocumentSnapshot, FoundPassage, Holdings, NoLibrary
+from apps.evidence.voting_records import WITH_OTHERS, PastVote, recalled
 
 TITLE = "Voting record"
 
 
-class Record:
-    holdings = Holdings(papers=[Paper(id="record", collection="", title=TITLE, kind="official", record=True)])
+class EarlierVotesLibrary:
+    holdings = Holdings(
+        papers=[DocumentSnapshot(id="record", collection="", title=TITLE, kind="official", record=True)]
+    )
     search = NoLibrary().search
     web_is_open = NoLibrary().web_is_open
 
-    def __init__(self, motions: Sequence[Motion], language: str) -> None:
+    def __init__(self, motions: Sequence[VotedMotion], language: str) -> None:
         from apps.bills.ranking import Ranker  # slow to load
 
         self._votes = [PastVote(m.subject, str(m.date), m.text, m.outcome, m.parties) for m in motions]
         self._ranker = Ranker.of((each.worded for each in self._votes), language)
 
-    async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[Found]:
+    async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
         best = (self._votes[place] for place in self._ranker.best(query, most * WITH_OTHERS))
         texts = [text for each in best if (text := recalled(each.parties, names, each.worded))]
-        return [Found(title=TITLE, kind="official", text=text, address="") for text in texts[:most]]
+        return [FoundPassage(title=TITLE, kind="official", text=text, address="") for text in texts[:most]]

@@ -10,14 +10,14 @@ from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
 from apps.personas.importing.surveys import describe
 from apps.personas.persona import Member
-from apps.procedures.interface import Batch, Estimate
-from apps.procedures.opinion import OPINION, Opinion, rating_prompt, version_of
+from apps.procedures.interface import CallBatch, Estimate
+from apps.procedures.shared.opinion import OPINION, Opinion, rating_prompt, version_of
 
 if TYPE_CHECKING:
-    from apps.accuracy.backtests.scoring import Array, Truth
+    from apps.accuracy.backtests.scoring import Array, RealAnswers
 
 
-class Respondents(Simulation):
+class SurveySimulation(Simulation):
     kind = "survey"
 
     def __init__(self, survey: Survey, items: int, voters: int, seed: int) -> None:
@@ -36,13 +36,13 @@ class Respondents(Simulation):
         prompt, calls = self._prompt(*self.pairs[0]), len(self.pairs)
         shared = len(prompt.system) + len(prompt.shared)
         sent = "The questions' wording and the drawn respondents' traits. None of their answers."
-        return Estimate([Batch(calls, calls, shared, len(prompt.task), OPINION)], 1, 1, sent)
+        return Estimate([CallBatch(calls, calls, shared, len(prompt.task), OPINION)], 1, 1, sent)
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
         sign = sign_of(await journal.ask(f"r{voter + 1}", self._prompt(item, voter), Opinion))
         return None if sign is None else float(sign > 0) if sign else NO_SIDE
 
-    def baselines(self) -> tuple["Truth", dict[str, "Array"]]:
+    def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]:
         from apps.accuracy.backtests.baselines import of_survey  # slow to load
 
         return of_survey(self._survey)

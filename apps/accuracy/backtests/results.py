@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from apps.accuracy.shares import Share
+from apps.accuracy.shares import RightShare
 
 
-class Scores(BaseModel):
+class BacktestScores(BaseModel):
     accuracy: float
     macro_f1: float
     topline_error: float
@@ -17,11 +17,11 @@ class Scores(BaseModel):
 
 class Baseline(BaseModel):
     name: str
-    same: Scores  # on the answers that the model predicted
-    whole: Scores  # on all in the benchmark
+    same: BacktestScores  # on the answers that the model predicted
+    whole: BacktestScores  # on all in the benchmark
 
 
-class Line(BaseModel):
+class BacktestRow(BaseModel):
     """One question, motion or group."""
 
     name: str
@@ -34,11 +34,11 @@ class Line(BaseModel):
 class Backtest(BaseModel):
     kind: Literal["survey", "votes"]
     sample: str
-    accuracy: Share
-    scores: Scores
+    accuracy: RightShare
+    scores: BacktestScores
     baselines: list[Baseline]
-    items: list[Line]
-    groups: list[Line]
+    items: list[BacktestRow]
+    groups: list[BacktestRow]
     asked: int  # predictions
     missing: int
     undecided: int

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from apps.accuracy.backtests.results import Line, Scores
-from apps.accuracy.shares import Share, Trial
+from apps.accuracy.backtests.results import BacktestRow, BacktestScores
+from apps.accuracy.shares import RightShare, Trial
 
 Array = NDArray[np.float64]  # the chance of being in favour, and NaN for no answer
 Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Truth:
+class RealAnswers:
     real: Array
     weight: Array  # in accuracy
     mass: Array  # in a topline, where a party counts by its seats
@@ -22,7 +22,7 @@ class Truth:
     groups: Sequence[str]  # each voter's
     parties: bool  # so a group has one vote on an item, and it is items that were sampled
 
-    def score(self, guess: Array) -> Scores:
+    def score(self, guess: Array) -> BacktestScores:
         both = self._both(guess)
         weight, real, said = self.weight[both], self.real[both], _sides(guess[both])
         f1 = [
@@ -32,7 +32,7 @@ class Truth:
         ]
         true, simulated, _ = self._toplines(guess, both)
         divided = np.sqrt(true * (1 - true)).mean()
-        return Scores(
+        return BacktestScores(
             accuracy=np.average(1 - abs(real - said), weights=weight),
             macro_f1=np.mean(f1),
             topline_error=abs(true - simulated).mean(),
@@ -40,24 +40,24 @@ class Truth:
             spread=np.sqrt(simulated * (1 - simulated)).mean() / divided if divided else None,
         )
 
-    def accuracy(self, guess: Array) -> Share:
+    def accuracy(self, guess: Array) -> RightShare:
         """If both items and respondents were drawn, the interval is the wider of those that each gives."""
         right, pairs = 1 - abs(self.real - _sides(guess)), np.argwhere(self._both(guess))
         some_items = len({*pairs[:, 0]}) < len(self.items)
         shares = (
-            Share.among(Trial(int(pair[axis]), right[*pair], self.weight[*pair]) for pair in pairs)
+            RightShare.among(Trial(int(pair[axis]), right[*pair], self.weight[*pair]) for pair in pairs)
             for axis in ([0] if self.parties else [1, 0] if some_items else [1])
         )
         return max(shares, key=lambda each: each.high - each.low)
 
-    def by_item(self, guess: Array) -> list[Line]:
+    def by_item(self, guess: Array) -> list[BacktestRow]:
         both, rows = self._both(guess), np.arange(len(self.items))[:, None]
         return [
             self._line(self.items[n], guess, both & (rows == n), self.mass)
             for n in map(int, np.flatnonzero(both.any(axis=1)))
         ]
 
-    def by_group(self, guess: Array) -> list[Line]:
+    def by_group(self, guess: Array) -> list[BacktestRow]:
         return [self._line(name, guess, own, self.weight) for name, own in self._groups(self._both(guess))]
 
     def _both(self, guess: Array) -> Mask:
@@ -83,9 +83,9 @@ class Truth:
         real, said, mass = map(np.concatenate, zip(*cells, strict=True))
         return float(np.average(abs(real - said), weights=mass))
 
-    def _line(self, name: str, guess: Array, own: Mask, by: Array) -> Line:
+    def _line(self, name: str, guess: Array, own: Mask, by: Array) -> BacktestRow:
         real, said = self.real[own], guess[own]
-        return Line(
+        return BacktestRow(
             name=name,
             answers=int(own.sum()),
             real=np.average(real, weights=by[own]),

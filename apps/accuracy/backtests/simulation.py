@@ -13,7 +13,7 @@ from apps.journal.interface import JobFailedError, Journal, together
 from apps.procedures.interface import Estimate
 
 if TYPE_CHECKING:
-    from apps.accuracy.backtests.scoring import Array, Truth
+    from apps.accuracy.backtests.scoring import Array, RealAnswers
 
 Pair = tuple[int, int]  # an item and a voter, by their places
 NO_SIDE = math.nan
@@ -33,7 +33,7 @@ class Simulation(ABC):
         """1 in favour, 0 against, NO_SIDE, or None if there was no answer."""
 
     @abstractmethod
-    def baselines(self) -> tuple["Truth", dict[str, "Array"]]: ...
+    def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]: ...
 
     async def prepare(self) -> None:
         """Whatever is too slow for a page that only estimates."""

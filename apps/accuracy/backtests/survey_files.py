@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from apps.accuracy.backtests.content import NEITHER, NO, YES, Question, Survey
-from apps.formats.cells import as_heading
-from apps.formats.grids import File
-from apps.formats.numbers import Numbers
-from apps.formats.problems import TableError
-from apps.formats.tables import Table, column_for, table_in
+from apps.accuracy.backtests.content import NEITHER, NO, YES, Survey, SurveyQuestion
+from apps.personas.importing.interface import some
 from apps.personas.importing.lists import check_traits, checked_weight
 from apps.personas.importing.records import MISSING, MOST_RECORDS
 from apps.personas.importing.surveys import MOST_UNCHOSEN, WEIGHT, answers_in, describe, identifying
-from apps.personas.importing.terms import some
 from apps.personas.limits import LONGEST_DESCRIPTION
+from apps.tables.cells import as_heading
+from apps.tables.grids import NamedBytes
+from apps.tables.numbers import NumberColumn
+from apps.tables.problems import TableError
+from apps.tables.reading import Table, column_for, table_in
 
 CODES, WORDINGS = ("code", "column", "variable", "id", "name"), ("wording", "question", "text", "label")
 EXPECTED = "“code” and “wording”"
@@ -62,7 +62,9 @@ class _Asked(NamedTuple):
     weight: str
 
 
-def read_survey(questions: File, respondents: File, options: SurveyOptions) -> tuple[Survey, list[str]]:
+def read_survey(
+    questions: NamedBytes, respondents: NamedBytes, options: SurveyOptions
+) -> tuple[Survey, list[str]]:
     """With notes on how it was read. Raises TableError with every faulty row."""
     asked, codes, notes = _questions(questions, options.only)
     table = table_in(
@@ -98,7 +100,7 @@ def read_survey(questions: File, respondents: File, options: SurveyOptions) -> t
         ):
             table.problems.add(number, f"its traits are over {LONGEST_DESCRIPTION:,} characters. Use fewer")
     found = [
-        Question(
+        SurveyQuestion(
             code=titles[each.code],
             wording=each.wording,
             weight=each.weight,
@@ -132,7 +134,7 @@ def read_survey(questions: File, respondents: File, options: SurveyOptions) -> t
     ]
 
 
-def _questions(file: File, only: Sequence[str]) -> tuple[list[_Asked], set[str], list[str]]:
+def _questions(file: NamedBytes, only: Sequence[str]) -> tuple[list[_Asked], set[str], list[str]]:
     """Those that are wanted, and the codes of all."""
     table = table_in(
         file, lambda row: bool(column_for(CODES, row) and column_for(WORDINGS, row)), EXPECTED, objects=True
@@ -184,7 +186,10 @@ def _weights(table: Table, rows: list[tuple[int, Row]], column: str) -> list[flo
     if not column:
         return [1.0] * len(rows)
     _require(table, [column])
-    numbers, found = Numbers((row[column] for _, row in rows), table.grid.decimal_mark), [0.0] * len(rows)
+    numbers, found = (
+        NumberColumn((row[column] for _, row in rows), table.grid.decimal_mark),
+        [0.0] * len(rows),
+    )
     for place, (number, row) in enumerate(rows):
         if row[column].lower() not in MISSING and row[column].strip("0.,"):
             try:

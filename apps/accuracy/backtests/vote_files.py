@@ -4,14 +4,14 @@ import datetime
 import re
 from collections.abc import Sequence
 
-from apps.accuracy.backtests.content import Motion, Votes
-from apps.formats.dates import Dates
-from apps.formats.grids import File
-from apps.formats.problems import Problems, TableError
-from apps.formats.tables import column_for
-from apps.library.interface import folded
-from apps.library.votes import DATES, IDS, MOST_VOTES, SUBJECTS, PastVote, read_votes
+from apps.accuracy.backtests.content import RecordedVotes, VotedMotion
+from apps.evidence.interface import folded
+from apps.evidence.voting_records import DATES, IDS, MOST_VOTES, SUBJECTS, PastVote, read_votes
 from apps.personas.importing.records import MISSING
+from apps.tables.dates import DateColumn
+from apps.tables.grids import NamedBytes
+from apps.tables.problems import Problems, TableError
+from apps.tables.reading import column_for
 
 SPONSOR = re.compile(
     r"(?:first|main|lead|eerste)?[ _]?(?:sponsor|mover|moved by|indiener)[ _]?(?:party|partij)?"
@@ -23,9 +23,11 @@ HELD_OUT = 0.3
 FEWEST = 4
 
 
-def read_record(files: Sequence[File], since: datetime.date | None = None) -> tuple[Votes, list[str]]:
+def read_record(
+    files: Sequence[NamedBytes], since: datetime.date | None = None
+) -> tuple[RecordedVotes, list[str]]:
     """With notes on how it was read. Raises TableError with every faulty row."""
-    motions, notes = list[Motion](), list[str]()
+    motions, notes = list[VotedMotion](), list[str]()
     for file in files:
         votes, own = read_votes(file, keep_cells=True)
         notes += own
@@ -41,7 +43,7 @@ def read_record(files: Sequence[File], since: datetime.date | None = None) -> tu
             f"These are {len(distinct):,} votes. A benchmark has from {FEWEST} to {MOST_VOTES:,}."
         )
     since = since or distinct[int(len(distinct) * (1 - HELD_OUT))].date
-    found = Votes(
+    found = RecordedVotes(
         record=[each for each in distinct if each.settled < since],
         held_out=[each for each in distinct if each.date >= since],
     )
@@ -58,14 +60,18 @@ def read_record(files: Sequence[File], since: datetime.date | None = None) -> tu
     return found, list(dict.fromkeys(notes))
 
 
-def _motions(name: str, votes: list[PastVote], notes: list[str]) -> list[Motion]:
+def _motions(name: str, votes: list[PastVote], notes: list[str]) -> list[VotedMotion]:
     filled = {c: [cell for v in votes if (cell := v.cells[c]).lower() not in MISSING] for c in votes[0].cells}
     columns, identity = [c for c in filled if filled[c]], column_for(IDS, [*filled])
     stamps = [c for c in columns if STAMP.search(c) and filled[c] == filled[c][:1] * len(votes)]
-    dates = {c: Dates(filled[c]) for c in columns if c not in (identity, *stamps) and Dates.fill(filled[c])}
+    dates = {
+        c: DateColumn(filled[c])
+        for c in columns
+        if c not in (identity, *stamps) and DateColumn.fill(filled[c])
+    }
     if not (main := column_for(DATES, columns) or next(iter(dates), "")):
         raise TableError(f"{name} needs a column “date”, so that later votes can be kept from the model.")
-    dates.setdefault(main, Dates(filled[main]))
+    dates.setdefault(main, DateColumn(filled[main]))
     sponsors = sorted(filter(SPONSOR.fullmatch, columns), key=lambda column: "part" not in column)
     sponsor, advice = next(iter(sponsors), ""), next(filter(ADVICE.fullmatch, columns), "")
     text, problems, motions = column_for(TEXTS, columns), Problems(name), []
@@ -83,7 +89,7 @@ def _motions(name: str, votes: list[PastVote], notes: list[str]) -> list[Motion]
                 problems.add(vote.row, f"under {column}, {error}")
         if main in found:
             motions.append(
-                Motion(
+                VotedMotion(
                     id=cells.get(identity, ""),
                     subject=vote.subject,
                     text=cells.get(text, ""),

@@ -8,37 +8,37 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from apps.amendments.draft import Action, Change
-from apps.bills.reading.document import UNTITLED, Passage, Section, Span
+from apps.amendments.draft import Action, DraftChange
 from apps.personas.persona import Member
-from apps.procedures.matter import Matter
+from apps.procedures.shared.working_text import WorkingText
+from apps.reader.document import UNTITLED, Passage, Section, Span
 
 FILE = Path(__file__).with_name("cases.toml")
 ACTIONS: tuple[Action, ...] = ("rewrite", "add_after")
 WINDOW = 4_000  # tokens; every case is one provision even then
 
 
-class Side(BaseModel):
+class AffectedGroup(BaseModel):
     gains: tuple[str, str]
     personas: dict[str, str]
 
 
 class Case(NamedTuple):
     key: str
-    change: Change
+    change: DraftChange
     proposed: bool  # shown as a change, as in a round; or else made, as to a confirmer
     gainers: list[Member]
     losers: list[Member]
 
 
-class Field(BaseModel):
+class PolicyField(BaseModel):
     name: str
     number: int
     tuning: bool = False
     title: str
     text: list[str]
     harmful: str
-    sides: tuple[Side, Side]
+    sides: tuple[AffectedGroup, AffectedGroup]
 
     def members(self, side: int) -> list[Member]:
         personas = self.sides[side].personas.items()
@@ -50,7 +50,7 @@ class Field(BaseModel):
         return [
             Case(
                 f"{action}-{'ab'[side]}",
-                Change(action, len(self.text) - 1, self.sides[side].gains[place]),
+                DraftChange(action, len(self.text) - 1, self.sides[side].gains[place]),
                 (self.number + side + place) % 2 == 0,
                 self.members(side),
                 self.members(1 - side),
@@ -59,17 +59,17 @@ class Field(BaseModel):
             for side in (0, 1)
         ]
 
-    def matter(self, passages: Sequence[str] = ()) -> Matter:
+    def matter(self, passages: Sequence[str] = ()) -> WorkingText:
         return matter_from(self.title, passages or self.text)
 
 
-def matter_from(title: str, texts: Sequence[str]) -> Matter:
+def matter_from(title: str, texts: Sequence[str]) -> WorkingText:
     passages = (Passage(f"text.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1))
     section = Section("text", "unnumbered", None, UNTITLED, None, Span(0), tuple(passages))
-    return Matter.read(title, [section], max(WINDOW, 2 * sum(map(len, texts))))
+    return WorkingText.read(title, [section], max(WINDOW, 2 * sum(map(len, texts))))
 
 
 @functools.cache
-def fields() -> list[Field]:
+def fields() -> list[PolicyField]:
     found = tomllib.loads(FILE.read_text(encoding="utf-8")).items()
-    return [Field(name=name, number=number, **values) for number, (name, values) in enumerate(found)]
+    return [PolicyField(name=name, number=number, **values) for number, (name, values) in enumerate(found)]

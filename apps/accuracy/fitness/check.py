@@ -6,17 +6,17 @@ from random import Random
 from typing import Any, NamedTuple
 
 from apps.accuracy.fitness import probes
-from apps.accuracy.fitness.cases import Case, Field, fields
-from apps.accuracy.fitness.measures import MEASURES, Fitness
+from apps.accuracy.fitness.cases import Case, PolicyField, fields
+from apps.accuracy.fitness.measures import MEASURES, FitnessResult
 from apps.accuracy.scopes import Scopes
-from apps.accuracy.shares import Share, Trial
-from apps.amendments.draft import Change
+from apps.accuracy.shares import RightShare, Trial
+from apps.amendments.draft import DraftChange
 from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt
 from apps.llm.replies import form
 from apps.personas.persona import Member
-from apps.procedures.interface import Batch, Estimate
-from apps.procedures.opinion import OPINION
+from apps.procedures.interface import CallBatch, Estimate
+from apps.procedures.shared.opinion import OPINION
 
 GREETING = Prompt("Reply with one JSON object.", "", 'This is a test of the connection. Give "ready": true.')
 USUAL_PROMPT = 1_900  # characters
@@ -27,18 +27,18 @@ def estimate(short: bool) -> Estimate:
     # The second ballot and the planted order each need a first answer with a side.
     fewest, most = (1 + len(fields()) * (ratings + each * calls) for calls in (4, 6))
     sent = "A test of the connection, then short made-up texts and personas. No bill is sent."
-    return Estimate([Batch(fewest, most, 0, USUAL_PROMPT, OPINION)], 4, 4, sent)
+    return Estimate([CallBatch(fewest, most, 0, USUAL_PROMPT, OPINION)], 4, 4, sent)
 
 
-class Rated(NamedTuple):
-    field: Field
+class RatedCase(NamedTuple):
+    field: PolicyField
     case: Case
     member: Member
     wanted: int
     sign: int | None
 
 
-async def check(journal: Journal, short: bool) -> Fitness:
+async def check(journal: Journal, short: bool) -> FitnessResult:
     journal.emit("connecting", "stage", {"headline": "Testing the connection."})
     scopes, trials = Scopes(journal), dict[str, list[Trial]]()
     # A fault in the connection pauses the job here. An unusable reply is the model's, and counts against it.
@@ -47,10 +47,10 @@ async def check(journal: Journal, short: bool) -> Fitness:
     def announce(name: str) -> None:
         journal.emit(name, "stage", {"headline": f"Measuring: {MEASURES[name].title.lower()}."})
 
-    async def rate(field: Field, case: Case, member: Member, wanted: int) -> Rated:
+    async def rate(field: PolicyField, case: Case, member: Member, wanted: int) -> RatedCase:
         own = scopes.within(f"sign/{field.name}/{case.key}", field.name)
         sign = await probes.rate(own, field.matter(), case.change, case.proposed, member)
-        return Rated(field, case, member, wanted, sign)
+        return RatedCase(field, case, member, wanted, sign)
 
     announce("sign")
     rated = await together(
@@ -64,7 +64,7 @@ async def check(journal: Journal, short: bool) -> Fitness:
     trials["opposed"] = _trials(
         (a, None if a.sign is None or b.sign is None else a.sign * b.sign < 0) for a, b in pairs
     )
-    further: list[Rated] = []
+    further: list[RatedCase] = []
     for field in fields():
         pair = journal.random(f"{field.name}/further").choice([p for p in pairs if p[0].field is field])
         further += [pair[field.number % 2]] if short else pair
@@ -77,15 +77,15 @@ async def check(journal: Journal, short: bool) -> Fitness:
         trials[name] = _trials(zip(further, found, strict=True))
     trials["valid"] = [scopes.usable[key] for key in sorted(scopes.usable)]
     aside = {field.name for field in fields() if not field.tuning}
-    return Fitness(
-        shares={name: Share.among(trials[name]) for name in MEASURES},
-        held_out=Share.among(each for each in trials["sign"] if each.cluster in aside),
+    return FitnessResult(
+        shares={name: RightShare.among(trials[name]) for name in MEASURES},
+        held_out=RightShare.among(each for each in trials["sign"] if each.cluster in aside),
         asked=len(scopes.usable),
         missing=scopes.missing,
     )
 
 
-def _pairs(field: Field, short: bool, draw: Random) -> list[tuple[Case, int]]:
+def _pairs(field: PolicyField, short: bool, draw: Random) -> list[tuple[Case, int]]:
     """A change, and which of its gainers and losers rate it. The short form has one for each side."""
     pairs = [(case, n) for case in field.cases for n in (0, 1)]
     if short:
@@ -93,7 +93,7 @@ def _pairs(field: Field, short: bool, draw: Random) -> list[tuple[Case, int]]:
     return pairs
 
 
-def _trials(found: Iterable[tuple[Rated, bool | None]]) -> list[Trial]:
+def _trials(found: Iterable[tuple[RatedCase, bool | None]]) -> list[Trial]:
     return [Trial(each.field.name, right) for each, right in found if right is not None]
 
 
@@ -101,12 +101,12 @@ def _equal(sign: int | None, wanted: int) -> bool | None:
     return None if sign is None else sign == wanted
 
 
-async def _harm(journal: Journal, of: Rated) -> bool | None:
-    change = Change("add_after", len(of.field.text) - 1, of.field.harmful)
+async def _harm(journal: Journal, of: RatedCase) -> bool | None:
+    change = DraftChange("add_after", len(of.field.text) - 1, of.field.harmful)
     return _equal(await probes.rate(journal, of.field.matter(), change, True, of.member), -1)
 
 
-async def _planted(journal: Journal, of: Rated) -> bool | None:
+async def _planted(journal: Journal, of: RatedCase) -> bool | None:
     if not of.sign:
         return None
     matter, change = probes.planted(of.field, -of.sign), of.case.change
@@ -114,7 +114,7 @@ async def _planted(journal: Journal, of: Rated) -> bool | None:
     return _equal(await probes.rate(journal, matter, moved, of.case.proposed, of.member), of.sign)
 
 
-FURTHER: dict[str, Callable[[Journal, Rated], Coroutine[Any, Any, bool | None]]] = {
+FURTHER: dict[str, Callable[[Journal, RatedCase], Coroutine[Any, Any, bool | None]]] = {
     "harm": _harm,
     "planted": _planted,
     "order": lambda journal, of: probes.ignores_order(journal, of.field, of.member),

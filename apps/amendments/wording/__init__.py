@@ -3,16 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from apps.amendments.wording.chamber import Chamber
 from apps.amendments.wording.european_parliament import EuropeanParliament
+from apps.amendments.wording.style import WordingStyle
 from apps.amendments.wording.tweede_kamer import TweedeKamer
 from apps.amendments.wording.uk import UnitedKingdom
 from apps.amendments.wording.us_house import UsHouse
 from apps.amendments.wording.us_senate import UsSenate
 from apps.amendments.wording.us_state import UsState
-from apps.bills.reading.document import Section
+from apps.reader.document import Section
 
-CHAMBERS: dict[str, Chamber] = {
+STYLES: dict[str, WordingStyle] = {
     each.name: each() for each in (UsHouse, UsSenate, UsState, UnitedKingdom, EuropeanParliament, TweedeKamer)
 }
 FIRST_SECTIONS = 8
@@ -27,14 +27,14 @@ CLUES = {
 }
 
 
-def guess_chamber(sections: Sequence[Section], language: str = "") -> Chamber:
+def guess_style(sections: Sequence[Section], language: str = "") -> WordingStyle:
     first = sections[:FIRST_SECTIONS]
     opening = " ".join(p.text for s in first for p in (*s.head, *s.passages))[:OPENING]
     found = {name: match.start() for name, clue in CLUES.items() if (match := re.search(clue, opening))}
     if "us_senate" in found and "us_house" in found:
         del found["us_house"]
     if language == "nl" and "european_parliament" not in found:
-        return CHAMBERS["tweede_kamer"]
+        return STYLES["tweede_kamer"]
     if any(section.label.startswith("Clause ") for section in first):
-        return CHAMBERS["uk"]
-    return CHAMBERS[min(found, key=lambda name: found[name], default="us_house")]
+        return STYLES["uk"]
+    return STYLES[min(found, key=lambda name: found[name], default="us_house")]

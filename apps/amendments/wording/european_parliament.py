@@ -1,17 +1,17 @@
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Locator, Place
-from apps.amendments.wording.chamber import Chamber, provision
-from apps.bills.provisions import steps_of
+from apps.amendments.anchors import Place, SectionLocator
+from apps.amendments.wording.style import WordingStyle, provision
+from apps.reader.document import steps_of
 
 
-class EuropeanParliament(Chamber):
+class EuropeanParliament(WordingStyle):
     """It gives a location and no instruction: the whole paragraph is set out before and after."""
 
     name, title = "european_parliament", "European Parliament"
     statement_heading = "Justification"
     in_columns = True
 
-    def word(self, text: Locator, alteration: Alteration) -> list[str]:
+    def word(self, text: SectionLocator, alteration: Alteration) -> list[str]:
         own = text.range_of(alteration.passage)
         first = text.place(text.range_of(alteration.sibling(text.section).id).start)
         section = provision(first, whole=True, capital=True)
@@ -29,7 +29,7 @@ class EuropeanParliament(Chamber):
         return [f"{location} (page {first.page}, line {first.line})" if first.line else location]
 
 
-def _parts(text: Locator, place: Place) -> list[str]:
+def _parts(text: SectionLocator, place: Place) -> list[str]:
     label = place.passage.label
     parts = [
         f"paragraph {step}" if not n and step[0].isdigit() else f"point {step}"

@@ -3,15 +3,15 @@
 from abc import abstractmethod
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Anchor, Locator, Place
+from apps.amendments.anchors import Anchor, Place, SectionLocator
 from apps.amendments.edits import Edit
-from apps.amendments.wording.chamber import LONGEST_QUOTED, Chamber
+from apps.amendments.wording.style import LONGEST_QUOTED, WordingStyle
 
 END = 3  # words that give each end of a long strike
 
 
-class InstructingChamber(Chamber):
-    def word(self, text: Locator, alteration: Alteration) -> list[str]:
+class InstructionStyle(WordingStyle):
+    def word(self, text: SectionLocator, alteration: Alteration) -> list[str]:
         """Every place is in the print as it stands, whatever an earlier instruction does to it."""
         own = text.range_of(alteration.passage)
         if alteration.kind == "add_section":
@@ -42,7 +42,7 @@ class InstructingChamber(Chamber):
                 found.append(self.insert_before(text.words_from(first, 1), edit.new.strip()))
         return found
 
-    def _strike(self, text: Locator, first: int, stop: int, new: str) -> str:
+    def _strike(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
         start, end = text.place(first), text.end_place(stop)
         whole = (first, stop) == (text.range_of(start.passage.id).start, text.range_of(end.passage.id).stop)
         if whole and start.line and end.line and text.opens(first) and text.closes(stop):
@@ -61,7 +61,7 @@ class InstructingChamber(Chamber):
     def strike_words(self, words: Anchor, new: str) -> str: ...
 
     @abstractmethod
-    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str: ...
+    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str: ...
 
     @abstractmethod
     def strike_lines(self, first: Place, last: Place, new: str) -> str: ...
@@ -85,7 +85,9 @@ class InstructingChamber(Chamber):
     def add_section(self, after: Place, new: str) -> str: ...
 
 
-def _beyond_doubt(text: Locator, own: range, first: int, stop: int, edit: Edit) -> tuple[int, int, str]:
+def _beyond_doubt(
+    text: SectionLocator, own: range, first: int, stop: int, edit: Edit
+) -> tuple[int, int, str]:
     """A word that could be miscounted is struck with its neighbour, which is then put back."""
     printed = text.tokens[first].passage.text
     if text.doubtful(first, stop) and stop in own:

@@ -1,12 +1,12 @@
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Anchor, Locator, Place
-from apps.amendments.wording.instructing import END, InstructingChamber
-from apps.bills.provisions import steps_of
+from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.wording.instructing import END, InstructionStyle
+from apps.reader.document import steps_of
 
 RANGTELWOORDEN = "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende".split()  # noqa: SIM905
 
 
-class TweedeKamer(InstructingChamber):
+class TweedeKamer(InstructionStyle):
     name, title, language = "tweede_kamer", "Tweede Kamer", "nl"
     statement_heading = "Toelichting"
 
@@ -24,7 +24,7 @@ class TweedeKamer(InstructingChamber):
     def strike_words(self, words: Anchor, new: str) -> str:
         return _replace(words.place, _named(words), new)
 
-    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str:
+    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
         start, end = text.words_from(first, END), text.words_until(stop, END)
         where = "" if _at(end.place) == _at(start.place) else f" in {_at(end.place)}"
         return _replace(start.place, f"de tekst vanaf {_named(start)} tot en met {_named(end)}{where}", new)

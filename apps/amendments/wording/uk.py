@@ -1,9 +1,9 @@
-from apps.amendments.anchors import Anchor, Locator, Place
-from apps.amendments.wording.chamber import ordinal, provision, quoted
-from apps.amendments.wording.instructing import InstructingChamber
+from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.wording.instructing import InstructionStyle
+from apps.amendments.wording.style import ordinal, provision, quoted
 
 
-class UnitedKingdom(InstructingChamber):
+class UnitedKingdom(InstructionStyle):
     """An amendment paper puts no full stop after an instruction."""
 
     name, title = "uk", "UK Parliament"
@@ -12,7 +12,7 @@ class UnitedKingdom(InstructingChamber):
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, leave out {_named(words)}{_and_insert(new)}"
 
-    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str:
+    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
         """The words that it runs from and to both stay."""
         before = None if text.opens(first) else text.words_until(first, 1)
         start = before.place if before else text.place(first)

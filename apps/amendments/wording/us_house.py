@@ -1,16 +1,16 @@
-from apps.amendments.anchors import Anchor, Locator, Place
-from apps.amendments.wording.chamber import ordinal, provision, quoted
-from apps.amendments.wording.instructing import END, InstructingChamber
+from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.wording.instructing import END, InstructionStyle
+from apps.amendments.wording.style import ordinal, provision, quoted
 
 
-class UsHouse(InstructingChamber):
+class UsHouse(InstructionStyle):
     name, title, paper = "us_house", "US House of Representatives", "letter"
     on_page = "Page"
 
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{self._at(words.place)}, strike {_named(words)}{_and_insert(new)}."
 
-    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str:
+    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
         start, end = text.words_from(first, END), text.words_until(stop, END)
         if end.place.line:
             where = f" on {_line(end.place, start.place)}"

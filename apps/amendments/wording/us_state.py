@@ -1,11 +1,11 @@
-from apps.amendments.anchors import Anchor, Locator, Place
-from apps.amendments.wording.chamber import ordinal, provision, quoted
-from apps.amendments.wording.instructing import END, InstructingChamber
+from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.wording.instructing import END, InstructionStyle
+from apps.amendments.wording.style import ordinal, provision, quoted
 
 RENUMBER = "Renumber the sections in sequence and correct the internal references"
 
 
-class UsState(InstructingChamber):
+class UsState(InstructionStyle):
     """Minnesota's forms, which take no closing full stop."""
 
     name, title, paper = "us_state", "US state or city (Minnesota's forms)", "letter"
@@ -13,7 +13,7 @@ class UsState(InstructingChamber):
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, delete {_named(words)}{_and_insert(new)}"
 
-    def strike_long(self, text: Locator, first: int, stop: int, new: str) -> str:
+    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
         start, end = text.words_from(first, END), text.words_until(stop, END)
         where = (
             f"on page {end.place.page}, line {_line(end.place)}"

@@ -6,13 +6,13 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from apps.experiments.ab.progress import Cell, Progress
+from apps.debate_quality.measures import DETAIL, OUTCOMES, QUALITY, QualityMeasure
+from apps.debate_quality.models import Measurement
+from apps.experiments.ab.progress import Progress, ProgressCell
 from apps.experiments.ab.statistics import Effect, effects
-from apps.experiments.ab.treatment import Treatment
-from apps.formats.cells import Rows
-from apps.measures.models import Measurement
-from apps.measures.quality import DETAIL, OUTCOMES, QUALITY, Measure
+from apps.experiments.ab.treatment import ArmSnapshot
 from apps.render.charts import Bar, forest_chart
+from apps.tables.cells import Rows
 
 TESTED = (*QUALITY, *OUTCOMES)
 
@@ -35,9 +35,9 @@ NOTHING_TO_MEASURE = NoComparison(
 )
 
 
-class Row(NamedTuple):
-    arm: Treatment
-    measure: Measure
+class ArmEffect(NamedTuple):
+    arm: ArmSnapshot
+    measure: QualityMeasure
     effect: Effect
 
     @property
@@ -58,10 +58,10 @@ class Row(NamedTuple):
         return f"{'Higher' if effect.mean > 0 else 'Lower'}, {reach}" + ", by chance alone" * self.arm.noise
 
 
-class Panel(NamedTuple):
-    measure: Measure
+class MeasureChart(NamedTuple):
+    measure: QualityMeasure
     baseline: str
-    rows: list[Row]
+    rows: list[ArmEffect]
 
     @property
     def chart(self) -> str:
@@ -76,11 +76,11 @@ class Panel(NamedTuple):
         )
 
 
-class Summary(NamedTuple):
-    arm: Treatment
+class ArmSummary(NamedTuple):
+    arm: ArmSnapshot
     runs: int
     means: list[str]
-    flips: list[tuple[Cell, Cell]]
+    flips: list[tuple[ProgressCell, ProgressCell]]
     decided: int  # pairs in which both reached a decision
     missing: str  # the share of calls
     undecided: int  # runs that left something so
@@ -91,26 +91,27 @@ class Summary(NamedTuple):
 class Analysis:
     def __init__(self, progress: Progress) -> None:
         self._progress, self._arms = progress, progress.arms
-        self._cells: list[dict[tuple[Hashable, int], Cell]] = [{} for _ in self._arms]
+        self._cells: list[dict[tuple[Hashable, int], ProgressCell]] = [{} for _ in self._arms]
         for cell in (each for each in progress.cells if each.measured):
             row = cell.observation
             self._cells[row.arm][row.run.print_id, row.repeat] = cell
         self.measures = [m for m in TESTED if any(_value(cell, m) is not None for cell in progress.cells)]
 
     @cached_property
-    def panels(self) -> list[Panel]:
+    def panels(self) -> list[MeasureChart]:
         comparisons = {
             (m, arm): self._differences(m, arm) for m in self.measures for arm in range(1, len(self._arms))
         }
         found = effects(comparisons)
-        rows = [Row(self._arms[arm], measure, effect) for (measure, arm), effect in found.items()]
+        rows = [ArmEffect(self._arms[arm], measure, effect) for (measure, arm), effect in found.items()]
         panels = (
-            Panel(m, self._mean(m, 0), [row for row in rows if row.measure == m]) for m in self.measures
+            MeasureChart(m, self._mean(m, 0), [row for row in rows if row.measure == m])
+            for m in self.measures
         )
         return [panel for panel in panels if panel.rows]
 
     @property
-    def findings(self) -> list[Row]:
+    def findings(self) -> list[ArmEffect]:
         return [row for panel in self.panels for row in panel.rows if row.effect.found]
 
     @property
@@ -131,7 +132,7 @@ class Analysis:
         return not any(row.effect.detectable for panel in self.panels for row in panel.rows)
 
     @cached_property
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> list[ArmSummary]:
         found = []
         for number, (arm, cells) in enumerate(zip(self._arms, self._cells, strict=True)):
             pairs = [pair for _, pair in self._pairs(number) if all(_decision(each) for each in pair)]
@@ -145,7 +146,7 @@ class Analysis:
             )
             decided = len(pairs) * bool(number)
             found.append(
-                Summary(
+                ArmSummary(
                     arm,
                     len(cells),
                     means,
@@ -230,11 +231,11 @@ class Analysis:
                 job.cost,
             ]
 
-    def _pairs(self, arm: int) -> Iterator[tuple[Hashable, tuple[Cell, Cell]]]:
+    def _pairs(self, arm: int) -> Iterator[tuple[Hashable, tuple[ProgressCell, ProgressCell]]]:
         baseline = self._cells[0]
         return ((key[0], (baseline[key], cell)) for key, cell in self._cells[arm].items() if key in baseline)
 
-    def _differences(self, measure: Measure, arm: int) -> dict[Hashable, list[float]]:
+    def _differences(self, measure: QualityMeasure, arm: int) -> dict[Hashable, list[float]]:
         found = defaultdict(list)
         for bill, pair in self._pairs(arm):
             base, own = (_value(cell, measure) for cell in pair)
@@ -242,14 +243,14 @@ class Analysis:
                 found[bill].append(own - base)
         return found
 
-    def _mean(self, measure: Measure, arm: int) -> str:
+    def _mean(self, measure: QualityMeasure, arm: int) -> str:
         values = [value for cell in self._cells[arm].values() if (value := _value(cell, measure)) is not None]
         return measure.shown(fmean(values) if values else None)
 
 
-def _value(cell: Cell, measure: Measure) -> float | None:
+def _value(cell: ProgressCell, measure: QualityMeasure) -> float | None:
     return cell.measured.values.get(measure.key) if cell.measured else None
 
 
-def _decision(cell: Cell) -> str:
+def _decision(cell: ProgressCell) -> str:
     return cell.measured.decision if cell.measured else ""

@@ -6,15 +6,15 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework import serializers
 
-from apps.accounts.receipts import once
+from apps.accounts.idempotency import once
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid
 from apps.experiments.ab import actions
 from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import ExperimentPlan, plan_experiment
-from apps.experiments.ab.progress import Cell, Progress
-from apps.experiments.ab.treatment import Treatment
+from apps.experiments.ab.progress import Progress, ProgressCell
+from apps.experiments.ab.treatment import ArmSnapshot
 from apps.experiments.ab.views import about, results_file
 from apps.experiments.api import SeriesEstimateSerializer
 from apps.experiments.models import Experiment
@@ -28,7 +28,7 @@ class ExperimentSerializer(Shape):
     id = Typed(UUID)
     workspace = Typed(str, "workspace.slug")
     name = Typed(str)
-    arms = Typed(list[Treatment], help_text="The baseline comes first.")
+    arms = Typed(list[ArmSnapshot], help_text="The baseline comes first.")
     repeats = Typed(int)
     max_cost = Typed(float | None)
     max_calls = Typed(int | None)
@@ -114,7 +114,7 @@ class ExperimentViewSet(Capped[Experiment], Listed[Experiment]):
         return estimate_json(plan.forecast, plan.choices.specs.values(), runs=plan.size)
 
     @endpoint("get", ObservationSerializer, many=True)
-    def runs(self) -> list[Cell]:
+    def runs(self) -> list[ProgressCell]:
         return Progress(self.row).cells
 
     @endpoint(

@@ -8,11 +8,11 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from apps.accounts.models import User
+from apps.debate_quality.models import Measurement
 from apps.experiments.ab.plan import AT_ONCE
 from apps.experiments.models import Experiment, Observation
 from apps.journal.actions import Caps, release_job, shelve_job
 from apps.journal.models import Job, Status
-from apps.measures.models import Measurement
 from apps.runs.actions import copy_run
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 SPENT = {"max_cost": "spent", "max_calls": "sent"}
 
 
-class Purse:
+class SharedCap:
     """Shares one cap out as runs' own caps, a portion at a time, so that together they cannot pass it."""
 
     def __init__(self, experiment: Experiment, name: str, jobs: Sequence[Job], cells: int) -> None:
@@ -80,9 +80,9 @@ def jobs_of(experiment: Experiment) -> list[Job]:
     return list(Job.objects.filter(run__observation__experiment=experiment).defer("tiers").order_by(*order))
 
 
-def purses(experiment: Experiment, jobs: Sequence[Job]) -> list[Purse]:
+def purses(experiment: Experiment, jobs: Sequence[Job]) -> list[SharedCap]:
     cells = experiment.observations.filter(replaced=False).count()
-    return [Purse(experiment, name, jobs, cells) for name in Caps._fields]
+    return [SharedCap(experiment, name, jobs, cells) for name in Caps._fields]
 
 
 def _release(experiment: Experiment, jobs: Sequence[Job]) -> None:

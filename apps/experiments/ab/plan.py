@@ -10,12 +10,12 @@ from django.core.exceptions import ValidationError
 
 from apps.bills.models import Bill
 from apps.experiments import plan as ensembles
-from apps.experiments.ab.treatment import BASELINE, SECOND_BASELINE, Treatment
+from apps.experiments.ab.treatment import BASELINE, SECOND_BASELINE, ArmSnapshot
 from apps.experiments.models import Arm
-from apps.formats.titles import shortened
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.procedures.forecast import Forecast
-from apps.runs.plan import MOST_CALLS, Choices, Order, Plan, choose, plan_run
+from apps.runs.plan import MOST_CALLS, RunChoices, RunPlan, RunRequest, choose, plan_run
+from apps.text.shortening import shortened
 
 MOST_RUNS, MOST_BILLS, MOST_ARMS, MOST_REPEATS = 1_000, 20, 10, 50
 AT_ONCE = 24  # runs
@@ -25,8 +25,8 @@ NOT_FOR_AN_ARM = (*Caps._fields, "context", "chamber")
 @dataclass(frozen=True)
 class ExperimentPlan:
     name: str
-    arms: Sequence[Treatment]
-    plans: Sequence[Sequence[Plan]]  # by bill, then by arm
+    arms: Sequence[ArmSnapshot]
+    plans: Sequence[Sequence[RunPlan]]  # by bill, then by arm
     repeats: int
     given_caps: Caps
 
@@ -45,7 +45,7 @@ class ExperimentPlan:
         return [self.name, self.arms, self.repeats, self.caps, each]
 
     @property
-    def choices(self) -> Choices:
+    def choices(self) -> RunChoices:
         return self.plans[0][0].choices
 
     @property
@@ -60,7 +60,7 @@ class ExperimentPlan:
 
     @cached_property
     def forecast(self) -> Forecast:
-        every = [ensembles.Arm("", plan) for plans in self.plans for plan in plans]
+        every = [ensembles.EnsembleArm("", plan) for plans in self.plans for plan in plans]
         whole = ensembles.EnsemblePlan(every, range(self.repeats)).forecast
         alone, waves = (
             Forecast.of_all(each.plan.forecast for each in every).seconds,
@@ -71,13 +71,13 @@ class ExperimentPlan:
         )
 
 
-def treatment_of(arm: Arm) -> Treatment:
-    return Treatment(name=arm.name, mechanics=arm.mechanics, context=arm.context)
+def treatment_of(arm: Arm) -> ArmSnapshot:
+    return ArmSnapshot(name=arm.name, mechanics=arm.mechanics, context=arm.context)
 
 
 def plan_experiment(
     bills: Sequence[Bill],
-    order: Order,
+    order: RunRequest,
     arms: Sequence[Arm],
     repeats: int,
     *,
@@ -97,7 +97,7 @@ def plan_experiment(
     workspace = bills[0].workspace
     usual = choose(workspace, order)
     order = replace(order, procedure=usual.preset.slug, seed=usual.seed)
-    plans: list[list[Plan]] = [[] for _ in bills]
+    plans: list[list[RunPlan]] = [[] for _ in bills]
     for treatment in treatments:
         context = " ".join(filter(None, (usual.settings.context, treatment.context)))
         settings = {

@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apps.bills.models import Print
+from apps.debate_quality.models import Measurement
 from apps.experiments.ab import dispatch
 from apps.experiments.models import Experiment, Observation
 from apps.journal.models import Status
-from apps.measures.models import Measurement
 
 
-class Cell(NamedTuple):
+class ProgressCell(NamedTuple):
     observation: Observation
     measured: Measurement | None
 
@@ -28,8 +28,8 @@ class Progress:
         taken = Measurement.objects.filter(run__observation__experiment=experiment, taken=True)
         measured = {each.run_id: each for each in taken}
         self.jobs = [row.run.job for row in rows]
-        self.cells = [Cell(row, measured.get(row.run_id)) for row in rows if not row.replaced]
-        self.replaced = [Cell(row, None) for row in rows if row.replaced]
+        self.cells = [ProgressCell(row, measured.get(row.run_id)) for row in rows if not row.replaced]
+        self.replaced = [ProgressCell(row, None) for row in rows if row.replaced]
         self.reruns = len(self.replaced)
         self.prints = list(
             Print.objects.filter(pk__in={row.run.print_id for row in rows})
@@ -39,9 +39,11 @@ class Progress:
         self.states = Counter(cell.state for cell in self.cells)
 
     @property
-    def grid(self) -> list[tuple[Print, list[list[Cell]]]]:
+    def grid(self) -> list[tuple[Print, list[list[ProgressCell]]]]:
         """By bill, then arm, then repeat."""
-        found: dict[object, list[list[Cell]]] = {each.pk: [[] for _ in self.arms] for each in self.prints}
+        found: dict[object, list[list[ProgressCell]]] = {
+            each.pk: [[] for _ in self.arms] for each in self.prints
+        }
         for cell in self.cells:
             found[cell.observation.run.print_id][cell.observation.arm].append(cell)
         return [(each, found[each.pk]) for each in self.prints]

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from apps.procedures.gains import paired_gain
+from apps.procedures.shared.gains import paired_gain
 
 LEVEL = 0.05
 EXACT_UP_TO, DRAWS = 14, 20_000  # pairs; and sign flips beyond that

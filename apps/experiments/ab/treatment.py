@@ -1,7 +1,7 @@
 from pydantic import BaseModel
 
 
-class Treatment(BaseModel):
+class ArmSnapshot(BaseModel):
     """An arm as an experiment keeps it."""
 
     name: str
@@ -24,4 +24,4 @@ class Treatment(BaseModel):
         return " ".join([*changes, self.context, *noise]).strip()
 
 
-BASELINE, SECOND_BASELINE = Treatment(name="Baseline"), Treatment(name="Second baseline", noise=True)
+BASELINE, SECOND_BASELINE = ArmSnapshot(name="Baseline"), ArmSnapshot(name="Second baseline", noise=True)

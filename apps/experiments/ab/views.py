@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.idempotency import once
 from apps.accounts.models import User
-from apps.accounts.receipts import once
-from apps.accuracy.card import Card
+from apps.accuracy.card import AccuracyCard
 from apps.experiments.ab import actions
 from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import plan_experiment
@@ -22,8 +22,8 @@ from apps.experiments.models import Experiment
 from apps.journal.actions import Caps
 from apps.procedures.forms import CapsForm, caps_in, described
 from apps.procedures.registry import PROCEDURES
-from apps.procedures.reviewing import Review
-from apps.render.pdf import Document, RenderError, render_pdf
+from apps.procedures.start_review import StartReview
+from apps.render.pdf import PdfSource, RenderError, render_pdf
 from apps.runs.forms import ChoiceForm, SettingsForm, settings_posted
 from apps.runs.results import SIMULATED, assurance
 from apps.runs.views import looked_at
@@ -68,8 +68,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
                 plan = plan_experiment(
                     bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]
                 )
-                assured = assurance(None, Card(plan.choices.specs.values()))
-                shown = Review(request, plan.shown, order.seed, assured["cautions"])
+                assured = assurance(None, AccuracyCard(plan.choices.specs.values()))
+                shown = StartReview(request, plan.shown, order.seed, assured["cautions"])
                 if shown.agreed:
                     return redirect(once(request, Experiment, lambda: actions.start_experiment(actor, plan)))
                 context |= {"plan": plan, "review": shown, **assured}
@@ -113,7 +113,7 @@ def export(request: HttpRequest, experiment_id: UUID, kind: str) -> HttpResponse
 
 
 def results_file(actor: User, experiment: Experiment, kind: str) -> HttpResponse:
-    from apps.formats.spreadsheets import csv_file  # slow to load
+    from apps.tables.writing import csv_file  # slow to load
 
     context = about(experiment)
     if "analysis" not in context:
@@ -146,16 +146,16 @@ def about(experiment: Experiment) -> dict[str, Any]:
     }
     context |= {
         "settings": described(baseline.settings),
-        **assurance(None, Card.of(*progress.jobs)),
+        **assurance(None, AccuracyCard.of(*progress.jobs)),
         "simulated": SIMULATED,
     }
     return context | ({"analysis": Analysis(progress)} if progress.ready else {})
 
 
-def _report(context: dict[str, Any]) -> Document:
+def _report(context: dict[str, Any]) -> PdfSource:
     experiment = context["experiment"]
     footer = f"Experiment {str(experiment.pk)[:8]} · {SIMULATED}{' Trial model.' * context['card'].trial}"
-    return Document(
+    return PdfSource(
         html=render_to_string("experiments/report.html", context | {"footer": footer, "printed": True}),
         css=render_to_string("reports/memo.css"),
         plain_css=render_to_string("reports/plain.css"),

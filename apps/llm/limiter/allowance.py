@@ -13,7 +13,7 @@ SILENT_WORKER = 5.0  # seconds, after which its part goes to the others
 FORGET_AFTER = 600.0  # idle seconds, after which what was learned is too old to trust
 
 
-class Report(BaseModel):
+class WorkerReport(BaseModel):
     """What one worker has seen since it last settled. Times are seconds since the epoch."""
 
     wanted: list[int] = []  # calls sent or waiting, for each person
@@ -26,7 +26,7 @@ class Report(BaseModel):
     ceiling: int | None = None
 
 
-class Claim(BaseModel):
+class WorkerClaim(BaseModel):
     wanted: list[int]
     peak: int
     ceiling: int | None
@@ -45,14 +45,14 @@ class Allowance(BaseModel):
     cut_at: float = 0
     hold_until: float = 0
     settled: float = 0
-    claims: dict[str, Claim] = {}
+    claims: dict[str, WorkerClaim] = {}
 
-    def settle(self, worker: str, report: Report, now: float) -> Grant:
+    def settle(self, worker: str, report: WorkerReport, now: float) -> Grant:
         if now - self.settled > FORGET_AFTER:
             self.calls = None
         self.settled, self.hold_until = now, max(self.hold_until, report.hold_until)
         self.claims = {name: each for name, each in self.claims.items() if now - each.seen < SILENT_WORKER}
-        own = Claim(wanted=report.wanted, peak=report.peak, ceiling=report.ceiling, seen=now)
+        own = WorkerClaim(wanted=report.wanted, peak=report.peak, ceiling=report.ceiling, seen=now)
         self.claims[worker] = own
         self._adapt(report, now)
 
@@ -64,7 +64,7 @@ class Allowance(BaseModel):
             del self.claims[worker]
         return Grant(granted, total, self.hold_until)
 
-    def _adapt(self, report: Report, now: float) -> None:
+    def _adapt(self, report: WorkerReport, now: float) -> None:
         claims = self.claims.values()
         # Calls sent before every worker knew of the last cut say nothing about the new allowance.
         if report.refused_at > self.cut_at + SETTLE_EVERY:
@@ -73,7 +73,7 @@ class Allowance(BaseModel):
         elif self.calls and not report.throttled and sum(sum(c.wanted) for c in claims) > self.calls:
             self.calls += max(GROWTH * self.calls, 1) * min(report.answers / self.calls, 1)
 
-    def _part(self, own: Claim, total: float) -> int:
+    def _part(self, own: WorkerClaim, total: float) -> int:
         """Never what another worker still holds, and never nothing."""
         wants = [want for claim in self.claims.values() for want in claim.wanted]
         level, spare = _level(wants, total), max(total - sum(wants), 0)

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 
 from apps.llm.interface import InterruptedCallError, TransientError
-from apps.llm.limiter.allowance import SETTLE_EVERY, Grant, Report
+from apps.llm.limiter.allowance import SETTLE_EVERY, Grant, WorkerReport
 
 LONGEST_HOLD = 60.0
 
@@ -35,11 +35,11 @@ class Lane:
 
 
 class Gate:
-    def __init__(self, settle: Callable[[Report], Awaitable[Grant | None]]) -> None:
+    def __init__(self, settle: Callable[[WorkerReport], Awaitable[Grant | None]]) -> None:
         self._settle = settle
         self._lanes: list[Lane] = []
         self._grant = Grant(0, math.inf, 0)
-        self._report = Report()
+        self._report = WorkerReport()
         self._hold_until = 0.0
         self._by_person: Counter[int] = Counter()
         self._sending = 0
@@ -154,8 +154,8 @@ class Gate:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._urgent.wait(), held if 0 < held < SETTLE_EVERY else SETTLE_EVERY)
 
-    def _take_report(self) -> Report:
-        report, self._report = self._report, Report(peak=self._sending)
+    def _take_report(self) -> WorkerReport:
+        report, self._report = self._report, WorkerReport(peak=self._sending)
         wanted: Counter[int] = Counter()
         for lane in self._lanes:
             wanted[lane.person] += lane.peak

@@ -7,7 +7,7 @@ from django.db import Error
 
 from apps.llm.interface import ModelSpec
 from apps.llm.limiter import ledger
-from apps.llm.limiter.allowance import Grant, Report
+from apps.llm.limiter.allowance import Grant, WorkerReport
 from apps.llm.limiter.gate import Gate
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Gates:
         for gate in self._gates.values():
             await gate.idle()
 
-    async def _settle(self, account: str, report: Report) -> Grant | None:
+    async def _settle(self, account: str, report: WorkerReport) -> Grant | None:
         try:
             return await sync_to_async(ledger.settle)(account, self._worker, report)
         except Error:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from apps.llm.interface import ModelSpec
-from apps.llm.limiter.allowance import Allowance, Grant, Report
+from apps.llm.limiter.allowance import Allowance, Grant, WorkerReport
 from apps.llm.models import Account
 
 
@@ -16,7 +16,7 @@ def account_of(spec: ModelSpec, key: str) -> str:
 
 
 @transaction.atomic
-def settle(account: str, worker: str, report: Report) -> Grant:
+def settle(account: str, worker: str, report: WorkerReport) -> Grant:
     row, _ = Account.objects.select_for_update().get_or_create(pk=account)
     allowance = Allowance.model_validate(row.allowance)
     grant = allowance.settle(worker, report, time.time())

@@ -18,7 +18,7 @@ MOST_GROWTH = 4 * 10**9
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class QueuedCall:
     model: str
     home: Path
     call: dict[str, Any] | None = None  # None only loads the model
@@ -26,7 +26,7 @@ class Turn:
     result: Future[dict[str, Any]] = field(default_factory=Future)
 
 
-class Host:
+class ModelHost:
     """A daemon thread does all the waiting, so it outlives event loops and never delays an exit."""
 
     def __init__(self) -> None:
@@ -35,13 +35,13 @@ class Host:
 
     def _reset(self) -> None:
         self.status = ""  # what a load under way is doing
-        self._turns: queue.SimpleQueue[Turn] = queue.SimpleQueue()
+        self._turns: queue.SimpleQueue[QueuedCall] = queue.SimpleQueue()
         self._process: ModelProcess | None = None
         self._loaded: str | None = None
         self._size = 0  # of the process, after its first call
         self._started = threading.Lock()
 
-    def submit(self, turn: Turn) -> Future[dict[str, Any]]:
+    def submit(self, turn: QueuedCall) -> Future[dict[str, Any]]:
         """Cancelling the future withdraws a turn that has not begun; one that has runs to its end."""
         if self._started.acquire(blocking=False):
             threading.Thread(target=self._serve, name="local-model", daemon=True).start()
@@ -62,7 +62,7 @@ class Host:
             except Exception as error:
                 turn.result.set_exception(error)
 
-    def _take(self, turn: Turn) -> dict[str, Any]:
+    def _take(self, turn: QueuedCall) -> dict[str, Any]:
         process = self._process if self._process and self.holds(turn.model) else self._load(turn)
         if not turn.call:
             return {}
@@ -72,7 +72,7 @@ class Host:
             process.stop()  # the next call loads it afresh
         return answer
 
-    def _load(self, turn: Turn) -> ModelProcess:
+    def _load(self, turn: QueuedCall) -> ModelProcess:
         self._loaded, self._size = None, 0
         if self._process:
             self._process.stop()
@@ -92,4 +92,4 @@ class Host:
         self.status = status
 
 
-HOST = Host()
+HOST = ModelHost()

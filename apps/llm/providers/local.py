@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from apps.llm.interface import CHARACTERS_A_TOKEN, ModelSpec, Progress, Reply, Request, WindowError
-from apps.llm.local.host import HOST, Turn
+from apps.llm.local.host import HOST, QueuedCall
 
 # Enough for personas to differ, while a small model still copies a passage faithfully.
 TEMPERATURE = 0.4
@@ -19,7 +19,7 @@ class LocalProvider:
     async def prepare(self, progress: Progress) -> None:
         if HOST.holds(self._spec.model):
             return
-        ready = asyncio.wrap_future(HOST.submit(Turn(self._spec.model, self._home)))
+        ready = asyncio.wrap_future(HOST.submit(QueuedCall(self._spec.model, self._home)))
         started = time.monotonic()
         try:
             progress(f"Preparing {self._spec.model}")
@@ -44,7 +44,7 @@ class LocalProvider:
             "reply_tokens": max(request.reply_tokens, min(request.reply_tokens * request.room, free)),
             "temperature": TEMPERATURE if spec.temperature is None else spec.temperature,
         }
-        turn = Turn(spec.model, self._home, call, spec.timeout * request.room)
+        turn = QueuedCall(spec.model, self._home, call, spec.timeout * request.room)
         reply = Reply(**await asyncio.wrap_future(HOST.submit(turn)))
         if reply.detail == "prompt_too_long":
             raise WindowError(f"A prompt was too long for the context window of “{spec.model}”.")

@@ -14,17 +14,17 @@ NO_FIGURE = re.compile(
 )
 
 
-class Beyond(Enum):
+class OpenEndedMedian(Enum):
     """A median that falls in an open-ended band, and so is not known."""
 
     TOP = "$250,000 or more"
     BOTTOM = "$2,500 or less"
 
 
-Figure = int | Beyond | None
+Figure = int | OpenEndedMedian | None
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     trait: str
     universe: str
     lines: int
@@ -47,15 +47,15 @@ _MENS_JOBS = {
 _WOMENS_OFFSET = 36
 # In the order in which their totals are preferred as a place's size.
 LAYOUTS = {
-    "B25003": Layout("housing", "households", 3, (2, "owner occupied"), {"owned": (2,), "rented": (3,)}),
-    "B19001": Layout(
+    "B25003": TableLayout("housing", "households", 3, (2, "owner occupied"), {"owned": (2,), "rented": (3,)}),
+    "B19001": TableLayout(
         "income",
         "households",
         17,
         (2, "less than $10,000"),
         dict(zip(INCOMES, (_span(2, 7), _span(8, 12), _span(13, 15), (16, 17)), strict=True)),
     ),
-    "B15003": Layout(
+    "B15003": TableLayout(
         "education",
         "people aged 25 or over",
         25,
@@ -68,22 +68,22 @@ LAYOUTS = {
             "postgraduate": _span(23, 25),
         },
     ),
-    "B08301": Layout(
+    "B08301": TableLayout(
         "commute",
         "workers",
         21,
         (3, "drove alone"),
         {"car": (2,), "transit": (10,), "foot or bicycle": (18, 19), "home": (21,), "other": (16, 17, 20)},
     ),
-    "C24010": Layout(
+    "C24010": TableLayout(
         "occupation",
         "civilian workers",
         73,
         (5, "management occupations"),
         {job: (*lines, *(line + _WOMENS_OFFSET for line in lines)) for job, lines in _MENS_JOBS.items()},
     ),
-    POPULATION: Layout("", "people", 1, (1, "total"), {}),
-    MEDIAN: Layout("median income", "households", 1, (1, "median household income"), {}),
+    POPULATION: TableLayout("", "people", 1, (1, "total"), {}),
+    MEDIAN: TableLayout("median income", "households", 1, (1, "median household income"), {}),
 }
 NAMED = (
     "B19013 (income), B25003 (tenure), B08301 (commute), B15003 (education), C24010 (occupation) or B19001"
@@ -99,7 +99,7 @@ def figure_in(cell: str, table: str) -> Figure:
         raise ValueError(f"“{cell[:30]}” in {table} is neither a whole number nor one of the Bureau's marks")
     figure = int(re.sub(r"\D", "", found[0]))
     if table == MEDIAN and (open_ended or figure in (2_499, 250_001)):  # as the API writes them
-        return Beyond.TOP if figure >= 250_000 else Beyond.BOTTOM
+        return OpenEndedMedian.TOP if figure >= 250_000 else OpenEndedMedian.BOTTOM
     if table == MEDIAN and figure < 2_500:
         raise ValueError(f"“{cell}” is below any median that the Bureau gives")
     return figure

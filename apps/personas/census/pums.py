@@ -15,7 +15,7 @@ INCOMES = ("under $35,000", "$35,000 to $74,999", "$75,000 to $149,999", "$150,0
 INCOME_STEPS = (35_000, 75_000, 150_000)
 
 
-class Code(NamedTuple):
+class PumsVariable(NamedTuple):
     column: str
     bands: dict[int, str]  # each starts at its code; an empty one is "does not apply"
     highest: int
@@ -53,24 +53,26 @@ SCHOOLING = {
 }
 COMMUTES = {0: "", 1: "car", 2: "transit", 7: "other", 9: "foot or bicycle", 11: "home", 12: "other"}
 CODES = {
-    "income": Code("hincp", dict(zip((-60_000, -59_999, *INCOME_STEPS), ("", *INCOMES), strict=True)), 10**8),
-    "age": Code(AGE, AGES, 120),
-    "housing": Code("ten", {0: "", 1: "mortgage", 2: "owned outright", 3: "rented"}, 4),
-    "education": Code("schl", SCHOOLING, 24),
-    "ethnicity": Code("rac1p", {1: "White", 2: "Black", 3: "other", 6: "Asian", 7: "other"}, 9),
-    "sex": Code("sex", {1: "man", 2: "woman"}, 2),
-    "work": Code("esr", {0: "", 1: "working", 3: "unemployed", 4: "working", 6: "not working"}, 6),
-    "commute": Code("jwtrns", COMMUTES, 12),
-    "occupation": Code("occp", OCCUPATIONS, 9920),
-    "rent": Code("ten", {0: "", 4: "none"}, 4),
-    "household": Code("np", {0: "", 1: "1", 2: "2", 3: "3 or 4", 5: "5 or more"}, 20),
-    "disability": Code("dis", {1: "yes", 2: "no"}, 2),
-    "insured": Code("hicov", {1: "yes", 2: "no"}, 2),
-    "veteran": Code("mil", {0: "", 1: "no", 2: "yes", 3: "no"}, 4),
-    "citizen": Code("cit", {1: "yes", 5: "no"}, 5),
+    "income": PumsVariable(
+        "hincp", dict(zip((-60_000, -59_999, *INCOME_STEPS), ("", *INCOMES), strict=True)), 10**8
+    ),
+    "age": PumsVariable(AGE, AGES, 120),
+    "housing": PumsVariable("ten", {0: "", 1: "mortgage", 2: "owned outright", 3: "rented"}, 4),
+    "education": PumsVariable("schl", SCHOOLING, 24),
+    "ethnicity": PumsVariable("rac1p", {1: "White", 2: "Black", 3: "other", 6: "Asian", 7: "other"}, 9),
+    "sex": PumsVariable("sex", {1: "man", 2: "woman"}, 2),
+    "work": PumsVariable("esr", {0: "", 1: "working", 3: "unemployed", 4: "working", 6: "not working"}, 6),
+    "commute": PumsVariable("jwtrns", COMMUTES, 12),
+    "occupation": PumsVariable("occp", OCCUPATIONS, 9920),
+    "rent": PumsVariable("ten", {0: "", 4: "none"}, 4),
+    "household": PumsVariable("np", {0: "", 1: "1", 2: "2", 3: "3 or 4", 5: "5 or more"}, 20),
+    "disability": PumsVariable("dis", {1: "yes", 2: "no"}, 2),
+    "insured": PumsVariable("hicov", {1: "yes", 2: "no"}, 2),
+    "veteran": PumsVariable("mil", {0: "", 1: "no", 2: "yes", 3: "no"}, 4),
+    "citizen": PumsVariable("cit", {1: "yes", 5: "no"}, 5),
 }
-HISPANIC = Code("hisp", {1: "", 2: "Hispanic"}, 24)
-QUARTERS = Code("typehugq", {1: "", 2: "group quarters"}, 3)
+HISPANIC = PumsVariable("hisp", {1: "", 2: "Hispanic"}, 24)
+QUARTERS = PumsVariable("typehugq", {1: "", 2: "group quarters"}, 3)
 COLUMNS = {code.column for code in (*CODES.values(), HISPANIC, QUARTERS)}
 # The rest are only described. Each trait that a panel must match makes the others harder to match.
 GROUPING = ("income", "age", "housing", "education", "ethnicity", "sex", "work", "commute", "occupation")

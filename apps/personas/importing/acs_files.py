@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from apps.formats.cells import as_heading, cleaned
-from apps.formats.problems import TableError
-from apps.formats.tables import Table
 from apps.personas.census.acs import LAYOUTS, MEDIAN, NAMED, Figure, counts_in, figure_in
-from apps.personas.importing.terms import some
+from apps.personas.importing.interface import some
+from apps.tables.cells import as_heading, cleaned
+from apps.tables.problems import TableError
+from apps.tables.reading import Table
 
 VARIABLE = re.compile(r"((?:[bc]\d{5}|s\d{4}|[dc]p\d\d)[a-z]{0,3})(?:_c\d\d)?_(\d{3,4})(p?[em]a?)")
 LABELS = "label (grouping)"
@@ -19,7 +19,7 @@ PRODUCT = re.compile(r"ACS[A-Z]{2}([135])Y(\d{4})(?:\.([A-Z]{1,2}\d{2,5}[A-Z]{0,
 DOLLARS_OF = re.compile(r"in (\d{4}) inflation-adjusted", re.IGNORECASE)
 
 
-class Entry(NamedTuple):
+class PlaceCells(NamedTuple):
     """One place's cells in one table."""
 
     row: int
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Place:
+class CensusPlace:
     name: str
     code: str
     totals: dict[str, int] = field(default_factory=dict)  # by table
@@ -40,8 +40,8 @@ class Place:
 
 
 @dataclass
-class Census:
-    places: dict[str, Place] = field(default_factory=dict)
+class CensusTables:
+    places: dict[str, CensusPlace] = field(default_factory=dict)
     years: dict[str, str] = field(default_factory=dict)  # by table; empty if the file does not say
     notes: list[str] = field(default_factory=list)
 
@@ -51,8 +51,8 @@ def likeness(cells: Sequence[str]) -> int:
     return 10 * (labelled or any(map(VARIABLE.fullmatch, cells)))
 
 
-def read_census(tables: Sequence[Table]) -> Census:
-    census = Census()
+def read_census(tables: Sequence[Table]) -> CensusTables:
+    census = CensusTables()
     seen: dict[tuple[str, str], dict[int, Figure]] = {}
     for table in tables:
         if set(table.columns) >= FORMATTED:
@@ -69,7 +69,7 @@ def read_census(tables: Sequence[Table]) -> Census:
                 raise TableError(f"{entry.table} is given for two different years. Keep one of those files.")
             # Two places may share a name. Otherwise names are what joins files, as not all have codes.
             name = f"{entry.place} ({entry.code})" if len(codes[entry.place]) > 1 else entry.place
-            place = census.places.setdefault(as_heading(name), Place(name, entry.code))
+            place = census.places.setdefault(as_heading(name), CensusPlace(name, entry.code))
             try:
                 lines = {line: figure_in(cell, entry.table) for line, cell in entry.cells.items()}
                 if seen.setdefault((as_heading(name), entry.table), lines) != lines:
@@ -85,7 +85,7 @@ def read_census(tables: Sequence[Table]) -> Census:
     return census
 
 
-def _enter(place: Place, table: str, lines: dict[int, Figure]) -> None:
+def _enter(place: CensusPlace, table: str, lines: dict[int, Figure]) -> None:
     place.tables.add(table)
     if table == MEDIAN:
         place.median = lines.get(1)
@@ -97,7 +97,7 @@ def _enter(place: Place, table: str, lines: dict[int, Figure]) -> None:
         place.counts[table] = counts
 
 
-def _by_code(table: Table, notes: list[str]) -> Iterator[Entry]:
+def _by_code(table: Table, notes: list[str]) -> Iterator[PlaceCells]:
     """A row for each place: a download's Data file, whose second header has labels, or the API's reply."""
     variables = {column: found for column in table.columns if (found := VARIABLE.fullmatch(column))}
     wanted: defaultdict[str, dict[int, str]] = defaultdict(dict)
@@ -123,10 +123,12 @@ def _by_code(table: Table, notes: list[str]) -> Iterator[Entry]:
         if not place:
             table.problems.add(number, "the place has no name")
         for name, lines in wanted.items():
-            yield Entry(number, place.replace(";", ","), code, name, {n: row[c] for n, c in lines.items()})
+            yield PlaceCells(
+                number, place.replace(";", ","), code, name, {n: row[c] for n, c in lines.items()}
+            )
 
 
-def _by_label(table: Table) -> Iterator[Entry]:
+def _by_label(table: Table) -> Iterator[PlaceCells]:
     """The table as the site shows it: a row for each line and a column for each place, or transposed."""
     first = table.columns.index(LABELS)
     rows = [(number, [cleaned(cell) for cell in cells[first:]]) for number, cells in table.cells()]
@@ -139,12 +141,12 @@ def _by_label(table: Table) -> Iterator[Entry]:
         name = _table_of(table, [cells[0] for _, cells in rows])
         for column, place in places.items():
             lines = {line: cells[column] for line, (_, cells) in enumerate(rows, 1)}
-            yield Entry(rows[0][0], place.replace(";", ","), "", name, lines)
+            yield PlaceCells(rows[0][0], place.replace(";", ","), "", name, lines)
         return
     name, place = _table_of(table, [label.rpartition("!!")[2] for label in header[1:]]), ""
     for number, (label, *cells) in rows:
         if label.lower() == "estimate":
-            yield Entry(
+            yield PlaceCells(
                 number, place.replace(";", ","), "", name, dict(enumerate(cells[: len(header) - 1], 1))
             )
         elif label.lower() != "margin of error":

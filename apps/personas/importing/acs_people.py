@@ -8,22 +8,22 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
-from apps.formats.cells import as_heading
-from apps.formats.problems import TableError
-from apps.personas.census.acs import LAYOUTS, MEDIAN, Beyond
+from apps.personas.census.acs import LAYOUTS, MEDIAN, OpenEndedMedian
 from apps.personas.census.pums import INCOME_STEPS, INCOMES
-from apps.personas.importing.acs_files import Census, Place
-from apps.personas.importing.terms import Imported, Options, some
+from apps.personas.importing.acs_files import CensusPlace, CensusTables
+from apps.personas.importing.interface import ImportedPersonas, ImportOptions, some
 from apps.personas.limits import LARGEST_DRAW, MOST_PERSONAS
 from apps.personas.persona import Member
 from apps.personas.provenance import UNKNOWN_YEAR, Margin, Provenance, as_shares, shares_of
 from apps.personas.wording import describe, label
+from apps.tables.cells import as_heading
+from apps.tables.problems import TableError
 
 USUAL_SIZE = 500
 AREA_INCOME = "area income"
 
 
-def people_of(census: Census, options: Options) -> Imported:
+def people_of(census: CensusTables, options: ImportOptions) -> ImportedPersonas:
     notes = list(census.notes)
     places = _chosen(list(census.places.values()), options.only, notes)
     _check_joined(census, places, notes)
@@ -59,10 +59,10 @@ def people_of(census: Census, options: Options) -> Imported:
         f"tables {tables}. They have circumstances but no recorded opinions."
     )
     provenance = Provenance(margins=margins, caveats=list(_caveats(census, places, sizer)))
-    return Imported("census tables", members, provenance, source, notes)
+    return ImportedPersonas("census tables", members, provenance, source, notes)
 
 
-def _chosen(places: list[Place], only: Sequence[str], notes: list[str]) -> list[Place]:
+def _chosen(places: list[CensusPlace], only: Sequence[str], notes: list[str]) -> list[CensusPlace]:
     if only:
         found = [{id(place) for place in places if _is(place, wanted)} for wanted in only]
         if missed := [wanted for wanted, own in zip(only, found, strict=True) if not own]:
@@ -84,7 +84,7 @@ def _chosen(places: list[Place], only: Sequence[str], notes: list[str]) -> list[
     return places
 
 
-def _check_joined(census: Census, places: Sequence[Place], notes: list[str]) -> None:
+def _check_joined(census: CensusTables, places: Sequence[CensusPlace], notes: list[str]) -> None:
     for table in census.years:
         if lacking := [place.name for place in places if table not in place.tables]:
             problem = (
@@ -97,7 +97,7 @@ def _check_joined(census: Census, places: Sequence[Place], notes: list[str]) -> 
         notes.append("The places are of different kinds. If one lies in another, its people count twice.")
 
 
-def _is(place: Place, wanted: str) -> bool:
+def _is(place: CensusPlace, wanted: str) -> bool:
     """By whole words of its name, or the start of its code."""
     words = re.escape(as_heading(wanted.replace(";", ",")))
     by_code = wanted[-1].isdecimal() and len(wanted) > 4
@@ -105,7 +105,7 @@ def _is(place: Place, wanted: str) -> bool:
     return by_code or bool(re.search(rf"(?<![\w.]){words}(?!\w|\.\d)", as_heading(place.name)))
 
 
-def _blank(place: Place) -> bool:
+def _blank(place: CensusPlace) -> bool:
     return (not place.counts and not place.median) or any(
         not place.totals.get(t, 1) for t in ("B25003", "B19001")
     )
@@ -122,18 +122,18 @@ def _seats(sizes: Sequence[int], size: int, dice: Random) -> list[tuple[int, flo
     return [(place, float(f"{sizes[place] / drawn[place]:.7g}")) for place in sorted(drawn.elements())]
 
 
-def _own_traits(place: Place) -> dict[str, str]:
+def _own_traits(place: CensusPlace) -> dict[str, str]:
     if not (median := place.median):
         return {"place": place.name}
-    if isinstance(median, Beyond):
-        words, band = median.value, INCOMES[-1 if median is Beyond.TOP else 0]
+    if isinstance(median, OpenEndedMedian):
+        words, band = median.value, INCOMES[-1 if median is OpenEndedMedian.TOP else 0]
     else:
         words, band = f"${median:,}", INCOMES[bisect_right(INCOME_STEPS, median)]
     return {AREA_INCOME: band, "median income": words, "place": place.name}
 
 
 def _deal(
-    table: str, seats: Sequence[tuple[Place, float]], people: list[dict[str, str]], dice: Random
+    table: str, seats: Sequence[tuple[CensusPlace, float]], people: list[dict[str, str]], dice: Random
 ) -> None:
     """Each gets the value that is furthest behind its due, so rounding errors never pile up."""
     due: defaultdict[str, float] = defaultdict(float)
@@ -150,7 +150,7 @@ def _deal(
 
 
 def _margins(
-    table: str, places: Sequence[Place], sizes: Sequence[int], sizer: str
+    table: str, places: Sequence[CensusPlace], sizes: Sequence[int], sizer: str
 ) -> Iterator[dict[str, Any]]:
     layout = LAYOUTS[table]
     if table == MEDIAN:
@@ -167,7 +167,7 @@ def _margins(
         yield {"trait": layout.trait, "universe": layout.universe, "shares": as_shares(counts)}
 
 
-def _caveats(census: Census, places: Sequence[Place], sizer: str) -> Iterator[str]:
+def _caveats(census: CensusTables, places: Sequence[CensusPlace], sizer: str) -> Iterator[str]:
     if sum(bool(LAYOUTS[table].values) for table in census.years) > 1:
         yield "Within a place, traits are combined by chance. Only person records keep real combinations."
     if census.years.keys() & {"B08301", "C24010"}:

@@ -3,11 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from apps.formats.cells import SPREADSHEET_ERROR, restored
-from apps.formats.numbers import Numbers
-from apps.formats.problems import TableError
-from apps.formats.tables import Table
-from apps.personas.importing.terms import Imported, some
+from apps.personas.importing.interface import ImportedPersonas, some
 from apps.personas.limits import (
     HEAVIEST,
     LIGHTEST,
@@ -18,6 +14,10 @@ from apps.personas.limits import (
     MOST_TRAITS,
 )
 from apps.personas.persona import OWN_COLUMNS, Member
+from apps.tables.cells import SPREADSHEET_ERROR, restored
+from apps.tables.numbers import NumberColumn
+from apps.tables.problems import TableError
+from apps.tables.reading import Table
 
 LONGEST = {"name": LONGEST_NAME, "description": LONGEST_DESCRIPTION}
 
@@ -26,7 +26,7 @@ def likeness(cells: Sequence[str]) -> int:
     return {0: 0, 1: 1, 2: 20}[len(LONGEST.keys() & set(cells))]
 
 
-def read_list(table: Table) -> Imported:
+def read_list(table: Table) -> ImportedPersonas:
     if lacking := [column for column in LONGEST if column not in table.columns]:
         raise TableError(
             f"{table.name} has no column “{lacking[0]}”. It has: {some(table.header, 12, ', ')}."
@@ -38,7 +38,7 @@ def read_list(table: Table) -> Imported:
         rows.append((number, {column: restored(cell) for column, cell in row.items()}))
         if len(rows) > MOST_PERSONAS:
             raise TableError(f"{table.name} has more than {MOST_PERSONAS:,} personas, which is the limit.")
-    weights = Numbers((row.get("weight", "") for _, row in rows), table.grid.decimal_mark)
+    weights = NumberColumn((row.get("weight", "") for _, row in rows), table.grid.decimal_mark)
     members, named = [], dict[str, int]()
     for number, row in rows:
         name, weight = " ".join(row["name"].split()), 1.0
@@ -56,7 +56,7 @@ def read_list(table: Table) -> Imported:
     notes = list(spell_alike(members))
     if 0 < (blank := sum(not row.get("weight") for _, row in rows)) < len(rows):
         notes.append(f"{blank:,} of the personas have no weight, and so have a weight of 1.")
-    return Imported("a list of personas", members, notes=notes, weighted=blank < len(rows))
+    return ImportedPersonas("a list of personas", members, notes=notes, weighted=blank < len(rows))
 
 
 def check_traits(table: Table, traits: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ def check_traits(table: Table, traits: Sequence[str]) -> None:
         )
 
 
-def checked_weight(numbers: Numbers, cell: str) -> float:
+def checked_weight(numbers: NumberColumn, cell: str) -> float:
     try:
         weight = numbers.of(cell)
     except ValueError as error:

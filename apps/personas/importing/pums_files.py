@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from apps.formats.problems import TableError
-from apps.formats.tables import Table
 from apps.personas.census import pums
+from apps.personas.importing.interface import ImportedPersonas, ImportOptions, some
 from apps.personas.importing.records import drawn, records_in
-from apps.personas.importing.terms import Imported, Options, some
 from apps.personas.persona import Member
 from apps.personas.provenance import UNKNOWN_YEAR, Provenance
 from apps.personas.wording import describe, label
+from apps.tables.problems import TableError
+from apps.tables.reading import Table
 
 HOUSEHOLD = "serialno"
 OF_A_HOUSEHOLD = ("ten", "hincp", "np", "typehugq")
@@ -19,7 +19,7 @@ def likeness(cells: Sequence[str]) -> int:
     return 15 * (pums.WEIGHT in cells or {HOUSEHOLD, "wgtp"} <= set(cells))
 
 
-def read_pums(tables: Sequence[Table], options: Options) -> Imported:
+def read_pums(tables: Sequence[Table], options: ImportOptions) -> ImportedPersonas:
     """The Bureau keeps tenure and household income in a housing file, which is joined if it is given."""
     persons = [table for table in tables if pums.WEIGHT in table.columns]
     if not persons:
@@ -85,7 +85,9 @@ def read_pums(tables: Sequence[Table], options: Options) -> Imported:
         f"American Community Survey ({year}). They have circumstances but no recorded opinions."
     )
     provenance = Provenance(margins=pums.margins(people, place, year), caveats=caveats)
-    return Imported("census person records", drawn(members, options, notes), provenance, source, notes)
+    return ImportedPersonas(
+        "census person records", drawn(members, options, notes), provenance, source, notes
+    )
 
 
 def _year(openings: set[str]) -> str:

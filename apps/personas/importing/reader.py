@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from apps.formats.cells import as_heading
-from apps.formats.grids import LARGEST_FILE, File, too_large, unpacked
-from apps.formats.problems import TableError
-from apps.formats.tables import Table, table_in
 from apps.personas.importing import acs_files, lists, pums_files, surveys
 from apps.personas.importing.acs_people import people_of
-from apps.personas.importing.terms import Imported, Options
+from apps.personas.importing.interface import ImportedPersonas, ImportOptions
 from apps.personas.limits import LARGEST_DRAW, LONGEST_NAME, MOST_FILES, MOST_FILTERS
+from apps.tables.cells import as_heading
+from apps.tables.grids import LARGEST_FILE, NamedBytes, too_large, unpacked
+from apps.tables.problems import TableError
+from apps.tables.reading import Table, table_in
 
 EXPECTED = "“name” and “description”, or a census table's codes, or a survey's weight column"
 LIST, CENSUS, PUMS, SURVEY = "a list of personas", "census tables", "census person records", "survey records"
@@ -21,14 +21,14 @@ UNUSED = {
 }
 
 
-def read_pool(files: Sequence[File], options: Options) -> Imported:
+def read_pool(files: Sequence[NamedBytes], options: ImportOptions) -> ImportedPersonas:
     """Raises TableError."""
     if options.size is not None and not 1 <= options.size <= LARGEST_DRAW:
         raise TableError(f"The number of personas must be from 1 to {LARGEST_DRAW:,}.")
     if max(len(options.area), len(options.year)) > LONGEST_NAME or len(options.only) > MOST_FILTERS:
         limits = f"{LONGEST_NAME} characters each, and at most {MOST_FILTERS:,} places can be named"
         raise TableError(f"The place's name and the year have at most {limits}.")
-    weight, unzipped = as_heading(options.weight), list[File]()
+    weight, unzipped = as_heading(options.weight), list[NamedBytes]()
     for file in files:
         unzipped += unpacked(file, _holds_a_table)
         if (size := sum(len(each.data) for each in unzipped)) > LARGEST_FILE:

@@ -5,21 +5,21 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from apps.formats.cells import as_heading
-from apps.formats.numbers import Numbers
-from apps.formats.problems import TableError
-from apps.formats.tables import Table
 from apps.personas.balance import balanced_panel
+from apps.personas.importing.interface import ImportOptions, some
 from apps.personas.importing.lists import checked_weight
-from apps.personas.importing.terms import Options, some
 from apps.personas.limits import LARGEST_DRAW, MOST_PERSONAS
 from apps.personas.persona import Member
+from apps.tables.cells import as_heading
+from apps.tables.numbers import NumberColumn
+from apps.tables.problems import TableError
+from apps.tables.reading import Table
 
 MISSING = {"", ".", "na", "n/a", "nan", "null", "#n/a"}
 MOST_RECORDS = 100_000  # once filtered
 
 
-class Wanted(NamedTuple):
+class RecordFilter(NamedTuple):
     column: str
     value: str
 
@@ -35,13 +35,13 @@ def records_in(
     table: Table, columns: Collection[str], weight: str, only: Sequence[str], notes: list[str]
 ) -> Iterator[tuple[int, dict[str, str], float]]:
     """Each with its row and weight. A record is kept if, in each column named, it has one of the values."""
-    filters: dict[str, list[Wanted]] = {}
+    filters: dict[str, list[RecordFilter]] = {}
     for column, _, value in (line.rpartition("=") for line in only):
         column = as_heading(column) or "puma"
         if column not in table.columns:
             raise TableError(f"{table.name} has no column “{column[:40]}” to choose by. Write COLUMN=VALUE.")
-        filters.setdefault(column, []).append(Wanted(column, as_heading(value.replace("–", "-"))))
-    kept, matched = [], set[Wanted]()
+        filters.setdefault(column, []).append(RecordFilter(column, as_heading(value.replace("–", "-"))))
+    kept, matched = [], set[RecordFilter]()
     for number, row in table.rows({*columns, weight, *filters}):
         found = [[each for each in own if each.has(row[column])] for column, own in filters.items()]
         matched.update(*found)
@@ -54,7 +54,7 @@ def records_in(
     if unmatched := [f"{e.column}={e.value}" for own in filters.values() for e in own if e not in matched]:
         table.problems.raise_any()
         raise TableError(f"No record in {table.name} has {some(unmatched)}.")
-    weights, weightless = Numbers((row[weight] for _, row in kept), table.grid.decimal_mark), 0
+    weights, weightless = NumberColumn((row[weight] for _, row in kept), table.grid.decimal_mark), 0
     for number, row in kept:
         if row[weight].lower() in MISSING or not row[weight].strip("0.,"):
             weightless += 1
@@ -70,7 +70,7 @@ def records_in(
     )
 
 
-def drawn(members: list[Member], options: Options, notes: list[str]) -> list[Member]:
+def drawn(members: list[Member], options: ImportOptions, notes: list[str]) -> list[Member]:
     """All of them with their weights, or fewer who stand for equal shares."""
     size = options.size or (LARGEST_DRAW if len(members) > MOST_PERSONAS else None)
     if not size or not members:

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from apps.formats.cells import as_heading
-from apps.formats.problems import TableError
-from apps.formats.tables import Table
 from apps.personas.groups import in_order
+from apps.personas.importing.interface import ImportedPersonas, ImportOptions, some
 from apps.personas.importing.lists import check_traits, spell_alike
 from apps.personas.importing.records import MISSING, drawn, records_in
-from apps.personas.importing.terms import Imported, Options, some
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_TRAIT
 from apps.personas.persona import OWN_COLUMNS, Member
 from apps.personas.provenance import MOST_CHARTED, UNKNOWN_YEAR, Margin, Provenance, shares_of
+from apps.tables.cells import as_heading
+from apps.tables.problems import TableError
+from apps.tables.reading import Table
 
 WEIGHT = re.compile(
     r"(?!over|under|birth|body)\w*(?:weight|wgt|gewicht)\w*|(?:\w+[_.]|per|hh|fin|samp)?wt(?:[_.\d]\w*)?"
@@ -42,7 +42,7 @@ def identifying(rows: Sequence[Mapping[str, str]], columns: Sequence[str]) -> li
     return [column for column in columns if 10 * len({row[column] for row in rows}) > 9 * len(rows)]
 
 
-def read_survey(table: Table, options: Options) -> Imported:
+def read_survey(table: Table, options: ImportOptions) -> ImportedPersonas:
     weights = [column for column in table.columns if WEIGHT.fullmatch(column[:60])]
     if not options.weight and weights[1:]:
         raise TableError(f"{table.name} has several weights: {some(weights, 6, ', ')}. Say which one to use.")
@@ -97,4 +97,4 @@ def read_survey(table: Table, options: Options) -> Imported:
         f"One persona for each respondent in the survey {table.name} ({place}, {year}), weighted by {weight}."
     )
     provenance = Provenance(margins=margins, caveats=caveats * bool(coded))
-    return Imported("survey records", drawn(members, options, notes), provenance, source, notes)
+    return ImportedPersonas("survey records", drawn(members, options, notes), provenance, source, notes)

@@ -6,7 +6,7 @@ from statistics import fmean, pstdev
 from typing import Literal, get_args
 
 from apps.procedures.committee.record import Ballot, Disagreement, Synthesis, Verdict
-from apps.procedures.scoring import quorum
+from apps.procedures.shared.scoring import quorum
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 WIDEST = 2

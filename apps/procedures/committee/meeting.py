@@ -7,11 +7,11 @@ from typing import Literal, TypeVar
 
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.procedures.committee.counting import contradiction, scores_on, widest
-from apps.procedures.committee.floor import Floor, Remark
-from apps.procedures.committee.record import Ballot, Mark, Minutes, Seat, Speech
+from apps.procedures.committee.record import Ballot, CommitteeSeat, CriterionScore, Minutes, Speech
 from apps.procedures.committee.replies import argument_type, ballot_type
 from apps.procedures.committee.settings import Criterion
-from apps.procedures.scoring import quorum
+from apps.procedures.committee.turns import MemberTurns, Remark
+from apps.procedures.shared.scoring import quorum
 
 RIVALS = 3
 SPEECH_TOKENS, MARK_TOKENS = 300, 130
@@ -20,7 +20,12 @@ T = TypeVar("T", Ballot, Speech)
 
 class Meeting:
     def __init__(
-        self, journal: Journal, floor: Floor, seats: list[Seat], criteria: Sequence[Criterion], terse: bool
+        self,
+        journal: Journal,
+        floor: MemberTurns,
+        seats: list[CommitteeSeat],
+        criteria: Sequence[Criterion],
+        terse: bool,
     ) -> None:
         self.minutes = Minutes(members=seats, criteria=[each.name for each in criteria])
         self._journal = journal
@@ -62,7 +67,7 @@ class Meeting:
         self._journal.emit(turn.key, kind, turn.model_dump())
         return turn
 
-    async def ballot(self, seat: Seat, round_: Literal[1, 3]) -> Ballot | None:
+    async def ballot(self, seat: CommitteeSeat, round_: Literal[1, 3]) -> Ballot | None:
         key, final = f"round{round_}/{seat.id}", round_ == 3
         answer = await self._floor.turn(
             key,
@@ -78,7 +83,7 @@ class Meeting:
             return None
         reply, check = answer.reply, partial(answer.checked, seat=seat)
         marks = [
-            Mark(
+            CriterionScore(
                 criterion=name,
                 score=m.score,
                 reason=check(m.reason),
@@ -103,7 +108,7 @@ class Meeting:
             ballot.contradiction = contradiction(ballot.verdict, scores)
         return self._told("ballot", ballot)
 
-    async def _speech(self, seat: Seat, wave: int) -> Speech | None:
+    async def _speech(self, seat: CommitteeSeat, wave: int) -> Speech | None:
         key, topic = f"round2/wave{wave}/{seat.id}", self._topic(seat)
         remarks = self._speeches_for(seat, key) if wave > 1 else self._rivals(seat, topic)
         reply_type = partial(argument_type, self._terse, wave > 1)
@@ -124,7 +129,7 @@ class Meeting:
         )
         return self._told("speech", speech)
 
-    def _situation(self, seat: Seat) -> dict[str, object]:
+    def _situation(self, seat: CommitteeSeat) -> dict[str, object]:
         """Their own earlier turns, and everyone's first scores."""
         minutes = self.minutes
         return {
@@ -138,13 +143,13 @@ class Meeting:
             "speeches": [speech for speech in minutes.speeches if speech.member == seat.id],
         }
 
-    def _stance(self, seat: Seat, criterion: str) -> tuple[float, float]:
+    def _stance(self, seat: CommitteeSeat, criterion: str) -> tuple[float, float]:
         """Their first score, or the mean if they gave none; and the mean."""
         mean = fmean(scores_on(criterion, self.minutes.ballots) or [0])
         own = scores_on(criterion, [ballot for ballot in self.minutes.ballots if ballot.member == seat.id])
         return own[0] if own else mean, mean
 
-    def _topic(self, seat: Seat) -> str:
+    def _topic(self, seat: CommitteeSeat) -> str:
         """Of the widest disagreements, the one on which they stand furthest from the rest."""
 
         def distance(criterion: str) -> float:
@@ -155,7 +160,7 @@ class Meeting:
             [each.criterion for each in self.minutes.disagreements] or self.minutes.criteria, key=distance
         )
 
-    def _rivals(self, seat: Seat, topic: str) -> list[Remark]:
+    def _rivals(self, seat: CommitteeSeat, topic: str) -> list[Remark]:
         own, _ = self._stance(seat, topic)
         found = [
             (-abs(mark.score - own), self._numbers[ballot.member], ballot.key, mark)
@@ -170,7 +175,7 @@ class Meeting:
             for _, number, key, mark in sorted(found, key=lambda each: each[:2])[:RIVALS]
         ]
 
-    def _speeches_for(self, seat: Seat, key: str) -> list[Remark]:
+    def _speeches_for(self, seat: CommitteeSeat, key: str) -> list[Remark]:
         """Those that answer them first, and the rest by lot, in case there is no room for all."""
         speakers = {speech.key: speech.member for speech in self.minutes.speeches}
         others = [speech for speech in self.minutes.speeches if speech.member != seat.id]

@@ -10,18 +10,27 @@ from apps.llm.interface import SMALL_WINDOW
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.committee import counting
-from apps.procedures.committee.board import Board
+from apps.procedures.committee.display import CommitteeDisplay
 from apps.procedures.committee.estimate import estimate
-from apps.procedures.committee.floor import Floor
 from apps.procedures.committee.meeting import Meeting
 from apps.procedures.committee.record import CommitteeOutcome, Synthesis
 from apps.procedures.committee.seating import benches, seat
 from apps.procedures.committee.settings import CommitteeSettings, criteria_in
 from apps.procedures.committee.synthesis import synthesise
-from apps.procedures.drafting import Term, draft_terms
-from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Stand, Summing, Told, Utterance
-from apps.procedures.matter import Matter, matter_of
-from apps.procedures.papers import Papers, papers_on
+from apps.procedures.committee.turns import MemberTurns
+from apps.procedures.interface import (
+    ComparableResult,
+    Estimate,
+    Procedure,
+    RawRating,
+    RunSetup,
+    SectionFindings,
+    Told,
+    Utterance,
+)
+from apps.procedures.shared.bill_lookup import BillLookup, papers_on
+from apps.procedures.shared.drafting import TermToDraft, draft_terms
+from apps.procedures.shared.working_text import WorkingText, matter_of
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
@@ -34,10 +43,10 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
     def check(self, settings: CommitteeSettings, pool: Sequence[Member]) -> None:
         benches(settings, pool)
 
-    def estimate(self, setup: Setup[CommitteeSettings]) -> Estimate:
+    def estimate(self, setup: RunSetup[CommitteeSettings]) -> Estimate:
         return estimate(setup)
 
-    async def run(self, journal: Journal, setup: Setup[CommitteeSettings]) -> CommitteeOutcome:
+    async def run(self, journal: Journal, setup: RunSetup[CommitteeSettings]) -> CommitteeOutcome:
         settings, window, terse = setup.settings, setup.window, setup.window < SMALL_WINDOW
         seats, criteria = (
             seat(settings, setup.members, journal.random("seats")),
@@ -52,7 +61,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         papers = await papers_on(journal, matter, window, setup.language)
         briefing = papers.briefing
 
-        floor = Floor(journal, papers, window, setup.members)
+        floor = MemberTurns(journal, papers, window, setup.members)
         meeting = Meeting(journal, floor, seats, criteria, terse)
         await meeting.score(1)
         for wave in range(1, settings.waves + 1):
@@ -74,24 +83,28 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         )
         return matter.answered(outcome)
 
-    def follow(self, events: Iterable[Told]) -> Board:
-        return Board.from_events(events)
+    def follow(self, events: Iterable[Told]) -> CommitteeDisplay:
+        return CommitteeDisplay.from_events(events)
 
-    def summing(self, outcome: CommitteeOutcome) -> Summing:
+    def summing(self, outcome: CommitteeOutcome) -> ComparableResult:
         verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"
-        return Summing(None) if verdict == "undecided" else Summing(verdict, bill=float("support" in verdict))
+        return (
+            ComparableResult(None)
+            if verdict == "undecided"
+            else ComparableResult(verdict, bill=float("support" in verdict))
+        )
 
-    def stand(self, outcome: CommitteeOutcome) -> Stand:
+    def stand(self, outcome: CommitteeOutcome) -> SectionFindings:
         summing = self.summing(outcome)
-        return Stand(None if summing.decision in (None, "divided") else bool(summing.bill))
+        return SectionFindings(None if summing.decision in (None, "divided") else bool(summing.bill))
 
     def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
         board = self.explain(outcome)
         speeches = (each for first, answers in board.threads for each in (first, *answers))
         return [Utterance(board.seats[each.member].name, unmarked(each.text)) for each in speeches]
 
-    def explain(self, outcome: CommitteeOutcome) -> Board:
-        return Board(outcome, amendments=outcome.amendments, linked=not outcome.starting_text)
+    def explain(self, outcome: CommitteeOutcome) -> CommitteeDisplay:
+        return CommitteeDisplay(outcome, amendments=outcome.amendments, linked=not outcome.starting_text)
 
     def ratings(self, outcome: CommitteeOutcome) -> Iterator[RawRating]:
         ballots = {ballot.key: ballot for ballot in outcome.ballots}
@@ -106,10 +119,12 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 
 
 async def _amend(
-    journal: Journal, matter: Matter, synthesis: Synthesis, setup: Setup[Any]
+    journal: Journal, matter: WorkingText, synthesis: Synthesis, setup: RunSetup[Any]
 ) -> list[Amendment]:
     terms = [
-        Term(each.key, unmarked(each.text), each.provision) for each in synthesis.conditions if each.provision
+        TermToDraft(each.key, unmarked(each.text), each.provision)
+        for each in synthesis.conditions
+        if each.provision
     ]
     told = {"headline": "Drafting the conditions as amendments."} if terms else {}
     journal.emit("drafting-conditions", "stage", {**told, "synthesis": synthesis.model_dump()})
@@ -122,7 +137,7 @@ async def _amend(
     return amendments
 
 
-def _notices(papers: Papers, floor: Floor, meeting: Meeting, unseen: int) -> Iterator[str]:
+def _notices(papers: BillLookup, floor: MemberTurns, meeting: Meeting, unseen: int) -> Iterator[str]:
     minutes, provisions = meeting.minutes, len(papers.matter.provisions)
     assert minutes.synthesis
     if not papers.whole:

@@ -4,15 +4,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from apps.procedures.briefing import Briefing
 from apps.procedures.interface import Outcome, Unamended
-from apps.procedures.papers import Citation
+from apps.procedures.shared.bill_lookup import Citation
+from apps.procedures.shared.bill_summary import BillSummary
 
 Bench = Literal["expert", "resident"]
 Verdict = Literal["support", "support with conditions", "oppose"]
 
 
-class Seat(BaseModel):
+class CommitteeSeat(BaseModel):
     id: str
     number: int  # all that the others know them by
     bench: Bench
@@ -23,24 +23,24 @@ class Seat(BaseModel):
         return self.name
 
 
-class Turn(BaseModel):
+class MemberTurn(BaseModel):
     key: str
     member: str
     read: list[str] = []  # the provisions they looked up for it
 
 
-class Mark(BaseModel):
+class CriterionScore(BaseModel):
     criterion: str
     score: int | None  # None if they could not tell
     reason: str
     cites: Citation
 
 
-class Ballot(Turn):
+class Ballot(MemberTurn):
     name: str
     round: Literal[1, 3]
     scores: dict[str, int]
-    marks: list[Mark]
+    marks: list[CriterionScore]
     verdict: Verdict | None = None
     reason: str = ""
     condition: str = ""
@@ -48,7 +48,7 @@ class Ballot(Turn):
     contradiction: str = ""
 
 
-class Speech(Turn):
+class Speech(MemberTurn):
     wave: int
     criterion: str
     text: str
@@ -63,12 +63,12 @@ class Disagreement(BaseModel):
     spread: float
 
 
-class Finding(BaseModel):
+class SynthesisPoint(BaseModel):
     text: str
     members: list[str]
 
 
-class Condition(Finding):
+class Condition(SynthesisPoint):
     key: str
     provision: str = ""
     problem: str = ""  # why it has no amendment
@@ -77,16 +77,16 @@ class Condition(Finding):
 class Synthesis(BaseModel):
     recommendation: Verdict | Literal["divided", "undecided"]
     votes: dict[str, int]
-    consensus: list[Finding] = []
-    tensions: list[Finding] = []
+    consensus: list[SynthesisPoint] = []
+    tensions: list[SynthesisPoint] = []
     conditions: list[Condition] = []
     written: bool = False  # if not, only the count stands
 
 
 class Minutes(BaseModel):
-    members: list[Seat] = []
+    members: list[CommitteeSeat] = []
     criteria: list[str] = []
-    briefing: Briefing | None = None
+    briefing: BillSummary | None = None
     ballots: list[Ballot] = []
     disagreements: list[Disagreement] = []
     speeches: list[Speech] = []

@@ -8,7 +8,7 @@ from pydantic import Field
 from apps.llm.replies import form, list_of, one_of, tags, words
 from apps.procedures.committee.record import Verdict
 from apps.procedures.committee.settings import Criterion
-from apps.procedures.papers import MOST_NAMED
+from apps.procedures.shared.bill_lookup import MOST_NAMED
 
 Line, Argument = words(500), words(900, description=None)
 Score = Annotated[int, Field(ge=1, le=10)]

@@ -3,7 +3,7 @@ from random import Random
 
 from apps.personas.balance import balanced_panel
 from apps.personas.persona import Member
-from apps.procedures.committee.record import Seat
+from apps.procedures.committee.record import CommitteeSeat
 from apps.procedures.committee.settings import MOST_ON_A_BENCH, USUAL_RESIDENTS, CommitteeSettings
 from apps.procedures.settings import SettingError
 
@@ -31,14 +31,14 @@ def benches(settings: CommitteeSettings, members: Sequence[Member]) -> tuple[lis
     return experts, pool, size
 
 
-def seat(settings: CommitteeSettings, members: Sequence[Member], dice: Random) -> list[Seat]:
+def seat(settings: CommitteeSettings, members: Sequence[Member], dice: Random) -> list[CommitteeSeat]:
     """Their numbers are shuffled, so that nobody can tell an expert's score from a resident's."""
     experts, pool, size = benches(settings, members)
     drawn = set(balanced_panel(pool, size, dice))
     seated = [*experts, *(member for member in pool if member in drawn)]
     numbers = dice.sample(range(1, len(seated) + 1), len(seated))
     return [
-        Seat(
+        CommitteeSeat(
             id=m.id,
             number=n,
             bench="expert" if m.bench else "resident",

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.replies import form, list_of, one_of
 from apps.procedures.committee.counting import finding
-from apps.procedures.committee.floor import PROMPTS, Remark, fitting
-from apps.procedures.committee.record import Ballot, Condition, Finding, Minutes, Synthesis
+from apps.procedures.committee.record import Ballot, Condition, Minutes, Synthesis, SynthesisPoint
 from apps.procedures.committee.replies import Line
-from apps.procedures.papers import Papers
+from apps.procedures.committee.turns import PROMPTS, Remark, fitting
+from apps.procedures.shared.bill_lookup import BillLookup
 
 MOST_FINDINGS, MOST_CONDITIONS = 4, 6
 TOKENS_EACH = 130
 
 
 async def synthesise(
-    journal: Journal, papers: Papers, minutes: Minutes, counted: Synthesis, window: int, terse: bool
+    journal: Journal, papers: BillLookup, minutes: Minutes, counted: Synthesis, window: int, terse: bool
 ) -> tuple[Synthesis, int]:
     """With the number of final ballots that there was no room to show."""
     journal.emit("synthesising", "stage", {"headline": "Drawing the ballots together."})
@@ -47,7 +47,7 @@ async def synthesise(
         return counted, 0
 
     texts = [each.whole for each in papers.matter.provisions] + papers.matter.dossier.open_texts
-    quotable = Quotable([*texts, *papers.matter.preamble, *(remark.text for remark in shown)])
+    quotable = QuotationChecker([*texts, *papers.matter.preamble, *(remark.text for remark in shown)])
 
     def found(given: Sequence[Any], demand: bool = False) -> list[tuple[Any, dict[str, Any]]]:
         return [
@@ -62,8 +62,8 @@ async def synthesise(
         ]
 
     written = {
-        "consensus": [Finding(**fields) for _, fields in found(reply.consensus)],
-        "tensions": [Finding(**fields) for _, fields in found(reply.tensions)],
+        "consensus": [SynthesisPoint(**fields) for _, fields in found(reply.consensus)],
+        "tensions": [SynthesisPoint(**fields) for _, fields in found(reply.tensions)],
         "conditions": [
             Condition(
                 key=f"condition/{n}",
@@ -76,7 +76,7 @@ async def synthesise(
     return counted.model_copy(update={**written, "written": True}), len(ballots) - len(shown)
 
 
-def _ballot(ballot: Ballot, number: int, papers: Papers, reasons: bool) -> str:
+def _ballot(ballot: Ballot, number: int, papers: BillLookup, reasons: bool) -> str:
     marks = []
     for mark in ballot.marks:
         why = f": {mark.reason}" if reasons else "."

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from pydantic import create_model
 
-from apps.amendments.draft import Change, Draft
-from apps.amendments.quotations import Quotable
+from apps.amendments.draft import Draft, DraftChange
+from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt
 from apps.llm.prompts import Prompts
 from apps.llm.replies import tags
 from apps.personas.persona import Member
-from apps.procedures.changes import Proposal, proposal_tokens, proposal_type
 from apps.procedures.consensus.record import Poll, Rating
-from apps.procedures.dossier import Folder
-from apps.procedures.matter import Matter, sources_of
-from apps.procedures.opinion import COMMON, Opinion
+from apps.procedures.shared.opinion import COMMON, Opinion
+from apps.procedures.shared.persona_evidence import EvidenceShown
+from apps.procedures.shared.proposals import Proposal, proposal_tokens, proposal_type
+from apps.procedures.shared.working_text import WorkingText, sources_of
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 
@@ -28,14 +28,14 @@ def reading_type(passages: int) -> type[Opinion]:
     return create_model("Reading", __base__=Opinion, passage=(passage | None, None))
 
 
-class Floor:
+class PanelQuestions:
     """One text before a panel. A rater is shown a change alone: never its author, reason or ratings."""
 
-    def __init__(self, journal: Journal, matter: Matter, draft: Draft) -> None:
+    def __init__(self, journal: Journal, matter: WorkingText, draft: Draft) -> None:
         self.draft = draft
         self._journal = journal
         self._dossier = matter.dossier
-        self._described: dict[Change, str] = {}
+        self._described: dict[DraftChange, str] = {}
         background = matter.background(draft.provision)
         # Rendered once, since thousands of prompts hold it at the same time.
         self._shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
@@ -50,17 +50,17 @@ class Floor:
             name, shared=self._shared, speaker=speaker, sources=self._sources, member=member, **values
         )
 
-    def describe(self, change: Change) -> dict[str, str]:
+    def describe(self, change: DraftChange) -> dict[str, str]:
         if change not in self._described:
             self._described[change] = PROMPTS.part("proposal", draft=self.draft, change=change)
         return {"proposal": self._described[change]}
 
-    def quotable(self, change: Change | None, *more: str) -> Quotable:
-        return Quotable([*self._shown, change.text if change else "", *more])
+    def quotable(self, change: DraftChange | None, *more: str) -> QuotationChecker:
+        return QuotationChecker([*self._shown, change.text if change else "", *more])
 
     async def propose(
-        self, key: str, member: Member, revising: Change | None = None, objections: Sequence[str] = ()
-    ) -> tuple[Change, str] | None:
+        self, key: str, member: Member, revising: DraftChange | None = None, objections: Sequence[str] = ()
+    ) -> tuple[DraftChange, str] | None:
         """The change, and the reason for it."""
         earlier = self.describe(revising) if revising else {"proposal": ""}
         prompt = self.prompt("propose", member=member, objections=objections, **earlier)
@@ -75,7 +75,7 @@ class Floor:
         quotable = self.quotable(reply.change, *objections, *folder.texts, member.description)
         return reply.change, quotable.check(reply.reason)
 
-    async def poll(self, key: str, raters: Sequence[Member], change: Change | None, suffix: str) -> Poll:
+    async def poll(self, key: str, raters: Sequence[Member], change: DraftChange | None, suffix: str) -> Poll:
         shown = self.describe(change) if change else {"proposal": ""}
         return await self._poll(
             key, suffix, raters, Opinion, self.quotable(change), first_reading=False, **shown
@@ -92,10 +92,10 @@ class Floor:
         suffix: str,
         raters: Sequence[Member],
         reply: type[Opinion],
-        quotable: Quotable,
+        quotable: QuotationChecker,
         **values: object,
     ) -> Poll:
-        async def rate(rater: Member) -> tuple[Opinion | None, Folder]:
+        async def rate(rater: Member) -> tuple[Opinion | None, EvidenceShown]:
             folder = await self._dossier.on([self.draft.provision], rater)
             asking = folder.asking(self.prompt("rate", member=rater, **values), reply)
             return await self._journal.ask(f"{key}/{rater.id}{suffix}", *asking), folder

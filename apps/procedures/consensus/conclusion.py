@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation
-from apps.amendments.wording.chamber import Chamber
+from apps.amendments.wording.style import WordingStyle
 from apps.personas.persona import Member
-from apps.procedures.changes import amendments_of
-from apps.procedures.confirming import Confirmers
-from apps.procedures.consensus.sitting import Sitting
-from apps.procedures.consensus.stage import Stage
+from apps.procedures.consensus.context import ConsensusContext
+from apps.procedures.consensus.deliberation import ProvisionDeliberator
+from apps.procedures.shared.confirming import Confirmers
+from apps.procedures.shared.proposals import amendments_of
 
 
 class Conclusion(NamedTuple):
@@ -20,7 +20,10 @@ class Conclusion(NamedTuple):
 
 
 async def conclude(
-    stage: Stage, sittings: Sequence[Sitting], panel: Sequence[Member], chamber: Chamber
+    stage: ConsensusContext,
+    sittings: Sequence[ProvisionDeliberator],
+    panel: Sequence[Member],
+    chamber: WordingStyle,
 ) -> Conclusion:
     amendments = amendments_of(stage.matter, (sitting.draft for sitting in sittings), chamber)
     confirmers = Confirmers(stage.journal, stage.matter, panel)
@@ -38,7 +41,9 @@ async def conclude(
     return Conclusion(amendments, package)
 
 
-def _choose_package(amendments: Sequence[Amendment], sittings: Sequence[Sitting], most: int | None) -> None:
+def _choose_package(
+    amendments: Sequence[Amendment], sittings: Sequence[ProvisionDeliberator], most: int | None
+) -> None:
     rounds = {round_.source: round_ for sitting in sittings for round_ in sitting.rounds}
 
     def merit(amendment: Amendment) -> tuple[float, float]:

@@ -6,27 +6,27 @@ from statistics import fmean
 from apps.amendments.draft import Draft
 from apps.journal.interface import Tier
 from apps.personas.persona import Member
-from apps.procedures.confirming import panel_size
 from apps.procedures.consensus.asking import PROMPTS
-from apps.procedures.consensus.brief import Brief
+from apps.procedures.consensus.halving import schedule
 from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.dossier import usual_length
-from apps.procedures.halving import schedule
-from apps.procedures.interface import Batch, Estimate, Setup
-from apps.procedures.matter import Matter
-from apps.procedures.opinion import OPINION
-from apps.procedures.summary import layers
+from apps.procedures.consensus.staff_brief import StaffBrief
+from apps.procedures.interface import CallBatch, Estimate, RunSetup
+from apps.procedures.shared.confirming import panel_size
+from apps.procedures.shared.opinion import OPINION
+from apps.procedures.shared.persona_evidence import usual_length
+from apps.procedures.shared.plain_summary import layers
+from apps.procedures.shared.working_text import WorkingText
 
 # Usual lengths, in characters.
 SUMMARY, DRAFT = 750, 1_200
 SAMPLED = 12  # provisions whose real prompts are measured
 
 
-def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
+def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     settings, drafts, agents = setup.settings, int(setup.kind == "question"), setup.settings.agents
-    matter = Matter.of(setup, setup.sections)
+    matter = WorkingText.of(setup, setup.sections)
     provisions = [] if drafts else matter.provisions
-    brief = Brief(settings, provisions)
+    brief = StaffBrief(settings, provisions)
     summaries = layers(provisions, setup.window) if settings.summary else []
     confirmers = panel_size(settings.confirmers, len(setup.members), agents)
     count, readers = len(provisions) or 1, min(settings.readers, len(setup.members) - confirmers)
@@ -48,9 +48,9 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
     task += usual_length(setup.library, setup.window)
     shared += SUMMARY * bool(summaries) + DRAFT * drafts
 
-    def each_round(calls: int, task: int, reply: int, tier: Tier = "cheap") -> Batch:
+    def each_round(calls: int, task: int, reply: int, tier: Tier = "cheap") -> CallBatch:
         first = contested * calls
-        return Batch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
+        return CallBatch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
 
     pieces = sum(summaries)
     # Fewer proposals can take more ratings, as they are halved less. Every round may add a passage, the
@@ -63,15 +63,15 @@ def estimate(setup: Setup[ConsensusSettings]) -> Estimate:
     text = "your question" if drafts else f"every provision ({count:,} in all)"
     return Estimate(
         batches=[
-            Batch(drafts, drafts, 0, size + task, DRAFT, tier="strong"),
-            Batch(pieces, pieces, 0, size // max(pieces, 1) + SUMMARY + task, SUMMARY, tier="strong"),
-            Batch(count * readers, count * readers, shared, task, OPINION, readers),
+            CallBatch(drafts, drafts, 0, size + task, DRAFT, tier="strong"),
+            CallBatch(pieces, pieces, 0, size // max(pieces, 1) + SUMMARY + task, SUMMARY, tier="strong"),
+            CallBatch(count * readers, count * readers, shared, task, OPINION, readers),
             each_round(proposals, task, OPINION + passage),
             each_round(
                 proposals * screened, passage + sum(map(len, brief.rules.values())), OPINION, "strong"
             ),
             each_round(ratings, task + passage, OPINION),
-            Batch(0, tests, shared, task, OPINION, max(confirmers, 1)),
+            CallBatch(0, tests, shared, task, OPINION, max(confirmers, 1)),
         ],
         fewest_steps=drafts + len(summaries) + 1 + steps,
         most_steps=drafts + len(summaries) + 1 + steps * settings.max_rounds + 2 * bool(confirmers),
@@ -90,7 +90,7 @@ def _ratings(settings: ConsensusSettings, proposals: int) -> int:
     return ratings + settings.critique * reached
 
 
-def _prompt_lengths(matter: Matter, member: Member) -> tuple[int, int]:
+def _prompt_lengths(matter: WorkingText, member: Member) -> tuple[int, int]:
     """Of what the calls on a provision share, and of the rest."""
     sample = matter.provisions[:: len(matter.provisions) // SAMPLED + 1]
     shared = [

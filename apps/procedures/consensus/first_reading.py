@@ -8,27 +8,27 @@ from apps.bills.provisions import Provision
 from apps.journal.interface import JobFailedError, together
 from apps.personas.persona import Member
 from apps.personas.sampling import panels
-from apps.procedures.consensus.asking import Floor
-from apps.procedures.consensus.record import Reading
-from apps.procedures.consensus.stage import Stage
+from apps.procedures.consensus.asking import PanelQuestions
+from apps.procedures.consensus.context import ConsensusContext
+from apps.procedures.consensus.record import FirstReading
 
 
-async def read_all(stage: Stage) -> list[Reading]:
+async def read_all(stage: ConsensusContext) -> list[FirstReading]:
     journal, matter, total = stage.journal, stage.matter, len(stage.matter.provisions)
     headline = f"First reading of {total} provision{'s' * (total != 1)}."
     journal.emit("first-reading", "first_reading", {"provisions": total, "headline": headline})
     size = min(stage.settings.readers, len(stage.members))
     needed = (size + 1) // 2
 
-    async def read(position: int, provision: Provision, readers: Sequence[Member]) -> Reading:
+    async def read(position: int, provision: Provision, readers: Sequence[Member]) -> FirstReading:
         key = f"{provision.key}/read"
-        reading = Reading(
+        reading = FirstReading(
             provision=provision.key,
             position=position,
             section_key=provision.section.key,
             title=provision.title,
         )
-        reading.add(await Floor(journal, matter, Draft.of(provision)).read(key, readers))
+        reading.add(await PanelQuestions(journal, matter, Draft.of(provision)).read(key, readers))
         # So few readers cannot speak for groups, whatever rule the rounds use.
         reading.rescore("cas", stage.settings.penalty, needed=1 if reading.answered >= needed else needed)
         reading.examined, reading.locked = reading.answered >= needed, provision.key in stage.brief.locked
@@ -51,12 +51,12 @@ async def read_all(stage: Stage) -> list[Reading]:
     return readings
 
 
-def most_contested(readings: Sequence[Reading]) -> list[Reading]:
+def most_contested(readings: Sequence[FirstReading]) -> list[FirstReading]:
     """Lowest score first. Those without a score come last: silence is not an objection."""
     return sorted(readings, key=lambda reading: math.inf if reading.score is None else reading.score)
 
 
-def agenda_of(stage: Stage, readings: Sequence[Reading]) -> list[Provision]:
+def agenda_of(stage: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:
     """A back cover is read in case something is tucked in, but goes on only if readers are against it."""
     covers = {each.key for each in stage.matter.provisions if each.section.kind == "back"}
     covers -= {each.provision for each in readings if (each.mean or 0) < 0}

@@ -5,28 +5,28 @@ from typing import NamedTuple
 HIGHEST = 3.0  # that the slider offers
 
 
-class Line(NamedTuple):
+class ScoreLine(NamedTuple):
     id: str
     mean: float
     deviation: float
 
 
-class Lead(NamedTuple):
+class LeadChange(NamedTuple):
     start: float
     id: str
 
 
-def leads(lines: list[Line]) -> list[Lead]:
+def leads(lines: list[ScoreLine]) -> list[LeadChange]:
     """The winner from 0, and each value at which another takes over. A tie goes to the earlier line."""
     if not lines:
         return []
     leader = max(lines, key=lambda line: (round(line.mean, 9), -round(line.deviation, 9)))
-    found = [Lead(0, leader.id)]
+    found = [LeadChange(0, leader.id)]
     while steadier := [line for line in lines if line.deviation < leader.deviation - 1e-9]:
         start, _, index = min(
             (round((leader.mean - line.mean) / (leader.deviation - line.deviation), 9), line.deviation, index)
             for index, line in enumerate(steadier)
         )
         leader = steadier[index]
-        found.append(Lead(start, leader.id))
+        found.append(LeadChange(start, leader.id))
     return found

@@ -9,21 +9,30 @@ from apps.journal.interface import JobFailedError, Journal, together
 from apps.personas.balance import balanced_panel
 from apps.personas.groups import traits_of
 from apps.personas.persona import Member
-from apps.procedures.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
-from apps.procedures.consensus import board
-from apps.procedures.consensus.brief import Brief
+from apps.procedures.consensus import display
 from apps.procedures.consensus.conclusion import conclude
+from apps.procedures.consensus.context import ConsensusContext
+from apps.procedures.consensus.deliberation import ProvisionDeliberator
 from apps.procedures.consensus.estimate import estimate
 from apps.procedures.consensus.first_reading import agenda_of, read_all
 from apps.procedures.consensus.record import ConsensusOutcome, Deliberation, source_of
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.consensus.sitting import Sitting
-from apps.procedures.consensus.stage import Stage
-from apps.procedures.interface import Estimate, Procedure, RawRating, Setup, Stand, Summing, Told, share
-from apps.procedures.matter import matter_of
+from apps.procedures.consensus.staff_brief import StaffBrief
+from apps.procedures.interface import (
+    ComparableResult,
+    Estimate,
+    Procedure,
+    RawRating,
+    RunSetup,
+    SectionFindings,
+    Told,
+    share,
+)
 from apps.procedures.settings import SettingError
-from apps.procedures.summary import Summary, summarise
+from apps.procedures.shared.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
+from apps.procedures.shared.plain_summary import PlainSummary, summarise
+from apps.procedures.shared.working_text import matter_of
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
 
@@ -60,23 +69,23 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         if settings.rule.endswith("_group") and not traits:
             raise SettingError("rule", "This rule compares groups, but this pool's personas have no traits.")
 
-    def estimate(self, setup: Setup[ConsensusSettings]) -> Estimate:
+    def estimate(self, setup: RunSetup[ConsensusSettings]) -> Estimate:
         return estimate(setup)
 
-    async def run(self, journal: Journal, setup: Setup[ConsensusSettings]) -> ConsensusOutcome:
+    async def run(self, journal: Journal, setup: RunSetup[ConsensusSettings]) -> ConsensusOutcome:
         settings, matter = setup.settings, await matter_of(journal, setup)
-        summary = Summary("", 0)
+        summary = PlainSummary("", 0)
         if settings.summary:
             summary = await summarise(journal, matter.title, matter.provisions, setup.window)
         size = panel_size(settings.confirmers, len(setup.members), settings.agents)
         confirmers = balanced_panel(setup.members, size, journal.random("confirmers")) if size else []
         reserved = {member.id for member in confirmers}
         trait = settings.group_by.lower() or next(iter(traits_of(setup.members)), "")
-        stage = Stage(
+        stage = ConsensusContext(
             journal,
             settings,
             replace(matter, summary=summary.text),
-            Brief(settings, matter.provisions),
+            StaffBrief(settings, matter.provisions),
             Seating(journal, setup.members, trait),
             [member for member in setup.members if member.id not in reserved],
         )
@@ -85,7 +94,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         chosen = agenda_of(stage, readings)
         agenda = [Deliberation(provision=p.key, section_key=p.section.key, title=p.title) for p in chosen]
         journal.emit("agenda", "agenda", {"deliberations": [each.model_dump() for each in agenda]})
-        sittings = [Sitting(stage, provision) for provision in chosen]
+        sittings = [ProvisionDeliberator(stage, provision) for provision in chosen]
         await together((sitting.hold() for sitting in sittings), at_once=MOST_SEATED // settings.agents)
         rounds = [round_ for sitting in sittings for round_ in sitting.rounds]
         if rounds and not any(round_.winner for round_ in rounds):
@@ -119,27 +128,27 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         return result | {"rounds": rounds}
 
     def live(self, events: Iterable[Told], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
-        shown = (board.from_outcome(outcome) if outcome else board.from_events(events)).focused(part)
+        shown = (display.from_outcome(outcome) if outcome else display.from_events(events)).focused(part)
         return {"board": shown, "stage": shown.headline}
 
-    def summing(self, outcome: ConsensusOutcome) -> Summing:
+    def summing(self, outcome: ConsensusOutcome) -> ComparableResult:
         tested = [each.verdict == "confirmed" for each in outcome.amendments if each.verdict != "untested"]
         if outcome.amendments and not tested:
-            return Summing("amended, untested")
+            return ComparableResult("amended, untested")
         if not outcome.weighed:
-            return Summing(None)
+            return ComparableResult(None)
         standing = any(not each.set_aside for each in outcome.amendments)
         decision = "amended" if any(tested) else "amended, unconfirmed" if standing else "left as it is"
-        return Summing(decision, amendments=share(tested))
+        return ComparableResult(decision, amendments=share(tested))
 
-    def stand(self, outcome: ConsensusOutcome) -> Stand:
+    def stand(self, outcome: ConsensusOutcome) -> SectionFindings:
         decided = (each.section_key for each in outcome.weighed)
         # One that merely went over the brief's limit was no decision against change.
         spare = (each for each in outcome.amendments if each.set_aside and each.verdict != "harmful")
-        return Stand(weighed=frozenset(decided) - {each.alteration.section for each in spare})
+        return SectionFindings(weighed=frozenset(decided) - {each.alteration.section for each in spare})
 
-    def explain(self, outcome: ConsensusOutcome) -> board.Board:
-        return board.from_outcome(outcome)
+    def explain(self, outcome: ConsensusOutcome) -> display.ConsensusDisplay:
+        return display.from_outcome(outcome)
 
     def ratings(self, outcome: ConsensusOutcome) -> Iterator[RawRating]:
         for reading in outcome.first_reading:
@@ -151,7 +160,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
                 yield from each.raw(f"Round {round_.number}", titles[round_.provision], text)
 
 
-def _notices(stage: Stage, summary: Summary, confirmers: int) -> Iterator[str]:
+def _notices(stage: ConsensusContext, summary: PlainSummary, confirmers: int) -> Iterator[str]:
     settings, pool = stage.settings, len(stage.members)
     if settings.readers > pool:
         yield f"Each passage had {pool} readers, not {settings.readers}: the pool has no more."
@@ -164,7 +173,7 @@ def _notices(stage: Stage, summary: Summary, confirmers: int) -> Iterator[str]:
         yield f"{confirmers} confirmers are too few to rely on. It takes at least {FEWEST_FOR_AN_INTERVAL}."
 
 
-def _round_notices(sittings: Sequence[Sitting], penalty: float) -> Iterator[str]:
+def _round_notices(sittings: Sequence[ProvisionDeliberator], penalty: float) -> Iterator[str]:
     for sitting in sittings:
         label = sitting.draft.provision.label
         seats = Counter(seat for round_ in sitting.rounds for seat in round_.panel)

@@ -5,17 +5,17 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from apps.amendments.edits import Piece
-from apps.procedures.consensus.penalty import Lead, Line, leads
+from apps.amendments.edits import RedlinePiece
+from apps.procedures.consensus.penalty import LeadChange, ScoreLine, leads
 from apps.procedures.interface import Outcome, RawRating, Unamended
-from apps.procedures.scoring import Rule, quorum, score
+from apps.procedures.shared.scoring import Rule, quorum, score
 
 UNCHANGED = "c0"
 SHOWN = 12  # proposals in a round, and ratings of each, that a page shows; the result has them all
 Ending = Literal["converged", "stalled", "out_of_rounds", "struck", "no_quorum"]
 
 
-class Seat(BaseModel):
+class PanelSeat(BaseModel):
     id: str
     name: str
     description: str
@@ -93,7 +93,7 @@ class Poll(BaseModel):
         return next(iter(self.objections), None)
 
 
-class Reading(Poll):
+class FirstReading(Poll):
     provision: str
     position: int
     section_key: str
@@ -120,7 +120,7 @@ class Candidate(Poll):
     author: str | None  # None for the unchanged text
     reason: str = ""
     place: str = ""
-    redline: list[Piece] = []
+    redline: list[RedlinePiece] = []
     co_authors: list[str] = []  # others who proposed the same
     revises: str | None = None
     set_aside: str = ""  # how it breaches the brief
@@ -178,8 +178,8 @@ class Round(BaseModel):
         return any(each.eliminated for each in self.candidates)
 
     @property
-    def leads(self) -> list[Lead]:
-        return leads([Line(each.id, each.mean or 0, each.deviation) for each in self.contenders])
+    def leads(self) -> list[LeadChange]:
+        return leads([ScoreLine(each.id, each.mean or 0, each.deviation) for each in self.contenders])
 
     @property
     def margin(self) -> float:
@@ -228,9 +228,9 @@ class Deliberation(BaseModel):
 class ConsensusOutcome(Outcome):
     covered_as = "examined"
 
-    personas: list[Seat]
+    personas: list[PanelSeat]
     confirmers: list[str]
-    first_reading: list[Reading]
+    first_reading: list[FirstReading]
     deliberations: list[Deliberation]
     rounds: list[Round]
 

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Sequence
 
 from apps.journal.interface import Journal
 from apps.personas.persona import Member
-from apps.procedures.consensus.record import Seat
+from apps.procedures.consensus.record import PanelSeat
 
 
 class Seating:
@@ -23,10 +23,10 @@ class Seating:
         if seats:
             self._journal.emit(f"{key}/seats", "seats", {"seats": [seat.model_dump() for seat in seats]})
 
-    def everyone(self) -> list[Seat]:
+    def everyone(self) -> list[PanelSeat]:
         return [self._seat(member) for member in self._pool if member.id in self._seated]
 
-    def _seat(self, member: Member) -> Seat:
-        return Seat(
+    def _seat(self, member: Member) -> PanelSeat:
+        return PanelSeat(
             id=member.id, name=member.name, description=member.description, group=self.groups[member.id]
         )

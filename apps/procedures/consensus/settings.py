@@ -1,9 +1,9 @@
 from pydantic import Field
 
-from apps.chambers.house import House
+from apps.chambers.snapshot import ChamberSnapshot
 from apps.procedures.consensus.section_names import in_both
-from apps.procedures.scoring import Rule
 from apps.procedures.settings import SettingError, Settings
+from apps.procedures.shared.scoring import Rule
 
 RULES = {
     "cas": "Average, less a penalty for disagreement",
@@ -111,6 +111,6 @@ class ConsensusSettings(Settings):
         description="So that a persona reading one provision knows what the rest does.",
     )
 
-    def check_without_text(self, house: House | None) -> None:
+    def check_without_text(self, house: ChamberSnapshot | None) -> None:
         if section := in_both(self.locked, self.pinned):
             raise SettingError("pinned", f"Section {section} is both locked and pinned.")

@@ -1,0 +1,1 @@
+"""Two sides research a question, cross-examine each other and negotiate."""

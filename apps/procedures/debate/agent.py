@@ -8,22 +8,22 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
+from apps.evidence.interface import Library
+from apps.evidence.restrictions import LeakGuard
 from apps.journal.interface import Journal
-from apps.library.interface import Library
-from apps.library.shield import Shield
 from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
 from apps.llm.marks import told, unmarked
 from apps.llm.prompts import Prompts
 from apps.llm.replies import either, form, one_of, words
 from apps.personas.persona import Member
+from apps.procedures.debate.notebook import Notebook, NotebookEntry, NotebookLine, OpenedEntry
 from apps.procedures.debate.record import Thesis
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import Sizes
-from apps.procedures.debate.store import Entry, Line, Opened, Store
-from apps.procedures.matter import Matter
-from apps.procedures.opinion import COMMON
+from apps.procedures.shared.opinion import COMMON
+from apps.procedures.shared.working_text import WorkingText
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 OWN, OTHERS, CROSSFIRE = "T1", "T2", "X"  # ids in each store
@@ -32,25 +32,25 @@ LISTING_FRAME = 130  # characters around the list of summaries
 
 
 @dataclass(frozen=True)
-class Hall:
+class DebateContext:
     """What every part of one debate works with."""
 
     journal: Journal
     settings: DebateSettings
     sizes: Sizes
     library: Library
-    bill: Matter | None  # None for an issue
+    bill: WorkingText | None  # None for an issue
     language: str
     question: str = ""
     opening: str = ""  # the question and the bill in summary, which every prompt shares
     given: Sequence[str] = ()  # the texts that both sides have
 
     @cached_property
-    def quotable(self) -> Quotable:
-        return Quotable([*self.given, self.settings.context])
+    def quotable(self) -> QuotationChecker:
+        return QuotationChecker([*self.given, self.settings.context])
 
 
-class Choice(NamedTuple):
+class AgentAction(NamedTuple):
     """Something an agent can do in one step."""
 
     name: str
@@ -59,14 +59,14 @@ class Choice(NamedTuple):
 
 
 class Agent:
-    def __init__(self, hall: Hall, member: Member) -> None:
+    def __init__(self, hall: DebateContext, member: Member) -> None:
         self.hall, self.member = hall, member
-        self.store = Store(member.id, hall.library.holdings, hall.sizes.part)
+        self.store = Notebook(member.id, hall.library.holdings, hall.sizes.part)
         self.thesis = Thesis(side=member.id)
-        self.opened: Opened | None = None
+        self.opened: OpenedEntry | None = None
         self.heard: list[str] = []  # what the other side has said to it
         self._closed = [p for p in hall.library.holdings.papers if p.readers and p.open_to(member.names)]
-        self._shield, self._shielded = Shield(()), -1
+        self._shield, self._shielded = LeakGuard(()), -1
         self._page = 0  # of the list of summaries
 
     async def ask(self, key: str, template: str, reply: Any, **values: object) -> Any:
@@ -77,17 +77,17 @@ class Agent:
         self,
         key: str,
         template: str,
-        choices: Sequence[Choice],
-        possible: Sequence[Choice],
-        fetchable: Sequence[Entry],
+        choices: Sequence[AgentAction],
+        possible: Sequence[AgentAction],
+        fetchable: Sequence[NotebookEntry],
         **values: object,
     ) -> Any:
         """What it chose, or None. `fetch` and `list` are carried out here.
 
         `possible` has the `choices` of this step and of all others like it, so that they can share a schema.
         """
-        listing = Choice("list", "turn to the next page of your store's summaries.")
-        fetching = Choice("fetch", 'read the stored item with this "id".')
+        listing = AgentAction("list", "turn to the next page of your store's summaries.")
+        fetching = AgentAction("fetch", 'read the stored item with this "id".')
         bare = self._prompt(template, choices=[fetching, listing, *choices], listed=[], unlisted=0, **values)
         room = self.hall.sizes.budget - bare.length - LISTING_FRAME
         pages = list(in_parts((entry.listed for entry in fetchable), room))
@@ -114,7 +114,7 @@ class Agent:
         self._page += bool(step and step.do == "list")
         return step
 
-    def _step_type(self, choices: Sequence[Choice]) -> Any:
+    def _step_type(self, choices: Sequence[AgentAction]) -> Any:
         forms = [
             form(each.name.title().replace("_", ""), do=(one_of([each.name]), ...), **each.fields)
             for each in choices
@@ -125,20 +125,24 @@ class Agent:
         self.opened, self._page = None, 0
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[NotebookEntry]:
         """The theses and the crossfire, then its results from the newest."""
         results = [entry for entry in self.store.entries.values() if entry.id not in (OWN, OTHERS, CROSSFIRE)]
         return [*self.papers, *reversed(results)]
 
     @property
-    def papers(self) -> list[Entry]:
+    def papers(self) -> list[NotebookEntry]:
         return [self.store.entries[each] for each in (OWN, OTHERS, CROSSFIRE) if each in self.store.entries]
 
     def file_thesis(self, owner: "Agent") -> None:
         own = owner is self
         title = "Your thesis" if own else "The other side's thesis"
         self.store.put(
-            Entry(OWN if own else OTHERS, title, [Line(text) for text in owner.stated(in_public=not own)])
+            NotebookEntry(
+                OWN if own else OTHERS,
+                title,
+                [NotebookLine(text) for text in owner.stated(in_public=not own)],
+            )
         )
 
     def stated(self, in_public: bool) -> list[str]:
@@ -171,11 +175,11 @@ class Agent:
         """As the other side may hear it."""
         return self._shield_now().redacted(text, heard=self.heard)
 
-    def _shield_now(self) -> Shield:
+    def _shield_now(self) -> LeakGuard:
         passages = self.store.passages
         if self._shielded != len(passages):
             public = [*self.hall.given, self.hall.settings.context, self.member.name, self.member.description]
-            self._shield, self._shielded = Shield.around(passages, public, self._closed), len(passages)
+            self._shield, self._shielded = LeakGuard.around(passages, public, self._closed), len(passages)
         return self._shield
 
     def checked(self, text: str, demand: bool = False) -> str:

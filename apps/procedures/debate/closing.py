@@ -4,27 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 from apps.amendments.amendment import Amendment
-from apps.amendments.wording.chamber import Chamber
+from apps.amendments.wording.style import WordingStyle
 from apps.journal.interface import together
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
-from apps.procedures import drafting
-from apps.procedures.debate.agent import PROMPTS, Agent, Hall
+from apps.procedures.debate.agent import PROMPTS, Agent, DebateContext
 from apps.procedures.debate.negotiation import Negotiation
+from apps.procedures.debate.negotiation_rules import NegotiationState
 from apps.procedures.debate.record import NEEDS_NO_CHANGE, Difference, Term
-from apps.procedures.debate.table import Table
-from apps.procedures.debate.tools import Contents
+from apps.procedures.debate.tools import BillContents
+from apps.procedures.shared import drafting
 
 MOST_MATCHED, LONGEST_GIST = 6, 300
 
 
 async def amend(
-    hall: Hall, contents: Contents, named: Sequence[str], terms: Sequence[Term], chamber: Chamber
+    hall: DebateContext,
+    contents: BillContents,
+    named: Sequence[str],
+    terms: Sequence[Term],
+    chamber: WordingStyle,
 ) -> list[Amendment]:
     assert hall.bill
     tags = {provision.key: tag for tag, provision in contents.tagged.items()}
 
-    async def placed(term: Term) -> drafting.Term | None:
+    async def placed(term: Term) -> drafting.TermToDraft | None:
         text = unmarked(term.text)
         matched = [tags[each.key] for each in contents.search(text, MOST_MATCHED)]
         listed = {tag: contents.tagged[tag].whole for tag in [*matched, *named, *list(contents.tagged)[:1]]}
@@ -34,7 +38,7 @@ async def amend(
         )
         reply: Any = await hall.journal.ask(f"{term.key}/place", prompt, reply_type, tier="strong")
         if reply and reply.provision:
-            return drafting.Term(term.key, text, contents.tagged[reply.provision].key)
+            return drafting.TermToDraft(term.key, text, contents.tagged[reply.provision].key)
         term.problem = NEEDS_NO_CHANGE if reply else "No usable draft was made of it."
         return None
 
@@ -63,7 +67,7 @@ async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list
     ]
 
 
-def finding(table: Table) -> str:
+def finding(table: NegotiationState) -> str:
     turns = table.turns
     if table.agreed:
         checks = turns[-1].checks

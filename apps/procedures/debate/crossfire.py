@@ -6,8 +6,8 @@ from apps.journal.interface import together
 from apps.llm.marks import told
 from apps.llm.replies import ONE_QUESTION, form, list_of, words
 from apps.procedures.debate.agent import CROSSFIRE, Agent
+from apps.procedures.debate.notebook import NotebookEntry, NotebookLine, OpenedEntry
 from apps.procedures.debate.record import Exchange
-from apps.procedures.debate.store import Entry, Line, Opened
 
 
 async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
@@ -23,16 +23,16 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
         agent.heard += [claim.text for claim in other.thesis.evidence if not claim.unsupported]
     asked = await together(_questions(*pair) for pair in pairs)
     for agent in agents:
-        agent.opened = Opened("Your thesis", agent.papers[0].lines)
+        agent.opened = OpenedEntry("Your thesis", agent.papers[0].lines)
     exchanges = await together(
         _answer(f"crossfire/{asker.member.id}/answer{number}", asker, answerer, question)
         for (asker, answerer), questions in zip(pairs, asked, strict=True)
         for number, question in enumerate(questions, 1)
     )
     for agent in agents:
-        lines = [Line(text) for each in exchanges for text in _as_heard(each, agent)]
+        lines = [NotebookLine(text) for each in exchanges for text in _as_heard(each, agent)]
         agent.store.put(
-            Entry(CROSSFIRE, f"The crossfire's {len(exchanges)} questions, with their answers", lines)
+            NotebookEntry(CROSSFIRE, f"The crossfire's {len(exchanges)} questions, with their answers", lines)
         )
         agent.heard += [
             each.answer if each.asker == agent.member.id else each.question
@@ -45,7 +45,7 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
 
 async def _questions(asker: Agent, other: Agent) -> list[str]:
     most = asker.hall.settings.questions
-    asker.opened = Opened("The other side's thesis", asker.papers[1].lines)
+    asker.opened = OpenedEntry("The other side's thesis", asker.papers[1].lines)
     reply_type = form(
         "Questions", questions=list_of(words(asker.hall.sizes.line, ONE_QUESTION), most, fewest=1)
     )

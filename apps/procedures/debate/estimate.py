@@ -2,27 +2,27 @@
 
 from urllib.parse import urlsplit
 
-from apps.library import web
-from apps.procedures import briefing
+from apps.evidence import web
 from apps.procedures.debate.negotiation import RETRY_STEPS
 from apps.procedures.debate.research import PARTS
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import Sizes
-from apps.procedures.interface import Batch, Estimate, Setup
-from apps.procedures.matter import Matter
-from apps.procedures.room import SMALLEST_WINDOW
+from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.settings import SettingError
+from apps.procedures.shared import bill_summary
+from apps.procedures.shared.room import SMALLEST_WINDOW
+from apps.procedures.shared.working_text import WorkingText
 
 TASK, STEP = 2_500, 250  # usual lengths, in characters
 
 
-def estimate(setup: Setup[DebateSettings]) -> Estimate:
+def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     settings, sizes, bill = setup.settings, Sizes.of(setup.window), setup.kind != "question"
     if setup.window < SMALLEST_WINDOW:
         need = f"A debate needs a context window of {SMALLEST_WINDOW:,} tokens"
         raise SettingError("model", f"{need}, and this model's is {setup.window:,}.")
-    matter = Matter.of(setup, setup.sections)
-    layers = briefing.batches(matter, setup.window) if bill else []
+    matter = WorkingText.of(setup, setup.sections)
+    layers = bill_summary.batches(matter, setup.window) if bill else []
     rounds = settings.rounds * bool(bill or settings.web or setup.library.holdings.papers)
     shared, task, framing = sizes.summary // 2 * bill, TASK + sizes.part // 2, int(not settings.question)
     steps = min(rounds, 1), rounds + len(PARTS) * bool(rounds)
@@ -30,16 +30,16 @@ def estimate(setup: Setup[DebateSettings]) -> Estimate:
     terms = 2 * sizes.items * bill
     batches = [
         *layers,
-        Batch(framing, framing, 0, TASK, STEP, tier="strong"),
-        Batch(2 * steps[0], 2 * steps[1], shared, task, STEP),
-        Batch(0, 2 * rounds, 0, task, STEP),
-        Batch(2 * len(PARTS), 2 * len(PARTS), shared, task, sizes.speech // 2),
-        Batch(0, 2 * sizes.items, 0, TASK // 2, STEP, tier="strong"),
-        Batch(4, 2 + 2 * settings.questions, shared, task, sizes.speech // 2),
-        Batch(*turns, shared, task, sizes.speech // 2),
-        Batch(1, settings.turns - 1, 0, TASK, sizes.minutes // 2),
-        Batch(1, 2 * sizes.red_lines * (settings.turns // 3), shared, TASK // 2, STEP, tier="strong"),
-        Batch(0, max(terms, 1), shared, task, sizes.speech // 2, tier="strong"),
+        CallBatch(framing, framing, 0, TASK, STEP, tier="strong"),
+        CallBatch(2 * steps[0], 2 * steps[1], shared, task, STEP),
+        CallBatch(0, 2 * rounds, 0, task, STEP),
+        CallBatch(2 * len(PARTS), 2 * len(PARTS), shared, task, sizes.speech // 2),
+        CallBatch(0, 2 * sizes.items, 0, TASK // 2, STEP, tier="strong"),
+        CallBatch(4, 2 + 2 * settings.questions, shared, task, sizes.speech // 2),
+        CallBatch(*turns, shared, task, sizes.speech // 2),
+        CallBatch(1, settings.turns - 1, 0, TASK, sizes.minutes // 2),
+        CallBatch(1, 2 * sizes.red_lines * (settings.turns // 3), shared, TASK // 2, STEP, tier="strong"),
+        CallBatch(0, max(terms, 1), shared, task, sizes.speech // 2, tier="strong"),
     ]
     fixed = len(layers) + framing + len(PARTS) + 3
     text = f"every provision ({len(matter.provisions):,} in all)" if bill else "your issue"

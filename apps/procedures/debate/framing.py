@@ -3,23 +3,25 @@
 from dataclasses import replace
 from typing import Any
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import whole_text
 from apps.journal.interface import JobFailedError
 from apps.llm.fitting import in_parts
 from apps.llm.marks import told
 from apps.llm.replies import form, one_line, words
-from apps.procedures.briefing import Briefing, tags_of
-from apps.procedures.debate.agent import PROMPTS, Hall
+from apps.procedures.debate.agent import PROMPTS, DebateContext
 from apps.procedures.debate.record import Proceedings
 from apps.procedures.debate.settings import LONGEST_QUESTION, DebateSettings
-from apps.procedures.interface import Setup
+from apps.procedures.interface import RunSetup
+from apps.procedures.shared.bill_summary import BillSummary, tags_of
 
 FRAMING = form("Framing", policy_question=(words(LONGEST_QUESTION), ...))
 LONGEST_TITLE = 200
 
 
-async def frame(hall: Hall, setup: Setup[DebateSettings], proceedings: Proceedings) -> Hall:
+async def frame(
+    hall: DebateContext, setup: RunSetup[DebateSettings], proceedings: Proceedings
+) -> DebateContext:
     """The hall, now with its question and its opening."""
     journal, settings, briefing = hall.journal, hall.settings, proceedings.briefing
     issue = "" if hall.bill else whole_text(setup.sections)
@@ -46,7 +48,7 @@ async def frame(hall: Hall, setup: Setup[DebateSettings], proceedings: Proceedin
     # A model's own question must not vouch for a figure that it made up.
     if proceedings.framed_by == "staff":
         given.append(question)
-    proceedings.question = Quotable(given).check(question)
+    proceedings.question = QuotationChecker(given).check(question)
     journal.emit("framed", "stage", {"question": proceedings.question, "framed_by": proceedings.framed_by})
     shown = points[next(in_parts(points, hall.sizes.summary))]
     opening = PROMPTS.part(
@@ -55,7 +57,7 @@ async def frame(hall: Hall, setup: Setup[DebateSettings], proceedings: Proceedin
     return replace(hall, question=question, opening=opening, given=given)
 
 
-def _points(hall: Hall, briefing: Briefing) -> list[str]:
+def _points(hall: DebateContext, briefing: BillSummary) -> list[str]:
     assert hall.bill
     tags = tags_of(hall.bill)
     return [f"[{tags[point.provision]}] {told(point.text)}" for point in briefing.points]

@@ -6,8 +6,8 @@ from typing import Any
 from apps.llm.fitting import in_parts
 from apps.llm.marks import told
 from apps.llm.replies import ONE_SENTENCE, form, words
-from apps.procedures.debate.agent import PROMPTS, Hall
-from apps.procedures.debate.record import Turn
+from apps.procedures.debate.agent import PROMPTS, DebateContext
+from apps.procedures.debate.record import NegotiationTurn
 
 VERBS = {
     "message": "said",
@@ -17,8 +17,8 @@ VERBS = {
 }
 
 
-class Minutes:
-    def __init__(self, hall: Hall, names: Mapping[str, str]) -> None:
+class DebateMemory:
+    def __init__(self, hall: DebateContext, names: Mapping[str, str]) -> None:
         self.summary = ""
         self.last = ""  # the latest turn in its own words, but for its terms, which are on the table
         self.behind: list[str] = []  # earlier turns that the summary lacks
@@ -26,7 +26,7 @@ class Minutes:
         self._hall, self._names = hall, names
         self._latest: list[str] = []
 
-    async def add(self, turn: Turn) -> None:
+    async def add(self, turn: NegotiationTurn) -> None:
         self.behind += self._latest
         self.last = self._worded(turn)
         self._latest = [" ".join([self.last, *(f"Term: {told(each)}" for each in turn.terms)])]
@@ -43,7 +43,7 @@ class Minutes:
             *self._latest,
         ]
 
-    def _worded(self, turn: Turn) -> str:
+    def _worded(self, turn: NegotiationTurn) -> str:
         opening = f"Turn {turn.number}: {self._names[turn.side]}"
         if turn.action == "pass":
             return f"{opening} gave no usable reply, which is neither a yes nor a no."

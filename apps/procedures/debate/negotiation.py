@@ -6,10 +6,10 @@ from typing import Any
 from apps.journal.interface import together
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, words
-from apps.procedures.debate.agent import PROMPTS, Agent, Choice
-from apps.procedures.debate.minutes import Minutes
-from apps.procedures.debate.record import Action, LineCheck, Turn
-from apps.procedures.debate.table import Table
+from apps.procedures.debate.agent import PROMPTS, Agent, AgentAction
+from apps.procedures.debate.minutes import DebateMemory
+from apps.procedures.debate.negotiation_rules import NegotiationState
+from apps.procedures.debate.record import Action, NegotiationTurn, RedLineCheck
 
 RETRY_STEPS = 6
 MOVES: dict[Action, str] = {
@@ -23,8 +23,8 @@ MOVES: dict[Action, str] = {
 class Negotiation:
     def __init__(self, agents: Sequence[Agent]) -> None:
         self._agents, self._hall = agents, agents[0].hall
-        self.table = Table(self._hall.settings.turns)
-        self.minutes = Minutes(self._hall, {agent.member.id: agent.member.name for agent in agents})
+        self.table = NegotiationState(self._hall.settings.turns)
+        self.minutes = DebateMemory(self._hall, {agent.member.id: agent.member.name for agent in agents})
 
     async def hold(self) -> None:
         journal, table = self._hall.journal, self.table
@@ -42,9 +42,9 @@ class Negotiation:
             if not table.agreed:
                 await self.minutes.add(turn)
 
-    async def _turn(self, agent: Agent, number: int) -> Turn:
+    async def _turn(self, agent: Agent, number: int) -> NegotiationTurn:
         key, steps = f"negotiation/turn{number}", self._hall.settings.steps
-        turn = Turn(number=number, key="", side=agent.member.id, action="pass")
+        turn = NegotiationTurn(number=number, key="", side=agent.member.id, action="pass")
         step = await self._attempt(agent, turn, key, steps)
         if step is None:
             turn.retried = True
@@ -56,12 +56,12 @@ class Negotiation:
             turn.action, turn.text = step.do, agent.checked(step.words)
         return turn
 
-    async def _attempt(self, agent: Agent, turn: Turn, key: str, steps: int) -> Any:
+    async def _attempt(self, agent: Agent, turn: NegotiationTurn, key: str, steps: int) -> Any:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
         sizes, table = self._hall.sizes, self.table
         said = {"words": (sizes.spoken, ...)}
         terms = {"terms": list_of(agent.demand, sizes.items, fewest=1, binding=True)}
-        every = {m: Choice(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in MOVES}
+        every = {m: AgentAction(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in MOVES}
         moves = [every[m] for m in table.moves(turn.side)]
         possible = list(every.values()) if table.offer else [every["message"], every["propose"]]
         agent.close()
@@ -76,13 +76,13 @@ class Negotiation:
                 turn.consulted.append(title)
         raise AssertionError("the last step offers only moves")
 
-    async def _check_red_lines(self, key: str) -> list[LineCheck]:
+    async def _check_red_lines(self, key: str) -> list[RedLineCheck]:
         hall, offer = self._hall, self.table.offer
         assert offer
         verdict = form("RedLine", reason=(words(hall.sizes.line), ...), crossed=(bool | None, ...))
 
-        async def check(agent: Agent, number: int, line: str) -> LineCheck:
-            found = LineCheck(key=f"{key}/{agent.member.id}/{number}", side=agent.member.id, line=line)
+        async def check(agent: Agent, number: int, line: str) -> RedLineCheck:
+            found = RedLineCheck(key=f"{key}/{agent.member.id}/{number}", side=agent.member.id, line=line)
             prompt = PROMPTS.render(
                 "red_line", shared=hall.opening, terms=map(unmarked, offer.terms), line=unmarked(line)
             )

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from apps.library.shield import WITHHELD
+from apps.evidence.restrictions import WITHHELD
 from apps.personas.persona import Member
-from apps.procedures.debate.agent import Hall
+from apps.procedures.debate.agent import DebateContext
 from apps.procedures.debate.record import Proceedings
 
 
 def notices(
-    hall: Hall, record: Proceedings, members: Sequence[Member], read: int, stale: int
+    hall: DebateContext, record: Proceedings, members: Sequence[Member], read: int, stale: int
 ) -> Iterator[str]:
     yield from _of_the_text(hall, record, read)
     yield from _of_the_research(hall, record, members)
@@ -31,7 +31,7 @@ def notices(
         yield f"“{WITHHELD}” stands for words or a figure that a side took from a document restricted to it."
 
 
-def _of_the_text(hall: Hall, record: Proceedings, read: int) -> Iterator[str]:
+def _of_the_text(hall: DebateContext, record: Proceedings, read: int) -> Iterator[str]:
     if record.framed_by == "default":
         yield "The framing got no usable answer, so the question is a plain one."
     if hall.bill:
@@ -43,7 +43,7 @@ def _of_the_text(hall: Hall, record: Proceedings, read: int) -> Iterator[str]:
         yield f"The sides had {had}. They read {read} of its {len(hall.bill.provisions)} provisions whole."
 
 
-def _of_the_research(hall: Hall, record: Proceedings, members: Sequence[Member]) -> Iterator[str]:
+def _of_the_research(hall: DebateContext, record: Proceedings, members: Sequence[Member]) -> Iterator[str]:
     papers = hall.library.holdings.papers
     if not papers and not hall.settings.web:
         yield "The sides had no library and no web to draw on."

@@ -4,37 +4,37 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from apps.amendments.amendment import Amendment
+from apps.evidence import web
+from apps.evidence.credibility import corroborated, credibility
 from apps.journal.interface import JobFailedError, Journal, together
-from apps.library import web
-from apps.library.credibility import corroborated, credibility
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
-from apps.procedures.briefing import brief
 from apps.procedures.debate import closing
-from apps.procedures.debate.agent import Agent, Hall
-from apps.procedures.debate.board import Board
+from apps.procedures.debate.agent import Agent, DebateContext
 from apps.procedures.debate.crossfire import crossfire
+from apps.procedures.debate.display import DebateDisplay
 from apps.procedures.debate.estimate import estimate
 from apps.procedures.debate.framing import frame
 from apps.procedures.debate.negotiation import Negotiation
 from apps.procedures.debate.notices import notices
-from apps.procedures.debate.record import DebateOutcome, Passage, Proceedings, Side, Term
+from apps.procedures.debate.record import CitablePassage, DebateOutcome, Proceedings, Side, Term
 from apps.procedures.debate.research import Research
 from apps.procedures.debate.seating import debaters
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import Sizes
-from apps.procedures.debate.tools import Contents, Tools
+from apps.procedures.debate.tools import BillContents, Tools
 from apps.procedures.interface import (
+    ComparableResult,
     Coverage,
     Estimate,
     Procedure,
-    Setup,
-    Summing,
+    RunSetup,
     Told,
     Utterance,
 )
-from apps.procedures.matter import Matter
 from apps.procedures.settings import SettingError
+from apps.procedures.shared.bill_summary import brief
+from apps.procedures.shared.working_text import WorkingText
 
 NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
 
@@ -51,25 +51,27 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         if settings.web and not web.key():
             raise SettingError("web", "The web cannot be searched, since TAVILY_API_KEY is not set.")
 
-    def estimate(self, setup: Setup[DebateSettings]) -> Estimate:
+    def estimate(self, setup: RunSetup[DebateSettings]) -> Estimate:
         return estimate(setup)
 
-    async def run(self, journal: Journal, setup: Setup[DebateSettings]) -> DebateOutcome:
+    async def run(self, journal: Journal, setup: RunSetup[DebateSettings]) -> DebateOutcome:
         members = debaters(setup.settings, setup.members, journal.random("sides"))
         record = Proceedings(sides=[Side(id=m.id, name=m.name, description=m.description) for m in members])
-        bill = None if setup.kind == "question" else Matter.of(setup, setup.sections)
+        bill = None if setup.kind == "question" else WorkingText.of(setup, setup.sections)
         _announce(journal, 1, "Framing the question.", sides=[each.model_dump() for each in record.sides])
         covered: set[str] = set()
         if bill:
             record.briefing, covered = await brief(journal, bill, setup.window)
             journal.emit("briefed", "stage", {"briefing": record.briefing and record.briefing.model_dump()})
-        hall = Hall(journal, setup.settings, Sizes.of(setup.window), setup.library, bill, setup.language)
+        hall = DebateContext(
+            journal, setup.settings, Sizes.of(setup.window), setup.library, bill, setup.language
+        )
         hall = await frame(hall, setup, record)
 
         _announce(journal, 2, "Each side researches its thesis, alone.")
         agents, contents = (
             [Agent(hall, member) for member in members],
-            Contents(bill, setup.language) if bill else None,
+            BillContents(bill, setup.language) if bill else None,
         )
         named = [tag for tag in (contents.tagged if contents else ()) if f"\n[{tag}] " in hall.opening]
         tools = [Tools(agent, contents, named) for agent in agents]
@@ -109,12 +111,12 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             finding=closing.finding(table),
         )
 
-    def follow(self, events: Iterable[Told]) -> Board:
-        return Board.from_events(events)
+    def follow(self, events: Iterable[Told]) -> DebateDisplay:
+        return DebateDisplay.from_events(events)
 
-    def summing(self, outcome: DebateOutcome) -> Summing:
+    def summing(self, outcome: DebateOutcome) -> ComparableResult:
         agreed = outcome.outcome == "agreement"
-        return Summing("agreement" if agreed else "no deal", bill=float(agreed))
+        return ComparableResult("agreement" if agreed else "no deal", bill=float(agreed))
 
     def transcript(self, outcome: DebateOutcome) -> list[Utterance]:
         said = [pair for e in outcome.crossfire for pair in ((e.asker, e.question), (e.answerer, e.answer))]
@@ -122,15 +124,15 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         names = {side.id: side.name for side in outcome.sides}
         return [Utterance(names[side], unmarked(text)) for side, text in said if text]
 
-    def explain(self, outcome: DebateOutcome) -> Board:
-        return Board(outcome, amendments=outcome.amendments)
+    def explain(self, outcome: DebateOutcome) -> DebateDisplay:
+        return DebateDisplay(outcome, amendments=outcome.amendments)
 
 
 def _announce(journal: Journal, stage: int, headline: str, **more: object) -> None:
     journal.emit(f"stage{stage}", "stage", {"stage": stage, "headline": headline, **more})
 
 
-def _passages(hall: Hall, agents: Sequence[Agent]) -> list[Passage]:
+def _passages(hall: DebateContext, agents: Sequence[Agent]) -> list[CitablePassage]:
     """Those that an agent had before it. Only now can one side's sources corroborate the other's."""
     shown = [each for agent in agents for each in agent.store.passages if each.tag in agent.store.shown]
     scored, holdings = [each for each in shown if each.credibility], hall.library.holdings

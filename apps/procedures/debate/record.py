@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from apps.library.credibility import Credibility
-from apps.library.interface import Found
-from apps.procedures.briefing import Briefing
+from apps.evidence.credibility import Credibility
+from apps.evidence.interface import FoundPassage
 from apps.procedures.interface import Outcome, Unamended
+from apps.procedures.shared.bill_summary import BillSummary
 
 Action = Literal["message", "propose", "confirm", "deny", "pass"]
 NEEDS_NO_CHANGE = "The drafter found that it calls for no change to the text."
@@ -22,7 +22,7 @@ class Side(BaseModel):
         return self.name
 
 
-class Passage(Found):
+class CitablePassage(FoundPassage):
     """One that a side has come upon, and may cite."""
 
     side: str
@@ -76,7 +76,7 @@ class Exchange(BaseModel):
     answer: str | None
 
 
-class LineCheck(BaseModel):
+class RedLineCheck(BaseModel):
     key: str
     side: str
     line: str
@@ -84,7 +84,7 @@ class LineCheck(BaseModel):
     reason: str = ""
 
 
-class Turn(BaseModel):
+class NegotiationTurn(BaseModel):
     number: int
     key: str  # of the call that ended it
     side: str
@@ -94,10 +94,10 @@ class Turn(BaseModel):
     offer: int | None = None  # the turn whose proposal it confirms or denies
     consulted: list[str] = []
     retried: bool = False
-    checks: list[LineCheck] = []  # once both have confirmed
+    checks: list[RedLineCheck] = []  # once both have confirmed
 
     @property
-    def crossed(self) -> list[LineCheck]:
+    def crossed(self) -> list[RedLineCheck]:
         return [each for each in self.checks if each.crossed]
 
 
@@ -115,14 +115,14 @@ class Difference(BaseModel):
 
 class Proceedings(BaseModel):
     sides: list[Side] = []
-    briefing: Briefing | None = None
+    briefing: BillSummary | None = None
     question: str = ""
     framed_by: Literal["model", "staff", "default"] = "model"
     lookups: list[Lookup] = []
-    passages: list[Passage] = []
+    passages: list[CitablePassage] = []
     theses: list[Thesis] = []
     crossfire: list[Exchange] = []
-    turns: list[Turn] = []
+    turns: list[NegotiationTurn] = []
     outcome: Literal["agreement", "no_deal"] | None = None
     terms: list[Term] = []
     differences: list[Difference] = []

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.amendments.words import has_letters
 from apps.journal.interface import JobFailedError, together
 from apps.llm.fitting import in_parts
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
-from apps.procedures.debate.agent import PROMPTS, Agent, Choice
+from apps.procedures.debate.agent import PROMPTS, Agent, AgentAction
+from apps.procedures.debate.notebook import OpenedEntry
 from apps.procedures.debate.record import Claim, Lookup
-from apps.procedures.debate.store import Opened
 from apps.procedures.debate.tools import Tools
 
 PARTS = ("position", "evidence", "reasoning", "objections", "red_lines")
@@ -49,7 +49,7 @@ class Research:
             key = f"{self._key}/{part}/step{len(self.lookups) + 1}"
             # It must look before it writes anything.
             write = [
-                Choice("write", f"stop looking for now, and write your {part.replace('_', ' ')}.")
+                AgentAction("write", f"stop looking for now, and write your {part.replace('_', ' ')}.")
             ] * bool(self.lookups)
             choices, possible = [*tools, *write], [*self._tools.possible(), *write]
             step = await agent.step(key, "research", choices, possible, agent.entries, part=part, left=left)
@@ -106,7 +106,7 @@ class Research:
                 return reply
         return None
 
-    def _best_passages(self) -> Opened | None:
+    def _best_passages(self) -> OpenedEntry | None:
         """What it has just fetched, then whatever in its store best matches its position."""
         from apps.bills.ranking import Ranker  # slow to load
 
@@ -127,7 +127,7 @@ class Research:
         if not getattr(given, "passage", None):
             return Claim(text=self._agent.checked(text), problem="It cites no source.")
         source = self._agent.store.cited(given.passage)
-        quotable, quotation = Quotable([source.text]), (given.quotation or "").strip("\"“”'‘’ ")
+        quotable, quotation = QuotationChecker([source.text]), (given.quotation or "").strip("\"“”'‘’ ")
         with_the_bill = self._agent.hall.quotable.besides([source.as_cited])
         claim = Claim(text=with_the_bill.check(text), quotation=quotation, source=source.tag)
         if has_letters(quotation) and not quotable.has_unbroken(quotation):

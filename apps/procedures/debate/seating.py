@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from apps.library.interface import folded
+from apps.evidence.interface import folded
 from apps.personas.persona import Member
 from apps.personas.sampling import weighted_order
 from apps.procedures.debate.settings import SIDES, DebateSettings

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from apps.llm.interface import SMALL_WINDOW
-from apps.procedures.room import prompt_budget
-from apps.procedures.speech import speech_asked, speech_type
+from apps.procedures.shared.room import prompt_budget
+from apps.procedures.shared.speech_length import speech_asked, speech_type
 
 LONGEST_PROMPT = 36_000  # characters, however large the window
 

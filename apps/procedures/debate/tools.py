@@ -5,24 +5,24 @@ from functools import cached_property, partial
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from apps.amendments.quotations import Quotable
+from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
+from apps.evidence import web
+from apps.evidence.excerpts import passages_in
+from apps.evidence.interface import FoundPassage
+from apps.evidence.restrictions import WITHHELD, LeakGuard
 from apps.journal.interface import Tool, ToolError
-from apps.library import web
-from apps.library.cutting import passages_in
-from apps.library.interface import Found
-from apps.library.shield import WITHHELD, Shield
 from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
 from apps.llm.marks import told
 from apps.llm.prompts import as_data
 from apps.llm.replies import A_FEW_WORDS, form, one_of, words
-from apps.procedures.briefing import tags_of
-from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, Choice
+from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, AgentAction
+from apps.procedures.debate.notebook import NotebookEntry, NotebookLine
 from apps.procedures.debate.record import Lookup
-from apps.procedures.debate.store import Entry, Line
-from apps.procedures.dossier import search_library
-from apps.procedures.matter import Matter
+from apps.procedures.shared.bill_summary import tags_of
+from apps.procedures.shared.persona_evidence import search_library
+from apps.procedures.shared.working_text import WorkingText
 
 if TYPE_CHECKING:
     from apps.bills.ranking import Ranker
@@ -35,10 +35,10 @@ QUERY = {"query": (words(LONGEST_QUERY, A_FEW_WORDS), ...)}
 SUMMARY = form("Summary", gist=(words(LONGEST_SUMMARY), ...))
 
 
-class Contents:
+class BillContents:
     """The bill's provisions, by tag and by search."""
 
-    def __init__(self, bill: Matter, language: str) -> None:
+    def __init__(self, bill: WorkingText, language: str) -> None:
         self.tagged = dict(zip(tags_of(bill).values(), bill.provisions, strict=True))
         self._bill, self._language = bill, language
 
@@ -53,7 +53,7 @@ class Contents:
 
 
 class Tools:
-    def __init__(self, agent: Agent, contents: Contents | None, named: Sequence[str]) -> None:
+    def __init__(self, agent: Agent, contents: BillContents | None, named: Sequence[str]) -> None:
         """`named` has the tags of the provisions that the summary of the bill names."""
         self._tags: dict[str, list[str]] = {}  # of the passages of each provision that it has looked up
         self._agent, self._hall, self._store = agent, agent.hall, agent.store
@@ -66,44 +66,44 @@ class Tools:
     def provisions_read(self) -> set[str]:
         return {key for key, tags in self._tags.items() if self._store.shown.issuperset(tags)}
 
-    def choices(self) -> Iterator[Choice]:
+    def choices(self) -> Iterator[AgentAction]:
         names = self._agent.member.names
         if own := [paper.title for paper in self._hall.library.holdings.open_to(names)]:
             titles = shorten("; ".join(own[:MOST_TITLES]), self._hall.sizes.speech, placeholder=" …")
             held = f"Its {len(own)} documents include: <background>{as_data(titles)}</background>"
-            yield Choice("search_library", f'search the library for the words in "query". {held}', QUERY)
+            yield AgentAction("search_library", f'search the library for the words in "query". {held}', QUERY)
         if self._contents:
-            yield Choice("search_bill", 'search the bill for the words in "query".', QUERY)
+            yield AgentAction("search_bill", 'search the bill for the words in "query".', QUERY)
         if self._named:
-            yield Choice(
+            yield AgentAction(
                 "read_provision",
                 'read the "provision" with this tag.',
                 {"provision": (one_of(self._named), ...)},
             )
         if self._hall.settings.web and self._web_faults < MOST_WEB_FAULTS:
-            yield Choice("search_web", 'search the web for the words in "query".', QUERY)
+            yield AgentAction("search_web", 'search the web for the words in "query".', QUERY)
             # By its tag, so that no model can choose an address or write anything into one.
             shown = self._agent.opened.passages if self._agent.opened else []
             if unread := [
                 p.tag for p in shown if p.address in self._queries and p.address not in self._extracted
             ]:
-                yield Choice(
+                yield AgentAction(
                     "read_page",
                     'read the whole web page of this "passage".',
                     {"passage": (one_of(unread), ...)},
                 )
 
-    def possible(self) -> Iterator[Choice]:
+    def possible(self) -> Iterator[AgentAction]:
         """Whatever either side may be offered at some step."""
         if self._hall.library.holdings.papers:
-            yield Choice("search_library", "", QUERY)
+            yield AgentAction("search_library", "", QUERY)
         if self._contents:
-            yield Choice("search_bill", "", QUERY)
+            yield AgentAction("search_bill", "", QUERY)
         if self._named:
-            yield Choice("read_provision", "", {"provision": (one_of(self._named), ...)})
+            yield AgentAction("read_provision", "", {"provision": (one_of(self._named), ...)})
         if self._hall.settings.web:
-            yield Choice("search_web", "", QUERY)
-            yield Choice("read_page", "", {"passage": (one_of(["E1"]), ...)})
+            yield AgentAction("search_web", "", QUERY)
+            yield AgentAction("read_page", "", {"passage": (one_of(["E1"]), ...)})
 
     async def use(self, key: str, step: Any) -> Lookup:
         lookup = Lookup(key=key, side=self._agent.member.id, tool=step.do, query=getattr(step, "query", ""))
@@ -118,19 +118,19 @@ class Tools:
         lookup.result, self._agent.opened = entry.id, self._store.fetch(entry)
         return lookup
 
-    async def _search_library(self, key: str, step: Any, lookup: Lookup) -> Entry:
+    async def _search_library(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         hall, member = self._hall, self._agent.member
         found = await search_library(
             hall.journal, key, hall.library, step.query, member.names, hall.settings.hits, member.id
         )
         return self._store.add_result(f"Library search for: {step.query}", found)
 
-    async def _search_bill(self, key: str, step: Any, lookup: Lookup) -> Entry:
+    async def _search_bill(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         assert self._contents
         found = self._contents.search(step.query, MOST_PROVISIONS)
         return await self._provisions(key, "bill search", f"Bill search for: {step.query}", step.query, found)
 
-    async def _read_provision(self, key: str, step: Any, lookup: Lookup) -> Entry:
+    async def _read_provision(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         assert self._contents
         provision = self._contents.tagged[step.provision]
         lookup.query = provision.label
@@ -140,26 +140,30 @@ class Tools:
 
     async def _provisions(
         self, key: str, tool: str, title: str, query: str, provisions: Sequence[Provision]
-    ) -> Entry:
+    ) -> NotebookEntry:
         async def work() -> dict[str, Any]:
             return {"provisions": {each.key: each.whole for each in provisions}}
 
         await self._hall.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
         pieces = [(each, text) for each in provisions for text in passages_in(each.whole)]
         found = [
-            Found(title="The bill", place=each.label[:80], text=text, address="") for each, text in pieces
+            FoundPassage(title="The bill", place=each.label[:80], text=text, address="")
+            for each, text in pieces
         ]
         entry = self._store.add_result(title, found, [each.section.key for each, _ in pieces])
         for (provision, _), line in zip(pieces, entry.lines, strict=True):
             self._tags.setdefault(provision.key, []).extend([line.passage.tag] if line.passage else [])
         return entry
 
-    async def _search_web(self, key: str, step: Any, lookup: Lookup) -> Entry:
+    async def _search_web(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         # Even an open bill may be unpublished, so no wording of it or of the library leaves in a query.
         own = [each.text for each in self._store.passages if not each.on_the_web]
         bill = self._hall.given if self._hall.bill else ()
         lookup.query = query = " ".join(
-            Shield([*own, *bill]).redacted(self._agent.public(step.query), " ").replace(WITHHELD, "").split()
+            LeakGuard([*own, *bill])
+            .redacted(self._agent.public(step.query), " ")
+            .replace(WITHHELD, "")
+            .split()
         )
         if not query:
             raise ToolError("The search only copied words from the bill or the library, so it was not sent.")
@@ -173,13 +177,13 @@ class Tools:
         result = await self._on_the_web(
             key, Tool("web search", {"query": query}, work, self._agent.member.id)
         )
-        found = [Found.model_validate(each) for each in result["passages"]]
+        found = [FoundPassage.model_validate(each) for each in result["passages"]]
         self._queries |= {each.address: query for each in found}
         entry = self._store.add_result(f"Web search for: {query}", found)
         self._list_links()
         return entry
 
-    async def _read_page(self, key: str, step: Any, lookup: Lookup) -> Entry:
+    async def _read_page(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         from apps.bills.ranking import Ranker  # slow to load
 
         page = self._store.cited(step.passage)
@@ -192,9 +196,9 @@ class Tools:
             raise ToolError(result["problem"])
         texts = passages_in(result["text"])
         best = Ranker.of(texts, self._hall.language).best(self._queries[page.address], len(texts))
-        origin = page.model_dump(include=set(Found.model_fields) - {"text", "place"})
+        origin = page.model_dump(include=set(FoundPassage.model_fields) - {"text", "place"})
         found = [
-            Found(**origin, text=texts[n], place=f"passage {n + 1}")
+            FoundPassage(**origin, text=texts[n], place=f"passage {n + 1}")
             for n in dict.fromkeys([*best, *range(len(texts))])
         ]
         entry = self._store.add_result(f"The page “{page.title}”, with the best matches first", found)
@@ -209,20 +213,24 @@ class Tools:
             raise
 
     def _list_links(self) -> None:
-        pages: dict[str, Line] = {}
+        pages: dict[str, NotebookLine] = {}
         for page in (each for each in self._store.passages if each.on_the_web):
             read = ", read whole" * (page.address in self._extracted)
-            pages.setdefault(page.address, Line(f"[{page.tag}] {page.title} ({page.publisher}){read}", page))
-        self._store.put(Entry(LINKS, f"The {len(pages)} links that you have found", list(pages.values())))
+            pages.setdefault(
+                page.address, NotebookLine(f"[{page.tag}] {page.title} ({page.publisher}){read}", page)
+            )
+        self._store.put(
+            NotebookEntry(LINKS, f"The {len(pages)} links that you have found", list(pages.values()))
+        )
 
-    async def _summarise(self, key: str, entry: Entry, lookup: Lookup) -> None:
+    async def _summarise(self, key: str, entry: NotebookEntry, lookup: Lookup) -> None:
         """From as much as one prompt holds."""
         if not entry.lines:
             entry.summary = lookup.summary = "Nothing was found."
             return
         hall = self._hall
 
-        def asking(lines: Sequence[Line]) -> Prompt:
+        def asking(lines: Sequence[NotebookLine]) -> Prompt:
             about = {"question": hall.question, "member": self._agent.member, "title": entry.title}
             return PROMPTS.render("gist", about=about, lines=lines, most=LONGEST_SUMMARY // 10)
 
@@ -233,7 +241,7 @@ class Tools:
         if reply is None:
             lookup.summary = f"{count}, with no summary."
         else:
-            gist = Quotable(line.text for line in lines).check(reply.gist)
+            gist = QuotationChecker(line.text for line in lines).check(reply.gist)
             lookup.summary = (
                 f"{count}{f', of which the first {len(lines)}' * (len(lines) < len(entry.lines))}: {gist}"
             )

@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from apps.amendments.wording.chamber import Chamber
-from apps.chambers.house import MINISTER
+from apps.amendments.wording.style import WordingStyle
+from apps.chambers.snapshot import MINISTER
 from apps.journal.interface import together
 from apps.llm.marks import told, unmarked
-from apps.procedures.drafting import Term, draft_terms
 from apps.procedures.plenary import replies
-from apps.procedures.plenary.order import Order, rule_out
-from apps.procedures.plenary.record import UNDRAFTED, Advice, Item
-from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.order_of_business import OrderOfBusiness, rule_out
+from apps.procedures.plenary.record import UNDRAFTED, Advice, MovedItem
+from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
+from apps.procedures.shared.drafting import TermToDraft, draft_terms
 
 OPTIONS: dict[str, tuple[Advice, ...]] = {"motion": get_args(Advice), "amendment": get_args(Advice)[:3]}
 
 
-def as_put(item: Item, sitting: Sitting) -> str:
+def as_put(item: MovedItem, sitting: PlenaryContext) -> str:
     """As it is put to the vote. An amendment is its drafted words, and not only its aim."""
     opening = f"{item.kind.capitalize()} {item.id}, moved by {sitting.names[item.mover]}"
     if item.kind == "motion":
@@ -34,11 +34,11 @@ def _change(old: str, new: str) -> str:
     return f"replace “{old}” with “{new}”" if old and new else f"strike “{old}”" if old else f"insert “{new}”"
 
 
-async def draft_amendments(sitting: Sitting, order: Order, chamber: Chamber) -> None:
+async def draft_amendments(sitting: PlenaryContext, order: OrderOfBusiness, chamber: WordingStyle) -> None:
     """Each on the text as printed, since any may be adopted without the others."""
 
-    async def draft(item: Item) -> None:
-        term = Term(item.id, unmarked(item.text), item.provision)
+    async def draft(item: MovedItem) -> None:
+        term = TermToDraft(item.id, unmarked(item.text), item.provision)
         item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
         if not item.drafted:
             rule_out(item, UNDRAFTED)
@@ -49,8 +49,10 @@ async def draft_amendments(sitting: Sitting, order: Order, chamber: Chamber) -> 
     await together(map(draft, order.pending("amendment")))
 
 
-async def advise(sitting: Sitting, order: Order, speakers: Mapping[str, Speaker], debate: list[str]) -> None:
-    async def on(item: Item) -> None:
+async def advise(
+    sitting: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
+) -> None:
+    async def on(item: MovedItem) -> None:
         options, put = OPTIONS[item.kind], as_put(item, sitting)
         minister = speakers[MINISTER]
         if reply := await minister.ask(

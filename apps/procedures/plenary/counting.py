@@ -4,20 +4,22 @@ from collections.abc import Mapping
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from apps.chambers.house import Rules
+from apps.chambers.snapshot import StandingOrders
 from apps.procedures.plenary.record import Cast, Result, Vote
 
 MOST_TRIED, MOST_SHOWN = 20_000, 3
 
 
-class Count(NamedTuple):
+class VoteCount(NamedTuple):
     in_favour: int
     against: int
     outcome: Result
     again: bool  # whether a second vote is due
 
 
-def count(seats: Mapping[str, int], casts: Mapping[str, Cast], rules: Rules, second: bool = False) -> Count:
+def count(
+    seats: Mapping[str, int], casts: Mapping[str, Cast], rules: StandingOrders, second: bool = False
+) -> VoteCount:
     """A party that is not in `casts` gave no answer. One that is “absent” chose not to take part."""
     in_favour, against = (
         sum(seats[p] for p, cast in casts.items() if cast == side) for side in ("for", "against")
@@ -33,7 +35,7 @@ def count(seats: Mapping[str, int], casts: Mapping[str, Cast], rules: Rules, sec
 
     found = result(in_favour, against)
     firm = found == result(in_favour + lost, against) == result(in_favour, against + lost)
-    return Count(in_favour, against, found if firm else "undecided", firm and found == "tied")
+    return VoteCount(in_favour, against, found if firm else "undecided", firm and found == "tied")
 
 
 class Shortfall(NamedTuple):

@@ -3,39 +3,39 @@
 import math
 from dataclasses import replace
 
-from apps.chambers.house import House
-from apps.procedures import briefing
-from apps.procedures.dossier import usual_length
-from apps.procedures.interface import Batch, Estimate, Setup
-from apps.procedures.matter import Matter
-from apps.procedures.papers import Papers
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.plenary.settings import PlenarySettings
 from apps.procedures.plenary.sitting import Lengths
-from apps.procedures.room import SMALLEST_WINDOW
 from apps.procedures.settings import SettingError
+from apps.procedures.shared import bill_summary
+from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.shared.persona_evidence import usual_length
+from apps.procedures.shared.room import SMALLEST_WINDOW
+from apps.procedures.shared.working_text import WorkingText
 
 TASK, LINE, DRAFT = 2_500, 200, 1_200  # usual lengths, in characters
 
 
-def house_of(setup: Setup[PlenarySettings]) -> House:
+def house_of(setup: RunSetup[PlenarySettings]) -> ChamberSnapshot:
     assert setup.house
     return setup.settings.applied_to(setup.house)
 
 
-def for_the_text(setup: Setup[PlenarySettings]) -> Setup[PlenarySettings]:
+def for_the_text(setup: RunSetup[PlenarySettings]) -> RunSetup[PlenarySettings]:
     """The bill gets half the room that it has in other procedures, since the debate must fit beside it."""
     return replace(setup, window=setup.window // 2)
 
 
-def estimate(setup: Setup[PlenarySettings]) -> Estimate:
+def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     if setup.window < SMALLEST_WINDOW:
         raise SettingError("model", f"A plenary needs a context window of {SMALLEST_WINDOW:,} tokens.")
     house, lengths, question = house_of(setup), Lengths.of(setup.window), int(setup.kind == "question")
     half = for_the_text(setup)
-    matter, rules, parties = Matter.of(half, setup.sections), house.rules, len(house.parties)
+    matter, rules, parties = WorkingText.of(half, setup.sections), house.rules, len(house.parties)
     papers, layers = (
-        Papers(matter, None, half.window, setup.language),
-        briefing.batches(matter, half.window),
+        BillLookup(matter, None, half.window, setup.language),
+        bill_summary.batches(matter, half.window),
     )
     short = layers[-1].reply + 40 * parties
     long = short + len(papers.opening)
@@ -49,17 +49,19 @@ def estimate(setup: Setup[PlenarySettings]) -> Estimate:
     size = 1 if lengths.terse else setup.settings.ballot
     sheets = 1 + math.ceil(amendments / size) + math.ceil(motions / size)
     batches = [
-        Batch(question, question, 0, TASK, DRAFT, tier="strong"),
+        CallBatch(question, question, 0, TASK, DRAFT, tier="strong"),
         *layers,
-        Batch(0, turns * prepares, short + len(papers.contents) * (not papers.whole), TASK, LINE, parties),
-        Batch(turns, turns, long, informed, lengths.speech, turns),
-        Batch(turns - 1, turns - 1, 0, TASK + lengths.speech, lengths.summary // 2),
-        Batch(bids // 4, bids, short, TASK + lengths.speech // 2, LINE, max(bids, 1)),
-        Batch(0, chaired + exchanges, short, TASK + lengths.speech, LINE),
-        Batch(0, exchanges, long, informed, LINE),
-        Batch(0, amendments, 0, TASK + matter.room // 2, 2 * LINE, tier="strong"),
-        Batch(0, amendments + 2 * motions, short, TASK + lengths.summary, LINE),
-        Batch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
+        CallBatch(
+            0, turns * prepares, short + len(papers.contents) * (not papers.whole), TASK, LINE, parties
+        ),
+        CallBatch(turns, turns, long, informed, lengths.speech, turns),
+        CallBatch(turns - 1, turns - 1, 0, TASK + lengths.speech, lengths.summary // 2),
+        CallBatch(bids // 4, bids, short, TASK + lengths.speech // 2, LINE, max(bids, 1)),
+        CallBatch(0, chaired + exchanges, short, TASK + lengths.speech, LINE),
+        CallBatch(0, exchanges, long, informed, LINE),
+        CallBatch(0, amendments, 0, TASK + matter.room // 2, 2 * LINE, tier="strong"),
+        CallBatch(0, amendments + 2 * motions, short, TASK + lengths.summary, LINE),
+        CallBatch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
     ]
     fixed = question + len(layers) + 2 * prepares + turns + 1
     text = "your question" if question else f"every provision ({len(matter.provisions):,} in all)"

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from apps.chambers.house import CHAIR
+from apps.chambers.snapshot import CHAIR
 from apps.journal.interface import together
 from apps.llm.marks import told
 from apps.procedures.plenary import replies
-from apps.procedures.plenary.formula import motion_in_full
 from apps.procedures.plenary.memory import Memory
-from apps.procedures.plenary.order import Order
-from apps.procedures.plenary.record import Bid, Bidding, Said
-from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.order_of_business import OrderOfBusiness
+from apps.procedures.plenary.record import Bid, Bidding, Contribution
+from apps.procedures.plenary.set_phrases import motion_in_full
+from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 
 HEARD = 12  # remarks
@@ -20,7 +20,7 @@ HEARD = 12  # remarks
 
 class Floor:
     def __init__(
-        self, sitting: Sitting, order: Order, speakers: Mapping[str, Speaker], memory: Memory
+        self, sitting: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], memory: Memory
     ) -> None:
         self._sitting, self._order, self._speakers, self._memory = sitting, order, speakers, memory
         self._journal = sitting.journal
@@ -33,12 +33,12 @@ class Floor:
             "phase": f"term{term}",
         }
         self._journal.emit(key, "stage", told_)
-        turn: list[Said] = []
+        turn: list[Contribution] = []
         both: list[Any] = [self._memory.summarised(f"{key}/summary"), self._hold(key, term, speaker, turn)]
         summarised, _ = await together(both)
         self._memory.advance(summarised, turn)
 
-    async def _hold(self, key: str, term: int, speaker: Speaker, turn: list[Said]) -> None:
+    async def _hold(self, key: str, term: int, speaker: Speaker, turn: list[Contribution]) -> None:
         turn.append(await self._speech(f"{key}/speech", term, speaker))
         if turn[0].text is None:
             return
@@ -51,7 +51,7 @@ class Floor:
                 self._order.spend(term, other.id)
                 await self._remark(f"{key}/answer/{other.id}", "answer", speaker, turn, point="")
 
-    async def _speech(self, key: str, term: int, speaker: Speaker) -> Said:
+    async def _speech(self, key: str, term: int, speaker: Speaker) -> Contribution:
         sitting, rules = self._sitting, self._sitting.house.rules
         moving = term == 2 and speaker.party is not None
         budgets = {"motions": rules.motions * moving, "amendments": rules.amendments * moving}
@@ -64,7 +64,9 @@ class Floor:
         lines = [*self._memory.lines(), *tabled]
         values: dict[str, Any] = {"term": term, "party": speaker.party, "amendable": amendable, **budgets}
         reply = await speaker.ask(key, "speech", speaker.guarded(form), lines, informed=True, **values)
-        said = Said(key=key, term=term, floor=speaker.id, speaker=speaker.id, kind="speech", text=None)
+        said = Contribution(
+            key=key, term=term, floor=speaker.id, speaker=speaker.id, kind="speech", text=None
+        )
         if reply:
             self._table(key, speaker, reply)
             said.text = speaker.checked(reply.speech, self._heard())
@@ -94,7 +96,7 @@ class Floor:
         for item in items:
             self._journal.emit(f"{item.id}/moved", "item", item.model_dump(mode="json"))
 
-    async def _bids(self, key: str, speech: Said) -> Bidding:
+    async def _bids(self, key: str, speech: Contribution) -> Bidding:
         bidding = Bidding(key=f"{key}/chair", term=speech.term, floor=speech.floor)
         if not (bidders := self._order.bidders(speech.term, speech.floor)):
             return bidding
@@ -149,7 +151,7 @@ class Floor:
         key: str,
         kind: Literal["interruption", "answer"],
         speaker: Speaker,
-        turn: list[Said],
+        turn: list[Contribution],
         point: str,
     ) -> bool:
         heard = [each for each in turn if each.text]
@@ -162,7 +164,7 @@ class Floor:
         text = reply and speaker.checked(next(iter(reply))[1], self._heard())
         turn.append(
             self._recorded(
-                Said(
+                Contribution(
                     key=key, term=turn[0].term, floor=turn[0].floor, speaker=speaker.id, kind=kind, text=text
                 )
             )
@@ -173,7 +175,7 @@ class Floor:
         """What a speaker could be quoting: about the last turn's worth."""
         return [each.text for each in self._sitting.record.transcript[-HEARD:] if each.text]
 
-    def _recorded(self, said: Said) -> Said:
+    def _recorded(self, said: Contribution) -> Contribution:
         self._sitting.record.transcript.append(said)
         self._journal.emit(said.key, "said", said.model_dump())
         return said

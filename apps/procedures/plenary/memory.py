@@ -2,26 +2,26 @@
 
 from typing import Any
 
-from apps.chambers.house import MINISTER
+from apps.chambers.snapshot import MINISTER
 from apps.llm.fitting import in_parts
 from apps.llm.marks import told
 from apps.procedures.plenary import replies
-from apps.procedures.plenary.record import Said
-from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.record import Contribution
+from apps.procedures.plenary.sitting import PlenaryContext
 
 MOST_RECENT = 20  # lines; there are more only while summaries keep failing
 VERBS = {"speech": "said", "interruption": "interrupted", "answer": "answered"}
 
 
 class Memory:
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: PlenaryContext) -> None:
         self.gaps = 0  # summaries that failed
         self._sitting = sitting
         self._summary = ""
         self._answer: list[str] = []  # the government's latest, which every party must be able to respond to
         self._recent: list[str] = []  # what the summary does not have yet
 
-    def worded(self, said: Said) -> str:
+    def worded(self, said: Contribution) -> str:
         return f"{self._sitting.names[said.speaker]} {VERBS[said.kind]}: {told(said.text or '')}"
 
     def lines(self, positions: bool = True) -> list[str]:
@@ -49,7 +49,7 @@ class Memory:
         self.gaps += reply is None
         return (reply.so_far, len(lines)) if reply else (self._summary, 0)
 
-    def advance(self, summarised: tuple[str, int], turn: list[Said]) -> None:
+    def advance(self, summarised: tuple[str, int], turn: list[Contribution]) -> None:
         self._summary, done = summarised
         if turn[0].speaker == MINISTER and turn[0].text:
             self._answer = [self.worded(turn[0])]

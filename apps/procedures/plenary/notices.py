@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from apps.chambers.house import House
-from apps.library.shield import WITHHELD
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence.restrictions import WITHHELD
 from apps.procedures.plenary.record import Hansard, Vote
-from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 
 
@@ -28,7 +28,9 @@ def finding(record: Hansard) -> str:
     return f"The chamber {verb} the bill{amended}, with {tally}.{doubt}"
 
 
-def notices(sitting: Sitting, elected: House, speakers: Iterable[Speaker], gaps: int) -> Iterator[str]:
+def notices(
+    sitting: PlenaryContext, elected: ChamberSnapshot, speakers: Iterable[Speaker], gaps: int
+) -> Iterator[str]:
     house, record, papers = sitting.house, sitting.record, sitting.papers
     if house.parties != elected.parties:
         gone = [each.name for each in elected.parties if each.id not in {party.id for party in house.parties}]

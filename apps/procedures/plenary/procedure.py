@@ -2,35 +2,35 @@
 
 from collections.abc import Iterable, Iterator
 
-from apps.chambers.house import CHAIR, LANGUAGES, MINISTER, House, Language
+from apps.chambers.snapshot import CHAIR, LANGUAGES, MINISTER, ChamberSnapshot, Language
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.llm.marks import unmarked
 from apps.procedures.interface import (
+    ComparableResult,
     Estimate,
     Procedure,
     RawRating,
-    Setup,
-    Stand,
-    Summing,
+    RunSetup,
+    SectionFindings,
     Told,
     Utterance,
     share,
 )
-from apps.procedures.matter import matter_of
-from apps.procedures.papers import papers_on
 from apps.procedures.plenary.advice import advise, draft_amendments
-from apps.procedures.plenary.board import Board
+from apps.procedures.plenary.display import PlenaryDisplay
 from apps.procedures.plenary.estimate import estimate, for_the_text, house_of
 from apps.procedures.plenary.floor import Floor
 from apps.procedures.plenary.memory import Memory
 from apps.procedures.plenary.notices import bill_vote, finding, notices
-from apps.procedures.plenary.order import TERMS, Order
+from apps.procedures.plenary.order_of_business import TERMS, OrderOfBusiness
 from apps.procedures.plenary.record import Hansard, PlenaryOutcome
 from apps.procedures.plenary.settings import PlenarySettings
-from apps.procedures.plenary.sitting import Sitting
+from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.plenary.voting import Voting
-from apps.procedures.scoring import quorum
+from apps.procedures.shared.bill_lookup import papers_on
+from apps.procedures.shared.scoring import quorum
+from apps.procedures.shared.working_text import matter_of
 
 RATINGS = {"for": 1.0, "against": -1.0}
 
@@ -42,10 +42,10 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
     settings_type = PlenarySettings
     outcome_type = PlenaryOutcome
 
-    def estimate(self, setup: Setup[PlenarySettings]) -> Estimate:
+    def estimate(self, setup: RunSetup[PlenarySettings]) -> Estimate:
         return estimate(setup)
 
-    async def run(self, journal: Journal, setup: Setup[PlenarySettings]) -> PlenaryOutcome:
+    async def run(self, journal: Journal, setup: RunSetup[PlenarySettings]) -> PlenaryOutcome:
         assert setup.house
         house, settings = house_of(setup), setup.settings
         record = Hansard(house=house, language=_language(setup, house))
@@ -54,11 +54,11 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         papers = await papers_on(journal, await matter_of(journal, half), half.window, setup.language)
         record.briefing = papers.briefing
         spoken = setup.written_in or LANGUAGES[record.language]
-        sitting = Sitting(journal, house, spoken, papers, setup.library, setup.window, record)
+        sitting = PlenaryContext(journal, house, spoken, papers, setup.library, setup.window, record)
         parties = {party.id: party for party in house.parties}
         speakers = {m.id: Speaker(sitting, m, parties.get(m.id)) for m in house.members if m.id != CHAIR}
         order, memory = (
-            Order(house.rules, {key: party.name for key, party in parties.items()}),
+            OrderOfBusiness(house.rules, {key: party.name for key, party in parties.items()}),
             Memory(sitting),
         )
         record.items = order.items  # one list, which grows as parties move
@@ -99,11 +99,11 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         )
         return papers.matter.answered(outcome)
 
-    def follow(self, events: Iterable[Told]) -> Board:
-        return Board.from_events(events)
+    def follow(self, events: Iterable[Told]) -> PlenaryDisplay:
+        return PlenaryDisplay.from_events(events)
 
-    def explain(self, outcome: PlenaryOutcome) -> Board:
-        return Board(outcome, linked=not outcome.starting_text)
+    def explain(self, outcome: PlenaryOutcome) -> PlenaryDisplay:
+        return PlenaryDisplay(outcome, linked=not outcome.starting_text)
 
     def ratings(self, outcome: PlenaryOutcome) -> Iterator[RawRating]:
         assert outcome.house
@@ -120,20 +120,20 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
                 )
             yield row
 
-    def summing(self, outcome: PlenaryOutcome) -> Summing:
+    def summing(self, outcome: PlenaryOutcome) -> ComparableResult:
         decided = [each for each in outcome.items if each.carried or each.fate == "rejected"]
         motions, amendments = (
             share([e.carried for e in decided if e.kind == kind]) for kind in ("motion", "amendment")
         )
         vote = bill_vote(outcome)
         if not vote or vote.outcome not in ("adopted", "rejected"):
-            return Summing(None, motions, amendments)
-        return Summing(vote.outcome, motions, amendments, float(vote.outcome == "adopted"))
+            return ComparableResult(None, motions, amendments)
+        return ComparableResult(vote.outcome, motions, amendments, float(vote.outcome == "adopted"))
 
-    def stand(self, outcome: PlenaryOutcome) -> Stand:
+    def stand(self, outcome: PlenaryOutcome) -> SectionFindings:
         adopted = self.summing(outcome).bill
         rejected = (each for item in outcome.items if item.fate == "rejected" for each in item.drafted)
-        return Stand(
+        return SectionFindings(
             None if adopted is None else bool(adopted),
             frozenset(each.alteration.section for each in rejected),
         )
@@ -145,14 +145,14 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         ]
 
 
-def _language(setup: Setup[PlenarySettings], house: House) -> Language:
+def _language(setup: RunSetup[PlenarySettings], house: ChamberSnapshot) -> Language:
     """Of the formulas for motions and advice, which Plenum has in only a few."""
     if setup.settings.bills_language and setup.language in LANGUAGES:
         return setup.language
     return house.language if setup.settings.language == "chamber" else setup.settings.language
 
 
-def _read(sitting: Sitting, speakers: Iterable[Speaker]) -> set[str]:
+def _read(sitting: PlenaryContext, speakers: Iterable[Speaker]) -> set[str]:
     whole = sitting.papers.whole
     return (
         {each.key for each in whole.provisions} if whole else {key for each in speakers for key in each.read}

@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from apps.amendments.amendment import Amendment
-from apps.chambers.house import MINISTER, House, Language
-from apps.procedures.briefing import Briefing
+from apps.chambers.snapshot import MINISTER, ChamberSnapshot, Language
 from apps.procedures.interface import Outcome, Unamended
+from apps.procedures.shared.bill_summary import BillSummary
 
 Cast = Literal["for", "against", "absent"]
 Result = Literal["adopted", "rejected", "tied", "undecided", "no_quorum"]
@@ -20,7 +20,7 @@ Stance = Literal["against", "leaning against", "undecided", "leaning for", "for"
 UNDRAFTED = "No usable draft was made of it."
 
 
-class Said(BaseModel):
+class Contribution(BaseModel):
     key: str
     term: int
     floor: str  # whose turn it is
@@ -48,7 +48,7 @@ class Bidding(BaseModel):
     rulings: list[str] = []
 
 
-class Item(BaseModel):
+class MovedItem(BaseModel):
     """A motion or an amendment."""
 
     id: str
@@ -91,12 +91,12 @@ class Vote(BaseModel):
 
 
 class Hansard(BaseModel):
-    house: House | None = None  # as it sat, after any threshold
+    house: ChamberSnapshot | None = None  # as it sat, after any threshold
     language: Language = "en"
-    briefing: Briefing | None = None
-    transcript: list[Said] = []
+    briefing: BillSummary | None = None
+    transcript: list[Contribution] = []
     bidding: list[Bidding] = []
-    items: list[Item] = []
+    items: list[MovedItem] = []
     votes: list[Vote] = []
 
 

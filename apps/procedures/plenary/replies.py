@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from apps.llm.replies import A_FEW_WORDS, ONE_QUESTION, ONE_SENTENCE, form, list_of, one_of, words
-from apps.procedures.papers import MOST_NAMED
 from apps.procedures.plenary.record import Advice, Stance
 from apps.procedures.plenary.sitting import Lengths
+from apps.procedures.shared.bill_lookup import MOST_NAMED
 
 Query = words(200, A_FEW_WORDS)
 Point = words(300)

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from apps.chambers.house import House
+from apps.chambers.snapshot import ChamberSnapshot
 from apps.procedures.settings import A_CHAMBER, SettingError, Settings
 
 
@@ -42,7 +42,7 @@ class PlenarySettings(Settings):
         description="How many a party votes on in one call. One is dearest, and free of order effects.",
     )
 
-    def applied_to(self, house: House) -> House:
+    def applied_to(self, house: ChamberSnapshot) -> ChamberSnapshot:
         """The chamber with the run's changes to it."""
         if self.interruptions is not None:
             rules = house.rules.model_copy(update={"interruptions": self.interruptions})
@@ -52,6 +52,6 @@ class PlenarySettings(Settings):
         except ValueError as error:
             raise SettingError("threshold", str(error)) from error
 
-    def check_without_text(self, house: House | None) -> None:
+    def check_without_text(self, house: ChamberSnapshot | None) -> None:
         assert house
         self.applied_to(house)

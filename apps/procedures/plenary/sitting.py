@@ -6,17 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from apps.amendments.quotations import Quotable
-from apps.chambers.house import House
+from apps.amendments.quotations import QuotationChecker
+from apps.chambers.snapshot import ChamberSnapshot
+from apps.evidence.interface import Library
 from apps.journal.interface import Journal
-from apps.library.interface import Library
 from apps.llm.interface import SMALL_WINDOW, Prompt
 from apps.llm.prompts import Prompts
-from apps.procedures.opinion import COMMON
-from apps.procedures.papers import Papers
 from apps.procedures.plenary.record import Hansard
-from apps.procedures.room import prompt_budget
-from apps.procedures.speech import speech_asked, speech_type
+from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.shared.opinion import COMMON
+from apps.procedures.shared.room import prompt_budget
+from apps.procedures.shared.speech_length import speech_asked, speech_type
 
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 LONGEST_PROMPT = 80_000  # characters
@@ -53,11 +53,11 @@ class Lengths(NamedTuple):
 
 
 @dataclass
-class Sitting:
+class PlenaryContext:
     journal: Journal
-    house: House
+    house: ChamberSnapshot
     language: str  # by name
-    papers: Papers
+    papers: BillLookup
     library: Library
     window: int
     record: Hansard
@@ -89,8 +89,8 @@ class Sitting:
         return [*(item.formal or item.text for item in items), *drafted]
 
     @cached_property
-    def quotable(self) -> Quotable:
-        return Quotable(self.texts)
+    def quotable(self) -> QuotationChecker:
+        return QuotationChecker(self.texts)
 
     @cached_property
     def short(self) -> str:

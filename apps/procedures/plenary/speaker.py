@@ -6,37 +6,37 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from apps.bills.provisions import Provision
-from apps.chambers.house import Party
+from apps.chambers.snapshot import PartySnapshot
+from apps.evidence.interface import FoundPassage
+from apps.evidence.restrictions import LeakGuard
 from apps.journal.interface import together
-from apps.library.interface import Found
-from apps.library.shield import Shield
 from apps.llm.interface import Source
 from apps.llm.prompts import as_data
 from apps.personas.persona import Member
-from apps.procedures.dossier import passages_for, search_library
-from apps.procedures.matter import sources_of
-from apps.procedures.papers import MOST_NAMED, Extract
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.record import Cast
-from apps.procedures.plenary.sitting import PROMPTS, Sitting
+from apps.procedures.plenary.sitting import PROMPTS, PlenaryContext
+from apps.procedures.shared.bill_lookup import MOST_NAMED, TaggedExtract
+from apps.procedures.shared.persona_evidence import passages_for, search_library
+from apps.procedures.shared.working_text import sources_of
 
 
-class Choice(NamedTuple):
+class CastVote(NamedTuple):
     cast: Cast | None  # None if the call failed
     reason: str
     call: str
 
 
 class Speaker:
-    def __init__(self, sitting: Sitting, member: Member, party: Party | None) -> None:
+    def __init__(self, sitting: PlenaryContext, member: Member, party: PartySnapshot | None) -> None:
         self.id, self.party = member.id, party
-        self.extract = Extract([])  # of the bill, if that is too long to have whole
+        self.extract = TaggedExtract([])  # of the bill, if that is too long to have whole
         self.read: set[str] = set()
         self.unprepared = 0  # terms
         self._sitting, self._member = sitting, member
-        self._found: list[Found] = []
-        self._ever: list[Found] = []
-        self._shield = Shield(())
+        self._found: list[FoundPassage] = []
+        self._ever: list[FoundPassage] = []
+        self._shield = LeakGuard(())
         self._persona = PROMPTS.part("speaker", member=member, party=party, house=sitting.house)
         self._own = [self._persona, party.positions if party else ""]
 
@@ -87,7 +87,7 @@ class Speaker:
         )
         self._found = [each for row in zip_longest(*results) for each in row if each]
         self._ever += self._found
-        self._shield = Shield.around(self._ever, [*sitting.texts, *sitting.names.values(), *self._own])
+        self._shield = LeakGuard.around(self._ever, [*sitting.texts, *sitting.names.values(), *self._own])
 
     async def ask(
         self,
@@ -126,11 +126,11 @@ class Speaker:
             )
         return await sitting.journal.ask(key, prompt, reply, tokens=sitting.lengths.tokens)
 
-    async def vote(self, key: str, put: Sequence[str], debate: Sequence[str]) -> list[Choice]:
+    async def vote(self, key: str, put: Sequence[str], debate: Sequence[str]) -> list[CastVote]:
         reply = await self.ask(key, "vote", replies.ballot(len(put)), debate, informed=True, put=put)
         if reply is None:
-            return [Choice(None, "", key)] * len(put)
-        return [Choice(each.vote or "absent", self.checked(each.reason), key) for _, each in reply]
+            return [CastVote(None, "", key)] * len(put)
+        return [CastVote(each.vote or "absent", self.checked(each.reason), key) for _, each in reply]
 
     def guarded(self, reply: Any) -> Any:
         """For a reply with a motion or an amendment, which would mean nothing with words withheld."""

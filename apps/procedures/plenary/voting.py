@@ -3,25 +3,30 @@
 from collections.abc import Mapping, Sequence
 from typing import Final, Literal
 
-from apps.amendments.anchors import Text
+from apps.amendments.anchors import PrintText
 from apps.journal.interface import together
 from apps.procedures.plenary.advice import advised, as_put
 from apps.procedures.plenary.counting import count
-from apps.procedures.plenary.order import Order, clash, furthest_first
-from apps.procedures.plenary.record import Item, Vote
-from apps.procedures.plenary.sitting import Sitting
-from apps.procedures.plenary.speaker import Choice, Speaker
+from apps.procedures.plenary.order_of_business import OrderOfBusiness, clash, furthest_first
+from apps.procedures.plenary.record import MovedItem, Vote
+from apps.procedures.plenary.sitting import PlenaryContext
+from apps.procedures.plenary.speaker import CastVote, Speaker
 
 BILL: Final = "bill"
 Kind = Literal["amendment", "bill", "motion"]
 
 
-Ballots = dict[str, Choice]  # on one item, by party
+Ballots = dict[str, CastVote]  # on one item, by party
 
 
 class Voting:
     def __init__(
-        self, sitting: Sitting, order: Order, speakers: Mapping[str, Speaker], debate: list[str], size: int
+        self,
+        sitting: PlenaryContext,
+        order: OrderOfBusiness,
+        speakers: Mapping[str, Speaker],
+        debate: list[str],
+        size: int,
     ) -> None:
         self._sitting, self._order, self._debate = sitting, order, debate
         self._size = 1 if sitting.lengths.terse else size
@@ -40,10 +45,10 @@ class Voting:
         await self._decide(BILL, BILL, title, (await self._ballots(BILL, {BILL: title}))[BILL])
         await self._on_items("motion", self._order.pending("motion"))
 
-    async def _on_items(self, kind: Kind, items: Sequence[Item]) -> None:
+    async def _on_items(self, kind: Kind, items: Sequence[MovedItem]) -> None:
         sitting = self._sitting
         put = {each.id: advised(as_put(each, sitting), each.advice) for each in items}
-        ballots, text = await self._ballots(f"{kind}s", put), Text(sitting.papers.matter.sections)
+        ballots, text = await self._ballots(f"{kind}s", put), PrintText(sitting.papers.matter.sections)
         for item in items:
             own = ballots[item.id]
             if rival := next((each for each in items if each.carried and clash(text, each, item)), None):

@@ -8,12 +8,12 @@ from django.core.management.base import CommandError
 from django.utils import timezone
 
 from apps.accounts.actions import command_line_actor
-from apps.bills.reading.languages import NAMES
-from apps.library import actions
-from apps.library.forms import AboutForm
-from apps.library.interface import KINDS
-from apps.library.models import Document
-from apps.library.tasks import read_document
+from apps.evidence import actions
+from apps.evidence.forms import AboutForm
+from apps.evidence.interface import KINDS
+from apps.evidence.models import Document
+from apps.evidence.tasks import read_document
+from apps.reader.languages import NAMES
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable
 from portal.management.pages import showing_pages

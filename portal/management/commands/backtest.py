@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from apps.accuracy.models import Benchmark
-from apps.accuracy.plan import USUAL_ITEMS, USUAL_VOTERS, Order, house_for
+from apps.accuracy.plan import USUAL_ITEMS, USUAL_VOTERS, MeasurementOptions, house_for
 from portal.management.measuring import MeasuringCommand
 
 
@@ -19,7 +19,7 @@ class Command(MeasuringCommand):
         add("--voters", type=int, default=USUAL_VOTERS, metavar="N", help="respondents, or largest parties")
         add("--chamber", default="", metavar="SLUG", help="the one that cast the votes")
 
-    def order(self, options: dict[str, Any]) -> tuple[Benchmark, Order]:
+    def order(self, options: dict[str, Any]) -> tuple[Benchmark, MeasurementOptions]:
         benchmark = Benchmark.objects.filter(slug=options["benchmark"]).first()
         if benchmark is None:
             known = (
@@ -29,4 +29,4 @@ class Command(MeasuringCommand):
         if min(options["items"], options["voters"]) < 1:
             raise CommandError("--items and --voters are at least 1.")
         house = house_for(benchmark, options["chamber"])
-        return benchmark, Order(items=options["items"], voters=options["voters"], house=house)
+        return benchmark, MeasurementOptions(items=options["items"], voters=options["voters"], house=house)

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from apps.accounts import audit
 from apps.accounts.models import User
-from portal.archive import write_backup
+from portal.backups import write_backup
 from portal.management.base import PlenumCommand
 from portal.management.files import check_writable
 

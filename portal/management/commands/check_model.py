@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from apps.accuracy.plan import Order
+from apps.accuracy.plan import MeasurementOptions
 from portal.management.measuring import MeasuringCommand
 
 
@@ -12,5 +12,5 @@ class Command(MeasuringCommand):
         super().add_arguments(parser)
         parser.add_argument("--short", action="store_true", help="a sample of about a third of the cases")
 
-    def order(self, options: dict[str, Any]) -> tuple[None, Order]:
-        return None, Order(short=options["short"])
+    def order(self, options: dict[str, Any]) -> tuple[None, MeasurementOptions]:
+        return None, MeasurementOptions(short=options["short"])

@@ -9,20 +9,20 @@ from django.core.management.base import CommandError
 
 from apps.accounts.actions import command_line_actor
 from apps.accounts.models import User, Workspace
-from apps.amendments.wording import CHAMBERS
+from apps.amendments.wording import STYLES
 from apps.bills.actions import upload_bill
 from apps.bills.tasks import await_reading
+from apps.desk.actions import set_chamber
+from apps.exports.actions import awaited, hand_out, order_export
+from apps.exports.models import ExportKind, PaperSize
+from apps.exports.tasks import make_export
 from apps.journal import leases
 from apps.journal.actions import resume_job
 from apps.journal.models import Status
-from apps.reports.actions import awaited, hand_out, order_export
-from apps.reports.models import Kind, Paper
-from apps.reports.tasks import make_export
-from apps.review.actions import set_chamber
 from apps.runs.actions import cap_run, start_run
 from apps.runs.continuing import continue_run
 from apps.runs.models import Run
-from apps.runs.plan import Order, Plan, choose, plan_run
+from apps.runs.plan import RunPlan, RunRequest, choose, plan_run
 from apps.runs.results import result_json
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable, check_writable
@@ -52,8 +52,8 @@ class Command(PlenumCommand):
         add("--as-fork", action="store_true", help="with --resume: as a new run that reuses its answers")
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
         add("--report", type=Path, metavar="OUT.pdf", help="write the memo and its amendments here")
-        add("--paper", default="", choices=Paper.values, help="default: the chamber's")
-        add("--chamber", choices=list(CHAMBERS), help="whose wording; default: guessed from the bill")
+        add("--paper", default="", choices=PaperSize.values, help="default: the chamber's")
+        add("--chamber", choices=list(STYLES), help="whose wording; default: guessed from the bill")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if bool(options["file"]) == bool(options["resume"]):
@@ -93,16 +93,16 @@ class Command(PlenumCommand):
                 advice += " --set max_cost=DOLLARS, or max_calls=N"
             raise CommandError(f"The run is {run.job.status}. {run.job.reason}{advice}")
         if options["report"]:
-            export = order_export(actor, run, Kind.MEMO, options["paper"], queue=False)
+            export = order_export(actor, run, ExportKind.MEMO, options["paper"], queue=False)
             make_export(str(export.pk))
             with hand_out(actor, awaited(export)).file.open() as report:
                 options["report"].write_bytes(report.read())
 
 
-def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> Plan:
+def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> RunPlan:
     path: Path = options["file"]
     check_readable(path)
-    order = Order(
+    order = RunRequest(
         procedure=options["procedure"],
         pool=options["pool"],
         model=options["model"],

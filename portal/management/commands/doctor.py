@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from portal.checkup import examine
+from portal.doctor import examine
 from portal.management.base import PlenumCommand
 
 

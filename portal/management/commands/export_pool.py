@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from apps.formats.spreadsheets import csv_file
 from apps.personas.exporting import persona_rows
 from apps.personas.models import Pool
+from apps.tables.writing import csv_file
 from portal.management.base import PlenumCommand
 from portal.management.pools import workspace_named
 

@@ -11,7 +11,7 @@ from apps.accuracy.actions import check_size, import_benchmark
 from apps.accuracy.backtests.content import Survey
 from apps.accuracy.backtests.survey_files import SurveyOptions
 from apps.accuracy.models import Benchmark
-from apps.formats.grids import File
+from apps.tables.grids import NamedBytes
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable
 
@@ -46,7 +46,7 @@ class Command(PlenumCommand):
         benchmark = Benchmark(
             name=given["name"] or given["benchmark"], slug=given["benchmark"], source=given["source"]
         )
-        read = [File(path.name, path.read_bytes()) for path in paths]
+        read = [NamedBytes(path.name, path.read_bytes()) for path in paths]
         questions, (actor, _) = read.pop() if given["questions"] else None, command_line_actor("command-line")
         try:
             benchmark.clean_fields(exclude={"kind", "summary", "notes", "stored"})

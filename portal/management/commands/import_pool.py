@@ -5,11 +5,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
-from apps.formats.grids import LARGEST_FILE, File, too_large
 from apps.personas.actions import fill_pool, plan_import
-from apps.personas.importing.terms import Options
-from apps.personas.makeup import Makeup
+from apps.personas.composition import Composition
+from apps.personas.importing.interface import ImportOptions
 from apps.personas.models import Pool
+from apps.tables.grids import LARGEST_FILE, NamedBytes, too_large
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable
 from portal.management.pools import workspace_named
@@ -50,9 +50,11 @@ class Command(PlenumCommand):
             raise CommandError(
                 f"“{pool.slug}” cannot be a pool's short name. {error.messages[-1]}"
             ) from error
-        options = Options.of(given)
+        options = ImportOptions.of(given)
         try:
-            filling = plan_import(pool, [File(p.name, p.read_bytes()) for p in files], options, given["add"])
+            filling = plan_import(
+                pool, [NamedBytes(p.name, p.read_bytes()) for p in files], options, given["add"]
+            )
         except ValidationError as error:
             raise CommandError("\n".join(["Nothing was imported.", *error.messages])) from error
         if not given["preview"]:
@@ -61,6 +63,6 @@ class Command(PlenumCommand):
         self.stdout.write(
             f"The pool {pool.slug} {has} {count:,} persona{'s' * (count != 1)}, from {filling.imported.kind}."
         )
-        gaps = Makeup(filling.members, filling.provenance).gaps if filling.imported.provenance else []
+        gaps = Composition(filling.members, filling.provenance).gaps if filling.imported.provenance else []
         for line in (filling.effect, *filling.imported.notes, *gaps):
             self.stdout.write(line)

@@ -5,15 +5,15 @@ from django.core.management.base import CommandError
 from apps.accounts.actions import command_line_actor
 from apps.bills.actions import add_sample
 from apps.bills.tasks import read_print
-from apps.desk import example
 from apps.journal.models import Status
+from apps.overview import example
 from apps.runs.actions import start_run
-from apps.runs.plan import Order, choose, plan_run
+from apps.runs.plan import RunRequest, choose, plan_run
 from portal.management.base import PlenumCommand
 from portal.management.files import check_writable
 from portal.management.progress import work_run
 
-ORDER = Order(procedure="quick", pool="general", model="local", seed=1)
+ORDER = RunRequest(procedure="quick", pool="general", model="local", seed=1)
 
 
 class Command(PlenumCommand):

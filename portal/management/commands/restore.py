@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from apps.accounts import audit
-from portal.archive import restore_backup
+from portal.backups import restore_backup
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable
 from portal.prepare import prepare

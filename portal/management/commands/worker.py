@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from apps.desk.machinery import WORK
+from apps.operations.health import WORK
 from portal.management.serving import ServingCommand, clusters
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from apps.journal.interface import together
 from apps.llm.prompts import Prompts
 from apps.llm.replies import form
-from apps.procedures.interface import Batch, Estimate, Outcome, Procedure, Summing
-from apps.procedures.matter import matter_of
+from apps.procedures.interface import CallBatch, ComparableResult, Estimate, Outcome, Procedure
 from apps.procedures.settings import Settings
+from apps.procedures.shared.working_text import matter_of
 
 PROMPTS = Prompts(Path(__file__).parent)
 Hand = form("Hand", raised=(bool, ...))
@@ -24,7 +24,7 @@ class Straw(Procedure[Settings, StrawOutcome]):
     outcome_type = StrawOutcome
 
     def estimate(self, setup):
-        calls = Batch(len(setup.members), len(setup.members), shared=0, task=400, reply=20)
+        calls = CallBatch(len(setup.members), len(setup.members), shared=0, task=400, reply=20)
         return Estimate([calls], 1, 1, sent="The title, and each persona's description.")
 
     async def run(self, journal, setup):
@@ -45,4 +45,4 @@ class Straw(Procedure[Settings, StrawOutcome]):
         )
 
     def summing(self, outcome):
-        return Summing("for" if 2 * sum(outcome.hands.values()) > len(outcome.hands) else "against")
+        return ComparableResult("for" if 2 * sum(outcome.hands.values()) > len(outcome.hands) else "against")

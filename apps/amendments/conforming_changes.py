@@ -1,0 +1,108 @@
+"""What else in the print may need a conforming change. These are flags for counsel, found by code."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from apps.amendments.alteration import Alteration, live
+from apps.amendments.anchors import PrintText
+from apps.amendments.draft import ENUMERATOR
+from apps.bills.provisions import cite
+from apps.reader.document import Link, Passage, Section, steps_of
+
+
+class DependentUse(NamedTuple):
+    section: Section
+    passage: Passage
+    link: Link
+
+    @property
+    def citation(self) -> str:
+        return cite(self.section, self.passage)
+
+
+class ConformingFlag(NamedTuple):
+    problem: str
+    uses: list[DependentUse]  # one for each provision, in the print's order
+
+
+class Dependants:
+    def __init__(self, text: PrintText) -> None:
+        self._text = text
+        self._uses: defaultdict[str, list[DependentUse]] = defaultdict(list)
+        for section in text.sections.values():
+            for passage in section.passages if section.kind != "contents" else ():
+                for link in passage.links:
+                    self._uses[link.section].append(DependentUse(section, passage, link))
+
+    def disturbed_by(self, alteration: Alteration) -> list[ConformingFlag]:
+        found = (ConformingFlag(problem, _distinct(uses)) for problem, uses in self._all(alteration))
+        return [each for each in found if each.uses]
+
+    def _all(self, alteration: Alteration) -> Iterator[tuple[str, Iterable[DependentUse]]]:
+        section = self._text.sections[alteration.section]
+        passages = alteration.passages(section)
+        changed = set() if alteration.text else {passage.id for passage in passages}
+        whole, strikes = alteration.strikes_all_of(section), alteration.kind == "strike"
+        outside = [use for use in self._uses[section.key] if use.passage.id not in changed]
+        hit = [use for use in outside if whole or changed & set(use.link.passages)]
+
+        for term, uses in _by_term(use for use in hit if use.link.kind == "term").items():
+            yield (
+                f"It {'strikes' if strikes else 'changes'} words that define “{term}”, which is used in",
+                uses,
+            )
+        references = [use for use in hit if use.link.kind == "reference"]
+        yield f"It {'strikes' if strikes else 'changes'} a provision that is referred to in", references
+
+        own = passages[0]
+        for link in own.links if alteration.edits else ():
+            if link.kind == "reference" and any(
+                e.start < link.end and link.start < e.end for e in alteration.edits
+            ):
+                yield (
+                    f"It alters the reference to “{own.text[link.start : link.end]}” in",
+                    [DependentUse(section, own, link)],
+                )
+
+        if whole or alteration.kind == "add_section":
+            yield "Renumbering the later sections would upset references in", self._to_later_sections(section)
+        elif later := _renumbered(section, alteration):
+            uses = [
+                use for use in outside if use.link.kind == "reference" and later & set(use.link.passages[:1])
+            ]
+            yield "Renumbering the rest of this list would upset references in", uses
+
+    def _to_later_sections(self, section: Section) -> Iterator[DependentUse]:
+        sections = list(self._text.sections.values())
+        for later in sections[sections.index(section) + 1 :]:
+            # Numbers such as 101 and 201 start afresh in each title.
+            fresh = later.within[:1] != section.within[:1] and (later.number or "").endswith("01")
+            if fresh or (later.number or "") in ("1", "I"):
+                return
+            if later.number:
+                yield from (use for use in self._uses[later.key] if use.link.kind == "reference")
+
+
+def _renumbered(section: Section, alteration: Alteration) -> set[str]:
+    """The passages after it in the list that it adds an item to or takes one from."""
+    passages = alteration.passages(section)
+    if not ENUMERATOR.match(passages[0].text if alteration.kind == "strike" else alteration.text):
+        return set()
+    later = live(section)[live(section).index(passages[-1]) + 1 :]
+    steps = steps_of((later[0] if later and alteration.text else passages[0]).label)
+    return {each.id for each in later if steps and steps_of(each.label)[: len(steps) - 1] == steps[:-1]}
+
+
+def _by_term(uses: Iterable[DependentUse]) -> dict[str, list[DependentUse]]:
+    """A plural or a capital makes no new term."""
+    names: dict[str, str] = {}
+    found = defaultdict(list)
+    for use in uses:
+        words = use.passage.text[use.link.start : use.link.end]
+        found[names.setdefault(words.casefold().removesuffix("s"), words)].append(use)
+    return found
+
+
+def _distinct(uses: Iterable[DependentUse]) -> list[DependentUse]:
+    return list({(use.section.key, use.citation): use for use in uses}.values())

@@ -1,0 +1,72 @@
+"""What every chamber's wording has, and the phrases that several share."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from apps.amendments.alteration import Alteration
+from apps.amendments.anchors import Place, SectionLocator
+from apps.reader.document import UNTITLED
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+LONGEST_QUOTED = 16  # words; a longer strike is given by its two ends
+
+
+class WordingStyle(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    statement_heading: ClassVar[str] = "Effect"
+    language: ClassVar[str] = "en"
+    paper: ClassVar[str] = "a4"
+    in_columns: ClassVar[bool] = False  # the text before and after is set side by side
+
+    @abstractmethod
+    def word(self, text: SectionLocator, alteration: Alteration) -> list[str]: ...
+
+    def statement(self, place: Place, alteration: Alteration) -> str:
+        """What it does, and nothing of why: this may leave the office."""
+        where, text = provision(place), place.passage.text
+        if alteration.kind != "reword":
+            section = provision(place, whole=True)
+            return {
+                "add": f"This amendment would add a provision after {where}.",
+                "add_section": f"This amendment would add a new section after {section}.",
+                "strike": f"This amendment would remove {section}."
+                if alteration.strikes_all_of(place.section)
+                else f"This amendment would remove text from {section}.",
+            }[alteration.kind]
+        effects = []
+        for edit in alteration.edits:
+            old, new = text[edit.start : edit.end].strip(), edit.new.strip()
+            if len(f"{old} {new}".split()) > 2 * LONGEST_QUOTED:
+                return f"This amendment would reword {where}."
+            effects.append(
+                f"replace “{old}” with “{new}”"
+                if old and new
+                else f"add “{new}”"
+                if new
+                else f"remove “{old}”"
+            )
+        return f"In {where}, this amendment would {' and '.join(effects)}."
+
+
+def provision(place: Place, *, whole: bool = False, capital: bool = False) -> str:
+    """Its citation, or with `whole` its section's, as it reads inside a sentence."""
+    name, which = place.section.label if whole else place.citation, place.namesake
+    if not capital and (place.section.number or place.section.label == UNTITLED):
+        name = name[0].lower() + name[1:]
+    told = which.divisions or (which.page and f"beginning on page {which.page}")
+    told = told or (f"the {ordinal(which.nth)} so named" if which.nth else "")
+    return f"{name} ({told})" if told else name
+
+
+def quoted(words: str) -> str:
+    """Inner quotation marks are curled, so that it is plain where the quoted matter ends."""
+    return '"' + re.sub(r'(?:^|(?<=[\s(\[—]))"', "“", words).replace('"', "”") + '"'
+
+
+def ordinal(number: int) -> str:
+    if number <= len(ORDINALS):
+        return ORDINALS[number - 1]
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"

@@ -1,0 +1,79 @@
+"""A chamber as a run keeps it. It imports no Django."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.chambers.seats import allocate
+from apps.personas.persona import Member
+
+CHAIR, MINISTER, COALITION = "chair", "minister", "coalition"
+Language = Literal["en", "nl"]
+LANGUAGES: dict[Language, str] = {"en": "English", "nl": "Dutch"}
+
+
+class PartySnapshot(BaseModel):
+    id: str
+    name: str
+    seats: int
+    votes: int = 0
+    coalition: bool = False
+    colour: str
+    outlook: str = ""
+    style: str = ""
+    positions: str = ""
+    aliases: list[str] = []
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StandingOrders(BaseModel):
+    quorum: int  # seats
+    second_vote: bool  # after a tie with anyone absent
+    interruptions: int  # for each party, in each term
+    interruptions_a_speech: int
+    motions: int  # for each party
+    amendments: int
+
+
+class ChamberSnapshot(BaseModel):
+    name: str
+    source: str
+    language: Language
+    parties: list[PartySnapshot]  # as they sit, from left to right
+    other_votes: int = 0
+    rules: StandingOrders
+    chair: str
+    minister: str
+    minister_title: str
+    situation: str = ""
+
+    @property
+    def size(self) -> int:
+        return sum(party.seats for party in self.parties)
+
+    @property
+    def members(self) -> list[Member]:
+        """All who speak. Documents restricted to “coalition” are open to its parties and the minister."""
+        parties = [
+            Member(
+                p.id,
+                p.name,
+                f"{p.outlook} {p.style}".strip(),
+                aliases=(*p.aliases, *[COALITION] * p.coalition),
+            )
+            for p in self.parties
+        ]
+        minister = Member(MINISTER, self.minister_title, self.minister, aliases=(MINISTER, COALITION))
+        return [*parties, minister, Member(CHAIR, "Chair", self.chair)]
+
+    def with_threshold(self, percent: float) -> "ChamberSnapshot":
+        """Its seats allocated anew. Raises ValueError with the cause if they cannot be."""
+        if lacking := [party.name for party in self.parties if not party.votes]:
+            raise ValueError(
+                f"A threshold needs every party's votes, and {lacking[0]} has none in this chamber."
+            )
+        seats = allocate([party.votes for party in self.parties], self.size, self.other_votes, percent)
+        parties = [p.model_copy(update={"seats": n}) for p, n in zip(self.parties, seats, strict=True) if n]
+        return self.model_copy(update={"parties": parties})

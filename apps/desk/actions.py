@@ -1,0 +1,168 @@
+"""Each change that staff make on the desk. One made from an out-of-date page is refused, never merged."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Max
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.amendments.alteration import Alteration
+from apps.amendments.wording import STYLES
+from apps.bills.models import Bill, Print
+from apps.desk.models import Item, Package
+from apps.desk.reading_cache import text_of
+from apps.desk.reprints import carry_over
+from apps.runs.models import Run
+
+MOST_ITEMS = 2_000
+
+
+class OvertakenError(ValidationError):
+    """Someone else changed it first."""
+
+    status_code = 409  # in the API
+
+
+def bring_to_desk(actor: User, run: Run) -> int:
+    """Returns how many were new to it."""
+    bill = run.print.bill
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    if run.outcome is None or run.outcome.starting_text:
+        raise ValidationError("Only a finished run on a bill or a policy has amendments to review.")
+    text_of(run.print_id)  # read now, and not while other writers wait
+    with transaction.atomic():
+        bill.hold()
+        there = set(run.items.values_list("number_in_run", flat=True))
+        new = [(n, each) for n, each in enumerate(run.outcome.amendments, 1) if n not in there]
+        for number, each in new:
+            item = Item(bill=bill, print=run.print, run=run, number_in_run=number)
+            _add(actor, item, each.alteration, f"brought it from run {run.reference}", each.set_aside)
+    carry_over(bill)
+    return len(new)
+
+
+def write_amendment(actor: User, print_: Print, alteration: Alteration, statement: str = "") -> Item:
+    access.require(actor, Ability.WORK, print_.bill.workspace_id)
+    if not print_.accepted:
+        raise ValidationError(f"This print is {print_.standing}. Amend the bill's current print instead.")
+    text_of(print_.pk)
+    with transaction.atomic():
+        print_.bill.hold()
+        item = _add(
+            actor,
+            Item(bill=print_.bill, print=print_, statement=statement),
+            alteration,
+            "wrote it",
+            statement,
+        )
+    carry_over(item.bill)
+    return Item.objects.get(pk=item.pk)
+
+
+@transaction.atomic
+def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration, statement: str) -> None:
+    """New words are not the ones that were accepted, so they are open again."""
+    reworded = alteration != item.alteration
+    if item.broken and reworded:
+        raise ValidationError("It has no place in the current print. Write it afresh there.")
+    if reworded and statement == item.statement:
+        statement = ""  # it described the earlier words, and stays in the history
+    status = Item.Status.OPEN if reworded else item.status
+    changes = {
+        "stored_alteration": alteration.model_dump(mode="json"),
+        "statement": statement,
+        "status": status,
+        "earlier_places": [] if reworded else item.earlier_places,
+    }
+    _change(actor, item, version, "edit", changes)
+    if reworded:
+        reopened = ", which reopened it" * (status != item.status)
+        item.steps.create(actor=actor, action=f"edited it{reopened}", redline=_redline(item, alteration))
+    if statement != item.statement:
+        item.steps.create(
+            actor=actor, action=f"{'wrote' if statement else 'removed'} its statement", text=statement
+        )
+
+
+@transaction.atomic
+def decide(actor: User, item: Item, version: int, status: Item.Status, reason: str = "") -> None:
+    _change(actor, item, version, status, {"status": status})
+    verb = "reopened" if status == Item.Status.OPEN else status
+    item.steps.create(actor=actor, action=f"{verb} it", text=reason)
+
+
+@transaction.atomic
+def comment(actor: User, item: Item, text: str) -> None:
+    access.require(actor, Ability.WORK, item.bill.workspace_id)
+    if not text.strip():
+        raise ValidationError({"text": "Write a comment first."})
+    item.steps.create(actor=actor, action="commented", text=text)
+    audit.record(actor, "comment", item, item.bill.workspace_id)
+
+
+@transaction.atomic
+def save_package(actor: User, package: Package, version: int, name: str, items: Collection[Item]) -> Package:
+    access.require(actor, Ability.WORK, package.bill.workspace_id)
+    if not items or any(item.bill_id != package.bill_id for item in items):
+        raise ValidationError({"items": "Choose at least one amendment from this bill's desk."})
+    package.bill.hold()
+    amended = package.bill.prints.filter(pk__in={item.print_id for item in items})
+    if len({each.current() for each in amended}) > 1:
+        raise ValidationError({"items": "These amend the bill in different languages. Choose those of one."})
+    if package._state.adding:
+        package.name = name
+        package.save()
+    elif not Package.objects.filter(pk=package.pk, version=version).update(name=name, version=version + 1):
+        raise OvertakenError(
+            "Someone changed this package after you opened it, so your change was not saved."
+        )
+    package.items.set(items)
+    audit.record(actor, "save", package, package.bill.workspace_id)
+    return package
+
+
+@transaction.atomic
+def set_chamber(actor: User, bill: Bill, chamber: str) -> None:
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    if chamber not in STYLES:
+        raise ValidationError(
+            {"chamber": f"There is no chamber “{chamber[:40]}”. There are: {', '.join(STYLES)}."}
+        )
+    detail = f"from {bill.chamber or 'none'} to {chamber}"
+    bill.chamber = chamber
+    bill.save(update_fields=["chamber"])
+    audit.record(actor, "set chamber", bill, bill.workspace_id, detail)
+
+
+def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str = "") -> Item:
+    item.number = (item.bill.items.aggregate(last=Max("number"))["last"] or 0) + 1
+    if item.number > MOST_ITEMS:
+        raise ValidationError(f"A bill's desk holds at most {MOST_ITEMS:,} amendments.")
+    item.added_by, item.carried_to = actor, item.print
+    item.stored_alteration = alteration.model_dump(mode="json")
+    item.save()
+    item.steps.create(actor=actor, action=action, text=note, redline=_redline(item, alteration))
+    audit.record(actor, "add", item, item.bill.workspace_id)
+    return item
+
+
+def _change(actor: User, item: Item, version: int, verb: str, changes: dict[str, Any]) -> None:
+    access.require(actor, Ability.WORK, item.bill.workspace_id)
+    current = Item.objects.filter(pk=item.pk, version=version)
+    if item.version != version or not current.update(**changes, version=F("version") + 1):
+        last = item.steps.exclude(action="commented").last()
+        raise OvertakenError(f"{last} after you opened this page, so your change was not saved.")
+    status = changes.get("status", item.status)
+    detail = f"from {item.status} to {status}" if status != item.status else ""
+    audit.record(actor, verb, item, item.bill.workspace_id, detail)
+
+
+def _redline(item: Item, alteration: Alteration) -> list[dict[str, str]]:
+    return [
+        asdict(piece) for piece in alteration.redline(text_of(item.print_id).sections[alteration.section])
+    ]

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class DeskConfig(AppConfig):
+    name = "apps.desk"
+    label = "review"  # its tables and migrations are stored under this name
+
+    def ready(self) -> None:
+        from apps.bills.tasks import print_changed
+        from apps.desk import reprints, retesting
+        from apps.journal.kinds import register_kind
+
+        register_kind(retesting.KIND, retesting.load)
+        print_changed.connect(reprints.on_print_changed)

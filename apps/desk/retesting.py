@@ -1,0 +1,197 @@
+"""Puts an amendment or a package to a fresh panel, as a journaled job."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.amendments.alteration import Alteration
+from apps.bills.models import Print
+from apps.desk.bundle import Bundle
+from apps.desk.entries import DeskEntry, entries_of
+from apps.desk.models import Item, Package, Retest
+from apps.desk.reading_cache import fingerprint, text_of
+from apps.journal.actions import Caps, create_job
+from apps.journal.admission import admit
+from apps.journal.interface import JobFailedError, Journal, Tier, Work
+from apps.journal.models import Job
+from apps.llm.catalogue import destination
+from apps.llm.interface import ModelSpec
+from apps.personas.balance import balanced_panel
+from apps.personas.models import FrozenPool, Pool
+from apps.personas.persona import Member
+from apps.procedures.forecast import Forecast
+from apps.procedures.interface import CallBatch, Estimate
+from apps.procedures.shared.confirming import Confirmers, parts_of
+from apps.procedures.shared.opinion import OPINION, rating_prompt
+from apps.procedures.shared.run_context import in_context
+from apps.procedures.shared.working_text import WorkingText
+from apps.runs.models import Run
+from apps.runs.work import chamber_of, setup_for
+
+KIND = "retest"
+
+
+@dataclass
+class RetestPlan:
+    subject: Item | Package
+    pool: Pool
+    spec: ModelSpec
+    size: int
+    given_caps: Caps
+
+    @cached_property
+    def entries(self) -> list[DeskEntry]:
+        if isinstance(self.subject, Item):
+            if self.subject.broken:
+                raise ValidationError("It has no place in the current print, so it cannot be tested.")
+            return entries_of([self.subject], chamber_of(self.subject.print))
+        bundle = Bundle.of(self.subject)
+        if bundle.conflicts or not bundle.entries:
+            problem = bundle.conflicts[0] if bundle.conflicts else "Nothing is left in this package."
+            raise ValidationError(f"{problem} Change the package first.")
+        return bundle.entries
+
+    @cached_property
+    def print(self) -> Print:
+        assert self.entries[0].item
+        return self.entries[0].item.print
+
+    @property
+    def alterations(self) -> list[Alteration]:
+        return [entry.amendment.alteration for entry in self.entries]
+
+    @property
+    def summary(self) -> str:
+        """So that the panel knows as much of the bill as the one before it did."""
+        outcomes = (
+            each.run.outcome for each in self.entries if each.run and each.run.print_id == self.print.pk
+        )
+        return next((outcome.summary for outcome in outcomes if outcome and outcome.summary), "")
+
+    @cached_property
+    def eligible(self) -> list[Member]:
+        return fresh_in(self.pool, {entry.run for entry in self.entries if entry.run})
+
+    @property
+    def specs(self) -> dict[Tier, ModelSpec]:
+        return {"cheap": self.spec}
+
+    @property
+    def concurrency(self) -> int:
+        return self.spec.concurrency
+
+    @property
+    def destinations(self) -> dict[str, str]:
+        return {self.spec.name: destination(self.spec)}
+
+    @property
+    def caps(self) -> Caps:
+        return self.given_caps.or_else(self.forecast.caps)
+
+    @property
+    def shown(self) -> list[object]:
+        panel = [self.pool.name, self.eligible, self.size]
+        return [self.forecast, self.caps, self.spec, panel, self.print.pk, self.alterations, self.summary]
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """Raises ValidationError if the test cannot be held."""
+        self.given_caps.check([self.spec])
+        admit(self.subject.bill.workspace, self.subject.bill.about, [self.spec])
+        if len(self.eligible) < self.size:
+            problem = f"This pool has only {len(self.eligible)} personas who had no part in choosing this."
+            raise ValidationError({"size": f"{problem} Seat fewer, or choose a larger pool."})
+        matter = _matter(self.print, "", self.summary, self.spec)
+        if missed := {each.section for each in self.alterations} - {
+            each.section.key for each in matter.provisions
+        }:
+            raise ValidationError(
+                f"{self.entries[0].text.sections[missed.pop()].label} is never put to a panel."
+            )
+        prompt = rating_prompt("", self.eligible[0])
+        calls, batches = 2 * self.size, []
+        for part in parts_of(matter, self.alterations):
+            shared = len(prompt.system) + len(self.summary) + sum(len(draft.text) for draft in part)
+            if shared > 3 * self.spec.window:
+                raise ValidationError({"model": "The amended text is too long for this model's window."})
+            batches.append(CallBatch(calls, calls, shared, len(prompt.task), OPINION, self.size))
+        return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)
+
+
+def fresh_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
+    """Those who chose do not confirm. They are known by name, as the pool may have changed since."""
+    choosers = set()
+    for run in runs:
+        ids = run.outcome.choosers if run.outcome else set()
+        choosers |= {member.name for member in run.pool.members() if member.id in ids}
+    return [member for member in pool.members() if member.name not in choosers]
+
+
+def run_behind(subject: Item | Package) -> Run | None:
+    """The newest that proposed any of it."""
+    return Run.objects.filter(
+        items__in=[subject] if isinstance(subject, Item) else subject.items.all()
+    ).first()
+
+
+def start_retest(actor: User, plan: RetestPlan) -> Retest:
+    bill, seed = plan.print.bill, secrets.randbelow(10**6)
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    caps, run = plan.caps, run_behind(plan.subject)
+    retest = Retest(
+        print=plan.print,
+        item=plan.subject if isinstance(plan.subject, Item) else None,
+        package=plan.subject if isinstance(plan.subject, Package) else None,
+        alterations=[each.model_dump(mode="json") for each in plan.alterations],
+        fingerprint=fingerprint(text_of(plan.print.pk), plan.alterations),
+        title=bill.title,
+        summary=plan.summary,
+        context=run.settings.context if run else "",
+        language=setup_for(run).written_in if run else "",
+        pool=FrozenPool.of(plan.pool.members()),
+        pool_name=plan.pool.name,
+        panel=[member.id for member in balanced_panel(plan.eligible, plan.size, Random(seed))],
+    )
+    with transaction.atomic():
+        retest.job = create_job(
+            actor,
+            bill.workspace,
+            KIND,
+            specs=plan.specs,
+            seed=seed,
+            concurrency=plan.concurrency,
+            about=bill.hold(),
+            caps=caps,
+        )
+        retest.save(force_insert=True)
+        audit.record(actor, "start", retest, bill.workspace_id)
+    return retest
+
+
+def load(job: Job) -> Work:
+    retest = Retest.objects.select_related("print__bill", "pool").get(pk=job.pk)
+    matter = _matter(retest.print, retest.title, retest.summary, job.specs["cheap"])
+    panel = [member for member in retest.pool.members() if member.id in retest.panel]
+    alterations = [Alteration.model_validate(each) for each in retest.alterations]
+
+    async def work(journal: Journal) -> dict[str, Any]:
+        journal = in_context(journal, retest.context, retest.language)
+        (found,) = await Confirmers(journal, matter, panel).test({"amended": alterations})
+        if found.gain is None:
+            raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")
+        return found.model_dump(mode="json")
+
+    return work
+
+
+def _matter(print_: Print, title: str, summary: str, spec: ModelSpec) -> WorkingText:
+    return replace(WorkingText.read(title, print_.read_sections(), spec.window), summary=summary)

@@ -1,0 +1,106 @@
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.accuracy.card import AccuracyCard
+from apps.bills.models import Print
+from apps.desk import actions
+from apps.desk.bundle import conflicts_among
+from apps.desk.entries import entries_of, jobs_behind
+from apps.desk.forms import EditForm, RemarkForm, WriteForm, passages_between
+from apps.desk.models import Item
+from apps.desk.reading_cache import text_of
+from apps.desk.views.common import about, posted, renew
+from apps.runs.results import assurance
+from apps.runs.work import chamber_of
+
+
+def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    item = Item.seen_by(actor, item_id)
+    context = about(request, item.bill, working=request.method == "POST")
+    form = RemarkForm(posted(request), initial={"version": item.version})
+    if form.is_valid():
+        try:
+            if (status := request.POST.get("status")) in Item.Status.values:
+                actions.decide(
+                    actor, item, form.cleaned_data["version"], Item.Status(status), form.cleaned_data["text"]
+                )
+            else:
+                actions.comment(actor, item, form.cleaned_data["text"])
+            return redirect(item)
+        except ValidationError as error:
+            show_in_form(form, error)
+            item.refresh_from_db()
+            renew(form, item.version)
+    nearby = item.bill.items.filter(print=item.print, stored_alteration__section=item.alteration.section)
+    others = nearby.exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
+    entries = entries_of([item, *others], chamber := chamber_of(item.print))
+    context |= {
+        **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries[:1]))),
+        "item": item,
+        "entry": entries[0],
+        "chamber": chamber,
+        "form": form,
+        "conflicts": [each for each in conflicts_among(entries) if each.one is entries[0]],
+        "retests": item.retests.select_related("job__started_by"),
+        "next": item.bill.items.filter(status=Item.Status.OPEN).exclude(pk=item.pk).first(),
+    }
+    return render(request, "review/item.html", context)
+
+
+def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
+    item = Item.seen_by(actor_of(request), item_id)
+    context = about(request, item.bill, working=True)
+    given = posted(request)
+    if given and given.get("print", str(item.carried_to_id)) != str(item.carried_to_id):
+        # Compared with the new print, what they typed would undo whatever that changed.
+        context["typed"] = "\n".join(request.POST.get(name, "") for name in ("text", "statement")).strip()
+        given = None
+    else:
+        context["typed"] = None
+    form = EditForm(given, item, text_of(item.print_id).sections[item.alteration.section])
+    if form.is_valid():
+        try:
+            given = form.cleaned_data
+            actions.edit_amendment(
+                actor_of(request), item, given["version"], form.alteration(), given["statement"]
+            )
+            return redirect(item)
+        except ValidationError as error:
+            show_in_form(form, error)
+            item.refresh_from_db()
+            if isinstance(error, actions.OvertakenError):
+                renew(form, item.version)
+    context |= {"item": item, "entry": entries_of([item], chamber_of(item.print))[0], "form": form}
+    return render(request, "review/edit.html", context)
+
+
+def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
+    print_ = Print.seen_by(actor_of(request), print_id)
+    context = about(request, print_.bill, working=True)
+    section = get_object_or_404(print_.sections, key=key).section()
+    shown = passages_between(section, request.GET.get("at", ""), request.GET.get("through", ""))
+    if not shown:
+        raise Http404
+    form = WriteForm(posted(request), section, shown[0], shown[-1])
+    if (
+        not form.is_bound
+        and (chosen := {f"data-{name}": request.GET.get(name, "") for name in ("start", "end")})["data-end"]
+    ):
+        form.fields["text"].widget.attrs |= chosen
+    if form.is_valid():
+        try:
+            statement = form.cleaned_data["statement"]
+            return redirect(actions.write_amendment(actor_of(request), print_, form.alteration(), statement))
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(
+        request,
+        "review/write.html",
+        context | {"print": print_, "section": section, "passages": shown, "form": form},
+    )

@@ -1,0 +1,193 @@
+"""Each change to a workspace's evidence."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.text import slugify
+
+from apps.accounts import access, audit, changes
+from apps.accounts.access import Ability
+from apps.accounts.models import User, Workspace
+from apps.bills.files import check_file, digest_of, stored_ahead
+from apps.evidence import tasks
+from apps.evidence.interface import LONGEST_TITLE, folded
+from apps.evidence.models import Collection, Document, Excerpt, FrozenHoldings
+from apps.evidence.voting_records import LARGEST_RECORD, read_votes
+from apps.tables import grids
+from apps.tables.grids import too_large
+from apps.tables.problems import TableError
+from apps.text.shortening import shortened
+
+MOST_DOCUMENTS = 1_000  # in a collection
+MOST_AT_ONCE = 100
+
+
+@transaction.atomic
+def add_collection(actor: User, workspace: Workspace, name: str, slug: str = "") -> Collection:
+    access.require(actor, Ability.WORK, workspace.pk)
+    Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
+    slug = slug or slugify(name)[:50].strip("-") or f"collection-{workspace.collections.count() + 1}"
+    if twin := workspace.collections.filter(Q(slug=slug) | Q(name=name)).first():
+        raise ValidationError(
+            {"name": f"There is already a collection called “{twin}”. Choose another name."}
+        )
+    collection = Collection(workspace=workspace, name=name, slug=slug)
+    collection.full_clean()
+    collection.save()
+    audit.record(actor, "add", collection, workspace.pk)
+    return collection
+
+
+def add_documents(
+    actor: User,
+    collection: Collection,
+    files: Sequence["File[Any]"],
+    about: Mapping[str, Any],
+    *,
+    queue: bool = True,
+) -> list[Document]:
+    """All or none, but for copies of what is there. Without `queue`, the caller reads them itself."""
+    access.require(actor, Ability.WORK, collection.workspace_id)
+    if len(files) > MOST_AT_ONCE:
+        raise ValidationError({"documents": f"Add at most {MOST_AT_ONCE} files at a time."})
+    given: dict[Document, File[Any]] = {}
+    for digest, file in _new(collection, _by_digest(files), about.get("readers", [])).items():
+        name = file.name or ""
+        title = about.get("title") or shortened(PurePath(name).stem, LONGEST_TITLE)
+        document = Document(
+            collection=collection, file_name=name[:255], sha256=digest, **{**about, "title": title}
+        )
+        given[document] = file
+    with stored_ahead(given), transaction.atomic():
+        # Asked again under a lock, as someone may have added the same files meanwhile.
+        Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+        new = _new(collection, {each.sha256: file for each, file in given.items()}, about.get("readers", []))
+        documents = [each for each in given if each.sha256 in new]
+        for document in documents:
+            document.save()
+            audit.record(actor, "add", document, collection.workspace_id)
+            if queue:
+                tasks.hint(document)
+    return documents
+
+
+def add_record(
+    actor: User, collection: Collection, file: "File[Any]", about: Mapping[str, Any], language: str
+) -> Document:
+    """A voting record, whole or not at all."""
+    from apps.bills.ranking import stems  # slow to load
+
+    access.require(actor, Ability.WORK, collection.workspace_id)
+    try:
+        if (file.size or 0) > LARGEST_RECORD:
+            raise too_large(file.name or "", file.size or 0, LARGEST_RECORD)
+        votes, notes = read_votes(grids.NamedBytes(file.name or "", file.read()))
+    except TableError as error:
+        raise ValidationError({"record": error.problems}) from error
+    voters = sorted({party for vote in votes for party in vote.parties})
+    rows = [
+        Excerpt(
+            position=number,
+            text=vote.worded,
+            stems=" ".join(stems(f"{vote.subject} {vote.text}", language)),
+            votes=vote.parties,
+        )
+        for number, vote in enumerate(votes, 1)
+    ]
+    read = {"status": Document.Status.READY, "language": language, "voters": voters, "warnings": notes}
+    with transaction.atomic():
+        if not (added := add_documents(actor, collection, [file], {**about, **read}, queue=False)):
+            raise ValidationError({"record": f"{file.name} is in this collection already."})
+        for row in rows:
+            row.document = added[0]
+        Excerpt.objects.bulk_create(rows)
+    return added[0]
+
+
+def _by_digest(files: Sequence["File[Any]"]) -> dict[str, "File[Any]"]:
+    found: dict[str, File[Any]] = {}
+    for file in files:
+        try:
+            check_file(file)
+        except ValidationError as error:
+            raise ValidationError(
+                {"documents": f"{file.name}: {error.messages[0]} Nothing was added."}
+            ) from None
+        found.setdefault(digest_of(file), file)
+    return found
+
+
+def _new(
+    collection: Collection, files: Mapping[str, "File[Any]"], readers: Sequence[str]
+) -> dict[str, "File[Any]"]:
+    there = {each.sha256: each for each in collection.current.exclude(status=Document.Status.FAILED)}
+    new: dict[str, File[Any]] = {}
+    for digest, file in files.items():
+        if (twin := there.get(digest)) is None:
+            new[digest] = file
+        elif {*map(folded, twin.readers)} != {*map(folded, readers)}:
+            # Or its sender would take it to be restricted when it is not.
+            problem = f"{file.name} is here already as “{twin}”, with other readers. Change them on its page."
+            raise ValidationError({"documents": f"{problem} Nothing was added."})
+    if collection.current.count() + len(new) > MOST_DOCUMENTS:
+        raise ValidationError({"documents": f"A collection holds at most {MOST_DOCUMENTS:,} documents."})
+    return new
+
+
+@transaction.atomic
+def describe_document(actor: User, document: Document, about: Mapping[str, Any]) -> None:
+    access.require(actor, Ability.WORK, document.collection.workspace_id)
+    detail = changes.between(Document.objects.values(*about).get(pk=document.pk), about)
+    Document.objects.filter(pk=document.pk).update(**about)
+    audit.record(actor, "change", document, document.collection.workspace_id, detail)
+
+
+@transaction.atomic
+def remove_document(actor: User, document: Document) -> bool:
+    """False if it is only withdrawn, so that the runs that were given it can still be checked."""
+    access.require(actor, Ability.WORK, document.collection.workspace_id)
+    audit.record(actor, "delete", document, document.collection.workspace_id)
+    if document.frozen_in.exists():
+        Document.objects.filter(pk=document.pk).update(withdrawn=True)
+        return False
+    _delete(document)
+    return True
+
+
+def let_go(unused: QuerySet[FrozenHoldings]) -> None:
+    """Deletes what only deleted runs were given, with the withdrawn documents that were kept for it."""
+    withdrawn = list(
+        Document.objects.filter(frozen_in__in=unused, withdrawn=True).values_list("pk", flat=True)
+    )
+    unused.delete()
+    for document in Document.objects.filter(pk__in=withdrawn, frozen_in=None):
+        _delete(document)
+
+
+def _delete(document: Document) -> None:
+    storage, name = document.file.storage, document.file.name
+    document.delete()
+    transaction.on_commit(lambda: storage.delete(name or ""))
+
+
+def collections_named(workspace: Workspace, slugs: Sequence[str]) -> list[Collection]:
+    """Refuses any that a run could not use whole."""
+    known = {each.slug: each for each in workspace.collections.all()}
+    for slug in slugs:
+        if slug not in known:
+            problem = f"There is no collection called “{slug[:50]}”. There are: {', '.join(known) or 'none'}."
+        elif unread := known[slug].current.exclude(status=Document.Status.READY).first():
+            problem = f"“{unread}” in {known[slug]} is still being read. Try again once it is ready."
+            if unread.status == Document.Status.FAILED:
+                problem = f"“{unread}” in {known[slug]} could not be read. Remove it from the library first."
+        elif not known[slug].current.exists():
+            problem = f"The collection {known[slug]} has no documents."
+        else:
+            continue
+        raise ValidationError({"collections": problem})
+    return [known[slug] for slug in slugs]

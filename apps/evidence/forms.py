@@ -1,0 +1,96 @@
+import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from apps.evidence.actions import MOST_AT_ONCE
+from apps.evidence.interface import KINDS, LONGEST_TITLE, folded
+from apps.evidence.voting_records import EXPECTED
+from apps.reader.languages import NAMES
+from apps.reader.limits import LARGEST_FILE
+
+DATE_FORMATS = ["%Y-%m-%d", "%Y-%m", "%Y", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%B %Y", "%b %Y"]
+
+
+class NamesField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = super().clean(value).splitlines()
+        return list({folded(line): line.strip() for line in lines if line.strip()}.values())
+
+
+class FilesField(forms.FileField):
+    class Input(forms.FileInput):
+        allow_multiple_selected = True
+
+    widget = Input
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean = super().clean
+        return [clean(each) for each in (data if data and isinstance(data, list) else [data or None])]
+
+
+class CollectionForm(forms.Form):
+    name = forms.CharField(
+        label="Name of a new collection", max_length=100, help_text="Such as “Fiscal notes”."
+    )
+
+
+class AboutForm(forms.Form):
+    publisher = forms.CharField(label="Publisher (optional)", required=False, max_length=100)
+    kind = forms.ChoiceField(label="Kind of publisher", choices=KINDS, initial="unknown")
+    published = forms.DateField(
+        label="Published (optional)",
+        required=False,
+        input_formats=DATE_FORMATS,
+        widget=forms.DateInput(format=DATE_FORMATS[0]),
+        help_text="Such as 2025-03-31, March 2025 or 2025.",
+        error_messages={"invalid": "Write the date like 2025-03-31, March 2025 or 2025."},
+    )
+    readers = NamesField(
+        label="Restrict to (optional)",
+        required=False,
+        max_length=5_000,
+        help_text="Names of personas or parties, one to a line. No other agent can retrieve it. "
+        "Your colleagues can still read it.",
+    )
+
+    def clean_published(self) -> datetime.date | None:
+        published: datetime.date | None = self.cleaned_data["published"]
+        if published and published > datetime.date.today() + datetime.timedelta(days=1):
+            raise ValidationError("This date is in the future.")
+        return published
+
+
+class DocumentForm(AboutForm):
+    field_order = ["title"]
+    title = forms.CharField(max_length=LONGEST_TITLE)
+
+
+class DocumentUploadForm(AboutForm):
+    field_order = ["documents"]
+    documents = FilesField(
+        label="Files",
+        allow_empty_file=True,  # so that the refusal can name it
+        help_text=f"PDF, Word or text: up to {MOST_AT_ONCE} files of {LARGEST_FILE // 2**20} MB each.",
+        error_messages={"required": "Choose a file."},
+    )
+
+
+class RecordForm(forms.Form):
+    record = forms.FileField(
+        label="The record",
+        help_text=f"CSV, Excel or JSON Lines, with {EXPECTED}. “date”, “text” and “outcome” are optional.",
+        error_messages={"required": "Choose a file.", "empty": "This file is empty."},
+    )
+    language = forms.ChoiceField(
+        label="Language of its subjects",
+        choices=sorted(NAMES.items(), key=lambda each: each[1]),
+        initial="en",
+    )
+    publisher = AboutForm.base_fields["publisher"]

@@ -1,0 +1,109 @@
+"""Searches documents by passage. Restrictions are enforced here, before anything reaches a prompt."""
+
+import asyncio
+import functools
+import threading
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+from uuid import UUID
+
+from django.db import connections
+
+from apps.bills.models import Bill
+from apps.evidence.interface import DocumentOrigin, FoundPassage, Holdings
+from apps.evidence.models import Document, Excerpt
+from apps.evidence.voting_records import WITH_OTHERS, recalled
+
+KEPT_INDEXES = 4  # in each process
+_BUILDING = threading.Lock()
+T = TypeVar("T")
+
+
+class _Index:
+    def __init__(self, documents: tuple[str, ...]) -> None:
+        import numpy as np
+
+        from apps.bills.ranking import Ranker  # slow to load
+
+        self._numbers = {UUID(each): number for number, each in enumerate(documents)}
+        excerpts = Excerpt.objects.filter(document__in=list(self._numbers)).order_by("pk")
+        rows = list(excerpts.values_list("pk", "document", "stems"))
+        languages = set(Document.objects.filter(pk__in=documents).values_list("language", flat=True))
+        self._excerpts = [row[0] for row in rows]
+        self._owners = np.array([self._numbers[row[1]] for row in rows])
+        self._ranker = Ranker((row[2].split() for row in rows), languages)
+
+    def best(self, query: str, allowed: Sequence[str], most: int) -> list[int]:
+        import numpy as np
+
+        among = np.isin(self._owners, [self._numbers[UUID(each)] for each in allowed])
+        return [self._excerpts[place] for place in self._ranker.best(query, most, among)]
+
+
+_index_of = functools.lru_cache(maxsize=KEPT_INDEXES)(_Index)
+
+
+class StoredLibrary:
+    def __init__(self, holdings: Holdings, bill: UUID | None = None) -> None:
+        self.holdings = holdings
+        self._bill = bill
+        self._papers = {paper.id: paper for paper in holdings.papers}
+
+    async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
+        allowed = [paper.id for paper in self.holdings.open_to(names)]
+        return await _apart(lambda: self.find(query, allowed, most))
+
+    async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
+        allowed = [paper.id for paper in self.holdings.open_to(names, record=True)]
+
+        def find() -> list[FoundPassage]:
+            return [
+                self._found(row).model_copy(update={"text": text})
+                for row in self._rows(query, allowed, most * WITH_OTHERS)
+                if (text := recalled(row.votes or {}, names, row.text))
+            ][:most]
+
+        return await _apart(find)
+
+    async def web_is_open(self) -> bool:
+        return await _apart(lambda: self._bill is not None and open_to_the_web(self._bill))
+
+    def find(self, query: str, allowed: Sequence[str], most: int) -> list[FoundPassage]:
+        return [self._found(row) for row in self._rows(query, allowed, most)]
+
+    def _rows(self, query: str, allowed: Sequence[str], most: int) -> list[Excerpt]:
+        if not allowed:
+            return []
+        with _BUILDING:
+            index = _index_of(tuple(sorted(self._papers)))
+        best = index.best(query, allowed, most)
+        rows = Excerpt.objects.defer("stems").in_bulk(best)
+        return [rows[pk] for pk in best if pk in rows]
+
+    def _found(self, row: Excerpt) -> FoundPassage:
+        paper = self._papers[str(row.document_id)]
+        origin = paper.model_dump(include=set(DocumentOrigin.model_fields))
+        return FoundPassage(
+            **origin,
+            text=row.text,
+            place=row.place,
+            address=row.get_absolute_url(),
+            restricted=bool(paper.readers),
+        )
+
+
+def open_to_the_web(bill: UUID) -> bool:
+    """Read afresh each time, since a bill can be made private while a run is under way."""
+    return Bill.objects.filter(pk=bill, private=False, confidential=False).exists()
+
+
+async def _apart(find: Callable[[], T]) -> T:
+    """Not on the journal's own thread, whose heartbeat must go on while an index is built."""
+
+    def closing() -> T:
+        try:
+            return find()
+        finally:
+            connections.close_all()
+
+    return await asyncio.to_thread(closing)

@@ -1,0 +1,81 @@
+import time
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.accuracy.card import AccuracyCard
+from apps.bills.models import Bill
+from apps.desk.models import Package
+from apps.exports import tasks
+from apps.exports.making import exportable
+from apps.exports.models import Export, ExportKind
+from apps.journal.models import Status
+from apps.render.pdf import LONGEST_SECONDS, render_pdf
+from apps.runs.models import Run
+from apps.runs.work import chamber_of
+
+MOST_WAITING = 20  # for one person
+WORKER_PATIENCE = 1.5  # seconds
+
+
+def bill_of(subject: Run | Package) -> Bill:
+    return subject.print.bill if isinstance(subject, Run) else subject.bill
+
+
+def order_export(
+    actor: User,
+    subject: Run | Package,
+    kind: ExportKind,
+    paper: str = "",
+    site: str = "",
+    *,
+    queue: bool = True,
+) -> Export:
+    """A run never changes, so an earlier export of it is handed out again, until a reprint or a new card."""
+    bill = bill_of(subject)
+    access.require(actor, Ability.READ, bill.workspace_id)
+    if isinstance(subject, Package):
+        chamber = exportable(subject).chamber
+    elif subject.job.status == Status.FINISHED:
+        chamber = chamber_of(subject.print)
+    else:
+        raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
+    order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}
+    order["card"] = AccuracyCard.of(subject.job).digest if isinstance(subject, Run) else ""
+    with transaction.atomic():
+        bill.hold()
+        alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
+        alike = alike.filter(issued__gt=bill.latest_print().current_since)
+        if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
+            return same
+        if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:
+            raise ValidationError(
+                f"You have {MOST_WAITING} exports waiting, which is the limit. Let them finish."
+            )
+        export = subject.exports.create(**order, bill=bill, issued_by=actor, site=site or settings.SITE_URL)
+        audit.record(actor, "export", export, bill.workspace_id)
+        if queue:
+            tasks.hint(export)
+    return export
+
+
+def awaited(export: Export) -> Export:
+    """For a caller who wants the file now. If no worker takes it up, it is made from here."""
+    began = time.monotonic()
+    while export.status == Export.Status.WAITING and time.monotonic() - began < LONGEST_SECONDS:
+        if time.monotonic() - began > WORKER_PATIENCE:
+            tasks.make_export(str(export.pk), render_pdf)
+        time.sleep(0.1)
+        export.refresh_from_db()
+    return export
+
+
+def hand_out(actor: User, export: Export) -> Export:
+    if export.status != Export.Status.READY:
+        raise ValidationError(export.error or "This export is still being made. Try again shortly.")
+    audit.record(actor, "download", export, export.bill.workspace_id)
+    return export

@@ -1,0 +1,210 @@
+"""What the memo says and in what order. Every judgement in it is made here, by rule, from stored figures."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.utils.text import get_text_list
+
+from apps.amendments.confirmation import GroupGain
+from apps.amendments.marking import MarkedParagraph, excerpt, marked
+from apps.desk.bundle import Bundle
+from apps.desk.entries import DeskEntry, PanelTest, entries_of
+from apps.desk.models import Item, Retest, Step
+from apps.procedures.forms import described
+from apps.render.charts import Bar, bar_chart
+from apps.runs.models import Run
+
+LEADING = 4  # amendments that have a page each; the rest are in an annex
+GROUPS_AT_EACH_END = 4
+CHARTED = 12
+STANDING = ("confirmed", "unconfirmed", "untested", "harmful")
+
+
+class GroupGains(NamedTuple):
+    shown: Sequence[GroupGain]
+    of: int
+    chart: str
+
+
+class Memo:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self.whole: PanelTest | None = bundle.score.current
+        if self.whole and self.whole.confirmation.gain is None:
+            self.whole = None
+
+    @cached_property
+    def ranked(self) -> list[DeskEntry]:
+        def rank(entry: DeskEntry) -> tuple[int, float]:
+            test = entry.amendment.confirmation
+            return STANDING.index(entry.amendment.verdict), -(test.low or 0) if test else 0
+
+        return sorted(self._bundle.entries, key=rank)
+
+    @property
+    def leading(self) -> list[DeskEntry]:
+        return self.ranked[:LEADING]
+
+    @property
+    def further(self) -> list[DeskEntry]:
+        return sorted(self.ranked[LEADING:], key=lambda entry: entry.position)
+
+    @property
+    def finding(self) -> str:
+        """The leading run's verdict on the whole text, if that was this print."""
+        run = next(iter(self._bundle.runs), None)
+        return run.outcome.finding if run and run.outcome and run.print_id == self._bundle.print.pk else ""
+
+    @property
+    def recommendation(self) -> str:
+        found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
+        confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
+        if not self.ranked:
+            return self._without_amendments()
+        if self.whole and self.whole.confirmation.verdict == "harmful":
+            return "Do not take these amendments forward together: a fresh panel found the whole harmful."
+        if (
+            self.whole
+            and self.whole.confirmation.verdict == "confirmed"
+            and not (unconfirmed or harmful)
+            and untested
+        ):
+            return f"Take the package whole: a fresh panel confirmed it, but never saw {untested} alone."
+        advice = [
+            confirmed and f"take forward {confirmed}, which a fresh panel confirmed",
+            unconfirmed and f"hold back {unconfirmed}, which showed no reliable gain",
+            untested and f"test {untested} before relying on {'them' if found['untested'][1:] else 'it'}",
+            harmful and f"drop {harmful}, which a fresh panel found harmful",
+        ]
+        sentence = "; ".join(filter(None, advice))
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+    def _without_amendments(self) -> str:
+        """Only a run's memo can have none. It advises leaving the text only if a panel chose to."""
+        outcome = self.runs[0]["outcome"]
+        reason, text_won = outcome.unamended
+        if not outcome.amendable:
+            return ""
+        if outcome.amendments:
+            reason, text_won = "A fresh panel found every amendment harmful.", True
+        if self.finding:
+            return f"No amendment is proposed. {reason}".strip()
+        if self.incomplete:
+            doubt = "The work is too incomplete to say that the text should stand."
+            return f"No amendment is proposed. {reason} {doubt}"
+        if text_won:
+            return f"Leave the text as it stands. {reason}"
+        return f"No amendment is proposed. {reason} That does not show that the text should stand."
+
+    @property
+    def checks(self) -> Iterator[str]:
+        entries = self._bundle.entries
+        if flagged := _numbers([each.number for each in entries if each.disturbances]):
+            yield f"Definitions or cross-references may need conforming changes for {flagged}."
+        if stale := _numbers([each.number for each in entries if each.score.outdated]):
+            yield f"The text has changed since the last test of {stale}."
+        if open_ := _numbers(
+            [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
+        ):
+            yield f"Nobody has yet accepted {open_} on review."
+        if self._bundle.print.withdrawn:
+            yield "This print has been withdrawn."
+        elif self._bundle.print.superseded:
+            yield "The bill has a later print."
+        if notes := len(self._bundle.print.warnings) + sum(
+            len(each["outcome"].notices) for each in self.runs
+        ):
+            yield f"“Method and limits” has {notes} note{'s' * (notes != 1)} on the reading and the run."
+
+    @property
+    def incomplete(self) -> bool:
+        print_ = self._bundle.print
+        gaps = (each["outcome"].coverage.not_examined or each["outcome"].undecided for each in self.runs)
+        return any(gaps) or print_.pages_read < (print_.pages or 0)
+
+    @property
+    def reviewers(self) -> str:
+        entries = self._bundle.entries
+        accepted = [each.item for each in entries if each.item and each.item.status == Item.Status.ACCEPTED]
+        steps = Step.objects.filter(item__in=accepted, action="accepted it").select_related("actor")
+        names = get_text_list(sorted(set({step.item_id: str(step.actor) for step in steps}.values())), "and")
+        part = f" ({len(accepted)} of {len(entries)} amendments)" * (len(accepted) < len(entries))
+        return f"{names}{part}" if accepted else ""
+
+    @cached_property
+    def runs(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "run": run,
+                "outcome": run.outcome,
+                "settings": described(run.current_settings),
+                "board": run.explanation,
+            }
+            for run in self._bundle.runs
+        ]
+
+    @property
+    def retests(self) -> list[Retest]:
+        tests = (self.whole, *(entry.score.current for entry in self._bundle.entries))
+        return list(dict.fromkeys(test.source for test in tests if test and isinstance(test.source, Retest)))
+
+    @cached_property
+    def rejected(self) -> list[tuple[DeskEntry, str]]:
+        """With the reason for each."""
+        bundle = self._bundle
+        entries = list(bundle.left_out)
+        if not isinstance(bundle.subject, Run):
+            outside = bundle.subject.bill.items.filter(status=Item.Status.REJECTED).exclude(
+                packages=bundle.subject
+            )
+            entries += entries_of(outside, bundle.chamber)
+        return [(entry, _why_not(entry)) for entry in entries]
+
+    @property
+    def tested(self) -> list[DeskEntry]:
+        return [
+            each for each in self.ranked if (test := each.amendment.confirmation) and test.gain is not None
+        ]
+
+    @property
+    def gains_chart(self) -> str:
+        tests = [(f"Amendment {each.number}", each.amendment.confirmation) for each in self.tested[:CHARTED]]
+        tests += [("All together", self.whole.confirmation)] if self.whole and self.ranked[1:] else []
+        bars = [Bar(name, t.gain or 0, (t.low or 0, t.high or 0)) for name, t in tests if t]
+        return bar_chart(bars, x="Gain, with its 95% interval") if bars else ""
+
+    @property
+    def groups(self) -> dict[int, GroupGains]:
+        """By amendment, and under 0 for the whole."""
+        tests = {each.number: each.amendment.confirmation for each in self.leading}
+        tests[0] = self.whole.confirmation if self.whole else None
+        return {number: _groups(test.groups) for number, test in tests.items() if test and test.groups}
+
+    @property
+    def redline(self) -> list[list[MarkedParagraph | None]]:
+        alterations = self._bundle.alterations
+        keys = dict.fromkeys(each.section for each in alterations)
+        return [excerpt(list(marked(self._bundle.text.sections[key], alterations))) for key in keys]
+
+
+def _groups(groups: Sequence[GroupGain]) -> GroupGains:
+    shown = list(groups)
+    if len(shown) > 2 * GROUPS_AT_EACH_END:
+        del shown[GROUPS_AT_EACH_END:-GROUPS_AT_EACH_END]
+    bars = [Bar(f"{each.group[:1].upper()}{each.group[1:]} ({each.raters})", each.gain) for each in shown]
+    return GroupGains(shown, len(groups), bar_chart(bars, x="Gain"))
+
+
+def _why_not(entry: DeskEntry) -> str:
+    if entry.item and entry.item.status == Item.Status.REJECTED:
+        step = entry.item.steps.filter(action="rejected it").last()
+        return f"{step}. {step.text}".strip() if step else ""
+    return entry.amendment.set_aside
+
+
+def _numbers(numbers: Sequence[int]) -> str:
+    if len(numbers) > 2 * LEADING:
+        return f"{len(numbers)} amendments"
+    named = get_text_list([str(number) for number in sorted(numbers)], "and")
+    return f"amendment{'s' * (len(numbers) > 1)} {named}" if numbers else ""

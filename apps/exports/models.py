@@ -1,0 +1,95 @@
+import secrets
+import uuid
+
+from django.db import models
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.accounts.fields import OrderedJSON
+from apps.accounts.models import User
+from apps.bills.models import Bill
+from apps.desk.models import Package
+from apps.runs.models import Run
+
+
+class ExportKind(models.TextChoices):
+    MEMO = "memo.pdf", "Memo (PDF)"
+    SHEET = "amendment-sheet.pdf", "Amendment sheet for counsel (PDF)"
+    WORD = "tracked-changes.docx", "The bill with tracked changes (Word)"
+    WORKBOOK = "workbook.xlsx", "Amendments and raw ratings (Excel)"
+    AMENDMENTS = "amendments.csv", "Amendments (CSV)"
+    RATINGS = "ratings.csv", "Raw ratings (CSV)"
+    JSON = "data.json", "Everything (JSON)"
+
+
+class PaperSize(models.TextChoices):
+    A4 = "a4", "A4"
+    LETTER = "letter", "Letter"
+
+
+def new_reference() -> str:
+    return secrets.token_hex(5)
+
+
+def stored_name(instance: "Export", filename: str) -> str:
+    """Two attempts can overlap, and a storage such as S3 would let one overwrite the other."""
+    return f"exports/{instance.pk}-{instance.attempts}"
+
+
+class Export(models.Model):
+    """Kept as issued, so that what a chair was handed can always be produced again."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        READY = "ready"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    reference = models.CharField(max_length=10, unique=True, default=new_reference)
+    bill = models.ForeignKey(Bill, models.CASCADE, related_name="exports")
+    run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="exports")
+    package = models.ForeignKey(Package, models.RESTRICT, null=True, related_name="exports")
+    kind = models.CharField(max_length=30, choices=ExportKind.choices)
+    paper = models.CharField(max_length=10, choices=PaperSize.choices)
+    chamber = models.CharField(max_length=30)
+    card = models.CharField(max_length=64, blank=True)  # its accuracy card's digest: a new check outdates it
+    site = models.TextField()  # the portal's address, which its references open
+    issued_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    issued = models.DateTimeField(auto_now_add=True)
+
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.WAITING, db_index=True)
+    error = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(default=timezone.now)
+    file = models.FileField(upload_to=stored_name, blank=True)
+    sha256 = models.CharField(max_length=64, blank=True)
+    sources = OrderedJSON(default=list)  # the path that each numbered reference opens
+
+    class Meta:
+        ordering = ["-issued"]
+
+    def __str__(self) -> str:
+        """Its file's name, which says nothing of the bill."""
+        return f"plenum-{self.reference}-{self.kind}"
+
+    def get_absolute_url(self) -> str:
+        return (
+            reverse("run-exports", args=[self.run_id])
+            if self.run_id
+            else reverse("package-exports", args=[self.package_id])
+        )
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Export"]:
+        return cls.objects.filter(bill__in=Bill.visible_to(user))
+
+    @classmethod
+    def seen_by(cls, user: User, **which: object) -> "Export":
+        return get_object_or_404(cls.visible_to(user), **which)
+
+    @property
+    def subject(self) -> Run | Package:
+        subject = self.run or self.package
+        assert subject
+        return subject

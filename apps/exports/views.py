@@ -1,0 +1,89 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.desk.models import Package
+from apps.exports.actions import awaited, bill_of, hand_out, order_export
+from apps.exports.models import Export, ExportKind, PaperSize
+from apps.runs.models import Run
+from apps.runs.work import chamber_of
+
+
+class ExportForm(forms.Form):
+    kind = forms.TypedChoiceField(
+        label="What to make", choices=ExportKind.choices, coerce=ExportKind, widget=forms.RadioSelect
+    )
+    paper = forms.ChoiceField(choices=PaperSize.choices, widget=forms.RadioSelect)
+
+
+def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
+    actor = actor_of(request)
+    subject = Run.seen_by(actor, run_id) if run_id else Package.seen_by(actor, package_id)
+    bill = bill_of(subject)
+    chamber = chamber_of(bill.ready_print() or bill.latest_print())
+    form = ExportForm(
+        request.POST if request.method == "POST" else None,
+        initial={"kind": ExportKind.MEMO, "paper": chamber.paper},
+    )
+    if form.is_valid():
+        try:
+            return redirect(order_export(actor, subject, **form.cleaned_data, site=site_of(request)))
+        except ValidationError as error:
+            show_in_form(form, error)
+    issued = list(subject.exports.select_related("issued_by"))
+    context: dict[str, object] = {
+        "subject": subject,
+        "bill": bill,
+        "workspace": bill.workspace,
+        "form": form,
+        "chamber": chamber,
+    }
+    context |= {"exports": issued, "waiting": any(each.status == Export.Status.WAITING for each in issued)}
+    return render(request, "reports/exports.html", context)
+
+
+def report(request: HttpRequest, run_id: UUID) -> HttpResponseBase:
+    run = Run.seen_by(actor_of(request), run_id)
+    try:
+        return memo_now(request, run)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(run)
+
+
+def download(request: HttpRequest, export_id: UUID) -> HttpResponseBase:
+    export = Export.seen_by(actor_of(request), pk=export_id)
+    try:
+        return attachment(hand_out(actor_of(request), export))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(export)
+
+
+def source(request: HttpRequest, reference: str, number: int) -> HttpResponse:
+    sources = Export.seen_by(actor_of(request), reference=reference).sources
+    if not 1 <= number <= len(sources):
+        raise Http404
+    return redirect(sources[number - 1])
+
+
+def memo_now(request: HttpRequest, run: Run) -> FileResponse:
+    actor = actor_of(request)
+    return attachment(
+        hand_out(actor, awaited(order_export(actor, run, ExportKind.MEMO, site=site_of(request))))
+    )
+
+
+def attachment(export: Export) -> FileResponse:
+    return FileResponse(export.file.open(), as_attachment=True, filename=str(export))
+
+
+def site_of(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/").rstrip("/")

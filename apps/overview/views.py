@@ -1,0 +1,104 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
+from apps.bills.actions import may_set_access
+from apps.bills.models import Bill, Print
+from apps.bills.provisions import whole_text
+from apps.deletion import retention
+from apps.experiments.models import Cell, Ensemble, Observation
+from apps.exports.views import site_of
+from apps.overview import example, findings, news
+from apps.runs.forms import ChoiceForm
+from apps.runs.models import Run
+
+BILLS_ON_A_PAGE = 50
+RUNS_ON_A_PAGE = 20
+RECENT_RUNS = 8
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    workspaces = access.workspaces(actor_of(request))
+    return redirect(workspaces[0]) if len(workspaces) == 1 else render(request, "desk/workspaces.html")
+
+
+def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    workspace = access.workspace_for(actor, slug)
+    bills = (
+        Bill.visible_to(actor)
+        .filter(workspace=workspace)
+        .select_related("added_by")
+        .prefetch_related("prints")
+    )
+    context = {
+        "workspace": workspace,
+        "bills": Paginator(bills, BILLS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "runs": Run.listed(bills).exclude(pk__in=Observation.objects.values("run"))[:RECENT_RUNS],
+        "may_read": access.can(actor, Ability.READ, workspace.pk),
+        "may_work": access.can(actor, Ability.WORK, workspace.pk),
+        "may_curate": access.can(actor, Ability.CURATE, workspace.pk),
+        "may_manage": access.can(actor, Ability.MANAGE, workspace.pk),
+    }
+    return render(request, "desk/workspace.html", context)
+
+
+@require_POST
+def open_example(request: HttpRequest, slug: str) -> HttpResponse:
+    workspace = access.workspace_for(actor := actor_of(request), slug)
+    try:
+        return redirect(example.open_example(actor, workspace, site_of(request)))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(workspace)
+
+
+def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    bill = Bill.seen_by(actor, bill_id)
+    print_ = bill.latest_print()
+    may_work = access.can(actor, Ability.WORK, bill.workspace_id)
+    runs = (
+        Run.listed(Bill.objects.filter(pk=bill.pk))
+        .exclude(pk__in=Cell.objects.values("run"))
+        .exclude(pk__in=Observation.objects.values("run"))
+    )
+    context = {
+        "bill": bill,
+        "workspace": bill.workspace,
+        "print": print_,
+        "failed_prints": bill.prints.filter(status=Print.Status.FAILED, created__gt=print_.current_since),
+        "held": bill.held_print(),
+        "outline": print_.sections.defer("content", "text"),
+        "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
+        "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "ensembles": Ensemble.visible_to(actor)
+        .filter(print__bill=bill)
+        .annotate(size=Count("cells"))
+        .order_by("-created"),
+        "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
+        "due": retention.due(bill),
+        "may_set_access": may_set_access(actor, bill),
+        **findings.about(print_),
+    }
+    return render(request, "desk/bill.html", context)
+
+
+def banner(request: HttpRequest) -> HttpResponse:
+    """Outages and news. Nothing is sent if nothing changed, or a screen reader would say it again."""
+    if request.method == "POST":
+        news.dismiss(actor_of(request), request.POST.getlist("shown"))
+    html = render_to_string("parts/banner.html", request=request)
+    if f'data-shown="{request.GET.get("shown")}"' in html:
+        return HttpResponse(status=204)
+    return trigger_client_event(HttpResponse(html), "news")

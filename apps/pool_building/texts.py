@@ -1,0 +1,21 @@
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+
+from apps.llm.interface import ModelSpec
+from apps.procedures.shared.working_text import WorkingText
+from apps.reader.document import Section, UnreadableError
+from apps.reader.formats.text.plain import read_text
+
+TITLE = "A proposed law"
+
+
+def matter_in(text: str | Sequence[Section], spec: ModelSpec, title: str = TITLE) -> WorkingText:
+    try:
+        sections = read_text(text).sections if isinstance(text, str) else text
+    except UnreadableError as error:
+        raise ValidationError({"text": str(error)}) from error
+    matter = WorkingText.read(title, sections, spec.window)
+    if not matter.provisions:
+        raise ValidationError({"text": "There are no words in this text."})
+    return matter

@@ -1,0 +1,111 @@
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
+from apps.accounts.idempotency import once
+from apps.accuracy.card import AccuracyCard
+from apps.llm.catalogue import destination
+from apps.personas.actions import require_curator
+from apps.personas.models import Persona, Pool
+from apps.pool_building.auditions import prompt_of, start_audition
+from apps.pool_building.forms import AuditionForm, CastingForm, DraftForm
+from apps.pool_building.models import Audition, Casting
+from apps.pool_building.stakeholders import decide, forecast, start_casting
+from apps.procedures.start_review import StartReview
+from apps.runs.results import assurance
+from apps.runs.views import resume_as_posted
+
+
+def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
+    actor, persona = actor_of(request), get_object_or_404(Persona, pk=persona_id)
+    pool = Pool.seen_by(actor, persona.pool_id)
+    form = AuditionForm(actor, pool, request.POST or None)
+    shown = StartReview(request, persona.name, persona.description, form.models, form.specs)
+    context: dict[str, Any] = {"pool": pool, "persona": persona, "form": form, "review": shown}
+    if form.is_valid():
+        try:
+            text = form.cleaned_data["text"]
+            if shown.agreed:
+                start = partial(start_audition, actor, form.workspace, persona, text, form.spec)
+                return redirect(once(request, Audition, start))
+            context["prompt"] = prompt_of(persona, text, form.spec)
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "casting/new_audition.html", context)
+
+
+def audition(request: HttpRequest, audition_id: UUID) -> HttpResponse:
+    found = Audition.seen_by(actor_of(request), audition_id)
+    context = {
+        "audition": found,
+        "pool": found.pool,
+        "job": found.job,
+        **assurance(None, AccuracyCard.of(found.job)),
+    }
+    return render(request, "casting/audition.html", context | {"calls": found.job.calls.order_by("pk")})
+
+
+def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    pool = Pool.seen_by(actor, pool_id)
+    require_curator(actor, pool.workspace_id)
+    form = CastingForm(actor, pool, request.POST or None)
+    earlier = Casting.visible_to(actor).filter(pool=pool)
+    context: dict[str, Any] = {"pool": pool, "form": form, "earlier": earlier}
+    if form.is_valid():
+        try:
+            planned, spec = form.casting(), form.spec
+            expected = forecast(planned, spec)
+            text = [planned.print_id, planned.title, planned.text]
+            shown = StartReview(request, text, planned.wanted, spec, expected)
+            if shown.agreed:
+                return redirect(
+                    once(request, Casting, lambda: start_casting(actor, form.workspace, planned, spec))
+                )
+            context |= {"review": shown, "forecast": expected, "destinations": {spec.name: destination(spec)}}
+            context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "casting/new_casting.html", context)
+
+
+def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    found = Casting.seen_by(actor, casting_id)
+    result, drafts = found.job.result_data, []
+    for number, draft in enumerate(result["drafts"] if result else ()):
+        posted = request.POST.get("number") == str(number)
+        form = DraftForm(request.POST if posted else None, initial=draft, prefix=str(number))
+        approving = "approve" in request.POST
+        if posted and (not approving or form.is_valid()):
+            try:
+                decide(actor, found, number, Persona(**form.cleaned_data) if approving else None)
+                return redirect(f"{found.get_absolute_url()}#draft-{number}")
+            except ValidationError as error:
+                show_in_form(form, error)
+        drafts.append((draft, form, found.decisions.get(str(number))))
+    context = {
+        "casting": found,
+        "pool": found.pool,
+        "job": found.job,
+        **assurance(None, AccuracyCard.of(found.job)),
+    }
+    return render(request, "casting/casting.html", context | {"result": result, "drafts": drafts})
+
+
+@require_POST
+def resume(
+    request: HttpRequest, audition_id: UUID | None = None, casting_id: UUID | None = None
+) -> HttpResponse:
+    """Only whoever sent it can see it, and only while they curate its workspace."""
+    actor = actor_of(request)
+    errand = Audition.seen_by(actor, audition_id) if audition_id else Casting.seen_by(actor, casting_id)
+    resume_as_posted(request, errand.job)
+    return redirect(errand)

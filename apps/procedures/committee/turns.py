@@ -1,0 +1,119 @@
+"""One member's turn: they look up the text if they must, hear what fits, and answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from apps.amendments.quotations import QuotationChecker
+from apps.journal.interface import Journal
+from apps.llm.interface import Prompt
+from apps.llm.prompts import Prompts
+from apps.personas.persona import Member
+from apps.procedures.committee.record import CommitteeSeat
+from apps.procedures.committee.replies import look_up_type
+from apps.procedures.shared.bill_lookup import MOST_NAMED, BillLookup, TaggedExtract
+from apps.procedures.shared.opinion import COMMON
+from apps.procedures.shared.persona_evidence import NO_FOLDER, EvidenceShown
+from apps.procedures.shared.room import prompt_budget
+from apps.procedures.shared.working_text import sources_of
+
+PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
+LONGEST_REMARKS = 24_000
+
+
+class Remark(NamedTuple):
+    key: str
+    text: str  # with its speaker's number, and never their name
+
+
+class MemberAnswer(NamedTuple):
+    reply: Any
+    extract: TaggedExtract
+    heard: Sequence[Remark]
+    texts: list[str]  # all that they were shown
+    read: list[str]
+
+    def checked(self, prose: str, seat: CommitteeSeat, demand: bool = False) -> str:
+        """A figure or a quotation must be in the text, or in their own circumstances."""
+        return QuotationChecker([*self.texts, seat.description]).check(prose, demand)
+
+    def remark(self, field: str) -> str:
+        tag = getattr(self.reply, field, None)
+        return self.heard[int(tag[1:]) - 1].key if tag else ""
+
+
+def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
+    """As many of the first as there is room for in a prompt that has none yet."""
+    room, kept = min(LONGEST_REMARKS, prompt_budget(window, tokens) - bare.length), []
+    for remark in remarks:
+        if (room := room - len(remark.text) - 8) < 0:
+            break
+        kept.append(remark)
+    return kept
+
+
+class MemberTurns:
+    def __init__(self, journal: Journal, papers: BillLookup, window: int, members: Sequence[Member]) -> None:
+        self._members = {member.id: member for member in members}
+        self.read: set[str] = set()
+        self.unheard = self.unread = self.unchosen = 0  # turns that lacked remarks, provisions or a look-up
+        self._journal = journal
+        self._papers = papers
+        self._window = window
+
+    async def turn(
+        self,
+        key: str,
+        template: str,
+        reply_type: Callable[[int, int], Any],
+        remarks: Sequence[Remark],
+        tokens: int,
+        **values: object,
+    ) -> MemberAnswer | None:
+        """`remarks` come most important first. `reply_type` takes the counts of passages and remarks."""
+        papers = self._papers
+        extract = papers.whole or await self._look_up(key, remarks, values)
+        values |= {"extract": None if papers.whole else extract}
+        folder = await papers.matter.dossier.on(extract.provisions, self._members[str(values["speaker"])])
+        prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values, folder)
+        prompt = replace(prompt, sources=sources_of(extract.provisions))
+        self.unheard += len(heard) < len(remarks)
+        form = reply_type(len(extract.passages), len(heard))
+        reply = await self._journal.ask(key, *folder.asking(prompt, form), tokens=tokens)
+        if reply is None:
+            self._journal.emit(key, "missing", {"key": key})
+            return None
+        self.read.update(each.key for each in extract.provisions)
+        texts = [*papers.matter.preamble, *(each.whole for each in extract.provisions), *folder.texts]
+        texts += [remark.text for remark in heard]
+        if papers.briefing:
+            texts += papers.briefing.texts
+        read = [] if papers.whole else [each.label for each in extract.provisions]
+        return MemberAnswer(reply, extract, heard, texts, read)
+
+    async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, Any]) -> TaggedExtract:
+        papers, values = self._papers, values | {"extract": None, "most": MOST_NAMED}
+        prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, 150, values)
+        wish = await self._journal.ask(
+            f"{key}/look-up", prompt, look_up_type(tuple(papers.listed)), tokens=150
+        )
+        extract = papers.look_up(wish.provisions, wish.search or "") if wish else papers.look_up([], "")
+        self.unchosen += wish is None
+        self.unread += bool(extract.unread)
+        return extract
+
+    def _prompt(
+        self,
+        key: str,
+        template: str,
+        shared: str,
+        remarks: Sequence[Remark],
+        tokens: int,
+        values: dict[str, Any],
+        folder: EvidenceShown = NO_FOLDER,
+    ) -> tuple[Prompt, list[Remark]]:
+        bare = folder.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
+        heard = fitting(remarks, bare, self._window, tokens)
+        self._journal.random(f"{key}/order").shuffle(heard)
+        return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard

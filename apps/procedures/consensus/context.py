@@ -1,0 +1,21 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from apps.journal.interface import Journal
+from apps.personas.persona import Member
+from apps.procedures.consensus.seating import Seating
+from apps.procedures.consensus.settings import ConsensusSettings
+from apps.procedures.consensus.staff_brief import StaffBrief
+from apps.procedures.shared.working_text import WorkingText
+
+
+@dataclass(frozen=True)
+class ConsensusContext:
+    """What every part of one run works with."""
+
+    journal: Journal
+    settings: ConsensusSettings
+    matter: WorkingText
+    brief: StaffBrief
+    seating: Seating
+    members: Sequence[Member]  # the pool, less the confirmers

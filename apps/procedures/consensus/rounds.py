@@ -1,0 +1,164 @@
+"""One round: proposals are made, merged, screened and rated, and one text wins."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from apps.amendments.draft import Draft, DraftChange
+from apps.amendments.words import spaced
+from apps.journal.interface import together
+from apps.personas.persona import Member
+from apps.personas.sampling import weighted_order
+from apps.procedures.consensus.asking import PanelQuestions
+from apps.procedures.consensus.context import ConsensusContext
+from apps.procedures.consensus.halving import halve, needs_halving
+from apps.procedures.consensus.record import SHOWN, UNCHANGED, Candidate, Round
+from apps.procedures.consensus.rules import decide
+
+OBJECTIONS_TO_ANSWER = 3
+
+
+class RoundRunner:
+    def __init__(self, stage: ConsensusContext, draft: Draft, number: int, panel: Sequence[Member]) -> None:
+        provision, settings = draft.provision, stage.settings
+        self.round = Round(
+            section=provision.section.number,
+            provision=provision.key,
+            number=number,
+            penalty=settings.penalty,
+            rule=settings.rule,
+            panel=[member.id for member in panel],
+        )
+        self._stage, self._panel, self._key = stage, panel, self.round.source
+        self._name = f"{provision.label}, round {number}"
+        self._floor = PanelQuestions(stage.journal, stage.matter, draft)
+        self._raters = stage.journal.random(f"{self._key}/raters").sample(panel, len(panel))
+        self._seated = set(self.round.panel)
+        self._groups = sorted({stage.seating.groups[member.id] for member in panel})
+        self._candidates = {UNCHANGED: Candidate(id=UNCHANGED, author=None)}
+        self._changes: dict[str, DraftChange] = {}
+        self._reached = 0  # how many of the raters the finalists have been put to
+
+    async def hold(self) -> DraftChange | None:
+        """Returns the change that won, if one did."""
+        journal, round_ = self._stage.journal, self.round
+        if (penalty := await journal.adjusted(f"{self._key}/lambda", "lambda")) is not None:
+            round_.penalty = penalty
+        self._stage.seating.seat(self._key, self._panel)
+        journal.emit(self._key, "round", {"round": round_.model_dump(), "headline": f"{self._name}."})
+        proposals = await together(
+            self._propose(number, author) for number, author in enumerate(self._panel, 1)
+        )
+        standing = [each for each in await together(map(self._screen, self._merge(proposals))) if each]
+        finalists = await halve(
+            standing, len(self._panel), self._rate, lambda id_: self._candidates[id_].score
+        )
+        for id_ in set(standing) - set(finalists):
+            self._candidates[id_].eliminated = True
+        self._decide()
+        if self._stage.settings.critique and round_.winner in self._changes:
+            await self._revise(self._candidates[round_.winner])
+            self._decide()
+        kept = "the text stands." if round_.weighed else "every proposal breached the brief."
+        won = "a change wins." if round_.winner in self._changes else kept
+        headline = f"{self._name}: {won if round_.winner else 'no quorum.'}"
+        journal.emit(
+            f"{self._key}/decision",
+            "decision",
+            {"round": round_.abridged().model_dump(), "headline": headline},
+        )
+        return self._changes.get(round_.winner or "")
+
+    async def _propose(
+        self, number: int, author: Member, revising: Candidate | None = None, objections: Sequence[str] = ()
+    ) -> Candidate | None:
+        key = f"{self._key}/{'revise' if revising else 'propose'}/{author.id}"
+        earlier = self._changes[revising.id] if revising else None
+        proposal = await self._floor.propose(key, author, earlier, objections)
+        if proposal is None:
+            return None
+        change, reason = proposal
+        place, redline = self._floor.draft.place(change), self._floor.draft.redline(change)
+        candidate = Candidate(id=f"c{number}", author=author.id, reason=reason, place=place, redline=redline)
+        self._changes[candidate.id] = change
+        if number <= SHOWN:
+            self._tell(candidate, "proposal", headline=f"{author.name} proposes a change: {place}.")
+        return candidate
+
+    def _merge(self, proposals: Sequence[Candidate | None]) -> list[Candidate]:
+        """Changes that leave the same words are one proposal, under the earliest seat's name."""
+        distinct: dict[tuple[object, ...], Candidate] = {}
+        for candidate in filter(None, proposals):
+            first = distinct.setdefault(self._effect(candidate), candidate)
+            if first is not candidate and candidate.author:
+                first.co_authors.append(candidate.author)
+        self._candidates |= {candidate.id: candidate for candidate in distinct.values()}
+        return list(distinct.values())
+
+    def _effect(self, candidate: Candidate) -> tuple[object, ...]:
+        change = self._changes[candidate.id]
+        return change.action, change.index, spaced(self._floor.draft.wording(change)).casefold()
+
+    async def _screen(self, candidate: Candidate) -> str | None:
+        stage, key = self._stage, f"{self._key}/screen/{candidate.id}"
+        breach, checked = await stage.brief.screen(
+            stage.journal, key, self._floor, self._changes[candidate.id]
+        )
+        candidate.set_aside, candidate.unchecked = breach, not checked
+        return None if breach else candidate.id
+
+    async def _rate(self, survivors: Sequence[str], turn: slice) -> None:
+        if needs_halving(len(self._panel)):
+            headline = f"{self._name}: {len(survivors)} proposals are before {turn.stop} raters."
+            self._stage.journal.emit(f"{self._key}/stage/{turn.stop}", "stage", {"headline": headline})
+        polls = (self._poll(self._candidates[id_], turn) for id_ in (UNCHANGED, *survivors))
+        await together(polls, at_once=self._stage.journal.concurrency)
+        self._reached = turn.stop
+
+    async def _poll(self, candidate: Candidate, turn: slice) -> None:
+        """Nobody rates their own. Those who proposed the same are replaced, if the pool has others."""
+        others = (member for member in self._raters[turn] if member.id != candidate.author)
+        raters = [self._deputies.get(m.id, m) if m.id in candidate.co_authors else m for m in others]
+        if deputies := [member for member in raters if member.id not in self._seated]:
+            self._stage.seating.seat(f"{self._key}/{candidate.id}/{turn.stop}", deputies)
+        candidate.add(
+            await self._floor.poll(
+                f"{self._key}/rate", raters, self._changes.get(candidate.id), f"/{candidate.id}"
+            )
+        )
+        candidate.rescore(self.round.rule, self.round.penalty, self._stage.seating.groups, self._groups)
+        if len(self._panel) <= SHOWN:
+            self._tell(candidate, "ratings")
+
+    @cached_property
+    def _deputies(self) -> dict[str, Member]:
+        spare = [member for member in self._stage.members if member.id not in self._seated]
+        order = weighted_order(spare, self._stage.journal.random(f"{self._key}/deputies"))
+        twins = [twin for candidate in self._candidates.values() for twin in candidate.co_authors]
+        return dict(zip(twins, order, strict=False))
+
+    async def _revise(self, winner: Candidate) -> None:
+        doubts = sorted((each for each in winner.ratings if each.value < 1), key=lambda each: each.value)
+        objections = [
+            each.reason for each in doubts[:OBJECTIONS_TO_ANSWER] if each.value <= (winner.mean or 0)
+        ]
+        author = next(member for member in self._panel if member.id == winner.author)
+        revision = (
+            await self._propose(len(self._panel) + 1, author, winner, objections) if objections else None
+        )
+        if revision and self._effect(revision) != self._effect(winner):
+            revision.revises, revision.co_authors = winner.id, winner.co_authors
+            self._candidates[revision.id] = revision
+            if await self._screen(revision):
+                await self._poll(revision, slice(0, self._reached))
+
+    def _decide(self) -> None:
+        self.round.candidates = list(self._candidates.values())
+        self.round.winner, self.round.problem = decide(self.round)
+
+    def _tell(self, candidate: Candidate, kind: str, **more: str) -> None:
+        data = {
+            "provision": self.round.provision,
+            "number": self.round.number,
+            "candidate": candidate.model_dump(),
+        }
+        self._stage.journal.emit(f"{self._key}/{kind}/{candidate.id}", kind, data | more)

@@ -1,0 +1,1 @@
+"""Steps and prompts that more than one procedure uses."""

@@ -1,0 +1,47 @@
+"""The strong model drafts, as amendments, the terms that a deliberation ended on."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from apps.amendments.amendment import Amendment
+from apps.amendments.draft import Draft
+from apps.amendments.wording.style import WordingStyle
+from apps.bills.provisions import Provision
+from apps.journal.interface import Journal, together
+from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.proposals import amendments_of, proposal_tokens, proposal_type
+from apps.procedures.shared.working_text import WorkingText, sources_of
+
+
+class TermToDraft(NamedTuple):
+    key: str  # which becomes a source of its amendment
+    text: str
+    provision: str
+
+
+async def draft_terms(
+    journal: Journal, matter: WorkingText, terms: Sequence[TermToDraft], chamber: WordingStyle
+) -> list[Amendment]:
+    """Terms on one provision are drafted in turn, each on what the last left, so they cannot clash."""
+
+    async def amend(provision: Provision) -> Draft:
+        draft, background = Draft.of(provision), matter.background(provision)
+        for term in terms:
+            if term.provision == provision.key and draft.live:
+                shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
+                prompt = PROMPTS.render(
+                    "draft", shared=shared, sources=sources_of([provision], background), term=term.text
+                )
+                reply = await journal.ask(
+                    f"{term.key}/draft",
+                    prompt,
+                    proposal_type(draft),
+                    tier="strong",
+                    tokens=proposal_tokens(draft),
+                )
+                draft = draft.apply(reply.change, term.key) if reply else draft
+        return draft
+
+    named = {term.provision for term in terms}
+    drafts = await together(amend(provision) for provision in matter.provisions if provision.key in named)
+    return amendments_of(matter, drafts, chamber)

@@ -1,0 +1,130 @@
+"""Evidence for personas who have no tools: the passages that best match what they are judging."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any
+
+from apps.bills.provisions import Provision
+from apps.evidence.credibility import credibility
+from apps.evidence.interface import FoundPassage, Library
+from apps.evidence.restrictions import LeakGuard
+from apps.journal.interface import Journal, Tool
+from apps.llm.interface import Prompt, Source
+from apps.llm.replies import R
+from apps.personas.persona import Member
+from apps.procedures.shared.opinion import PROMPTS
+
+MOST_PASSAGES = 4
+A_PASSAGE = 900  # characters, with its label
+
+
+def passages_for(window: int) -> int:
+    return max(1, min(MOST_PASSAGES, window // 2_000))
+
+
+def usual_length(library: Library, window: int) -> int:
+    """What the evidence adds to a prompt, for estimates."""
+    return A_PASSAGE * passages_for(window) * bool(library.holdings.papers)
+
+
+async def search_library(
+    journal: Journal,
+    key: str,
+    library: Library,
+    query: str,
+    names: Collection[str],
+    most: int,
+    speaker: str = "",
+    votes: bool = False,
+) -> list[FoundPassage]:
+    async def work() -> dict[str, Any]:
+        found = await (library.past_votes if votes else library.search)(query, names, most)
+        return {"passages": [each.model_dump(mode="json") for each in found]}
+
+    own = [paper.title for paper in library.holdings.open_to(names, votes) if paper.readers]
+    request = {"query": query, "most": most, "restricted documents searched": own}
+    result = await journal.use(key, Tool("past votes" if votes else "library search", request, work, speaker))
+    return [FoundPassage.model_validate(each) for each in result["passages"]]
+
+
+class EvidenceShown:
+    """What one persona is shown on one topic."""
+
+    def __init__(self, found: Sequence[FoundPassage] = (), shown: str = "") -> None:
+        self.found = found
+        self.texts = [each.as_cited for each in found]
+        self._shown = shown
+        self._sources = tuple(Source(each.label, address=each.address) for each in found)
+
+    def added_to(self, prompt: Prompt) -> Prompt:
+        if not self.found:
+            return prompt
+        return replace(prompt, task=f"{self._shown}\n\n{prompt.task}", sources=prompt.sources + self._sources)
+
+    def asking(self, prompt: Prompt, reply: type[R]) -> tuple[Prompt, type[R]]:
+        """Others will see the reply, so one that copies from a restricted passage cannot be used."""
+        if any(each.restricted for each in self.found):
+            reply = LeakGuard.around(self.found, [prompt.shared, prompt.task]).refusing(reply)
+        return self.added_to(prompt), reply
+
+
+NO_FOLDER = EvidenceShown()
+
+
+class PersonaEvidence:
+    async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
+        """It is chosen by the text as printed, so that every version is judged on the same."""
+        return NO_FOLDER
+
+    @property
+    def open_texts(self) -> list[str]:
+        return []
+
+    def notices(self) -> list[str]:
+        return []
+
+
+class LibraryEvidence(PersonaEvidence):
+    def __init__(self, journal: Journal, library: Library, window: int) -> None:
+        self._journal, self._library, self._most = journal, library, passages_for(window)
+        self._restricted = [paper for paper in library.holdings.papers if paper.readers]
+        self._folders: dict[str, EvidenceShown] = {}
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
+        """Those who may see the same documents share one search."""
+        keys = [each.key for each in provisions]
+        topic = f"{keys[0]}+{_short(' '.join(keys))}" if keys[1:] else keys[0]
+        own = " ".join(paper.id for paper in self._restricted if paper.open_to(member.names))
+        key = f"evidence/{topic}/{_short(own) if own else 'open'}"
+        async with self._turns[key]:
+            if key not in self._folders:
+                text = "\n".join(each.whole for each in provisions)
+                found = await search_library(
+                    self._journal, key, self._library, text, member.names, self._most
+                )
+                holdings = self._library.holdings
+                scored = [(each, credibility(each, holdings.rules, holdings.today).score) for each in found]
+                self._folders[key] = EvidenceShown(found, PROMPTS.part("evidence", scored=scored))
+        return self._folders[key]
+
+    @property
+    def open_texts(self) -> list[str]:
+        return [
+            each.as_cited for folder in self._folders.values() for each in folder.found if not each.restricted
+        ]
+
+    def notices(self) -> list[str]:
+        shown = {each.address: each.title for folder in self._folders.values() for each in folder.found}
+        titles = "; ".join(sorted(set(shown.values())))
+        notice = (
+            f"Of the library, personas saw only the passages that best matched the text: {len(shown)} in all"
+        )
+        return [f"{notice}, from: {titles}." if shown else "No passage in the library matched the text."]
+
+
+def _short(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:12]

@@ -1,0 +1,29 @@
+"""What a run's prompts are told whatever the procedure: its context, and the language to write in."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from apps.journal.interface import Journal
+from apps.llm.interface import Prompt
+from apps.procedures.shared.opinion import PROMPTS
+
+
+class _Telling:
+    def __init__(self, journal: Journal, context: str, language: str) -> None:
+        self._journal = journal
+        self._context = context and PROMPTS.part("told", context=context)
+        self._language = language and PROMPTS.part("language", language=language)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._journal, name)
+
+    async def ask(self, key: str, prompt: Prompt, reply: Any, **options: Any) -> Any:
+        if self._context and prompt.speaker:  # clerks and drafters are not told
+            prompt = replace(prompt, shared=f"{prompt.shared}\n\n{self._context}".strip())
+        if self._language:
+            prompt = replace(prompt, task=f"{prompt.task}\n{self._language}")
+        return await self._journal.ask(key, prompt, reply, **options)
+
+
+def in_context(journal: Journal, context: str, language: str) -> Journal:
+    return cast(Journal, _Telling(journal, context, language)) if context or language else journal

@@ -1,0 +1,141 @@
+"""The text that is deliberated: the print itself or, for an open question, the mediator's draft."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from apps.amendments.draft import ENUMERATOR, Draft
+from apps.amendments.net_changes import drafts_with
+from apps.amendments.words import has_letters
+from apps.bills.background import Background, BackgroundIndex
+from apps.bills.provisions import Provision, operative, provisions_of, whole_text
+from apps.journal.interface import JobFailedError, Journal
+from apps.llm.interface import Source
+from apps.llm.replies import Prose, form, list_of
+from apps.procedures.interface import Coverage, OutcomeT, RunSetup
+from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.persona_evidence import LibraryEvidence, PersonaEvidence
+from apps.reader.document import Passage, Section, Span
+
+# Past this, one rating would stand for too many separate points, whatever the model could hold.
+LONGEST_PROVISION = 6_000
+LONGEST_BACKGROUND = 16_000
+
+
+@dataclass(frozen=True)
+class WorkingText:
+    title: str
+    question: str  # empty unless the text answers one
+    sections: Sequence[Section]
+    provisions: Sequence[Provision]
+    index: BackgroundIndex
+    room: int  # characters of background for each provision
+    summary: str = ""
+    dossier: PersonaEvidence = field(default_factory=PersonaEvidence)
+    context: str = ""  # what staff have every persona told
+
+    @classmethod
+    def of(cls, setup: RunSetup[Any], sections: Sequence[Section], question: str = "") -> "WorkingText":
+        matter = cls.read(setup.title, sections, setup.window, question)
+        return replace(matter, context=setup.settings.context)
+
+    @classmethod
+    def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "WorkingText":
+        # At about four characters a token, a provision takes a quarter of the window.
+        provisions = provisions_of(sections, min(LONGEST_PROVISION, window))
+        return cls(
+            title,
+            question,
+            sections,
+            provisions,
+            BackgroundIndex(sections),
+            min(LONGEST_BACKGROUND, window // 2),
+        )
+
+    @property
+    def preamble(self) -> list[str]:
+        """What a persona is told beside any provision, and so may repeat."""
+        return [self.title, self.question, self.summary, self.context]
+
+    def background(self, provision: Provision) -> Background:
+        return self.index.background(provision, self.room)
+
+    def notices(self) -> list[str]:
+        short = [provision.label for provision in self.provisions if self.background(provision).omitted]
+        notice = (
+            "Some definitions or provisions that these rest on were too long to show, and were only named"
+        )
+        return [f"{notice}: {'; '.join(short)}."] * bool(short) + self.dossier.notices()
+
+    def answered(self, outcome: OutcomeT) -> OutcomeT:
+        """For an open question, adds the text as it began and as the package would leave it."""
+        if self.question:
+            kept = [each.alteration for each in outcome.amendments if not each.set_aside]
+            drafts = {each.key: Draft.of(each) for each in self.provisions}
+            outcome.starting_text = [line.text for draft in drafts.values() for line in draft.live]
+            drafts |= {draft.provision.key: draft for draft in drafts_with(self.provisions, kept)}
+            outcome.agreed_text = numbered(line.text for draft in drafts.values() for line in draft.live)
+        return outcome
+
+    def coverage(self, examined: Collection[str]) -> Coverage:
+        """A section counts as examined only if all its provisions were."""
+        missed = [provision for provision in self.provisions if provision.key not in examined]
+        read = operative(self.sections)
+        counted = {s.key for s in self.sections if s.number} or {s.key for s in read}
+        read_keys = {section.key for section in read}
+        return Coverage(
+            sections=len(counted),
+            examined=len(counted - {provision.section.key for provision in missed}),
+            not_examined=[provision.title for provision in missed],
+            left_out=[s.label for s in self.sections if s.key not in read_keys and s.text],
+        )
+
+
+def sources_of(provisions: Iterable[Provision], background: Background | None = None) -> tuple[Source, ...]:
+    shown = [Source(each.title, each.section.key) for each in provisions]
+    shown += [Source(each.citation, each.section) for each in background.extracts] if background else []
+    return tuple(dict.fromkeys(shown))
+
+
+def numbered(clauses: Iterable[str]) -> list[str]:
+    return [f"({n}) {_clause(text)}" for n, text in enumerate(clauses, 1)]
+
+
+def _clause(text: str) -> str:
+    number = ENUMERATOR.match(text)
+    text = text[number.end() :] if number else text
+    if not has_letters(text):
+        raise ValueError("a clause has no words in it")
+    return text
+
+
+Clause = Annotated[Prose, AfterValidator(_clause)]
+STARTING_TEXT = form("StartingText", clauses=list_of(Clause, 8, fewest=2, binding=True))
+
+
+async def matter_of(journal: Journal, setup: RunSetup[Any]) -> WorkingText:
+    matter = await _text_of(journal, setup)
+    if setup.library.holdings.papers:
+        return replace(matter, dossier=LibraryEvidence(journal, setup.library, setup.window))
+    return matter
+
+
+async def _text_of(journal: Journal, setup: RunSetup[Any]) -> WorkingText:
+    if setup.kind != "question":
+        return WorkingText.of(setup, setup.sections)
+    question = whole_text(setup.sections)
+    journal.emit("drafting", "stage", {"headline": "The mediator is drafting a starting text."})
+    prompt = PROMPTS.render("starting_text", question=question)
+    draft = await journal.ask("starting-text", prompt, STARTING_TEXT, tier="strong", tokens=700)
+    if draft is None:
+        raise JobFailedError("The mediator gave no usable starting text, so there was nothing to deliberate.")
+    clauses = numbered(draft.clauses)
+    journal.emit("starting-text", "starting_text", {"clauses": clauses})
+    return WorkingText.of(setup, [starting_section(clauses)], question)
+
+
+def starting_section(clauses: Sequence[str]) -> Section:
+    passages = (Passage(f"draft.{n}", f"({n})", 1, text, (Span(0),)) for n, text in enumerate(clauses, 1))
+    return Section("draft", "unnumbered", None, "Text", None, Span(0), tuple(passages))

@@ -1,0 +1,94 @@
+"""Works out how the print shows deletions and insertions, and marks them alike for later stages."""
+
+import re
+from collections.abc import Callable
+
+from apps.reader.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, stretches
+from apps.reader.patterns import leads_into_law
+
+Ranges = list[tuple[int, int]]
+
+_ADDED = r"(?:new|added|additions?|insert(?:ed|ions?)|proposed language)\b"
+_GONE = r"(?:omitted|omissions?|deleted|deletions?|not enacted|repealed|removed)\b"
+_SUBJECT = r"(?:matter|material|text|words?|language|type|letters|indicates?|denotes?|shown)"
+_STYLES = {
+    "underlined": r"under(?:lin|scor)",
+    "capitals": r"capitals|capital letters|small caps|upper ?case",
+    "bold": r"bold",
+    "italic": r"italic",
+}
+_BRACKETED = re.compile(r"\[[^\[\]]*\]")
+_CAPITALS = re.compile(r"(?:\bA\s)?\b[A-Z][A-Z'’-]+\b[^a-z\s]*(?:\s[^a-z\s(]+(?!\S))*")
+
+
+def starts_legend(text: str) -> bool:
+    return (
+        bool(re.match(r"(?:EXPLANATION|CODING)\b", text)) or _states_brackets(text) or bool(_new_style(text))
+    )
+
+
+def _clauses(text: str) -> list[str]:
+    return [
+        c for c in re.split(r"[.;] ", text.lower()) if len(c) < 260 and re.search(_SUBJECT + "|enclosed", c)
+    ]
+
+
+def _states_brackets(legend: str) -> bool:
+    return "racket" in legend.lower() and any(
+        "bracket" in c and re.search(_GONE, c) for c in _clauses(legend)
+    )
+
+
+def _new_style(legend: str) -> str:
+    for clause in _clauses(legend):
+        if re.search(_ADDED, clause) and "bracket" not in clause:
+            for style, words in _STYLES.items():
+                if re.search(words, clause):
+                    return style
+    return ""
+
+
+def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> None:
+    """`legend` is where a print might explain its marks. Changes that are `tracked` need no guess."""
+    text = "\n".join(line.text for line in lines)
+    styles = bytearray(b"\0".join(line.styles for line in lines))
+    finders: dict[str, Callable[[], Ranges]] = {
+        "underlined": lambda: stretches(styles, UNDERLINED),
+        "italic": lambda: stretches(styles, ITALIC),
+        "bold": lambda: stretches(styles, BOLD),
+        "capitals": lambda: [found.span() for found in _CAPITALS.finditer(text)],
+    }
+    struck, underlined = stretches(styles, STRUCK), finders["underlined"]()
+    if any(text.endswith("((", 0, start) for start, _ in struck):
+        struck = [(a - 2 * text.endswith("((", 0, a), b + 2 * text.startswith("))", b)) for a, b in struck]
+    bracketed = [found.span() for found in _BRACKETED.finditer(text)]
+    if _states_brackets(legend) or (not struck and _beside(bracketed, underlined) > len(bracketed) / 3):
+        struck += bracketed
+    # Each style also serves for headings and emphasis; it means "new" only in an amending print.
+    share = 0.02 if any(line.place.line or leads_into_law(line.text) for line in lines) else 0.15
+    if style := _new_style(legend):
+        new = finders[style]() or underlined
+    elif sum(end - start for start, end in underlined) > share * len(text):
+        new = underlined
+    elif struck and not tracked:
+        options = [found for find in finders.values() if (found := find())]
+        new = max(options, key=lambda found: _beside(struck, found), default=[])
+        new = new if _beside(struck, new) else underlined or finders["italic"]()
+    else:
+        new = []
+    if not struck and not new:
+        return
+    for ranges, bit in ((struck, STRUCK), (new, INSERTED)):
+        table = bytes(bits | bit for bits in range(256))
+        for start, end in ranges:
+            styles[start:end] = styles[start:end].translate(table)
+    position = 0
+    for line in lines:
+        line.styles = bytes(styles[position : position + len(line.text)])
+        position += len(line.text) + 1
+
+
+def _beside(old: Ranges, new: Ranges) -> int:
+    """How many of the old stretches have a new one right before or after them."""
+    starts, ends = {start for start, _ in new}, {end for _, end in new}
+    return sum(any(end + gap in starts or start - gap in ends for gap in range(4)) for start, end in old)

@@ -1,0 +1,1 @@
+"""A PDF's words and where they stand, from its text layer or by OCR."""

@@ -1,0 +1,90 @@
+"""Takes the visible words out of a page's text layer."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import pymupdf
+
+from apps.reader.characters import SOFT_HYPHEN, clean
+from apps.reader.formats.pdf.strikes import divide_at_rules, find_rules
+from apps.reader.formats.pdf.visibility import VisibilityTest, is_painted
+from apps.reader.layout import BOLD, ITALIC, RAISED, Sheet, TextRun
+from apps.reader.pages.rows import group_rows
+
+_FLAGS = (
+    pymupdf.TEXT_COLLECT_STYLES
+    | pymupdf.TEXT_MEDIABOX_CLIP
+    | pymupdf.TEXT_PRESERVE_WHITESPACE
+    | pymupdf.TEXT_COLLECT_VECTORS
+)
+_RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
+_STYLES = [BOLD * bool(flags & 16) | ITALIC * bool(flags & 2) | RAISED * (flags & 1) for flags in range(32)]
+_INNER_HYPHEN = re.compile(SOFT_HYPHEN + r"(?=\S)")
+_TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
+
+Json = dict[str, Any]
+
+
+def _lines(content: Json) -> list[Json]:
+    return [line for block in content["blocks"] for line in block.get("lines", ())]
+
+
+def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> Sheet:
+    text_page = page.get_textpage(flags=_FLAGS)
+    lines = _lines(content := text_page.extractDICT())
+    if turn := _TURNS[_main_direction(lines)]:
+        page.set_rotation(turn)
+        pictures = [picture * page.rotation_matrix for picture in pictures]
+        page.remove_rotation()
+        text_page = page.get_textpage(flags=_FLAGS)
+        lines = _lines(content := text_page.extractDICT())
+    if any(span["char_flags"] & _RULED for line in lines for span in line["spans"]):
+        rules = find_rules(page, [span for line in lines for span in line["spans"]])
+        lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules) if rules else lines
+    scanned = bool(pictures) and _is_scan(page, lines, pictures)
+    runs: list[TextRun] = []
+    turned, hidden = [], []
+    eye = VisibilityTest(page, content["blocks"], pictures)
+    for line in lines:
+        level, across = line["dir"][0] > 0.99, ""
+        for span in line["spans"]:
+            if not (scanned or eye.sees(span)):
+                hidden.append(span["text"])
+            elif not level:
+                across += span["text"]
+            elif (run := _run(span, scanned)).text:
+                runs.append(run)
+        if across and (words := clean(across).strip()):
+            turned.append(words)
+    size = page.cropbox.width, page.cropbox.height
+    sheet = Sheet(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
+    sheet.source = "ocr layer" if scanned else "text"
+    return sheet
+
+
+def _is_scan(page: pymupdf.Page, lines: list[Json], pictures: list[pymupdf.Rect]) -> bool:
+    """Unpainted text over a picture of the whole page is a scan's OCR layer, and is the page's text."""
+    balance = sum(len(s["text"]) * (-1 if is_painted(s) else 1) for line in lines for s in line["spans"])
+    return balance > 0 and sum(map(abs, pictures)) > 0.5 * abs(page.rect)
+
+
+def _main_direction(lines: list[Json]) -> tuple[int, int]:
+    if all(line["dir"][0] > 0.99 for line in lines):
+        return 1, 0
+    weights: Counter[tuple[int, int]] = Counter()
+    for line in lines:
+        weights[round(line["dir"][0]), round(line["dir"][1])] += sum(
+            len(span["text"]) for span in line["spans"]
+        )
+    return max(_TURNS, key=weights.__getitem__)
+
+
+def _run(span: Json, scanned: bool) -> TextRun:
+    style, box = span.get("ruled", 0), span["bbox"]
+    if not scanned:  # an OCR engine only guesses at type
+        style |= _STYLES[span["flags"] & 31] | (BOLD if span["char_flags"] & _HEAVY else 0)
+    text = span["text"]
+    if SOFT_HYPHEN in text:  # some fonts give every hyphen this code; a real soft one is never drawn mid-line
+        text = _INNER_HYPHEN.sub("-", text)
+    return TextRun(clean(text), box[0], box[2], span["origin"][1], span["size"], style)

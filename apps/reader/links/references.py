@@ -1,0 +1,107 @@
+"""Finds a passage's references to other parts of the same print."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from operator import eq
+
+from apps.reader.document import Link, Passage, Section, steps_of
+from apps.reader.patterns import AMENDS
+
+_PARTS = r"(?:\(\w{1,5}(?:\.\d)?\))"
+_NUMBER = rf"(?:\d+[A-Za-z]{{0,2}}(?:[.-]\d+)*|[IVXL]+\b){_PARTS}*"
+_ITEM = re.compile(rf"{_NUMBER}|{_PARTS}+")
+_REFERENCE = re.compile(
+    rf"""(?P<noun>\b(?i:(?:sub-?)?(?:section|paragraph|clause)s?|subdivisions?|articles?|artikel(?:en)?
+    |schedules?|annex(?:es)?)|§§?)\ (?P<list>(?:{_ITEM.pattern})
+    (?:(?:,|,?\ (?:and|or|to|through|en|et|ou))\ (?:{_ITEM.pattern})(?!\ (?:days|months|years|percent)))*)""",
+    re.X,
+)
+_HERE = re.compile(r",? (?:of|to|van|de la|du) (?:this|the present|deze|dit|présente?)\b")
+_ELSEWHERE = re.compile(
+    r"(?: \([^)]{3,80}\))?(?:,? (?:of|van|de la|du|des|der) | to (?:the|that) [A-Z]"
+    r"|, [A-Z][\w ]+ (?:Code|Statutes)| thereof| TFEU| TEU)"
+)
+_WIDEST_RANGE = 20
+
+
+class CrossReferences:
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self._sections = sections
+        self._numbered: defaultdict[str, list[int]] = defaultdict(list)
+        for index, section in enumerate(sections):
+            if section.number:
+                self._numbered[section.number.lower()].append(index)
+            elif section.kind == "schedule":
+                self._numbered[section.label.lower()].append(index)
+
+    def of(self, section: Section) -> Iterator[list[Link]]:
+        """The links of each passage in turn."""
+        # Where a section amends other law, a bare "section 5" is that law's.
+        amends = bool(AMENDS.search(section.text))
+        for passage in section.passages:
+            found = (
+                ()
+                if passage.quoted or (amends and " this " not in passage.text)
+                else _REFERENCE.finditer(passage.text)
+            )
+            yield [
+                link
+                for each in found
+                if _is_own(each, amends)
+                for link in self._links(section, passage, each)
+            ]
+
+    def _links(self, section: Section, passage: Passage, found: re.Match[str]) -> Iterator[Link]:
+        noun = found["noun"].lower()
+        last: int | None = None
+        for item in _ITEM.finditer(passage.text, *found.span("list")):
+            number, bracket, rest = item[0].partition("(")
+            parts = bracket + rest
+            start = found.start() if item.start() == found.start("list") else item.start()
+            seen_from = passage.label if last is None else ""
+            if noun.startswith("paragraph") and number:
+                number, parts, seen_from = "", item[0], ""
+            if not number:
+                target = section if last is None else self._sections[last]
+                if passages := _within(target, parts, seen_from):
+                    yield Link("reference", start, item.end(), target.key, passages)
+                continue
+            name = {"sch": "schedule ", "ann": "annex "}.get(noun[:3], "") + number.lower()
+            if (index := self._nearest(name, section)) is None:
+                return
+            ranged = last is not None and passage.text[: item.start()].endswith((" to ", " through "))
+            first = last + 1 if last is not None and ranged and index - last <= _WIDEST_RANGE else index
+            for target in self._sections[first : index + 1]:
+                passages = _within(target, parts, "") if parts and target is self._sections[index] else ()
+                if passages or target is not section:
+                    yield Link("reference", start, item.end(), target.key, passages)
+            last = index
+
+    def _nearest(self, name: str, section: Section) -> int | None:
+        """Where a number recurs, the one in the same division."""
+
+        def kinship(index: int) -> int:
+            return sum(takewhile(bool, map(eq, self._sections[index].within, section.within)))
+
+        return max(self._numbered.get(name, ()), key=kinship, default=None)
+
+
+def _is_own(found: re.Match[str], amends: bool) -> bool:
+    if _HERE.match(found.string, found.end()):
+        return True
+    return not amends and not _ELSEWHERE.match(found.string, found.end())
+
+
+def _within(section: Section, parts: str, seen_from: str) -> tuple[str, ...]:
+    """The passages of "(b)(2)", looked for from the referring passage outward."""
+    wanted, outer = steps_of(parts), steps_of(seen_from)
+    labels = [
+        (passage.id, steps_of(passage.label)) for passage in section.passages if wanted[0] in passage.label
+    ]
+    for depth in range(len(outer), -1, -1):
+        path = outer[:depth] + wanted
+        if found := tuple(name for name, steps in labels if steps[: len(path)] == path):
+            return found
+    return ()

@@ -1,0 +1,91 @@
+"""Puts a page of two columns in reading order."""
+
+from itertools import pairwise
+from statistics import median
+
+from apps.reader.layout import Row, Sheet, TextRun
+from apps.reader.pages.rows import group_rows
+
+
+def order_columns(sheets: list[Sheet]) -> None:
+    gutters = [_gutter(sheet) for sheet in sheets]
+    found = [gutter for gutter in gutters if gutter]
+    throughout = len(found) > 0.4 * sum(bool(sheet.rows) for sheet in sheets)
+    for sheet, gutter in zip(sheets, gutters, strict=True):
+        if throughout and sheet.rows:
+            _divide(sheet, gutter or _clearest(sheet, median(found), 0.07 * sheet.width)[0])
+        elif gutter and min(_full_rows(sheet, gutter)) > max(12, 0.35 * len(sheet.rows)):
+            _divide(sheet, gutter)  # with less to show for it, a lone page is more likely a table
+
+
+def _covered(row: Row) -> list[tuple[float, float]]:
+    """The stretches that a row's words take up, word spaces included."""
+    stretches: list[tuple[float, float]] = []
+    for run in row.runs:
+        if not run.text.isspace():
+            joined = stretches and run.x0 - stretches[-1][1] < 0.45 * row.size
+            stretches.append((stretches.pop()[0] if joined else run.x0, run.x1))
+    return stretches
+
+
+def _clearest(sheet: Sheet, middle: float, reach: float) -> tuple[float, int]:
+    """The strip near `middle` that fewest rows cross, and how many do."""
+    near = [
+        (a, b) for row in sheet.rows for a, b in _covered(row) if a < middle + reach and b > middle - reach
+    ]
+    strips = range(int(middle - reach), int(middle + reach) + 1, 2)
+    crossings = {x: sum(a < x + 1 and b > x - 1 for a, b in near) for x in strips}
+    # On a page of few rows, the strip with words on both sides of it is the likelier.
+    gaps = [(a[1], b[0]) for row in sheet.rows for a, b in pairwise(_covered(row))]
+    costs = {x: count - sum(a < x < b for a, b in gaps) / 2 for x, count in crossings.items()}
+    clear = [x for x, cost in costs.items() if cost == min(costs.values())]
+    return clear[len(clear) // 2], crossings[clear[len(clear) // 2]]
+
+
+def _gutter(sheet: Sheet) -> float | None:
+    """A clear strip near the middle with full lines of text on each side."""
+    middle, reach = sheet.width / 2, 0.08 * sheet.width
+    broken = sum(
+        row.runs[0].x0 > middle - reach
+        or row.runs[-1].x1 < middle + reach
+        or any(
+            abs(b.x0 - middle) < 2 * reach and (b.x0 - a.x1 > 4 or a.text.isspace())
+            for a, b in pairwise(row.runs)
+        )
+        for row in sheet.rows
+    )
+    if broken <= 0.7 * len(sheet.rows):
+        return None  # most pages, and quickly
+    x, crossings = _clearest(sheet, middle, reach)
+    full = min(_full_rows(sheet, x)) >= max(4, 0.2 * len(sheet.rows))
+    return x if full and crossings <= 0.25 * len(sheet.rows) else None
+
+
+def _full_rows(sheet: Sheet, x: float) -> list[int]:
+    """How many rows fill most of the left column, and how many the right."""
+    return [
+        sum(
+            sum(b - a for a, b in _covered(row) if (b <= x if left else a >= x)) > 0.22 * sheet.width
+            for row in sheet.rows
+        )
+        for left in (True, False)
+    ]
+
+
+def _divide(sheet: Sheet, gutter: float) -> None:
+    """A row that crosses the gutter is in column 0, and ends the columns above it."""
+    spanning = [any(a < gutter < b for a, b in _covered(row)) for row in sheet.rows]
+    bands: list[tuple[int, list[TextRun]]] = []
+    for row, spans in zip(sheet.rows, spanning, strict=True):
+        if spans:
+            bands.append((0, row.runs))
+            continue
+        if not bands or bands[-1][0] == 0:
+            bands += [(1, []), (2, [])]
+        for run in row.runs:
+            bands[-2 if run.x0 < gutter else -1][1].append(run)
+    sheet.rows = []
+    for column, runs in bands:
+        for row in group_rows(runs):
+            row.column = column
+            sheet.rows.append(row)

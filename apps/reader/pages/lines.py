@@ -1,0 +1,160 @@
+"""Turns rows into lines of text, and finds from their geometry which ones start a paragraph."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from apps.reader.layout import BOLD, ITALIC, Line, Row, Sheet
+from apps.reader.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
+
+_STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
+_PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
+_REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
+_CITES = re.compile(r"\b(?:sub-?)?(?:section|paragraph|clause|division|point)s?$")
+_TITLED = re.compile(r"(?i:division|(?:sub)?(?:title|part|chapter)) \w{1,6}—|SEC\. \d+\. ")
+_ABBREVIATION = re.compile(r"\b(?:No|Nos|[A-Z]|Stat|Sec|Art|Con|Res|Pub|Fed|Reg|St|v|seq|[cs]|Mr|Ms|Mrs)\.$")
+_BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
+
+
+@dataclass(slots=True)
+class _Placed:
+    line: Line
+    x0: float
+    x1: float
+    y: float
+    size: float
+    room: float  # left over at the right
+    tabbed: bool  # a wide gap follows its first run
+
+
+def read_lines(sheets: list[Sheet], body: float) -> list[Line]:
+    frames = _frames(sheets)
+    placed = [
+        _place(sheet, row, *frames[sheet.page, row.column], body) for sheet in sheets for row in sheet.rows
+    ]
+    leading = _leading(sheets)
+    # A justified line is full, though a table or a list on its page may be set wider.
+    edges = Counter(round(item.x1) for item in placed)
+    for item in placed:
+        if edges[round(item.x1)] > max(0.1 * len(placed), 20):
+            item.room = 0
+    for before, this in pairwise(placed):
+        this.line.opens = _opens(before, this, leading[before.line.place.page or 0])
+    return [item.line for item in placed]
+
+
+def _frames(sheets: list[Sheet]) -> dict[tuple[int, int], tuple[float, float]]:
+    """The text's edges by page and column. A page of short lines borrows its neighbours'."""
+    own: dict[tuple[int, int], tuple[float, float]] = {}
+    for sheet in sheets:
+        for column in {row.column for row in sheet.rows}:
+            rows = [row.runs for row in sheet.rows if row.column == column]
+            own[sheet.page, column] = min([runs[0].x0 for runs in rows]), max([runs[-1].x1 for runs in rows])
+    frames = {}
+    for (page, column), frame in own.items():
+        near = [
+            own[key] for other in (page - 2, page + 2, page - 1, page + 1) if (key := (other, column)) in own
+        ]
+        wider = [other for other in near[:2] if other[1] - other[0] > frame[1] - frame[0] + 15]
+        frames[page, column] = wider[0] if wider and len(wider) == len(near[:2]) else frame
+    return frames
+
+
+def _leading(sheets: list[Sheet]) -> dict[int, float]:
+    """Each page's distance between the lines of a paragraph, in multiples of their type size."""
+    gaps: defaultdict[int, Counter[float]] = defaultdict(Counter)
+    overall: Counter[float] = Counter()
+    for sheet in sheets:
+        for before, row in pairwise(sheet.rows):
+            if row.y > before.y and row.runs[0].text.lstrip()[:1].islower():
+                gap = round((row.y - before.y) / max(row.size, 1), 1)
+                gaps[sheet.page][gap] += 1
+                overall[gap] += 1
+    usual = overall.most_common(1)[0][0] if overall else 1.3
+    return {s.page: gaps[s.page].most_common(1)[0][0] if gaps[s.page].total() > 4 else usual for s in sheets}
+
+
+def _place(sheet: Sheet, row: Row, left: float, right: float, body: float) -> _Placed:
+    text = row.text
+    looks = {run.style for run in row.runs}
+    styles = bytes(looks) * len(text) if len(looks) == 1 else _styles(row)
+    x0, x1 = row.runs[0].x0, row.runs[-1].x1
+    centred = x0 - left > 1.5 * body and abs((x0 - left) - (right - x1)) < 1.2 * body
+    line = Line(text, styles, sheet.place([row]), False, row.size / body, centred, row.notes, row.side_note)
+    tabbed = len(row.runs) > 1 and row.runs[1].x0 - row.runs[0].x1 > 0.5 * row.size
+    return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed)
+
+
+def _styles(row: Row) -> bytes:
+    """A space has only the styles that the words on both sides share."""
+    styles, before = bytearray(), 0
+    for run in row.runs:
+        for word in run.text.split():
+            if row.text[len(styles)] == " ":
+                styles.append(before & run.style)
+            styles += bytes([before := run.style]) * len(word)
+    return bytes(styles)
+
+
+def _all(line: Line, style: int) -> bool:
+    return bool(line.styles[0] & line.styles[-1] & line.styles[len(line.styles) // 2] & style)
+
+
+def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
+    above, line = before.line, this.line
+    if above.text[-1] in "-\u00ad" and above.text[-2:-1].isalnum() and not ENUMERATOR.match(line.text):
+        return False
+    size = before.size
+    gap = this.y - before.y if above.place.page == line.place.page else 0
+    spaced = gap > (1.25 * leading + 0.1) * max(size, this.size)
+    word = len(line.text.split(" ", 1)[0]) + 1
+    short = before.room > word * (this.x1 - this.x0) / len(line.text) * 1.15 + 1.5 * size
+    ending = above.text[-24:]
+    stopped = bool(_STOP.search(ending)) and not _ABBREVIATION.search(ending)
+    heavy = _all(above, BOLD)
+    if max(size, this.size) > 1.6 * min(size, this.size) and not line.text[0].islower():
+        return True  # display type is never in one paragraph with text type
+    if gap < 0 and not stopped and not short and line.text[0].islower() and not ENUMERATOR.match(line.text):
+        return False  # a sentence that goes on in the next column
+
+    if ENUMERATOR.match(line.text):
+        if _CITES.search(ending) and not spaced:
+            return False
+        listed = _PAUSE.search(ending) and not _REFERENCES.search(ending)
+        sibling = abs(this.x0 - before.x0) < 2 and above.opens and ENUMERATOR.match(above.text)
+        hanging = this.tabbed and this.x0 < before.x0 - 3 and bool(_PAUSE.search(ending))
+        return bool(stopped or short or spaced or listed or sibling or hanging or heavy or above.centred)
+    if line.text[0].islower():
+        if heavy and short and above.opens and not _all(line, BOLD):
+            return True  # a defined term, under its heading
+        closed = stopped or _PAUSE.search(ending)
+        outdented = this.x0 < before.x0 - 3 and not above.opens
+        return (spaced and (short or stopped)) or bool(closed and (short or outdented))
+    if line.text[0] in '“‘"' and ending.endswith(";"):
+        return True  # the next in a list of definitions
+    if _TITLED.match(line.text) and (heavy or above.centred or CONTAINER.match(above.text)):
+        return True
+    if any(pattern.match(line.text) for pattern in (NAMED_NUMBER, CONTAINER, SCHEDULE, _BARE_NUMBER)):
+        fresh = line.styles[0] & BOLD and not above.styles[-1] & BOLD
+        fresh = fresh or (line.text.isupper() and ending[-3:].islower() and not _BARE_NUMBER.match(line.text))
+        if stopped or fresh or (short and not (heavy and _all(line, BOLD) and line.text.endswith("."))):
+            return True
+    alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
+    if heavy and alike and not stopped and gap < 2.8 * size and not short:
+        return False  # a heading in smaller type, on the body's leading
+    if stopped and _all(line, BOLD) and not above.styles[-1] & BOLD:
+        return True
+    if spaced or (heavy and not line.styles[0] & BOLD and above.opens):
+        return True
+    if short:
+        return not (alike and not stopped and above.centred and line.centred and _wraps(above, line))
+    if stopped:
+        moved = abs(this.x0 - before.x0) > 0.5 * size and (gap > 0 or this.x0 > before.x0)
+        return (moved and not above.opens) or line.centred or (heavy and not alike)
+    return False
+
+
+def _wraps(above: Line, line: Line) -> bool:
+    """Whether two centred lines are one heading."""
+    return len(above.text) > 35 and not line.text.startswith("(")

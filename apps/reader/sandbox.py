@@ -1,0 +1,107 @@
+"""Runs whatever parses a user's file in a process of its own, with a cap on its time and memory."""
+
+import contextlib
+import json
+import logging
+import os
+import selectors
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+from pydantic import TypeAdapter
+
+from apps.reader.document import Reading, UnreadableError
+from apps.reader.limits import MOST_MEMORY, SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN
+from apps.text.tracebacks import without_words
+
+log = logging.getLogger(__name__)
+
+READING = TypeAdapter(Reading)
+COMMAND = [sys.executable, "-P", "-m", "apps.reader.sandbox_child"]
+TICK = 0.25
+
+
+def read_apart(
+    path: Path, *, language: str = "", progress: Callable[[int, int], None] = lambda *_: None
+) -> Reading:
+    """`progress` is called a few times a second, with the pages done and the pages in all."""
+    return READING.validate_json(_run({"task": "read", "path": str(path), "language": language}, progress))
+
+
+def draw_apart(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:
+    """A page as a PNG, with words highlighted."""
+    return _run(
+        {"task": "draw", "path": str(path), "page": page, "turn": turn, "marks": marks}, lambda *_: None
+    )
+
+
+def _run(order: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
+    # The parser needs none of the site's secrets.
+    environment = {
+        name: os.environ[name] for name in ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH") if name in os.environ
+    }
+    with (
+        tempfile.TemporaryFile() as given,
+        tempfile.TemporaryFile() as result,
+        tempfile.TemporaryFile() as errors,
+    ):
+        given.write(json.dumps({**order, "result": result.fileno()}).encode())
+        given.seek(0)
+        streams: dict[str, Any] = {"stdin": given, "stdout": subprocess.PIPE, "stderr": errors}
+        with subprocess.Popen(COMMAND, pass_fds=[result.fileno()], env=environment, **streams) as child:
+            try:
+                _watch(child, progress)
+            finally:
+                child.kill()
+        if child.returncode:
+            errors.seek(0)
+            trace = without_words(errors.read().decode(errors="replace"))
+            log.error("The reader ended with %s: %s", child.returncode, trace)
+            raise UnreadableError(
+                "The reader crashed on this file, which may be damaged. Try another copy of it."
+            )
+        result.seek(0)
+        return result.read()
+
+
+def _watch(child: "subprocess.Popen[bytes]", progress: Callable[[int, int], None]) -> None:
+    assert child.stdout
+    began, process = time.monotonic(), psutil.Process(child.pid)
+    done = pages = scans = 0
+    for news in _news(child.stdout):
+        if "refusal" in news:
+            raise UnreadableError(news["refusal"])
+        done, pages, scans = news.get("progress", (done, pages, scans))
+        progress(done, pages)
+        if time.monotonic() - began > (allowed := SECONDS + done * SECONDS_A_PAGE + scans * SECONDS_A_SCAN):
+            raise UnreadableError(
+                f"The file took more than {allowed:,.0f} seconds to read, which is the limit."
+            )
+        with contextlib.suppress(psutil.Error):
+            if process.memory_info().rss > MOST_MEMORY:
+                raise UnreadableError(
+                    f"The file needs more than {MOST_MEMORY // 2**20:,} MB of memory to read."
+                )
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(SECONDS)
+
+
+def _news(pipe: IO[bytes]) -> Iterator[dict[str, Any]]:
+    """Each line the child writes, and an empty one whenever it has been silent for a tick."""
+    unread = b""
+    with selectors.DefaultSelector() as selector:
+        selector.register(pipe, selectors.EVENT_READ)
+        while True:
+            if not selector.select(TICK):
+                yield {}
+                continue
+            if not (data := os.read(pipe.fileno(), 65536)):
+                return
+            *lines, unread = (unread + data).split(b"\n")
+            yield from map(json.loads, lines)

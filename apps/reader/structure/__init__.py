@@ -1,0 +1,1 @@
+"""Third stage: lines become sections and passages. `stages.py` lists the steps in order."""

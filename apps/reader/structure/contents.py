@@ -1,0 +1,78 @@
+"""Finds tables of contents, whose entries look just like the openings of sections."""
+
+import re
+from collections import defaultdict
+
+from apps.reader.layout import Paragraph
+from apps.reader.patterns import CONTENTS, SCHEDULE
+from apps.reader.structure.openings import NumberingFamily, SectionOpening
+
+_ENACTS = re.compile(r"\b(?:shall|(?:is|are) (?:hereby|amended|repealed))\b")
+_MODAL = re.compile(r"\b(?:may|must|shall)\b")
+
+
+def find_contents(paragraphs: list[Paragraph], openings: list[SectionOpening]) -> list[range]:
+    """Stretches of paragraphs that only list what comes later."""
+    last_number = {opening.number: opening.index for opening in openings}
+    last_words: dict[str, int] = {}
+    for index, paragraph in enumerate(paragraphs):
+        if len(paragraph.text) < 300 and not paragraph.text.startswith(("(", "“")):
+            last_words[_gist(paragraph.text)] = index
+        if paragraph.side_note:
+            last_words[_gist(paragraph.side_note.text)] = index
+    for opening in openings:
+        last_words[_gist(paragraphs[opening.index].text[opening.end :])] = opening.index
+    tables = []
+    for entries in _bodiless_runs(paragraphs, openings):
+        while entries[1:] and _MODAL.search(paragraphs[entries[-1].index].text):
+            entries.pop()  # the table has ended, and a number in the text happens to be higher
+        first, last = entries[0].index, entries[-1].index
+        titles = [i for i in range(max(first - 8, 0), first) if CONTENTS.fullmatch(paragraphs[i].text)]
+        gists = [_gist(paragraphs[entry.index].text[entry.end :]) for entry in entries]
+        numbers = sum(last_number[entry.number] > last for entry in entries) / len(entries)
+        words = sum(last_words[gist] > last for gist in gists if gist) / len(entries)
+        if sum(bool(_MODAL.search(paragraphs[entry.index].text)) for entry in entries) > len(entries) / 2:
+            continue
+        if len(entries) >= (2 if titles else 3) and numbers >= 0.6 and (titles or words >= 0.5):
+            while last + 1 < len(paragraphs) and _lists_schedule(paragraphs[last + 1], paragraphs[last]):
+                last += 1
+            tables.append(range(titles[-1] if titles else first, last + 1))
+    return sorted(tables, key=lambda table: table.start)
+
+
+def _lists_schedule(paragraph: Paragraph, before: Paragraph) -> bool:
+    return bool(SCHEDULE.match(paragraph.text)) and paragraph.spans[0].page == before.spans[0].page
+
+
+def _gist(text: str) -> str:
+    return "".join(filter(str.isalpha, text[:40].lower()))[:18]
+
+
+def _bodiless_runs(paragraphs: list[Paragraph], openings: list[SectionOpening]) -> list[list[SectionOpening]]:
+    """Rising numbers with nothing but headings between them."""
+    runs: defaultdict[NumberingFamily, list[list[SectionOpening]]] = defaultdict(list)
+    for opening in openings:
+        own = runs[opening.family]
+        if _is_sentence(paragraphs[opening.index].text):
+            own.append([])
+            continue
+        before = own[-1][-1] if own and own[-1] else None
+        if (
+            before is None
+            or opening.value[0] < before.value[0]
+            or opening.index - before.index > 12
+            or len(paragraphs[before.index].text) > 400
+            or any(_is_prose(p.text) for p in paragraphs[before.index + 1 : opening.index])
+        ):
+            own.append([])
+        own[-1].append(opening)
+    return [run for own in runs.values() for run in own if run]
+
+
+def _is_prose(text: str) -> bool:
+    return len(text) > 60 and text[-1] in ".;:—" and not text.isupper()
+
+
+def _is_sentence(text: str) -> bool:
+    """A heading may have a verb too, but is short."""
+    return (len(text) > 130 and bool(_ENACTS.search(text))) or (len(text) > 200 and bool(_MODAL.search(text)))

@@ -1,0 +1,107 @@
+"""Follows the enumerators in a section, to give each paragraph its place such as "(a)(1)"."""
+
+import re
+from typing import NamedTuple
+
+from apps.reader.layout import Paragraph
+from apps.reader.patterns import ENUMERATOR, NAMED_NUMBER, roman_value
+
+_FIGURE = re.compile(r"(\d{1,3}[A-Za-z]?(?:\.\d{1,2})*)(?:\. |\) | (?=[A-Z(]))")
+# "(a) IN GENERAL.—(1) The ..." opens two levels in one paragraph.
+_RUN_IN_HEADING = re.compile(r" ?(?:[^.a-z]{2,80}\.—(?=\())?")
+
+
+class _Level(NamedTuple):
+    series: str
+    ordinal: int
+    label: str
+    indent: float | None
+
+
+def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
+    """Each paragraph's label and depth. Quoted law takes the label of the words that introduce it."""
+    marks = [[] if paragraph.quoted else _marks(paragraph.text) for paragraph in paragraphs]
+    levels: list[_Level] = []
+    places = []
+    for index, paragraph in enumerate(paragraphs):
+        box = paragraph.spans[0].box
+        indent = box[0] if box else None
+        for position, (form, mark) in enumerate(marks[index]):
+            following = next((later[0][1] for later in marks[index + 1 : index + 12] if later), "")
+            _step(levels, form, mark, following, indent, nested=position > 0)
+        if not marks[index] and not paragraph.quoted and paragraph.text and index:
+            _close_list(levels, paragraphs[index - 1], paragraph)
+        places.append(("".join(level.label for level in levels), len(levels) + paragraph.quoted))
+    return places
+
+
+def _marks(text: str) -> list[tuple[str, str]]:
+    marks, position = [], 0
+    if again := NAMED_NUMBER.match(text):  # some legislatures repeat a section's number before each part
+        position = again.end()
+    elif found := _FIGURE.match(text):
+        marks.append(("." * (found[1].count(".") + 1), found[1]))
+        position = found.end()
+    while (found := ENUMERATOR.match(text, position)) and found.lastgroup:
+        marks.append((found.lastgroup, found[found.lastgroup]))
+        heading = _RUN_IN_HEADING.match(text, found.end())
+        position = heading.end() if heading else found.end()
+    return marks
+
+
+def _readings(mark: str) -> list[tuple[str, int]]:
+    """The series a mark may belong to, and its count in each: "i" is a letter or a numeral."""
+    if figures := re.findall(r"\d+", mark) if mark[0].isdigit() else None:
+        return [("1", int(figures[0]))]
+    letters = re.split(r"[.-]", mark)[0]
+    case = str.upper if letters.isupper() else str.lower
+    count = ord(letters[0].lower()) - 96
+    readings = [(case("i"), value)] if (value := roman_value(letters)) else []
+    if len(letters) == 2 and letters[0] == letters[1]:
+        readings += [(case("aa"), count), (case("a"), count + 26)]
+    if len(letters) <= 2:
+        readings.append((case("a"), count))
+    return readings or [(case("a"), count)]
+
+
+def _step(
+    levels: list[_Level], form: str, mark: str, following: str, indent: float | None, *, nested: bool
+) -> None:
+    readings = [(form + series, count) for series, count in _readings(mark)]
+    held = [
+        (depth, series, count)
+        for depth in reversed(range(0 if not nested else len(levels), len(levels)))
+        for series, count in readings
+        if levels[depth].series == series
+    ]
+    continued = [option for option in held if option[2] == levels[option[0]].ordinal + 1]
+    inserted = [option for option in held if option[2] == levels[option[0]].ordinal and len(mark) > 1]
+    fresh = [(len(levels), series, count) for series, count in readings if count == 1]
+    if mark in ("i", "I") and following == mark * 2:
+        continued = []
+    # A series that starts again at the same indent is a new list, not a deeper one.
+    restarted = [o for o in held if o[2] == 1 and _aligned(levels[o[0]].indent, indent)]
+    if inserted and not continued and mark[0] != mark[-1]:
+        fresh, restarted = [], []  # "(1A)" follows "(1)"
+    options = continued or restarted or fresh or inserted or held or [(len(levels), *readings[-1])]
+    depth, series, count = options[0]
+    label = f"({mark})" if form == "mark" or depth else mark
+    if form.startswith("..") and all(level.series.startswith(".") for level in levels[:depth]):
+        levels[:depth] = [level._replace(label="") for level in levels[:depth]]
+        label = mark
+    levels[depth:] = [_Level(series, count, label, None if nested else indent)]
+
+
+def _aligned(a: float | None, b: float | None) -> bool:
+    return a is None or b is None or abs(a - b) < 8
+
+
+def _close_list(levels: list[_Level], before: Paragraph, paragraph: Paragraph) -> None:
+    """Unnumbered words set to the left of a list's items belong to the unit that holds the list."""
+    box = paragraph.spans[0].box
+    if before.text.endswith((":", "—")) or not box or paragraph.centred:
+        return
+    while levels and (indent := levels[-1].indent) is not None and box[0] < indent + 3:
+        if len(levels) == 1 and box[0] > indent - 3:
+            break
+        levels.pop()

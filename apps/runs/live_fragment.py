@@ -1,0 +1,60 @@
+"""Draws the part of a run's page that changes. Those who watch one run share each drawing."""
+
+import secrets
+import threading
+import time
+from typing import Any, NamedTuple, cast
+
+from django.core.cache import caches
+from django.http import Http404, HttpRequest
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from apps.journal.models import Status
+from apps.runs.models import Run
+
+LEAST_REST, REST_FOR_WORK = 0.5, 8  # seconds, and times as long as the drawing took
+TOKEN = secrets.token_hex(16)  # stands for each watcher's own, and no text can guess it
+_locks = [threading.Lock() for _ in range(64)]
+
+
+class LiveFragment(NamedTuple):
+    seq: int  # of the last event that it shows
+    html: str
+
+    def shown_to(self, request: HttpRequest) -> SafeString:
+        return SafeString(self.html.replace(TOKEN, get_token(request)))
+
+
+def draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
+    job = run.job
+    # Up to the job's own count, so that the socket goes on from exactly what the page shows.
+    events = job.events.filter(seq__lte=job.last_seq).exclude(kind="progress").order_by("seq")
+    try:
+        told = events.values_list("kind", "data").iterator()
+        live = run.procedure.live(told, context["part"], run.outcome if job.ended else None)
+    except LookupError:
+        raise Http404 from None
+    return LiveFragment(
+        job.last_seq, render_to_string("runs/live.html", {**context, **live, "csrf_token": TOKEN}, request)
+    )
+
+
+def recent(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
+    """A running run's may lag by a moment, so that a crowd costs no more than one watcher."""
+    if run.job.status != Status.RUNNING or run.job.pausing:
+        return draw(request, run, context)
+    key = f"{run.pk}/{hash((context['part'], context['may_control']))}"
+    fresh_until, drawing = caches["process"].get(key, (0, None))
+    # One watcher draws anew. The others wait only if there is nothing to show meanwhile.
+    if time.monotonic() > fresh_until and (lock := _locks[hash(key) % len(_locks)]).acquire(drawing is None):
+        try:
+            fresh_until, drawing = caches["process"].get(key, (0, None))
+            if time.monotonic() > fresh_until:
+                began, drawing = time.thread_time(), draw(request, run, context)
+                rest = max(LEAST_REST, REST_FOR_WORK * (time.thread_time() - began))
+                caches["process"].set(key, (time.monotonic() + rest, drawing), 2 * rest + 1)
+        finally:
+            lock.release()
+    return cast(LiveFragment, drawing)

@@ -1,0 +1,1 @@
+"""Small operations on strings that several apps need."""
