@@ -12,7 +12,7 @@ from apps.accuracy.backtests.respondents import SurveySimulation
 from apps.accuracy.backtests.simulation import Simulation
 from apps.accuracy.fitness import check
 from apps.accuracy.models import Benchmark
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.journal.actions import NO_CAPS, Caps
 from apps.llm.interface import ModelSpec
@@ -88,5 +88,5 @@ def house_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
     return chambers[slug].house()
 
 
-def site_chambers() -> dict[str, Assembly]:
-    return {each.slug: each for each in Assembly.objects.filter(workspace=None, active=True)}
+def site_chambers() -> dict[str, Chamber]:
+    return {each.slug: each for each in Chamber.objects.filter(workspace=None, active=True)}

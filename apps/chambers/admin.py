@@ -7,14 +7,14 @@ from django.http import HttpRequest
 
 from apps.accounts.admin_site import site
 from apps.accounts.named_admin import NamedAdmin
-from apps.chambers.models import MOST_PARTIES, Assembly, Party, problem_with
+from apps.chambers.models import MOST_PARTIES, Chamber, Party, problem_with
 from apps.chambers.snapshot import CHAIR, COALITION, MINISTER
 from apps.evidence.interface import folded
 
 SHORT_BOXES: dict[Any, Any] = {models.TextField: {"widget": forms.Textarea(attrs={"rows": 3, "cols": 80})}}
 
 
-class PartyFormSet(forms.BaseInlineFormSet[Party, Assembly, Any]):
+class PartyFormSet(forms.BaseInlineFormSet[Party, Chamber, Any]):
     def clean(self) -> None:
         super().clean()
         if any(self.errors):
@@ -32,7 +32,7 @@ class PartyFormSet(forms.BaseInlineFormSet[Party, Assembly, Any]):
             raise forms.ValidationError(problem)
 
 
-class PartyInline(admin.StackedInline[Party, Assembly]):
+class PartyInline(admin.StackedInline[Party, Chamber]):
     """Whoever may edit the chamber may edit its parties."""
 
     model, formset, extra, max_num = Party, PartyFormSet, 0, MOST_PARTIES
@@ -50,13 +50,13 @@ class PartyInline(admin.StackedInline[Party, Assembly]):
         return True
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return site.get_model_admin(Assembly).has_change_permission(request, obj)
+        return site.get_model_admin(Chamber).has_change_permission(request, obj)
 
     has_add_permission = has_delete_permission = has_change_permission
 
 
-@admin.register(Assembly, site=site)
-class AssemblyAdmin(NamedAdmin):
+@admin.register(Chamber, site=site)
+class ChamberAdmin(NamedAdmin):
     list_display = ["name", "slug", "audience", "active"]
     inlines = [PartyInline]
     formfield_overrides = SHORT_BOXES
@@ -92,5 +92,5 @@ class AssemblyAdmin(NamedAdmin):
         ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
     ]
 
-    def with_its_parts(self, obj: Assembly) -> str:
+    def with_its_parts(self, obj: Chamber) -> str:
         return f"{obj}, with its {obj.parties.count()} parties"

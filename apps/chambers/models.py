@@ -14,7 +14,7 @@ def _budget(name: str, default: int, most: int) -> "models.PositiveSmallIntegerF
     return models.PositiveSmallIntegerField(name, default=default, validators=[MaxValueValidator(most)])
 
 
-class Assembly(Curated):
+class Chamber(Curated):
     source = models.TextField(
         blank=True, max_length=1_000, help_text="Where its figures come from. Printed in reports."
     )
@@ -53,10 +53,10 @@ class Assembly(Curated):
     class Meta(Curated.Meta):
         verbose_name = "chamber"
 
-    def copy_to(self, workspace: Workspace) -> "Assembly":
+    def copy_to(self, workspace: Workspace) -> "Chamber":
         copy = super().copy_to(workspace)
         for party in self.parties.all():
-            party.pk, party.assembly = None, copy
+            party.pk, party.chamber = None, copy
             party.save()
         return copy
 
@@ -83,7 +83,7 @@ def problem_with(seats: list[int], quorum: int | None) -> str:
 
 
 class Party(models.Model):
-    assembly = models.ForeignKey(Assembly, models.CASCADE, related_name="parties")
+    chamber = models.ForeignKey(Chamber, models.CASCADE, related_name="parties")
     place = models.PositiveSmallIntegerField(
         default=0, help_text="Its place in the hemicycle, from the left."
     )

@@ -2,19 +2,19 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 
 
 def load_chambers(path: Path) -> None:
     shipped = tomllib.loads(path.read_text(encoding="utf-8"))
     for slug, fields in shipped["chambers"].items():
-        if not Assembly.objects.filter(workspace=None, slug=slug).exists():
+        if not Chamber.objects.filter(workspace=None, slug=slug).exists():
             seated, coalition = fields.pop("parties"), fields.pop("coalition")
-            assembly = Assembly.objects.create(slug=slug, shipped=True, **fields)
+            chamber = Chamber.objects.create(slug=slug, shipped=True, **fields)
             for place, name in enumerate(each for each in shipped["parties"] if each in seated):
                 about = dict(shipped["parties"][name])
                 about["positions"] = _positions(about.pop("answers", ""), shipped["topics"])
-                assembly.parties.create(
+                chamber.parties.create(
                     name=name, place=place, coalition=name in coalition, **seated[name], **about
                 )
 

@@ -10,7 +10,7 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
 from apps.debate_quality import tasks
-from apps.debate_quality.models import Measurement, Transcript
+from apps.debate_quality.models import QualityMeasurement, Transcript
 from apps.debate_quality.transcripts import LARGEST_TRANSCRIPT, read_transcript
 from apps.runs.models import Run
 from apps.tables import grids
@@ -41,10 +41,10 @@ def delete_transcript(actor: User, transcript: Transcript) -> None:
     transcript.delete()
 
 
-def measurement_of(debate: Run | Transcript) -> Measurement:
+def measurement_of(debate: Run | Transcript) -> QualityMeasurement:
     """It is ordered if it is new."""
     which: dict[str, Any] = {"run" if isinstance(debate, Run) else "transcript": debate}
-    measurement, new = Measurement.objects.get_or_create(**which)
+    measurement, new = QualityMeasurement.objects.get_or_create(**which)
     if new:
         tasks.hint()
     return measurement
@@ -54,5 +54,5 @@ def measure_again(actor: User, workspace: Workspace) -> None:
     """Those that met a problem, such as a download that failed."""
     access.require(actor, Ability.WORK, workspace.pk)
     own = Q(run__job__workspace=workspace) | Q(transcript__workspace=workspace)
-    if Measurement.objects.filter(own).exclude(problem="").update(taken=False):
+    if QualityMeasurement.objects.filter(own).exclude(problem="").update(taken=False):
         tasks.hint()

@@ -9,7 +9,7 @@ from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid, workspace_slug
 from apps.debate_quality import actions
-from apps.debate_quality.models import Measurement, Transcript, said_in
+from apps.debate_quality.models import QualityMeasurement, Transcript, said_in
 from apps.debate_quality.views import TranscriptForm
 from apps.journal.models import Status
 from apps.procedures.interface import Utterance
@@ -40,7 +40,7 @@ class TranscriptSerializer(Shape):
 
 class RunMeasuresViewSet(Runs):
     @endpoint("get", MeasuresSerializer)
-    def measures(self) -> Measurement:
+    def measures(self) -> QualityMeasurement:
         """How a finished run's debate went."""
         return actions.measurement_of(self._finished())
 
@@ -76,7 +76,7 @@ class TranscriptViewSet(Listed[Transcript]):
         actions.delete_transcript(self.actor, self.row)
 
     @endpoint("get", MeasuresSerializer)
-    def measures(self) -> Measurement:
+    def measures(self) -> QualityMeasurement:
         return actions.measurement_of(self.row)
 
     @endpoint("get", UtteranceSerializer, many=True)

@@ -35,7 +35,7 @@ class Transcript(models.Model):
         return cls.objects.filter(workspace__in=access.workspaces(user, Ability.READ))
 
 
-class Measurement(models.Model):
+class QualityMeasurement(models.Model):
     """Of a finished run or a transcript. Neither ever changes, so it is taken once."""
 
     run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="measurement")

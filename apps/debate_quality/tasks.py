@@ -12,7 +12,7 @@ from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from apps.debate_quality.measures import Embed, counted, likeness, turns_of
-from apps.debate_quality.models import Measurement, said_in
+from apps.debate_quality.models import QualityMeasurement, said_in
 from apps.exports.tasks import QUEUE
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def hint() -> None:
 
 def requeue_abandoned() -> None:
     queued = OrmQ.objects.filter(key=QUEUE, lock__lte=timezone.now())
-    if Measurement.objects.filter(taken=False).exists() and not queued.exists():
+    if QualityMeasurement.objects.filter(taken=False).exists() and not queued.exists():
         hint()
 
 
@@ -43,7 +43,7 @@ def measure_waiting() -> None:
 
     began, failures = time.monotonic(), list[EmbeddingError]()
     while time.monotonic() - began < SLICE and (
-        row := Measurement.objects.filter(taken=False).order_by("pk").first()
+        row := QualityMeasurement.objects.filter(taken=False).order_by("pk").first()
     ):
         try:
             _measure(row, embed)
@@ -51,10 +51,10 @@ def measure_waiting() -> None:
             log.exception("Measurement %s hit a fault.", row.pk)
             row.problem = f"Plenum hit a fault of its own ({type(error).__name__})."
         own = {name: getattr(row, name) for name in ("values", "decision", "embedded_by", "problem")}
-        Measurement.objects.filter(pk=row.pk).update(taken=True, **own)
+        QualityMeasurement.objects.filter(pk=row.pk).update(taken=True, **own)
 
 
-def _measure(row: Measurement, embed: Embed) -> None:
+def _measure(row: QualityMeasurement, embed: Embed) -> None:
     from apps.debate_quality.embedding import EmbeddingError  # slow to load
 
     debate = row.run or row.transcript

@@ -6,7 +6,7 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.experiments.models import Cell, Ensemble
+from apps.experiments.models import Ensemble, EnsembleRun
 from apps.experiments.plan import EnsemblePlan
 from apps.journal.actions import CONTROLS
 from apps.runs.actions import start_run
@@ -21,7 +21,7 @@ def start_ensemble(actor: User, plan: EnsemblePlan) -> Ensemble:
     for arm in plan.arms:
         for seed in plan.seeds:
             run = start_run(actor, arm.plan, seed=seed)
-            Cell.objects.create(ensemble=ensemble, run=run, arm=arm.name)
+            EnsembleRun.objects.create(ensemble=ensemble, run=run, arm=arm.name)
     audit.record(actor, "start", ensemble, print_.bill.workspace_id)
     return ensemble
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from apps.accounts.admin_site import CuratedAdmin, curated_by, site
 from apps.accounts.models import Workspace
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.experiments.ab.plan import NOT_FOR_AN_ARM, treatment_of
 from apps.experiments.models import Arm
 from apps.procedures.forms import NameSelect, checked
@@ -75,7 +75,7 @@ class ArmAdmin(CuratedAdmin):
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "chamber":
-            chambers = Assembly.objects.filter(curated_by(request)).values_list("slug", "name")
+            chambers = Chamber.objects.filter(curated_by(request)).values_list("slug", "name")
             kwargs["widget"] = NameSelect(choices=[("", "The same"), *dict(chambers).items()])
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 

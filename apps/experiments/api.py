@@ -12,7 +12,7 @@ from apps.accounts.rest.shapes import Shape, Typed
 from apps.experiments.actions import control_ensemble, start_ensemble
 from apps.experiments.comparison import Comparison
 from apps.experiments.forms import USUAL_REPEATS
-from apps.experiments.models import Cell, Ensemble
+from apps.experiments.models import Ensemble, EnsembleRun
 from apps.experiments.plan import MOST_RUNS, EnsemblePlan, plan_ensemble
 from apps.journal.models import Status
 from apps.procedures.api import Controlled, EstimateSerializer, estimate_json
@@ -69,7 +69,7 @@ class EnsembleViewSet(Controlled[Ensemble], Listed[Ensemble]):
     )
 
     def visible(self) -> QuerySet[Ensemble]:
-        cells = Prefetch("cells", Cell.objects.select_related("run__job"))
+        cells = Prefetch("cells", EnsembleRun.objects.select_related("run__job"))
         return Ensemble.visible_to(self.actor).prefetch_related(cells)
 
     @endpoint("post", takes=EnsembleOrderSerializer, status=201, paid=True)

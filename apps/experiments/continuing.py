@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from apps.experiments.models import Cell, Observation
+from apps.experiments.models import EnsembleRun, Observation
 from apps.journal.actions import shelve_job
 from apps.runs.models import Run
 
 
 def take_the_place_of(run: Run, fork: Run, **_: Any) -> None:
-    Cell.objects.filter(run=run).update(run=fork)
+    EnsembleRun.objects.filter(run=run).update(run=fork)
     if old := Observation.objects.filter(run=run).first():
         shelve_job(fork.job, run.job.take)  # until the experiment gives it a share of its cap
         Observation.objects.filter(pk=old.pk).update(replaced=True)  # its cost still counts

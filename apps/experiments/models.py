@@ -42,7 +42,7 @@ class Ensemble(models.Model):
         return get_object_or_404(cls.visible_to(user), pk=pk)
 
 
-class Cell(models.Model):
+class EnsembleRun(models.Model):
     ensemble = models.ForeignKey(Ensemble, models.CASCADE, related_name="cells")
     run = models.OneToOneField(Run, models.CASCADE, related_name="cell")
     arm = models.TextField(blank=True)  # how it differs from the others; empty if only the seed does

@@ -11,7 +11,7 @@ from django.utils.functional import SimpleLazyObject
 from apps.accounts.outages import FULL, disk_is_full
 from apps.bills import attempts
 from apps.bills.models import Print
-from apps.debate_quality.models import Measurement
+from apps.debate_quality.models import QualityMeasurement
 from apps.evidence.models import Document
 from apps.exports import tasks as exports
 from apps.exports.models import Export
@@ -60,7 +60,7 @@ def _waiting(name: str) -> int:
     unheld = _unfinished(name).filter(lease_until__lte=timezone.now()).count()
     if name == attempts.QUEUE:
         return unheld + Document.objects.filter(status="reading", lease_until__lte=timezone.now()).count()
-    return unheld + (Measurement.objects.filter(taken=False).count() if name == exports.QUEUE else 0)
+    return unheld + (QualityMeasurement.objects.filter(taken=False).count() if name == exports.QUEUE else 0)
 
 
 def _unfinished(name: str) -> QuerySet[Any]:

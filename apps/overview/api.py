@@ -9,7 +9,7 @@ from apps.accounts.api import Workspaces
 from apps.accounts.rest.resources import endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
 from apps.accuracy.card import TrackRecord
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.experiments.models import Arm
 from apps.llm.catalogue import choose_model, destination, model_id, spec_of, usable_profiles
 from apps.llm.models import ModelProfile
@@ -92,9 +92,9 @@ class CatalogueViewSet(Workspaces):
         return TrackRecord(choose_model(self.row, self.given["model"])).as_json()
 
     @endpoint("get", ChamberSerializer, many=True)
-    def chambers(self) -> list[Assembly]:
+    def chambers(self) -> list[Chamber]:
         """The parliaments and councils that a plenary can seat."""
-        chambers = list(Assembly.offered_in(self.row).values())
+        chambers = list(Chamber.offered_in(self.row).values())
         prefetch_related_objects(chambers, "parties")
         return chambers
 

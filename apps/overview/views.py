@@ -16,7 +16,7 @@ from apps.bills.actions import may_set_access
 from apps.bills.models import Bill, Print
 from apps.bills.provisions import whole_text
 from apps.deletion import retention
-from apps.experiments.models import Cell, Ensemble, Observation
+from apps.experiments.models import Ensemble, EnsembleRun, Observation
 from apps.exports.views import site_of
 from apps.overview import example, findings, news
 from apps.runs.forms import ChoiceForm
@@ -70,7 +70,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     may_work = access.can(actor, Ability.WORK, bill.workspace_id)
     runs = (
         Run.listed(Bill.objects.filter(pk=bill.pk))
-        .exclude(pk__in=Cell.objects.values("run"))
+        .exclude(pk__in=EnsembleRun.objects.values("run"))
         .exclude(pk__in=Observation.objects.values("run"))
     )
     context = {

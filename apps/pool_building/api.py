@@ -16,11 +16,11 @@ from apps.personas.models import Persona, Pool
 from apps.pool_building import stakeholders
 from apps.pool_building.auditions import start_audition
 from apps.pool_building.forms import AuditionForm, CastingForm, DraftForm
-from apps.pool_building.models import Audition, Casting, Errand
+from apps.pool_building.models import Audition, Casting, PoolJob
 from apps.procedures.api import EstimateSerializer, JobSerializer, Resumable, estimate_json, job_filters
 from apps.runs.results import cautions
 
-E = TypeVar("E", bound=Errand)
+E = TypeVar("E", bound=PoolJob)
 
 
 class ErrandSerializer(JobSerializer):
@@ -31,7 +31,7 @@ class DoneErrandSerializer(ErrandSerializer):
     text = Typed(str)
     notices = serializers.SerializerMethodField()
 
-    def get_notices(self, errand: Errand) -> list[str]:
+    def get_notices(self, errand: PoolJob) -> list[str]:
         return cautions(None, AccuracyCard.of(errand.job))
 
 

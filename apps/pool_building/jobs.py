@@ -7,9 +7,9 @@ from apps.journal.actions import NO_BILL, Caps, check_waiting, create_job
 from apps.journal.models import JobSubject
 from apps.llm.interface import ModelSpec
 from apps.personas.actions import require_curator
-from apps.pool_building.models import Errand
+from apps.pool_building.models import PoolJob
 
-E = TypeVar("E", bound=Errand)
+E = TypeVar("E", bound=PoolJob)
 
 
 def start(

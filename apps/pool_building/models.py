@@ -13,7 +13,7 @@ from apps.journal.models import Job
 from apps.personas.models import Pool
 
 
-class Errand(models.Model):
+class PoolJob(models.Model):
     """Its text may be confidential, so it is only for whoever sent it."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
@@ -37,7 +37,7 @@ class Errand(models.Model):
         return get_object_or_404(cls.visible_to(user), pk=pk)
 
 
-class Audition(Errand):
+class Audition(PoolJob):
     name = models.CharField(max_length=100)
     description = models.TextField()
 
@@ -45,7 +45,7 @@ class Audition(Errand):
         return reverse("audition", args=[self.pk])
 
 
-class Casting(Errand):
+class Casting(PoolJob):
     """Stakeholders drafted from a bill, or from typed text. None joins the pool until it is approved."""
 
     print = models.ForeignKey(Print, models.CASCADE, null=True, related_name="+")

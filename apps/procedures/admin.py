@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from apps.accounts.admin_site import CuratedAdmin, curated_by, site
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.personas.models import Pool
 from apps.procedures.forms import PoolField, checked, described, fields_of, offer_choices
 from apps.procedures.lineup import check_preset
@@ -80,7 +80,7 @@ class PresetAdmin(CuratedAdmin):
             label="Usual pool", required=False, help_text=Preset.pool.field.help_text
         )
         pools = Pool.objects.filter(curated_by(request))
-        chambers = Assembly.objects.filter(curated_by(request))
+        chambers = Chamber.objects.filter(curated_by(request))
         offer_choices(declared.values(), *({row.slug: row for row in rows} for rows in (pools, chambers)))
         return super().get_form(request, obj, change, **kwargs, form=type("Form", (PresetForm,), declared))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 
 from apps.accounts.models import Workspace
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.models import Collection
 from apps.personas.models import Pool
@@ -75,4 +75,4 @@ def _benches(workspace: Workspace | None, settings: Settings) -> dict[str, Pool]
 
 def _house(workspace: Workspace | None, settings: Settings) -> ChamberSnapshot | None:
     slug = settings.chamber_slug
-    return Assembly.named(workspace, slug, "chamber").house() if slug else None
+    return Chamber.named(workspace, slug, "chamber").house() if slug else None

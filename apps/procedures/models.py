@@ -5,7 +5,7 @@ from django.db import models
 
 from apps.accounts.curated import Curated
 from apps.accounts.fields import OrderedJSON
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.personas.models import Pool
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import A_CHAMBER, A_POOL
@@ -21,7 +21,7 @@ def names_among(settings: Mapping[str, Any]) -> dict[str, tuple[type[Curated], s
     for procedure in PROCEDURES.values():
         for name, field in procedure.settings_type.model_fields.items():
             if settings.get(name) and field.json_schema_extra in (A_POOL, A_CHAMBER):
-                found[name] = (Pool if field.json_schema_extra == A_POOL else Assembly, settings[name])
+                found[name] = (Pool if field.json_schema_extra == A_POOL else Chamber, settings[name])
     return found
 
 

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
 from apps.accuracy.card import TrackRecord
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.llm.catalogue import LONGEST_ID, spec_of, usable_profiles
 from apps.personas.models import Pool
@@ -33,7 +33,7 @@ class ChoiceForm(forms.Form):
         self.profiles = {profile.slug: profile for profile in usable_profiles(workspace, confidential)}
         self.presets = Preset.offered_in(workspace)
         self.pools = Pool.offered_in(workspace)
-        self.chambers = Assembly.offered_in(workspace)
+        self.chambers = Chamber.offered_in(workspace)
         self.collections = {each.slug: each for each in workspace.collections.all()}
         usual = next(iter(self.profiles.values()), None)
         initial = {

@@ -8,7 +8,7 @@ from apps.accounts import audit, changes
 from apps.accounts.actions import issue_token
 from apps.accounts.members import invite, set_role
 from apps.accounts.models import AuditEntry, Role, User
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.llm.models import ModelProfile
 from apps.personas.models import Pool
 from apps.procedures.models import Preset
@@ -95,7 +95,7 @@ def test_what_is_curated_gives_from_and_to(office, as_root):
     edit(as_root, preset, {"consensus_lambda": "0.75"})
     assert log(as_root)[0].endswith("(copy)”: penalty for disagreement from 0.5 to 0.75")
 
-    chamber = Assembly.objects.first().copy_to(office.workspace)
+    chamber = Chamber.objects.first().copy_to(office.workspace)
     party = chamber.parties.first()
     edit(as_root, chamber, {"parties-0-seats": party.seats + 1})
     assert log(as_root)[0] == (
@@ -117,7 +117,7 @@ def test_a_form_saved_as_it_was_logs_no_change(office, ada, as_root):
     rows = [
         ada,
         office.workspace,
-        Assembly.objects.first(),
+        Chamber.objects.first(),
         Pool.objects.get(slug="general").personas.first(),
     ]
     for row in (*rows, *Preset.objects.all(), *ModelProfile.objects.all()):

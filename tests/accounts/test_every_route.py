@@ -13,7 +13,7 @@ from apps.accounts.actions import issue_token
 from apps.accounts.admin_site import site
 from apps.accounts.members import invite
 from apps.accounts.models import AuditEntry, Role, User
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.desk.actions import bring_to_desk, save_package
 from apps.desk.models import Package
 from apps.desk.retesting import RetestPlan, start_retest
@@ -318,7 +318,7 @@ def test_every_socket_admits_only_readers(world):
 def test_every_admin_page_follows_the_same_roles(world, office):
     pool = Pool.objects.get(slug="general").copy_to(office.workspace)
     preset = Preset.objects.get(slug="quick").copy_to(office.workspace)
-    others = [model.objects.first().copy_to(office.workspace) for model in (Standard, Assembly, Arm)]
+    others = [model.objects.first().copy_to(office.workspace) for model in (Standard, Chamber, Arm)]
     for row in (pool, preset, *others):
         type(row).objects.filter(pk=row.pk).update(name=SECRET)
     persona = pool.personas.first()

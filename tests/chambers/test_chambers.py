@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.accounts.models import Role
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.chambers.seats import allocate
 from apps.render.hemicycle import HEIGHT, WIDTH, hemicycle
 from tests.needs import real_data
@@ -22,14 +22,14 @@ def test_both_elections_are_reproduced_and_shipped(office, year):
     with real_data("parliament/elections.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["election"] == year]
     assert allocate([int(row["votes_final"]) for row in rows], 150) == [int(row["seats"]) for row in rows]
-    house = Assembly.objects.get(slug=f"tweede-kamer-{year}").house()
+    house = Chamber.objects.get(slug=f"tweede-kamer-{year}").house()
     assert {(p.name, p.seats, p.votes, p.coalition) for p in house.parties} == {
         (row["party"], int(row["seats"]), int(row["votes_final"]), row["in_first_cabinet"] == "True")
         for row in rows
         if row["seats"] != "0"
     }
     assert (len(house.parties), house.rules.quorum, house.with_threshold(0)) == (15, 76, house)
-    for party in Assembly.objects.get(slug=f"tweede-kamer-{year}").parties.all():
+    for party in Chamber.objects.get(slug=f"tweede-kamer-{year}").parties.all():
         party.full_clean()
 
 
@@ -74,7 +74,7 @@ def test_a_curator_defines_a_city_council_in_the_admin_and_it_sits(office, clien
         ]
         given = {f"parties-{n}-{key}": value for n, row in enumerate(rows) for key, value in row.items()}
         given |= {"parties-TOTAL_FORMS": len(rows), "parties-INITIAL_FORMS": 0}
-        return client.post(reverse("admin:chambers_assembly_add"), council | given | more)
+        return client.post(reverse("admin:chambers_chamber_add"), council | given | more)
 
     assert "from 2 to 30 parties" in add(("North", 9)).text
     assert "given twice" in add(("North", 9), ("north", 2)).text
@@ -82,5 +82,5 @@ def test_a_curator_defines_a_city_council_in_the_admin_and_it_sits(office, clien
     assert add(("North", 9), ("South", 2)).status_code == 302
     standin.script = members.debating
     run = office.start(procedure="plenary", settings={"chamber": "ours"})
-    Assembly.objects.get(slug="ours").delete()
+    Chamber.objects.get(slug="ours").delete()
     assert office.work(run).outcome.seats == {"North": 9, "South": 2}

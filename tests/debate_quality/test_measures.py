@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from apps.debate_quality.embedding import Embedder
 from apps.debate_quality.measures import counted, likeness, turns_of
-from apps.debate_quality.models import Measurement, Transcript
+from apps.debate_quality.models import QualityMeasurement, Transcript
 from apps.debate_quality.tasks import measure_waiting
 from apps.debate_quality.transcripts import read_transcript
 from apps.procedures.interface import Utterance
@@ -118,16 +118,19 @@ def test_without_the_embedding_model_the_rest_is_measured_and_can_be_measured_ag
         {"file": SimpleUploadedFile("a.csv", FORMS["a.csv"].encode())},
     ).url
     measure_waiting()
-    assert set(Measurement.objects.get().values) == {"turns", "words", "throughput"}
+    assert set(QualityMeasurement.objects.get().values) == {"turns", "words", "throughput"}
     assert "has no tokenizer.json" in client.get(address).text
     request.getfixturevalue("by_words")
     assert (
         client.post(reverse("measure-again", args=["office"]), {"next": "//example.com"}).url == "/w/office/"
     )
     measure_waiting()
-    assert (Measurement.objects.get().problem, "responsiveness" in Measurement.objects.get().values) == (
+    assert (
+        QualityMeasurement.objects.get().problem,
+        "responsiveness" in QualityMeasurement.objects.get().values,
+    ) == (
         "",
         True,
     )
     client.post(reverse("transcript-delete", args=[Transcript.objects.get().pk]))
-    assert not Measurement.objects.exists()
+    assert not QualityMeasurement.objects.exists()

@@ -12,7 +12,7 @@ from django.utils import timezone
 from lxml import html
 
 from apps.accounts.models import Role
-from apps.debate_quality.models import Measurement
+from apps.debate_quality.models import QualityMeasurement
 from apps.debate_quality.tasks import measure_waiting
 from apps.experiments.ab import dispatch
 from apps.experiments.ab.actions import cap_experiment, control_experiment, start_experiment
@@ -74,7 +74,7 @@ def work(experiment):
 
     while dispatch.advance_all() or (jobs := released()):
         asyncio.run(together(jobs))
-    while Measurement.objects.filter(taken=False).exists():
+    while QualityMeasurement.objects.filter(taken=False).exists():
         measure_waiting()
     return Progress(Experiment.objects.get(pk=experiment.pk))
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 from lxml import html
 
 from apps.accounts.models import Role
-from apps.chambers.models import Assembly
+from apps.chambers.models import Chamber
 from apps.experiments.models import Arm
 from apps.personas.models import Pool
 from apps.procedures.consensus.section_names import in_both
@@ -61,7 +61,7 @@ def test_a_preset_that_could_never_run_is_not_saved(office, admin, preset, chang
 
 
 def test_a_threshold_needs_a_chamber_with_votes(office, admin):
-    (chamber := own(office, Assembly, "sample-council")).parties.update(votes=0)
+    (chamber := own(office, Chamber, "sample-council")).parties.update(votes=0)
     changes = {"plenary_chamber": chamber.slug, "plenary_threshold": 5}
     assert "needs every party's votes" in save(admin, own(office, Preset, "council"), **changes)
 
@@ -88,7 +88,7 @@ def test_sections_that_two_lists_share_are_found_with_no_bill(one, other, both):
 
 
 def test_presets_and_arms_follow_a_change_of_short_name(office, admin):
-    chamber, pool = own(office, Assembly, "sample-council"), own(office, Pool, "policy-experts")
+    chamber, pool = own(office, Chamber, "sample-council"), own(office, Pool, "policy-experts")
     council = own(office, Preset, "council", settings={"chamber": chamber.slug})
     jury = own(office, Preset, "jury", pool=pool.slug, settings={"jury": pool.slug, "residents": 0})
     moved = own(office, Arm, "threshold", chamber=chamber.slug)
@@ -112,7 +112,7 @@ def test_a_change_of_short_name_leaves_alone_those_that_meant_a_namesake(office)
     assert [Preset.objects.get(pk=row.pk).pool for row in (ours, everyones)] == ["town", "city"]
 
 
-@pytest.mark.parametrize(("model", "slug"), [(Pool, "general"), (Assembly, "sample-council")])
+@pytest.mark.parametrize(("model", "slug"), [(Pool, "general"), (Chamber, "sample-council")])
 def test_what_a_preset_names_cannot_be_retired_or_deleted_until_that_is(office, admin, model, slug):
     row = own(office, model, slug)
     names = {"pool": row.slug} if model is Pool else {"settings": {"chamber": row.slug}}

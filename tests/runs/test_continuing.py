@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from apps.experiments.ab.actions import control_experiment
-from apps.experiments.models import Cell, Ensemble
+from apps.experiments.models import Ensemble, EnsembleRun
 from apps.journal.actions import Caps, cap_job, resume_job
 from apps.journal.kinds import REPLAYED_EXACTLY
 from apps.journal.models import Call, Job
@@ -53,7 +53,9 @@ def test_a_run_keeps_its_answers_and_offers_a_fork_that_reuses_those_that_match(
     office, standin, client, upgrade
 ):
     run, stored = paused_midway(office, office.bill())
-    Cell.objects.create(ensemble=Ensemble.objects.create(print=run.print, started_by=office.analyst), run=run)
+    EnsembleRun.objects.create(
+        ensemble=Ensemble.objects.create(print=run.print, started_by=office.analyst), run=run
+    )
     upgrade("propose")
     resume_job(office.analyst, run.job)
     run = office.work(run)
@@ -71,7 +73,7 @@ def test_a_run_keeps_its_answers_and_offers_a_fork_that_reuses_those_that_match(
     assert all("Think well." in call.task for call in fork.job.calls.filter(key__contains="propose"))
     assert Job.objects.get(pk=run.pk).calls.count() >= stored
     assert fork.get_absolute_url() in client.get(run.get_absolute_url()).text
-    assert Cell.objects.get().run == fork
+    assert EnsembleRun.objects.get().run == fork
 
 
 def test_a_fork_that_is_outdated_before_it_has_taken_over_anything_loses_nothing(office, standin, upgrade):

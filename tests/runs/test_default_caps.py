@@ -136,7 +136,7 @@ def long_winded(dice):
 )
 def test_even_an_unlucky_run_asks_no_more_than_its_most_calls(office, standin, preset, settings, script):
     ModelProfile.objects.filter(slug=PRICED).update(window=8_000)
-    Party.objects.filter(assembly__slug="sample-council").update(seats=5)
+    Party.objects.filter(chamber__slug="sample-council").update(seats=5)
     text = LONG_BILL if script is long_winded else b"SEC. 1. A.\nFares rise.\nSEC. 2. B.\nFees fall."
     run = office.start(office.bill(text), procedure=preset, model=PRICED, settings=settings)
     setup = setup_for(run)

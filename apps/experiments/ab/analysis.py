@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from apps.debate_quality.measures import DETAIL, OUTCOMES, QUALITY, QualityMeasure
-from apps.debate_quality.models import Measurement
+from apps.debate_quality.models import QualityMeasurement
 from apps.experiments.ab.progress import Progress, ProgressCell
 from apps.experiments.ab.statistics import Effect, effects
 from apps.experiments.ab.treatment import ArmSnapshot
@@ -161,9 +161,9 @@ class Analysis:
         return found
 
     @property
-    def real(self) -> list[tuple[Measurement, list[str]]]:
+    def real(self) -> list[tuple[QualityMeasurement, list[str]]]:
         """The workspace's transcripts, on the same measures."""
-        taken = Measurement.objects.filter(
+        taken = QualityMeasurement.objects.filter(
             transcript__workspace=self._progress.experiment.workspace, taken=True
         )
         rows = (

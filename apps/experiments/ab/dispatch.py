@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from apps.accounts.models import User
-from apps.debate_quality.models import Measurement
+from apps.debate_quality.models import QualityMeasurement
 from apps.experiments.ab.plan import AT_ONCE
 from apps.experiments.models import Experiment, Observation
 from apps.journal.actions import Caps, release_job, shelve_job
@@ -70,8 +70,8 @@ def advance(pk: object) -> None:
     # Measuring takes a core, so it waits until no run needs one.
     if not any(job.active and not job.shelved for job in jobs_of(experiment)):
         unmeasured = experiment.observations.filter(run__job__status=Status.FINISHED, run__measurement=None)
-        rows = [Measurement(run_id=run) for run in unmeasured.values_list("run", flat=True)]
-        Measurement.objects.bulk_create(rows, ignore_conflicts=True)
+        rows = [QualityMeasurement(run_id=run) for run in unmeasured.values_list("run", flat=True)]
+        QualityMeasurement.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def jobs_of(experiment: Experiment) -> list[Job]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apps.bills.models import Print
-from apps.debate_quality.models import Measurement
+from apps.debate_quality.models import QualityMeasurement
 from apps.experiments.ab import dispatch
 from apps.experiments.models import Experiment, Observation
 from apps.journal.models import Status
@@ -13,7 +13,7 @@ from apps.journal.models import Status
 
 class ProgressCell(NamedTuple):
     observation: Observation
-    measured: Measurement | None
+    measured: QualityMeasurement | None
 
     @property
     def state(self) -> str:
@@ -25,7 +25,7 @@ class Progress:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.arms = experiment, experiment.arms
         rows = list(experiment.observations.select_related("run__job").defer("run__stored_house"))
-        taken = Measurement.objects.filter(run__observation__experiment=experiment, taken=True)
+        taken = QualityMeasurement.objects.filter(run__observation__experiment=experiment, taken=True)
         measured = {each.run_id: each for each in taken}
         self.jobs = [row.run.job for row in rows]
         self.cells = [ProgressCell(row, measured.get(row.run_id)) for row in rows if not row.replaced]
