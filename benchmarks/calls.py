@@ -44,6 +44,8 @@ def prompts(number: int, size: int, earlier: Sequence[float]) -> list[str]:
 
 
 class Sdk:
+    """The bare Anthropic SDK, which the others are compared with."""
+
     def __init__(self, *, aiohttp: bool = False) -> None:
         http = anthropic.DefaultAioHttpClient() if aiohttp else None
         self.client = anthropic.AsyncAnthropic(max_retries=0, http_client=http)
@@ -72,11 +74,15 @@ def bare(size: int, *, aiohttp: bool = False) -> None:
 
 
 class Tallied(TypedDict):
+    """The state of LangGraph's whole graph."""
+
     number: int
     ratings: Annotated[list[float], operator.add]
 
 
 class Asked(TypedDict):
+    """The state of one of LangGraph's calls."""
+
     text: str
 
 

@@ -63,6 +63,8 @@ def queries(client: Client, path: str) -> int:
 
 
 class Crowd:
+    """Simulated people who load pages and watch a run, and the times that they waited."""
+
     def __init__(self, url: str, busy: Run, pages: dict[str, str], pace: tuple[int, int]) -> None:
         self._url, self._busy, self._pages, self._pace = url, busy, pages, pace
         self.times = defaultdict[str, list[float]](list)

@@ -30,7 +30,9 @@ def shelved(folder: Path) -> StoredLibrary:
     pages = count = 0
     while pages < PAGES:
         reading, count = readings[count % len(readings)], count + 1
-        document = collection.documents.create(title=f"Document {count}", readers=[READER] * (count % 3 == 0))
+        document = collection.documents.create(
+            title=f"Document {count}", readers=[READER] if count % 3 == 0 else []
+        )
         tasks.store(document, Document.objects.filter(pk=document.pk), reading)
         pages += reading.pages or 0
     print(f"{pages:,} pages in {count} documents, a third restricted: {Excerpt.objects.count():,} passages")

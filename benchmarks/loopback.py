@@ -20,12 +20,16 @@ FATES = {"429": 0.30, "529": 0.05, "dropped": 0.05, "200": 0.60}
 
 
 class Tally(NamedTuple):
+    """How many calls the server took, over how long, and the most at once."""
+
     calls: int
     seconds: float  # from the first request to the last reply
     peak: int
 
 
 class Asked(NamedTuple):
+    """One request as the server saw it."""
+
     prompt: str  # its fingerprint
     at: float
     fate: str
@@ -36,6 +40,8 @@ def fingerprint(*parts: str) -> str:
 
 
 class Loopback:
+    """A handle on the stand-in provider, which runs in a process of its own."""
+
     def __init__(self, process: "subprocess.Popen[str]") -> None:
         assert process.stdin
         assert process.stdout
@@ -119,6 +125,8 @@ def bound(node: dict[str, Any], name: str, usual: int) -> int:
 
 
 class Server:
+    """The stand-in provider. It answers each request after a fixed delay."""
+
     def __init__(self, latency: float) -> None:
         self._latency = latency
         self._calls = self._live = self._peak = 0

@@ -60,7 +60,7 @@ def main(path: Path) -> bool:
 
 
 if __name__ == "__main__":
-    bill = Path(sys.argv[1]) if sys.argv[1:] else LONG_BILL
+    bill = Path(sys.argv[1]) if len(sys.argv) > 1 else LONG_BILL
     if not bill.is_file():
         sys.exit(f"There is no file {bill}. Name a long PDF.")
     sys.exit(0 if main(bill) else "A target was missed.")

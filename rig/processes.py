@@ -73,6 +73,8 @@ class Supervisor:
 
 
 class Worker(Supervisor):
+    """`plenum worker`, serving some queues."""
+
     def __init__(self, home: Path, queues: str, **variables: str) -> None:
         super().__init__(home, ["worker", "--queues", queues], "Starting workers", variables)
 

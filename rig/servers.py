@@ -39,6 +39,8 @@ def postgres_programs() -> Path | None:
 
 
 class Postgres:
+    """A PostgreSQL server with its data in a folder, on a free port."""
+
     def __init__(self, folder: Path, *options: str) -> None:
         programs, self._port = postgres_programs(), free_port()
         assert programs, "PostgreSQL is not installed"

@@ -66,7 +66,7 @@ def import_benchmark(
     access.require_site_admin(actor)
     if Benchmark.objects.filter(slug=benchmark.slug).exists():
         raise ValidationError({"slug": f"There is already a benchmark called “{benchmark.slug}”."})
-    if questions and (files[1:] or since):
+    if questions and (len(files) > 1 or since):
         raise ValidationError("A survey has one file of respondents, and no date.")
     if not questions and any(options):
         raise ValidationError("Those options are for a survey, which also needs its file of questions.")
@@ -88,6 +88,7 @@ def delete_benchmark(actor: User, benchmark: Benchmark) -> None:
     """With its backtests' calls, whose prompts hold the respondents' traits."""
     access.require_site_admin(actor)
     audit.record(actor, "delete", benchmark, None)
-    lock_all(jobs := Job.objects.filter(measurement__benchmark=benchmark))
+    jobs = Job.objects.filter(measurement__benchmark=benchmark)
+    lock_all(jobs)
     jobs.delete()
     benchmark.delete()

@@ -14,6 +14,8 @@ from apps.accuracy.models import Benchmark
 
 @admin.register(Benchmark, site=site)
 class BenchmarkAdmin(RuledAdmin):
+    """Renames and deletes benchmarks. They are imported on the accuracy page."""
+
     list_display = ["name", "slug", "summary"]
     fields = ["name", "slug", "source", "summary"]
     readonly_fields = ["summary"]

@@ -42,6 +42,8 @@ class MeasurementSerializer(Shape):
 
 
 class BenchmarkSerializer(Shape):
+    """A survey or a set of recorded votes that models are tested against."""
+
     slug = Typed(str)
     name = Typed(str)
     kind = Typed(str)

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class AccuracyConfig(AppConfig):
+    """Registers measurements as a kind of job."""
+
     name = "apps.accuracy"
 
     def ready(self) -> None:

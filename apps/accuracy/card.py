@@ -12,8 +12,6 @@ from apps.journal.models import Job, Status
 from apps.llm.interface import ModelSpec
 from apps.render.figures import percent
 
-OLDER = " with older prompts"
-
 
 class TrackRecord:
     """One model's latest check, and its latest backtest on each benchmark."""
@@ -23,7 +21,7 @@ class TrackRecord:
         ended = Status.FINISHED, Status.FAILED
         done = list(Measurement.listed().filter(subject=subject_of(spec), job__status__in=ended))
         checks = [each for each in done if each.fitness]
-        self.check = _standing(checks) if checks else None
+        self.check = _deciding_check(checks) if checks else None
         self.fitness = self.check.fitness if self.check else None
         # Or a check could be repeated until it passed by luck.
         self.failed_before = sum(each.failed for each in checks if each != self.check)
@@ -37,18 +35,23 @@ class TrackRecord:
     def verdict(self) -> str:
         if not self.check:
             return "not checked"
-        verb, short = "failed" if self.failed else "passed", "short " * self.check.order["short"]
-        return f"{verb} the {short}fitness check{OLDER * self.check.outdated}"
+        verb = "failed" if self.failed else "passed"
+        kind = "short fitness check" if self.check.order["short"] else "fitness check"
+        return f"{verb} the {kind}{_if_outdated(self.check)}"
 
     @property
     def line(self) -> str:
         """Short enough for a memo's first page."""
         sign = self.fitness.shares["sign"].value if self.fitness else None
         parts = [self.verdict if sign is None else f"{self.verdict} ({percent(sign)} right signs)"]
-        parts += [f"failed {self.failed_before} before"] * (self.failed_before > 0 and not self.failed)
+        if self.failed_before and not self.failed:
+            parts.append(f"failed {self.failed_before} before")
         parts += map(_in_brief, self.backtests[-2:])
-        parts += [f"{len(self.backtests) - 2} more backtests"] * (len(self.backtests) > 2)
-        return f"{self.name}: {'; '.join(parts)}{'; no backtest' * (not self.backtests)}."
+        if len(self.backtests) > 2:
+            parts.append(f"{len(self.backtests) - 2} more backtests")
+        if not self.backtests:
+            parts.append("no backtest")
+        return f"{self.name}: {'; '.join(parts)}."
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -60,8 +63,8 @@ class TrackRecord:
         }
 
 
-def _standing(checks: list[Measurement]) -> Measurement:
-    """The latest, unless that is a short pass and a full check was made with the same prompts."""
+def _deciding_check(checks: list[Measurement]) -> Measurement:
+    """The check that counts: the latest, unless it is a short pass and these prompts had a full one."""
     latest = checks[0]
     full = (
         each for each in checks if not each.order["short"] and each.data["prompts"] == latest.data["prompts"]
@@ -69,17 +72,25 @@ def _standing(checks: list[Measurement]) -> Measurement:
     return latest if latest.failed else next(full, latest)
 
 
+def _if_outdated(measurement: Measurement) -> str:
+    return " with older prompts" if measurement.outdated else ""
+
+
 def _in_brief(each: Measurement) -> str:
     if (found := each.backtest) is None:
         return f"no answer could be scored on {each.benchmark}"
-    of = f"{found.accuracy.of:,}{f' of {found.asked:,}' * (found.accuracy.of < found.asked)}"
+    of = f"{found.accuracy.of:,}"
+    if found.accuracy.of < found.asked:
+        of += f" of {found.asked:,}"
     return (
-        f"{found.scores.accuracy:.0%} right on {each.benchmark}{OLDER * each.outdated} ({of} answers), "
+        f"{found.scores.accuracy:.0%} right on {each.benchmark}{_if_outdated(each)} ({of} answers), "
         f"where a simple rule gets {found.best.same.accuracy:.0%}"
     )
 
 
 class AccuracyCard:
+    """The track record of each model behind a result, and how many answers the result lacks."""
+
     def __init__(self, specs: Iterable[ModelSpec], jobs: Iterable[Job] = ()) -> None:
         self._specs, self._jobs = list(specs), list({job.pk: job for job in jobs}.values())
 

@@ -26,6 +26,8 @@ from apps.tables.grids import NamedBytes
 
 
 class MeasureForm(forms.Form):
+    """The options of a fitness check or a backtest. Which fields it has depends on the benchmark."""
+
     short = forms.BooleanField(
         label="Short form",
         required=False,
@@ -68,6 +70,8 @@ class MeasureForm(forms.Form):
 
 
 class BenchmarkImportForm(forms.Form):
+    """What the imports of a survey and of votes have in common."""
+
     name = forms.CharField(max_length=100)
     source = forms.CharField(
         label="Source (optional)", required=False, max_length=1000, help_text="Shown as its credit."
@@ -97,6 +101,8 @@ def _optional(label: str, help_text: str, **options: Any) -> forms.CharField:
 
 
 class SurveyForm(BenchmarkImportForm):
+    """Imports a survey: its questions, and its respondents with their answers."""
+
     questions = forms.FileField(
         help_text="A row for each, with its “code” and “wording”. A column “weight” may name its weight."
     )
@@ -118,6 +124,8 @@ class SurveyForm(BenchmarkImportForm):
 
 
 class VotesForm(BenchmarkImportForm):
+    """Imports a chamber's recorded votes."""
+
     tables = FilesField(
         label="Files",
         help_text="A row for each motion, with its “subject”, its “date” and a column for each party. "

@@ -50,7 +50,7 @@ class Measurement(models.Model):
     def __str__(self) -> str:
         if self.benchmark:
             return f"Backtest on {self.benchmark}"
-        return f"Fitness check{', short form' * self.order['short']}"
+        return "Fitness check, short form" if self.order["short"] else "Fitness check"
 
     def get_absolute_url(self) -> str:
         return reverse("measurement", args=[self.pk])

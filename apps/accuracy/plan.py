@@ -25,6 +25,8 @@ MOST_PREDICTIONS = 100_000
 
 
 class MeasurementOptions(BaseModel):
+    """The size of a check or a backtest, and the chamber that cast a benchmark's votes."""
+
     short: bool = False
     items: int = USUAL_ITEMS
     voters: int = USUAL_VOTERS
@@ -33,6 +35,8 @@ class MeasurementOptions(BaseModel):
 
 @dataclass(frozen=True)
 class MeasurementPlan:
+    """A check or a backtest that is ready to start, with its estimate and caps."""
+
     spec: ModelSpec
     benchmark: Benchmark | None
     order: MeasurementOptions

@@ -9,6 +9,8 @@ from apps.journal.interface import Journal, Tool
 
 
 class Scopes:
+    """Hands out views of one journal, each with its own prefix on keys, and counts their answers."""
+
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.usable: dict[str, Trial] = {}  # by key, as calls end in any order

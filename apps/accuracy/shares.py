@@ -13,12 +13,16 @@ Z = 1.96
 
 
 class Trial(NamedTuple):
+    """One answer, and how right it was, from 0 to 1."""
+
     cluster: Hashable  # trials that share one are not independent
     right: float
     weight: float = 1
 
 
 class RightShare(BaseModel):
+    """The share of answers that were right, with its 95% interval."""
+
     of: int = 0
     value: float | None = None
     low: float = 0

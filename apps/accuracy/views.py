@@ -100,7 +100,8 @@ def control(request: HttpRequest, measurement_id: UUID, verb: str) -> HttpRespon
             CONTROLS[verb](actor, found.job)
         else:
             cap_job(actor, found.job, new_caps(caps_of(found.job), caps_in(request.POST)))
-            messages.success(request, f"The caps are changed.{' Resume it to go on.' * found.job.can_resume}")
+            advice = " Resume it to go on." if found.job.can_resume else ""
+        messages.success(request, f"The caps are changed.{advice}")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(found)

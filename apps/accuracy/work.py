@@ -1,3 +1,5 @@
+"""Hands a stored measurement to the journal as a function it can run."""
+
 from typing import Any
 
 from apps.accuracy.fitness.check import check

@@ -13,6 +13,8 @@ Kind = Literal["reword", "strike", "add", "add_section"]
 
 
 class Alteration(BaseModel):
+    """One change to one section of a print: reworded words, struck passages or added text."""
+
     model_config = ConfigDict(frozen=True)
 
     kind: Kind
@@ -24,10 +26,12 @@ class Alteration(BaseModel):
     text: str = ""  # what it adds, a paragraph to a line
 
     def passages(self, section: Section) -> Sequence[Passage]:
+        """Those that it rewords or strikes, or the one that its new text follows."""
         ids = [passage.id for passage in live(section)]
         return live(section)[ids.index(self.passage) : ids.index(self.through or self.passage) + 1]
 
     def sibling(self, section: Section) -> Passage:
+        """The passage on the same level of the list as the text that it adds or changes."""
         return next(each for each in section.passages if each.id == (self.beside or self.passage))
 
     def strikes_all_of(self, section: Section) -> bool:
@@ -44,6 +48,7 @@ class Alteration(BaseModel):
 
 
 def live(section: Section) -> list[Passage]:
+    """Its passages that still have words. One that the print strikes out whole has none."""
     return [passage for passage in section.passages if passage.text]
 
 

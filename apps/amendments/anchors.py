@@ -24,8 +24,10 @@ class SectionDistinguisher(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """Where a word stands in a print: its section, passage, page and line."""
+
     section: Section
-    namesake: SectionDistinguisher
+    distinguisher: SectionDistinguisher
     passage: Passage
     span: Span
 
@@ -44,12 +46,16 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Anchor:
+    """Words that an instruction quotes, with what a clerk needs to find them."""
+
     words: str
     place: Place  # where they start
     nth: int  # among the same words on that line, or in that provision; 0 if they stand there only once
 
 
 class Token(NamedTuple):
+    """One word or mark of a section, with its offsets in its passage."""
+
     passage: Passage
     start: int
     end: int
@@ -58,10 +64,13 @@ class Token(NamedTuple):
 
 
 class SectionLocator:
-    """One section as a row of tokens. A range of them is given as a slice is, by its first and its stop."""
+    """Finds words in one section, which it holds as a list of tokens.
 
-    def __init__(self, section: Section, namesake: SectionDistinguisher) -> None:
-        self.section, self._namesake = section, namesake
+    A range of tokens is given as a slice is, by its first index and its stop.
+    """
+
+    def __init__(self, section: Section, distinguisher: SectionDistinguisher) -> None:
+        self.section, self._distinguisher = section, distinguisher
         self.tokens: list[Token] = []
         self._ranges: dict[str, range] = {}
         for passage in (*section.head, *section.passages):
@@ -79,15 +88,15 @@ class SectionLocator:
 
     def place(self, index: int) -> Place:
         token = self.tokens[index]
-        return Place(self.section, self._namesake, token.passage, token.span)
+        return Place(self.section, self._distinguisher, token.passage, token.span)
 
     def end_place(self, stop: int) -> Place:
         """Where a range ends, which is on the next line if its last word is hyphenated."""
         token = self.tokens[stop - 1]
-        return Place(self.section, self._namesake, token.passage, token.passage.span_at(token.end - 1))
+        return Place(self.section, self._distinguisher, token.passage, token.passage.span_at(token.end - 1))
 
     def heading(self) -> Place:
-        return Place(self.section, self._namesake, self.tokens[0].passage, self.section.start)
+        return Place(self.section, self._distinguisher, self.tokens[0].passage, self.section.start)
 
     def anchor(self, first: int, stop: int) -> Anchor:
         wanted = [token.plain for token in self.tokens[first:stop]]
@@ -97,7 +106,7 @@ class SectionLocator:
             if [token.plain for token in self.tokens[at : at + len(wanted)]] == wanted
         ]
         words = self.tokens[first].passage.text[self.tokens[first].start : self.tokens[stop - 1].end]
-        return Anchor(words, self.place(first), rivals.index(first) + 1 if rivals[1:] else 0)
+        return Anchor(words, self.place(first), rivals.index(first) + 1 if len(rivals) > 1 else 0)
 
     def doubtful(self, first: int, stop: int) -> bool:
         """Whether a reader might also count it where it is part of a longer word, as in "(a)" or "90-day"."""
@@ -111,18 +120,26 @@ class SectionLocator:
         )
 
     def words_from(self, first: int, count: int) -> Anchor:
+        """An anchor on up to `count` words that start at a token."""
         ahead = range(first, self._ranges[self.tokens[first].passage.id].stop)
-        stop = (self._real(ahead)[:count] or ahead)[-1] + 1
-        return self.anchor(first, stop + (count == 1 and stop in ahead and self.doubtful(first, stop)))
+        stop = (self._with_letters(ahead)[:count] or ahead)[-1] + 1
+        if count == 1 and stop in ahead and self.doubtful(first, stop):
+            stop += 1
+        return self.anchor(first, stop)
 
     def words_until(self, stop: int, count: int) -> Anchor:
+        """An anchor on up to `count` words that end before a token."""
         behind = range(self._ranges[self.tokens[stop - 1].passage.id].start, stop)
         # From one line, so that the line cited is the one on which they end.
         near = [
-            at for at in self._real(behind)[-count:] if self.tokens[at].span == self.tokens[stop - 1].span
+            at
+            for at in self._with_letters(behind)[-count:]
+            if self.tokens[at].span == self.tokens[stop - 1].span
         ]
-        first = (near or self._real(behind)[-1:] or behind)[0]
-        return self.anchor(first - (count == 1 and first - 1 in behind and self.doubtful(first, stop)), stop)
+        first = (near or self._with_letters(behind)[-1:] or behind)[0]
+        if count == 1 and first - 1 in behind and self.doubtful(first, stop):
+            first -= 1
+        return self.anchor(first, stop)
 
     def opens(self, first: int) -> bool:
         """Whether nothing comes before it on its line or, where lines have no numbers, in its provision."""
@@ -131,6 +148,7 @@ class SectionLocator:
         return not first or _line(self.end_place(first).span) != _line(self.tokens[first].span)
 
     def closes(self, stop: int) -> bool:
+        """Whether nothing comes after it on its line or, where lines have no numbers, in its provision."""
         end = self.end_place(stop).span
         if end.line is None:
             return self.unit(stop - 1)[-1] == stop - 1
@@ -145,10 +163,11 @@ class SectionLocator:
         return [at for passage in inside for at in self._ranges[passage.id]]
 
     def _scope(self, index: int) -> Sequence[int]:
+        """The tokens among which a clerk would count occurrences: its line, or else its provision."""
         span = self.tokens[index].span
         return self._lines[_line(span)] if span.line else self.unit(index)
 
-    def _real(self, indices: range) -> list[int]:
+    def _with_letters(self, indices: range) -> list[int]:
         return [at for at in indices if has_letters(self.tokens[at].plain)]
 
     @cached_property
@@ -160,7 +179,7 @@ class SectionLocator:
 
 
 class PrintText:
-    """A whole print."""
+    """The sections of a whole print, with a locator for each."""
 
     def __init__(self, sections: Sequence[Section]) -> None:
         self.sections = {section.key: section for section in sections}
@@ -169,10 +188,10 @@ class PrintText:
 
     def locator(self, key: str) -> SectionLocator:
         if key not in self._locators:
-            self._locators[key] = SectionLocator(self.sections[key], self._namesake(self.sections[key]))
+            self._locators[key] = SectionLocator(self.sections[key], self._distinguisher(self.sections[key]))
         return self._locators[key]
 
-    def _namesake(self, section: Section) -> SectionDistinguisher:
+    def _distinguisher(self, section: Section) -> SectionDistinguisher:
         others = [each for each in self.sections.values() if each.label == section.label]
         nth = next(n for n, each in enumerate(others, 1) if each is section)
         del others[nth - 1]

@@ -37,7 +37,7 @@ class PeriodicSum(NamedTuple):
 
 
 class Arithmetic:
-    """What can be worked out from some texts."""
+    """The rates and periods in some texts, from which a speaker's figure may follow."""
 
     def __init__(self, texts: Iterable[str], others: "Arithmetic | None" = None) -> None:
         found = [each for text in texts for each in FIGURE.finditer(text)]

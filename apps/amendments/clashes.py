@@ -18,6 +18,8 @@ PROBLEMS: dict[Kind, str] = {
 
 
 class Clash(NamedTuple):
+    """Two alterations that cannot both be made, and why."""
+
     one: int  # places in the list that was checked
     other: int
     kind: Kind
@@ -39,32 +41,32 @@ def clashes_in(text: PrintText, alterations: Sequence[Alteration]) -> list[Clash
     )
 
 
-def _clash(text: SectionLocator, one: Alteration, other: Alteration) -> Kind | None:
+def _clash(locator: SectionLocator, one: Alteration, other: Alteration) -> Kind | None:
     if one == other:
         return "same"
-    if _strikes(text, one, other) or _strikes(text, other, one):
+    if _strikes(locator, one, other) or _strikes(locator, other, one):
         return "overlap" if one.kind == other.kind else "inside_struck"
     if one.passage != other.passage or one.kind != other.kind:
         return None
     if one.text:
         return "same_point"
-    for first, stop in _ranges(text, one):
-        for start, end in _ranges(text, other):
+    for first, stop in _ranges(locator, one):
+        for start, end in _ranges(locator, other):
             # Those that only touch clash too: one's instruction would cite words that the other removes.
             if first <= end and start <= stop:
                 return "same_point" if first == stop == start == end else "overlap"
     return None
 
 
-def _strikes(text: SectionLocator, strike: Alteration, other: Alteration) -> bool:
+def _strikes(locator: SectionLocator, strike: Alteration, other: Alteration) -> bool:
     if strike.kind != "strike" or other.kind == "add_section":
         return False
     if other.kind == "add" and other.passage == strike.through:
-        deeper = other.sibling(text.section).depth > strike.sibling(text.section).depth
-        return deeper or strike.strikes_all_of(text.section)
-    return any(passage.id == other.passage for passage in strike.passages(text.section))
+        deeper = other.sibling(locator.section).depth > strike.sibling(locator.section).depth
+        return deeper or strike.strikes_all_of(locator.section)
+    return any(passage.id == other.passage for passage in strike.passages(locator.section))
 
 
-def _ranges(text: SectionLocator, alteration: Alteration) -> Iterator[tuple[int, int]]:
+def _ranges(locator: SectionLocator, alteration: Alteration) -> Iterator[tuple[int, int]]:
     for edit in alteration.edits:
-        yield text.index(alteration.passage, edit.start), text.index(alteration.passage, edit.end)
+        yield locator.index(alteration.passage, edit.start), locator.index(alteration.passage, edit.end)

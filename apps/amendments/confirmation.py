@@ -13,6 +13,8 @@ SMALLEST_NAMED = 5  # raters in a group that a summary singles out
 
 
 class GroupGain(BaseModel):
+    """How much one group's mean rating rose with the change."""
+
     group: str
     raters: int
     gain: float
@@ -20,6 +22,8 @@ class GroupGain(BaseModel):
 
 
 class Objection(BaseModel):
+    """One rater's reason for liking the amended text less, or for opposing it still."""
+
     persona: str
     loss: float
     rating: float
@@ -32,6 +36,8 @@ class Objection(BaseModel):
 
 
 class Tally(NamedTuple):
+    """How many raters were for, against, undecided or without an answer."""
+
     in_favour: int
     against: int
     undecided: int
@@ -39,6 +45,8 @@ class Tally(NamedTuple):
 
 
 class Confirmation(BaseModel):
+    """A fresh panel's ratings of a text with a change and without, and the verdict on them."""
+
     asked: int
     paired: int  # those who rated the text both with the change and without
     verdict: Verdict = "untested"
@@ -52,9 +60,8 @@ class Confirmation(BaseModel):
     differences: dict[str, float] = {}  # by rater
     holdouts: list[Objection] = []  # those most against the text even as amended
     panel: list[str] = []
-    calls: list[
-        tuple[str, str]
-    ] = []  # where each part's ratings are in the journal: as printed, and as amended
+    # Where each part's ratings are in the journal: as printed, and as amended.
+    calls: list[tuple[str, str]] = []
     before: dict[str, float | None] = {}  # None for a rater who could not tell; absent for no answer
     after: dict[str, float | None] = {}
 

@@ -12,6 +12,8 @@ from apps.reader.document import Link, Passage, Section, steps_of
 
 
 class DependentUse(NamedTuple):
+    """A passage that uses a term defined, or refers to a provision, elsewhere in the print."""
+
     section: Section
     passage: Passage
     link: Link
@@ -22,16 +24,22 @@ class DependentUse(NamedTuple):
 
 
 class ConformingFlag(NamedTuple):
+    """A warning for counsel that an alteration affects other provisions, with a list of them."""
+
     problem: str
     uses: list[DependentUse]  # one for each provision, in the print's order
 
 
 class Dependants:
+    """An index of a print's cross-references and defined terms, by the section that each rests on."""
+
     def __init__(self, text: PrintText) -> None:
         self._text = text
         self._uses: defaultdict[str, list[DependentUse]] = defaultdict(list)
         for section in text.sections.values():
-            for passage in section.passages if section.kind != "contents" else ():
+            if section.kind == "contents":
+                continue
+            for passage in section.passages:
                 for link in passage.links:
                     self._uses[link.section].append(DependentUse(section, passage, link))
 
@@ -43,27 +51,22 @@ class Dependants:
         section = self._text.sections[alteration.section]
         passages = alteration.passages(section)
         changed = set() if alteration.text else {passage.id for passage in passages}
-        whole, strikes = alteration.strikes_all_of(section), alteration.kind == "strike"
+        whole = alteration.strikes_all_of(section)
+        verb = "strikes" if alteration.kind == "strike" else "changes"
         outside = [use for use in self._uses[section.key] if use.passage.id not in changed]
         hit = [use for use in outside if whole or changed & set(use.link.passages)]
 
         for term, uses in _by_term(use for use in hit if use.link.kind == "term").items():
-            yield (
-                f"It {'strikes' if strikes else 'changes'} words that define “{term}”, which is used in",
-                uses,
-            )
+            yield f"It {verb} words that define “{term}”, which is used in", uses
         references = [use for use in hit if use.link.kind == "reference"]
-        yield f"It {'strikes' if strikes else 'changes'} a provision that is referred to in", references
+        yield f"It {verb} a provision that is referred to in", references
 
         own = passages[0]
-        for link in own.links if alteration.edits else ():
-            if link.kind == "reference" and any(
-                e.start < link.end and link.start < e.end for e in alteration.edits
-            ):
-                yield (
-                    f"It alters the reference to “{own.text[link.start : link.end]}” in",
-                    [DependentUse(section, own, link)],
-                )
+        for link in own.links:
+            edited = any(edit.start < link.end and link.start < edit.end for edit in alteration.edits)
+            if link.kind == "reference" and edited:
+                words = own.text[link.start : link.end]
+                yield f"It alters the reference to “{words}” in", [DependentUse(section, own, link)]
 
         if whole or alteration.kind == "add_section":
             yield "Renumbering the later sections would upset references in", self._to_later_sections(section)

@@ -23,6 +23,8 @@ class NoChangeError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class DraftChange:
+    """One proposed change to a draft: rewrite a line, strike it, or add text after it."""
+
     action: Action
     index: int  # among the draft's live lines
     text: str = ""
@@ -30,6 +32,8 @@ class DraftChange:
 
 @dataclass(frozen=True, slots=True)
 class DraftLine:
+    """One passage of a draft as it now reads, with the printed passage that it comes from."""
+
     origin: Passage  # the passage it is or, if added, the one it follows
     text: str  # empty once struck
     added: bool = False
@@ -43,6 +47,8 @@ class DraftLine:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    """A provision with the changes adopted so far. Applying another gives a new draft."""
+
     provision: Provision
     lines: tuple[DraftLine, ...]
     _worded: dict[DraftChange, str] = field(default_factory=dict, init=False, compare=False, repr=False)
@@ -67,12 +73,13 @@ class Draft:
 
     def _word(self, change: DraftChange) -> str:
         if change.action != "rewrite":
-            self.unit(change.index)
+            self.unit(change.index)  # raises if the line's list runs on beyond this text
         if change.action == "strike":
             return ""
         if not has_letters(unnumbered(change.text)):
             raise NoChangeError("new_text has no words in it")
-        old, new = "" if change.action == "add_after" else self.live[change.index].text, change.text
+        old = "" if change.action == "add_after" else self.live[change.index].text
+        new = change.text
         if any(_repeats(new, line.text) and not _repeats(old, line.text) for line in self.live):
             raise NoChangeError("new_text repeats another passage; write only the one you change or add")
         if not old:
@@ -103,11 +110,10 @@ class Draft:
         lines = []
         for line in self.lines:
             if change.action == "add_after":
-                lines += [
-                    line,
-                    *[DraftLine(line.origin, text, True, (source,), unit[0].beside or unit[0].origin)]
-                    * (line is unit[-1]),
-                ]
+                lines.append(line)
+                if line is unit[-1]:
+                    beside = unit[0].beside or unit[0].origin
+                    lines.append(DraftLine(line.origin, text, added=True, sources=(source,), beside=beside))
             elif any(line is each for each in unit):
                 lines.append(replace(line, text=text, sources=(*line.sources, source)))
             else:
@@ -134,6 +140,7 @@ def _repeats(text: str, passage: str) -> bool:
 
 @functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages
 def bare(text: str) -> str:
+    """Its words without its own number, for comparing passages."""
     return spaced(unnumbered(text))
 
 

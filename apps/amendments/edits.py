@@ -13,7 +13,7 @@ BRIDGE = 3
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """Replaces `text[start:end]`. It carries the spaces it needs, so applying it is exact."""
+    """A replacement for `text[start:end]`. It carries the spaces it needs, so applying it is exact."""
 
     start: int
     end: int
@@ -22,7 +22,7 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class RedlinePiece:
-    """A stretch of a redline."""
+    """A stretch of text in a redline, which is kept, struck or inserted."""
 
     kind: Literal["kept", "struck", "inserted"]
     text: str
@@ -87,7 +87,9 @@ def _changes(before: Sequence[Word], after: Sequence[Word]) -> Iterator[tuple[in
 
 def _gap(words: Sequence[Word], first: int, stop: int, length: int) -> tuple[int, int]:
     """From the end of the word before to the start of the word after."""
-    return words[first - 1].end if first else 0, words[stop].start if stop < len(words) else length
+    start = words[first - 1].end if first else 0
+    end = words[stop].start if stop < len(words) else length
+    return start, end
 
 
 def _trimmed(old: str, start: int, end: int, new: str) -> Edit:

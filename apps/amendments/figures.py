@@ -56,6 +56,8 @@ Unit = Literal["money", "share", "period", "count", "label", ""]
 
 
 class Figure(NamedTuple):
+    """A number in a text, with what it measures."""
+
     value: Decimal
     unit: Unit
     leeway: Decimal  # “$1.5 million” is true of $1,520,000
@@ -64,7 +66,8 @@ class Figure(NamedTuple):
     def of(cls, found: re.Match[str]) -> "Figure":
         digits = found["digits"] or str(value_of(found["numeral"]))
         whole, *decimals = re.split(r"[.,]", GROUPED.sub("", digits))
-        value, power = Decimal(f"{whole}.{''.join(decimals)}"), SCALES.get((found["scale"] or "").lower(), 0)
+        value = Decimal(f"{whole}.{''.join(decimals)}")
+        power = SCALES.get((found["scale"] or "").lower(), 0)
         leeway = Decimal(5).scaleb(power - len("".join(decimals)) - 1) if power else Decimal(0)
         if found["cents"]:
             value = value.scaleb(-2)
@@ -73,7 +76,9 @@ class Figure(NamedTuple):
     @property
     def is_quantity(self) -> bool:
         """Not a label, nor a small number on its own, which is a score or a turn of phrase."""
-        return self.unit != "label" if self.unit else self.value > HIGHEST_SCORE
+        if self.unit:
+            return self.unit != "label"
+        return self.value > HIGHEST_SCORE
 
     def restates(self, other: "Figure") -> bool:
         """A fine of $1,000 is no source for “1000 jobs”, but a bare 1,000 in a table may be."""

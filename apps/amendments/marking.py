@@ -9,7 +9,7 @@ from apps.reader.document import Section
 
 
 class MarkedParagraph(NamedTuple):
-    """A paragraph."""
+    """A paragraph with its struck and inserted words marked."""
 
     pieces: list[RedlinePiece]
     depth: int = 0

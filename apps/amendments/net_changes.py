@@ -13,6 +13,8 @@ from apps.reader.document import Section
 
 
 class NetChange(NamedTuple):
+    """An alteration that a draft's changes add up to, with the proposals that shaped it."""
+
     alteration: Alteration
     sources: list[str]
 
@@ -57,9 +59,11 @@ def drafts_with(provisions: Sequence[Provision], alterations: Sequence[Alteratio
     drafts = []
     for provision in provisions:
         own = [each for each in alterations if each.section == provision.section.key]
+        if not own:
+            continue
         draft = Draft.of(provision)
-        lines = tuple(each for line in draft.lines for each in _altered(line, provision, own)) if own else ()
-        if own and lines != draft.lines:
+        lines = tuple(each for line in draft.lines for each in _altered(line, provision, own))
+        if lines != draft.lines:
             drafts.append(replace(draft, lines=lines))
     return drafts
 

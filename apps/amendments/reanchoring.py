@@ -15,7 +15,7 @@ DISTINCTIVE = 12  # words, from which a passage that stands once in each print i
 
 
 class BrokenError(Exception):
-    """The message says what the new print did to its place."""
+    """An alteration has no sure place in the new print. The message says what became of it."""
 
 
 def reanchored(reprint: Reprint, alteration: Alteration) -> Alteration:
@@ -47,11 +47,12 @@ def reanchored(reprint: Reprint, alteration: Alteration) -> Alteration:
 def _counterparts(
     reprint: Reprint, old: Section, passages: Sequence[Passage]
 ) -> tuple[Section, list[Passage]]:
+    """The section and passages of the new print that stand for these of the old."""
     if partner := reprint.partners.get(old.key):
         new = reprint.new.sections[partner]
         pairs = {before.id: after for before, after in paired_passages(old, new) if before and after}
         if all(each.id in pairs for each in passages):
-            if not all(_sure(old, new, each, pairs[each.id]) for each in passages):
+            if not all(_surely_the_same(old, new, each, pairs[each.id]) for each in passages):
                 raise BrokenError(
                     "The new print has rewritten its passage or what leads into it, or it has a twin."
                 )
@@ -67,7 +68,7 @@ def _counterparts(
     raise BrokenError("Its passage is not in the new print, or cannot be told from others like it.")
 
 
-def _sure(old: Section, new: Section, before: Passage, after: Passage) -> bool:
+def _surely_the_same(old: Section, new: Section, before: Passage, after: Passage) -> bool:
     """Lists repeat their items, so one with a near twin must also hang from the same words as before."""
     share = likeness(before.text, after.text)
     leads = [_lead_ins(old, before), _lead_ins(new, after)]
@@ -79,10 +80,10 @@ def _sure(old: Section, new: Section, before: Passage, after: Passage) -> bool:
         return True
     rivals = [each for each in live(old) if each is not before and likeness(each.text, after.text) >= share]
     rivals += [each for each in live(new) if each is not after and likeness(before.text, each.text) >= share]
-    return not rivals or (share == 1 and _setting(old, before) == _setting(new, after))
+    return not rivals or (share == 1 and _surroundings(old, before) == _surroundings(new, after))
 
 
-def _setting(section: Section, passage: Passage) -> list[str]:
+def _surroundings(section: Section, passage: Passage) -> list[str]:
     at = live(section).index(passage)
     return [
         *(bare(each.text) for each in live(section)[max(at - 1, 0) : at + 2]),
@@ -105,6 +106,7 @@ def _list_runs_on(section: Section, passages: Sequence[Passage]) -> bool:
 
 
 def _shifted(edit: Edit, old: str, new: str) -> Edit:
+    """The same edit at its offsets in the new text."""
     before, after = words_of(old), words_of(new)
     first, stop = (sum(word.start < at for word in before) for at in (edit.start, edit.end))
     # The passage's own number may change without harm.
@@ -114,7 +116,8 @@ def _shifted(edit: Edit, old: str, new: str) -> Edit:
     for i, j, k, m in differences([word.plain for word in before], [word.plain for word in after]):
         if (i < high and j > low) or (i == j and (low < i < high or i in (first, stop))):
             raise BrokenError("The new print changes the words that it amends, or those beside them.")
-        shift += (m - k) - (j - i) if j <= low else 0
+        if j <= low:
+            shift += (m - k) - (j - i)
     window = [word.plain for word in before[low:high]]
     if _count(window, old) != _count(window, new):
         raise BrokenError("Its words stand more or less often in the new print, so its place is in doubt.")

@@ -41,13 +41,17 @@ class SectionPair(NamedTuple):
 
 
 class Reprint:
+    """An old and a new print of one bill, with their sections paired."""
+
     def __init__(self, old: PrintText, new: PrintText) -> None:
         self.old, self.new = old, new
 
     @cached_property
     def partners(self) -> dict[str, str]:
         """Each old section's key, to its new one's. Where it could be either of two, it is neither."""
-        old, new = ({key: _runs(each.text) for key, each in t.sections.items()} for t in (self.old, self.new))
+        old, new = (
+            {key: _trigrams(each.text) for key, each in t.sections.items()} for t in (self.old, self.new)
+        )
         holding = defaultdict(list)
         for key, runs in new.items():
             for run in runs:
@@ -60,7 +64,7 @@ class Reprint:
             before = self.old.sections[key]
             near = Counter(each for run in runs if len(holding[run]) <= COMMON_RUN for each in holding[run])
             for other in {*named[before.label], *(each for each, _ in near.most_common(COMMON_RUN))}:
-                if rank := _rank(before, self.new.sections[other], _share(runs, new[other])):
+                if rank := _rank(before, self.new.sections[other], _overlap(runs, new[other])):
                     ranked.append((rank, key, other))
         return _best_pairs(ranked)
 
@@ -86,7 +90,8 @@ class Reprint:
 def paired_passages(
     old: Section | None, new: Section | None
 ) -> Iterator[tuple[Passage | None, Passage | None]]:
-    before, after = live(old) if old else [], live(new) if new else []
+    before = live(old) if old else []
+    after = live(new) if new else []
     done = at = 0
     for i, j, k, m in differences([bare(p.text) for p in before], [bare(p.text) for p in after]):
         yield from zip(before[done:i], after[at:k], strict=True)
@@ -96,17 +101,17 @@ def paired_passages(
 
 
 def likeness(one: str, other: str) -> float:
-    return _share(_runs(one), _runs(other))
+    return _overlap(_trigrams(one), _trigrams(other))
 
 
 def _loosely_paired(
     before: Sequence[Passage], after: Sequence[Passage]
 ) -> Iterator[tuple[Passage | None, Passage | None]]:
-    runs, at = [_runs(each.text) for each in after], 0
+    runs, at = [_trigrams(each.text) for each in after], 0
     for old in before:
-        own = _runs(old.text)
-        best = max(range(at, len(after)), key=lambda n: _share(own, runs[n]), default=None)
-        if best is None or _share(own, runs[best]) < ALIKE_IF_NAMED_ALIKE:
+        own = _trigrams(old.text)
+        best = max(range(at, len(after)), key=lambda n: _overlap(own, runs[n]), default=None)
+        if best is None or _overlap(own, runs[best]) < ALIKE_IF_NAMED_ALIKE:
             yield old, None
         else:
             yield from ((None, new) for new in after[at:best])
@@ -132,20 +137,22 @@ def _best_pairs(ranked: list[tuple[Rank, str, str]]) -> dict[str, str]:
     for rank, old, new in ranked:
         ties[rank].append((old, new))
     partners: dict[str, str] = {}
-    spoken_old, spoken_new = set[str](), set[str]()
+    taken_old, taken_new = set[str](), set[str]()
     for rank in sorted(ties, reverse=True):
-        free = [(old, new) for old, new in ties[rank] if old not in spoken_old and new not in spoken_new]
+        free = [(old, new) for old, new in ties[rank] if old not in taken_old and new not in taken_new]
         olds, news = Counter(old for old, _ in free), Counter(new for _, new in free)
         partners |= {old: new for old, new in free if olds[old] == news[new] == 1}
-        spoken_old.update(olds)
-        spoken_new.update(news)
+        taken_old.update(olds)
+        taken_new.update(news)
     return partners
 
 
-def _runs(text: str) -> set[int]:
+def _trigrams(text: str) -> set[int]:
+    """Each three words in a row, hashed."""
     words = ["", "", *bare(text).casefold().split(), "", ""]
     return set(map(hash, zip(words, words[1:], words[2:], strict=False)))
 
 
-def _share(one: set[int], other: set[int]) -> float:
+def _overlap(one: set[int], other: set[int]) -> float:
+    """From 0 for two sets with nothing in common to 1 for equal ones."""
     return 2 * len(one & other) / (len(one) + len(other))

@@ -8,10 +8,12 @@ from typing import NamedTuple
 TOKEN = re.compile(
     r"\(\w{1,6}\)|(?:[A-Za-z]\.){2,}|[$£€]?\w+(?:(?:['’\-‑–]|(?<=\d)[.,:](?=\d))\w+)*%?|‘‘|’’|''|``|--|\S"
 )
-STYLES = str.maketrans("‘’`“”„«»‐‑–—−", '\'\'\'"""""-----')
+PLAIN_MARKS = str.maketrans("‘’`“”„«»‐‑–—−", '\'\'\'"""""-----')
 
 
 class Word(NamedTuple):
+    """A word or mark, with its offsets and its spelling in plain quotes and dashes."""
+
     start: int
     end: int
     plain: str
@@ -19,7 +21,7 @@ class Word(NamedTuple):
 
 @functools.lru_cache(maxsize=8192)
 def plain(text: str) -> str:
-    return text.translate(STYLES).replace("''", '"').replace("--", "-")
+    return text.translate(PLAIN_MARKS).replace("''", '"').replace("--", "-")
 
 
 @functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages

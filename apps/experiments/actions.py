@@ -29,9 +29,9 @@ def start_ensemble(actor: User, plan: EnsemblePlan) -> Ensemble:
 def control_ensemble(actor: User, ensemble: Ensemble, verb: str) -> None:
     """Pauses, resumes or cancels each of its runs that can be."""
     access.require(actor, Ability.WORK, ensemble.print.bill.workspace_id)
-    for cell in ensemble.cells.select_related("run__job"):
+    for member in ensemble.cells.select_related("run__job"):
         with contextlib.suppress(ValidationError):
-            if verb == "resume" and cell.run.job.outdated:
-                continue_run(actor, cell.run)
+            if verb == "resume" and member.run.job.outdated:
+                continue_run(actor, member.run)
             else:
-                CONTROLS[verb](actor, cell.run.job)
+                CONTROLS[verb](actor, member.run.job)

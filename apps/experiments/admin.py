@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from apps.accounts.admin_site import CuratedAdmin, curated_by, site
 from apps.accounts.models import Workspace
 from apps.chambers.models import Chamber
-from apps.experiments.ab.plan import NOT_FOR_AN_ARM, treatment_of
+from apps.experiments.ab.plan import NOT_FOR_AN_ARM, snapshot_of
 from apps.experiments.models import Arm
 from apps.procedures.forms import NameSelect, checked
 from apps.procedures.lineup import check_without_text
@@ -18,6 +18,8 @@ from apps.procedures.settings import Settings
 
 
 class ArmForm(forms.ModelForm[Arm]):
+    """Checks that an arm changes something, and that some procedure has the settings it names."""
+
     def clean_settings(self) -> str:
         text: str = self.cleaned_data["settings"]
         lines, changes = [line for line in text.splitlines() if line.strip()], Arm(settings=text).mechanics
@@ -69,6 +71,8 @@ def _check_names(workspace: Workspace | None, changes: dict[str, str], settings:
 
 @admin.register(Arm, site=site)
 class ArmAdmin(CuratedAdmin):
+    """The admin's pages for the arms that experiments can compare."""
+
     form = ArmForm
     list_display = ["name", "nature", "audience", "active"]
     fields = ["name", "slug", "workspace", "description", "settings", "chamber", "context", "active"]
@@ -80,4 +84,4 @@ class ArmAdmin(CuratedAdmin):
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def nature(self, arm: Arm) -> str:
-        return treatment_of(arm).nature
+        return snapshot_of(arm).nature

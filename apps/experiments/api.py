@@ -20,6 +20,8 @@ from apps.runs.api import OrderSerializer, bill_to_work_on, order_in
 
 
 class CellSerializer(Shape):
+    """One run of an ensemble."""
+
     id = Typed(UUID, "run_id")
     arm = Typed(str)
     seed = Typed(int, "run.job.seed")
@@ -27,6 +29,8 @@ class CellSerializer(Shape):
 
 
 class EnsembleSerializer(Shape):
+    """An ensemble and its runs."""
+
     id = Typed(UUID)
     bill = Typed(UUID, "print.bill_id")
     runs = CellSerializer(source="cells", many=True)
@@ -34,6 +38,8 @@ class EnsembleSerializer(Shape):
 
 
 class ComparisonSerializer(EnsembleSerializer):
+    """An ensemble with the places that its finished runs amended."""
+
     finished = Typed(int)
     cost = Typed(float | None)
     places = Typed(list[dict[str, Any]], help_text="Each has a `citation`, a `finding` and its `changes`.")
@@ -43,6 +49,8 @@ class ComparisonSerializer(EnsembleSerializer):
 
 
 class EnsembleOrderSerializer(OrderSerializer):
+    """A run's choices, with what to vary and how often to repeat each combination."""
+
     repeats = serializers.IntegerField(default=USUAL_REPEATS, min_value=1, max_value=MOST_RUNS)
     vary = serializers.DictField(
         default=dict,
@@ -52,6 +60,8 @@ class EnsembleOrderSerializer(OrderSerializer):
 
 
 class SeriesEstimateSerializer(EstimateSerializer):
+    """The estimate for all the runs together."""
+
     runs = Typed(int)
 
 

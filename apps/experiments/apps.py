@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class ExperimentsConfig(AppConfig):
+    """Keeps a run's place in its experiment when it goes on as a fork."""
+
     name = "apps.experiments"
 
     def ready(self) -> None:

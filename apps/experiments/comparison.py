@@ -10,6 +10,8 @@ from apps.runs.models import Run
 
 
 class Comparison:
+    """An ensemble's runs by arm, and the places that the finished ones amended."""
+
     def __init__(self, ensemble: Ensemble) -> None:
         self.ensemble = ensemble
         self.arms: dict[str, list[Run]] = {}

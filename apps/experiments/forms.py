@@ -13,6 +13,8 @@ USUAL_REPEATS = 5
 
 
 class VariationForm(forms.Form):
+    """What an ensemble varies between its runs, and how often it repeats each combination."""
+
     prefix = "vary"
     repeats = forms.IntegerField(
         min_value=1,

@@ -10,7 +10,7 @@ from apps.accounts.curated import Curated
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill, Print
-from apps.experiments.ab.treatment import ArmSnapshot
+from apps.experiments.ab.snapshot import ArmSnapshot
 from apps.procedures.models import names_among
 from apps.runs.models import Run
 
@@ -43,6 +43,8 @@ class Ensemble(models.Model):
 
 
 class EnsembleRun(models.Model):
+    """A run's membership of an ensemble, with the arm that it belongs to."""
+
     ensemble = models.ForeignKey(Ensemble, models.CASCADE, related_name="cells")
     run = models.OneToOneField(Run, models.CASCADE, related_name="cell")
     arm = models.TextField(blank=True)  # how it differs from the others; empty if only the seed does
@@ -72,9 +74,10 @@ class Arm(Curated):
     @property
     def mechanics(self) -> dict[str, str]:
         pairs = (line.partition("=") for line in self.settings.splitlines() if line.strip())
-        return {name.strip(): value.strip() for name, _, value in pairs} | (
-            {"chamber": self.chamber} if self.chamber else {}
-        )
+        changes = {name.strip(): value.strip() for name, _, value in pairs}
+        if self.chamber:
+            changes["chamber"] = self.chamber
+        return changes
 
     def names(self) -> dict[str, tuple[type[Curated], str]]:
         return names_among(self.mechanics)
@@ -88,6 +91,8 @@ class Arm(Curated):
 
 
 class Experiment(models.Model):
+    """An A/B test: arms compared with a baseline, over several bills and repeats."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="experiments")
     name = models.CharField(max_length=150)
@@ -127,7 +132,7 @@ class Experiment(models.Model):
 
 
 class Observation(models.Model):
-    """One cell of an experiment: an arm, on a bill, with a seed."""
+    """One run of an experiment: an arm, on a bill, with a seed."""
 
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="observations")
     run = models.OneToOneField(Run, models.CASCADE, related_name="observation")

@@ -1,4 +1,4 @@
-"""From one order and what to vary, to the checked plan of every run."""
+"""From one run's request and what to vary, to the checked plan of every run."""
 
 import itertools
 import math
@@ -20,12 +20,16 @@ MOST_VARIED = 20
 
 
 class EnsembleArm(NamedTuple):
+    """One combination of the varied values, with the plan of its runs."""
+
     name: str
     plan: RunPlan
 
 
 @dataclass(frozen=True)
 class EnsemblePlan:
+    """Every run that an ensemble would start: each arm with each seed."""
+
     arms: Sequence[EnsembleArm]
     seeds: Sequence[int]
 
@@ -40,7 +44,8 @@ class EnsemblePlan:
         queues: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
         for arm in self.arms:
             spec = arm.plan.choices.specs["cheap"]
-            if limit := 1 if spec.provider == "local" else spec.account_limit:
+            limit = 1 if spec.provider == "local" else spec.account_limit
+            if limit:
                 for end, calls in enumerate(arm.plan.forecast.calls):
                     queues[spec.provider, spec.base_url][end] += (
                         len(self.seeds) * calls * spec.typical_seconds / limit
@@ -62,7 +67,7 @@ class EnsemblePlan:
 
 
 def plan_ensemble(
-    bill: Bill, order: RunRequest, repeats: int, vary: Mapping[str, Sequence[Any]]
+    bill: Bill, request: RunRequest, repeats: int, vary: Mapping[str, Sequence[Any]]
 ) -> EnsemblePlan:
     """`vary` has the values to try for `pool`, `model` or any setting. Every combination is an arm."""
     vary = {name: values for name, values in vary.items() if values}
@@ -73,12 +78,12 @@ def plan_ensemble(
         raise ValidationError(
             {"repeats": f"An ensemble has from 2 to {MOST_RUNS} runs, and this has {size:,}."}
         )
-    usual = choose(bill.workspace, order)
+    usual = choose(bill.workspace, request)
     # Fixed now, or a trial model would bring its own defaults and the arms would differ in more than asked.
-    order = replace(order, procedure=usual.preset.slug, pool=usual.pool.slug, seed=usual.seed)
+    request = replace(request, procedure=usual.preset.slug, pool=usual.pool.slug, seed=usual.seed)
     arms: dict[str, EnsembleArm] = {}
     for values in itertools.product(*vary.values()):
-        choices = choose(bill.workspace, _varied(order, dict(zip(vary, values, strict=True))))
+        choices = choose(bill.workspace, _varied(request, dict(zip(vary, values, strict=True))))
         _check_it_matters(choices, vary)
         name = ", ".join(_named(choices, each) for each in vary)
         if name in arms:
@@ -103,12 +108,12 @@ def _check_it_matters(choices: RunChoices, varied: Iterable[str]) -> None:
             raise ValidationError({"vary": f"With these settings, “{name}” changes nothing."})
 
 
-def _varied(order: RunRequest, changes: dict[str, Any]) -> RunRequest:
+def _varied(request: RunRequest, changes: dict[str, Any]) -> RunRequest:
     if "pool" in changes:
-        order = replace(order, pool=str(changes.pop("pool")))
+        request = replace(request, pool=str(changes.pop("pool")))
     if "model" in changes:
-        order = replace(order, model=str(changes.pop("model")), model_id="")
-    return replace(order, settings={**order.settings, **changes})
+        request = replace(request, model=str(changes.pop("model")), model_id="")
+    return replace(request, settings={**request.settings, **changes})
 
 
 def _named(choices: RunChoices, varied: str) -> str:

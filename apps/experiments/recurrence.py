@@ -21,11 +21,15 @@ FINDINGS: dict[Finding, str] = {
 
 
 class FinishedRun(NamedTuple):
+    """The amendments of one finished run, and which personas it drew."""
+
     draw: object  # runs that drew the same personas are not independent
     amendments: Sequence[Amendment]
 
 
 class Occurrence(NamedTuple):
+    """An amendment as one run made it."""
+
     run: str
     draw: object
     number: int  # among that run's amendments, from 1
@@ -34,6 +38,8 @@ class Occurrence(NamedTuple):
 
 @dataclass
 class Variant:
+    """One change to a place, with each run that made it in much the same words."""
+
     sightings: list[Occurrence]
 
     @property
@@ -56,7 +62,7 @@ class Variant:
 
 @dataclass
 class AmendedPlace:
-    """One passage, or the gap after it."""
+    """A passage, or the gap after it, with the changes that runs made there."""
 
     of: int  # runs that finished
     variants: list[Variant] = field(default_factory=list)  # the best supported first
@@ -72,9 +78,9 @@ class AmendedPlace:
             return "harmful"
         if any(self._recur(variant.support) for variant in self.variants):
             return "recurs"
-        return (
-            "place_recurs" if self._recur(everywhere) else "sometimes" if _draws(everywhere) > 1 else "once"
-        )
+        if self._recur(everywhere):
+            return "place_recurs"
+        return "sometimes" if _draws(everywhere) > 1 else "once"
 
     def _recur(self, sightings: Sequence[Occurrence]) -> bool:
         return 2 * len({each.run for each in sightings}) >= self.of and _draws(sightings) > 1
@@ -92,7 +98,8 @@ def places_of(runs: Mapping[str, FinishedRun]) -> list[AmendedPlace]:
             variants = places[amendment.alteration.passage, bool(amendment.alteration.text)].variants
             same = next((each for each in variants if _alike(each.amendment, amendment)), None)
             if same is None:
-                variants.append(same := Variant([]))
+                same = Variant([])
+                variants.append(same)
             same.sightings.append(Occurrence(run, draw, number, amendment))
     for place in places.values():
         place.variants.sort(key=lambda each: (-len({seen.run for seen in each.support}), -each.confirmed))

@@ -48,7 +48,12 @@ class Clerk:
 
     def amended(self, read, instructions):
         text = self.text
-        for start, end, new in sorted((read(self, each) for each in instructions), reverse=True):
+        changes = []
+        for each in instructions:
+            start, end, new = read(self, each)
+            # What goes after a line follows any words that are inserted at that line's end.
+            changes.append((start, end, ", after line " in each, new))
+        for start, end, _, new in sorted(changes, reverse=True):
             text = text[:start] + (new or "") + text[end:]
         return text
 
@@ -66,11 +71,11 @@ class Clerk:
 
     def find(self, words, nth, reach):
         """Without `nth`, they must stand there only once."""
-        pattern = (
-            r"(?<!\w)" * words[0].isalnum()
-            + re.escape(words.translate(STYLE))
-            + r"(?!\w)" * words[-1].isalnum()
-        )
+        pattern = re.escape(words.translate(STYLE))
+        if words[0].isalnum():
+            pattern = r"(?<!\w)" + pattern
+        if words[-1].isalnum():
+            pattern += r"(?!\w)"
         matches = (re.compile(pattern).match(self._plain, at) for at in range(*reach))
         found = [match.span() for match in matches if match]
         assert len(found) > 1 if nth else len(found) == 1, (words, nth, self.text[slice(*reach)])

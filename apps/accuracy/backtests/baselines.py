@@ -72,7 +72,8 @@ def of_votes(votes: RecordedVotes, seats: Mapping[str, int]) -> tuple[RealAnswer
         found["Its usual vote on that sponsor's motions"] = np.array(
             [by_sponsor[each.sponsor] for each in votes.held_out]
         )
-    return truth, found | {f"Logistic regression on the text{' and sponsor' * named}": np.array(fitted).T}
+    inputs = "the text and sponsor" if named else "the text"
+    return truth, found | {f"Logistic regression on {inputs}": np.array(fitted).T}
 
 
 def _words(of: Callable[[VotedMotion], list[str]]) -> Any:

@@ -11,6 +11,8 @@ YES, NO, NEITHER = "y", "n", "-"
 
 
 class SurveyQuestion(BaseModel):
+    """One question, with every respondent's answer."""
+
     code: str
     wording: str
     weight: str  # its key in the survey's weights
@@ -18,6 +20,8 @@ class SurveyQuestion(BaseModel):
 
 
 class Survey(BaseModel):
+    """A survey's respondents, their weights and their answers."""
+
     kind: Literal["survey"] = "survey"
     area: str = ""
     traits: list[str]
@@ -37,6 +41,8 @@ class Survey(BaseModel):
 
 
 class VotedMotion(BaseModel):
+    """A motion, and how each party voted on it."""
+
     id: str
     subject: str
     text: str
@@ -49,6 +55,8 @@ class VotedMotion(BaseModel):
 
 
 class RecordedVotes(BaseModel):
+    """A chamber's votes, parted into those that parties may look up and those to predict."""
+
     kind: Literal["votes"] = "votes"
     record: list[VotedMotion]  # all settled before the first that is held out
     held_out: list[VotedMotion]

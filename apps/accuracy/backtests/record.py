@@ -10,6 +10,8 @@ TITLE = "Voting record"
 
 
 class EarlierVotesLibrary:
+    """A library that holds only the votes before those to be predicted."""
+
     holdings = Holdings(
         papers=[DocumentSnapshot(id="record", collection="", title=TITLE, kind="official", record=True)]
     )

@@ -8,6 +8,8 @@ from apps.accuracy.shares import RightShare
 
 
 class BacktestScores(BaseModel):
+    """How close a set of predictions came to the real answers."""
+
     accuracy: float
     macro_f1: float
     topline_error: float
@@ -16,13 +18,15 @@ class BacktestScores(BaseModel):
 
 
 class Baseline(BaseModel):
+    """The scores of a simple rule that uses no model."""
+
     name: str
     same: BacktestScores  # on the answers that the model predicted
     whole: BacktestScores  # on all in the benchmark
 
 
 class BacktestRow(BaseModel):
-    """One question, motion or group."""
+    """The real and the simulated result for one question, motion or group."""
 
     name: str
     answers: int
@@ -32,6 +36,8 @@ class BacktestRow(BaseModel):
 
 
 class Backtest(BaseModel):
+    """The result of a backtest: the model's scores beside the baselines'."""
+
     kind: Literal["survey", "votes"]
     sample: str
     accuracy: RightShare

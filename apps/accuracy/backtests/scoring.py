@@ -15,6 +15,8 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class RealAnswers:
+    """A benchmark's real answers as arrays, against which predictions are scored."""
+
     real: Array
     weight: Array  # in accuracy
     mass: Array  # in a topline, where a party counts by its seats
@@ -44,9 +46,15 @@ class RealAnswers:
         """If both items and respondents were drawn, the interval is the wider of those that each gives."""
         right, pairs = 1 - abs(self.real - _sides(guess)), np.argwhere(self._both(guess))
         some_items = len({*pairs[:, 0]}) < len(self.items)
+        if self.parties:
+            axes = [0]
+        elif some_items:
+            axes = [1, 0]
+        else:
+            axes = [1]
         shares = (
             RightShare.among(Trial(int(pair[axis]), right[*pair], self.weight[*pair]) for pair in pairs)
-            for axis in ([0] if self.parties else [1, 0] if some_items else [1])
+            for axis in axes
         )
         return max(shares, key=lambda each: each.high - each.low)
 

@@ -20,6 +20,8 @@ NO_SIDE = math.nan
 
 
 class Simulation(ABC):
+    """A sample of a benchmark's answers for a model to predict, and the way to ask for each."""
+
     kind: Literal["survey", "votes"]
     pairs: list[Pair]  # to be predicted
     sample: str

@@ -40,6 +40,8 @@ Row = dict[str, str]
 
 
 class SurveyOptions(NamedTuple):
+    """Which of a survey's questions and columns to import."""
+
     only: Sequence[str] = ()  # of the questions, as COLUMN=VALUE
     columns: Sequence[str] = ()
     groups: Sequence[str] = ()
@@ -157,12 +159,12 @@ def _questions(file: NamedBytes, only: Sequence[str]) -> tuple[list[_Asked], set
             asked.append(_Asked(code, wording, as_heading(row.get("weight", ""))))
     table.problems.raise_any()
     if not 1 <= len(asked) <= MOST_QUESTIONS:
-        chosen = " that match" * bool(only)
+        chosen = " that match" if only else ""
         raise TableError(
             f"{file.name} has {len(asked):,} questions{chosen}. Give from 1 to {MOST_QUESTIONS}."
         )
     note = f"{labelled} of the questions have no wording, so their label is put. Check that it is whole."
-    return asked, codes, table.notes + [note] * bool(labelled)
+    return asked, codes, [*table.notes, note] if labelled else table.notes
 
 
 def _require(table: Table, columns: Sequence[str]) -> None:
@@ -173,7 +175,7 @@ def _require(table: Table, columns: Sequence[str]) -> None:
 
 def _usual_weight(table: Table, given: str, notes: list[str]) -> str:
     found = [as_heading(given)] if given else [each for each in table.columns if WEIGHT.fullmatch(each[:60])]
-    if found[1:]:
+    if len(found) > 1:
         raise TableError(f"{table.name} has several weights: {some(found, 6, ', ')}. Say which one to use.")
     notes.append(
         f"It is weighted by “{found[0]}”." if found else "It has no weight, so everyone counts once."
@@ -227,7 +229,7 @@ def _unnamed(
     if not 1 <= len(traits) <= MOST_UNCHOSEN:
         raise TableError(
             f"{table.name} has {len(traits)} columns that could be traits. Name those that describe "
-            f"a person{', from: ' * bool(rest)}{some(rest, 40, ', ')}."
+            f"a person{', from: ' if rest else ''}{some(rest, 40, ', ')}."
         )
     return traits
 
@@ -236,7 +238,7 @@ def _groups(traits: list[str], people: list[list[str]], named: Sequence[str]) ->
     """Those named or else the parties, or else the first trait that will do."""
     fit = [each for n, each in enumerate(traits) if 2 <= len({row[n] for row in people}) <= MOST_LEVELS]
     groups = list(dict.fromkeys(map(as_heading, named)))
-    if groups[MOST_GROUPS:] or not set(groups) <= set(fit):
+    if len(groups) > MOST_GROUPS or not set(groups) <= set(fit):
         raise TableError(
             f"Group by up to {MOST_GROUPS} of the traits that have from 2 to {MOST_LEVELS} values: "
             f"{some(fit, 40, ', ') or 'there are none'}."

@@ -19,11 +19,15 @@ WINDOW = 4_000  # tokens; every case is one provision even then
 
 
 class AffectedGroup(BaseModel):
+    """People with one stake in a policy, and two changes that plainly help them."""
+
     gains: tuple[str, str]
     personas: dict[str, str]
 
 
 class Case(NamedTuple):
+    """One change, with the personas who gain by it and those who lose."""
+
     key: str
     change: DraftChange
     proposed: bool  # shown as a change, as in a round; or else made, as to a confirmer
@@ -32,6 +36,8 @@ class Case(NamedTuple):
 
 
 class PolicyField(BaseModel):
+    """A short made-up bill in one field of policy, with two groups whose interests are opposed."""
+
     name: str
     number: int
     tuning: bool = False

@@ -31,6 +31,8 @@ def estimate(short: bool) -> Estimate:
 
 
 class RatedCase(NamedTuple):
+    """One persona's rating of one case, beside the sign that it should have."""
+
     field: PolicyField
     case: Case
     member: Member

@@ -8,6 +8,8 @@ from apps.accuracy.shares import RightShare
 
 
 class FitnessMeasure(NamedTuple):
+    """One thing that the check measures, and the share that passes."""
+
     title: str
     threshold: float
     meaning: str
@@ -45,6 +47,8 @@ MEASURES = {
 
 
 class FitnessRow(NamedTuple):
+    """A measure with a model's result on it."""
+
     measure: FitnessMeasure
     share: RightShare
 
@@ -54,6 +58,8 @@ class FitnessRow(NamedTuple):
 
 
 class FitnessResult(BaseModel):
+    """A model's results on every measure of the check."""
+
     shares: dict[str, RightShare]
     held_out: RightShare  # of right signs, in the fields on which no prompt was tuned
     asked: int

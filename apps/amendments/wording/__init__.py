@@ -1,4 +1,8 @@
-"""One alteration, worded as each chamber's clerks would."""
+"""One alteration, worded as each chamber's clerks would.
+
+To add a chamber's wording, subclass `InstructionStyle` in a new file and list it in `STYLES`.
+Give it a line in `CLUES` if its bills can be told from their opening words.
+"""
 
 import re
 from collections.abc import Sequence

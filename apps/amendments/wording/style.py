@@ -13,7 +13,9 @@ LONGEST_QUOTED = 16  # words; a longer strike is given by its two ends
 
 
 class WordingStyle(ABC):
-    name: ClassVar[str]
+    """How one chamber's clerks word an amendment. A subclass is listed in this package's `__init__`."""
+
+    name: ClassVar[str]  # stored on a bill, so it must never change
     title: ClassVar[str]
     statement_heading: ClassVar[str] = "Effect"
     language: ClassVar[str] = "en"
@@ -21,43 +23,48 @@ class WordingStyle(ABC):
     in_columns: ClassVar[bool] = False  # the text before and after is set side by side
 
     @abstractmethod
-    def word(self, text: SectionLocator, alteration: Alteration) -> list[str]: ...
+    def word(self, locator: SectionLocator, alteration: Alteration) -> list[str]:
+        """The formal instructions that make the alteration."""
 
     def statement(self, place: Place, alteration: Alteration) -> str:
         """What it does, and nothing of why: this may leave the office."""
-        where, text = provision(place), place.passage.text
-        if alteration.kind != "reword":
-            section = provision(place, whole=True)
-            return {
-                "add": f"This amendment would add a provision after {where}.",
-                "add_section": f"This amendment would add a new section after {section}.",
-                "strike": f"This amendment would remove {section}."
-                if alteration.strikes_all_of(place.section)
-                else f"This amendment would remove text from {section}.",
-            }[alteration.kind]
+        where, section = provision(place), provision(place, whole=True)
+        if alteration.kind == "add":
+            return f"This amendment would add a provision after {where}."
+        if alteration.kind == "add_section":
+            return f"This amendment would add a new section after {section}."
+        if alteration.strikes_all_of(place.section):
+            return f"This amendment would remove {section}."
+        if alteration.kind == "strike":
+            return f"This amendment would remove text from {section}."
         effects = []
         for edit in alteration.edits:
-            old, new = text[edit.start : edit.end].strip(), edit.new.strip()
+            old, new = place.passage.text[edit.start : edit.end].strip(), edit.new.strip()
             if len(f"{old} {new}".split()) > 2 * LONGEST_QUOTED:
                 return f"This amendment would reword {where}."
-            effects.append(
-                f"replace “{old}” with “{new}”"
-                if old and new
-                else f"add “{new}”"
-                if new
-                else f"remove “{old}”"
-            )
+            effects.append(_effect(old, new))
         return f"In {where}, this amendment would {' and '.join(effects)}."
+
+
+def _effect(old: str, new: str) -> str:
+    if old and new:
+        return f"replace “{old}” with “{new}”"
+    return f"add “{new}”" if new else f"remove “{old}”"
 
 
 def provision(place: Place, *, whole: bool = False, capital: bool = False) -> str:
     """Its citation, or with `whole` its section's, as it reads inside a sentence."""
-    name, which = place.section.label if whole else place.citation, place.namesake
+    name = place.section.label if whole else place.citation
     if not capital and (place.section.number or place.section.label == UNTITLED):
         name = name[0].lower() + name[1:]
-    told = which.divisions or (which.page and f"beginning on page {which.page}")
-    told = told or (f"the {ordinal(which.nth)} so named" if which.nth else "")
-    return f"{name} ({told})" if told else name
+    which = place.distinguisher
+    if which.divisions:
+        return f"{name} ({which.divisions})"
+    if which.page:
+        return f"{name} (beginning on page {which.page})"
+    if which.nth:
+        return f"{name} (the {ordinal(which.nth)} so named)"
+    return name
 
 
 def quoted(words: str) -> str:

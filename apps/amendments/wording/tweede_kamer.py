@@ -1,3 +1,5 @@
+"""Amendments as the Dutch House of Representatives words them."""
+
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import Anchor, Place, SectionLocator
 from apps.amendments.wording.instructing import END, InstructionStyle
@@ -7,7 +9,11 @@ RANGTELWOORDEN = "eerste tweede derde vierde vijfde zesde zevende achtste negend
 
 
 class TweedeKamer(InstructionStyle):
-    name, title, language = "tweede_kamer", "Tweede Kamer", "nl"
+    """The Tweede Kamer's style, in Dutch."""
+
+    name = "tweede_kamer"
+    title = "Tweede Kamer"
+    language = "nl"
     statement_heading = "Toelichting"
 
     def statement(self, place: Place, alteration: Alteration) -> str:
@@ -24,8 +30,8 @@ class TweedeKamer(InstructionStyle):
     def strike_words(self, words: Anchor, new: str) -> str:
         return _replace(words.place, _named(words), new)
 
-    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
-        start, end = text.words_from(first, END), text.words_until(stop, END)
+    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
+        start, end = locator.words_from(first, END), locator.words_until(stop, END)
         where = "" if _at(end.place) == _at(start.place) else f" in {_at(end.place)}"
         return _replace(start.place, f"de tekst vanaf {_named(start)} tot en met {_named(end)}{where}", new)
 
@@ -61,11 +67,14 @@ def _replace(place: Place, old: str, new: str) -> str:
 
 
 def _provision(place: Place, *, whole: bool = False) -> str:
-    section, which = place.section, place.namesake
+    section, which = place.section, place.distinguisher
     name = f"artikel {section.number}" if section.number else section.label
-    told = which.divisions or (which.page and f"vanaf bladzijde {which.page}")
-    if told := told or (f"het {_ordinal(which.nth)} met die naam" if which.nth else ""):
-        name += f" ({told})"
+    if which.divisions:
+        name += f" ({which.divisions})"
+    elif which.page:
+        name += f" (vanaf bladzijde {which.page})"
+    elif which.nth:
+        name += f" (het {_ordinal(which.nth)} met die naam)"
     parts = [] if whole else _parts(steps_of(place.passage.label))
     if not (whole or parts or section.number):
         parts = [f"alinea {place.passage.id.rpartition('.')[2]}"]
@@ -82,7 +91,8 @@ def _at(place: Place, *, whole: bool = False) -> str:
     name = _provision(place, whole=whole)
     if place.line:
         return f"{name}, op bladzijde {place.page}, regel {place.line},"
-    return name + "," * (name != _provision(place, whole=True))
+    has_parts = name != _provision(place, whole=True)
+    return f"{name}," if has_parts else name
 
 
 def _named(anchor: Anchor) -> str:

@@ -1,25 +1,28 @@
+"""Amendments as the UK Parliament words them."""
+
 from apps.amendments.anchors import Anchor, Place, SectionLocator
 from apps.amendments.wording.instructing import InstructionStyle
 from apps.amendments.wording.style import ordinal, provision, quoted
 
 
 class UnitedKingdom(InstructionStyle):
-    """An amendment paper puts no full stop after an instruction."""
+    """Westminster's style. An amendment paper puts no full stop after an instruction."""
 
-    name, title = "uk", "UK Parliament"
+    name = "uk"
+    title = "UK Parliament"
     statement_heading = "Explanatory statement"
 
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, leave out {_named(words)}{_and_insert(new)}"
 
-    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
+    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
         """The words that it runs from and to both stay."""
-        before = None if text.opens(first) else text.words_until(first, 1)
-        start = before.place if before else text.place(first)
-        if text.closes(stop):
-            end = f"end of {_where(text.end_place(stop), start)}"
+        before = None if locator.opens(first) else locator.words_until(first, 1)
+        start = before.place if before else locator.place(first)
+        if locator.closes(stop):
+            end = f"end of {_where(locator.end_place(stop), start)}"
         else:
-            after = text.words_from(stop, 1)
+            after = locator.words_from(stop, 1)
             end = f"{_named(after)} in {_where(after.place, start)}"
         opening = _named(before) if before else "beginning"
         return f"{_at(start)}, leave out from {opening} to {end}{_and_insert(new)}"

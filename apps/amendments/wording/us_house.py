@@ -1,17 +1,23 @@
+"""Amendments as the US House of Representatives words them."""
+
 from apps.amendments.anchors import Anchor, Place, SectionLocator
 from apps.amendments.wording.instructing import END, InstructionStyle
 from apps.amendments.wording.style import ordinal, provision, quoted
 
 
 class UsHouse(InstructionStyle):
-    name, title, paper = "us_house", "US House of Representatives", "letter"
+    """The US House's style: “Page 4, line 16, strike ... and insert ...”."""
+
+    name = "us_house"
+    title = "US House of Representatives"
+    paper = "letter"
     on_page = "Page"
 
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{self._at(words.place)}, strike {_named(words)}{_and_insert(new)}."
 
-    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
-        start, end = text.words_from(first, END), text.words_until(stop, END)
+    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
+        start, end = locator.words_from(first, END), locator.words_until(stop, END)
         if end.place.line:
             where = f" on {_line(end.place, start.place)}"
         else:
@@ -50,8 +56,10 @@ class UsHouse(InstructionStyle):
         return f"At the end of {provision(end)}, add the following: {new}"
 
     def add_section(self, after: Place, new: str) -> str:
-        where = f"{self.on_page} {after.page}, after line {after.line}" if after.line else ""
-        where = where or f"After {provision(after, whole=True)}"
+        if after.line:
+            where = f"{self.on_page} {after.page}, after line {after.line}"
+        else:
+            where = f"After {provision(after, whole=True)}"
         return f"{where}, insert the following new section (and redesignate accordingly): {new}"
 
     def _at(self, place: Place) -> str:

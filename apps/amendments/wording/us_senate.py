@@ -1,9 +1,14 @@
+"""Amendments as the US Senate words them."""
+
 from apps.amendments.anchors import Place
 from apps.amendments.wording.us_house import UsHouse
 
 
 class UsSenate(UsHouse):
-    name, title = "us_senate", "US Senate"
+    """The Senate's style, which is the House's with “On page” and “between lines”."""
+
+    name = "us_senate"
+    title = "US Senate"
     statement_heading = "Purpose"
     on_page = "On page"
 

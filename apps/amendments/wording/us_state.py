@@ -1,3 +1,5 @@
+"""Amendments for a US state or city."""
+
 from apps.amendments.anchors import Anchor, Place, SectionLocator
 from apps.amendments.wording.instructing import END, InstructionStyle
 from apps.amendments.wording.style import ordinal, provision, quoted
@@ -6,15 +8,17 @@ RENUMBER = "Renumber the sections in sequence and correct the internal reference
 
 
 class UsState(InstructionStyle):
-    """Minnesota's forms, which take no closing full stop."""
+    """A state legislature's style, after Minnesota's forms, which take no closing full stop."""
 
-    name, title, paper = "us_state", "US state or city (Minnesota's forms)", "letter"
+    name = "us_state"
+    title = "US state or city (Minnesota's forms)"
+    paper = "letter"
 
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, delete {_named(words)}{_and_insert(new)}"
 
-    def strike_long(self, text: SectionLocator, first: int, stop: int, new: str) -> str:
-        start, end = text.words_from(first, END), text.words_until(stop, END)
+    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
+        start, end = locator.words_from(first, END), locator.words_until(stop, END)
         where = (
             f"on page {end.place.page}, line {_line(end.place)}"
             if end.place.line

@@ -49,19 +49,22 @@ def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
 
 @transaction.atomic
 def control_experiment(actor: User, experiment: Experiment, verb: str) -> None:
-    """`pause`, `resume`, `cancel`, or `rerun` for the cells that failed or were cancelled."""
-    _changed(actor, experiment, verb, **({} if verb == "rerun" else {"paused": verb == "pause"}))
-    for cell in experiment.observations.filter(replaced=False).select_related("run__job"):
-        job = cell.run.job
+    """`pause`, `resume`, `cancel`, or `rerun` for the runs that failed or were cancelled."""
+    if verb == "rerun":
+        _record_change(actor, experiment, verb)
+    else:
+        _record_change(actor, experiment, verb, paused=verb == "pause")
+    for observation in experiment.observations.filter(replaced=False).select_related("run__job"):
+        job = observation.run.job
         if verb == "rerun" and job.status in (Status.FAILED, Status.CANCELLED):
-            dispatch.rerun(actor, cell)
+            dispatch.rerun(actor, observation)
         with contextlib.suppress(ValidationError):  # it has moved on meanwhile
             if verb == "pause" and job.can_pause:
                 pause_job(actor, job)
             elif verb == "resume" and job.can_resume and not job.capped:
                 resume_job(actor, job)
             elif verb == "resume" and job.outdated:
-                continue_run(actor, cell.run)
+                continue_run(actor, observation.run)
             elif verb == "cancel" and job.can_cancel:
                 cancel_job(actor, job)
     dispatch.advance(experiment.pk)
@@ -72,15 +75,19 @@ def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any
     """It is shared out anew, but calls that are already on their way may pass a lower one."""
     given = checked(Settings, {"max_cost": experiment.max_cost, "max_calls": experiment.max_calls, **values})
     caps = Caps(given.max_cost, given.max_calls)
-    for cell in experiment.observations.all()[:1]:
-        caps.check(cell.run.job.specs.values())
-    _changed(actor, experiment, "cap", **caps._asdict())
-    for job in (each for each in dispatch.jobs_of(experiment) if each.can_cancel):
-        rein_job(job, Caps(caps.max_cost and max(job.spent, LEAST_COST), caps.max_calls and max(job.sent, 1)))
+    if first := experiment.observations.first():
+        caps.check(first.run.job.specs.values())
+    _record_change(actor, experiment, "cap", **caps._asdict())
+    for job in dispatch.jobs_of(experiment):
+        if job.can_cancel:
+            # Each is held to what it has used, until `advance` gives it a share of the new cap.
+            cost = max(job.spent, LEAST_COST) if caps.max_cost else None
+            calls = max(job.sent, 1) if caps.max_calls else None
+            rein_job(job, Caps(cost, calls))
     dispatch.advance(experiment.pk)
 
 
-def _changed(actor: User, experiment: Experiment, verb: str, **fields: Any) -> None:
+def _record_change(actor: User, experiment: Experiment, verb: str, **fields: Any) -> None:
     access.require(actor, Ability.WORK, experiment.workspace_id)
     detail = changes.between(vars(experiment), fields) if verb == "cap" else ""
     audit.record(actor, verb, experiment, experiment.workspace_id, detail)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from apps.debate_quality.measures import DETAIL, OUTCOMES, QUALITY, QualityMeasure
 from apps.debate_quality.models import QualityMeasurement
 from apps.experiments.ab.progress import Progress, ProgressCell
+from apps.experiments.ab.snapshot import ArmSnapshot
 from apps.experiments.ab.statistics import Effect, effects
-from apps.experiments.ab.treatment import ArmSnapshot
 from apps.render.charts import Bar, forest_chart
 from apps.tables.cells import Rows
 
@@ -18,6 +18,8 @@ TESTED = (*QUALITY, *OUTCOMES)
 
 
 class NoComparison(NamedTuple):
+    """Why the arms could not be compared, as the page says it."""
+
     headline: str
     cause: str
 
@@ -36,6 +38,8 @@ NOTHING_TO_MEASURE = NoComparison(
 
 
 class ArmEffect(NamedTuple):
+    """How one arm differs from the baseline on one measure, in words."""
+
     arm: ArmSnapshot
     measure: QualityMeasure
     effect: Effect
@@ -43,22 +47,26 @@ class ArmEffect(NamedTuple):
     @property
     def difference(self) -> str:
         mean, low, high = (self.measure.shown(each, sign=True) for each in self.effect[:3])
-        if (
-            self.effect.low == self.effect.high
-        ):  # with no spread there is no interval, and no certainty either
+        # With no spread there is no interval, and no certainty either.
+        if self.effect.low == self.effect.high:
             return f"{mean} in every pair"
         return f"{mean} ({low} to {high})"
 
     @property
     def verdict(self) -> str:
         effect = self.effect
+        if not effect.found and not effect.detectable:
+            return "No detectable difference: too few pairs to show one"
         if not effect.found:
-            return "No detectable difference" + ": too few pairs to show one" * (not effect.detectable)
+            return "No detectable difference"
         reach = "on these bills, and likely on others like them" if effect.general else "on these bills"
-        return f"{'Higher' if effect.mean > 0 else 'Lower'}, {reach}" + ", by chance alone" * self.arm.noise
+        verdict = f"{'Higher' if effect.mean > 0 else 'Lower'}, {reach}"
+        return f"{verdict}, by chance alone" if self.arm.noise else verdict
 
 
 class MeasureChart(NamedTuple):
+    """Every arm's effect on one measure, with its chart."""
+
     measure: QualityMeasure
     baseline: str
     rows: list[ArmEffect]
@@ -70,13 +78,15 @@ class MeasureChart(NamedTuple):
             Bar(r.arm.name, r.effect.mean * scale, (r.effect.low * scale, r.effect.high * scale))
             for r in self.rows
         ]
-        unit = ", in points" * (scale > 1)
+        unit = ", in points" if scale > 1 else ""
         return forest_chart(
             bars, [row.effect.found for row in self.rows], x=f"Difference from the baseline{unit}"
         )
 
 
 class ArmSummary(NamedTuple):
+    """One arm's row in the table of results."""
+
     arm: ArmSnapshot
     runs: int
     means: list[str]
@@ -89,6 +99,8 @@ class ArmSummary(NamedTuple):
 
 
 class Analysis:
+    """The results of an experiment that has ended, as its page, report and CSV show them."""
+
     def __init__(self, progress: Progress) -> None:
         self._progress, self._arms = progress, progress.arms
         self._cells: list[dict[tuple[Hashable, int], ProgressCell]] = [{} for _ in self._arms]
@@ -133,53 +145,40 @@ class Analysis:
 
     @cached_property
     def summaries(self) -> list[ArmSummary]:
-        found = []
-        for number, (arm, cells) in enumerate(zip(self._arms, self._cells, strict=True)):
-            pairs = [pair for _, pair in self._pairs(number) if all(_decision(each) for each in pair)]
-            flips = [(base, own) for base, own in pairs if _decision(base) != _decision(own)]
-            jobs = [cell.observation.run.job for cell in cells.values()]
-            calls, cost = (fmean([getattr(job, name) for job in jobs] or [0]) for name in ("sent", "spent"))
-            means = [self._mean(measure, number) for measure in self.measures]
-            missing = sum(job.failed for job in jobs) / (sum(job.failed + job.answered for job in jobs) or 1)
-            undecided = sum(
-                bool(cell.measured and cell.measured.values.get("undecided")) for cell in cells.values()
-            )
-            decided = len(pairs) * bool(number)
-            found.append(
-                ArmSummary(
-                    arm,
-                    len(cells),
-                    means,
-                    flips,
-                    decided,
-                    f"{missing:.1%}" * bool(missing),
-                    undecided,
-                    round(calls),
-                    cost,
-                )
-            )
-        return found
+        return [self._summary(arm) for arm in range(len(self._arms))]
+
+    def _summary(self, arm: int) -> ArmSummary:
+        cells = self._cells[arm].values()
+        jobs = [cell.observation.run.job for cell in cells]
+        decided = [pair for _, pair in self._pairs(arm) if all(_decision(each) for each in pair)]
+        failed = sum(job.failed for job in jobs)
+        asked = failed + sum(job.answered for job in jobs)
+        return ArmSummary(
+            arm=self._arms[arm],
+            runs=len(cells),
+            means=[self._mean(measure, arm) for measure in self.measures],
+            flips=[(base, own) for base, own in decided if _decision(base) != _decision(own)],
+            decided=len(decided) if arm else 0,  # the baseline is not paired with itself
+            missing=f"{failed / asked:.1%}" if failed else "",
+            undecided=sum(1 for cell in cells if cell.measured and cell.measured.values.get("undecided")),
+            calls=round(fmean(job.sent for job in jobs)) if jobs else 0,
+            cost=fmean(job.spent for job in jobs) if jobs else 0.0,
+        )
 
     @property
     def real(self) -> list[tuple[QualityMeasurement, list[str]]]:
         """The workspace's transcripts, on the same measures."""
-        taken = QualityMeasurement.objects.filter(
-            transcript__workspace=self._progress.experiment.workspace, taken=True
-        )
-        rows = (
-            taken.select_related("transcript").defer("transcript__said")
-            if QUALITY[0] in self.measures
-            else []
-        )
+        if QUALITY[0] not in self.measures:
+            return []
+        workspace = self._progress.experiment.workspace
+        taken = QualityMeasurement.objects.filter(transcript__workspace=workspace, taken=True)
+        rows = taken.select_related("transcript").defer("transcript__said")
         return [(row, [m.shown(row.values.get(m.key)) for m in self.measures]) for row in rows]
 
     @property
     def problems(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                c.measured.problem for c in self._progress.cells if c.measured and c.measured.problem
-            )
-        )
+        measured = (cell.measured for cell in self._progress.cells if cell.measured)
+        return list(dict.fromkeys(each.problem for each in measured if each.problem))
 
     @property
     def languages_differ(self) -> bool:
@@ -202,7 +201,7 @@ class Analysis:
             "status",
             "reruns",
             "decision",
-            *(m.key + "_accepted" * (m in OUTCOMES) for m in measures),
+            *(f"{m.key}_accepted" if m in OUTCOMES else m.key for m in measures),
             "undecided",
             "failed_calls",
             "calls",

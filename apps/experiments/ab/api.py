@@ -14,8 +14,8 @@ from apps.experiments.ab import actions
 from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import ExperimentPlan, plan_experiment
 from apps.experiments.ab.progress import Progress, ProgressCell
-from apps.experiments.ab.treatment import ArmSnapshot
-from apps.experiments.ab.views import about, results_file
+from apps.experiments.ab.snapshot import ArmSnapshot
+from apps.experiments.ab.views import experiment_context, results_file
 from apps.experiments.api import SeriesEstimateSerializer
 from apps.experiments.models import Experiment
 from apps.journal.actions import Caps
@@ -25,6 +25,8 @@ from apps.runs.api import ChoicesSerializer, bill_to_work_on, order_in
 
 
 class ExperimentSerializer(Shape):
+    """An experiment's design and caps."""
+
     id = Typed(UUID)
     workspace = Typed(str, "workspace.slug")
     name = Typed(str)
@@ -37,6 +39,8 @@ class ExperimentSerializer(Shape):
 
 
 class EffectSerializer(Shape):
+    """How one arm differs from the baseline on one measure."""
+
     arm = Typed(str, "arm.name")
     measure = Typed(str, "measure.key")
     verdict = Typed(str)
@@ -49,13 +53,15 @@ class EffectSerializer(Shape):
 
 
 class FindingsSerializer(ExperimentSerializer):
+    """An experiment with its state and, once it has ended, its effects."""
+
     status = Typed(str, help_text="running, paused, capped, measuring, finished or cancelled")
     states = Typed(dict[str, int], help_text="How many runs are in each.")
     notices = Typed(list[str])
     effects = EffectSerializer(many=True, allow_null=True, help_text="Null while it could go on.")
 
     def to_representation(self, instance: Experiment) -> dict[str, Any]:
-        found = about(instance)
+        found = experiment_context(instance)
         progress, analysis = found["progress"], found.get("analysis")
         rows = analysis and [row for panel in analysis.panels for row in panel.rows]
         notices = [found["simulated"], *found["cautions"], *(analysis.problems if analysis else ())]
@@ -71,6 +77,8 @@ class FindingsSerializer(ExperimentSerializer):
 
 
 class ObservationSerializer(Shape):
+    """One run of an experiment, and its place in the design."""
+
     run = Typed(UUID, "observation.run_id")
     print = Typed(UUID, "observation.run.print_id")
     arm = Typed(int, "observation.arm", help_text="Its place in `arms`, from 0.")

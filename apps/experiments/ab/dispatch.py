@@ -21,18 +21,21 @@ SPENT = {"max_cost": "spent", "max_calls": "sent"}
 
 
 class SharedCap:
-    """Shares one cap out as runs' own caps, a portion at a time, so that together they cannot pass it."""
+    """One of an experiment's caps, shared out in portions so that its runs together cannot pass it."""
 
     def __init__(self, experiment: Experiment, name: str, jobs: Sequence[Job], cells: int) -> None:
         self._name, self._cap = name, getattr(experiment, name)
-        # Enough for a run, so that a tight cap finishes some and does not leave them all half done.
-        portion = self._cap and min(self._cap, max(self._cap / cells, experiment.usual[name]))
-        self.portion = portion and (portion if name == "max_cost" else math.ceil(portion))
-        self._free = self._cap and self._cap - sum(map(self._held, jobs))
+        self.portion = self._free = 0.0
+        if self._cap:
+            # Enough for a run, so that a tight cap finishes some and does not leave them all half done.
+            portion = min(self._cap, max(self._cap / cells, experiment.usual[name]))
+            self.portion = portion if name == "max_cost" else math.ceil(portion)
+            self._free = self._cap - sum(map(self._held, jobs))
 
     @property
     def empty(self) -> bool:
-        return bool(self._cap) and self._free < (self.portion / 100 if self._name == "max_cost" else 1)
+        least = self.portion / 100 if self._name == "max_cost" else 1
+        return bool(self._cap) and self._free < least
 
     def grant(self, job: Job) -> float | None:
         """The job's new cap."""
@@ -40,7 +43,7 @@ class SharedCap:
             return None
         more = min(self.portion, self._free)
         self._free -= more
-        return self._held(job) + more  # type: ignore[no-any-return]
+        return self._held(job) + more
 
     def _held(self, job: Job) -> float:
         """What it has spent or, if it may go on, what it may spend."""
@@ -55,13 +58,16 @@ def advance_all() -> None:
 
 @transaction.atomic
 def advance(pk: object) -> None:
+    """Reruns what failed once, starts the runs that there is room for, and queues their measuring."""
     if not (experiment := Experiment.objects.select_for_update().filter(pk=pk).first()):  # type: ignore[misc]
         return  # deleted with one of its bills
-    for cell in experiment.observations.filter(run__job__status=Status.FAILED, replaced=False, reruns=0):
+    for observation in experiment.observations.filter(
+        run__job__status=Status.FAILED, replaced=False, reruns=0
+    ):
         try:
-            rerun(experiment.started_by, cell)
+            rerun(experiment.started_by, observation)
         except (PermissionDenied, ValidationError):
-            log.info("Run %s could not be run again.", cell.run_id)
+            log.info("Run %s could not be run again.", observation.run_id)
     jobs = jobs_of(experiment)
     if not any(job.can_cancel for job in jobs):
         Experiment.objects.filter(pk=experiment.pk).update(settled=True)
@@ -80,7 +86,7 @@ def jobs_of(experiment: Experiment) -> list[Job]:
     return list(Job.objects.filter(run__observation__experiment=experiment).defer("tiers").order_by(*order))
 
 
-def purses(experiment: Experiment, jobs: Sequence[Job]) -> list[SharedCap]:
+def shared_caps(experiment: Experiment, jobs: Sequence[Job]) -> list[SharedCap]:
     cells = experiment.observations.filter(replaced=False).count()
     return [SharedCap(experiment, name, jobs, cells) for name in Caps._fields]
 
@@ -88,19 +94,21 @@ def purses(experiment: Experiment, jobs: Sequence[Job]) -> list[SharedCap]:
 def _release(experiment: Experiment, jobs: Sequence[Job]) -> None:
     # One that has paused for a bad key or an outage keeps its place, so that no more go the same way.
     room = AT_ONCE - sum(job.can_cancel and not (job.shelved or job.capped) for job in jobs)
-    cost, calls = purses(experiment, jobs)
+    cost, calls = shared_caps(experiment, jobs)
     waiting = [*(job for job in jobs if job.capped), *(job for job in jobs if job.shelved)]
     for job in waiting[: max(room, 0)]:
         if cost.empty or calls.empty:
             return
         most_cost, most_calls = cost.grant(job), calls.grant(job)
-        release_job(job, Caps(most_cost, most_calls and int(most_calls)))  # type: ignore[arg-type]
+        release_job(job, Caps(most_cost, None if most_calls is None else int(most_calls)))
 
 
 @transaction.atomic
-def rerun(actor: User, cell: Observation) -> None:
+def rerun(actor: User, observation: Observation) -> None:
     """With the same seed, but another for the sampling of any model that takes one."""
-    run = copy_run(actor, cell.run)
-    shelve_job(run.job, cell.run.job.take + 2)
-    Observation.objects.filter(pk=cell.pk).update(replaced=True)
-    cell.experiment.observations.create(run=run, arm=cell.arm, repeat=cell.repeat, reruns=cell.reruns + 1)
+    run = copy_run(actor, observation.run)
+    shelve_job(run.job, observation.run.job.take + 2)
+    Observation.objects.filter(pk=observation.pk).update(replaced=True)
+    observation.experiment.observations.create(
+        run=run, arm=observation.arm, repeat=observation.repeat, reruns=observation.reruns + 1
+    )

@@ -6,11 +6,13 @@ from django.utils.html import format_html
 
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill
-from apps.experiments.ab.plan import MOST_REPEATS, treatment_of
+from apps.experiments.ab.plan import MOST_REPEATS, snapshot_of
 from apps.experiments.models import Arm
 
 
 class DesignForm(forms.Form):
+    """The bills, arms and repeats of a new experiment."""
+
     bills = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose a bill."}
     )
@@ -39,7 +41,7 @@ class DesignForm(forms.Form):
         assert isinstance(bills, forms.ChoiceField)
         assert isinstance(arms, forms.ChoiceField)
         bills.choices = [(key, each.title) for key, each in self._bills.items()]
-        told = {slug: treatment_of(arm) for slug, arm in self._arms.items()}
+        told = {slug: snapshot_of(arm) for slug, arm in self._arms.items()}
         arms.choices = [
             (
                 slug,
@@ -56,6 +58,6 @@ class DesignForm(forms.Form):
 
     def chosen(self) -> tuple[list[Bill], list[Arm]]:
         given = self.cleaned_data
-        return [b for key, b in self._bills.items() if key in given["bills"]], [
-            a for key, a in self._arms.items() if key in given["arms"]
-        ]
+        bills = [bill for key, bill in self._bills.items() if key in given["bills"]]
+        arms = [arm for slug, arm in self._arms.items() if slug in given["arms"]]
+        return bills, arms

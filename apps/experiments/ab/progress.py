@@ -12,6 +12,8 @@ from apps.journal.models import Status
 
 
 class ProgressCell(NamedTuple):
+    """One run of an experiment, with its measures once they are taken."""
+
     observation: Observation
     measured: QualityMeasurement | None
 
@@ -22,6 +24,8 @@ class ProgressCell(NamedTuple):
 
 
 class Progress:
+    """The state of an experiment and of each of its runs."""
+
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.arms = experiment, experiment.arms
         rows = list(experiment.observations.select_related("run__job").defer("run__stored_house"))
@@ -57,13 +61,14 @@ class Progress:
         if any(job.active and not job.shelved for job in self.jobs):
             return "running"
         if not any(job.can_cancel for job in self.jobs):
-            ended = "cancelled" if self.states[Status.CANCELLED] else "finished"
-            return "measuring" if self.unmeasured or not self.experiment.settled else ended
+            if self.unmeasured or not self.experiment.settled:
+                return "measuring"
+            return "cancelled" if self.states[Status.CANCELLED] else "finished"
         if self.experiment.paused or self.reason:
             return "paused"
-        return (
-            "capped" if any(each.empty for each in dispatch.purses(self.experiment, self.jobs)) else "running"
-        )
+        if any(cap.empty for cap in dispatch.shared_caps(self.experiment, self.jobs)):
+            return "capped"
+        return "running"
 
     @property
     def reason(self) -> str:
@@ -80,15 +85,18 @@ class Progress:
 
     @property
     def offers(self) -> list[tuple[str, str]]:
-        open_ = any(job.can_cancel for job in self.jobs)
-        due = {
-            ("resume", "Resume"): open_ and bool(self.experiment.paused or self.reason),
-            ("pause", "Pause"): self.status == "running" and not self.experiment.paused,
-            ("rerun", "Rerun those that did not finish"): self.states[Status.FAILED]
-            + self.states[Status.CANCELLED],
-            ("cancel", "Cancel"): open_,
-        }
-        return [offer for offer, shown in due.items() if shown]
+        """The buttons to show, each as its verb and its label."""
+        unfinished = any(job.can_cancel for job in self.jobs)
+        offers = []
+        if unfinished and (self.experiment.paused or self.reason):
+            offers.append(("resume", "Resume"))
+        if self.status == "running" and not self.experiment.paused:
+            offers.append(("pause", "Pause"))
+        if self.states[Status.FAILED] or self.states[Status.CANCELLED]:
+            offers.append(("rerun", "Rerun those that did not finish"))
+        if unfinished:
+            offers.append(("cancel", "Cancel"))
+        return offers
 
     @property
     def spent(self) -> float:

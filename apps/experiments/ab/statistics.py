@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from apps.procedures.shared.gains import paired_gain
 
 LEVEL = 0.05
-EXACT_UP_TO, DRAWS = 14, 20_000  # pairs; and sign flips beyond that
+EXACT_UP_TO = 14  # pairs
+DRAWS = 20_000  # of random signs, with more pairs than that
 K = TypeVar("K", bound=Hashable)
 Differences = Mapping[Hashable, Sequence[float]]  # by bill
 
 
 class Effect(NamedTuple):
+    """An arm's mean difference from the baseline on one measure, and how sure it is."""
+
     mean: float
     low: float  # of the 95% t interval for this comparison alone
     high: float
@@ -38,20 +41,26 @@ class Effect(NamedTuple):
 def effects(comparisons: Mapping[K, Differences]) -> dict[K, Effect]:
     """They are corrected together, as one family. Any with fewer than two pairs is left out."""
     flat = {key: [each for own in bills.values() for each in own] for key, bills in comparisons.items()}
-    flat = {key: differences for key, differences in flat.items() if differences[1:]}
+    flat = {key: differences for key, differences in flat.items() if len(differences) > 1}
     means = {key: [fmean(own) for own in comparisons[key].values() if own] for key in flat}
     tested = holm({key: sign_flip(differences) for key, differences in flat.items()})
-    general = holm({key: _t_test(own) for key, own in means.items() if own[1:]})
-    return {
-        key: Effect(
-            *paired_gain(own), len(own), tested[key], general.get(key), len(flat) * 2 / 2 ** len(own) <= LEVEL
+    general = holm({key: _t_test(own) for key, own in means.items() if len(own) > 1})
+    found = {}
+    for key, differences in flat.items():
+        pairs = len(differences)
+        smallest_p = len(flat) * 2 / 2**pairs  # if every pair went the same way, after correction
+        found[key] = Effect(
+            *paired_gain(differences), pairs, tested[key], general.get(key), smallest_p <= LEVEL
         )
-        for key, own in flat.items()
-    }
+    return found
 
 
 def sign_flip(differences: Sequence[float]) -> float:
-    """The two-sided chance of so large a sum, if each difference could as well have had the other sign."""
+    """The two-sided chance of so large a sum, if each difference could as well have had the other sign.
+
+    scipy's `permutation_test` gives the same, but takes 8 to 250 times as long from 14 pairs up, and a
+    page makes up to a hundred of these tests.
+    """
     given = np.array([each for each in differences if each])
     sums = np.abs(_signs(len(given)) @ given)
     return float(np.mean(sums >= abs(given.sum()) - 1e-9 * np.abs(given).sum()))

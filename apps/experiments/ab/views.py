@@ -47,23 +47,20 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     workspace = access.workspace_for(actor, slug)
     access.require(actor, Ability.WORK, workspace.pk)
-    design, chosen = (
-        DesignForm(actor, workspace, request.POST or None),
-        ChoiceForm(workspace, request.POST or None),
-    )
-    seated = (
-        slug
-        for slug, each in chosen.presets.items()
-        if PROCEDURES[each.procedure].settings_type().chamber_slug
-    )
-    chosen.initial["procedure"] = next(
-        seated, chosen.initial["procedure"]
-    )  # the shipped arms reform a chamber
+    design = DesignForm(actor, workspace, request.POST or None)
+    chosen = ChoiceForm(workspace, request.POST or None)
+    # The shipped arms reform a chamber, so a preset that seats one is the default.
+    for preset_slug, preset in chosen.presets.items():
+        if PROCEDURES[preset.procedure].settings_type().chamber_slug:
+            chosen.initial["procedure"] = preset_slug
+            break
     context: dict[str, Any] = {"workspace": workspace, "design": design, "chosen": chosen}
     if design.is_valid() and chosen.is_valid():
         form = context["form"] = SettingsForm(chosen, request.POST)
         if form.is_valid():
-            (bills, arms), given, order = design.chosen(), design.cleaned_data, form.order()
+            bills, arms = design.chosen()
+            given = design.cleaned_data
+            order = form.order()
             try:
                 plan = plan_experiment(
                     bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]
@@ -82,7 +79,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def watch(request: HttpRequest, experiment_id: UUID) -> HttpResponse:
-    context = about(Experiment.seen_by(actor_of(request), experiment_id))
+    context = experiment_context(Experiment.seen_by(actor_of(request), experiment_id))
     experiment, progress = context["experiment"], context["progress"]
     context["may_work"] = access.can(actor_of(request), Ability.WORK, experiment.workspace_id)
     context["caps"] = CapsForm(Caps(experiment.max_cost, experiment.max_calls), progress.jobs[0].priced)
@@ -115,7 +112,7 @@ def export(request: HttpRequest, experiment_id: UUID, kind: str) -> HttpResponse
 def results_file(actor: User, experiment: Experiment, kind: str) -> HttpResponse:
     from apps.tables.writing import csv_file  # slow to load
 
-    context = about(experiment)
+    context = experiment_context(experiment)
     if "analysis" not in context:
         raise ValidationError("An experiment can be exported once it has ended and been measured.")
     try:
@@ -131,7 +128,7 @@ def results_file(actor: User, experiment: Experiment, kind: str) -> HttpResponse
     )
 
 
-def about(experiment: Experiment) -> dict[str, Any]:
+def experiment_context(experiment: Experiment) -> dict[str, Any]:
     from apps.experiments.ab.analysis import Analysis  # numpy is slow to load
 
     progress = Progress(experiment)
@@ -149,12 +146,16 @@ def about(experiment: Experiment) -> dict[str, Any]:
         **assurance(None, AccuracyCard.of(*progress.jobs)),
         "simulated": SIMULATED,
     }
-    return context | ({"analysis": Analysis(progress)} if progress.ready else {})
+    if progress.ready:
+        context["analysis"] = Analysis(progress)
+    return context
 
 
 def _report(context: dict[str, Any]) -> PdfSource:
     experiment = context["experiment"]
-    footer = f"Experiment {str(experiment.pk)[:8]} · {SIMULATED}{' Trial model.' * context['card'].trial}"
+    footer = f"Experiment {str(experiment.pk)[:8]} · {SIMULATED}"
+    if context["card"].trial:
+        footer += " Trial model."
     return PdfSource(
         html=render_to_string("experiments/report.html", context | {"footer": footer, "printed": True}),
         css=render_to_string("reports/memo.css"),
