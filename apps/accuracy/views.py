@@ -101,7 +101,7 @@ def control(request: HttpRequest, measurement_id: UUID, verb: str) -> HttpRespon
         else:
             cap_job(actor, found.job, new_caps(caps_of(found.job), caps_in(request.POST)))
             advice = " Resume it to go on." if found.job.can_resume else ""
-        messages.success(request, f"The caps are changed.{advice}")
+            messages.success(request, f"The caps are changed.{advice}")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(found)

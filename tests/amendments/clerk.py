@@ -51,8 +51,8 @@ class Clerk:
         changes = []
         for each in instructions:
             start, end, new = read(self, each)
-            # What goes after a line follows any words that are inserted at that line's end.
-            changes.append((start, end, ", after line " in each, new))
+            # A whole new provision follows any words that are inserted at the same point.
+            changes.append((start, end, "the following" in each, new))
         for start, end, _, new in sorted(changes, reverse=True):
             text = text[:start] + (new or "") + text[end:]
         return text
