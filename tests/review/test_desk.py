@@ -139,7 +139,7 @@ def test_a_reprint_marks_each_amendment_and_keeps_the_scores_that_still_hold(des
     assert "Confirmed: a gain of" in desk.page(kept)
     assert "no place in the current print" in desk.page(desk.package(kept, broken))
     changes = desk.client.get(reverse("changes", args=[print_.pk])).text
-    assert "1 part changed, 1 added, 0 removed, 1 only renumbered and 2 the same" in changes
+    assert "1 part changed, 1 added, 0 removed, 1 only renumbered and 2 the same" in " ".join(changes.split())
     assert "<del>10</del><ins>50</ins>" in changes
 
     desk.reprint(BILL.encode() + b"SEC. 5. END.\nThat is all.", "third.txt")
