@@ -40,6 +40,8 @@ def state_of_queues() -> list[QueueState]:
     workers, found = Counter(Process.alive().values_list("role", flat=True)), []
     for name, work in WORK.items():
         working = _unfinished(name).values("pk").filter(lease_until__gt=timezone.now()).count()
+        if name == attempts.QUEUE:
+            working += Document.objects.filter(status="reading", lease_until__gt=timezone.now()).count()
         found.append(QueueState(name, work, workers[name], working, _waiting(name)))
     return found
 

@@ -46,6 +46,13 @@ def test_a_user_is_told_when_no_worker_is_running(office, standin, client):
     assert all(words in page for words in ("alpha", "No worker is running", "Runs on the local model"))
 
 
+def test_a_document_that_is_being_read_counts_as_work_in_hand(office, client):
+    notes = office.workspace.collections.create(name="Notes", slug="notes")
+    notes.documents.create(title="Held", lease_until=timezone.now() + timedelta(minutes=1))
+    notes.documents.create(title="Waiting")
+    assert client.get("/healthz").json()["queues"]["reading"] == {"workers": 0, "working": 1, "waiting": 1}
+
+
 def test_the_log_quotes_no_error_message_and_no_library(office, standin, monkeypatch, caplog, client):
     def broken(*_, **__):
         raise ValueError(SECRET)
