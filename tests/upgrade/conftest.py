@@ -33,17 +33,27 @@ class Restored:
         return response
 
 
+@pytest.fixture(scope="session")
+def restore(tmp_path_factory, django_db_setup, django_db_blocker):
+    """A function that restores a backup. It returns the data folder and, on PostgreSQL, the database."""
+
+    def restore(backup, name):
+        home, database, address = tmp_path_factory.mktemp(name), "", ""
+        if connection.vendor == "postgresql":
+            with django_db_blocker.unblock():
+                database = create_database(name)
+            address = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=database).geturl()
+        done = plenum(home, "restore", backup, DATABASE_URL=address)
+        assert (done.returncode, done.stderr) == (0, "")
+        return home, database
+
+    return restore
+
+
 @pytest.fixture(scope="session", params=RELEASES, ids=lambda folder: folder.name)
-def restored_once(request, tmp_path_factory, django_db_setup, django_db_blocker):
+def restored_once(request, restore):
     """The release's folder, the data folder, and on PostgreSQL the database's name."""
-    home, database, address = tmp_path_factory.mktemp("restored"), "", ""
-    if connection.vendor == "postgresql":
-        with django_db_blocker.unblock():
-            database = create_database("restored")
-        address = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=database).geturl()
-    done = plenum(home, "restore", request.param / "backup.zip", DATABASE_URL=address)
-    assert (done.returncode, done.stderr) == (0, "")
-    return request.param, home, database
+    return request.param, *restore(request.param / "backup.zip", "restored")
 
 
 @pytest.fixture
