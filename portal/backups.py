@@ -24,7 +24,7 @@ from django.db.migrations.executor import MigrationExecutor
 from portal.variables import text
 
 FORMAT = 1
-# Sign-ins, heartbeats and hints to workers, which a restored site does without.
+# Sign-ins, heartbeats and queued tasks, which a restored site does without.
 PASSING = ("sessions", "desk.Process", "django_q")
 BATCH = 200
 

@@ -18,5 +18,5 @@ class PatientBroker(ORM):  # type: ignore[misc]
             return None
 
     def acknowledge(self, task_id: object) -> None:
-        with contextlib.suppress(Error):  # a hint that comes again does no harm
+        with contextlib.suppress(Error):  # a task that comes again does no harm
             super().acknowledge(task_id)

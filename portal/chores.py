@@ -9,13 +9,9 @@ from dataclasses import dataclass
 from django.db import connections
 from django_q.models import Task
 
-from apps.bills import tasks as reading
-from apps.debate_quality import tasks as measures
+from apps.background_work.registry import WORK_KINDS
 from apps.deletion import retention
-from apps.evidence import tasks as documents
 from apps.experiments.ab import dispatch
-from apps.exports import tasks as exports
-from apps.journal import queues
 from apps.overview import news
 from apps.personas import uploads
 
@@ -45,10 +41,11 @@ class Chore:
 
 def of_a_worker() -> list[Chore]:
     """Each is safe to do on many hosts at once."""
-    often = [each.requeue_abandoned for each in (queues, reading, documents, exports, measures)]
     return [
-        *(Chore(work, 2) for work in (*often, dispatch.advance_all)),
-        *(Chore(work, 60) for work in (uploads.discard_stale, forget_failed_tasks)),
+        *(Chore(kind.requeue_abandoned, 2) for kind in WORK_KINDS),
+        Chore(dispatch.advance_all, 2),
+        Chore(uploads.discard_stale, 60),
+        Chore(forget_failed_tasks, 60),
         Chore(retention.expire, 3_600),
     ]
 

@@ -11,14 +11,13 @@ from django.core.cache import cache
 from django.db import Error, connection
 
 from apps.accounts.outages import disk_is_full, outage_behind
-from apps.journal.queues import LOCAL
+from apps.background_work.queues import LOCAL, QUEUES
 from apps.llm.catalogue import destination, spec_of
 from apps.llm.credentials import KEY_VARIABLES, credentials_of
 from apps.llm.interface import BlockedError
 from apps.llm.local import files
 from apps.llm.local.resources import gigabytes
 from apps.llm.models import ModelProfile
-from apps.operations.health import WORK
 from apps.operations.models import Process
 from portal.prepare import behind, prepare
 from portal.variables import text
@@ -122,7 +121,7 @@ def _mail() -> Diagnosis:
 
 def _workers() -> Diagnosis:
     served = set(Process.alive().values_list("role", flat=True))
-    if idle := [work for name, work in WORK.items() if name not in served]:
+    if idle := [work for name, work in QUEUES.items() if name not in served]:
         return Diagnosis("missing", "Workers", f"None is running for {', '.join(idle)}. Run `plenum serve`.")
     return Diagnosis("ok", "Workers", "Every queue has one.")
 

@@ -163,5 +163,5 @@ def _add(actor: User, bill: Bill, print_: Print, file: "File[Any]", queue: bool)
     print_.save()
     audit.record(actor, "add", bill, bill.workspace_id)
     if queue:
-        tasks.hint(print_)
+        tasks.PRINT_READING.enqueue(print_)
     return bill

@@ -8,6 +8,10 @@ class BillsConfig(AppConfig):
     name = "apps.bills"
 
     def ready(self) -> None:
+        from apps.background_work.registry import register
+        from apps.bills.tasks import PRINT_READING
+
+        register(PRINT_READING)
         post_delete.connect(self._strike_off, "accounts.Membership")
 
     def _strike_off(self, instance: Any, **_: Any) -> None:

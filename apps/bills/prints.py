@@ -32,7 +32,7 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
         print_.save()
         audit.record(actor, "add reprint", print_, bill.workspace_id)
         if queue:
-            tasks.hint(print_)
+            tasks.PRINT_READING.enqueue(print_)
     return print_
 
 
@@ -54,7 +54,7 @@ def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) ->
     same = {"file": last.file.name, "file_name": last.file_name, "sha256": last.sha256}
     print_ = bill.prints.create(**same, wanted_language=language)
     if queue:
-        tasks.hint(print_)
+        tasks.PRINT_READING.enqueue(print_)
 
 
 @transaction.atomic
@@ -126,7 +126,7 @@ def _make_current(print_: Print) -> None:
     if not print_.title:  # it was stored before prints kept their titles, so its file is asked
         earlier = print_.earlier()
         print_.title = (earlier and earlier.title) or PurePath(print_.file_name).stem
-        tasks.hint_title(print_)
+        tasks.enqueue_title_reading(print_)
     print_.current_since = timezone.now()
     print_.save(update_fields=["title", "current_since"])
     tasks.announce(print_)

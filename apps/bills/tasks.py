@@ -5,9 +5,9 @@ import time
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
-from django_q.tasks import async_task
 
-from apps.bills.attempts import QUEUE, Show, abandoned, attempt, once_read
+from apps.background_work import queues
+from apps.bills.file_reading import ShowProgress, columns_once_read, reading_of, try_to_read
 from apps.bills.files import on_disk
 from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.models import Bill, Print, StoredSection
@@ -15,26 +15,18 @@ from apps.reader.document import Reading
 from apps.reader.sandbox import read_apart
 
 print_changed = Signal()  # with `bill_id`, once another of its prints is the current one
+PRINT_READING = reading_of(Print, task="apps.bills.tasks.read_print")
 
 
-def hint(print_: Print) -> None:
-    transaction.on_commit(lambda: async_task("apps.bills.tasks.read_print", str(print_.pk), cluster=QUEUE))
+def enqueue_title_reading(print_: Print) -> None:
+    queues.enqueue(queues.READING, "apps.bills.tasks.read_title", str(print_.pk))
 
 
-def hint_title(print_: Print) -> None:
-    transaction.on_commit(lambda: async_task("apps.bills.tasks.read_title", str(print_.pk), cluster=QUEUE))
+def read_print(print_id: str, show: ShowProgress = lambda *_: None) -> None:
+    try_to_read(PRINT_READING, print_id, _store, show)
 
 
-def requeue_abandoned() -> None:
-    if print_ := abandoned(Print):
-        hint(print_)
-
-
-def read_print(print_id: str, show: Show = lambda *_: None) -> None:
-    attempt(Print, print_id, _store, show)
-
-
-def await_reading(print_id: str, show: Show) -> None:
+def await_reading(print_id: str, show: ShowProgress) -> None:
     """Reads it here, or waits for another process that is reading it."""
     while Print.objects.filter(pk=print_id, status=Print.Status.READING).exists():
         read_print(print_id, show)
@@ -75,7 +67,9 @@ def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
             return
         keeps_title = bill.titled_by_user or other_language or not reading.title
         print_.title = bill.title if keeps_title else reading.title
-        if held.update(**once_read(reading), **own, title=print_.title, match=match, standing=standing):
+        if held.update(
+            **columns_once_read(reading), **own, title=print_.title, match=match, standing=standing
+        ):
             StoredSection.objects.bulk_create(rows)
             if not doubtful:
                 announce(print_)

@@ -46,7 +46,7 @@ def measurement_of(debate: Run | Transcript) -> QualityMeasurement:
     which: dict[str, Any] = {"run" if isinstance(debate, Run) else "transcript": debate}
     measurement, new = QualityMeasurement.objects.get_or_create(**which)
     if new:
-        tasks.hint()
+        tasks.MEASURING.enqueue()
     return measurement
 
 
@@ -55,4 +55,4 @@ def measure_again(actor: User, workspace: Workspace) -> None:
     access.require(actor, Ability.WORK, workspace.pk)
     own = Q(run__job__workspace=workspace) | Q(transcript__workspace=workspace)
     if QualityMeasurement.objects.filter(own).exclude(problem="").update(taken=False):
-        tasks.hint()
+        tasks.MEASURING.enqueue()

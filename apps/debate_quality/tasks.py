@@ -6,28 +6,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
-from django.utils import timezone
-from django_q.models import OrmQ
-from django_q.tasks import async_task
 
+from apps.background_work.queues import EXPORTS
+from apps.background_work.registry import WorkKind
 from apps.debate_quality.measures import Embed, counted, likeness, turns_of
 from apps.debate_quality.models import QualityMeasurement, said_in
-from apps.exports.tasks import QUEUE
 
 log = logging.getLogger(__name__)
 
 SLICE = 5.0  # seconds
-
-
-def hint() -> None:
-    transaction.on_commit(lambda: async_task("apps.debate_quality.tasks.measure_waiting", cluster=QUEUE))
-
-
-def requeue_abandoned() -> None:
-    queued = OrmQ.objects.filter(key=QUEUE, lock__lte=timezone.now())
-    if QualityMeasurement.objects.filter(taken=False).exists() and not queued.exists():
-        hint()
+MEASURING = WorkKind(
+    queue=EXPORTS,
+    task="apps.debate_quality.tasks.measure_waiting",
+    task_arguments=lambda _: [],  # the task takes whichever are waiting
+    unfinished=lambda: QualityMeasurement.objects.filter(taken=False).order_by("pk"),
+    has_lease=False,  # two workers that take the same measurement store the same values
+)
 
 
 def measure_waiting() -> None:
@@ -41,10 +35,12 @@ def measure_waiting() -> None:
                 failures.append(error)
         raise failures[0]
 
-    began, failures = time.monotonic(), list[EmbeddingError]()
-    while time.monotonic() - began < SLICE and (
-        row := QualityMeasurement.objects.filter(taken=False).order_by("pk").first()
-    ):
+    failures: list[EmbeddingError] = []
+    deadline = time.monotonic() + SLICE
+    while time.monotonic() < deadline:
+        row = MEASURING.unfinished().first()
+        if row is None:
+            return
         try:
             _measure(row, embed)
         except Exception as error:

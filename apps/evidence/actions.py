@@ -72,7 +72,7 @@ def add_documents(
             document.save()
             audit.record(actor, "add", document, collection.workspace_id)
             if queue:
-                tasks.hint(document)
+                tasks.DOCUMENT_READING.enqueue(document)
     return documents
 
 

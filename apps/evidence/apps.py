@@ -4,3 +4,9 @@ from django.apps import AppConfig
 class EvidenceConfig(AppConfig):
     name = "apps.evidence"
     label = "library"  # its tables and migrations are stored under this name
+
+    def ready(self) -> None:
+        from apps.background_work.registry import register
+        from apps.evidence.tasks import DOCUMENT_READING
+
+        register(DOCUMENT_READING)

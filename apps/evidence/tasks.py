@@ -2,27 +2,17 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django_q.tasks import async_task
 
-from apps.bills.attempts import QUEUE, Show, abandoned, attempt, once_read
+from apps.bills.file_reading import ShowProgress, columns_once_read, reading_of, try_to_read
 from apps.evidence.excerpts import cuts_of
 from apps.evidence.models import Document, Excerpt
 from apps.reader.document import Reading, UnreadableError
 
-
-def hint(document: Document) -> None:
-    transaction.on_commit(
-        lambda: async_task("apps.evidence.tasks.read_document", str(document.pk), cluster=QUEUE)
-    )
+DOCUMENT_READING = reading_of(Document, task="apps.evidence.tasks.read_document")
 
 
-def requeue_abandoned() -> None:
-    if document := abandoned(Document):
-        hint(document)
-
-
-def read_document(document_id: str, show: Show = lambda *_: None) -> None:
-    attempt(Document, document_id, store, show)
+def read_document(document_id: str, show: ShowProgress = lambda *_: None) -> None:
+    try_to_read(DOCUMENT_READING, document_id, store, show)
 
 
 def store(document: Document, held: QuerySet[Document], reading: Reading) -> None:
@@ -37,5 +27,5 @@ def store(document: Document, held: QuerySet[Document], reading: Reading) -> Non
     if not rows:
         raise UnreadableError("There are no words in this file.")
     with transaction.atomic():
-        if held.update(**once_read(reading)):
+        if held.update(**columns_once_read(reading)):
             Excerpt.objects.bulk_create(rows)

@@ -59,7 +59,7 @@ def order_export(
         export = subject.exports.create(**order, bill=bill, issued_by=actor, site=site or settings.SITE_URL)
         audit.record(actor, "export", export, bill.workspace_id)
         if queue:
-            tasks.hint(export)
+            tasks.EXPORT_MAKING.enqueue(export)
     return export
 
 

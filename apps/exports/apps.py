@@ -4,3 +4,9 @@ from django.apps import AppConfig
 class ExportsConfig(AppConfig):
     name = "apps.exports"
     label = "reports"  # its tables and migrations are stored under this name
+
+    def ready(self) -> None:
+        from apps.background_work.registry import register
+        from apps.exports.tasks import EXPORT_MAKING
+
+        register(EXPORT_MAKING)

@@ -6,13 +6,10 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
-from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
-from django_q.models import OrmQ
-from django_q.tasks import async_task
 
 from apps.accounts.outages import outage_behind
+from apps.background_work.attempts import RetriedWorkKind
+from apps.background_work.queues import EXPORTS
 from apps.exports.making import Typesetter, make
 from apps.exports.models import Export
 from apps.render.pdf import RenderError
@@ -20,46 +17,38 @@ from apps.render.typeset import typeset
 
 log = logging.getLogger(__name__)
 
-QUEUE = "exports"
-LEASE = timedelta(seconds=60)
-MOST_ATTEMPTS = 3
-
-
-def hint(export: Export) -> None:
-    transaction.on_commit(lambda: async_task("apps.exports.tasks.make_export", str(export.pk), cluster=QUEUE))
-
-
-def requeue_abandoned() -> None:
-    if not OrmQ.objects.filter(key=QUEUE, lock__lte=timezone.now()).exists():
-        overdue = timezone.now() - timedelta(seconds=2)
-        if export := Export.objects.filter(status=Export.Status.WAITING, lease_until__lt=overdue).last():
-            hint(export)
+EXPORT_MAKING = RetriedWorkKind(
+    queue=EXPORTS,
+    task="apps.exports.tasks.make_export",
+    unfinished=lambda: Export.objects.filter(status=Export.Status.WAITING).order_by("issued"),
+    lease=timedelta(seconds=60),
+    most_attempts=3,
+    given_up="The worker stopped each time it tried to make this. It may be short of memory.",
+)
 
 
 def make_export(export_id: str, typesetter: Typesetter = typeset) -> None:
-    """If two ever make the same one, the first to finish is kept."""
-    unmade = Export.objects.filter(pk=export_id).exclude(status=Export.Status.READY)
-    free = unmade.filter(status=Export.Status.WAITING, lease_until__lte=timezone.now())
-    if not free.update(attempts=F("attempts") + 1, lease_until=timezone.now() + LEASE):
+    """Makes one attempt. The lease is never renewed, so two may overlap: the first to finish is kept."""
+    attempt = EXPORT_MAKING.claim(export_id)
+    if attempt is None:
         return
-    export = Export.objects.get(pk=export_id)
+    export = attempt.row
+    unmade = Export.objects.filter(pk=export_id).exclude(status=Export.Status.READY)
     try:
-        if export.attempts > MOST_ATTEMPTS:
-            raise RenderError(
-                "The worker stopped each time it tried to make this. It may be short of memory."
-            )
         content, sources = make(export, typesetter)
         export.file.save("export", ContentFile(content), save=False)
         made = {"file": export.file.name, "sha256": hashlib.sha256(content).hexdigest(), "sources": sources}
         if not unmade.update(**made, status=Export.Status.READY, error=""):
             export.file.delete(save=False)
-    except (RenderError, ValidationError) as error:
-        unmade.update(status=Export.Status.FAILED, error=getattr(error, "message", str(error)))
     except Exception as error:
-        if outage := outage_behind(error):
-            unmade.update(status=Export.Status.FAILED, error=f"{outage} Order it again later.")
-            return
-        log.exception("Export %s hit a fault.", export_id)
-        unmade.update(
-            status=Export.Status.FAILED, error=f"Plenum hit a fault of its own ({type(error).__name__})."
-        )
+        unmade.update(status=Export.Status.FAILED, error=_explain(error, export))
+
+
+def _explain(error: Exception, export: Export) -> str:
+    """Why the export failed, for whoever ordered it. A fault in Plenum is logged too."""
+    if isinstance(error, RenderError | ValidationError):
+        return str(getattr(error, "message", error))
+    if outage := outage_behind(error):
+        return f"{outage} Order it again later."
+    log.error("Export %s hit a fault.", export.pk, exc_info=error)
+    return f"Plenum hit a fault of its own ({type(error).__name__})."

@@ -11,6 +11,7 @@ from django.utils import timezone
 from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability
 from apps.accounts.models import User, Workspace
+from apps.background_work.queues import HOSTED, LOCAL
 from apps.journal import events, leases, queues
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
@@ -75,7 +76,7 @@ def create_job(
         workspace=workspace,
         started_by=actor,
         kind=kind,
-        queue=queues.LOCAL if local else queues.HOSTED,
+        queue=LOCAL if local else HOSTED,
         tiers={tier: asdict(spec) for tier, spec in specs.items()},
         seed=seed,
         concurrency=concurrency,
@@ -251,7 +252,7 @@ def _audited(actor: User, job: Job, verb: str, detail: str = "") -> Job:
 def _enqueue(job: Job, queue: bool) -> None:
     if queue:
         job.lease_until = timezone.now()
-        queues.hint(job)
+        queues.jobs_on(job.queue).enqueue(job)
     else:
         queues.hold_back(job)
     events.set_status(job, Status.QUEUED)

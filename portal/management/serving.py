@@ -15,8 +15,8 @@ from django.core.management.base import CommandError
 from django.db import Error, connections
 
 from apps.accounts.setup import setup_path
-from apps.journal.queues import HOSTED
-from apps.operations.health import WEB, WORK
+from apps.background_work.queues import HOSTED, QUEUES
+from apps.operations.health import WEB
 from portal import chores
 from portal.chores import Chore
 from portal.heartbeat import Heartbeat
@@ -96,9 +96,9 @@ def web_server(host: str, port: int) -> SupervisedProcess:
 def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedProcess]:
     if not 1 <= for_runs <= 64:
         raise CommandError("--workers must be from 1 to 64.")
-    if not queues or set(queues) - WORK.keys():
-        raise CommandError(f"--queues takes any of {','.join(WORK)}, with commas between.")
-    wanted = [name for name in WORK if name in queues for _ in range(for_runs if name == HOSTED else 1)]
+    if not queues or set(queues) - QUEUES.keys():
+        raise CommandError(f"--queues takes any of {','.join(QUEUES)}, with commas between.")
+    wanted = [name for name in QUEUES if name in queues for _ in range(for_runs if name == HOSTED else 1)]
     return [SupervisedProcess(name, ["cluster", name]) for name in wanted]
 
 

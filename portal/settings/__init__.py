@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "apps.accounts",
     "apps.render",
     "apps.llm",
+    "apps.background_work",
     "apps.journal",
     "apps.bills",
     "apps.personas",
@@ -125,7 +126,7 @@ WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
 
-# A task is only a hint that a row needs work, so one that is lost or delivered twice does no harm.
+# A task only tells a worker to look at a row, so one that is lost or delivered twice does no harm.
 # The supervisor restarts a whole cluster when any of its processes goes, so workers are never recycled.
 Q_CLUSTER = {
     "name": "plenum",

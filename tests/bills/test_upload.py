@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from apps.bills import actions, attempts, tasks
+from apps.bills import actions, file_reading, tasks
 from apps.bills.models import Bill, Print
 from tests.needs import SAMPLE
 
@@ -53,7 +53,7 @@ def test_an_empty_or_oversized_file_is_refused_and_nothing_is_stored(office, mon
 
 def test_a_typed_policy_is_read_on_the_reading_queue(office):
     bill = actions.type_bill(office.analyst, office.workspace, "Cafés shall close by 2 a.m.", question=False)
-    assert OrmQ.objects.get().key == attempts.QUEUE
+    assert OrmQ.objects.get().key == "reading"
     tasks.read_print(str(bill.latest_print().pk))
     assert [section.text for section in bill.latest_print().read_sections()] == [
         "Cafés shall close by 2 a.m."
@@ -63,8 +63,10 @@ def test_a_typed_policy_is_read_on_the_reading_queue(office):
 def test_a_print_whose_reader_died_is_queued_again_and_in_the_end_given_up(office):
     print_ = actions.add_sample(office.analyst, office.workspace).latest_print()
     OrmQ.objects.all().delete()
-    Print.objects.update(attempts=attempts.MOST_ATTEMPTS, lease_until=timezone.now() - timedelta(minutes=1))
-    tasks.requeue_abandoned()
+    Print.objects.update(
+        attempts=tasks.PRINT_READING.most_attempts, lease_until=timezone.now() - timedelta(minutes=1)
+    )
+    tasks.PRINT_READING.requeue_abandoned()
     assert OrmQ.objects.count() == 1
     tasks.read_print(str(print_.pk))
     assert "stopped each time" in Print.objects.get(status="failed").error
@@ -73,7 +75,7 @@ def test_a_print_whose_reader_died_is_queued_again_and_in_the_end_given_up(offic
 def test_a_command_that_is_interrupted_leaves_the_file_for_the_next_to_read_at_once(office, monkeypatch):
     print_ = actions.add_sample(office.analyst, office.workspace, queue=False).latest_print()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(attempts, "read_apart", mock.Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(file_reading, "read_apart", mock.Mock(side_effect=KeyboardInterrupt))
         tasks.read_print(str(print_.pk))
     tasks.read_print(str(print_.pk))
     assert Print.objects.values_list("status", "attempts").get() == ("ready", 1)

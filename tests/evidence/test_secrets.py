@@ -49,7 +49,7 @@ def test_nothing_more_is_sent_once_it_is_private_not_a_page_nor_a_second_try(
     async def open_until_the_first_search(self):
         return not tavily.calls
 
-    monkeypatch.setattr("apps.evidence.retrieval.Shelf.web_is_open", open_until_the_first_search)
+    monkeypatch.setattr("apps.evidence.retrieval.StoredLibrary.web_is_open", open_until_the_first_search)
     tavily.fault = fault
     office.work(web_debate())
     assert [path for path, _ in tavily.calls] in (["/search"], ["/search"] * 2)  # the sides search at once

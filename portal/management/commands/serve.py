@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from apps.operations.health import WORK
+from apps.background_work.queues import QUEUES
 from portal.management.serving import ServingCommand, clusters, web_server
 
 
@@ -13,4 +13,4 @@ class Command(ServingCommand):
         self.add_worker_arguments(parser)
 
     def handle(self, *args: Any, port: int, workers: int, **options: Any) -> None:
-        self.supervise([web_server("127.0.0.1", port), *clusters(list(WORK), workers)], ("127.0.0.1", port))
+        self.supervise([web_server("127.0.0.1", port), *clusters(list(QUEUES), workers)], ("127.0.0.1", port))

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from apps.operations.health import WORK
+from apps.background_work.queues import QUEUES
 from portal.management.serving import ServingCommand, clusters
 
 
@@ -10,7 +10,7 @@ class Command(ServingCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         self.add_worker_arguments(parser)
-        parser.add_argument("--queues", default=",".join(WORK), help="default: %(default)s")
+        parser.add_argument("--queues", default=",".join(QUEUES), help="default: %(default)s")
 
     def handle(self, *args: Any, queues: str, workers: int, **options: Any) -> None:
         children = clusters([name.strip() for name in queues.split(",")], workers)

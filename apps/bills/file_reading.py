@@ -1,0 +1,82 @@
+"""Reading a stored file in the background. Prints of bills and evidence documents share this."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+
+from apps.accounts.outages import outage_behind
+from apps.background_work.attempts import RetriedWorkKind
+from apps.background_work.queues import READING
+from apps.bills.files import StorageError, on_disk
+from apps.bills.models import ReadableFile
+from apps.reader.document import VERSION, Reading, UnreadableError
+from apps.reader.sandbox import read_apart
+
+log = logging.getLogger(__name__)
+
+RENEW_EVERY = 0.5  # seconds
+T = TypeVar("T", bound=ReadableFile)
+ShowProgress = Callable[[int, int], None]  # is given the pages done, and the pages in all
+
+
+def reading_of(model: type[T], task: str) -> RetriedWorkKind[T]:
+    """The work of reading one model's files."""
+    return RetriedWorkKind(
+        queue=READING,
+        task=task,
+        unfinished=lambda: model._default_manager.filter(status=model.Status.READING).order_by("created"),
+        lease=timedelta(seconds=40),
+        most_attempts=3,
+        given_up="The reader stopped each time it tried this file. It may be damaged.",
+    )
+
+
+def try_to_read(
+    kind: RetriedWorkKind[T], pk: str, store: Callable[[T, QuerySet[T], Reading], None], show: ShowProgress
+) -> None:
+    """Makes one attempt. `store` is given a query that finds the row only while this attempt holds it."""
+    attempt = kind.claim(pk)
+    if attempt is None:
+        return
+    row = attempt.row
+    renewed = 0.0
+
+    def progress(done: int, pages: int) -> None:
+        nonlocal renewed
+        show(done, pages)
+        if time.monotonic() - renewed > RENEW_EVERY:
+            renewed = time.monotonic()
+            attempt.renew(pages_read=done, pages=pages or None)
+
+    try:
+        with on_disk(row.file) as path:
+            store(row, attempt.held, read_apart(path, language=row.wanted_language, progress=progress))
+    except KeyboardInterrupt:  # no fault of the file's, so the next command may start on it at once
+        attempt.hand_back()
+        raise
+    except StorageError as error:
+        log.exception("File %s could not be fetched.", pk)
+        if attempt.is_last:  # until then, it is tried again once its lease runs out
+            attempt.fail(str(error))
+    except UnreadableError as error:
+        attempt.fail(str(error))
+    except Exception as error:
+        if outage_behind(error):
+            raise  # it is read again once its lease runs out
+        log.exception("File %s hit a fault in the reader.", pk)
+        attempt.fail(f"Plenum's reader hit a fault of its own on this file ({type(error).__name__}).")
+
+
+def columns_once_read(reading: Reading) -> dict[str, Any]:
+    return {
+        "status": ReadableFile.Status.READY,
+        "pages": reading.pages,
+        "pages_read": (reading.pages or 0) - len(reading.unread),
+        "warnings": list(reading.warnings),
+        "reader_version": VERSION,
+        "language": reading.language,
+    }
