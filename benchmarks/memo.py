@@ -12,7 +12,7 @@ import weasyprint
 
 from apps.desk.reading_cache import text_of
 from apps.exports.actions import order_export
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.exports.tasks import make_export
 from apps.render.charts import drawn
 from apps.runs.models import Run

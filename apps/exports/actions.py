@@ -1,3 +1,5 @@
+"""Ordering an export, waiting for it, and handing it out."""
+
 import time
 
 from django.conf import settings
@@ -11,15 +13,16 @@ from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
 from apps.desk.models import Package
 from apps.exports import tasks
+from apps.exports.kinds import ExportKind
 from apps.exports.making import exportable
-from apps.exports.models import Export, ExportKind
+from apps.exports.models import Export
 from apps.journal.models import Status
 from apps.render.pdf import LONGEST_SECONDS, render_pdf
 from apps.runs.models import Run
 from apps.runs.work import chamber_of
 
 MOST_WAITING = 20  # for one person
-WORKER_PATIENCE = 1.5  # seconds
+WAIT_FOR_A_WORKER = 1.5  # seconds to wait for a worker, before making the file in this process
 
 
 def bill_of(subject: Run | Package) -> Bill:
@@ -35,7 +38,10 @@ def order_export(
     *,
     queue: bool = True,
 ) -> Export:
-    """A run never changes, so an earlier export of it is handed out again, until a reprint or a new card."""
+    """Orders a file, or returns an earlier one that would come out the same.
+
+    A run never changes, so its export is reused until there is a reprint or a new accuracy card.
+    """
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
     if isinstance(subject, Package):
@@ -50,7 +56,9 @@ def order_export(
         bill.hold()
         alike = subject.exports.filter(**order).exclude(status=Export.Status.FAILED)
         alike = alike.filter(issued__gt=bill.latest_print().current_since)
-        if same := (alike if isinstance(subject, Run) else alike.filter(attempts=0)).last():
+        if isinstance(subject, Package):  # it can change, so only an export that is not yet begun will do
+            alike = alike.filter(attempts=0)
+        if same := alike.last():
             return same
         if Export.objects.filter(issued_by=actor, status=Export.Status.WAITING).count() >= MOST_WAITING:
             raise ValidationError(
@@ -63,11 +71,11 @@ def order_export(
     return export
 
 
-def awaited(export: Export) -> Export:
+def wait_until_made(export: Export) -> Export:
     """For a caller who wants the file now. If no worker takes it up, it is made from here."""
     began = time.monotonic()
     while export.status == Export.Status.WAITING and time.monotonic() - began < LONGEST_SECONDS:
-        if time.monotonic() - began > WORKER_PATIENCE:
+        if time.monotonic() - began > WAIT_FOR_A_WORKER:
             tasks.make_export(str(export.pk), render_pdf)
         time.sleep(0.1)
         export.refresh_from_db()
@@ -75,6 +83,7 @@ def awaited(export: Export) -> Export:
 
 
 def hand_out(actor: User, export: Export) -> Export:
+    """Checks that the file is ready, and logs the download."""
     if export.status != Export.Status.READY:
         raise ValidationError(export.error or "This export is still being made. Try again shortly.")
     audit.record(actor, "download", export, export.bill.workspace_id)

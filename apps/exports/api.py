@@ -1,3 +1,5 @@
+"""The API's exports, and the shortcut to a run's memo."""
+
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse
@@ -8,13 +10,16 @@ from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import body
 from apps.desk.models import Package
 from apps.exports.actions import hand_out, order_export
-from apps.exports.models import Export, ExportKind, PaperSize
+from apps.exports.kinds import ExportKind
+from apps.exports.models import Export, PaperSize
 from apps.exports.views import attachment, memo_now, site_of
 from apps.runs.api import Runs
 from apps.runs.models import Run
 
 
 class ReportViewSet(Runs):
+    """The memo on a run, in one request."""
+
     @endpoint("get", "application/pdf")
     def retrieve(self) -> FileResponse:
         """The memo on a finished run, made now if need be."""
@@ -22,6 +27,8 @@ class ReportViewSet(Runs):
 
 
 class ExportSerializer(serializers.ModelSerializer[Export]):
+    """A file that was ordered, and whether it is ready."""
+
     class Meta:
         model = Export
         fields = ["id", "run", "package", "kind", "paper", "chamber", "status", "error", "sha256", "issued"]

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class ExportsConfig(AppConfig):
+    """The exports app. It registers the making of files as background work."""
+
     name = "apps.exports"
     label = "reports"  # its tables and migrations are stored under this name
 

@@ -10,20 +10,13 @@ from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.bills.models import Bill
 from apps.desk.models import Package
+from apps.exports.kinds import ExportKind
 from apps.runs.models import Run
 
 
-class ExportKind(models.TextChoices):
-    MEMO = "memo.pdf", "Memo (PDF)"
-    SHEET = "amendment-sheet.pdf", "Amendment sheet for counsel (PDF)"
-    WORD = "tracked-changes.docx", "The bill with tracked changes (Word)"
-    WORKBOOK = "workbook.xlsx", "Amendments and raw ratings (Excel)"
-    AMENDMENTS = "amendments.csv", "Amendments (CSV)"
-    RATINGS = "ratings.csv", "Raw ratings (CSV)"
-    JSON = "data.json", "Everything (JSON)"
-
-
 class PaperSize(models.TextChoices):
+    """The paper that a PDF or a Word file is laid out for."""
+
     A4 = "a4", "A4"
     LETTER = "letter", "Letter"
 
@@ -38,7 +31,10 @@ def stored_name(instance: "Export", filename: str) -> str:
 
 
 class Export(models.Model):
-    """Kept as issued, so that what a chair was handed can always be produced again."""
+    """A file that was ordered.
+
+    It is kept as issued, so that what a chair was handed can be produced again.
+    """
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -74,11 +70,9 @@ class Export(models.Model):
         return f"plenum-{self.reference}-{self.kind}"
 
     def get_absolute_url(self) -> str:
-        return (
-            reverse("run-exports", args=[self.run_id])
-            if self.run_id
-            else reverse("package-exports", args=[self.package_id])
-        )
+        if self.run_id:
+            return reverse("run-exports", args=[self.run_id])
+        return reverse("package-exports", args=[self.package_id])
 
     @classmethod
     def visible_to(cls, user: User) -> models.QuerySet["Export"]:

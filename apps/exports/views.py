@@ -10,13 +10,16 @@ from django.shortcuts import redirect, render
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.desk.models import Package
-from apps.exports.actions import awaited, bill_of, hand_out, order_export
-from apps.exports.models import Export, ExportKind, PaperSize
+from apps.exports.actions import bill_of, hand_out, order_export, wait_until_made
+from apps.exports.kinds import ExportKind
+from apps.exports.models import Export, PaperSize
 from apps.runs.models import Run
 from apps.runs.work import chamber_of
 
 
 class ExportForm(forms.Form):
+    """The choice of what to export, and on what paper."""
+
     kind = forms.TypedChoiceField(
         label="What to make", choices=ExportKind.choices, coerce=ExportKind, widget=forms.RadioSelect
     )
@@ -68,6 +71,7 @@ def download(request: HttpRequest, export_id: UUID) -> HttpResponseBase:
 
 
 def source(request: HttpRequest, reference: str, number: int) -> HttpResponse:
+    """Opens what a numbered reference in an export points at."""
     sources = Export.seen_by(actor_of(request), reference=reference).sources
     if not 1 <= number <= len(sources):
         raise Http404
@@ -76,9 +80,8 @@ def source(request: HttpRequest, reference: str, number: int) -> HttpResponse:
 
 def memo_now(request: HttpRequest, run: Run) -> FileResponse:
     actor = actor_of(request)
-    return attachment(
-        hand_out(actor, awaited(order_export(actor, run, ExportKind.MEMO, site=site_of(request))))
-    )
+    export = order_export(actor, run, ExportKind.MEMO, site=site_of(request))
+    return attachment(hand_out(actor, wait_until_made(export)))
 
 
 def attachment(export: Export) -> FileResponse:

@@ -20,7 +20,7 @@ from apps.bills.tasks import read_print
 from apps.evidence.interface import Holdings
 from apps.evidence.models import FrozenHoldings
 from apps.exports.actions import order_export
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.journal.models import Call, Event, Job, Part, Result
 from apps.llm.catalogue import model_id
 from apps.llm.models import ModelProfile

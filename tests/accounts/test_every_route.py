@@ -22,7 +22,7 @@ from apps.experiments.ab.actions import start_experiment
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.models import Arm, Ensemble
 from apps.exports.actions import order_export
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.exports.tasks import make_export
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job

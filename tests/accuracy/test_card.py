@@ -9,7 +9,7 @@ from apps.accounts.models import User
 from apps.accuracy.card import TrackRecord
 from apps.accuracy.models import Benchmark, Measurement
 from apps.desk.actions import bring_to_desk
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.llm.models import ModelProfile
 from apps.runs.results import result_json
 from tests import panel

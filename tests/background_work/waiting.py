@@ -10,7 +10,7 @@ from apps.bills.actions import upload_bill
 from apps.debate_quality.actions import measurement_of
 from apps.evidence.actions import add_collection, add_documents
 from apps.exports.actions import order_export
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 
 TEXT = b"SEC. 1. FEES.\nThe fee for a licence shall be $40 each year."
 

@@ -16,7 +16,7 @@ from apps.experiments.ab.actions import start_experiment
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.journal.models import Job
 from apps.runs.plan import RunRequest
 from apps.trace.follow_ups import ask_afterwards

@@ -23,7 +23,8 @@ from apps.evidence.actions import add_collection, add_documents
 from apps.experiments.ab.actions import control_experiment
 from apps.exports import tasks
 from apps.exports.actions import order_export
-from apps.exports.models import Export, ExportKind
+from apps.exports.kinds import ExportKind
+from apps.exports.models import Export
 from apps.journal import leases
 from apps.journal.models import SHELVED, Call, Job
 from apps.journal.worker import JobHost

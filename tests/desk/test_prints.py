@@ -12,8 +12,8 @@ from apps.bills.models import Bill, Print
 from apps.bills.tasks import read_print
 from apps.desk.bundle import Bundle
 from apps.desk.models import Item
-from apps.exports.memo import Memo
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
+from apps.exports.memo_content import Memo
 from apps.runs.models import Run
 from tests.api.calling import Script, upload
 from tests.desk.desk import Desk

@@ -1,5 +1,5 @@
 from apps.exports.actions import order_export
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.exports.tasks import make_export
 from apps.render.typeset import typeset
 

@@ -16,7 +16,7 @@ from apps.amendments.anchors import PrintText
 from apps.amendments.clashes import clashes_in
 from apps.amendments.marking import marked
 from apps.desk.bundle import Bundle
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.journal.interface import JobFailedError
 from apps.runs.models import Run
 from tests import panel

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from apps.accounts.models import Role
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.personas.models import Pool
 from apps.personas.provenance import EDITED
 from tests.api.calling import Script

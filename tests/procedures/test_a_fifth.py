@@ -1,6 +1,6 @@
 import pymupdf
 
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.procedures.registry import PROCEDURES
 from portal.prepare import load_shipped_data
 from tests.exports.exporting import exported, squeezed, text_of

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.journal.actions import resume_job
 from apps.llm.interface import CHARACTERS_A_TOKEN
 from apps.llm.marks import MARK

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from lxml import html
 
 from apps.evidence.actions import add_record
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.journal.actions import resume_job
 from apps.runs.actions import cap_run
 from apps.runs.plan import RunRequest, choose, plan_run

@@ -30,7 +30,7 @@ from apps.accounts.models import AuditEntry, Role, User, Workspace
 from apps.bills.tasks import read_print
 from apps.desk.bundle import Bundle
 from apps.evidence.tasks import read_document
-from apps.exports.models import ExportKind
+from apps.exports.kinds import ExportKind
 from apps.exports.tasks import make_export
 from apps.journal.models import Job
 from apps.journal.worker import JobHost

@@ -10,8 +10,9 @@ from django.urls import reverse
 from apps.accounts.models import AuditEntry, Workspace
 from apps.bills.models import Bill
 from apps.desk.models import Item, Package
+from apps.exports.kinds import ExportKind
 from apps.exports.making import make
-from apps.exports.models import Export, ExportKind
+from apps.exports.models import Export
 from apps.journal.models import Job
 from apps.llm.approval import unapproved
 from apps.llm.catalogue import choose_model

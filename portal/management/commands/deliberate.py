@@ -13,8 +13,9 @@ from apps.amendments.wording import STYLES
 from apps.bills.actions import upload_bill
 from apps.bills.tasks import await_reading
 from apps.desk.actions import set_chamber
-from apps.exports.actions import awaited, hand_out, order_export
-from apps.exports.models import ExportKind, PaperSize
+from apps.exports.actions import hand_out, order_export, wait_until_made
+from apps.exports.kinds import ExportKind
+from apps.exports.models import PaperSize
 from apps.exports.tasks import make_export
 from apps.journal import leases
 from apps.journal.actions import resume_job
@@ -95,7 +96,7 @@ class Command(PlenumCommand):
         if options["report"]:
             export = order_export(actor, run, ExportKind.MEMO, options["paper"], queue=False)
             make_export(str(export.pk))
-            with hand_out(actor, awaited(export)).file.open() as report:
+            with hand_out(actor, wait_until_made(export)).file.open() as report:
                 options["report"].write_bytes(report.read())
 
 

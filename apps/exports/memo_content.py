@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
 from apps.amendments.confirmation import GroupGain
@@ -18,16 +19,20 @@ from apps.runs.models import Run
 LEADING = 4  # amendments that have a page each; the rest are in an annex
 GROUPS_AT_EACH_END = 4
 CHARTED = 12
-STANDING = ("confirmed", "unconfirmed", "untested", "harmful")
+VERDICT_ORDER = ("confirmed", "unconfirmed", "untested", "harmful")
 
 
 class GroupGains(NamedTuple):
+    """The groups that fared worst and best, how many there are in all, and their chart."""
+
     shown: Sequence[GroupGain]
     of: int
     chart: str
 
 
 class Memo:
+    """The content of the memo, as its templates read it."""
+
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self.whole: PanelTest | None = bundle.score.current
@@ -36,9 +41,12 @@ class Memo:
 
     @cached_property
     def ranked(self) -> list[DeskEntry]:
+        """By verdict, and then by the low end of the gain's interval."""
+
         def rank(entry: DeskEntry) -> tuple[int, float]:
             test = entry.amendment.confirmation
-            return STANDING.index(entry.amendment.verdict), -(test.low or 0) if test else 0
+            low = (test.low or 0) if test else 0
+            return VERDICT_ORDER.index(entry.amendment.verdict), -low
 
         return sorted(self._bundle.entries, key=rank)
 
@@ -58,27 +66,32 @@ class Memo:
 
     @property
     def recommendation(self) -> str:
-        found = {name: [e.number for e in self.ranked if e.amendment.verdict == name] for name in STANDING}
-        confirmed, unconfirmed, untested, harmful = (_numbers(found[name]) for name in STANDING)
         if not self.ranked:
             return self._without_amendments()
-        if self.whole and self.whole.confirmation.verdict == "harmful":
+        confirmed, unconfirmed, untested, harmful = (self._numbers_with(each) for each in VERDICT_ORDER)
+        of_the_whole = self.whole.confirmation.verdict if self.whole else None
+        if of_the_whole == "harmful":
             return "Do not take these amendments forward together: a fresh panel found the whole harmful."
-        if (
-            self.whole
-            and self.whole.confirmation.verdict == "confirmed"
-            and not (unconfirmed or harmful)
-            and untested
-        ):
-            return f"Take the package whole: a fresh panel confirmed it, but never saw {untested} alone."
-        advice = [
-            confirmed and f"take forward {confirmed}, which a fresh panel confirmed",
-            unconfirmed and f"hold back {unconfirmed}, which showed no reliable gain",
-            untested and f"test {untested} before relying on {'them' if found['untested'][1:] else 'it'}",
-            harmful and f"drop {harmful}, which a fresh panel found harmful",
-        ]
-        sentence = "; ".join(filter(None, advice))
+        if of_the_whole == "confirmed" and untested and not unconfirmed and not harmful:
+            return (
+                f"Take the package whole: a fresh panel confirmed it, but never saw {_named(untested)} alone."
+            )
+        advice = []
+        if confirmed:
+            advice.append(f"take forward {_named(confirmed)}, which a fresh panel confirmed")
+        if unconfirmed:
+            advice.append(f"hold back {_named(unconfirmed)}, which showed no reliable gain")
+        if untested:
+            advice.append(
+                f"test {_named(untested)} before relying on {'them' if len(untested) > 1 else 'it'}"
+            )
+        if harmful:
+            advice.append(f"drop {_named(harmful)}, which a fresh panel found harmful")
+        sentence = "; ".join(advice)
         return f"{sentence[0].upper()}{sentence[1:]}."
+
+    def _numbers_with(self, verdict: str) -> list[int]:
+        return [entry.number for entry in self.ranked if entry.amendment.verdict == verdict]
 
     def _without_amendments(self) -> str:
         """Only a run's memo can have none. It advises leaving the text only if a panel chose to."""
@@ -99,23 +112,22 @@ class Memo:
 
     @property
     def checks(self) -> Iterator[str]:
+        """What a reader should check before relying on the memo."""
         entries = self._bundle.entries
-        if flagged := _numbers([each.number for each in entries if each.disturbances]):
+        if flagged := _named([each.number for each in entries if each.disturbances]):
             yield f"Definitions or cross-references may need conforming changes for {flagged}."
-        if stale := _numbers([each.number for each in entries if each.score.outdated]):
+        if stale := _named([each.number for each in entries if each.score.outdated]):
             yield f"The text has changed since the last test of {stale}."
-        if open_ := _numbers(
-            [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
-        ):
-            yield f"Nobody has yet accepted {open_} on review."
+        undecided = [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
+        if undecided:
+            yield f"Nobody has yet accepted {_named(undecided)} on review."
         if self._bundle.print.withdrawn:
             yield "This print has been withdrawn."
         elif self._bundle.print.superseded:
             yield "The bill has a later print."
-        if notes := len(self._bundle.print.warnings) + sum(
-            len(each["outcome"].notices) for each in self.runs
-        ):
-            yield f"“Method and limits” has {notes} note{'s' * (notes != 1)} on the reading and the run."
+        notes = len(self._bundle.print.warnings) + sum(len(each["outcome"].notices) for each in self.runs)
+        if notes:
+            yield f"“Method and limits” has {notes} note{pluralize(notes)} on the reading and the run."
 
     @property
     def incomplete(self) -> bool:
@@ -128,9 +140,13 @@ class Memo:
         entries = self._bundle.entries
         accepted = [each.item for each in entries if each.item and each.item.status == Item.Status.ACCEPTED]
         steps = Step.objects.filter(item__in=accepted, action="accepted it").select_related("actor")
-        names = get_text_list(sorted(set({step.item_id: str(step.actor) for step in steps}.values())), "and")
-        part = f" ({len(accepted)} of {len(entries)} amendments)" * (len(accepted) < len(entries))
-        return f"{names}{part}" if accepted else ""
+        last_to_accept = {step.item_id: str(step.actor) for step in steps}
+        names = get_text_list(sorted(set(last_to_accept.values())), "and")
+        if not accepted:
+            return ""
+        if len(accepted) < len(entries):
+            return f"{names} ({len(accepted)} of {len(entries)} amendments)"
+        return str(names)
 
     @cached_property
     def runs(self) -> list[dict[str, Any]]:
@@ -151,7 +167,7 @@ class Memo:
 
     @cached_property
     def rejected(self) -> list[tuple[DeskEntry, str]]:
-        """With the reason for each."""
+        """The amendments that were left out, each with the reason."""
         bundle = self._bundle
         entries = list(bundle.left_out)
         if not isinstance(bundle.subject, Run):
@@ -159,7 +175,7 @@ class Memo:
                 packages=bundle.subject
             )
             entries += entries_of(outside, bundle.chamber)
-        return [(entry, _why_not(entry)) for entry in entries]
+        return [(entry, _why_left_out(entry)) for entry in entries]
 
     @property
     def tested(self) -> list[DeskEntry]:
@@ -170,7 +186,8 @@ class Memo:
     @property
     def gains_chart(self) -> str:
         tests = [(f"Amendment {each.number}", each.amendment.confirmation) for each in self.tested[:CHARTED]]
-        tests += [("All together", self.whole.confirmation)] if self.whole and self.ranked[1:] else []
+        if self.whole and len(self.ranked) > 1:
+            tests.append(("All together", self.whole.confirmation))
         bars = [Bar(name, t.gain or 0, (t.low or 0, t.high or 0)) for name, t in tests if t]
         return bar_chart(bars, x="Gain, with its 95% interval") if bars else ""
 
@@ -179,7 +196,7 @@ class Memo:
         """By amendment, and under 0 for the whole."""
         tests = {each.number: each.amendment.confirmation for each in self.leading}
         tests[0] = self.whole.confirmation if self.whole else None
-        return {number: _groups(test.groups) for number, test in tests.items() if test and test.groups}
+        return {number: _group_gains(test.groups) for number, test in tests.items() if test and test.groups}
 
     @property
     def redline(self) -> list[list[MarkedParagraph | None]]:
@@ -188,7 +205,7 @@ class Memo:
         return [excerpt(list(marked(self._bundle.text.sections[key], alterations))) for key in keys]
 
 
-def _groups(groups: Sequence[GroupGain]) -> GroupGains:
+def _group_gains(groups: Sequence[GroupGain]) -> GroupGains:
     shown = list(groups)
     if len(shown) > 2 * GROUPS_AT_EACH_END:
         del shown[GROUPS_AT_EACH_END:-GROUPS_AT_EACH_END]
@@ -196,15 +213,16 @@ def _groups(groups: Sequence[GroupGain]) -> GroupGains:
     return GroupGains(shown, len(groups), bar_chart(bars, x="Gain"))
 
 
-def _why_not(entry: DeskEntry) -> str:
+def _why_left_out(entry: DeskEntry) -> str:
     if entry.item and entry.item.status == Item.Status.REJECTED:
         step = entry.item.steps.filter(action="rejected it").last()
         return f"{step}. {step.text}".strip() if step else ""
     return entry.amendment.set_aside
 
 
-def _numbers(numbers: Sequence[int]) -> str:
+def _named(numbers: Sequence[int]) -> str:
+    """Such as "amendments 1 and 3". Empty if there are none."""
     if len(numbers) > 2 * LEADING:
         return f"{len(numbers)} amendments"
     named = get_text_list([str(number) for number in sorted(numbers)], "and")
-    return f"amendment{'s' * (len(numbers) > 1)} {named}" if numbers else ""
+    return f"amendment{pluralize(len(numbers))} {named}" if numbers else ""
