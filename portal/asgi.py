@@ -1,3 +1,5 @@
+"""The web server's entry point: pages and the API over HTTP, and live pages' WebSockets."""
+
 import gc
 import os
 import sys

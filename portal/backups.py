@@ -21,15 +21,17 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from portal.variables import text
+from portal.variables import env_text
 
 FORMAT = 1
 # Sign-ins, heartbeats and queued tasks, which a restored site does without.
-PASSING = ("sessions", "desk.Process", "django_q")
+NOT_BACKED_UP = ("sessions", "desk.Process", "django_q")
 BATCH = 200
 
 
 class BackupContents(NamedTuple):
+    """A count of what a backup holds."""
+
     rows: int
     files: int
     missing: list[str]  # files that a row names and the storage lacked
@@ -38,7 +40,8 @@ class BackupContents(NamedTuple):
 def write_backup(path: Path) -> BackupContents:
     """Whole or not at all, and readable by its owner alone."""
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".plenum-") as folder:
-        (partial := Path(folder) / "backup").touch(mode=0o600)
+        partial = Path(folder) / "backup"
+        partial.touch(mode=0o600)
         with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             contents = _fill(archive)
         with partial.open("rb") as written:
@@ -48,20 +51,37 @@ def write_backup(path: Path) -> BackupContents:
 
 
 def _fill(archive: ZipFile) -> BackupContents:
-    rows, names, tables = 0, set[str](), {}
-    with _one_moment():
+    with _consistent_read():
         migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
-        for model in apps.get_models(include_auto_created=True):
-            if model._meta.proxy or {model._meta.app_label, model._meta.label} & set(PASSING):
-                continue
-            fields = model._meta.concrete_fields
-            columns = tables[model._meta.db_table] = [field.attname for field in fields]
-            files = [place for place, field in enumerate(fields) if isinstance(field, models.FileField)]
-            with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as out:
-                for row in model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH):
-                    out.write(f"{json.dumps(row, default=str)}\n".encode())
-                    names.update(row[place] for place in files if row[place])
-                    rows += 1
+        rows, tables, names = _write_tables(archive)
+    missing = _write_files(archive, names)
+    archive.writestr("secret-key", settings.SECRET_KEY)
+    about = {"format": FORMAT, "migrations": migrations, "tables": tables, "missing": missing}
+    archive.writestr("plenum.json", json.dumps(about))
+    return BackupContents(rows, len(names) - len(missing), missing)
+
+
+def _write_tables(archive: ZipFile) -> tuple[int, dict[str, list[str]], set[str]]:
+    """Returns the number of rows, each table's columns, and the names of the files that the rows name."""
+    rows = 0
+    tables = {}
+    names: set[str] = set()
+    for model in apps.get_models(include_auto_created=True):
+        if model._meta.proxy or {model._meta.app_label, model._meta.label} & set(NOT_BACKED_UP):
+            continue
+        fields = model._meta.concrete_fields
+        columns = tables[model._meta.db_table] = [field.attname for field in fields]
+        files = [place for place, field in enumerate(fields) if isinstance(field, models.FileField)]
+        with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as out:
+            for row in model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH):
+                out.write(f"{json.dumps(row, default=str)}\n".encode())
+                names.update(row[place] for place in files if row[place])
+                rows += 1
+    return rows, tables, names
+
+
+def _write_files(archive: ZipFile, names: set[str]) -> list[str]:
+    """Returns the names that the storage lacks."""
     missing = []
     for name in sorted(names):
         try:
@@ -72,14 +92,11 @@ def _fill(archive: ZipFile) -> BackupContents:
                 shutil.copyfileobj(stored, out)
         except FileNotFoundError:
             missing.append(name)
-    archive.writestr("secret-key", settings.SECRET_KEY)
-    about = {"format": FORMAT, "migrations": migrations, "tables": tables, "missing": missing}
-    archive.writestr("plenum.json", json.dumps(about))
-    return BackupContents(rows, len(names) - len(missing), missing)
+    return missing
 
 
 @contextlib.contextmanager
-def _one_moment() -> Iterator[None]:
+def _consistent_read() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -94,7 +111,7 @@ def _one_moment() -> Iterator[None]:
 
 
 def restore_backup(path: Path) -> BackupContents:
-    """Into the tables as they were then, so that the usual migrations bring an old backup up to date."""
+    """Restores into the tables as they were then. The usual migrations then bring them up to date."""
     for table in set(connection.introspection.table_names()) - {"django_migrations"}:
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
@@ -112,13 +129,14 @@ def restore_backup(path: Path) -> BackupContents:
 
 
 def _restore(archive: ZipFile) -> BackupContents:
-    about, executor = json.loads(archive.read("plenum.json")), MigrationExecutor(connection)
+    about = json.loads(archive.read("plenum.json"))
+    executor = MigrationExecutor(connection)
     targets = [(app, name) for app, name in about["migrations"]]
     if about["format"] > FORMAT or not all(each in executor.loader.graph for each in targets):
         raise ValidationError("This backup was made by a later Plenum. Upgrade this one first.")
     if archive.testzip():
         raise BadZipFile
-    if text("PLENUM_SECRET_KEY") not in ("", archive.read("secret-key").decode()):
+    if env_text("PLENUM_SECRET_KEY") not in ("", archive.read("secret-key").decode()):
         raise ValidationError("PLENUM_SECRET_KEY differs from `secret-key` in this backup. Set it to that.")
     state = executor.migrate(targets)
     known = {
@@ -136,13 +154,14 @@ def _restore(archive: ZipFile) -> BackupContents:
             default_storage.delete(name)  # left by an attempt that failed
             with archive.open(f"files/{name}") as stored:
                 default_storage.save(name, File(stored))
-        if not text("PLENUM_SECRET_KEY"):
+        if not env_text("PLENUM_SECRET_KEY"):
             (settings.PLENUM_HOME / "secret-key").write_bytes(archive.read("secret-key"))
     return BackupContents(rows, len(names), about["missing"])
 
 
 def _load(archive: ZipFile, model: Any, columns: list[str]) -> int:
-    fields, count = {field.attname: field for field in model._meta.concrete_fields}, 0
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    count = 0
     for field in fields.values():
         field.auto_now = field.auto_now_add = False  # on a migration's copy of the model
     with archive.open(f"tables/{model._meta.db_table}.jsonl") as lines:

@@ -1,3 +1,5 @@
+"""The broker through which django-q2 takes tasks from the database."""
+
 import contextlib
 import time
 from typing import Any
@@ -7,7 +9,10 @@ from django_q.brokers.orm import ORM
 
 
 class PatientBroker(ORM):  # type: ignore[misc]
-    """django-q2's own ends its process in an outage, and its cluster would lose the calls in flight."""
+    """django-q2's database broker, made to wait out an outage.
+
+    The original ends its process in one, and its cluster would lose the calls in flight.
+    """
 
     def dequeue(self) -> Any:
         try:

@@ -22,6 +22,8 @@ AFTER_A_FAILURE = 5.0
 
 @dataclass
 class Chore:
+    """A function that the supervisor calls at an interval, and again soon if it fails."""
+
     work: Callable[[], object]
     every: float  # seconds
     due: float = -math.inf
@@ -39,8 +41,8 @@ class Chore:
                 self.due = time.monotonic() + max(AFTER_A_FAILURE, self.every / 60)
 
 
-def of_a_worker() -> list[Chore]:
-    """Each is safe to do on many hosts at once."""
+def worker_chores() -> list[Chore]:
+    """The chores of a host that has workers. Each is safe to do on many hosts at once."""
     return [
         *(Chore(kind.requeue_abandoned, 2) for kind in WORK_KINDS),
         Chore(dispatch.advance_all, 2),
@@ -50,8 +52,8 @@ def of_a_worker() -> list[Chore]:
     ]
 
 
-def mailing() -> list[Chore]:
-    """Apart from the others, which a mail server that hangs must not hold up."""
+def mail_chores() -> list[Chore]:
+    """The chores that send mail. They have their own thread, as a mail server may hang."""
     return [Chore(news.mail_the_unseen, 60)]
 
 

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from django.conf import settings
@@ -19,11 +19,13 @@ from apps.llm.local import files
 from apps.llm.local.resources import gigabytes
 from apps.llm.models import ModelProfile
 from apps.operations.models import Process
-from portal.prepare import behind, prepare
-from portal.variables import text
+from portal.prepare import needs_migrating, prepare
+from portal.variables import env_text
 
 
 class Diagnosis(NamedTuple):
+    """One line of the report: a part of the machine, its state, and what to do about it."""
+
     state: Literal["ok", "missing", "broken"]  # Plenum works without what is missing
     subject: str
     detail: str
@@ -31,10 +33,16 @@ class Diagnosis(NamedTuple):
 
 def examine() -> Iterator[Diagnosis]:
     yield _folder()
-    yield (database := _database())
-    checks: list[Callable[[], Diagnosis]] = [_redis, _typesetter, _ocr, _mail]
-    for check in checks + [_local_model, _hosted_models, _workers] * (database.state == "ok"):
-        yield check()
+    database = _database()
+    yield database
+    yield _redis()
+    yield _typesetter()
+    yield _ocr()
+    yield _mail()
+    if database.state == "ok":  # the rest read from it
+        yield _local_model()
+        yield _hosted_models()
+        yield _workers()
 
 
 def _folder() -> Diagnosis:
@@ -46,7 +54,7 @@ def _folder() -> Diagnosis:
 
 def _database() -> Diagnosis:
     try:
-        if connection.introspection.table_names() and behind():
+        if connection.introspection.table_names() and needs_migrating():
             advice = "The next `plenum serve` upgrades it, so take a backup with the earlier version first."
             return Diagnosis("missing", "Database", f"It is from an earlier version of Plenum. {advice}")
         prepare()
@@ -89,7 +97,8 @@ def _local_model() -> Diagnosis:
 
     name, model = "Local model", settings.LOCAL_MODEL
     try:
-        if (folder := files.find(model)) is None:
+        folder = files.find(model)
+        if folder is None:
             advice = "The first run on it downloads it. Offline, set PLENUM_LOCAL_MODEL to a folder with it."
             return Diagnosis("missing", name, f"{model} is not on this machine. {advice}")
         if Process.alive().filter(role=LOCAL).exists():  # it may hold the memory that would seem lacking
@@ -112,7 +121,7 @@ def _hosted_models() -> Diagnosis:
 
 
 def _mail() -> Diagnosis:
-    if settings.SENDS_MAIL and not text("PLENUM_URL"):
+    if settings.SENDS_MAIL and not env_text("PLENUM_URL"):
         return Diagnosis("missing", "Mail", f"Its links lead to {settings.SITE_URL}. Set PLENUM_URL.")
     if settings.SENDS_MAIL:
         return Diagnosis("ok", "Mail", "It is set up. `plenum sendtestemail ADDRESS` tries it.")
@@ -127,6 +136,6 @@ def _workers() -> Diagnosis:
 
 
 def _imports(module: str) -> bool:
-    """Apart, since a missing system library can end the process."""
+    """Whether the module loads. It is tried in another process, which a missing system library can end."""
     command = [sys.executable, "-P", "-c", f"import {module}"]
     return not subprocess.run(command, capture_output=True, check=False).returncode

@@ -18,6 +18,8 @@ PROXIES = "PLENUM_PROXIES is more than the proxies that this request came throug
 
 
 class OutageMiddleware(MiddlewareMixin):
+    """Middleware that turns an outage, or a known fault in a request, into a plain answer."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DataError) and "NUL" in str(error):
             return _answer(request, NUL, 400)
@@ -31,7 +33,8 @@ class OutageMiddleware(MiddlewareMixin):
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Also reached from other middleware, which reads the session and an upload before any view does."""
-    if (error := sys.exception()) and (outage := outage_behind(error)):
+    error = sys.exception()
+    if error and (outage := outage_behind(error)):
         return _refusal(request, outage)
     return _answer(request, "Plenum hit a fault of its own. Its log has the cause.", 500)
 

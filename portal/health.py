@@ -1,3 +1,5 @@
+"""`/healthz`, for load balancers and monitors."""
+
 from django.contrib.auth.decorators import login_not_required
 from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
@@ -13,7 +15,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
         queues = state_of_queues()
         cache.get("healthz")
     except Exception as error:
-        if not (outage := outage_behind(error)):
+        outage = outage_behind(error)
+        if not outage:
             raise
         return JsonResponse({"status": "down", "detail": outage}, status=503)
     if disk_is_full():

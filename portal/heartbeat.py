@@ -15,8 +15,11 @@ KEPT = timedelta(hours=1)  # so that an admin sees what went silent
 
 
 class Heartbeat:
+    """One supervisor's regular report that its processes are alive."""
+
     def __init__(self, children: Sequence[SupervisedProcess]) -> None:
-        self._children, self._started = children, timezone.now()
+        self._children = children
+        self._started = timezone.now()
         self._mark = salted_hmac("hosts", "", algorithm="sha256").hexdigest()
 
     def check_key(self) -> None:

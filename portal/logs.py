@@ -13,6 +13,8 @@ OWN = ("apps.", "portal.")
 
 
 class JsonLines(logging.Formatter):
+    """The log's formatter. Unless it is `quoting`, it leaves out messages that could quote a bill."""
+
     def __init__(self, *, quoting: bool = False) -> None:
         super().__init__()
         self._quoting = quoting

@@ -21,19 +21,19 @@ LOCK = int.from_bytes(b"plenum")
 
 
 def prepare() -> None:
-    with _alone():
-        if behind():
+    with _one_host_at_a_time():
+        if needs_migrating():
             call_command("migrate", verbosity=0, interactive=False)
         load_shipped_data()
 
 
-def behind() -> bool:
+def needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 @contextlib.contextmanager
-def _alone() -> Iterator[None]:
+def _one_host_at_a_time() -> Iterator[None]:
     """Hosts that start together take turns."""
     if connection.vendor == "sqlite":
         with FileLock(settings.PLENUM_HOME / "prepare.lock"):

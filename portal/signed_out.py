@@ -10,6 +10,8 @@ from django_htmx.http import HTMX_STOP_POLLING, reselect, reswap, retarget
 
 
 class SignInRequired(LoginRequiredMiddleware):
+    """Django's sign-in middleware, but htmx requests get a banner in place of a redirect."""
+
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
         if not request.headers.get("HX-Request"):
             return super().handle_no_permission(request, view_func)

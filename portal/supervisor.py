@@ -23,7 +23,9 @@ class SupervisedProcess:
     """One process group. A django-q2 cluster that loses any process can wedge, so it is restarted whole."""
 
     def __init__(self, role: str, arguments: Sequence[str]) -> None:
-        self.id, self.role, self.restarts = secrets.token_hex(8), role, 0
+        self.id = secrets.token_hex(8)
+        self.role = role
+        self.restarts = 0
         self._arguments = arguments
         self._process: subprocess.Popen[bytes] | None = None
         self._members: set[psutil.Process] = set()
@@ -31,11 +33,11 @@ class SupervisedProcess:
 
     @property
     def steady(self) -> bool:
-        """One that keeps dying as it starts is no worker."""
+        """Whether it counts as running. One that keeps dying as it starts does not."""
         return bool(self._process) and (not self.restarts or time.monotonic() - self._started > STEADY_AFTER)
 
     def keep_alive(self, lifeline: int) -> None:
-        if self._process and not self._whole(self._process):
+        if self._process and not self._all_alive(self._process):
             log.warning("The process for %s died and is being restarted.", self.role)
             self.restarts += 1
             self.stop()
@@ -54,9 +56,10 @@ class SupervisedProcess:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
-        self._process, self._members = None, set()
+        self._process = None
+        self._members = set()
 
-    def _whole(self, process: subprocess.Popen[bytes]) -> bool:
+    def _all_alive(self, process: subprocess.Popen[bytes]) -> bool:
         if process.poll() is not None:
             return False
         try:

@@ -1,3 +1,5 @@
+"""Adding a bill, and changing who sees it. Changes to its prints are in `prints.py`."""
+
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -24,6 +26,8 @@ LONGEST_QUESTION = 3_000
 
 
 class UploadResult(NamedTuple):
+    """The bill that an upload led to, and whether it is new."""
+
     bill: Bill
     new: bool  # or else the file was here already
 
@@ -40,7 +44,7 @@ def upload_bill(
     language: str = "",
     queue: bool = True,
 ) -> UploadResult:
-    """Without `queue`, the caller has the print read, with `tasks.await_reading`."""
+    """Adds a file as a bill. Without `queue`, the caller has it read, with `tasks.await_reading`."""
     access.require(actor, Ability.WORK, workspace.pk)
     check_language(language)
     check_file(file)
@@ -54,18 +58,18 @@ def upload_bill(
     )
     print_ = Print(sha256=digest_of(file), wanted_language=language)
     with stored_ahead({print_: file}), transaction.atomic():
-        # Or two who send one file at the same moment would each find no twin.
+        # Or two who send one file at the same moment would each find that it is new.
         Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
-        twin = _twin(actor, bill, print_)
-        if twin is None:
+        existing = _already_uploaded(actor, bill, print_)
+        if existing is None:
             return UploadResult(_add(actor, bill, print_, file, queue), new=True)
-    if twin.latest_print().outdated and not twin.held_print():
-        read_again(actor, twin, language, queue=queue)
-    return UploadResult(twin, new=False)
+    if existing.latest_print().outdated and not existing.held_print():
+        read_again(actor, existing, language, queue=queue)
+    return UploadResult(existing, new=False)
 
 
-def _twin(actor: User, bill: Bill, print_: Print) -> Bill | None:
-    """The same file, if the actor can see it already and it is for the same eyes."""
+def _already_uploaded(actor: User, bill: Bill, print_: Print) -> Bill | None:
+    """A bill with the same file and the same privacy, if the actor can see one."""
     alike = Bill.visible_to(actor).filter(
         workspace=bill.workspace, kind=bill.kind, private=bill.private, confidential=bill.confidential
     )
@@ -87,8 +91,10 @@ def type_bill(
     private: bool = False,
     confidential: bool = False,
 ) -> Bill:
+    """Adds a short policy or an open question that was typed in."""
     access.require(actor, Ability.WORK, workspace.pk)
-    kind, longest = (Bill.Kind.QUESTION, LONGEST_QUESTION) if question else (Bill.Kind.POLICY, LONGEST_POLICY)
+    kind = Bill.Kind.QUESTION if question else Bill.Kind.POLICY
+    longest = LONGEST_QUESTION if question else LONGEST_POLICY
     if not any(character.isalnum() for character in text):
         raise ValidationError({"text": "There are no words here."})
     if len(text) > longest:
@@ -129,12 +135,16 @@ def set_access(
     if named - set(access.members(bill.workspace_id, Ability.READ)):
         raise ValidationError({"members": "Name only members of this workspace who may read bills."})
     bill.hold()
-    lock_all(jobs := Job.objects.filter(bill=bill.pk))
+    jobs = Job.objects.filter(bill=bill.pk)
+    lock_all(jobs)
     if confidential and jobs.filter(confidential=False, status__in=(*ACTIVE, Status.PAUSED)).exists():
         problem = "Work on this bill is under way or paused. Let it finish, or cancel it, first."
         raise ValidationError({"confidential": problem})
-    before, were_named = {"private": bill.private, "confidential": bill.confidential}, set(bill.members.all())
-    bill.private, bill.confidential = private, bill.confidential if confidential is None else confidential
+    before = {"private": bill.private, "confidential": bill.confidential}
+    were_named = set(bill.members.all())
+    bill.private = private
+    if confidential is not None:
+        bill.confidential = confidential
     bill.save(update_fields=["private", "confidential"])
     bill.members.set(named)
     jobs.update(confidential=bill.confidential)
@@ -156,7 +166,8 @@ def require_access_setter(user: User, bill: Bill) -> None:
 
 
 def _add(actor: User, bill: Bill, print_: Print, file: "File[Any]", queue: bool) -> Bill:
-    print_.bill, print_.file_name = bill, (file.name or "")[:255]
+    print_.bill = bill
+    print_.file_name = (file.name or "")[:255]
     bill.added_by = actor
     bill.save()
     bill.members.add(actor)

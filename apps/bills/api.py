@@ -1,3 +1,5 @@
+"""The API's bills."""
+
 import datetime
 import functools
 from typing import TypeVar
@@ -24,6 +26,8 @@ M = TypeVar("M", bound=Model)
 
 
 class BillSerializer(Shape):
+    """A bill, with the state of its current print."""
+
     id = Typed(UUID)
     workspace = Typed(str, "workspace.slug")
     kind = Typed(Bill.Kind)
@@ -45,10 +49,14 @@ class BillSerializer(Shape):
 
 
 class AddedBillSerializer(BillSerializer):
+    """A bill that was just sent, and whether its file was there already."""
+
     already_uploaded = Typed(bool, default=False)
 
 
 class AccessSerializer(Shape):
+    """Who may see a bill, and whether it is confidential."""
+
     private = Typed(bool)
     confidential = Typed(bool)
     members = serializers.SerializerMethodField(help_text="Who may see it while it is private.")
@@ -74,6 +82,8 @@ Language = body(
 
 
 class Bills(Resource[Bill]):
+    """The bills that you may see."""
+
     queryset = Bill.objects.none()
     lookup_url_kwarg = "bill_id"
 
@@ -93,6 +103,8 @@ class OfBill(Listed[M]):
 
 
 class BillViewSet(Bills, Listed[Bill]):
+    """Bills, short policies and open questions."""
+
     serializer_class = BillSerializer
     filterset_class = filters.by(
         workspace=filters.text("workspace__slug"),

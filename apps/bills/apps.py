@@ -5,6 +5,8 @@ from django.db.models.signals import post_delete
 
 
 class BillsConfig(AppConfig):
+    """The bills app. It registers the reading of prints as background work."""
+
     name = "apps.bills"
 
     def ready(self) -> None:
@@ -12,9 +14,9 @@ class BillsConfig(AppConfig):
         from apps.bills.tasks import PRINT_READING
 
         register(PRINT_READING)
-        post_delete.connect(self._strike_off, "accounts.Membership")
+        post_delete.connect(self._remove_from_private_bills, "accounts.Membership")
 
-    def _strike_off(self, instance: Any, **_: Any) -> None:
+    def _remove_from_private_bills(self, instance: Any, **_: Any) -> None:
         """Whoever leaves and is let in again does not get private bills back.
 
         Those that nobody else can open are the exception, or they would be lost to all.

@@ -9,6 +9,8 @@ from apps.reader.document import Link, Passage, Section
 
 
 class BackgroundExtract(NamedTuple):
+    """The words of one definition or provision that another rests on."""
+
     citation: str
     text: str
     section: str  # its key
@@ -16,11 +18,15 @@ class BackgroundExtract(NamedTuple):
 
 @dataclass(frozen=True)
 class Background:
+    """What one provision rests on: the extracts that fit, and the citations of the rest."""
+
     extracts: tuple[BackgroundExtract, ...] = ()
     omitted: tuple[str, ...] = ()  # citations of what did not fit
 
 
 class BackgroundIndex:
+    """A bill's sections by key, from which any provision's background is gathered."""
+
     def __init__(self, sections: Sequence[Section]) -> None:
         self._sections = {section.key: section for section in sections}
 
@@ -29,7 +35,8 @@ class BackgroundIndex:
         shown = {passage.id for passage in provision.passages}
         extracts, omitted = [], []
         for section, passages in self._needs(provision):
-            if new := [passage for passage in passages if passage.id not in shown and passage.text]:
+            new = [passage for passage in passages if passage.id not in shown and passage.text]
+            if new:
                 whole = len(new) == len(section.passages)
                 citation = section.label if whole else cite(section, new[0])
                 text = " ".join(passage.text for passage in new)
@@ -52,15 +59,18 @@ class BackgroundIndex:
         yield from self._targets(inner)
 
     def _targets(self, links: list[Link]) -> list[tuple[Section, Sequence[Passage]]]:
-        return [
-            (self._sections[key], [p for p in self._sections[key].passages if not ids or p.id in ids])
-            for key, ids in dict.fromkeys((link.section, link.passages) for link in links)
-        ]
+        """The passages that the links point at. A link that names none points at its whole section."""
+        targets: list[tuple[Section, Sequence[Passage]]] = []
+        for key, ids in dict.fromkeys((link.section, link.passages) for link in links):
+            section = self._sections[key]
+            targets.append((section, [each for each in section.passages if not ids or each.id in ids]))
+        return targets
 
 
 def _lead_ins(provision: Provision) -> list[Passage]:
     """A part of a long section may start in the middle of a list."""
-    passages, depth = provision.section.passages, provision.passages[0].depth
+    passages = provision.section.passages
+    depth = provision.passages[0].depth
     found: list[Passage] = []
     for passage in reversed(passages[: passages.index(provision.passages[0])]):
         if passage.depth < depth:

@@ -16,6 +16,8 @@ class Highlight(NamedTuple):
 
 
 class Stretch(NamedTuple):
+    """A run of a passage's words that is shown in one way."""
+
     text: str
     struck: bool = False
     inserted: bool = False
@@ -23,11 +25,14 @@ class Stretch(NamedTuple):
     link: Link | None = None
 
 
-def cited_ranges(section: Section, citation: Highlight | None) -> dict[str, tuple[int, int]]:
+def cited_ranges(section: Section, highlight: Highlight | None) -> dict[str, tuple[int, int]]:
+    """Where the highlight starts and ends in each passage that it touches, by the passage's id."""
+    if highlight is None:
+        return {}
     ranges: dict[str, tuple[int, int]] = {}
-    _, start, end = citation or ("", 0, 0)
-    for passage in (*section.head, *section.passages) if citation else ():
-        if passage.text and (ranges or (citation and passage.id == citation.passage)):
+    start, end = highlight.start, highlight.end
+    for passage in (*section.head, *section.passages):
+        if passage.text and (ranges or passage.id == highlight.passage):
             if start < min(end, len(passage.text)):
                 ranges[passage.id] = start, min(end, len(passage.text))
             start, end = 0, end - len(passage.text) - 1
@@ -53,14 +58,14 @@ def stretches_of(passage: Passage, cited: tuple[int, int]) -> Iterator[Stretch]:
             )
 
 
-def marks_on(section: Section, page: int, citation: Highlight | None) -> list[dict[str, Any]]:
+def marks_on(section: Section, page: int, highlight: Highlight | None) -> list[dict[str, Any]]:
     """The cited words on one page, line by line."""
-    ranges, marks = cited_ranges(section, citation), []
+    ranges = cited_ranges(section, highlight)
+    marks = []
     for passage in (*section.head, *section.passages):
         start, end = ranges.get(passage.id, (0, 0))
-        for span, stop in zip(
-            passage.spans, [*(s.start for s in passage.spans[1:]), len(passage.text)], strict=True
-        ):
+        stops = [*(span.start for span in passage.spans[1:]), len(passage.text)]
+        for span, stop in zip(passage.spans, stops, strict=True):
             first, last = max(start, span.start), min(end, stop)
             if span.page == page and span.box and first < last:
                 text = passage.text[span.start : stop]

@@ -1,3 +1,5 @@
+"""Checking, storing and fetching uploaded files."""
+
 import contextlib
 import hashlib
 import shutil
@@ -19,7 +21,7 @@ R = TypeVar("R", bound=ReadableFile)
 
 
 class StorageError(Exception):
-    """It says nothing about the file itself."""
+    """A failure to fetch a file from storage. It says nothing about the file itself."""
 
 
 @contextlib.contextmanager
@@ -45,9 +47,8 @@ def check_file(file: "File[Any]") -> None:
         raise ValidationError({"file": "This file is empty."})
     if file.size > LARGEST_FILE:
         raise ValidationError({"file": too_large(file.size)})
-    file.name = (
-        (file.name or "Untitled").encode(errors="replace").decode()
-    )  # a disk takes names that are no text
+    # A name from a disk may hold bytes that are not text.
+    file.name = (file.name or "Untitled").encode(errors="replace").decode()
 
 
 def digest_of(file: "File[Any]") -> str:

@@ -11,6 +11,8 @@ from apps.reader.limits import LARGEST_FILE, MOST_PAGES
 
 
 class NewBillForm(forms.Form):
+    """The fields that uploading a bill and typing one share."""
+
     title = forms.CharField(
         label="Title (optional)", required=False, max_length=300, help_text="By default, taken from the text."
     )
@@ -25,6 +27,8 @@ class NewBillForm(forms.Form):
 
 
 class BillUploadForm(NewBillForm):
+    """The form for uploading a bill's file."""
+
     field_order = ["file", "title", "language"]
     file = forms.FileField(
         label="The bill",
@@ -44,10 +48,14 @@ class BillUploadForm(NewBillForm):
 
 
 class ReprintForm(forms.Form):
+    """The form for uploading a new version of a bill."""
+
     file = BillUploadForm.base_fields["file"]
 
 
 class TypedForm(NewBillForm):
+    """The form for typing a short policy or an open question."""
+
     field_order = ["kind", "text"]
     kind = forms.ChoiceField(
         label="What will you type?",
@@ -66,6 +74,8 @@ class TypedForm(NewBillForm):
 
 
 class AccessForm(forms.Form):
+    """The form for choosing who sees a bill, and whether it is confidential."""
+
     private = forms.BooleanField(
         label="Keep it private",
         required=False,

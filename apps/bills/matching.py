@@ -11,11 +11,11 @@ LEAST_MATCH = 0.35
 
 def match_of(old: Iterable[Section], new: Iterable[Section]) -> float:
     """The share of their runs of three words that two texts have in common, from 0 to 1."""
-    before, after = _runs(old), _runs(new)
+    before, after = _word_triples(old), _word_triples(new)
     return 2 * len(before & after) / (len(before) + len(after))
 
 
-def _runs(sections: Iterable[Section]) -> set[int]:
+def _word_triples(sections: Iterable[Section]) -> set[int]:
     """Padded, so that the shortest text has some."""
     text = " ".join(section.text for section in sections).casefold()
     words = ["", "", *re.findall(r"\w+", text), "", ""]

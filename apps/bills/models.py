@@ -20,6 +20,11 @@ SECTION = TypeAdapter(Section)
 
 
 class Bill(models.Model):
+    """A text to deliberate on: an uploaded bill, a short policy or an open question.
+
+    Its prints hold the words.
+    """
+
     class Kind(models.TextChoices):
         BILL = "bill", "Bill"
         POLICY = "policy", "Short policy"
@@ -30,7 +35,7 @@ class Bill(models.Model):
     kind = models.CharField(max_length=10, choices=Kind.choices, default=Kind.BILL)
     title = models.TextField()
     titled_by_user = models.BooleanField(default=False)
-    chamber = models.CharField(max_length=30, blank=True)  # whose wording; empty to guess it
+    chamber = models.CharField(max_length=30, blank=True)  # the name of a wording style; empty to guess it
     private = models.BooleanField(default=False)
     confidential = models.BooleanField(default=False)  # it goes only to approved models, and never to the web
     members = models.ManyToManyField(User, related_name="private_bills")
@@ -64,7 +69,8 @@ class Bill(models.Model):
         Locks are taken in this order: an experiment, bills, jobs. Rows of one kind go by their ids.
         """
         rows = Bill.objects.select_for_update(no_key=True).filter(pk=self.pk)
-        if (confidential := rows.values_list("confidential", flat=True).first()) is None:
+        confidential = rows.values_list("confidential", flat=True).first()
+        if confidential is None:
             raise ValidationError("This bill has just been deleted.")
         self.confidential = confidential
         return self.about
@@ -228,6 +234,7 @@ class StoredSection(models.Model):
 
     @classmethod
     def of(cls, print_: Print, position: int, section: Section) -> "StoredSection":
+        linked = {link.section for passage in section.passages for link in passage.links}
         return cls(
             print=print_,
             position=position,
@@ -239,9 +246,7 @@ class StoredSection(models.Model):
             page=section.start.page,
             words=len(section.text.split()),
             text=searchable(section),
-            rests_on=" ".join(
-                ["", *sorted({link.section for p in section.passages for link in p.links}), ""]
-            ),
+            rests_on=" ".join(["", *sorted(linked), ""]),
             content=SECTION.dump_json(section, exclude_defaults=True).decode(),
         )
 

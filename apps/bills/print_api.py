@@ -1,4 +1,4 @@
-"""Looking into one print."""
+"""The API's prints: their sections, search and defined terms."""
 
 import datetime
 from typing import Any
@@ -11,12 +11,15 @@ from rest_framework import mixins, serializers
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
-from apps.bills import lookup, print_views, prints
+from apps.bills import print_views, prints
 from apps.bills.models import Bill, Print, StoredSection
+from apps.bills.search import DefinedTerm, hits_in, sections_with, terms_in
 from apps.reader.document import Section
 
 
 class ReadableSerializer(Shape):
+    """An uploaded file, and how far it has been read."""
+
     id = Typed(UUID)
     file_name = Typed(str)
     sha256 = Typed(str)
@@ -30,6 +33,8 @@ class ReadableSerializer(Shape):
 
 
 class PrintSerializer(ReadableSerializer):
+    """One version of a bill, and how far it has been read."""
+
     bill = Typed(UUID, "bill_id")
     languages = Typed(list[str])
     title = Typed(str, help_text="What the bill is called while this is its current print.")
@@ -38,6 +43,8 @@ class PrintSerializer(ReadableSerializer):
 
 
 class OutlineSerializer(Shape):
+    """A section's place in the outline, without its text."""
+
     key = Typed(str)
     kind = Typed(str)
     label = Typed(str)  # type: ignore[assignment]
@@ -48,10 +55,14 @@ class OutlineSerializer(Shape):
 
 
 class WholeSectionSerializer(OutlineSerializer):
+    """A section with its passages."""
+
     content = Typed(Section, "section")
 
 
 class HitSerializer(Shape):
+    """One occurrence of a phrase, with the words around it."""
+
     citation = Typed(str)
     passage = Typed(str, "hit.passage.id")
     page = Typed(int | None, "span.page")
@@ -62,15 +73,19 @@ class HitSerializer(Shape):
 
 
 class SectionHitsSerializer(Shape):
+    """The first occurrences of a phrase in one section."""
+
     section = Typed(str, "section.key")
     hits = HitSerializer(many=True)
     more = Typed(int, help_text="Further hits in this section.")
 
     def to_representation(self, instance: StoredSection) -> dict[str, Any]:
-        return super().to_representation(lookup.hits_in(instance.section(), self.context["view"].given["q"]))
+        return super().to_representation(hits_in(instance.section(), self.context["view"].given["q"]))
 
 
 class TermSerializer(Shape):
+    """A defined term, and the passage that defines it."""
+
     term = Typed(str)
     section = Typed(str, "section.key")
     passage = Typed(str, "passage.id")
@@ -82,6 +97,8 @@ Search = body("Search", q=serializers.CharField(max_length=1_000, help_text="A p
 
 
 class Prints(Resource[Print]):
+    """The prints of the bills that you may see."""
+
     queryset = Print.objects.none()
     lookup_url_kwarg = "print_id"
     workspace_at = "bill.workspace_id"
@@ -103,12 +120,12 @@ class PrintViewSet(mixins.RetrieveModelMixin, Prints):
     @endpoint("get", SectionHitsSerializer, takes=Search, many=True)
     def search(self) -> QuerySet[StoredSection]:
         """The sections that hold a phrase, each with its first hits."""
-        return lookup.sections_with(self.row, self.given["q"])
+        return sections_with(self.row, self.given["q"])
 
     @endpoint("get", TermSerializer, many=True)
-    def terms(self) -> list[lookup.DefinedTerm]:
+    def terms(self) -> list[DefinedTerm]:
         """The terms that it defines."""
-        return lookup.terms_in(self.row)
+        return terms_in(self.row)
 
     @endpoint("post")
     def confirm(self) -> None:

@@ -13,22 +13,24 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
 from apps.bills.display import Highlight, cited_ranges, marks_on, stretches_of
 from apps.bills.files import on_disk
-from apps.bills.lookup import hits_in, sections_with, terms_in
 from apps.bills.models import Print
+from apps.bills.search import hits_in, sections_with, terms_in
 from apps.reader.document import Section, UnreadableError
 from apps.reader.sandbox import draw_apart
 
 SECTIONS_ON_A_PAGE = 20
-DRAWING = threading.BoundedSemaphore(2)
+DRAWING = threading.BoundedSemaphore(2)  # page pictures drawn at once, as each takes a process
 
 
 class PlaceForm(forms.Form):
+    """The query string of a section's address: which words to highlight, and which page to show."""
+
     at = forms.CharField(required=False)
     start = forms.IntegerField(required=False, min_value=0)
     end = forms.IntegerField(required=False, min_value=0)
     page = forms.IntegerField(required=False, min_value=1)
 
-    def citation(self, section: Section) -> Highlight | None:
+    def highlight(self, section: Section) -> Highlight | None:
         given = self.cleaned_data
         for passage in (*section.head, *section.passages):
             if passage.id == given["at"]:
@@ -38,16 +40,18 @@ class PlaceForm(forms.Form):
 
 def section(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
-    row, place = get_object_or_404(print_.sections, key=key), _place(request)
+    row = get_object_or_404(print_.sections, key=key)
+    place = _place(request)
     shown = row.section()
-    citation, printed = place.citation(shown), (*shown.head, *shown.passages)
-    ranges = cited_ranges(shown, citation)
+    highlight = place.highlight(shown)
+    printed = (*shown.head, *shown.passages)
+    ranges = cited_ranges(shown, highlight)
     pages = sorted({span.page for passage in printed for span in passage.spans if span.page})
     cited = [passage.span_at(ranges[passage.id][0]).page for passage in printed if passage.id in ranges]
     page = next((page for page in (place.cleaned_data["page"], *cited, *pages) if page in pages), None)
     neighbours = print_.sections.defer("content", "text")
     context = {
-        **_about(print_),
+        **_page_context(print_),
         "section": shown,
         "passages": [
             (each, list(stretches_of(each, ranges.get(each.id, (0, 0))))) for each in shown.passages
@@ -70,7 +74,7 @@ def picture(request: HttpRequest, print_id: UUID, key: str, page: int) -> HttpRe
     shown = get_object_or_404(print_.sections, key=key).section()
     if not print_.drawable or not 1 <= page <= (print_.pages or 0):
         raise Http404
-    marks = marks_on(shown, page, _place(request).citation(shown))
+    marks = marks_on(shown, page, _place(request).highlight(shown))
     try:
         with DRAWING, on_disk(print_.file) as path:
             png = draw_apart(path, page, print_.turns.get(str(page), 0), marks)
@@ -85,13 +89,15 @@ def search(request: HttpRequest, print_id: UUID) -> HttpResponse:
     found = Paginator(sections_with(print_, phrase), SECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
     results = [hits_in(row.section(), phrase) for row in found]
     return render(
-        request, "bills/search.html", {**_about(print_), "phrase": phrase, "found": found, "results": results}
+        request,
+        "bills/search.html",
+        {**_page_context(print_), "phrase": phrase, "found": found, "results": results},
     )
 
 
 def terms(request: HttpRequest, print_id: UUID) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
-    return render(request, "bills/terms.html", {**_about(print_), "defined": terms_in(print_)})
+    return render(request, "bills/terms.html", {**_page_context(print_), "defined": terms_in(print_)})
 
 
 def original(request: HttpRequest, print_id: UUID) -> FileResponse:
@@ -112,5 +118,5 @@ def _place(request: HttpRequest) -> PlaceForm:
     return place
 
 
-def _about(print_: Print) -> dict[str, object]:
+def _page_context(print_: Print) -> dict[str, object]:
     return {"print": print_, "bill": print_.bill, "workspace": print_.bill.workspace}

@@ -28,7 +28,8 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
         last = _settled_print(_locked(bill))
         if print_.sha256 == last.sha256:
             raise ValidationError({"file": "This file is the same as the current print."})
-        print_.wanted_language, print_.current_since = last.wanted_language, timezone.now()
+        print_.wanted_language = last.wanted_language
+        print_.current_since = timezone.now()
         print_.save()
         audit.record(actor, "add reprint", print_, bill.workspace_id)
         if queue:
@@ -38,7 +39,7 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
 
 @transaction.atomic
 def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) -> None:
-    """As another reading of the same file, so that earlier runs keep the one they cite."""
+    """Reads the same file as a new print, so that earlier runs keep the reading that they cite."""
     access.require(actor, Ability.WORK, bill.workspace_id)
     check_language(language)
     bill = _locked(bill)
@@ -83,7 +84,8 @@ def withdraw_print(actor: User, print_: Print) -> Print:
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
     if print_ != _settled_print(_locked(print_.bill)):
         raise ValidationError(f"{print_} is not the current print, so it cannot be withdrawn.")
-    if (restored := print_.replaced()) is None:
+    restored = print_.replaced()
+    if restored is None:
         raise ValidationError("This is the bill's only print. Upload another, or delete the bill.")
     print_.readings().update(standing=Print.Standing.WITHDRAWN)
     _make_current(restored)
@@ -123,9 +125,9 @@ def _held(actor: User, print_: Print) -> Print:
 
 
 def _make_current(print_: Print) -> None:
-    if not print_.title:  # it was stored before prints kept their titles, so its file is asked
+    if not print_.title:  # it was stored before prints kept their titles, so its file is read for one
         earlier = print_.earlier()
-        print_.title = (earlier and earlier.title) or PurePath(print_.file_name).stem
+        print_.title = earlier.title if earlier and earlier.title else PurePath(print_.file_name).stem
         tasks.enqueue_title_reading(print_)
     print_.current_since = timezone.now()
     print_.save(update_fields=["title", "current_since"])

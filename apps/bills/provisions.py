@@ -12,6 +12,8 @@ LONGEST_COVER = 200
 
 @dataclass(frozen=True, slots=True)
 class Provision:
+    """What a panel considers at one time: a section, or a part of a long one."""
+
     key: str
     label: str
     section: Section
@@ -27,6 +29,7 @@ class Provision:
 
 
 def operative(sections: Iterable[Section]) -> list[Section]:
+    """The sections that enact something, or else all that have text."""
     with_text = [section for section in sections if any(passage.text for passage in section.passages)]
     return [section for section in with_text if not _formal(section)] or with_text
 
@@ -60,7 +63,8 @@ def cite(section: Section, passage: Passage) -> str:
 
 
 def whole_text(sections: Iterable[Section]) -> str:
-    return "\n".join(" ".join(p.text for p in row) for s in sections for row in _rows(s) if row)
+    rows = [row for section in sections for row in _rows(section) if row]
+    return "\n".join(" ".join(passage.text for passage in row) for row in rows)
 
 
 def _rows(section: Section) -> list[tuple[Passage, ...]]:
@@ -70,9 +74,8 @@ def _rows(section: Section) -> list[tuple[Passage, ...]]:
 
 def _size(passages: Sequence[Passage]) -> int:
     """Each is shown with a short tag, and a note of each change that the print marks in it."""
-    marks = [len(each.text) for p in passages for each in p.struck] + [
-        b - a for p in passages for a, b in p.inserted
-    ]
+    marks = [len(struck.text) for passage in passages for struck in passage.struck]
+    marks += [end - start for passage in passages for start, end in passage.inserted]
     return sum(len(passage.text) + 8 for passage in passages) + sum(marks) + 60 * len(marks)
 
 

@@ -31,19 +31,24 @@ def stems(text: str, language: str, without: Collection[str] = ()) -> list[str]:
     return found
 
 
-def telling(text: str, languages: Collection[str]) -> list[str]:
+def query_stems(text: str, languages: Collection[str]) -> list[str]:
     """Its distinct stems in any of the languages, less their commonest words."""
     common = frozenset[str]().union(*(COMMON.get(language or "en", ()) for language in languages))
     return list(dict.fromkeys(stem for each in sorted(languages) for stem in stems(text, each, common)))
 
 
 class Ranker:
+    """A search index over a list of texts."""
+
     def __init__(self, stemmed: Iterable[Sequence[str]], languages: Collection[str]) -> None:
         self._languages = languages
         self._index = bm25s.BM25()
         # As numbers, or a large library's words would all be in memory at once.
         numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        texts = [[numbers[stem] for stem in text or ["_"]] for text in stemmed] or [[numbers["_"]]]
+        # "_" stands in for an empty text, and for no texts at all.
+        texts = [[numbers[stem] for stem in text or ["_"]] for text in stemmed]
+        if not texts:
+            texts = [[numbers["_"]]]
         self._index.index((texts, dict(numbers)), show_progress=False)
 
     @classmethod
@@ -52,7 +57,7 @@ class Ranker:
 
     def best(self, query: str, most: int, among: NDArray[np.bool_] | None = None) -> list[int]:
         """The places of texts that share a word with the query, the best first."""
-        known = [stem for stem in telling(query, self._languages) if stem in self._index.vocab_dict]
+        known = [stem for stem in query_stems(query, self._languages) if stem in self._index.vocab_dict]
         if not known:
             return []
         scores = self._index.get_scores(known)

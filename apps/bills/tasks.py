@@ -34,7 +34,7 @@ def await_reading(print_id: str, show: ShowProgress) -> None:
 
 
 def read_title(print_id: str) -> None:
-    """For a print that was stored without the title that its file states."""
+    """Reads the title from the file of a print that an earlier version stored without one."""
     print_ = Print.objects.filter(pk=print_id).first()
     if print_ is None:
         return
@@ -54,6 +54,7 @@ def announce(print_: Print) -> None:
 
 
 def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
+    """Stores the reading. A print that has little in common with the current one is held for staff."""
     rows = [StoredSection.of(print_, position, section) for position, section in enumerate(reading.sections)]
     own = {"languages": list(reading.languages), "drawable": reading.drawable, "turns": reading.turns}
     current = print_.bill.ready_print()
@@ -63,7 +64,8 @@ def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
     standing = Print.Standing.HELD if doubtful else Print.Standing.ACCEPTED
     other_language = same_file and current is not None and current.language != reading.language
     with transaction.atomic():
-        if (bill := _locked_bill(print_)) is None:
+        bill = _locked_bill(print_)
+        if bill is None:
             return
         keeps_title = bill.titled_by_user or other_language or not reading.title
         print_.title = bill.title if keeps_title else reading.title

@@ -68,7 +68,8 @@ def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             show_in_form(form, error)
         else:
             seen = "private" if bill.private else "open to the workspace"
-            messages.success(request, f"It is {seen}.{' It is confidential.' * bill.confidential}")
+            confidential = " It is confidential." if bill.confidential else ""
+            messages.success(request, f"It is {seen}.{confidential}")
             return redirect(bill)
     return render(request, "bills/access.html", {"bill": bill, "workspace": bill.workspace, "form": form})
 

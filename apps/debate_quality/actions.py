@@ -1,3 +1,5 @@
+"""Adding and deleting transcripts, and ordering measurements."""
+
 from pathlib import PurePath
 from typing import Any
 
@@ -42,7 +44,7 @@ def delete_transcript(actor: User, transcript: Transcript) -> None:
 
 
 def measurement_of(debate: Run | Transcript) -> QualityMeasurement:
-    """It is ordered if it is new."""
+    """The debate's measurement, which is queued if it is new."""
     which: dict[str, Any] = {"run" if isinstance(debate, Run) else "transcript": debate}
     measurement, new = QualityMeasurement.objects.get_or_create(**which)
     if new:
@@ -51,7 +53,7 @@ def measurement_of(debate: Run | Transcript) -> QualityMeasurement:
 
 
 def measure_again(actor: User, workspace: Workspace) -> None:
-    """Those that met a problem, such as a download that failed."""
+    """Queues again the workspace's measurements that met a problem, such as a failed download."""
     access.require(actor, Ability.WORK, workspace.pk)
     own = Q(run__job__workspace=workspace) | Q(transcript__workspace=workspace)
     if QualityMeasurement.objects.filter(own).exclude(problem="").update(taken=False):

@@ -1,3 +1,5 @@
+"""The API's transcripts, and the measures of runs and transcripts."""
+
 import datetime
 from uuid import UUID
 
@@ -18,6 +20,8 @@ from apps.runs.models import Run
 
 
 class MeasuresSerializer(Shape):
+    """The measures of one debate."""
+
     taken = Typed(bool, help_text="They are ordered when first asked for. Ask again until this is true.")
     values = Typed(dict[str, float], help_text="A measure that does not apply is absent.")
     decision = Typed(str)
@@ -26,11 +30,15 @@ class MeasuresSerializer(Shape):
 
 
 class UtteranceSerializer(Shape):
+    """What one speaker said at one time."""
+
     speaker = Typed(str)
     text = Typed(str)
 
 
 class TranscriptSerializer(Shape):
+    """An uploaded debate among people."""
+
     id = Typed(UUID)
     workspace = Typed(str, "workspace.slug")
     name = Typed(str)
@@ -39,6 +47,8 @@ class TranscriptSerializer(Shape):
 
 
 class RunMeasuresViewSet(Runs):
+    """The measures of a finished run's debate."""
+
     @endpoint("get", MeasuresSerializer)
     def measures(self) -> QualityMeasurement:
         """How a finished run's debate went."""
@@ -85,6 +95,8 @@ class TranscriptViewSet(Listed[Transcript]):
 
 
 class WorkspaceMeasuresViewSet(Workspaces):
+    """The measures of all of a workspace's debates."""
+
     @endpoint("post", status=204)
     def measure_again(self) -> None:
         """Takes again the measures that met a problem, such as a download that failed."""

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class DebateQualityConfig(AppConfig):
+    """The debate quality app. It registers the taking of measurements as background work."""
+
     name = "apps.debate_quality"
     label = "measures"  # its tables and migrations are stored under this name
 

@@ -15,10 +15,12 @@ PIECE = 128  # tokens, which is about what such models were trained on
 
 
 class EmbeddingError(Exception):
-    pass
+    """A failure to find, download or load the embedding model. The message is shown to users."""
 
 
 class Embedder:
+    """A loaded embedding model. Calling it gives a vector of length one for each text."""
+
     def __init__(self, model: str) -> None:
         """`model` is a folder or a Hugging Face id."""
         options = onnxruntime.SessionOptions()
@@ -35,12 +37,19 @@ class Embedder:
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     def _vector(self, text: str) -> NDArray[np.float32]:
-        """Over all its pieces, so that nothing is cut off. One at a time, or batch mates would affect it."""
+        """The sum over all the text's pieces, so that nothing is cut off.
+
+        Each piece is run alone, as the others in a batch would affect its vector.
+        """
         opening, *ids, close = self._tokenizer.encode(text, padding=None, truncation=None).ids
         sums = []
         for start in range(0, len(ids) or 1, PIECE):
             piece = np.array([[opening, *ids[start : start + PIECE], close]], np.int64)
-            given = {"input_ids": piece, "attention_mask": piece * 0 + 1, "token_type_ids": piece * 0}
+            given = {
+                "input_ids": piece,
+                "attention_mask": np.ones_like(piece),
+                "token_type_ids": np.zeros_like(piece),
+            }
             inputs = {each.name: given[each.name] for each in self._session.get_inputs()}
             sums.append(self._session.run(None, inputs)[0][0].sum(axis=0))
         return np.asarray(np.sum(sums, axis=0))
@@ -51,8 +60,9 @@ embedder = functools.lru_cache(maxsize=1)(Embedder)
 
 def _file(model: str, names: Sequence[str]) -> str:
     if Path(model).is_dir():
-        if found := next((path for name in names if (path := Path(model, name)).is_file()), None):
-            return str(found)
+        for name in names:
+            if Path(model, name).is_file():
+                return str(Path(model, name))
         raise EmbeddingError(f"The embedding model's folder has no {names[-1]}.")
     for cached in (True, False):
         for name in names:

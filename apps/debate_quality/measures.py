@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class QualityMeasure(NamedTuple):
+    """One figure that describes a debate: its name, its meaning, and how it is shown."""
+
     key: str
     name: str
     meaning: str
@@ -22,7 +24,8 @@ class QualityMeasure(NamedTuple):
         if value is None:
             return "–"
         rounded = round(value * self.scale, self.digits) or 0
-        return f"{rounded:{'+' * bool(sign and rounded)},.{self.digits}f}".replace("-", "−")
+        plus = "+" if sign and rounded else ""
+        return f"{rounded:{plus},.{self.digits}f}".replace("-", "−")
 
 
 QUALITY = (
@@ -49,6 +52,7 @@ Embed = Callable[[Sequence[str]], "NDArray[np.float32]"]
 
 
 def turns_of(said: Sequence[Utterance]) -> list[Utterance]:
+    """The debate with each speaker's consecutive utterances joined."""
     spoken = (each for each in said if each.text.strip())
     return [
         Utterance(speaker, " ".join(each.text for each in own))
@@ -56,14 +60,18 @@ def turns_of(said: Sequence[Utterance]) -> list[Utterance]:
     ]
 
 
-def counted(turns: Sequence[Utterance]) -> dict[str, float]:
+def count_measures(turns: Sequence[Utterance]) -> dict[str, float]:
     words = sum(len(each.text.split()) for each in turns)
     return {"turns": len(turns), "words": words, "throughput": 1000 * len(turns) / words} if words else {}
 
 
-def likeness(turns: Sequence[Utterance], embed: Embed) -> dict[str, float]:
-    """Mean cosines. `embed` gives vectors of length one."""
-    if (count := len(turns)) < 2:
+def similarity_measures(turns: Sequence[Utterance], embed: Embed) -> dict[str, float]:
+    """The mean cosine between turns that are next to each other, and between those that are not.
+
+    `embed` gives vectors of length one.
+    """
+    count = len(turns)
+    if count < 2:
         return {}
     vectors = embed([each.text for each in turns]).astype(float)
     adjacent = float((vectors[1:] * vectors[:-1]).sum())

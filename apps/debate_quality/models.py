@@ -36,7 +36,7 @@ class Transcript(models.Model):
 
 
 class QualityMeasurement(models.Model):
-    """Of a finished run or a transcript. Neither ever changes, so it is taken once."""
+    """The measures of a finished run or a transcript. Neither changes, so they are taken once."""
 
     run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="measurement")
     transcript = models.OneToOneField(Transcript, models.CASCADE, null=True, related_name="measurement")

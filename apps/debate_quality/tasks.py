@@ -9,7 +9,7 @@ from django.conf import settings
 
 from apps.background_work.queues import EXPORTS
 from apps.background_work.registry import WorkKind
-from apps.debate_quality.measures import Embed, counted, likeness, turns_of
+from apps.debate_quality.measures import Embed, count_measures, similarity_measures, turns_of
 from apps.debate_quality.models import QualityMeasurement, said_in
 
 log = logging.getLogger(__name__)
@@ -56,14 +56,14 @@ def _measure(row: QualityMeasurement, embed: Embed) -> None:
     debate = row.run or row.transcript
     assert debate
     turns = turns_of(said_in(debate))
-    row.values, row.problem = counted(turns), ""
+    row.values, row.problem = count_measures(turns), ""
     if row.run:
         rates = row.run.procedure.summing(row.run.outcome)._asdict()
         row.values["undecided"] = len(row.run.outcome.undecided) if row.run.outcome else 0
         row.decision = rates.pop("decision") or ""
         row.values |= {name: rate for name, rate in rates.items() if rate is not None}
     try:
-        row.values |= likeness(turns, embed)
-        row.embedded_by = settings.EMBEDDING_MODEL * ("responsiveness" in row.values)
+        row.values |= similarity_measures(turns, embed)
+        row.embedded_by = settings.EMBEDDING_MODEL if "responsiveness" in row.values else ""
     except EmbeddingError as error:
         row.problem = f"Responsiveness was not measured. {error}"

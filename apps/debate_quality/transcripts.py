@@ -11,17 +11,15 @@ from apps.tables.reading import column_for, table_in
 
 LARGEST_TRANSCRIPT = 5 * 2**20
 MOST_TURNS = 5_000
-SPEAKERS, TEXTS = (
-    ("speaker", "spreker", "name", "naam", "party", "partij"),
-    ("text", "tekst", "speech", "words"),
-)
+SPEAKERS = ("speaker", "spreker", "name", "naam", "party", "partij")
+TEXTS = ("text", "tekst", "speech", "words")
 EXPECTED = "“speaker” and “text”"
 # A short name, with any initials after a comma and any party in brackets, and perhaps in bold.
 OPENING = re.compile(
     r"[*_]{0,2}(?P<speaker>\w[^:!?,;“”\"()*]{0,60}(?:, (?:\w\.)+)? ?(?:\([^():]{1,60}\))?)"
     r"[*_]{0,2}:[*_]{0,2}(?:\s+|$)"
 )
-SMALL_TITLES = (
+LOWER_CASE_TITLES = (
     "de heer ",
     "de voorzitter",
     "de minister",
@@ -37,7 +35,7 @@ def read_transcript(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
     """With notes on how it was read. Raises TableError."""
     if len(file.data) > LARGEST_TRANSCRIPT:
         raise too_large(file.name, len(file.data), LARGEST_TRANSCRIPT)
-    said, notes = _written_out(file) if file.name.lower().endswith((".txt", ".md")) else _tabled(file)
+    said, notes = _read_text(file) if file.name.lower().endswith((".txt", ".md")) else _read_table(file)
     if len({each.speaker for each in said}) < 2:
         raise TableError(f"{file.name} has fewer than two speakers, so it is no debate.")
     if len(said) > MOST_TURNS:
@@ -45,7 +43,7 @@ def read_transcript(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
     return said, notes
 
 
-def _tabled(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
+def _read_table(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
     table = table_in(
         file, lambda row: bool(column_for(SPEAKERS, row) and column_for(TEXTS, row)), EXPECTED, objects=True
     )
@@ -56,12 +54,16 @@ def _tabled(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
             table.problems.add(number, "it has no speaker")
         elif row[text]:
             said.append(Utterance(*(" ".join(row[name].split()) for name in (speaker, text))))
-        silent += not row[text]
+        if not row[text]:
+            silent += 1
     table.problems.raise_any()
-    return said, [*table.notes, *[f"Rows with a speaker and no text were left out: {silent}."] * bool(silent)]
+    notes = list(table.notes)
+    if silent:
+        notes.append(f"Rows with a speaker and no text were left out: {silent}.")
+    return said, notes
 
 
-def _written_out(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
+def _read_text(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
     text = decode(file.data)
     if text is None:
         raise TableError(f"{file.name} is not text.")
@@ -69,7 +71,7 @@ def _written_out(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
     before = 0
     for line in filter(None, map(cleaned, text.splitlines())):
         found = OPENING.match(line)
-        named = not line[0].islower() or line.startswith(SMALL_TITLES)
+        named = not line[0].islower() or line.startswith(LOWER_CASE_TITLES)
         if found and named and len(found["speaker"].split()) <= LONGEST_NAME:
             turns.append((" ".join(found["speaker"].split()), [line[found.end() :]]))
         elif turns:
@@ -81,6 +83,7 @@ def _written_out(file: NamedBytes) -> tuple[list[Utterance], list[str]]:
     notes = [
         "Each line that starts with a few words and a colon was taken to open a turn. Check the speakers."
     ]
-    notes += [f"Lines before the first speaker were left out: {before}."] * bool(before)
+    if before:
+        notes.append(f"Lines before the first speaker were left out: {before}.")
     said = [Utterance(speaker, " ".join(" ".join(lines).split())) for speaker, lines in turns]
     return [each for each in said if each.text], notes

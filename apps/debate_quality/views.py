@@ -13,8 +13,8 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accuracy.card import AccuracyCard
 from apps.debate_quality import actions
-from apps.debate_quality.measures import DETAIL, OUTCOMES, QUALITY, turns_of
-from apps.debate_quality.models import Transcript, said_in
+from apps.debate_quality.measures import DETAIL, OUTCOMES, QUALITY, QualityMeasure, turns_of
+from apps.debate_quality.models import QualityMeasurement, Transcript, said_in
 from apps.debate_quality.transcripts import EXPECTED, LARGEST_TRANSCRIPT, MOST_TURNS
 from apps.journal.models import Status
 from apps.runs.models import Run
@@ -24,6 +24,8 @@ LISTED_RUNS = 1_000
 
 
 class TranscriptForm(forms.Form):
+    """The form for uploading a debate among people."""
+
     file = forms.FileField(
         label="The transcript",
         help_text=f"CSV, Excel or JSON Lines with {EXPECTED}, or a .txt file in which each turn starts like "
@@ -57,7 +59,9 @@ def measure_again(request: HttpRequest, slug: str) -> HttpResponse:
     workspace = access.workspace_for(actor_of(request), slug)
     actions.measure_again(actor_of(request), workspace)
     back = request.POST.get("next", "")
-    return redirect(back if back[:1] == "/" and url_has_allowed_host_and_scheme(back, None) else workspace)
+    return redirect(
+        back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else workspace
+    )
 
 
 def compare(request: HttpRequest, slug: str) -> HttpResponse:
@@ -74,7 +78,8 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         ]
     except ValueError:
         raise Http404 from None
-    for run in (each for each in shown if isinstance(each, Run)):
+    shown_runs = [each for each in shown if isinstance(each, Run)]
+    for run in shown_runs:
         audit.opened(actor, run.print.bill_id, workspace.pk)
     sides: list[dict[str, Any]] = [
         {
@@ -85,29 +90,26 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         }
         for each in shown
     ]
-    rows = [
-        (m, [side["measured"].values.get(m.key) for side in sides]) for m in (*QUALITY, *DETAIL, *OUTCOMES)
-    ]
+    listed_runs = runs.select_related("observation__experiment").defer("stored_house")[:LISTED_RUNS]
     context = {
-        "cautions": cautions(None, AccuracyCard.of(*(each.job for each in shown if isinstance(each, Run)))),
+        "cautions": cautions(None, AccuracyCard.of(*(run.job for run in shown_runs))),
         "workspace": workspace,
         "sides": sides,
-        "rows": [
-            (m, [m.shown(value) for value in values])
-            for m, values in rows
-            if values.count(None) < len(values)
-        ],
+        "rows": _measure_rows([side["measured"] for side in sides]),
         "waiting": not all(side["measured"].taken for side in sides),
         "pickers": zip(("one", "other"), asked, strict=True),
         "transcripts": transcripts.defer("said"),
-        "runs": list(
-            dict.fromkeys(
-                [
-                    *(each for each in shown if isinstance(each, Run)),
-                    *runs.select_related("observation__experiment").defer("stored_house")[:LISTED_RUNS],
-                ]
-            )
-        ),
+        "runs": list(dict.fromkeys([*shown_runs, *listed_runs])),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
     }
     return render(request, "measures/compare.html", context)
+
+
+def _measure_rows(measurements: list[QualityMeasurement]) -> list[tuple[QualityMeasure, list[str]]]:
+    """Each measure that applies to either debate, with its value for each."""
+    rows = []
+    for measure in (*QUALITY, *DETAIL, *OUTCOMES):
+        values = [each.values.get(measure.key) for each in measurements]
+        if any(value is not None for value in values):
+            rows.append((measure, [measure.shown(value) for value in values]))
+    return rows

@@ -9,9 +9,9 @@ from apps.accounts import audit
 from apps.accounts.models import User
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill
-from apps.deletion.inventory import experiments_going, experiments_with, inventory_of
+from apps.deletion.inventory import experiments_to_delete, experiments_with, inventory_of
 from apps.desk.models import Retest
-from apps.evidence.actions import let_go
+from apps.evidence.actions import delete_unused_holdings
 from apps.evidence.models import FrozenHoldings
 from apps.experiments.models import Experiment
 from apps.journal.actions import LEAST_COST, end_job
@@ -25,49 +25,51 @@ INCOMPLETE = " (without a deleted bill)"
 LONGEST_NAME = 150  # of an experiment
 
 
-class UnlistedError(ValidationError):
-    """There is now other work on the bill than was shown."""
+class InventoryChangedError(ValidationError):
+    """A refusal to delete, as the work on the bill has changed since the user was shown it."""
 
     status_code = 409  # in the API
 
 
-def require_keeper(actor: User, bill: Bill) -> None:
+def require_may_delete(actor: User, bill: Bill) -> None:
     if not may_set_access(actor, bill):
         raise PermissionDenied("Only whoever added this bill, or an owner, can delete it.")
 
 
 def delete_bill(actor: User, bill: Bill, listed: str | None = None) -> list[str]:
-    """With the `listed` of an inventory, it deletes that or nothing."""
-    require_keeper(actor, bill)
+    """Deletes the bill. Given an inventory's `listed`, it deletes exactly those things or nothing."""
+    require_may_delete(actor, bill)
     return erase(bill, actor, listed)
 
 
 def lock(bill: Bill) -> None:
-    """In the order that `Bill.hold` states."""
+    """Locks the bill's experiments and then the bill, in the order that `Bill.hold` states."""
     list(experiments_with(bill).select_for_update().order_by("pk"))
     bill.hold()
 
 
 @transaction.atomic
 def erase(bill: Bill, actor: User | None, listed: str | None = None) -> list[str]:
-    """No actor is the workspace's rule on retention."""
+    """Deletes the bill, and returns what went with it. With no actor, it is the retention rule that acts."""
     lock(bill)
-    experiments = list(experiments_going(bill, actor).values_list("pk", flat=True))
+    experiments = list(experiments_to_delete(bill, actor).values_list("pk", flat=True))
     jobs = Job.objects.filter(bill=bill.pk)
-    beside = Job.objects.filter(run__observation__experiment__in=experiments)
-    lock_all(Job.objects.filter(Q(bill=bill.pk) | Q(pk__in=beside)))  # or a worker would store more meanwhile
+    experiment_jobs = Job.objects.filter(run__observation__experiment__in=experiments)
+    # Or a worker would store more meanwhile.
+    lock_all(Job.objects.filter(Q(bill=bill.pk) | Q(pk__in=experiment_jobs)))
     gone, now_listed = inventory_of(bill, actor)
     if listed is not None and listed != now_listed:
-        raise UnlistedError("Work on this bill has changed since it was listed, so nothing was deleted.")
+        raise InventoryChangedError(
+            "Work on this bill has changed since it was listed, so nothing was deleted."
+        )
     for job in jobs.filter(status=Status.RUNNING):
         end_job(job, "Its bill was deleted.")  # so that the budget counts its calls in flight
     files = {*bill.prints.values_list("file", flat=True), *bill.exports.values_list("file", flat=True)} - {""}
-    seating = Run.objects.all(), Retest.objects.all()
-    pools = {pk for rows in seating for pk in rows.filter(print__bill=bill).values_list("pool", flat=True)}
+    pools = _pools_used(print__bill=bill)
     evidence = set(Run.objects.filter(print__bill=bill).values_list("evidence", flat=True))
     audit.record(actor, "delete" if actor else "delete as idle", bill, bill.workspace_id, "; ".join(gone))
 
-    for job in beside:
+    for job in experiment_jobs:
         if job.can_cancel:
             end_job(job, "Its experiment was deleted.")
     Experiment.objects.filter(pk__in=experiments).delete()
@@ -76,15 +78,26 @@ def erase(bill: Bill, actor: User | None, listed: str | None = None) -> list[str
     Bill.objects.filter(pk=bill.pk).delete()
     jobs.delete()
     # A run's copy of its personas includes any that were written for this bill.
-    used = {pk for rows in seating for pk in rows.filter(pool__in=pools).values_list("pool", flat=True)}
-    FrozenPool.objects.filter(pk__in=pools - used).delete()
-    let_go(FrozenHoldings.objects.filter(pk__in=evidence).exclude(pk__in=Run.objects.values("evidence")))
-    transaction.on_commit(lambda: _wipe(files))
+    FrozenPool.objects.filter(pk__in=pools - _pools_used(pool__in=pools)).delete()
+    delete_unused_holdings(
+        FrozenHoldings.objects.filter(pk__in=evidence).exclude(pk__in=Run.objects.values("evidence"))
+    )
+    transaction.on_commit(lambda: _remove_files_and_log(files))
     return gone
 
 
+def _pools_used(**which: object) -> set[str]:
+    """The ids of the frozen pools of the runs and re-tests that match."""
+    of_runs = Run.objects.filter(**which).values_list("pool", flat=True)
+    of_retests = Retest.objects.filter(**which).values_list("pool", flat=True)
+    return {*of_runs, *of_retests}
+
+
 def _carry_on_without(bill: Bill, experiment: Experiment) -> None:
-    """Its figures change, so its name says so. What the bill's runs spent is not given back to its caps."""
+    """Keeps an experiment that has other bills. Its figures change, so its name says so.
+
+    What the bill's runs spent is not given back to its caps.
+    """
     jobs = Job.objects.filter(bill=bill.pk, run__observation__experiment=experiment)
     # Neither may reach 0, which would read as no cap.
     if experiment.max_cost:
@@ -98,7 +111,7 @@ def _carry_on_without(bill: Bill, experiment: Experiment) -> None:
     experiment.save(update_fields=["name", "max_cost", "max_calls"])
 
 
-def _wipe(files: set[str]) -> None:
+def _remove_files_and_log(files: set[str]) -> None:
     for name in files:
         default_storage.delete(name)
     if connection.vendor == "sqlite":

@@ -12,10 +12,14 @@ from apps.deletion.inventory import inventory_of
 
 
 class DeletedSerializer(Shape):
+    """What was deleted with a bill."""
+
     contents = Typed(list[str], help_text="Such as “3 runs”.")
 
 
 class InventorySerializer(DeletedSerializer):
+    """What would be deleted with a bill."""
+
     listed = Typed(str, help_text="Send it when deleting, to delete these things or nothing.")
 
 
@@ -25,7 +29,7 @@ class DeletableBillViewSet(bills.BillViewSet):
     @endpoint("get", InventorySerializer)
     def inventory(self) -> dict[str, Any]:
         """What deleting it would take along."""
-        actions.require_keeper(self.actor, self.row)
+        actions.require_may_delete(self.actor, self.row)
         return inventory_of(self.row, self.actor)._asdict()
 
     @extend_schema(parameters=[OpenApiParameter("listed", description="If out of date, it answers 409.")])

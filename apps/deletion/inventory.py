@@ -13,13 +13,16 @@ from apps.runs.models import Run
 
 
 class Inventory(NamedTuple):
+    """A list of what would be deleted with a bill, and a fingerprint of that list."""
+
     contents: list[str]  # such as "3 runs"
     listed: str  # changes whenever the things that it counts do
 
 
 def inventory_of(bill: Bill, viewer: User | None) -> Inventory:
     """Prompts go with their run and do not change `listed`, or a busy bill could never be deleted."""
-    jobs, runs = Job.objects.filter(bill=bill.pk), Run.objects.filter(print__bill=bill)
+    jobs = Job.objects.filter(bill=bill.pk)
+    runs = Run.objects.filter(print__bill=bill)
     things = {
         ("uploaded file", "uploaded files"): bill.prints.values_list("file").distinct(),
         ("run", "runs"): runs.values_list("pk"),
@@ -30,7 +33,7 @@ def inventory_of(bill: Bill, viewer: User | None) -> Inventory:
         ("package", "packages"): bill.packages.values_list("pk"),
         ("export", "exports"): bill.exports.values_list("pk"),
         ("ensemble", "ensembles"): Ensemble.objects.filter(print__bill=bill).values_list("pk"),
-        ("experiment", "experiments"): experiments_going(bill, viewer).values_list("pk"),
+        ("experiment", "experiments"): experiments_to_delete(bill, viewer).values_list("pk"),
     }
     ids = {names: sorted(str(key) for (key,) in rows) for names, rows in things.items()}
     counts = {names: len(each) for names, each in ids.items()}
@@ -44,8 +47,11 @@ def experiments_with(bill: Bill) -> QuerySet[Experiment]:
     return Experiment.objects.filter(pk__in=observations.values("experiment"))
 
 
-def experiments_going(bill: Bill, viewer: User | None) -> QuerySet[Experiment]:
-    """Those that the viewer can be shown. Retention has no viewer, and takes none that has another bill."""
+def experiments_to_delete(bill: Bill, viewer: User | None) -> QuerySet[Experiment]:
+    """The bill's experiments that go with it: those that the viewer can be shown.
+
+    Retention has no viewer, and deletes none that has another bill.
+    """
     if viewer:
         return experiments_with(bill).filter(pk__in=Experiment.visible_to(viewer))
     on_other_bills = Observation.objects.exclude(run__print__bill=bill)

@@ -20,7 +20,8 @@ RECEIPTS_KEPT = timedelta(days=7)
 
 def due(bill: Bill) -> datetime | None:
     """When it will be deleted, if nobody works on it."""
-    if not (days := bill.workspace.keep_days):
+    days = bill.workspace.keep_days
+    if not days:
         return None
     jobs = Job.objects.filter(bill=bill.pk)
     times = [
@@ -42,7 +43,8 @@ def expire() -> None:
         for bill in workspace.bills.filter(created__lt=before):
             with contextlib.suppress(ValidationError), transaction.atomic():  # another host deleted it
                 lock(bill)
-                if (when := due(bill)) and when < now:
+                when = due(bill)
+                if when and when < now:
                     erase(bill, None)
         # Auditions and drafts from typed text, which has no bill to go with.
         workspace.jobs.filter(bill=None, queued__lt=before).exclude(status__in=ACTIVE).delete()

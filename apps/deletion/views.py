@@ -11,12 +11,13 @@ from apps.deletion.inventory import inventory_of
 
 
 def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
-    bill = Bill.seen_by(actor := actor_of(request), bill_id)
-    actions.require_keeper(actor, bill)
+    actor = actor_of(request)
+    bill = Bill.seen_by(actor, bill_id)
+    actions.require_may_delete(actor, bill)
     if request.method == "POST" and "sure" in request.POST:
         try:
             gone = actions.delete_bill(actor, bill, request.POST.get("listed", ""))
-        except actions.UnlistedError as error:
+        except actions.InventoryChangedError as error:
             messages.error(request, f"{error.messages[0]} This is the list as it is now.")
             return redirect("bill-delete", bill.pk)
         messages.success(request, f"The bill is deleted, with {'; '.join(gone)}.")

@@ -32,9 +32,9 @@ def add_collection(actor: User, workspace: Workspace, name: str, slug: str = "")
     access.require(actor, Ability.WORK, workspace.pk)
     Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
     slug = slug or slugify(name)[:50].strip("-") or f"collection-{workspace.collections.count() + 1}"
-    if twin := workspace.collections.filter(Q(slug=slug) | Q(name=name)).first():
+    if existing := workspace.collections.filter(Q(slug=slug) | Q(name=name)).first():
         raise ValidationError(
-            {"name": f"There is already a collection called “{twin}”. Choose another name."}
+            {"name": f"There is already a collection called “{existing}”. Choose another name."}
         )
     collection = Collection(workspace=workspace, name=name, slug=slug)
     collection.full_clean()
@@ -51,12 +51,15 @@ def add_documents(
     *,
     queue: bool = True,
 ) -> list[Document]:
-    """All or none, but for copies of what is there. Without `queue`, the caller reads them itself."""
+    """Adds all the files or none, but skips copies of what is there.
+
+    Without `queue`, the caller reads them itself.
+    """
     access.require(actor, Ability.WORK, collection.workspace_id)
     if len(files) > MOST_AT_ONCE:
         raise ValidationError({"documents": f"Add at most {MOST_AT_ONCE} files at a time."})
     given: dict[Document, File[Any]] = {}
-    for digest, file in _new(collection, _by_digest(files), about.get("readers", [])).items():
+    for digest, file in _not_yet_added(collection, _by_digest(files), about.get("readers", [])).items():
         name = file.name or ""
         title = about.get("title") or shortened(PurePath(name).stem, LONGEST_TITLE)
         document = Document(
@@ -66,7 +69,9 @@ def add_documents(
     with stored_ahead(given), transaction.atomic():
         # Asked again under a lock, as someone may have added the same files meanwhile.
         Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
-        new = _new(collection, {each.sha256: file for each, file in given.items()}, about.get("readers", []))
+        new = _not_yet_added(
+            collection, {each.sha256: file for each, file in given.items()}, about.get("readers", [])
+        )
         documents = [each for each in given if each.sha256 in new]
         for document in documents:
             document.save()
@@ -79,7 +84,7 @@ def add_documents(
 def add_record(
     actor: User, collection: Collection, file: "File[Any]", about: Mapping[str, Any], language: str
 ) -> Document:
-    """A voting record, whole or not at all."""
+    """Adds a voting record, whole or not at all."""
     from apps.bills.ranking import stems  # slow to load
 
     access.require(actor, Ability.WORK, collection.workspace_id)
@@ -101,7 +106,8 @@ def add_record(
     ]
     read = {"status": Document.Status.READY, "language": language, "voters": voters, "warnings": notes}
     with transaction.atomic():
-        if not (added := add_documents(actor, collection, [file], {**about, **read}, queue=False)):
+        added = add_documents(actor, collection, [file], {**about, **read}, queue=False)
+        if not added:
             raise ValidationError({"record": f"{file.name} is in this collection already."})
         for row in rows:
             row.document = added[0]
@@ -122,17 +128,20 @@ def _by_digest(files: Sequence["File[Any]"]) -> dict[str, "File[Any]"]:
     return found
 
 
-def _new(
+def _not_yet_added(
     collection: Collection, files: Mapping[str, "File[Any]"], readers: Sequence[str]
 ) -> dict[str, "File[Any]"]:
     there = {each.sha256: each for each in collection.current.exclude(status=Document.Status.FAILED)}
     new: dict[str, File[Any]] = {}
     for digest, file in files.items():
-        if (twin := there.get(digest)) is None:
+        existing = there.get(digest)
+        if existing is None:
             new[digest] = file
-        elif {*map(folded, twin.readers)} != {*map(folded, readers)}:
+        elif {*map(folded, existing.readers)} != {*map(folded, readers)}:
             # Or its sender would take it to be restricted when it is not.
-            problem = f"{file.name} is here already as “{twin}”, with other readers. Change them on its page."
+            problem = (
+                f"{file.name} is here already as “{existing}”, with other readers. Change them on its page."
+            )
             raise ValidationError({"documents": f"{problem} Nothing was added."})
     if collection.current.count() + len(new) > MOST_DOCUMENTS:
         raise ValidationError({"documents": f"A collection holds at most {MOST_DOCUMENTS:,} documents."})
@@ -149,7 +158,7 @@ def describe_document(actor: User, document: Document, about: Mapping[str, Any])
 
 @transaction.atomic
 def remove_document(actor: User, document: Document) -> bool:
-    """False if it is only withdrawn, so that the runs that were given it can still be checked."""
+    """Deletes it, or returns False and only withdraws it, so that runs that had it can be checked."""
     access.require(actor, Ability.WORK, document.collection.workspace_id)
     audit.record(actor, "delete", document, document.collection.workspace_id)
     if document.frozen_in.exists():
@@ -159,7 +168,7 @@ def remove_document(actor: User, document: Document) -> bool:
     return True
 
 
-def let_go(unused: QuerySet[FrozenHoldings]) -> None:
+def delete_unused_holdings(unused: QuerySet[FrozenHoldings]) -> None:
     """Deletes what only deleted runs were given, with the withdrawn documents that were kept for it."""
     withdrawn = list(
         Document.objects.filter(frozen_in__in=unused, withdrawn=True).values_list("pk", flat=True)
@@ -176,18 +185,24 @@ def _delete(document: Document) -> None:
 
 
 def collections_named(workspace: Workspace, slugs: Sequence[str]) -> list[Collection]:
-    """Refuses any that a run could not use whole."""
+    """The collections with these slugs. Refuses any that a run could not use whole."""
     known = {each.slug: each for each in workspace.collections.all()}
     for slug in slugs:
         if slug not in known:
             problem = f"There is no collection called “{slug[:50]}”. There are: {', '.join(known) or 'none'}."
-        elif unread := known[slug].current.exclude(status=Document.Status.READY).first():
-            problem = f"“{unread}” in {known[slug]} is still being read. Try again once it is ready."
-            if unread.status == Document.Status.FAILED:
-                problem = f"“{unread}” in {known[slug]} could not be read. Remove it from the library first."
-        elif not known[slug].current.exists():
-            problem = f"The collection {known[slug]} has no documents."
         else:
-            continue
-        raise ValidationError({"collections": problem})
+            problem = _why_unusable(known[slug])
+        if problem:
+            raise ValidationError({"collections": problem})
     return [known[slug] for slug in slugs]
+
+
+def _why_unusable(collection: Collection) -> str:
+    unread = collection.current.exclude(status=Document.Status.READY).first()
+    if unread and unread.status == Document.Status.FAILED:
+        return f"“{unread}” in {collection} could not be read. Remove it from the library first."
+    if unread:
+        return f"“{unread}” in {collection} is still being read. Try again once it is ready."
+    if not collection.current.exists():
+        return f"The collection {collection} has no documents."
+    return ""

@@ -9,6 +9,8 @@ CORROBORATION = "Within a run: another publisher gives the same sum or percentag
 
 @admin.register(Standard, site=site)
 class StandardAdmin(CuratedAdmin):
+    """The admin page where curators set the points that make up a credibility score."""
+
     list_display = ["name", "audience", "active"]
     fieldsets = [
         (

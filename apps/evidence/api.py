@@ -1,3 +1,5 @@
+"""The API's collections and documents."""
+
 import datetime
 from typing import Any
 
@@ -18,6 +20,8 @@ from apps.evidence.retrieval import StoredLibrary
 
 
 class CollectionSerializer(Shape):
+    """A named set of documents that a run can be given."""
+
     id = Typed(int)
     workspace = Typed(str, "workspace.slug")
     slug = Typed(str, help_text="Name it in a run's `collections` setting.")
@@ -26,6 +30,8 @@ class CollectionSerializer(Shape):
 
 
 class DocumentSerializer(ReadableSerializer):
+    """An evidence document, and how far it has been read."""
+
     collection = Typed(int, "collection_id")
     title = Typed(str)
     publisher = Typed(str)
@@ -37,20 +43,26 @@ class DocumentSerializer(ReadableSerializer):
 
 
 class RatedDocumentSerializer(DocumentSerializer):
+    """An evidence document with its credibility."""
+
     credibility = Typed(Credibility)
 
     def to_representation(self, instance: Document) -> dict[str, Any]:
         rules = Standard.rules_in(instance.collection.workspace)
-        rated = credibility(instance.paper, rules, datetime.date.today())
+        rated = credibility(instance.snapshot, rules, datetime.date.today())
         return {**DocumentSerializer(instance).data, "credibility": rated.model_dump(mode="json")}
 
 
 class AddedDocumentsSerializer(Shape):
+    """The documents that an upload added."""
+
     added = DocumentSerializer(many=True)
     copies = Typed(int, help_text="Files that were there already.")
 
 
 class ExcerptSerializer(Shape):
+    """One passage of a document, or one vote of a voting record."""
+
     position = Typed(int)
     page = Typed(int | None)
     heading = Typed(str)
@@ -59,6 +71,8 @@ class ExcerptSerializer(Shape):
 
 
 class BestSerializer(Shape):
+    """The passages that match a search best."""
+
     found = Typed(list[FoundPassage], help_text=f"The best {views.HITS} passages at most.")
 
 
@@ -110,7 +124,9 @@ class CollectionViewSet(Listed[Collection]):
         """Searches as a persona would, but in restricted documents too."""
         query, holdings = self.given["q"], holdings_of(self.row.workspace, [self.row])
         return {
-            "found": StoredLibrary(holdings).find(query, [paper.id for paper in holdings.papers], views.HITS)
+            "found": StoredLibrary(holdings).find(
+                query, [document.id for document in holdings.papers], views.HITS
+            )
         }
 
 

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class EvidenceConfig(AppConfig):
+    """The evidence app. It registers the reading of documents as background work."""
+
     name = "apps.evidence"
     label = "library"  # its tables and migrations are stored under this name
 

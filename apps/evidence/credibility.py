@@ -14,11 +14,15 @@ SHARED_WORDS = 3
 
 
 class CredibilityReason(NamedTuple):
+    """One part of a credibility score: its points, and why they were given."""
+
     points: int
     words: str
 
 
 class Credibility(BaseModel):
+    """A source's score from 0 to 100, with the reasons that add up to it."""
+
     score: int  # from 0 to 100
     reasons: list[CredibilityReason]
 
@@ -38,22 +42,22 @@ def credibility(
 
 def corroborated(sources: Sequence[FoundPassage], language: str) -> Iterator[list[str]]:
     """For each, the other named publishers who give one of its sums or percentages, in like words."""
-    from apps.bills.ranking import telling  # slow to load
+    from apps.bills.ranking import query_stems  # slow to load
 
     figures = [
         {(f.value, f.unit) for f in figures_in(each.text) if f.unit in ("money", "share")} for each in sources
     ]
-    words = [{stem for stem in telling(each.text, [language]) if stem.isalpha()} for each in sources]
+    words = [{stem for stem in query_stems(each.text, [language]) if stem.isalpha()} for each in sources]
     for n, own in enumerate(sources):
-        backers = {
-            folded(other.publisher): other.publisher
-            for m, other in enumerate(sources)
-            # A copy is no second witness.
-            if figures[n] & figures[m] and len(words[n] & words[m]) >= SHARED_WORDS and other.text != own.text
-        }
-        yield [
-            name for key, name in backers.items() if own.publisher and key not in ("", folded(own.publisher))
-        ]
+        backers = {}
+        for m, other in enumerate(sources):
+            agrees = figures[n] & figures[m] and len(words[n] & words[m]) >= SHARED_WORDS
+            if agrees and other.text != own.text:  # a copy is no second witness
+                backers[folded(other.publisher)] = other.publisher
+        if own.publisher:
+            yield [name for key, name in backers.items() if key not in ("", folded(own.publisher))]
+        else:
+            yield []
 
 
 def kind_at(url: str, rules: CredibilityRules) -> Kind:
@@ -66,11 +70,10 @@ def kind_at(url: str, rules: CredibilityRules) -> Kind:
 def _dated(origin: DocumentOrigin, rules: CredibilityRules, today: datetime.date) -> CredibilityReason:
     if origin.published is None or origin.published > today:
         return CredibilityReason(rules.undated, "Dated in the future" if origin.published else "Undated")
-    years, words = (today - origin.published).days / 365.25, f"Published in {origin.published.year}"
+    years = (today - origin.published).days / 365.25
+    words = f"Published in {origin.published.year}"
     if years <= rules.recent_years:
         return CredibilityReason(rules.recent, f"{words}, within {rules.recent_years} years")
-    return (
-        CredibilityReason(rules.old, f"{words}, over {rules.old_years} years ago")
-        if years > rules.old_years
-        else CredibilityReason(0, words)
-    )
+    if years > rules.old_years:
+        return CredibilityReason(rules.old, f"{words}, over {rules.old_years} years ago")
+    return CredibilityReason(0, words)

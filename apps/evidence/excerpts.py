@@ -13,12 +13,14 @@ LONGEST_HEADING = 60
 
 
 class ExcerptText(NamedTuple):
+    """An excerpt's words and place, before it is stored."""
+
     text: str
     page: int | None
     heading: str
 
 
-def cuts_of(sections: Iterable[Section]) -> Iterator[ExcerptText]:
+def excerpts_of(sections: Iterable[Section]) -> Iterator[ExcerptText]:
     """Each stays within a section and a page, so that its place is exact."""
     for section in sections:
         named = section.number or (section.heading and section.label != UNTITLED)
@@ -44,7 +46,8 @@ def _packed(sentences: Iterable[str]) -> Iterator[str]:
     text = ""
     for sentence in sentences:
         long = len(sentence) > LONGEST_PASSAGE
-        for piece in textwrap.wrap(sentence, LONGEST_PASSAGE, break_on_hyphens=False) if long else [sentence]:
+        pieces = textwrap.wrap(sentence, LONGEST_PASSAGE, break_on_hyphens=False) if long else [sentence]
+        for piece in pieces:
             if text and len(text) + len(piece) >= LONGEST_PASSAGE:
                 yield text
                 text = ""

@@ -14,6 +14,8 @@ DATE_FORMATS = ["%Y-%m-%d", "%Y-%m", "%Y", "%d %B %Y", "%d %b %Y", "%B %d, %Y", 
 
 
 class NamesField(forms.CharField):
+    """A text box with a name on each line, cleaned to a list without repeats."""
+
     widget = forms.Textarea(attrs={"rows": 2})
 
     def prepare_value(self, value: Any) -> Any:
@@ -25,6 +27,8 @@ class NamesField(forms.CharField):
 
 
 class FilesField(forms.FileField):
+    """A file input that takes several files."""
+
     class Input(forms.FileInput):
         allow_multiple_selected = True
 
@@ -32,16 +36,22 @@ class FilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean = super().clean
-        return [clean(each) for each in (data if data and isinstance(data, list) else [data or None])]
+        if data and isinstance(data, list):
+            return [clean(each) for each in data]
+        return [clean(data or None)]
 
 
 class CollectionForm(forms.Form):
+    """The form for naming a new collection."""
+
     name = forms.CharField(
         label="Name of a new collection", max_length=100, help_text="Such as “Fiscal notes”."
     )
 
 
 class AboutForm(forms.Form):
+    """The fields that say who published a document, when, and who may retrieve it."""
+
     publisher = forms.CharField(label="Publisher (optional)", required=False, max_length=100)
     kind = forms.ChoiceField(label="Kind of publisher", choices=KINDS, initial="unknown")
     published = forms.DateField(
@@ -68,11 +78,15 @@ class AboutForm(forms.Form):
 
 
 class DocumentForm(AboutForm):
+    """The form for editing a stored document's description."""
+
     field_order = ["title"]
     title = forms.CharField(max_length=LONGEST_TITLE)
 
 
 class DocumentUploadForm(AboutForm):
+    """The form for adding files to a collection."""
+
     field_order = ["documents"]
     documents = FilesField(
         label="Files",
@@ -83,6 +97,8 @@ class DocumentUploadForm(AboutForm):
 
 
 class RecordForm(forms.Form):
+    """The form for uploading a voting record."""
+
     record = forms.FileField(
         label="The record",
         help_text=f"CSV, Excel or JSON Lines, with {EXPECTED}. “date”, “text” and “outcome” are optional.",

@@ -20,6 +20,8 @@ LONGEST_TITLE = 150
 
 
 class DocumentOrigin(BaseModel):
+    """A source's title, publisher and date, from which its credibility is scored."""
+
     title: str
     publisher: str = ""
     kind: Kind = "unknown"
@@ -84,26 +86,30 @@ class Holdings(BaseModel):
 
     @property
     def collections(self) -> list[str]:
-        return list(dict.fromkeys(paper.collection for paper in self.papers))
+        return list(dict.fromkeys(document.collection for document in self.papers))
 
     def open_to(self, names: Collection[str], record: bool = False) -> list[DocumentSnapshot]:
-        return [paper for paper in self.papers if paper.record == record and paper.open_to(names)]
+        return [document for document in self.papers if document.record == record and document.open_to(names)]
 
 
 class Library(Protocol):
+    """The evidence that a procedure can search."""
+
     holdings: Holdings
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
         """The best passages of the documents that someone with these names may see."""
 
     async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
-        """How the party with these names voted on the matters that match best."""
+        """How the party with these names voted on the subjects that match best."""
 
     async def web_is_open(self) -> bool:
         """Whether the run's bill may be researched on the web at this moment."""
 
 
 class NoLibrary:
+    """A library with nothing in it, for work that has no evidence."""
+
     holdings = Holdings()
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
@@ -116,4 +122,5 @@ class NoLibrary:
 
 
 def folded(name: str) -> str:
+    """A name in the form in which names are compared."""
     return " ".join(name.casefold().replace("’", "'").split())

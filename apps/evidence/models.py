@@ -21,6 +21,8 @@ DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)*")
 
 
 class Collection(models.Model):
+    """A workspace's named set of documents, which a run can be given."""
+
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="collections")
     name = models.CharField(max_length=100, help_text="Such as “Fiscal notes” or “Party programmes”.")
     slug = models.SlugField()
@@ -49,6 +51,8 @@ class Collection(models.Model):
 
 
 class Document(ReadableFile):
+    """An uploaded piece of evidence, or a voting record. Its words are in its excerpts."""
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents")
     title = models.CharField(max_length=LONGEST_TITLE)
     publisher = models.CharField(max_length=100, blank=True)
@@ -72,7 +76,7 @@ class Document(ReadableFile):
         return get_object_or_404(cls.objects.filter(collection__in=Collection.visible_to(user)), pk=pk)
 
     @property
-    def paper(self) -> DocumentSnapshot:
+    def snapshot(self) -> DocumentSnapshot:
         own = ("title", "publisher", "kind", "published", "readers", "warnings")
         return DocumentSnapshot(
             id=str(self.pk),
@@ -107,11 +111,12 @@ class Excerpt(models.Model):
 
     @property
     def place(self) -> str:
-        place = (
-            f"page {self.page}"
-            if self.page
-            else f"{'passage' if self.votes is None else 'vote'} {self.position}"
-        )
+        if self.page:
+            place = f"page {self.page}"
+        elif self.votes is None:
+            place = f"passage {self.position}"
+        else:
+            place = f"vote {self.position}"
         return f"{self.heading}, {place}" if self.heading else place
 
 
@@ -128,7 +133,7 @@ def _domains(name: str) -> "models.TextField[str, str]":
 
 
 class Standard(Curated):
-    """The points add up to a score from 0 to 100."""
+    """The rules by which a source's credibility is scored. The points add up to a score from 0 to 100."""
 
     official = _points(KINDS["official"].lower(), 65)
     research = _points(KINDS["research"].lower(), 60)
@@ -180,15 +185,15 @@ class Standard(Curated):
 
     def _listed(self) -> list[tuple[str, str]]:
         fields = [f"{kind}_domains" for kind in KINDS if kind != "unknown"]
-        return [
-            (f, each.strip("."))
-            for f in fields
-            for each in getattr(self, f).lower().replace(",", " ").split()
-        ]
+        listed = []
+        for field in fields:
+            domains = getattr(self, field).lower().replace(",", " ").split()
+            listed += [(field, domain.strip(".")) for domain in domains]
+        return listed
 
 
 class FrozenHoldings(models.Model):
-    """What a run was given, so that later edits do not reach it. Runs given the same share a row."""
+    """The evidence that a run was given, safe from later edits. Runs given the same share a row."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     content = models.TextField()
@@ -204,7 +209,9 @@ class FrozenHoldings(models.Model):
             digest=hashlib.sha256(content.encode()).hexdigest(), defaults={"content": content}
         )
         if new:
-            frozen.documents.set(Document.objects.filter(pk__in=[paper.id for paper in holdings.papers]))
+            frozen.documents.set(
+                Document.objects.filter(pk__in=[document.id for document in holdings.papers])
+            )
         return frozen
 
     def holdings(self) -> Holdings:
@@ -212,5 +219,7 @@ class FrozenHoldings(models.Model):
 
 
 def holdings_of(workspace: Workspace, collections: Sequence[Collection]) -> Holdings:
-    ready = (each.paper for c in collections for each in c.current.filter(status=Document.Status.READY))
-    return Holdings(papers=list(ready), rules=Standard.rules_in(workspace), today=datetime.date.today())
+    ready = []
+    for collection in collections:
+        ready += [each.snapshot for each in collection.current.filter(status=Document.Status.READY)]
+    return Holdings(papers=ready, rules=Standard.rules_in(workspace), today=datetime.date.today())

@@ -10,7 +10,7 @@ from apps.amendments.figures import FIGURE, Figure, figures_in
 from apps.evidence.interface import DocumentOrigin, FoundPassage
 from apps.llm.replies import R
 
-RUN = 6  # words
+PHRASE_LENGTH = 6  # this many words in a row count as copied
 WITHHELD = "[withheld]"
 COPIED = "it names or copies a source that is for your eyes only; use your own words"
 DISCLOSED = "it gives a figure from a source that is for your eyes only; leave the figure out"
@@ -18,39 +18,49 @@ WORD = re.compile(r"\w+")
 
 
 class LeakGuard:
+    """A check that finds restricted words and figures in a text, to redact them or refuse the reply."""
+
     def __init__(self, secret: Iterable[str], public: Iterable[str] = (), names: Iterable[str] = ()) -> None:
         """Words that are also in a public text are no secret. Nor is a name of one word, such as “Letter”."""
-        self._runs = {run for text in secret for run, _, _ in _runs(text, [RUN])}
-        for name in (each for each in names if WORD.findall(each)[1:]):
-            self._runs.update(run for run, _, _ in _runs(name, [min(len(WORD.findall(name)), RUN)]))
+        self._phrases = {phrase for text in secret for phrase, _, _ in _phrases(text, [PHRASE_LENGTH])}
+        for name in names:
+            length = len(WORD.findall(name))
+            if length > 1:
+                self._phrases.update(phrase for phrase, _, _ in _phrases(name, [min(length, PHRASE_LENGTH)]))
         self._secret_figures: set[Figure] = set()
         self._open_figures: set[Figure] = set()
-        self._sizes = sorted({len(run) for run in self._runs})
-        if self._runs:
-            self._runs.difference_update(run for text in public for run, _, _ in _runs(text, self._sizes))
+        self._sizes = sorted({len(phrase) for phrase in self._phrases})
+        if self._phrases:
+            self._phrases.difference_update(
+                phrase for text in public for phrase, _, _ in _phrases(text, self._sizes)
+            )
 
     @classmethod
     def around(
         cls, found: Sequence[FoundPassage], public: Sequence[str], closed: Sequence[DocumentOrigin] = ()
     ) -> "LeakGuard":
-        """Around the restricted passages, their figures, and the names of their and the `closed` papers."""
+        """A guard for the restricted passages, their figures, and their sources' names.
+
+        The names of the `closed` documents are guarded too.
+        """
         secret = [each for each in found if each.restricted]
         open_ = [*public, *(each.as_cited for each in found if not each.restricted)]
         names = (name for each in (*secret, *closed) for name in (each.title, each.publisher))
-        shield = cls((each.text for each in secret), open_, names)
-        shield._secret_figures = {f for each in secret for f in figures_in(each.text) if f.is_quantity}
-        if shield._secret_figures:
-            shield._open_figures = _quantities(open_)
-        return shield
+        guard = cls((each.text for each in secret), open_, names)
+        guard._secret_figures = {f for each in secret for f in figures_in(each.text) if f.is_quantity}
+        if guard._secret_figures:
+            guard._open_figures = _quantities(open_)
+        return guard
 
     def __bool__(self) -> bool:
-        return bool(self._runs or self._secret_figures)
+        return bool(self._phrases or self._secret_figures)
 
     def redacted(self, text: str, mark: str = WITHHELD, heard: Sequence[str] = ()) -> str:
         """A figure that has been `heard` aloud is no secret, so an offer can always be answered."""
         kept, done = "", 0
         for start, end in sorted([*self._copied(text), *self._disclosed(text, heard)]):
-            kept += text[done:start] + mark if start >= done else ""
+            if start >= done:  # or else it overlaps the one before, and shares its mark
+                kept += text[done:start] + mark
             done = max(done, end)
         return kept + text[done:]
 
@@ -73,8 +83,8 @@ class LeakGuard:
         return create_model(reply.__name__, __base__=reply, __validators__={"in_own_words": check})
 
     def _copied(self, text: str) -> list[tuple[int, int]]:
-        runs = _runs(text, self._sizes) if self._runs else ()
-        return [(start, end) for run, start, end in runs if run in self._runs]
+        phrases = _phrases(text, self._sizes) if self._phrases else ()
+        return [(start, end) for phrase, start, end in phrases if phrase in self._phrases]
 
     def _disclosed(self, text: str, heard: Sequence[str]) -> list[tuple[int, int]]:
         def secret(figure: Figure) -> bool:
@@ -102,7 +112,8 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(each)
 
 
-def _runs(text: str, sizes: Sequence[int]) -> Iterator[tuple[tuple[str, ...], int, int]]:
+def _phrases(text: str, sizes: Sequence[int]) -> Iterator[tuple[tuple[str, ...], int, int]]:
+    """Every sequence of words of one of the sizes, with where it starts and ends."""
     words = list(WORD.finditer(text))
     plain = tuple(word[0].casefold() for word in words)
     for n, word in enumerate(words):

@@ -12,7 +12,7 @@ from django.db import connections
 from apps.bills.models import Bill
 from apps.evidence.interface import DocumentOrigin, FoundPassage, Holdings
 from apps.evidence.models import Document, Excerpt
-from apps.evidence.voting_records import WITH_OTHERS, recalled
+from apps.evidence.voting_records import OVERFETCH, recalled
 
 KEPT_INDEXES = 4  # in each process
 _BUILDING = threading.Lock()
@@ -44,29 +44,31 @@ _index_of = functools.lru_cache(maxsize=KEPT_INDEXES)(_Index)
 
 
 class StoredLibrary:
+    """The `Library` that searches a run's documents in the database."""
+
     def __init__(self, holdings: Holdings, bill: UUID | None = None) -> None:
         self.holdings = holdings
         self._bill = bill
-        self._papers = {paper.id: paper for paper in holdings.papers}
+        self._documents = {document.id: document for document in holdings.papers}
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
-        allowed = [paper.id for paper in self.holdings.open_to(names)]
-        return await _apart(lambda: self.find(query, allowed, most))
+        allowed = [document.id for document in self.holdings.open_to(names)]
+        return await _in_own_thread(lambda: self.find(query, allowed, most))
 
     async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
-        allowed = [paper.id for paper in self.holdings.open_to(names, record=True)]
+        allowed = [document.id for document in self.holdings.open_to(names, record=True)]
 
         def find() -> list[FoundPassage]:
-            return [
-                self._found(row).model_copy(update={"text": text})
-                for row in self._rows(query, allowed, most * WITH_OTHERS)
-                if (text := recalled(row.votes or {}, names, row.text))
-            ][:most]
+            found = []
+            for row in self._rows(query, allowed, most * OVERFETCH):
+                if text := recalled(row.votes or {}, names, row.text):
+                    found.append(self._found(row).model_copy(update={"text": text}))
+            return found[:most]
 
-        return await _apart(find)
+        return await _in_own_thread(find)
 
     async def web_is_open(self) -> bool:
-        return await _apart(lambda: self._bill is not None and open_to_the_web(self._bill))
+        return await _in_own_thread(lambda: self._bill is not None and open_to_the_web(self._bill))
 
     def find(self, query: str, allowed: Sequence[str], most: int) -> list[FoundPassage]:
         return [self._found(row) for row in self._rows(query, allowed, most)]
@@ -75,20 +77,20 @@ class StoredLibrary:
         if not allowed:
             return []
         with _BUILDING:
-            index = _index_of(tuple(sorted(self._papers)))
+            index = _index_of(tuple(sorted(self._documents)))
         best = index.best(query, allowed, most)
         rows = Excerpt.objects.defer("stems").in_bulk(best)
         return [rows[pk] for pk in best if pk in rows]
 
     def _found(self, row: Excerpt) -> FoundPassage:
-        paper = self._papers[str(row.document_id)]
-        origin = paper.model_dump(include=set(DocumentOrigin.model_fields))
+        document = self._documents[str(row.document_id)]
+        origin = document.model_dump(include=set(DocumentOrigin.model_fields))
         return FoundPassage(
             **origin,
             text=row.text,
             place=row.place,
             address=row.get_absolute_url(),
-            restricted=bool(paper.readers),
+            restricted=bool(document.readers),
         )
 
 
@@ -97,7 +99,7 @@ def open_to_the_web(bill: UUID) -> bool:
     return Bill.objects.filter(pk=bill, private=False, confidential=False).exists()
 
 
-async def _apart(find: Callable[[], T]) -> T:
+async def _in_own_thread(find: Callable[[], T]) -> T:
     """Not on the journal's own thread, whose heartbeat must go on while an index is built."""
 
     def closing() -> T:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.bills.file_reading import ShowProgress, columns_once_read, reading_of, try_to_read
-from apps.evidence.excerpts import cuts_of
+from apps.evidence.excerpts import excerpts_of
 from apps.evidence.models import Document, Excerpt
 from apps.reader.document import Reading, UnreadableError
 
@@ -20,9 +20,12 @@ def store(document: Document, held: QuerySet[Document], reading: Reading) -> Non
 
     rows = [
         Excerpt(
-            document=document, position=n, stems=" ".join(stems(cut.text, reading.language)), **cut._asdict()
+            document=document,
+            position=n,
+            stems=" ".join(stems(excerpt.text, reading.language)),
+            **excerpt._asdict(),
         )
-        for n, cut in enumerate(cuts_of(reading.sections), 1)
+        for n, excerpt in enumerate(excerpts_of(reading.sections), 1)
     ]
     if not rows:
         raise UnreadableError("There are no words in this file.")

@@ -29,7 +29,8 @@ LONGEST_QUERY = 400
 def library(request: HttpRequest, slug: str) -> HttpResponse:
     workspace = access.workspace_for(actor_of(request), slug)
     access.require(actor_of(request), Ability.READ, workspace.pk)
-    context, form = _about(request, workspace), CollectionForm(request.POST or None)
+    context = _page_context(request, workspace)
+    form = CollectionForm(request.POST or None)
     if form.is_valid():
         try:
             return redirect(actions.add_collection(actor_of(request), workspace, form.cleaned_data["name"]))
@@ -49,7 +50,7 @@ def library(request: HttpRequest, slug: str) -> HttpResponse:
 
 def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
     shown = Collection.seen_by(actor_of(request), collection_id)
-    context = _about(request, shown.workspace)
+    context = _page_context(request, shown.workspace)
     form = (
         DocumentUploadForm(request.POST, request.FILES) if request.method == "POST" else DocumentUploadForm()
     )
@@ -68,13 +69,14 @@ def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
         "collection": shown,
         "form": form,
         "page": page,
-        "rows": [(each, credibility(each.paper, rules, today)) for each in page],
+        "rows": [(each, credibility(each.snapshot, rules, today)) for each in page],
         "reading": shown.current.filter(status=Document.Status.READING).exists(),
     }
     if query := request.GET.get("q", "").strip():
-        context |= {"q": query, "too_long": len(query) > LONGEST_QUERY and LONGEST_QUERY}
+        too_long = len(query) > LONGEST_QUERY
+        context |= {"q": query, "too_long": LONGEST_QUERY if too_long else None}  # the page states the limit
         holdings = holdings_of(shown.workspace, [shown])
-        everything = [] if context["too_long"] else [paper.id for paper in holdings.papers]
+        everything = [] if too_long else [each.id for each in holdings.papers]
         context["found"] = StoredLibrary(holdings).find(query, everything, HITS)
     return render(request, "library/collection.html", context)
 
@@ -100,7 +102,8 @@ def new_record(request: HttpRequest, collection_id: int) -> HttpResponse:
 def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     shown = Document.seen_by(actor_of(request), document_id)
     workspace = shown.collection.workspace
-    context, form = _about(request, workspace), DocumentForm(request.POST or None, initial=vars(shown))
+    context = _page_context(request, workspace)
+    form = DocumentForm(request.POST or None, initial=vars(shown))
     if form.is_valid():
         actions.describe_document(actor_of(request), shown, form.cleaned_data)
         messages.success(request, "Saved. Runs that have started keep what they were given.")
@@ -111,9 +114,9 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     context |= {
         "document": shown,
         "form": form,
-        "cited": at and cited,
+        "cited": cited if at else "",
         "page": pages.get_page(request.GET.get("page") or (cited - 1) // ON_A_PAGE + 1),
-        "credibility": credibility(shown.paper, Standard.rules_in(workspace), datetime.date.today()),
+        "credibility": credibility(shown.snapshot, Standard.rules_in(workspace), datetime.date.today()),
     }
     return render(request, "library/document.html", context)
 
@@ -138,7 +141,7 @@ def remove(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return redirect(shown.collection)
 
 
-def _about(request: HttpRequest, workspace: Workspace) -> dict[str, Any]:
+def _page_context(request: HttpRequest, workspace: Workspace) -> dict[str, Any]:
     may_work = access.can(actor_of(request), Ability.WORK, workspace.pk)
     if request.method == "POST" and not may_work:
         raise PermissionDenied("Your role in this workspace does not let you change its evidence.")

@@ -56,14 +56,16 @@ async def search(query: str, most: int, library: Library) -> list[FoundPassage]:
     reply = await _post("search", body, library)
     found = []
     for each in reply.results[:most]:
-        if (host := _host(each.url)) and (passages := passages_in(one_line(each.content or ""))):
+        host = _host(each.url)
+        passages = passages_in(one_line(each.content or ""))
+        if host and passages:
             title = shorten(one_line(each.title or ""), LONGEST_TITLE, placeholder="…")
             about = {
                 "publisher": host,
                 "kind": kind_at(each.url, library.holdings.rules),
                 "published": _date(each.published_date),
             }
-            place = "start of the snippet" if passages[1:] else "snippet"
+            place = "start of the snippet" if len(passages) > 1 else "snippet"
             found.append(
                 FoundPassage(title=title or host, text=passages[0], address=each.url, place=place, **about)
             )

@@ -20,6 +20,8 @@ from apps.llm.interface import ModelSpec
 
 
 class Caps(NamedTuple):
+    """The most that a job may spend, in dollars and in calls. None is no limit."""
+
     max_cost: float | None = None
     max_calls: int | None = None
 
@@ -37,7 +39,7 @@ class Caps(NamedTuple):
 NO_CAPS = Caps()
 NO_BILL = JobSubject()
 MOST_WAITING = 20
-LEAST_COST = 0.001  # since a cap of nothing is no cap
+LEAST_COST = 0.001  # the smallest cap, since 0 would mean no cap
 LARGEST_SEED = 2**53 - 1  # the most that JSON readers keep exactly
 
 
@@ -46,7 +48,10 @@ def caps_of(job: Job) -> Caps:
 
 
 def check_waiting(actor: User, kind: str) -> None:
-    """For small jobs, which start with one click."""
+    """Refuses if the actor has too many jobs of this kind waiting.
+
+    It is for those that start with a click.
+    """
     if Job.objects.filter(started_by=actor, kind=kind, status__in=ACTIVE).count() >= MOST_WAITING:
         raise ValidationError(
             f"You have {MOST_WAITING} of these waiting, which is the limit. Let some finish."
@@ -67,8 +72,12 @@ def create_job(
     queue: bool = True,
     notifies: bool = False,
 ) -> Job:
-    """Unless all its models are known to be free, it must have a cap. A `Forecast` gives the usual one."""
-    if not any(caps) and any(spec.price is None or any(spec.price) for spec in specs.values()):
+    """Makes a job. Without `queue`, the caller works it itself.
+
+    It must have a cap unless all its models are known to be free. A `Forecast` gives the usual one.
+    """
+    may_cost = any(spec.price is None or any(spec.price) for spec in specs.values())
+    if may_cost and not any(caps):
         raise ValueError(f"A paid {kind} cannot be made with no cap.")
     admit(workspace, about, specs.values())
     local = any(spec.provider == "local" for spec in specs.values())
@@ -89,22 +98,24 @@ def create_job(
 
 
 def shelve_job(job: Job, take: int = 0) -> None:
-    """A job that was just made, and not queued, then waits for `release_job`."""
-    job.lease_until, job.take, job.managed = SHELVED, take, True
+    """Keeps workers off a new job that was not queued, until its experiment calls `release_job`."""
+    job.lease_until = SHELVED
+    job.take = take
+    job.managed = True
     job.save(update_fields=["lease_until", "take", "managed"])
 
 
 @transaction.atomic
 def release_job(job: Job, caps: Caps) -> None:
-    """One that is shelved or at its cap, for whatever shares a budget out among jobs."""
+    """Queues a job that is shelved or paused at its cap, with its share of its experiment's caps."""
     job = events.locked(job.pk)
     if job.shelved or job.capped:
         job.max_cost, job.max_calls = caps
         _enqueue(job, queue=True)
 
 
-def rein_job(job: Job, caps: Caps) -> None:
-    """For the same sharer, to take back what a job has not yet spent."""
+def set_managed_caps(job: Job, caps: Caps) -> None:
+    """Sets the caps of an experiment's job, to take back what the job has not yet spent."""
     Job.objects.filter(pk=job.pk).update(**caps._asdict())
 
 
@@ -112,7 +123,9 @@ def rein_job(job: Job, caps: Caps) -> None:
 def adjust_job(
     actor: User, job: Job, values: dict[str, Any], at_start: Mapping[str, Any] | None = None
 ) -> None:
-    job = _controlled(actor, job, "adjust", changes.between({**(at_start or {}), **job.adjustments}, values))
+    job = _authorised_and_locked(
+        actor, job, "adjust", changes.between({**(at_start or {}), **job.adjustments}, values)
+    )
     if not job.can_cancel:
         raise ValidationError(f"This run is {job.status}, so its settings cannot be changed.")
     job.adjustments |= values
@@ -127,7 +140,7 @@ def cap_job(actor: User, job: Job, caps: Caps) -> None:
 
 
 def _cap(actor: User, job: Job, caps: Caps) -> None:
-    job = _audited(actor, job, "cap", changes.between(caps_of(job)._asdict(), caps._asdict()))
+    job = _logged_and_locked(actor, job, "cap", changes.between(caps_of(job)._asdict(), caps._asdict()))
     if job.managed:
         raise ValidationError("This run's caps are a share of its experiment's. Change them there.")
     if not job.can_cancel:
@@ -147,8 +160,11 @@ def fork_job(
     caps: Caps,
     queue: bool = True,
 ) -> Job:
-    """It takes over every call it would ask alike. `keeps` picks the settings that stay as read."""
-    job = _controlled(actor, job, "fork")
+    """Makes a new job that reuses each of this one's calls whose question is unchanged.
+
+    `keeps` is asked, by key, which of the settings that this job has read keep their values in the fork.
+    """
+    job = _authorised_and_locked(actor, job, "fork")
     fork = create_job(
         actor,
         job.workspace,
@@ -161,7 +177,8 @@ def fork_job(
         caps=caps,
         queue=queue,
     )
-    fork.forked_from, fork.adjustments = job, job.adjustments | values
+    fork.forked_from = job
+    fork.adjustments = job.adjustments | values
     read = job.events.filter(kind=SETTING).order_by("seq")
     events.append(
         fork, [Event(key=each.key, kind=SETTING, data=each.data) for each in read if keeps(each.key)]
@@ -172,7 +189,7 @@ def fork_job(
 
 @transaction.atomic
 def pause_job(actor: User, job: Job) -> None:
-    job = _controlled(actor, job, "pause")
+    job = _authorised_and_locked(actor, job, "pause")
     if job.shelved:
         raise ValidationError("This run is waiting its turn. Pause its experiment instead.")
     if not job.active:
@@ -189,15 +206,18 @@ def pause_job(actor: User, job: Job) -> None:
 
 @transaction.atomic
 def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
-    _resume(_controlled(actor, job, "resume"), queue)
+    _resume(_authorised_and_locked(actor, job, "resume"), queue)
 
 
 @transaction.atomic
 def resume_with_caps(actor: User, job: Job, caps: Caps) -> None:
-    """For small jobs, some of which are curators'. The caller has checked that the actor may start one."""
+    """Resumes a small job under new caps.
+
+    The caller checks that the actor may start one, since some are for curators and not analysts.
+    """
     if caps != caps_of(job):
         _cap(actor, job, caps)
-    _resume(_audited(actor, job, "resume"), queue=True)
+    _resume(_logged_and_locked(actor, job, "resume"), queue=True)
 
 
 def _resume(job: Job, queue: bool) -> None:
@@ -214,8 +234,8 @@ def _resume(job: Job, queue: bool) -> None:
 
 @transaction.atomic
 def take_offer(actor: User, job: Job, setting: str, value: Any) -> None:
-    """Gives the value that the job paused for, and goes on."""
-    job = _controlled(actor, job, "adjust")
+    """Gives a setting the value that the job paused to ask for, and resumes the job."""
+    job = _authorised_and_locked(actor, job, "adjust")
     if job.offered != setting:
         raise ValidationError("This run has gone on meanwhile, so your change was not made.")
     adjust_job(actor, job, {setting: value})
@@ -224,13 +244,14 @@ def take_offer(actor: User, job: Job, setting: str, value: Any) -> None:
 
 @transaction.atomic
 def cancel_job(actor: User, job: Job) -> None:
-    job = _controlled(actor, job, "cancel")
+    job = _authorised_and_locked(actor, job, "cancel")
     if not job.can_cancel:
         raise ValidationError(f"This run is {job.status}, so it cannot be cancelled.")
     end_job(job, f"Cancelled by {actor.username}.")
 
 
 def end_job(locked: Job, reason: str) -> None:
+    """Cancels a job whose row the caller has locked."""
     leases.charge_abandoned_calls(locked)
     locked.epoch += 1  # its worker's next write is refused, and it stops
     events.set_status(locked, Status.CANCELLED, reason)
@@ -239,12 +260,12 @@ def end_job(locked: Job, reason: str) -> None:
 CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}
 
 
-def _controlled(actor: User, job: Job, verb: str, detail: str = "") -> Job:
+def _authorised_and_locked(actor: User, job: Job, verb: str, detail: str = "") -> Job:
     access.require(actor, Ability.WORK, job.workspace_id)
-    return _audited(actor, job, verb, detail)
+    return _logged_and_locked(actor, job, verb, detail)
 
 
-def _audited(actor: User, job: Job, verb: str, detail: str = "") -> Job:
+def _logged_and_locked(actor: User, job: Job, verb: str, detail: str = "") -> Job:
     audit.record(actor, verb, job, job.workspace_id, detail)
     return events.locked(job.pk)
 
@@ -259,7 +280,11 @@ def _enqueue(job: Job, queue: bool) -> None:
 
 
 def seen(actor: User, jobs: Iterable[Job]) -> None:
-    """Their owner has looked, and needs no notice. It reads first, as a write would wait for the workers."""
+    """Notes that the actor has looked at these jobs, and needs no notice that they have stopped.
+
+    It reads before it deletes, as a write would wait for the workers.
+    """
     stopped = [job.pk for job in jobs if job.started_by_id == actor.pk and not job.active]
-    if stopped and (unseen := UnseenStop.objects.filter(job__in=stopped)).exists():
+    unseen = UnseenStop.objects.filter(job__in=stopped)
+    if stopped and unseen.exists():
         unseen.delete()

@@ -12,6 +12,7 @@ from apps.llm.interface import ModelSpec
 
 
 def admit(workspace: Workspace | None, about: JobSubject, specs: Collection[ModelSpec]) -> None:
+    """Raises ValidationError if a model is not approved for the bill, or the budget forbids the work."""
     if about.confidential and (problem := unapproved(specs)):
         raise ValidationError({"model": problem})
     if workspace is None or workspace.budget is None:

@@ -1,4 +1,4 @@
-"""Keeps a job within its caps. A call is sent only if the dearest reply it could get would still fit."""
+"""Keeps a job within its caps. A call is sent only if the costliest reply it could get would still fit."""
 
 import asyncio
 import contextlib
@@ -14,8 +14,8 @@ from apps.render.figures import dollars
 FRAMING = 1_000  # tokens that a provider may add around a prompt and its schema
 
 
-def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int, room: int = 1) -> float:
-    """No token is shorter than a byte."""
+def highest_cost(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int, room: int = 1) -> float:
+    """The most that a call could cost. It counts a token for each byte, as none is shorter."""
     if spec.price is None:
         return 0
     read = FRAMING + sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task, schema))
@@ -24,15 +24,19 @@ def dearest(spec: ModelSpec, prompt: Prompt, schema: str, reply_tokens: int, roo
 
 
 def with_estimated_usage(reply: Reply, prompt: Prompt) -> Reply:
-    """On the high side, at three bytes a token."""
+    """The reply with its tokens estimated, on the high side, at three bytes a token."""
     read = sum(len(part.encode()) for part in (prompt.system, prompt.shared, prompt.task))
     return replace(reply, input_tokens=read // 3, output_tokens=len(reply.text.encode(errors="replace")) // 3)
 
 
 class Budget:
+    """One running job's spending, held within its own caps and its workspace's monthly budget."""
+
     def __init__(self, job: Job) -> None:
-        self._spent, self._sent = job.spent, job.sent
-        self._reserved, self._in_flight = 0.0, 0
+        self._spent = job.spent
+        self._sent = job.sent
+        self._reserved = 0.0  # the most that the calls in flight could cost
+        self._in_flight = 0
         self._changed = asyncio.Event()
         self._caps = (math.inf, math.inf)
         self._monthly = MonthlyBudget(job)
@@ -50,17 +54,21 @@ class Budget:
 
     @contextlib.asynccontextmanager
     async def spending(self, call: Call, most: float) -> AsyncIterator[None]:
+        """Reserves `most` dollars while a call is in flight. Raises BlockedError if they cannot fit."""
         while problem := self._problem(most):
             if not self._in_flight:
                 raise BlockedError(f"{problem} {AT_ITS_CAP}")
             await self._changed.wait()  # those in flight will cost less than is set aside for them
-        self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
+        self._reserved += most
+        self._in_flight += 1
         try:
             call.set_aside = await self._monthly.set_aside(most)
             yield
-            self._spent, self._sent = self._spent + call.cost, self._sent + 1
+            self._spent += call.cost
+            self._sent += 1
         finally:
-            self._reserved, self._in_flight = self._reserved - most, self._in_flight - 1
+            self._reserved -= most
+            self._in_flight -= 1
             self._wake()
 
     def _problem(self, most: float) -> str:

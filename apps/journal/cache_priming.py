@@ -12,6 +12,8 @@ STAYS_CACHED = 240.0  # seconds; providers promise five minutes from the last us
 
 
 class CachePrimer:
+    """A gate that holds back calls with the same opening until the first has been answered."""
+
     def __init__(self) -> None:
         self._leading: dict[int, asyncio.Event] = {}
         self._warm_until: dict[int, float] = {}
@@ -27,7 +29,8 @@ class CachePrimer:
         leads = False
         if first := self._leading.get(opening):
             await first.wait()
-        elif leads := time.monotonic() > self._warm_until.get(opening, 0):
+        elif time.monotonic() > self._warm_until.get(opening, 0):
+            leads = True
             self._leading[opening] = asyncio.Event()
         try:
             yield

@@ -5,12 +5,14 @@ import asyncio
 from apps.accounts.outages import outage_behind
 from apps.journal import leases
 from apps.journal.models import Job
-from apps.journal.outages import patiently
+from apps.journal.outages import retry_through_outage
 
 Waiting = tuple[leases.PendingWrites, asyncio.Future[Job | None]]
 
 
 class Commits:
+    """A worker's queue of writes, which stores those of all its jobs in one transaction."""
+
     def __init__(self) -> None:
         self._waiting: list[Waiting] = []
         self._committing: asyncio.Task[None] | None = None
@@ -20,7 +22,8 @@ class Commits:
         self._waiting.append((batch, written))
         if self._committing is None or self._committing.done():
             self._committing = asyncio.create_task(self._commit_all())
-        if (job := await written) is None:
+        job = await written
+        if job is None:
             raise leases.LeaseLostError
         return job
 
@@ -32,13 +35,13 @@ class Commits:
 
     async def _commit(self, waiting: list[Waiting]) -> None:
         try:
-            jobs = await patiently(leases.write, [batch for batch, _ in waiting])
+            jobs = await retry_through_outage(leases.write, [batch for batch, _ in waiting])
         except Exception as error:
-            for each in waiting:  # one job's fault must not stop the others
-                if waiting[1:] and not outage_behind(error):
-                    await self._commit([each])
-                elif not each[1].done():
-                    each[1].set_exception(error)
+            for batch, written in waiting:
+                if len(waiting) > 1 and not outage_behind(error):
+                    await self._commit([(batch, written)])  # alone, so that one job's fault stops no other
+                elif not written.done():
+                    written.set_exception(error)
         else:
             for (_, written), job in zip(waiting, jobs, strict=True):
                 if not written.done():

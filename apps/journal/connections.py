@@ -9,7 +9,7 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 
 from apps.journal.models import Job
-from apps.journal.outages import patiently
+from apps.journal.outages import retry_through_outage
 from apps.llm.approval import unapproved
 from apps.llm.credentials import key_for
 from apps.llm.interface import BlockedError, ModelSpec, Provider, TransientError
@@ -26,8 +26,11 @@ class Connection(NamedTuple):
 
 
 class Connections:
+    """The connections of one job, one for each model that it calls."""
+
     def __init__(self, gates: Gates, job: Job) -> None:
-        self._gates, self._job = gates, job
+        self._gates = gates
+        self._job = job
         self._opening: dict[ModelSpec, asyncio.Task[Connection]] = {}
         self._providers: list[Provider] = []
         self._retriers: list[Retrier] = []
@@ -48,8 +51,13 @@ class Connections:
         return await asyncio.shield(self._opening[same])
 
     async def served_window(self, spec: ModelSpec) -> int | None:
-        """Only a server of the user's own will say, and no other is opened before it is needed."""
-        return (await self.to(spec)).served_window if spec.provider == "openai" and spec.base_url else None
+        """The context window that the server says it has.
+
+        Only a server of the user's own will say, so no other is opened to ask.
+        """
+        if spec.provider == "openai" and spec.base_url:
+            return (await self.to(spec)).served_window
+        return None
 
     async def close(self) -> None:
         for task in self._opening.values():
@@ -73,11 +81,12 @@ class Connections:
             self._preparing = ""
         window = await provider.served_window()
         permit = partial(_require_approval, spec) if self._job.confidential else None
-        gate, person = self._gates.to(spec, key), self._job.started_by_id
+        gate = self._gates.to(spec, key)
+        person = self._job.started_by_id
         self._retriers.append(Retrier(spec, provider, settings.OUTAGE_SECONDS, gate, person, permit))
         return Connection(self._retriers[-1], window)
 
 
 async def _require_approval(spec: ModelSpec) -> None:
-    if problem := await patiently(unapproved, [spec]):
+    if problem := await retry_through_outage(unapproved, [spec]):
         raise BlockedError(problem)

@@ -14,7 +14,7 @@ def locked(job_id: Any) -> Job:
 
 
 def lock_all(jobs: QuerySet[Job]) -> None:
-    """By id, as a worker's commit does, or the two could deadlock."""
+    """Locks the jobs in the order of their ids, as a worker's commit does, or the two could deadlock."""
     list(jobs.select_for_update(of=["self"]).order_by("pk").values_list("pk"))
 
 
@@ -22,13 +22,17 @@ def append(job: Job, events: Sequence[Event]) -> None:
     """Numbered from the job's row, since row ids can commit out of order. The caller saves the job."""
     for event in events:
         job.last_seq += 1
-        event.job, event.seq = job, job.last_seq
+        event.job = job
+        event.seq = job.last_seq
         event.key = event.key or f"#{event.seq}"
     Event.objects.bulk_create(events)
 
 
 def set_status(job: Job, status: Status, reason: str = "", offered: str = "") -> None:
-    job.status, job.reason, job.note, job.pausing = status, reason, "", False
+    job.status = status
+    job.reason = reason
+    job.note = ""
+    job.pausing = False
     job.offered = offered
     if status == Status.QUEUED:
         job.queued = timezone.now()

@@ -20,7 +20,7 @@ from apps.journal.interface import JobFailedError, OfferError, OutdatedError
 from apps.journal.kinds import LOADERS, REPLAYED_EXACTLY
 from apps.journal.leases import JobEnding
 from apps.journal.models import Job, Status
-from apps.journal.outages import patiently
+from apps.journal.outages import retry_through_outage
 from apps.journal.recorder import Recorder
 from apps.journal.writer import Writer
 from apps.llm.interface import LEAST_PROFILE_WINDOW, BlockedError, WindowError
@@ -34,12 +34,17 @@ OUTDATED = (
 
 
 def smaller_window(job: Job, served: int | None) -> int:
-    """Even where the job's own window was right, its text may make more tokens than Plenum reckons on."""
+    """The context window for a fork to use, after a prompt did not fit.
+
+    Even where the job's own window was right, its text may make more tokens than Plenum reckons on.
+    """
     own = min(spec.window for spec in job.specs.values())
     return max(LEAST_PROFILE_WINDOW, min(served or own, own * 3 // 4))
 
 
 class Execution:
+    """One claimed job as it runs: its procedure, its writer, and the way in which it ends."""
+
     def __init__(self, job: Job, gates: Gates, commits: Commits) -> None:
         self._job = job
         self._ending: JobEnding | None = None
@@ -64,7 +69,7 @@ class Execution:
 
     async def run(self) -> None:
         writing = asyncio.create_task(self._writer.run())
-        writing.add_done_callback(self._stop_unstored)
+        writing.add_done_callback(self._stop_when_writer_ends)
         self._working = asyncio.create_task(self._work())
         try:
             await asyncio.wait([self._working])
@@ -73,7 +78,7 @@ class Execution:
             with contextlib.suppress(leases.LeaseLostError):
                 await writing
                 assert self._ending is not None
-                await patiently(leases.release, self._job, self._ending)
+                await retry_through_outage(leases.release, self._job, self._ending)
                 wakeups.send(self._job.pk)
         finally:
             self._working.cancel()
@@ -85,7 +90,7 @@ class Execution:
         if job.pausing:
             self.halt(Status.PAUSED, "Paused on request.")
 
-    def _stop_unstored(self, writing: asyncio.Task[None]) -> None:
+    def _stop_when_writer_ends(self, writing: asyncio.Task[None]) -> None:
         """The writer ends early only if the lease is lost or the database fails."""
         self.halt(Status.QUEUED)
         self.abandon_calls()
@@ -118,7 +123,9 @@ class Execution:
                 spec, window=min(spec.window, max(served or spec.window, LEAST_PROFILE_WINDOW))
             )
         if fitted != self._job.specs:
-            await patiently(leases.change_models, self._job, {t: asdict(s) for t, s in fitted.items()})
+            await retry_through_outage(
+                leases.change_models, self._job, {t: asdict(s) for t, s in fitted.items()}
+            )
 
     async def _work(self) -> None:
         try:

@@ -28,8 +28,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def polling(read: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """Keeps its connection to SQLite, since opening one costs more than a query does."""
+def in_database_thread(read: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Makes a query awaitable. On SQLite it keeps the connection, which costs more than a query."""
     keeps = "sqlite" in settings.DATABASES["default"]["ENGINE"]
     return sync_to_async(read) if keeps else database_sync_to_async(read)
 
@@ -46,7 +46,8 @@ class RecentEvents:
         self.polling = asyncio.create_task(self._poll(job_id), context=contextvars.Context())
 
     async def _poll(self, job_id: UUID) -> None:
-        woken, pause = asyncio.Event(), POLL_BESIDE_WAKEUPS if wakeups.in_use() else POLL
+        woken = asyncio.Event()
+        pause = POLL_BESIDE_WAKEUPS if wakeups.in_use() else POLL
         listening = asyncio.create_task(wakeups.listen(job_id, woken))
         try:
             while True:
@@ -59,7 +60,7 @@ class RecentEvents:
             listening.cancel()
 
     async def _grow(self, job_id: UUID) -> int:
-        if new := await _patiently_after(job_id, self.last):
+        if new := await _events_after_retrying(job_id, self.last):
             self.recent.extend(new)
             self.last += len(new)
             self.grown.set()
@@ -67,36 +68,36 @@ class RecentEvents:
         return len(new)
 
 
-_tails: dict[UUID, RecentEvents] = {}
+_recent_by_job: dict[UUID, RecentEvents] = {}
 
 
 async def follow(job_id: UUID, after: int) -> AsyncGenerator[str]:
     """Every event numbered above `after`, as JSON, in order and without end."""
-    if job_id not in _tails:
-        _tails[job_id] = RecentEvents(job_id, after)
-    tail = _tails[job_id]
-    tail.followers += 1
+    if job_id not in _recent_by_job:
+        _recent_by_job[job_id] = RecentEvents(job_id, after)
+    events = _recent_by_job[job_id]
+    events.followers += 1
     try:
         while True:
-            behind = tail.last - after
+            behind = events.last - after
             if behind <= 0:
-                await tail.grown.wait()
+                await events.grown.wait()
                 continue
-            near = behind <= len(tail.recent)
-            batch = list(tail.recent)[-behind:] if near else await _patiently_after(job_id, after)
+            near = behind <= len(events.recent)
+            batch = list(events.recent)[-behind:] if near else await _events_after_retrying(job_id, after)
             if not batch:
                 return  # the job has been deleted
             for message in batch:
                 yield message
             after += len(batch)
     finally:
-        tail.followers -= 1
-        if not tail.followers:
-            tail.polling.cancel()
-            del _tails[job_id]
+        events.followers -= 1
+        if not events.followers:
+            events.polling.cancel()
+            del _recent_by_job[job_id]
 
 
-async def _patiently_after(job_id: UUID, seq: int) -> list[str]:
+async def _events_after_retrying(job_id: UUID, seq: int) -> list[str]:
     while True:
         try:
             return await _events_after(job_id, seq)
@@ -105,7 +106,7 @@ async def _patiently_after(job_id: UUID, seq: int) -> list[str]:
             await asyncio.sleep(2)
 
 
-@polling
+@in_database_thread
 def _events_after(job_id: UUID, seq: int) -> list[str]:
     rows = (
         Event.objects.filter(job_id=job_id, seq__gt=seq).order_by("seq").values("seq", "kind", "data", "at")

@@ -12,6 +12,8 @@ BLOCK = 2_000
 
 
 class StoredCall(NamedTuple):
+    """The part of a stored call that a replay needs."""
+
     digest: str
     outcome: str
     reply: str
@@ -19,7 +21,11 @@ class StoredCall(NamedTuple):
 
 
 class StoredCalls:
-    """Loaded a block at a time and let go once used, as a replay asks in much the order they were stored."""
+    """A job's stored calls, by key.
+
+    They are loaded a block at a time and dropped once used, as a replay asks for them in much the order in
+    which they were stored.
+    """
 
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -29,9 +35,10 @@ class StoredCalls:
         block: list[int] = []
         rows = job.calls.order_by("pk").values_list("pk", "key").iterator()
         for count, (pk, key) in enumerate(rows):
-            if not count % BLOCK:
+            if count % BLOCK == 0:
                 block = [pk, pk]
-            block[1], self._blocks[hash(key)] = pk, block
+            block[1] = pk
+            self._blocks[hash(key)] = block
 
     async def take(self, key: str) -> StoredCall | None:
         if key not in self._loaded and (block := self._blocks.get(hash(key))):
@@ -47,16 +54,19 @@ class StoredCalls:
 
 @dataclass
 class History:
+    """Everything that a job had stored when a worker claimed it."""
+
     calls: StoredCalls
     event_keys: set[str]
     settings: dict[str, Any]
-    inherited: list[StoredCalls]  # of the job it was forked from, and of that one's forebears
+    inherited: list[StoredCalls]  # of the job it was forked from, and of those before that
 
     @classmethod
     def of(cls, job: Job) -> "History":
         keys = job.events.values_list("key", flat=True)
         settings = job.events.filter(kind=SETTING).values_list("key", "data__value")
-        inherited, parent = [], job.forked_from
+        inherited = []
+        parent = job.forked_from
         while parent:
             inherited.append(StoredCalls(parent))
             # One that stopped early may not have taken over all that it could.

@@ -30,6 +30,8 @@ class Tool(NamedTuple):
 
 
 class Journal(Protocol):
+    """A procedure's way to call models and tools. Each result is stored, and replayed on resuming."""
+
     concurrency: int  # the most calls it sends at once
 
     async def ask(
@@ -41,7 +43,7 @@ class Journal(Protocol):
         """The tool's stored result. Raises ToolError, on every replay too, if it had none."""
 
     async def offer(self, key: str, setting: str, reason: str) -> Any:
-        """Pauses once, so that staff can give the setting a value. Then it is as `adjusted`."""
+        """Pauses the job once, so that staff can give the setting a value. Then it acts like `adjusted`."""
 
     def emit(self, key: str, kind: str, data: dict[str, Any]) -> None:
         """Tell those watching. A `headline` in the data is a sentence to announce."""
@@ -71,7 +73,7 @@ class OutdatedError(Exception):
 
 
 class OfferError(Exception):
-    """Pauses the job at an `offer`."""
+    """The signal that pauses a job at an `offer`."""
 
     def __init__(self, setting: str, reason: str) -> None:
         super().__init__(reason)
@@ -89,7 +91,7 @@ async def together(calls: Iterable[Coroutine[Any, Any, T]], at_once: int | None 
                 if room:
                     tasks[-1].add_done_callback(lambda _: room.release())
                     await room.acquire()
-                if not len(tasks) % 50:
+                if len(tasks) % 50 == 0:
                     await asyncio.sleep(0)  # other jobs, and this one's heartbeat, share the loop
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None

@@ -1,4 +1,8 @@
-"""A worker's hold on a job: claimed, renewed as it writes, and given up."""
+"""A worker's hold on a job: claimed, renewed as it writes, and given up.
+
+Each claim raises the job's epoch, and every write checks it, so a worker that has been replaced can store
+nothing more.
+"""
 
 import math
 import time
@@ -16,7 +20,7 @@ from django.utils import timezone
 from apps.accounts import budgets
 from apps.journal import events
 from apps.journal.models import ACTIVE, Call, CallOutcome, Event, Job, Part, Result, Status
-from apps.journal.storing import count, insert
+from apps.journal.storing import insert, update_job_row
 
 PROGRESS = ("answered", "failed", "spent", "note")
 MOST_FRUITLESS_CLAIMS = 5
@@ -31,7 +35,7 @@ class LeaseLostError(Exception):
 
 
 def adoptable(queue: str, worker: str) -> list[UUID]:
-    """Up to this worker's share of the queue's jobs, and any that the others have left too long."""
+    """The waiting jobs that this worker should take: its fair share, and any that have waited too long."""
     now = timezone.now()
     jobs = Job.objects.filter(queue=queue, status__in=ACTIVE)
     waiting = list(
@@ -51,7 +55,8 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
     if job is None:
         return None
     charge_abandoned_calls(job)
-    job.epoch, job.worker = job.epoch + 1, worker
+    job.epoch += 1
+    job.worker = worker
     job.fruitless_claims += 1
     if job.pausing:
         events.set_status(job, Status.PAUSED, "Paused on request.")
@@ -66,6 +71,8 @@ def claim(job_id: UUID, worker: str = "") -> Job | None:
 
 
 class PendingWrites(NamedTuple):
+    """The calls and events of one job that wait for the next commit."""
+
     held: Job  # as it stood when progress was last reported
     calls: Sequence[Call]
     events: Sequence[Event]
@@ -74,29 +81,40 @@ class PendingWrites(NamedTuple):
 
 @transaction.atomic
 def write(batches: Sequence[PendingWrites]) -> list[Job | None]:
-    """Each job's row, read anew unless it had only calls, or None if its lease is lost."""
+    """Stores the batches, and returns each one's job, or None where the lease is lost.
+
+    A job's row is read anew unless its batch had only calls.
+    """
     until = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
-    kept = [
-        each
-        for each in sorted(batches, key=lambda each: each.held.pk)  # the order in which all lock jobs
-        if count(
-            each.held,
-            each.calls,
-            each.events,
-            **({} if each.note is None else {"note": each.note, "lease_until": until}),
-        )
-    ]
-    noted = [each.held.pk for each in kept if each.events or each.note is not None]
-    rows = {each.held.pk: each.held for each in kept} | (Job.objects.in_bulk(noted) if noted else {})
-    new = [event for each in kept for event in each.events]
-    for held, job in ((each.held, rows[each.held.pk]) for each in kept if each.note is not None):
-        if (job.answered, job.failed, job.note) != (held.answered, held.failed, held.note):
-            new.append(Event(kind="progress", data={name: getattr(job, name) for name in PROGRESS}))
-            count(held, [], new[-1:])
-    insert([call for each in kept for call in each.calls])
-    insert(new)
+    kept = []
+    for batch in sorted(batches, key=lambda each: each.held.pk):  # the order in which everyone locks jobs
+        renewal = {} if batch.note is None else {"note": batch.note, "lease_until": until}
+        if update_job_row(batch.held, batch.calls, batch.events, **renewal):
+            kept.append(batch)
+
+    rows = {batch.held.pk: batch.held for batch in kept}
+    to_read = [batch.held.pk for batch in kept if batch.events or batch.note is not None]
+    if to_read:
+        rows |= Job.objects.in_bulk(to_read)
+
+    new_events = [event for batch in kept for event in batch.events]
+    for batch in kept:
+        job = rows[batch.held.pk]
+        if batch.note is not None and _has_progressed(batch.held, job):
+            progress = Event(kind="progress", data={name: getattr(job, name) for name in PROGRESS})
+            update_job_row(batch.held, [], [progress])
+            new_events.append(progress)
+
+    insert([call for batch in kept for call in batch.calls])
+    insert(new_events)
     _charge(kept)
-    return [rows[each.held.pk] if any(each is own for own in kept) else None for each in batches]
+    # By identity: a job can have a second batch here, from an earlier holder whose lease is lost.
+    stored = {id(batch) for batch in kept}
+    return [rows[batch.held.pk] if id(batch) in stored else None for batch in batches]
+
+
+def _has_progressed(before: Job, now: Job) -> bool:
+    return (now.answered, now.failed, now.note) != (before.answered, before.failed, before.note)
 
 
 @transaction.atomic
@@ -117,7 +135,8 @@ class JobEnding(NamedTuple):
 
 @transaction.atomic
 def release(held: Job, ending: JobEnding) -> None:
-    job, status, reason = _still_held(held), ending.status, ending.reason
+    job = _still_held(held)
+    status, reason = ending.status, ending.reason
     job.outdated, job.smaller_window = ending.outdated, ending.smaller_window
     if ending.result is not None:
         Result.objects.create(job=job, data=ending.result)
@@ -125,7 +144,9 @@ def release(held: Job, ending: JobEnding) -> None:
         reason += f" The commonest fault in the model's replies was: {problem.rstrip('.')}."
     if status == Status.QUEUED and job.pausing:
         status, reason = Status.PAUSED, "Paused on request."
-    job.lease_until, job.fruitless_claims, job.set_aside = timezone.now(), 0, 0
+    job.lease_until = timezone.now()
+    job.fruitless_claims = 0
+    job.set_aside = 0
     events.set_status(job, status, reason, ending.offered)
 
 
@@ -134,8 +155,10 @@ def supersede(held: Job, key: str) -> None:
     """Frees a key for a question that an upgrade has changed. The earlier call is kept beside it."""
     job = _still_held(held)
     call = job.calls.get(key=key)
-    job.answered -= call.outcome == CallOutcome.ANSWERED
-    job.failed -= call.outcome in (CallOutcome.REFUSED, CallOutcome.UNUSABLE)
+    if call.outcome == CallOutcome.ANSWERED:
+        job.answered -= 1
+    elif call.outcome in (CallOutcome.REFUSED, CallOutcome.UNUSABLE):
+        job.failed -= 1
     call.key = f"{key}/before-upgrade-{job.epoch}"
     call.save(update_fields=["key"])
     job.save(update_fields=["answered", "failed"])
@@ -148,7 +171,10 @@ def change_models(held: Job, tiers: dict[str, Any]) -> None:
 
 
 def charge_abandoned_calls(locked: Job) -> None:
-    """Their replies will never come, though the provider may bill them. So a budget counts their dearest."""
+    """Charges the budget the most that a stopped worker's calls in flight could cost.
+
+    Their replies will never come, but the provider may bill them.
+    """
     if locked.workspace_id and locked.set_aside > ROUNDING:
         budgets.charge({locked.workspace_id: locked.set_aside})
     locked.set_aside = 0

@@ -12,6 +12,8 @@ from apps.llm.interface import ModelSpec
 
 
 class Status(models.TextChoices):
+    """The state that a job is in."""
+
     QUEUED = "queued"
     RUNNING = "running"
     PAUSED = "paused"
@@ -34,7 +36,7 @@ class JobSubject(NamedTuple):
 
 
 class Job(models.Model):
-    """This row is the truth about a piece of work. A queued task is only a hint to look at it."""
+    """A piece of work that calls models. This row is the truth: a queued task only says to look at it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="jobs")  # or the site's
@@ -77,7 +79,7 @@ class Job(models.Model):
     epoch = models.PositiveIntegerField(default=0)
     worker = models.CharField(max_length=16, blank=True)  # the last to claim it
     lease_until = models.DateTimeField(default=timezone.now)
-    fruitless_claims = models.PositiveIntegerField(default=0)
+    fruitless_claims = models.PositiveIntegerField(default=0)  # claims in a row with no call stored
     queued = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(auto_now_add=True, db_index=True)
     ended = models.DateTimeField(null=True)
@@ -111,7 +113,10 @@ class Job(models.Model):
 
     @property
     def cost(self) -> float | None:
-        """Finer than any price per token, so that no sum lies on a tie that the order of adding would tip."""
+        """Dollars spent, or None if a price is unknown.
+
+        It is rounded far below any price per token, so that the order of adding cannot tip the figure shown.
+        """
         return round(self.spent, 10) if self.priced else None
 
     @property
@@ -120,6 +125,7 @@ class Job(models.Model):
 
     @property
     def shelved(self) -> bool:
+        """Whether it waits for its experiment to release it."""
         return self.status == Status.QUEUED and self.lease_until == SHELVED
 
     @property
@@ -144,7 +150,7 @@ class Job(models.Model):
 
 
 class UnseenStop(models.Model):
-    """A job has stopped, and whoever started it has not looked since."""
+    """A note that a job has stopped, and that whoever started it has not looked since."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -156,7 +162,7 @@ class UnseenStop(models.Model):
 
 
 class Result(models.Model):
-    """Kept apart from the job's row, which is read and written many times a second."""
+    """A finished job's result. It is apart from the job's row, which is written many times a second."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     data = OrderedJSON()
@@ -180,6 +186,8 @@ class Part(models.Model):
 
 
 class CallOutcome(models.TextChoices):
+    """How a call to a model or a tool ended."""
+
     ANSWERED = "answered"
     REFUSED = "refused"
     MALFORMED = "malformed"  # asked once more, under a key of its own
@@ -190,6 +198,8 @@ class CallOutcome(models.TextChoices):
 
 
 class Call(models.Model):
+    """One question to a model, or one use of a tool, with its reply and its cost."""
+
     job = models.ForeignKey(Job, models.CASCADE, related_name="calls")
     key = models.TextField()
     digest = models.CharField(max_length=64)
@@ -222,6 +232,8 @@ class Call(models.Model):
 
 
 class Event(models.Model):
+    """One thing that happened in a job, numbered in order, for live pages and the API."""
+
     job = models.ForeignKey(Job, models.CASCADE, related_name="events", db_index=False)
     seq = models.PositiveIntegerField()
     key = models.TextField()

@@ -1,6 +1,6 @@
 """Keeps a workspace within its monthly budget, over all its jobs and workers.
 
-Before a call is sent, its dearest possible cost is set aside on the job's row. The commit that charges what
+Before a call is sent, its highest possible cost is set aside on the job's row. The commit that charges what
 it really cost gives that back.
 """
 
@@ -16,7 +16,7 @@ from apps.accounts import budgets
 from apps.accounts.models import Workspace
 from apps.journal.leases import LeaseLostError
 from apps.journal.models import Job, Status
-from apps.journal.outages import patiently
+from apps.journal.outages import retry_through_outage
 from apps.llm.interface import BlockedError, InterruptedCallError
 
 LOOK_FOR_A_NEW_BUDGET = 0.5  # seconds, so that a workspace with none costs few queries
@@ -24,7 +24,7 @@ LOOK_FOR_ROOM = 0.05
 
 
 class MonthlyBudget:
-    """One job's draw on it."""
+    """One job's access to its workspace's monthly budget."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -43,9 +43,9 @@ class MonthlyBudget:
             while not self._halted:
                 if time.monotonic() < self._unlimited_until:
                     return 0
-                if not await patiently(self._has_budget):
+                if not await retry_through_outage(self._has_budget):
                     self._unlimited_until = time.monotonic() + LOOK_FOR_A_NEW_BUDGET
-                elif await patiently(self._try_to_set_aside, most):
+                elif await retry_through_outage(self._try_to_set_aside, most):
                     return most
                 else:
                     await asyncio.sleep(LOOK_FOR_ROOM)

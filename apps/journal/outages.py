@@ -15,23 +15,26 @@ from apps.accounts.outages import outage_behind
 log = logging.getLogger(__name__)
 
 PAUSE = 0.5
-TIMES_A_PROVIDERS = 6
+OUTAGE_MULTIPLE = 6  # the database is waited for this many times as long as a provider
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-async def patiently(store: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """`store` must be one transaction."""
-    began, told = time.monotonic(), ""
+async def retry_through_outage(store: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Calls `store` in a thread, and again while an outage lasts. It must be one transaction."""
+    began = time.monotonic()
+    logged = ""
     while True:
         try:
             return await sync_to_async(store)(*args, **kwargs)
         except Exception as error:
-            if not (outage := outage_behind(error)):
+            outage = outage_behind(error)
+            if not outage:
                 raise
             await sync_to_async(connections.close_all)()
-            if time.monotonic() - began > TIMES_A_PROVIDERS * settings.OUTAGE_SECONDS:
+            if time.monotonic() - began > OUTAGE_MULTIPLE * settings.OUTAGE_SECONDS:
                 raise
-            if outage != told:
-                log.warning("%s Work waits.", told := outage)
+            if outage != logged:
+                log.warning("%s Work waits.", outage)
+                logged = outage
         await asyncio.sleep(PAUSE)

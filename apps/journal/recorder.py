@@ -11,14 +11,14 @@ from random import Random
 from typing import Any
 
 from apps.journal import leases
-from apps.journal.budget import Budget, dearest, with_estimated_usage
+from apps.journal.budget import Budget, highest_cost, with_estimated_usage
 from apps.journal.cache_priming import CachePrimer
 from apps.journal.connections import Connection, Connections
 from apps.journal.history import History, StoredCall
 from apps.journal.interface import OfferError, OutdatedError, Tier, Tool, ToolError
 from apps.journal.kinds import REPLAYED_EXACTLY
 from apps.journal.models import SETTING, Call, CallOutcome, Event, Job
-from apps.journal.outages import patiently
+from apps.journal.outages import retry_through_outage
 from apps.journal.writer import Writer
 from apps.llm.asking_again import second_request
 from apps.llm.interface import InterruptedCallError, ModelSpec, Prompt, Reply, Request
@@ -28,6 +28,8 @@ from apps.llm.window import cut_prompt
 
 
 class Recorder:
+    """The `Journal` of a running job. Its methods are described there."""
+
     def __init__(
         self, job: Job, history: History, writer: Writer, connections: Connections, budget: Budget
     ) -> None:
@@ -50,15 +52,16 @@ class Recorder:
         spec = self._specs[tier]
         wider = schema_of(reply.wider) if reply.wider else None
         request = Request(prompt, schema_of(reply), tokens, 0, spec.thinking_for(tier), wider_schema=wider)
-        stored = await self._once(key, spec, request, reply, CallOutcome.MALFORMED)
+        stored = await self._replay_or_send(key, spec, request, reply, CallOutcome.MALFORMED)
         if stored.outcome == CallOutcome.MALFORMED:
             again = second_request(request, stored.problem, reply)
-            stored = await self._once(f"{key}/repair", spec, again, reply, CallOutcome.UNUSABLE)
+            stored = await self._replay_or_send(f"{key}/repair", spec, again, reply, CallOutcome.UNUSABLE)
         if stored.outcome != CallOutcome.ANSWERED:
             return None
         answer, losses = parse(Reply(stored.reply), reply, spec.window)
         self.answers += 1
-        self._trimmed += bool(losses)
+        if losses:
+            self._trimmed += 1
         return answer
 
     def notices(self) -> list[str]:
@@ -81,9 +84,9 @@ class Recorder:
 
         stored = await self._replayed(key, matches) or await self._inherited(call, matches)
         if not stored:
-            task = asyncio.create_task(self._used(call, tool))
+            task = asyncio.create_task(self._run_tool(call, tool))
             self.in_flight.add(task)
-            task.add_done_callback(self._landed)
+            task.add_done_callback(self._call_ended)
             stored = await asyncio.shield(task)  # so that a pause does not repeat a search
         if stored.outcome == CallOutcome.FAILED:
             raise ToolError(stored.problem)
@@ -101,12 +104,14 @@ class Recorder:
             self._writer.add(Event(key=key, kind=kind, data=data))
 
     async def keep(self, key: str, json: str) -> None:
-        await patiently(leases.keep, self._job, key, json)
+        await retry_through_outage(leases.keep, self._job, key, json)
 
     async def adjusted(self, key: str, name: str) -> Any:
         if key in self._history.settings:
             return self._history.settings[key]
-        now = await patiently(Job.objects.values_list("adjustments", flat=True).get, pk=self._job.pk)
+        now = await retry_through_outage(
+            Job.objects.values_list("adjustments", flat=True).get, pk=self._job.pk
+        )
         # Committed no later than any call that depends on it.
         self.emit(key, SETTING, {"name": name, "value": now.get(name)})
         return now.get(name)
@@ -114,7 +119,7 @@ class Recorder:
     def random(self, key: str) -> Random:
         return Random(f"{self._job.seed}/{key}")
 
-    async def _once(
+    async def _replay_or_send(
         self, key: str, spec: ModelSpec, request: Request, reply: type[ReplyModel], if_bad: CallOutcome
     ) -> StoredCall:
         prompt = request.prompt
@@ -122,18 +127,19 @@ class Recorder:
         matches = functools.partial(_still_answers, digest, reply, spec)
         if stored := await self._replayed(key, matches):
             return stored
-        if self._job.forked_from_id and (
-            stored := await self._inherited(self._row(key, digest, spec, prompt, if_bad), matches)
-        ):
-            return stored
-        connection, schema = await self._connections.to(spec), _schema_text(reply)
+        if self._job.forked_from_id:
+            stored = await self._inherited(self._new_call(key, digest, spec, prompt, if_bad), matches)
+            if stored:
+                return stored
+        connection = await self._connections.to(spec)
+        schema = _schema_text(reply)
         # The slot is held until the commit, so a kill repeats at most `concurrency` calls.
         async with self._primer.after_the_first(spec, prompt, schema), self._slots:
-            call = self._row(key, digest, spec, prompt, if_bad)
+            call = self._new_call(key, digest, spec, prompt, if_bad)
             seed = self.random(f"{key}#{self._job.take}" if self._job.take else key).getrandbits(31)
             task = asyncio.create_task(self._call(call, spec, connection, replace(request, seed=seed), reply))
             self.in_flight.add(task)
-            task.add_done_callback(self._landed)
+            task.add_done_callback(self._call_ended)
             try:
                 # Shielded, so that a pause still stores an answer that is already paid for.
                 return await asyncio.shield(task)
@@ -141,40 +147,44 @@ class Recorder:
                 raise asyncio.CancelledError from None
 
     async def _replayed(self, key: str, matches: Callable[[StoredCall], bool]) -> StoredCall | None:
+        """This job's stored call under the key, if it still answers the same question."""
         stored = await self._history.calls.take(key)
         if not stored or matches(stored):
             return stored
         if self._job.kind in REPLAYED_EXACTLY:
             raise OutdatedError
-        await patiently(leases.supersede, self._job, key)
+        await retry_through_outage(leases.supersede, self._job, key)
         return None
 
     async def _inherited(self, call: Call, matches: Callable[[StoredCall], bool]) -> StoredCall | None:
+        """A matching call of a job that this one was forked from, which is then stored here too."""
         for calls in self._history.inherited:
-            if (stored := await calls.take(call.key)) and matches(stored):
+            stored = await calls.take(call.key)
+            if stored and matches(stored):
                 _, call.outcome, call.reply, call.problem = stored
                 await self._writer.store(call)
                 return stored
         return None
 
-    async def _used(self, call: Call, tool: Tool) -> StoredCall:
+    async def _run_tool(self, call: Call, tool: Tool) -> StoredCall:
         began = time.monotonic()
         try:
             call.reply = _storable(json.dumps(await tool.work(), ensure_ascii=False, indent=1))
             call.outcome = CallOutcome.DONE
         except ToolError as error:
             call.outcome, call.problem = CallOutcome.FAILED, _storable(str(error))
-        call.attempts, call.seconds = 1, time.monotonic() - began
+        call.attempts = 1
+        call.seconds = time.monotonic() - began
         await self._writer.store(call)
         return StoredCall(call.digest, call.outcome, call.reply, call.problem)
 
-    def _row(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: CallOutcome) -> Call:
+    def _new_call(self, key: str, digest: str, spec: ModelSpec, prompt: Prompt, outcome: CallOutcome) -> Call:
         call = Call(job_id=self._job.pk, key=key, digest=digest, model=spec.name, outcome=outcome)
         call.system, call.shared, call.task = prompt.system, prompt.shared, prompt.task
         call.speaker, call.sources = prompt.speaker, prompt.sources
         return call
 
-    def _landed(self, task: asyncio.Task[StoredCall]) -> None:
+    def _call_ended(self, task: asyncio.Task[StoredCall]) -> None:
         self.in_flight.discard(task)
         if not task.cancelled():
             task.exception()  # nobody else looks once the job is halted
@@ -182,14 +192,15 @@ class Recorder:
     async def _call(
         self, call: Call, spec: ModelSpec, connection: Connection, request: Request, model: type[ReplyModel]
     ) -> StoredCall:
-        most = dearest(spec, request.prompt, _schema_text(model), request.reply_tokens, request.room)
+        most = highest_cost(spec, request.prompt, _schema_text(model), request.reply_tokens, request.room)
         async with self._budget.spending(call, most):
             began = time.monotonic()
             reply, call.attempts = await connection.retrier.complete(request)
             call.seconds = time.monotonic() - began
             unread = cut_prompt(spec, request.prompt, reply, connection.served_window)
             if not reply.input_tokens and reply.text:  # some compatible servers count nothing
-                reply, call.estimated = with_estimated_usage(reply, request.prompt), True
+                reply = with_estimated_usage(reply, request.prompt)
+                call.estimated = True
             tokens = reply.input_tokens, reply.output_tokens, reply.cached_tokens
             call.input_tokens, call.output_tokens, call.cached_tokens = tokens
             call.cost = spec.price.of(*tokens, reply.cache_write_tokens) if spec.price else 0

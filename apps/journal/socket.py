@@ -1,3 +1,5 @@
+"""The WebSocket on which a live page follows a job."""
+
 import asyncio
 import contextlib
 import logging
@@ -14,7 +16,7 @@ from apps.accounts import audit
 from apps.accounts.models import User
 from apps.accounts.outages import outage_behind
 from apps.accounts.sockets import Caller, credentials
-from apps.journal.feed import follow, polling
+from apps.journal.feed import follow, in_database_thread
 from apps.journal.models import Job
 
 log = logging.getLogger(__name__)
@@ -24,12 +26,12 @@ FORBIDDEN, TRY_AGAIN = 4403, 4503
 
 
 class JobSocket(AsyncWebsocketConsumer):
-    """Sends a job's events from `?after=SEQ` on, for as long as the user may see the job."""
+    """A socket that sends a job's events from `?after=SEQ` on, while the user may see the job."""
 
     channel_layer_alias = "none"  # the feed listens once for all of a job's sockets
     tasks: tuple[asyncio.Task[None], ...] = ()
     user: User | None = None
-    # What the process's sockets share, for a moment.
+    # Cached for a moment, and shared by all the sockets of this process.
     _shared_until = 0.0
     _credentials: ClassVar[set[str]] = set()
     _audiences: ClassVar[dict[UUID, set[tuple[int, str]]]] = {}
@@ -62,7 +64,7 @@ class JobSocket(AsyncWebsocketConsumer):
         for task in self.tasks:
             task.cancel()
 
-    @polling
+    @in_database_thread
     def _job(self, known: Job | None = None) -> Job | None:
         if known is None or not self._unchanged(known):
             self.user = self.caller.user()

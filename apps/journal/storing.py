@@ -8,12 +8,15 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from apps.journal.models import Call, CallOutcome, Event, Job
 
-ROWS_A_STATEMENT = 40  # older SQLite takes 999 values
+ROWS_PER_STATEMENT = 40  # older SQLite takes 999 values
 JOBS = Job._meta.db_table
 
 
-def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: Any) -> bool:
-    """Also numbers the events, and sets the `values`. False if the job has another holder now."""
+def update_job_row(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: Any) -> bool:
+    """Adds the calls to the job's totals, numbers the events and sets the `values`.
+
+    Returns False, and changes nothing, if another worker now holds the job.
+    """
     added = {
         "answered": sum(call.outcome == CallOutcome.ANSWERED for call in calls),
         "failed": sum(call.outcome in (CallOutcome.REFUSED, CallOutcome.UNUSABLE) for call in calls),
@@ -26,7 +29,8 @@ def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: A
         "output_tokens": sum(call.output_tokens for call in calls),
         "last_seq": len(events),
     }
-    values |= {"fruitless_claims": 0} if calls else {}
+    if calls:
+        values["fruitless_claims"] = 0
     changes = ", ".join([*(f"{name} = {name} + %s" for name in added), *(f"{name} = %s" for name in values)])
     connection = connections[DEFAULT_DB_ALIAS]
     given = [
@@ -42,18 +46,22 @@ def count(held: Job, calls: Sequence[Call], events: Sequence[Event], **values: A
         if events:
             cursor.execute(f"SELECT last_seq FROM {JOBS} WHERE id = %s", given[-1:])
             for seq, event in enumerate(events, cursor.fetchone()[0] - len(events) + 1):
-                event.job_id, event.seq, event.key = held.pk, seq, event.key or f"#{seq}"
+                event.job_id = held.pk
+                event.seq = seq
+                event.key = event.key or f"#{seq}"
     return True
 
 
 def insert(rows: Sequence[Call] | Sequence[Event]) -> None:
-    """Many to a statement, since each gives up the interpreter while the database is locked."""
+    """Inserts many rows to a statement, as each gives up the interpreter while the database is locked."""
     connection = connections[DEFAULT_DB_ALIAS]
-    for start in range(0, len(rows), ROWS_A_STATEMENT):
-        own, (opening, fields) = rows[start : start + ROWS_A_STATEMENT], _inserting(type(rows[0]))
+    for start in range(0, len(rows), ROWS_PER_STATEMENT):
+        own = rows[start : start + ROWS_PER_STATEMENT]
+        opening, fields = _inserting(type(rows[0]))
+        placeholders = f"({', '.join(['%s'] * len(fields))})"
         values = [f.get_db_prep_save(getattr(row, f.attname), connection) for row in own for f in fields]
         with connection.cursor() as cursor:
-            cursor.execute(opening + ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(own)), values)
+            cursor.execute(opening + ", ".join([placeholders] * len(own)), values)
 
 
 @functools.cache

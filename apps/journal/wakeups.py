@@ -10,7 +10,7 @@ from django.conf import settings
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 2.0
+SEND_TIMEOUT = 2.0
 _sending: dict[UUID, asyncio.Task[None]] = {}
 
 
@@ -30,7 +30,7 @@ async def close() -> None:
 
 
 async def listen(job_id: UUID, woken: asyncio.Event) -> None:
-    """Until it is cancelled."""
+    """Sets `woken` at each wake-up for the job, until it is cancelled."""
     while layer := get_channel_layer():
         try:
             channel = await layer.new_channel()
@@ -50,4 +50,4 @@ async def listen(job_id: UUID, woken: asyncio.Event) -> None:
 async def _send(job_id: UUID) -> None:
     if layer := get_channel_layer():
         with contextlib.suppress(Exception):
-            await asyncio.wait_for(layer.group_send(job_id.hex, {"type": "wake"}), PATIENCE)
+            await asyncio.wait_for(layer.group_send(job_id.hex, {"type": "wake"}), SEND_TIMEOUT)

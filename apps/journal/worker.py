@@ -30,10 +30,13 @@ def host_jobs(queue: str, job_id: str) -> None:
 
 
 class JobHost:
+    """One worker process's event loop, which runs many jobs at once."""
+
     def __init__(self) -> None:
         self._hosted: dict[asyncio.Task[None], Execution] = {}
         self._name = secrets.token_hex(8)
-        self._gates, self._commits = Gates(), Commits()
+        self._gates = Gates()
+        self._commits = Commits()
         self._interrupted = False
 
     def interrupt(self) -> None:

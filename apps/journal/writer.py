@@ -13,6 +13,8 @@ HEARTBEAT = 0.5
 
 
 class Writer:
+    """One job's buffer of calls and events. Committing it also renews the job's lease."""
+
     def __init__(
         self, job: Job, commits: Commits, note: Callable[[], str], follow: Callable[[Job], None]
     ) -> None:
@@ -59,7 +61,8 @@ class Writer:
             if job.last_seq > self._job.last_seq:
                 wakeups.send(job.pk)
             if due:
-                self._job, reported = job, time.monotonic()
+                self._job = job
+                reported = time.monotonic()
             if last:
                 return
             if due or events:

@@ -17,7 +17,7 @@ from apps.journal.models import Job
 
 View = Callable[[HttpRequest], HttpResponse]
 # By a route's parameter: the rows that it names, the field that does so, and the way to their bill.
-LEADS: dict[str, tuple[type[Model], str, str]] = {
+BILL_BY_PARAMETER: dict[str, tuple[type[Model], str, str]] = {
     "bill_id": (Bill, "pk", "pk"),
     "print_id": (Print, "pk", "bill"),
     "item_id": (Item, "pk", "bill"),
@@ -34,12 +34,9 @@ def record_openings(view: View) -> View:
     def recording(request: HttpRequest) -> HttpResponse:
         response = view(request)
         # Afterwards, when the view has checked access and a token has been read.
-        if (
-            response.status_code < 400
-            and request.resolver_match
-            and LEADS.keys() & request.resolver_match.kwargs
-        ):
-            _record(request.user, request.resolver_match.kwargs)
+        match = request.resolver_match
+        if response.status_code < 400 and match and BILL_BY_PARAMETER.keys() & match.kwargs:
+            _record(request.user, match.kwargs)
         return response
 
     return recording
@@ -47,10 +44,11 @@ def record_openings(view: View) -> View:
 
 def _record(user: object, given: dict[str, Any]) -> None:
     if isinstance(user, User):
-        name = next(name for name in given if name in LEADS)
-        if caches["process"].get(key := f"opened/{user.pk}/{name}/{given[name]}"):
+        name = next(name for name in given if name in BILL_BY_PARAMETER)
+        key = f"opened/{user.pk}/{name}/{given[name]}"
+        if caches["process"].get(key):
             return  # a live page asks every second
-        model, field, bill = LEADS[name]
+        model, field, bill = BILL_BY_PARAMETER[name]
         named = model._default_manager.filter(**{field: given[name]}).values(bill)
         for found in Bill.objects.filter(pk__in=named).values_list("pk", "workspace"):
             audit.opened(user, *found)

@@ -12,6 +12,8 @@ from apps.operations.models import SILENCE, Process
 
 @admin.register(Process, site=site)
 class ProcessAdmin(RuledAdmin):
+    """The read-only admin page of processes, with what waits in each queue."""
+
     list_display = ["role", "host", "answering", "started", "seen", "restarts"]
     list_display_links = actions = None
 

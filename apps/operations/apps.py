@@ -2,5 +2,7 @@ from django.apps import AppConfig
 
 
 class OperationsConfig(AppConfig):
+    """The operations app, which stores the processes' heartbeats."""
+
     name = "apps.operations"
     label = "desk"  # its tables and migrations are stored under this name

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from apps.journal.actions import Caps
-from apps.journal.budget import dearest
+from apps.journal.budget import highest_cost
 from apps.journal.interface import Tier
 from apps.llm.asking_again import MORE_ROOM
 from apps.llm.caching import shortest_cached
@@ -102,7 +102,7 @@ def _cost(estimate: Estimate, specs: Mapping[Tier, ModelSpec]) -> tuple[float, f
 
 def _dearest(batch: CallBatch, spec: ModelSpec) -> float:
     prompt = Prompt("", "", " " * LONG_PROMPT * round(batch.shared + batch.task))
-    return dearest(spec, prompt, " " * LONG_SCHEMA, ROOMIEST_REPLY, MORE_ROOM)
+    return highest_cost(spec, prompt, " " * LONG_SCHEMA, ROOMIEST_REPLY, MORE_ROOM)
 
 
 def _added(ranges: Iterable[tuple[N, N]]) -> tuple[N, N]:

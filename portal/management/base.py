@@ -1,3 +1,5 @@
+"""The base class of Plenum's commands."""
+
 import sys
 from typing import Any
 
@@ -10,7 +12,7 @@ from portal.prepare import prepare
 
 
 class PlenumCommand(BaseCommand):
-    """Prepares the data folder first, and ends on bad input with one message and no traceback."""
+    """A command that prepares the data folder, and ends on bad input with one message and no traceback."""
 
     prepares = True
     requires_system_checks: list[str] = []

@@ -25,6 +25,8 @@ from portal.management.progress import outlook, work_with_progress
 
 
 class MeasuringCommand(PlenumCommand):
+    """A command that measures a model: it plans or resumes the job, works it, and prints the result."""
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("model", nargs="?", metavar="PROVIDER:ID", help="or a profile's short name")
@@ -48,7 +50,7 @@ class MeasuringCommand(PlenumCommand):
             check_writable(options["json"])
         actor, workspace = command_line_actor(options["workspace"])
         if options["resume"]:
-            found = _resumed(actor, options)
+            measurement = _resumed(actor, options)
         else:
             spec = choose_model(workspace, options["model"], any_local=True)
             plan = MeasurementPlan(
@@ -59,29 +61,32 @@ class MeasuringCommand(PlenumCommand):
             self._say(outlook(forecast, plan.caps))
             if options["estimate"]:
                 return self._write(forecast.as_json(), options["json"])
-            found = start_measurement(actor, plan, queue=False)
-        work_with_progress(found.job)
-        found = Measurement.listed().get(pk=found.pk)
-        self._write(found.as_json(), options["json"])
-        if (job := found.job).status != Status.FINISHED:
-            advice = f" Go on with: --resume {job.pk}" * job.can_resume
+            measurement = start_measurement(actor, plan, queue=False)
+        work_with_progress(measurement.job)
+        measurement = Measurement.listed().get(pk=measurement.pk)
+        self._write(measurement.as_json(), options["json"])
+        job = measurement.job
+        if job.status != Status.FINISHED:
+            advice = f" Go on with: --resume {job.pk}" if job.can_resume else ""
             raise CommandError(f"It is {job.status}. {job.reason}{advice}")
-        return self._sum_up(found)
+        return self._sum_up(measurement)
 
-    def _sum_up(self, found: Measurement) -> None:
-        if fitness := found.fitness:
+    def _sum_up(self, measurement: Measurement) -> None:
+        if fitness := measurement.fitness:
             for row in fitness.rows.values():
                 self._say(f"{row.measure.title}: {row.share}; {row.measure.threshold:.0%} is needed.")
-            self._say(f"{found.spec.name} {'passed' if fitness.passed else 'failed'} the fitness check.")
-        elif backtest := found.backtest:
+            self._say(
+                f"{measurement.spec.name} {'passed' if fitness.passed else 'failed'} the fitness check."
+            )
+        elif backtest := measurement.backtest:
             best = backtest.best
             self._say(f"Accuracy: {backtest.accuracy}. {best.name}: {best.same.accuracy:.1%}.")
 
     def _say(self, text: str) -> None:
         self.stderr.write(text, str)
 
-    def _write(self, found: dict[str, Any], path: Path | None) -> None:
-        text = json.dumps(found, ensure_ascii=False, indent=1)
+    def _write(self, result: dict[str, Any], path: Path | None) -> None:
+        text = json.dumps(result, ensure_ascii=False, indent=1)
         if path:
             path.write_text(text + "\n", encoding="utf-8")
         else:
@@ -90,19 +95,21 @@ class MeasuringCommand(PlenumCommand):
 
 def _caps(options: dict[str, Any], before: Caps) -> Caps:
     given = {name: options[name] for name in Caps._fields if options[name] is not None}
-    found = checked(Settings, before._asdict() | given)
-    return Caps(found.max_cost, found.max_calls)
+    settings = checked(Settings, before._asdict() | given)
+    return Caps(settings.max_cost, settings.max_calls)
 
 
 def _resumed(actor: User, options: dict[str, Any]) -> Measurement:
     try:
-        found = Measurement.listed().get(pk=UUID(options["resume"]))
+        measurement = Measurement.listed().get(pk=UUID(options["resume"]))
     except (Measurement.DoesNotExist, ValueError):
         raise CommandError(f"There is no check or backtest {options['resume']}.") from None
-    job = found.job
-    if (caps := _caps(options, before := caps_of(job))) != before:
+    job = measurement.job
+    before = caps_of(job)
+    caps = _caps(options, before)
+    if caps != before:
         cap_job(actor, job, caps)
     if job.can_resume:
         resume_job(actor, job, queue=False)
     leases.await_expiry(job)
-    return found
+    return measurement

@@ -62,7 +62,8 @@ async def _work(job: Job, say: Callable[[str], None], show: Callable[[int, str],
 
     def tell(event: Mapping[str, Any]) -> None:
         nonlocal told
-        told, data = event["seq"], event["data"]
+        told = event["seq"]
+        data = event["data"]
         if event["kind"] == "progress":
             spent = f", {dollars(data['spent'])} spent" if data["spent"] else ""
             calls = f"{data['answered']} calls answered, {data['failed']} missing"

@@ -22,13 +22,15 @@ from portal.chores import Chore
 from portal.heartbeat import Heartbeat
 from portal.management.base import PlenumCommand
 from portal.supervisor import SupervisedProcess, supervised
-from portal.variables import text
+from portal.variables import env_text
 
 TICK = 0.25
 HEAD_START = 5.0
 
 
 class ServingCommand(PlenumCommand):
+    """A command that supervises web servers or workers until it is stopped."""
+
     def add_web_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
 
@@ -38,17 +40,17 @@ class ServingCommand(PlenumCommand):
         )
 
     def supervise(self, children: Sequence[SupervisedProcess], site: tuple[str, int] | None = None) -> None:
-        (heartbeat := Heartbeat(children)).check_key()
+        heartbeat = Heartbeat(children)
+        heartbeat.check_key()
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda received, frame: stopping.set())
         # In threads, so that a slow chore neither delays a restart nor makes the host look dead.
-        beating = [Chore(heartbeat.beat, 3), Chore(heartbeat.forget_the_silent, 600)]
-        working = (
-            [chores.of_a_worker(), chores.mailing()] if any(child.role != WEB for child in children) else []
-        )
+        groups = [[Chore(heartbeat.beat, 3), Chore(heartbeat.forget_the_silent, 600)]]
+        if any(child.role != WEB for child in children):
+            groups += [chores.worker_chores(), chores.mail_chores()]
         threads = [
-            threading.Thread(target=_do, args=(own, stopping), daemon=True) for own in (beating, *working)
+            threading.Thread(target=_do_chores, args=(group, stopping), daemon=True) for group in groups
         ]
         with supervised(children) as lifeline:
             if site:  # alone at first, as five processes loading together would double the wait for a page
@@ -65,13 +67,13 @@ class ServingCommand(PlenumCommand):
                 time.sleep(TICK)
                 for child in children:
                     child.keep_alive(lifeline)
-        threads[0].join(2)
+        threads[0].join(2)  # the heartbeat's, so that no beat follows the leaving
         with contextlib.suppress(Error):
             heartbeat.leave()
         self.stderr.write("Stopped. Unfinished runs go on when a worker next starts.", style_func=str)
 
     def _announce(self, host: str, port: int) -> None:
-        address = settings.SITE_URL if text("PLENUM_URL") else f"http://{_reachable(host)}:{port}"
+        address = settings.SITE_URL if env_text("PLENUM_URL") else f"http://{_reachable(host)}:{port}"
         self.stdout.write(f"Plenum is running at {address}/ with its data in {settings.PLENUM_HOME}")
         if path := setup_path():
             self.stdout.write(f"Create the first admin with this one-time link: {address}{path}")
@@ -98,11 +100,15 @@ def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedProcess]:
         raise CommandError("--workers must be from 1 to 64.")
     if not queues or set(queues) - QUEUES.keys():
         raise CommandError(f"--queues takes any of {','.join(QUEUES)}, with commas between.")
-    wanted = [name for name in QUEUES if name in queues for _ in range(for_runs if name == HOSTED else 1)]
-    return [SupervisedProcess(name, ["cluster", name]) for name in wanted]
+    processes = []
+    for name in QUEUES:
+        if name in queues:
+            count = for_runs if name == HOSTED else 1
+            processes += [SupervisedProcess(name, ["cluster", name]) for _ in range(count)]
+    return processes
 
 
-def _do(own: Sequence[Chore], stopping: threading.Event) -> None:
+def _do_chores(own: Sequence[Chore], stopping: threading.Event) -> None:
     while own and not stopping.is_set():
         for chore in own:
             chore.do_if_due()

@@ -12,7 +12,7 @@ from portal.settings.api import *  # noqa: F403
 from portal.settings.sign_in import *  # noqa: F403
 from portal.settings.sign_in import OIDC_ORIGINS
 from portal.settings.storage import *  # noqa: F403
-from portal.variables import text, whole
+from portal.variables import env_int, env_text
 
 django_stubs_ext.monkeypatch()
 
@@ -147,16 +147,18 @@ Q_CLUSTER = {
     "ALT_CLUSTERS": {},
 }
 
-LOCAL_MODEL = text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-EMBEDDING_MODEL = text("PLENUM_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2"
-LEASE_SECONDS = whole("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
-OUTAGE_SECONDS = whole("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
-AUDIT_DAYS = whole("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
+LOCAL_MODEL = env_text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDING_MODEL = env_text("PLENUM_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2"
+LEASE_SECONDS = env_int("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
+OUTAGE_SECONDS = env_int("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
+AUDIT_DAYS = env_int("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "portal.logs.JsonLines", "quoting": text("PLENUM_LOG_MESSAGES") == "1"}},
+    "formatters": {
+        "json": {"()": "portal.logs.JsonLines", "quoting": env_text("PLENUM_LOG_MESSAGES") == "1"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR", "handlers": []}},

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from portal.variables import text
+from portal.variables import env_text
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
@@ -40,17 +40,17 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Plenum"
 MFA_TOTP_TOLERANCE = 1
 
-_mail = text("PLENUM_EMAIL_URL")
+_mail = env_text("PLENUM_EMAIL_URL")
 SENDS_MAIL = bool(_mail)
 try:
     globals().update(environ.Env.email_url_config(_mail or "dummymail://"))
 except (ImproperlyConfigured, ValueError):  # whose messages may quote the password
     raise ImproperlyConfigured("Write PLENUM_EMAIL_URL like smtp+tls://USER:PASSWORD@HOST:587.") from None
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = text("PLENUM_EMAIL_FROM") or "plenum@localhost"
+DEFAULT_FROM_EMAIL = env_text("PLENUM_EMAIL_FROM") or "plenum@localhost"
 
 _issuer, _client, _secret, _name = (
-    text(f"PLENUM_OIDC_{part}") for part in ("ISSUER", "CLIENT_ID", "SECRET", "NAME")
+    env_text(f"PLENUM_OIDC_{part}") for part in ("ISSUER", "CLIENT_ID", "SECRET", "NAME")
 )
 if (_issuer or _client) and not (_client and _issuer.startswith(("https://", "http://"))):
     raise ImproperlyConfigured(

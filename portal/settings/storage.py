@@ -8,9 +8,9 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from portal.home import open_home
-from portal.variables import text
+from portal.variables import env_text
 
-PLENUM_HOME, SECRET_KEY = open_home(text("PLENUM_SECRET_KEY"))
+PLENUM_HOME, SECRET_KEY = open_home(env_text("PLENUM_SECRET_KEY"))
 
 
 def _database(url: str) -> dict[str, Any]:
@@ -46,10 +46,10 @@ def _files(given: str) -> dict[str, Any]:
     return storage
 
 
-DATABASES = {"default": _database(text("DATABASE_URL"))}
+DATABASES = {"default": _database(env_text("DATABASE_URL"))}
 
 STORAGES = {
-    "default": _files(text("PLENUM_STORAGE")),
+    "default": _files(env_text("PLENUM_STORAGE")),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MEDIA_ROOT = PLENUM_HOME / "files"  # served only by views that check access
@@ -65,7 +65,7 @@ CACHES: dict[str, Any] = {
     "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "process"},
     "none": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
 }
-if _redis := text("REDIS_URL"):
+if _redis := env_text("REDIS_URL"):
     if not _redis.startswith(("redis://", "rediss://", "unix://")):
         raise ImproperlyConfigured("Write REDIS_URL like redis://HOST:6379/0.")
     CACHES["default"] = {

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from apps.debate_quality.embedding import Embedder
-from apps.debate_quality.measures import counted, likeness, turns_of
+from apps.debate_quality.measures import count_measures, similarity_measures, turns_of
 from apps.debate_quality.models import QualityMeasurement, Transcript
 from apps.debate_quality.tasks import measure_waiting
 from apps.debate_quality.transcripts import read_transcript
@@ -60,9 +60,9 @@ def test_speakers_are_found_as_records_name_them():
 def test_the_measures_of_a_small_case_by_hand():
     said = [Utterance(*each) for each in (("A", "x"), ("A", "x"), ("B", "x"), ("C", " "), ("A", "y"))]
     turns = turns_of(said)
-    assert counted(turns) == {"turns": 3, "words": 4, "throughput": 750}
-    assert likeness(turns, words.embed) == {"responsiveness": 0.5, "unrelated": 0}
-    assert (counted([]), likeness(turns[:1], words.embed)) == ({}, {})
+    assert count_measures(turns) == {"turns": 3, "words": 4, "throughput": 750}
+    assert similarity_measures(turns, words.embed) == {"responsiveness": 0.5, "unrelated": 0}
+    assert (count_measures([]), similarity_measures(turns[:1], words.embed)) == ({}, {})
 
 
 @pytest.mark.full
@@ -72,9 +72,11 @@ def test_the_real_embedding_model_tells_an_answer_from_a_change_of_subject(setti
         [sys.executable, "-c", f"{fetch}; import sys; assert 'torch' not in sys.modules"], check=True
     )
     embed = Embedder(settings.EMBEDDING_MODEL)
-    in_order = likeness(SAID, embed)
+    in_order = similarity_measures(SAID, embed)
     assert (
-        in_order["responsiveness"] > 0.3 > likeness([SAID[n] for n in (0, 3, 1, 2)], embed)["responsiveness"]
+        in_order["responsiveness"]
+        > 0.3
+        > similarity_measures([SAID[n] for n in (0, 3, 1, 2)], embed)["responsiveness"]
     )
     buses, long, ending = embed([SAID[0].text, SAID[3].text * 30, SAID[3].text * 30 + SAID[0].text * 30])
     assert buses @ ending > buses @ long + 0.2  # so a long turn's end is read

@@ -12,7 +12,7 @@ from lxml import html
 from apps.accounts.models import Role
 from apps.evidence.actions import add_collection, describe_document, remove_document
 from apps.evidence.credibility import corroborated, credibility, kind_at
-from apps.evidence.excerpts import cuts_of, passages_in
+from apps.evidence.excerpts import excerpts_of, passages_in
 from apps.evidence.interface import LONGEST_PASSAGE, DocumentOrigin, FoundPassage
 from apps.evidence.models import Document, Standard, holdings_of
 from apps.evidence.restrictions import LeakGuard
@@ -40,23 +40,23 @@ def test_english_and_dutch_are_found_by_their_stems_in_one_collection(office):
     dutch = (
         "De gemeente bouwt nieuwe woningen voor ouderen, en de huren van die woningen worden niet verhoogd."
     )
-    shelf = papers.shelve(office, "Mixed", {"en.txt": (papers.STUDY, {}), "nl.txt": (dutch * 3, {})})
-    assert [each.title for each in search(office, shelf, "a worker walking")] == ["en"]
-    assert [each.title for each in search(office, shelf, "de woning")] == ["nl"]
-    assert search(office, shelf, "the of and de het") == []
+    collection = papers.shelve(office, "Mixed", {"en.txt": (papers.STUDY, {}), "nl.txt": (dutch * 3, {})})
+    assert [each.title for each in search(office, collection, "a worker walking")] == ["en"]
+    assert [each.title for each in search(office, collection, "de woning")] == ["nl"]
+    assert search(office, collection, "the of and de het") == []
 
 
 def test_a_restriction_is_enforced_in_retrieval_whatever_the_case_of_the_name(office):
-    shelf = papers.transport(office, reader="GroenLinks-PvdA")
-    assert search(office, shelf, SECRET) == search(office, shelf, SECRET, "PvdA") == []
-    (found,) = search(office, shelf, SECRET, "A member", " groenlinks-pvda")
+    collection = papers.transport(office, reader="GroenLinks-PvdA")
+    assert search(office, collection, SECRET) == search(office, collection, SECRET, "PvdA") == []
+    (found,) = search(office, collection, SECRET, "A member", " groenlinks-pvda")
     assert found.restricted
 
 
 @pytest.mark.parametrize("name", ["us-hr8282-icc-sanctions-ih.pdf", "ni-climate-change-bill.docx"])
 def test_cutting_keeps_every_word_on_its_own_page(name):
     sections = read_file(real_bill(name)).sections
-    cuts = list(cuts_of(sections))
+    cuts = list(excerpts_of(sections))
     words = [word for s in sections for p in (*s.head, *s.passages) for word in p.text.split()]
     kept = iter(word for cut in cuts for word in cut.text.split())
     assert all(word in kept for word in words)
@@ -76,9 +76,9 @@ def test_real_party_programmes_are_searched_by_party(office):
         f"{n}.txt": (real_data(f"parliament/programmes-2023/{n}.txt").read_bytes(), {"readers": [n]})
         for n in names
     }
-    shelf = papers.shelve(office, "Programmes", files)
+    collection = papers.shelve(office, "Programmes", files)
     for name in names:
-        found = search(office, shelf, "verhoging minimumloon", name)
+        found = search(office, collection, "verhoging minimumloon", name)
         assert {each.title for each in found} == {name}
         assert "minimumloon" in found[0].text.lower()
 
@@ -122,12 +122,12 @@ def test_only_another_publisher_on_the_same_subject_corroborates():
 
 
 def test_the_shield_withholds_copied_runs_but_not_public_words():
-    shield = LeakGuard(
+    guard = LeakGuard(
         ["We would settle for eight dollars a month. The fee shall rise by 5 percent."],
         ["the fee shall rise by 5 percent"],
     )
-    assert shield.redacted("They WOULD settle, for eight dollars a month!") == "They [withheld]!"
-    assert shield.redacted("The fee shall rise by 5 percent.") == "The fee shall rise by 5 percent."
+    assert guard.redacted("They WOULD settle, for eight dollars a month!") == "They [withheld]!"
+    assert guard.redacted("The fee shall rise by 5 percent.") == "The fee shall rise by 5 percent."
 
 
 @pytest.mark.parametrize("procedure", ["consensus", "committee"])
@@ -165,15 +165,15 @@ def test_any_procedure_draws_on_collections_and_keeps_a_restricted_one_to_its_re
 
 
 def test_a_run_keeps_what_it_was_given(office, standin, client):
-    shelf = papers.transport(office)
+    collection = papers.transport(office)
     run = office.start(settings={"collections": "transport"})
-    note, _, letter = shelf.documents.all()
+    note, _, letter = collection.documents.all()
     describe_document(office.analyst, letter, {"readers": []})
     assert not remove_document(office.analyst, note)
     office.work(run)
     assert any("Enforcement would cost" in seen.text for seen in standin.calls)
     assert not any(SECRET in seen.text for seen in standin.calls)
-    assert search(office, shelf, "enforcement") == []
+    assert search(office, collection, "enforcement") == []
     client.force_login(office.analyst)
     assert "It is withdrawn" in client.get(note.get_absolute_url()).text
 
@@ -233,12 +233,12 @@ def test_uploading_searching_and_choosing_a_collection_in_the_pages(office, clie
 
 
 def test_a_viewer_changes_nothing_and_a_collection_stays_in_its_workspace(office, client, standin):
-    shelf = papers.transport(office)
+    collection = papers.transport(office)
     client.force_login(office.member(Role.VIEWER))
     for address in (
         reverse("library", args=["office"]),
-        shelf.get_absolute_url(),
-        shelf.documents.first().get_absolute_url(),
+        collection.get_absolute_url(),
+        collection.documents.first().get_absolute_url(),
     ):
         assert client.post(address, {"name": "x", "title": "x", "kind": "news"}).status_code == 403
     outsider = office.member(Role.OWNER, "outsider", "elsewhere")

@@ -65,10 +65,10 @@ def test_nothing_more_is_sent_once_it_is_private_not_a_page_nor_a_second_try(
     ],
 )
 def test_a_restricted_figure_is_withheld_unless_it_is_public(said, heard):
-    shield = LeakGuard.around([SECRET], ["The fee is $15."])
+    guard = LeakGuard.around([SECRET], ["The fee is $15."])
     parts = said.split("*")
     expected = "".join(WITHHELD if number % 2 else part for number, part in enumerate(parts))
-    assert shield.redacted("".join(parts), heard=[heard]) == expected
+    assert guard.redacted("".join(parts), heard=[heard]) == expected
 
 
 @pytest.mark.parametrize(

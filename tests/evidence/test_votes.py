@@ -68,13 +68,13 @@ def test_a_column_that_holds_no_votes_is_named():
 
 
 def test_a_party_retrieves_its_real_votes_on_related_matters(office):
-    path, shelf = (
+    path, collection = (
         real_data("parliament/motions-2023-2025.jsonl"),
         add_collection(office.analyst, office.workspace, "Votes"),
     )
-    record = add_record(office.analyst, shelf, ContentFile(path.read_bytes(), path.name), {}, "nl")
+    record = add_record(office.analyst, collection, ContentFile(path.read_bytes(), path.name), {}, "nl")
     assert (record.excerpts.count(), len(record.voters)) == (151, 15)
-    library = StoredLibrary(holdings_of(office.workspace, [shelf]))
+    library = StoredLibrary(holdings_of(office.workspace, [collection]))
     first = json.loads(path.read_text().splitlines()[0])
     for party in ("PVV", "D66"):
         (found,) = asyncio.run(library.past_votes(first["subject"], [party], 1))

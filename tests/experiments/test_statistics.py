@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from scipy import stats
 
-from apps.debate_quality.measures import counted, likeness, turns_of
+from apps.debate_quality.measures import count_measures, similarity_measures, turns_of
 from apps.experiments.ab.statistics import effects, holm, sign_flip
 from tests.debate_quality import words
 from tests.procedures.offline import PLENARY, Offline, at_random, house_of, sit
@@ -59,7 +59,9 @@ def measured(bill, repeat, take, context=""):
 
     outcome = sit(Offline(script, seed=(bill, repeat)), house_of([4, 3, 2]), context=context)
     turns = turns_of(PLENARY.transcript(outcome))
-    return counted(turns) | likeness(turns, words.embed) | PLENARY.summing(outcome)._asdict()
+    return (
+        count_measures(turns) | similarity_measures(turns, words.embed) | PLENARY.summing(outcome)._asdict()
+    )
 
 
 def compared(baseline, *arms):

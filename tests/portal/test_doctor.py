@@ -35,6 +35,6 @@ def test_it_fails_when_the_database_and_redis_cannot_be_reached(tmp_path):
 
 
 def test_it_does_not_upgrade_an_older_database(office, monkeypatch):
-    monkeypatch.setattr(doctor, "behind", lambda: True)
+    monkeypatch.setattr(doctor, "needs_migrating", lambda: True)
     monkeypatch.setattr(doctor, "prepare", pytest.fail)
     assert "take a backup" in next(each for each in doctor.examine() if each.subject == "Database").detail

@@ -9,7 +9,7 @@ from apps.accuracy.backtests.simulation import NO_SIDE, Simulation, drawn
 from apps.accuracy.fitness.cases import matter_from
 from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot
 from apps.evidence.interface import Library, NoLibrary, folded
-from apps.evidence.voting_records import LONGEST_MATTER
+from apps.evidence.voting_records import LONGEST_SUBJECT
 from apps.journal.interface import Journal
 from apps.personas.importing.interface import some
 from apps.procedures.interface import CallBatch, Estimate
@@ -64,7 +64,7 @@ class PartySimulation(Simulation):
     def estimate(self) -> Estimate:
         calls = len(self.pairs)
         put = sum(len(_as_put(self._votes.held_out[item])) for item, _ in self.pairs) // calls
-        informed = TASK + put + LONGEST_MATTER * passages_for(self._window)
+        informed = TASK + put + LONGEST_SUBJECT * passages_for(self._window)
         batches = [
             CallBatch(calls, calls, OPENING, TASK, 60),
             CallBatch(calls, calls, OPENING, informed, OPINION),

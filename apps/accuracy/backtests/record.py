@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from apps.accuracy.backtests.content import VotedMotion
 from apps.evidence.interface import DocumentSnapshot, FoundPassage, Holdings, NoLibrary
-from apps.evidence.voting_records import WITH_OTHERS, PastVote, recalled
+from apps.evidence.voting_records import OVERFETCH, PastVote, recalled
 
 TITLE = "Voting record"
 
@@ -23,6 +23,6 @@ class EarlierVotesLibrary:
         self._ranker = Ranker.of((each.worded for each in self._votes), language)
 
     async def past_votes(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
-        best = (self._votes[place] for place in self._ranker.best(query, most * WITH_OTHERS))
+        best = (self._votes[place] for place in self._ranker.best(query, most * OVERFETCH))
         texts = [text for each in best if (text := recalled(each.parties, names, each.worded))]
         return [FoundPassage(title=TITLE, kind="official", text=text, address="") for text in texts[:most]]

@@ -13,7 +13,15 @@ from apps.experiments.ab import dispatch
 from apps.experiments.ab.plan import ExperimentPlan
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
-from apps.journal.actions import LEAST_COST, Caps, cancel_job, pause_job, rein_job, resume_job, shelve_job
+from apps.journal.actions import (
+    LEAST_COST,
+    Caps,
+    cancel_job,
+    pause_job,
+    resume_job,
+    set_managed_caps,
+    shelve_job,
+)
 from apps.journal.events import lock_all
 from apps.journal.models import Job, Status
 from apps.procedures.forms import checked
@@ -76,7 +84,9 @@ def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any
         caps.check(cell.run.job.specs.values())
     _changed(actor, experiment, "cap", **caps._asdict())
     for job in (each for each in dispatch.jobs_of(experiment) if each.can_cancel):
-        rein_job(job, Caps(caps.max_cost and max(job.spent, LEAST_COST), caps.max_calls and max(job.sent, 1)))
+        set_managed_caps(
+            job, Caps(caps.max_cost and max(job.spent, LEAST_COST), caps.max_calls and max(job.sent, 1))
+        )
     dispatch.advance(experiment.pk)
 
 

@@ -5,13 +5,15 @@ from typing import Any
 
 from django.core.files import File
 from django.core.management.base import CommandError
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from apps.accounts.actions import command_line_actor
+from apps.accounts.models import User
 from apps.evidence import actions
 from apps.evidence.forms import AboutForm
 from apps.evidence.interface import KINDS
-from apps.evidence.models import Document
+from apps.evidence.models import Collection, Document
 from apps.evidence.tasks import read_document
 from apps.reader.languages import NAMES
 from portal.management.base import PlenumCommand
@@ -20,6 +22,8 @@ from portal.management.pages import showing_pages
 
 
 class Command(PlenumCommand):
+    """`plenum add_evidence`, which reads files into a collection of evidence."""
+
     help = (
         "Reads documents into a collection, which is made if new. A run takes it with --set collections=SLUG."
     )
@@ -61,6 +65,14 @@ class Command(PlenumCommand):
                     self.stdout.write(" ".join([read, *record.warnings]))
                 return
             added = actions.add_documents(actor, collection, opened, about.cleaned_data, queue=False)
+        problems = self._read_waiting(actor, collection)
+        if copies := len(files) - len(added):
+            self.stdout.write(f"{copies} of the files were in the collection already.")
+        if problems:
+            raise CommandError("\n".join(problems))
+
+    def _read_waiting(self, actor: User, collection: Collection) -> list[str]:
+        """Reads the documents here, removes any that cannot be read, and returns why."""
         problems = []
         # With any that an interrupted command left. Another attempt makes a running one's result void.
         unread = collection.current.filter(status=Document.Status.READING)
@@ -74,10 +86,6 @@ class Command(PlenumCommand):
                 actions.remove_document(actor, document)
             else:
                 count = document.excerpts.count()
-                self.stdout.write(
-                    " ".join([f"{document}: {count:,} passage{'s' * (count != 1)}.", *document.warnings])
-                )
-        if copies := len(files) - len(added):
-            self.stdout.write(f"{copies} of the files were in the collection already.")
-        if problems:
-            raise CommandError("\n".join(problems))
+                read = f"{document}: {count:,} passage{pluralize(count)}."
+                self.stdout.write(" ".join([read, *document.warnings]))
+        return problems

@@ -7,6 +7,8 @@ from portal.management.base import PlenumCommand
 
 
 class Command(PlenumCommand):
+    """`plenum adduser`, which adds a user to a workspace, and prints a token."""
+
     help = "Adds a user to a workspace, creating either if new. The last line printed is an API token."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

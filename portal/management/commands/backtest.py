@@ -9,6 +9,8 @@ from portal.management.measuring import MeasuringCommand
 
 
 class Command(MeasuringCommand):
+    """`plenum backtest`, which scores a model against real answers."""
+
     help = "Has a model predict a benchmark's real answers, and scores it beside simple baselines."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,5 +30,5 @@ class Command(MeasuringCommand):
             raise CommandError(f"Name a --benchmark. There are: {known}.")
         if min(options["items"], options["voters"]) < 1:
             raise CommandError("--items and --voters are at least 1.")
-        house = house_for(benchmark, options["chamber"])
-        return benchmark, MeasurementOptions(items=options["items"], voters=options["voters"], house=house)
+        chamber = house_for(benchmark, options["chamber"])
+        return benchmark, MeasurementOptions(items=options["items"], voters=options["voters"], house=chamber)

@@ -13,6 +13,8 @@ from portal.management.files import check_writable
 
 
 class Command(PlenumCommand):
+    """`plenum backup`, which writes the whole site to one file."""
+
     help = "Writes the whole site to one file, even while it serves. The file holds every bill and key."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

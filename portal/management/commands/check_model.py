@@ -6,6 +6,8 @@ from portal.management.measuring import MeasuringCommand
 
 
 class Command(MeasuringCommand):
+    """`plenum check_model`, which runs the fitness check on a model."""
+
     help = "Runs the fitness check, which sends no bill. Exits 0 if it finished, pass or fail."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

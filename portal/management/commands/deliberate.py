@@ -34,6 +34,8 @@ PROCEDURE = "consensus, committee, debate, plenary or a preset; default: consens
 
 
 class Command(PlenumCommand):
+    """`plenum deliberate`, which reads a bill and runs a procedure on it, in this process."""
+
     help = "Runs one procedure on a file to its end, with no server. Exits 0 only if the run finished."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -57,15 +59,7 @@ class Command(PlenumCommand):
         add("--chamber", choices=list(STYLES), help="whose wording; default: guessed from the bill")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if bool(options["file"]) == bool(options["resume"]):
-            raise CommandError("Name a file to deliberate on, or a run to --resume.")
-        outputs = [path for path in (options["json"], options["report"]) if path]
-        for path in outputs:
-            check_writable(path)
-        paths = [path.resolve() for path in (options["file"], *outputs) if path]
-        if len(set(paths)) < len(paths):
-            raise CommandError("The file to read, --json and --report must be different files.")
-
+        check_files(options)
         actor, workspace = command_line_actor(options["workspace"])
         if options["resume"]:
             run = resumed(actor, options)
@@ -87,17 +81,32 @@ class Command(PlenumCommand):
         else:
             self.stdout.write(result)
         if run.job.status != Status.FINISHED:
-            advice = f" Go on with: plenum deliberate --resume {run.pk}" if run.job.can_resume else ""
-            if run.job.can_continue_as_fork:
-                advice += f" To go on as a new run: plenum deliberate --resume {run.pk} --as-fork"
-            if run.job.capped:
-                advice += " --set max_cost=DOLLARS, or max_calls=N"
-            raise CommandError(f"The run is {run.job.status}. {run.job.reason}{advice}")
+            raise CommandError(f"The run is {run.job.status}. {run.job.reason}{how_to_go_on(run)}")
         if options["report"]:
             export = order_export(actor, run, ExportKind.MEMO, options["paper"], queue=False)
             make_export(str(export.pk))
             with hand_out(actor, wait_until_made(export)).file.open() as report:
                 options["report"].write_bytes(report.read())
+
+
+def check_files(options: dict[str, Any]) -> None:
+    if bool(options["file"]) == bool(options["resume"]):
+        raise CommandError("Name a file to deliberate on, or a run to --resume.")
+    outputs = [path for path in (options["json"], options["report"]) if path]
+    for path in outputs:
+        check_writable(path)
+    paths = [path.resolve() for path in (options["file"], *outputs) if path]
+    if len(set(paths)) < len(paths):
+        raise CommandError("The file to read, --json and --report must be different files.")
+
+
+def how_to_go_on(run: Run) -> str:
+    advice = f" Go on with: plenum deliberate --resume {run.pk}" if run.job.can_resume else ""
+    if run.job.can_continue_as_fork:
+        advice += f" To go on as a new run: plenum deliberate --resume {run.pk} --as-fork"
+    if run.job.capped:
+        advice += " --set max_cost=DOLLARS, or max_calls=N"
+    return advice
 
 
 def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> RunPlan:

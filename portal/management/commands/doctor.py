@@ -7,6 +7,8 @@ from portal.management.base import PlenumCommand
 
 
 class Command(PlenumCommand):
+    """`plenum doctor`, which prints what this machine has and lacks."""
+
     help = "Says what this machine lacks, and how to get it. Exits 0 unless Plenum cannot work at all."
     prepares = False
 
@@ -15,6 +17,7 @@ class Command(PlenumCommand):
         broken = []
         for state, subject, detail in examine():
             self.stdout.write(f"{styles[state](f'{state:8}')} {subject:14} {detail}")
-            broken += [subject] * (state == "broken")
+            if state == "broken":
+                broken.append(subject)
         if broken:
             raise CommandError(f"Plenum cannot work until this is mended: {', '.join(broken)}.")

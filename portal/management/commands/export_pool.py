@@ -11,6 +11,8 @@ from portal.management.pools import workspace_named
 
 
 class Command(PlenumCommand):
+    """`plenum export_pool`, which prints a pool's personas as CSV."""
+
     help = "Prints a pool as CSV: name, description, weight, then its traits."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -20,7 +22,9 @@ class Command(PlenumCommand):
     def handle(self, *args: Any, slug: str, workspace: str, **options: Any) -> None:
         own = workspace_named(workspace)
         pools = Pool.objects.filter(slug=slug)
-        found = pools.filter(workspace=own) or (pools.filter(workspace=None) if own else pools)
+        found = pools.filter(workspace=own)
+        if not found:
+            found = pools.filter(workspace=None) if own else pools
         if len(found) > 1:
             raise CommandError(f"Several workspaces have a pool “{slug}”. Name one with --workspace.")
         if not found:

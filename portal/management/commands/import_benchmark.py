@@ -17,6 +17,8 @@ from portal.management.files import check_readable
 
 
 class Command(PlenumCommand):
+    """`plenum import_benchmark`, which stores a survey or recorded votes for backtests."""
+
     help = "Stores recorded votes or, with --questions, a survey, and prints its baselines. All or nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -47,7 +49,8 @@ class Command(PlenumCommand):
             name=given["name"] or given["benchmark"], slug=given["benchmark"], source=given["source"]
         )
         read = [NamedBytes(path.name, path.read_bytes()) for path in paths]
-        questions, (actor, _) = read.pop() if given["questions"] else None, command_line_actor("command-line")
+        questions = read.pop() if given["questions"] else None
+        actor, _ = command_line_actor("command-line")
         try:
             benchmark.clean_fields(exclude={"kind", "summary", "notes", "stored"})
             import_benchmark(actor, benchmark, read, questions, SurveyOptions.of(given), given["since"])
@@ -61,14 +64,14 @@ class Command(PlenumCommand):
         from apps.accuracy.backtests.baselines import of_survey, of_votes  # slow to load
 
         content = benchmark.content
-        survey = isinstance(content, Survey)
-        truth, baselines = (
-            of_survey(content)
-            if isinstance(content, Survey)
-            else of_votes(content, dict.fromkeys(content.parties, 1))
-        )
+        if isinstance(content, Survey):
+            truth, baselines = of_survey(content)
+        else:
+            truth, baselines = of_votes(content, dict.fromkeys(content.parties, 1))
         for name, guess in baselines.items():
             scores = truth.score(guess)
+            line = f"{name}: {scores.accuracy:.1%} right"
             # A vote's topline needs seats, which only a backtest's chamber gives.
-            topline = f", topline error {scores.topline_error * 100:.1f} points" * survey
-            self.stdout.write(f"{name}: {scores.accuracy:.1%} right{topline}.")
+            if isinstance(content, Survey):
+                line += f", topline error {scores.topline_error * 100:.1f} points"
+            self.stdout.write(f"{line}.")

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
+from django.template.defaultfilters import pluralize
 
 from apps.personas.actions import fill_pool, plan_import
 from apps.personas.composition import Composition
@@ -16,6 +17,8 @@ from portal.management.pools import workspace_named
 
 
 class Command(PlenumCommand):
+    """`plenum import_pool`, which makes a pool of personas from files."""
+
     help = (
         "Makes or replaces a pool from a list of personas, ACS tables, or weighted records. All or nothing."
     )
@@ -38,7 +41,8 @@ class Command(PlenumCommand):
     def handle(self, *args: Any, files: list[Path], **given: Any) -> None:
         for path in files:
             check_readable(path)
-        if (size := sum(path.stat().st_size for path in files)) > LARGEST_FILE:
+        size = sum(path.stat().st_size for path in files)
+        if size > LARGEST_FILE:
             raise CommandError(str(too_large("This import", size)))
         where = {"workspace": workspace_named(given["workspace"]), "slug": given["pool"]}
         pool = Pool.objects.filter(**where).first() or Pool(
@@ -52,17 +56,18 @@ class Command(PlenumCommand):
             ) from error
         options = ImportOptions.of(given)
         try:
-            filling = plan_import(
+            after = plan_import(
                 pool, [NamedBytes(p.name, p.read_bytes()) for p in files], options, given["add"]
             )
         except ValidationError as error:
             raise CommandError("\n".join(["Nothing was imported.", *error.messages])) from error
         if not given["preview"]:
-            fill_pool(None, pool, filling)
-        has, count = "would have" if given["preview"] else "has", len(filling.members)
+            fill_pool(None, pool, after)
+        has = "would have" if given["preview"] else "has"
+        count = len(after.members)
         self.stdout.write(
-            f"The pool {pool.slug} {has} {count:,} persona{'s' * (count != 1)}, from {filling.imported.kind}."
+            f"The pool {pool.slug} {has} {count:,} persona{pluralize(count)}, from {after.imported.kind}."
         )
-        gaps = Composition(filling.members, filling.provenance).gaps if filling.imported.provenance else []
-        for line in (filling.effect, *filling.imported.notes, *gaps):
+        gaps = Composition(after.members, after.provenance).gaps if after.imported.provenance else []
+        for line in (after.effect, *after.imported.notes, *gaps):
             self.stdout.write(line)

@@ -17,6 +17,8 @@ ORDER = RunRequest(procedure="quick", pool="general", model="local", seed=1)
 
 
 class Command(PlenumCommand):
+    """`plenum record_example`, which remakes the finished example that ships with Plenum."""
+
     help = "Runs the sample bill on the local model, and ships that run, unedited, as the finished example."
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -12,6 +12,8 @@ from portal.prepare import prepare
 
 
 class Command(PlenumCommand):
+    """`plenum restore`, which brings a backup into an empty data folder."""
+
     help = "Brings a backup back into an empty data folder. Unfinished runs go on when Plenum next serves."
     prepares = False
 

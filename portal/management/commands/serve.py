@@ -6,6 +6,8 @@ from portal.management.serving import ServingCommand, clusters, web_server
 
 
 class Command(ServingCommand):
+    """`plenum serve`, which starts the web server and a worker for each queue."""
+
     help = "Starts the site and its workers on 127.0.0.1. Ctrl-C stops them all."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

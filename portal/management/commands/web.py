@@ -5,6 +5,8 @@ from portal.management.serving import ServingCommand, web_server
 
 
 class Command(ServingCommand):
+    """`plenum web`, which starts the web server alone."""
+
     help = "Starts the site with no workers. `plenum worker` starts those, here or on other hosts."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -6,6 +6,8 @@ from portal.management.serving import ServingCommand, clusters
 
 
 class Command(ServingCommand):
+    """`plenum worker`, which starts workers alone."""
+
     help = "Starts workers with no site. Any number may share one database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

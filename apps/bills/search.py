@@ -15,6 +15,8 @@ CONTEXT = 110  # characters on each side of a hit
 
 
 class DefinedTerm(NamedTuple):
+    """A term that a bill defines, and where it does so."""
+
     term: str
     section: Section
     passage: Passage
@@ -33,14 +35,21 @@ def hits_in(section: Section, phrase: str) -> dict[str, object]:
             "hit": hit,
             "citation": section.label if hit.passage in section.head else cite(section, hit.passage),
             "span": hit.passage.span_at(hit.start),
-            "before": "…" * (hit.start > CONTEXT) + hit.passage.text[max(hit.start - CONTEXT, 0) : hit.start],
+            "before": _words_before(hit.passage.text, hit.start),
             "words": hit.passage.text[hit.start : hit.end],
-            "after": hit.passage.text[hit.end : hit.end + CONTEXT]
-            + "…" * (hit.end + CONTEXT < len(hit.passage.text)),
+            "after": _words_after(hit.passage.text, hit.end),
         }
         for hit in islice(hits, HITS_IN_A_SECTION)
     ]
     return {"section": section, "hits": shown, "more": sum(1 for _ in hits)}
+
+
+def _words_before(text: str, start: int) -> str:
+    return f"…{text[start - CONTEXT : start]}" if start > CONTEXT else text[:start]
+
+
+def _words_after(text: str, end: int) -> str:
+    return f"{text[end : end + CONTEXT]}…" if end + CONTEXT < len(text) else text[end:]
 
 
 def terms_in(print_: Print) -> list[DefinedTerm]:
