@@ -49,7 +49,7 @@ def test_nothing_more_is_sent_once_it_is_private_not_a_page_nor_a_second_try(
     async def open_until_the_first_search(self):
         return not tavily.calls
 
-    monkeypatch.setattr("apps.evidence.retrieval.Shelf.web_is_open", open_until_the_first_search)
+    monkeypatch.setattr("apps.evidence.retrieval.StoredLibrary.web_is_open", open_until_the_first_search)
     tavily.fault = fault
     office.work(web_debate())
     assert [path for path, _ in tavily.calls] in (["/search"], ["/search"] * 2)  # the sides search at once
@@ -65,10 +65,10 @@ def test_nothing_more_is_sent_once_it_is_private_not_a_page_nor_a_second_try(
     ],
 )
 def test_a_restricted_figure_is_withheld_unless_it_is_public(said, heard):
-    shield = LeakGuard.around([SECRET], ["The fee is $15."])
+    guard = LeakGuard.around([SECRET], ["The fee is $15."])
     parts = said.split("*")
     expected = "".join(WITHHELD if number % 2 else part for number, part in enumerate(parts))
-    assert shield.redacted("".join(parts), heard=[heard]) == expected
+    assert guard.redacted("".join(parts), heard=[heard]) == expected
 
 
 @pytest.mark.parametrize(
