@@ -19,6 +19,8 @@ COMMAND_LINE = "command line"
 
 
 class Ability(Enum):
+    """Something a member may do in a workspace: its wording in a refusal, and the roles that allow it."""
+
     READ = ("read bills", (Role.VIEWER, Role.ANALYST, Role.OWNER))
     WORK = ("add bills or control runs", (Role.ANALYST, Role.OWNER))
     CURATE = ("edit pools and procedures", (Role.CURATOR, Role.OWNER))
@@ -30,6 +32,7 @@ class Ability(Enum):
 
 
 def actor_of(request: HttpRequest | Request) -> User:
+    """The signed-in user who makes the request."""
     if not isinstance(request.user, User):
         raise PermissionDenied("Sign in first.")
     return request.user
@@ -53,8 +56,9 @@ def members(workspace_id: int, ability: Ability) -> QuerySet[User]:
 
 
 def can(user: User, ability: Ability, workspace_id: int | None) -> bool:
+    """With no workspace, the thing belongs to the whole site, and only a site admin can."""
     if workspace_id is None:
-        return runs_site(user)
+        return is_site_admin(user)
     own = Membership.objects.filter(user=user.pk, workspace=workspace_id, role__in=ability.roles)
     return user.is_active and own.exists()
 
@@ -66,31 +70,37 @@ def require(user: User, ability: Ability, workspace_id: int | None) -> None:
         raise PermissionDenied(f"Your role in this workspace does not let you {ability.words}.")
 
 
-def runs_site(user: User) -> bool:
+def is_site_admin(user: User) -> bool:
     return user.is_active and (user.is_superuser or user.username == COMMAND_LINE)
 
 
+def site_admins() -> QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_active=True)
+
+
 def require_site_admin(user: User) -> None:
-    if not runs_site(user):
+    if not is_site_admin(user):
         raise PermissionDenied("Only a site admin can do that.")
 
 
 def readable_bills(user: User) -> Q:
-    """The condition on a bill. Runs, reports and events are visible exactly when their bill is."""
+    """The filter for bills that the user may read. Runs, reports and events follow their bill."""
     # From the link tables alone: joins would double the cost of what nearly every request asks.
-    roles = Membership.objects.filter(user=user.pk, role__in=Ability.READ.roles if user.is_active else ())
+    roles = Ability.READ.roles if user.is_active else ()
+    memberships = Membership.objects.filter(user=user.pk, role__in=roles)
     named = User.private_bills.through.objects.filter(user=user.pk)
-    return Q(workspace__in=roles.values("workspace")) & (Q(private=False) | Q(pk__in=named.values("bill")))
+    open_to_user = Q(private=False) | Q(pk__in=named.values("bill"))
+    return Q(workspace__in=memberships.values("workspace")) & open_to_user
 
 
 def readers_of(bill: Any) -> QuerySet[User]:
-    """The same rule, from the bill's side."""
+    """The users who may read a bill: the rule of `readable_bills`, from the bill's side."""
     able = members(bill.workspace_id, Ability.READ)
     return able.filter(private_bills=bill) if bill.private else able
 
 
 def usable_by(user: User) -> Q:
-    """The condition on what is curated. Anyone who may use a pool may look at it."""
+    """The filter for curated rows that the user may use. Anyone who may use a pool may look at it."""
     return Q() if user.is_superuser else Q(workspace=None) | Q(workspace__in=workspaces(user))
 
 

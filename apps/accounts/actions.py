@@ -1,3 +1,5 @@
+"""Changes to accounts: adding users, creating the first admin, and API tokens."""
+
 import secrets
 
 from django.contrib.auth.tokens import default_token_generator
@@ -11,7 +13,7 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.text import slugify
 
 from apps.accounts import audit, members
-from apps.accounts.access import COMMAND_LINE
+from apps.accounts.access import COMMAND_LINE, site_admins
 from apps.accounts.last_admin import keeping_someone_in_charge
 from apps.accounts.locking import lock_people
 from apps.accounts.models import ApiToken, Membership, Role, User, Workspace
@@ -23,7 +25,7 @@ MOST_TOKENS = 100
 @keeping_someone_in_charge()
 def add_member(username: str, workspace_slug: str, role: Role | None = None) -> User:
     """Without a role, a member keeps theirs and a newcomer is an analyst."""
-    workspace = _workspace(workspace_slug)
+    workspace = _get_or_create_workspace(workspace_slug)
     user = User.objects.filter(username=username).first()
     if user is None:
         user = User(username=username)
@@ -41,7 +43,7 @@ def add_member(username: str, workspace_slug: str, role: Role | None = None) -> 
 @transaction.atomic
 def command_line_actor(workspace_slug: str) -> tuple[User, Workspace]:
     """Whoever has the data folder has everything, so commands act as one user who cannot sign in."""
-    workspace = _workspace(workspace_slug)
+    workspace = _get_or_create_workspace(workspace_slug)
     user, _ = User.objects.get_or_create(username=COMMAND_LINE, defaults={"password": "!"})
     Membership.objects.get_or_create(workspace=workspace, user=user, defaults={"role": Role.ANALYST})
     return user, workspace
@@ -50,7 +52,7 @@ def command_line_actor(workspace_slug: str) -> tuple[User, Workspace]:
 @transaction.atomic
 def create_first_admin(user: User, workspace_name: str) -> Workspace:
     lock_people()  # a second request waits here for the first
-    if User.objects.filter(is_superuser=True, is_active=True).exists():
+    if site_admins().exists():
         raise ValidationError("This link has been used: the site already has an admin.")
     user.is_superuser = user.is_staff = True
     user.save()
@@ -70,7 +72,8 @@ def issue_token(user: User, name: str = "Command line", actor: User | None = Non
         if user.tokens.count() >= MOST_TOKENS:
             raise ValidationError(f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first.")
     token = secrets.token_hex(24)
-    audit.record(actor, "issue token", user.tokens.create(name=name, digest=digest(token)), None)
+    stored = user.tokens.create(name=name, digest=digest(token))
+    audit.record(actor, "issue token", stored, None)
     return token
 
 
@@ -85,9 +88,11 @@ def user_of_token(header: str) -> User | None:
     """The user named by an `Authorization: Token ...` header."""
     scheme, _, secret = header.partition(" ")
     live = ApiToken.objects.filter(user__is_active=True, digest=digest(secret.strip()))
-    if scheme.lower() != "token" or (token := live.select_related("user").first()) is None:
+    token = live.select_related("user").first() if scheme.lower() == "token" else None
+    if token is None:
         return None
-    if token.used != (today := timezone.localdate()):
+    today = timezone.localdate()
+    if token.used != today:
         live.update(used=today)
     return token.user
 
@@ -98,7 +103,7 @@ def password_path(user: User) -> str:
     return reverse("choose-password", args=[uid, default_token_generator.make_token(user)])
 
 
-def _workspace(slug: str) -> Workspace:
+def _get_or_create_workspace(slug: str) -> Workspace:
     workspace = Workspace.objects.filter(slug=slug).first()
     if workspace is None:
         workspace = Workspace(slug=slug, name=slug.replace("-", " ").capitalize())

@@ -17,17 +17,17 @@ from django.shortcuts import redirect
 from apps.accounts import audit, budgets, members, revoking
 from apps.accounts.access import COMMAND_LINE, actor_of
 from apps.accounts.actions import password_path
-from apps.accounts.admin_site import RuledAdmin, site
-from apps.accounts.audit_admin import AuditAdmin
-from apps.accounts.last_admin import InCharge, keeping_someone_in_charge
+from apps.accounts.admin_site import AuditedModelAdmin, site
+from apps.accounts.audit_admin import AuditEntryAdmin
+from apps.accounts.last_admin import WhoIsInCharge, keeping_someone_in_charge
 from apps.accounts.locking import lock_people
 from apps.accounts.models import ApiToken, AuditEntry, Membership, User, Workspace
 
-site.register(AuditEntry, AuditAdmin)
+site.register(AuditEntry, AuditEntryAdmin)
 
 
 class MembershipForm(forms.ModelForm[Membership]):
-    """Only its role can change. To move someone is to remove one membership and add another."""
+    """A membership, of which only the role can change. To move someone, remove one and add another."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -37,22 +37,25 @@ class MembershipForm(forms.ModelForm[Membership]):
 
 
 class MembershipInline(admin.StackedInline[Membership, Any]):
-    """Stacked, since a tabular inline's fields have no labels for a screen reader."""
+    """Memberships on a user's or a workspace's page. Tabular inlines have no screen-reader labels."""
 
-    model, form = Membership, MembershipForm
+    model = Membership
+    form = MembershipForm
     fields = [("user", "workspace", "role")]
     extra = 0
 
 
 class TokenInline(admin.StackedInline[ApiToken, User]):
+    """A user's API tokens, which an admin can revoke but not make."""
+
     model = ApiToken
     fields = [("name", "created", "used")]
     readonly_fields = ["name", "created", "used"]
     max_num = 0
 
 
-class PeopleAdmin(RuledAdmin):
-    """For the forms that can change who is in charge. They are judged by what saving them would leave."""
+class PeopleAdmin(AuditedModelAdmin):
+    """The base for users and workspaces. It refuses a save that leaves no site admin or no owner."""
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method != "POST":
@@ -77,7 +80,7 @@ class PeopleAdmin(RuledAdmin):
         return type(form.__name__, (form,), {"clean": clean})
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        form.in_charge = InCharge()
+        form.in_charge = WhoIsInCharge()
         super().save_model(request, obj, form, change)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
@@ -100,6 +103,8 @@ class PeopleAdmin(RuledAdmin):
 
 @admin.register(Workspace, site=site)
 class WorkspaceAdmin(PeopleAdmin):
+    """Workspaces with their members, budget and retention, for site admins."""
+
     list_display = ["name", "slug", "budget", "spent", "keep_days"]
     prepopulated_fields = {"slug": ["name"]}
     inlines = [MembershipInline]
@@ -113,6 +118,8 @@ class WorkspaceAdmin(PeopleAdmin):
 
 
 class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    """Django's form for setting a user's password, refusing to lock out the last admin."""
+
     def save(self, commit: bool = True) -> Any:
         with keeping_someone_in_charge():  # it can also turn a password off
             return super().save(commit)
@@ -120,6 +127,8 @@ class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
 
 @admin.register(User, site=site)
 class SiteUserAdmin(PeopleAdmin, UserAdmin):  # type: ignore[type-arg]
+    """Users with their memberships and tokens, and the ways to help one who cannot sign in."""
+
     list_display = ["username", "email", "is_active", "is_superuser"]
     list_filter = ["is_active", "is_superuser"]
     fieldsets = [
@@ -152,7 +161,8 @@ class SiteUserAdmin(PeopleAdmin, UserAdmin):  # type: ignore[type-arg]
             with transaction.atomic():
                 lock_people()
                 response = super().user_change_password(request, id, form_url)
-                if response.status_code == 302 and response["Location"] != request.get_full_path():  # saved
+                saved = response.status_code == 302 and response["Location"] != request.get_full_path()
+                if saved:
                     self._password_saved(request, User.objects.get(pk=id))
                 return response
         except ValidationError as refusal:

@@ -17,7 +17,9 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.models import User
 
 
-class Site(admin.AdminSite):
+class PortalAdminSite(admin.AdminSite):
+    """Plenum's admin site, open to curators, owners and site admins through the usual sign-in."""
+
     site_header = site_title = "Plenum admin"
     index_title = "Pools, procedures and models"
 
@@ -37,11 +39,14 @@ class Site(admin.AdminSite):
         return redirect("account_change_password")
 
 
-site = Site(name="admin")
+site = PortalAdminSite(name="admin")
 
 
-class RuledAdmin(admin.ModelAdmin[Any]):
-    """Routes Django's five permission questions to two. By default, site admins only."""
+class AuditedModelAdmin(admin.ModelAdmin[Any]):
+    """The base of every model admin. It writes each change to the audit log.
+
+    Django's five permission questions come down to `may_open` and `may_edit`: by default, site admins only.
+    """
 
     def may_open(self, user: User) -> bool:
         return user.is_superuser
@@ -65,28 +70,27 @@ class RuledAdmin(admin.ModelAdmin[Any]):
         return self.has_change_permission(request, obj)
 
     def workspace_of(self, obj: Any) -> int | None:
-        """The one under which the audit log files a change."""
+        """The workspace under which the audit log files a change to this row."""
         return getattr(obj, "workspace_id", None)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         detail = changes.in_form(form, new=not change)
         if detail or not change:
-            audit.record(
-                actor_of(request), "change" if change else "add", obj, self.workspace_of(obj), detail
-            )
+            verb = "change" if change else "add"
+            audit.record(actor_of(request), verb, obj, self.workspace_of(obj), detail)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        actor, removed = actor_of(request), formset.deleted_forms
+        actor = actor_of(request)
+        removed = formset.deleted_forms
         for each in formset.initial_forms:
             if each in removed and each.instance.pk:  # first, while it still has its id
                 self.record_inline(actor, form.instance, each, "remove")
         super().save_formset(request, form, formset, change)
         for each in formset.forms:
             if each.has_changed() and each not in removed:
-                self.record_inline(
-                    actor, form.instance, each, "change" if each in formset.initial_forms else "add"
-                )
+                verb = "change" if each in formset.initial_forms else "add"
+                self.record_inline(actor, form.instance, each, verb)
 
     def record_inline(self, actor: User, parent: Any, form: Any, verb: str) -> None:
         """A row that is edited on its parent's page is logged as a change to the parent."""
@@ -112,8 +116,8 @@ def curated_by(request: HttpRequest, through: str = "") -> Q:
     return Q(**{f"{through}workspace": None}) | Q(**{f"{through}workspace__in": own})
 
 
-class CuratedAdmin(RuledAdmin):
-    """For a `Curated` model. Curators edit their workspace's own, and may read and copy the site-wide."""
+class CuratedAdmin(AuditedModelAdmin):
+    """The admin of a `Curated` model. Curators edit their own rows, and read or copy site-wide ones."""
 
     actions = ["copy"]
     search_fields = ["name", "slug"]

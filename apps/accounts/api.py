@@ -1,3 +1,5 @@
+"""The API for workspaces, their members and invitations, and a user's own tokens."""
+
 import datetime
 import functools
 from typing import Any, TypeVar
@@ -8,29 +10,35 @@ from rest_framework import serializers
 from rest_framework.authentication import SessionAuthentication
 
 from apps.accounts import access, actions, budgets, members
-from apps.accounts.member_views import InvitationForm, managed
+from apps.accounts.forms import InvitationForm, TokenForm
+from apps.accounts.member_views import managed_workspace
 from apps.accounts.models import ApiToken, Invitation, Membership, Role, Workspace
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
 from apps.accounts.stored_secrets import digest
-from apps.accounts.views import TokenForm
 
 M = TypeVar("M", bound=Model)
 
 
 class WorkspaceSerializer(Shape):
+    """An office or a team, with your role in it."""
+
     slug = Typed(str)
     name = Typed(str)
     role = Typed(str, help_text="Your own.")
 
 
 class BudgetSerializer(Shape):
+    """A workspace's monthly budget, and what it has spent this month."""
+
     budget = Typed(float | None, help_text="US dollars in a calendar month.")
     spent = Typed(float)
 
 
 class Workspaces(Resource[Workspace]):
+    """The base for routes under one of the user's workspaces."""
+
     queryset = Workspace.objects.none()
     lookup_field = lookup_value_converter = "slug"
     workspace_at = "pk"
@@ -48,21 +56,26 @@ class WorkspaceViewSet(Workspaces, Listed[Workspace]):
     @endpoint("get", BudgetSerializer)
     def budget(self) -> dict[str, Any]:
         """For owners."""
-        return {"budget": managed(self.request, self.row.slug).budget, "spent": budgets.spent_by(self.row)}
+        workspace = managed_workspace(self.request, self.row.slug)
+        return {"budget": workspace.budget, "spent": budgets.spent_by(workspace)}
 
 
 class ForOwners(Listed[M]):
+    """The base for lists inside a workspace that only its owners may see or change."""
+
     lookup_value_converter = "int"
 
     @functools.cached_property
     def workspace(self) -> Workspace:
-        return managed(self.request, self.kwargs["slug"])
+        return managed_workspace(self.request, self.kwargs["slug"])
 
     def authorise(self) -> None:
-        managed(self.request, self.kwargs["slug"])
+        managed_workspace(self.request, self.kwargs["slug"])
 
 
 class MemberSerializer(Shape):
+    """A user's membership of a workspace."""
+
     id = Typed(int)
     username = Typed(str, "user.username")
     role = Typed(str)
@@ -91,6 +104,8 @@ class MemberViewSet(ForOwners[Membership]):
 
 
 class InvitationSerializer(Shape):
+    """An invitation that has not yet been accepted."""
+
     id = Typed(int)
     guest = Typed(str)
     role = Typed(str)
@@ -98,6 +113,8 @@ class InvitationSerializer(Shape):
 
 
 class IssuedInvitationSerializer(InvitationSerializer):
+    """A new invitation, with the link to give to its guest."""
+
     link = Typed(str, help_text="Shown only now.")
 
 
@@ -109,7 +126,7 @@ class InvitationViewSet(ForOwners[Invitation]):
     lookup_url_kwarg = "invitation_id"
 
     def visible(self) -> QuerySet[Invitation]:
-        return members.open_invitations().filter(workspace=self.workspace).order_by("expires")
+        return members.invitations_to(self.workspace)
 
     @endpoint("post", IssuedInvitationSerializer, takes=body("Invitation", InvitationForm), status=201)
     def create(self) -> dict[str, Any]:
@@ -123,6 +140,8 @@ class InvitationViewSet(ForOwners[Invitation]):
 
 
 class TokenSerializer(Shape):
+    """An API token, without its secret."""
+
     id = Typed(int)
     name = Typed(str)
     created = Typed(datetime.datetime)
@@ -130,6 +149,8 @@ class TokenSerializer(Shape):
 
 
 class IssuedTokenSerializer(TokenSerializer):
+    """A new API token, with its secret."""
+
     token = Typed(str, help_text="Shown only now.")
 
 
@@ -138,7 +159,8 @@ class TokenViewSet(Listed[ApiToken]):
 
     queryset = ApiToken.objects.none()
     serializer_class = TokenSerializer
-    lookup_url_kwarg, lookup_value_converter = "token_id", "int"
+    lookup_url_kwarg = "token_id"
+    lookup_value_converter = "int"
 
     def visible(self) -> QuerySet[ApiToken]:
         return self.actor.tokens.order_by("-created")

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class AccountsConfig(AppConfig):
+    """The accounts app, which listens for sign-ins and new second factors."""
+
     name = "apps.accounts"
 
     def ready(self) -> None:

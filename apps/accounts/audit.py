@@ -12,8 +12,8 @@ from apps.accounts.models import ApiToken, AuditEntry, Invitation, User
 from apps.accounts.outages import NO_CACHE, outage_behind
 
 HOUR = timedelta(hours=1)
-# Besides what is curated. A site admin sees these names in the admin anyway.
-NAMED = {"accounts.workspace", "accuracy.benchmark", "personas.persona"}
+# The log keeps the names of these and of curated rows. A site admin sees them in the admin anyway.
+LOGGED_BY_NAME = {"accounts.workspace", "accuracy.benchmark", "personas.persona"}
 
 
 def record(
@@ -44,7 +44,7 @@ def record(
 def _name_of(subject: Model | None) -> str:
     if isinstance(subject, Invitation):
         return subject.guest
-    if subject and (isinstance(subject, Curated) or subject._meta.label_lower in NAMED):
+    if subject and (isinstance(subject, Curated) or subject._meta.label_lower in LOGGED_BY_NAME):
         return str(vars(subject)["name"])
     return ""
 
@@ -56,10 +56,11 @@ def _person_behind(subject: Model | None) -> User | None:
 
 
 def opened(actor: User, bill_id: UUID, workspace_id: int | None) -> None:
-    """Once an hour for each person and bill, since a live page is fetched every second."""
+    """Logs that someone opened a bill: once an hour, since a live page is fetched every second."""
     entry = {"actor": actor, "action": "open", "subject": f"bills.bill:{bill_id}"}
+    key = f"opened/{actor.pk}/{bill_id}"
     try:
-        if cache.get(key := f"opened/{actor.pk}/{bill_id}"):
+        if cache.get(key):
             return
         AuditEntry.objects.create(**entry, workspace_id=workspace_id)
         cache.set(key, True, HOUR.seconds)

@@ -7,24 +7,30 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from apps.accounts import audit_words
-from apps.accounts.admin_site import RuledAdmin
+from apps.accounts.admin_site import AuditedModelAdmin
 from apps.accounts.models import AuditEntry
 
-LONG = 400  # characters of detail, past which the list folds it away
+LONGEST_UNFOLDED = 400  # characters of detail, past which the list folds it away
 
 
-class AuditAdmin(RuledAdmin):
+class AuditEntryAdmin(AuditedModelAdmin):
+    """The audit log as a read-only list of sentences, for site admins to search."""
+
     list_display = ["when", "what_happened", "workspace"]
     list_filter = ["at", "workspace", "action"]
     list_select_related = ["actor", "person", "workspace"]
     fields = readonly_fields = ("when", "what_happened", "workspace", "subject")
     search_fields = [
-        *(
-            f"{who}__{name}"
-            for who in ("actor", "person")
-            for name in ("username", "first_name", "last_name")
-        ),
-        *("action", "subject", "name", "detail"),
+        "actor__username",
+        "actor__first_name",
+        "actor__last_name",
+        "person__username",
+        "person__first_name",
+        "person__last_name",
+        "action",
+        "subject",
+        "name",
+        "detail",
     ]
     search_help_text = (
         "A person's name, for what they did and what was done to them. "
@@ -37,13 +43,14 @@ class AuditAdmin(RuledAdmin):
         return f"{entry.at.day} {entry.at:%b %Y, %H:%M:%S}"
 
     def what_happened(self, entry: AuditEntry) -> str:
-        said, particulars = audit_words.sentence(entry), audit_words.particulars(entry)
-        if not particulars:
-            return f"{said}."
-        lines = format_html_join("", '<div class="change">{}</div>', ((line,) for line in particulars))
-        if len(entry.detail) > LONG:
-            return format_html("<details><summary>{}</summary>{}</details>", said, lines)
-        return format_html("{}: {}", said, lines)
+        sentence = audit_words.sentence(entry)
+        details = audit_words.detail_lines(entry)
+        if not details:
+            return f"{sentence}."
+        lines = format_html_join("", '<div class="change">{}</div>', ((line,) for line in details))
+        if len(entry.detail) > LONGEST_UNFOLDED:
+            return format_html("<details><summary>{}</summary>{}</details>", sentence, lines)
+        return format_html("{}: {}", sentence, lines)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": "Audit log"})

@@ -83,7 +83,7 @@ IRREGULAR = {
     "write": "wrote",
 }
 # Who acts when no user does. Otherwise it is a command.
-UNNAMED = {
+ANONYMOUS_ACTORS = {
     "fail to sign in": "Someone",
     "fail second factor": "Someone",
     "delete as idle": "Plenum",
@@ -94,10 +94,11 @@ NETWORK_ADDRESS = re.compile(r"(\d+\.){3}\d+|[0-9a-f]*:[0-9a-f:.]+")
 
 def sentence(entry: AuditEntry) -> str:
     person = entry.person.username if entry.person else "an unknown user"
+    own_account = entry.actor_id and entry.person_id == entry.actor_id
     said = _phrase(entry).format(
         thing=_thing(entry),
         person=person,
-        whose="their own" if entry.actor_id and entry.person_id == entry.actor_id else f"{person}'s",
+        whose="their own" if own_account else f"{person}'s",
         guest=f"“{entry.name}”" if entry.name else "someone",
         detail=entry.detail,
     )
@@ -105,7 +106,7 @@ def sentence(entry: AuditEntry) -> str:
     return f"{_who(entry)} {said}{origin}"
 
 
-def particulars(entry: AuditEntry) -> list[str]:
+def detail_lines(entry: AuditEntry) -> list[str]:
     """The lines of its detail, unless the sentence has it."""
     if "{detail}" in _phrase(entry) or NETWORK_ADDRESS.fullmatch(entry.detail):
         return []
@@ -137,8 +138,8 @@ def _past(verb: str) -> str:
 
 
 def _who(entry: AuditEntry) -> str:
-    if entry.action in UNNAMED:
-        return UNNAMED[entry.action]
+    if entry.action in ANONYMOUS_ACTORS:
+        return ANONYMOUS_ACTORS[entry.action]
     if entry.actor and entry.actor.username != COMMAND_LINE:
         return entry.actor.username
     return "Someone at the command line"

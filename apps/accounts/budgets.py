@@ -20,7 +20,10 @@ def spent_by(workspace: Workspace) -> float:
 
 
 def charge(dollars: Mapping[int, float]) -> None:
-    """In SQL, as it is part of every commit. In order, so that two workers cannot deadlock."""
+    """Adds to this month's spending, by workspace.
+
+    It is raw SQL because every commit of the journal runs it, and in order so that workers cannot deadlock.
+    """
     for workspace_id in sorted(dollars):
         with connection.cursor() as cursor:
             cursor.execute(
@@ -32,7 +35,7 @@ def charge(dollars: Mapping[int, float]) -> None:
 
 
 def spent_out(workspace_ids: Collection[int]) -> dict[int, str]:
-    """Those that may spend no more, each with the reason to give."""
+    """The workspaces that may spend no more this month, each with the reason to give."""
     over = Q(budget=0) | Q(spending__month=this_month(), spending__dollars__gte=F("budget"))
     return {
         pk: f"This workspace has spent its budget of ${budget:,.2f} for the month. A site admin can raise it."

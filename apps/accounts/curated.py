@@ -1,6 +1,7 @@
 """What admins curate (pools, presets, model profiles): one workspace's own, or offered to all."""
 
 import tomllib
+from abc import ABCMeta, abstractmethod
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,11 +9,14 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import F, Q
+from django.db.models.base import ModelBase
 
 from apps.accounts.models import Workspace
 
 
 class Curated(models.Model):
+    """A row that admins curate and analysts choose by its short name: one workspace's, or site-wide."""
+
     workspace = models.ForeignKey(
         Workspace, models.CASCADE, null=True, blank=True, help_text="Who is offered it."
     )
@@ -46,7 +50,7 @@ class Curated(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        """Whatever names it follows a change of its short name."""
+        """Presets and arms that name this row follow a change of its short name."""
         with transaction.atomic():
             before = self._as_stored()
             if before and before.slug != self.slug:
@@ -60,24 +64,16 @@ class Curated(models.Model):
         if not (before := self._as_stored()):
             return
         if before.active and not self.active:
-            _refuse("It cannot be retired", before.needed_by())
+            _refuse_if_needed("It cannot be retired", before.needed_by())
         if self.workspace_id not in (None, before.workspace_id):
             elsewhere = [row for row in before.needed_by() if row.workspace_id != self.workspace_id]
-            _refuse("It cannot be moved", elsewhere)
+            _refuse_if_needed("It cannot be moved", elsewhere)
         if before.slug != self.slug and not self.workspace_id:
             hidden_in = self._namesakes() - {None}
             misled = [row for row in before.needed_by() if row.workspace_id in hidden_in]
-            _refuse("A workspace's own of that short name would hide it", misled)
+            _refuse_if_needed("A workspace's own of that short name would hide it", misled)
 
-    def names(self) -> dict[str, tuple[type["Curated"], str]]:
-        """The other curated rows that it names: by field or setting, each one's model and short name."""
-        return {}
-
-    def repoint(self, field: str, slug: str) -> None:
-        """Changes one of its `names`."""
-        raise NotImplementedError
-
-    def named_by(self) -> list[tuple["Curated", str]]:
+    def named_by(self) -> list[tuple["CuratedWithReferences", str]]:
         """Each row that means this one by its short name, with the field that holds it."""
         namesakes = self._namesakes()
         if not self.workspace_id:
@@ -86,17 +82,16 @@ class Curated(models.Model):
             within = Q(workspace=self.workspace_id)
         else:
             return []  # it is retired, so its short name means the site-wide one
-        return [
-            (row, field)
-            for model in apps.get_models()
-            if issubclass(model, Curated)
-            for row in model._default_manager.filter(within)
-            for field, named in row.names().items()
-            if named == (type(self), self.slug)
-        ]
+        referrers = [model for model in apps.get_models() if issubclass(model, CuratedWithReferences)]
+        found = []
+        for model in referrers:
+            for row in model._default_manager.filter(within):
+                fields = [field for field, named in row.names().items() if named == (type(self), self.slug)]
+                found += [(row, field) for field in fields]
+        return found
 
     def needed_by(self) -> list["Curated"]:
-        """Those on offer that name it."""
+        """The rows on offer that name this one. A retired row is needed by none."""
         return list(dict.fromkeys(row for row, _ in self.named_by() if row.active and self.active))
 
     def _namesakes(self) -> set[int | None]:
@@ -109,6 +104,7 @@ class Curated(models.Model):
 
     @classmethod
     def offered_in(cls, workspace: Workspace | None) -> dict[str, Self]:
+        """By short name. A workspace's own row hides a site-wide one of the same name."""
         rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace), active=True)
         return {row.slug: row for row in rows.order_by(F("workspace").asc(nulls_first=True), "pk")}
 
@@ -130,7 +126,7 @@ class Curated(models.Model):
 
     @classmethod
     def free_slug(cls, workspace: Workspace | None, wanted: str) -> str:
-        """One that hides no site-wide row, and that no workspace's row would hide."""
+        """A short name that hides no site-wide row, and that no workspace's row would hide."""
         rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace) if workspace else Q())
         taken = set(rows.values_list("slug", flat=True))
         numbered = (f"{wanted[:44]}-{n}" for n in range(2, len(taken) + 3))
@@ -138,14 +134,36 @@ class Curated(models.Model):
 
     def copy_to(self, workspace: Workspace) -> Self:
         copy = type(self)._default_manager.get(pk=self.pk)
-        copy.pk, copy._state.adding = None, True
-        copy.workspace, copy.shipped, copy.name = workspace, False, f"{self.name[:93]} (copy)"
+        copy.pk = None
+        copy._state.adding = True
+        copy.workspace = workspace
+        copy.shipped = False
+        copy.name = f"{self.name[:93]} (copy)"
         copy.slug = self.free_slug(workspace, self.slug)
         copy.save()
         return copy
 
 
-def _refuse(problem: str, users: list[Curated]) -> None:
-    if users:
-        names = ", ".join(f"the {row._meta.verbose_name} “{row}”" for row in users)
+class _AbstractModelBase(ABCMeta, ModelBase):
+    """Lets a Django model have abstract methods."""
+
+
+class CuratedWithReferences(Curated, metaclass=_AbstractModelBase):
+    """A curated row that names others by their short names, as a preset names its pool."""
+
+    class Meta(Curated.Meta):
+        abstract = True
+
+    @abstractmethod
+    def names(self) -> dict[str, tuple[type[Curated], str]]:
+        """The rows that it names: by field or setting, each one's model and short name."""
+
+    @abstractmethod
+    def repoint(self, field: str, slug: str) -> None:
+        """Changes one of its `names`."""
+
+
+def _refuse_if_needed(problem: str, dependants: list[Curated]) -> None:
+    if dependants:
+        names = ", ".join(f"the {row._meta.verbose_name} “{row}”" for row in dependants)
         raise ValidationError(f"{problem}. First change or retire what uses it: {names}.")

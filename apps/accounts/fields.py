@@ -8,7 +8,7 @@ from django.db.models.fields.json import KeyTransform
 
 
 class OrderedJSON(models.JSONField[Any, Any]):
-    """Kept as text, since jsonb would reorder keys, and their order reaches prompts and pages."""
+    """A JSON field kept as text, since jsonb would reorder keys, whose order reaches prompts and pages."""
 
     def db_type(self, connection: Any) -> str:
         return "text"

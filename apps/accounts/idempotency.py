@@ -18,10 +18,16 @@ M = TypeVar("M", bound=Model)
 
 
 def once(request: HttpRequest | Request, model: type[M], start: Callable[[], M]) -> M:
-    """A script names its request in a header. A form needs none: its CSRF token differs on every page."""
+    """Calls `start` or, if this request was sent before, returns what it started then.
+
+    A script names its request in a header. A form needs none: its CSRF token differs on every page.
+    """
     given = request.data if isinstance(request, Request) else request.POST
-    asked = digest(json.dumps(dict(given.lists()) if isinstance(given, QueryDict) else given, default=str))
-    key = request.headers.get("Idempotency-Key") or ("csrfmiddlewaretoken" in given and asked)
+    content = dict(given.lists()) if isinstance(given, QueryDict) else given
+    asked = digest(json.dumps(content, default=str))
+    key = request.headers.get("Idempotency-Key")
+    if not key and "csrfmiddlewaretoken" in given:
+        key = asked
     if not key:
         return start()
     with transaction.atomic():

@@ -2,11 +2,11 @@
 
 from django.db import connection
 
-PEOPLE = 1  # the number of PostgreSQL's advisory lock
+PEOPLE_LOCK = 1  # the number of PostgreSQL's advisory lock
 
 
 def lock_people() -> None:
     """Held until the transaction ends. On SQLite, every transaction already waits for the one before."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [PEOPLE])
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [PEOPLE_LOCK])

@@ -16,18 +16,18 @@ from apps.accounts.models import User
 log = logging.getLogger(__name__)
 
 FAILURES = (OSError, ValueError)  # SMTP's errors are OSErrors; the other is an address that mail cannot carry
-DOWN = "Plenum cannot send mail just now."
+CANNOT_SEND = "Plenum cannot send mail just now."
 
 
 def note_failure(error: Exception, user: User | None) -> None:
-    """For the site's admins. The error's own words may hold an address."""
+    """Logs a failure for site admins, by its type alone: the error's own words may hold an address."""
     log.warning("Mail could not be sent: %s.", type(error).__name__)
     if user:
         audit.record(None, "fail to mail", user, None, type(error).__name__)
 
 
 class ResetForm(ResetPasswordForm):  # type: ignore[misc]
-    """Sends a link only to an account's main address: the one that a site admin sees and replaces."""
+    """The form for a lost password. It mails only the main address, which a site admin can replace."""
 
     def clean_email(self) -> str:
         email: str = super().clean_email()
@@ -41,6 +41,6 @@ class ResetForm(ResetPasswordForm):  # type: ignore[misc]
                 pass
         except FAILURES as error:
             note_failure(error, None)
-            messages.error(request, f"{DOWN} Try again later, or ask a site admin for a link.")
+            messages.error(request, f"{CANNOT_SEND} Try again later, or ask a site admin for a link.")
             raise ImmediateHttpResponse(redirect(request.get_full_path())) from error
         return str(super().save(request, **options))

@@ -18,7 +18,7 @@ from apps.accounts.stored_secrets import digest
 
 LIFETIME = timedelta(days=7)
 MOST_INVITATIONS = 500  # open in one workspace
-SPENT = "This invitation has been used, withdrawn or left too long. Ask for a new one."
+INVITATION_GONE = "This invitation has been used, withdrawn or left too long. Ask for a new one."
 
 
 def people_in(workspace: Workspace) -> QuerySet[Membership]:
@@ -27,7 +27,7 @@ def people_in(workspace: Workspace) -> QuerySet[Membership]:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    """One lapses when its sender stops being an owner, or they could let themselves back in."""
+    """Those that can be accepted. One lapses with its sender's ownership, or they could rejoin by it."""
     return Invitation.objects.filter(
         expires__gt=timezone.now(),
         host__is_active=True,
@@ -36,15 +36,19 @@ def open_invitations() -> QuerySet[Invitation]:
     )
 
 
+def invitations_to(workspace: Workspace) -> QuerySet[Invitation]:
+    return open_invitations().filter(workspace=workspace).order_by("expires")
+
+
 def invitation_for(token: str) -> Invitation | None:
     return open_invitations().filter(digest=digest(token)).select_related("workspace", "host").first()
 
 
 @transaction.atomic
 def invite(actor: User, workspace: Workspace, guest: str, role: str) -> str:
-    """The path that its guest opens. Only a hash of it is kept."""
+    """Returns the path that the guest opens. Only a hash of its token is kept."""
     access.require(actor, Ability.MANAGE, workspace.pk)
-    if open_invitations().filter(workspace=workspace).count() >= MOST_INVITATIONS:
+    if invitations_to(workspace).count() >= MOST_INVITATIONS:
         raise ValidationError(f"{MOST_INVITATIONS} invitations are open, which is the limit.")
     token = secrets.token_urlsafe(24)
     invitation = workspace.invitations.create(
@@ -64,8 +68,9 @@ def withdraw(actor: User, invitation: Invitation) -> None:
 @transaction.atomic
 def accept(user: User, invitation: Invitation) -> None:
     """Saves the user, if new."""
-    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-        raise ValidationError(SPENT)
+    deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
+    if not deleted:
+        raise ValidationError(INVITATION_GONE)
     if not user.pk:
         user.save()
     if user.memberships.filter(workspace=invitation.workspace).exists():
@@ -76,7 +81,7 @@ def accept(user: User, invitation: Invitation) -> None:
 
 @keeping_someone_in_charge()
 def set_role(actor: User, membership: Membership, role: Role | None) -> None:
-    """None removes them."""
+    """Gives a member another role or, given None, removes them."""
     access.require(actor, Ability.MANAGE, membership.workspace_id)
     own = Membership.objects.filter(pk=membership.pk)
     record_role(actor, membership, get_object_or_404(own).role, role)
@@ -87,7 +92,7 @@ def set_role(actor: User, membership: Membership, role: Role | None) -> None:
 
 
 def record_role(actor: User | None, membership: Membership, before: str | None, after: str | None) -> None:
-    """For the audit log. None is no role."""
+    """Writes a change of role to the audit log. None is no role."""
     if before == after:
         return
     if before is None:

@@ -10,10 +10,11 @@ from apps.accounts.locking import lock_people
 
 
 class User(AbstractUser):
-    """A superuser is a site admin: they run the site, and see bills only where they are a member."""
+    """Someone with an account. A superuser is a site admin, who sees bills only where they are a member."""
 
     def save(self, *args: Any, **options: Any) -> None:
-        if "username" not in (options.get("update_fields") or ["username"]):
+        only = options.get("update_fields")
+        if only and "username" not in only:
             super().save(*args, **options)
             return
         with transaction.atomic():
@@ -39,6 +40,8 @@ class User(AbstractUser):
 
 
 class Role(models.TextChoices):
+    """What a member is in a workspace. `access.Ability` says what each role may do."""
+
     VIEWER = "viewer", "Viewer: reads bills, runs and reports"
     ANALYST = "analyst", "Analyst: also adds bills and starts runs"
     CURATOR = "curator", "Curator: edits pools and procedures, and sees no bills"
@@ -46,6 +49,8 @@ class Role(models.TextChoices):
 
 
 class Workspace(models.Model):
+    """An office or a team, with its own members, bills and budget."""
+
     name = models.CharField(max_length=100, help_text="An office or a team.")
     slug = models.SlugField(unique=True, help_text="Its short name in addresses and commands.")
     budget = models.FloatField(
@@ -75,6 +80,8 @@ class Workspace(models.Model):
 
 
 class Membership(models.Model):
+    """One user's role in one workspace."""
+
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role.choices, default=Role.ANALYST)
@@ -87,6 +94,8 @@ class Membership(models.Model):
 
 
 class Invitation(models.Model):
+    """A link that lets one person join a workspace. Only a hash of its token is kept."""
+
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role.choices, default=Role.ANALYST)
     guest = models.CharField("Who is it for?", max_length=100, help_text="A name, to remind you.")
@@ -99,6 +108,8 @@ class Invitation(models.Model):
 
 
 class ApiToken(models.Model):
+    """A secret with which a script acts as its user. Only its hash is kept."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField("What is the token for?", max_length=100)
     digest = models.CharField(max_length=64, unique=True)
@@ -110,7 +121,7 @@ class ApiToken(models.Model):
 
 
 class Spending(models.Model):
-    """Kept apart from the calls, so that deleting a bill gives no budget back."""
+    """A workspace's spending in one month. Kept apart from its calls, so deleting a bill refunds nothing."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="spending")
     month = models.CharField(max_length=7)

@@ -1,3 +1,5 @@
+"""The context processor for the masthead and the sign-in pages."""
+
 from django.conf import settings
 from django.http import HttpRequest
 
@@ -8,7 +10,8 @@ from apps.accounts.setup import setup_path
 
 def navigation(request: HttpRequest) -> dict[str, object]:
     """What the masthead and the sign-in pages need, left lazy so that fragments pay nothing for it."""
-    user, site = getattr(request, "user", None), {"sends_mail": settings.SENDS_MAIL}
+    user = getattr(request, "user", None)
+    site = {"sends_mail": settings.SENDS_MAIL}
     if not isinstance(user, User):
         return {**site, "has_no_admin": lambda: setup_path() is not None}
     return {

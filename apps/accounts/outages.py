@@ -12,8 +12,9 @@ FULL = "The disk is full, so nothing more can be stored. What was stored is safe
 NO_DATABASE = "The database cannot be reached just now."
 NO_CACHE = "Redis cannot be reached just now."
 RESERVE = 4 * 2**20  # bytes; with less, the disk counts as full
-PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
-DISK_FULL, TOO_LARGE = "53100", "54"  # PostgreSQL's code, and its class of limits
+TEMPORARY_SQLITE_ERRORS = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+POSTGRES_DISK_FULL = "53100"
+POSTGRES_TOO_LARGE = "54"  # the class of codes for exceeding one of its limits
 
 
 def outage_behind(error: BaseException) -> str:
@@ -35,8 +36,10 @@ def disk_is_full() -> bool:
 def _of_the_database(cause: BaseException | None) -> str:
     if isinstance(cause, sqlite3.Error):
         code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_FULL or (code in PASSING and disk_is_full()):
+        if code == sqlite3.SQLITE_FULL or (code in TEMPORARY_SQLITE_ERRORS and disk_is_full()):
             return FULL
-        return NO_DATABASE if code in PASSING else ""
+        return NO_DATABASE if code in TEMPORARY_SQLITE_ERRORS else ""
     state = getattr(cause, "sqlstate", None) or ""
-    return FULL if state == DISK_FULL else "" if state.startswith(TOO_LARGE) else NO_DATABASE
+    if state == POSTGRES_DISK_FULL:
+        return FULL
+    return "" if state.startswith(POSTGRES_TOO_LARGE) else NO_DATABASE

@@ -6,21 +6,25 @@ from datetime import timedelta
 from django.core import signing
 from django.urls import reverse
 
-from apps.accounts.models import User
+from apps.accounts.access import site_admins
 
 SALT = "first-admin"
 LIFETIME = timedelta(days=1)
 
 
 def setup_path() -> str | None:
-    if User.objects.filter(is_superuser=True, is_active=True).exists():
+    if site_admins().exists():
         return None
-    return reverse("setup", args=[signing.TimestampSigner(salt=SALT, sep=".").sign(secrets.token_hex(4))])
+    return reverse("setup", args=[_signer().sign(secrets.token_hex(4))])
 
 
-def opens_setup(token: str) -> bool:
+def is_setup_token(token: str) -> bool:
     try:
-        signing.TimestampSigner(salt=SALT, sep=".").unsign(token, max_age=LIFETIME)
+        _signer().unsign(token, max_age=LIFETIME)
     except signing.BadSignature:
         return False
     return setup_path() is not None
+
+
+def _signer() -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt=SALT, sep=".")

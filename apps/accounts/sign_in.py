@@ -19,6 +19,8 @@ CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    """The rules for passwords and mail: no open sign-up, and a new password revokes API tokens."""
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
@@ -51,13 +53,18 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     ) -> None:
         """allauth would say that a confirmation was sent, whether or not it was."""
         if message_template == CONFIRMATION_SENT and hasattr(request, "mail_failed"):
-            messages.error(request, f"{mail.DOWN} The address is saved. Re-send its link in a few minutes.")
+            messages.error(
+                request, f"{mail.CANNOT_SEND} The address is saved. Re-send its link in a few minutes."
+            )
         else:
             super().add_message(request, level, message_template, *args, **kwargs)
 
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
-    """An identity is never matched to an account by its e-mail address, which users may type freely."""
+    """The rules for single sign-on: only someone with an invitation gets an account.
+
+    An identity is never matched to an account by its e-mail address, which users may type freely.
+    """
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
         return members.invitation_for(request.session.get(INVITED, "")) is not None
@@ -65,7 +72,7 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     @transaction.atomic
     def save_user(self, request: HttpRequest, sociallogin: Any, form: Any = None) -> Any:
         if (invitation := members.invitation_for(request.session.get(INVITED, ""))) is None:
-            raise PermissionDenied(members.SPENT)
+            raise PermissionDenied(members.INVITATION_GONE)
         user = super().save_user(request, sociallogin, form)
         try:
             members.accept(user, invitation)
@@ -75,6 +82,8 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    """The storage of second factors, which are encrypted under the site's secret key."""
+
     def encrypt(self, text: str) -> str:
         return cipher("second-factors").encrypt(text.encode()).decode()
 

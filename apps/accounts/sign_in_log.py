@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from apps.accounts import audit, changes
 from apps.accounts.models import User
 
-DONE = {
+OWN_ACCOUNT = {
     "sign in": auth.user_logged_in,
     "sign out": auth.user_logged_out,
     "change password": account.password_changed,
@@ -34,28 +34,30 @@ ADDRESSES = {"add address": account.email_added, "remove address": account.email
 
 
 def listen() -> None:
-    for receiver, signals in ((_done, DONE), (_second_factor, SECOND_FACTORS), (_listed_address, ADDRESSES)):
+    receivers = ((_own_account, OWN_ACCOUNT), (_second_factor, SECOND_FACTORS), (_listed_email, ADDRESSES))
+    for receiver, signals in receivers:
         for action, signal in signals.items():
             signal.connect(partial(receiver, action), weak=False, dispatch_uid=action)
     auth.user_login_failed.connect(_failed)
-    pre_save.connect(_main_address, User)
+    pre_save.connect(_main_email, User)
 
 
-def _done(action: str, request: HttpRequest | None = None, user: Any = None, **_: Any) -> None:
-    if isinstance(user := user or getattr(request, "user", None), User):
-        audit.record(user, action, user, None, _address(request))
+def _own_account(action: str, request: HttpRequest | None = None, user: Any = None, **_: Any) -> None:
+    user = user or getattr(request, "user", None)
+    if isinstance(user, User):
+        audit.record(user, action, user, None, _client_ip(request))
 
 
 def _second_factor(action: str, authenticator: Any, **sent: Any) -> None:
     if authenticator.type != Authenticator.Type.RECOVERY_CODES:  # they come and go with the factor itself
-        _done(action, **sent)
+        _own_account(action, **sent)
 
 
-def _listed_address(action: str, user: User, email_address: Any, **_: Any) -> None:
+def _listed_email(action: str, user: User, email_address: Any, **_: Any) -> None:
     audit.record(user, action, user, None, email_address.email)
 
 
-def _main_address(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
+def _main_email(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
     """allauth saves this field alone, and has no signal for some of the ways in which it changes."""
     if update_fields == frozenset({"email"}):
         before = User.objects.values_list("email", flat=True).get(pk=instance.pk)
@@ -67,8 +69,10 @@ def _failed(credentials: dict[str, Any], request: HttpRequest | None = None, **_
     """The name as typed is not kept, since people type passwords there."""
     name = credentials.get("username", "")
     user = User.objects.filter(username=name).first() or User.objects.filter(username__iexact=name).first()
-    audit.record(None, "fail to sign in", user, None, _address(request))
+    audit.record(None, "fail to sign in", user, None, _client_ip(request))
 
 
-def _address(request: HttpRequest | None) -> str:
-    return (get_client_ip(request) if request else "") or ""
+def _client_ip(request: HttpRequest | None) -> str:
+    if request is None:
+        return ""
+    return get_client_ip(request) or ""

@@ -17,6 +17,8 @@ from apps.accounts.stored_secrets import digest
 
 
 def authenticated(application: Any) -> Any:
+    """ASGI middleware that puts a `Caller` in each socket's scope."""
+
     async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         await application({**scope, "caller": Caller(headers)}, receive, send)
@@ -25,7 +27,7 @@ def authenticated(application: Any) -> Any:
 
 
 class Caller:
-    """To be asked again and again: a token is revoked, and a session ends."""
+    """The token or session behind a socket. Ask it for its user again and again, as either can end."""
 
     def __init__(self, headers: dict[str, str]) -> None:
         self._token = headers.get("authorization")
@@ -40,15 +42,18 @@ class Caller:
             return user_of_token(self._token)
         request = HttpRequest()
         request.session = SessionStore(self._session)
-        return user if isinstance(user := get_user(request), User) else None
+        user = get_user(request)
+        return user if isinstance(user, User) else None
 
 
 def credentials() -> set[str]:
-    """All that are in force."""
+    """Every session key and token hash that is in force."""
     sessions = Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)
     return {*sessions, *ApiToken.objects.values_list("digest", flat=True)}
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):
+    """The consumer for any other path, which refuses the connection."""
+
     async def connect(self) -> None:
         await self.close()

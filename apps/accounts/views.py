@@ -1,11 +1,9 @@
 from typing import Any
 
 from allauth.account.utils import perform_login
-from django import forms
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -16,29 +14,15 @@ from django.views.decorators.http import require_POST
 from apps.accounts import actions, audit, revoking
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
-from apps.accounts.models import ApiToken, User
-from apps.accounts.setup import opens_setup
-
-
-class FirstAdminForm(UserCreationForm[User]):
-    workspace = forms.CharField(
-        label="Name of your office or team",
-        max_length=100,
-        help_text="This becomes your first workspace. Bills and runs belong to a workspace.",
-    )
-
-    class Meta:
-        model = User
-        fields = ["username"]
-        help_texts = {"username": "Letters, digits and @ . + - _ only."}
+from apps.accounts.forms import FirstAdminForm, TokenForm
+from apps.accounts.setup import is_setup_token
 
 
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if not opens_setup(token):
+    if not is_setup_token(token):
         return render(request, "accounts/setup_spent.html", status=404)
     form = FirstAdminForm(request.POST or None)
-    form.fields["password1"].help_text = "At least 10 characters, and not a common password."
     if form.is_valid():
         user = form.save(commit=False)
         try:
@@ -52,6 +36,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 
 class ChoosePassword(PasswordResetConfirmView):
+    """The page behind a password link, which sets the password and signs the user in."""
+
     template_name = "accounts/choose_password.html"
     success_url = "/"
 
@@ -69,17 +55,14 @@ class ChoosePassword(PasswordResetConfirmView):
         return response
 
 
-class TokenForm(forms.ModelForm[ApiToken]):
-    class Meta:
-        model = ApiToken
-        fields = ["name"]
-
-
 def account(request: HttpRequest) -> HttpResponse:
-    actor, form, token = actor_of(request), TokenForm(request.POST or None), ""
+    actor = actor_of(request)
+    form = TokenForm(request.POST or None)
+    token = ""
     if form.is_valid():
         try:
-            token, form = actions.issue_token(actor, form.cleaned_data["name"], actor), TokenForm()
+            token = actions.issue_token(actor, form.cleaned_data["name"], actor)
+            form = TokenForm()
         except ValidationError as error:
             show_in_form(form, error)
     context = {"form": form, "token": token, "tokens": actor.tokens.order_by("-created")}

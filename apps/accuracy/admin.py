@@ -7,13 +7,13 @@ from django.shortcuts import redirect
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
-from apps.accounts.admin_site import RuledAdmin, site
+from apps.accounts.admin_site import AuditedModelAdmin, site
 from apps.accuracy.actions import delete_benchmark
 from apps.accuracy.models import Benchmark
 
 
 @admin.register(Benchmark, site=site)
-class BenchmarkAdmin(RuledAdmin):
+class BenchmarkAdmin(AuditedModelAdmin):
     list_display = ["name", "slug", "summary"]
     fields = ["name", "slug", "source", "summary"]
     readonly_fields = ["summary"]

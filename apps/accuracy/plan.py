@@ -85,7 +85,7 @@ def house_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
     chambers = site_chambers()
     if slug not in chambers:
         raise ValidationError({"chamber": f"Name the chamber that cast these votes: {', '.join(chambers)}."})
-    return chambers[slug].house()
+    return chambers[slug].snapshot()
 
 
 def site_chambers() -> dict[str, Chamber]:

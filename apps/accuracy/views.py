@@ -78,7 +78,7 @@ def measurement(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
     context = {
         "measurement": found,
         "job": job,
-        "may_control": access.runs_site(actor_of(request)),
+        "may_control": access.is_site_admin(actor_of(request)),
         "caps": CapsForm(caps_of(job), job.priced),
         "stage": job.events.filter(kind="stage").order_by("seq").last(),
     }

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from apps.accounts.admin_site import site
 from apps.accounts.named_admin import NamedAdmin
-from apps.chambers.models import MOST_PARTIES, Chamber, Party, problem_with
+from apps.chambers.models import MOST_PARTIES, Chamber, Party, seating_problem
 from apps.chambers.snapshot import CHAIR, COALITION, MINISTER
 from apps.evidence.interface import folded
 
@@ -15,6 +15,8 @@ SHORT_BOXES: dict[Any, Any] = {models.TextField: {"widget": forms.Textarea(attrs
 
 
 class PartyFormSet(forms.BaseInlineFormSet[Party, Chamber, Any]):
+    """A chamber's parties, checked together for repeated names and for their seats."""
+
     def clean(self) -> None:
         super().clean()
         if any(self.errors):
@@ -24,18 +26,22 @@ class PartyFormSet(forms.BaseInlineFormSet[Party, Chamber, Any]):
         ]
         taken = {CHAIR, MINISTER, COALITION, folded(self.instance.minister_title)}
         for party in kept:
-            for name in {folded(each) for each in (party["name"], *party["aliases"].split(";"))} - {""}:
+            names = [party["name"], *party["aliases"].split(";")]
+            for name in {folded(each) for each in names} - {""}:
                 if name in taken:
                     raise forms.ValidationError(f"The name “{name}” is given twice, or belongs to an office.")
                 taken.add(name)
-        if problem := problem_with([party["seats"] for party in kept], self.instance.quorum):
+        if problem := seating_problem([party["seats"] for party in kept], self.instance.quorum):
             raise forms.ValidationError(problem)
 
 
 class PartyInline(admin.StackedInline[Party, Chamber]):
-    """Whoever may edit the chamber may edit its parties."""
+    """The parties on a chamber's page. Whoever may edit the chamber may edit them."""
 
-    model, formset, extra, max_num = Party, PartyFormSet, 0, MOST_PARTIES
+    model = Party
+    formset = PartyFormSet
+    extra = 0
+    max_num = MOST_PARTIES
     fields = [
         ("name", "seats", "coalition"),
         ("votes", "place", "colour"),
@@ -57,8 +63,11 @@ class PartyInline(admin.StackedInline[Party, Chamber]):
 
 @admin.register(Chamber, site=site)
 class ChamberAdmin(NamedAdmin):
+    """Chambers with their standing orders, offices and parties, for curators."""
+
     list_display = ["name", "slug", "audience", "active"]
     inlines = [PartyInline]
+    parts = "parties"
     formfield_overrides = SHORT_BOXES
     fieldsets = [
         (
@@ -91,6 +100,3 @@ class ChamberAdmin(NamedAdmin):
         ),
         ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
     ]
-
-    def with_its_parts(self, obj: Chamber) -> str:
-        return f"{obj}, with its {obj.parties.count()} parties"

@@ -6,15 +6,18 @@ from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
 from apps.chambers.snapshot import LANGUAGES, ChamberSnapshot, PartySnapshot, StandingOrders
 
-MOST_PARTIES, MOST_SEATS = 30, 1_000
+MOST_PARTIES = 30
+MOST_SEATS = 1_000
 COLOURS = ("#14537d", "#b5452a", "#3f7d3a", "#8a5aa8", "#c08a1a", "#2a8c8c", "#a83c6b", "#6b6b6b")
 
 
-def _budget(name: str, default: int, most: int) -> "models.PositiveSmallIntegerField[int, int]":
+def _allowance_field(name: str, default: int, most: int) -> "models.PositiveSmallIntegerField[int, int]":
     return models.PositiveSmallIntegerField(name, default=default, validators=[MaxValueValidator(most)])
 
 
 class Chamber(Curated):
+    """A parliament or council that a plenary can seat: its parties, offices and standing orders."""
+
     source = models.TextField(
         blank=True, max_length=1_000, help_text="Where its figures come from. Printed in reports."
     )
@@ -45,10 +48,10 @@ class Chamber(Curated):
     second_vote = models.BooleanField(
         "vote again after a tie, if anyone was absent", default=True, help_text="Any other tie fails."
     )
-    interruptions = _budget("interruptions by each party in each term", 2, 10)
-    interruptions_a_speech = _budget("interruptions of one speech", 2, 4)
-    motions = _budget("motions by each party", 1, 3)
-    amendments = _budget("amendments by each party", 1, 3)
+    interruptions = _allowance_field("interruptions by each party in each term", 2, 10)
+    interruptions_a_speech = _allowance_field("interruptions of one speech", 2, 4)
+    motions = _allowance_field("motions by each party", 1, 3)
+    amendments = _allowance_field("amendments by each party", 1, 3)
 
     class Meta(Curated.Meta):
         verbose_name = "chamber"
@@ -56,33 +59,38 @@ class Chamber(Curated):
     def copy_to(self, workspace: Workspace) -> "Chamber":
         copy = super().copy_to(workspace)
         for party in self.parties.all():
-            party.pk, party.chamber = None, copy
+            party.pk = None
+            party.chamber = copy
             party.save()
         return copy
 
-    def house(self) -> ChamberSnapshot:
-        parties = [party.frozen(number) for number, party in enumerate(self.parties.all(), 1)]
-        size = sum(party.seats for party in parties)
-        if problem := problem_with([party.seats for party in parties], self.quorum):
+    def snapshot(self) -> ChamberSnapshot:
+        """A copy for a run to keep, which later edits do not reach. Refused if the chamber cannot sit."""
+        parties = [party.snapshot(number) for number, party in enumerate(self.parties.all(), 1)]
+        seats = [party.seats for party in parties]
+        if problem := seating_problem(seats, self.quorum):
             raise ValidationError({"chamber": f"{self}: {problem}"})
         rules = {name: getattr(self, name) for name in StandingOrders.model_fields}
-        own = {
-            name: getattr(self, name) for name in ChamberSnapshot.model_fields.keys() - {"parties", "rules"}
-        }
-        return ChamberSnapshot(
-            **own, parties=parties, rules=StandingOrders(**rules | {"quorum": self.quorum or size // 2 + 1})
-        )
+        rules["quorum"] = self.quorum or sum(seats) // 2 + 1
+        copied = ChamberSnapshot.model_fields.keys() - {"parties", "rules"}
+        fields = {name: getattr(self, name) for name in copied}
+        return ChamberSnapshot(**fields, parties=parties, rules=StandingOrders(**rules))
 
 
-def problem_with(seats: list[int], quorum: int | None) -> str:
+def seating_problem(seats: list[int], quorum: int | None) -> str:
+    """Why parties with these seats cannot sit, or nothing if they can."""
     if not 2 <= len(seats) <= MOST_PARTIES:
         return f"A chamber has from 2 to {MOST_PARTIES} parties, and this has {len(seats)}."
     if sum(seats) > MOST_SEATS:
         return f"A chamber has at most {MOST_SEATS:,} seats, and this has {sum(seats):,}."
-    return f"The quorum is more than its {sum(seats)} seats." * ((quorum or 0) > sum(seats))
+    if quorum and quorum > sum(seats):
+        return f"The quorum is more than its {sum(seats)} seats."
+    return ""
 
 
 class Party(models.Model):
+    """A party or group in a chamber, with its seats and what it stands for."""
+
     chamber = models.ForeignKey(Chamber, models.CASCADE, related_name="parties")
     place = models.PositiveSmallIntegerField(
         default=0, help_text="Its place in the hemicycle, from the left."
@@ -111,14 +119,13 @@ class Party(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def frozen(self, number: int) -> PartySnapshot:
-        own = {
-            name: getattr(self, name)
-            for name in PartySnapshot.model_fields.keys() - {"id", "colour", "aliases"}
-        }
+    def snapshot(self, number: int) -> PartySnapshot:
+        """A copy for a run to keep. `number` is its place from the left, counted from 1."""
+        copied = PartySnapshot.model_fields.keys() - {"id", "colour", "aliases"}
+        fields = {name: getattr(self, name) for name in copied}
         aliases = [each.strip() for each in self.aliases.split(";") if each.strip()]
         return PartySnapshot(
-            **own,
+            **fields,
             id=f"p{number}",
             colour=self.colour or COLOURS[(number - 1) % len(COLOURS)],
             aliases=aliases,

@@ -11,10 +11,11 @@ def allocate(votes: Sequence[int], seats: int, other_votes: int = 0, threshold: 
     """
     valid = sum(votes) + other_votes
     needed = valid * max(Fraction(1, seats), Fraction(str(threshold)) / 100)
-    lists = [n for n, count in enumerate(votes) if count and count >= needed]
-    if not lists:
+    qualified = [n for n, count in enumerate(votes) if count and count >= needed]
+    if not qualified:
         raise ValueError(f"No party reaches a threshold of {threshold:g}%.")
     won = [0] * len(votes)
     for _ in range(seats):
-        won[max(lists, key=lambda n: (Fraction(votes[n], won[n] + 1), votes[n]))] += 1
+        highest_average = max(qualified, key=lambda n: (Fraction(votes[n], won[n] + 1), votes[n]))
+        won[highest_average] += 1
     return won

@@ -13,6 +13,8 @@ LANGUAGES: dict[Language, str] = {"en": "English", "nl": "Dutch"}
 
 
 class PartySnapshot(BaseModel):
+    """A party as it stood when a run started."""
+
     id: str
     name: str
     seats: int
@@ -29,6 +31,8 @@ class PartySnapshot(BaseModel):
 
 
 class StandingOrders(BaseModel):
+    """A chamber's rules: its quorum, what follows a tie, and how often each party may intervene."""
+
     quorum: int  # seats
     second_vote: bool  # after a tie with anyone absent
     interruptions: int  # for each party, in each term
@@ -38,6 +42,8 @@ class StandingOrders(BaseModel):
 
 
 class ChamberSnapshot(BaseModel):
+    """A chamber as it stood when a run started."""
+
     name: str
     source: str
     language: Language
@@ -56,15 +62,11 @@ class ChamberSnapshot(BaseModel):
     @property
     def members(self) -> list[Member]:
         """All who speak. Documents restricted to “coalition” are open to its parties and the minister."""
-        parties = [
-            Member(
-                p.id,
-                p.name,
-                f"{p.outlook} {p.style}".strip(),
-                aliases=(*p.aliases, *[COALITION] * p.coalition),
-            )
-            for p in self.parties
-        ]
+        parties = []
+        for party in self.parties:
+            aliases = (*party.aliases, COALITION) if party.coalition else tuple(party.aliases)
+            description = f"{party.outlook} {party.style}".strip()
+            parties.append(Member(party.id, party.name, description, aliases=aliases))
         minister = Member(MINISTER, self.minister_title, self.minister, aliases=(MINISTER, COALITION))
         return [*parties, minister, Member(CHAIR, "Chair", self.chair)]
 
@@ -75,5 +77,9 @@ class ChamberSnapshot(BaseModel):
                 f"A threshold needs every party's votes, and {lacking[0]} has none in this chamber."
             )
         seats = allocate([party.votes for party in self.parties], self.size, self.other_votes, percent)
-        parties = [p.model_copy(update={"seats": n}) for p, n in zip(self.parties, seats, strict=True) if n]
+        parties = [
+            party.model_copy(update={"seats": won})
+            for party, won in zip(self.parties, seats, strict=True)
+            if won
+        ]
         return self.model_copy(update={"parties": parties})

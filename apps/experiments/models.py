@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from apps.accounts import access
 from apps.accounts.access import Ability
-from apps.accounts.curated import Curated
+from apps.accounts.curated import Curated, CuratedWithReferences
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.bills.models import Bill, Print
@@ -54,7 +54,7 @@ class EnsembleRun(models.Model):
         return f"{self.arm} {self.run}".strip()
 
 
-class Arm(Curated):
+class Arm(CuratedWithReferences):
     """A named change, to be compared with no change."""
 
     settings = models.TextField(

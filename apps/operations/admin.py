@@ -4,14 +4,14 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from apps.accounts.admin_site import RuledAdmin, site
+from apps.accounts.admin_site import AuditedModelAdmin, site
 from apps.accounts.models import User
 from apps.operations.health import state_of_queues, troubles
 from apps.operations.models import SILENCE, Process
 
 
 @admin.register(Process, site=site)
-class ProcessAdmin(RuledAdmin):
+class ProcessAdmin(AuditedModelAdmin):
     list_display = ["role", "host", "answering", "started", "seen", "restarts"]
     list_display_links = actions = None
 

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
-from apps.accounts.admin_site import RuledAdmin, curated_by, site
+from apps.accounts.admin_site import AuditedModelAdmin, curated_by, site
 from apps.accounts.models import User
 from apps.accounts.named_admin import NamedAdmin
 from apps.personas.actions import mark_edited
@@ -23,13 +23,11 @@ class PoolAdmin(NamedAdmin):
     list_display = ["name", "slug", "audience", "people", "page", "active"]
     fields = ["name", "slug", "workspace", "description", "source", "reported", "active", "people"]
     readonly_fields = ["reported", "people"]
+    parts = "personas"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
         return pools.order_by("pk")
-
-    def with_its_parts(self, obj: Pool) -> str:
-        return f"{obj}, with its {obj.personas.count():,} personas"
 
     @admin.display(description="as reports state it")
     def reported(self, pool: Pool) -> str:
@@ -84,7 +82,7 @@ class PersonaForm(forms.ModelForm[Persona]):
 
 
 @admin.register(Persona, site=site)
-class PersonaAdmin(RuledAdmin):
+class PersonaAdmin(AuditedModelAdmin):
     form = PersonaForm
     fields = ["pool", "name", "description", "weight", "attributes"]
     list_display = ["name", "description", "weight", "pool", "audition"]

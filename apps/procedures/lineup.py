@@ -75,4 +75,4 @@ def _benches(workspace: Workspace | None, settings: Settings) -> dict[str, Pool]
 
 def _house(workspace: Workspace | None, settings: Settings) -> ChamberSnapshot | None:
     slug = settings.chamber_slug
-    return Chamber.named(workspace, slug, "chamber").house() if slug else None
+    return Chamber.named(workspace, slug, "chamber").snapshot() if slug else None

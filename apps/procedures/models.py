@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import models
 
-from apps.accounts.curated import Curated
+from apps.accounts.curated import Curated, CuratedWithReferences
 from apps.accounts.fields import OrderedJSON
 from apps.chambers.models import Chamber
 from apps.personas.models import Pool
@@ -25,7 +25,7 @@ def names_among(settings: Mapping[str, Any]) -> dict[str, tuple[type[Curated], s
     return found
 
 
-class Preset(Curated):
+class Preset(CuratedWithReferences):
     """A procedure with its settings. One it does not name takes the procedure's default."""
 
     procedure = models.CharField(max_length=30, choices=procedure_choices)

@@ -1,3 +1,5 @@
+"""Signs a request to the API in by its token."""
+
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
@@ -7,7 +9,7 @@ from apps.accounts.models import User
 
 
 class TokenAuthentication(BaseAuthentication):
-    """Unlike DRF's own, it keeps only a hash of each token."""
+    """Authentication by an API token. Unlike DRF's own, it keeps only a hash of each."""
 
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         header = request.headers.get("Authorization")

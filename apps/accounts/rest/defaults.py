@@ -13,6 +13,8 @@ LARGEST_PAGE = 500
 
 
 class Pagination(PageNumberPagination):
+    """Numbered pages in a stable order, of a size that the client may choose."""
+
     page_size = 50
     page_size_query_param = "page_size"
     page_size_query_description = f"Rows to a page: {page_size} unless given, and at most {LARGEST_PAGE}."
@@ -32,7 +34,7 @@ class Pagination(PageNumberPagination):
 
 
 class LenientNegotiation(DefaultContentNegotiation):
-    """A client may ask for application/pdf. Errors are JSON all the same."""
+    """Negotiation that accepts any Accept header, so that a client that asks for a PDF gets JSON errors."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type

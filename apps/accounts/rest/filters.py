@@ -1,4 +1,7 @@
-"""Filters compare plain values. One that looked its value up would tell outsiders what exists."""
+"""The filters of the API's lists.
+
+They compare plain values. One that looked its value up would tell outsiders what exists.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,11 +12,12 @@ from django_filters import rest_framework as filters
 LARGEST_NUMBER = 2**31 - 1
 
 
-class _Whole(filters.NumberFilter):  # type: ignore[misc]
+class _IntegerFilter(filters.NumberFilter):  # type: ignore[misc]
     field_class = forms.IntegerField
 
 
 def by(**named: Any) -> Any:
+    """A FilterSet class with these filters."""
     return type("Filters", (filters.FilterSet,), named)
 
 
@@ -30,7 +34,7 @@ def uuid(field: str) -> Any:
 
 
 def number(field: str, lookup: str = "exact") -> Any:
-    return _Whole(field, lookup, min_value=0, max_value=LARGEST_NUMBER)
+    return _IntegerFilter(field, lookup, min_value=0, max_value=LARGEST_NUMBER)
 
 
 def one_of(field: str, values: Iterable[str]) -> Any:

@@ -1,6 +1,7 @@
 """A resource is the rows that a user may see. An endpoint is one thing to read of them or do to them."""
 
 import functools
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -21,26 +22,29 @@ from apps.accounts.models import User, Workspace
 from apps.accounts.rest.shapes import Shape, refuse_unstorable
 
 M = TypeVar("M", bound=Model)
-ROUTED = {"retrieve", "create", "update", "partial_update", "destroy"}  # by the router, under these names
-KEY = OpenApiParameter(
+STANDARD_ACTIONS = {"retrieve", "create", "update", "partial_update", "destroy"}  # DRF routes these
+IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     location="header",
     description="Sent again within seven days, the request returns what it first started.",
 )
 
 
-class Resource(viewsets.GenericViewSet[M]):
+class Resource(viewsets.GenericViewSet[M], ABC):
+    """The base of every viewset: the rows of one model that the actor may see."""
+
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     lookup_value_converter = "uuid"
-    workspace_at = "workspace_id"  # from a row
+    workspace_at = "workspace_id"  # the attribute path from a row to its workspace's id
     detail_class: type[Shape] | None = None  # if one row shows more than a list does
     takes: type[Shape]
 
+    @abstractmethod
     def visible(self) -> QuerySet[M]:
-        raise NotImplementedError
+        """The rows that the actor may see. Any other answers 404."""
 
     def authorise(self) -> None:
-        """Before a change. Its action checks too, but a refusal should come before any word on the input."""
+        """Checks the right to make a change. Its action does too, but a refusal comes before input errors."""
         if self.detail:
             access.require(self.actor, Ability.WORK, attrgetter(self.workspace_at)(self.row))
 
@@ -68,7 +72,7 @@ class Resource(viewsets.GenericViewSet[M]):
         return dict(shape.validated_data)
 
     def workplace(self) -> Workspace:
-        """The one that the body names, or else the only one in which the actor can work."""
+        """The workspace that the body names, or else the only one in which the actor can work."""
         own = access.workspaces(self.actor, Ability.WORK)
         if not own:
             raise PermissionDenied(f"None of your roles lets you {Ability.WORK.words}.")
@@ -90,11 +94,13 @@ class Resource(viewsets.GenericViewSet[M]):
         return super().filter_queryset(queryset) if self.action == "list" else queryset
 
     def get_serializer_class(self) -> Any:
-        return (self.action != "list" and self.detail_class) or self.serializer_class
+        if self.detail_class and self.action != "list":
+            return self.detail_class
+        return self.serializer_class
 
 
 class Listed(mixins.ListModelMixin, mixins.RetrieveModelMixin, Resource[M]):
-    pass
+    """A resource whose rows can be listed, and fetched one at a time."""
 
 
 def endpoint(
@@ -109,10 +115,11 @@ def endpoint(
     path: str | None = None,
     beside: Any = None,
 ) -> Callable[[Callable[[Any], object]], Any]:
-    """Routes, describes and answers for a method that reads `self.row` and `self.given`.
+    """Makes an API endpoint of a viewset's method, which reads `self.row` and `self.given`.
 
-    What it returns is shown as `gives` (or a file's media type), which is by default the resource's own
-    shape. If it returns nothing, the row is shown as it now stands. `beside` shares another's path.
+    `takes` is the serializer of the body or, for a GET, of the query. `gives` is the serializer of what the
+    method returns, by default the resource's own, or a file's media type. If it returns nothing, the row is
+    shown as it now stands. `paid` documents the Idempotency-Key. `beside` shares another endpoint's path.
     """
 
     def decorate(work: Callable[[Any], object]) -> Any:
@@ -139,13 +146,18 @@ def endpoint(
         routed: Any = handle
         if beside:
             routed = getattr(beside.mapping, method)(handle)
-        elif work.__name__ not in ROUTED:
+        elif work.__name__ not in STANDARD_ACTIONS:
             route = path or work.__name__.replace("_", "-")
             routed = action([method], detail=detail, url_path=route)(routed)  # type: ignore[list-item]
         reads = method == "get"
+        parameters: list[Any] = []
+        if paid:
+            parameters.append(IDEMPOTENCY_KEY)
+        elif reads and takes:
+            parameters.append(takes)
         return extend_schema(  # last, since `action` would wipe what this notes
             request=None if reads or not takes else _bodies(takes),
-            parameters=[KEY] if paid else [takes] if reads and takes else [],
+            parameters=parameters,
             filters=False,
             **_responses(gives, status, many),
         )(routed)
@@ -154,10 +166,15 @@ def endpoint(
 
 
 def _bodies(takes: type[Shape]) -> Mapping[str, type[Shape]]:
+    """The media types in which the request can be sent."""
     fields = takes._declared_fields.values()
     uploads = [each for each in fields if isinstance(getattr(each, "child", each), serializers.FileField)]
-    kinds = {"multipart/form-data": uploads, "application/json": not any(each.required for each in uploads)}
-    return {kind: takes for kind, fits in kinds.items() if fits}
+    bodies = {}
+    if uploads:
+        bodies["multipart/form-data"] = takes
+    if not any(each.required for each in uploads):
+        bodies["application/json"] = takes
+    return bodies
 
 
 def _responses(gives: type[Shape] | str | None, status: int, many: bool) -> dict[str, Any]:

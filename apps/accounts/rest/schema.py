@@ -17,6 +17,8 @@ ERROR = {
 
 
 class AutoSchema(openapi.AutoSchema):
+    """The description of one operation: its tag, its id, its docstring and its refusals."""
+
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         if operation := super().get_operation(*args, **kwargs):
             operation["responses"]["4XX"] = ERROR
@@ -35,6 +37,8 @@ class AutoSchema(openapi.AutoSchema):
 
 
 class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    """The description of authentication by a token."""
+
     target_class = "apps.accounts.rest.authentication.TokenAuthentication"
     name = "token"
 
@@ -44,6 +48,8 @@ class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
 
 
 class TypedField(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-call]
+    """The description of a `Typed` field, taken from pydantic's schema of its type."""
+
     target_class = Typed
 
     def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.utils.datastructures import MultiValueDict
 from pydantic import TypeAdapter
 from rest_framework import serializers
 
@@ -35,7 +36,10 @@ def _adapter(hint: Any) -> TypeAdapter[Any]:
 
 
 def body(name: str, form: type[Any] = forms.Form, /, *, optional: bool = False, **more: Any) -> type[Shape]:
-    """It checks types, which a form takes on trust. In `more`, None drops one of the form's fields."""
+    """A serializer for a request, with a form's fields. It checks types, which a form takes on trust.
+
+    `more` adds fields or, with None, drops one of the form's. With `optional`, the form's may be left out.
+    """
     fields = {key: _field(each, optional) for key, each in form.base_fields.items()} | more
     return type(name, (serializers.Serializer,), {key: each for key, each in fields.items() if each})
 
@@ -57,6 +61,7 @@ def workspace_slug() -> serializers.SlugField:
 
 
 def valid(form: F) -> F:
+    """The form, if it is valid. Otherwise its errors are raised, for the API to show."""
     if not form.is_valid():
         named: dict[str, str] = {NON_FIELD_ERRORS: "non_field_errors"}
         raise ValidationError({named.get(key, key): each for key, each in form.errors.as_data().items()})
@@ -64,6 +69,7 @@ def valid(form: F) -> F:
 
 
 def refuse_unstorable(given: object) -> None:
+    """Refuses text, at any depth, that a database cannot hold."""
     if isinstance(given, str):
         if "\0" in given:
             raise ValidationError("The request holds a NUL character, which cannot be stored or looked for.")
@@ -72,7 +78,8 @@ def refuse_unstorable(given: object) -> None:
         except UnicodeEncodeError:
             raise ValidationError("The request holds half a character: a lone surrogate.") from None
     elif isinstance(given, Mapping):
-        refuse_unstorable(list(getattr(given, "lists", given.items)()))
+        pairs = given.lists() if isinstance(given, MultiValueDict) else given.items()
+        refuse_unstorable(list(pairs))
     elif isinstance(given, list | tuple):
         for each in given:
             refuse_unstorable(each)

@@ -1,3 +1,5 @@
+"""Sets a password, logs it and revokes the user's API tokens."""
+
 from typing import Any
 
 from django.contrib.auth.management.commands import changepassword
@@ -7,7 +9,7 @@ from apps.accounts.models import User
 
 
 class Command(changepassword.Command):
-    """Django's own, held to the same rules as a password that is set in the admin."""
+    """Django's command, held to the same rules as a password that is set in the admin."""
 
     def add_arguments(self, parser: Any) -> None:
         parser.add_argument("username")
@@ -17,4 +19,5 @@ class Command(changepassword.Command):
         said = super().handle(*args, **options)
         user = User.objects.get(username=options["username"])
         audit.record(None, "set password", user, None)
-        return f"{said}. API tokens revoked: {revoking.revoke_tokens(None, user, revoking.NEW_PASSWORD)}."
+        revoked = revoking.revoke_tokens(None, user, revoking.NEW_PASSWORD)
+        return f"{said}. API tokens revoked: {revoked}."

@@ -1,3 +1,5 @@
+"""Adds a site admin, and logs it."""
+
 from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
@@ -7,7 +9,7 @@ from apps.accounts.models import User
 
 
 class Command(createsuperuser.Command):
-    """Django's own, with an entry in the audit log."""
+    """Django's command, with an entry in the audit log."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         admins = User.objects.filter(is_superuser=True)

@@ -1,3 +1,5 @@
+"""Tries the mail settings."""
+
 from typing import Any
 
 from django.core.management import CommandError
@@ -7,7 +9,7 @@ from apps.accounts.mail import FAILURES
 
 
 class Command(sendtestemail.Command):
-    """Django's own, with the cause of a failure in place of a traceback."""
+    """Django's command, with the cause of a failure in place of a traceback."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
