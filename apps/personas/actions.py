@@ -1,3 +1,5 @@
+"""Changes to pools: planning an import, storing it, and copying a pool."""
+
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -19,7 +21,7 @@ from apps.tables.problems import TableError
 
 
 class PoolAfterImport(NamedTuple):
-    """What a pool would be after an import."""
+    """What a pool would hold after an import, before anything is stored."""
 
     imported: ImportedPersonas
     members: list[Member]
@@ -45,12 +47,12 @@ def require_pool_maker(actor: User) -> None:
 
 
 def usual_weight(weights: Sequence[float]) -> float:
-    """For a newcomer, who at 1 among census weights would hardly ever be drawn."""
+    """A new persona's weight: the pool's mean, since at 1 among census weights it is seldom drawn."""
     return float(f"{fmean(weights or [1]):.4g}")
 
 
-def disclosing(source: str, sentence: str) -> str:
-    """Reports print the source, so it must stay true of the whole pool."""
+def with_disclosure(source: str, sentence: str) -> str:
+    """Adds the sentence once. Reports print the source, so it must stay true of the whole pool."""
     return source if sentence in source else f"{source} {sentence}".strip()
 
 
@@ -68,30 +70,42 @@ def plan_import(
     same = len(old.keys() & new.keys())
     if add and before and not imported.weighted:
         usual = usual_weight([member.weight for member in before])
-        new = {key: replace(m, weight=old[key].weight if key in old else usual) for key, m in new.items()}
-        imported.notes += [f"With no weights given, newcomers get the pool's mean of {usual:g}."] * (
-            usual != 1
-        )
+        for key, member in new.items():
+            new[key] = replace(member, weight=old[key].weight if key in old else usual)
+        if usual != 1:
+            imported.notes.append(f"With no weights given, newcomers get the pool's mean of {usual:g}.")
     if add and old and imported.provenance:
         raise ValidationError(
             "Census or survey figures describe a whole pool, so they cannot be added to one."
         )
-    twins = [member for member in before if old[member.name.casefold()] is not member]  # but for capitals
-    members = list({m.name: m for m in (*twins, *(old | new).values())}.values()) if add else imported.members
+    members = _merged(before, old, new) if add else imported.members
     if len(members) > MOST_PERSONAS:
         raise ValidationError(
             f"A pool has at most {MOST_PERSONAS:,} personas, and this would have {len(members):,}."
         )
-    effect = f"{len(new) - same:,} added, {same:,} replaced, {0 if add else len(before) - same:,} removed."
+    removed = 0 if add else len(before) - same
+    effect = f"{len(new) - same:,} added, {same:,} replaced, {removed:,} removed."
     # A list that was exported, edited and brought back is still from the same source.
-    if imported.provenance or (old and not add and 2 * same < len(old)):
-        provenance, source = imported.provenance or Provenance(), imported.source[:LONGEST_SOURCE]
+    mostly_replaced = not add and 2 * same < len(old)
+    if imported.provenance or mostly_replaced:
+        provenance = imported.provenance or Provenance()
+        source = imported.source[:LONGEST_SOURCE]
         edited = False
-        effect += " Its statement of its source is replaced too." * bool(pool.source)
+        if pool.source:
+            effect += " Its statement of its source is replaced too."
     else:
-        provenance, source = pool.provenance, pool.source
+        provenance = pool.provenance
+        source = pool.source
         edited = pool.edited or (bool(before) and _by_name(members) != _by_name(before))
     return PoolAfterImport(imported, members, provenance, source, edited, effect)
+
+
+def _merged(before: Sequence[Member], old: dict[str, Member], new: dict[str, Member]) -> list[Member]:
+    """`old` and `new` are keyed by name in lower case."""
+    # Where the pool has names that differ only in capitals, `old` holds just the last. The others stay too.
+    hidden = [member for member in before if old[member.name.casefold()] is not member]
+    everyone = [*hidden, *(old | new).values()]
+    return list({member.name: member for member in everyone}.values())
 
 
 def _by_name(members: Sequence[Member]) -> dict[str, Member]:
@@ -105,15 +119,17 @@ def mark_edited(*pool_ids: int) -> None:
 
 
 @transaction.atomic
-def fill_pool(actor: User | None, pool: Pool, filling: PoolAfterImport) -> None:
+def fill_pool(actor: User | None, pool: Pool, planned: PoolAfterImport) -> None:
+    """Stores what `plan_import` planned, in the place of the pool's personas."""
     require_curator(actor, pool.workspace_id)
-    pool.source, pool.stored_provenance = filling.source, filling.provenance.model_dump()
-    pool.edited = filling.edited
+    pool.source = planned.source
+    pool.stored_provenance = planned.provenance.model_dump()
+    pool.edited = planned.edited
     pool.full_clean(exclude=["source"])
     pool.save()
     pool.personas.all().delete()
-    pool.add(filling.members)
-    audit.record(actor, "import", pool, pool.workspace_id, filling.effect)
+    pool.add(planned.members)
+    audit.record(actor, "import", pool, pool.workspace_id, planned.effect)
 
 
 @transaction.atomic

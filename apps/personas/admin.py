@@ -20,6 +20,8 @@ from apps.personas.persona import OWN_COLUMNS
 
 @admin.register(Pool, site=site)
 class PoolAdmin(NamedAdmin):
+    """Pools with their statement of source, and links to their personas, for curators."""
+
     list_display = ["name", "slug", "audience", "people", "page", "active"]
     fields = ["name", "slug", "workspace", "description", "source", "reported", "active", "people"]
     readonly_fields = ["reported", "people"]
@@ -57,20 +59,22 @@ class TraitsField(forms.CharField):
     def clean(self, value: Any) -> dict[str, str]:
         traits: dict[str, str] = {}
         for number, line in enumerate(super().clean(value).splitlines(), 1):
-            trait, _, said = (part.strip() for part in line.partition(":"))
-            if line.strip() and not (trait and said):
+            trait, _, trait_value = (part.strip() for part in line.partition(":"))
+            if line.strip() and not (trait and trait_value):
                 raise forms.ValidationError(f"Line {number} should read like “housing: renter”.")
-            if trait.lower() in OWN_COLUMNS or max(len(trait), len(said)) > LONGEST_TRAIT:
+            if trait.lower() in OWN_COLUMNS or max(len(trait), len(trait_value)) > LONGEST_TRAIT:
                 barred = f"be over {LONGEST_TRAIT} characters, or be called {' or '.join(OWN_COLUMNS)}"
                 raise forms.ValidationError(f"Line {number}: a trait cannot {barred}.")
             if trait.lower() in traits:
                 raise forms.ValidationError(f"Line {number} gives “{trait}” a second time.")
             if trait:
-                traits[trait.lower()] = said
+                traits[trait.lower()] = trait_value
         return traits
 
 
 class PersonaForm(forms.ModelForm[Persona]):
+    """A persona in the admin, with its traits as lines of text."""
+
     attributes = TraitsField(
         label="Traits",
         required=False,
@@ -83,6 +87,8 @@ class PersonaForm(forms.ModelForm[Persona]):
 
 @admin.register(Persona, site=site)
 class PersonaAdmin(AuditedModelAdmin):
+    """The personas of the pools that a curator can see. Any change marks the pool as edited."""
+
     form = PersonaForm
     fields = ["pool", "name", "description", "weight", "attributes"]
     list_display = ["name", "description", "weight", "pool", "audition"]
@@ -110,8 +116,8 @@ class PersonaAdmin(AuditedModelAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if form.has_changed():
-            left = form.initial["pool"] if change else obj.pool_id  # it may have been moved
-            mark_edited(obj.pool_id, left)
+            earlier_pool = form.initial["pool"] if change else obj.pool_id  # it may have been moved
+            mark_edited(obj.pool_id, earlier_pool)
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         mark_edited(obj.pool_id)

@@ -1,3 +1,5 @@
+"""The API for pools and their personas."""
+
 from typing import Any, TypeVar
 
 from django import forms
@@ -23,12 +25,16 @@ F = TypeVar("F", bound=forms.Form)
 
 
 class CuratedSerializer(Shape):
+    """Something that admins curate, and that a request names by its short name."""
+
     slug = Typed(str, help_text="The short name that starts work with it.")
     name = Typed(str)
     description = Typed(str)
 
 
 class PoolSerializer(CuratedSerializer):
+    """A pool of personas."""
+
     id = Typed(int)
     workspace = Typed(str | None, "workspace.slug", allow_null=True, help_text="Null if offered to all.")
     active = Typed(bool)
@@ -37,24 +43,32 @@ class PoolSerializer(CuratedSerializer):
 
 
 class ShareSerializer(Shape):
+    """One value of a trait: its share of the personas, and of the source's population."""
+
     value = Typed(str)
     own = Typed(float, help_text="In per cent of the personas, by weight.")
     source = Typed(float | None)  # type: ignore[assignment]
 
 
 class TraitSerializer(Shape):
+    """How one trait is spread among the personas."""
+
     name = Typed(str)
     lacking = Typed(int, help_text="Personas with no value for it.")
     shares = ShareSerializer(many=True)
 
 
 class MakeupSerializer(Shape):
+    """A pool compared with its source, and what it lacks."""
+
     effective_size = Typed(int)
     gaps = Typed(list[str])
     traits = TraitSerializer(many=True)
 
 
 class SeatedSerializer(Shape):
+    """A persona on a panel."""
+
     name = Typed(str)
     description = Typed(str)
     weight = Typed(float)
@@ -62,10 +76,14 @@ class SeatedSerializer(Shape):
 
 
 class PersonaSerializer(SeatedSerializer):
+    """A persona in a pool."""
+
     id = Typed(int)
 
 
 class ImportedSerializer(Shape):
+    """What an import did or, in a preview, would do."""
+
     pool = Typed(int | None, help_text="Null for the preview of a new one.")
     size = Typed(int)
     effect = Typed(str)
@@ -73,18 +91,18 @@ class ImportedSerializer(Shape):
     gaps = Typed(list[str])
 
 
-def _import(name: str, /, **more: Any) -> type[Shape]:
+def _import_body(name: str, /, **more: Any) -> type[Shape]:
     preview = serializers.BooleanField(default=False, help_text="Says what it would do, and stores nothing.")
     return body(name, PoolImportForm, tables=files(), preview=preview, **more)
 
 
-NewPool = _import(
+NewPool = _import_body(
     "NewPool",
     add=None,
     name=serializers.CharField(),
     workspace=serializers.SlugField(required=False, help_text="A site admin may leave it out, for all."),
 )
-Ending = body("Ending", kind=serializers.ChoiceField(["csv", "xlsx"], default="csv"))
+FileKind = body("Ending", kind=serializers.ChoiceField(["csv", "xlsx"], default="csv"))
 
 
 class PoolViewSet(Listed[Pool]):
@@ -92,7 +110,8 @@ class PoolViewSet(Listed[Pool]):
 
     queryset = Pool.objects.none()
     serializer_class = PoolSerializer
-    lookup_url_kwarg, lookup_value_converter = "pool_id", "int"
+    lookup_url_kwarg = "pool_id"
+    lookup_value_converter = "int"
     filterset_class = filters.by(
         workspace=filters.text("workspace__slug"),
         slug=filters.text("slug"),
@@ -115,7 +134,7 @@ class PoolViewSet(Listed[Pool]):
         """Makes a pool from a list, census files or a survey."""
         return self._fill(_by_slug(NewPoolForm(self.actor, self.given)).pool())
 
-    @endpoint("post", ImportedSerializer, takes=_import("Refill"), path="import")
+    @endpoint("post", ImportedSerializer, takes=_import_body("Refill"), path="import")
     def refill(self) -> dict[str, Any]:
         """Replaces its personas or, with `add`, adds to them."""
         return self._fill(self.row)
@@ -126,7 +145,7 @@ class PoolViewSet(Listed[Pool]):
         workspace = _by_slug(CopyForm(self.actor, self.given)).cleaned_data["workspace"]
         return self.visible().get(pk=actions.copy_pool(self.actor, self.row, workspace).pk)
 
-    @endpoint("get", "*/*", takes=Ending)
+    @endpoint("get", "*/*", takes=FileKind)
     def file(self) -> HttpResponse:
         """A spreadsheet, which imports again as the same personas."""
         return pool_file(self.row, self.row.members(), f"{self.row.slug}.{self.given['kind']}")
@@ -142,22 +161,24 @@ class PoolViewSet(Listed[Pool]):
         return valid(PanelForm(self.given)).seat(self.row.members())
 
     def _fill(self, pool: Pool) -> dict[str, Any]:
-        given, tables = valid(PoolImportForm(self.given)).cleaned_data, self.given["tables"]
+        given = valid(PoolImportForm(self.given)).cleaned_data
+        tables = self.given["tables"]
         uploads.check_size(tables)
         read = [NamedBytes(cleaned(each.name), each.read()) for each in tables]
-        filling = actions.plan_import(pool, read, ImportOptions.of(given), given["add"])
+        planned = actions.plan_import(pool, read, ImportOptions.of(given), given["add"])
         if not self.given["preview"]:
-            actions.fill_pool(self.actor, pool, filling)
+            actions.fill_pool(self.actor, pool, planned)
         return {
             "pool": pool.pk,
-            "size": len(filling.members),
-            "effect": filling.effect,
-            "notes": filling.imported.notes,
-            "gaps": Composition(filling.members, filling.provenance).gaps,
+            "size": len(planned.members),
+            "effect": planned.effect,
+            "notes": planned.imported.notes,
+            "gaps": Composition(planned.members, planned.provenance).gaps,
         }
 
 
 def _by_slug(form: F) -> F:
+    """Validates a form whose workspace is given by its short name, where a page gives its id."""
     form.fields["workspace"].to_field_name = "slug"  # type: ignore[attr-defined]
     return valid(form)
 
@@ -167,7 +188,8 @@ class PersonaViewSet(Listed[Persona]):
 
     queryset = Persona.objects.none()
     serializer_class = PersonaSerializer
-    lookup_url_kwarg, lookup_value_converter = "persona_id", "int"
+    lookup_url_kwarg = "persona_id"
+    lookup_value_converter = "int"
     filterset_class = filters.by(name=filters.words("name"), q=filters.words("description"))
 
     def visible(self) -> QuerySet[Persona]:

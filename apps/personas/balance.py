@@ -15,29 +15,27 @@ NEAR, FAR = 500, 20_000  # how far down the draw a replacement is sought: first,
 MOST_TRIES = 2_000
 
 
-def balanced_panel(members: Sequence[Member], size: int, dice: Random) -> list[Member]:
+def balanced_panel(members: Sequence[Member], size: int, rng: Random) -> list[Member]:
     """A draw by weight. Then each in turn gives way to the next drawn who would improve the match."""
-    order, traits = weighted_order(members, dice), traits_of(members)
+    order = weighted_order(members, rng)
+    traits = traits_of(members)
     if not traits or not 0 < size < len(order):
         return order[:size]
-    numbers: dict[tuple[str, str | None], int] = {}
-    groups = np.array(
-        [
-            [numbers.setdefault((trait, m.attributes.get(trait)), len(numbers)) for m in order]
-            for trait in traits
-        ]
-    )
+    groups = _group_numbers(order, traits)
     weights = np.array([member.weight for member in order])
     due = np.bincount(groups.ravel(), np.tile(weights, len(traits))) * size / weights.sum()
-    excess = np.bincount(groups[:, :size].ravel(), minlength=len(numbers)) - due
-    settled = 0
+    # How many more of each group the panel has than its share of the pool would give it.
+    excess = np.bincount(groups[:, :size].ravel(), minlength=len(due)) - due
+    settled = 0  # seats tried since the last swap
     for seat in islice(cycle(range(size)), max(MOST_TRIES, 2 * size)):
-        own, settled = groups[:, seat], settled + 1
-        better = _better(excess, own, groups[:, size : size + NEAR])
+        own = groups[:, seat]
+        settled += 1
+        better = _first_improvement(excess, own, groups[:, size : size + NEAR])
         if better is None:
-            better = _better(excess, own, groups[:, size : size + FAR])
+            better = _first_improvement(excess, own, groups[:, size : size + FAR])
         if better is not None:
-            other, settled = size + better, 0
+            other = size + better
+            settled = 0
             excess[own] -= 1
             excess[groups[:, other]] += 1
             groups[:, [seat, other]] = groups[:, [other, seat]]
@@ -47,7 +45,19 @@ def balanced_panel(members: Sequence[Member], size: int, dice: Random) -> list[M
     return order[:size]
 
 
-def _better(excess: NDArray[np.float64], own: NDArray[np.int64], others: NDArray[np.int64]) -> int | None:
+def _group_numbers(members: Sequence[Member], traits: Sequence[str]) -> NDArray[np.int64]:
+    """A row for each trait and a column for each member. Every value of every trait has its own number."""
+    numbers: dict[tuple[str, str | None], int] = {}
+    rows = []
+    for trait in traits:
+        groups = [(trait, member.attributes.get(trait)) for member in members]
+        rows.append([numbers.setdefault(group, len(numbers)) for group in groups])
+    return np.array(rows)
+
+
+def _first_improvement(
+    excess: NDArray[np.float64], own: NDArray[np.int64], others: NDArray[np.int64]
+) -> int | None:
     """The first who, in the place of one with these groups, would lower the sum of squared errors."""
     cost = excess + 1
     cost[own] -= 1

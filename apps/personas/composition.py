@@ -11,9 +11,10 @@ from apps.render.charts import BarPair, paired_chart
 
 NOTABLE_MISS = 0.03
 NOTABLE_SHARE = 0.01
-FEW = 35  # a usual round, and its confirmers
+SMALLEST_USEFUL_POOL = 35  # a usual round, and its confirmers
 MOST_CHARTS = 16
-USUAL = {
+# What a pool is expected to record, each with the parts of a trait's name that would show it.
+USUAL_TRAITS = {
     "age": ("age", "agep"),
     "sex": ("sex", "gender"),
     "income": ("income", "inc"),
@@ -24,8 +25,10 @@ USUAL = {
 
 
 class TraitShare(NamedTuple):
+    """One value of a trait: its share of the personas, and of the source's population."""
+
     value: str
-    own: float  # in points
+    own: float  # in per cent
     source: float | None
 
     @property
@@ -34,10 +37,12 @@ class TraitShare(NamedTuple):
 
 
 class Trait(NamedTuple):
+    """How one trait is spread among the personas, with the source's figures if there are any."""
+
     name: str
     shares: list[TraitShare]
     margin: Margin | None
-    lacking: int  # personas
+    lacking: int  # how many personas have no value for it
 
     @property
     def compared(self) -> bool:
@@ -57,6 +62,8 @@ class Trait(NamedTuple):
 
 
 class Composition:
+    """A pool or a panel compared with its source, trait by trait, and the gaps that this shows."""
+
     def __init__(
         self, members: Sequence[Member], provenance: Provenance, pool: Sequence[Member] = ()
     ) -> None:
@@ -110,19 +117,16 @@ class Composition:
                 yield f"{trait.name.capitalize()}: {worst.value} is {shares}."
 
     def _in_itself(self) -> Iterator[str]:
-        count, names = (
-            len(self.members),
-            [trait.name for trait in self.traits if trait.lacking < len(self.members)],
-        )
-        if lacking := [
-            name for name, signs in USUAL.items() if not any(s in n for s in signs for n in names)
-        ]:
+        count = len(self.members)
+        names = [trait.name for trait in self.traits if trait.lacking < count]
+        if lacking := [usual for usual, parts in USUAL_TRAITS.items() if not _any_contains(names, parts)]:
             yield f"No trait gives {', '.join(lacking)}, so panels cannot be balanced on that."
         if partial := [f"{t.name} ({t.lacking:,})" for t in self.traits if 0 < t.lacking < count]:
             yield f"Some personas have no value for: {some(partial, 10, ', ')}."
-        if (alike := count - len({member.description for member in self.members})) > count / 10:
+        alike = count - len({member.description for member in self.members})
+        if alike > count / 10:
             yield f"{alike:,} personas repeat another's description, so a model cannot tell them apart."
-        if count < FEW:
+        if count < SMALLEST_USEFUL_POOL:
             yield f"With only {count}, it cannot seat a round and a separate panel of 30 to confirm it."
         elif self.effective_size < count / 3:
             yield f"Its weights are so uneven that it is as varied as {self.effective_size:,} equal personas."
@@ -135,3 +139,7 @@ class Composition:
             TraitShare(v, 100 * own.get(v, 0), 100 * source.get(v, 0) if source else None) for v in values
         ]
         return Trait(name, shares, margin, sum(name not in member.attributes for member in self.members))
+
+
+def _any_contains(names: Sequence[str], parts: Sequence[str]) -> bool:
+    return any(part in name for part in parts for name in names)

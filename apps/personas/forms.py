@@ -17,19 +17,25 @@ from apps.personas.persona import Member
 LARGEST_PANEL = 1_000
 
 
-class SeveralFiles(forms.FileInput):
+class SeveralFilesInput(forms.FileInput):
+    """A file box in which several files can be chosen at once."""
+
     allow_multiple_selected = True
 
 
 class PoolUploadForm(forms.Form):
+    """The files of an import."""
+
     tables = forms.Field(
         label="Files",
-        widget=SeveralFiles,
+        widget=SeveralFilesInput,
         help_text="CSV, Excel, the Census API's JSON, or a zip. Choose several census tables at once.",
     )
 
 
 class WorkspaceField(forms.ModelChoiceField[Workspace]):
+    """A choice among the workspaces that the actor curates."""
+
     def __init__(self, actor: User, label: str, site_wide: bool = False) -> None:
         own = access.curated_workspaces(actor)
         empty = "Every workspace" if site_wide else None
@@ -37,6 +43,8 @@ class WorkspaceField(forms.ModelChoiceField[Workspace]):
 
 
 class PoolImportForm(forms.Form):
+    """The options of an import, which can be changed while it is previewed."""
+
     only = forms.CharField(
         label="Keep only (optional)",
         required=False,
@@ -75,6 +83,8 @@ class PoolImportForm(forms.Form):
 
 
 class NewPoolForm(forms.Form):
+    """The name of a pool that an import is to make, and who is offered it."""
+
     name = forms.CharField(label="Name of the pool", max_length=100)
 
     def __init__(self, actor: User, data: Mapping[str, Any] | None) -> None:
@@ -89,12 +99,16 @@ class NewPoolForm(forms.Form):
 
 
 class CopyForm(forms.Form):
+    """The workspace to which a pool is to be copied."""
+
     def __init__(self, actor: User, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data)
         self.fields["workspace"] = WorkspaceField(actor, "Copy it to")
 
 
 class PanelForm(forms.Form):
+    """The size and seed of a panel to draw from a pool."""
+
     size = forms.IntegerField(label="How many", min_value=1, max_value=LARGEST_PANEL, initial=30)
     seed = forms.IntegerField(
         min_value=0, max_value=10**15, initial=1, help_text="The same seed draws the same panel."

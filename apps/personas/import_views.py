@@ -1,3 +1,5 @@
+"""The two pages of an import: uploading its files, and previewing what they would make."""
+
 from typing import Any
 from uuid import UUID
 
@@ -15,7 +17,7 @@ from apps.personas.forms import NewPoolForm, PoolImportForm, PoolUploadForm
 from apps.personas.importing.interface import ImportOptions
 from apps.personas.models import Pool, Upload
 
-SHOWN = 8
+PERSONAS_PREVIEWED = 8
 
 
 def upload(request: HttpRequest, pool_id: int | None = None) -> HttpResponse:
@@ -39,24 +41,32 @@ def preview(request: HttpRequest, batch: UUID) -> HttpResponse:
     actor = actor_of(request)
     own = Upload.objects.filter(batch=batch, uploaded_by=actor)
     files = get_list_or_404(own)
-    pool, importing = files[0].pool, "import" in request.POST
+    pool = files[0].pool
+    importing = "import" in request.POST
     if pool:
         require_curator(actor, pool.workspace_id)
-    form, naming = PoolImportForm(request.POST), NewPoolForm(actor, request.POST if importing else None)
+    form = PoolImportForm(request.POST)
+    naming = NewPoolForm(actor, request.POST if importing else None)
     if not pool:
         del form.fields["add"]
     context: dict[str, Any] = {"pool": pool, "files": files, "form": form, "naming": naming}
     if form.is_valid():
         try:
-            options, add = ImportOptions.of(form.cleaned_data), form.cleaned_data.get("add", False)
-            filling = plan_import(pool or Pool(), uploads.contents(files), options, add)
+            options = ImportOptions.of(form.cleaned_data)
+            add = form.cleaned_data.get("add", False)
+            planned = plan_import(pool or Pool(), uploads.contents(files), options, add)
             if importing and (pool or naming.is_valid()):
-                fill_pool(actor, pool := pool or naming.pool(), filling)
+                pool = pool or naming.pool()
+                fill_pool(actor, pool, planned)
                 uploads.discard(own)
-                messages.success(request, f"Imported: {filling.effect}")
+                messages.success(request, f"Imported: {planned.effect}")
                 return redirect(pool)
-            makeup = Composition(filling.members, filling.provenance)
-            context |= {"filling": filling, "makeup": makeup, "members": filling.imported.members[:SHOWN]}
+            composition = Composition(planned.members, planned.provenance)
+            context |= {
+                "filling": planned,
+                "makeup": composition,
+                "members": planned.imported.members[:PERSONAS_PREVIEWED],
+            }
         except ValidationError as error:
             context["problems"] = error.messages
     return render(request, "personas/preview.html", context)

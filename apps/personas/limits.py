@@ -1,7 +1,9 @@
+"""Limits on the size of pools, personas and imports."""
+
 LONGEST_NAME = 100
 LONGEST_DESCRIPTION = 1_500
 LONGEST_SOURCE = 1_000
-LIGHTEST, HEAVIEST = 1e-6, 1e12
+LIGHTEST, HEAVIEST = 1e-6, 1e12  # a persona's weight
 MOST_TRAITS = 100
 LONGEST_TRAIT = 300  # its name, or its value
 MOST_PERSONAS = 20_000

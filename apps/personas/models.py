@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from pydantic import TypeAdapter
@@ -21,6 +20,8 @@ MEMBERS = TypeAdapter(list[Member])
 
 
 class Pool(Curated):
+    """A set of personas from which panels are drawn, with a statement of where they come from."""
+
     source = models.TextField(
         blank=True,
         max_length=LONGEST_SOURCE,
@@ -35,9 +36,7 @@ class Pool(Curated):
 
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Pool":
-        """Anyone who may use a pool may look at it."""
-        own = Q(workspace=None) | Q(workspace__in=access.workspaces(user))
-        return get_object_or_404(cls.objects.filter(Q() if user.is_superuser else own), pk=pk)
+        return get_object_or_404(cls.objects.filter(access.usable_by(user)), pk=pk)
 
     @property
     def provenance(self) -> Provenance:
@@ -62,11 +61,14 @@ class Pool(Curated):
         )
 
     def members(self, bench: str = "") -> list[Member]:
+        """Copies of its personas for a run. `bench` is the setting that named this pool, if any did."""
         rows = self.personas.values_list("name", "description", "weight", "attributes")
         return [Member(f"{bench or 'p'}{n}", *row, bench=bench) for n, row in enumerate(rows, 1)]
 
 
 class Persona(models.Model):
+    """A simulated person in a pool: the description that a model is given, a weight, and traits."""
+
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="personas")
     name = models.CharField(
         max_length=LONGEST_NAME, help_text="A label such as “Night-shift nurse”. Never a real person's name."

@@ -1,3 +1,5 @@
+"""A persona as procedures see it. It imports no Django."""
+
 from dataclasses import dataclass, field
 
 OWN_COLUMNS = ("name", "description", "weight")  # in a file, so no trait may be called these

@@ -11,6 +11,8 @@ EDITED = "Staff have added, changed or removed some personas."
 
 
 class Margin(BaseModel):
+    """What a source says of one trait in the whole population: the share that has each value."""
+
     trait: str
     table: str
     geography: str
@@ -20,6 +22,8 @@ class Margin(BaseModel):
 
 
 class Provenance(BaseModel):
+    """The figures with which a pool is compared, and the cautions that go with them."""
+
     margins: list[Margin] = []
     caveats: list[str] = []
 

@@ -1,3 +1,5 @@
+"""Loads the pools that ship with Plenum, unless they are there already."""
+
 import csv
 import json
 import tomllib
@@ -11,7 +13,8 @@ from apps.personas.persona import Member
 
 def load_pools(folder: Path) -> None:
     for slug, fields in tomllib.loads((folder / "pools.toml").read_text(encoding="utf-8")).items():
-        size, caveats = fields.pop("generated", 0), fields.pop("caveats", [])
+        size = fields.pop("generated", 0)
+        caveats = fields.pop("caveats", [])
         if Pool.objects.filter(workspace=None, slug=slug).exists():
             continue
         figures = folder / f"{slug}.json"

@@ -5,6 +5,7 @@ import json
 import re
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from apps.personas.census.pums import GROUPING
 from apps.personas.persona import Member
@@ -16,20 +17,34 @@ OLDEST = 90
 
 @functools.cache
 def generate(tables: Path, size: int) -> tuple[Member, ...]:
-    census, dice = json.loads(tables.read_text(encoding="utf-8")), Random(SEED)
+    census = json.loads(tables.read_text(encoding="utf-8"))
+    rng = Random(SEED)
     people: dict[str, Member] = {}
     while len(people) < size:
-        traits: dict[str, str] = {}
-        for table in census["tables"]:
-            given = [traits[name] for name in table["given"]]
-            cells = ("|".join(given[:depth]) for depth in range(len(given), -1, -1))
-            shares = next(table["shares"][cell] for cell in cells if cell in table["shares"])
-            traits[table["trait"]] = dice.choices(list(shares), list(shares.values()))[0]
-        youngest, oldest, *_ = *map(int, re.findall(r"\d+", traits["age"])), OLDEST
-        age, place, number = dice.randint(youngest, oldest), traits["place"], len(people) + 1
+        traits = _draw_traits(census["tables"], rng)
+        age = _draw_age(traits["age"], rng)
+        place = traits["place"]
+        number = len(people) + 1
         attributes = {trait: traits[trait] for trait in (*GROUPING, "region") if traits.get(trait)}
         member = Member(
             f"p{number}", label(number, traits, place, age), describe(traits, place, age), 1, attributes
         )
         people.setdefault(member.description, member)
     return tuple(people.values())
+
+
+def _draw_traits(tables: list[dict[str, Any]], rng: Random) -> dict[str, str]:
+    """Each trait depends on earlier ones, or on as many of them as its table has a cell for."""
+    traits: dict[str, str] = {}
+    for table in tables:
+        given = [traits[name] for name in table["given"]]
+        cells = ("|".join(given[:depth]) for depth in range(len(given), -1, -1))
+        shares = next(table["shares"][cell] for cell in cells if cell in table["shares"])
+        traits[table["trait"]] = rng.choices(list(shares), list(shares.values()))[0]
+    return traits
+
+
+def _draw_age(band: str, rng: Random) -> int:
+    """From a band such as "25-34" or "75 or over"."""
+    ages = [int(age) for age in re.findall(r"\d+", band)]
+    return rng.randint(ages[0], ages[1] if len(ages) > 1 else OLDEST)

@@ -15,7 +15,7 @@ from apps.personas.models import Pool, Upload
 from apps.tables.cells import cleaned
 from apps.tables.grids import LARGEST_FILE, NamedBytes, too_large
 
-KEPT = timedelta(days=1)
+KEPT_FOR = timedelta(days=1)
 MOST_WAITING = 5  # imports, for one person; a newer one takes the place of the oldest
 
 
@@ -28,7 +28,8 @@ def check_size(files: Sequence["UploadedFile[bytes]"]) -> None:
 
 def keep(actor: User, pool: Pool | None, files: Sequence["UploadedFile[bytes]"]) -> uuid.UUID:
     check_size(files)
-    own, batch = Upload.objects.filter(uploaded_by=actor), uuid.uuid4()
+    own = Upload.objects.filter(uploaded_by=actor)
+    batch = uuid.uuid4()
     newest = list(dict.fromkeys(own.order_by("-pk").values_list("batch", flat=True)))
     discard(own.filter(batch__in=newest[MOST_WAITING - 1 :]))
     for file in files:
@@ -53,4 +54,4 @@ def discard(uploads: QuerySet[Upload]) -> None:
 
 
 def discard_stale() -> None:
-    discard(Upload.objects.filter(uploaded__lt=timezone.now() - KEPT))
+    discard(Upload.objects.filter(uploaded__lt=timezone.now() - KEPT_FOR))

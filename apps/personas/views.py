@@ -38,10 +38,12 @@ def show(request: HttpRequest, pool_id: int) -> HttpResponse:
 
 
 def panel(request: HttpRequest, pool_id: int) -> HttpResponse:
-    pool, form = Pool.seen_by(actor_of(request), pool_id), PanelForm(request.GET or None)
+    pool = Pool.seen_by(actor_of(request), pool_id)
+    form = PanelForm(request.GET or None)
     context: dict[str, object] = {"pool": pool, "form": form}
     if form.is_valid():
-        members, size, seed = pool.members(), form.cleaned_data["size"], form.cleaned_data["seed"]
+        members = pool.members()
+        size, seed = form.cleaned_data["size"], form.cleaned_data["seed"]
         try:
             seated = form.seat(members)
         except ValidationError as error:
@@ -61,7 +63,8 @@ def export(request: HttpRequest, pool_id: int, ending: str) -> HttpResponse:
 @require_POST
 def copy(request: HttpRequest, pool_id: int) -> HttpResponse:
     actor = actor_of(request)
-    pool, form = Pool.seen_by(actor, pool_id), CopyForm(actor, request.POST)
+    pool = Pool.seen_by(actor, pool_id)
+    form = CopyForm(actor, request.POST)
     if form.is_valid():
         pool = copy_pool(actor, pool, form.cleaned_data["workspace"])
         messages.success(request, "This is the copy, which you can change.")

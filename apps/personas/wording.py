@@ -45,17 +45,7 @@ LONGEST_PLACE_IN_A_NAME = 70
 
 
 def describe(traits: Mapping[str, str], place: str, age: int | None = None) -> str:
-    ethnicity, sex = traits.get("ethnicity", "other"), traits.get("sex", "adult")
-    who = sex if ethnicity == "other" else f"{ethnicity} {sex}"
-    aged = (
-        f", aged {age},"
-        if age
-        else f", aged {traits['age'].replace('-', ' to ')},"
-        if "age" in traits
-        else ""
-    )
-    opening = f"You are {'an' if who[0] in 'aA' else 'a'} {who}{aged}{f' in {place}' * bool(place)}"
-    sentences = [f"{opening.rstrip(',')}."]
+    sentences = [_opening(traits, place, age)]
     if traits.get("work") == "working" and "occupation" not in traits:
         sentences.append("You are in paid work.")
     if traits.get("rent") == "none":  # the Bureau counts them among renters
@@ -64,6 +54,21 @@ def describe(traits: Mapping[str, str], place: str, age: int | None = None) -> s
         if value := traits.get(trait):
             sentences.append(words.format(value) if isinstance(words, str) else words.get(value, ""))
     return " ".join(filter(None, sentences))
+
+
+def _opening(traits: Mapping[str, str], place: str, age: int | None) -> str:
+    ethnicity = traits.get("ethnicity", "other")
+    sex = traits.get("sex", "adult")
+    who = sex if ethnicity == "other" else f"{ethnicity} {sex}"
+    article = "an" if who[0] in "aA" else "a"
+    opening = f"You are {article} {who}"
+    if age:
+        opening += f", aged {age},"
+    elif "age" in traits:
+        opening += f", aged {traits['age'].replace('-', ' to ')},"
+    if place:
+        opening += f" in {place}"
+    return f"{opening.rstrip(',')}."
 
 
 def label(number: int, traits: Mapping[str, str], place: str, age: int | None = None) -> str:

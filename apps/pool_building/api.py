@@ -1,3 +1,5 @@
+"""The API for auditions and for drafting stakeholders."""
+
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -24,23 +26,31 @@ E = TypeVar("E", bound=PoolJob)
 
 
 class ErrandSerializer(JobSerializer):
+    """An audition or a drafting of stakeholders, as it is listed."""
+
     pool = Typed(int | None, "pool_id")
 
 
 class DoneErrandSerializer(ErrandSerializer):
+    """An audition or a drafting of stakeholders, with its text and cautions."""
+
     text = Typed(str)
     notices = serializers.SerializerMethodField()
 
-    def get_notices(self, errand: PoolJob) -> list[str]:
-        return cautions(None, AccuracyCard.of(errand.job))
+    def get_notices(self, pool_job: PoolJob) -> list[str]:
+        return cautions(None, AccuracyCard.of(pool_job.job))
 
 
 class AuditionSerializer(DoneErrandSerializer):
+    """One persona's rating of a clause."""
+
     persona = Typed(str, "name")
     result = Typed(dict[str, Any] | None, "job.result_data", help_text="Its `rating` and `reason`.")
 
 
 class CastingSerializer(DoneErrandSerializer):
+    """The stakeholders that a model drafted, and what was decided on each."""
+
     result = Typed(dict[str, Any] | None, "job.result_data", help_text="`drafts`, and provisions `unread`.")
     decisions = Typed(dict[str, bool], help_text="Whether each was approved, by its place from 0.")
 
@@ -53,7 +63,7 @@ NewAudition = body("NewAudition", AuditionForm, persona=row_id(), model=_model()
 NewCasting = body(
     "NewCasting", CastingForm, pool=row_id(), bill=serializers.UUIDField(required=False), model=_model()
 )
-Verdict = body(
+DraftDecision = body(
     "DraftDecision",
     DraftForm,
     optional=True,
@@ -62,7 +72,9 @@ Verdict = body(
 )
 
 
-class Errands(Resumable[E], Listed[E]):
+class PoolJobs(Resumable[E], Listed[E]):
+    """The base for auditions and castings, which only those who make pools may start."""
+
     serializer_class = ErrandSerializer
     filterset_class = job_filters(pool=filters.number("pool"))
 
@@ -70,7 +82,7 @@ class Errands(Resumable[E], Listed[E]):
         require_pool_maker(self.actor)
 
 
-class AuditionViewSet(Errands[Audition]):
+class AuditionViewSet(PoolJobs[Audition]):
     """One persona rates a clause. Only whoever sent it sees it."""
 
     queryset = Audition.objects.none()
@@ -82,7 +94,8 @@ class AuditionViewSet(Errands[Audition]):
 
     @endpoint("post", takes=NewAudition, status=201, paid=True)
     def create(self) -> Audition:
-        actor, pools = self.actor, Pool.objects.filter(access.usable_by(self.actor))
+        actor = self.actor
+        pools = Pool.objects.filter(access.usable_by(self.actor))
         persona = get_object_or_404(Persona, pk=self.given["persona"], pool__in=pools)
         form = valid(AuditionForm(actor, persona.pool, self.given))
         text = form.cleaned_data["text"]
@@ -91,7 +104,7 @@ class AuditionViewSet(Errands[Audition]):
         )
 
 
-class CastingViewSet(Errands[Casting]):
+class CastingViewSet(PoolJobs[Casting]):
     """Stakeholders that a model drafts from a bill or a text. Only whoever sent it sees it."""
 
     queryset = Casting.objects.none()
@@ -117,10 +130,11 @@ class CastingViewSet(Errands[Casting]):
         form = self._form()
         return estimate_json(stakeholders.forecast(form.casting(), form.spec), [form.spec])
 
-    @endpoint("post", takes=Verdict)
+    @endpoint("post", takes=DraftDecision)
     def decide(self) -> None:
         """Rejects a draft, or adds it to the pool, with another name or description if one is sent."""
-        number, drafts = self.given["number"], (self.row.job.result_data or {}).get("drafts", [])
+        number = self.given["number"]
+        drafts = (self.row.job.result_data or {}).get("drafts", [])
         if number >= len(drafts):
             raise ValidationError({"number": f"There are {len(drafts)} drafts, counted from 0."})
         form = DraftForm(drafts[number] | self.given)

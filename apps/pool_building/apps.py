@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class PoolBuildingConfig(AppConfig):
+    """The pool-building app, which registers its two kinds of job with the journal."""
+
     name = "apps.pool_building"
     label = "casting"  # its tables and migrations are stored under this name
 

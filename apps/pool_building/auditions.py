@@ -12,26 +12,26 @@ from apps.journal.models import Job
 from apps.llm.interface import ModelSpec, Prompt
 from apps.personas.models import Persona
 from apps.personas.persona import Member
-from apps.pool_building.jobs import start
+from apps.pool_building.jobs import start_pool_job
 from apps.pool_building.models import Audition
-from apps.pool_building.texts import matter_in
+from apps.pool_building.texts import working_text_in
 from apps.procedures.forecast import Forecast
 from apps.procedures.shared.opinion import OPINION, Opinion, rating_prompt, version_of
 
 KIND = "audition"
 LONGEST_CLAUSE = 12_000
-AROUND_IT = 3_000  # characters of a prompt besides the clause
+PROMPT_OVERHEAD = 3_000  # characters of a prompt besides the clause
 
 
 def forecast(spec: ModelSpec) -> Forecast:
     """For the longest clause, so that it can be shown before one is typed."""
-    return Forecast.of_one_call(spec, LONGEST_CLAUSE + AROUND_IT, OPINION)
+    return Forecast.of_one_call(spec, LONGEST_CLAUSE + PROMPT_OVERHEAD, OPINION)
 
 
 def prompt_of(persona: Persona | Audition, text: str, spec: ModelSpec) -> Prompt:
     if len(text) > 2 * spec.window:
         raise ValidationError({"text": f"This model has room for {2 * spec.window:,} characters."})
-    shown = version_of(matter_in(text, spec))
+    shown = version_of(working_text_in(text, spec))
     return rating_prompt(shown, Member("p1", persona.name, persona.description))
 
 
@@ -39,9 +39,9 @@ def prompt_of(persona: Persona | Audition, text: str, spec: ModelSpec) -> Prompt
 def start_audition(
     actor: User, workspace: Workspace, persona: Persona, text: str, spec: ModelSpec
 ) -> Audition:
-    prompt_of(persona, text, spec)
+    prompt_of(persona, text, spec)  # refuses a text that is empty or too long
     audition = Audition(pool=persona.pool, name=persona.name, description=persona.description, text=text)
-    return start(actor, workspace, KIND, audition, spec, forecast(spec).caps)
+    return start_pool_job(actor, workspace, KIND, audition, spec, forecast(spec).caps)
 
 
 def load(job: Job) -> Work:
@@ -52,7 +52,7 @@ def load(job: Job) -> Work:
         opinion = await journal.ask("audition", prompt, Opinion)
         if opinion is None:
             raise JobFailedError("The model refused, or its reply could not be used.")
-        quotable = QuotationChecker([prompt.shared, audition.description])
-        return {"rating": opinion.rating, "reason": quotable.check(opinion.reason)}
+        checker = QuotationChecker([prompt.shared, audition.description])
+        return {"rating": opinion.rating, "reason": checker.check(opinion.reason)}
 
     return work

@@ -20,21 +20,25 @@ from apps.pool_building.texts import TITLE
 from apps.render.figures import dollars
 
 
-def paying(actor: User, pool: Pool) -> Workspace:
+def paying_workspace(actor: User, pool: Pool) -> Workspace:
     """Whose models are used: the pool's own workspace if the actor curates it, else one that they do."""
     curated = access.curated_workspaces(actor)
-    own = (
-        curated.filter(pk=pool.workspace_id or 0).first() or access.workspaces(actor, Ability.CURATE).first()
+    workspace = (
+        curated.filter(pk=pool.workspace_id or 0).first()
+        or access.workspaces(actor, Ability.CURATE).first()
+        or curated.first()
     )
-    if not (workspace := own or curated.first()):
+    if not workspace:
         raise PermissionDenied("This is for curators, owners and site admins.")
     return workspace
 
 
-class ModelForm(forms.Form):
+class PoolJobForm(forms.Form):
+    """The base of the forms that ask a model for help with a pool. It offers the models."""
+
     def __init__(self, actor: User, pool: Pool, data: Mapping[str, Any] | None) -> None:
         super().__init__(data)
-        self.workspace = paying(actor, pool)
+        self.workspace = paying_workspace(actor, pool)
         profiles = usable_profiles(self.workspace)
         self.specs = [spec_of(each) for each in profiles]
         self.models = [(each.slug, self.offer(each)) for each in profiles]
@@ -48,7 +52,9 @@ class ModelForm(forms.Form):
         return choose_model(self.workspace, self.cleaned_data["model"])
 
 
-class AuditionForm(ModelForm):
+class AuditionForm(PoolJobForm):
+    """The clause that a persona is to rate, and the model that plays them."""
+
     text = forms.CharField(
         label="A clause", max_length=auditions.LONGEST_CLAUSE, widget=forms.Textarea(attrs={"rows": 6})
     )
@@ -59,7 +65,9 @@ class AuditionForm(ModelForm):
         return f"{super().offer(profile)}, for at most {dollars(cap)}" if cap else super().offer(profile)
 
 
-class CastingForm(ModelForm):
+class CastingForm(PoolJobForm):
+    """The bill or text from which to draft stakeholders, and how many."""
+
     bill = forms.ModelChoiceField(Bill.objects.none(), required=False, empty_label="None: use the text below")
     text = forms.CharField(
         label="Or its text", required=False, max_length=200_000, widget=forms.Textarea(attrs={"rows": 5})
@@ -87,5 +95,7 @@ class CastingForm(ModelForm):
 
 
 class DraftForm(forms.Form):
+    """A drafted stakeholder, to be edited before it is approved."""
+
     name = forms.CharField(max_length=LONGEST_NAME)
     description = forms.CharField(max_length=LONGEST_DESCRIPTION, widget=forms.Textarea(attrs={"rows": 4}))

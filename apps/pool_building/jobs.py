@@ -1,3 +1,5 @@
+"""Starts an audition or a casting as a job in the journal."""
+
 import secrets
 from typing import TypeVar
 
@@ -12,11 +14,11 @@ from apps.pool_building.models import PoolJob
 E = TypeVar("E", bound=PoolJob)
 
 
-def start(
+def start_pool_job(
     actor: User,
     workspace: Workspace,
     kind: str,
-    errand: E,
+    pool_job: E,
     spec: ModelSpec,
     caps: Caps,
     about: JobSubject = NO_BILL,
@@ -24,7 +26,7 @@ def start(
     """The caller holds a transaction."""
     require_curator(actor, workspace.pk)
     check_waiting(actor, kind)
-    errand.job = create_job(
+    pool_job.job = create_job(
         actor,
         workspace,
         kind,
@@ -34,6 +36,6 @@ def start(
         caps=caps,
         about=about,
     )
-    errand.save(force_insert=True)
-    audit.record(actor, "start", errand, workspace.pk)
-    return errand
+    pool_job.save(force_insert=True)
+    audit.record(actor, "start", pool_job, workspace.pk)
+    return pool_job

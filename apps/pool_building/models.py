@@ -14,7 +14,7 @@ from apps.personas.models import Pool
 
 
 class PoolJob(models.Model):
-    """Its text may be confidential, so it is only for whoever sent it."""
+    """A model's help with a pool. Its text may be confidential, so only whoever sent it sees it."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     pool = models.ForeignKey(Pool, models.SET_NULL, null=True, related_name="+")
@@ -38,6 +38,8 @@ class PoolJob(models.Model):
 
 
 class Audition(PoolJob):
+    """One persona's rating of a clause, to show how it behaves. It keeps a copy of the persona."""
+
     name = models.CharField(max_length=100)
     description = models.TextField()
 

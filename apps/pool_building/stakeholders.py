@@ -15,12 +15,12 @@ from apps.journal.models import Job
 from apps.llm.interface import SMALL_WINDOW, ModelSpec
 from apps.llm.prompts import Prompts
 from apps.llm.replies import ONE_SENTENCE, form, list_of, one_of, words
-from apps.personas.actions import disclosing, require_curator, usual_weight
+from apps.personas.actions import require_curator, usual_weight, with_disclosure
 from apps.personas.limits import LONGEST_NAME, MOST_PERSONAS
 from apps.personas.models import Persona
-from apps.pool_building.jobs import start
+from apps.pool_building.jobs import start_pool_job
 from apps.pool_building.models import Casting
-from apps.pool_building.texts import matter_in
+from apps.pool_building.texts import working_text_in
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import CallBatch, Estimate
 from apps.procedures.shared import bill_summary
@@ -29,19 +29,23 @@ from apps.procedures.shared.working_text import WorkingText
 
 KIND = "casting"
 PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
-MOST_WANTED, MOST_KNOWN = 12, 40
-TOKENS_EACH, USUAL_LENGTH = 200, 450
+MOST_WANTED = 12
+MOST_KNOWN = 40  # names in the pool that the model is shown
+TOKENS_EACH = 200
+USUAL_LENGTH = 450  # characters of one draft
 DISCLOSURE = "Some personas were drafted by a language model and approved by staff."
 
 
-def matter_of(casting: Casting, spec: ModelSpec) -> WorkingText:
-    return matter_in(casting.print.read_sections() if casting.print else casting.text, spec, casting.title)
+def working_text_of(casting: Casting, spec: ModelSpec) -> WorkingText:
+    return working_text_in(
+        casting.print.read_sections() if casting.print else casting.text, spec, casting.title
+    )
 
 
 def forecast(casting: Casting, spec: ModelSpec) -> Forecast:
     if 2 * TOKENS_EACH * casting.wanted > spec.window:
         raise ValidationError({"wanted": f"This model has room to draft {spec.window // TOKENS_EACH // 2}."})
-    layers = bill_summary.batches(matter_of(casting, spec), spec.window)
+    layers = bill_summary.batches(working_text_of(casting, spec), spec.window)
     drafting = CallBatch(1, 1, 0, 2 * layers[-1].reply, casting.wanted * USUAL_LENGTH)
     estimate = Estimate([*layers, drafting], len(layers) + 1, len(layers) + 1, "")
     return Forecast.of(estimate, {"cheap": spec, "strong": spec}, spec.concurrency)
@@ -56,7 +60,7 @@ def start_casting(actor: User, workspace: Workspace, casting: Casting, spec: Mod
     names = casting.pool.personas.exclude(name__contains="(#").order_by("-pk").values_list("name", flat=True)
     casting.known = list(names[:MOST_KNOWN])
     about = casting.print.bill.hold() if casting.print else NO_BILL
-    return start(actor, workspace, KIND, casting, spec, caps, about)
+    return start_pool_job(actor, workspace, KIND, casting, spec, caps, about)
 
 
 @transaction.atomic
@@ -74,9 +78,10 @@ def decide(actor: User, casting: Casting, number: int, persona: Persona | None) 
             raise ValidationError(f"The pool has {MOST_PERSONAS:,} personas, which is the limit.")
         if pool.personas.filter(name__iexact=persona.name).exists():
             raise ValidationError({"name": "The pool already has a persona of that name."})
-        persona.pool, persona.weight = pool, usual_weight(weights)
+        persona.pool = pool
+        persona.weight = usual_weight(weights)
         persona.save()
-        pool.source = disclosing(pool.source, DISCLOSURE)
+        pool.source = with_disclosure(pool.source, DISCLOSURE)
         pool.save(update_fields=["source"])
     casting.decisions[str(number)] = bool(persona)
     casting.save(update_fields=["decisions"])
@@ -84,14 +89,15 @@ def decide(actor: User, casting: Casting, number: int, persona: Persona | None) 
 
 
 def load(job: Job) -> Work:
-    casting, spec = Casting.objects.select_related("print").get(pk=job.pk), job.specs["strong"]
-    matter = matter_of(casting, spec)
+    casting = Casting.objects.select_related("print").get(pk=job.pk)
+    spec = job.specs["strong"]
+    working_text = working_text_of(casting, spec)
 
     async def work(journal: Journal) -> dict[str, Any]:
-        summary, covered = await bill_summary.brief(journal, matter, spec.window)
+        summary, covered = await bill_summary.brief(journal, working_text, spec.window)
         if not summary:
             raise JobFailedError("The model gave no usable summary of the text.")
-        tags = bill_summary.tags_of(matter)
+        tags = bill_summary.tags_of(working_text)
         points = {tags[point.provision]: point for point in summary.points}
         values = {"title": casting.title, "known": casting.known, "wanted": casting.wanted}
         prompt = PROMPTS.render("stakeholders", briefing=summary, tags=tags, **values)
@@ -101,15 +107,17 @@ def load(job: Job) -> Work:
         )
         if reply is None:
             raise JobFailedError("The model refused, or its drafts could not be used.")
-        quotable = QuotationChecker(passage.text for each in matter.provisions for passage in each.passages)
+        checker = QuotationChecker(
+            passage.text for each in working_text.provisions for passage in each.passages
+        )
         drafts = [
             each.model_dump()
-            | {"stake": quotable.check_figures(each.stake), "provision": points[each.provision].label}
+            | {"stake": checker.check_figures(each.stake), "provision": points[each.provision].label}
             for each in reply.stakeholders
         ]
         return {
             "drafts": drafts,
-            "unread": [each.label for each in matter.provisions if each.key not in covered],
+            "unread": [each.label for each in working_text.provisions if each.key not in covered],
         }
 
     return work

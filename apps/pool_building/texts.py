@@ -1,3 +1,5 @@
+"""Makes the working text for an audition or a casting, from a print's sections or from typed text."""
+
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
@@ -10,12 +12,12 @@ from apps.reader.formats.text.plain import read_text
 TITLE = "A proposed law"
 
 
-def matter_in(text: str | Sequence[Section], spec: ModelSpec, title: str = TITLE) -> WorkingText:
+def working_text_in(text: str | Sequence[Section], spec: ModelSpec, title: str = TITLE) -> WorkingText:
     try:
         sections = read_text(text).sections if isinstance(text, str) else text
     except UnreadableError as error:
         raise ValidationError({"text": str(error)}) from error
-    matter = WorkingText.read(title, sections, spec.window)
-    if not matter.provisions:
+    working_text = WorkingText.read(title, sections, spec.window)
+    if not working_text.provisions:
         raise ValidationError({"text": "There are no words in this text."})
-    return matter
+    return working_text

@@ -16,7 +16,7 @@ from apps.personas.actions import require_curator
 from apps.personas.models import Persona, Pool
 from apps.pool_building.auditions import prompt_of, start_audition
 from apps.pool_building.forms import AuditionForm, CastingForm, DraftForm
-from apps.pool_building.models import Audition, Casting
+from apps.pool_building.models import Audition, Casting, PoolJob
 from apps.pool_building.stakeholders import decide, forecast, start_casting
 from apps.procedures.start_review import StartReview
 from apps.runs.results import assurance
@@ -27,12 +27,12 @@ def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
     actor, persona = actor_of(request), get_object_or_404(Persona, pk=persona_id)
     pool = Pool.seen_by(actor, persona.pool_id)
     form = AuditionForm(actor, pool, request.POST or None)
-    shown = StartReview(request, persona.name, persona.description, form.models, form.specs)
-    context: dict[str, Any] = {"pool": pool, "persona": persona, "form": form, "review": shown}
+    review = StartReview(request, persona.name, persona.description, form.models, form.specs)
+    context: dict[str, Any] = {"pool": pool, "persona": persona, "form": form, "review": review}
     if form.is_valid():
         try:
             text = form.cleaned_data["text"]
-            if shown.agreed:
+            if review.agreed:
                 start = partial(start_audition, actor, form.workspace, persona, text, form.spec)
                 return redirect(once(request, Audition, start))
             context["prompt"] = prompt_of(persona, text, form.spec)
@@ -43,13 +43,8 @@ def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
 
 def audition(request: HttpRequest, audition_id: UUID) -> HttpResponse:
     found = Audition.seen_by(actor_of(request), audition_id)
-    context = {
-        "audition": found,
-        "pool": found.pool,
-        "job": found.job,
-        **assurance(None, AccuracyCard.of(found.job)),
-    }
-    return render(request, "casting/audition.html", context | {"calls": found.job.calls.order_by("pk")})
+    context = _job_context(found) | {"audition": found, "calls": found.job.calls.order_by("pk")}
+    return render(request, "casting/audition.html", context)
 
 
 def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
@@ -64,12 +59,16 @@ def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
             planned, spec = form.casting(), form.spec
             expected = forecast(planned, spec)
             text = [planned.print_id, planned.title, planned.text]
-            shown = StartReview(request, text, planned.wanted, spec, expected)
-            if shown.agreed:
+            review = StartReview(request, text, planned.wanted, spec, expected)
+            if review.agreed:
                 return redirect(
                     once(request, Casting, lambda: start_casting(actor, form.workspace, planned, spec))
                 )
-            context |= {"review": shown, "forecast": expected, "destinations": {spec.name: destination(spec)}}
+            context |= {
+                "review": review,
+                "forecast": expected,
+                "destinations": {spec.name: destination(spec)},
+            }
             context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
         except ValidationError as error:
             show_in_form(form, error)
@@ -79,7 +78,8 @@ def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
 def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     found = Casting.seen_by(actor, casting_id)
-    result, drafts = found.job.result_data, []
+    result = found.job.result_data
+    drafts = []
     for number, draft in enumerate(result["drafts"] if result else ()):
         posted = request.POST.get("number") == str(number)
         form = DraftForm(request.POST if posted else None, initial=draft, prefix=str(number))
@@ -91,13 +91,8 @@ def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
             except ValidationError as error:
                 show_in_form(form, error)
         drafts.append((draft, form, found.decisions.get(str(number))))
-    context = {
-        "casting": found,
-        "pool": found.pool,
-        "job": found.job,
-        **assurance(None, AccuracyCard.of(found.job)),
-    }
-    return render(request, "casting/casting.html", context | {"result": result, "drafts": drafts})
+    context = _job_context(found) | {"casting": found, "result": result, "drafts": drafts}
+    return render(request, "casting/casting.html", context)
 
 
 @require_POST
@@ -106,6 +101,10 @@ def resume(
 ) -> HttpResponse:
     """Only whoever sent it can see it, and only while they curate its workspace."""
     actor = actor_of(request)
-    errand = Audition.seen_by(actor, audition_id) if audition_id else Casting.seen_by(actor, casting_id)
-    resume_as_posted(request, errand.job)
-    return redirect(errand)
+    pool_job = Audition.seen_by(actor, audition_id) if audition_id else Casting.seen_by(actor, casting_id)
+    resume_as_posted(request, pool_job.job)
+    return redirect(pool_job)
+
+
+def _job_context(pool_job: PoolJob) -> dict[str, Any]:
+    return {"pool": pool_job.pool, "job": pool_job.job, **assurance(None, AccuracyCard.of(pool_job.job))}

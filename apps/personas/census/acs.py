@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from apps.personas.census.pums import INCOMES
 
-MEDIAN, POPULATION = "B19013", "B01003"
+MEDIAN = "B19013"
+POPULATION = "B01003"
 WHOLE = re.compile(r"\d{1,12}(?=(?:[.,]0{1,2})?$)|\d{1,3}(?:[,. '’\u202f]\d{3}){1,3}(?=(?:[.,]00)?$)")
 # Too few cases, not applicable, and so on. The API writes these as negative numbers such as -666666666.
 NO_FIGURE = re.compile(
@@ -25,6 +26,8 @@ Figure = int | OpenEndedMedian | None
 
 
 class TableLayout(NamedTuple):
+    """What the lines of one census table count, and which of them make up each value of a trait."""
+
     trait: str
     universe: str
     lines: int
@@ -85,12 +88,13 @@ LAYOUTS = {
     POPULATION: TableLayout("", "people", 1, (1, "total"), {}),
     MEDIAN: TableLayout("median income", "households", 1, (1, "median household income"), {}),
 }
-NAMED = (
+SUPPORTED_TABLES = (
     "B19013 (income), B25003 (tenure), B08301 (commute), B15003 (education), C24010 (occupation) or B19001"
 )
 
 
 def figure_in(cell: str, table: str) -> Figure:
+    """A cell's figure, or None if the Bureau gives none. Raises ValueError if it is neither."""
     text = cell.removeprefix("$")
     if NO_FIGURE.fullmatch(text):
         return None
@@ -106,11 +110,17 @@ def figure_in(cell: str, table: str) -> Figure:
 
 
 def counts_in(table: str, lines: dict[int, Figure]) -> dict[str, int]:
-    """Empty if any is suppressed. One value that was not asked for is what the total leaves."""
-    layout, total = LAYOUTS[table], lines.get(1)
+    """The count of each value. Empty if any is suppressed; one not in the file gets what the total leaves."""
+    layout = LAYOUTS[table]
+    total = lines.get(1)
     known = {line: figure for line, figure in lines.items() if isinstance(figure, int)}
-    counts = {v: sum(known[n] for n in own) for v, own in layout.values.items() if known.keys() >= set(own)}
-    absent = [value for value, own in layout.values.items() if not lines.keys() >= set(own)]
+    counts = {}
+    absent = []
+    for value, own_lines in layout.values.items():
+        if all(line in known for line in own_lines):
+            counts[value] = sum(known[line] for line in own_lines)
+        elif any(line not in lines for line in own_lines):
+            absent.append(value)
     if len(absent) > 1 or (absent and 1 not in lines):
         line = next(n for n in layout.values[absent[0]] if n not in lines)
         raise LookupError(

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from apps.personas.provenance import Margin, shares_of
 
-WEIGHT, AGE = "pwgtp", "agep"
+WEIGHT = "pwgtp"
+AGE = "agep"
 THOUSANDS = re.compile(r"(?<=\d)[,. ](?=\d{3}\b)")
 WHOLE = re.compile(r"-?\d{1,11}|\d(?:\.\d+)?[eE]\+0\d")  # R writes 100000 as 1e+05
 ADULT = 18
@@ -16,13 +17,18 @@ INCOME_STEPS = (35_000, 75_000, 150_000)
 
 
 class PumsVariable(NamedTuple):
+    """A column of the person records, and the words for each range of its codes."""
+
     column: str
     bands: dict[int, str]  # each starts at its code; an empty one is "does not apply"
     highest: int
 
     def of(self, row: Mapping[str, str]) -> str:
         code = self.number(row)
-        return "" if code is None else list(self.bands.values())[bisect_right(list(self.bands), code) - 1]
+        if code is None:
+            return ""
+        starts = list(self.bands)
+        return self.bands[starts[bisect_right(starts, code) - 1]]
 
     def number(self, row: Mapping[str, str]) -> int | None:
         """Files leave what does not apply blank. The API writes 0, N or a letter b for each digit."""
@@ -91,19 +97,26 @@ def traits_in(row: Mapping[str, str]) -> dict[str, str]:
 
 
 def margins(people: Iterable[tuple[Mapping[str, str], float]], geography: str, year: str) -> list[Margin]:
+    """The shares of each grouping trait among these weighted records."""
     people = list(people)
-    return [
-        Margin(
+    found = []
+    for trait in GROUPING:
+        shares = shares_of(people, trait)
+        if not shares:
+            continue
+        columns = CODES[trait].column.upper()
+        if trait == "ethnicity":
+            columns += " and HISP"
+        margin = Margin(
             trait=trait,
-            table=f"ACS person records, {CODES[trait].column.upper()}{' and HISP' * (trait == 'ethnicity')}",
+            table=f"ACS person records, {columns}",
             geography=geography,
             year=year,
             universe=UNIVERSES.get(trait, "adults"),
             shares={value: shares[value] for value in _values(trait) if value in shares},
         )
-        for trait in GROUPING
-        if (shares := shares_of(people, trait))
-    ]
+        found.append(margin)
+    return found
 
 
 def _values(trait: str) -> list[str]:

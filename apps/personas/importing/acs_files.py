@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from apps.personas.census.acs import LAYOUTS, MEDIAN, NAMED, Figure, counts_in, figure_in
+from apps.personas.census.acs import LAYOUTS, MEDIAN, SUPPORTED_TABLES, Figure, counts_in, figure_in
 from apps.personas.importing.interface import some
 from apps.tables.cells import as_heading, cleaned
 from apps.tables.problems import TableError
@@ -31,6 +31,8 @@ class PlaceCells(NamedTuple):
 
 @dataclass
 class CensusPlace:
+    """One place's figures, gathered from all the tables."""
+
     name: str
     code: str
     totals: dict[str, int] = field(default_factory=dict)  # by table
@@ -41,14 +43,18 @@ class CensusPlace:
 
 @dataclass
 class CensusTables:
+    """The census tables of one import, joined by place."""
+
     places: dict[str, CensusPlace] = field(default_factory=dict)
     years: dict[str, str] = field(default_factory=dict)  # by table; empty if the file does not say
     notes: list[str] = field(default_factory=list)
 
 
-def likeness(cells: Sequence[str]) -> int:
+def header_score(cells: Sequence[str]) -> int:
+    """How surely these cells are the header of a census table. The highest score gets the file."""
     labelled = (LABELS in cells and sum(map(bool, cells)) > 1) or set(cells) >= FORMATTED
-    return 10 * (labelled or any(map(VARIABLE.fullmatch, cells)))
+    coded = any(VARIABLE.fullmatch(cell) for cell in cells)
+    return 10 if labelled or coded else 0
 
 
 def read_census(tables: Sequence[Table]) -> CensusTables:
@@ -74,7 +80,7 @@ def read_census(tables: Sequence[Table]) -> CensusTables:
                 lines = {line: figure_in(cell, entry.table) for line, cell in entry.cells.items()}
                 if seen.setdefault((as_heading(name), entry.table), lines) != lines:
                     raise ValueError(f"{name} has other figures for {entry.table} earlier on")
-                _enter(place, entry.table, lines)
+                _store_figures(place, entry.table, lines)
             except ValueError as error:
                 table.problems.add(entry.row, error)
             except LookupError as error:
@@ -85,13 +91,14 @@ def read_census(tables: Sequence[Table]) -> CensusTables:
     return census
 
 
-def _enter(place: CensusPlace, table: str, lines: dict[int, Figure]) -> None:
+def _store_figures(place: CensusPlace, table: str, lines: dict[int, Figure]) -> None:
     place.tables.add(table)
     if table == MEDIAN:
         place.median = lines.get(1)
         return
     counts = counts_in(table, lines)
-    if isinstance(total := lines.get(1, sum(counts.values())), int):
+    total = lines.get(1, sum(counts.values()))
+    if isinstance(total, int):
         place.totals[table] = total
     if sum(counts.values()):
         place.counts[table] = counts
@@ -101,13 +108,17 @@ def _by_code(table: Table, notes: list[str]) -> Iterator[PlaceCells]:
     """A row for each place: a download's Data file, whose second header has labels, or the API's reply."""
     variables = {column: found for column in table.columns if (found := VARIABLE.fullmatch(column))}
     wanted: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for column, (name, line, kind) in ((column, found.groups()) for column, found in variables.items()):
+    for column, variable in variables.items():
+        name, line, kind = variable.groups()
         if kind == "e" and name.upper() in LAYOUTS:
             wanted[name.upper()][int(line)] = column
     unused = sorted({found[1].upper() for found in variables.values()} - wanted.keys())
     if not wanted:
-        raise TableError(f"{table.name} has {some(unused, 6, ', ')}, but no estimates from {NAMED}.")
-    notes += [f"These tables in {table.name} are not used: {some(unused, 20, ', ')}."] * bool(unused)
+        raise TableError(
+            f"{table.name} has {some(unused, 6, ', ')}, but no estimates from {SUPPORTED_TABLES}."
+        )
+    if unused:
+        notes.append(f"These tables in {table.name} are not used: {some(unused, 20, ', ')}.")
     geography = [
         column for column in table.columns if column and column not in variables and column != "name"
     ]
@@ -123,9 +134,8 @@ def _by_code(table: Table, notes: list[str]) -> Iterator[PlaceCells]:
         if not place:
             table.problems.add(number, "the place has no name")
         for name, lines in wanted.items():
-            yield PlaceCells(
-                number, place.replace(";", ","), code, name, {n: row[c] for n, c in lines.items()}
-            )
+            cells = {line: row[column] for line, column in lines.items()}
+            yield PlaceCells(number, place.replace(";", ","), code, name, cells)
 
 
 def _by_label(table: Table) -> Iterator[PlaceCells]:
@@ -143,18 +153,18 @@ def _by_label(table: Table) -> Iterator[PlaceCells]:
             lines = {line: cells[column] for line, (_, cells) in enumerate(rows, 1)}
             yield PlaceCells(rows[0][0], place.replace(";", ","), "", name, lines)
         return
-    name, place = _table_of(table, [label.rpartition("!!")[2] for label in header[1:]]), ""
+    name = _table_of(table, [label.rpartition("!!")[2] for label in header[1:]])
+    place = ""
     for number, (label, *cells) in rows:
         if label.lower() == "estimate":
-            yield PlaceCells(
-                number, place.replace(";", ","), "", name, dict(enumerate(cells[: len(header) - 1], 1))
-            )
+            lines = dict(enumerate(cells[: len(header) - 1], 1))
+            yield PlaceCells(number, place.replace(";", ","), "", name, lines)
         elif label.lower() != "margin of error":
             place = label
 
 
 def _table_of(table: Table, labels: Sequence[str]) -> str:
-    """Tables for one race have the same labels, so a name on the file or its title must agree."""
+    """Which table has these labels. Those for one race have the same, so any stated name must agree."""
     product = PRODUCT.search(f"{table.name} {table.title}")
     stated = product[3].upper() if product and product[3] else ""
     for name, layout in LAYOUTS.items():
@@ -166,7 +176,9 @@ def _table_of(table: Table, labels: Sequence[str]) -> str:
         raise TableError(
             f"{table.name} should have the {LAYOUTS[stated].lines} lines of {stated}, in their order."
         )
-    raise TableError(f"{table.name} is {stated or 'a census table'}, but not the whole of {NAMED}.")
+    raise TableError(
+        f"{table.name} is {stated or 'a census table'}, but not the whole of {SUPPORTED_TABLES}."
+    )
 
 
 def _year(table: Table) -> str:

@@ -22,8 +22,11 @@ from apps.tables.reading import Table
 LONGEST = {"name": LONGEST_NAME, "description": LONGEST_DESCRIPTION}
 
 
-def likeness(cells: Sequence[str]) -> int:
-    return {0: 0, 1: 1, 2: 20}[len(LONGEST.keys() & set(cells))]
+def header_score(cells: Sequence[str]) -> int:
+    """How surely these cells are the header of a list of personas. The highest score gets the file."""
+    if "name" in cells and "description" in cells:
+        return 20
+    return 1 if "name" in cells or "description" in cells else 0
 
 
 def read_list(table: Table) -> ImportedPersonas:
@@ -39,13 +42,16 @@ def read_list(table: Table) -> ImportedPersonas:
         if len(rows) > MOST_PERSONAS:
             raise TableError(f"{table.name} has more than {MOST_PERSONAS:,} personas, which is the limit.")
     weights = NumberColumn((row.get("weight", "") for _, row in rows), table.grid.decimal_mark)
-    members, named = [], dict[str, int]()
+    members = []
+    first_rows: dict[str, int] = {}  # by name
     for number, row in rows:
-        name, weight = " ".join(row["name"].split()), 1.0
+        name = " ".join(row["name"].split())
+        weight = 1.0
         for fault in _faults(row):
             table.problems.add(number, fault)
-        if name and named.setdefault(name.casefold(), number) != number:
-            table.problems.add(number, f"the name “{name[:40]}” is already in row {named[name.casefold()]}")
+        first_row = first_rows.setdefault(name.casefold(), number)
+        if name and first_row != number:
+            table.problems.add(number, f"the name “{name[:40]}” is already in row {first_row}")
         try:
             weight = checked_weight(weights, row["weight"]) if row.get("weight") else weight
         except ValueError as error:
@@ -53,8 +59,9 @@ def read_list(table: Table) -> ImportedPersonas:
         own = {restored(trait): " ".join(row[trait].split()) for trait in traits if row[trait]}
         members.append(Member("", name, row["description"], weight, own))
     table.problems.raise_any()
-    notes = list(spell_alike(members))
-    if 0 < (blank := sum(not row.get("weight") for _, row in rows)) < len(rows):
+    notes = list(unify_capitals(members))
+    blank = sum(not row.get("weight") for _, row in rows)
+    if 0 < blank < len(rows):
         notes.append(f"{blank:,} of the personas have no weight, and so have a weight of 1.")
     return ImportedPersonas("a list of personas", members, notes=notes, weighted=blank < len(rows))
 
@@ -82,7 +89,7 @@ def checked_weight(numbers: NumberColumn, cell: str) -> float:
     return weight
 
 
-def spell_alike(members: Sequence[Member]) -> Iterator[str]:
+def unify_capitals(members: Sequence[Member]) -> Iterator[str]:
     """Makes one group of “Renter” and “renter”, under the commoner spelling, and says so."""
     spellings: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for member in members:
@@ -93,10 +100,12 @@ def spell_alike(members: Sequence[Member]) -> Iterator[str]:
         for key, found in spellings.items()
         if len(found) > 1
     }
-    for member in members if usual else ():
-        member.attributes.update({t: usual.get((t, v.casefold()), v) for t, v in member.attributes.items()})
-    if usual:
-        yield f"Values that differ only in capitals were made one: {some(list(usual.values()), 8)}."
+    if not usual:
+        return
+    for member in members:
+        for trait, value in member.attributes.items():
+            member.attributes[trait] = usual.get((trait, value.casefold()), value)
+    yield f"Values that differ only in capitals were made one: {some(list(usual.values()), 8)}."
 
 
 def _faults(row: dict[str, str]) -> Iterator[str]:

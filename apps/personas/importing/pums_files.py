@@ -1,10 +1,11 @@
 """Makes a persona of each adult in the Census Bureau's person records."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from apps.personas.census import pums
 from apps.personas.importing.interface import ImportedPersonas, ImportOptions, some
-from apps.personas.importing.records import drawn, records_in
+from apps.personas.importing.records import draw_if_asked, records_in
 from apps.personas.persona import Member
 from apps.personas.provenance import UNKNOWN_YEAR, Provenance
 from apps.personas.wording import describe, label
@@ -15,37 +16,80 @@ HOUSEHOLD = "serialno"
 OF_A_HOUSEHOLD = ("ten", "hincp", "np", "typehugq")
 
 
-def likeness(cells: Sequence[str]) -> int:
-    return 15 * (pums.WEIGHT in cells or {HOUSEHOLD, "wgtp"} <= set(cells))
+class _Record(NamedTuple):
+    table: Table
+    number: int  # of its row
+    cells: dict[str, str]
+    weight: float
+
+
+def header_score(cells: Sequence[str]) -> int:
+    """How surely these cells are the header of PUMS records. The highest score gets the file."""
+    is_housing_file = HOUSEHOLD in cells and "wgtp" in cells
+    return 15 if pums.WEIGHT in cells or is_housing_file else 0
 
 
 def read_pums(tables: Sequence[Table], options: ImportOptions) -> ImportedPersonas:
     """The Bureau keeps tenure and household income in a housing file, which is joined if it is given."""
-    persons = [table for table in tables if pums.WEIGHT in table.columns]
-    if not persons:
+    person_files = [table for table in tables if pums.WEIGHT in table.columns]
+    housing_files = [table for table in tables if pums.WEIGHT not in table.columns]
+    if not person_files:
         raise TableError(
             f"{tables[0].name} has housing records. Add the file of person records that goes with it."
         )
     notes: list[str] = []
+    columns = {*pums.COLUMNS, HOUSEHOLD, "puma", "sporder"}
     records = [
-        (table, *record)
-        for table in persons
-        for record in records_in(
-            table, {*pums.COLUMNS, HOUSEHOLD, "puma", "sporder"}, pums.WEIGHT, options.only, notes
-        )
+        _Record(table, *found)
+        for table in person_files
+        for found in records_in(table, columns, pums.WEIGHT, options.only, notes)
     ]
-    homes: dict[str | None, dict[str, str]] = {row.get(HOUSEHOLD): {} for _, _, row, _ in records}
-    for table in (table for table in tables if pums.WEIGHT not in table.columns):
-        homes |= {
-            r[HOUSEHOLD]: r for _, r in table.rows({HOUSEHOLD, *OF_A_HOUSEHOLD}) if r[HOUSEHOLD] in homes
-        }
+    members = _adults(records, _homes(records, housing_files), options.area, notes)
+    for table in person_files:
         table.problems.raise_any()
-    if len(persons) < len(tables) and (unhoused := sum(not home for home in homes.values())):
+    if members and not any(member.attributes for member in members):
+        known = ", ".join(sorted(pums.CODES[trait].column.upper() for trait in pums.GROUPING))
+        raise TableError(f"{person_files[0].name} has none of the columns that describe a person: {known}.")
+    if not any("housing" in member.attributes for member in members):
+        notes.append("Tenure and household income are in the Bureau's housing file. Add it to have them.")
+
+    place = options.area or _place(records)
+    year = options.year or _year(records)
+    caveats = ["Incomes are as reported, with no adjustment for inflation."]
+    if pums.AGE not in person_files[0].columns:
+        caveats.append("The records give no age, so they may include children.")
+    source = (
+        f"Adults in {place}, each from an anonymous person record of the U.S. Census Bureau's "
+        f"American Community Survey ({year}). They have circumstances but no recorded opinions."
+    )
+    people = [(member.attributes, member.weight) for member in members]
+    provenance = Provenance(margins=pums.margins(people, place, year), caveats=caveats)
+    members = draw_if_asked(members, options, notes)
+    return ImportedPersonas("census person records", members, provenance, source, notes)
+
+
+def _homes(records: Sequence[_Record], housing_files: Sequence[Table]) -> dict[str | None, dict[str, str]]:
+    """Each household's housing record, by serial number. All are empty if there is no housing file."""
+    homes: dict[str | None, dict[str, str]] = {record.cells.get(HOUSEHOLD): {} for record in records}
+    for table in housing_files:
+        for _, row in table.rows({HOUSEHOLD, *OF_A_HOUSEHOLD}):
+            if row[HOUSEHOLD] in homes:
+                homes[row[HOUSEHOLD]] = row
+        table.problems.raise_any()
+    unhoused = sum(not home for home in homes.values())
+    if housing_files and unhoused:
         problem = f"{unhoused:,} of the {len(homes):,} households have no housing record."
         raise TableError(f"{problem} Use the housing file of the same state and year.")
+    return homes
 
+
+def _adults(
+    records: Sequence[_Record], homes: dict[str | None, dict[str, str]], area: str, notes: list[str]
+) -> list[Member]:
+    """A record that cannot be read is added to its table's problems."""
     members: list[Member] = []
-    people, children, seen = [], 0, set()
+    children = 0
+    seen = set()
     for table, number, row, weight in records:
         try:
             traits = pums.traits_in(homes[row.get(HOUSEHOLD)] | row)
@@ -60,41 +104,23 @@ def read_pums(tables: Sequence[Table], options: ImportOptions) -> ImportedPerson
         if pums.AGE in row and not age:
             children += 1
             continue
-        own = {trait: traits[trait] for trait in pums.GROUPING if trait in traits}
-        name = label(len(members) + 1, traits, options.area, age)
-        members.append(Member("", name, describe(traits, options.area, age), weight, own))
-        people.append((own, weight))
-    for table in persons:
-        table.problems.raise_any()
-    if members and not any(own for own, _ in people):
-        known = ", ".join(sorted(pums.CODES[trait].column.upper() for trait in pums.GROUPING))
-        raise TableError(f"{persons[0].name} has none of the columns that describe a person: {known}.")
-    notes += [f"{children:,} people under {pums.ADULT}, or of no stated age, are left out."] * bool(children)
-
-    areas = sorted({row["puma"].zfill(5) for _, _, row, _ in records if row.get("puma")})
-    place = options.area or (f"PUMA {some(areas, 3, ', ')}" if areas else "a place not stated")
-    year = options.year or _year({row.get(HOUSEHOLD, "")[:4] for _, _, row, _ in records})
-    caveats = ["Incomes are as reported, with no adjustment for inflation."]
-    caveats += ["The records give no age, so they may include children."] * (
-        pums.AGE not in persons[0].columns
-    )
-    if not any("housing" in own for own, _ in people):
-        notes.append("Tenure and household income are in the Bureau's housing file. Add it to have them.")
-    source = (
-        f"Adults in {place}, each from an anonymous person record of the U.S. Census Bureau's "
-        f"American Community Survey ({year}). They have circumstances but no recorded opinions."
-    )
-    provenance = Provenance(margins=pums.margins(people, place, year), caveats=caveats)
-    return ImportedPersonas(
-        "census person records", drawn(members, options, notes), provenance, source, notes
-    )
+        grouping = {trait: traits[trait] for trait in pums.GROUPING if trait in traits}
+        name = label(len(members) + 1, traits, area, age)
+        members.append(Member("", name, describe(traits, area, age), weight, grouping))
+    if children:
+        notes.append(f"{children:,} people under {pums.ADULT}, or of no stated age, are left out.")
+    return members
 
 
-def _year(openings: set[str]) -> str:
+def _place(records: Sequence[_Record]) -> str:
+    areas = sorted({record.cells["puma"].zfill(5) for record in records if record.cells.get("puma")})
+    return f"PUMA {some(areas, 3, ', ')}" if areas else "a place not stated"
+
+
+def _year(records: Sequence[_Record]) -> str:
     """A serial number starts with its year."""
-    years = sorted(
-        each for each in openings if each.isdecimal() and "2005" <= each < "2100" and len(each) == 4
-    )
-    if not years or len(years) < len(openings):
+    starts = {record.cells.get(HOUSEHOLD, "")[:4] for record in records}
+    years = sorted(each for each in starts if each.isdecimal() and "2005" <= each < "2100" and len(each) == 4)
+    if not years or len(years) < len(starts):
         return UNKNOWN_YEAR
-    return f"{years[0]}–{years[-1]}" if years[1:] else years[0]
+    return f"{years[0]}–{years[-1]}" if len(years) > 1 else years[0]

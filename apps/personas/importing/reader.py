@@ -13,8 +13,11 @@ from apps.tables.problems import TableError
 from apps.tables.reading import Table, table_in
 
 EXPECTED = "“name” and “description”, or a census table's codes, or a survey's weight column"
-LIST, CENSUS, PUMS, SURVEY = "a list of personas", "census tables", "census person records", "survey records"
-UNUSED = {
+LIST = "a list of personas"
+CENSUS = "census tables"
+PUMS = "census person records"
+SURVEY = "survey records"
+IGNORED_OPTIONS = {
     LIST: ("only", "area", "year", "size", "columns"),
     CENSUS: ("weight", "columns"),
     PUMS: ("weight", "columns"),
@@ -28,34 +31,43 @@ def read_pool(files: Sequence[NamedBytes], options: ImportOptions) -> ImportedPe
     if max(len(options.area), len(options.year)) > LONGEST_NAME or len(options.only) > MOST_FILTERS:
         limits = f"{LONGEST_NAME} characters each, and at most {MOST_FILTERS:,} places can be named"
         raise TableError(f"The place's name and the year have at most {limits}.")
-    weight, unzipped = as_heading(options.weight), list[NamedBytes]()
-    for file in files:
-        unzipped += unpacked(file, _holds_a_table)
-        if (size := sum(len(each.data) for each in unzipped)) > LARGEST_FILE:
-            raise too_large("This import", size)
-        if len(unzipped) > MOST_FILES:
-            raise TableError(f"One import takes at most {MOST_FILES} files.")
+    weight = as_heading(options.weight)
+    unzipped = _unzipped(files)
     expected = f"the column “{weight}”" if weight else EXPECTED
     tables = [
-        table_in(file, lambda cells: max(_likeness(cells, weight).values()), expected) for file in unzipped
+        table_in(file, lambda cells: max(_header_scores(cells, weight).values()), expected)
+        for file in unzipped
     ]
     kinds = {_kind(table, weight): table for table in tables}
     kind = next(iter(kinds))
-    if len(kinds) > 1 or (tables[1:] and kind in (LIST, SURVEY)):
+    if len(kinds) > 1 or (len(tables) > 1 and kind in (LIST, SURVEY)):
         found = " and ".join(f"{table.name} is {each}" for each, table in kinds.items())
         raise TableError(f"Only census files of one kind can be imported together, but {found}.")
     if kind == CENSUS:
         imported = people_of(acs_files.read_census(tables), options)
     elif kind == PUMS:
         imported = pums_files.read_pums(tables, options)
+    elif kind == LIST:
+        imported = lists.read_list(tables[0])
     else:
-        imported = lists.read_list(tables[0]) if kind == LIST else surveys.read_survey(tables[0], options)
+        imported = surveys.read_survey(tables[0], options)
     if not imported.members:
         raise TableError(" ".join([f"{tables[0].name} has a header but nobody in it.", *imported.notes]))
-    if idle := [name for name in UNUSED.get(kind, ()) if getattr(options, name)]:
-        imported.notes.append(f"These options do not apply to {kind}: {', '.join(idle)}.")
-    imported.notes[:0] = [note for table in tables for note in table.notes]
+    if ignored := [name for name in IGNORED_OPTIONS.get(kind, ()) if getattr(options, name)]:
+        imported.notes.append(f"These options do not apply to {kind}: {', '.join(ignored)}.")
+    imported.notes = [note for table in tables for note in table.notes] + imported.notes
     return imported
+
+
+def _unzipped(files: Sequence[NamedBytes]) -> list[NamedBytes]:
+    unzipped: list[NamedBytes] = []
+    for file in files:
+        unzipped += unpacked(file, _holds_a_table)
+        if (size := sum(len(each.data) for each in unzipped)) > LARGEST_FILE:
+            raise too_large("This import", size)
+        if len(unzipped) > MOST_FILES:
+            raise TableError(f"One import takes at most {MOST_FILES} files.")
+    return unzipped
 
 
 def _holds_a_table(name: str) -> bool:
@@ -66,17 +78,17 @@ def _holds_a_table(name: str) -> bool:
     )
 
 
-def _likeness(cells: Sequence[str], weight: str) -> dict[str, int]:
+def _header_scores(cells: Sequence[str], weight: str) -> dict[str, int]:
     return {
-        LIST: lists.likeness(cells),
-        CENSUS: acs_files.likeness(cells),
-        PUMS: pums_files.likeness(cells),
-        SURVEY: surveys.likeness(cells, weight),
+        LIST: lists.header_score(cells),
+        CENSUS: acs_files.header_score(cells),
+        PUMS: pums_files.header_score(cells),
+        SURVEY: surveys.header_score(cells, weight),
     }
 
 
 def _kind(table: Table, weight: str) -> str:
-    scores = _likeness(table.columns, weight)
+    scores = _header_scores(table.columns, weight)
     kind = max(scores, key=scores.__getitem__)
     # With a name or a description it is a list that lacks the other, unless a survey's weight was named.
     return LIST if kind == SURVEY and scores[LIST] and not weight else kind

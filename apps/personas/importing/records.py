@@ -20,6 +20,8 @@ MOST_RECORDS = 100_000  # once filtered
 
 
 class RecordFilter(NamedTuple):
+    """A value, or a range of codes, that a record should have in one column."""
+
     column: str
     value: str
 
@@ -34,15 +36,43 @@ class RecordFilter(NamedTuple):
 def records_in(
     table: Table, columns: Collection[str], weight: str, only: Sequence[str], notes: list[str]
 ) -> Iterator[tuple[int, dict[str, str], float]]:
-    """Each with its row and weight. A record is kept if, in each column named, it has one of the values."""
+    """Yields the row number, cells and weight of each record that passes the filters and has a weight."""
+    kept = _filtered(table, {*columns, weight}, _filters(table, only))
+    weights = NumberColumn((row[weight] for _, row in kept), table.grid.decimal_mark)
+    weightless = 0
+    for number, row in kept:
+        if row[weight].lower() in MISSING or not row[weight].strip("0.,"):
+            weightless += 1
+            continue
+        try:
+            share = checked_weight(weights, row[weight])
+        except ValueError as error:
+            table.problems.add(number, error)
+        else:
+            yield number, row, share
+    if weightless:
+        notes.append(f"{weightless:,} records in {table.name} have no weight, or 0, and are left out.")
+
+
+def _filters(table: Table, only: Sequence[str]) -> dict[str, list[RecordFilter]]:
+    """By column, from lines of COLUMN=VALUE. A value alone is a PUMA code."""
     filters: dict[str, list[RecordFilter]] = {}
-    for column, _, value in (line.rpartition("=") for line in only):
+    for line in only:
+        column, _, value = line.rpartition("=")
         column = as_heading(column) or "puma"
         if column not in table.columns:
             raise TableError(f"{table.name} has no column “{column[:40]}” to choose by. Write COLUMN=VALUE.")
         filters.setdefault(column, []).append(RecordFilter(column, as_heading(value.replace("–", "-"))))
-    kept, matched = [], set[RecordFilter]()
-    for number, row in table.rows({*columns, weight, *filters}):
+    return filters
+
+
+def _filtered(
+    table: Table, columns: Collection[str], filters: dict[str, list[RecordFilter]]
+) -> list[tuple[int, dict[str, str]]]:
+    """A record is kept if, in each column that has filters, it passes one of them."""
+    kept = []
+    matched: set[RecordFilter] = set()
+    for number, row in table.rows({*columns, *filters}):
         found = [[each for each in own if each.has(row[column])] for column, own in filters.items()]
         matched.update(*found)
         if all(found):
@@ -54,23 +84,10 @@ def records_in(
     if unmatched := [f"{e.column}={e.value}" for own in filters.values() for e in own if e not in matched]:
         table.problems.raise_any()
         raise TableError(f"No record in {table.name} has {some(unmatched)}.")
-    weights, weightless = NumberColumn((row[weight] for _, row in kept), table.grid.decimal_mark), 0
-    for number, row in kept:
-        if row[weight].lower() in MISSING or not row[weight].strip("0.,"):
-            weightless += 1
-            continue
-        try:
-            share = checked_weight(weights, row[weight])
-        except ValueError as error:
-            table.problems.add(number, error)
-        else:
-            yield number, row, share
-    notes += [f"{weightless:,} records in {table.name} have no weight, or 0, and are left out."] * bool(
-        weightless
-    )
+    return kept
 
 
-def drawn(members: list[Member], options: ImportOptions, notes: list[str]) -> list[Member]:
+def draw_if_asked(members: list[Member], options: ImportOptions, notes: list[str]) -> list[Member]:
     """All of them with their weights, or fewer who stand for equal shares."""
     size = options.size or (LARGEST_DRAW if len(members) > MOST_PERSONAS else None)
     if not size or not members:
