@@ -22,14 +22,14 @@ from apps.runs.models import Run
 MOST_ITEMS = 2_000
 
 
-class OvertakenError(ValidationError):
-    """Someone else changed it first."""
+class StaleVersionError(ValidationError):
+    """A change was made from an out-of-date version, because someone else changed it first."""
 
     status_code = 409  # in the API
 
 
 def bring_to_desk(actor: User, run: Run) -> int:
-    """Returns how many were new to it."""
+    """Copies a run's amendments to its bill's desk, and returns how many were not there already."""
     bill = run.print.bill
     access.require(actor, Ability.WORK, bill.workspace_id)
     if run.outcome is None or run.outcome.starting_text:
@@ -37,8 +37,8 @@ def bring_to_desk(actor: User, run: Run) -> int:
     text_of(run.print_id)  # read now, and not while other writers wait
     with transaction.atomic():
         bill.hold()
-        there = set(run.items.values_list("number_in_run", flat=True))
-        new = [(n, each) for n, each in enumerate(run.outcome.amendments, 1) if n not in there]
+        on_desk = set(run.items.values_list("number_in_run", flat=True))
+        new = [(n, each) for n, each in enumerate(run.outcome.amendments, 1) if n not in on_desk]
         for number, each in new:
             item = Item(bill=bill, print=run.print, run=run, number_in_run=number)
             _add(actor, item, each.alteration, f"brought it from run {run.reference}", each.set_aside)
@@ -50,16 +50,11 @@ def write_amendment(actor: User, print_: Print, alteration: Alteration, statemen
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
     if not print_.accepted:
         raise ValidationError(f"This print is {print_.standing}. Amend the bill's current print instead.")
-    text_of(print_.pk)
+    text_of(print_.pk)  # read now, and not while other writers wait
     with transaction.atomic():
         print_.bill.hold()
-        item = _add(
-            actor,
-            Item(bill=print_.bill, print=print_, statement=statement),
-            alteration,
-            "wrote it",
-            statement,
-        )
+        item = Item(bill=print_.bill, print=print_, statement=statement)
+        _add(actor, item, alteration, "wrote it", statement)
     carry_over(item.bill)
     return Item.objects.get(pk=item.pk)
 
@@ -81,12 +76,11 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
     }
     _change(actor, item, version, "edit", changes)
     if reworded:
-        reopened = ", which reopened it" * (status != item.status)
-        item.steps.create(actor=actor, action=f"edited it{reopened}", redline=_redline(item, alteration))
+        action = "edited it" if status == item.status else "edited it, which reopened it"
+        item.steps.create(actor=actor, action=action, redline=_redline(item, alteration))
     if statement != item.statement:
-        item.steps.create(
-            actor=actor, action=f"{'wrote' if statement else 'removed'} its statement", text=statement
-        )
+        action = "wrote its statement" if statement else "removed its statement"
+        item.steps.create(actor=actor, action=action, text=statement)
 
 
 @transaction.atomic
@@ -118,7 +112,7 @@ def save_package(actor: User, package: Package, version: int, name: str, items: 
         package.name = name
         package.save()
     elif not Package.objects.filter(pk=package.pk, version=version).update(name=name, version=version + 1):
-        raise OvertakenError(
+        raise StaleVersionError(
             "Someone changed this package after you opened it, so your change was not saved."
         )
     package.items.set(items)
@@ -127,42 +121,43 @@ def save_package(actor: User, package: Package, version: int, name: str, items: 
 
 
 @transaction.atomic
-def set_chamber(actor: User, bill: Bill, chamber: str) -> None:
+def set_style(actor: User, bill: Bill, style: str) -> None:
+    """Sets the style in which the bill's amendments are worded. The stored field is `chamber`."""
     access.require(actor, Ability.WORK, bill.workspace_id)
-    if chamber not in STYLES:
+    if style not in STYLES:
         raise ValidationError(
-            {"chamber": f"There is no chamber “{chamber[:40]}”. There are: {', '.join(STYLES)}."}
+            {"chamber": f"There is no chamber “{style[:40]}”. There are: {', '.join(STYLES)}."}
         )
-    detail = f"from {bill.chamber or 'none'} to {chamber}"
-    bill.chamber = chamber
+    detail = f"from {bill.chamber or 'none'} to {style}"
+    bill.chamber = style
     bill.save(update_fields=["chamber"])
     audit.record(actor, "set chamber", bill, bill.workspace_id, detail)
 
 
-def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str = "") -> Item:
+def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str = "") -> None:
     item.number = (item.bill.items.aggregate(last=Max("number"))["last"] or 0) + 1
     if item.number > MOST_ITEMS:
         raise ValidationError(f"A bill's desk holds at most {MOST_ITEMS:,} amendments.")
-    item.added_by, item.carried_to = actor, item.print
+    item.added_by = actor
+    item.carried_to = item.print
     item.stored_alteration = alteration.model_dump(mode="json")
     item.save()
     item.steps.create(actor=actor, action=action, text=note, redline=_redline(item, alteration))
     audit.record(actor, "add", item, item.bill.workspace_id)
-    return item
 
 
 def _change(actor: User, item: Item, version: int, verb: str, changes: dict[str, Any]) -> None:
+    """Saves the changes only if the item is still at the version that the actor saw."""
     access.require(actor, Ability.WORK, item.bill.workspace_id)
     current = Item.objects.filter(pk=item.pk, version=version)
     if item.version != version or not current.update(**changes, version=F("version") + 1):
         last = item.steps.exclude(action="commented").last()
-        raise OvertakenError(f"{last} after you opened this page, so your change was not saved.")
+        raise StaleVersionError(f"{last} after you opened this page, so your change was not saved.")
     status = changes.get("status", item.status)
     detail = f"from {item.status} to {status}" if status != item.status else ""
     audit.record(actor, verb, item, item.bill.workspace_id, detail)
 
 
 def _redline(item: Item, alteration: Alteration) -> list[dict[str, str]]:
-    return [
-        asdict(piece) for piece in alteration.redline(text_of(item.print_id).sections[alteration.section])
-    ]
+    section = text_of(item.print_id).sections[alteration.section]
+    return [asdict(piece) for piece in alteration.redline(section)]

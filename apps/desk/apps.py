@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class DeskConfig(AppConfig):
+    """The desk app, which registers the re-test job and listens for new prints."""
+
     name = "apps.desk"
     label = "review"  # its tables and migrations are stored under this name
 

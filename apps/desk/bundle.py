@@ -1,5 +1,6 @@
 """Amendments that are to go forward together: a package from the desk, or what one run proposed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -22,11 +23,14 @@ from apps.desk.entries import (
 from apps.desk.models import Item, Package
 from apps.desk.reading_cache import fingerprint, text_of
 from apps.procedures.shared.working_text import starting_section
+from apps.reader.document import Section
 from apps.runs.models import Run
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 
 class Conflict(NamedTuple):
+    """Two amendments that cannot both be made, and why."""
+
     one: DeskEntry
     other: DeskEntry
     problem: str
@@ -37,10 +41,12 @@ class Conflict(NamedTuple):
 
 @dataclass
 class Bundle:
+    """The amendments of a package or of a run, ready to be shown, tested or exported together."""
+
     subject: Run | Package
     print: Print
     text: PrintText
-    chamber: WordingStyle
+    style: WordingStyle
     entries: list[DeskEntry]  # in the print's order
     left_out: list[DeskEntry]  # each says why in `set_aside`
     runs: list[Run]
@@ -53,14 +59,21 @@ class Bundle:
     def alterations(self) -> list[Alteration]:
         return [entry.amendment.alteration for entry in self.entries]
 
+    @property
+    def amended_sections(self) -> dict[str, Section]:
+        """The sections that it changes, by key, in the print's order."""
+        touched = {each.section for each in self.alterations}
+        return {key: section for key, section in self.text.sections.items() if key in touched}
+
     @cached_property
     def conflicts(self) -> list[Conflict]:
         return conflicts_among(self.entries)
 
     @cached_property
     def score(self) -> TestHistory:
-        """A test made elsewhere counts if it was of these very words."""
-        own, subject = fingerprint(self.text, self.alterations), self.subject
+        """The tests of the whole bundle. One made elsewhere counts if it was of these very words."""
+        own = fingerprint(self.text, self.alterations)
+        subject = self.subject
         tests = tests_among(subject.retests.select_related("job")) if isinstance(subject, Package) else []
         elsewhere = list(self.entries[0].score.tests) if len(self.entries) == 1 else []
         for run in self.runs:
@@ -79,26 +92,34 @@ class Bundle:
 
 def conflicts_among(entries: list[DeskEntry]) -> list[Conflict]:
     """They must all be on one print."""
-    clashes = clashes_in(entries[0].text, [each.amendment.alteration for each in entries]) if entries else []
+    if not entries:
+        return []
+    clashes = clashes_in(entries[0].text, [each.amendment.alteration for each in entries])
     return [Conflict(entries[clash.one], entries[clash.other], clash.problem) for clash in clashes]
 
 
-def conflicts_on_desk(entries: list[DeskEntry], print_: Print) -> list[Conflict]:
-    """Among those that are not rejected, and have a place in the print."""
-    placed = (each for each in entries if each.print_id == print_.pk)
-    return conflicts_among([e for e in placed if e.item and e.item.status != Item.Status.REJECTED])
+def conflicts_on_desk(entries: list[DeskEntry], prints: Iterable[Print]) -> list[Conflict]:
+    """On each of the prints, among the amendments that have a place in it and are not rejected."""
+    standing = [each for each in entries if each.item and each.item.status != Item.Status.REJECTED]
+    conflicts = []
+    for print_ in prints:
+        conflicts += conflicts_among([each for each in standing if each.print_id == print_.pk])
+    return conflicts
 
 
 def _of_run(run: Run) -> Bundle:
     assert run.outcome
-    clauses, chamber = run.outcome.starting_text, chamber_of(run.print)
+    clauses = run.outcome.starting_text
+    style = style_of(run.print)
     text = PrintText([starting_section(clauses)]) if clauses else text_of(run.print_id)
-    return Bundle(run, run.print, text, chamber, *_parted(entries_of_run(run, text, chamber)), [run])
+    kept, left_out = _kept_and_left_out(entries_of_run(run, text, style))
+    return Bundle(run, run.print, text, style, kept, left_out, [run])
 
 
 def _of_package(package: Package) -> Bundle:
     print_ = package.current_print()
-    entries = entries_of(package.items.all(), chamber := chamber_of(print_))
+    style = style_of(print_)
+    entries = entries_of(package.items.all(), style)
     for entry in entries:
         assert entry.item
         if entry.item.status == Item.Status.REJECTED:
@@ -106,9 +127,10 @@ def _of_package(package: Package) -> Bundle:
         elif entry.print_id != print_.pk:
             entry.amendment.set_aside = "It has no place in the current print."
     runs = list({entry.run.pk: entry.run for entry in entries if entry.run}.values())
-    return Bundle(package, print_, text_of(print_.pk), chamber, *_parted(entries), runs)
+    kept, left_out = _kept_and_left_out(entries)
+    return Bundle(package, print_, text_of(print_.pk), style, kept, left_out, runs)
 
 
-def _parted(entries: list[DeskEntry]) -> tuple[list[DeskEntry], list[DeskEntry]]:
+def _kept_and_left_out(entries: list[DeskEntry]) -> tuple[list[DeskEntry], list[DeskEntry]]:
     kept = sorted((each for each in entries if not each.amendment.set_aside), key=lambda each: each.position)
     return kept, [each for each in entries if each.amendment.set_aside]

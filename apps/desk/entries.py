@@ -1,4 +1,4 @@
-"""Amendments as the desk and the exports show them: worded for today's chamber, with their evidence."""
+"""Amendments as the desk and the exports show them: worded in the bill's style, with their tests."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
+from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import Amendment, amendment_of
 from apps.amendments.anchors import PrintText
 from apps.amendments.confirmation import Confirmation
@@ -19,6 +20,8 @@ from apps.runs.models import Run
 
 
 class PanelTest(NamedTuple):
+    """One panel's test of some words, made in a run or in a re-test."""
+
     confirmation: Confirmation
     fingerprint: str
     source: Run | Retest
@@ -35,6 +38,8 @@ class PanelTest(NamedTuple):
 
 @dataclass
 class TestHistory:
+    """The tests of an amendment or a package, and which of them were of its present words."""
+
     fingerprint: str
     tests: Sequence[PanelTest]  # the newest first
 
@@ -49,11 +54,14 @@ class TestHistory:
 
     @property
     def outdated(self) -> PanelTest | None:
+        """The newest test of earlier words, if the present ones have none."""
         return None if self.current else next(iter(self.tests), None)
 
 
 @dataclass
 class DeskEntry:
+    """An amendment as it is shown: worded, with its tests and where it came from."""
+
     number: int
     amendment: Amendment  # with the verdict of its current test, if it has one
     text: PrintText
@@ -81,63 +89,72 @@ class DeskEntry:
 
 
 def jobs_behind(entries: Sequence[DeskEntry], *scores: TestHistory) -> list[Job]:
-    """Those that proposed them, and those whose tests stand."""
+    """The jobs that proposed these amendments, and those whose tests still stand."""
     tests = (score.current for score in (*scores, *(entry.score for entry in entries)))
     proposing = (entry.run.job for entry in entries if entry.run)
     return [*proposing, *(test.source.job for test in tests if test)]
 
 
-def entries_of_run(run: Run, text: PrintText, chamber: WordingStyle) -> list[DeskEntry]:
+def worded(text: PrintText, alteration: Alteration, style: WordingStyle) -> Amendment:
+    """The alteration as a clerk would word it, citing its place in this print."""
+    return amendment_of(text.locator(alteration.section), alteration, style)
+
+
+def entries_of_run(run: Run, text: PrintText, style: WordingStyle) -> list[DeskEntry]:
     assert run.outcome
     found = []
     for number, origin in enumerate(run.outcome.amendments, 1):
-        score = TestHistory(fingerprint(text, [origin.alteration]), _tested_in(run, text, origin, number))
-        worded = amendment_of(text.locator(origin.alteration.section), origin.alteration, chamber)
-        worded.set_aside = origin.set_aside
+        score = TestHistory(fingerprint(text, [origin.alteration]), _tests_in_run(run, text, origin, number))
+        amendment = worded(text, origin.alteration, style)
+        amendment.set_aside = origin.set_aside
         print_id = None if run.outcome.starting_text else run.print_id
         address = f"{run.get_absolute_url()}#amendment-{number}"
-        found.append(DeskEntry(number, _judged(worded, score), text, print_id, score, address, run, origin))
+        found.append(
+            DeskEntry(number, _with_verdict(amendment, score), text, print_id, score, address, run, origin)
+        )
     return found
 
 
-def entries_of(items: Iterable[Item], chamber: WordingStyle) -> list[DeskEntry]:
+def entries_of(items: Iterable[Item], style: WordingStyle) -> list[DeskEntry]:
     items = list(items)
     runs = Run.objects.select_related("job").in_bulk({item.run_id for item in items if item.run_id})
     retests = list(
         Retest.objects.filter(print__bill__in={item.bill_id for item in items}).select_related("job")
     )
     _load_results(list(runs.values()), retests)
-    texts = {key: text_of(key) for key in {each.print_id for each in (*items, *runs.values())}}  # type: ignore[attr-defined]
-    found = []
-    for item in items:
-        text, alteration = texts[item.print_id], item.alteration
-        run, origin, own = runs.get(item.run_id), None, fingerprint(text, [alteration])
-        tests = tests_among(each for each in retests if each.item_id == item.pk or each.fingerprint == own)
-        if run and run.outcome and item.number_in_run:
-            origin = run.outcome.amendments[item.number_in_run - 1]
-            tests += _tested_in(run, texts[run.print_id], origin, item.number_in_run)
-        edited = bool(run and origin and fingerprint(texts[run.print_id], [origin.alteration]) != own)
-        worded, score = (
-            amendment_of(text.locator(alteration.section), alteration, chamber),
-            TestHistory(own, tests),
-        )
-        worded.statement = item.statement or worded.statement
-        address = item.get_absolute_url()
-        found.append(
-            DeskEntry(
-                item.number,
-                _judged(worded, score),
-                text,
-                item.print_id,
-                score,
-                address,
-                run,
-                origin,
-                edited,
-                item,
-            )
-        )
-    return found
+    print_ids = {item.print_id for item in items} | {run.print_id for run in runs.values()}
+    texts = {print_id: text_of(print_id) for print_id in print_ids}
+    return [_entry_of(item, runs.get(item.run_id), retests, texts, style) for item in items]
+
+
+def _entry_of(
+    item: Item, run: Run | None, retests: list[Retest], texts: dict[UUID, PrintText], style: WordingStyle
+) -> DeskEntry:
+    text = texts[item.print_id]
+    alteration = item.alteration
+    own = fingerprint(text, [alteration])
+    tests = tests_among(each for each in retests if each.item_id == item.pk or each.fingerprint == own)
+    origin = None
+    edited = False
+    if run and run.outcome and item.number_in_run:
+        origin = run.outcome.amendments[item.number_in_run - 1]
+        tests += _tests_in_run(run, texts[run.print_id], origin, item.number_in_run)
+        edited = fingerprint(texts[run.print_id], [origin.alteration]) != own
+    score = TestHistory(own, tests)
+    amendment = worded(text, alteration, style)
+    amendment.statement = item.statement or amendment.statement
+    return DeskEntry(
+        number=item.number,
+        amendment=_with_verdict(amendment, score),
+        text=text,
+        print_id=item.print_id,
+        score=score,
+        address=item.get_absolute_url(),
+        run=run,
+        origin=origin,
+        edited=edited,
+        item=item,
+    )
 
 
 def tests_among(retests: Iterable[Retest]) -> list[PanelTest]:
@@ -148,13 +165,14 @@ def _load_results(runs: list[Run], retests: list[Retest]) -> None:
     """In one query, where each would make its own."""
     jobs = [each.pk for each in runs] + [each.pk for each in retests]
     found = dict(Result.objects.filter(job__in=jobs).values_list("job_id", "data"))
-    for run in (each for each in runs if each.pk in found):
-        run.outcome = run.procedure.outcome_type.model_validate(found[run.pk])
+    for run in runs:
+        if run.pk in found:
+            run.outcome = run.procedure.outcome_type.model_validate(found[run.pk])
     for retest in retests:
         retest.confirmation = Confirmation.model_validate(found[retest.pk]) if retest.pk in found else None
 
 
-def _tested_in(run: Run, text: PrintText, origin: Amendment, number: int) -> list[PanelTest]:
+def _tests_in_run(run: Run, text: PrintText, origin: Amendment, number: int) -> list[PanelTest]:
     if origin.confirmation is None:
         return []
     return [
@@ -162,7 +180,7 @@ def _tested_in(run: Run, text: PrintText, origin: Amendment, number: int) -> lis
     ]
 
 
-def _judged(amendment: Amendment, score: TestHistory) -> Amendment:
+def _with_verdict(amendment: Amendment, score: TestHistory) -> Amendment:
     if score.current:
         amendment.confirmation = score.current.confirmation
         amendment.verdict = amendment.confirmation.verdict

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -11,9 +11,10 @@ from apps.amendments.words import has_letters
 from apps.bills.models import Bill
 from apps.bills.provisions import cite
 from apps.desk.models import Item, Package
-from apps.desk.retesting import RetestPlan, fresh_in
+from apps.desk.retesting import RetestPlan, uninvolved_in
 from apps.journal.actions import Caps
 from apps.llm.catalogue import choose_model, sibling, usable_profiles
+from apps.llm.models import ModelProfile
 from apps.llm.replies import one_line
 from apps.personas.models import Pool
 from apps.procedures.forms import cap_fields
@@ -26,26 +27,34 @@ LONGEST_TEXT = 50_000
 LONGEST_REMARK = 5_000
 
 
-def _box(label: str, longest: int, rows: int, help_text: str = "", kind: str = "") -> forms.CharField:
+def _text_area(label: str, longest: int, rows: int, help_text: str = "", kind: str = "") -> forms.CharField:
     widget = forms.Textarea(attrs={"rows": rows, "class": kind})
     return forms.CharField(
         label=label, required=False, max_length=longest, widget=widget, help_text=help_text
     )
 
 
+def _version_field() -> forms.IntegerField:
+    """The version that the page showed, so that a change made from an older one can be refused."""
+    return forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+
+
 def passages_between(section: Section, at: str, through: str) -> list[Passage]:
-    """None if the section has no such run of them. By default, its first alone."""
+    """The passages from `at` to `through`, or none if the section lacks them. By default, its first."""
     passages = alter.live(section)
     ids = [passage.id for passage in passages]
     at = at or next(iter(ids), "")
-    if at not in ids or (last := through or at) not in ids:
+    last = through or at
+    if at not in ids or last not in ids:
         return []
     return passages[ids.index(at) : ids.index(last) + 1]
 
 
 class WordsForm(forms.Form):
-    text = _box("The words", LONGEST_TEXT, 8, kind="legal")
-    statement = _box(
+    """The base of the forms that take an amendment's words and its statement."""
+
+    text = _text_area("The words", LONGEST_TEXT, 8, kind="legal")
+    statement = _text_area(
         "Neutral statement of its effect (optional)",
         LONGEST_REMARK,
         2,
@@ -69,21 +78,28 @@ class WordsForm(forms.Form):
 
 
 class WriteForm(WordsForm):
+    """A new amendment to the chosen passages: what it does, and its words."""
+
     field_order = ["kind", "text", "addition"]
-    addition = _box("The new text", LONGEST_TEXT, 6, "A paragraph to a line.", "legal")
+    addition = _text_area("The new text", LONGEST_TEXT, 6, "A paragraph to a line.", "legal")
 
     def __init__(
         self, data: Mapping[str, Any] | None, section: Section, first: Passage, last: Passage
     ) -> None:
-        several, name = first is not last, cite(section, first)
-        self._section, self._first, self._beside = section, first, last
+        several = first is not last
+        name = cite(section, first)
+        self._section = section
+        self._first = first
+        self._beside = last
         span = alter.striking(section, first, last).passages(section)
         self._last = max((alter.end_of_list(section, each) for each in span), key=section.passages.index)
         super().__init__(data, initial={"text": first.text, "kind": "strike" if several else "reword"})
         struck = f"{name} to {cite(section, self._last)}" if several else name
+        if self._last is not last:
+            struck += ", with its list"
         choices = [
             ("reword", f"Reword {name}"),
-            ("strike", f"Strike {struck}{', with its list' * (self._last is not last)}"),
+            ("strike", f"Strike {struck}"),
             ("add", f"Add a provision after {cite(section, last)}"),
         ]
         if section.number or section.kind == "schedule":
@@ -96,7 +112,8 @@ class WriteForm(WordsForm):
         self.order_fields(self.field_order)
 
     def alteration(self) -> Alteration:
-        section, kind = self._section, self.cleaned_data["kind"]
+        section = self._section
+        kind = self.cleaned_data["kind"]
         if kind == "reword":
             return self.rewording(section, self._first)
         if kind == "strike":
@@ -104,45 +121,50 @@ class WriteForm(WordsForm):
         if kind == "strike_section":
             return alter.striking(section, alter.live(section)[0], alter.live(section)[-1])
         text = "\n".join(self.paragraphs("addition"))
-        return (
-            alter.adding(section, self._last, text, self._beside)
-            if kind == "add"
-            else alter.adding_section(section, text)
-        )
+        if kind == "add":
+            return alter.adding(section, self._last, text, self._beside)
+        return alter.adding_section(section, text)
 
 
 class EditForm(WordsForm):
-    version = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+    """New words or a new statement for an amendment on the desk."""
+
+    version = _version_field()
 
     def __init__(self, data: Mapping[str, Any] | None, item: Item, section: Section) -> None:
-        self._was, self._section = item.alteration, section
-        words = "".join(piece.text for piece in self._was.redline(section) if piece.kind != "struck")
+        self._saved = item.alteration
+        self._section = section
+        words = "".join(piece.text for piece in self._saved.redline(section) if piece.kind != "struck")
         super().__init__(data, initial={"text": words, "statement": item.statement, "version": item.version})
-        self.fields["text"].label = "The new text" if self._was.text else "The passage as it should read"
-        if self._was.kind == "strike" or item.broken:
+        self.fields["text"].label = "The new text" if self._saved.text else "The passage as it should read"
+        if self._saved.kind == "strike" or item.broken:
             del self.fields["text"]
 
     def alteration(self) -> Alteration:
         if "text" not in self.fields:
-            return self._was
-        if self._was.text:
-            return self._was.model_copy(update={"text": "\n".join(self.paragraphs())})
-        return self.rewording(self._section, self._was.passages(self._section)[0])
+            return self._saved
+        if self._saved.text:
+            return self._saved.model_copy(update={"text": "\n".join(self.paragraphs())})
+        return self.rewording(self._section, self._saved.passages(self._section)[0])
 
 
 class RemarkForm(forms.Form):
-    text = _box(
+    """A comment on an amendment, or the reason for a decision on it."""
+
+    text = _text_area(
         "Comment", LONGEST_REMARK, 3, "It stays in the office. With a decision, it is kept as the reason."
     )
-    version = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+    version = _version_field()
 
 
 class PackageForm(forms.Form):
+    """A package's name, and the amendments in it."""
+
     name = forms.CharField(max_length=100)
     items = forms.ModelMultipleChoiceField(
         Item.objects.none(), label="Amendments", error_messages={"required": "Choose at least one."}
     )
-    version = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9)
+    version = _version_field()
 
     def __init__(self, data: Mapping[str, Any] | None, package: Package, *, new: bool) -> None:
         items = package.bill.items
@@ -157,6 +179,8 @@ class PackageForm(forms.Form):
 
 
 class RetestForm(forms.Form):
+    """The pool, size, model and caps of a re-test. They default to those of the run behind it."""
+
     pool = forms.ChoiceField(label="Who tests it")
     size = forms.IntegerField(
         label="How many",
@@ -166,32 +190,38 @@ class RetestForm(forms.Form):
     )
     model = forms.ChoiceField()
 
-    def __init__(self, given: Mapping[str, Any], bill: Bill, like: Run | None) -> None:
-        self._workspace, self._pools = bill.workspace, Pool.offered_in(bill.workspace)
+    def __init__(self, given: Mapping[str, Any], bill: Bill, run: Run | None) -> None:
+        self._workspace = bill.workspace
+        self._pools = Pool.offered_in(bill.workspace)
         profiles = usable_profiles(bill.workspace, bill.confidential)
-        same = [each for each in profiles if like and each.pk == like.job.specs["cheap"].profile] or profiles
-        size = FEWEST_FOR_AN_INTERVAL if same and same[0].trial else 30
-        pool = default_pool(bill.workspace, bool(same and same[0].trial))
-        for each in self._pools.values():
-            left = len(fresh_in(each, [like])) if like and each.name == like.pool_name else 0
-            if left >= FEWEST_FOR_AN_INTERVAL:
-                pool, size = each.slug, min(size, left)
-        usual = {
-            "pool": pool,
-            "size": size,
-            "model": same[0].slug if same else "",
-        }
+        usual = self._defaults(profiles, run)
         super().__init__(given if "model" in given else usual)
-        self._like = like
+        self._run = run
         self.fields["pool"].choices = [(slug, each.name) for slug, each in self._pools.items()]  # type: ignore[attr-defined]
         self.fields["model"].choices = [(each.slug, each.name) for each in profiles]  # type: ignore[attr-defined]
         self.fields |= cap_fields()
+
+    def _defaults(self, profiles: Sequence[ModelProfile], run: Run | None) -> dict[str, Any]:
+        """The run's own model and pool, if they are still on offer and enough of that pool had no part."""
+        profile = profiles[0] if profiles else None
+        if run:
+            profile = next((each for each in profiles if each.pk == run.job.specs["cheap"].profile), profile)
+        trial = profile is not None and profile.trial
+        size = FEWEST_FOR_AN_INTERVAL if trial else 30
+        pool = default_pool(self._workspace, trial)
+        for each in self._pools.values():
+            if run and each.name == run.pool_name:
+                left = len(uninvolved_in(each, [run]))
+                if left >= FEWEST_FOR_AN_INTERVAL:
+                    pool = each.slug
+                    size = min(size, left)
+        return {"pool": pool, "size": size, "model": profile.slug if profile else ""}
 
     def plan(self, subject: Item | Package) -> RetestPlan:
         values = self.cleaned_data
         spec = choose_model(self._workspace, values["model"])
         # The run may have named another model at the same profile's address.
-        if self._like and (earlier := self._like.job.specs["cheap"]).profile == spec.profile:
+        if self._run and (earlier := self._run.job.specs["cheap"]).profile == spec.profile:
             spec = sibling(spec, earlier.model)
         caps = Caps(values["max_cost"], values["max_calls"])
         return RetestPlan(subject, self._pools[values["pool"]], spec, values["size"], caps)

@@ -93,6 +93,8 @@ class Step(models.Model):
 
 
 class Package(models.Model):
+    """A named set of amendments from one bill's desk that are to go forward together."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     bill = models.ForeignKey(Bill, models.CASCADE, related_name="packages")
     name = models.CharField(max_length=100)
@@ -146,6 +148,10 @@ class Retest(models.Model):
         subject = self.item or self.package
         assert subject
         return f"{subject.get_absolute_url()}#retest-{self.pk}"
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Retest":
+        return get_object_or_404(cls, pk=pk, print__bill__in=Bill.visible_to(user))
 
     @cached_property
     def confirmation(self) -> Confirmation | None:

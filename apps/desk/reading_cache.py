@@ -31,8 +31,9 @@ def reprint_of(old_id: UUID, new_id: UUID) -> Reprint:
 
 
 def fingerprint(text: PrintText, alterations: Iterable[Alteration]) -> str:
-    """Of their sections before and after. A score holds for as long as this does, on whatever print."""
-    alterations, changes = list(alterations), []
+    """A hash of the amended sections before and after. A test stands while it is the same, on any print."""
+    alterations = list(alterations)
+    changes = []
     for key in {each.section for each in alterations}:
         section = text.sections[key]
         rows = [row for row in marked(section, alterations) if not (row.heading and row.before)]

@@ -6,16 +6,16 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F
 
-from apps.amendments.alteration import Alteration
-from apps.amendments.amendment import Amendment, amendment_of
+from apps.amendments.amendment import Amendment
 from apps.amendments.reanchoring import BrokenError, reanchored
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.models import Bill, Print
+from apps.desk.entries import worded
 from apps.desk.models import Item
 from apps.desk.reading_cache import fingerprint, reprint_of, text_of
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
-PLACE = ("print_id", "stored_alteration", "carried_to_id", "anchoring", "anchoring_note")
+PLACE_FIELDS = ("print_id", "stored_alteration", "carried_to_id", "anchoring", "anchoring_note")
 Changes = dict[str, Any]
 
 
@@ -24,12 +24,12 @@ def on_print_changed(bill_id: UUID, **_: object) -> None:
 
 
 def carry_over(bill: Bill) -> None:
-    """It does only what is still to do, so the desk also calls it in case a worker was stopped midway."""
-    while astray := _astray(bill):
-        for current, items in astray:
-            chamber = chamber_of(current)
+    """Does only what is still to do, so the desk also calls it in case a worker was stopped midway."""
+    while behind := _out_of_date(bill):
+        for current, items in behind:
+            style = style_of(current)
             for item in items:
-                changes, action, note = _next_step(item, current, chamber)
+                changes, action, note = _next_step(item, current, style)
                 with transaction.atomic():
                     # One that someone edits meanwhile is left for the next pass.
                     same = Item.objects.filter(pk=item.pk, version=item.version)
@@ -37,24 +37,24 @@ def carry_over(bill: Bill) -> None:
                         item.steps.create(action=action, text=note.strip())
 
 
-def _astray(bill: Bill) -> list[tuple[Print, list[Item]]]:
-    """Amendments that were last checked against another print than the one they now belong to, by that."""
+def _out_of_date(bill: Bill) -> list[tuple[Print, list[Item]]]:
+    """Each current print, with the amendments that have yet to be checked against it."""
     found = []
     for print_ in bill.prints.filter(pk__in=bill.items.values("print")):
         current = print_.current()
         items = bill.items.filter(print=print_).exclude(carried_to=current)
-        if astray := list(items.prefetch_related("print", "carried_to")):
-            found.append((current, astray))
+        if behind := list(items.prefetch_related("print", "carried_to")):
+            found.append((current, behind))
     return found
 
 
-def _next_step(item: Item, current: Print, chamber: WordingStyle) -> tuple[Changes, str, str]:
+def _next_step(item: Item, current: Print, style: WordingStyle) -> tuple[Changes, str, str]:
     """What changes, with the action and the note for its history."""
     last = item.carried_to
     if not last.withdrawn and not last.translates(item.print):
-        changes = _carried(item, current, chamber)
+        changes = _carried(item, current, style)
         note = f"{current.file_name}: {changes['anchoring']}. {changes['anchoring_note']}"
-        place = {name: getattr(item, name) for name in PLACE}
+        place = {name: getattr(item, name) for name in PLACE_FIELDS}
         place |= {"print_id": str(item.print_id), "carried_to_id": str(last.pk)}
         changes |= {"carried_to": current, "earlier_places": [*item.earlier_places, place]}
         return changes, "checked it against a new print", note
@@ -65,24 +65,27 @@ def _next_step(item: Item, current: Print, chamber: WordingStyle) -> tuple[Chang
         return {**place, "earlier_places": older}, "put it back", why
     if last != item.print:  # it was broken there, so it never left its own print
         return {**unmarked, "carried_to": item.print}, "put it back", why
-    changes = _carried(item, current, chamber) | {"carried_to": current}
+    changes = _carried(item, current, style) | {"carried_to": current}
     if changes["anchoring"] != Item.Anchoring.BROKEN:
         return changes | unmarked, "put it back", why
     changes["anchoring_note"] = f"Its print was withdrawn, and it has no place in {current}."
     return changes, "found no place for it in the current print", why
 
 
-def _carried(item: Item, print_: Print, chamber: WordingStyle) -> Changes:
+def _carried(item: Item, print_: Print, style: WordingStyle) -> Changes:
     try:
         alteration = reanchored(reprint_of(item.print_id, print_.pk), item.alteration)
     except BrokenError as error:
         return {"anchoring": Item.Anchoring.BROKEN, "anchoring_note": str(error)}
-    was, now = _worded(item.print_id, item.alteration, chamber), _worded(print_.pk, alteration, chamber)
-    moved = (_place(was), was.instructions) != (_place(now), now.instructions)
-    notes = [f"It was at {_place(was)}."] * (_place(was) != _place(now))
-    if fingerprint(text_of(item.print_id), [item.alteration]) != fingerprint(
-        text_of(print_.pk), [alteration]
-    ):
+    old_text = text_of(item.print_id)
+    new_text = text_of(print_.pk)
+    was = worded(old_text, item.alteration, style)
+    now = worded(new_text, alteration, style)
+    moved = (_location(was), was.instructions) != (_location(now), now.instructions)
+    notes = []
+    if _location(was) != _location(now):
+        notes.append(f"It was at {_location(was)}.")
+    if fingerprint(old_text, [item.alteration]) != fingerprint(new_text, [alteration]):
         notes.append("Other words in its section have changed.")
     return {
         "print": print_,
@@ -92,12 +95,10 @@ def _carried(item: Item, print_: Print, chamber: WordingStyle) -> Changes:
     }
 
 
-def _worded(print_id: UUID, alteration: Alteration, chamber: WordingStyle) -> Amendment:
-    return amendment_of(text_of(print_id).locator(alteration.section), alteration, chamber)
-
-
-def _place(amendment: Amendment) -> str:
-    page = amendment.printed_page or amendment.page
-    return (
-        amendment.citation + f", page {page}" * bool(page) + f", line {amendment.line}" * bool(amendment.line)
-    )
+def _location(amendment: Amendment) -> str:
+    location = amendment.citation
+    if page := amendment.printed_page or amendment.page:
+        location += f", page {page}"
+    if amendment.line:
+        location += f", line {amendment.line}"
+    return location

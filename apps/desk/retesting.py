@@ -35,13 +35,15 @@ from apps.procedures.shared.opinion import OPINION, rating_prompt
 from apps.procedures.shared.run_context import in_context
 from apps.procedures.shared.working_text import WorkingText
 from apps.runs.models import Run
-from apps.runs.work import chamber_of, setup_for
+from apps.runs.work import setup_for, style_of
 
 KIND = "retest"
 
 
 @dataclass
 class RetestPlan:
+    """A re-test that is not yet started: what is to be tested, by whom, and at what cost."""
+
     subject: Item | Package
     pool: Pool
     spec: ModelSpec
@@ -53,7 +55,7 @@ class RetestPlan:
         if isinstance(self.subject, Item):
             if self.subject.broken:
                 raise ValidationError("It has no place in the current print, so it cannot be tested.")
-            return entries_of([self.subject], chamber_of(self.subject.print))
+            return entries_of([self.subject], style_of(self.subject.print))
         bundle = Bundle.of(self.subject)
         if bundle.conflicts or not bundle.entries:
             problem = bundle.conflicts[0] if bundle.conflicts else "Nothing is left in this package."
@@ -79,7 +81,7 @@ class RetestPlan:
 
     @cached_property
     def eligible(self) -> list[Member]:
-        return fresh_in(self.pool, {entry.run for entry in self.entries if entry.run})
+        return uninvolved_in(self.pool, {entry.run for entry in self.entries if entry.run})
 
     @property
     def specs(self) -> dict[Tier, ModelSpec]:
@@ -99,6 +101,7 @@ class RetestPlan:
 
     @property
     def shown(self) -> list[object]:
+        """All that the review page rests on. If any of it changes, the page is shown again."""
         panel = [self.pool.name, self.eligible, self.size]
         return [self.forecast, self.caps, self.spec, panel, self.print.pk, self.alterations, self.summary]
 
@@ -110,16 +113,15 @@ class RetestPlan:
         if len(self.eligible) < self.size:
             problem = f"This pool has only {len(self.eligible)} personas who had no part in choosing this."
             raise ValidationError({"size": f"{problem} Seat fewer, or choose a larger pool."})
-        matter = _matter(self.print, "", self.summary, self.spec)
-        if missed := {each.section for each in self.alterations} - {
-            each.section.key for each in matter.provisions
-        }:
-            raise ValidationError(
-                f"{self.entries[0].text.sections[missed.pop()].label} is never put to a panel."
-            )
+        working_text = _working_text(self.print, "", self.summary, self.spec)
+        provisions = {each.section.key for each in working_text.provisions}
+        if missed := {each.section for each in self.alterations} - provisions:
+            section = self.entries[0].text.sections[missed.pop()]
+            raise ValidationError(f"{section.label} is never put to a panel.")
         prompt = rating_prompt("", self.eligible[0])
-        calls, batches = 2 * self.size, []
-        for part in parts_of(matter, self.alterations):
+        calls = 2 * self.size
+        batches = []
+        for part in parts_of(working_text, self.alterations):
             shared = len(prompt.system) + len(self.summary) + sum(len(draft.text) for draft in part)
             if shared > 3 * self.spec.window:
                 raise ValidationError({"model": "The amended text is too long for this model's window."})
@@ -127,8 +129,8 @@ class RetestPlan:
         return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)
 
 
-def fresh_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
-    """Those who chose do not confirm. They are known by name, as the pool may have changed since."""
+def uninvolved_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
+    """The personas who had no part in these runs' choices: by name, as the pool may have changed."""
     choosers = set()
     for run in runs:
         ids = run.outcome.choosers if run.outcome else set()
@@ -137,16 +139,17 @@ def fresh_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
 
 
 def run_behind(subject: Item | Package) -> Run | None:
-    """The newest that proposed any of it."""
-    return Run.objects.filter(
-        items__in=[subject] if isinstance(subject, Item) else subject.items.all()
-    ).first()
+    """The newest run that proposed any of it."""
+    items = [subject] if isinstance(subject, Item) else subject.items.all()
+    return Run.objects.filter(items__in=items).first()
 
 
 def start_retest(actor: User, plan: RetestPlan) -> Retest:
-    bill, seed = plan.print.bill, secrets.randbelow(10**6)
+    bill = plan.print.bill
+    seed = secrets.randbelow(10**6)
     access.require(actor, Ability.WORK, bill.workspace_id)
-    caps, run = plan.caps, run_behind(plan.subject)
+    caps = plan.caps
+    run = run_behind(plan.subject)
     retest = Retest(
         print=plan.print,
         item=plan.subject if isinstance(plan.subject, Item) else None,
@@ -179,13 +182,13 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
 
 def load(job: Job) -> Work:
     retest = Retest.objects.select_related("print__bill", "pool").get(pk=job.pk)
-    matter = _matter(retest.print, retest.title, retest.summary, job.specs["cheap"])
+    working_text = _working_text(retest.print, retest.title, retest.summary, job.specs["cheap"])
     panel = [member for member in retest.pool.members() if member.id in retest.panel]
     alterations = [Alteration.model_validate(each) for each in retest.alterations]
 
     async def work(journal: Journal) -> dict[str, Any]:
         journal = in_context(journal, retest.context, retest.language)
-        (found,) = await Confirmers(journal, matter, panel).test({"amended": alterations})
+        (found,) = await Confirmers(journal, working_text, panel).test({"amended": alterations})
         if found.gain is None:
             raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")
         return found.model_dump(mode="json")
@@ -193,5 +196,5 @@ def load(job: Job) -> Work:
     return work
 
 
-def _matter(print_: Print, title: str, summary: str, spec: ModelSpec) -> WorkingText:
+def _working_text(print_: Print, title: str, summary: str, spec: ModelSpec) -> WorkingText:
     return replace(WorkingText.read(title, print_.read_sections(), spec.window), summary=summary)

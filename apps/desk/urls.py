@@ -4,7 +4,7 @@ from apps.desk.views import desk, items, packages, retests
 
 urlpatterns = [
     path("bills/<uuid:bill_id>/desk/", desk.desk, name="desk"),
-    path("bills/<uuid:bill_id>/chamber/", desk.set_chamber, name="chamber"),
+    path("bills/<uuid:bill_id>/chamber/", desk.set_style, name="chamber"),
     path("runs/<uuid:run_id>/to-desk/", desk.bring, name="to-desk"),
     path("reprints/<uuid:print_id>/", desk.changes, name="changes"),
     path("prints/<uuid:print_id>/<str:key>/amend/", items.write, name="amend"),

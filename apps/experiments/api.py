@@ -16,7 +16,7 @@ from apps.experiments.models import Ensemble, EnsembleRun
 from apps.experiments.plan import MOST_RUNS, EnsemblePlan, plan_ensemble
 from apps.journal.models import Status
 from apps.procedures.api import Controlled, EstimateSerializer, estimate_json
-from apps.runs.api import OrderSerializer, bill_to_work_on, order_in
+from apps.runs.api import OrderSerializer, bill_to_work_on, run_request_in
 
 
 class CellSerializer(Shape):
@@ -90,4 +90,4 @@ class EnsembleViewSet(Controlled[Ensemble], Listed[Ensemble]):
 
     def _plan(self) -> EnsemblePlan:
         bill = bill_to_work_on(self, self.given["bill"])
-        return plan_ensemble(bill, order_in(self), self.given["repeats"], self.given["vary"])
+        return plan_ensemble(bill, run_request_in(self), self.given["repeats"], self.given["vary"])

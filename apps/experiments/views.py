@@ -39,7 +39,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen}
     if settings.is_valid() and form.is_valid():
         try:
-            order = settings.order()
+            order = settings.run_request()
             plan = plan_ensemble(bill, order, form.cleaned_data["repeats"], form.variation())
             assured = assurance(bill, AccuracyCard(plan.specs))
             shown = StartReview(request, plan.shown, order.seed, assured["cautions"])

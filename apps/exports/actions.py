@@ -16,7 +16,7 @@ from apps.exports.models import Export, ExportKind
 from apps.journal.models import Status
 from apps.render.pdf import LONGEST_SECONDS, render_pdf
 from apps.runs.models import Run
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 MOST_WAITING = 20  # for one person
 WORKER_PATIENCE = 1.5  # seconds
@@ -39,9 +39,9 @@ def order_export(
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
     if isinstance(subject, Package):
-        chamber = exportable(subject).chamber
+        chamber = exportable(subject).style
     elif subject.job.status == Status.FINISHED:
-        chamber = chamber_of(subject.print)
+        chamber = style_of(subject.print)
     else:
         raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
     order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}

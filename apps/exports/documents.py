@@ -36,7 +36,7 @@ def _document(
 ) -> PdfSource:
     bill = bundle.print.bill
     title = f"{kind}: {bundle.print.title}"
-    context |= {"bundle": bundle, "chamber": bundle.chamber, "bill": bill, "export": export}
+    context |= {"bundle": bundle, "chamber": bundle.style, "bill": bill, "export": export}
     return PdfSource(
         html=render_to_string(f"reports/{name}.html", context | {"title": title, "footer": footer}),
         css=render_to_string("reports/memo.css"),

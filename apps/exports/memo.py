@@ -158,7 +158,7 @@ class Memo:
             outside = bundle.subject.bill.items.filter(status=Item.Status.REJECTED).exclude(
                 packages=bundle.subject
             )
-            entries += entries_of(outside, bundle.chamber)
+            entries += entries_of(outside, bundle.style)
         return [(entry, _why_not(entry)) for entry in entries]
 
     @property

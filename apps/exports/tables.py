@@ -46,7 +46,7 @@ def ratings(bundle: Bundle) -> Rows:
 
 def about(bundle: Bundle) -> Rows:
     yield [bundle.print.title]
-    yield [f"{bundle.subject}, on the print {bundle.print.file_name}, worded for the {bundle.chamber.title}."]
+    yield [f"{bundle.subject}, on the print {bundle.print.file_name}, worded for the {bundle.style.title}."]
     for caution in (SIMULATED, *cautions(bundle.print.bill, bundle.card), *bundle.card.lines):
         yield [caution]
     yield ["Ratings run from −1 to +1. A gain is the mean difference in them, with its 95% interval."]

@@ -13,7 +13,7 @@ from apps.desk.models import Package
 from apps.exports.actions import awaited, bill_of, hand_out, order_export
 from apps.exports.models import Export, ExportKind, PaperSize
 from apps.runs.models import Run
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 
 class ExportForm(forms.Form):
@@ -27,7 +27,7 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
     actor = actor_of(request)
     subject = Run.seen_by(actor, run_id) if run_id else Package.seen_by(actor, package_id)
     bill = bill_of(subject)
-    chamber = chamber_of(bill.ready_print() or bill.latest_print())
+    chamber = style_of(bill.ready_print() or bill.latest_print())
     form = ExportForm(
         request.POST if request.method == "POST" else None,
         initial={"kind": ExportKind.MEMO, "paper": chamber.paper},

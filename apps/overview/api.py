@@ -19,6 +19,8 @@ from apps.procedures.registry import PROCEDURES
 
 
 class PresetSerializer(CuratedSerializer):
+    """A procedure with preset settings."""
+
     procedure = Typed(str)
     pool = Typed(str, help_text="Its usual one, if it has one.")
     settings = serializers.SerializerMethodField(help_text="Each as JSON Schema, with this preset's default.")
@@ -32,6 +34,8 @@ class PresetSerializer(CuratedSerializer):
 
 
 class ProfileSerializer(CuratedSerializer):
+    """A model that can be used, and where its text goes."""
+
     id = Typed(int)
     provider = Typed(str)
     model = serializers.SerializerMethodField()
@@ -48,23 +52,31 @@ class ProfileSerializer(CuratedSerializer):
 
 
 class PartySerializer(Shape):
+    """A party in a chamber."""
+
     name = Typed(str)
     seats = Typed(int)
     coalition = Typed(bool)
 
 
 class ChamberSerializer(CuratedSerializer):
+    """A parliament or council that a plenary can seat."""
+
     language = Typed(str)
     source = Typed(str)  # type: ignore[assignment]
     parties = PartySerializer(many=True)
 
 
 class ArmSerializer(CuratedSerializer):
+    """A change of conditions that an experiment can compare with its baseline."""
+
     mechanics = Typed(dict[str, str], help_text="The settings that it changes.")
     context = Typed(str, help_text="What it tells the personas.")  # type: ignore[assignment]
 
 
 class StandingSerializer(Shape):
+    """A model's track record: its latest fitness check and backtests."""
+
     model = Typed(str)
     verdict = Typed(str)
     check = Typed(dict[str, Any] | None)
@@ -72,10 +84,12 @@ class StandingSerializer(Shape):
     backtests = Typed(list[dict[str, Any]])
 
 
-Which = body("Which", model=serializers.CharField(default="", help_text="A short name, or PROVIDER:ID."))
+ModelQuery = body("Which", model=serializers.CharField(default="", help_text="A short name, or PROVIDER:ID."))
 
 
 class CatalogueViewSet(Workspaces):
+    """What a workspace is offered: presets, models, chambers and arms."""
+
     @endpoint("get", PresetSerializer, many=True)
     def procedures(self) -> list[Preset]:
         """The presets that can be started here, with their settings."""
@@ -86,7 +100,7 @@ class CatalogueViewSet(Workspaces):
         """The models that can be used here. The default comes first."""
         return usable_profiles(self.row)
 
-    @endpoint("get", StandingSerializer, takes=Which)
+    @endpoint("get", StandingSerializer, takes=ModelQuery)
     def accuracy(self) -> dict[str, Any]:
         """A model's latest fitness check and backtests."""
         return TrackRecord(choose_model(self.row, self.given["model"])).as_json()

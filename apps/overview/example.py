@@ -28,8 +28,8 @@ from apps.personas.models import MEMBERS, FrozenPool
 from apps.runs.models import Run
 
 ROWS: dict[str, type[Model]] = {"results": Result, "parts": Part, "calls": Call, "events": Event}
-OF_ONE_SITE = {"id", "bill", "worker", "notifies"}
-PATIENCE = 30  # seconds, for a worker that took up the reading first
+SITE_SPECIFIC_FIELDS = {"id", "bill", "worker", "notifies"}
+LONGEST_WAIT = 30  # seconds, for a worker that took up the reading first
 
 
 def shipped() -> Path:
@@ -37,6 +37,7 @@ def shipped() -> Path:
 
 
 def record(run: Run, path: Path) -> None:
+    """Writes a finished run to a file that `open_example` can replay."""
     recording = {
         "job": _fields(run.job),
         "run": _fields(run),
@@ -54,7 +55,7 @@ def record(run: Run, path: Path) -> None:
 
 def open_example(actor: User, workspace: Workspace, site: str = "") -> Run:
     """Adds it to the sample bill, unless it is there already, and has its PDF made."""
-    print_ = _read(add_sample(actor, workspace).latest_print())
+    print_ = _once_read(add_sample(actor, workspace).latest_print())
     with transaction.atomic():
         print_.bill.hold()
         run = print_.runs.filter(job__recorded=True).first() or _replay(actor, print_)
@@ -62,26 +63,31 @@ def open_example(actor: User, workspace: Workspace, site: str = "") -> Run:
     return run
 
 
-def _read(print_: Print) -> Print:
+def _once_read(print_: Print) -> Print:
     if print_.status == Print.Status.READING:
         read_print(str(print_.pk))
     began = time.monotonic()
-    while (print_ := Print.objects.get(pk=print_.pk)).status != Print.Status.READY:
-        if print_.error or time.monotonic() - began > PATIENCE:
+    while True:
+        print_ = Print.objects.get(pk=print_.pk)
+        if print_.status == Print.Status.READY:
+            return print_
+        if print_.error or time.monotonic() - began > LONGEST_WAIT:
             raise ValidationError(f"The sample bill could not be read. {print_.error}".strip())
         time.sleep(0.2)
-    return print_
 
 
 def _replay(actor: User, print_: Print) -> Run:
-    recording, bill = json.loads(gzip.decompress(shipped().read_bytes())), print_.bill
+    recording = json.loads(gzip.decompress(shipped().read_bytes()))
+    bill = print_.bill
     job = Job(
         **recording["job"] | {"recorded": True}, workspace=bill.workspace, started_by=actor, bill=bill.pk
     )
     # A fork or a follow-up then obeys this site's profile or, if none has its model, is refused.
     local = (each for each in ModelProfile.offered_in(bill.workspace).values() if each.provider == "local")
     profiles = {model_id(each): each.pk for each in local}
-    job.tiers = {tier: s | {"profile": profiles.get(s["model"], -1)} for tier, s in job.tiers.items()}
+    job.tiers = {
+        tier: spec | {"profile": profiles.get(spec["model"], -1)} for tier, spec in job.tiers.items()
+    }
     job.save(force_insert=True)
     Job.objects.filter(pk=job.pk).update(created=recording["job"]["created"])
     for name, model in ROWS.items():
@@ -99,6 +105,8 @@ def _replay(actor: User, print_: Print) -> Run:
 
 def _fields(row: Model) -> dict[str, Any]:
     own = (
-        each for each in row._meta.concrete_fields if not each.is_relation and each.name not in OF_ONE_SITE
+        each
+        for each in row._meta.concrete_fields
+        if not each.is_relation and each.name not in SITE_SPECIFIC_FIELDS
     )
     return {each.name: each.value_from_object(row) for each in own}

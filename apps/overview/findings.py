@@ -20,10 +20,12 @@ from apps.procedures.registry import PROCEDURES
 from apps.runs.models import Run
 from apps.runs.results import assurance
 
-NEWEST = 10  # runs of each procedure
+NEWEST_RUNS = 10  # runs of each procedure
 
 
 class RunFindings(NamedTuple):
+    """One finished run, with the sections that it amended and those that it left as they were."""
+
     run: Run
     outcome: Outcome
 
@@ -38,6 +40,7 @@ class RunFindings(NamedTuple):
 
     @property
     def kept(self) -> frozenset[str]:
+        """The sections in which it weighed a change, and made none."""
         return self.run.procedure.stand(self.outcome).weighed - self.amended
 
 
@@ -47,7 +50,7 @@ class ProcedureColumn:
 
     procedure: Procedure[Any, Any]
     found: list[RunFindings]
-    more: bool
+    more: bool  # whether it has older runs, which are not shown
 
     @property
     def decisions(self) -> dict[str, int]:
@@ -60,12 +63,16 @@ class ProcedureColumn:
 
 
 class FindingsCell(NamedTuple):
+    """What one procedure's runs did to one section."""
+
     column: ProcedureColumn
     amended: list[tuple[Run, int]]  # with the number of its first amendment there
     kept: list[Run]
 
 
 class FindingsRow(NamedTuple):
+    """One section, with what each procedure did to it."""
+
     key: str
     label: str
     cells: list[FindingsCell]
@@ -77,29 +84,39 @@ class FindingsRow(NamedTuple):
 
 
 class SharedWording(NamedTuple):
+    """One wording of a change, and the procedures that arrived at it."""
+
     variant: Variant
     procedures: list[str]
 
 
 class Findings:
+    """The finished runs on a print, as a table of sections by procedures."""
+
     def __init__(self, print_: Print, runs: Sequence[Run]) -> None:
         self.print = print_
         results = dict(Result.objects.filter(job__in=[run.pk for run in runs]).values_list("job", "data"))
         self.columns = []
         for name, procedure in PROCEDURES.items():
-            if its := [run for run in runs if run.procedure_name == name and run.pk in results]:
-                found = [
-                    RunFindings(r, procedure.outcome_type.model_validate(results[r.pk])) for r in its[:NEWEST]
-                ]
-                self.columns.append(ProcedureColumn(procedure, found, len(its) > NEWEST))
-        self._on_the_print = [f for c in self.columns for f in c.found if not f.outcome.starting_text]
+            own_runs = [run for run in runs if run.procedure_name == name and run.pk in results]
+            found = [
+                RunFindings(run, procedure.outcome_type.model_validate(results[run.pk]))
+                for run in own_runs[:NEWEST_RUNS]
+            ]
+            if found:
+                self.columns.append(ProcedureColumn(procedure, found, more=len(own_runs) > NEWEST_RUNS))
+        shown = [each for column in self.columns for each in column.found]
+        self._on_the_print = [each for each in shown if not each.outcome.starting_text]
 
     @cached_property
     def split(self) -> list[tuple[ProcedureColumn, list[Run], list[Run]]]:
         """Each procedure's runs for the bill and against, if one procedure is for and another against."""
         sides = [(each, each.runs_that(True), each.runs_that(False)) for each in self.columns]
-        differ = any(one[1] and other[2] for one in sides for other in sides if one is not other)
-        return [side for side in sides if differ and (side[1] or side[2])]
+        supporting = [column for column, in_favour, _ in sides if in_favour]
+        opposing = [column for column, _, against in sides if against]
+        if not any(one is not other for one in supporting for other in opposing):
+            return []
+        return [(column, in_favour, against) for column, in_favour, against in sides if in_favour or against]
 
     @cached_property
     def rows(self) -> list[FindingsRow]:
@@ -114,17 +131,17 @@ class Findings:
             for key in each.kept:
                 kept[key, each.run.procedure_name].append(each.run)
         sections = self.print.sections.filter(key__in={key for key, _ in (*amended, *kept)})
-        return [
-            FindingsRow(
-                row.key,
-                f"{row.label} {row.heading}" if row.heading and row.heading not in row.label else row.label,
-                [
-                    FindingsCell(c, amended[row.key, c.procedure.name], kept[row.key, c.procedure.name])
-                    for c in self.columns
-                ],
-            )
-            for row in sections.defer("content", "text")
-        ]
+        rows = []
+        for section in sections.defer("content", "text"):
+            label = section.label
+            if section.heading and section.heading not in label:
+                label += f" {section.heading}"
+            cells = []
+            for column in self.columns:
+                cell = (section.key, column.procedure.name)
+                cells.append(FindingsCell(column, amended[cell], kept[cell]))
+            rows.append(FindingsRow(section.key, label, cells))
+        return rows
 
     @property
     def contested(self) -> list[FindingsRow]:
@@ -138,12 +155,7 @@ class Findings:
     @property
     def rivals(self) -> list[list[SharedWording]]:
         """Passages that several procedures changed, with no wording that they all share."""
-        return [
-            place
-            for place in self._places
-            if max(len(each.procedures) for each in place)
-            < len({p for each in place for p in each.procedures})
-        ]
+        return [place for place in self._places if not _one_wording_for_all(place)]
 
     @cached_property
     def _places(self) -> list[list[SharedWording]]:
@@ -151,7 +163,13 @@ class Findings:
         runs = {
             str(each.run.pk): FinishedRun(each.run.pk, each.outcome.amendments) for each in self._on_the_print
         }
-        return [found for place in places_of(runs) if (found := list(_wordings(place, titles)))]
+        places = [list(_wordings(place, titles)) for place in places_of(runs)]
+        return [wordings for wordings in places if wordings]
+
+
+def _one_wording_for_all(wordings: list[SharedWording]) -> bool:
+    procedures = {procedure for wording in wordings for procedure in wording.procedures}
+    return any(len(wording.procedures) == len(procedures) for wording in wordings)
 
 
 def _wordings(place: AmendedPlace, titles: dict[str, str]) -> Iterable[SharedWording]:
@@ -160,11 +178,11 @@ def _wordings(place: AmendedPlace, titles: dict[str, str]) -> Iterable[SharedWor
             yield SharedWording(Variant(standing), sorted({titles[each.run] for each in standing}))
 
 
-def about(print_: Print) -> dict[str, Any]:
+def bill_page_context(print_: Print) -> dict[str, Any]:
     """A bill page's context. Arms change the conditions and forks copy answers, so both are left out."""
     finished = print_.runs.filter(job__status=Status.FINISHED, observation=None, job__forked_from=None)
     finished = finished.exclude(cell__arm__gt="").select_related("job")
-    runs = [run for name in PROCEDURES for run in finished.filter(procedure_name=name)[: NEWEST + 1]]
+    runs = [run for name in PROCEDURES for run in finished.filter(procedure_name=name)[: NEWEST_RUNS + 1]]
     runs = [run for run in runs if not run.job.recorded] or runs
     if not runs:
         return {}

@@ -22,14 +22,14 @@ from apps.runs.models import Run
 
 log = logging.getLogger(__name__)
 
-UNSEEN = timedelta(minutes=1)  # after which a notice is mailed
-LULL = timedelta(seconds=10)  # an experiment lets its next runs go well within this
+MAIL_AFTER = timedelta(minutes=1)  # after which a notice is mailed
+LULL = timedelta(seconds=10)  # an experiment releases its next runs well within this
 Subject = Run | Ensemble | Experiment
 
 
 @dataclass
 class News:
-    """Of one run or, for an ensemble or an experiment, of all its runs."""
+    """A notice that a run has stopped, or that all the runs of an ensemble or an experiment have."""
 
     subject: Subject
     runs: Sequence[Run]  # those not yet seen, the latest first
@@ -46,7 +46,7 @@ class News:
 
     @property
     def mark(self) -> str:
-        """It changes when anything more happens to its subject."""
+        """A token for dismissing it, which changes when anything more happens to its subject."""
         return f"{self.runs[0].pk}/{self.runs[0].job.last_seq}"
 
     @cached_property
@@ -73,7 +73,11 @@ def news_for(user: User) -> list[News]:
     grouped: defaultdict[Subject, list[Run]] = defaultdict(list)
     for run in runs.select_related("job__unseenstop", "cell__ensemble", "observation__experiment"):
         grouped[_subject(run)].append(run)
-    return [News(subject, its) for subject, its in grouped.items() if _due(user, subject, its[0])]
+    return [
+        News(subject, own_runs)
+        for subject, own_runs in grouped.items()
+        if _has_stopped(user, subject, own_runs[0])
+    ]
 
 
 def dismiss(user: User, marks: Collection[str]) -> None:
@@ -83,6 +87,7 @@ def dismiss(user: User, marks: Collection[str]) -> None:
 
 
 def in_pages(request: HttpRequest) -> dict[str, object]:
+    """The context processor that gives every page its news."""
     user = getattr(request, "user", None)
     return {"news": SimpleLazyObject(lambda: news_for(user) if isinstance(user, User) else [])}
 
@@ -90,7 +95,7 @@ def in_pages(request: HttpRequest) -> dict[str, object]:
 def mail_the_unseen() -> None:
     if not settings.SENDS_MAIL:
         return
-    waiting = UnseenStop.objects.filter(mailed=False, at__lt=timezone.now() - UNSEEN)
+    waiting = UnseenStop.objects.filter(mailed=False, at__lt=timezone.now() - MAIL_AFTER)
     for user in User.objects.filter(pk__in=waiting.values("user"), is_active=True).exclude(email=""):
         for news in news_for(user):
             jobs = [run.pk for run in news.runs]
@@ -125,13 +130,13 @@ def _jobs_of(subject: Subject) -> QuerySet[Job]:
     return Job.objects.filter(Q(run=subject) if isinstance(subject, Run) else Q(run__cell__ensemble=subject))
 
 
-def _due(user: User, subject: Subject, latest: Run) -> bool:
+def _has_stopped(user: User, subject: Subject, latest: Run) -> bool:
     """A group is news only once none of its runs is under way."""
     if isinstance(subject, Run):
         return True
-    going = _jobs_of(subject).filter(status__in=ACTIVE)
+    under_way = _jobs_of(subject).filter(status__in=ACTIVE)
     if isinstance(subject, Ensemble):
-        return not going.exists()
+        return not under_way.exists()
     if latest.job.unseenstop.at < timezone.now() - LULL:
-        going = going.filter(~Q(lease_until=SHELVED))
-    return not going.exists() and Experiment.visible_to(user).filter(pk=subject.pk).exists()
+        under_way = under_way.filter(~Q(lease_until=SHELVED))
+    return not under_way.exists() and Experiment.visible_to(user).filter(pk=subject.pk).exists()

@@ -1,7 +1,5 @@
 from uuid import UUID
 
-from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +10,7 @@ from django_htmx.http import trigger_client_event
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
+from apps.accounts.errors import refusal_as_message
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill, Print
 from apps.bills.provisions import whole_text
@@ -55,12 +54,11 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def open_example(request: HttpRequest, slug: str) -> HttpResponse:
-    workspace = access.workspace_for(actor := actor_of(request), slug)
-    try:
+    actor = actor_of(request)
+    workspace = access.workspace_for(actor, slug)
+    with refusal_as_message(request):
         return redirect(example.open_example(actor, workspace, site_of(request)))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return redirect(workspace)
+    return redirect(workspace)
 
 
 def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -73,6 +71,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         .exclude(pk__in=EnsembleRun.objects.values("run"))
         .exclude(pk__in=Observation.objects.values("run"))
     )
+    ensembles = Ensemble.visible_to(actor).filter(print__bill=bill).annotate(size=Count("cells"))
     context = {
         "bill": bill,
         "workspace": bill.workspace,
@@ -82,14 +81,11 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "outline": print_.sections.defer("content", "text"),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
-        "ensembles": Ensemble.visible_to(actor)
-        .filter(print__bill=bill)
-        .annotate(size=Count("cells"))
-        .order_by("-created"),
+        "ensembles": ensembles.order_by("-created"),
         "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
         "due": retention.due(bill),
         "may_set_access": may_set_access(actor, bill),
-        **findings.about(print_),
+        **findings.bill_page_context(print_),
     }
     return render(request, "desk/bill.html", context)
 

@@ -1,3 +1,5 @@
+"""Changes to runs: starting, adjusting, capping, forking and copying them."""
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +19,7 @@ from apps.journal.actions import (
     fork_job,
     take_offer,
 )
+from apps.journal.models import JobSubject
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forecast import Forecast
@@ -29,7 +32,8 @@ from apps.runs.work import KIND, setup_for
 @transaction.atomic
 def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: bool = True) -> Run:
     """Runs of one plan can each have a `seed`. Without `queue`, the caller works the job itself."""
-    bill, choices = plan.print.bill, plan.choices
+    bill = plan.print.bill
+    choices = plan.choices
     access.require(actor, Ability.WORK, bill.workspace_id)
     about = bill.hold()
     check_web(bill, choices.settings)
@@ -55,7 +59,7 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         stored_settings=choices.settings.model_dump(),
         pool=FrozenPool.of(choices.members),
         pool_name=choices.seated,
-        stored_house=choices.house and choices.house.model_dump(),
+        stored_house=choices.house.model_dump() if choices.house else None,
         pool_source=choices.sources,
         evidence=FrozenHoldings.of(choices.holdings),
     )
@@ -93,9 +97,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
         keeps = run.procedure.before(run.outcome, point)
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
-    run.print.bill.hold()
-    check_offered(run.print.bill.workspace, run.job.specs.values())
-    check_web(run.print.bill, run.settings)
+    _hold_to_repeat(run)
     fork = Run.objects.get(pk=run.pk)
     fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps, caps_like(run))
     fork.save(force_insert=True)
@@ -107,9 +109,7 @@ def copy_run(actor: User, run: Run) -> Run:
     """The same run from its start, with none of its answers. The caller queues it."""
     job = run.job
     access.require(actor, Ability.WORK, job.workspace_id)
-    about = run.print.bill.hold()
-    check_offered(run.print.bill.workspace, job.specs.values())
-    check_web(run.print.bill, run.settings)
+    about = _hold_to_repeat(run)
     copy = Run.objects.get(pk=run.pk)
     copy.job = create_job(
         actor,
@@ -133,6 +133,15 @@ def caps_like(run: Run) -> Caps:
     if any(own := caps_of(run.job)):
         return own
     return Forecast.of(run.procedure.estimate(setup_for(run)), run.job.specs, run.job.concurrency).caps
+
+
+def _hold_to_repeat(run: Run) -> JobSubject:
+    """Locks the run's bill, and checks that its models and its use of the web are still allowed."""
+    bill = run.print.bill
+    about = bill.hold()
+    check_offered(bill.workspace, run.job.specs.values())
+    check_web(bill, run.settings)
+    return about
 
 
 def _adjustments(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:

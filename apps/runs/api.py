@@ -1,3 +1,5 @@
+"""The API for runs and their events."""
+
 import datetime
 from dataclasses import fields
 from typing import Any
@@ -27,6 +29,8 @@ from apps.runs.results import result_json, summary_json
 
 
 class RunSerializer(Shape):
+    """A run: its choices, its status and what it has used."""
+
     id = Typed(UUID)
     bill = Typed(UUID)
     procedure = Typed(str)
@@ -54,7 +58,7 @@ class RunSerializer(Shape):
 
 
 class ResultSerializer(RunSerializer):
-    """Each procedure adds keys of its own, such as `rounds`, `ballots`, `theses` or `votes`."""
+    """A run with its result. Each procedure adds keys, such as `rounds`, `ballots`, `theses` or `votes`."""
 
     coverage = Typed(Coverage | None)
     amendments = Typed(list[Amendment])
@@ -66,26 +70,30 @@ class ResultSerializer(RunSerializer):
 
 
 class RunEstimateSerializer(EstimateSerializer):
+    """What a run would cost and send."""
+
     sent = Typed(str, help_text="What the model will be shown.")
     elsewhere = Typed(str, help_text="What goes to anyone else.")
 
 
-def _name(longest: int, about: str) -> serializers.CharField:
+def _name_field(longest: int, about: str) -> serializers.CharField:
     return serializers.CharField(default="", allow_blank=True, max_length=longest, help_text=about)
 
 
 class ChoicesSerializer(Shape):
-    """Whatever is left out takes its default."""
+    """The choices for a run. Whatever is left out takes its default."""
 
-    procedure = _name(50, "A preset's short name, from the catalogue.")
-    pool = _name(50, "A pool's short name.")
-    model = _name(250, "A model's short name, or PROVIDER:ID.")
-    strong_model = _name(250, "For summaries, checks and drafting.")
+    procedure = _name_field(50, "A preset's short name, from the catalogue.")
+    pool = _name_field(50, "A pool's short name.")
+    model = _name_field(250, "A model's short name, or PROVIDER:ID.")
+    strong_model = _name_field(250, "For summaries, checks and drafting.")
     settings = serializers.DictField(default=dict)
     seed = serializers.IntegerField(default=None, allow_null=True)
 
 
 class OrderSerializer(ChoicesSerializer):
+    """A request to run a procedure on a bill. Whatever is left out takes its default."""
+
     bill = serializers.UUIDField()
 
 
@@ -96,10 +104,9 @@ Fork = body(
 )
 
 
-def order_in(view: Resource[Any]) -> RunRequest:
-    return RunRequest(
-        **{each.name: view.given[each.name] for each in fields(RunRequest) if each.name in view.given}
-    )
+def run_request_in(view: Resource[Any]) -> RunRequest:
+    names = [each.name for each in fields(RunRequest)]
+    return RunRequest(**{name: view.given[name] for name in names if name in view.given})
 
 
 def bill_to_work_on(view: Resource[Any], bill_id: UUID) -> Bill:
@@ -109,6 +116,8 @@ def bill_to_work_on(view: Resource[Any], bill_id: UUID) -> Bill:
 
 
 class Runs(Resource[Run]):
+    """The base for routes under one of the runs that the user may see."""
+
     queryset = Run.objects.none()
     lookup_url_kwarg = "run_id"
     workspace_at = "job.workspace_id"
@@ -172,10 +181,12 @@ class RunViewSet(Runs, Capped[Run], Listed[Run]):
 
     def _plan(self) -> RunPlan:
         bill = bill_to_work_on(self, self.given["bill"])
-        return plan_run(bill, choose(bill.workspace, order_in(self)))
+        return plan_run(bill, choose(bill.workspace, run_request_in(self)))
 
 
 class EventSerializer(Shape):
+    """One thing that happened in a run."""
+
     seq = Typed(int)
     kind = Typed(str)
     data = Typed(dict[str, Any])  # type: ignore[assignment]

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class RunsConfig(AppConfig):
+    """The runs app, which registers runs as a kind of job with the journal."""
+
     name = "apps.runs"
 
     def ready(self) -> None:

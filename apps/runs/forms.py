@@ -21,7 +21,7 @@ from apps.runs.plan import RunRequest, default_preset
 
 
 class ChoiceForm(forms.Form):
-    """The three choices on a bill's page."""
+    """The three choices on a bill's page: the procedure, the pool and the model."""
 
     procedure = forms.ChoiceField(widget=forms.RadioSelect)
     pool = forms.ChoiceField(label="Who deliberates", required=False, widget=forms.RadioSelect)
@@ -39,35 +39,37 @@ class ChoiceForm(forms.Form):
         initial = {
             "procedure": default_preset(workspace, bool(usual and usual.trial)),
             "pool": "",
-            "model": usual and usual.slug,
+            "model": usual.slug if usual else None,
         }
         super().__init__(data, initial=initial)
-        self._offer("procedure", self.presets.values())
-        self._offer(
-            "pool",
-            self.pools.values(),
-            ("", "The procedure's usual pool", "The next page names it. A plenary always seats its chamber."),
+        usual_pool = (
+            "",
+            "The procedure's usual pool",
+            "The next page names it. A plenary always seats its chamber.",
         )
-        self._offer(
-            "model",
-            [],
-            *(
-                (slug, each.name, f"{each.description} {TrackRecord(spec_of(each)).verdict.capitalize()}.")
-                for slug, each in self.profiles.items()
-            ),
-        )
+        models = [
+            (slug, each.name, f"{each.description} {TrackRecord(spec_of(each)).verdict.capitalize()}.")
+            for slug, each in self.profiles.items()
+        ]
+        self._offer("procedure", _options(self.presets.values()))
+        self._offer("pool", [usual_pool, *_options(self.pools.values())])
+        self._offer("model", models)
 
-    def _offer(self, name: str, rows: Iterable[Curated], *first: tuple[str, str, str]) -> None:
-        field = self.fields[name]
+    def _offer(self, field_name: str, options: Iterable[tuple[str, str, str]]) -> None:
+        """Each option is a short name, a name and a hint."""
+        field = self.fields[field_name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [
-            (slug, format_html('{} <span class="hint">{}</span>', *words))
-            for slug, *words in (*first, *((row.slug, row.name, row.description) for row in rows))
+            (slug, format_html('{} <span class="hint">{}</span>', name, hint)) for slug, name, hint in options
         ]
 
 
+def _options(rows: Iterable[Curated]) -> list[tuple[str, str, str]]:
+    return [(row.slug, row.name, row.description) for row in rows]
+
+
 class SettingsForm(forms.Form):
-    """The rest, on the review page. It starts from the preset's values."""
+    """A run's other settings, on the review page. It starts from the preset's values."""
 
     strong_model = forms.ChoiceField(
         label="Model for summaries, checks and drafting",
@@ -96,16 +98,7 @@ class SettingsForm(forms.Form):
         self.preset = chosen.presets[self._chosen["procedure"]]
         self._settings = fields_of(PROCEDURES[self.preset.procedure].settings_type)
         offer_choices(self._settings.values(), chosen.pools, chosen.chambers)
-        typed: dict[str, Any] = given.dict()
-        # Boxes that are all clear send nothing, so another field shows that the form was sent.
-        if "collections" in given or "seed" in given:
-            typed["collections"] = ", ".join(given.getlist("collections"))
-        earlier = chosen.presets.get(typed.get("settings_of", ""), self.preset)
-        if earlier != self.preset:
-            typed = _kept(typed, earlier, self.preset)
-        usual = _values_of(self.preset)
-        values = usual | {name: typed[name] for name in (*usual, *self.base_fields) if name in typed}
-        values["settings_of"] = self.preset.slug
+        values = self._values(chosen, given)
         evidence = self._settings["collections"]
         assert isinstance(evidence, CollectionsField)
         if chosen.collections or values["collections"]:
@@ -124,10 +117,24 @@ class SettingsForm(forms.Form):
         if self._profile.provider == "local":
             del self.fields["model_id"]
 
+    def _values(self, chosen: ChoiceForm, given: QueryDict) -> dict[str, Any]:
+        """The preset's values, overlaid with what was typed."""
+        typed: dict[str, Any] = given.dict()
+        # Boxes that are all clear send nothing, so another field shows that the form was sent.
+        if "collections" in given or "seed" in given:
+            typed["collections"] = ", ".join(given.getlist("collections"))
+        earlier = chosen.presets.get(typed.get("settings_of", ""), self.preset)
+        if earlier != self.preset:
+            typed = _kept_across_presets(typed, earlier, self.preset)
+        usual = _values_of(self.preset)
+        values = usual | {name: typed[name] for name in (*usual, *self.base_fields) if name in typed}
+        values["settings_of"] = self.preset.slug
+        return values
+
     def has_field_for(self, error: ValidationError) -> bool:
         return any(name in self.fields for name in getattr(error, "error_dict", ()))
 
-    def order(self) -> RunRequest:
+    def run_request(self) -> RunRequest:
         values = self.cleaned_data
         return RunRequest(
             **self._chosen,
@@ -149,14 +156,16 @@ def _values_of(preset: Preset) -> dict[str, Any]:
     return {name: preset.settings.get(name, field.initial) for name, field in fields.items()}
 
 
-def _kept(typed: dict[str, Any], earlier: Preset, preset: Preset) -> dict[str, Any]:
+def _kept_across_presets(typed: dict[str, Any], earlier: Preset, preset: Preset) -> dict[str, Any]:
     """What outlasts a change of preset: any cap, and whatever else was changed from the earlier one."""
-    kept, usual = dict(typed), _values_of(earlier)
+    kept = dict(typed)
+    usual = _values_of(earlier)
     for name, field in fields_of(PROCEDURES[earlier.procedure].settings_type).items():
         # Another procedure's own settings may have the same names, and mean something else.
         applies = name in Settings.model_fields or earlier.procedure == preset.procedure
         value = typed.get(name, "").replace("\r\n", "\n")
         changed = field.has_changed(field.prepare_value(usual[name]), value)
-        if not (applies and changed) and not (name in Caps._fields and value):
+        is_cap = name in Caps._fields and bool(value)
+        if not (is_cap or (applies and changed)):
             kept.pop(name, None)
     return kept

@@ -14,17 +14,20 @@ from django.utils.safestring import SafeString
 from apps.journal.models import Status
 from apps.runs.models import Run
 
-LEAST_REST, REST_FOR_WORK = 0.5, 8  # seconds, and times as long as the drawing took
-TOKEN = secrets.token_hex(16)  # stands for each watcher's own, and no text can guess it
+LEAST_REST = 0.5  # seconds for which a drawing is reused
+REST_FOR_WORK = 8  # or this many times as long as it took to draw, if that is longer
+CSRF_PLACEHOLDER = secrets.token_hex(16)  # stands for each watcher's own token, and no text can guess it
 _locks = [threading.Lock() for _ in range(64)]
 
 
 class LiveFragment(NamedTuple):
+    """The changing part of a run's page as HTML, which several watchers can share."""
+
     seq: int  # of the last event that it shows
     html: str
 
     def shown_to(self, request: HttpRequest) -> SafeString:
-        return SafeString(self.html.replace(TOKEN, get_token(request)))
+        return SafeString(self.html.replace(CSRF_PLACEHOLDER, get_token(request)))
 
 
 def draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
@@ -32,27 +35,30 @@ def draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragmen
     # Up to the job's own count, so that the socket goes on from exactly what the page shows.
     events = job.events.filter(seq__lte=job.last_seq).exclude(kind="progress").order_by("seq")
     try:
-        told = events.values_list("kind", "data").iterator()
-        live = run.procedure.live(told, context["part"], run.outcome if job.ended else None)
+        kinds_and_data = events.values_list("kind", "data").iterator()
+        live = run.procedure.live(kinds_and_data, context["part"], run.outcome if job.ended else None)
     except LookupError:
         raise Http404 from None
     return LiveFragment(
-        job.last_seq, render_to_string("runs/live.html", {**context, **live, "csrf_token": TOKEN}, request)
+        job.last_seq,
+        render_to_string("runs/live.html", {**context, **live, "csrf_token": CSRF_PLACEHOLDER}, request),
     )
 
 
 def recent(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
-    """A running run's may lag by a moment, so that a crowd costs no more than one watcher."""
+    """For a running run, a drawing that may lag by a moment, so that a crowd costs no more than one."""
     if run.job.status != Status.RUNNING or run.job.pausing:
         return draw(request, run, context)
     key = f"{run.pk}/{hash((context['part'], context['may_control']))}"
     fresh_until, drawing = caches["process"].get(key, (0, None))
+    lock = _locks[hash(key) % len(_locks)]
     # One watcher draws anew. The others wait only if there is nothing to show meanwhile.
-    if time.monotonic() > fresh_until and (lock := _locks[hash(key) % len(_locks)]).acquire(drawing is None):
+    if time.monotonic() > fresh_until and lock.acquire(blocking=drawing is None):
         try:
             fresh_until, drawing = caches["process"].get(key, (0, None))
             if time.monotonic() > fresh_until:
-                began, drawing = time.thread_time(), draw(request, run, context)
+                began = time.thread_time()
+                drawing = draw(request, run, context)
                 rest = max(LEAST_REST, REST_FOR_WORK * (time.thread_time() - began))
                 caches["process"].set(key, (time.monotonic() + rest, drawing), 2 * rest + 1)
         finally:

@@ -56,7 +56,7 @@ class Run(models.Model):
 
     @classmethod
     def listed(cls, bills: models.QuerySet[Bill]) -> models.QuerySet["Run"]:
-        """With no join, so that SQLite reads only the newest of each print, and does not sort them all."""
+        """The runs on these bills, with no join, so that SQLite reads only the newest of each print."""
         return cls.objects.filter(print__in=Print.objects.filter(bill__in=bills)).prefetch_related(
             models.Prefetch("job", Job.objects.select_related("started_by")),
             models.Prefetch("print", Print.objects.select_related("bill__workspace")),
@@ -80,7 +80,7 @@ class Run(models.Model):
         return settings
 
     @property
-    def house(self) -> ChamberSnapshot | None:
+    def chamber(self) -> ChamberSnapshot | None:
         return ChamberSnapshot.model_validate(self.stored_house) if self.stored_house else None
 
     @cached_property

@@ -38,7 +38,7 @@ MOST_CALLS = 2_000_000
 
 @dataclass(frozen=True)
 class RunRequest:
-    """Whatever is left empty takes its default."""
+    """What someone asks of a run, by short names. Whatever is left empty takes its default."""
 
     procedure: str = ""
     pool: str = ""
@@ -51,10 +51,12 @@ class RunRequest:
 
 @dataclass(frozen=True)
 class RunChoices:
+    """A request once it is checked, with the preset, personas, models and evidence that it names."""
+
     preset: Preset
     settings: Settings
     pool: Pool
-    house: ChamberSnapshot | None  # which sits instead of the pool
+    house: ChamberSnapshot | None  # the chamber, if one sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
     specs: dict[Tier, ModelSpec]
@@ -67,6 +69,7 @@ class RunChoices:
 
     @property
     def seated(self) -> str:
+        """The name of the chamber or the pool that deliberates."""
         return (self.house or self.pool).name
 
     @property
@@ -80,16 +83,16 @@ class RunChoices:
 
     @property
     def unreadable(self) -> list[DocumentSnapshot]:
-        """Restricted to nobody who could take part, perhaps by a slip in a name."""
+        """Documents restricted to nobody who could take part, perhaps by a slip in a name."""
         names = {name for member in self.members for name in member.names}
-        return [paper for paper in self.holdings.papers if not paper.open_to(names)]
+        return [document for document in self.holdings.papers if not document.open_to(names)]
 
     @property
     def concurrency(self) -> int:
         cheap = self.specs["cheap"]
-        return (
-            cheap.concurrency if cheap.provider == "local" else self.settings.concurrency or cheap.concurrency
-        )
+        if cheap.provider == "local":
+            return cheap.concurrency
+        return self.settings.concurrency or cheap.concurrency
 
     @property
     def caps(self) -> Caps:
@@ -107,6 +110,8 @@ class RunChoices:
 
 @dataclass(frozen=True)
 class RunPlan:
+    """A run that is not yet started: its choices, applied to a print, with an estimate."""
+
     print: Print
     choices: RunChoices
 
@@ -144,22 +149,24 @@ class RunPlan:
         ]
 
 
-def choose(workspace: Workspace, order: RunRequest, *, any_local: bool = False) -> RunChoices:
-    cheap = choose_model(workspace, order.model, any_local=any_local)
-    if order.model_id and cheap.provider != "local":
-        cheap = sibling(cheap, order.model_id)
-    strong = choose_model(workspace, order.strong_model, any_local=any_local) if order.strong_model else cheap
-    preset = Preset.named(workspace, order.procedure or default_preset(workspace, cheap.trial), "procedure")
-    pool = Pool.named(workspace, order.pool or preset.pool or default_pool(workspace, cheap.trial), "pool")
+def choose(workspace: Workspace, request: RunRequest, *, any_local: bool = False) -> RunChoices:
+    cheap = choose_model(workspace, request.model, any_local=any_local)
+    if request.model_id and cheap.provider != "local":
+        cheap = sibling(cheap, request.model_id)
+    strong = (
+        choose_model(workspace, request.strong_model, any_local=any_local) if request.strong_model else cheap
+    )
+    preset = Preset.named(workspace, request.procedure or default_preset(workspace, cheap.trial), "procedure")
+    pool = Pool.named(workspace, request.pool or preset.pool or default_pool(workspace, cheap.trial), "pool")
     procedure = PROCEDURES[preset.procedure]
-    settings = checked(procedure.settings_type, {**preset.settings, **order.settings})
-    house, benches, members = line_up(workspace, procedure, settings, pool)
+    settings = checked(procedure.settings_type, {**preset.settings, **request.settings})
+    chamber, benches, members = line_up(workspace, procedure, settings, pool)
     holdings = holdings_of(workspace, collections_named(workspace, settings.collection_slugs))
-    if order.seed is not None and not 0 <= order.seed <= LARGEST_SEED:
+    if request.seed is not None and not 0 <= request.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
-    seed = secrets.randbelow(10**6) if order.seed is None else order.seed
+    seed = secrets.randbelow(10**6) if request.seed is None else request.seed
     choices = RunChoices(
-        preset, settings, pool, house, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
+        preset, settings, pool, chamber, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
     )
     choices.caps.check(choices.specs.values())
     return choices

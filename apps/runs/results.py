@@ -19,12 +19,19 @@ ETHICS = (
 
 
 def cautions(bill: Bill | None, card: AccuracyCard) -> list[str]:
-    question = bool(bill and bill.kind == Bill.Kind.QUESTION)
-    return [*[RECORDED] * card.recorded, *card.failures, *[TRIAL] * card.trial, *[ETHICS] * question]
+    found = []
+    if card.recorded:
+        found.append(RECORDED)
+    found += card.failures
+    if card.trial:
+        found.append(TRIAL)
+    if bill and bill.kind == Bill.Kind.QUESTION:
+        found.append(ETHICS)
+    return found
 
 
 def assurance(bill: Bill | None, card: AccuracyCard) -> dict[str, Any]:
-    """For any page or document that shows results, or starts work."""
+    """The accuracy card and the cautions, as context for a page that shows results or starts work."""
     return {"card": card, "cautions": cautions(bill, card)}
 
 
@@ -41,7 +48,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "recorded": job.recorded,
         "settings": run.stored_settings,
         "adjustments": job.adjustments,
-        "forked_from": job.forked_from_id and str(job.forked_from_id),
+        "forked_from": str(job.forked_from_id) if job.forked_from_id else None,
         "seed": job.seed,
         "status": job.status,
         "pausing": job.pausing,

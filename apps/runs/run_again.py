@@ -19,7 +19,8 @@ def choices_like(run: Run, offered: ChoiceForm) -> dict[str, str]:
 
 
 def settings_like(run: Run, chosen: ChoiceForm) -> QueryDict:
-    given, current = QueryDict(mutable=True), run.current
+    given = QueryDict(mutable=True)
+    current = run.current
     for name, field in fields_of(run.procedure.settings_type).items():
         value = current.get(name, field.initial)
         given[name] = "" if value is None else str(field.prepare_value(value))

@@ -1,3 +1,5 @@
+"""Streams a run's events over a WebSocket."""
+
 from django.db.models import QuerySet
 
 from apps.accounts import access
@@ -9,6 +11,8 @@ from apps.runs.models import Run
 
 
 class RunSocket(JobSocket):
+    """The socket of one run, open to whoever may read its bill."""
+
     def visible_job(self, user: User) -> Job | None:
         run = Run.visible_to(user).filter(pk=self.scope["url_route"]["kwargs"]["run_id"]).first()
         return run.job if run else None

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.errors import show_in_form
+from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
@@ -46,15 +46,15 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen, "form": form}
     if form.is_valid():
         try:
-            order = form.order()
-            plan = plan_run(bill, choose(bill.workspace, order))
+            run_request = form.run_request()
+            plan = plan_run(bill, choose(bill.workspace, run_request))
             assured = assurance(bill, AccuracyCard(plan.choices.specs.values()))
-            shown = StartReview(request, plan.shown, order.seed, assured["cautions"])
-            if shown.agreed:
+            start_review = StartReview(request, plan.shown, run_request.seed, assured["cautions"])
+            if start_review.agreed:
                 return redirect(once(request, Run, lambda: start_run(actor, plan)))
             context |= {
                 "plan": plan,
-                "review": shown,
+                "review": start_review,
                 "settings": described(plan.choices.settings),
                 **assured,
             }
@@ -84,7 +84,8 @@ def _run_to_follow(request: HttpRequest, bill: Bill) -> Run | None:
 
 def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
-    job, bill = run.job, run.print.bill
+    job = run.job
+    bill = run.print.bill
     context = {
         "run": run,
         "job": job,
@@ -109,20 +110,16 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
 @require_POST
 def control(request: HttpRequest, run_id: UUID, verb: str) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
-    try:
+    with refusal_as_message(request):
         CONTROLS[verb](actor_of(request), run.job)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(run)
 
 
 @require_POST
 def continue_as_fork(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
-    try:
+    with refusal_as_message(request):
         return redirect(once(request, Run, lambda: continue_run(actor_of(request), run)))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(run)
 
 
@@ -133,20 +130,18 @@ def answer(request: HttpRequest, run_id: UUID) -> HttpResponse:
     try:
         answer_run(actor_of(request), run, given)
     except ValidationError as error:
-        messages.error(
-            request, " ".join([error.messages[0], *(f"You wrote: {v}" for v in given.values() if v)])
-        )
+        typed = [f"You wrote: {value}" for value in given.values() if value]
+        messages.error(request, " ".join([error.messages[0], *typed]))
     return redirect(run)
 
 
 @require_POST
 def cap(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
-    try:
+    with refusal_as_message(request):
         cap_run(actor_of(request), run, caps_in(request.POST))
-        messages.success(request, f"The caps are changed.{' Resume the run to go on.' * run.job.can_resume}")
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
+        advice = " Resume the run to go on." if run.job.can_resume else ""
+        messages.success(request, f"The caps are changed.{advice}")
     return redirect(run)
 
 
@@ -154,23 +149,19 @@ def cap(request: HttpRequest, run_id: UUID) -> HttpResponse:
 def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
     values = {name: request.POST[name] for name in run.adjustable if name in request.POST}
-    try:
+    with refusal_as_message(request):
         if fork:
             point = request.POST.get("point", "")
             return redirect(once(request, Run, lambda: fork_run(actor_of(request), run, point, values)))
         adjust_run(actor_of(request), run, values)
         messages.success(request, "The change applies to the rounds that have yet to be asked.")
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(run)
 
 
 def resume_as_posted(request: HttpRequest, job: Job) -> None:
     """Answers a small job's `resume_form`. The caller has checked that the actor may start such a job."""
-    try:
+    with refusal_as_message(request):
         resume_with_caps(actor_of(request), job, caps_to_resume(job, caps_in(request.POST)))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
 
 
 def looked_at(request: HttpRequest, jobs: Sequence[Job]) -> None:

@@ -21,7 +21,8 @@ from apps.runs.models import Run
 KIND = "run"
 
 
-def chamber_of(print_: Print) -> WordingStyle:
+def style_of(print_: Print) -> WordingStyle:
+    """The style in which amendments to a print are worded: the bill's own, or else a guess from its text."""
     if print_.bill.chamber:
         return STYLES[print_.bill.chamber]
     return guess_style([row.section() for row in print_.sections.all()[:FIRST_SECTIONS]], print_.language)
@@ -34,7 +35,7 @@ def setup_of(
     settings: S,
     specs: Iterable[ModelSpec],
     holdings: Holdings,
-    house: ChamberSnapshot | None,
+    chamber: ChamberSnapshot | None,
 ) -> RunSetup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
     window = min(spec.window for spec in specs)
@@ -45,16 +46,16 @@ def setup_of(
         members,
         settings,
         window,
-        chamber_of(print_),
+        style_of(print_),
         print_.language,
         StoredLibrary(holdings, print_.bill_id),
-        house,
+        chamber,
     )
 
 
 def setup_for(run: Run) -> RunSetup[Any]:
     specs = run.job.specs.values()
-    return setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.house)
+    return setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.chamber)
 
 
 def load(job: Job) -> Work:

@@ -1,3 +1,5 @@
+"""The API for a job's calls, and for questions put to a persona afterwards."""
+
 import datetime
 import functools
 from typing import Any, TypeVar
@@ -24,6 +26,8 @@ M = TypeVar("M", bound=Model)
 
 
 class OfJob(Listed[M]):
+    """The base for lists under one run or re-test that the user may see."""
+
     @functools.cached_property
     def job(self) -> Job:
         return traced(self.actor, self.kwargs["job_id"]).job
@@ -33,6 +37,8 @@ class OfJob(Listed[M]):
 
 
 class CallSerializer(Shape):
+    """One call to a model or a tool, with its reply."""
+
     id = Typed(int)
     key = Typed(str, help_text="Such as s4/round2/rate/p17/c3. A second asking ends in /repair.")
     model = Typed(str)
@@ -50,6 +56,8 @@ class CallSerializer(Shape):
 
 
 class WholeCallSerializer(CallSerializer):
+    """One call, with the prompt that was sent and its sources."""
+
     system = Typed(str)
     shared = Typed(str)
     task = Typed(str)
@@ -60,8 +68,10 @@ class CallViewSet(OfJob[Call]):
     """What a run or a re-test asked, in the order answered. One alone comes with its prompt."""
 
     queryset = Call.objects.none()
-    serializer_class, detail_class = CallSerializer, WholeCallSerializer
-    lookup_url_kwarg, lookup_value_converter = "call_id", "int"
+    serializer_class = CallSerializer
+    detail_class = WholeCallSerializer
+    lookup_url_kwarg = "call_id"
+    lookup_value_converter = "int"
     filterset_class = filters.by(
         key=filters.text("key"),
         under=filters.text("key", "startswith", help_text="The start of its key."),
@@ -69,7 +79,7 @@ class CallViewSet(OfJob[Call]):
         outcome=filters.one_of("outcome", CallOutcome.values),
         q=filters.text(
             "task",
-            method=lambda calls, _, words: tree.holding(calls, words),
+            method=lambda calls, _, words: tree.containing(calls, words),
             help_text="Words in its key, task or reply.",
         ),
     )
@@ -80,6 +90,8 @@ class CallViewSet(OfJob[Call]):
 
 
 class FollowUpSerializer(JobSerializer):
+    """A question put to a persona afterwards, with its answer."""
+
     call = Typed(str, "call.key")
     question = Typed(str)
     result = Typed(dict[str, str] | None, "job.result.data", help_text="Its `answer`, once there is one.")
@@ -101,7 +113,8 @@ class FollowUpViewSet(Resumable[FollowUp], OfJob[FollowUp]):
 
     @endpoint("post", takes=Question, status=201, paid=True)
     def create(self) -> FollowUp:
-        question, key = valid(FollowUpForm(self.given)).cleaned_data["question"], self.given["call"]
+        question = valid(FollowUpForm(self.given)).cleaned_data["question"]
+        key = self.given["call"]
         call = self.job.calls.filter(key__in=[key, f"{key}/repair"], tool="").order_by("key").last()
         if call is None:
             raise ValidationError({"call": f"No model was asked anything under “{key[:100]}”."})

@@ -2,6 +2,8 @@ from django.apps import AppConfig
 
 
 class TraceConfig(AppConfig):
+    """The trace app, which registers follow-up questions as a kind of job with the journal."""
+
     name = "apps.trace"
 
     def ready(self) -> None:

@@ -45,12 +45,14 @@ def forecast(call: Call) -> Forecast:
 @transaction.atomic
 def ask_afterwards(actor: User, call: Call, question: str) -> FollowUp:
     """The caller has shown that the actor may see the call."""
-    workspace, spec = call.job.workspace, spec_of(call)
+    workspace = call.job.workspace
+    spec = spec_of(call)
     assert workspace
     access.require(actor, Ability.WORK, workspace.pk)
     if not can_be_asked(call):
         raise ValidationError("Only a persona who gave an answer can be asked about it.")
-    if (excess := _prompt(call, question).length - int((spec.window - TOKENS) * CHARACTERS_A_TOKEN)) > 0:
+    excess = _prompt(call, question).length - int((spec.window - TOKENS) * CHARACTERS_A_TOKEN)
+    if excess > 0:
         room = max(len(question) - excess, 0)
         raise ValidationError(
             {"question": f"Beside this prompt, the model has room for a question of {room:,} characters."}
@@ -81,11 +83,8 @@ def load(job: Job) -> Work:
         reply = await journal.ask("answer", _prompt(call, follow_up.question), ANSWER, tokens=TOKENS)
         if reply is None:
             raise JobFailedError("The model refused, or its reply could not be used.")
-        return {
-            "answer": QuotationChecker([call.shared, call.task, call.reply, follow_up.question]).check(
-                reply.answer
-            )
-        }
+        checker = QuotationChecker([call.shared, call.task, call.reply, follow_up.question])
+        return {"answer": checker.check(reply.answer)}
 
     return work
 

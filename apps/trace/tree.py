@@ -11,6 +11,8 @@ MISSING = (CallOutcome.REFUSED, CallOutcome.UNUSABLE, CallOutcome.FAILED)
 
 @dataclass
 class Branch:
+    """One step of a key, with totals for all the calls at or below it."""
+
     name: str
     key: str
     calls: int = 0  # with all below it
@@ -28,16 +30,20 @@ def branches(job: Job, prefix: str) -> list[Branch]:
     found: dict[str, Branch] = {}
     for pk, key, outcome, cost in under(job, prefix).values_list("pk", "key", "outcome", "cost").iterator():
         name, deeper, _ = key[len(prefix) :].partition("/")
-        branch = found.get(name) or found.setdefault(name, Branch(name, prefix + name))
+        if name not in found:
+            found[name] = Branch(name, prefix + name)
+        branch = found[name]
         branch.calls += 1
-        branch.missing += outcome in MISSING
         branch.cost += cost
-        branch.own = branch.own if deeper else pk
+        if outcome in MISSING:
+            branch.missing += 1
+        if not deeper:
+            branch.own = pk
     return list(found.values())
 
 
-def holding(found: QuerySet[Call], words: str) -> QuerySet[Call]:
-    """Not in the opening that calls share, where every call on a provision would match."""
+def containing(found: QuerySet[Call], words: str) -> QuerySet[Call]:
+    """The calls that hold every word. Their shared opening is not searched, as all would match."""
     for word in words.split():
         found = found.filter(Q(key__icontains=word) | Q(task__icontains=word) | Q(reply__icontains=word))
     return found

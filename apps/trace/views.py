@@ -14,7 +14,6 @@ from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.card import AccuracyCard
-from apps.bills.models import Bill
 from apps.desk.models import Retest
 from apps.llm.catalogue import destination
 from apps.runs.models import Run
@@ -29,30 +28,30 @@ ON_A_PAGE = 100
 
 
 def calls(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    context, form = _about(request, job_id), SearchForm(request.GET)
+    context = _job_context(request, job_id)
+    form = SearchForm(request.GET)
     if not form.is_valid():
         raise BadRequest
-    job, prefix, words = context["job"], form.cleaned_data["under"], form.cleaned_data["q"]
+    job = context["job"]
+    prefix = form.cleaned_data["under"]
+    words = form.cleaned_data["q"]
     if words:
-        found = tree.holding(tree.under(job, prefix), words).values_list("pk", "key")
+        found = tree.containing(tree.under(job, prefix), words).values_list("pk", "key")
         rows = [tree.Branch(key, key, calls=1, own=pk) for pk, key in found]
     else:
         rows = tree.branches(job, prefix)
     page = Paginator(rows, ON_A_PAGE).get_page(request.GET.get("page"))
     shown = job.calls.defer("system", "shared", "task").in_bulk([each.own for each in page if each.own])
     context |= {"page": page, "shown": shown, "under": prefix, "q": words, "above": tree.ancestors(prefix)}
-    context["labels"] = {
-        row.key: row.label
-        for row in context["traced"]
-        .print.sections.filter(key__in=[b.name for b in page])
-        .defer("content", "text")
-    }
+    sections = context["traced"].print.sections.filter(key__in=[branch.name for branch in page])
+    context["labels"] = {section.key: section.label for section in sections.defer("content", "text")}
     return render(request, "trace/calls.html", context)
 
 
 def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     """With its second asking, if the first reply could not be used."""
-    context, key = _about(request, job_id), call_key.removesuffix("/repair")
+    context = _job_context(request, job_id)
+    key = call_key.removesuffix("/repair")
     job = context["job"]
     askings = [get_object_or_404(job.calls, key=key), *job.calls.filter(key=f"{key}/repair")]
     last = askings[-1]
@@ -62,15 +61,13 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     form = FollowUpForm(request.POST) if request.method == "POST" else FollowUpForm()
     if form.is_valid():
         try:
-            once(
-                request,
-                FollowUp,
-                lambda: ask_afterwards(actor_of(request), last, form.cleaned_data["question"]),
-            )
+            question = form.cleaned_data["question"]
+            once(request, FollowUp, lambda: ask_afterwards(actor_of(request), last, question))
             return redirect(f"{request.path}#afterwards")
         except ValidationError as error:
             show_in_form(form, error)
     follow_ups = last.follow_ups.select_related("job__started_by")
+    may_ask = can_be_asked(last) and access.can(actor_of(request), Ability.WORK, job.workspace_id)
     context |= {
         "key": key,
         "askings": askings,
@@ -78,9 +75,7 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
         "steps": [each for each in tree.branches(job, f"{key}/") if each.name != "repair" and each.own],
         "follow_ups": follow_ups,
         "waiting": any(each.job.active for each in follow_ups),
-        "form": form
-        if can_be_asked(last) and access.can(actor_of(request), Ability.WORK, job.workspace_id)
-        else None,
+        "form": form if may_ask else None,
         "destination": destination(spec_of(last)),
         "cap": forecast(last).caps.max_cost,
     }
@@ -97,13 +92,11 @@ def resume(request: HttpRequest, job_id: UUID, follow_up_id: UUID) -> HttpRespon
 
 
 def traced(actor: User, job_id: UUID) -> Run | Retest:
-    """A job is visible exactly when its bill is."""
-    return Run.visible_to(actor).filter(pk=job_id).first() or get_object_or_404(
-        Retest, pk=job_id, print__bill__in=Bill.visible_to(actor)
-    )
+    """The run or re-test with this id. It is visible exactly when its bill is."""
+    return Run.visible_to(actor).filter(pk=job_id).first() or Retest.seen_by(actor, job_id)
 
 
-def _about(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
+def _job_context(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
     subject = traced(actor_of(request), job_id)
     bill = subject.print.bill
     return {

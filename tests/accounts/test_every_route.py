@@ -177,8 +177,8 @@ class World:
         pool, owner = Pool.objects.get(slug="general").copy_to(office.workspace), self.users["owner"]
         persona, spec = pool.personas.first(), self.run.job.specs["cheap"]
         casting = Casting(pool=pool, print=self.run.print, title=self.bill.title, wanted=2)
-        shelf = papers.shelve(office, "Letters", {"letter.txt": ("They wrote.", {})})
-        FrozenHoldings.of(holdings_of(office.workspace, [shelf]))  # so that removing it leaves its page
+        collection = papers.shelve(office, "Letters", {"letter.txt": ("They wrote.", {})})
+        FrozenHoldings.of(holdings_of(office.workspace, [collection]))  # so that removing it leaves its page
         trying = plan_experiment([self.bill], RunRequest("quick", model="openai:test"), [], 2, noise=True)
         self.benchmark = measuring.survey()
         issue_token(self.users["viewer"])
@@ -195,8 +195,8 @@ class World:
             "measurement_id": measuring.start(self.benchmark).pk,
             "experiment_id": start_experiment(office.analyst, trying).pk,
             "transcript_id": office.workspace.transcripts.create(name="Monday", said=[]).pk,
-            "collection_id": shelf.pk,
-            "document_id": shelf.documents.get().pk,
+            "collection_id": collection.pk,
+            "document_id": collection.documents.get().pk,
             "pool_id": pool.pk,
             "persona_id": persona.pk,
             "batch": uploads.keep(owner, pool, [ContentFile(b"name,description\nA,You.", "a.csv")]),

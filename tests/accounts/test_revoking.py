@@ -111,7 +111,8 @@ def test_a_second_factor_closes_an_older_sessions_socket(office, ada, standin, m
 
 
 def test_a_lost_phone_is_signed_out(ada, as_root):
-    visiting.turn_on_second_factor(phone := signed_in())
+    phone = signed_in()
+    visiting.turn_on_second_factor(phone)
     given = {"action": "remove_second_factor", "_selected_action": ada.pk}
     as_root.post(reverse("admin:accounts_user_changelist"), given)
     assert (inside(phone), inside(signed_in())) == (False, True)

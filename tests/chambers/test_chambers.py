@@ -22,13 +22,13 @@ def test_both_elections_are_reproduced_and_shipped(office, year):
     with real_data("parliament/elections.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["election"] == year]
     assert allocate([int(row["votes_final"]) for row in rows], 150) == [int(row["seats"]) for row in rows]
-    house = Chamber.objects.get(slug=f"tweede-kamer-{year}").snapshot()
-    assert {(p.name, p.seats, p.votes, p.coalition) for p in house.parties} == {
+    chamber = Chamber.objects.get(slug=f"tweede-kamer-{year}").snapshot()
+    assert {(p.name, p.seats, p.votes, p.coalition) for p in chamber.parties} == {
         (row["party"], int(row["seats"]), int(row["votes_final"]), row["in_first_cabinet"] == "True")
         for row in rows
         if row["seats"] != "0"
     }
-    assert (len(house.parties), house.rules.quorum, house.with_threshold(0)) == (15, 76, house)
+    assert (len(chamber.parties), chamber.rules.quorum, chamber.with_threshold(0)) == (15, 76, chamber)
     for party in Chamber.objects.get(slug=f"tweede-kamer-{year}").parties.all():
         party.full_clean()
 

@@ -79,8 +79,9 @@ def test_an_amendment_over_the_briefs_limit_is_no_decision_to_leave_its_section(
 
 def test_a_fork_is_not_counted_beside_the_run_whose_answers_it_copies(office, standin, client):
     client.force_login(office.analyst)
-    run = office.run(bill := office.bill(TEXT))
-    before = findings.about(run.print)["findings"]
+    bill = office.bill(TEXT)
+    run = office.run(bill)
+    before = findings.bill_page_context(run.print)["findings"]
     fork = office.work(fork_run(office.analyst, run, run.outcome.rounds[0].source, {"lambda": 1}))
     assert fork.job.status == "finished"
-    assert findings.about(bill.latest_print())["findings"] == before
+    assert findings.bill_page_context(bill.latest_print())["findings"] == before

@@ -21,7 +21,8 @@ def as_xlsx(*sheets):
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
-    book.save(written := io.BytesIO())
+    written = io.BytesIO()
+    book.save(written)
     return written.getvalue()
 
 

@@ -176,7 +176,8 @@ def test_a_mark_in_place_of_a_figure_is_no_figure(mark):
 
 def test_a_zipped_download_and_a_workbook_read_like_the_file_and_a_county_is_not_counted_twice():
     rows = [["NAME", "B25003_001E", "B25003_003E"], ["Ayton, Cook County", 10, 4], ["Cook County", 900, 1]]
-    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as archive:
         archive.writestr("ACSDT1Y2023.B25003-Data.csv", as_csv(rows))
         archive.writestr("ACSDT1Y2023.B25003-Column-Metadata.csv", "Column Name,Label\nB25003_001E,Total")
     found = imported(zipped.getvalue())

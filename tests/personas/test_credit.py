@@ -25,7 +25,8 @@ def pool(office):
 
 @pytest.fixture
 def owner(office, client):
-    client.force_login(owner := office.member(Role.OWNER))
+    owner = office.member(Role.OWNER)
+    client.force_login(owner)
     return Script(office, owner)
 
 

@@ -117,10 +117,12 @@ def test_waiting_files_are_few_and_go_after_a_day(office, curator):
 
 def test_the_commands_import_add_to_and_export_a_pool(office, tmp_path):
     def run(*arguments):
-        call_command(*arguments, stdout=(out := io.StringIO()))
+        out = io.StringIO()
+        call_command(*arguments, stdout=out)
         return out.getvalue()
 
-    (path := tmp_path / "people.csv").write_bytes(LIST)
+    path = tmp_path / "people.csv"
+    path.write_bytes(LIST)
     assert "would have 2 personas" in run("import_pool", path, "--pool=ward", "--preview")
     with pytest.raises(CommandError, match="no pool “ward”"):
         run("export_pool", "ward")

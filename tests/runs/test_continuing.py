@@ -111,7 +111,8 @@ def test_an_experiment_s_runs_go_on_as_forks_within_its_cap(office, standin, by_
 
 def test_the_command_says_how_to_go_on(office, standin, upgrade):
     def deliberate(*arguments):
-        call_command("deliberate", *map(str, arguments), stdout=(out := io.StringIO()), stderr=io.StringIO())
+        out = io.StringIO()
+        call_command("deliberate", *map(str, arguments), stdout=out, stderr=io.StringIO())
         return json.loads(out.getvalue())
 
     standin.script = lambda seen: Fault("bad_key") if panel.kind(seen) == "propose" else panel.amending(seen)

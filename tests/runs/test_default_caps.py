@@ -83,36 +83,36 @@ class Unadjusted(Offline):
         pass
 
 
-def adding(dice):
+def adding(rng):
     """Each round's winner adds a passage, so a provision gets more amendments than it had passages."""
 
     def script(key, prompt, schema):
         if "new_text" in schema["properties"]:
             tag = schema["properties"]["passage"].get("enum", ["P1"])[0]
             action = "rewrite" if "/round1/" in key else "add_after"
-            return {"reason": "So.", "passage": tag, "action": action, "new_text": f"Rule {dice.random()}."}
+            return {"reason": "So.", "passage": tag, "action": action, "new_text": f"Rule {rng.random()}."}
         return {"reason": "So.", "rating": 0.1 if panel.proposal(prompt.task) else -1.0}
 
     return script
 
 
-def failing(dice):
+def failing(rng):
     """Each thing is answered only at its last asking."""
 
     def script(key, prompt, schema):
         if "/retry/" in key:
             return {"reason": "So.", "step": {"do": "message", "words": "No."}}
-        return at_random(dice)(key, prompt, schema) if key.endswith("/once-more") else None
+        return at_random(rng)(key, prompt, schema) if key.endswith("/once-more") else None
 
     return script
 
 
-def tying(dice):
+def tying(rng):
     """With the third party absent, the other two tie on everything. All move as much as they may."""
-    dice.randint = max
+    rng.randint = max
 
     def script(key, prompt, schema):
-        reply = at_random(dice)(key, prompt, schema)
+        reply = at_random(rng)(key, prompt, schema)
         if key.startswith("votes/"):
             vote = {"p1": "for", "p2": "against"}.get(prompt.speaker)
             return vote and {item: {"reason": "So.", "vote": vote} for item in reply}
@@ -121,8 +121,8 @@ def tying(dice):
     return script
 
 
-def long_winded(dice):
-    return at_random(dice, lambda most: "x" * most)
+def long_winded(rng):
+    return at_random(rng, lambda most: "x" * most)
 
 
 @pytest.mark.parametrize(
@@ -180,12 +180,12 @@ def small_job(kind, office, standin, model):
         page = reverse("call", args=[call.job_id, call.key])
         return office.analyst, job, page, f"jobs/{call.job_id}/follow-ups"
     if kind == "audition":
-        errand = start_audition(curator, office.workspace, pool.personas.first(), "Buses are free.", spec)
+        pool_job = start_audition(curator, office.workspace, pool.personas.first(), "Buses are free.", spec)
     else:
         standin.script = chair.deliberating
         casting = Casting(pool=pool, text="Buses are free.", title="A law", wanted=2)
-        errand = start_casting(curator, office.workspace, casting, spec)
-    return curator, errand.job, errand.get_absolute_url(), f"{kind}s"
+        pool_job = start_casting(curator, office.workspace, casting, spec)
+    return curator, pool_job.job, pool_job.get_absolute_url(), f"{kind}s"
 
 
 SMALL_JOBS = pytest.mark.parametrize("kind", ["audition", "casting", "follow-up"])
@@ -224,7 +224,8 @@ def test_a_small_job_at_its_cap_goes_on_from_its_page_and_from_the_api(office, s
 
 def test_a_retest_at_its_cap_goes_on_under_a_higher_one(office, standin):
     desk = Desk(office)
-    retest = desk.retest(item := desk.write("s2.1", "strike"), max_calls=5)
+    item = desk.write("s2.1", "strike")
+    retest = desk.retest(item, max_calls=5)
     assert retest.job.capped
     resume_on(desk.client, item.get_absolute_url(), max_calls="24")
     job = office.work(retest).job

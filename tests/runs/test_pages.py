@@ -83,10 +83,12 @@ def test_a_private_bill_opens_to_the_colleagues_named(office, analyst):
 
 def test_watchers_share_a_drawing_but_keep_their_own_controls_and_tokens(office, standin, monkeypatch):
     monkeypatch.setattr(live_fragment, "LEAST_REST", 60)
-    leases.claim((run := office.start()).pk)
+    run = office.start()
+    leases.claim(run.pk)
 
     def watch(user):
-        (client := Client(enforce_csrf_checks=True)).force_login(user)
+        client = Client(enforce_csrf_checks=True)
+        client.force_login(user)
         return client, client.get(run.get_absolute_url(), headers={"HX-Request": "true"})
 
     _, first = watch(office.analyst)

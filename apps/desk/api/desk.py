@@ -1,4 +1,4 @@
-"""What the desk adds to bills, prints and runs."""
+"""The routes that the desk adds to bills, prints and runs."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ from apps.desk.entries import entries_of
 from apps.desk.reading_cache import reprint_of
 from apps.desk.reprints import carry_over
 from apps.runs.api import Runs
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 
 class RowSerializer(Shape):
@@ -31,17 +31,23 @@ class RowSerializer(Shape):
 
 
 class ConflictSerializer(Shape):
+    """Two amendments, by number, that cannot both be made."""
+
     one = Typed(int, "one.number")
     other = Typed(int, "other.number")
     problem = Typed(str)
 
 
 class WordingSerializer(Shape):
+    """The style in which a bill's amendments are worded."""
+
     chamber = Typed(str, "name")
     title = Typed(str)
 
 
 class ChangeSerializer(Shape):
+    """A section that differs from the print before."""
+
     state = Typed(str, help_text="added, removed, changed or renumbered")
     old = Typed(str | None, "old.key", allow_null=True)
     new = Typed(str | None, "new.key", allow_null=True)
@@ -49,6 +55,8 @@ class ChangeSerializer(Shape):
 
 
 class BroughtSerializer(Shape):
+    """What came of bringing a run's amendments to the desk."""
+
     added = Typed(int, help_text="Those that were not on the desk already.")
 
 
@@ -59,10 +67,12 @@ def ready_print(bill: Bill) -> Print:
 
 
 class DeskViewSet(Bills):
+    """A bill's desk: the style in which its amendments are worded, and their conflicts."""
+
     @endpoint("get", WordingSerializer)
     def wording(self) -> object:
         """Whose clerks' style the amendments are worded in."""
-        return chamber_of(ready_print(self.row))
+        return style_of(ready_print(self.row))
 
     @endpoint(
         "put",
@@ -71,7 +81,7 @@ class DeskViewSet(Bills):
         beside=wording,
     )
     def set_wording(self) -> object:
-        actions.set_chamber(self.actor, self.row, self.given["chamber"])
+        actions.set_style(self.actor, self.row, self.given["chamber"])
         return STYLES[self.row.chamber]
 
     @endpoint("get", ConflictSerializer, many=True)
@@ -79,14 +89,14 @@ class DeskViewSet(Bills):
         """Pairs of amendments on the desk, by number, that cannot both be made."""
         print_ = ready_print(self.row)
         carry_over(self.row)
-        entries = entries_of(self.row.items.all(), chamber_of(print_))
-        found = [
-            each for current in self.row.current_prints() for each in conflicts_on_desk(entries, current)
-        ]
+        entries = entries_of(self.row.items.all(), style_of(print_))
+        found = conflicts_on_desk(entries, self.row.current_prints())
         return sorted(found, key=lambda each: (each.one.number, each.other.number))
 
 
 class RunDeskViewSet(Runs):
+    """A run's way to its bill's desk."""
+
     @endpoint("post", BroughtSerializer)
     def to_desk(self) -> dict[str, Any]:
         """Brings a finished run's amendments to its bill's desk."""
@@ -94,6 +104,8 @@ class RunDeskViewSet(Runs):
 
 
 class ReprintViewSet(Prints):
+    """A print compared with the one before it."""
+
     @endpoint("get", ChangeSerializer, many=True)
     def changes(self) -> list[SectionPair]:
         """The sections that differ from the print before."""

@@ -1,3 +1,5 @@
+"""The API for the amendments on a bill's desk."""
+
 import datetime
 from typing import Any
 from uuid import UUID
@@ -21,10 +23,12 @@ from apps.desk.models import Item, Step
 from apps.desk.reading_cache import text_of
 from apps.desk.reprints import carry_over
 from apps.runs.results import cautions
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 
 class ItemSerializer(Shape):
+    """An amendment on a bill's desk."""
+
     id = Typed(UUID, "item.pk")
     number = Typed(int)
     version = Typed(int, "item.version", help_text="Send it with a change. An older one answers 409.")
@@ -38,11 +42,13 @@ class ItemSerializer(Shape):
 
 
 class WholeItemSerializer(ItemSerializer):
+    """An amendment on a bill's desk, with what to check and its cautions."""
+
     to_check = serializers.SerializerMethodField(help_text="What else in the bill it may disturb.")
     notices = serializers.SerializerMethodField()
 
     def to_representation(self, instance: Item) -> dict[str, Any]:
-        return super().to_representation(entries_of([instance], chamber_of(instance.print))[0])
+        return super().to_representation(entries_of([instance], style_of(instance.print))[0])
 
     def get_to_check(self, entry: DeskEntry) -> list[str]:
         return [each.problem for each in entry.disturbances]
@@ -52,6 +58,8 @@ class WholeItemSerializer(ItemSerializer):
 
 
 class StepSerializer(Shape):
+    """An edit, a decision or a comment in an amendment's history."""
+
     by = Typed(str | None, "actor.username", allow_null=True)
     at = Typed(datetime.datetime)
     action = Typed(str)
@@ -75,7 +83,8 @@ class ItemViewSet(OfBill[Item]):
     """The amendments on a bill's desk."""
 
     queryset = Item.objects.none()
-    serializer_class, detail_class = ItemSerializer, WholeItemSerializer
+    serializer_class = ItemSerializer
+    detail_class = WholeItemSerializer
     lookup_url_kwarg = "item_id"
     filterset_class = filters.by(
         status=filters.one_of("status", Item.Status.values),
@@ -90,12 +99,13 @@ class ItemViewSet(OfBill[Item]):
 
     def paginate_queryset(self, queryset: Any) -> Any:
         page = super().paginate_queryset(queryset)
-        return entries_of(page, chamber_of(ready_print(self.bill))) if page and not self.detail else page
+        return entries_of(page, style_of(ready_print(self.bill))) if page and not self.detail else page
 
     @endpoint("post", takes=NewItem, status=201)
     def create(self) -> Item:
         """Writes one. To reword, send the passage as it should read in `text`; to add, send `addition`."""
-        given, print_ = self.given, ready_print(self.bill)
+        given = self.given
+        print_ = ready_print(self.bill)
         if (section := text_of(print_.pk).sections.get(given["section"])) is None:
             raise ValidationError({"section": f"The current print has no section “{given['section'][:50]}”."})
         if not (passages := passages_between(section, given["at"], given["through"])):
@@ -108,10 +118,10 @@ class ItemViewSet(OfBill[Item]):
         """Changes its words, which reopens it, or its statement."""
         item = self.row
         section = text_of(item.print_id).sections[item.alteration.section]
-        now = EditForm(None, item, section)
-        if "text" in self.given and "text" not in now.fields:
+        unchanged = EditForm(None, item, section)
+        if "text" in self.given and "text" not in unchanged.fields:
             raise ValidationError({"text": "It strikes a passage or has lost its place, so it has no words."})
-        form = valid(EditForm({**now.initial, "version": None, **self.given}, item, section))
+        form = valid(EditForm({**unchanged.initial, "version": None, **self.given}, item, section))
         alteration = form.alteration() if "text" in self.given else item.alteration
         given = form.cleaned_data
         actions.edit_amendment(self.actor, item, given["version"], alteration, given["statement"])
@@ -119,7 +129,8 @@ class ItemViewSet(OfBill[Item]):
     @endpoint("post", takes=Decision)
     def decide(self) -> None:
         """Accepts, rejects or reopens it. `text` is kept as the reason."""
-        given, status = valid(RemarkForm(self.given)).cleaned_data, Item.Status(self.given["status"])
+        given = valid(RemarkForm(self.given)).cleaned_data
+        status = Item.Status(self.given["status"])
         actions.decide(self.actor, self.row, given["version"], status, given["text"])
 
     @endpoint("get", StepSerializer, many=True)

@@ -1,3 +1,5 @@
+"""The API for packages of amendments."""
+
 import datetime
 from typing import Any
 from uuid import UUID
@@ -21,6 +23,8 @@ from apps.runs.results import cautions
 
 
 class PackageSerializer(Shape):
+    """A named set of amendments that are to go forward together."""
+
     id = Typed(UUID)
     name = Typed(str)
     version = Typed(int, help_text="Send it with a change. An older one answers 409.")
@@ -32,6 +36,8 @@ class PackageSerializer(Shape):
 
 
 class WholePackageSerializer(PackageSerializer):
+    """A package, with what is left out of it, its conflicts and its test."""
+
     left_out = Typed(dict[str, str], help_text="Why, by each amendment's number.")
     conflicts = ConflictSerializer(many=True)
     confirmation = Typed(Confirmation | None, help_text="The newest test of these very words.")
@@ -44,17 +50,19 @@ class WholePackageSerializer(PackageSerializer):
             **PackageSerializer(instance).data,
             "left_out": {str(each.number): each.amendment.set_aside for each in bundle.left_out},
             "conflicts": ConflictSerializer(bundle.conflicts, many=True).data,
-            "confirmation": test and test.confirmation.model_dump(mode="json"),
+            "confirmation": test.confirmation.model_dump(mode="json") if test else None,
             "notices": cautions(instance.bill, bundle.card),
         }
 
 
 class AmendedSectionSerializer(Shape):
+    """A section, with a package's changes marked."""
+
     section = Typed(str)
     rows = RowSerializer(many=True)
 
 
-def _items(**options: Any) -> serializers.ListField:
+def _item_ids(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.UUIDField(), max_length=actions.MOST_ITEMS, **options)
 
 
@@ -63,8 +71,8 @@ def _bundle(package: Package) -> Bundle:
     return Bundle.of(package)
 
 
-NewPackage = body("NewPackage", PackageForm, items=_items(), version=None)
-PackageChange = body("PackageChange", PackageForm, optional=True, items=_items(required=False))
+NewPackage = body("NewPackage", PackageForm, items=_item_ids(), version=None)
+PackageChange = body("PackageChange", PackageForm, optional=True, items=_item_ids(required=False))
 Extent = body("Extent", all=serializers.BooleanField(default=False, help_text="With unchanged sections too."))
 
 
@@ -72,7 +80,8 @@ class PackageViewSet(OfBill[Package]):
     """Amendments that are to go forward together."""
 
     queryset = Package.objects.none()
-    serializer_class, detail_class = PackageSerializer, WholePackageSerializer
+    serializer_class = PackageSerializer
+    detail_class = WholePackageSerializer
     lookup_url_kwarg = "package_id"
 
     def visible(self) -> QuerySet[Package]:
@@ -94,13 +103,9 @@ class PackageViewSet(OfBill[Package]):
         bundle = _bundle(self.row)
         if bundle.conflicts:
             raise ValidationError(f"{bundle.conflicts[0]} Change the package first.")
-        touched = {each.section for each in bundle.alterations}
-        return [
-            {"section": key, "rows": marked(section, bundle.alterations)}
-            for key, section in bundle.text.sections.items()
-            if self.given["all"] or key in touched
-        ]
+        sections = bundle.text.sections if self.given["all"] else bundle.amended_sections
+        return [{"section": key, "rows": marked(each, bundle.alterations)} for key, each in sections.items()]
 
-    def _save(self, package: Package, now: dict[str, Any], *, new: bool) -> Package:
-        form = valid(PackageForm(now | self.given, package, new=new))
+    def _save(self, package: Package, defaults: dict[str, Any], *, new: bool) -> Package:
+        form = valid(PackageForm(defaults | self.given, package, new=new))
         return actions.save_package(self.actor, package, **form.cleaned_data)

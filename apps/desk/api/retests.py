@@ -1,3 +1,5 @@
+"""The API for putting an amendment or a package to a fresh panel."""
+
 from typing import Any
 from uuid import UUID
 
@@ -19,6 +21,8 @@ from apps.procedures.api import Capped, EstimateSerializer, JobSerializer, estim
 
 
 class RetestSerializer(JobSerializer):
+    """A test of an amendment or a package, with its result once it has finished."""
+
     item = Typed(UUID | None, "item_id")
     package = Typed(UUID | None, "package_id")
     pool = Typed(str, "pool_name")
@@ -68,6 +72,6 @@ class RetestViewSet(Capped[Retest], OfBill[Retest]):
             subject = get_object_or_404(bill.items, pk=given["item"])
         else:
             subject = get_object_or_404(bill.packages, pk=given["package"])
-        like = run_behind(subject)
-        usual = RetestForm({}, bill, like).data
-        return valid(RetestForm({**usual, **given}, bill, like)).plan(subject)
+        run = run_behind(subject)
+        usual = RetestForm({}, bill, run).data
+        return valid(RetestForm({**usual, **given}, bill, run)).plan(subject)

@@ -1,3 +1,5 @@
+"""What the desk's pages share."""
+
 from typing import Any
 
 from django.forms import BaseForm
@@ -8,7 +10,8 @@ from apps.accounts.access import Ability, actor_of
 from apps.bills.models import Bill
 
 
-def about(request: HttpRequest, bill: Bill, *, working: bool = False) -> dict[str, Any]:
+def bill_context(request: HttpRequest, bill: Bill, *, working: bool = False) -> dict[str, Any]:
+    """The context that every page of the desk has. With `working`, a viewer is refused."""
     if working:
         access.require(actor_of(request), Ability.WORK, bill.workspace_id)
     may_work = access.can(actor_of(request), Ability.WORK, bill.workspace_id)
@@ -19,7 +22,7 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
-def renew(form: BaseForm, version: int) -> None:
-    """Now that they are shown what overtook them, what they typed can be sent again."""
+def update_version(form: BaseForm, version: int) -> None:
+    """After a stale change is refused and the newer one shown, lets what was typed be sent again."""
     form.data = form.data.copy()  # type: ignore[attr-defined]
     form.data["version"] = version

@@ -1,15 +1,18 @@
+"""A bill's desk, and the page of what a reprint changed."""
+
 from collections import defaultdict
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of
+from apps.accounts.errors import refusal_as_message
 from apps.accuracy.card import AccuracyCard
 from apps.amendments.marking import excerpt
 from apps.amendments.wording import STYLES
@@ -19,11 +22,11 @@ from apps.desk.bundle import conflicts_on_desk
 from apps.desk.entries import entries_of, jobs_behind
 from apps.desk.reading_cache import reprint_of
 from apps.desk.reprints import carry_over
-from apps.desk.views.common import about
+from apps.desk.views.common import bill_context
 from apps.journal.models import Result
 from apps.runs.models import Run
 from apps.runs.results import assurance
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 CHANGES_ON_A_PAGE = 25
 NEWEST_RUNS = 6  # older ones are brought in from their own pages
@@ -34,14 +37,14 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     if (print_ := bill.ready_print()) is None:
         return redirect(bill)
     carry_over(bill)
-    entries = entries_of(bill.items.all(), chamber := chamber_of(print_))
+    style = style_of(print_)
+    entries = entries_of(bill.items.all(), style)
     entries.sort(key=lambda each: (each.print_id != print_.pk, each.position))
     rivals = defaultdict(list)
     current_prints = bill.current_prints()
-    for current in current_prints:
-        for conflict in conflicts_on_desk(entries, current):
-            rivals[conflict.one.number].append(conflict.other)
-            rivals[conflict.other.number].append(conflict.one)
+    for conflict in conflicts_on_desk(entries, current_prints):
+        rivals[conflict.one.number].append(conflict.other)
+        rivals[conflict.other.number].append(conflict.one)
     proposing = Result.objects.filter(job=OuterRef("pk")).exclude(data__amendments=[])
     waiting = Run.listed(Bill.objects.filter(pk=bill.pk)).exclude(
         pk__in=bill.items.exclude(run=None).values("run")
@@ -50,32 +53,28 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         **assurance(bill, AccuracyCard.of(*jobs_behind(entries))),
         "print": print_,
         "other_languages": current_prints - {print_},
-        "chamber": chamber,
+        "chamber": style,
         "chambers": STYLES,
         "entries": [(entry, rivals[entry.number]) for entry in entries],
         "waiting": waiting.filter(Exists(proposing), print__in=bill.ready_prints())[:NEWEST_RUNS],
     }
-    return render(request, "review/desk.html", about(request, bill) | context)
+    return render(request, "review/desk.html", bill_context(request, bill) | context)
 
 
 @require_POST
 def bring(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = Run.seen_by(actor_of(request), run_id)
-    try:
+    with refusal_as_message(request):
         if count := actions.bring_to_desk(actor_of(request), run):
-            messages.success(request, f"{count} amendment{'s' * (count != 1)} came from run {run.reference}.")
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
+            messages.success(request, f"{count} amendment{pluralize(count)} came from run {run.reference}.")
     return redirect("desk", run.print.bill_id)
 
 
 @require_POST
-def set_chamber(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+def set_style(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor_of(request), bill_id)
-    try:
-        actions.set_chamber(actor_of(request), bill, request.POST.get("chamber", ""))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
+    with refusal_as_message(request):
+        actions.set_style(actor_of(request), bill, request.POST.get("chamber", ""))
     return redirect("desk", bill.pk)
 
 
@@ -88,10 +87,8 @@ def changes(request: HttpRequest, print_id: UUID) -> HttpResponse:
     pairs = reprint_of(earlier.pk, print_.pk).pairs() if earlier else []
     for pair in pairs:
         by_state[pair.state].append(pair)
-    quiet = {id(pair) for pair in (*by_state["same"], *by_state["renumbered"])}
-    page = Paginator([each for each in pairs if id(each) not in quiet], CHANGES_ON_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    differing = [pair for pair in pairs if pair.state not in ("same", "renumbered")]
+    page = Paginator(differing, CHANGES_ON_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "print": print_,
         "earlier": earlier,
@@ -99,4 +96,4 @@ def changes(request: HttpRequest, print_id: UUID) -> HttpResponse:
         "page": page,
         "changes": [(pair, excerpt(list(pair.rows()))) for pair in page],
     }
-    return render(request, "review/changes.html", about(request, print_.bill) | context)
+    return render(request, "review/changes.html", bill_context(request, print_.bill) | context)

@@ -1,3 +1,5 @@
+"""The pages on which one amendment is read, decided, edited or written."""
+
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -14,15 +16,15 @@ from apps.desk.entries import entries_of, jobs_behind
 from apps.desk.forms import EditForm, RemarkForm, WriteForm, passages_between
 from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
-from apps.desk.views.common import about, posted, renew
+from apps.desk.views.common import bill_context, posted, update_version
 from apps.runs.results import assurance
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 
 def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     item = Item.seen_by(actor, item_id)
-    context = about(request, item.bill, working=request.method == "POST")
+    context = bill_context(request, item.bill, working=request.method == "POST")
     form = RemarkForm(posted(request), initial={"version": item.version})
     if form.is_valid():
         try:
@@ -36,15 +38,16 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
         except ValidationError as error:
             show_in_form(form, error)
             item.refresh_from_db()
-            renew(form, item.version)
+            update_version(form, item.version)
     nearby = item.bill.items.filter(print=item.print, stored_alteration__section=item.alteration.section)
     others = nearby.exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
-    entries = entries_of([item, *others], chamber := chamber_of(item.print))
+    style = style_of(item.print)
+    entries = entries_of([item, *others], style)
     context |= {
         **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries[:1]))),
         "item": item,
         "entry": entries[0],
-        "chamber": chamber,
+        "chamber": style,
         "form": form,
         "conflicts": [each for each in conflicts_among(entries) if each.one is entries[0]],
         "retests": item.retests.select_related("job__started_by"),
@@ -55,7 +58,7 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
 
 def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
     item = Item.seen_by(actor_of(request), item_id)
-    context = about(request, item.bill, working=True)
+    context = bill_context(request, item.bill, working=True)
     given = posted(request)
     if given and given.get("print", str(item.carried_to_id)) != str(item.carried_to_id):
         # Compared with the new print, what they typed would undo whatever that changed.
@@ -74,25 +77,23 @@ def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
         except ValidationError as error:
             show_in_form(form, error)
             item.refresh_from_db()
-            if isinstance(error, actions.OvertakenError):
-                renew(form, item.version)
-    context |= {"item": item, "entry": entries_of([item], chamber_of(item.print))[0], "form": form}
+            if isinstance(error, actions.StaleVersionError):
+                update_version(form, item.version)
+    context |= {"item": item, "entry": entries_of([item], style_of(item.print))[0], "form": form}
     return render(request, "review/edit.html", context)
 
 
 def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
-    context = about(request, print_.bill, working=True)
+    context = bill_context(request, print_.bill, working=True)
     section = get_object_or_404(print_.sections, key=key).section()
-    shown = passages_between(section, request.GET.get("at", ""), request.GET.get("through", ""))
-    if not shown:
+    passages = passages_between(section, request.GET.get("at", ""), request.GET.get("through", ""))
+    if not passages:
         raise Http404
-    form = WriteForm(posted(request), section, shown[0], shown[-1])
-    if (
-        not form.is_bound
-        and (chosen := {f"data-{name}": request.GET.get(name, "") for name in ("start", "end")})["data-end"]
-    ):
-        form.fields["text"].widget.attrs |= chosen
+    form = WriteForm(posted(request), section, passages[0], passages[-1])
+    if not form.is_bound and request.GET.get("end"):  # words were selected in the bill
+        selection = {"data-start": request.GET.get("start", ""), "data-end": request.GET["end"]}
+        form.fields["text"].widget.attrs |= selection
     if form.is_valid():
         try:
             statement = form.cleaned_data["statement"]
@@ -102,5 +103,5 @@ def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
     return render(
         request,
         "review/write.html",
-        context | {"print": print_, "section": section, "passages": shown, "form": form},
+        context | {"print": print_, "section": section, "passages": passages, "form": form},
     )

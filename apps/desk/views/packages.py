@@ -1,3 +1,5 @@
+"""The pages of a package: choosing its amendments, its tests, and the bill as amended."""
+
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -15,9 +17,9 @@ from apps.desk.entries import entries_of
 from apps.desk.forms import PackageForm
 from apps.desk.models import Package
 from apps.desk.reprints import carry_over
-from apps.desk.views.common import about, posted, renew
+from apps.desk.views.common import bill_context, posted, update_version
 from apps.runs.results import assurance
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 SECTIONS_ON_A_PAGE = 20
 
@@ -25,7 +27,7 @@ SECTIONS_ON_A_PAGE = 20
 def edit(request: HttpRequest, bill_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
     actor = actor_of(request)
     package = Package.seen_by(actor, package_id) if package_id else Package(bill=Bill.seen_by(actor, bill_id))
-    context = about(request, package.bill, working=True)
+    context = bill_context(request, package.bill, working=True)
     if (print_ := package.bill.ready_print()) is None:
         return redirect(package.bill)
     form = PackageForm(posted(request), package, new=not package_id)
@@ -34,11 +36,11 @@ def edit(request: HttpRequest, bill_id: UUID | None = None, package_id: UUID | N
             return redirect(actions.save_package(actor, package, **form.cleaned_data))
         except ValidationError as error:
             show_in_form(form, error)
-            if isinstance(error, actions.OvertakenError):
+            if isinstance(error, actions.StaleVersionError):
                 package.refresh_from_db()
-                renew(form, package.version)
+                update_version(form, package.version)
                 context["theirs"] = package.items.all()
-    entries = entries_of(package.bill.items.all(), chamber_of(print_))
+    entries = entries_of(package.bill.items.all(), style_of(print_))
     return render(
         request, "review/package_form.html", context | {"package": package, "form": form, "entries": entries}
     )
@@ -54,7 +56,7 @@ def show(request: HttpRequest, package_id: UUID) -> HttpResponse:
         "bundle": bundle,
         "retests": package.retests.select_related("job__started_by"),
     }
-    return render(request, "review/package.html", about(request, package.bill) | context)
+    return render(request, "review/package.html", bill_context(request, package.bill) | context)
 
 
 def as_amended(request: HttpRequest, package_id: UUID) -> HttpResponse:
@@ -62,9 +64,8 @@ def as_amended(request: HttpRequest, package_id: UUID) -> HttpResponse:
     bundle = Bundle.of(package)
     if bundle.conflicts:
         return redirect(package)
-    touched = {each.section for each in bundle.alterations}
-    sections = [each for key, each in bundle.text.sections.items() if "all" in request.GET or key in touched]
-    page = Paginator(sections, SECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
+    sections = bundle.text.sections if "all" in request.GET else bundle.amended_sections
+    page = Paginator(list(sections.values()), SECTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "package": package,
         "bundle": bundle,
@@ -73,4 +74,4 @@ def as_amended(request: HttpRequest, package_id: UUID) -> HttpResponse:
         "clean": "clean" in request.GET,
         "all": "all" in request.GET,
     }
-    return render(request, "review/as_amended.html", about(request, package.bill) | context)
+    return render(request, "review/as_amended.html", bill_context(request, package.bill) | context)

@@ -21,7 +21,7 @@ from apps.experiments.models import Experiment
 from apps.journal.actions import Caps
 from apps.procedures.api import Capped, estimate_json
 from apps.procedures.forms import new_caps
-from apps.runs.api import ChoicesSerializer, bill_to_work_on, order_in
+from apps.runs.api import ChoicesSerializer, bill_to_work_on, run_request_in
 
 
 class ExperimentSerializer(Shape):
@@ -146,5 +146,5 @@ class ExperimentViewSet(Capped[Experiment], Listed[Experiment]):
         design = valid(DesignForm(self.actor, workspace, self.given))
         (bills, arms), given = design.chosen(), design.cleaned_data
         return plan_experiment(
-            bills, order_in(self), arms, given["repeats"], noise=given["noise"], name=given["name"]
+            bills, run_request_in(self), arms, given["repeats"], noise=given["noise"], name=given["name"]
         )

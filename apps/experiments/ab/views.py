@@ -63,7 +63,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     if design.is_valid() and chosen.is_valid():
         form = context["form"] = SettingsForm(chosen, request.POST)
         if form.is_valid():
-            (bills, arms), given, order = design.chosen(), design.cleaned_data, form.order()
+            (bills, arms), given, order = design.chosen(), design.cleaned_data, form.run_request()
             try:
                 plan = plan_experiment(
                     bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]

@@ -1,3 +1,5 @@
+"""The `why` tag, which links a finding to the call that it came from."""
+
 import functools
 from urllib.parse import quote
 from uuid import UUID
@@ -15,7 +17,8 @@ def why(context: template.Context, *parts: object, text: str = "why?") -> str:
 
     The job is `traced`, or else the `run`. A document has no such links.
     """
-    job, key = context.get("traced") or context.get("run"), "".join(map(str, parts))
+    job = context.get("traced") or context.get("run")
+    key = "".join(map(str, parts))
     if "request" not in context or not job or not key:
         return ""
     if key.endswith("/"):

@@ -12,7 +12,7 @@ from apps.accounts.models import User, Workspace
 from apps.amendments.wording import STYLES
 from apps.bills.actions import upload_bill
 from apps.bills.tasks import await_reading
-from apps.desk.actions import set_chamber
+from apps.desk.actions import set_style
 from apps.exports.actions import awaited, hand_out, order_export
 from apps.exports.models import ExportKind, PaperSize
 from apps.exports.tasks import make_export
@@ -119,7 +119,7 @@ def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> RunPl
         await_reading(str(bill.latest_print().pk), progress)
     bill.refresh_from_db()  # the reader has found its title
     if options["chamber"]:
-        set_chamber(actor, bill, options["chamber"])
+        set_style(actor, bill, options["chamber"])
     return plan_run(bill, choices)
 
 
