@@ -9,14 +9,17 @@ from django.db.migrations.loader import MigrationLoader
 from django.test import Client
 
 from apps.accounts.models import AuditEntry
+from apps.chambers.models import Chamber
 from apps.personas.models import Pool
 from tests.accounts.visiting import inside, log, signed_in
 
 
 def migrate(name):
-    tables = MigrationLoader(connection).project_state(("accounts", name)).apps
+    state = MigrationLoader(connection).project_state(("accounts", name))
+    # The test database has had every migration, and a later one renames this table.
+    state.models["chambers", "assembly"].options["db_table"] = Chamber._meta.db_table
     (step,) = importlib.import_module(f"apps.accounts.migrations.{name}").Migration.operations
-    step.code(tables, None)
+    step.code(state.apps, None)
 
 
 def test_earlier_entries_read_well_and_are_found_by_name(office, ada, as_root):
