@@ -16,7 +16,7 @@ def laid_out(
     """The template as a document for the typesetter."""
     bundle, export = inputs.bundle, inputs.export
     title = f"{heading}: {bundle.print.title}"
-    context |= {"bundle": bundle, "chamber": bundle.chamber, "bill": bundle.print.bill, "export": export}
+    context |= {"bundle": bundle, "chamber": bundle.style, "bill": bundle.print.bill, "export": export}
     return PdfSource(
         html=render_to_string(template, context | {"title": title, "footer": footer}),
         css=render_to_string("reports/memo.css"),

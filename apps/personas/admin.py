@@ -9,7 +9,7 @@ from django.utils.html import format_html
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
-from apps.accounts.admin_site import RuledAdmin, curated_by, site
+from apps.accounts.admin_site import AuditedModelAdmin, curated_by, site
 from apps.accounts.models import User
 from apps.accounts.named_admin import NamedAdmin
 from apps.personas.actions import mark_edited
@@ -20,16 +20,16 @@ from apps.personas.persona import OWN_COLUMNS
 
 @admin.register(Pool, site=site)
 class PoolAdmin(NamedAdmin):
+    """Pools with their statement of source, and links to their personas, for curators."""
+
     list_display = ["name", "slug", "audience", "people", "page", "active"]
     fields = ["name", "slug", "workspace", "description", "source", "reported", "active", "people"]
     readonly_fields = ["reported", "people"]
+    parts = "personas"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
         return pools.order_by("pk")
-
-    def with_its_parts(self, obj: Pool) -> str:
-        return f"{obj}, with its {obj.personas.count():,} personas"
 
     @admin.display(description="as reports state it")
     def reported(self, pool: Pool) -> str:
@@ -59,20 +59,22 @@ class TraitsField(forms.CharField):
     def clean(self, value: Any) -> dict[str, str]:
         traits: dict[str, str] = {}
         for number, line in enumerate(super().clean(value).splitlines(), 1):
-            trait, _, said = (part.strip() for part in line.partition(":"))
-            if line.strip() and not (trait and said):
+            trait, _, trait_value = (part.strip() for part in line.partition(":"))
+            if line.strip() and not (trait and trait_value):
                 raise forms.ValidationError(f"Line {number} should read like “housing: renter”.")
-            if trait.lower() in OWN_COLUMNS or max(len(trait), len(said)) > LONGEST_TRAIT:
+            if trait.lower() in OWN_COLUMNS or max(len(trait), len(trait_value)) > LONGEST_TRAIT:
                 barred = f"be over {LONGEST_TRAIT} characters, or be called {' or '.join(OWN_COLUMNS)}"
                 raise forms.ValidationError(f"Line {number}: a trait cannot {barred}.")
             if trait.lower() in traits:
                 raise forms.ValidationError(f"Line {number} gives “{trait}” a second time.")
             if trait:
-                traits[trait.lower()] = said
+                traits[trait.lower()] = trait_value
         return traits
 
 
 class PersonaForm(forms.ModelForm[Persona]):
+    """A persona in the admin, with its traits as lines of text."""
+
     attributes = TraitsField(
         label="Traits",
         required=False,
@@ -84,7 +86,9 @@ class PersonaForm(forms.ModelForm[Persona]):
 
 
 @admin.register(Persona, site=site)
-class PersonaAdmin(RuledAdmin):
+class PersonaAdmin(AuditedModelAdmin):
+    """The personas of the pools that a curator can see. Any change marks the pool as edited."""
+
     form = PersonaForm
     fields = ["pool", "name", "description", "weight", "attributes"]
     list_display = ["name", "description", "weight", "pool", "audition"]
@@ -112,8 +116,8 @@ class PersonaAdmin(RuledAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if form.has_changed():
-            left = form.initial["pool"] if change else obj.pool_id  # it may have been moved
-            mark_edited(obj.pool_id, left)
+            earlier_pool = form.initial["pool"] if change else obj.pool_id  # it may have been moved
+            mark_edited(obj.pool_id, earlier_pool)
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         mark_edited(obj.pool_id)

@@ -60,7 +60,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         if form.is_valid():
             bills, arms = design.chosen()
             given = design.cleaned_data
-            order = form.order()
+            order = form.run_request()
             try:
                 plan = plan_experiment(
                     bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]
