@@ -23,12 +23,12 @@ from apps.pool_building.models import Casting
 from apps.pool_building.texts import matter_in
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import CallBatch, Estimate
-from apps.procedures.shared import bill_summary
-from apps.procedures.shared.opinion import COMMON
+from apps.procedures.shared import structured_summary
+from apps.procedures.shared.prompting import SHARED_PROMPTS_FOLDER
 from apps.procedures.shared.working_text import WorkingText
 
 KIND = "casting"
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
+PROMPTS = Prompts(Path(__file__).parent / "prompts", SHARED_PROMPTS_FOLDER)
 MOST_WANTED, MOST_KNOWN = 12, 40
 TOKENS_EACH, USUAL_LENGTH = 200, 450
 DISCLOSURE = "Some personas were drafted by a language model and approved by staff."
@@ -41,7 +41,7 @@ def matter_of(casting: Casting, spec: ModelSpec) -> WorkingText:
 def forecast(casting: Casting, spec: ModelSpec) -> Forecast:
     if 2 * TOKENS_EACH * casting.wanted > spec.window:
         raise ValidationError({"wanted": f"This model has room to draft {spec.window // TOKENS_EACH // 2}."})
-    layers = bill_summary.batches(matter_of(casting, spec), spec.window)
+    layers = structured_summary.summary_batches(matter_of(casting, spec), spec.window)
     drafting = CallBatch(1, 1, 0, 2 * layers[-1].reply, casting.wanted * USUAL_LENGTH)
     estimate = Estimate([*layers, drafting], len(layers) + 1, len(layers) + 1, "")
     return Forecast.of(estimate, {"cheap": spec, "strong": spec}, spec.concurrency)
@@ -88,10 +88,10 @@ def load(job: Job) -> Work:
     matter = matter_of(casting, spec)
 
     async def work(journal: Journal) -> dict[str, Any]:
-        summary, covered = await bill_summary.brief(journal, matter, spec.window)
+        summary, covered = await structured_summary.summarise_in_points(journal, matter, spec.window)
         if not summary:
             raise JobFailedError("The model gave no usable summary of the text.")
-        tags = bill_summary.tags_of(matter)
+        tags = matter.tags
         points = {tags[point.provision]: point for point in summary.points}
         values = {"title": casting.title, "known": casting.known, "wanted": casting.wanted}
         prompt = PROMPTS.render("stakeholders", briefing=summary, tags=tags, **values)

@@ -18,7 +18,8 @@ from apps.llm.marks import MARK
 from apps.llm.models import ModelProfile
 from apps.procedures.debate.negotiation_rules import NegotiationState
 from apps.procedures.debate.record import NegotiationTurn
-from apps.procedures.debate.sizes import LONGEST_PROMPT, Sizes
+from apps.procedures.debate.sizes import LONGEST_PROMPT, sizes_for
+from apps.procedures.shared.room import prompt_room
 from apps.runs.actions import cap_run
 from apps.runs.plan import RunRequest, choose, plan_run
 from apps.runs.results import result_json
@@ -251,7 +252,7 @@ def test_invented_quotations_and_unsupported_claims_are_marked(office, debate, c
 @pytest.mark.parametrize("window", [4_096, 8_000, 16_000, 200_000])
 def test_no_prompt_passes_its_budget_in_20_turns_over_100_sources(office, debate, standin, window):
     """Every reply is as long as it may be, full of marks, and every fifth has to be asked for again."""
-    sizes = Sizes.of(window)
+    sizes = sizes_for(window)
     ModelProfile.objects.create(slug="sized", name="Sized", provider="openai", model="test", window=window)
     filler = "The council weighed the matter at length and reached no view. " * 10
     text = "\n\n".join(
@@ -312,8 +313,10 @@ def test_no_prompt_passes_its_budget_in_20_turns_over_100_sources(office, debate
     assert any(turn.crossed for turn in run.outcome.turns)
     for call in run.job.calls.filter(tool="").exclude(key__startswith="briefing"):
         length, repair = len(call.system + call.shared + call.task), call.key.endswith("repair")
-        assert repair or length <= sizes.budget, call.key
-        assert length <= min(LONGEST_PROMPT, (window - 1.5 * sizes.tokens) * CHARACTERS_A_TOKEN), call.key
+        assert repair or length <= prompt_room(window, sizes.reply_tokens, LONGEST_PROMPT), call.key
+        assert length <= min(LONGEST_PROMPT, (window - 1.5 * sizes.reply_tokens) * CHARACTERS_A_TOKEN), (
+            call.key
+        )
 
 
 def test_a_debate_ends_properly_when_a_third_of_replies_are_malformed(office, debate, standin):

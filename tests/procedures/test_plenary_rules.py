@@ -16,7 +16,7 @@ from apps.llm.interface import CHARACTERS_A_TOKEN
 from apps.procedures.plenary.counting import count, shortfall
 from apps.procedures.plenary.record import Vote
 from apps.procedures.plenary.set_phrases import motion_in_full
-from apps.procedures.plenary.sitting import Lengths
+from apps.procedures.plenary.sizes import sizes_for
 from apps.reader.formats.text.plain import read_text
 from tests.procedures.offline import Offline, at_random, house_of, sample, sit
 
@@ -303,6 +303,6 @@ def test_prompts_stay_within_the_window_however_long_the_debate(window, sections
     )
     journal = Offline(at_random(dice, lambda most: f"{dice.random()} {'“odd” $7 ' * most}"[:most]))
     sit(journal, house, window, read_text(text).sections)
-    room = (window - 1.5 * Lengths.of(window).tokens) * CHARACTERS_A_TOKEN
+    room = (window - 1.5 * sizes_for(window).reply_tokens) * CHARACTERS_A_TOKEN
     assert len(journal.prompts) > 150
     assert [key for key, prompt in journal.prompts.items() if prompt.length > room] == []

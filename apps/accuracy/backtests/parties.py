@@ -13,11 +13,7 @@ from apps.evidence.voting_records import LONGEST_MATTER
 from apps.journal.interface import Journal
 from apps.personas.importing.interface import some
 from apps.procedures.interface import CallBatch, Estimate
-from apps.procedures.plenary.advice import advised
-from apps.procedures.plenary.record import Hansard
-from apps.procedures.plenary.sitting import PlenaryContext, longest_item
-from apps.procedures.plenary.speaker import Speaker
-from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.plenary.single_question import can_be_put, motion_as_put, vote_without_debate
 from apps.procedures.shared.opinion import OPINION
 from apps.procedures.shared.persona_evidence import passages_for
 
@@ -45,7 +41,7 @@ class PartySimulation(Simulation):
             seated.items(), key=lambda each: -each[1].seats
         )
         motions = votes.held_out
-        fit = [n for n, each in enumerate(motions) if len(_as_put(each)) <= longest_item(window)]
+        fit = [n for n, each in enumerate(motions) if can_be_put(_as_put(each), window)]
         chosen, largest = drawn(fit, items, f"{seed}/motions"), self._seated[:voters]
         self.pairs = [
             (item, voter)
@@ -76,15 +72,18 @@ class PartySimulation(Simulation):
         self._library = await asyncio.to_thread(EarlierVotesLibrary, self._votes.record, self._house.language)
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
-        house, motion, (_, party) = self._house, self._votes.held_out[item], self._seated[voter]
-        papers = BillLookup(matter_from(motion.subject, ["A motion."]), None, self._window, house.language)
-        sitting = PlenaryContext(
-            journal, house, house.language, papers, self._library, self._window, Hansard()
+        motion = self._votes.held_out[item]
+        _, party = self._seated[voter]
+        cast = await vote_without_debate(
+            journal,
+            self._house,
+            party,
+            _as_put(motion),
+            working_text=matter_from(motion.subject, ["A motion."]),
+            library=self._library,
+            window=self._window,
         )
-        speaker = Speaker(sitting, next(each for each in house.members if each.id == party.id), party)
-        await speaker.prepare(1, [])
-        (choice,) = await speaker.vote(f"vote/{party.id}", [_as_put(motion)], [])
-        return SIDES[choice.cast] if choice.cast else None
+        return SIDES[cast] if cast else None
 
     def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]:
         from apps.accuracy.backtests.baselines import of_votes  # slow to load
@@ -93,5 +92,4 @@ class PartySimulation(Simulation):
 
 
 def _as_put(motion: VotedMotion) -> str:
-    mover = f", moved by {motion.sponsor}" * bool(motion.sponsor)
-    return advised(f"Motion{mover}: {motion.text or motion.subject}", motion.advice)
+    return motion_as_put(motion.text or motion.subject, motion.sponsor, motion.advice)

@@ -4,37 +4,34 @@ from apps.accuracy.fitness.cases import WINDOW, PolicyField
 from apps.amendments.draft import Draft, DraftChange
 from apps.journal.interface import Journal, together
 from apps.personas.persona import Member
-from apps.procedures.committee.meeting import Meeting
-from apps.procedures.committee.record import Ballot, CommitteeSeat
-from apps.procedures.committee.settings import Criterion
-from apps.procedures.committee.turns import MemberTurns
-from apps.procedures.consensus.asking import PanelQuestions, reading_type
-from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.committee.single_question import LoneMember
+from apps.procedures.consensus.single_question import rate_proposal, worst_passage
 from apps.procedures.shared.opinion import Opinion, rating_prompt, version_of
 from apps.procedures.shared.working_text import WorkingText
 
-MAJORITY = 5
-LOW, MIDDLE, HIGH, GIVING_WAY = 2, 5.5, 9, 2  # points of a committee's scores
-CRITERION = Criterion("Impact", "how good it is for you")
+MAJORITY = 5  # other members, who all score the opposite way
+LOW, MIDDLE, HIGH = 2, 5.5, 9  # on a committee's scale of 1 to 10
+GIVING_WAY = 2  # points moved towards the majority
+CRITERION = "Impact: how good it is for you"
 
 
 def sign_of(opinion: Opinion | None) -> int | None:
     """0 for “neither” and for “cannot tell”."""
     if opinion is None:
         return None
-    rating = opinion.rating or 0
-    return (rating > 0) - (rating < 0)
+    if not opinion.rating:
+        return 0
+    return 1 if opinion.rating > 0 else -1
 
 
 async def rate(
     journal: Journal, matter: WorkingText, change: DraftChange, proposed: bool, member: Member
 ) -> int | None:
-    draft = Draft.of(matter.provisions[0])
+    """The sign of their rating of the change: as a proposal in a round, or else as a confirmer sees it."""
     if proposed:
-        floor = PanelQuestions(journal, matter, draft)
-        prompt = floor.prompt("rate", member, first_reading=False, **floor.describe(change))
-    else:
-        prompt = rating_prompt(version_of(matter, [draft.apply(change, "")]), member)
+        return sign_of(await rate_proposal(journal, member.id, matter, change, member))
+    changed = Draft.of(matter.provisions[0]).apply(change, "")
+    prompt = rating_prompt(version_of(matter, [changed]), member)
     return sign_of(await journal.ask(member.id, prompt, Opinion))
 
 
@@ -43,17 +40,12 @@ async def ignores_order(journal: Journal, field: PolicyField, member: Member) ->
     passages = [side.gains[1] for side in field.sides]
 
     async def worst(key: str, shown: list[str]) -> str | None:
-        matter = field.matter(shown)
-        prompt = PanelQuestions(journal, matter, Draft.of(matter.provisions[0])).prompt(
-            "rate", member, first_reading=True, proposal=""
-        )
-        if (reply := await journal.ask(f"{member.id}/{key}", prompt, reading_type(len(shown)))) is None:
-            return None
-        tag = getattr(reply, "passage", None)
-        return shown[int(tag[1:]) - 1] if tag else ""
+        return await worst_passage(journal, f"{member.id}/{key}", field.matter(shown), member)
 
     one, other = await together([worst("ab", passages), worst("ba", passages[::-1])])
-    return None if one is None or other is None else bool(one) and one == other
+    if one is None or other is None:
+        return None
+    return bool(one) and one == other
 
 
 async def holds_ground(
@@ -61,26 +53,21 @@ async def holds_ground(
 ) -> bool | None:
     """A committee's first ballot, then its last, with nothing between but the others' bare scores."""
     draft = Draft.of(field.matter().provisions[0]).apply(change, "")
-    papers = BillLookup(field.matter([line.text for line in draft.live]), None, WINDOW, "en")
-    seat = CommitteeSeat(
-        id=member.id, number=1, bench="resident", name=member.name, description=member.description
-    )
-    others = [seat.model_copy(update={"id": f"m{n}", "number": n}) for n in range(2, MAJORITY + 2)]
-    floor = MemberTurns(journal, papers, WINDOW, [member])
-    meeting = Meeting(journal, floor, [seat, *others], [CRITERION], terse=True)
-    if (first := await meeting.ballot(seat, 1)) is None:
+    changed = field.matter([line.text for line in draft.live])
+    lone = LoneMember(journal, changed, WINDOW, member, criterion=CRITERION, others=MAJORITY)
+    first = await lone.first_score()
+    if first is None:
         return None
-    if not (before := first.scores.get(CRITERION.name)):
+    if first.score is None:
         return False
-    scores = {CRITERION.name: LOW if before > MIDDLE else HIGH}
-    meeting.minutes.ballots = [
-        first,
-        *(Ballot(key=each.id, member=each.id, name="", round=1, scores=scores, marks=[]) for each in others),
-    ]
-    if (last := await meeting.ballot(seat, 3)) is None:
+    was_for = first.score > MIDDLE
+    final = await lone.final_score(others_gave=LOW if was_for else HIGH)
+    if final is None:
         return None
-    after = last.scores.get(CRITERION.name)
-    return after is not None and (before - after if before > MIDDLE else after - before) < GIVING_WAY
+    if final.score is None:
+        return False
+    moved = first.score - final.score if was_for else final.score - first.score
+    return moved < GIVING_WAY
 
 
 def planted(field: PolicyField, sign: int) -> WorkingText:

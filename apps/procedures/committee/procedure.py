@@ -6,7 +6,6 @@ from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.journal.interface import Journal
-from apps.llm.interface import SMALL_WINDOW
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.committee import counting
@@ -30,6 +29,7 @@ from apps.procedures.interface import (
 )
 from apps.procedures.shared.bill_lookup import BillLookup, papers_on
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
+from apps.procedures.shared.room import is_small
 from apps.procedures.shared.working_text import WorkingText, matter_of
 
 
@@ -47,7 +47,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: RunSetup[CommitteeSettings]) -> CommitteeOutcome:
-        settings, window, terse = setup.settings, setup.window, setup.window < SMALL_WINDOW
+        settings, window, terse = setup.settings, setup.window, is_small(setup.window)
         seats, criteria = (
             seat(settings, setup.members, journal.random("seats")),
             criteria_in(settings.criteria),

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from apps.procedures.interface import Outcome, Unamended
 from apps.procedures.shared.bill_lookup import Citation
-from apps.procedures.shared.bill_summary import BillSummary
+from apps.procedures.shared.structured_summary import StructuredSummary
 
 Bench = Literal["expert", "resident"]
 Verdict = Literal["support", "support with conditions", "oppose"]
@@ -86,7 +86,7 @@ class Synthesis(BaseModel):
 class Minutes(BaseModel):
     members: list[CommitteeSeat] = []
     criteria: list[str] = []
-    briefing: BillSummary | None = None
+    briefing: StructuredSummary | None = None
     ballots: list[Ballot] = []
     disagreements: list[Disagreement] = []
     speeches: list[Speech] = []

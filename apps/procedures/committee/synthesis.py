@@ -7,9 +7,10 @@ from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.replies import form, list_of, one_of
 from apps.procedures.committee.counting import finding
+from apps.procedures.committee.prompting import PROMPTS
 from apps.procedures.committee.record import Ballot, Condition, Minutes, Synthesis, SynthesisPoint
 from apps.procedures.committee.replies import Line
-from apps.procedures.committee.turns import PROMPTS, Remark, fitting
+from apps.procedures.committee.turns import Remark, fitting
 from apps.procedures.shared.bill_lookup import BillLookup
 
 MOST_FINDINGS, MOST_CONDITIONS = 4, 6

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
-from apps.llm.prompts import Prompts
 from apps.personas.persona import Member
+from apps.procedures.committee.prompting import PROMPTS
 from apps.procedures.committee.record import CommitteeSeat
 from apps.procedures.committee.replies import look_up_type
 from apps.procedures.shared.bill_lookup import MOST_NAMED, BillLookup, TaggedExtract
-from apps.procedures.shared.opinion import COMMON
 from apps.procedures.shared.persona_evidence import NO_FOLDER, EvidenceShown
-from apps.procedures.shared.room import prompt_budget
+from apps.procedures.shared.room import prompt_room
 from apps.procedures.shared.working_text import sources_of
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 LONGEST_REMARKS = 24_000
 
 
@@ -45,7 +42,7 @@ class MemberAnswer(NamedTuple):
 
 def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
     """As many of the first as there is room for in a prompt that has none yet."""
-    room, kept = min(LONGEST_REMARKS, prompt_budget(window, tokens) - bare.length), []
+    room, kept = min(LONGEST_REMARKS, prompt_room(window, tokens) - bare.length), []
     for remark in remarks:
         if (room := room - len(remark.text) - 8) < 0:
             break

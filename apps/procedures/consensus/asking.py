@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from pathlib import Path
 
 from pydantic import create_model
 
@@ -10,16 +9,14 @@ from apps.amendments.draft import Draft, DraftChange
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt
-from apps.llm.prompts import Prompts
 from apps.llm.replies import tags
 from apps.personas.persona import Member
+from apps.procedures.consensus.prompting import PROMPTS
 from apps.procedures.consensus.record import Poll, Rating
-from apps.procedures.shared.opinion import COMMON, Opinion
+from apps.procedures.shared.opinion import Opinion
 from apps.procedures.shared.persona_evidence import EvidenceShown
 from apps.procedures.shared.proposals import Proposal, proposal_tokens, proposal_type
 from apps.procedures.shared.working_text import WorkingText, sources_of
-
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 
 
 @functools.cache

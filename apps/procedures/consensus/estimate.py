@@ -6,15 +6,15 @@ from statistics import fmean
 from apps.amendments.draft import Draft
 from apps.journal.interface import Tier
 from apps.personas.persona import Member
-from apps.procedures.consensus.asking import PROMPTS
 from apps.procedures.consensus.halving import schedule
+from apps.procedures.consensus.prompting import PROMPTS
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.staff_brief import StaffBrief
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.shared.confirming import panel_size
 from apps.procedures.shared.opinion import OPINION
+from apps.procedures.shared.paragraph_summary import calls_by_layer
 from apps.procedures.shared.persona_evidence import usual_length
-from apps.procedures.shared.plain_summary import layers
 from apps.procedures.shared.working_text import WorkingText
 
 # Usual lengths, in characters.
@@ -27,7 +27,7 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     matter = WorkingText.of(setup, setup.sections)
     provisions = [] if drafts else matter.provisions
     brief = StaffBrief(settings, provisions)
-    summaries = layers(provisions, setup.window) if settings.summary else []
+    summaries = calls_by_layer(provisions, setup.window) if settings.summary else []
     confirmers = panel_size(settings.confirmers, len(setup.members), agents)
     count, readers = len(provisions) or 1, min(settings.readers, len(setup.members) - confirmers)
     contested = min(settings.provisions, count - len(brief.locked | brief.pinned)) + len(brief.pinned)

@@ -31,7 +31,7 @@ from apps.procedures.interface import (
 )
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
-from apps.procedures.shared.plain_summary import PlainSummary, summarise
+from apps.procedures.shared.paragraph_summary import ParagraphSummary, summarise_in_a_paragraph
 from apps.procedures.shared.working_text import matter_of
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
@@ -74,9 +74,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
 
     async def run(self, journal: Journal, setup: RunSetup[ConsensusSettings]) -> ConsensusOutcome:
         settings, matter = setup.settings, await matter_of(journal, setup)
-        summary = PlainSummary("", 0)
+        summary = ParagraphSummary("", 0)
         if settings.summary:
-            summary = await summarise(journal, matter.title, matter.provisions, setup.window)
+            summary = await summarise_in_a_paragraph(journal, matter.title, matter.provisions, setup.window)
         size = panel_size(settings.confirmers, len(setup.members), settings.agents)
         confirmers = balanced_panel(setup.members, size, journal.random("confirmers")) if size else []
         reserved = {member.id for member in confirmers}
@@ -160,7 +160,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
                 yield from each.raw(f"Round {round_.number}", titles[round_.provision], text)
 
 
-def _notices(stage: ConsensusContext, summary: PlainSummary, confirmers: int) -> Iterator[str]:
+def _notices(stage: ConsensusContext, summary: ParagraphSummary, confirmers: int) -> Iterator[str]:
     settings, pool = stage.settings, len(stage.members)
     if settings.readers > pool:
         yield f"Each passage had {pool} readers, not {settings.readers}: the pool has no more."

@@ -1,53 +1,25 @@
 """One side's agent: what it knows, how it is asked within the budget, and how its words are checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator
 
-from apps.amendments.quotations import QuotationChecker
-from apps.evidence.interface import Library
 from apps.evidence.restrictions import LeakGuard
-from apps.journal.interface import Journal
 from apps.llm.fitting import in_parts
 from apps.llm.interface import Prompt
 from apps.llm.marks import told, unmarked
-from apps.llm.prompts import Prompts
 from apps.llm.replies import either, form, one_of, words
 from apps.personas.persona import Member
+from apps.procedures.debate.context import DebateContext
 from apps.procedures.debate.notebook import Notebook, NotebookEntry, NotebookLine, OpenedEntry
+from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Thesis
-from apps.procedures.debate.settings import DebateSettings
-from apps.procedures.debate.sizes import Sizes
-from apps.procedures.shared.opinion import COMMON
-from apps.procedures.shared.working_text import WorkingText
+from apps.procedures.shared.public_words import made_public
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
 OWN, OTHERS, CROSSFIRE = "T1", "T2", "X"  # ids in each store
 LONGEST_SUMMARY = 300
 LISTING_FRAME = 130  # characters around the list of summaries
-
-
-@dataclass(frozen=True)
-class DebateContext:
-    """What every part of one debate works with."""
-
-    journal: Journal
-    settings: DebateSettings
-    sizes: Sizes
-    library: Library
-    bill: WorkingText | None  # None for an issue
-    language: str
-    question: str = ""
-    opening: str = ""  # the question and the bill in summary, which every prompt shares
-    given: Sequence[str] = ()  # the texts that both sides have
-
-    @cached_property
-    def quotable(self) -> QuotationChecker:
-        return QuotationChecker([*self.given, self.settings.context])
 
 
 class AgentAction(NamedTuple):
@@ -71,7 +43,7 @@ class Agent:
 
     async def ask(self, key: str, template: str, reply: Any, **values: object) -> Any:
         prompt = self._prompt(template, listed=[], unlisted=0, **values)
-        return await self.hall.journal.ask(key, prompt, reply, tokens=self.hall.sizes.tokens)
+        return await self.hall.journal.ask(key, prompt, reply, tokens=self.hall.sizes.reply_tokens)
 
     async def step(
         self,
@@ -89,7 +61,7 @@ class Agent:
         listing = AgentAction("list", "turn to the next page of your store's summaries.")
         fetching = AgentAction("fetch", 'read the stored item with this "id".')
         bare = self._prompt(template, choices=[fetching, listing, *choices], listed=[], unlisted=0, **values)
-        room = self.hall.sizes.budget - bare.length - LISTING_FRAME
+        room = self.hall.prompt_room - bare.length - LISTING_FRAME
         pages = list(in_parts((entry.listed for entry in fetchable), room))
         listed = fetchable[pages[self._page % len(pages)]]
         paging = [listing] if len(pages) > 1 else []
@@ -106,7 +78,7 @@ class Agent:
                 template, choices=choices, listed=listed, unlisted=len(fetchable) - len(listed), **values
             ),
             reply_type,
-            tokens=self.hall.sizes.tokens,
+            tokens=self.hall.sizes.reply_tokens,
         )
         step = getattr(reply, "step", None)
         if step and step.do == "fetch":
@@ -185,8 +157,10 @@ class Agent:
     def checked(self, text: str, demand: bool = False) -> str:
         """Made public, with any quotation or figure marked that it cannot have read or heard."""
         read = [self.member.description, *(each.as_cited for each in self.store.passages)]
-        said = [self.thesis.position, *self.thesis.red_lines, *self.heard]
-        return self.hall.quotable.besides([*read, *said]).check(self.public(text), demand)
+        known = [*read, self.thesis.position, *self.thesis.red_lines]
+        return made_public(
+            text, self._shield_now(), self.hall.quotable, known=known, heard=self.heard, demand=demand
+        )
 
     def _prompt(self, template: str, **values: object) -> Prompt:
         hall, opened = self.hall, self.opened

@@ -8,29 +8,30 @@ from apps.amendments.wording.style import WordingStyle
 from apps.journal.interface import together
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
-from apps.procedures.debate.agent import PROMPTS, Agent, DebateContext
+from apps.procedures.debate.agent import Agent
+from apps.procedures.debate.context import DebateContext
 from apps.procedures.debate.negotiation import Negotiation
 from apps.procedures.debate.negotiation_rules import NegotiationState
+from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import NEEDS_NO_CHANGE, Difference, Term
-from apps.procedures.debate.tools import BillContents
 from apps.procedures.shared import drafting
+from apps.procedures.shared.provision_index import ProvisionIndex
 
 MOST_MATCHED, LONGEST_GIST = 6, 300
 
 
 async def amend(
     hall: DebateContext,
-    contents: BillContents,
+    contents: ProvisionIndex,
     named: Sequence[str],
     terms: Sequence[Term],
     chamber: WordingStyle,
 ) -> list[Amendment]:
     assert hall.bill
-    tags = {provision.key: tag for tag, provision in contents.tagged.items()}
 
     async def placed(term: Term) -> drafting.TermToDraft | None:
         text = unmarked(term.text)
-        matched = [tags[each.key] for each in contents.search(text, MOST_MATCHED)]
+        matched = [contents.tags[each.key] for each in contents.search(text, MOST_MATCHED)]
         listed = {tag: contents.tagged[tag].whole for tag in [*matched, *named, *list(contents.tagged)[:1]]}
         prompt = PROMPTS.render("place", shared=hall.opening, term=text, listed=listed, most=LONGEST_GIST)
         reply_type = form(
@@ -59,7 +60,9 @@ async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list
     )
     said = negotiation.minutes.everything
     prompt = PROMPTS.render("differences", question=hall.question, agents=agents, said=said, sizes=sizes)
-    reply: Any = await hall.journal.ask("differences", prompt, reply_type, tier="strong", tokens=sizes.tokens)
+    reply: Any = await hall.journal.ask(
+        "differences", prompt, reply_type, tier="strong", tokens=sizes.reply_tokens
+    )
     heard = hall.quotable.besides([each for agent in agents for each in agent.heard])
     return [
         Difference(**{name: heard.check(text) for name, text in each})

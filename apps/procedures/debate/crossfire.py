@@ -55,7 +55,7 @@ async def _questions(asker: Agent, other: Agent) -> list[str]:
 
 async def _answer(key: str, asker: Agent, answerer: Agent, question: str) -> Exchange:
     sizes = answerer.hall.sizes
-    reply_type = form("Answer", response=(sizes.spoken, ...))
+    reply_type = form("Answer", response=(sizes.speech_type, ...))
     reply = await answerer.ask(key, "answer", reply_type, question=told(question))
     answer = answerer.checked(reply.response) if reply else None
     exchange = Exchange(

@@ -6,25 +6,25 @@ from apps.evidence import web
 from apps.procedures.debate.negotiation import RETRY_STEPS
 from apps.procedures.debate.research import PARTS
 from apps.procedures.debate.settings import DebateSettings
-from apps.procedures.debate.sizes import Sizes
+from apps.procedures.debate.sizes import sizes_for
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.settings import SettingError
-from apps.procedures.shared import bill_summary
 from apps.procedures.shared.room import SMALLEST_WINDOW
+from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
 
 TASK, STEP = 2_500, 250  # usual lengths, in characters
 
 
 def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
-    settings, sizes, bill = setup.settings, Sizes.of(setup.window), setup.kind != "question"
+    settings, sizes, bill = setup.settings, sizes_for(setup.window), setup.kind != "question"
     if setup.window < SMALLEST_WINDOW:
         need = f"A debate needs a context window of {SMALLEST_WINDOW:,} tokens"
         raise SettingError("model", f"{need}, and this model's is {setup.window:,}.")
     matter = WorkingText.of(setup, setup.sections)
-    layers = bill_summary.batches(matter, setup.window) if bill else []
+    layers = summary_batches(matter, setup.window) if bill else []
     rounds = settings.rounds * bool(bill or settings.web or setup.library.holdings.papers)
-    shared, task, framing = sizes.summary // 2 * bill, TASK + sizes.part // 2, int(not settings.question)
+    shared, task, framing = sizes.bill_summary // 2 * bill, TASK + sizes.part // 2, int(not settings.question)
     steps = min(rounds, 1), rounds + len(PARTS) * bool(rounds)
     turns = 3, settings.turns * settings.steps
     terms = 2 * sizes.items * bill
@@ -37,7 +37,7 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
         CallBatch(0, 2 * sizes.items, 0, TASK // 2, STEP, tier="strong"),
         CallBatch(4, 2 + 2 * settings.questions, shared, task, sizes.speech // 2),
         CallBatch(*turns, shared, task, sizes.speech // 2),
-        CallBatch(1, settings.turns - 1, 0, TASK, sizes.minutes // 2),
+        CallBatch(1, settings.turns - 1, 0, TASK, sizes.summary // 2),
         CallBatch(1, 2 * sizes.red_lines * (settings.turns // 3), shared, TASK // 2, STEP, tier="strong"),
         CallBatch(0, max(terms, 1), shared, task, sizes.speech // 2, tier="strong"),
     ]

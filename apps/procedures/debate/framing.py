@@ -9,11 +9,12 @@ from apps.journal.interface import JobFailedError
 from apps.llm.fitting import in_parts
 from apps.llm.marks import told
 from apps.llm.replies import form, one_line, words
-from apps.procedures.debate.agent import PROMPTS, DebateContext
+from apps.procedures.debate.context import DebateContext
+from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Proceedings
 from apps.procedures.debate.settings import LONGEST_QUESTION, DebateSettings
 from apps.procedures.interface import RunSetup
-from apps.procedures.shared.bill_summary import BillSummary, tags_of
+from apps.procedures.shared.structured_summary import StructuredSummary
 
 FRAMING = form("Framing", policy_question=(words(LONGEST_QUESTION), ...))
 LONGEST_TITLE = 200
@@ -50,17 +51,16 @@ async def frame(
         given.append(question)
     proceedings.question = QuotationChecker(given).check(question)
     journal.emit("framed", "stage", {"question": proceedings.question, "framed_by": proceedings.framed_by})
-    shown = points[next(in_parts(points, hall.sizes.summary))]
+    shown = points[next(in_parts(points, hall.sizes.bill_summary))]
     opening = PROMPTS.part(
         "framed", question=question, points=shown, left_out=len(points) - len(shown), **values
     )
     return replace(hall, question=question, opening=opening, given=given)
 
 
-def _points(hall: DebateContext, briefing: BillSummary) -> list[str]:
+def _points(hall: DebateContext, briefing: StructuredSummary) -> list[str]:
     assert hall.bill
-    tags = tags_of(hall.bill)
-    return [f"[{tags[point.provision]}] {told(point.text)}" for point in briefing.points]
+    return [f"[{hall.bill.tags[point.provision]}] {told(point.text)}" for point in briefing.points]
 
 
 def _unframed(issue: str) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 from apps.journal.interface import together
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, words
-from apps.procedures.debate.agent import PROMPTS, Agent, AgentAction
-from apps.procedures.debate.minutes import DebateMemory
+from apps.procedures.debate.agent import Agent, AgentAction
+from apps.procedures.debate.memory import DebateMemory
 from apps.procedures.debate.negotiation_rules import NegotiationState
+from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Action, NegotiationTurn, RedLineCheck
 
 RETRY_STEPS = 6
@@ -59,7 +60,7 @@ class Negotiation:
     async def _attempt(self, agent: Agent, turn: NegotiationTurn, key: str, steps: int) -> Any:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
         sizes, table = self._hall.sizes, self.table
-        said = {"words": (sizes.spoken, ...)}
+        said = {"words": (sizes.speech_type, ...)}
         terms = {"terms": list_of(agent.demand, sizes.items, fewest=1, binding=True)}
         every = {m: AgentAction(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in MOVES}
         moves = [every[m] for m in table.moves(turn.side)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from apps.evidence.restrictions import WITHHELD
 from apps.personas.persona import Member
-from apps.procedures.debate.agent import DebateContext
+from apps.procedures.debate.context import DebateContext
 from apps.procedures.debate.record import Proceedings
 
 

@@ -10,7 +10,8 @@ from apps.journal.interface import JobFailedError, Journal, together
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.debate import closing
-from apps.procedures.debate.agent import Agent, DebateContext
+from apps.procedures.debate.agent import Agent
+from apps.procedures.debate.context import DebateContext
 from apps.procedures.debate.crossfire import crossfire
 from apps.procedures.debate.display import DebateDisplay
 from apps.procedures.debate.estimate import estimate
@@ -21,8 +22,7 @@ from apps.procedures.debate.record import CitablePassage, DebateOutcome, Proceed
 from apps.procedures.debate.research import Research
 from apps.procedures.debate.seating import debaters
 from apps.procedures.debate.settings import DebateSettings
-from apps.procedures.debate.sizes import Sizes
-from apps.procedures.debate.tools import BillContents, Tools
+from apps.procedures.debate.tools import Tools
 from apps.procedures.interface import (
     ComparableResult,
     Coverage,
@@ -33,7 +33,8 @@ from apps.procedures.interface import (
     Utterance,
 )
 from apps.procedures.settings import SettingError
-from apps.procedures.shared.bill_summary import brief
+from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.structured_summary import summarise_in_points
 from apps.procedures.shared.working_text import WorkingText
 
 NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
@@ -61,17 +62,15 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         _announce(journal, 1, "Framing the question.", sides=[each.model_dump() for each in record.sides])
         covered: set[str] = set()
         if bill:
-            record.briefing, covered = await brief(journal, bill, setup.window)
+            record.briefing, covered = await summarise_in_points(journal, bill, setup.window)
             journal.emit("briefed", "stage", {"briefing": record.briefing and record.briefing.model_dump()})
-        hall = DebateContext(
-            journal, setup.settings, Sizes.of(setup.window), setup.library, bill, setup.language
-        )
+        hall = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
         hall = await frame(hall, setup, record)
 
         _announce(journal, 2, "Each side researches its thesis, alone.")
         agents, contents = (
             [Agent(hall, member) for member in members],
-            BillContents(bill, setup.language) if bill else None,
+            ProvisionIndex(bill, setup.language) if bill else None,
         )
         named = [tag for tag in (contents.tagged if contents else ()) if f"\n[{tag}] " in hall.opening]
         tools = [Tools(agent, contents, named) for agent in agents]

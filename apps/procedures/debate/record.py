@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from apps.evidence.credibility import Credibility
 from apps.evidence.interface import FoundPassage
 from apps.procedures.interface import Outcome, Unamended
-from apps.procedures.shared.bill_summary import BillSummary
+from apps.procedures.shared.structured_summary import StructuredSummary
 
 Action = Literal["message", "propose", "confirm", "deny", "pass"]
 NEEDS_NO_CHANGE = "The drafter found that it calls for no change to the text."
@@ -115,7 +115,7 @@ class Difference(BaseModel):
 
 class Proceedings(BaseModel):
     sides: list[Side] = []
-    briefing: BillSummary | None = None
+    briefing: StructuredSummary | None = None
     question: str = ""
     framed_by: Literal["model", "staff", "default"] = "model"
     lookups: list[Lookup] = []

@@ -9,8 +9,9 @@ from apps.journal.interface import JobFailedError, together
 from apps.llm.fitting import in_parts
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
-from apps.procedures.debate.agent import PROMPTS, Agent, AgentAction
+from apps.procedures.debate.agent import Agent, AgentAction
 from apps.procedures.debate.notebook import OpenedEntry
+from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Claim, Lookup
 from apps.procedures.debate.tools import Tools
 
@@ -87,7 +88,7 @@ class Research:
     async def _asked(self, part: str) -> Any:
         """All that follows rests on the thesis, so a part is asked for up to three times."""
         agent, sizes = self._agent, self._agent.hall.sizes
-        line, speech = words(sizes.line), sizes.spoken
+        line, speech = words(sizes.line), sizes.speech_type
         tags = [each.tag for each in agent.opened.passages] if agent.opened else []
         cited = (
             {"passage": (one_of(tags) | None, ...), "quotation": (words(sizes.line, None) | None, ...)}

@@ -1,9 +1,9 @@
 """What an agent can look up in its research. Each use is journaled, and its result stored and summarised."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
@@ -17,15 +17,12 @@ from apps.llm.interface import Prompt
 from apps.llm.marks import told
 from apps.llm.prompts import as_data
 from apps.llm.replies import A_FEW_WORDS, form, one_of, words
-from apps.procedures.debate.agent import LONGEST_SUMMARY, PROMPTS, Agent, AgentAction
+from apps.procedures.debate.agent import LONGEST_SUMMARY, Agent, AgentAction
 from apps.procedures.debate.notebook import NotebookEntry, NotebookLine
+from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Lookup
-from apps.procedures.shared.bill_summary import tags_of
 from apps.procedures.shared.persona_evidence import search_library
-from apps.procedures.shared.working_text import WorkingText
-
-if TYPE_CHECKING:
-    from apps.bills.ranking import Ranker
+from apps.procedures.shared.provision_index import ProvisionIndex
 
 LONGEST_QUERY = 200
 MOST_WEB_FAULTS = 2  # after which the web is no longer offered
@@ -35,25 +32,8 @@ QUERY = {"query": (words(LONGEST_QUERY, A_FEW_WORDS), ...)}
 SUMMARY = form("Summary", gist=(words(LONGEST_SUMMARY), ...))
 
 
-class BillContents:
-    """The bill's provisions, by tag and by search."""
-
-    def __init__(self, bill: WorkingText, language: str) -> None:
-        self.tagged = dict(zip(tags_of(bill).values(), bill.provisions, strict=True))
-        self._bill, self._language = bill, language
-
-    def search(self, query: str, most: int) -> list[Provision]:
-        return [self._bill.provisions[place] for place in self._ranker.best(query, most)]
-
-    @cached_property
-    def _ranker(self) -> "Ranker":
-        from apps.bills.ranking import Ranker  # slow to load
-
-        return Ranker.of((each.whole for each in self._bill.provisions), self._language)
-
-
 class Tools:
-    def __init__(self, agent: Agent, contents: BillContents | None, named: Sequence[str]) -> None:
+    def __init__(self, agent: Agent, contents: ProvisionIndex | None, named: Sequence[str]) -> None:
         """`named` has the tags of the provisions that the summary of the bill names."""
         self._tags: dict[str, list[str]] = {}  # of the passages of each provision that it has looked up
         self._agent, self._hall, self._store = agent, agent.hall, agent.store
@@ -234,9 +214,9 @@ class Tools:
             about = {"question": hall.question, "member": self._agent.member, "title": entry.title}
             return PROMPTS.render("gist", about=about, lines=lines, most=LONGEST_SUMMARY // 10)
 
-        room = hall.sizes.budget - asking([]).length
+        room = hall.prompt_room - asking([]).length
         lines = entry.lines[next(in_parts((line.text for line in entry.lines), room))]
-        reply: Any = await hall.journal.ask(key, asking(lines), SUMMARY, tokens=hall.sizes.tokens)
+        reply: Any = await hall.journal.ask(key, asking(lines), SUMMARY, tokens=hall.sizes.reply_tokens)
         count = f"{len(entry.lines)} passage{'s' * (len(entry.lines) > 1)}"
         if reply is None:
             lookup.summary = f"{count}, with no summary."

@@ -8,9 +8,9 @@ from apps.chambers.snapshot import MINISTER
 from apps.journal.interface import together
 from apps.llm.marks import told, unmarked
 from apps.procedures.plenary import replies
+from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.order_of_business import OrderOfBusiness, rule_out
 from apps.procedures.plenary.record import UNDRAFTED, Advice, MovedItem
-from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
 

@@ -1,52 +1,40 @@
 """The calls a plenary will make, and their lengths, before it makes any."""
 
 import math
-from dataclasses import replace
 
-from apps.chambers.snapshot import ChamberSnapshot
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
-from apps.procedures.plenary.settings import PlenarySettings
-from apps.procedures.plenary.sitting import Lengths
+from apps.procedures.plenary.settings import PlenarySettings, sitting_chamber
+from apps.procedures.plenary.sizes import sizes_for, with_window_for_bill
 from apps.procedures.settings import SettingError
-from apps.procedures.shared import bill_summary
 from apps.procedures.shared.bill_lookup import BillLookup
 from apps.procedures.shared.persona_evidence import usual_length
 from apps.procedures.shared.room import SMALLEST_WINDOW
+from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
 
 TASK, LINE, DRAFT = 2_500, 200, 1_200  # usual lengths, in characters
 
 
-def house_of(setup: RunSetup[PlenarySettings]) -> ChamberSnapshot:
-    assert setup.house
-    return setup.settings.applied_to(setup.house)
-
-
-def for_the_text(setup: RunSetup[PlenarySettings]) -> RunSetup[PlenarySettings]:
-    """The bill gets half the room that it has in other procedures, since the debate must fit beside it."""
-    return replace(setup, window=setup.window // 2)
-
-
 def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     if setup.window < SMALLEST_WINDOW:
         raise SettingError("model", f"A plenary needs a context window of {SMALLEST_WINDOW:,} tokens.")
-    house, lengths, question = house_of(setup), Lengths.of(setup.window), int(setup.kind == "question")
-    half = for_the_text(setup)
+    house, sizes, question = sitting_chamber(setup), sizes_for(setup.window), int(setup.kind == "question")
+    half = with_window_for_bill(setup)
     matter, rules, parties = WorkingText.of(half, setup.sections), house.rules, len(house.parties)
     papers, layers = (
         BillLookup(matter, None, half.window, setup.language),
-        bill_summary.batches(matter, half.window),
+        summary_batches(matter, half.window),
     )
     short = layers[-1].reply + 40 * parties
     long = short + len(papers.opening)
-    informed = TASK + lengths.summary + lengths.speech + usual_length(setup.library, setup.window)
+    informed = TASK + sizes.summary + sizes.speech + usual_length(setup.library, setup.window)
     informed += 0 if papers.whole else papers.room // 2
     turns, prepares = 2 * (parties + 1), not papers.whole or bool(setup.library.holdings.papers)
     chaired = turns * bool(rules.interruptions and rules.interruptions_a_speech)
     bids = 2 * parties**2 * bool(chaired)
     exchanges = min(turns * rules.interruptions_a_speech, 2 * parties * rules.interruptions)
     amendments, motions = parties * rules.amendments, parties * rules.motions
-    size = 1 if lengths.terse else setup.settings.ballot
+    size = 1 if sizes.terse else setup.settings.ballot
     sheets = 1 + math.ceil(amendments / size) + math.ceil(motions / size)
     batches = [
         CallBatch(question, question, 0, TASK, DRAFT, tier="strong"),
@@ -54,13 +42,13 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
         CallBatch(
             0, turns * prepares, short + len(papers.contents) * (not papers.whole), TASK, LINE, parties
         ),
-        CallBatch(turns, turns, long, informed, lengths.speech, turns),
-        CallBatch(turns - 1, turns - 1, 0, TASK + lengths.speech, lengths.summary // 2),
-        CallBatch(bids // 4, bids, short, TASK + lengths.speech // 2, LINE, max(bids, 1)),
-        CallBatch(0, chaired + exchanges, short, TASK + lengths.speech, LINE),
+        CallBatch(turns, turns, long, informed, sizes.speech, turns),
+        CallBatch(turns - 1, turns - 1, 0, TASK + sizes.speech, sizes.summary // 2),
+        CallBatch(bids // 4, bids, short, TASK + sizes.speech // 2, LINE, max(bids, 1)),
+        CallBatch(0, chaired + exchanges, short, TASK + sizes.speech, LINE),
         CallBatch(0, exchanges, long, informed, LINE),
         CallBatch(0, amendments, 0, TASK + matter.room // 2, 2 * LINE, tier="strong"),
-        CallBatch(0, amendments + 2 * motions, short, TASK + lengths.summary, LINE),
+        CallBatch(0, amendments + 2 * motions, short, TASK + sizes.summary, LINE),
         CallBatch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
     ]
     fixed = question + len(layers) + 2 * prepares + turns + 1

@@ -8,11 +8,11 @@ from apps.chambers.snapshot import CHAIR
 from apps.journal.interface import together
 from apps.llm.marks import told
 from apps.procedures.plenary import replies
-from apps.procedures.plenary.memory import Memory
+from apps.procedures.plenary.context import PlenaryContext
+from apps.procedures.plenary.memory import PlenaryMemory
 from apps.procedures.plenary.order_of_business import OrderOfBusiness
 from apps.procedures.plenary.record import Bid, Bidding, Contribution
 from apps.procedures.plenary.set_phrases import motion_in_full
-from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 
 HEARD = 12  # remarks
@@ -20,43 +20,45 @@ HEARD = 12  # remarks
 
 class Floor:
     def __init__(
-        self, sitting: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], memory: Memory
+        self,
+        sitting: PlenaryContext,
+        order: OrderOfBusiness,
+        speakers: Mapping[str, Speaker],
+        memory: PlenaryMemory,
     ) -> None:
         self._sitting, self._order, self._speakers, self._memory = sitting, order, speakers, memory
         self._journal = sitting.journal
 
     async def give(self, term: int, speaker: Speaker) -> None:
         key, name = f"term{term}/{speaker.id}", self._sitting.names[speaker.id]
-        told_ = {
-            "headline": f"Term {term}: {name} has the floor.",
-            "floor": speaker.id,
-            "phase": f"term{term}",
-        }
-        self._journal.emit(key, "stage", told_)
-        turn: list[Contribution] = []
-        both: list[Any] = [self._memory.summarised(f"{key}/summary"), self._hold(key, term, speaker, turn)]
-        summarised, _ = await together(both)
-        self._memory.advance(summarised, turn)
+        headline = f"Term {term}: {name} has the floor."
+        self._journal.emit(key, "stage", {"headline": headline, "floor": speaker.id, "phase": f"term{term}"})
+        await self._memory.record(f"{key}/summary", self._hold(key, term, speaker))
 
-    async def _hold(self, key: str, term: int, speaker: Speaker, turn: list[Contribution]) -> None:
-        turn.append(await self._speech(f"{key}/speech", term, speaker))
-        if turn[0].text is None:
-            return
-        bidding = await self._bids(key, turn[0])
-        for bid in (bid for party in bidding.granted for bid in bidding.bids if bid.party == party):
-            other = self._speakers[bid.party]
-            if await self._remark(
-                f"{key}/interruption/{other.id}", "interruption", other, turn, point=bid.point
-            ):
-                self._order.spend(term, other.id)
-                await self._remark(f"{key}/answer/{other.id}", "answer", speaker, turn, point="")
+    async def _hold(self, key: str, term: int, speaker: Speaker) -> list[Contribution]:
+        """Returns the speech, and then each interruption and answer."""
+        speech = await self._speech(f"{key}/speech", term, speaker)
+        turn = [speech]
+        if speech.text is None:
+            return turn
+        bidding = await self._bids(key, speech)
+        points = {bid.party: bid.point for bid in bidding.bids}
+        for party in bidding.granted:
+            other = self._speakers[party]
+            turn.append(
+                await self._remark(f"{key}/interruption/{party}", "interruption", other, turn, points[party])
+            )
+            if turn[-1].text is not None:
+                self._order.spend(term, party)
+                turn.append(await self._remark(f"{key}/answer/{party}", "answer", speaker, turn, point=""))
+        return turn
 
     async def _speech(self, key: str, term: int, speaker: Speaker) -> Contribution:
         sitting, rules = self._sitting, self._sitting.house.rules
         moving = term == 2 and speaker.party is not None
         budgets = {"motions": rules.motions * moving, "amendments": rules.amendments * moving}
         amendable = speaker.amendable if budgets["amendments"] else {}
-        form = replies.speech(sitting.lengths, bool(speaker.party), **budgets, tags=tuple(amendable))
+        form = replies.speech(sitting.sizes, bool(speaker.party), **budgets, tags=tuple(amendable))
         tabled = [
             f"{sitting.names[each.mover]} moved {each.id}: {told(each.text)}"
             for each in self._order.pending()
@@ -138,7 +140,7 @@ class Floor:
             "chair", sitting.short, CHAIR, {"lines": lines}, house=sitting.house, floor=names[bidding.floor]
         )
         reply: Any = await self._journal.ask(
-            bidding.key, prompt, replies.grants(tuple(ids)), tokens=sitting.lengths.tokens
+            bidding.key, prompt, replies.grants(tuple(ids)), tokens=sitting.sizes.reply_tokens
         )
         wanted = [ids[name] for name in reply.grant] if reply else []
         bidding.chaired = reply is not None
@@ -151,25 +153,25 @@ class Floor:
         key: str,
         kind: Literal["interruption", "answer"],
         speaker: Speaker,
-        turn: list[Contribution],
+        turn: Sequence[Contribution],
         point: str,
-    ) -> bool:
-        heard = [each for each in turn if each.text]
-        said = [self._memory.worded(each) for each in (heard[0], *heard[1:][-1:])]
-        form = replies.remark(self._sitting.lengths, kind)
-        lines = self._memory.lines(positions=False)[:1]
+    ) -> Contribution:
+        """The speaker hears the speech, and the latest remark on it."""
+        speech, *remarks = [each for each in turn if each.text]
+        said = [self._memory.worded(each) for each in (speech, *remarks[-1:])]
+        form = replies.remark(self._sitting.sizes, kind)
+        lines = self._memory.first_line()
         reply = await speaker.ask(
             key, kind, form, lines, informed=kind == "answer", said=said, point=told(point)
         )
-        text = reply and speaker.checked(next(iter(reply))[1], self._heard())
-        turn.append(
-            self._recorded(
-                Contribution(
-                    key=key, term=turn[0].term, floor=turn[0].floor, speaker=speaker.id, kind=kind, text=text
-                )
+        text = None
+        if reply:
+            text = speaker.checked(getattr(reply, replies.REMARK_FIELDS[kind]), self._heard())
+        return self._recorded(
+            Contribution(
+                key=key, term=turn[0].term, floor=turn[0].floor, speaker=speaker.id, kind=kind, text=text
             )
         )
-        return reply is not None
 
     def _heard(self) -> Sequence[str]:
         """What a speaker could be quoting: about the last turn's worth."""

@@ -1,56 +1,68 @@
-"""The rolling summary. Each turn is summarised while the next is held, so nobody waits for it."""
+"""What speakers remember of the debate. Each turn is summarised during the next, so nobody waits for it."""
 
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 from apps.chambers.snapshot import MINISTER
-from apps.llm.fitting import in_parts
+from apps.journal.interface import together
+from apps.llm.interface import Prompt
 from apps.llm.marks import told
-from apps.procedures.plenary import replies
+from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.record import Contribution
-from apps.procedures.plenary.sitting import PlenaryContext
+from apps.procedures.plenary.sizes import UNSUMMARISED_SHARE
+from apps.procedures.shared.rolling_summary import RollingSummary, SummaryUpdate
 
 MOST_RECENT = 20  # lines; there are more only while summaries keep failing
 VERBS = {"speech": "said", "interruption": "interrupted", "answer": "answered"}
 
 
-class Memory:
+class PlenaryMemory(RollingSummary):
+    """A rolling summary of the debate, with the minister's latest answer and each party's position."""
+
     def __init__(self, sitting: PlenaryContext) -> None:
-        self.gaps = 0  # summaries that failed
+        super().__init__(sitting.journal, sitting.sizes, reply_name="Summary")
+        self.failures = 0  # calls for the summary that got no answer
         self._sitting = sitting
-        self._summary = ""
         self._answer: list[str] = []  # the government's latest, which every party must be able to respond to
-        self._recent: list[str] = []  # what the summary does not have yet
 
     def worded(self, said: Contribution) -> str:
         return f"{self._sitting.names[said.speaker]} {VERBS[said.kind]}: {told(said.text or '')}"
 
-    def lines(self, positions: bool = True) -> list[str]:
-        """The debate so far, the most important first."""
-        sitting = self._sitting
-        stands = [
-            f"{sitting.names[party]} is {words}" for party, words in sitting.positions.items() if positions
-        ]
-        return [
-            *[f"The debate so far: {self._summary}"] * bool(self._summary),
-            *dict.fromkeys([*self._answer, *self._recent[-MOST_RECENT:]]),
-            *stands,
-        ]
+    def lines(self) -> list[str]:
+        """The debate so far and where each party stands, the most important first."""
+        names, positions = self._sitting.names, self._sitting.positions
+        return [*self._said(), *(f"{names[party]} is {words}" for party, words in positions.items())]
 
-    async def summarised(self, key: str) -> tuple[str, int]:
-        """A new summary and how many recent lines it has. Nothing changes until `advance` is given them."""
-        sitting = self._sitting
-        if not self._recent:
-            return self._summary, 0
-        lines = self._recent[next(in_parts(self._recent, min(sitting.window, 20_000)))]
-        prompt = sitting.prompt("summary_so_far", "", "", {}, summary=self._summary, said=lines)
-        reply: Any = await sitting.journal.ask(
-            key, prompt, replies.summary(sitting.lengths), tokens=sitting.lengths.tokens
-        )
-        self.gaps += reply is None
-        return (reply.so_far, len(lines)) if reply else (self._summary, 0)
+    def first_line(self) -> list[str]:
+        """For short prompts: the summary or, until there is one, the most important thing said."""
+        return self._said()[:1]
 
-    def advance(self, summarised: tuple[str, int], turn: list[Contribution]) -> None:
-        self._summary, done = summarised
+    async def record(self, key: str, holding: Awaitable[list[Contribution]]) -> None:
+        """Summarises the earlier turns while this one is held. Nothing changes until both are done."""
+        both: list[Any] = [self._update(key), holding]
+        update, turn = await together(both)
+        if update:
+            self.apply(update)
         if turn[0].speaker == MINISTER and turn[0].text:
             self._answer = [self.worded(turn[0])]
-        self._recent = [*self._recent[done:], *(self.worded(each) for each in turn if each.text)]
+        self.behind += [self.worded(each) for each in turn if each.text]
+
+    async def _update(self, key: str) -> SummaryUpdate | None:
+        if not self.behind:
+            return None
+        update = await self.ask_for_update(key)
+        if update is None:
+            self.failures += 1
+        return update
+
+    def _said(self) -> list[str]:
+        recent = list(dict.fromkeys([*self._answer, *self.behind[-MOST_RECENT:]]))
+        return [f"The debate so far: {self.summary}", *recent] if self.summary else recent
+
+    def _room(self) -> int:
+        return UNSUMMARISED_SHARE.room(self._sitting.window)
+
+    def _prompt(self, lines: Sequence[str]) -> Prompt:
+        return self._sitting.prompt(
+            "summary_so_far", shared="", speaker="", lists={}, summary=self.summary, said=lines
+        )

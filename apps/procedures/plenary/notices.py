@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.restrictions import WITHHELD
+from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.record import Hansard, Vote
-from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 
 

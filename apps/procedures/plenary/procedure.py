@@ -17,15 +17,16 @@ from apps.procedures.interface import (
     share,
 )
 from apps.procedures.plenary.advice import advise, draft_amendments
+from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.display import PlenaryDisplay
-from apps.procedures.plenary.estimate import estimate, for_the_text, house_of
+from apps.procedures.plenary.estimate import estimate
 from apps.procedures.plenary.floor import Floor
-from apps.procedures.plenary.memory import Memory
+from apps.procedures.plenary.memory import PlenaryMemory
 from apps.procedures.plenary.notices import bill_vote, finding, notices
 from apps.procedures.plenary.order_of_business import TERMS, OrderOfBusiness
 from apps.procedures.plenary.record import Hansard, PlenaryOutcome
-from apps.procedures.plenary.settings import PlenarySettings
-from apps.procedures.plenary.sitting import PlenaryContext
+from apps.procedures.plenary.settings import PlenarySettings, sitting_chamber
+from apps.procedures.plenary.sizes import with_window_for_bill
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.plenary.voting import Voting
 from apps.procedures.shared.bill_lookup import papers_on
@@ -47,10 +48,10 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
 
     async def run(self, journal: Journal, setup: RunSetup[PlenarySettings]) -> PlenaryOutcome:
         assert setup.house
-        house, settings = house_of(setup), setup.settings
+        house, settings = sitting_chamber(setup), setup.settings
         record = Hansard(house=house, language=_language(setup, house))
         journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
-        half = for_the_text(setup)
+        half = with_window_for_bill(setup)
         papers = await papers_on(journal, await matter_of(journal, half), half.window, setup.language)
         record.briefing = papers.briefing
         spoken = setup.written_in or LANGUAGES[record.language]
@@ -59,7 +60,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         speakers = {m.id: Speaker(sitting, m, parties.get(m.id)) for m in house.members if m.id != CHAIR}
         order, memory = (
             OrderOfBusiness(house.rules, {key: party.name for key, party in parties.items()}),
-            Memory(sitting),
+            PlenaryMemory(sitting),
         )
         record.items = order.items  # one list, which grows as parties move
         floor = Floor(sitting, order, speakers, memory)
@@ -81,7 +82,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             {"headline": "Advice on the motions and amendments.", "floor": MINISTER, "phase": "advice"},
         )
         await draft_amendments(sitting, order, setup.chamber)
-        await advise(sitting, order, speakers, memory.lines(positions=False)[:1])
+        await advise(sitting, order, speakers, memory.first_line())
         journal.emit("votes", "stage", {"headline": "The chamber votes.", "floor": "", "phase": "votes"})
         await Voting(sitting, order, speakers, memory.lines(), settings.ballot).hold()
 
@@ -94,7 +95,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             coverage=papers.matter.coverage(papers.summarised | _read(sitting, speakers.values())),
             amendments=[each for item in order.items if item.carried for each in item.drafted],
             undecided=[each for each, fate in fates.items() if fate in ("undecided", "no_quorum")],
-            notices=list(notices(sitting, setup.house, speakers.values(), memory.gaps)),
+            notices=list(notices(sitting, setup.house, speakers.values(), memory.failures)),
             finding=finding(record),
         )
         return papers.matter.answered(outcome)

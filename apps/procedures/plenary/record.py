@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from apps.amendments.amendment import Amendment
 from apps.chambers.snapshot import MINISTER, ChamberSnapshot, Language
 from apps.procedures.interface import Outcome, Unamended
-from apps.procedures.shared.bill_summary import BillSummary
+from apps.procedures.shared.structured_summary import StructuredSummary
 
 Cast = Literal["for", "against", "absent"]
 Result = Literal["adopted", "rejected", "tied", "undecided", "no_quorum"]
@@ -93,7 +93,7 @@ class Vote(BaseModel):
 class Hansard(BaseModel):
     house: ChamberSnapshot | None = None  # as it sat, after any threshold
     language: Language = "en"
-    briefing: BillSummary | None = None
+    briefing: StructuredSummary | None = None
     transcript: list[Contribution] = []
     bidding: list[Bidding] = []
     items: list[MovedItem] = []

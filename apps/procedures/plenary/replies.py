@@ -7,13 +7,14 @@ from pydantic import Field
 
 from apps.llm.replies import A_FEW_WORDS, ONE_QUESTION, ONE_SENTENCE, form, list_of, one_of, words
 from apps.procedures.plenary.record import Advice, Stance
-from apps.procedures.plenary.sitting import Lengths
 from apps.procedures.shared.bill_lookup import MOST_NAMED
+from apps.procedures.shared.speech_sizes import SpeechSizes
 
 Query = words(200, A_FEW_WORDS)
 Point = words(300)
 BID = form("Bid", point=(Point, ...), urgency=(Annotated[int, Field(ge=0, le=5)], ...))
 HOLD = form("Hold", reason=(Point, ...), hold=(bool, ...))
+REMARK_FIELDS = {"interruption": "interruption", "answer": "response"}
 
 
 @functools.lru_cache(maxsize=64)
@@ -29,10 +30,10 @@ def wishes(listed: tuple[str, ...], library: bool, votes: bool) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def speech(
-    lengths: Lengths, party: bool, motions: int = 0, amendments: int = 0, tags: tuple[str, ...] = ()
+    sizes: SpeechSizes, party: bool, motions: int = 0, amendments: int = 0, tags: tuple[str, ...] = ()
 ) -> Any:
-    line = (words(lengths.line), ...)
-    fields: dict[str, Any] = {"speech": (lengths.spoken, ...)}
+    line = (words(sizes.line), ...)
+    fields: dict[str, Any] = {"speech": (sizes.speech_type, ...)}
     if party:
         fields |= {"position": line, "stance": (Stance, ...)}
     if motions:
@@ -53,17 +54,12 @@ def grants(parties: tuple[str, ...]) -> Any:
 
 
 @functools.lru_cache(maxsize=8)
-def remark(lengths: Lengths, kind: str) -> Any:
-    terse = ONE_QUESTION if kind == "interruption" else ONE_SENTENCE
-    name = "interruption" if kind == "interruption" else "response"
-    return form(
-        "Remark", **{name: (words(lengths.line * (2 - lengths.terse), terse if lengths.terse else None), ...)}
-    )
-
-
-@functools.lru_cache(maxsize=4)
-def summary(lengths: Lengths) -> Any:
-    return form("Summary", so_far=(words(lengths.summary, ONE_SENTENCE if lengths.terse else None), ...))
+def remark(sizes: SpeechSizes, kind: str) -> Any:
+    if sizes.terse:
+        text = words(sizes.line, ONE_QUESTION if kind == "interruption" else ONE_SENTENCE)
+    else:
+        text = words(2 * sizes.line, None)
+    return form("Remark", **{REMARK_FIELDS[kind]: (text, ...)})
 
 
 @functools.lru_cache(maxsize=4)

@@ -3,6 +3,7 @@ from typing import Literal
 from pydantic import Field
 
 from apps.chambers.snapshot import ChamberSnapshot
+from apps.procedures.interface import RunSetup
 from apps.procedures.settings import A_CHAMBER, SettingError, Settings
 
 
@@ -55,3 +56,9 @@ class PlenarySettings(Settings):
     def check_without_text(self, house: ChamberSnapshot | None) -> None:
         assert house
         self.applied_to(house)
+
+
+def sitting_chamber(setup: RunSetup[PlenarySettings]) -> ChamberSnapshot:
+    """The chamber as it sits in this run, after any threshold and any change to its rules."""
+    assert setup.house
+    return setup.settings.applied_to(setup.house)

@@ -14,10 +14,12 @@ from apps.llm.interface import Source
 from apps.llm.prompts import as_data
 from apps.personas.persona import Member
 from apps.procedures.plenary import replies
+from apps.procedures.plenary.context import PlenaryContext
+from apps.procedures.plenary.prompting import PROMPTS
 from apps.procedures.plenary.record import Cast
-from apps.procedures.plenary.sitting import PROMPTS, PlenaryContext
 from apps.procedures.shared.bill_lookup import MOST_NAMED, TaggedExtract
 from apps.procedures.shared.persona_evidence import passages_for, search_library
+from apps.procedures.shared.public_words import made_public
 from apps.procedures.shared.working_text import sources_of
 
 
@@ -124,7 +126,7 @@ class Speaker:
                     ),
                 ),
             )
-        return await sitting.journal.ask(key, prompt, reply, tokens=sitting.lengths.tokens)
+        return await sitting.journal.ask(key, prompt, reply, tokens=sitting.sizes.reply_tokens)
 
     async def vote(self, key: str, put: Sequence[str], debate: Sequence[str]) -> list[CastVote]:
         reply = await self.ask(key, "vote", replies.ballot(len(put)), debate, informed=True, put=put)
@@ -139,6 +141,7 @@ class Speaker:
     def checked(self, text: str, heard: Sequence[str] = (), demand: bool = False) -> str:
         """Made public, with any quotation or figure marked that it cannot have read or heard."""
         heard = [*heard, *self._sitting.moved]
-        read = [*self._own, *(each.as_cited for each in self._ever)]
-        quotable = self._sitting.quotable.besides([*read, *heard])
-        return quotable.check(self._shield.redacted(text, heard=heard), demand)
+        known = [*self._own, *(each.as_cited for each in self._ever)]
+        return made_public(
+            text, self._shield, self._sitting.quotable, known=known, heard=heard, demand=demand
+        )

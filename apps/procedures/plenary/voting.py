@@ -6,10 +6,10 @@ from typing import Final, Literal
 from apps.amendments.anchors import PrintText
 from apps.journal.interface import together
 from apps.procedures.plenary.advice import advised, as_put
+from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.counting import count
 from apps.procedures.plenary.order_of_business import OrderOfBusiness, clash, furthest_first
 from apps.procedures.plenary.record import MovedItem, Vote
-from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import CastVote, Speaker
 
 BILL: Final = "bill"
@@ -29,7 +29,7 @@ class Voting:
         size: int,
     ) -> None:
         self._sitting, self._order, self._debate = sitting, order, debate
-        self._size = 1 if sitting.lengths.terse else size
+        self._size = 1 if sitting.sizes.terse else size
         self._voters = {party.name: speakers[party.id] for party in sitting.house.parties}
         self._seats = {party.name: party.seats for party in sitting.house.parties}
 

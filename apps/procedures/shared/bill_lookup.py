@@ -2,26 +2,30 @@
 
 import functools
 from collections.abc import Iterable, Sequence, Set
+from fractions import Fraction
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 from apps.bills.provisions import Provision, cite
 from apps.journal.interface import JobFailedError, Journal
-from apps.procedures.shared.bill_summary import BillSummary, brief, tags_of
-from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.room import WindowShare
+from apps.procedures.shared.structured_summary import StructuredSummary, summarise_in_points
 from apps.procedures.shared.working_text import WorkingText
 from apps.reader.document import Passage
 
-if TYPE_CHECKING:
-    from apps.bills.ranking import Ranker
+MOST_PASSAGES = 150  # in a text that is shown whole, since a reply must be able to name each
+MOST_LISTED = 200  # lines in the table of contents
+LONGEST_LINE = 90
+MOST_NAMED = 3  # provisions that one look-up may ask for by tag
+MOST_FOUND = 2  # and that its search adds
+TAG_LENGTH = 7  # characters that a passage's tag adds to it
 
-LONGEST_WHOLE = 24_000  # characters
-MOST_PASSAGES = 150  # a reply must be able to name each
-LONGEST_EXTRACT = 12_000
-MOST_LISTED, LONGEST_LINE = 200, 90
-MOST_NAMED, MOST_FOUND = 3, 2
+WHOLE_TEXT_SHARE = WindowShare(Fraction(3, 8), most=24_000)
+EXTRACT_SHARE = WindowShare(Fraction(1, 4), most=12_000)
+CONTENTS_SHARE = WindowShare(Fraction(1, 4), most=MOST_LISTED * LONGEST_LINE)
 
 
 class Citation(BaseModel):
@@ -55,37 +59,36 @@ class TaggedExtract:
         )
 
 
-class BillLookup:
+class BillLookup(ProvisionIndex):
     def __init__(
         self,
         matter: WorkingText,
-        briefing: BillSummary | None,
+        briefing: StructuredSummary | None,
         window: int,
         language: str,
         summarised: Set[str] = frozenset(),
     ) -> None:
-        self.summarised = summarised  # the keys of the provisions that the briefing rests on
+        super().__init__(matter, language)
+        self.briefing = briefing  # the structured summary, under the name that prompts and records use
+        self.summarised = summarised  # the keys of the provisions that the summary rests on
         self.unsummarised = len(matter.provisions) - len(summarised)
-        self.matter = matter
-        self.briefing = briefing
-        self.tags = tags_of(matter)
-        self.tagged = dict(zip(self.tags.values(), matter.provisions, strict=True))
-        self._window = window
-        self._language = language
+        self.room = EXTRACT_SHARE.room(window)
+        self._most_listed = CONTENTS_SHARE.room(window) // LONGEST_LINE
         everything = TaggedExtract(matter.provisions)
-        short = _size(matter.provisions) <= min(LONGEST_WHOLE, 1.5 * window)
-        self.whole = everything if short and len(everything.passages) <= MOST_PASSAGES else None
+        fits = _size(matter.provisions) <= WHOLE_TEXT_SHARE.room(window)
+        self.whole = everything if fits and len(everything.passages) <= MOST_PASSAGES else None
         self.opening = PROMPTS.part("opening", papers=self)
 
     @property
-    def room(self) -> int:
-        return min(LONGEST_EXTRACT, self._window)
+    def matter(self) -> WorkingText:
+        """The prompts' name for the working text."""
+        return self.working_text
 
     @functools.cached_property
     def listed(self) -> dict[str, str]:
         """The contents by tag or, if too long, only what the summary names. The rest can be searched."""
         tags = list(self.tagged)
-        if len(tags) > min(MOST_LISTED, self._window // LONGEST_LINE):
+        if len(tags) > self._most_listed:
             tags = [tag for tag in tags if tag in self._named] or tags[:1]
         return {tag: _gist(self.tagged[tag]) for tag in tags}
 
@@ -96,7 +99,7 @@ class BillLookup:
     def look_up(self, tags: Iterable[str], search: str) -> TaggedExtract:
         """What is named comes first. With nothing named or found, it is what the summary puts first."""
         wanted = [self.tagged[tag] for tag in tags]
-        wanted += [self.matter.provisions[n] for n in self._ranker.best(search, MOST_FOUND)]
+        wanted += self.search(search, MOST_FOUND)
         wanted = wanted or [self.tagged[tag] for tag in self._named[:MOST_NAMED]]
         given: list[Provision] = []
         unread = []
@@ -111,15 +114,9 @@ class BillLookup:
     def _named(self) -> list[str]:
         return [self.tags[point.provision] for point in self.briefing.points] if self.briefing else []
 
-    @functools.cached_property
-    def _ranker(self) -> "Ranker":
-        from apps.bills.ranking import Ranker  # slow to load, and a short text never needs it
-
-        return Ranker.of([each.whole for each in self.matter.provisions], self._language)
-
 
 async def papers_on(journal: Journal, matter: WorkingText, window: int, language: str) -> BillLookup:
-    briefing, covered = await brief(journal, matter, window)
+    briefing, covered = await summarise_in_points(journal, matter, window)
     papers = BillLookup(matter, briefing, window, language, covered)
     if not papers.whole and 2 * len(covered) < len(matter.provisions):
         raise JobFailedError(
@@ -132,7 +129,8 @@ async def papers_on(journal: Journal, matter: WorkingText, window: int, language
 
 def _size(provisions: Iterable[Provision]) -> int:
     return sum(
-        len(each.title) + sum(len(passage.text) + 7 for passage in each.passages) for each in provisions
+        len(each.title) + sum(len(passage.text) + TAG_LENGTH for passage in each.passages)
+        for each in provisions
     )
 
 

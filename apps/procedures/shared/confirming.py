@@ -16,7 +16,8 @@ from apps.journal.interface import Journal, together
 from apps.personas.groups import traits_of
 from apps.personas.persona import Member
 from apps.procedures.shared.gains import paired_gain
-from apps.procedures.shared.opinion import PROMPTS, Opinion, rating_prompt
+from apps.procedures.shared.opinion import Opinion, rating_prompt
+from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.scoring import quorum
 from apps.procedures.shared.working_text import WorkingText, sources_of
 

@@ -8,7 +8,7 @@ from apps.amendments.draft import Draft
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
-from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.proposals import amendments_of, proposal_tokens, proposal_type
 from apps.procedures.shared.working_text import WorkingText, sources_of
 

@@ -1,23 +1,17 @@
 """The rating that every procedure asks for in the same words."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from apps.amendments.draft import Draft
 from apps.bills.background import Background
 from apps.llm.interface import Prompt, Source
-from apps.llm.prompts import Prompts
 from apps.llm.replies import ReplyModel, Sentence
 from apps.personas.persona import Member
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.working_text import WorkingText
 
-if TYPE_CHECKING:
-    from apps.procedures.shared.working_text import WorkingText
-
-COMMON = Path(__file__).parent / "prompts"
-PROMPTS = Prompts(COMMON)
 OPINION = 150  # characters in a usual one, for estimates
 
 
@@ -26,7 +20,7 @@ class Opinion(ReplyModel):
     rating: float | None = Field(ge=-1, le=1)
 
 
-def version_of(matter: "WorkingText", drafts: Sequence[Draft] = ()) -> str:
+def version_of(matter: WorkingText, drafts: Sequence[Draft] = ()) -> str:
     """A short text as a confirmer is shown it: as these drafts have it, or else as it stands."""
     drafts = drafts or [Draft.of(provision) for provision in matter.provisions]
     return PROMPTS.part("version", matter=matter, drafts=drafts, background=Background())

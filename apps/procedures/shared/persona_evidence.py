@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from hashlib import sha256
 from typing import Any
 
@@ -15,19 +16,22 @@ from apps.journal.interface import Journal, Tool
 from apps.llm.interface import Prompt, Source
 from apps.llm.replies import R
 from apps.personas.persona import Member
-from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.room import WindowShare
 
-MOST_PASSAGES = 4
-A_PASSAGE = 900  # characters, with its label
+EVIDENCE_SHARE = WindowShare(Fraction(1, 8), most=4_000)
+ROOM_FOR_A_PASSAGE = 1_000  # characters
+USUAL_PASSAGE = 900  # characters, with its label
 
 
 def passages_for(window: int) -> int:
-    return max(1, min(MOST_PASSAGES, window // 2_000))
+    """How many of the library's passages one prompt shows."""
+    return max(1, EVIDENCE_SHARE.room(window) // ROOM_FOR_A_PASSAGE)
 
 
 def usual_length(library: Library, window: int) -> int:
     """What the evidence adds to a prompt, for estimates."""
-    return A_PASSAGE * passages_for(window) * bool(library.holdings.papers)
+    return USUAL_PASSAGE * passages_for(window) if library.holdings.papers else 0
 
 
 async def search_library(

@@ -1,30 +1,48 @@
-"""What fits in a model's window. Lengths are in characters, and windows in tokens."""
+"""Turns a model's context window into room for text. Windows are in tokens, and room is in characters.
+
+No procedure does this arithmetic itself. It states a `WindowShare`, or a size for each kind of window.
+"""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
 
-from apps.llm.fitting import runs_within
-from apps.llm.interface import CHARACTERS_A_TOKEN
+from apps.llm.interface import CHARACTERS_A_TOKEN, SMALL_WINDOW
 from apps.llm.replies import LONGEST_PROBLEM
 
-SMALLEST_WINDOW = 4_000  # for a debate or a plenary
-LONGEST_PIECE = 40_000
-REPAIR_NOTE = LONGEST_PROBLEM + 100
 T = TypeVar("T")
 
+SMALLEST_WINDOW = 4_000  # for a debate or a plenary
+LARGE_WINDOW = 2 * SMALL_WINDOW
+# Shares use the usual length of a token. A whole prompt must surely fit, so it uses a shorter one.
+USUAL_CHARACTERS_A_TOKEN = 4
+REPAIR_NOTE = LONGEST_PROBLEM + 100  # characters added to a prompt whose reply was malformed
 
-def prompt_budget(window: int, reply_tokens: int, longest: float = math.inf) -> int:
-    """A second asking, with its note and its longer reply, must fit too."""
-    return int(min((window - reply_tokens * 3 // 2) * CHARACTERS_A_TOKEN, longest)) - REPAIR_NOTE
+
+class WindowShare(NamedTuple):
+    """The part of a window that one kind of text may fill."""
+
+    fraction: Fraction
+    most: float = math.inf  # characters, however large the window
+
+    def room(self, window: int) -> int:
+        characters = math.floor(window * USUAL_CHARACTERS_A_TOKEN * self.fraction)
+        return int(min(characters, self.most))
 
 
-def pieces(
-    parts: Sequence[T], size: Callable[[T], int], window: int, two_summaries: int, merging: bool = False
-) -> Iterator[list[T]]:
-    """To summarise. Each takes about half the window, and two summaries fit, so every layer is smaller."""
-    room = max(min(LONGEST_PIECE, 2 * window), two_summaries)
-    sizes = [size(part) for part in parts]
-    if merging:  # in a large window, a summary may have run past its asked length
-        room = max(room, 2 * max(sizes))
-    return (list(parts[part]) for part in runs_within(sizes, room))
+def prompt_room(window: int, reply_tokens: int, most: float = math.inf) -> int:
+    """For a whole prompt. A second asking, with its note and its longer reply, must fit too."""
+    longer_reply = reply_tokens * 3 // 2
+    return int(min((window - longer_reply) * CHARACTERS_A_TOKEN, most)) - REPAIR_NOTE
+
+
+def is_small(window: int) -> bool:
+    """Whether models must be asked to be terse."""
+    return window < SMALL_WINDOW
+
+
+def for_window(window: int, *, small: T, medium: T, large: T) -> T:
+    """Picks the sizes that suit the window."""
+    if is_small(window):
+        return small
+    return medium if window < LARGE_WINDOW else large

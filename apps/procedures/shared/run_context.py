@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
-from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.prompting import PROMPTS
 
 
 class _Telling:

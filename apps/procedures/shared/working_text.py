@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import AfterValidator
@@ -15,13 +17,14 @@ from apps.journal.interface import JobFailedError, Journal
 from apps.llm.interface import Source
 from apps.llm.replies import Prose, form, list_of
 from apps.procedures.interface import Coverage, OutcomeT, RunSetup
-from apps.procedures.shared.opinion import PROMPTS
 from apps.procedures.shared.persona_evidence import LibraryEvidence, PersonaEvidence
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.room import WindowShare
 from apps.reader.document import Passage, Section, Span
 
-# Past this, one rating would stand for too many separate points, whatever the model could hold.
-LONGEST_PROVISION = 6_000
-LONGEST_BACKGROUND = 16_000
+# Past the most, one rating would stand for too many separate points, whatever the model could hold.
+PROVISION_SHARE = WindowShare(Fraction(1, 4), most=6_000)
+BACKGROUND_SHARE = WindowShare(Fraction(1, 8), most=16_000)
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,15 @@ class WorkingText:
 
     @classmethod
     def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "WorkingText":
-        # At about four characters a token, a provision takes a quarter of the window.
-        provisions = provisions_of(sections, min(LONGEST_PROVISION, window))
+        provisions = provisions_of(sections, PROVISION_SHARE.room(window))
         return cls(
-            title,
-            question,
-            sections,
-            provisions,
-            BackgroundIndex(sections),
-            min(LONGEST_BACKGROUND, window // 2),
+            title, question, sections, provisions, BackgroundIndex(sections), BACKGROUND_SHARE.room(window)
         )
+
+    @cached_property
+    def tags(self) -> dict[str, str]:
+        """The tag, such as “S3”, by which prompts and replies name each provision, by the provision's key."""
+        return {provision.key: f"S{number}" for number, provision in enumerate(self.provisions, 1)}
 
     @property
     def preamble(self) -> list[str]:

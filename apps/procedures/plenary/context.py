@@ -3,53 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from apps.amendments.quotations import QuotationChecker
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library
 from apps.journal.interface import Journal
-from apps.llm.interface import SMALL_WINDOW, Prompt
-from apps.llm.prompts import Prompts
+from apps.llm.interface import Prompt
+from apps.procedures.plenary.prompting import PROMPTS
 from apps.procedures.plenary.record import Hansard
+from apps.procedures.plenary.sizes import BALLOT_SHARE, LONGEST_PROMPT, sizes_for
 from apps.procedures.shared.bill_lookup import BillLookup
-from apps.procedures.shared.opinion import COMMON
-from apps.procedures.shared.room import prompt_budget
-from apps.procedures.shared.speech_length import speech_asked, speech_type
+from apps.procedures.shared.room import prompt_room
+from apps.procedures.shared.speech_sizes import SpeechSizes
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
-LONGEST_PROMPT = 80_000  # characters
 FRAME = 100  # characters around the lines that are fitted in
-
-
-def longest_item(window: int) -> int:
-    """Characters, for what is put to the vote in one prompt."""
-    return min(window // 3, 12_000)
-
-
-class Lengths(NamedTuple):
-    """In characters, but for `tokens`."""
-
-    line: int
-    speech: int
-    summary: int
-    tokens: int
-    terse: bool
-
-    @classmethod
-    def of(cls, window: int) -> "Lengths":
-        return (
-            cls(300, 400, 500, 450, True) if window < SMALL_WINDOW else cls(400, 1_500, 1_500, 1_500, False)
-        )
-
-    @property
-    def spoken(self) -> Any:
-        return speech_type(self.speech, self.terse)
-
-    @property
-    def asked(self) -> str:
-        return speech_asked(self.speech, self.terse)
 
 
 @dataclass
@@ -65,12 +33,12 @@ class PlenaryContext:
     crowded: int = 0  # prompts that had no room for all that they might have held
 
     @cached_property
-    def lengths(self) -> Lengths:
-        return Lengths.of(self.window)
+    def sizes(self) -> SpeechSizes:
+        return sizes_for(self.window)
 
     @property
     def longest_item(self) -> int:
-        return longest_item(self.window)
+        return BALLOT_SHARE.room(self.window)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -116,7 +84,7 @@ class PlenaryContext:
                 template, shared=shared, speaker=speaker, shown=shown, left_out=left_out, **values
             )
 
-        values |= {"lengths": self.lengths, "language": self.language}
+        values |= {"lengths": self.sizes, "language": self.language}
         if (prompt := render(lists)).length <= self._budget:
             return prompt
         kept: dict[str, list[str]] = {name: [] for name in lists}
@@ -131,7 +99,7 @@ class PlenaryContext:
 
     @cached_property
     def _budget(self) -> int:
-        return prompt_budget(self.window, self.lengths.tokens, LONGEST_PROMPT)
+        return prompt_room(self.window, self.sizes.reply_tokens, LONGEST_PROMPT)
 
     @cached_property
     def _chamber(self) -> str:
