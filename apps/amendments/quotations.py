@@ -38,6 +38,7 @@ class QuotationChecker:
         return own + self._others._texts if self._others else own
 
     def besides(self, texts: Sequence[str]) -> "QuotationChecker":
+        """A checker that knows these texts too."""
         return QuotationChecker(texts, self) if texts else self
 
     def check(self, prose: str, demand: bool = False) -> str:
@@ -67,7 +68,8 @@ class QuotationChecker:
 
     def _unfounded(self, prose: str, excuses: Excuse) -> Iterator[re.Match[str]]:
         """The figures that are neither excused, nor in the texts, nor worked out from such figures."""
-        sound, doubtful = [], []
+        sound = []
+        doubtful = []
         for found in FIGURE.finditer(prose):
             if excuses(found) or any(map(Figure.of(found).restates, self._figures)):
                 sound.append(found)
@@ -118,7 +120,8 @@ def _end_of_word(found: re.Match[str]) -> int:
 def _in_order(parts: list[str], text: str) -> bool:
     position = 0
     for part in parts:
-        if (position := text.find(part, position)) < 0:
+        position = text.find(part, position)
+        if position < 0:
             return False
         position += len(part) - 1
     return True
@@ -126,6 +129,5 @@ def _in_order(parts: list[str], text: str) -> bool:
 
 def _bare(text: str) -> str:
     """Words alone, since writers move commas inside their quotation marks."""
-    return (
-        f" {' '.join(w.plain.casefold() for w in words_of(text) if len(w.plain) > 1 or w.plain.isalnum())} "
-    )
+    words = [word.plain.casefold() for word in words_of(text) if len(word.plain) > 1 or word.plain.isalnum()]
+    return f" {' '.join(words)} "

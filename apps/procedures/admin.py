@@ -29,9 +29,10 @@ class PresetForm(forms.ModelForm[Preset]):
     def clean(self) -> None:
         super().clean()
         procedure = PROCEDURES.get(self.cleaned_data.get("procedure", self.instance.procedure))
-        for other in (name for name in PROCEDURES if not procedure or name != procedure.name):
-            for name in setting_fields(other):
-                self.errors.pop(name, None)
+        for other in PROCEDURES:
+            if not procedure or other != procedure.name:
+                for name in setting_fields(other):
+                    self.errors.pop(name, None)
         if procedure and not self.errors:
             values = {
                 k: self.cleaned_data[f"{procedure.name}_{k}"] for k in fields_of(procedure.settings_type)
@@ -54,7 +55,8 @@ class PresetAdmin(CuratedAdmin):
     list_display = ["name", "slug", "procedure", "audience", "active"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return [*super().get_readonly_fields(request, obj), "values", *(["procedure"] if obj else [])]
+        fields = [*super().get_readonly_fields(request, obj), "values"]
+        return [*fields, "procedure"] if obj else fields
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         about = (
@@ -63,16 +65,11 @@ class PresetAdmin(CuratedAdmin):
         )
         if not self.has_change_permission(request, obj):
             return [about, ("Settings", {"fields": ["values"]})]
-        return [
-            about,
-            *(
-                (
-                    f"Settings: {PROCEDURES[p].title}",
-                    {"fields": list(setting_fields(p)), "classes": [] if obj else ["collapse"]},
-                )
-                for p in _offered(obj)
-            ),
-        ]
+        fieldsets: list[Any] = [about]
+        for name in _offered(obj):
+            options = {"fields": list(setting_fields(name)), "classes": [] if obj else ["collapse"]}
+            fieldsets.append((f"Settings: {PROCEDURES[name].title}", options))
+        return fieldsets
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         declared = {name: field for p in _offered(obj) for name, field in setting_fields(p).items()}
@@ -81,7 +78,9 @@ class PresetAdmin(CuratedAdmin):
         )
         pools = Pool.objects.filter(curated_by(request))
         chambers = Chamber.objects.filter(curated_by(request))
-        offer_choices(declared.values(), *({row.slug: row for row in rows} for rows in (pools, chambers)))
+        offer_choices(
+            declared.values(), {each.slug: each for each in pools}, {each.slug: each for each in chambers}
+        )
         return super().get_form(request, obj, change, **kwargs, form=type("Form", (PresetForm,), declared))
 
     def values(self, preset: Preset) -> str:

@@ -14,9 +14,11 @@ from apps.llm.thinking import thinking_tokens
 from apps.procedures.interface import CallBatch, Estimate
 from apps.render.figures import dollars
 
-LONG_TOKEN, SHORT_TOKEN = 4.5, 3.0  # characters
+LONG_TOKEN = 4.5  # characters, for the least cost
+SHORT_TOKEN = 3.0  # and for the most
 LONG_REPLY = 3  # times a usual one
-REPAIRED, FEW_REPAIRS = 0.25, 5  # the share of calls that may be asked again, and more for a small job's luck
+REPAIRED = 0.25  # the share of calls that may be asked again
+FEW_REPAIRS = 5  # more, since a small job may be unlucky
 # What the dearest call of a job may have, in place of the usual lengths that estimates give.
 LONG_PROMPT = 4  # bytes for each character of a usual one
 LONG_SCHEMA = 8_000  # bytes
@@ -35,7 +37,8 @@ class Forecast(NamedTuple):
     ) -> "Forecast":
         cheap = specs["cheap"]
         at_once = min(at_once, cheap.account_limit or at_once)
-        fewest, most = estimate.fewest_calls, estimate.most_calls - estimate.rare_calls
+        fewest = estimate.fewest_calls
+        most = estimate.most_calls - estimate.rare_calls
         turns = max(fewest / at_once, estimate.fewest_steps), max(most / at_once, estimate.most_steps)
         seconds = turns[0] * cheap.typical_seconds, turns[1] * cheap.typical_seconds
         repairs = min(estimate.most_calls, math.ceil(repaired * most) + FEW_REPAIRS)
@@ -78,10 +81,11 @@ class Forecast(NamedTuple):
         return f"From {dollars(self.cost[0])} to {dollars(self.cost[1])}" if self.cost[1] else "Nothing"
 
     def as_json(self) -> dict[str, object]:
+        cost = {"least": round(self.cost[0], 6), "most": round(self.cost[1], 6)} if self.cost else None
         return {
             "calls": {"fewest": self.calls[0], "most": self.calls[1]},
             "duration": self.duration,
-            "cost": self.cost and {"least": round(self.cost[0], 6), "most": round(self.cost[1], 6)},
+            "cost": cost,
         }
 
 
@@ -111,7 +115,8 @@ def _added(ranges: Iterable[tuple[N, N]]) -> tuple[N, N]:
 
 
 def _roughly(seconds: float) -> str:
-    count, unit = (
-        (round(seconds / 3600), "hour") if seconds > 5400 else (max(round(seconds / 60), 1), "minute")
-    )
-    return f"{count:,} {unit}{'s' * (count != 1)}"
+    if seconds > 90 * 60:
+        count, unit = round(seconds / 3600), "hour"
+    else:
+        count, unit = max(round(seconds / 60), 1), "minute"
+    return f"1 {unit}" if count == 1 else f"{count:,} {unit}s"

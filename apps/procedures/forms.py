@@ -27,7 +27,7 @@ class YesNoField(forms.ChoiceField):
         return bool(super().clean(self.prepare_value(value)) == "yes")
 
 
-class KeepsItsValue(forms.widgets.ChoiceWidget):
+class KeepsMissingChoice(forms.widgets.ChoiceWidget):
     """Also lists a value that is not on offer. A browser would else post another in its place, or none."""
 
     def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
@@ -38,11 +38,11 @@ class KeepsItsValue(forms.widgets.ChoiceWidget):
         return super().optgroups(name, value, attrs)
 
 
-class NameSelect(KeepsItsValue, forms.Select):
+class NameSelect(KeepsMissingChoice, forms.Select):
     pass
 
 
-class NameBoxes(KeepsItsValue, forms.CheckboxSelectMultiple):
+class NameBoxes(KeepsMissingChoice, forms.CheckboxSelectMultiple):
     pass
 
 
@@ -107,7 +107,8 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
     if unknown := [name for name in values if name not in fields]:
         known = ", ".join(fields)
         raise ValidationError({"settings": f"There is no setting “{unknown[0]}”. There are: {known}."})
-    cleaned, problems = {}, {}
+    cleaned = {}
+    problems = {}
     for name, value in values.items():
         try:
             cleaned[name] = fields[name].clean(_as_typed(value))
@@ -146,7 +147,8 @@ def offer_choices(
 
 def described(settings: Settings) -> list[tuple[str, Any]]:
     """Each setting that has a value, under its label."""
-    values, found = settings.model_dump(), []
+    values = settings.model_dump()
+    found = []
     for name, field in fields_of(type(settings)).items():
         if (value := field.prepare_value(values[name])) not in (None, ""):
             shown = dict(getattr(field, "choices", ())).get(value, value)
@@ -155,7 +157,9 @@ def described(settings: Settings) -> list[tuple[str, Any]]:
 
 
 def _as_typed(value: Any) -> str:
-    text = "\n".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+    if value is None:
+        return ""
+    text = "\n".join(map(str, value)) if isinstance(value, list) else str(value)
     return text.replace("\r\n", "\n").encode(errors="replace").decode()  # a browser posts lines with CRLF
 
 
@@ -174,11 +178,9 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     if value["type"] == "boolean":
         return YesNoField(choices=[("yes", "Yes"), ("no", "No")], **about)
     if value["type"] == "string":
-        widget = (
-            forms.Textarea(attrs={"rows": 3 + 2 * schema["default"].count("\n")})
-            if value["maxLength"] > 500
-            else None
-        )
+        widget = None
+        if value["maxLength"] > 500:
+            widget = forms.Textarea(attrs={"rows": 3 + 2 * schema["default"].count("\n")})
         return forms.CharField(required=False, max_length=value["maxLength"], widget=widget, **about)
     bounds = {"min_value": value["minimum"], "max_value": value["maximum"]}
     return FIELDS[value["type"]](required="anyOf" not in schema, **bounds, **about)

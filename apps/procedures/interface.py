@@ -30,10 +30,10 @@ class RunSetup(Generic[S]):
     members: Sequence[Member]  # the run's pool, then any that its settings name
     settings: S
     window: int  # tokens, of the smaller model
-    chamber: WordingStyle
+    chamber: WordingStyle  # in which amendments are worded
     language: str = ""
     library: Library = field(default_factory=NoLibrary)
-    house: ChamberSnapshot | None = None
+    house: ChamberSnapshot | None = None  # only if its settings name one
 
     @property
     def written_in(self) -> str:
@@ -164,10 +164,6 @@ class HeadlineDisplay(NamedTuple):
     headline: str
 
 
-def share(accepted: Sequence[bool]) -> float | None:
-    return sum(accepted) / len(accepted) if accepted else None
-
-
 # For its page; for an amendment; for the memo; and under its finding, in both.
 TEMPLATES = ("live", "scripts", "evidence", "findings", "alternatives", "method", "annex", "headline")
 OutcomeT = TypeVar("OutcomeT", bound=Outcome)
@@ -222,12 +218,11 @@ class Procedure(ABC, Generic[S, OutcomeT]):
 
     def follow(self, events: Iterable[Told]) -> Display:
         """What its `live` template is given as `board`, until there is an outcome."""
-        return HeadlineDisplay(
-            next((d["headline"] for _, d in reversed(list(events)) if "headline" in d), "")
-        )
+        headlines = [data["headline"] for _, data in events if "headline" in data]
+        return HeadlineDisplay(headlines[-1] if headlines else "")
 
     def explain(self, outcome: OutcomeT) -> Display:
-        """What all its templates are given as `board`, once there is."""
+        """What all its templates are given as `board`, once there is an outcome."""
         return HeadlineDisplay(outcome.finding)
 
     def ratings(self, outcome: OutcomeT) -> Iterator[RawRating]:
@@ -235,9 +230,11 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         return iter(())
 
     @abstractmethod
-    def summing(self, outcome: OutcomeT) -> ComparableResult: ...
+    def summing(self, outcome: OutcomeT) -> ComparableResult:
+        """The result in the few terms in which experiments compare runs."""
 
     def stand(self, outcome: OutcomeT) -> SectionFindings:
+        """Its verdict on the bill and the sections that it weighed, for the bill's page."""
         return SectionFindings()
 
     def transcript(self, outcome: OutcomeT) -> list[Utterance]:

@@ -25,7 +25,8 @@ class Lineup(NamedTuple):
 def line_up(
     workspace: Workspace | None, procedure: Procedure[Any, Any], settings: Settings, pool: Pool
 ) -> Lineup:
-    benches, house = _benches(workspace, settings), _house(workspace, settings)
+    benches = _benches(workspace, settings)
+    house = _house(workspace, settings)
     members = list(house.members if house else pool.members())
     for name, bench in benches.items():
         members += bench.members(name)

@@ -20,7 +20,10 @@ from apps.procedures.shared.persona_evidence import passages_for
 if TYPE_CHECKING:
     from apps.accuracy.backtests.scoring import Array, RealAnswers
 
-OPENING, TASK = 1_300, 900  # characters, for estimates
+# Usual lengths in characters, for estimates.
+OPENING = 1_300
+TASK = 900
+
 SIDES = {"for": 1.0, "against": 0.0, "absent": NO_SIDE}
 
 
@@ -33,7 +36,8 @@ class PartySimulation(Simulation):
         # Recorded positions may have been taken after these votes, or from them.
         bare = [party.model_copy(update={"positions": ""}) for party in house.parties]
         self._house = house.model_copy(update={"parties": bare})
-        self._votes, self._window = votes, window
+        self._votes = votes
+        self._window = window
         self._library: Library = NoLibrary()
         named = {folded(name): party for party in bare for name in (*party.aliases, party.name)}
         seated = {name: named[folded(name)] for name in votes.parties if folded(name) in named}
@@ -42,14 +46,15 @@ class PartySimulation(Simulation):
         )
         motions = votes.held_out
         fit = [n for n, each in enumerate(motions) if can_be_put(_as_put(each), window)]
-        chosen, largest = drawn(fit, items, f"{seed}/motions"), self._seated[:voters]
+        chosen = drawn(fit, items, f"{seed}/motions")
+        largest = self._seated[:voters]
         self.pairs = [
             (item, voter)
             for item in chosen
             for voter, (name, _) in enumerate(largest)
             if motions[item].parties.get(name) in ("for", "against")
         ]
-        parties = f"the {len(largest)} largest of {len(seated)}" if self._seated[voters:] else len(largest)
+        parties = f"the {len(largest)} largest of {len(seated)}" if len(seated) > voters else len(largest)
         self.sample = f"{parties} parties on {len(chosen):,} of {len(motions):,} motions"
         self.notices = []
         if strangers := [name for name in votes.parties if name not in seated]:

@@ -16,12 +16,15 @@ from apps.procedures.shared.opinion import OPINION, Opinion, rating_prompt, vers
 if TYPE_CHECKING:
     from apps.accuracy.backtests.scoring import Array, RealAnswers
 
+SIDES = {1: 1.0, -1: 0.0, 0: NO_SIDE}  # by the sign of a rating
+
 
 class SurveySimulation(Simulation):
     kind = "survey"
 
     def __init__(self, survey: Survey, items: int, voters: int, seed: int) -> None:
-        self._survey, questions = survey, survey.questions
+        self._survey = survey
+        questions = survey.questions
         chosen = drawn(range(len(questions)), items, f"{seed}/questions")
         people = drawn(range(len(survey.respondents)), voters, f"{seed}/respondents")
         self._shown = {n: version_of(matter_from("A proposal", [questions[n].wording])) for n in chosen}
@@ -33,14 +36,15 @@ class SurveySimulation(Simulation):
         self.notices = [*survey.warnings]
 
     def estimate(self) -> Estimate:
-        prompt, calls = self._prompt(*self.pairs[0]), len(self.pairs)
+        prompt = self._prompt(*self.pairs[0])
+        calls = len(self.pairs)
         shared = len(prompt.system) + len(prompt.shared)
         sent = "The questions' wording and the drawn respondents' traits. None of their answers."
         return Estimate([CallBatch(calls, calls, shared, len(prompt.task), OPINION)], 1, 1, sent)
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
         sign = sign_of(await journal.ask(f"r{voter + 1}", self._prompt(item, voter), Opinion))
-        return None if sign is None else float(sign > 0) if sign else NO_SIDE
+        return None if sign is None else SIDES[sign]
 
     def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]:
         from apps.accuracy.backtests.baselines import of_survey  # slow to load

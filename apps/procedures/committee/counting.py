@@ -19,33 +19,38 @@ def scores_on(criterion: str, ballots: Sequence[Ballot]) -> list[int]:
 
 
 def widest(criteria: Sequence[str], ballots: Sequence[Ballot]) -> list[Disagreement]:
-    found = [
-        Disagreement(criterion=name, lowest=min(scores), highest=max(scores), spread=round(pstdev(scores), 9))
-        for name in criteria
-        if len(set(scores := scores_on(name, ballots))) > 1
-    ]
+    found = []
+    for name in criteria:
+        scores = scores_on(name, ballots)
+        if len(set(scores)) > 1:
+            spread = round(pstdev(scores), 9)
+            found.append(Disagreement(criterion=name, lowest=min(scores), highest=max(scores), spread=spread))
     return sorted(found, key=lambda each: -each.spread)[:WIDEST]
 
 
 def contradiction(verdict: Verdict | None, scores: Mapping[str, int]) -> str:
     if not verdict or not scores:
         return ""
-    (low, high), mean = CONSISTENT[verdict], fmean(scores.values())
-    return (
-        "" if low <= mean <= high else f"The verdict is “{verdict}”, but the scores average {mean:.1f} of 10."
-    )
+    low, high = CONSISTENT[verdict]
+    mean = fmean(scores.values())
+    if low <= mean <= high:
+        return ""
+    return f"The verdict is “{verdict}”, but the scores average {mean:.1f} of 10."
 
 
 def count(ballots: Sequence[Ballot], seats: int) -> Synthesis:
-    """Undecided if those who gave no answer could have turned it. If only its kind of support, the weaker."""
+    """Undecided if missing answers could have turned it. If they could only weaken support, the weaker."""
     cast = Counter(ballot.verdict for ballot in ballots if ballot.verdict)
     silent = seats - len(ballots)
     possible = {_majority(cast), *(_majority(cast + Counter({verdict: silent})) for verdict in VERDICTS)}
     votes: dict[str, int] = {verdict: cast[verdict] for verdict in VERDICTS}
     votes |= {"abstained": len(ballots) - cast.total(), "no answer": silent}
-    if cast.total() < quorum(seats) or not (len(possible) == 1 or possible == set(VERDICTS[:2])):
-        return Synthesis(recommendation="undecided", votes=votes)
-    return Synthesis(recommendation=possible.pop() if len(possible) == 1 else VERDICTS[1], votes=votes)
+    if cast.total() >= quorum(seats):
+        if len(possible) == 1:
+            return Synthesis(recommendation=possible.pop(), votes=votes)
+        if possible == {"support", "support with conditions"}:
+            return Synthesis(recommendation="support with conditions", votes=votes)
+    return Synthesis(recommendation="undecided", votes=votes)
 
 
 def _majority(cast: Counter[Verdict]) -> Verdict | Literal["divided"]:
@@ -67,7 +72,9 @@ def finding(synthesis: Synthesis) -> str:
     }[synthesis.recommendation]
     votes = synthesis.votes
     counts = [f"{votes['support']} for", f"{votes['support with conditions']} for with conditions"]
-    counts += [f"{votes['oppose']} against"]
-    counts += [f"{votes['abstained']} abstaining"] * bool(votes["abstained"])
-    counts += [f"{votes['no answer']} with no answer"] * bool(votes["no answer"])
+    counts.append(f"{votes['oppose']} against")
+    if votes["abstained"]:
+        counts.append(f"{votes['abstained']} abstaining")
+    if votes["no answer"]:
+        counts.append(f"{votes['no answer']} with no answer")
     return f"{opening}: {', '.join(counts)}."

@@ -17,6 +17,7 @@ from apps.procedures.committee.record import (
     Speech,
 )
 from apps.procedures.interface import Told
+from apps.procedures.shared.displaying import amendment_numbers
 from apps.render.charts import BarPair, paired_chart
 
 LISTS = {"ballot": "ballots", "speech": "speeches"}
@@ -82,7 +83,8 @@ class CommitteeDisplay:
                 fields["missing"].append(data["key"])
             elif kind in LISTS:
                 fields[LISTS[kind]].append(data)
-            linked &= kind != "starting_text"
+            elif kind == "starting_text":
+                linked = False
         return cls(Minutes.model_validate(fields), fields.get("headline", "Starting."), linked=linked)
 
     @cached_property
@@ -92,7 +94,8 @@ class CommitteeDisplay:
 
     @cached_property
     def rows(self) -> list[MemberRow]:
-        ballots, rows = {ballot.key: ballot for ballot in self.minutes.ballots}, []
+        ballots = {ballot.key: ballot for ballot in self.minutes.ballots}
+        rows = []
         for seat in self.minutes.members:
             first, final = (ballots.get(f"round{round_}/{seat.id}") for round_ in (1, 3))
             cells = [
@@ -136,7 +139,10 @@ class CommitteeDisplay:
     @property
     def gap(self) -> tuple[str, float, float] | None:
         """Where the two sides end furthest apart: the criterion, the experts' mean and the residents'."""
-        means = zip(*(side.means for side in self.sides), strict=True) if self.sides[1:] else ()
+        if len(self.sides) < 2:
+            return None
+        experts, residents = self.sides
+        means = zip(experts.means, residents.means, strict=True)
         both = [(one.criterion, one.final, other.final) for one, other in means if one.final and other.final]
         return max(both, key=lambda each: abs(each[1] - each[2]), default=None)
 
@@ -163,11 +169,11 @@ class CommitteeDisplay:
     @property
     def drafted(self) -> list[tuple[Condition, list[int]]]:
         """Each with the numbers of its amendments."""
-        numbered = list(enumerate(self._amendments, 1))
-        return [(each, [n for n, a in numbered if key in a.sources]) for key, each in self.conditions.items()]
+        return [(each, amendment_numbers(key, self._amendments)) for key, each in self.conditions.items()]
 
     def _side(self, rows: list[MemberRow]) -> BenchResults:
-        first, final = [row.first for row in rows if row.first], [row.final for row in rows if row.final]
+        first = [row.first for row in rows if row.first]
+        final = [row.final for row in rows if row.final]
         means = []
         for name in self.minutes.criteria:
             before, after = scores_on(name, first), scores_on(name, final)

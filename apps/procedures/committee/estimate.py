@@ -13,36 +13,44 @@ from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
 
 # Usual lengths, in characters.
-TASK, MARK, SPEECH, LOOK_UP, DRAFT = 1_800, 220, 450, 80, 1_200
+TASK = 1_800
+MARK = 220  # one score with its reason
+SPEECH = 450
+LOOK_UP = 80
+DRAFT = 1_200
+
 HEARD_SHARE = WindowShare(Fraction(1, 2))  # about the most of others' remarks that a prompt holds
 
 
 def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
-    settings, question = setup.settings, int(setup.kind == "question")
+    settings = setup.settings
+    drafts = 1 if setup.kind == "question" else 0  # of a starting text
     experts, _, residents = benches(settings, setup.members)
-    seats, ballot = len(experts) + residents, MARK * len(criteria_in(settings.criteria))
+    seats = len(experts) + residents
+    ballot = MARK * len(criteria_in(settings.criteria))
     matter = WorkingText.of(setup, setup.sections)
-    papers, layers = (
-        BillLookup(matter, None, setup.window, setup.language),
-        summary_batches(matter, setup.window),
-    )
-    shared = len(papers.opening) + layers[-1].reply + DRAFT * question
-    extract, looks = (0, 0) if papers.whole else (papers.room // 2, 1)
-    rounds = [(0, ballot), (ballot + 3 * MARK, SPEECH)]
-    rounds += [(ballot + seats * SPEECH, SPEECH)] * (settings.waves - 1)
-    rounds += [(ballot + seats * SPEECH * settings.waves, ballot + SPEECH)]
-    batches = [CallBatch(question, question, 0, TASK, DRAFT, tier="strong"), *layers]
-    for heard, reply in rounds:
+    papers = BillLookup(matter, None, setup.window, setup.language)
+    layers = summary_batches(matter, setup.window)
+    shared = len(papers.opening) + layers[-1].reply + DRAFT * drafts
+    extract = 0 if papers.whole else papers.room // 2
+    evidence = usual_length(setup.library, setup.window)
+
+    # For each turn that a member takes: how much they hear, and how much they write.
+    turns = [(0, ballot), (ballot + 3 * MARK, SPEECH)]
+    turns += [(ballot + seats * SPEECH, SPEECH)] * (settings.waves - 1)
+    turns += [(ballot + seats * SPEECH * settings.waves, ballot + SPEECH)]
+
+    batches = [CallBatch(drafts, drafts, 0, TASK, DRAFT, tier="strong"), *layers]
+    for heard, reply in turns:
         task = TASK + min(heard, HEARD_SHARE.room(setup.window))
-        batches.append(
-            CallBatch(
-                seats, seats, shared, task + extract + usual_length(setup.library, setup.window), reply, seats
-            )
-        )
-        batches += [CallBatch(seats, seats, shared + len(papers.contents), task, LOOK_UP, seats)] * looks
+        batches.append(CallBatch(seats, seats, shared, task + extract + evidence, reply, seats))
+        if not papers.whole:
+            batches.append(CallBatch(seats, seats, shared + len(papers.contents), task, LOOK_UP, seats))
     batches.append(CallBatch(1, 1, 0, TASK + seats * (ballot + SPEECH), 10 * MARK, tier="strong"))
     batches.append(CallBatch(0, MOST_CONDITIONS, 0, TASK + 2 * matter.room // 3, SPEECH, tier="strong"))
-    steps = question + len(layers) + len(rounds) * (1 + looks) + 1
-    text = "your question" if question else f"every provision ({len(matter.provisions):,} in all)"
+
+    steps_a_turn = 1 if papers.whole else 2
+    steps = drafts + len(layers) + len(turns) * steps_a_turn + 1
+    text = "your question" if drafts else f"every provision ({len(matter.provisions):,} in all)"
     sent = f"The title, {text}, the criteria, the {seats} members' descriptions and what they say."
     return Estimate(batches, steps, steps + MOST_CONDITIONS, sent)

@@ -14,7 +14,8 @@ from apps.procedures.committee.turns import MemberTurns, Remark
 from apps.procedures.shared.scoring import quorum
 
 RIVALS = 3
-SPEECH_TOKENS, MARK_TOKENS = 300, 130
+SPEECH_TOKENS = 300
+MARK_TOKENS = 130  # one score with its reason
 T = TypeVar("T", Ballot, Speech)
 
 
@@ -38,7 +39,9 @@ class Meeting:
         what = "each member scores it alone" if round_ == 1 else "private final scores and verdicts"
         self._journal.emit(f"round{round_}", "stage", {"headline": f"Round {round_}: {what}."})
         seats = self.minutes.members
-        ballots = self._kept(f"round{round_}", await together(self.ballot(seat, round_) for seat in seats))
+        ballots = self._note_missing(
+            f"round{round_}", await together(self.ballot(seat, round_) for seat in seats)
+        )
         if len(ballots) < quorum(len(seats)):
             raise JobFailedError(
                 f"Round {round_} had no quorum: only {len(ballots)} of {len(seats)} members answered."
@@ -50,38 +53,42 @@ class Meeting:
         minutes = self.minutes
         minutes.disagreements = widest(minutes.criteria, minutes.ballots)
         what = "members argue over the widest disagreements" if wave == 1 else "members answer one another"
-        told = {
+        data = {
             "headline": f"Round 2: {what}.",
             "disagreements": [e.model_dump() for e in minutes.disagreements],
         }
-        self._journal.emit(f"round2/wave{wave}", "stage", told)
+        self._journal.emit(f"round2/wave{wave}", "stage", data)
         speeches = await together(self._speech(seat, wave) for seat in minutes.members)
-        minutes.speeches += self._kept(f"round2/wave{wave}", speeches)
+        minutes.speeches += self._note_missing(f"round2/wave{wave}", speeches)
 
-    def _kept(self, stage: str, turns: Sequence[T | None]) -> list[T]:
+    def _note_missing(self, stage: str, turns: Sequence[T | None]) -> list[T]:
+        """Returns the turns that were answered."""
         seated = zip(self.minutes.members, turns, strict=True)
         self.minutes.missing += [f"{stage}/{seat.id}" for seat, turn in seated if turn is None]
         return [turn for turn in turns if turn]
 
-    def _told(self, kind: str, turn: T) -> T:
+    def _emitted(self, kind: str, turn: T) -> T:
         self._journal.emit(turn.key, kind, turn.model_dump())
         return turn
 
     async def ballot(self, seat: CommitteeSeat, round_: Literal[1, 3]) -> Ballot | None:
-        key, final = f"round{round_}/{seat.id}", round_ == 3
+        key = f"round{round_}/{seat.id}"
+        final = round_ == 3
+        spare_marks = 2 if final else 1  # a final ballot also has a verdict
         answer = await self._floor.turn(
             key,
             "ballot",
             partial(ballot_type, self._criteria, final),
             self._speeches_for(seat, key),
-            MARK_TOKENS * (len(self._criteria) + 1 + final),
+            MARK_TOKENS * (len(self._criteria) + spare_marks),
             final=final,
             topic="",
             **self._situation(seat),
         )
         if answer is None:
             return None
-        reply, check = answer.reply, partial(answer.checked, seat=seat)
+        reply = answer.reply
+        check = partial(answer.checked, seat=seat)
         marks = [
             CriterionScore(
                 criterion=name,
@@ -102,14 +109,16 @@ class Meeting:
             read=answer.read,
         )
         if final:
-            ballot.verdict, ballot.reason = reply.verdict, check(reply.reason)
+            ballot.verdict = reply.verdict
+            ballot.reason = check(reply.reason)
             ballot.condition = check(reply.condition or "", demand=True)
             ballot.persuaded_by = answer.remark("persuaded_by")
             ballot.contradiction = contradiction(ballot.verdict, scores)
-        return self._told("ballot", ballot)
+        return self._emitted("ballot", ballot)
 
     async def _speech(self, seat: CommitteeSeat, wave: int) -> Speech | None:
-        key, topic = f"round2/wave{wave}/{seat.id}", self._topic(seat)
+        key = f"round2/wave{wave}/{seat.id}"
+        topic = self._topic(seat)
         remarks = self._speeches_for(seat, key) if wave > 1 else self._rivals(seat, topic)
         reply_type = partial(argument_type, self._terse, wave > 1)
         values = {"topic": topic, "answering": wave > 1, "terse": self._terse, **self._situation(seat)}
@@ -127,7 +136,7 @@ class Meeting:
             answers=answers,
             read=answer.read,
         )
-        return self._told("speech", speech)
+        return self._emitted("speech", speech)
 
     def _situation(self, seat: CommitteeSeat) -> dict[str, object]:
         """Their own earlier turns, and everyone's first scores."""
@@ -147,7 +156,7 @@ class Meeting:
         """Their first score, or the mean if they gave none; and the mean."""
         mean = fmean(scores_on(criterion, self.minutes.ballots) or [0])
         own = scores_on(criterion, [ballot for ballot in self.minutes.ballots if ballot.member == seat.id])
-        return own[0] if own else mean, mean
+        return (own[0] if own else mean), mean
 
     def _topic(self, seat: CommitteeSeat) -> str:
         """Of the widest disagreements, the one on which they stand furthest from the rest."""
@@ -161,6 +170,7 @@ class Meeting:
         )
 
     def _rivals(self, seat: CommitteeSeat, topic: str) -> list[Remark]:
+        """The first reasons of those whose scores on the topic are furthest from theirs."""
         own, _ = self._stance(seat, topic)
         found = [
             (-abs(mark.score - own), self._numbers[ballot.member], ballot.key, mark)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from apps.amendments.amendment import Amendment
@@ -47,11 +48,10 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: RunSetup[CommitteeSettings]) -> CommitteeOutcome:
-        settings, window, terse = setup.settings, setup.window, is_small(setup.window)
-        seats, criteria = (
-            seat(settings, setup.members, journal.random("seats")),
-            criteria_in(settings.criteria),
-        )
+        settings, window = setup.settings, setup.window
+        terse = is_small(window)
+        seats = seat(settings, setup.members, journal.random("seats"))
+        criteria = criteria_in(settings.criteria)
         seated = {
             "members": [each.model_dump() for each in seats],
             "criteria": [each.name for each in criteria],
@@ -70,7 +70,8 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 
         minutes = meeting.minutes
         synthesis, unseen = await synthesise(journal, papers, minutes, counted, window, terse)
-        minutes.briefing, minutes.synthesis = briefing, synthesis
+        minutes.briefing = briefing
+        minutes.synthesis = synthesis
         purpose = briefing.purpose if briefing else ""
         amendments = await _amend(journal, replace(matter, summary=purpose), synthesis, setup)
         outcome = CommitteeOutcome(
@@ -81,22 +82,22 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
             notices=[*_notices(papers, floor, meeting, unseen), *matter.dossier.notices()],
             finding=counting.finding(synthesis),
         )
-        return matter.answered(outcome)
+        return matter.with_agreed_text(outcome)
 
     def follow(self, events: Iterable[Told]) -> CommitteeDisplay:
         return CommitteeDisplay.from_events(events)
 
     def summing(self, outcome: CommitteeOutcome) -> ComparableResult:
         verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"
-        return (
-            ComparableResult(None)
-            if verdict == "undecided"
-            else ComparableResult(verdict, bill=float("support" in verdict))
-        )
+        if verdict == "undecided":
+            return ComparableResult(None)
+        return ComparableResult(verdict, bill=1.0 if "support" in verdict else 0.0)
 
     def stand(self, outcome: CommitteeOutcome) -> SectionFindings:
-        summing = self.summing(outcome)
-        return SectionFindings(None if summing.decision in (None, "divided") else bool(summing.bill))
+        result = self.summing(outcome)
+        if result.decision in (None, "divided"):
+            return SectionFindings()
+        return SectionFindings(favours=bool(result.bill))
 
     def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
         board = self.explain(outcome)
@@ -108,13 +109,17 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 
     def ratings(self, outcome: CommitteeOutcome) -> Iterator[RawRating]:
         ballots = {ballot.key: ballot for ballot in outcome.ballots}
-        for round_, member in ((round_, each.id) for round_ in (1, 3) for each in outcome.members):
-            ballot = ballots.get(f"round{round_}/{member}")
-            for n, criterion in enumerate(outcome.criteria):
-                row = RawRating(f"Round {round_}", criterion, "as printed", member, None, "no answer")
-                if mark := ballot and ballot.marks[n]:
-                    row = row._replace(rating=mark.score, reason=mark.reason)
-                    row = row._replace(answer="rated" if mark.score else "could not tell")
+        for round_, member in product((1, 3), outcome.members):
+            ballot = ballots.get(f"round{round_}/{member.id}")
+            for place, criterion in enumerate(outcome.criteria):
+                row = RawRating(f"Round {round_}", criterion, "as printed", member.id, None, "no answer")
+                if ballot:
+                    mark = ballot.marks[place]
+                    row = row._replace(
+                        rating=mark.score,
+                        reason=mark.reason,
+                        answer="rated" if mark.score else "could not tell",
+                    )
                 yield row
 
 
@@ -126,8 +131,8 @@ async def _amend(
         for each in synthesis.conditions
         if each.provision
     ]
-    told = {"headline": "Drafting the conditions as amendments."} if terms else {}
-    journal.emit("drafting-conditions", "stage", {**told, "synthesis": synthesis.model_dump()})
+    headline = {"headline": "Drafting the conditions as amendments."} if terms else {}
+    journal.emit("drafting-conditions", "stage", {**headline, "synthesis": synthesis.model_dump()})
     amendments = await draft_terms(journal, matter, terms, setup.chamber)
     for condition in synthesis.conditions:
         if not condition.provision:
@@ -138,7 +143,8 @@ async def _amend(
 
 
 def _notices(papers: BillLookup, floor: MemberTurns, meeting: Meeting, unseen: int) -> Iterator[str]:
-    minutes, provisions = meeting.minutes, len(papers.matter.provisions)
+    minutes = meeting.minutes
+    provisions = len(papers.matter.provisions)
     assert minutes.synthesis
     if not papers.whole:
         yield (

@@ -10,7 +10,8 @@ from apps.procedures.committee.record import Verdict
 from apps.procedures.committee.settings import Criterion
 from apps.procedures.shared.bill_lookup import MOST_NAMED
 
-Line, Argument = words(500), words(900, description=None)
+Line = words(500)
+Argument = words(900, description=None)
 Score = Annotated[int, Field(ge=1, le=10)]
 
 

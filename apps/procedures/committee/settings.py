@@ -24,7 +24,9 @@ class Criterion(NamedTuple):
     def key(self) -> str:
         """Its field in a reply. Some providers take only ASCII there."""
         name = self.name.lower()
-        words = re.findall("[a-z0-9]+", name) + [f"c{zlib.crc32(name.encode())}"] * (not name.isascii())
+        words = re.findall("[a-z0-9]+", name)
+        if not name.isascii():
+            words.append(f"c{zlib.crc32(name.encode())}")
         return "_".join(words)
 
 

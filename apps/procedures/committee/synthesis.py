@@ -13,14 +13,15 @@ from apps.procedures.committee.replies import Line
 from apps.procedures.committee.turns import Remark, fitting
 from apps.procedures.shared.bill_lookup import BillLookup
 
-MOST_FINDINGS, MOST_CONDITIONS = 4, 6
+MOST_FINDINGS = 4  # of agreement, and again of tension
+MOST_CONDITIONS = 6
 TOKENS_EACH = 130
 
 
 async def synthesise(
     journal: Journal, papers: BillLookup, minutes: Minutes, counted: Synthesis, window: int, terse: bool
 ) -> tuple[Synthesis, int]:
-    """With the number of final ballots that there was no room to show."""
+    """Returns the synthesis, and the number of final ballots that there was no room to show."""
     journal.emit("synthesising", "stage", {"headline": "Drawing the ballots together."})
     ballots = [ballot for ballot in minutes.ballots if ballot.round == 3]
     journal.random("synthesis/order").shuffle(ballots)
@@ -31,11 +32,12 @@ async def synthesise(
     tokens = TOKENS_EACH * (2 * most[0] + most[1])
     values: dict[str, Any] = {"papers": papers, "listed": listed, "count": finding(counted), "most": most}
     bare = PROMPTS.render("synthesis", remarks=[], **values)
-    for reasons in (True, False):
+    for reasons in (True, False):  # the reasons for scores are left out before any ballot is
         remarks = [
             Remark(each.member, _ballot(each, numbers[each.member], papers, reasons)) for each in ballots
         ]
-        if len(shown := fitting(remarks, bare, window, tokens)) == len(remarks):
+        shown = fitting(remarks, bare, window, tokens)
+        if len(shown) == len(remarks):
             break
     if not shown:
         return counted, 0
@@ -50,31 +52,25 @@ async def synthesise(
     texts = [each.whole for each in papers.matter.provisions] + papers.matter.dossier.open_texts
     quotable = QuotationChecker([*texts, *papers.matter.preamble, *(remark.text for remark in shown)])
 
-    def found(given: Sequence[Any], demand: bool = False) -> list[tuple[Any, dict[str, Any]]]:
-        return [
-            (
-                each,
-                {
-                    "text": quotable.check(text, demand),
-                    "members": [members[name] for name in dict.fromkeys(each.members)],
-                },
-            )
-            for text, each in {each.point: each for each in given}.items()
-        ]
+    def point(given: Any, demand: bool = False) -> SynthesisPoint:
+        holders = [members[name] for name in dict.fromkeys(given.members)]
+        return SynthesisPoint(text=quotable.check(given.point, demand), members=holders)
+
+    def condition(number: int, given: Any) -> Condition:
+        provision = papers.tagged[given.provision].key if given.provision else ""
+        return Condition(key=f"condition/{number}", provision=provision, **dict(point(given, demand=True)))
 
     written = {
-        "consensus": [SynthesisPoint(**fields) for _, fields in found(reply.consensus)],
-        "tensions": [SynthesisPoint(**fields) for _, fields in found(reply.tensions)],
-        "conditions": [
-            Condition(
-                key=f"condition/{n}",
-                provision=papers.tagged[e.provision].key if e.provision else "",
-                **fields,
-            )
-            for n, (e, fields) in enumerate(found(reply.conditions, demand=True), 1)
-        ],
+        "consensus": [point(each) for each in _distinct(reply.consensus)],
+        "tensions": [point(each) for each in _distinct(reply.tensions)],
+        "conditions": [condition(number, each) for number, each in enumerate(_distinct(reply.conditions), 1)],
+        "written": True,
     }
-    return counted.model_copy(update={**written, "written": True}), len(ballots) - len(shown)
+    return counted.model_copy(update=written), len(ballots) - len(shown)
+
+
+def _distinct(points: Sequence[Any]) -> list[Any]:
+    return list({each.point: each for each in points}.values())
 
 
 def _ballot(ballot: Ballot, number: int, papers: BillLookup, reasons: bool) -> str:
@@ -84,7 +80,7 @@ def _ballot(ballot: Ballot, number: int, papers: BillLookup, reasons: bool) -> s
         marks.append(
             f"{mark.criterion} {mark.score or 'not scored'} ({papers.tags[mark.cites.provision]}){why}"
         )
-    condition = f" Condition: {ballot.condition}" * bool(ballot.condition)
+    condition = f" Condition: {ballot.condition}" if ballot.condition else ""
     return f"Member {number}: {ballot.verdict or 'abstains'}. {ballot.reason}{condition} {' '.join(marks)}"
 
 

@@ -16,7 +16,9 @@ from apps.procedures.shared.persona_evidence import NO_FOLDER, EvidenceShown
 from apps.procedures.shared.room import prompt_room
 from apps.procedures.shared.working_text import sources_of
 
-LONGEST_REMARKS = 24_000
+LONGEST_REMARKS = 24_000  # characters in one prompt, however large the window
+TAG_LENGTH = 8  # characters that a remark's tag adds to it
+LOOK_UP_TOKENS = 150
 
 
 class Remark(NamedTuple):
@@ -42,9 +44,11 @@ class MemberAnswer(NamedTuple):
 
 def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
     """As many of the first as there is room for in a prompt that has none yet."""
-    room, kept = min(LONGEST_REMARKS, prompt_room(window, tokens) - bare.length), []
+    room = min(LONGEST_REMARKS, prompt_room(window, tokens) - bare.length)
+    kept = []
     for remark in remarks:
-        if (room := room - len(remark.text) - 8) < 0:
+        room -= len(remark.text) + TAG_LENGTH
+        if room < 0:
             break
         kept.append(remark)
     return kept
@@ -54,7 +58,9 @@ class MemberTurns:
     def __init__(self, journal: Journal, papers: BillLookup, window: int, members: Sequence[Member]) -> None:
         self._members = {member.id: member for member in members}
         self.read: set[str] = set()
-        self.unheard = self.unread = self.unchosen = 0  # turns that lacked remarks, provisions or a look-up
+        self.unheard = 0  # turns with no room for all the remarks
+        self.unread = 0  # turns with no room for all the provisions asked for
+        self.unchosen = 0  # turns whose look-up got no answer
         self._journal = journal
         self._papers = papers
         self._window = window
@@ -75,7 +81,8 @@ class MemberTurns:
         folder = await papers.matter.dossier.on(extract.provisions, self._members[str(values["speaker"])])
         prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values, folder)
         prompt = replace(prompt, sources=sources_of(extract.provisions))
-        self.unheard += len(heard) < len(remarks)
+        if len(heard) < len(remarks):
+            self.unheard += 1
         form = reply_type(len(extract.passages), len(heard))
         reply = await self._journal.ask(key, *folder.asking(prompt, form), tokens=tokens)
         if reply is None:
@@ -90,14 +97,17 @@ class MemberTurns:
         return MemberAnswer(reply, extract, heard, texts, read)
 
     async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, Any]) -> TaggedExtract:
-        papers, values = self._papers, values | {"extract": None, "most": MOST_NAMED}
-        prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, 150, values)
+        papers = self._papers
+        values = values | {"extract": None, "most": MOST_NAMED}
+        prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, LOOK_UP_TOKENS, values)
         wish = await self._journal.ask(
-            f"{key}/look-up", prompt, look_up_type(tuple(papers.listed)), tokens=150
+            f"{key}/look-up", prompt, look_up_type(tuple(papers.listed)), tokens=LOOK_UP_TOKENS
         )
         extract = papers.look_up(wish.provisions, wish.search or "") if wish else papers.look_up([], "")
-        self.unchosen += wish is None
-        self.unread += bool(extract.unread)
+        if wish is None:
+            self.unchosen += 1
+        if extract.unread:
+            self.unread += 1
         return extract
 
     def _prompt(

@@ -1,4 +1,4 @@
-"""From the sittings' final texts to tested amendments and their package."""
+"""From the provisions' final texts to tested amendments and their package."""
 
 import math
 from collections.abc import Sequence
@@ -27,17 +27,20 @@ async def conclude(
 ) -> Conclusion:
     amendments = amendments_of(stage.matter, (sitting.draft for sitting in sittings), chamber)
     confirmers = Confirmers(stage.journal, stage.matter, panel)
-    if tested := bool(panel and amendments):
+    if panel and amendments:
         stage.seating.seat("confirm", panel)
         headline = f"{len(panel)} fresh personas test the amendments."
         stage.journal.emit("confirming", "stage", {"headline": headline})
         results = await confirmers.test({f"a{n}": [each.alteration] for n, each in enumerate(amendments, 1)})
         for amendment, result in zip(amendments, results, strict=True):
-            amendment.confirmation, amendment.verdict = result, result.verdict
+            amendment.confirmation = result
+            amendment.verdict = result.verdict
     _choose_package(amendments, sittings, stage.settings.max_amendments)
 
     kept = [each.alteration for each in amendments if not each.set_aside]
-    package = (await confirmers.test({"package": kept}))[0] if tested and kept[1:] else None
+    package = None
+    if panel and len(kept) > 1:
+        (package,) = await confirmers.test({"package": kept})
     return Conclusion(amendments, package)
 
 
@@ -49,14 +52,15 @@ def _choose_package(
     def merit(amendment: Amendment) -> tuple[float, float]:
         """The gain it can be relied on for, so a confirmed one always comes before one that is not."""
         surely = amendment.confirmation.low if amendment.confirmation else None
-        return -math.inf if surely is None else surely, sum(rounds[each].margin for each in amendment.sources)
+        margin = sum(rounds[each].margin for each in amendment.sources)
+        return (-math.inf if surely is None else surely), margin
 
     for amendment in amendments:
         if amendment.verdict == "harmful":
             amendment.set_aside = "The fresh panel found it harmful."
-    for amendment in sorted((each for each in amendments if not each.set_aside), key=merit, reverse=True)[
-        most or len(amendments) :
-    ]:
-        amendment.set_aside = (
-            f"The brief allows {most} amendment{'s' * (most != 1)}, and others gained more surely."
-        )
+    if not most:
+        return
+    standing = sorted((each for each in amendments if not each.set_aside), key=merit, reverse=True)
+    allowed = "1 amendment" if most == 1 else f"{most} amendments"
+    for amendment in standing[most:]:
+        amendment.set_aside = f"The brief allows {allowed}, and others gained more surely."

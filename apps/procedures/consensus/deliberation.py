@@ -21,7 +21,8 @@ class ProvisionDeliberator:
         return ending_of(self.rounds, self._stage.settings.max_rounds) if self.draft.live else "struck"
 
     async def hold(self) -> None:
-        stage, key = self._stage, self.draft.provision.key
+        stage = self._stage
+        key = self.draft.provision.key
         draw = panels(stage.members, stage.settings.agents, stage.journal.random(f"{key}/panels"))
         while not self.ending:
             contest = RoundRunner(stage, self.draft, len(self.rounds) + 1, next(draw))

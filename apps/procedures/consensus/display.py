@@ -101,7 +101,7 @@ class ConsensusDisplay:
         bars = [
             Bar(each.title.partition(":")[0], each.score) for each in self.weakest if each.score is not None
         ]
-        return bar_chart(bars, x="Score in the first reading") if bars[1:] else ""
+        return bar_chart(bars, x="Score in the first reading") if len(bars) > 1 else ""
 
     @property
     def findings(self) -> list[tuple[str, int]]:
@@ -120,16 +120,25 @@ class ConsensusDisplay:
         """The best losing proposal on each provision, the strongest first."""
         found = []
         for thread in self.threads.values():
-            losers = [(r, c) for r in thread.decided for c in r.contenders if c.author and c.id != r.winner]
-            found += sorted(losers, key=lambda each: -(each[1].score or 0))[:1]
-        return sorted(found, key=lambda each: -(each[1].score or 0))[:IN_THE_MEMO]
+            losers = [
+                (round_, candidate)
+                for round_ in thread.decided
+                for candidate in round_.contenders
+                if candidate.author and candidate.id != round_.winner
+            ]
+            if losers:
+                found.append(max(losers, key=_score))
+        return sorted(found, key=_score, reverse=True)[:IN_THE_MEMO]
 
     @property
     def set_aside(self) -> list[tuple[Round, Candidate]]:
         """The first proposal on each provision that breached the brief."""
         found = []
         for thread in self.threads.values():
-            found += [(r, c) for r in thread.rounds for c in r.candidates if c.set_aside][:1]
+            breaches = [
+                (round_, each) for round_ in thread.rounds for each in round_.candidates if each.set_aside
+            ]
+            found += breaches[:1]
         return found[:IN_THE_MEMO]
 
     @cached_property
@@ -199,7 +208,8 @@ def from_events(events: Iterable[Told]) -> ConsensusDisplay:
             case "starting_text":
                 board.starting_text = data["clauses"]
             case "first_reading":
-                board.headline, board.provisions = data["headline"], data["provisions"]
+                board.headline = data["headline"]
+                board.provisions = data["provisions"]
             case "seats":
                 board.seats |= {
                     seat["id"]: PanelSeat(**seat) for seat in data["seats"] if seat["id"] not in board.seats
@@ -229,3 +239,8 @@ def from_events(events: Iterable[Told]) -> ConsensusDisplay:
 def _place(round_: Round, candidate: Candidate) -> None:
     others = [each for each in round_.candidates if each.id != candidate.id]
     round_.candidates = sorted([*others, candidate], key=lambda each: int(each.id[1:]))
+
+
+def _score(entry: tuple[Round, Candidate]) -> float:
+    _, candidate = entry
+    return candidate.score or 0

@@ -18,66 +18,90 @@ from apps.procedures.shared.persona_evidence import usual_length
 from apps.procedures.shared.working_text import WorkingText
 
 # Usual lengths, in characters.
-SUMMARY, DRAFT = 750, 1_200
+SUMMARY = 750
+DRAFT = 1_200
 SAMPLED = 12  # provisions whose real prompts are measured
 
 
 def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
-    settings, drafts, agents = setup.settings, int(setup.kind == "question"), setup.settings.agents
+    settings, agents = setup.settings, setup.settings.agents
+    is_question = setup.kind == "question"
+    drafts = 1 if is_question else 0  # of a starting text
     matter = WorkingText.of(setup, setup.sections)
-    provisions = [] if drafts else matter.provisions
+    provisions = [] if is_question else matter.provisions
     brief = StaffBrief(settings, provisions)
     summaries = calls_by_layer(provisions, setup.window) if settings.summary else []
     confirmers = panel_size(settings.confirmers, len(setup.members), agents)
-    count, readers = len(provisions) or 1, min(settings.readers, len(setup.members) - confirmers)
+    count = len(provisions) or 1
+    readers = min(settings.readers, len(setup.members) - confirmers)
     contested = min(settings.provisions, count - len(brief.locked | brief.pinned)) + len(brief.pinned)
 
-    stages = schedule(agents, agents)
     ratings = _ratings(settings, agents)
-    proposals, screened = agents + settings.critique, bool(brief.rules)
-    steps = 1 + screened + len(stages) + settings.critique * (2 + screened)
+    proposals = agents + 1 if settings.critique else agents
+    screenings = proposals if brief.rules else 0
 
     # Each round may change another passage.
     passages = max(sum(len(each.passages) for each in provisions) / count, 1) if provisions else 4
     amendments = contested * min(passages, settings.max_rounds)
-    tests = round(confirmers * (contested + amendments + 2 * (amendments > 1.01)))
+    package_versions = 2 if amendments > 1.01 else 0
+    tests = round(confirmers * (contested + amendments + package_versions))
 
     size = sum(len(passage.text) for each in matter.provisions for passage in each.passages)
-    passage = round((DRAFT if drafts else size) / count / passages)
+    passage = round((DRAFT if is_question else size) / count / passages)
     shared, task = _prompt_lengths(matter, setup.members[0])
     task += usual_length(setup.library, setup.window)
-    shared += SUMMARY * bool(summaries) + DRAFT * drafts
+    if summaries:
+        shared += SUMMARY
+    if is_question:
+        shared += DRAFT
 
     def each_round(calls: int, task: int, reply: int, tier: Tier = "cheap") -> CallBatch:
         first = contested * calls
         return CallBatch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
 
     pieces = sum(summaries)
-    # Fewer proposals can take more ratings, as they are halved less. Every round may add a passage, the
-    # package may be tested in a part for each provision, and long summaries may merge only two at a time.
-    most_ratings = max(_ratings(settings, standing) for standing in range(1, agents + 1))
-    most_tests = confirmers * contested * (settings.max_rounds + 2)
-    most_pieces = 2 * summaries[0] + summaries[0].bit_length() if pieces > 1 else pieces
-    rare = (most_ratings - ratings) * contested * settings.max_rounds
-    rare += max(most_tests - tests, 0) + most_pieces - pieces
-    text = "your question" if drafts else f"every provision ({count:,} in all)"
+    steps_before = drafts + len(summaries) + 1  # the last is the first reading
+    steps_a_round = _steps_a_round(settings, screened=bool(brief.rules))
+    steps_after = 2 if confirmers else 0
+    text = "your question" if is_question else f"every provision ({count:,} in all)"
+    your_brief = "your brief, " if brief.rules else ""
     return Estimate(
         batches=[
             CallBatch(drafts, drafts, 0, size + task, DRAFT, tier="strong"),
             CallBatch(pieces, pieces, 0, size // max(pieces, 1) + SUMMARY + task, SUMMARY, tier="strong"),
             CallBatch(count * readers, count * readers, shared, task, OPINION, readers),
             each_round(proposals, task, OPINION + passage),
-            each_round(
-                proposals * screened, passage + sum(map(len, brief.rules.values())), OPINION, "strong"
-            ),
+            each_round(screenings, passage + sum(map(len, brief.rules.values())), OPINION, "strong"),
             each_round(ratings, task + passage, OPINION),
             CallBatch(0, tests, shared, task, OPINION, max(confirmers, 1)),
         ],
-        fewest_steps=drafts + len(summaries) + 1 + steps,
-        most_steps=drafts + len(summaries) + 1 + steps * settings.max_rounds + 2 * bool(confirmers),
-        sent=f"The title, {text}, {'your brief, ' * screened}the personas' descriptions and their proposals.",
-        rare_calls=rare,
+        fewest_steps=steps_before + steps_a_round,
+        most_steps=steps_before + steps_a_round * settings.max_rounds + steps_after,
+        sent=f"The title, {text}, {your_brief}the personas' descriptions and their proposals.",
+        rare_calls=_rare_calls(settings, contested, confirmers, tests, summaries),
     )
+
+
+def _steps_a_round(settings: ConsensusSettings, screened: bool) -> int:
+    proposing = 2 if screened else 1
+    steps = proposing + len(schedule(settings.agents, settings.agents))
+    if settings.critique:  # the revision is proposed, and then rated
+        steps += proposing + 1
+    return steps
+
+
+def _rare_calls(
+    settings: ConsensusSettings, contested: int, confirmers: int, tests: int, summaries: list[int]
+) -> int:
+    # Fewer proposals can take more ratings, as they are halved less.
+    most_ratings = max(_ratings(settings, standing) for standing in range(1, settings.agents + 1))
+    rare = (most_ratings - _ratings(settings, settings.agents)) * contested * settings.max_rounds
+    # Every round may add a passage, and the package may be tested in a part for each provision.
+    most_tests = confirmers * contested * (settings.max_rounds + 2)
+    rare += max(most_tests - tests, 0)
+    if sum(summaries) > 1:  # long summaries may merge only two at a time
+        rare += 2 * summaries[0] + summaries[0].bit_length() - sum(summaries)
+    return rare
 
 
 def _ratings(settings: ConsensusSettings, proposals: int) -> int:
@@ -85,9 +109,10 @@ def _ratings(settings: ConsensusSettings, proposals: int) -> int:
     stages = schedule(settings.agents, proposals)
     reached = stages[-1][1]
     ratings = sum((left + 1) * (seen - was) for (_, was), (left, seen) in pairwise([(0, 0), *stages]))
+    revisions = 1 if settings.critique else 0
     if stages == [(proposals, settings.agents)]:  # everyone is asked, and an author skips their own
-        return ratings - proposals + settings.critique * (reached - 1)
-    return ratings + settings.critique * reached
+        return ratings - proposals + revisions * (reached - 1)
+    return ratings + revisions * reached
 
 
 def _prompt_lengths(matter: WorkingText, member: Member) -> tuple[int, int]:

@@ -14,8 +14,9 @@ from apps.procedures.consensus.record import FirstReading
 
 
 async def read_all(stage: ConsensusContext) -> list[FirstReading]:
-    journal, matter, total = stage.journal, stage.matter, len(stage.matter.provisions)
-    headline = f"First reading of {total} provision{'s' * (total != 1)}."
+    journal, matter = stage.journal, stage.matter
+    total = len(matter.provisions)
+    headline = "First reading of 1 provision." if total == 1 else f"First reading of {total} provisions."
     journal.emit("first-reading", "first_reading", {"provisions": total, "headline": headline})
     size = min(stage.settings.readers, len(stage.members))
     needed = (size + 1) // 2
@@ -29,9 +30,10 @@ async def read_all(stage: ConsensusContext) -> list[FirstReading]:
             title=provision.title,
         )
         reading.add(await PanelQuestions(journal, matter, Draft.of(provision)).read(key, readers))
+        reading.examined = reading.answered >= needed
         # So few readers cannot speak for groups, whatever rule the rounds use.
-        reading.rescore("cas", stage.settings.penalty, needed=1 if reading.answered >= needed else needed)
-        reading.examined, reading.locked = reading.answered >= needed, provision.key in stage.brief.locked
+        reading.rescore("cas", stage.settings.penalty, needed=1 if reading.examined else needed)
+        reading.locked = provision.key in stage.brief.locked
         stage.seating.seat(key, readers)
         journal.emit(key, "reading", reading.model_dump())
         return reading

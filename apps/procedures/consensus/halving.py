@@ -19,12 +19,15 @@ def schedule(agents: int, proposals: int) -> list[tuple[int, int]]:
     survivors = [proposals]
     while survivors[-1] > FINALISTS:
         survivors.append(math.ceil(survivors[-1] / 2))
-    budget, seen, stages = RATINGS_AN_AGENT * (agents - 1), 0, []
+    budget = RATINGS_AN_AGENT * (agents - 1)
+    seen = 0
+    stages = []
     for stage, count in enumerate(survivors):
         # The unchanged text is rated at every stage too.
         more = budget // (len(survivors) - stage) // (count + 1)
         more = min(max(more, 1 if stage else FEWEST_RATERS), agents - seen)
-        budget, seen = budget - more * (count + 1), seen + more
+        budget -= more * (count + 1)
+        seen += more
         stages.append((count, seen))
     return stages
 
@@ -36,13 +39,16 @@ async def halve(
     score: Callable[[str], float | None],
 ) -> Sequence[str]:
     """Returns the finalists. `rate` puts the survivors to a slice of the raters."""
-    survivors, seen = proposals, 0
+
+    def best_first(proposal: str) -> float:
+        found = score(proposal)
+        return math.inf if found is None else -found
+
+    survivors = proposals
+    seen = 0
     for count, raters in schedule(agents, len(proposals)):
         if count < len(survivors):
-            scores = {each: score(each) for each in survivors}
-            survivors = sorted(survivors, key=lambda each: math.inf if (s := scores[each]) is None else -s)[
-                :count
-            ]
+            survivors = sorted(survivors, key=best_first)[:count]
         await rate(survivors, slice(seen, raters))
         seen = raters
     return survivors

@@ -27,11 +27,11 @@ from apps.procedures.interface import (
     RunSetup,
     SectionFindings,
     Told,
-    share,
 )
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
 from apps.procedures.shared.paragraph_summary import ParagraphSummary, summarise_in_a_paragraph
+from apps.procedures.shared.scoring import share_accepted
 from apps.procedures.shared.working_text import matter_of
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
@@ -73,7 +73,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: RunSetup[ConsensusSettings]) -> ConsensusOutcome:
-        settings, matter = setup.settings, await matter_of(journal, setup)
+        settings = setup.settings
+        matter = await matter_of(journal, setup)
         summary = ParagraphSummary("", 0)
         if settings.summary:
             summary = await summarise_in_a_paragraph(journal, matter.title, matter.provisions, setup.window)
@@ -121,14 +122,15 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             ],
             rounds=rounds,
         )
-        return matter.answered(outcome)
+        return matter.with_agreed_text(outcome)
 
     def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
         rounds = [parts.get(source_of(each["provision"], each["number"]), each) for each in result["rounds"]]
         return result | {"rounds": rounds}
 
     def live(self, events: Iterable[Told], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
-        shown = (display.from_outcome(outcome) if outcome else display.from_events(events)).focused(part)
+        whole = display.from_outcome(outcome) if outcome else display.from_events(events)
+        shown = whole.focused(part)
         return {"board": shown, "stage": shown.headline}
 
     def summing(self, outcome: ConsensusOutcome) -> ComparableResult:
@@ -138,8 +140,13 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         if not outcome.weighed:
             return ComparableResult(None)
         standing = any(not each.set_aside for each in outcome.amendments)
-        decision = "amended" if any(tested) else "amended, unconfirmed" if standing else "left as it is"
-        return ComparableResult(decision, amendments=share(tested))
+        if any(tested):
+            decision = "amended"
+        elif standing:
+            decision = "amended, unconfirmed"
+        else:
+            decision = "left as it is"
+        return ComparableResult(decision, amendments=share_accepted(tested))
 
     def stand(self, outcome: ConsensusOutcome) -> SectionFindings:
         decided = (each.section_key for each in outcome.weighed)
@@ -161,7 +168,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
 
 
 def _notices(stage: ConsensusContext, summary: ParagraphSummary, confirmers: int) -> Iterator[str]:
-    settings, pool = stage.settings, len(stage.members)
+    settings = stage.settings
+    pool = len(stage.members)
     if settings.readers > pool:
         yield f"Each passage had {pool} readers, not {settings.readers}: the pool has no more."
     if summary.missing:

@@ -69,10 +69,10 @@ class Poll(BaseModel):
     def raw(self, stage: str, subject: str, text: str) -> Iterator[RawRating]:
         for each in self.ratings:
             yield RawRating(stage, subject, text, each.rater, each.value, reason=each.reason)
-        yield from (
-            RawRating(stage, subject, text, rater, None, "could not tell") for rater in self.undecided
-        )
-        yield from (RawRating(stage, subject, text, rater, None, "no answer") for rater in self.missing)
+        for rater in self.undecided:
+            yield RawRating(stage, subject, text, rater, None, "could not tell")
+        for rater in self.missing:
+            yield RawRating(stage, subject, text, rater, None, "no answer")
 
     @property
     def rated(self) -> int:
@@ -106,13 +106,9 @@ class FirstReading(Poll):
         if not self.examined:
             return "Not examined"
         count = len(self.objections)
-        return (
-            f"{count} objection{'s' * (count != 1)}"
-            if count
-            else "No objection"
-            if self.ratings
-            else "No view"
-        )
+        if count:
+            return "1 objection" if count == 1 else f"{count} objections"
+        return "No objection" if self.ratings else "No view"
 
 
 class Candidate(Poll):

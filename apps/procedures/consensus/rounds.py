@@ -19,7 +19,8 @@ OBJECTIONS_TO_ANSWER = 3
 
 class RoundRunner:
     def __init__(self, stage: ConsensusContext, draft: Draft, number: int, panel: Sequence[Member]) -> None:
-        provision, settings = draft.provision, stage.settings
+        provision = draft.provision
+        settings = stage.settings
         self.round = Round(
             section=provision.section.number,
             provision=provision.key,
@@ -28,7 +29,9 @@ class RoundRunner:
             rule=settings.rule,
             panel=[member.id for member in panel],
         )
-        self._stage, self._panel, self._key = stage, panel, self.round.source
+        self._stage = stage
+        self._panel = panel
+        self._key = self.round.source
         self._name = f"{provision.label}, round {number}"
         self._floor = PanelQuestions(stage.journal, stage.matter, draft)
         self._raters = stage.journal.random(f"{self._key}/raters").sample(panel, len(panel))
@@ -40,7 +43,8 @@ class RoundRunner:
 
     async def hold(self) -> DraftChange | None:
         """Returns the change that won, if one did."""
-        journal, round_ = self._stage.journal, self.round
+        journal = self._stage.journal
+        round_ = self.round
         if (penalty := await journal.adjusted(f"{self._key}/lambda", "lambda")) is not None:
             round_.penalty = penalty
         self._stage.seating.seat(self._key, self._panel)
@@ -48,7 +52,8 @@ class RoundRunner:
         proposals = await together(
             self._propose(number, author) for number, author in enumerate(self._panel, 1)
         )
-        standing = [each for each in await together(map(self._screen, self._merge(proposals))) if each]
+        screened = await together(map(self._screen, self._merge(proposals)))
+        standing = [id_ for id_ in screened if id_]
         finalists = await halve(
             standing, len(self._panel), self._rate, lambda id_: self._candidates[id_].score
         )
@@ -58,15 +63,20 @@ class RoundRunner:
         if self._stage.settings.critique and round_.winner in self._changes:
             await self._revise(self._candidates[round_.winner])
             self._decide()
-        kept = "the text stands." if round_.weighed else "every proposal breached the brief."
-        won = "a change wins." if round_.winner in self._changes else kept
-        headline = f"{self._name}: {won if round_.winner else 'no quorum.'}"
+        headline = f"{self._name}: {self._result()}"
         journal.emit(
             f"{self._key}/decision",
             "decision",
             {"round": round_.abridged().model_dump(), "headline": headline},
         )
         return self._changes.get(round_.winner or "")
+
+    def _result(self) -> str:
+        if not self.round.winner:
+            return "no quorum."
+        if self.round.winner in self._changes:
+            return "a change wins."
+        return "the text stands." if self.round.weighed else "every proposal breached the brief."
 
     async def _propose(
         self, number: int, author: Member, revising: Candidate | None = None, objections: Sequence[str] = ()
@@ -77,11 +87,12 @@ class RoundRunner:
         if proposal is None:
             return None
         change, reason = proposal
-        place, redline = self._floor.draft.place(change), self._floor.draft.redline(change)
+        place = self._floor.draft.place(change)
+        redline = self._floor.draft.redline(change)
         candidate = Candidate(id=f"c{number}", author=author.id, reason=reason, place=place, redline=redline)
         self._changes[candidate.id] = change
         if number <= SHOWN:
-            self._tell(candidate, "proposal", headline=f"{author.name} proposes a change: {place}.")
+            self._emit(candidate, "proposal", headline=f"{author.name} proposes a change: {place}.")
         return candidate
 
     def _merge(self, proposals: Sequence[Candidate | None]) -> list[Candidate]:
@@ -99,11 +110,14 @@ class RoundRunner:
         return change.action, change.index, spaced(self._floor.draft.wording(change)).casefold()
 
     async def _screen(self, candidate: Candidate) -> str | None:
-        stage, key = self._stage, f"{self._key}/screen/{candidate.id}"
+        """Returns its id, unless it breaches the brief."""
+        stage = self._stage
+        key = f"{self._key}/screen/{candidate.id}"
         breach, checked = await stage.brief.screen(
             stage.journal, key, self._floor, self._changes[candidate.id]
         )
-        candidate.set_aside, candidate.unchecked = breach, not checked
+        candidate.set_aside = breach
+        candidate.unchecked = not checked
         return None if breach else candidate.id
 
     async def _rate(self, survivors: Sequence[str], turn: slice) -> None:
@@ -127,7 +141,7 @@ class RoundRunner:
         )
         candidate.rescore(self.round.rule, self.round.penalty, self._stage.seating.groups, self._groups)
         if len(self._panel) <= SHOWN:
-            self._tell(candidate, "ratings")
+            self._emit(candidate, "ratings")
 
     @cached_property
     def _deputies(self) -> dict[str, Member]:
@@ -142,11 +156,12 @@ class RoundRunner:
             each.reason for each in doubts[:OBJECTIONS_TO_ANSWER] if each.value <= (winner.mean or 0)
         ]
         author = next(member for member in self._panel if member.id == winner.author)
-        revision = (
-            await self._propose(len(self._panel) + 1, author, winner, objections) if objections else None
-        )
+        if not objections:
+            return
+        revision = await self._propose(len(self._panel) + 1, author, winner, objections)
         if revision and self._effect(revision) != self._effect(winner):
-            revision.revises, revision.co_authors = winner.id, winner.co_authors
+            revision.revises = winner.id
+            revision.co_authors = winner.co_authors
             self._candidates[revision.id] = revision
             if await self._screen(revision):
                 await self._poll(revision, slice(0, self._reached))
@@ -155,7 +170,7 @@ class RoundRunner:
         self.round.candidates = list(self._candidates.values())
         self.round.winner, self.round.problem = decide(self.round)
 
-    def _tell(self, candidate: Candidate, kind: str, **more: str) -> None:
+    def _emit(self, candidate: Candidate, kind: str, **more: str) -> None:
         data = {
             "provision": self.round.provision,
             "number": self.round.number,

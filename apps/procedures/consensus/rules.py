@@ -12,7 +12,8 @@ PATIENCE = 3  # rounds without gain
 
 def decide(round_: Round) -> tuple[str | None, str]:
     """The winner, or why there is none. A tie goes to the unchanged text, then to the earlier seat."""
-    seats, proposed = len(round_.panel), len(round_.panel) - len(round_.silent)
+    seats = len(round_.panel)
+    proposed = seats - len(round_.silent)
     if proposed * 2 < seats:
         return None, f"Only {proposed} of {seats} personas gave a usable proposal."
     scores = {each.id: round(each.score or 0, 9) for each in round_.contenders}
@@ -26,7 +27,8 @@ def decide(round_: Round) -> tuple[str | None, str]:
 
 def ending_of(rounds: Sequence[Round], most: int) -> Ending | None:
     """None while another round is due."""
-    best, idle = -math.inf, 0
+    best = -math.inf
+    idle = 0  # rounds since the last gain
     for round_ in rounds:
         winner = round_.chosen
         if winner is None or winner.score is None or winner.mean is None or winner.spread is None:

@@ -33,8 +33,9 @@ class StaffBrief:
             raise SettingError("pinned", f"{both[0]} is both locked and pinned.")
         if self.locked and all(each.key in self.locked or each.section.kind == "back" for each in provisions):
             raise SettingError("locked", "Every section is locked, so there is nothing to deliberate.")
-        purpose = [f"Do not defeat the bill's purpose: {settings.purpose}"] * bool(settings.purpose)
-        lines = [*purpose, *filter(None, map(str.strip, settings.constraints.splitlines()))]
+        lines = [line.strip() for line in settings.constraints.splitlines() if line.strip()]
+        if settings.purpose:
+            lines.insert(0, f"Do not defeat the bill's purpose: {settings.purpose}")
         self.rules = {f"R{number}": line for number, line in enumerate(lines, 1)}
         if self.rules:
             self._reply = create_model(
@@ -75,6 +76,8 @@ def _matching(name: str, provisions: Sequence[Provision]) -> set[str]:
         return [n for n, s in sections if wanted & {(s.number or "").lower(), s.label.lower(), s.key}]
 
     found = places(name)
-    if not found and len(ends := [places(end) for end in RANGE.split(name)]) == 2 and all(ends):
-        found = list(range(ends[0][0], ends[1][-1] + 1))
+    if not found:
+        ends = [places(end) for end in RANGE.split(name)]
+        if len(ends) == 2 and all(ends):
+            found = list(range(ends[0][0], ends[1][-1] + 1))
     return {provisions[place].key for place in found}

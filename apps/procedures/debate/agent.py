@@ -17,8 +17,12 @@ from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Thesis
 from apps.procedures.shared.public_words import made_public
 
-OWN, OTHERS, CROSSFIRE = "T1", "T2", "X"  # ids in each store
-LONGEST_SUMMARY = 300
+# The ids of the entries that every notebook has.
+OWN_THESIS = "T1"
+OTHER_THESIS = "T2"
+CROSSFIRE = "X"
+STANDING = (OWN_THESIS, OTHER_THESIS, CROSSFIRE)
+
 LISTING_FRAME = 130  # characters around the list of summaries
 
 
@@ -32,13 +36,15 @@ class AgentAction(NamedTuple):
 
 class Agent:
     def __init__(self, hall: DebateContext, member: Member) -> None:
-        self.hall, self.member = hall, member
+        self.hall = hall
+        self.member = member
         self.store = Notebook(member.id, hall.library.holdings, hall.sizes.part)
         self.thesis = Thesis(side=member.id)
         self.opened: OpenedEntry | None = None
         self.heard: list[str] = []  # what the other side has said to it
         self._closed = [p for p in hall.library.holdings.papers if p.readers and p.open_to(member.names)]
-        self._shield, self._shielded = LeakGuard(()), -1
+        self._shield = LeakGuard(())
+        self._guarded_passages = -1  # how many there were when the guard was built
         self._page = 0  # of the list of summaries
 
     async def ask(self, key: str, template: str, reply: Any, **values: object) -> Any:
@@ -83,7 +89,8 @@ class Agent:
         step = getattr(reply, "step", None)
         if step and step.do == "fetch":
             self.opened = self.store.fetch(self.store.entries[step.id])
-        self._page += bool(step and step.do == "list")
+        elif step and step.do == "list":
+            self._page += 1
         return step
 
     def _step_type(self, choices: Sequence[AgentAction]) -> Any:
@@ -94,24 +101,27 @@ class Agent:
         return form("Step", reason=(words(self.hall.sizes.speech), ...), step=either("do", forms))
 
     def close(self) -> None:
-        self.opened, self._page = None, 0
+        """Puts away the open entry, and turns back to the first page of the list."""
+        self.opened = None
+        self._page = 0
 
     @property
     def entries(self) -> list[NotebookEntry]:
         """The theses and the crossfire, then its results from the newest."""
-        results = [entry for entry in self.store.entries.values() if entry.id not in (OWN, OTHERS, CROSSFIRE)]
-        return [*self.papers, *reversed(results)]
+        results = [entry for entry in self.store.entries.values() if entry.id not in STANDING]
+        return [*self.standing_entries, *reversed(results)]
 
     @property
-    def papers(self) -> list[NotebookEntry]:
-        return [self.store.entries[each] for each in (OWN, OTHERS, CROSSFIRE) if each in self.store.entries]
+    def standing_entries(self) -> list[NotebookEntry]:
+        """Its own thesis, the other side's and the crossfire, as far as it has them yet."""
+        return [self.store.entries[each] for each in STANDING if each in self.store.entries]
 
     def file_thesis(self, owner: "Agent") -> None:
         own = owner is self
         title = "Your thesis" if own else "The other side's thesis"
         self.store.put(
             NotebookEntry(
-                OWN if own else OTHERS,
+                OWN_THESIS if own else OTHER_THESIS,
                 title,
                 [NotebookLine(text) for text in owner.stated(in_public=not own)],
             )
@@ -120,7 +130,7 @@ class Agent:
     def stated(self, in_public: bool) -> list[str]:
         """Its thesis so far. The other side is not shown a restricted source's name or words."""
         thesis = self.thesis
-        lines = [f"Position: {told(thesis.position)}"] * bool(thesis.position)
+        lines = [f"Position: {told(thesis.position)}"] if thesis.position else []
         for claim in thesis.evidence:
             if claim.unsupported:
                 backing = "unsupported"
@@ -129,13 +139,14 @@ class Agent:
             else:
                 backing = f"{source.label}: “{claim.quotation}”"
             lines.append(f"Evidence: {unmarked(claim.text)} ({backing})")
-        lines += [f"Reasoning: {told(thesis.reasoning)}"] * bool(thesis.reasoning)
+        if thesis.reasoning:
+            lines.append(f"Reasoning: {told(thesis.reasoning)}")
         lines += [f"Expected objection: {told(each)}" for each in thesis.objections]
         return lines + [f"Red line: {told(each)}" for each in thesis.red_lines]
 
     @property
-    def demand(self) -> Any:
-        """The type of a term or a red line. With words withheld, one would mean nothing."""
+    def demand_type(self) -> Any:
+        """The type of a term or a red line. One with words withheld would mean nothing, so it is refused."""
 
         def in_own_words(text: str) -> str:
             self._shield_now().refuse(text, self.heard)
@@ -149,9 +160,10 @@ class Agent:
 
     def _shield_now(self) -> LeakGuard:
         passages = self.store.passages
-        if self._shielded != len(passages):
+        if self._guarded_passages != len(passages):
             public = [*self.hall.given, self.hall.settings.context, self.member.name, self.member.description]
-            self._shield, self._shielded = LeakGuard.around(passages, public, self._closed), len(passages)
+            self._shield = LeakGuard.around(passages, public, self._closed)
+            self._guarded_passages = len(passages)
         return self._shield
 
     def checked(self, text: str, demand: bool = False) -> str:
@@ -163,7 +175,8 @@ class Agent:
         )
 
     def _prompt(self, template: str, **values: object) -> Prompt:
-        hall, opened = self.hall, self.opened
+        hall = self.hall
+        opened = self.opened
         values |= {
             "member": self.member,
             "thesis": self.thesis,

@@ -17,7 +17,8 @@ from apps.procedures.debate.record import NEEDS_NO_CHANGE, Difference, Term
 from apps.procedures.shared import drafting
 from apps.procedures.shared.provision_index import ProvisionIndex
 
-MOST_MATCHED, LONGEST_GIST = 6, 300
+MOST_MATCHED = 6  # provisions that a search offers as the place for a term
+LONGEST_GIST = 300  # characters shown of each
 
 
 async def amend(
@@ -52,7 +53,8 @@ async def amend(
 
 
 async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list[Difference]:
-    hall, sizes = agents[0].hall, agents[0].hall.sizes
+    hall = agents[0].hall
+    sizes = hall.sizes
     line = (words(sizes.line), ...)
     reply_type = form(
         "Differences",
@@ -80,8 +82,9 @@ def finding(table: NegotiationState) -> str:
             lines = f"{unchecked} of the {len(checks)} red lines could not be checked"
         return f"Agreement: both sides confirmed the terms by turn {len(turns)}. {lines}."
     passes = sum(turn.action == "pass" for turn in turns)
-    lost = (
-        f" With {passes} of them lost to unusable replies, that does not show that none was possible."
-        * bool(passes)
-    )
-    return f"No deal after {len(turns)} turns.{lost}"
+    no_deal = f"No deal after {len(turns)} turns."
+    if passes:
+        no_deal += (
+            f" With {passes} of them lost to unusable replies, that does not show that none was possible."
+        )
+    return no_deal

@@ -23,7 +23,7 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
         agent.heard += [claim.text for claim in other.thesis.evidence if not claim.unsupported]
     asked = await together(_questions(*pair) for pair in pairs)
     for agent in agents:
-        agent.opened = OpenedEntry("Your thesis", agent.papers[0].lines)
+        agent.opened = OpenedEntry("Your thesis", agent.standing_entries[0].lines)
     exchanges = await together(
         _answer(f"crossfire/{asker.member.id}/answer{number}", asker, answerer, question)
         for (asker, answerer), questions in zip(pairs, asked, strict=True)
@@ -45,7 +45,7 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
 
 async def _questions(asker: Agent, other: Agent) -> list[str]:
     most = asker.hall.settings.questions
-    asker.opened = OpenedEntry("The other side's thesis", asker.papers[1].lines)
+    asker.opened = OpenedEntry("The other side's thesis", asker.standing_entries[1].lines)
     reply_type = form(
         "Questions", questions=list_of(words(asker.hall.sizes.line, ONE_QUESTION), most, fewest=1)
     )

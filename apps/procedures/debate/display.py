@@ -18,6 +18,7 @@ from apps.procedures.debate.record import (
     Thesis,
 )
 from apps.procedures.interface import Told
+from apps.procedures.shared.displaying import amendment_numbers, timeline
 
 STAGES = ("Framing", "Research", "Crossfire", "Negotiation")
 LISTS = {"lookup": "lookups", "exchange": "crossfire", "turn": "turns"}
@@ -67,7 +68,9 @@ class DebateDisplay:
         headline: str = "",
         amendments: Sequence[Amendment] = (),
     ) -> None:
-        self.record, self.stage, self.headline = record, stage, headline
+        self.record = record
+        self.stage = stage  # counted from 1
+        self.headline = headline
         self.sides = {side.id: side for side in record.sides}
         self.terms = {term.key: term for term in record.terms}
         self._amendments = amendments
@@ -91,15 +94,12 @@ class DebateDisplay:
 
     @property
     def timeline(self) -> list[tuple[str, str]]:
-        states = (
-            "done" if n < self.stage else "now" if n == self.stage else "to come"
-            for n in range(1, len(STAGES) + 1)
-        )
-        return list(zip(STAGES, states, strict=True))
+        return timeline(STAGES, self.stage - 1)
 
     @cached_property
     def columns(self) -> list[SideColumn]:
-        record, columns = self.record, []
+        record = self.record
+        columns = []
         passages = {(each.side, each.tag): each for each in record.passages}
         for side in record.sides:
             thesis = next((each for each in record.theses if each.side == side.id), Thesis(side=side.id))
@@ -114,10 +114,7 @@ class DebateDisplay:
     @property
     def drafted(self) -> list[tuple[Term, list[int]]]:
         """Each with the numbers of its amendments."""
-        numbered = list(enumerate(self._amendments, 1))
-        return [
-            (term, [n for n, each in numbered if key in each.sources]) for key, term in self.terms.items()
-        ]
+        return [(term, amendment_numbers(key, self._amendments)) for key, term in self.terms.items()]
 
     @property
     def unagreed(self) -> list[NegotiationTurn]:
@@ -132,16 +129,13 @@ class DebateDisplay:
             return passage.credibility.score if passage.credibility else 0
 
         by_source: dict[str, list[CitablePassage]] = {}
-        for each in (each for each in self.record.passages if each.credibility):
-            by_source.setdefault(
-                each.address if each.on_the_web else each.address.partition("?")[0], []
-            ).append(each)
-        found = [
-            ConsultedSource(
-                max(own, key=score),
-                len({p.text for p in own}),
-                [self.sides[s] for s in dict.fromkeys(p.side for p in own)],
-            )
-            for own in by_source.values()
-        ]
+        for each in self.record.passages:
+            if each.credibility:
+                source = each.address if each.on_the_web else each.address.partition("?")[0]
+                by_source.setdefault(source, []).append(each)
+        found = []
+        for passages in by_source.values():
+            readers = [self.sides[side] for side in dict.fromkeys(each.side for each in passages)]
+            read = len({each.text for each in passages})
+            found.append(ConsultedSource(max(passages, key=score), read, readers))
         return sorted(found, key=lambda each: -score(each.passage))

@@ -13,30 +13,40 @@ from apps.procedures.shared.room import SMALLEST_WINDOW
 from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
 
-TASK, STEP = 2_500, 250  # usual lengths, in characters
+# Usual lengths, in characters.
+TASK = 2_500
+STEP = 250
 
 
 def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
-    settings, sizes, bill = setup.settings, sizes_for(setup.window), setup.kind != "question"
+    settings = setup.settings
+    sizes = sizes_for(setup.window)
+    bill = setup.kind != "question"
     if setup.window < SMALLEST_WINDOW:
         need = f"A debate needs a context window of {SMALLEST_WINDOW:,} tokens"
         raise SettingError("model", f"{need}, and this model's is {setup.window:,}.")
     matter = WorkingText.of(setup, setup.sections)
     layers = summary_batches(matter, setup.window) if bill else []
-    rounds = settings.rounds * bool(bill or settings.web or setup.library.holdings.papers)
-    shared, task, framing = sizes.bill_summary // 2 * bill, TASK + sizes.part // 2, int(not settings.question)
-    steps = min(rounds, 1), rounds + len(PARTS) * bool(rounds)
-    turns = 3, settings.turns * settings.steps
-    terms = 2 * sizes.items * bill
+    has_tools = bill or settings.web or setup.library.holdings.papers
+    rounds = settings.rounds if has_tools else 0
+    shared = sizes.bill_summary // 2 if bill else 0
+    task = TASK + sizes.part // 2
+    framing = 0 if settings.question else 1
+    # One side's steps of research. It takes one to stop looking before it writes each part.
+    fewest_research = min(rounds, 1)
+    most_research = rounds + len(PARTS) if rounds else 0
+    fewest_moves = 3  # a proposal, and two confirmations
+    most_moves = settings.turns * settings.steps
+    terms = 2 * sizes.items if bill else 0
     batches = [
         *layers,
         CallBatch(framing, framing, 0, TASK, STEP, tier="strong"),
-        CallBatch(2 * steps[0], 2 * steps[1], shared, task, STEP),
+        CallBatch(2 * fewest_research, 2 * most_research, shared, task, STEP),
         CallBatch(0, 2 * rounds, 0, task, STEP),
         CallBatch(2 * len(PARTS), 2 * len(PARTS), shared, task, sizes.speech // 2),
         CallBatch(0, 2 * sizes.items, 0, TASK // 2, STEP, tier="strong"),
         CallBatch(4, 2 + 2 * settings.questions, shared, task, sizes.speech // 2),
-        CallBatch(*turns, shared, task, sizes.speech // 2),
+        CallBatch(fewest_moves, most_moves, shared, task, sizes.speech // 2),
         CallBatch(1, settings.turns - 1, 0, TASK, sizes.summary // 2),
         CallBatch(1, 2 * sizes.red_lines * (settings.turns // 3), shared, TASK // 2, STEP, tier="strong"),
         CallBatch(0, max(terms, 1), shared, task, sizes.speech // 2, tier="strong"),
@@ -46,11 +56,12 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     # Each part of a thesis may be asked for twice more, and each turn tried again.
     retries = 2 * 2 * len(PARTS) + settings.turns * min(settings.steps, RETRY_STEPS)
     host = urlsplit(web.address()).hostname
+    elsewhere = f"The agents' search words go to Tavily ({host}), and may show your subject."
     return Estimate(
         batches,
-        fixed + steps[0] + turns[0] + 1,
-        fixed + steps[1] + rounds + 1 + turns[1] + settings.turns + sizes.items,
+        fixed + fewest_research + fewest_moves + 1,
+        fixed + most_research + rounds + 1 + most_moves + settings.turns + sizes.items,
         f"The title, {text}, the two personas and all that they say.",
-        f"The agents' search words go to Tavily ({host}), and may show your subject." * settings.web,
+        elsewhere if settings.web else "",
         rare_calls=retries,
     )

@@ -23,29 +23,33 @@ LONGEST_TITLE = 200
 async def frame(
     hall: DebateContext, setup: RunSetup[DebateSettings], proceedings: Proceedings
 ) -> DebateContext:
-    """The hall, now with its question and its opening."""
-    journal, settings, briefing = hall.journal, hall.settings, proceedings.briefing
+    """Returns the context with its question and its opening, and records who framed it."""
+    journal, settings = hall.journal, hall.settings
+    briefing = proceedings.briefing
     issue = "" if hall.bill else whole_text(setup.sections)
     points = [f"Purpose: {told(briefing.purpose)}", *_points(hall, briefing)] if briefing else []
     values: dict[str, Any] = {"title": setup.title if hall.bill else "", "most": LONGEST_TITLE}
-    question, proceedings.framed_by = one_line(settings.question), "staff"
+    question = one_line(settings.question)
+    proceedings.framed_by = "staff"
     if not question:
         prompt = PROMPTS.render("framing", issue=issue, points=points, **values)
         reply: Any = await journal.ask("framing", prompt, FRAMING, tier="strong")
-        question, proceedings.framed_by = (
-            (reply.policy_question, "model") if reply else (_unframed(issue), "default")
-        )
+        question = reply.policy_question if reply else _unframed(issue)
+        proceedings.framed_by = "model" if reply else "default"
         if settings.edit_question:
             journal.emit("framing/draft", "stage", {"question": question})
             reason = "It is waiting for you to edit or accept the question."
             edited = one_line(await journal.offer("framing/question", "question", reason) or "")
             if edited not in ("", question):
-                question, proceedings.framed_by = edited, "staff"
+                question = edited
+                proceedings.framed_by = "staff"
     if not question:
         raise JobFailedError(
             "The issue could not be framed. Start again, with a policy question of your own."
         )
-    given = [setup.title, issue, *(each.whole for each in (hall.bill.provisions if hall.bill else ()))]
+    given = [setup.title, issue]
+    if hall.bill:
+        given += [each.whole for each in hall.bill.provisions]
     # A model's own question must not vouch for a figure that it made up.
     if proceedings.framed_by == "staff":
         given.append(question)

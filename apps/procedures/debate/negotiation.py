@@ -23,12 +23,14 @@ MOVES: dict[Action, str] = {
 
 class Negotiation:
     def __init__(self, agents: Sequence[Agent]) -> None:
-        self._agents, self._hall = agents, agents[0].hall
+        self._agents = agents
+        self._hall = agents[0].hall
         self.table = NegotiationState(self._hall.settings.turns)
         self.minutes = DebateMemory(self._hall, {agent.member.id: agent.member.name for agent in agents})
 
     async def hold(self) -> None:
-        journal, table = self._hall.journal, self.table
+        journal = self._hall.journal
+        table = self.table
         opener = journal.random("opener").randrange(2)
         while table.left and not table.agreed:
             speaker = (opener + len(table.turns)) % 2
@@ -44,7 +46,8 @@ class Negotiation:
                 await self.minutes.add(turn)
 
     async def _turn(self, agent: Agent, number: int) -> NegotiationTurn:
-        key, steps = f"negotiation/turn{number}", self._hall.settings.steps
+        key = f"negotiation/turn{number}"
+        steps = self._hall.settings.steps
         turn = NegotiationTurn(number=number, key="", side=agent.member.id, action="pass")
         step = await self._attempt(agent, turn, key, steps)
         if step is None:
@@ -54,31 +57,44 @@ class Negotiation:
             terms = dict.fromkeys(getattr(step, "terms", []))
             turn.terms = [agent.checked(each, demand=True) for each in terms]
             agent.heard += turn.terms
-            turn.action, turn.text = step.do, agent.checked(step.words)
+            turn.action = step.do
+            turn.text = agent.checked(step.words)
         return turn
 
     async def _attempt(self, agent: Agent, turn: NegotiationTurn, key: str, steps: int) -> Any:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
-        sizes, table = self._hall.sizes, self.table
+        sizes = self._hall.sizes
+        table = self.table
         said = {"words": (sizes.speech_type, ...)}
-        terms = {"terms": list_of(agent.demand, sizes.items, fewest=1, binding=True)}
-        every = {m: AgentAction(m, MOVES[m], (terms if m == "propose" else {}) | said) for m in MOVES}
-        moves = [every[m] for m in table.moves(turn.side)]
+        terms = {"terms": list_of(agent.demand_type, sizes.items, fewest=1, binding=True)}
+        every = {
+            move: AgentAction(move, MOVES[move], terms | said if move == "propose" else said)
+            for move in MOVES
+        }
+        moves = [every[move] for move in table.moves(turn.side)]
         possible = list(every.values()) if table.offer else [every["message"], every["propose"]]
         agent.close()
         for number in range(1, steps + 1):
             turn.key = f"{key}/step{number}"
-            fetchable = [] if number == steps else agent.papers[:2] if turn.retried else agent.entries
+            if number == steps:
+                fetchable = []
+            elif turn.retried:
+                fetchable = agent.standing_entries[:2]
+            else:
+                fetchable = agent.entries
             values = {"table": table, "minutes": self.minutes, "steps": steps - number + 1}
             step = await agent.step(turn.key, "negotiate", moves, possible, fetchable, **values)
             if step is None or step.do in MOVES:
                 return step
-            if step.do == "fetch" and (title := agent.store.entries[step.id].title) not in turn.consulted:
-                turn.consulted.append(title)
+            if step.do == "fetch":
+                title = agent.store.entries[step.id].title
+                if title not in turn.consulted:
+                    turn.consulted.append(title)
         raise AssertionError("the last step offers only moves")
 
     async def _check_red_lines(self, key: str) -> list[RedLineCheck]:
-        hall, offer = self._hall, self.table.offer
+        hall = self._hall
+        offer = self.table.offer
         assert offer
         verdict = form("RedLine", reason=(words(hall.sizes.line), ...), crossed=(bool | None, ...))
 

@@ -25,13 +25,13 @@ class NegotiationState:
         moves: list[Action] = ["message"]
         if self.left >= 3:  # or there would be no time for both to confirm
             moves.append("propose")
-        if (
-            self.offer
-            and side not in self.confirmed
-            and (self.offer.side != side or self.confirmed or self.left == 2)
-        ):
+        if not self.offer:
+            return moves
+        # A side confirms its own terms after the other has, or first if only two turns are left.
+        may_confirm = self.offer.side != side or self.confirmed or self.left == 2
+        if may_confirm and side not in self.confirmed:
             moves.append("confirm")
-        return [*moves, "deny"] if self.offer else moves
+        return [*moves, "deny"]
 
     def take(self, turn: NegotiationTurn) -> None:
         """A pass leaves everything as it was."""
@@ -46,4 +46,5 @@ class NegotiationState:
         self.turns.append(turn)
 
     def clear(self, offer: NegotiationTurn | None = None) -> None:
-        self.offer, self.confirmed = offer, set()
+        self.offer = offer
+        self.confirmed = set()

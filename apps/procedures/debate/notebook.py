@@ -1,4 +1,4 @@
-"""One side's context store: every result whole, under an id, with a summary to list it by."""
+"""One side's notebook, which prompts call its store: every result whole, with a summary to list it by."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -47,7 +47,9 @@ class Notebook:
         self.entries: dict[str, NotebookEntry] = {}
         self.lines: dict[str, NotebookLine] = {}  # of every passage, by its tag
         self.shown: set[str] = set()  # the tags of those that its agent has had before it
-        self._side, self._holdings, self._room = side, holdings, room
+        self._side = side
+        self._holdings = holdings
+        self._room = room
         self._tags: dict[tuple[str, str], str] = {}
         self._results = 0
 
@@ -76,7 +78,7 @@ class Notebook:
         parts = list(in_parts((line.text for line in entry.lines), self._room))
         number = entry.fetched % len(parts)
         entry.fetched += 1
-        more = f", part {number + 1} of {len(parts)} (fetch it again for the next)" if parts[1:] else ""
+        more = f", part {number + 1} of {len(parts)} (fetch it again for the next)" if len(parts) > 1 else ""
         return self.open(f"[{entry.id}] {entry.title}{more}", entry.lines[parts[number]])
 
     def open(self, title: str, lines: Sequence[NotebookLine]) -> OpenedEntry:
@@ -91,11 +93,12 @@ class Notebook:
         if tag not in self.lines:
             score = None if section else credibility(found, self._holdings.rules, self._holdings.today)
             about = [found.publisher, f"credibility {score.score} of 100"] if score else []
-            note = "; ".join(filter(None, [*about, "for your eyes only" * found.restricted]))
+            if found.restricted:
+                about.append("for your eyes only")
+            note = "; ".join(filter(None, about))
+            label = f"{found.label} ({note})" if note else found.label
             passage = CitablePassage(
                 **dict(found), side=self._side, tag=tag, section=section, credibility=score
             )
-            self.lines[tag] = NotebookLine(
-                f"[{tag}] {found.label}{f' ({note})' * bool(note)}: {found.text}", passage
-            )
+            self.lines[tag] = NotebookLine(f"[{tag}] {label}: {found.text}", passage)
         return self.lines[tag]

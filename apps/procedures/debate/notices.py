@@ -13,7 +13,8 @@ def notices(
 ) -> Iterator[str]:
     yield from _of_the_text(hall, record, read)
     yield from _of_the_research(hall, record, members)
-    names, turns = {side.id: side.name for side in record.sides}, record.turns
+    names = {side.id: side.name for side in record.sides}
+    turns = record.turns
     for side in names:
         if not any(each.asker == side for each in record.crossfire):
             yield f"{names[side]} gave no usable crossfire questions."

@@ -63,16 +63,14 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         covered: set[str] = set()
         if bill:
             record.briefing, covered = await summarise_in_points(journal, bill, setup.window)
-            journal.emit("briefed", "stage", {"briefing": record.briefing and record.briefing.model_dump()})
+            journal.emit("briefed", "stage", record.model_dump(include={"briefing"}))
         hall = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
         hall = await frame(hall, setup, record)
 
         _announce(journal, 2, "Each side researches its thesis, alone.")
-        agents, contents = (
-            [Agent(hall, member) for member in members],
-            ProvisionIndex(bill, setup.language) if bill else None,
-        )
-        named = [tag for tag in (contents.tagged if contents else ()) if f"\n[{tag}] " in hall.opening]
+        agents = [Agent(hall, member) for member in members]
+        contents = ProvisionIndex(bill, setup.language) if bill else None
+        named = [tag for tag in contents.tagged if f"\n[{tag}] " in hall.opening] if contents else []
         tools = [Tools(agent, contents, named) for agent in agents]
         research = [Research(*pair) for pair in zip(agents, tools, strict=True)]
         await together(each.build() for each in research)
@@ -86,11 +84,11 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         negotiation = Negotiation(agents)
         await negotiation.hold()
         table = negotiation.table
-        if silent := [
-            m.name for m in members if all(t.action == "pass" for t in table.turns if t.side == m.id)
-        ]:
-            raise JobFailedError(f"{silent[0]} gave no usable turn, so there was no negotiation.")
-        record.turns, record.passages = table.turns, _passages(hall, agents)
+        for member in members:
+            if all(turn.action == "pass" for turn in table.turns if turn.side == member.id):
+                raise JobFailedError(f"{member.name} gave no usable turn, so there was no negotiation.")
+        record.turns = table.turns
+        record.passages = _passages(hall, agents)
         record.outcome = "agreement" if table.agreed else "no_deal"
         amendments: list[Amendment] = []
         if table.agreed and table.offer:
@@ -114,11 +112,14 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         return DebateDisplay.from_events(events)
 
     def summing(self, outcome: DebateOutcome) -> ComparableResult:
-        agreed = outcome.outcome == "agreement"
-        return ComparableResult("agreement" if agreed else "no deal", bill=float(agreed))
+        if outcome.outcome == "agreement":
+            return ComparableResult("agreement", bill=1.0)
+        return ComparableResult("no deal", bill=0.0)
 
     def transcript(self, outcome: DebateOutcome) -> list[Utterance]:
-        said = [pair for e in outcome.crossfire for pair in ((e.asker, e.question), (e.answerer, e.answer))]
+        said = []
+        for exchange in outcome.crossfire:
+            said += [(exchange.asker, exchange.question), (exchange.answerer, exchange.answer)]
         said += [(turn.side, " ".join([turn.text, *turn.terms])) for turn in outcome.turns]
         names = {side.id: side.name for side in outcome.sides}
         return [Utterance(names[side], unmarked(text)) for side, text in said if text]
@@ -134,7 +135,8 @@ def _announce(journal: Journal, stage: int, headline: str, **more: object) -> No
 def _passages(hall: DebateContext, agents: Sequence[Agent]) -> list[CitablePassage]:
     """Those that an agent had before it. Only now can one side's sources corroborate the other's."""
     shown = [each for agent in agents for each in agent.store.passages if each.tag in agent.store.shown]
-    scored, holdings = [each for each in shown if each.credibility], hall.library.holdings
+    scored = [each for each in shown if each.credibility]
+    holdings = hall.library.holdings
     for passage, backers in zip(scored, corroborated(scored, hall.language), strict=True):
         passage.credibility = credibility(passage, holdings.rules, holdings.today, backers)
     return shown

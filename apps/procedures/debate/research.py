@@ -22,7 +22,9 @@ SHORTEST_QUOTATION = 3  # words; fewer could be found anywhere
 class Research:
     def __init__(self, agent: Agent, tools: Tools) -> None:
         self.lookups: list[Lookup] = []
-        self._agent, self._tools, self._journal = agent, tools, agent.hall.journal
+        self._agent = agent
+        self._tools = tools
+        self._journal = agent.hall.journal
         self._key = f"research/{agent.member.id}"
 
     async def build(self) -> None:
@@ -44,15 +46,18 @@ class Research:
 
     async def _look_up(self, part: str) -> None:
         agent = self._agent
-        while (left := agent.hall.settings.rounds - len(self.lookups)) and (
-            tools := list(self._tools.choices())
-        ):
+        while left := agent.hall.settings.rounds - len(self.lookups):
+            choices = list(self._tools.choices())
+            if not choices:
+                return
+            possible = list(self._tools.possible())
             key = f"{self._key}/{part}/step{len(self.lookups) + 1}"
-            # It must look before it writes anything.
-            write = [
-                AgentAction("write", f"stop looking for now, and write your {part.replace('_', ' ')}.")
-            ] * bool(self.lookups)
-            choices, possible = [*tools, *write], [*self._tools.possible(), *write]
+            if self.lookups:  # it must look before it writes anything
+                write = AgentAction(
+                    "write", f"stop looking for now, and write your {part.replace('_', ' ')}."
+                )
+                choices.append(write)
+                possible.append(write)
             step = await agent.step(key, "research", choices, possible, agent.entries, part=part, left=left)
             if step and step.do == "write":
                 return
@@ -68,11 +73,12 @@ class Research:
             self._journal.emit(key, "lookup", lookup.model_dump())
 
     async def _write(self, part: str) -> None:
-        agent, thesis = self._agent, self._agent.thesis
+        agent = self._agent
+        thesis = agent.thesis
         if part == "evidence":
             agent.opened = self._best_passages()
         elif part != "position":
-            agent.opened = agent.store.fetch(agent.papers[0])
+            agent.opened = agent.store.fetch(agent.standing_entries[0])
         reply = await self._asked(part)
         if reply is None:
             thesis.missing.append(part)
@@ -87,19 +93,21 @@ class Research:
 
     async def _asked(self, part: str) -> Any:
         """All that follows rests on the thesis, so a part is asked for up to three times."""
-        agent, sizes = self._agent, self._agent.hall.sizes
-        line, speech = words(sizes.line), sizes.speech_type
+        agent = self._agent
+        sizes = agent.hall.sizes
+        line = words(sizes.line)
         tags = [each.tag for each in agent.opened.passages] if agent.opened else []
-        cited = (
-            {"passage": (one_of(tags) | None, ...), "quotation": (words(sizes.line, None) | None, ...)}
-            if tags
-            else {}
-        )
+        cited = {}
+        if tags:
+            cited = {
+                "passage": (one_of(tags) | None, ...),
+                "quotation": (words(sizes.line, None) | None, ...),
+            }
         field = {
             "evidence": list_of(form("Claim", **cited, claim=(line, ...)), sizes.items, fewest=1),
             "objections": list_of(line, sizes.items, fewest=1),
-            "red_lines": list_of(agent.demand, sizes.red_lines, fewest=1, binding=True),
-        }.get(part, (speech, ...))
+            "red_lines": list_of(agent.demand_type, sizes.red_lines, fewest=1, binding=True),
+        }.get(part, (sizes.speech_type, ...))
         reply_type = form("Thesis", **{part: field})
         for key in (f"{self._key}/{part}{again}" for again in ("", "/again", "/once-more")):
             agent.thesis.calls[part] = key
@@ -108,11 +116,13 @@ class Research:
         return None
 
     def _best_passages(self) -> OpenedEntry | None:
-        """What it has just fetched, then whatever in its store best matches its position."""
+        """What it has just fetched, then whatever in its notebook best matches its position."""
         from apps.bills.ranking import Ranker  # slow to load
 
-        agent, store = self._agent, self._agent.store
-        if not (lines := list(store.lines.values())):
+        agent = self._agent
+        store = agent.store
+        lines = list(store.lines.values())
+        if not lines:
             return None
         best = Ranker.of((line.text for line in lines), agent.hall.language).best(
             agent.thesis.position, len(lines)
@@ -128,11 +138,12 @@ class Research:
         if not getattr(given, "passage", None):
             return Claim(text=self._agent.checked(text), problem="It cites no source.")
         source = self._agent.store.cited(given.passage)
-        quotable, quotation = QuotationChecker([source.text]), (given.quotation or "").strip("\"“”'‘’ ")
+        quotation = (given.quotation or "").strip("\"“”'‘’ ")
         with_the_bill = self._agent.hall.quotable.besides([source.as_cited])
         claim = Claim(text=with_the_bill.check(text), quotation=quotation, source=source.tag)
-        if has_letters(quotation) and not quotable.has_unbroken(quotation):
-            claim.problem, claim.misquoted = "The quotation is not in the source.", True
+        if has_letters(quotation) and not QuotationChecker([source.text]).has_unbroken(quotation):
+            claim.problem = "The quotation is not in the source."
+            claim.misquoted = True
         elif sum(map(has_letters, quotation.split())) < SHORTEST_QUOTATION:
             claim.problem = "It quotes too little of its source to be checked."
         elif unmarked(claim.text) != claim.text:

@@ -17,24 +17,26 @@ def debaters(settings: DebateSettings, members: Sequence[Member], dice: Random) 
     taken = [folded(member.name) for member in chosen if member]
     if len(set(taken)) < len(taken):
         raise SettingError("second", "The two sides need different names.")
-    others = [
-        each for each in (weighted_order(pool, dice) if pool[2:] else pool) if folded(each.name) not in taken
-    ]
+    is_pair = len(pool) <= 2
+    order = pool if is_pair else weighted_order(pool, dice)
+    others = [each for each in order if folded(each.name) not in taken]
     if len(others) < chosen.count(None):
         raise SettingError(
             "second", "This pool has too few personas for two sides. Type one, with an ideology."
         )
-    if len(others) > chosen.count(None) and not pool[2:] and chosen[0]:
+    if len(others) > chosen.count(None) and is_pair and chosen[0]:
         others.reverse()  # one who replaces the first of a pair still faces the second
-    return [member or others.pop(0) for member in chosen]
+    drawn = iter(others)
+    return [member or next(drawn) for member in chosen]
 
 
 def _chosen(side: str, name: str, members: Sequence[Member], pool: Sequence[Member]) -> Member | None:
-    found = [each for each in members if each.bench == side] or [
-        e for e in pool if folded(e.name) == folded(name)
-    ]
+    typed = [each for each in members if each.bench == side]
+    found = typed or [each for each in pool if folded(each.name) == folded(name)]
     if name and not found:
-        known = "; ".join(each.name for each in pool[:MOST_LISTED]) + "; and more" * bool(pool[MOST_LISTED:])
+        known = "; ".join(each.name for each in pool[:MOST_LISTED])
+        if len(pool) > MOST_LISTED:
+            known += "; and more"
         raise SettingError(
             side, f"The pool has nobody called “{name}”. Give an ideology too, or name one of: {known}."
         )

@@ -17,7 +17,7 @@ from apps.llm.interface import Prompt
 from apps.llm.marks import told
 from apps.llm.prompts import as_data
 from apps.llm.replies import A_FEW_WORDS, form, one_of, words
-from apps.procedures.debate.agent import LONGEST_SUMMARY, Agent, AgentAction
+from apps.procedures.debate.agent import Agent, AgentAction
 from apps.procedures.debate.notebook import NotebookEntry, NotebookLine
 from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Lookup
@@ -26,8 +26,10 @@ from apps.procedures.shared.provision_index import ProvisionIndex
 
 LONGEST_QUERY = 200
 MOST_WEB_FAULTS = 2  # after which the web is no longer offered
-MOST_PROVISIONS, MOST_TITLES = 3, 50
-LINKS = "L"
+MOST_PROVISIONS = 3  # that one search of the bill returns
+MOST_TITLES = 50  # of the library's documents, in the description of its search
+LONGEST_SUMMARY = 300
+LINKS = "L"  # the id of the notebook's list of web pages
 QUERY = {"query": (words(LONGEST_QUERY, A_FEW_WORDS), ...)}
 SUMMARY = form("Summary", gist=(words(LONGEST_SUMMARY), ...))
 
@@ -36,8 +38,11 @@ class Tools:
     def __init__(self, agent: Agent, contents: ProvisionIndex | None, named: Sequence[str]) -> None:
         """`named` has the tags of the provisions that the summary of the bill names."""
         self._tags: dict[str, list[str]] = {}  # of the passages of each provision that it has looked up
-        self._agent, self._hall, self._store = agent, agent.hall, agent.store
-        self._contents, self._named = contents, named
+        self._agent = agent
+        self._hall = agent.hall
+        self._store = agent.store
+        self._contents = contents
+        self._named = named
         self._web_faults = 0
         self._extracted: set[str] = set()
         self._queries: dict[str, str] = {}  # that found each web page
@@ -95,11 +100,13 @@ class Tools:
             entry.summary = lookup.problem
         else:
             await self._summarise(f"{key}/summary", entry, lookup)
-        lookup.result, self._agent.opened = entry.id, self._store.fetch(entry)
+        lookup.result = entry.id
+        self._agent.opened = self._store.fetch(entry)
         return lookup
 
     async def _search_library(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
-        hall, member = self._hall, self._agent.member
+        hall = self._hall
+        member = self._agent.member
         found = await search_library(
             hall.journal, key, hall.library, step.query, member.names, hall.settings.hits, member.id
         )
@@ -132,19 +139,18 @@ class Tools:
         ]
         entry = self._store.add_result(title, found, [each.section.key for each, _ in pieces])
         for (provision, _), line in zip(pieces, entry.lines, strict=True):
-            self._tags.setdefault(provision.key, []).extend([line.passage.tag] if line.passage else [])
+            tags = self._tags.setdefault(provision.key, [])
+            if line.passage:
+                tags.append(line.passage.tag)
         return entry
 
     async def _search_web(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         # Even an open bill may be unpublished, so no wording of it or of the library leaves in a query.
         own = [each.text for each in self._store.passages if not each.on_the_web]
         bill = self._hall.given if self._hall.bill else ()
-        lookup.query = query = " ".join(
-            LeakGuard([*own, *bill])
-            .redacted(self._agent.public(step.query), " ")
-            .replace(WITHHELD, "")
-            .split()
-        )
+        redacted = LeakGuard([*own, *bill]).redacted(self._agent.public(step.query), " ")
+        query = " ".join(redacted.replace(WITHHELD, "").split())
+        lookup.query = query
         if not query:
             raise ToolError("The search only copied words from the bill or the library, so it was not sent.")
         if len(query) > web.LONGEST_QUERY:
@@ -195,7 +201,7 @@ class Tools:
     def _list_links(self) -> None:
         pages: dict[str, NotebookLine] = {}
         for page in (each for each in self._store.passages if each.on_the_web):
-            read = ", read whole" * (page.address in self._extracted)
+            read = ", read whole" if page.address in self._extracted else ""
             pages.setdefault(
                 page.address, NotebookLine(f"[{page.tag}] {page.title} ({page.publisher}){read}", page)
             )
@@ -204,7 +210,7 @@ class Tools:
         )
 
     async def _summarise(self, key: str, entry: NotebookEntry, lookup: Lookup) -> None:
-        """From as much as one prompt holds."""
+        """Gives the entry a summary, made from as much of it as one prompt holds."""
         if not entry.lines:
             entry.summary = lookup.summary = "Nothing was found."
             return
@@ -217,12 +223,12 @@ class Tools:
         room = hall.prompt_room - asking([]).length
         lines = entry.lines[next(in_parts((line.text for line in entry.lines), room))]
         reply: Any = await hall.journal.ask(key, asking(lines), SUMMARY, tokens=hall.sizes.reply_tokens)
-        count = f"{len(entry.lines)} passage{'s' * (len(entry.lines) > 1)}"
+        count = "1 passage" if len(entry.lines) == 1 else f"{len(entry.lines)} passages"
         if reply is None:
             lookup.summary = f"{count}, with no summary."
         else:
             gist = QuotationChecker(line.text for line in lines).check(reply.gist)
-            lookup.summary = (
-                f"{count}{f', of which the first {len(lines)}' * (len(lines) < len(entry.lines))}: {gist}"
-            )
+            if len(lines) < len(entry.lines):
+                count += f", of which the first {len(lines)}"
+            lookup.summary = f"{count}: {gist}"
         entry.summary = told(lookup.summary)

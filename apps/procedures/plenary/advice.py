@@ -9,7 +9,7 @@ from apps.journal.interface import together
 from apps.llm.marks import told, unmarked
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.context import PlenaryContext
-from apps.procedures.plenary.order_of_business import OrderOfBusiness, rule_out
+from apps.procedures.plenary.order_of_business import OrderOfBusiness
 from apps.procedures.plenary.record import UNDRAFTED, Advice, MovedItem
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
@@ -31,7 +31,9 @@ def advised(put: str, advice: str | None) -> str:
 
 
 def _change(old: str, new: str) -> str:
-    return f"replace “{old}” with “{new}”" if old and new else f"strike “{old}”" if old else f"insert “{new}”"
+    if old and new:
+        return f"replace “{old}” with “{new}”"
+    return f"strike “{old}”" if old else f"insert “{new}”"
 
 
 async def draft_amendments(sitting: PlenaryContext, order: OrderOfBusiness, chamber: WordingStyle) -> None:
@@ -41,9 +43,9 @@ async def draft_amendments(sitting: PlenaryContext, order: OrderOfBusiness, cham
         term = TermToDraft(item.id, unmarked(item.text), item.provision)
         item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
         if not item.drafted:
-            rule_out(item, UNDRAFTED)
+            item.settle("out of order", UNDRAFTED)
         elif len(as_put(item, sitting)) > sitting.longest_item:
-            rule_out(item, "Its text is too long for the model to vote on.")
+            item.settle("out of order", "Its text is too long for the model to vote on.")
         sitting.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
 
     await together(map(draft, order.pending("amendment")))
@@ -53,7 +55,8 @@ async def advise(
     sitting: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
 ) -> None:
     async def on(item: MovedItem) -> None:
-        options, put = OPTIONS[item.kind], as_put(item, sitting)
+        options = OPTIONS[item.kind]
+        put = as_put(item, sitting)
         minister = speakers[MINISTER]
         if reply := await minister.ask(
             f"{item.id}/advice",
@@ -64,13 +67,14 @@ async def advise(
             put=put,
             options=options,
         ):
-            item.advice, item.advice_reason = reply.advice, minister.checked(reply.reason)
+            item.advice = reply.advice
+            item.advice_reason = minister.checked(reply.reason)
         if item.advice == "hold":
             wish = await speakers[item.mover].ask(
                 f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=told(item.advice_reason)
             )
             if wish and wish.hold:
-                item.fate, item.ruling = "held", "Its mover held it, as the minister asked."
+                item.settle("held", "Its mover held it, as the minister asked.")
         sitting.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
 
     await together(map(on, order.pending()))

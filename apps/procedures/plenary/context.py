@@ -1,4 +1,4 @@
-"""What every part of one plenary works with, and what its speakers remember of it."""
+"""What every part of one plenary works with."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from apps.amendments.quotations import QuotationChecker
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library
 from apps.journal.interface import Journal
+from apps.llm.fitting import fairly_fitted
 from apps.llm.interface import Prompt
 from apps.procedures.plenary.prompting import PROMPTS
 from apps.procedures.plenary.record import Hansard
@@ -47,7 +48,7 @@ class PlenaryContext:
     @cached_property
     def texts(self) -> list[str]:
         matter = self.papers.matter
-        return [*matter.preamble, self._chamber, *(each.whole for each in matter.provisions)]
+        return [*matter.preamble, self._about_chamber, *(each.whole for each in matter.provisions)]
 
     @property
     def moved(self) -> list[str]:
@@ -61,22 +62,20 @@ class PlenaryContext:
         return QuotationChecker(self.texts)
 
     @cached_property
-    def short(self) -> str:
+    def short_opening(self) -> str:
         """The opening of prompts that need only the bill's summary."""
-        brief = (
-            PROMPTS.part("summarised", papers=self.papers) if self.papers.briefing else self.papers.opening
-        )
-        return f"{brief}\n\n{self._chamber}"
+        bill = PROMPTS.part("summarised", papers=self.papers) if self.papers.briefing else self.papers.opening
+        return f"{bill}\n\n{self._about_chamber}"
 
     @cached_property
-    def long(self) -> str:
+    def long_opening(self) -> str:
         """The opening with the whole text too, if that is short."""
-        return f"{self.papers.opening}\n\n{self._chamber}"
+        return f"{self.papers.opening}\n\n{self._about_chamber}"
 
     def prompt(
         self, template: str, shared: str, speaker: str, lists: Mapping[str, Sequence[str]], **values: Any
     ) -> Prompt:
-        """With as much of the `lists` as there is room for. They take turns, each from its most important."""
+        """A prompt with as much of the `lists` as there is room for. Each starts with its most important."""
 
         def render(shown: Mapping[str, Sequence[str]]) -> Prompt:
             left_out = {name: len(lists[name]) - len(shown[name]) for name in lists}
@@ -85,22 +84,16 @@ class PlenaryContext:
             )
 
         values |= {"lengths": self.sizes, "language": self.language}
-        if (prompt := render(lists)).length <= self._budget:
+        if (prompt := render(lists)).length <= self._room:
             return prompt
-        kept: dict[str, list[str]] = {name: [] for name in lists}
-        room = self._budget - render(kept).length - FRAME
-        for place in range(max(map(len, lists.values()), default=0)):
-            for name, lines in lists.items():
-                if len(kept[name]) == place < len(lines) and len(lines[place]) < room:
-                    kept[name].append(lines[place])
-                    room -= len(lines[place]) + 1
         self.crowded += 1
-        return render(kept)
+        bare = render({name: [] for name in lists})
+        return render(fairly_fitted(lists, self._room - bare.length - FRAME))
 
     @cached_property
-    def _budget(self) -> int:
+    def _room(self) -> int:
         return prompt_room(self.window, self.sizes.reply_tokens, LONGEST_PROMPT)
 
     @cached_property
-    def _chamber(self) -> str:
+    def _about_chamber(self) -> str:
         return PROMPTS.part("chamber", house=self.house)

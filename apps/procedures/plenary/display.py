@@ -9,8 +9,10 @@ from apps.chambers.snapshot import PartySnapshot
 from apps.procedures.interface import Told
 from apps.procedures.plenary.counting import Shortfall, shortfall
 from apps.procedures.plenary.notices import bill_vote
+from apps.procedures.plenary.order_of_business import TERMS
 from apps.procedures.plenary.record import Bidding, Contribution, Hansard, MovedItem, Vote
 from apps.procedures.plenary.set_phrases import IN_DUTCH
+from apps.procedures.shared.displaying import timeline
 from apps.render.hemicycle import Dot, hemicycle
 
 LISTS = {"said": "transcript", "bidding": "bidding", "vote": "votes"}
@@ -54,8 +56,12 @@ class Division(NamedTuple):
 
 class PlenaryDisplay:
     def __init__(self, record: Hansard, now: dict[str, Any] | None = None, linked: bool = True) -> None:
-        self.record, self.linked = record, linked
-        self.headline, self.floor = (now or {}).get("headline", "Starting."), (now or {}).get("floor", "")
+        """`now` has the latest of what the run has announced, and is None once it has ended."""
+        announced = now or {}
+        self.record = record
+        self.linked = linked  # to the print, which a mediator's draft is not
+        self.headline = announced.get("headline", "Starting.")
+        self.floor = announced.get("floor", "")
         self.parties = record.house.parties if record.house else []
         self.names = {member.id: member.name for member in record.house.members} if record.house else {}
         self.items = {item.id: item for item in record.items}
@@ -65,7 +71,8 @@ class PlenaryDisplay:
     @classmethod
     def from_events(cls, events: Iterable[Told]) -> "PlenaryDisplay":
         fields: dict[str, Any] = {name: [] for name in LISTS.values()}
-        items, linked = {}, True
+        items = {}
+        linked = True
         for kind, data in events:
             if kind == "stage":
                 fields |= data
@@ -73,20 +80,18 @@ class PlenaryDisplay:
                 items[data["id"]] = data
             elif kind in LISTS:
                 fields[LISTS[kind]].append(data)
-            linked &= kind != "starting_text"
+            elif kind == "starting_text":
+                linked = False
         return cls(Hansard.model_validate(fields | {"items": list(items.values())}), fields, linked)
 
     @property
     def timeline(self) -> list[tuple[str, str]]:
-        states = (
-            "done" if n < self._phase else "now" if n == self._phase else "to come"
-            for n in range(len(PHASES))
-        )
-        return list(zip(PHASES.values(), states, strict=True))
+        return timeline(PHASES.values(), self._phase)
 
     @cached_property
     def benches(self) -> list[PartyRow]:
-        dots, vote = iter(hemicycle(sum(party.seats for party in self.parties) or 1)), bill_vote(self.record)
+        dots = iter(hemicycle(sum(party.seats for party in self.parties) or 1))
+        vote = bill_vote(self.record)
         speeches = {
             (each.speaker, each.term): each for each in self.record.transcript if each.kind == "speech"
         }
@@ -118,7 +123,8 @@ class PlenaryDisplay:
 
     @property
     def speaking(self) -> list[SpeakingTurn]:
-        return [each for each in self.turns[-1:] if not self.ended and self._phase < 2]
+        in_debate = not self.ended and self._phase < len(TERMS)
+        return self.turns[-1:] if in_debate else []
 
     @cached_property
     def bill(self) -> Division:
@@ -150,21 +156,19 @@ class PlenaryDisplay:
 
     def _division(self, item: MovedItem | None) -> Division:
         votes = [each for each in self.record.votes if each.item == (item.id if item else "bill")]
-        advice: str = (item and item.advice) or ""
+        advice: str = item.advice if item and item.advice else ""
         if item and item.advice and self.record.language == "nl":
             advice = f"{IN_DUTCH[item.advice]} ({advice})"
         sides: dict[str, list[tuple[str, str, str]]] = {}
-        for vote in votes[-1:]:
+        short = None
+        if votes:
+            vote = votes[-1]
             for party, cast in sorted(
                 vote.parties.items(), key=lambda each: ("for", "against", "absent").index(each[1])
             ):
                 side = "no answer" if party in vote.failed else cast
                 sides.setdefault(side, []).append((party, vote.reasons.get(party, ""), vote.calls[party]))
-        quorum = self.record.house.rules.quorum if self.record.house else 0
-        lost = votes and votes[-1].outcome != "adopted"
-        short = (
-            shortfall(votes[-1], {party.name: party.seats for party in self.parties}, quorum)
-            if lost
-            else None
-        )
+            if vote.outcome != "adopted":
+                quorum = self.record.house.rules.quorum if self.record.house else 0
+                short = shortfall(vote, {party.name: party.seats for party in self.parties}, quorum)
         return Division(item, advice, votes, sides, short)

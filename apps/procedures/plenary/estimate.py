@@ -12,36 +12,49 @@ from apps.procedures.shared.room import SMALLEST_WINDOW
 from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
 
-TASK, LINE, DRAFT = 2_500, 200, 1_200  # usual lengths, in characters
+# Usual lengths, in characters.
+TASK = 2_500
+LINE = 200
+DRAFT = 1_200
 
 
 def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     if setup.window < SMALLEST_WINDOW:
         raise SettingError("model", f"A plenary needs a context window of {SMALLEST_WINDOW:,} tokens.")
-    house, sizes, question = sitting_chamber(setup), sizes_for(setup.window), int(setup.kind == "question")
+    house = sitting_chamber(setup)
+    rules = house.rules
+    parties = len(house.parties)
+    sizes = sizes_for(setup.window)
+    drafts = 1 if setup.kind == "question" else 0  # of a starting text
     half = with_window_for_bill(setup)
-    matter, rules, parties = WorkingText.of(half, setup.sections), house.rules, len(house.parties)
-    papers, layers = (
-        BillLookup(matter, None, half.window, setup.language),
-        summary_batches(matter, half.window),
-    )
+    matter = WorkingText.of(half, setup.sections)
+    papers = BillLookup(matter, None, half.window, setup.language)
+    layers = summary_batches(matter, half.window)
+
+    # The lengths of the two openings, and of a task that holds the debate, the evidence and the text.
     short = layers[-1].reply + 40 * parties
     long = short + len(papers.opening)
     informed = TASK + sizes.summary + sizes.speech + usual_length(setup.library, setup.window)
-    informed += 0 if papers.whole else papers.room // 2
-    turns, prepares = 2 * (parties + 1), not papers.whole or bool(setup.library.holdings.papers)
-    chaired = turns * bool(rules.interruptions and rules.interruptions_a_speech)
-    bids = 2 * parties**2 * bool(chaired)
+    contents = 0
+    if not papers.whole:
+        informed += papers.room // 2
+        contents = len(papers.contents)
+
+    turns = 2 * (parties + 1)
+    has_look_ups = not papers.whole or setup.library.holdings.papers
+    preparations = turns if has_look_ups else 0
+    preparing_steps = 2 if has_look_ups else 0
+    may_interrupt = rules.interruptions and rules.interruptions_a_speech
+    chaired = turns if may_interrupt else 0
+    bids = 2 * parties**2 if may_interrupt else 0
     exchanges = min(turns * rules.interruptions_a_speech, 2 * parties * rules.interruptions)
     amendments, motions = parties * rules.amendments, parties * rules.motions
     size = 1 if sizes.terse else setup.settings.ballot
     sheets = 1 + math.ceil(amendments / size) + math.ceil(motions / size)
     batches = [
-        CallBatch(question, question, 0, TASK, DRAFT, tier="strong"),
+        CallBatch(drafts, drafts, 0, TASK, DRAFT, tier="strong"),
         *layers,
-        CallBatch(
-            0, turns * prepares, short + len(papers.contents) * (not papers.whole), TASK, LINE, parties
-        ),
+        CallBatch(0, preparations, short + contents, TASK, LINE, parties),
         CallBatch(turns, turns, long, informed, sizes.speech, turns),
         CallBatch(turns - 1, turns - 1, 0, TASK + sizes.speech, sizes.summary // 2),
         CallBatch(bids // 4, bids, short, TASK + sizes.speech // 2, LINE, max(bids, 1)),
@@ -51,8 +64,8 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
         CallBatch(0, amendments + 2 * motions, short, TASK + sizes.summary, LINE),
         CallBatch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
     ]
-    fixed = question + len(layers) + 2 * prepares + turns + 1
-    text = "your question" if question else f"every provision ({len(matter.provisions):,} in all)"
+    fixed = drafts + len(layers) + preparing_steps + turns + 1
+    text = "your question" if drafts else f"every provision ({len(matter.provisions):,} in all)"
     sent = f"The title, {text}, the descriptions of the {parties} parties and all that they say."
     # Long items each take a ballot sheet of their own, and every vote may tie and be held again.
     most_sheets = (1 + amendments + motions) * (2 if rules.second_vote else 1)

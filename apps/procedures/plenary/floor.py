@@ -15,7 +15,7 @@ from apps.procedures.plenary.record import Bid, Bidding, Contribution
 from apps.procedures.plenary.set_phrases import motion_in_full
 from apps.procedures.plenary.speaker import Speaker
 
-HEARD = 12  # remarks
+HEARD = 12  # the latest remarks, which a speaker may quote
 
 
 class Floor:
@@ -26,11 +26,15 @@ class Floor:
         speakers: Mapping[str, Speaker],
         memory: PlenaryMemory,
     ) -> None:
-        self._sitting, self._order, self._speakers, self._memory = sitting, order, speakers, memory
+        self._sitting = sitting
+        self._order = order
+        self._speakers = speakers
+        self._memory = memory
         self._journal = sitting.journal
 
     async def give(self, term: int, speaker: Speaker) -> None:
-        key, name = f"term{term}/{speaker.id}", self._sitting.names[speaker.id]
+        key = f"term{term}/{speaker.id}"
+        name = self._sitting.names[speaker.id]
         headline = f"Term {term}: {name} has the floor."
         self._journal.emit(key, "stage", {"headline": headline, "floor": speaker.id, "phase": f"term{term}"})
         await self._memory.record(f"{key}/summary", self._hold(key, term, speaker))
@@ -54,47 +58,44 @@ class Floor:
         return turn
 
     async def _speech(self, key: str, term: int, speaker: Speaker) -> Contribution:
-        sitting, rules = self._sitting, self._sitting.house.rules
-        moving = term == 2 and speaker.party is not None
-        budgets = {"motions": rules.motions * moving, "amendments": rules.amendments * moving}
+        sitting = self._sitting
+        rules = sitting.house.rules
+        budgets = {"motions": 0, "amendments": 0}
+        if term == 2 and speaker.party is not None:
+            budgets = {"motions": rules.motions, "amendments": rules.amendments}
         amendable = speaker.amendable if budgets["amendments"] else {}
         form = replies.speech(sitting.sizes, bool(speaker.party), **budgets, tags=tuple(amendable))
-        tabled = [
+        moved = [
             f"{sitting.names[each.mover]} moved {each.id}: {told(each.text)}"
             for each in self._order.pending()
         ]
-        lines = [*self._memory.lines(), *tabled]
+        lines = [*self._memory.lines(), *moved]
         values: dict[str, Any] = {"term": term, "party": speaker.party, "amendable": amendable, **budgets}
         reply = await speaker.ask(key, "speech", speaker.guarded(form), lines, informed=True, **values)
         said = Contribution(
             key=key, term=term, floor=speaker.id, speaker=speaker.id, kind="speech", text=None
         )
         if reply:
-            self._table(key, speaker, reply)
+            self._move_items(key, speaker, reply)
             said.text = speaker.checked(reply.speech, self._heard())
         if reply and speaker.party:
-            said.stance, said.position = reply.stance, speaker.checked(reply.position)
+            said.stance = reply.stance
+            said.position = speaker.checked(reply.position)
             sitting.positions[speaker.id] = f"{said.stance}: {told(said.position)}"
         return self._recorded(said)
 
-    def _table(self, key: str, speaker: Speaker, reply: Any) -> None:
-        items, language = [], self._sitting.record.language
+    def _move_items(self, key: str, speaker: Speaker, reply: Any) -> None:
+        items = []
+        language = self._sitting.record.language
         for motion in getattr(reply, "motions", ()):
             noting, considering = speaker.checked(motion.noting), speaker.checked(motion.considering)
             requests = speaker.checked(motion.requests, demand=True)
             formal = motion_in_full(language, noting, considering, requests)
-            items.append(self._order.table("motion", speaker.id, key, requests, formal=formal))
+            items.append(self._order.move("motion", speaker.id, key, requests, formal=formal))
         for change in getattr(reply, "amendments", ()):
             provision = speaker.amendable[change.provision].key
-            items.append(
-                self._order.table(
-                    "amendment",
-                    speaker.id,
-                    key,
-                    speaker.checked(change.change, demand=True),
-                    provision=provision,
-                )
-            )
+            text = speaker.checked(change.change, demand=True)
+            items.append(self._order.move("amendment", speaker.id, key, text, provision=provision))
         for item in items:
             self._journal.emit(f"{item.id}/moved", "item", item.model_dump(mode="json"))
 
@@ -110,7 +111,7 @@ class Floor:
                 replies.BID,
                 [],
                 said=said,
-                left=self._order.left(speech.term, party),
+                left=self._order.interruptions_left(speech.term, party),
             )
             for party in bidders
         )
@@ -127,8 +128,10 @@ class Floor:
         return bidding
 
     async def _chair(self, bidding: Bidding) -> None:
-        sitting, names = self._sitting, self._sitting.names
-        bids, left = list(bidding.bids), partial(self._order.left, bidding.term)
+        sitting = self._sitting
+        names = sitting.names
+        bids = list(bidding.bids)
+        left = partial(self._order.interruptions_left, bidding.term)
         self._journal.random(f"{bidding.key}/order").shuffle(bids)
         bids.sort(key=lambda bid: -bid.urgency)
         lines = [
@@ -137,7 +140,12 @@ class Floor:
         ]
         ids = {party.name: party.id for party in sitting.house.parties}
         prompt = sitting.prompt(
-            "chair", sitting.short, CHAIR, {"lines": lines}, house=sitting.house, floor=names[bidding.floor]
+            "chair",
+            sitting.short_opening,
+            CHAIR,
+            {"lines": lines},
+            house=sitting.house,
+            floor=names[bidding.floor],
         )
         reply: Any = await self._journal.ask(
             bidding.key, prompt, replies.grants(tuple(ids)), tokens=sitting.sizes.reply_tokens

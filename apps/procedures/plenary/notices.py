@@ -16,9 +16,11 @@ def bill_vote(record: Hansard) -> Vote | None:
 def finding(record: Hansard) -> str:
     vote = bill_vote(record)
     assert vote
-    amended = " as amended" * any(item.carried and item.kind == "amendment" for item in record.items)
-    unsure = any(item.fate == "undecided" and item.kind == "amendment" for item in record.items)
-    doubt = " It voted on a text without the amendments that are undecided." * unsure
+    amendments = [item for item in record.items if item.kind == "amendment"]
+    amended = " as amended" if any(item.carried for item in amendments) else ""
+    doubt = ""
+    if any(item.fate == "undecided" for item in amendments):
+        doubt = " It voted on a text without the amendments that are undecided."
     tally = f"{vote.in_favour} seats for and {vote.against} against"
     if vote.outcome == "undecided":
         return f"The vote on the bill is undecided: {tally}, which missing answers could have turned."
@@ -29,14 +31,15 @@ def finding(record: Hansard) -> str:
 
 
 def notices(
-    sitting: PlenaryContext, elected: ChamberSnapshot, speakers: Iterable[Speaker], gaps: int
+    sitting: PlenaryContext, elected: ChamberSnapshot, speakers: Iterable[Speaker], failed_summaries: int
 ) -> Iterator[str]:
     house, record, papers = sitting.house, sitting.record, sitting.papers
     if house.parties != elected.parties:
         gone = [each.name for each in elected.parties if each.id not in {party.id for party in house.parties}]
         was, now = (sum(p.seats for p in each.parties if p.coalition) for each in (elected, house))
         yield f"The seats were allocated anew from the same votes, so the coalition has {now}, and had {was}."
-        yield from [f"These parties have no seat: {', '.join(gone)}."] * bool(gone)
+        if gone:
+            yield f"These parties have no seat: {', '.join(gone)}."
     speakers = list(speakers)
     if not papers.whole:
         read = {key for each in speakers for key in each.read}
@@ -62,7 +65,7 @@ def notices(
             sum(each.unprepared for each in speakers),
             "Look-ups with no usable reply, made from the summary instead",
         ),
-        (gaps, "Times that the rolling summary failed, and fell behind"),
+        (failed_summaries, "Times that the rolling summary failed, and fell behind"),
         (sitting.crowded, "Prompts with no room for all of the debate, the evidence or the positions"),
         (
             sum(not each.advice and each.fate != "out of order" for each in record.items),

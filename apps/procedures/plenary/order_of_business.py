@@ -17,14 +17,15 @@ class OrderOfBusiness:
     def __init__(self, rules: StandingOrders, names: dict[str, str]) -> None:
         """`names` has the parties by id."""
         self.items: list[MovedItem] = []
-        self._rules, self._names = rules, names
+        self._rules = rules
+        self._names = names
         self._used: Counter[tuple[int, str]] = Counter()
 
-    def left(self, term: int, party: str) -> int:
+    def interruptions_left(self, term: int, party: str) -> int:
         return self._rules.interruptions - self._used[term, party]
 
     def bidders(self, term: int, floor: str) -> list[str]:
-        able = [party for party in self._names if party != floor and self.left(term, party)]
+        able = [party for party in self._names if party != floor and self.interruptions_left(term, party)]
         return able if self._rules.interruptions_a_speech else []
 
     def grant(
@@ -47,32 +48,31 @@ class OrderOfBusiness:
     def spend(self, term: int, party: str) -> None:
         self._used[term, party] += 1
 
-    def table(
+    def move(
         self, kind: Literal["motion", "amendment"], mover: str, key: str, text: str, **more: str
     ) -> MovedItem:
-        """It is recorded even if it is out of order."""
+        """Records a motion or an amendment, even if it is out of order."""
         alike = [each for each in self.items if each.kind == kind]
         number = f"{kind[0].upper()}{len(alike) + 1}"
         item = MovedItem.model_validate(
             {"id": number, "kind": kind, "mover": mover, "key": key, "text": text, **more}
         )
         standing = [each for each in alike if not each.fate]
+        twins = [
+            each
+            for each in standing
+            if folded(each.text) == folded(text) and each.provision == item.provision
+        ]
         most = self._rules.motions if kind == "motion" else self._rules.amendments
         if sum(each.mover == mover for each in standing) >= most:
-            rule_out(item, f"A party may move only {most}.")
-        elif twin := next(
-            (e for e in standing if (folded(e.text), e.provision) == (folded(text), item.provision)), None
-        ):
-            rule_out(item, f"It repeats {twin.id}.")
+            item.settle("out of order", f"A party may move only {most}.")
+        elif twins:
+            item.settle("out of order", f"It repeats {twins[0].id}.")
         self.items.append(item)
         return item
 
     def pending(self, kind: str = "") -> list[MovedItem]:
         return [each for each in self.items if not each.fate and kind in ("", each.kind)]
-
-
-def rule_out(item: MovedItem, why: str) -> None:
-    item.fate, item.ruling = "out of order", why
 
 
 def furthest_first(amendments: Sequence[MovedItem]) -> list[MovedItem]:

@@ -1,6 +1,7 @@
 """A chamber debates a bill in two terms, moves motions and amendments, and votes by seats."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from apps.chambers.snapshot import CHAIR, LANGUAGES, MINISTER, ChamberSnapshot, Language
 from apps.journal.interface import JobFailedError, Journal, together
@@ -14,7 +15,6 @@ from apps.procedures.interface import (
     SectionFindings,
     Told,
     Utterance,
-    share,
 )
 from apps.procedures.plenary.advice import advise, draft_amendments
 from apps.procedures.plenary.context import PlenaryContext
@@ -30,7 +30,7 @@ from apps.procedures.plenary.sizes import with_window_for_bill
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.plenary.voting import Voting
 from apps.procedures.shared.bill_lookup import papers_on
-from apps.procedures.shared.scoring import quorum
+from apps.procedures.shared.scoring import quorum, share_accepted
 from apps.procedures.shared.working_text import matter_of
 
 RATINGS = {"for": 1.0, "against": -1.0}
@@ -48,7 +48,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
 
     async def run(self, journal: Journal, setup: RunSetup[PlenarySettings]) -> PlenaryOutcome:
         assert setup.house
-        house, settings = sitting_chamber(setup), setup.settings
+        house = sitting_chamber(setup)
         record = Hansard(house=house, language=_language(setup, house))
         journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
         half = with_window_for_bill(setup)
@@ -58,10 +58,8 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         sitting = PlenaryContext(journal, house, spoken, papers, setup.library, setup.window, record)
         parties = {party.id: party for party in house.parties}
         speakers = {m.id: Speaker(sitting, m, parties.get(m.id)) for m in house.members if m.id != CHAIR}
-        order, memory = (
-            OrderOfBusiness(house.rules, {key: party.name for key, party in parties.items()}),
-            PlenaryMemory(sitting),
-        )
+        order = OrderOfBusiness(house.rules, {key: party.name for key, party in parties.items()})
+        memory = PlenaryMemory(sitting)
         record.items = order.items  # one list, which grows as parties move
         floor = Floor(sitting, order, speakers, memory)
         # By each party's own lot, so that those who sit in two arms of an experiment keep their order.
@@ -84,11 +82,10 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         await draft_amendments(sitting, order, setup.chamber)
         await advise(sitting, order, speakers, memory.first_line())
         journal.emit("votes", "stage", {"headline": "The chamber votes.", "floor": "", "phase": "votes"})
-        await Voting(sitting, order, speakers, memory.lines(), settings.ballot).hold()
+        await Voting(sitting, order, speakers, memory.lines(), setup.settings.ballot).hold()
 
-        fates = {each.id: each.fate for each in order.items} | {
-            "bill": (vote := bill_vote(record)) and vote.outcome
-        }
+        vote = bill_vote(record)
+        fates = {each.id: each.fate for each in order.items} | {"bill": vote.outcome if vote else None}
         outcome = PlenaryOutcome(
             **dict(record),
             seats={party.name: party.seats for party in house.parties},
@@ -98,7 +95,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             notices=list(notices(sitting, setup.house, speakers.values(), memory.failures)),
             finding=finding(record),
         )
-        return papers.matter.answered(outcome)
+        return papers.matter.with_agreed_text(outcome)
 
     def follow(self, events: Iterable[Told]) -> PlenaryDisplay:
         return PlenaryDisplay.from_events(events)
@@ -108,7 +105,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
 
     def ratings(self, outcome: PlenaryOutcome) -> Iterator[RawRating]:
         assert outcome.house
-        for vote, party in ((vote, party) for vote in outcome.votes for party in outcome.house.parties):
+        for vote, party in product(outcome.votes, outcome.house.parties):
             row = RawRating(
                 "Second vote" if vote.second else "Vote", vote.item, vote.kind, party.id, None, "no answer"
             )
@@ -123,13 +120,12 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
 
     def summing(self, outcome: PlenaryOutcome) -> ComparableResult:
         decided = [each for each in outcome.items if each.carried or each.fate == "rejected"]
-        motions, amendments = (
-            share([e.carried for e in decided if e.kind == kind]) for kind in ("motion", "amendment")
-        )
+        motions = share_accepted([each.carried for each in decided if each.kind == "motion"])
+        amendments = share_accepted([each.carried for each in decided if each.kind == "amendment"])
         vote = bill_vote(outcome)
         if not vote or vote.outcome not in ("adopted", "rejected"):
             return ComparableResult(None, motions, amendments)
-        return ComparableResult(vote.outcome, motions, amendments, float(vote.outcome == "adopted"))
+        return ComparableResult(vote.outcome, motions, amendments, 1.0 if vote.outcome == "adopted" else 0.0)
 
     def stand(self, outcome: PlenaryOutcome) -> SectionFindings:
         adopted = self.summing(outcome).bill
@@ -154,7 +150,7 @@ def _language(setup: RunSetup[PlenarySettings], house: ChamberSnapshot) -> Langu
 
 
 def _read(sitting: PlenaryContext, speakers: Iterable[Speaker]) -> set[str]:
-    whole = sitting.papers.whole
-    return (
-        {each.key for each in whole.provisions} if whole else {key for each in speakers for key in each.read}
-    )
+    """The keys of the provisions that someone had in full."""
+    if whole := sitting.papers.whole:
+        return {each.key for each in whole.provisions}
+    return {key for each in speakers for key in each.read}

@@ -64,6 +64,11 @@ class MovedItem(BaseModel):
     fate: Fate | None = None
     ruling: str = ""  # why it was not voted on
 
+    def settle(self, fate: Fate, ruling: str) -> None:
+        """Decides it without a vote."""
+        self.fate = fate
+        self.ruling = ruling
+
     @property
     def carried(self) -> bool:
         return self.fate in ("adopted", "taken over")
@@ -72,7 +77,9 @@ class MovedItem(BaseModel):
     def fate_in_words(self) -> str:
         if self.ruling == UNDRAFTED:
             return "with no usable draft"
-        return "with no quorum" if self.fate == "no_quorum" else self.fate or ""
+        if self.fate == "no_quorum":
+            return "with no quorum"
+        return self.fate or ""
 
 
 class Vote(BaseModel):

@@ -19,12 +19,13 @@ REMARK_FIELDS = {"interruption": "interruption", "answer": "response"}
 
 @functools.lru_cache(maxsize=64)
 def wishes(listed: tuple[str, ...], library: bool, votes: bool) -> Any:
-    fields: dict[str, Any] = (
-        {"provisions": list_of(one_of(listed), MOST_NAMED), "search_bill": (Query, ...)} if listed else {}
-    )
-    fields |= {
-        name: (Query, ...) for name, due in (("search_library", library), ("search_votes", votes)) if due
-    }
+    fields: dict[str, Any] = {}
+    if listed:
+        fields |= {"provisions": list_of(one_of(listed), MOST_NAMED), "search_bill": (Query, ...)}
+    if library:
+        fields["search_library"] = (Query, ...)
+    if votes:
+        fields["search_votes"] = (Query, ...)
     return form("Preparation", **fields)
 
 

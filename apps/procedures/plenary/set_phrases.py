@@ -28,6 +28,8 @@ IN_DUTCH: dict[Advice, str] = {
     "hold": "aanhouden",
     "premature": "ontijdig",
 }
+# Opening words whose capital letter can safely be lowered.
+NEVER_NAMES = {"a", "an", "the", "this", "these", "there", "de", "het", "een", "dit", "deze", "er", "om"}
 
 
 def motion_in_full(language: Language, *parts: str) -> str:
@@ -39,25 +41,9 @@ def motion_in_full(language: Language, *parts: str) -> str:
 def _clause(lead: str, words: str) -> str:
     """Models often repeat the words that lead in, and write a sentence where a clause is wanted."""
     words = re.sub(rf"^(?:{lead}|{lead.split()[-1]}) ", "", words.rstrip(".;, "), flags=re.IGNORECASE)
-    words = (
-        re.sub(r"^the government (?:should|must|to) ", "", words, flags=re.IGNORECASE)
-        if lead.endswith(" to")
-        else words
-    )
-    first = words.partition(" ")[0]
-    common = first.lower() in (
-        "a",
-        "an",
-        "the",
-        "this",
-        "these",
-        "there",
-        "de",
-        "het",
-        "een",
-        "dit",
-        "deze",
-        "er",
-        "om",
-    )
-    return f"{lead} {first.lower() + words[len(first) :] if common else words}"
+    if lead.endswith(" to"):
+        words = re.sub(r"^the government (?:should|must|to) ", "", words, flags=re.IGNORECASE)
+    first, space, rest = words.partition(" ")
+    if first.lower() in NEVER_NAMES:
+        words = first.lower() + space + rest
+    return f"{lead} {words}"

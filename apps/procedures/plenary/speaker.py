@@ -31,13 +31,15 @@ class CastVote(NamedTuple):
 
 class Speaker:
     def __init__(self, sitting: PlenaryContext, member: Member, party: PartySnapshot | None) -> None:
-        self.id, self.party = member.id, party
+        self.id = member.id
+        self.party = party  # None for the minister
         self.extract = TaggedExtract([])  # of the bill, if that is too long to have whole
         self.read: set[str] = set()
-        self.unprepared = 0  # terms
-        self._sitting, self._member = sitting, member
-        self._found: list[FoundPassage] = []
-        self._ever: list[FoundPassage] = []
+        self.unprepared = 0  # terms in which its look-up got no answer
+        self._sitting = sitting
+        self._member = member
+        self._found: list[FoundPassage] = []  # for this term
+        self._ever_found: list[FoundPassage] = []
         self._shield = LeakGuard(())
         self._persona = PROMPTS.part("speaker", member=member, party=party, house=sitting.house)
         self._own = [self._persona, party.positions if party else ""]
@@ -50,8 +52,11 @@ class Speaker:
 
     async def prepare(self, term: int, debate: Sequence[str]) -> None:
         """It chooses what to read of the bill, the library and its own past votes."""
-        sitting, key = self._sitting, f"term{term}/{self.id}/prepare"
-        papers, holdings, names = sitting.papers, sitting.library.holdings, self._member.names
+        sitting = self._sitting
+        key = f"term{term}/{self.id}/prepare"
+        papers = sitting.papers
+        holdings = sitting.library.holdings
+        names = self._member.names
         tools: dict[str, Any] = {
             "listed": () if papers.whole else tuple(papers.listed),
             "library": bool(holdings.open_to(names)),
@@ -59,20 +64,19 @@ class Speaker:
         }
         if not any(tools.values()):
             return
-        shared = sitting.short if papers.whole else papers.contents
+        shared = sitting.short_opening if papers.whole else papers.contents
         wish = await self.ask(
             key, "prepare", replies.wishes(**tools), debate, shared=shared, most=MOST_NAMED, **tools
         )
-        self.unprepared += wish is None
+        if wish is None:
+            self.unprepared += 1
         if not papers.whole:
             self.extract = (
                 papers.look_up(wish.provisions, wish.search_bill) if wish else papers.look_up([], "")
             )
             self.read.update(each.key for each in self.extract.provisions)
-        most, subject = (
-            passages_for(sitting.window),
-            papers.briefing.purpose if papers.briefing else papers.matter.title,
-        )
+        most = passages_for(sitting.window)
+        subject = papers.briefing.purpose if papers.briefing else papers.matter.title
         results = await together(
             search_library(
                 sitting.journal,
@@ -88,8 +92,10 @@ class Speaker:
             if tools[tool]
         )
         self._found = [each for row in zip_longest(*results) for each in row if each]
-        self._ever += self._found
-        self._shield = LeakGuard.around(self._ever, [*sitting.texts, *sitting.names.values(), *self._own])
+        self._ever_found += self._found
+        self._shield = LeakGuard.around(
+            self._ever_found, [*sitting.texts, *sitting.names.values(), *self._own]
+        )
 
     async def ask(
         self,
@@ -106,25 +112,17 @@ class Speaker:
         sitting = self._sitting
         extract = self.extract if informed and self.extract.provisions else None
         found = self._found if informed else []
-        evidence = [f"{each.label}{' (for your eyes only)' * each.restricted}: {each.text}" for each in found]
+        evidence = [_as_shown(each) for each in found]
         recorded = self.party.positions.splitlines() if self.party else []
         values |= {"persona": self._persona, "position": sitting.positions.get(self.id), "extract": extract}
         lists = {"lines": lines, "evidence": evidence, "positions": recorded}
-        prompt = sitting.prompt(
-            template, shared or (sitting.long if informed else sitting.short), self.id, lists, **values
-        )
+        opening = sitting.long_opening if informed else sitting.short_opening
+        prompt = sitting.prompt(template, shared or opening, self.id, lists, **values)
         if informed:
             read = sources_of((sitting.papers.whole or self.extract).provisions)
+            fitted = [each for each in found if as_data(each.text) in prompt.task]
             prompt = replace(
-                prompt,
-                sources=(
-                    *read,
-                    *(
-                        Source(each.label, address=each.address)
-                        for each in found
-                        if as_data(each.text) in prompt.task
-                    ),
-                ),
+                prompt, sources=(*read, *(Source(each.label, address=each.address) for each in fitted))
             )
         return await sitting.journal.ask(key, prompt, reply, tokens=sitting.sizes.reply_tokens)
 
@@ -141,7 +139,12 @@ class Speaker:
     def checked(self, text: str, heard: Sequence[str] = (), demand: bool = False) -> str:
         """Made public, with any quotation or figure marked that it cannot have read or heard."""
         heard = [*heard, *self._sitting.moved]
-        known = [*self._own, *(each.as_cited for each in self._ever)]
+        known = [*self._own, *(each.as_cited for each in self._ever_found)]
         return made_public(
             text, self._shield, self._sitting.quotable, known=known, heard=heard, demand=demand
         )
+
+
+def _as_shown(passage: FoundPassage) -> str:
+    label = f"{passage.label} (for your eyes only)" if passage.restricted else passage.label
+    return f"{label}: {passage.text}"

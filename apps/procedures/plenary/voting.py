@@ -28,7 +28,9 @@ class Voting:
         debate: list[str],
         size: int,
     ) -> None:
-        self._sitting, self._order, self._debate = sitting, order, debate
+        self._sitting = sitting
+        self._order = order
+        self._debate = debate
         self._size = 1 if sitting.sizes.terse else size
         self._voters = {party.name: speakers[party.id] for party in sitting.house.parties}
         self._seats = {party.name: party.seats for party in sitting.house.parties}
@@ -42,24 +44,23 @@ class Voting:
         )
         # First, so that they are the last to be left out for want of room.
         self._debate = [*(f"Carried: {as_put(each, self._sitting)}" for each in carried), *self._debate]
-        await self._decide(BILL, BILL, title, (await self._ballots(BILL, {BILL: title}))[BILL])
+        ballots = await self._ballots(BILL, {BILL: title})
+        await self._decide(BILL, BILL, title, ballots[BILL])
         await self._on_items("motion", self._order.pending("motion"))
 
     async def _on_items(self, kind: Kind, items: Sequence[MovedItem]) -> None:
         sitting = self._sitting
         put = {each.id: advised(as_put(each, sitting), each.advice) for each in items}
-        ballots, text = await self._ballots(f"{kind}s", put), PrintText(sitting.papers.matter.sections)
+        ballots = await self._ballots(f"{kind}s", put)
+        text = PrintText(sitting.papers.matter.sections)
         for item in items:
             own = ballots[item.id]
             if rival := next((each for each in items if each.carried and clash(text, each, item)), None):
-                item.fate, item.ruling = (
-                    "fallen",
-                    f"It cannot stand with {rival.id}, which was carried first.",
-                )
+                item.settle("fallen", f"It cannot stand with {rival.id}, which was carried first.")
             elif rival := next((e for e in items if e.fate == "undecided" and clash(text, e, item)), None):
-                item.fate, item.ruling = "undecided", f"It cannot stand with {rival.id}, which is undecided."
+                item.settle("undecided", f"It cannot stand with {rival.id}, which is undecided.")
             elif item.advice == "take over" and all(each.cast in ("for", "absent") for each in own.values()):
-                item.fate, item.ruling = "taken over", "The minister took it over, and no party objected."
+                item.settle("taken over", "The minister took it over, and no party objected.")
             else:
                 outcome = (await self._decide(kind, item.id, put[item.id], own)).outcome
                 assert outcome != "tied"
@@ -85,7 +86,7 @@ class Voting:
             }
         )
         sitting.record.votes.append(vote)
-        sitting.journal.emit(f"{item}/vote{1 + second}", "vote", vote.model_dump())
+        sitting.journal.emit(f"{item}/vote{2 if second else 1}", "vote", vote.model_dump())
         if not counted.again:
             return vote
         again = await self._ballots(f"{item}-again", {item: f"{put} The first vote on it was tied."})
@@ -110,11 +111,13 @@ class Voting:
         """Each party has the items in an order of its own, so that no place on the sheet favours any."""
         sheets: list[list[str]] = []
         for item in self._sitting.journal.random(key).sample(list(put), len(put)):
-            fits = (
-                sheets and sum(len(put[each]) for each in (*sheets[-1], item)) <= self._sitting.longest_item
-            )
-            if fits and len(sheets[-1]) < self._size:
+            if sheets and self._fits([*sheets[-1], item], put):
                 sheets[-1].append(item)
             else:
                 sheets.append([item])
         return sheets
+
+    def _fits(self, sheet: Sequence[str], put: Mapping[str, str]) -> bool:
+        return (
+            len(sheet) <= self._size and sum(len(put[each]) for each in sheet) <= self._sitting.longest_item
+        )

@@ -116,6 +116,7 @@ class BillLookup(ProvisionIndex):
 
 
 async def papers_on(journal: Journal, matter: WorkingText, window: int, language: str) -> BillLookup:
+    """Summarises the text. Fails the job if members would have to judge from a summary of under half."""
     briefing, covered = await summarise_in_points(journal, matter, window)
     papers = BillLookup(matter, briefing, window, language, covered)
     if not papers.whole and 2 * len(covered) < len(matter.provisions):
@@ -123,7 +124,7 @@ async def papers_on(journal: Journal, matter: WorkingText, window: int, language
             f"The summary covers only {len(covered)} of {len(matter.provisions)} provisions, which is "
             "too few to judge from. Its other calls got no usable answer."
         )
-    journal.emit("briefed", "stage", {"briefing": briefing and briefing.model_dump()})
+    journal.emit("briefed", "stage", {"briefing": briefing.model_dump() if briefing else None})
     return papers
 
 

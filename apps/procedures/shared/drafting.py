@@ -25,7 +25,8 @@ async def draft_terms(
     """Terms on one provision are drafted in turn, each on what the last left, so they cannot clash."""
 
     async def amend(provision: Provision) -> Draft:
-        draft, background = Draft.of(provision), matter.background(provision)
+        draft = Draft.of(provision)
+        background = matter.background(provision)
         for term in terms:
             if term.provision == provision.key and draft.live:
                 shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
@@ -39,7 +40,8 @@ async def draft_terms(
                     tier="strong",
                     tokens=proposal_tokens(draft),
                 )
-                draft = draft.apply(reply.change, term.key) if reply else draft
+                if reply:
+                    draft = draft.apply(reply.change, term.key)
         return draft
 
     named = {term.provision for term in terms}

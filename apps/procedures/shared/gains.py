@@ -17,13 +17,16 @@ class Gain(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        return "confirmed" if self.low > 0 else "harmful" if self.high < 0 else "unconfirmed"
+        if self.low > 0:
+            return "confirmed"
+        return "harmful" if self.high < 0 else "unconfirmed"
 
 
 def paired_gain(differences: Sequence[float]) -> Gain:
     """A t interval, which holds its coverage from about 12 raters, where the bootstrap does not."""
     from scipy.special import stdtrit  # slow to load, and only workers need it
 
-    count, mean = len(differences), fmean(differences)
+    count = len(differences)
+    mean = fmean(differences)
     margin = float(stdtrit(count - 1, (1 + CONFIDENCE) / 2)) * stdev(differences) / math.sqrt(count)
     return Gain(round(mean, 9), round(mean - margin, 9), round(mean + margin, 9))

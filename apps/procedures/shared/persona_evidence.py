@@ -45,7 +45,8 @@ async def search_library(
     votes: bool = False,
 ) -> list[FoundPassage]:
     async def work() -> dict[str, Any]:
-        found = await (library.past_votes if votes else library.search)(query, names, most)
+        search = library.past_votes if votes else library.search
+        found = await search(query, names, most)
         return {"passages": [each.model_dump(mode="json") for each in found]}
 
     own = [paper.title for paper in library.holdings.open_to(names, votes) if paper.readers]
@@ -93,18 +94,20 @@ class PersonaEvidence:
 
 class LibraryEvidence(PersonaEvidence):
     def __init__(self, journal: Journal, library: Library, window: int) -> None:
-        self._journal, self._library, self._most = journal, library, passages_for(window)
+        self._journal = journal
+        self._library = library
+        self._most = passages_for(window)
         self._restricted = [paper for paper in library.holdings.papers if paper.readers]
         self._folders: dict[str, EvidenceShown] = {}
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
         """Those who may see the same documents share one search."""
         keys = [each.key for each in provisions]
-        topic = f"{keys[0]}+{_short(' '.join(keys))}" if keys[1:] else keys[0]
+        topic = f"{keys[0]}+{_digest(' '.join(keys))}" if len(keys) > 1 else keys[0]
         own = " ".join(paper.id for paper in self._restricted if paper.open_to(member.names))
-        key = f"evidence/{topic}/{_short(own) if own else 'open'}"
-        async with self._turns[key]:
+        key = f"evidence/{topic}/{_digest(own) if own else 'open'}"
+        async with self._locks[key]:
             if key not in self._folders:
                 text = "\n".join(each.whole for each in provisions)
                 found = await search_library(
@@ -130,5 +133,5 @@ class LibraryEvidence(PersonaEvidence):
         return [f"{notice}, from: {titles}." if shown else "No passage in the library matched the text."]
 
 
-def _short(text: str) -> str:
+def _digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]

@@ -61,7 +61,8 @@ def _replaced(passage: str, replacements: str) -> str:
     if has_letters(REPLACEMENT.sub("", replacements)):
         raise ValueError("new_text has other words beside its replacements")
     for old, new in REPLACEMENT.findall(replacements):
-        words, wanted = words_of(passage), [word.plain for word in words_of(old)]
+        words = words_of(passage)
+        wanted = [word.plain for word in words_of(old)]
         runs = (words[start : start + len(wanted)] for start in range(len(words)))
         places = [run for run in runs if run and [word.plain for word in run] == wanted]
         if len(places) != 1:

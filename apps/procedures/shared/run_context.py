@@ -8,11 +8,13 @@ from apps.llm.interface import Prompt
 from apps.procedures.shared.prompting import PROMPTS
 
 
-class _Telling:
+class _JournalWithContext:
+    """A journal that adds the context and the language to each prompt on its way through."""
+
     def __init__(self, journal: Journal, context: str, language: str) -> None:
         self._journal = journal
-        self._context = context and PROMPTS.part("told", context=context)
-        self._language = language and PROMPTS.part("language", language=language)
+        self._context = PROMPTS.part("told", context=context) if context else ""
+        self._language = PROMPTS.part("language", language=language) if language else ""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._journal, name)
@@ -26,4 +28,4 @@ class _Telling:
 
 
 def in_context(journal: Journal, context: str, language: str) -> Journal:
-    return cast(Journal, _Telling(journal, context, language)) if context or language else journal
+    return cast(Journal, _JournalWithContext(journal, context, language)) if context or language else journal

@@ -44,3 +44,7 @@ def score(
 def quorum(asked: int) -> int:
     """Half of those asked, and two wherever two were asked: one rating has no spread to penalise."""
     return max((asked + 1) // 2, min(asked, 2), 1)
+
+
+def share_accepted(accepted: Sequence[bool]) -> float | None:
+    return sum(accepted) / len(accepted) if accepted else None

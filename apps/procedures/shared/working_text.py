@@ -69,9 +69,10 @@ class WorkingText:
         notice = (
             "Some definitions or provisions that these rest on were too long to show, and were only named"
         )
-        return [f"{notice}: {'; '.join(short)}."] * bool(short) + self.dossier.notices()
+        notices = [f"{notice}: {'; '.join(short)}."] if short else []
+        return notices + self.dossier.notices()
 
-    def answered(self, outcome: OutcomeT) -> OutcomeT:
+    def with_agreed_text(self, outcome: OutcomeT) -> OutcomeT:
         """For an open question, adds the text as it began and as the package would leave it."""
         if self.question:
             kept = [each.alteration for each in outcome.amendments if not each.set_aside]
@@ -97,7 +98,8 @@ class WorkingText:
 
 def sources_of(provisions: Iterable[Provision], background: Background | None = None) -> tuple[Source, ...]:
     shown = [Source(each.title, each.section.key) for each in provisions]
-    shown += [Source(each.citation, each.section) for each in background.extracts] if background else []
+    if background:
+        shown += [Source(each.citation, each.section) for each in background.extracts]
     return tuple(dict.fromkeys(shown))
 
 
@@ -118,6 +120,7 @@ STARTING_TEXT = form("StartingText", clauses=list_of(Clause, 8, fewest=2, bindin
 
 
 async def matter_of(journal: Journal, setup: RunSetup[Any]) -> WorkingText:
+    """The text that a run works on, with its evidence. For an open question, a model drafts it first."""
     matter = await _text_of(journal, setup)
     if setup.library.holdings.papers:
         return replace(matter, dossier=LibraryEvidence(journal, setup.library, setup.window))
