@@ -1,4 +1,4 @@
-"""Models may quote and give figures in their prose. What code cannot find is marked as such."""
+"""Checks the quotations and figures in a model's prose, and marks those that code cannot find."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,7 +24,10 @@ Excuse = Callable[[re.Match[str]], bool]
 
 
 class QuotationChecker:
-    """The texts a model was shown. What is marked in them vouches for nothing, so no invention spreads."""
+    """A checker of prose against the texts that its writer was shown.
+
+    What is already marked in those texts vouches for nothing, so no invention spreads.
+    """
 
     def __init__(self, texts: Iterable[str], others: "QuotationChecker | None" = None) -> None:
         self._given = [

@@ -62,7 +62,7 @@ def _measure(row: QualityMeasurement, embed: Embed) -> None:
     turns = turns_of(said_in(debate))
     row.values, row.problem = counted(turns), ""
     if row.run:
-        rates = row.run.procedure.summing(row.run.outcome)._asdict()
+        rates = row.run.procedure.comparable_result(row.run.outcome)._asdict()
         row.values["undecided"] = len(row.run.outcome.undecided) if row.run.outcome else 0
         row.decision = rates.pop("decision") or ""
         row.values |= {name: rate for name, rate in rates.items() if rate is not None}

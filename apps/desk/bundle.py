@@ -21,7 +21,7 @@ from apps.desk.entries import (
 )
 from apps.desk.models import Item, Package
 from apps.desk.reading_cache import fingerprint, text_of
-from apps.procedures.shared.working_text import starting_section
+from apps.procedures.shared.starting_text import starting_section
 from apps.runs.models import Run
 from apps.runs.work import chamber_of
 

@@ -38,7 +38,7 @@ class RunFindings(NamedTuple):
 
     @property
     def kept(self) -> frozenset[str]:
-        return self.run.procedure.stand(self.outcome).weighed - self.amended
+        return self.run.procedure.section_findings(self.outcome).weighed - self.amended
 
 
 @dataclass
@@ -51,12 +51,16 @@ class ProcedureColumn:
 
     @property
     def decisions(self) -> dict[str, int]:
-        return dict(Counter(self.procedure.summing(f.outcome).decision or "undecided" for f in self.found))
+        return dict(
+            Counter(self.procedure.comparable_result(f.outcome).decision or "undecided" for f in self.found)
+        )
 
     def runs_that(self, favour: bool) -> list[Run]:
         """Each run on an open question judges a draft of its own, so those are not compared."""
         shared = (each for each in self.found if not each.outcome.starting_text)
-        return [each.run for each in shared if self.procedure.stand(each.outcome).favours is favour]
+        return [
+            each.run for each in shared if self.procedure.section_findings(each.outcome).favours is favour
+        ]
 
 
 class FindingsCell(NamedTuple):

@@ -1,3 +1,5 @@
+"""The admin page for procedure presets."""
+
 from typing import Any
 
 from django import forms
@@ -20,7 +22,7 @@ def setting_fields(procedure: str) -> dict[str, forms.Field]:
 
 
 class PresetForm(forms.ModelForm[Preset]):
-    """The admin adds the fields of each procedure on offer. Those of the chosen one are kept."""
+    """The form for a preset. It has the fields of every procedure on offer, and keeps the chosen one's."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -52,6 +54,8 @@ class PresetForm(forms.ModelForm[Preset]):
 
 @admin.register(Preset, site=site)
 class PresetAdmin(CuratedAdmin):
+    """The admin page on which presets are made, changed and retired."""
+
     list_display = ["name", "slug", "procedure", "audience", "active"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:

@@ -23,6 +23,8 @@ NewSettings = body("Settings", settings=serializers.DictField(default=dict))
 
 
 class EstimateSerializer(Shape):
+    """An estimate of the calls, time and money that some work would take."""
+
     calls = Typed(dict[str, int], help_text="`fewest` and `most`")
     duration = Typed(str)
     cost = Typed(dict[str, float] | None, help_text="`least` and `most`, in US dollars. Null with no price.")
@@ -34,6 +36,8 @@ def estimate_json(forecast: Forecast, specs: Iterable[ModelSpec], **more: object
 
 
 class JobSerializer(Shape):
+    """The state of a job: how far it has come, what it has cost, and its caps."""
+
     id = Typed(UUID, "job.pk")
     status = Typed(Status, "job.status")
     reason = Typed(str, "job.reason")
@@ -58,6 +62,8 @@ def job_filters(**more: Any) -> Any:
 
 
 class Controlled(Resource[M]):
+    """A job that can be paused, resumed and cancelled."""
+
     def control(self, verb: str) -> None:
         CONTROLS[verb](self.actor, self.row.job)  # type: ignore[attr-defined]
 
@@ -78,6 +84,8 @@ class Controlled(Resource[M]):
 
 
 class Capped(Controlled[M]):
+    """A job that can be paused, resumed and cancelled, and whose caps can be changed."""
+
     def recap(self, values: dict[str, Any]) -> None:
         job = self.row.job  # type: ignore[attr-defined]
         cap_job(self.actor, job, new_caps(caps_of(job), values))
@@ -89,7 +97,7 @@ class Capped(Controlled[M]):
 
 
 class Resumable(Resource[M]):
-    """A small job, whose one control is open to whoever `authorise` admits."""
+    """A small job, whose one control is to resume it."""
 
     @endpoint("post", takes=NewSettings)
     def resume(self) -> None:

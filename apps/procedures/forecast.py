@@ -27,6 +27,8 @@ N = TypeVar("N", int, float)
 
 
 class Forecast(NamedTuple):
+    """The calls, time and money that a job is expected to take, each as its least and its most."""
+
     calls: tuple[int, int]
     seconds: tuple[float, float]
     cost: tuple[float, float] | None  # None if a model has no known price

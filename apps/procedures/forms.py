@@ -16,7 +16,10 @@ FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "n
 
 
 class YesNoField(forms.ChoiceField):
-    """Unlike a tick box, it can tell "no" from not being sent, and takes no stray word for "yes"."""
+    """A choice of yes or no.
+
+    Unlike a tick box, it can tell "no" from not being sent, and takes no stray word for "yes".
+    """
 
     WORDS = {"true": "yes", "1": "yes", "on": "yes", "false": "no", "0": "no", "off": "no"}
 
@@ -28,7 +31,10 @@ class YesNoField(forms.ChoiceField):
 
 
 class KeepsMissingChoice(forms.widgets.ChoiceWidget):
-    """Also lists a value that is not on offer. A browser would else post another in its place, or none."""
+    """A widget that also lists its current value when that is no longer on offer.
+
+    A browser would otherwise post another value in its place, or none.
+    """
 
     def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
         offered = list(self.choices)
@@ -39,23 +45,23 @@ class KeepsMissingChoice(forms.widgets.ChoiceWidget):
 
 
 class NameSelect(KeepsMissingChoice, forms.Select):
-    pass
+    """A drop-down list of short names, which keeps one that is no longer on offer."""
 
 
 class NameBoxes(KeepsMissingChoice, forms.CheckboxSelectMultiple):
-    pass
+    """Tick boxes for short names, which keep any that is no longer on offer."""
 
 
 class PoolField(forms.CharField):
-    """A short name, which is looked up in the workspace where the run starts."""
+    """A pool's short name, which is looked up in the workspace where the run starts."""
 
 
 class ChamberField(forms.CharField):
-    """Likewise."""
+    """A chamber's short name, which is looked up in the workspace where the run starts."""
 
 
 class CollectionsField(forms.CharField):
-    """Short names with commas between. Where the workspace is known, they are tick boxes."""
+    """Collections' short names, with commas between. Where the workspace is known, they are tick boxes."""
 
     def to_python(self, value: Any) -> str:
         return ", ".join(self._slugs(value))
@@ -89,7 +95,7 @@ def cap_fields(priced: bool = True) -> dict[str, forms.Field]:
 
 
 class CapsForm(forms.Form):
-    """Changes the caps of work that has started."""
+    """The form that changes the caps of work that has started."""
 
     def __init__(self, caps: Caps, priced: bool, auto_id: str = "id_%s") -> None:
         super().__init__(initial=caps._asdict(), auto_id=auto_id)
@@ -103,6 +109,7 @@ def caps_in(posted: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def checked(settings: type[S], values: Mapping[str, Any]) -> S:
+    """The settings that these typed values give. Raises ValidationError, by setting, if any is wrong."""
     fields = fields_of(settings)
     if unknown := [name for name in values if name not in fields]:
         known = ", ".join(fields)

@@ -1,4 +1,4 @@
-"""What a procedure is given and what it registers. Nothing outside its folder knows its name."""
+"""What a procedure is given, what it implements and what it returns. Other apps know it only by these."""
 
 import inspect
 from abc import ABC, abstractmethod
@@ -24,16 +24,18 @@ from apps.reader.languages import NAMES
 
 @dataclass(frozen=True)
 class RunSetup(Generic[S]):
+    """All that a procedure is given to work on: the text, the personas, the settings and the evidence."""
+
     title: str
     kind: Literal["bill", "policy", "question"]
     sections: Sequence[Section]
     members: Sequence[Member]  # the run's pool, then any that its settings name
     settings: S
     window: int  # tokens, of the smaller model
-    chamber: WordingStyle  # in which amendments are worded
+    style: WordingStyle  # in which amendments are worded
     language: str = ""
     library: Library = field(default_factory=NoLibrary)
-    house: ChamberSnapshot | None = None  # only if its settings name one
+    chamber: ChamberSnapshot | None = None  # only if its settings name one
 
     @property
     def written_in(self) -> str:
@@ -42,7 +44,7 @@ class RunSetup(Generic[S]):
 
 
 class CallBatch(NamedTuple):
-    """Calls of one kind. Lengths are in characters."""
+    """A group of calls of one kind, in an estimate. Lengths are in characters."""
 
     fewest: int
     most: int
@@ -55,6 +57,8 @@ class CallBatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
+    """The calls that a procedure expects to make, and what it will send to whom."""
+
     batches: Sequence[CallBatch]
     fewest_steps: int  # calls that must wait for one another, however many may run at once
     most_steps: int
@@ -73,6 +77,8 @@ class Estimate:
 
 
 class Coverage(BaseModel):
+    """How much of the text a run examined."""
+
     sections: int  # the document's own numbered sections or, if it has none, its parts
     examined: int
     not_examined: list[str]
@@ -80,14 +86,14 @@ class Coverage(BaseModel):
 
 
 class Unamended(NamedTuple):
-    """Why a run has no amendment."""
+    """The reason why a run has no amendment."""
 
     reason: str = ""
     text_won: bool = False  # wherever it was deliberated, the text was rated against changes and kept
 
 
 class Outcome(BaseModel):
-    """What every procedure's result has."""
+    """The result of a run, as far as every procedure has it."""
 
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
     covered_as: ClassVar[str] = "read or summarised"
@@ -124,6 +130,8 @@ class Outcome(BaseModel):
 
 
 class RawRating(NamedTuple):
+    """One persona's answer on one version of a text, as a row for exports."""
+
     stage: str
     subject: str
     text: str  # which version was rated
@@ -134,12 +142,14 @@ class RawRating(NamedTuple):
 
 
 class Utterance(NamedTuple):
+    """One thing that was said aloud, with the name of its speaker."""
+
     speaker: str
     text: str
 
 
 class ComparableResult(NamedTuple):
-    """What an experiment compares."""
+    """A run's result in the terms that an experiment compares."""
 
     decision: str | None  # in a word or two; None if it reached none
     motions: float | None = None  # each is the share that was accepted, of those decided
@@ -148,30 +158,37 @@ class ComparableResult(NamedTuple):
 
 
 class SectionFindings(NamedTuple):
-    """What a bill's page sets beside the other procedures' findings."""
+    """A run's view of the bill and of its sections, which the bill's page sets beside other runs'."""
 
     favours: bool | None = None  # the bill as a whole; None if it gave no verdict on that
     weighed: frozenset[str] = frozenset()  # the keys of the sections where it decided for or against a change
 
 
 class Display(Protocol):
+    """A run as its templates see it. Each procedure has its own, with at least a headline."""
+
     @property
     def headline(self) -> str:
         """What is happening, in a sentence."""
 
 
 class HeadlineDisplay(NamedTuple):
+    """The display of a procedure that has no templates of its own."""
+
     headline: str
 
 
 # For its page; for an amendment; for the memo; and under its finding, in both.
 TEMPLATES = ("live", "scripts", "evidence", "findings", "alternatives", "method", "annex", "headline")
 OutcomeT = TypeVar("OutcomeT", bound=Outcome)
-Told = tuple[str, dict[str, Any]]  # an event's kind and data
+RunEvent = tuple[str, dict[str, Any]]  # its kind and its data
 
 
 class Procedure(ABC, Generic[S, OutcomeT]):
-    """Its folder, which has its name, holds its prompts, its `presets.toml` and any of the `TEMPLATES`."""
+    """A way of deliberating on a text.
+
+    Its folder, which has its name, holds its prompts, its `presets.toml` and any of the `TEMPLATES`.
+    """
 
     name: str
     title: str
@@ -191,8 +208,8 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         """The settings that may change during a run, or in a fork."""
         return ()
 
-    def before(self, outcome: OutcomeT, point: str) -> Callable[[str], bool]:
-        """Whether a key is untouched by a fork at that point. Raises LookupError for no such point."""
+    def kept_by_fork(self, outcome: OutcomeT, point: str) -> Callable[[str], bool]:
+        """A test of whether a fork at that point keeps a key. Raises LookupError for no such point."""
         raise LookupError(point)
 
     def check(self, settings: S, pool: Sequence[Member]) -> None:
@@ -205,23 +222,23 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     @abstractmethod
     async def run(self, journal: Journal, setup: RunSetup[S]) -> OutcomeT: ...
 
-    def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
+    def full_result(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
         """The stored result, with the detail that the run kept apart put back."""
         return result
 
-    def live(self, events: Iterable[Told], part: str, outcome: OutcomeT | None) -> dict[str, Any]:
+    def live(self, events: Iterable[RunEvent], part: str, outcome: OutcomeT | None) -> dict[str, Any]:
         """The live page's context, with `stage` as a sentence. Raises LookupError for no such part."""
         if part:
             raise LookupError(part)
-        board = self.explain(outcome) if outcome else self.follow(events)
-        return {"board": board, "stage": board.headline}
+        display = self.display_from_outcome(outcome) if outcome else self.display_from_events(events)
+        return {"board": display, "stage": display.headline}
 
-    def follow(self, events: Iterable[Told]) -> Display:
+    def display_from_events(self, events: Iterable[RunEvent]) -> Display:
         """What its `live` template is given as `board`, until there is an outcome."""
         headlines = [data["headline"] for _, data in events if "headline" in data]
         return HeadlineDisplay(headlines[-1] if headlines else "")
 
-    def explain(self, outcome: OutcomeT) -> Display:
+    def display_from_outcome(self, outcome: OutcomeT) -> Display:
         """What all its templates are given as `board`, once there is an outcome."""
         return HeadlineDisplay(outcome.finding)
 
@@ -230,10 +247,10 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         return iter(())
 
     @abstractmethod
-    def summing(self, outcome: OutcomeT) -> ComparableResult:
+    def comparable_result(self, outcome: OutcomeT) -> ComparableResult:
         """The result in the few terms in which experiments compare runs."""
 
-    def stand(self, outcome: OutcomeT) -> SectionFindings:
+    def section_findings(self, outcome: OutcomeT) -> SectionFindings:
         """Its verdict on the bill and the sections that it weighed, for the bill's page."""
         return SectionFindings()
 

@@ -17,7 +17,9 @@ from apps.procedures.settings import SettingError, Settings
 
 
 class Lineup(NamedTuple):
-    house: ChamberSnapshot | None  # which sits instead of the pool
+    """The personas who would be available to a run, and where they come from."""
+
+    chamber: ChamberSnapshot | None  # which sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
 
@@ -26,14 +28,14 @@ def line_up(
     workspace: Workspace | None, procedure: Procedure[Any, Any], settings: Settings, pool: Pool
 ) -> Lineup:
     benches = _benches(workspace, settings)
-    house = _house(workspace, settings)
-    members = list(house.members if house else pool.members())
+    chamber = _chamber(workspace, settings)
+    members = list(chamber.members if chamber else pool.members())
     for name, bench in benches.items():
         members += bench.members(name)
     members += settings.guests
     with explained():
         procedure.check(settings, members)
-    return Lineup(house, benches, members)
+    return Lineup(chamber, benches, members)
 
 
 def check_preset(
@@ -55,7 +57,7 @@ def check_preset(
 def check_without_text(workspace: Workspace | None, settings: Settings) -> None:
     """What a start checks once it has a bill. With no workspace, the settings are offered to them all."""
     with explained():
-        settings.check_without_text(_house(workspace, settings))
+        settings.check_without_text(_chamber(workspace, settings))
     collections = workspace.collections.all() if workspace else Collection.objects.all()
     for slug in settings.collection_slugs:
         if not collections.filter(slug=slug).exists():
@@ -64,6 +66,7 @@ def check_without_text(workspace: Workspace | None, settings: Settings) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turns a SettingError into a ValidationError on that setting's field."""
     try:
         yield
     except SettingError as error:
@@ -74,6 +77,6 @@ def _benches(workspace: Workspace | None, settings: Settings) -> dict[str, Pool]
     return {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
 
 
-def _house(workspace: Workspace | None, settings: Settings) -> ChamberSnapshot | None:
+def _chamber(workspace: Workspace | None, settings: Settings) -> ChamberSnapshot | None:
     slug = settings.chamber_slug
     return Chamber.named(workspace, slug, "chamber").house() if slug else None

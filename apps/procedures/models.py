@@ -26,7 +26,7 @@ def names_among(settings: Mapping[str, Any]) -> dict[str, tuple[type[Curated], s
 
 
 class Preset(Curated):
-    """A procedure with its settings. One it does not name takes the procedure's default."""
+    """A procedure with saved settings. A setting that it does not name takes the procedure's default."""
 
     procedure = models.CharField(max_length=30, choices=procedure_choices)
     pool = models.SlugField(

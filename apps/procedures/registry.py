@@ -1,3 +1,5 @@
+"""The procedures on offer, by name. A new one is added to this list and nowhere else."""
+
 from typing import Any
 
 from apps.procedures.committee.procedure import Committee

@@ -13,7 +13,7 @@ COLLECTIONS: dict[str, Any] = {"collections": True}
 
 
 class Settings(BaseModel):
-    """Each field's title, description and bounds become its form field."""
+    """The settings that every procedure has. A field's title, description and bounds make its form field."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
 
@@ -76,7 +76,7 @@ class Settings(BaseModel):
         """Whether anyone from the run's own pool would sit."""
         return not self.chamber_slug
 
-    def check_without_text(self, house: ChamberSnapshot | None) -> None:
+    def check_without_text(self, chamber: ChamberSnapshot | None) -> None:
         """Raises SettingError for what the estimate would refuse on any text. It is for presets and arms."""
 
     @property
@@ -96,6 +96,8 @@ S = TypeVar("S", bound=Settings)
 
 
 class SettingError(ValueError):
+    """A setting that cannot work, with a message for the person who chose it."""
+
     def __init__(self, setting: str, message: str) -> None:
         super().__init__(message)
         self.setting = setting

@@ -90,7 +90,7 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
     if run.outcome is None:
         raise ValidationError(f"This run is {run.job.status}. Only a finished run can be forked.")
     try:
-        keeps = run.procedure.before(run.outcome, point)
+        keeps = run.procedure.kept_by_fork(run.outcome, point)
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
     run.print.bill.hold()

@@ -113,12 +113,12 @@ class Run(models.Model):
 
     @cached_property
     def explanation(self) -> object:
-        return self.procedure.explain(self.outcome)
+        return self.procedure.display_from_outcome(self.outcome)
 
     def whole_result(self) -> dict[str, Any] | None:
         result = Result.objects.filter(job_id=self.pk).first()
         if result is None:
             return None
-        return self.procedure.whole(
+        return self.procedure.full_result(
             result.data, {p.key: json.loads(p.json) for p in self.job.parts.iterator()}
         )

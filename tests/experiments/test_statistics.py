@@ -59,7 +59,7 @@ def measured(bill, repeat, take, context=""):
 
     outcome = sit(Offline(script, seed=(bill, repeat)), house_of([4, 3, 2]), context=context)
     turns = turns_of(PLENARY.transcript(outcome))
-    return counted(turns) | likeness(turns, words.embed) | PLENARY.summing(outcome)._asdict()
+    return counted(turns) | likeness(turns, words.embed) | PLENARY.comparable_result(outcome)._asdict()
 
 
 def compared(baseline, *arms):

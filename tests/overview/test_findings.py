@@ -74,7 +74,7 @@ def test_an_amendment_over_the_briefs_limit_is_no_decision_to_leave_its_section(
     kept, *spare = sorted(run.outcome.amendments, key=lambda each: bool(each.set_aside))
     assert all(each.set_aside for each in spare)
     assert {each.alteration.section for each in spare} - {kept.alteration.section}
-    assert run.procedure.stand(run.outcome).weighed == {kept.alteration.section}
+    assert run.procedure.section_findings(run.outcome).weighed == {kept.alteration.section}
 
 
 def test_a_fork_is_not_counted_beside_the_run_whose_answers_it_copies(office, standin, client):

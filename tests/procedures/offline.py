@@ -67,10 +67,10 @@ def sample():
     return read_text(SAMPLE.with_suffix(".txt").read_text()).sections
 
 
-def sit(journal, house, window=32_000, sections=None, **settings):
+def sit(journal, chamber, window=32_000, sections=None, **settings):
     chosen, wording = PlenarySettings(**settings), next(iter(STYLES.values()))
     setup = RunSetup(
-        "A bill", "bill", sections or sample(), house.members, chosen, window, wording, house=house
+        "A bill", "bill", sections or sample(), chamber.members, chosen, window, wording, chamber=chamber
     )
     return asyncio.run(PLENARY.run(in_context(journal, setup.settings.context, setup.written_in), setup))
 

@@ -26,7 +26,7 @@ def test_proposals_that_were_all_set_aside_are_not_said_to_have_lost(office, sta
         for wrong in ("did better", "Leave the text", "brought no gain", "as it is</a>"):
             assert wrong not in text
     assert not RunFindings(run, run.outcome).kept
-    assert run.procedure.summing(run.outcome).decision is None
+    assert run.procedure.comparable_result(run.outcome).decision is None
     assert not [each for each in run.job.events.all() if "the text stands" in each.data.get("headline", "")]
 
 

@@ -53,18 +53,18 @@ def sittings(test):
     @settings(max_examples=120)
     @given(SEATS, RULES, st.sampled_from([0, 0.1, 0.3]), st.integers(0, 10**6))
     def tried(seats, rules, failing, seed):
-        house, replies = house_of(seats, **rules), {}
+        chamber, replies = house_of(seats, **rules), {}
         script = unruly(Random(seed), failing)
         journal = Offline(lambda key, *rest: replies.setdefault(key, script(key, *rest)), seed)
         with suppress(JobFailedError):  # a term in which most parties said nothing
-            test(house, sit(journal, house), journal, replies)
+            test(chamber, sit(journal, chamber), journal, replies)
 
     return tried
 
 
 @sittings
-def test_no_reply_breaks_the_order_of_business(house, outcome, journal, replies):
-    parties = {party.id for party in house.parties}
+def test_no_reply_breaks_the_order_of_business(chamber, outcome, journal, replies):
+    parties = {party.id for party in chamber.parties}
     for term in (1, 2):
         speakers = [each.speaker for each in outcome.transcript if (each.term, each.kind) == (term, "speech")]
         assert (sorted(speakers[:-1]), speakers[-1]) == (sorted(parties), "minister")
@@ -95,8 +95,8 @@ def test_no_reply_breaks_the_order_of_business(house, outcome, journal, replies)
 
 
 @sittings
-def test_no_reply_overspends_a_budget(house, outcome, journal, replies):
-    rules = house.rules
+def test_no_reply_overspends_a_budget(chamber, outcome, journal, replies):
+    rules = chamber.rules
     tried = [each for each in outcome.transcript if each.kind == "interruption"]
     assert (
         max(Counter((e.term, e.speaker) for e in tried if e.text).values(), default=0) <= rules.interruptions
@@ -109,10 +109,10 @@ def test_no_reply_overspends_a_budget(house, outcome, journal, replies):
 
 
 @sittings
-def test_no_reply_miscounts_a_vote(house, outcome, journal, replies):
+def test_no_reply_miscounts_a_vote(chamber, outcome, journal, replies):
     for vote in outcome.votes:
         tally = Counter()
-        for party in house.parties:
+        for party in chamber.parties:
             key, cast = vote.calls[party.name], "failed"
             if party.name not in vote.failed:
                 opening = "The bill" if vote.kind == "bill" else f"{vote.kind.capitalize()} {vote.item},"
@@ -122,7 +122,9 @@ def test_no_reply_miscounts_a_vote(house, outcome, journal, replies):
             tally[cast] += party.seats
         assert (vote.in_favour, vote.against) == (tally["for"], tally["against"])
         sure = tally["for"] > tally["against"] + tally["failed"]
-        assert (vote.outcome == "adopted") == (sure and tally["for"] + tally["against"] >= house.rules.quorum)
+        assert (vote.outcome == "adopted") == (
+            sure and tally["for"] + tally["against"] >= chamber.rules.quorum
+        )
         assert vote.outcome != "undecided" or vote.failed
 
 
@@ -291,18 +293,18 @@ def test_a_motion_is_worded_in_the_chambers_formula():
 @pytest.mark.parametrize("window", [4_096, 8_000, 16_000])
 @pytest.mark.parametrize("sections", [1, 3, 30])
 def test_prompts_stay_within_the_window_however_long_the_debate(window, sections):
-    house, dice = (
+    chamber, dice = (
         house_of([10] * 6, interruptions=3, interruptions_a_speech=3, motions=3, amendments=3),
         Random(1),
     )
-    house.situation = "s" * 500
-    for party in house.parties:
+    chamber.situation = "s" * 500
+    for party in chamber.parties:
         party.outlook, party.style, party.positions = "o" * 400, "s" * 200, "p" * 1_600
     text = "".join(
         f"SEC. {n}. FEES.\n(a) {'The board shall publish each fee. ' * 50}\n" for n in range(1, sections + 1)
     )
     journal = Offline(at_random(dice, lambda most: f"{dice.random()} {'“odd” $7 ' * most}"[:most]))
-    sit(journal, house, window, read_text(text).sections)
+    sit(journal, chamber, window, read_text(text).sections)
     room = (window - 1.5 * sizes_for(window).reply_tokens) * CHARACTERS_A_TOKEN
     assert len(journal.prompts) > 150
     assert [key for key, prompt in journal.prompts.items() if prompt.length > room] == []

@@ -28,14 +28,16 @@ SIDES = {"for": 1.0, "against": 0.0, "absent": NO_SIDE}
 
 
 class PartySimulation(Simulation):
+    """A backtest that predicts how a chamber's parties voted on recorded motions."""
+
     kind = "votes"
 
     def __init__(
-        self, votes: RecordedVotes, house: ChamberSnapshot, window: int, items: int, voters: int, seed: int
+        self, votes: RecordedVotes, chamber: ChamberSnapshot, window: int, items: int, voters: int, seed: int
     ) -> None:
         # Recorded positions may have been taken after these votes, or from them.
-        bare = [party.model_copy(update={"positions": ""}) for party in house.parties]
-        self._house = house.model_copy(update={"parties": bare})
+        bare = [party.model_copy(update={"positions": ""}) for party in chamber.parties]
+        self._chamber = chamber.model_copy(update={"parties": bare})
         self._votes = votes
         self._window = window
         self._library: Library = NoLibrary()
@@ -58,7 +60,7 @@ class PartySimulation(Simulation):
         self.sample = f"{parties} parties on {len(chosen):,} of {len(motions):,} motions"
         self.notices = []
         if strangers := [name for name in votes.parties if name not in seated]:
-            self.notices.append(f"{house.name} has no party called {some(strangers, 20, ', ')}.")
+            self.notices.append(f"{chamber.name} has no party called {some(strangers, 20, ', ')}.")
         if long := len(motions) - len(fit):
             self.notices.append(f"{long:,} motions are too long for this model, and could not be drawn.")
 
@@ -74,14 +76,16 @@ class PartySimulation(Simulation):
         return Estimate(batches, 2, 2, sent)
 
     async def prepare(self) -> None:
-        self._library = await asyncio.to_thread(EarlierVotesLibrary, self._votes.record, self._house.language)
+        self._library = await asyncio.to_thread(
+            EarlierVotesLibrary, self._votes.record, self._chamber.language
+        )
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
         motion = self._votes.held_out[item]
         _, party = self._seated[voter]
         cast = await vote_without_debate(
             journal,
-            self._house,
+            self._chamber,
             party,
             _as_put(motion),
             working_text=matter_from(motion.subject, ["A motion."]),

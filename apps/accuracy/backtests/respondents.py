@@ -20,6 +20,8 @@ SIDES = {1: 1.0, -1: 0.0, 0: NO_SIDE}  # by the sign of a rating
 
 
 class SurveySimulation(Simulation):
+    """A backtest that predicts how a survey's respondents answered its questions."""
+
     kind = "survey"
 
     def __init__(self, survey: Survey, items: int, voters: int, seed: int) -> None:

@@ -25,13 +25,13 @@ def sign_of(opinion: Opinion | None) -> int | None:
 
 
 async def rate(
-    journal: Journal, matter: WorkingText, change: DraftChange, proposed: bool, member: Member
+    journal: Journal, working_text: WorkingText, change: DraftChange, proposed: bool, member: Member
 ) -> int | None:
     """The sign of their rating of the change: as a proposal in a round, or else as a confirmer sees it."""
     if proposed:
-        return sign_of(await rate_proposal(journal, member.id, matter, change, member))
-    changed = Draft.of(matter.provisions[0]).apply(change, "")
-    prompt = rating_prompt(version_of(matter, [changed]), member)
+        return sign_of(await rate_proposal(journal, member.id, working_text, change, member))
+    changed = Draft.of(working_text.provisions[0]).apply(change, "")
+    prompt = rating_prompt(version_of(working_text, [changed]), member)
     return sign_of(await journal.ask(member.id, prompt, Opinion))
 
 

@@ -16,7 +16,7 @@ from apps.procedures.committee.record import (
     Minutes,
     Speech,
 )
-from apps.procedures.interface import Told
+from apps.procedures.interface import RunEvent
 from apps.procedures.shared.displaying import amendment_numbers
 from apps.render.charts import BarPair, paired_chart
 
@@ -24,6 +24,8 @@ LISTS = {"ballot": "ballots", "speech": "speeches"}
 
 
 class ScoreCell(NamedTuple):
+    """One member's first and final score on one criterion."""
+
     criterion: str
     first: CriterionScore | None
     final: CriterionScore | None
@@ -35,6 +37,8 @@ class ScoreCell(NamedTuple):
 
 
 class MemberRow(NamedTuple):
+    """One member's row in the table of scores."""
+
     seat: CommitteeSeat
     first: Ballot | None
     final: Ballot | None
@@ -48,6 +52,8 @@ class MemberRow(NamedTuple):
 
 
 class CriterionMean(NamedTuple):
+    """One bench's mean scores on a criterion, first and final, with how many members scored each time."""
+
     criterion: str
     first: float | None
     final: float | None
@@ -55,6 +61,8 @@ class CriterionMean(NamedTuple):
 
 
 class BenchResults(NamedTuple):
+    """The scores and verdicts of the experts, or of the residents."""
+
     name: str
     rows: list[MemberRow]
     means: list[CriterionMean]
@@ -62,6 +70,8 @@ class BenchResults(NamedTuple):
 
 
 class CommitteeDisplay:
+    """A committee's run as its page and the memo show it."""
+
     def __init__(
         self, minutes: Minutes, headline: str = "", amendments: Sequence[Amendment] = (), linked: bool = True
     ) -> None:
@@ -73,7 +83,7 @@ class CommitteeDisplay:
         self._amendments = amendments
 
     @classmethod
-    def from_events(cls, events: Iterable[Told]) -> "CommitteeDisplay":
+    def from_events(cls, events: Iterable[RunEvent]) -> "CommitteeDisplay":
         fields: dict[str, Any] = {"ballots": [], "speeches": [], "missing": []}
         linked = True
         for kind, data in events:

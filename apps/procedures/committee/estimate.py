@@ -28,11 +28,11 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
     experts, _, residents = benches(settings, setup.members)
     seats = len(experts) + residents
     ballot = MARK * len(criteria_in(settings.criteria))
-    matter = WorkingText.of(setup, setup.sections)
-    papers = BillLookup(matter, None, setup.window, setup.language)
-    layers = summary_batches(matter, setup.window)
-    shared = len(papers.opening) + layers[-1].reply + DRAFT * drafts
-    extract = 0 if papers.whole else papers.room // 2
+    working_text = WorkingText.of(setup, setup.sections)
+    lookup = BillLookup(working_text, None, setup.window, setup.language)
+    layers = summary_batches(working_text, setup.window)
+    shared = len(lookup.opening) + layers[-1].reply + DRAFT * drafts
+    extract = 0 if lookup.whole else lookup.room // 2
     evidence = usual_length(setup.library, setup.window)
 
     # For each turn that a member takes: how much they hear, and how much they write.
@@ -44,13 +44,13 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
     for heard, reply in turns:
         task = TASK + min(heard, HEARD_SHARE.room(setup.window))
         batches.append(CallBatch(seats, seats, shared, task + extract + evidence, reply, seats))
-        if not papers.whole:
-            batches.append(CallBatch(seats, seats, shared + len(papers.contents), task, LOOK_UP, seats))
+        if not lookup.whole:
+            batches.append(CallBatch(seats, seats, shared + len(lookup.contents), task, LOOK_UP, seats))
     batches.append(CallBatch(1, 1, 0, TASK + seats * (ballot + SPEECH), 10 * MARK, tier="strong"))
-    batches.append(CallBatch(0, MOST_CONDITIONS, 0, TASK + 2 * matter.room // 3, SPEECH, tier="strong"))
+    batches.append(CallBatch(0, MOST_CONDITIONS, 0, TASK + 2 * working_text.room // 3, SPEECH, tier="strong"))
 
-    steps_a_turn = 1 if papers.whole else 2
+    steps_a_turn = 1 if lookup.whole else 2
     steps = drafts + len(layers) + len(turns) * steps_a_turn + 1
-    text = "your question" if drafts else f"every provision ({len(matter.provisions):,} in all)"
+    text = "your question" if drafts else f"every provision ({len(working_text.provisions):,} in all)"
     sent = f"The title, {text}, the criteria, the {seats} members' descriptions and what they say."
     return Estimate(batches, steps, steps + MOST_CONDITIONS, sent)

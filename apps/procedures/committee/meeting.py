@@ -20,17 +20,19 @@ T = TypeVar("T", Ballot, Speech)
 
 
 class Meeting:
+    """A committee in session, which holds the rounds and keeps the minutes."""
+
     def __init__(
         self,
         journal: Journal,
-        floor: MemberTurns,
+        member_turns: MemberTurns,
         seats: list[CommitteeSeat],
         criteria: Sequence[Criterion],
         terse: bool,
     ) -> None:
         self.minutes = Minutes(members=seats, criteria=[each.name for each in criteria])
         self._journal = journal
-        self._floor = floor
+        self._member_turns = member_turns
         self._criteria = tuple(criteria)
         self._terse = terse
         self._numbers = {seat.id: seat.number for seat in seats}
@@ -75,7 +77,7 @@ class Meeting:
         key = f"round{round_}/{seat.id}"
         final = round_ == 3
         spare_marks = 2 if final else 1  # a final ballot also has a verdict
-        answer = await self._floor.turn(
+        answer = await self._member_turns.turn(
             key,
             "ballot",
             partial(ballot_type, self._criteria, final),
@@ -122,7 +124,7 @@ class Meeting:
         remarks = self._speeches_for(seat, key) if wave > 1 else self._rivals(seat, topic)
         reply_type = partial(argument_type, self._terse, wave > 1)
         values = {"topic": topic, "answering": wave > 1, "terse": self._terse, **self._situation(seat)}
-        answer = await self._floor.turn(key, "speech", reply_type, remarks, SPEECH_TOKENS, **values)
+        answer = await self._member_turns.turn(key, "speech", reply_type, remarks, SPEECH_TOKENS, **values)
         if answer is None:
             return None
         answers = answer.remark("answers")

@@ -23,18 +23,20 @@ from apps.procedures.interface import (
     Estimate,
     Procedure,
     RawRating,
+    RunEvent,
     RunSetup,
     SectionFindings,
-    Told,
     Utterance,
 )
-from apps.procedures.shared.bill_lookup import BillLookup, papers_on
+from apps.procedures.shared.bill_lookup import BillLookup, prepare_lookup
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
 from apps.procedures.shared.room import is_small
-from apps.procedures.shared.working_text import WorkingText, matter_of
+from apps.procedures.shared.working_text import WorkingText, working_text_of
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
+    """The procedure in which experts and residents score a proposal, argue, and score it again."""
+
     name = "committee"
     title = "Expert and resident committee"
     scale = "A committee's own scores run from 1 to 10."
@@ -57,54 +59,57 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
             "criteria": [each.name for each in criteria],
         }
         journal.emit("seats", "stage", seated)
-        matter = await matter_of(journal, setup)
-        papers = await papers_on(journal, matter, window, setup.language)
-        briefing = papers.briefing
+        working_text = await working_text_of(journal, setup)
+        lookup = await prepare_lookup(journal, working_text, window, setup.language)
+        briefing = lookup.briefing
 
-        floor = MemberTurns(journal, papers, window, setup.members)
-        meeting = Meeting(journal, floor, seats, criteria, terse)
+        member_turns = MemberTurns(journal, lookup, window, setup.members)
+        meeting = Meeting(journal, member_turns, seats, criteria, terse)
         await meeting.score(1)
         for wave in range(1, settings.waves + 1):
             await meeting.argue(wave)
         counted = counting.count(await meeting.score(3), len(seats))
 
         minutes = meeting.minutes
-        synthesis, unseen = await synthesise(journal, papers, minutes, counted, window, terse)
+        synthesis, unseen = await synthesise(journal, lookup, minutes, counted, window, terse)
         minutes.briefing = briefing
         minutes.synthesis = synthesis
         purpose = briefing.purpose if briefing else ""
-        amendments = await _amend(journal, replace(matter, summary=purpose), synthesis, setup)
+        amendments = await _amend(journal, replace(working_text, summary=purpose), synthesis, setup)
         outcome = CommitteeOutcome(
             **dict(minutes),
-            coverage=matter.coverage(papers.summarised | floor.read),
+            coverage=working_text.coverage(lookup.summarised | member_turns.read),
             amendments=amendments,
             undecided=[],
-            notices=[*_notices(papers, floor, meeting, unseen), *matter.dossier.notices()],
+            notices=[
+                *_notices(lookup, member_turns, meeting, unseen),
+                *working_text.persona_evidence.notices(),
+            ],
             finding=counting.finding(synthesis),
         )
-        return matter.with_agreed_text(outcome)
+        return working_text.with_agreed_text(outcome)
 
-    def follow(self, events: Iterable[Told]) -> CommitteeDisplay:
+    def display_from_events(self, events: Iterable[RunEvent]) -> CommitteeDisplay:
         return CommitteeDisplay.from_events(events)
 
-    def summing(self, outcome: CommitteeOutcome) -> ComparableResult:
+    def comparable_result(self, outcome: CommitteeOutcome) -> ComparableResult:
         verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"
         if verdict == "undecided":
             return ComparableResult(None)
         return ComparableResult(verdict, bill=1.0 if "support" in verdict else 0.0)
 
-    def stand(self, outcome: CommitteeOutcome) -> SectionFindings:
-        result = self.summing(outcome)
+    def section_findings(self, outcome: CommitteeOutcome) -> SectionFindings:
+        result = self.comparable_result(outcome)
         if result.decision in (None, "divided"):
             return SectionFindings()
         return SectionFindings(favours=bool(result.bill))
 
     def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
-        board = self.explain(outcome)
-        speeches = (each for first, answers in board.threads for each in (first, *answers))
-        return [Utterance(board.seats[each.member].name, unmarked(each.text)) for each in speeches]
+        display = self.display_from_outcome(outcome)
+        speeches = (each for first, answers in display.threads for each in (first, *answers))
+        return [Utterance(display.seats[each.member].name, unmarked(each.text)) for each in speeches]
 
-    def explain(self, outcome: CommitteeOutcome) -> CommitteeDisplay:
+    def display_from_outcome(self, outcome: CommitteeOutcome) -> CommitteeDisplay:
         return CommitteeDisplay(outcome, amendments=outcome.amendments, linked=not outcome.starting_text)
 
     def ratings(self, outcome: CommitteeOutcome) -> Iterator[RawRating]:
@@ -124,7 +129,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 
 
 async def _amend(
-    journal: Journal, matter: WorkingText, synthesis: Synthesis, setup: RunSetup[Any]
+    journal: Journal, working_text: WorkingText, synthesis: Synthesis, setup: RunSetup[Any]
 ) -> list[Amendment]:
     terms = [
         TermToDraft(each.key, unmarked(each.text), each.provision)
@@ -133,7 +138,7 @@ async def _amend(
     ]
     headline = {"headline": "Drafting the conditions as amendments."} if terms else {}
     journal.emit("drafting-conditions", "stage", {**headline, "synthesis": synthesis.model_dump()})
-    amendments = await draft_terms(journal, matter, terms, setup.chamber)
+    amendments = await draft_terms(journal, working_text, terms, setup.style)
     for condition in synthesis.conditions:
         if not condition.provision:
             condition.problem = "It names no provision, so it was not drafted."
@@ -142,25 +147,34 @@ async def _amend(
     return amendments
 
 
-def _notices(papers: BillLookup, floor: MemberTurns, meeting: Meeting, unseen: int) -> Iterator[str]:
+def _notices(lookup: BillLookup, member_turns: MemberTurns, meeting: Meeting, unseen: int) -> Iterator[str]:
     minutes = meeting.minutes
-    provisions = len(papers.matter.provisions)
+    provisions = len(lookup.working_text.provisions)
     assert minutes.synthesis
-    if not papers.whole:
+    if not lookup.whole:
         yield (
-            f"Members judged from a summary, and between them looked up {len(floor.read)} of the "
+            f"Members judged from a summary, and between them looked up {len(member_turns.read)} of the "
             f"{provisions} provisions."
         )
-    elif not papers.briefing:
+    elif not lookup.briefing:
         yield "The summary got no usable answer. Members had the whole text."
-    if papers.briefing and papers.unsummarised:
-        yield f"The summary lacks {papers.unsummarised} of the {provisions} provisions: calls for it failed."
+    if lookup.briefing and lookup.unsummarised:
+        yield f"The summary lacks {lookup.unsummarised} of the {provisions} provisions: calls for it failed."
     turns = len(minutes.ballots) + len(minutes.speeches) + len(minutes.missing)
     for count, what in (
         (len(minutes.missing), "the member gave no usable answer, which counts as nothing"),
-        (floor.unchosen, "the look-up got no usable answer, so the member read what the summary names first"),
-        (floor.unread, "the member asked for more provisions than there was room for, and was told so"),
-        (floor.unheard, "the model had no room for all the others' remarks, so the member heard a part"),
+        (
+            member_turns.unchosen,
+            "the look-up got no usable answer, so the member read what the summary names first",
+        ),
+        (
+            member_turns.unread,
+            "the member asked for more provisions than there was room for, and was told so",
+        ),
+        (
+            member_turns.unheard,
+            "the model had no room for all the others' remarks, so the member heard a part",
+        ),
     ):
         if count:
             yield f"In {count} of {turns} turns {what}."

@@ -13,6 +13,8 @@ Verdict = Literal["support", "support with conditions", "oppose"]
 
 
 class CommitteeSeat(BaseModel):
+    """A member of the committee."""
+
     id: str
     number: int  # all that the others know them by
     bench: Bench
@@ -24,12 +26,16 @@ class CommitteeSeat(BaseModel):
 
 
 class MemberTurn(BaseModel):
+    """One turn by one member: a ballot or a speech."""
+
     key: str
     member: str
     read: list[str] = []  # the provisions they looked up for it
 
 
 class CriterionScore(BaseModel):
+    """A member's score on one criterion, from 1 to 10, with the reason and the passage cited."""
+
     criterion: str
     score: int | None  # None if they could not tell
     reason: str
@@ -37,6 +43,8 @@ class CriterionScore(BaseModel):
 
 
 class Ballot(MemberTurn):
+    """A member's scores in round 1 or round 3. The final one also has their verdict."""
+
     name: str
     round: Literal[1, 3]
     scores: dict[str, int]
@@ -49,6 +57,8 @@ class Ballot(MemberTurn):
 
 
 class Speech(MemberTurn):
+    """A member's argument in round 2."""
+
     wave: int
     criterion: str
     text: str
@@ -57,6 +67,8 @@ class Speech(MemberTurn):
 
 
 class Disagreement(BaseModel):
+    """A criterion on which the first scores were far apart."""
+
     criterion: str
     lowest: int
     highest: int
@@ -64,17 +76,23 @@ class Disagreement(BaseModel):
 
 
 class SynthesisPoint(BaseModel):
+    """A point of agreement or of tension, with the members who hold it."""
+
     text: str
     members: list[str]
 
 
 class Condition(SynthesisPoint):
+    """A condition that members set for their support."""
+
     key: str
     provision: str = ""
     problem: str = ""  # why it has no amendment
 
 
 class Synthesis(BaseModel):
+    """The count of the final ballots, and a model's account of what they share and where they differ."""
+
     recommendation: Verdict | Literal["divided", "undecided"]
     votes: dict[str, int]
     consensus: list[SynthesisPoint] = []
@@ -84,6 +102,8 @@ class Synthesis(BaseModel):
 
 
 class Minutes(BaseModel):
+    """The record of all that a committee did."""
+
     members: list[CommitteeSeat] = []
     criteria: list[str] = []
     briefing: StructuredSummary | None = None
@@ -95,6 +115,8 @@ class Minutes(BaseModel):
 
 
 class CommitteeOutcome(Outcome, Minutes):
+    """The result of an expert and resident committee."""
+
     @property
     def choosers(self) -> set[str]:
         return {seat.id for seat in self.members}

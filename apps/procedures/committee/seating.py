@@ -1,3 +1,5 @@
+"""Who sits on a committee: the whole jury of experts, and residents drawn from the run's pool."""
+
 from collections.abc import Sequence
 from random import Random
 
@@ -31,12 +33,12 @@ def benches(settings: CommitteeSettings, members: Sequence[Member]) -> tuple[lis
     return experts, pool, size
 
 
-def seat(settings: CommitteeSettings, members: Sequence[Member], dice: Random) -> list[CommitteeSeat]:
+def seat(settings: CommitteeSettings, members: Sequence[Member], rng: Random) -> list[CommitteeSeat]:
     """Their numbers are shuffled, so that nobody can tell an expert's score from a resident's."""
     experts, pool, size = benches(settings, members)
-    drawn = set(balanced_panel(pool, size, dice))
+    drawn = set(balanced_panel(pool, size, rng))
     seated = [*experts, *(member for member in pool if member in drawn)]
-    numbers = dice.sample(range(1, len(seated) + 1), len(seated))
+    numbers = rng.sample(range(1, len(seated) + 1), len(seated))
     return [
         CommitteeSeat(
             id=m.id,

@@ -1,3 +1,5 @@
+"""What an analyst can set for a committee."""
+
 import re
 import zlib
 from typing import NamedTuple
@@ -17,6 +19,8 @@ Sustainability: whether it is sound for the environment and can last"""
 
 
 class Criterion(NamedTuple):
+    """One thing that members score a proposal on."""
+
     name: str
     meaning: str
 
@@ -36,6 +40,8 @@ def criteria_in(text: str) -> list[Criterion]:
 
 
 class CommitteeSettings(Settings):
+    """The settings of an expert and resident committee."""
+
     jury: str = Field(
         "policy-experts",
         max_length=50,

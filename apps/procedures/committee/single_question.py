@@ -24,7 +24,7 @@ class LoneMember:
     def __init__(
         self,
         journal: Journal,
-        matter: WorkingText,
+        working_text: WorkingText,
         window: int,
         member: Member,
         *,
@@ -39,7 +39,7 @@ class LoneMember:
             self._seat.model_copy(update={"id": f"m{n}", "number": n}) for n in range(2, others + 2)
         ]
         (self._criterion,) = criteria_in(criterion)
-        turns = MemberTurns(journal, BillLookup(matter, None, window, "en"), window, [member])
+        turns = MemberTurns(journal, BillLookup(working_text, None, window, "en"), window, [member])
         self._meeting = Meeting(journal, turns, [self._seat, *self._others], [self._criterion], terse=True)
 
     async def first_score(self) -> LoneScore | None:

@@ -19,7 +19,7 @@ TOKENS_EACH = 130
 
 
 async def synthesise(
-    journal: Journal, papers: BillLookup, minutes: Minutes, counted: Synthesis, window: int, terse: bool
+    journal: Journal, lookup: BillLookup, minutes: Minutes, counted: Synthesis, window: int, terse: bool
 ) -> tuple[Synthesis, int]:
     """Returns the synthesis, and the number of final ballots that there was no room to show."""
     journal.emit("synthesising", "stage", {"headline": "Drawing the ballots together."})
@@ -27,14 +27,14 @@ async def synthesise(
     journal.random("synthesis/order").shuffle(ballots)
     numbers = {seat.id: seat.number for seat in minutes.members}
     cited = {mark.cites.provision for ballot in ballots for mark in ballot.marks}
-    listed = {tag: each.title for tag, each in papers.tagged.items() if papers.whole or each.key in cited}
+    listed = {tag: each.title for tag, each in lookup.tagged.items() if lookup.whole or each.key in cited}
     most = (MOST_FINDINGS // 2, MOST_CONDITIONS // 2) if terse else (MOST_FINDINGS, MOST_CONDITIONS)
     tokens = TOKENS_EACH * (2 * most[0] + most[1])
-    values: dict[str, Any] = {"papers": papers, "listed": listed, "count": finding(counted), "most": most}
+    values: dict[str, Any] = {"papers": lookup, "listed": listed, "count": finding(counted), "most": most}
     bare = PROMPTS.render("synthesis", remarks=[], **values)
     for reasons in (True, False):  # the reasons for scores are left out before any ballot is
         remarks = [
-            Remark(each.member, _ballot(each, numbers[each.member], papers, reasons)) for each in ballots
+            Remark(each.member, _ballot(each, numbers[each.member], lookup, reasons)) for each in ballots
         ]
         shown = fitting(remarks, bare, window, tokens)
         if len(shown) == len(remarks):
@@ -49,15 +49,17 @@ async def synthesise(
     if reply is None:
         return counted, 0
 
-    texts = [each.whole for each in papers.matter.provisions] + papers.matter.dossier.open_texts
-    quotable = QuotationChecker([*texts, *papers.matter.preamble, *(remark.text for remark in shown)])
+    texts = [
+        each.whole for each in lookup.working_text.provisions
+    ] + lookup.working_text.persona_evidence.open_texts
+    checker = QuotationChecker([*texts, *lookup.working_text.preamble, *(remark.text for remark in shown)])
 
     def point(given: Any, demand: bool = False) -> SynthesisPoint:
         holders = [members[name] for name in dict.fromkeys(given.members)]
-        return SynthesisPoint(text=quotable.check(given.point, demand), members=holders)
+        return SynthesisPoint(text=checker.check(given.point, demand), members=holders)
 
     def condition(number: int, given: Any) -> Condition:
-        provision = papers.tagged[given.provision].key if given.provision else ""
+        provision = lookup.tagged[given.provision].key if given.provision else ""
         return Condition(key=f"condition/{number}", provision=provision, **dict(point(given, demand=True)))
 
     written = {
@@ -73,12 +75,12 @@ def _distinct(points: Sequence[Any]) -> list[Any]:
     return list({each.point: each for each in points}.values())
 
 
-def _ballot(ballot: Ballot, number: int, papers: BillLookup, reasons: bool) -> str:
+def _ballot(ballot: Ballot, number: int, lookup: BillLookup, reasons: bool) -> str:
     marks = []
     for mark in ballot.marks:
         why = f": {mark.reason}" if reasons else "."
         marks.append(
-            f"{mark.criterion} {mark.score or 'not scored'} ({papers.tags[mark.cites.provision]}){why}"
+            f"{mark.criterion} {mark.score or 'not scored'} ({lookup.tags[mark.cites.provision]}){why}"
         )
     condition = f" Condition: {ballot.condition}" if ballot.condition else ""
     return f"Member {number}: {ballot.verdict or 'abstains'}. {ballot.reason}{condition} {' '.join(marks)}"

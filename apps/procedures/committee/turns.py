@@ -12,7 +12,7 @@ from apps.procedures.committee.prompting import PROMPTS
 from apps.procedures.committee.record import CommitteeSeat
 from apps.procedures.committee.replies import look_up_type
 from apps.procedures.shared.bill_lookup import MOST_NAMED, BillLookup, TaggedExtract
-from apps.procedures.shared.persona_evidence import NO_FOLDER, EvidenceShown
+from apps.procedures.shared.persona_evidence import NO_EVIDENCE, EvidenceShown
 from apps.procedures.shared.room import prompt_room
 from apps.procedures.shared.working_text import sources_of
 
@@ -22,11 +22,15 @@ LOOK_UP_TOKENS = 150
 
 
 class Remark(NamedTuple):
+    """Something that another member said, as a prompt shows it."""
+
     key: str
     text: str  # with its speaker's number, and never their name
 
 
 class MemberAnswer(NamedTuple):
+    """A member's reply, with what they were shown for it."""
+
     reply: Any
     extract: TaggedExtract
     heard: Sequence[Remark]
@@ -55,14 +59,16 @@ def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -
 
 
 class MemberTurns:
-    def __init__(self, journal: Journal, papers: BillLookup, window: int, members: Sequence[Member]) -> None:
+    """The asking of members, turn by turn, with a count of what the prompts had no room for."""
+
+    def __init__(self, journal: Journal, lookup: BillLookup, window: int, members: Sequence[Member]) -> None:
         self._members = {member.id: member for member in members}
         self.read: set[str] = set()
         self.unheard = 0  # turns with no room for all the remarks
         self.unread = 0  # turns with no room for all the provisions asked for
         self.unchosen = 0  # turns whose look-up got no answer
         self._journal = journal
-        self._papers = papers
+        self._lookup = lookup
         self._window = window
 
     async def turn(
@@ -75,35 +81,37 @@ class MemberTurns:
         **values: object,
     ) -> MemberAnswer | None:
         """`remarks` come most important first. `reply_type` takes the counts of passages and remarks."""
-        papers = self._papers
-        extract = papers.whole or await self._look_up(key, remarks, values)
-        values |= {"extract": None if papers.whole else extract}
-        folder = await papers.matter.dossier.on(extract.provisions, self._members[str(values["speaker"])])
-        prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values, folder)
+        lookup = self._lookup
+        extract = lookup.whole or await self._look_up(key, remarks, values)
+        values |= {"extract": None if lookup.whole else extract}
+        evidence = await lookup.working_text.persona_evidence.on(
+            extract.provisions, self._members[str(values["speaker"])]
+        )
+        prompt, heard = self._prompt(key, template, lookup.opening, remarks, tokens, values, evidence)
         prompt = replace(prompt, sources=sources_of(extract.provisions))
         if len(heard) < len(remarks):
             self.unheard += 1
         form = reply_type(len(extract.passages), len(heard))
-        reply = await self._journal.ask(key, *folder.asking(prompt, form), tokens=tokens)
+        reply = await self._journal.ask(key, *evidence.asking(prompt, form), tokens=tokens)
         if reply is None:
             self._journal.emit(key, "missing", {"key": key})
             return None
         self.read.update(each.key for each in extract.provisions)
-        texts = [*papers.matter.preamble, *(each.whole for each in extract.provisions), *folder.texts]
+        texts = [*lookup.working_text.preamble, *(each.whole for each in extract.provisions), *evidence.texts]
         texts += [remark.text for remark in heard]
-        if papers.briefing:
-            texts += papers.briefing.texts
-        read = [] if papers.whole else [each.label for each in extract.provisions]
+        if lookup.briefing:
+            texts += lookup.briefing.texts
+        read = [] if lookup.whole else [each.label for each in extract.provisions]
         return MemberAnswer(reply, extract, heard, texts, read)
 
     async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, Any]) -> TaggedExtract:
-        papers = self._papers
+        lookup = self._lookup
         values = values | {"extract": None, "most": MOST_NAMED}
-        prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, LOOK_UP_TOKENS, values)
+        prompt, _ = self._prompt(key, "look_up", lookup.contents, remarks, LOOK_UP_TOKENS, values)
         wish = await self._journal.ask(
-            f"{key}/look-up", prompt, look_up_type(tuple(papers.listed)), tokens=LOOK_UP_TOKENS
+            f"{key}/look-up", prompt, look_up_type(tuple(lookup.listed)), tokens=LOOK_UP_TOKENS
         )
-        extract = papers.look_up(wish.provisions, wish.search or "") if wish else papers.look_up([], "")
+        extract = lookup.look_up(wish.provisions, wish.search or "") if wish else lookup.look_up([], "")
         if wish is None:
             self.unchosen += 1
         if extract.unread:
@@ -118,9 +126,9 @@ class MemberTurns:
         remarks: Sequence[Remark],
         tokens: int,
         values: dict[str, Any],
-        folder: EvidenceShown = NO_FOLDER,
+        evidence: EvidenceShown = NO_EVIDENCE,
     ) -> tuple[Prompt, list[Remark]]:
-        bare = folder.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
+        bare = evidence.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
         heard = fitting(remarks, bare, self._window, tokens)
         self._journal.random(f"{key}/order").shuffle(heard)
         return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard

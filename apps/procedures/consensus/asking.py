@@ -26,18 +26,21 @@ def reading_type(passages: int) -> type[Opinion]:
 
 
 class PanelQuestions:
-    """One text before a panel. A rater is shown a change alone: never its author, reason or ratings."""
+    """The questions that personas are asked on one provision as it stands.
 
-    def __init__(self, journal: Journal, matter: WorkingText, draft: Draft) -> None:
+    A rater is shown a change alone: never its author, reason or ratings.
+    """
+
+    def __init__(self, journal: Journal, working_text: WorkingText, draft: Draft) -> None:
         self.draft = draft
         self._journal = journal
-        self._dossier = matter.dossier
+        self._persona_evidence = working_text.persona_evidence
         self._described: dict[DraftChange, str] = {}
-        background = matter.background(draft.provision)
+        background = working_text.background(draft.provision)
         # Rendered once, since thousands of prompts hold it at the same time.
-        self._shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
+        self._shared = PROMPTS.part("provision", matter=working_text, draft=draft, background=background)
         self._sources = sources_of([draft.provision], background)
-        self._shown = [*matter.preamble, draft.provision.title, draft.text]
+        self._shown = [*working_text.preamble, draft.provision.title, draft.text]
         self._shown += [extract.text for extract in background.extracts]
         self._shown += [struck.text for passage in draft.provision.passages for struck in passage.struck]
 
@@ -52,7 +55,7 @@ class PanelQuestions:
             self._described[change] = PROMPTS.part("proposal", draft=self.draft, change=change)
         return {"proposal": self._described[change]}
 
-    def quotable(self, change: DraftChange | None, *more: str) -> QuotationChecker:
+    def checker(self, change: DraftChange | None, *more: str) -> QuotationChecker:
         return QuotationChecker([*self._shown, change.text if change else "", *more])
 
     async def propose(
@@ -61,27 +64,27 @@ class PanelQuestions:
         """The change, and the reason for it."""
         earlier = self.describe(revising) if revising else {"proposal": ""}
         prompt = self.prompt("propose", member=member, objections=objections, **earlier)
-        folder = await self._dossier.on([self.draft.provision], member)
+        evidence = await self._persona_evidence.on([self.draft.provision], member)
         reply = await self._journal.ask(
             key,
-            *folder.asking(prompt, self._proposal_type),
+            *evidence.asking(prompt, self._proposal_type),
             tokens=proposal_tokens(self.draft),
         )
         if reply is None:
             return None
-        quotable = self.quotable(reply.change, *objections, *folder.texts, member.description)
-        return reply.change, quotable.check(reply.reason)
+        checker = self.checker(reply.change, *objections, *evidence.texts, member.description)
+        return reply.change, checker.check(reply.reason)
 
     async def poll(self, key: str, raters: Sequence[Member], change: DraftChange | None, suffix: str) -> Poll:
         shown = self.describe(change) if change else {"proposal": ""}
         return await self._poll(
-            key, suffix, raters, Opinion, self.quotable(change), first_reading=False, **shown
+            key, suffix, raters, Opinion, self.checker(change), first_reading=False, **shown
         )
 
     async def read(self, key: str, readers: Sequence[Member]) -> Poll:
         """Each also names the passage that is worst for them, and code supplies its words."""
         reply = reading_type(len(self.draft.live))
-        return await self._poll(key, "", readers, reply, self.quotable(None), first_reading=True, proposal="")
+        return await self._poll(key, "", readers, reply, self.checker(None), first_reading=True, proposal="")
 
     async def _poll(
         self,
@@ -89,23 +92,23 @@ class PanelQuestions:
         suffix: str,
         raters: Sequence[Member],
         reply: type[Opinion],
-        quotable: QuotationChecker,
+        checker: QuotationChecker,
         **values: object,
     ) -> Poll:
         async def rate(rater: Member) -> tuple[Opinion | None, EvidenceShown]:
-            folder = await self._dossier.on([self.draft.provision], rater)
-            asking = folder.asking(self.prompt("rate", member=rater, **values), reply)
-            return await self._journal.ask(f"{key}/{rater.id}{suffix}", *asking), folder
+            evidence = await self._persona_evidence.on([self.draft.provision], rater)
+            asking = evidence.asking(self.prompt("rate", member=rater, **values), reply)
+            return await self._journal.ask(f"{key}/{rater.id}{suffix}", *asking), evidence
 
         opinions = await together(map(rate, raters))
         poll = Poll(asked=len(raters))
-        for rater, (opinion, folder) in zip(raters, opinions, strict=True):
+        for rater, (opinion, evidence) in zip(raters, opinions, strict=True):
             if opinion is None:
                 poll.missing.append(rater.id)
             elif opinion.rating is None:
                 poll.undecided.append(rater.id)
             else:
-                shown = quotable.besides([*folder.texts, rater.description])
+                shown = checker.besides([*evidence.texts, rater.description])
                 reason = shown.check(opinion.reason)
                 rating = Rating(rater=rater.id, value=opinion.rating, reason=reason)
                 if opinion.rating < 0 and (tag := getattr(opinion, "passage", None)):

@@ -15,27 +15,31 @@ from apps.procedures.shared.proposals import amendments_of
 
 
 class Conclusion(NamedTuple):
+    """A run's amendments, and the test of them all together if there was one."""
+
     amendments: list[Amendment]
     package: Confirmation | None
 
 
 async def conclude(
-    stage: ConsensusContext,
-    sittings: Sequence[ProvisionDeliberator],
+    context: ConsensusContext,
+    deliberators: Sequence[ProvisionDeliberator],
     panel: Sequence[Member],
-    chamber: WordingStyle,
+    style: WordingStyle,
 ) -> Conclusion:
-    amendments = amendments_of(stage.matter, (sitting.draft for sitting in sittings), chamber)
-    confirmers = Confirmers(stage.journal, stage.matter, panel)
+    amendments = amendments_of(
+        context.working_text, (deliberator.draft for deliberator in deliberators), style
+    )
+    confirmers = Confirmers(context.journal, context.working_text, panel)
     if panel and amendments:
-        stage.seating.seat("confirm", panel)
+        context.seating.seat("confirm", panel)
         headline = f"{len(panel)} fresh personas test the amendments."
-        stage.journal.emit("confirming", "stage", {"headline": headline})
+        context.journal.emit("confirming", "stage", {"headline": headline})
         results = await confirmers.test({f"a{n}": [each.alteration] for n, each in enumerate(amendments, 1)})
         for amendment, result in zip(amendments, results, strict=True):
             amendment.confirmation = result
             amendment.verdict = result.verdict
-    _choose_package(amendments, sittings, stage.settings.max_amendments)
+    _choose_package(amendments, deliberators, context.settings.max_amendments)
 
     kept = [each.alteration for each in amendments if not each.set_aside]
     package = None
@@ -45,9 +49,9 @@ async def conclude(
 
 
 def _choose_package(
-    amendments: Sequence[Amendment], sittings: Sequence[ProvisionDeliberator], most: int | None
+    amendments: Sequence[Amendment], deliberators: Sequence[ProvisionDeliberator], most: int | None
 ) -> None:
-    rounds = {round_.source: round_ for sitting in sittings for round_ in sitting.rounds}
+    rounds = {round_.source: round_ for deliberator in deliberators for round_ in deliberator.rounds}
 
     def merit(amendment: Amendment) -> tuple[float, float]:
         """The gain it can be relied on for, so a confirmed one always comes before one that is not."""

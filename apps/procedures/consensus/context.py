@@ -1,3 +1,5 @@
+"""What every part of one consensus run works with."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,11 +13,11 @@ from apps.procedures.shared.working_text import WorkingText
 
 @dataclass(frozen=True)
 class ConsensusContext:
-    """What every part of one run works with."""
+    """The journal, settings, text and personas of one consensus run."""
 
     journal: Journal
     settings: ConsensusSettings
-    matter: WorkingText
-    brief: StaffBrief
+    working_text: WorkingText
+    staff_brief: StaffBrief
     seating: Seating
     members: Sequence[Member]  # the pool, less the confirmers

@@ -10,26 +10,28 @@ from apps.procedures.consensus.rules import ending_of
 
 
 class ProvisionDeliberator:
-    def __init__(self, stage: ConsensusContext, provision: Provision) -> None:
+    """The rounds on one provision, which it holds until a rule ends them."""
+
+    def __init__(self, context: ConsensusContext, provision: Provision) -> None:
         self.draft = Draft.of(provision)
         self.rounds: list[Round] = []  # abridged
         self.proposals = self.breaches = self.self_rated = 0
-        self._stage = stage
+        self._context = context
 
     @property
     def ending(self) -> str | None:
-        return ending_of(self.rounds, self._stage.settings.max_rounds) if self.draft.live else "struck"
+        return ending_of(self.rounds, self._context.settings.max_rounds) if self.draft.live else "struck"
 
     async def hold(self) -> None:
-        stage = self._stage
+        context = self._context
         key = self.draft.provision.key
-        draw = panels(stage.members, stage.settings.agents, stage.journal.random(f"{key}/panels"))
+        draw = panels(context.members, context.settings.agents, context.journal.random(f"{key}/panels"))
         while not self.ending:
-            contest = RoundRunner(stage, self.draft, len(self.rounds) + 1, next(draw))
-            if change := await contest.hold():
-                self.draft = self.draft.apply(change, contest.round.source)
-            await self._close(contest.round)
-        stage.journal.emit(f"{key}/ending", "ending", {"provision": key, "ending": self.ending})
+            runner = RoundRunner(context, self.draft, len(self.rounds) + 1, next(draw))
+            if change := await runner.hold():
+                self.draft = self.draft.apply(change, runner.round.source)
+            await self._close(runner.round)
+        context.journal.emit(f"{key}/ending", "ending", {"provision": key, "ending": self.ending})
 
     async def _close(self, round_: Round) -> None:
         self.proposals += len(round_.candidates) - 1
@@ -38,4 +40,4 @@ class ProvisionDeliberator:
             self.self_rated += len({rating.rater for rating in each.ratings} & set(each.co_authors))
         self.rounds.append(round_.abridged())
         if self.rounds[-1] != round_:
-            await self._stage.journal.keep(round_.source, round_.model_dump_json())
+            await self._context.journal.keep(round_.source, round_.model_dump_json())

@@ -18,7 +18,7 @@ from apps.procedures.consensus.record import (
     Round,
 )
 from apps.procedures.consensus.rules import PATIENCE
-from apps.procedures.interface import Told
+from apps.procedures.interface import RunEvent
 from apps.render.charts import Bar, ChartPoint, bar_chart, line_chart
 
 ENDINGS = {
@@ -71,6 +71,8 @@ class ProvisionRounds:
 
 @dataclass
 class ConsensusDisplay:
+    """A consensus run as its page and the memo show it."""
+
     headline: str = ""
     starting_text: list[str] = field(default_factory=list)
     provisions: int = 0
@@ -187,7 +189,7 @@ class ConsensusDisplay:
 
 
 def from_outcome(outcome: ConsensusOutcome) -> ConsensusDisplay:
-    board = ConsensusDisplay(
+    display = ConsensusDisplay(
         starting_text=outcome.starting_text or [],
         provisions=len(outcome.first_reading),
         seats={seat.id: seat for seat in outcome.personas},
@@ -195,45 +197,45 @@ def from_outcome(outcome: ConsensusOutcome) -> ConsensusDisplay:
         threads={each.provision: ProvisionRounds(each) for each in outcome.deliberations},
     )
     for round_ in outcome.rounds:
-        board.threads[round_.provision].rounds.append(round_)
-    return board
+        display.threads[round_.provision].rounds.append(round_)
+    return display
 
 
-def from_events(events: Iterable[Told]) -> ConsensusDisplay:
-    board = ConsensusDisplay()
+def from_events(events: Iterable[RunEvent]) -> ConsensusDisplay:
+    display = ConsensusDisplay()
     for kind, data in events:
         match kind:
             case "stage":
-                board.headline = data["headline"]
+                display.headline = data["headline"]
             case "starting_text":
-                board.starting_text = data["clauses"]
+                display.starting_text = data["clauses"]
             case "first_reading":
-                board.headline = data["headline"]
-                board.provisions = data["provisions"]
+                display.headline = data["headline"]
+                display.provisions = data["provisions"]
             case "seats":
-                board.seats |= {
-                    seat["id"]: PanelSeat(**seat) for seat in data["seats"] if seat["id"] not in board.seats
+                display.seats |= {
+                    seat["id"]: PanelSeat(**seat) for seat in data["seats"] if seat["id"] not in display.seats
                 }
             case "reading":
-                board.readings.append(FirstReading(**data))
+                display.readings.append(FirstReading(**data))
             case "agenda":
-                board.threads = {
+                display.threads = {
                     d["provision"]: ProvisionRounds(Deliberation(**d)) for d in data["deliberations"]
                 }
             case "round":
-                board.headline = data["headline"]
-                board.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
+                display.headline = data["headline"]
+                display.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
             case "proposal" | "ratings":
                 _place(
-                    board.threads[data["provision"]].rounds[data["number"] - 1],
+                    display.threads[data["provision"]].rounds[data["number"] - 1],
                     Candidate(**data["candidate"]),
                 )
             case "decision":
                 round_ = Round(**data["round"])
-                board.threads[round_.provision].rounds[round_.number - 1] = round_
+                display.threads[round_.provision].rounds[round_.number - 1] = round_
             case "ending":
-                board.threads[data["provision"]].about.ending = data["ending"]
-    return board
+                display.threads[data["provision"]].about.ending = data["ending"]
+    return display
 
 
 def _place(round_: Round, candidate: Candidate) -> None:

@@ -27,18 +27,20 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     settings, agents = setup.settings, setup.settings.agents
     is_question = setup.kind == "question"
     drafts = 1 if is_question else 0  # of a starting text
-    matter = WorkingText.of(setup, setup.sections)
-    provisions = [] if is_question else matter.provisions
-    brief = StaffBrief(settings, provisions)
+    working_text = WorkingText.of(setup, setup.sections)
+    provisions = [] if is_question else working_text.provisions
+    staff_brief = StaffBrief(settings, provisions)
     summaries = calls_by_layer(provisions, setup.window) if settings.summary else []
     confirmers = panel_size(settings.confirmers, len(setup.members), agents)
     count = len(provisions) or 1
     readers = min(settings.readers, len(setup.members) - confirmers)
-    contested = min(settings.provisions, count - len(brief.locked | brief.pinned)) + len(brief.pinned)
+    contested = min(settings.provisions, count - len(staff_brief.locked | staff_brief.pinned)) + len(
+        staff_brief.pinned
+    )
 
     ratings = _ratings(settings, agents)
     proposals = agents + 1 if settings.critique else agents
-    screenings = proposals if brief.rules else 0
+    screenings = proposals if staff_brief.rules else 0
 
     # Each round may change another passage.
     passages = max(sum(len(each.passages) for each in provisions) / count, 1) if provisions else 4
@@ -46,9 +48,9 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     package_versions = 2 if amendments > 1.01 else 0
     tests = round(confirmers * (contested + amendments + package_versions))
 
-    size = sum(len(passage.text) for each in matter.provisions for passage in each.passages)
+    size = sum(len(passage.text) for each in working_text.provisions for passage in each.passages)
     passage = round((DRAFT if is_question else size) / count / passages)
-    shared, task = _prompt_lengths(matter, setup.members[0])
+    shared, task = _prompt_lengths(working_text, setup.members[0])
     task += usual_length(setup.library, setup.window)
     if summaries:
         shared += SUMMARY
@@ -61,17 +63,17 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
 
     pieces = sum(summaries)
     steps_before = drafts + len(summaries) + 1  # the last is the first reading
-    steps_a_round = _steps_a_round(settings, screened=bool(brief.rules))
+    steps_a_round = _steps_a_round(settings, screened=bool(staff_brief.rules))
     steps_after = 2 if confirmers else 0
     text = "your question" if is_question else f"every provision ({count:,} in all)"
-    your_brief = "your brief, " if brief.rules else ""
+    your_brief = "your brief, " if staff_brief.rules else ""
     return Estimate(
         batches=[
             CallBatch(drafts, drafts, 0, size + task, DRAFT, tier="strong"),
             CallBatch(pieces, pieces, 0, size // max(pieces, 1) + SUMMARY + task, SUMMARY, tier="strong"),
             CallBatch(count * readers, count * readers, shared, task, OPINION, readers),
             each_round(proposals, task, OPINION + passage),
-            each_round(screenings, passage + sum(map(len, brief.rules.values())), OPINION, "strong"),
+            each_round(screenings, passage + sum(map(len, staff_brief.rules.values())), OPINION, "strong"),
             each_round(ratings, task + passage, OPINION),
             CallBatch(0, tests, shared, task, OPINION, max(confirmers, 1)),
         ],
@@ -115,12 +117,17 @@ def _ratings(settings: ConsensusSettings, proposals: int) -> int:
     return ratings + revisions * reached
 
 
-def _prompt_lengths(matter: WorkingText, member: Member) -> tuple[int, int]:
+def _prompt_lengths(working_text: WorkingText, member: Member) -> tuple[int, int]:
     """Of what the calls on a provision share, and of the rest."""
-    sample = matter.provisions[:: len(matter.provisions) // SAMPLED + 1]
+    sample = working_text.provisions[:: len(working_text.provisions) // SAMPLED + 1]
     shared = [
         len(
-            PROMPTS.part("provision", matter=matter, draft=Draft.of(each), background=matter.background(each))
+            PROMPTS.part(
+                "provision",
+                matter=working_text,
+                draft=Draft.of(each),
+                background=working_text.background(each),
+            )
         )
         for each in sample
     ]

@@ -13,12 +13,12 @@ from apps.procedures.consensus.context import ConsensusContext
 from apps.procedures.consensus.record import FirstReading
 
 
-async def read_all(stage: ConsensusContext) -> list[FirstReading]:
-    journal, matter = stage.journal, stage.matter
-    total = len(matter.provisions)
+async def read_all(context: ConsensusContext) -> list[FirstReading]:
+    journal, working_text = context.journal, context.working_text
+    total = len(working_text.provisions)
     headline = "First reading of 1 provision." if total == 1 else f"First reading of {total} provisions."
     journal.emit("first-reading", "first_reading", {"provisions": total, "headline": headline})
-    size = min(stage.settings.readers, len(stage.members))
+    size = min(context.settings.readers, len(context.members))
     needed = (size + 1) // 2
 
     async def read(position: int, provision: Provision, readers: Sequence[Member]) -> FirstReading:
@@ -29,19 +29,19 @@ async def read_all(stage: ConsensusContext) -> list[FirstReading]:
             section_key=provision.section.key,
             title=provision.title,
         )
-        reading.add(await PanelQuestions(journal, matter, Draft.of(provision)).read(key, readers))
+        reading.add(await PanelQuestions(journal, working_text, Draft.of(provision)).read(key, readers))
         reading.examined = reading.answered >= needed
         # So few readers cannot speak for groups, whatever rule the rounds use.
-        reading.rescore("cas", stage.settings.penalty, needed=1 if reading.examined else needed)
-        reading.locked = provision.key in stage.brief.locked
-        stage.seating.seat(key, readers)
+        reading.rescore("cas", context.settings.penalty, needed=1 if reading.examined else needed)
+        reading.locked = provision.key in context.staff_brief.locked
+        context.seating.seat(key, readers)
         journal.emit(key, "reading", reading.model_dump())
         return reading
 
-    draw = panels(stage.members, size, journal.random("readers"))
+    draw = panels(context.members, size, journal.random("readers"))
     # A few at a time, so that a provision's readers follow one another while it is still cached.
     readings = await together(
-        (read(n, provision, next(draw)) for n, provision in enumerate(matter.provisions)),
+        (read(n, provision, next(draw)) for n, provision in enumerate(working_text.provisions)),
         at_once=2 * journal.concurrency,
     )
     examined = sum(reading.examined for reading in readings)
@@ -58,11 +58,11 @@ def most_contested(readings: Sequence[FirstReading]) -> list[FirstReading]:
     return sorted(readings, key=lambda reading: math.inf if reading.score is None else reading.score)
 
 
-def agenda_of(stage: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:
+def agenda_of(context: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:
     """A back cover is read in case something is tucked in, but goes on only if readers are against it."""
-    covers = {each.key for each in stage.matter.provisions if each.section.kind == "back"}
+    covers = {each.key for each in context.working_text.provisions if each.section.kind == "back"}
     covers -= {each.provision for each in readings if (each.mean or 0) < 0}
-    spoken_for = stage.brief.locked | stage.brief.pinned | covers
+    spoken_for = context.staff_brief.locked | context.staff_brief.pinned | covers
     others = [each.provision for each in most_contested(readings) if each.provision not in spoken_for]
-    chosen = stage.brief.pinned | set(others[: stage.settings.provisions])
-    return [provision for provision in stage.matter.provisions if provision.key in chosen]
+    chosen = context.staff_brief.pinned | set(others[: context.settings.provisions])
+    return [provision for provision in context.working_text.provisions if provision.key in chosen]

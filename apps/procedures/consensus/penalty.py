@@ -6,12 +6,16 @@ HIGHEST = 3.0  # that the slider offers
 
 
 class ScoreLine(NamedTuple):
+    """A candidate's score as a straight line: its mean, less the penalty times its deviation."""
+
     id: str
     mean: float
     deviation: float
 
 
 class LeadChange(NamedTuple):
+    """The penalty from which a candidate would win."""
+
     start: float
     id: str
 

@@ -24,20 +24,22 @@ from apps.procedures.interface import (
     Estimate,
     Procedure,
     RawRating,
+    RunEvent,
     RunSetup,
     SectionFindings,
-    Told,
 )
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
 from apps.procedures.shared.paragraph_summary import ParagraphSummary, summarise_in_a_paragraph
 from apps.procedures.shared.scoring import share_accepted
-from apps.procedures.shared.working_text import matter_of
+from apps.procedures.shared.working_text import working_text_of
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
 
 
 class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
+    """The procedure in which personas propose changes, and rate one another's blind."""
+
     name = "consensus"
     title = "Blind-rating consensus"
     settings_type = ConsensusSettings
@@ -46,7 +48,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
     def adjustable(self, settings: ConsensusSettings) -> tuple[str, ...]:
         return () if settings.rule.endswith("_group") else ("lambda",)
 
-    def before(self, outcome: ConsensusOutcome, point: str) -> Callable[[str], bool]:
+    def kept_by_fork(self, outcome: ConsensusOutcome, point: str) -> Callable[[str], bool]:
         first = {round_.source: round_ for round_ in outcome.rounds}[point]
         earlier = {
             r.source for r in outcome.rounds if r.provision != first.provision or r.number < first.number
@@ -74,66 +76,70 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
 
     async def run(self, journal: Journal, setup: RunSetup[ConsensusSettings]) -> ConsensusOutcome:
         settings = setup.settings
-        matter = await matter_of(journal, setup)
+        working_text = await working_text_of(journal, setup)
         summary = ParagraphSummary("", 0)
         if settings.summary:
-            summary = await summarise_in_a_paragraph(journal, matter.title, matter.provisions, setup.window)
+            summary = await summarise_in_a_paragraph(
+                journal, working_text.title, working_text.provisions, setup.window
+            )
         size = panel_size(settings.confirmers, len(setup.members), settings.agents)
         confirmers = balanced_panel(setup.members, size, journal.random("confirmers")) if size else []
         reserved = {member.id for member in confirmers}
         trait = settings.group_by.lower() or next(iter(traits_of(setup.members)), "")
-        stage = ConsensusContext(
+        context = ConsensusContext(
             journal,
             settings,
-            replace(matter, summary=summary.text),
-            StaffBrief(settings, matter.provisions),
+            replace(working_text, summary=summary.text),
+            StaffBrief(settings, working_text.provisions),
             Seating(journal, setup.members, trait),
             [member for member in setup.members if member.id not in reserved],
         )
 
-        readings = await read_all(stage)
-        chosen = agenda_of(stage, readings)
+        readings = await read_all(context)
+        chosen = agenda_of(context, readings)
         agenda = [Deliberation(provision=p.key, section_key=p.section.key, title=p.title) for p in chosen]
         journal.emit("agenda", "agenda", {"deliberations": [each.model_dump() for each in agenda]})
-        sittings = [ProvisionDeliberator(stage, provision) for provision in chosen]
-        await together((sitting.hold() for sitting in sittings), at_once=MOST_SEATED // settings.agents)
-        rounds = [round_ for sitting in sittings for round_ in sitting.rounds]
+        deliberators = [ProvisionDeliberator(context, provision) for provision in chosen]
+        await together(
+            (deliberator.hold() for deliberator in deliberators), at_once=MOST_SEATED // settings.agents
+        )
+        rounds = [round_ for deliberator in deliberators for round_ in deliberator.rounds]
         if rounds and not any(round_.winner for round_ in rounds):
             raise JobFailedError(f"No round had a quorum, so there is no result. {rounds[-1].problem}")
 
-        conclusion = await conclude(stage, sittings, confirmers, setup.chamber)
+        conclusion = await conclude(context, deliberators, confirmers, setup.style)
         outcome = ConsensusOutcome(
-            coverage=matter.coverage({reading.provision for reading in readings if reading.examined}),
+            coverage=working_text.coverage({reading.provision for reading in readings if reading.examined}),
             amendments=conclusion.amendments,
             package=conclusion.package,
-            undecided=[s.draft.provision.label for s in sittings if s.ending == "no_quorum"],
+            undecided=[s.draft.provision.label for s in deliberators if s.ending == "no_quorum"],
             notices=[
-                *_notices(stage, summary, size),
-                *_round_notices(sittings, settings.penalty),
-                *matter.notices(),
+                *_notices(context, summary, size),
+                *_round_notices(deliberators, settings.penalty),
+                *working_text.notices(),
             ],
             summary=summary.text,
-            personas=stage.seating.everyone(),
+            personas=context.seating.everyone(),
             confirmers=[member.id for member in confirmers],
             first_reading=readings,
             deliberations=[
-                each.model_copy(update={"ending": sitting.ending})
-                for each, sitting in zip(agenda, sittings, strict=True)
+                each.model_copy(update={"ending": deliberator.ending})
+                for each, deliberator in zip(agenda, deliberators, strict=True)
             ],
             rounds=rounds,
         )
-        return matter.with_agreed_text(outcome)
+        return working_text.with_agreed_text(outcome)
 
-    def whole(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
+    def full_result(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
         rounds = [parts.get(source_of(each["provision"], each["number"]), each) for each in result["rounds"]]
         return result | {"rounds": rounds}
 
-    def live(self, events: Iterable[Told], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
+    def live(self, events: Iterable[RunEvent], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
         whole = display.from_outcome(outcome) if outcome else display.from_events(events)
         shown = whole.focused(part)
         return {"board": shown, "stage": shown.headline}
 
-    def summing(self, outcome: ConsensusOutcome) -> ComparableResult:
+    def comparable_result(self, outcome: ConsensusOutcome) -> ComparableResult:
         tested = [each.verdict == "confirmed" for each in outcome.amendments if each.verdict != "untested"]
         if outcome.amendments and not tested:
             return ComparableResult("amended, untested")
@@ -148,13 +154,13 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             decision = "left as it is"
         return ComparableResult(decision, amendments=share_accepted(tested))
 
-    def stand(self, outcome: ConsensusOutcome) -> SectionFindings:
+    def section_findings(self, outcome: ConsensusOutcome) -> SectionFindings:
         decided = (each.section_key for each in outcome.weighed)
         # One that merely went over the brief's limit was no decision against change.
         spare = (each for each in outcome.amendments if each.set_aside and each.verdict != "harmful")
         return SectionFindings(weighed=frozenset(decided) - {each.alteration.section for each in spare})
 
-    def explain(self, outcome: ConsensusOutcome) -> display.ConsensusDisplay:
+    def display_from_outcome(self, outcome: ConsensusOutcome) -> display.ConsensusDisplay:
         return display.from_outcome(outcome)
 
     def ratings(self, outcome: ConsensusOutcome) -> Iterator[RawRating]:
@@ -167,9 +173,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
                 yield from each.raw(f"Round {round_.number}", titles[round_.provision], text)
 
 
-def _notices(stage: ConsensusContext, summary: ParagraphSummary, confirmers: int) -> Iterator[str]:
-    settings = stage.settings
-    pool = len(stage.members)
+def _notices(context: ConsensusContext, summary: ParagraphSummary, confirmers: int) -> Iterator[str]:
+    settings = context.settings
+    pool = len(context.members)
     if settings.readers > pool:
         yield f"Each passage had {pool} readers, not {settings.readers}: the pool has no more."
     if summary.missing:
@@ -181,21 +187,23 @@ def _notices(stage: ConsensusContext, summary: ParagraphSummary, confirmers: int
         yield f"{confirmers} confirmers are too few to rely on. It takes at least {FEWEST_FOR_AN_INTERVAL}."
 
 
-def _round_notices(sittings: Sequence[ProvisionDeliberator], penalty: float) -> Iterator[str]:
-    for sitting in sittings:
-        label = sitting.draft.provision.label
-        seats = Counter(seat for round_ in sitting.rounds for seat in round_.panel)
+def _round_notices(deliberators: Sequence[ProvisionDeliberator], penalty: float) -> Iterator[str]:
+    for deliberator in deliberators:
+        label = deliberator.draft.provision.label
+        seats = Counter(seat for round_ in deliberator.rounds for seat in round_.panel)
         if again := sum(count > 1 for count in seats.values()):
             yield f"{label}: the pool ran out of fresh personas, so {again} sat in more than one round."
-        if void := sum(not round_.winner for round_ in sitting.rounds):
-            yield f"{label}: {void} of {len(sitting.rounds)} rounds had no quorum and decided nothing."
-        if changed := [f"{r.penalty:g} in round {r.number}" for r in sitting.rounds if r.penalty != penalty]:
+        if void := sum(not round_.winner for round_ in deliberator.rounds):
+            yield f"{label}: {void} of {len(deliberator.rounds)} rounds had no quorum and decided nothing."
+        if changed := [
+            f"{r.penalty:g} in round {r.number}" for r in deliberator.rounds if r.penalty != penalty
+        ]:
             yield f"{label}: the penalty for disagreement was changed to {', '.join(changed)}."
-        if sitting.breaches:
-            count = f"{sitting.breaches} of {sitting.proposals} proposals"
+        if deliberator.breaches:
+            count = f"{deliberator.breaches} of {deliberator.proposals} proposals"
             yield f"{label}: {count} breached the brief, and were not rated."
-        if sitting.self_rated:
-            count = f"{sitting.self_rated} personas rated a change that they had also proposed"
+        if deliberator.self_rated:
+            count = f"{deliberator.self_rated} personas rated a change that they had also proposed"
             yield f"{label}: {count}, as the pool had nobody to take their places."
-        if any(round_.chosen and round_.chosen.unchecked for round_ in sitting.rounds):
+        if any(round_.chosen and round_.chosen.unchecked for round_ in deliberator.rounds):
             yield f"{label}: a winning proposal could not be checked against the brief. Check it yourself."

@@ -16,6 +16,8 @@ Ending = Literal["converged", "stalled", "out_of_rounds", "struck", "no_quorum"]
 
 
 class PanelSeat(BaseModel):
+    """A persona who took part."""
+
     id: str
     name: str
     description: str
@@ -26,6 +28,8 @@ class PanelSeat(BaseModel):
 
 
 class Rating(BaseModel):
+    """One persona's rating of a text, from −1 to +1, with their reason."""
+
     rater: str
     value: float
     reason: str
@@ -34,7 +38,7 @@ class Rating(BaseModel):
 
 
 class Poll(BaseModel):
-    """Those asked gave a rating, or did not know, or gave no answer."""
+    """The answers on one text. Each who was asked gave a rating, could not tell, or gave no answer."""
 
     asked: int = 0
     ratings: list[Rating] = []
@@ -94,6 +98,8 @@ class Poll(BaseModel):
 
 
 class FirstReading(Poll):
+    """The ratings of one provision as it is printed."""
+
     provision: str
     position: int
     section_key: str
@@ -112,6 +118,8 @@ class FirstReading(Poll):
 
 
 class Candidate(Poll):
+    """A text that stands in a round: a proposal, or the provision unchanged."""
+
     id: str
     author: str | None  # None for the unchanged text
     reason: str = ""
@@ -133,6 +141,8 @@ class Candidate(Poll):
 
 
 class Round(BaseModel):
+    """One round on one provision: who sat, what stood, and what won."""
+
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
     section: str | None
@@ -215,6 +225,8 @@ def source_of(provision: str, number: int) -> str:
 
 
 class Deliberation(BaseModel):
+    """A provision that went on from the first reading, and how its rounds ended."""
+
     provision: str
     section_key: str
     title: str
@@ -222,6 +234,8 @@ class Deliberation(BaseModel):
 
 
 class ConsensusOutcome(Outcome):
+    """The result of a blind-rating consensus."""
+
     covered_as = "examined"
 
     personas: list[PanelSeat]

@@ -18,9 +18,11 @@ OBJECTIONS_TO_ANSWER = 3
 
 
 class RoundRunner:
-    def __init__(self, stage: ConsensusContext, draft: Draft, number: int, panel: Sequence[Member]) -> None:
+    """One round in progress, from its proposals to its winner."""
+
+    def __init__(self, context: ConsensusContext, draft: Draft, number: int, panel: Sequence[Member]) -> None:
         provision = draft.provision
-        settings = stage.settings
+        settings = context.settings
         self.round = Round(
             section=provision.section.number,
             provision=provision.key,
@@ -29,25 +31,25 @@ class RoundRunner:
             rule=settings.rule,
             panel=[member.id for member in panel],
         )
-        self._stage = stage
+        self._context = context
         self._panel = panel
         self._key = self.round.source
         self._name = f"{provision.label}, round {number}"
-        self._floor = PanelQuestions(stage.journal, stage.matter, draft)
-        self._raters = stage.journal.random(f"{self._key}/raters").sample(panel, len(panel))
+        self._questions = PanelQuestions(context.journal, context.working_text, draft)
+        self._raters = context.journal.random(f"{self._key}/raters").sample(panel, len(panel))
         self._seated = set(self.round.panel)
-        self._groups = sorted({stage.seating.groups[member.id] for member in panel})
+        self._groups = sorted({context.seating.groups[member.id] for member in panel})
         self._candidates = {UNCHANGED: Candidate(id=UNCHANGED, author=None)}
         self._changes: dict[str, DraftChange] = {}
         self._reached = 0  # how many of the raters the finalists have been put to
 
     async def hold(self) -> DraftChange | None:
         """Returns the change that won, if one did."""
-        journal = self._stage.journal
+        journal = self._context.journal
         round_ = self.round
         if (penalty := await journal.adjusted(f"{self._key}/lambda", "lambda")) is not None:
             round_.penalty = penalty
-        self._stage.seating.seat(self._key, self._panel)
+        self._context.seating.seat(self._key, self._panel)
         journal.emit(self._key, "round", {"round": round_.model_dump(), "headline": f"{self._name}."})
         proposals = await together(
             self._propose(number, author) for number, author in enumerate(self._panel, 1)
@@ -60,7 +62,7 @@ class RoundRunner:
         for id_ in set(standing) - set(finalists):
             self._candidates[id_].eliminated = True
         self._decide()
-        if self._stage.settings.critique and round_.winner in self._changes:
+        if self._context.settings.critique and round_.winner in self._changes:
             await self._revise(self._candidates[round_.winner])
             self._decide()
         headline = f"{self._name}: {self._result()}"
@@ -83,12 +85,12 @@ class RoundRunner:
     ) -> Candidate | None:
         key = f"{self._key}/{'revise' if revising else 'propose'}/{author.id}"
         earlier = self._changes[revising.id] if revising else None
-        proposal = await self._floor.propose(key, author, earlier, objections)
+        proposal = await self._questions.propose(key, author, earlier, objections)
         if proposal is None:
             return None
         change, reason = proposal
-        place = self._floor.draft.place(change)
-        redline = self._floor.draft.redline(change)
+        place = self._questions.draft.place(change)
+        redline = self._questions.draft.redline(change)
         candidate = Candidate(id=f"c{number}", author=author.id, reason=reason, place=place, redline=redline)
         self._changes[candidate.id] = change
         if number <= SHOWN:
@@ -107,14 +109,14 @@ class RoundRunner:
 
     def _effect(self, candidate: Candidate) -> tuple[object, ...]:
         change = self._changes[candidate.id]
-        return change.action, change.index, spaced(self._floor.draft.wording(change)).casefold()
+        return change.action, change.index, spaced(self._questions.draft.wording(change)).casefold()
 
     async def _screen(self, candidate: Candidate) -> str | None:
         """Returns its id, unless it breaches the brief."""
-        stage = self._stage
+        context = self._context
         key = f"{self._key}/screen/{candidate.id}"
-        breach, checked = await stage.brief.screen(
-            stage.journal, key, self._floor, self._changes[candidate.id]
+        breach, checked = await context.staff_brief.screen(
+            context.journal, key, self._questions, self._changes[candidate.id]
         )
         candidate.set_aside = breach
         candidate.unchecked = not checked
@@ -123,9 +125,9 @@ class RoundRunner:
     async def _rate(self, survivors: Sequence[str], turn: slice) -> None:
         if needs_halving(len(self._panel)):
             headline = f"{self._name}: {len(survivors)} proposals are before {turn.stop} raters."
-            self._stage.journal.emit(f"{self._key}/stage/{turn.stop}", "stage", {"headline": headline})
+            self._context.journal.emit(f"{self._key}/stage/{turn.stop}", "stage", {"headline": headline})
         polls = (self._poll(self._candidates[id_], turn) for id_ in (UNCHANGED, *survivors))
-        await together(polls, at_once=self._stage.journal.concurrency)
+        await together(polls, at_once=self._context.journal.concurrency)
         self._reached = turn.stop
 
     async def _poll(self, candidate: Candidate, turn: slice) -> None:
@@ -133,20 +135,20 @@ class RoundRunner:
         others = (member for member in self._raters[turn] if member.id != candidate.author)
         raters = [self._deputies.get(m.id, m) if m.id in candidate.co_authors else m for m in others]
         if deputies := [member for member in raters if member.id not in self._seated]:
-            self._stage.seating.seat(f"{self._key}/{candidate.id}/{turn.stop}", deputies)
+            self._context.seating.seat(f"{self._key}/{candidate.id}/{turn.stop}", deputies)
         candidate.add(
-            await self._floor.poll(
+            await self._questions.poll(
                 f"{self._key}/rate", raters, self._changes.get(candidate.id), f"/{candidate.id}"
             )
         )
-        candidate.rescore(self.round.rule, self.round.penalty, self._stage.seating.groups, self._groups)
+        candidate.rescore(self.round.rule, self.round.penalty, self._context.seating.groups, self._groups)
         if len(self._panel) <= SHOWN:
             self._emit(candidate, "ratings")
 
     @cached_property
     def _deputies(self) -> dict[str, Member]:
-        spare = [member for member in self._stage.members if member.id not in self._seated]
-        order = weighted_order(spare, self._stage.journal.random(f"{self._key}/deputies"))
+        spare = [member for member in self._context.members if member.id not in self._seated]
+        order = weighted_order(spare, self._context.journal.random(f"{self._key}/deputies"))
         twins = [twin for candidate in self._candidates.values() for twin in candidate.co_authors]
         return dict(zip(twins, order, strict=False))
 
@@ -176,4 +178,4 @@ class RoundRunner:
             "number": self.round.number,
             "candidate": candidate.model_dump(),
         }
-        self._stage.journal.emit(f"{self._key}/{kind}/{candidate.id}", kind, data | more)
+        self._context.journal.emit(f"{self._key}/{kind}/{candidate.id}", kind, data | more)

@@ -1,3 +1,5 @@
+"""Who takes part in a consensus run, and in which group."""
+
 from collections.abc import Iterable, Sequence
 
 from apps.journal.interface import Journal
@@ -6,7 +8,7 @@ from apps.procedures.consensus.record import PanelSeat
 
 
 class Seating:
-    """Knows each persona's group, and introduces those who take part to those watching."""
+    """The register of each persona's group and of who has sat. It announces newcomers to the live page."""
 
     def __init__(self, journal: Journal, pool: Sequence[Member], trait: str) -> None:
         self.groups = {

@@ -1,3 +1,5 @@
+"""What an analyst can set for a consensus run."""
+
 from pydantic import Field
 
 from apps.chambers.snapshot import ChamberSnapshot
@@ -14,6 +16,8 @@ RULES = {
 
 
 class ConsensusSettings(Settings):
+    """The settings of a blind-rating consensus."""
+
     purpose: str = Field(
         "",
         max_length=1000,
@@ -111,6 +115,6 @@ class ConsensusSettings(Settings):
         description="So that a persona reading one provision knows what the rest does.",
     )
 
-    def check_without_text(self, house: ChamberSnapshot | None) -> None:
+    def check_without_text(self, chamber: ChamberSnapshot | None) -> None:
         if section := in_both(self.locked, self.pinned):
             raise SettingError("pinned", f"Section {section} is both locked and pinned.")

@@ -9,21 +9,23 @@ from apps.procedures.shared.working_text import WorkingText
 
 
 async def rate_proposal(
-    journal: Journal, key: str, matter: WorkingText, change: DraftChange, member: Member
+    journal: Journal, key: str, working_text: WorkingText, change: DraftChange, member: Member
 ) -> Opinion | None:
     """Their rating of a proposed change to the text's first provision. None means no answer."""
-    questions = PanelQuestions(journal, matter, Draft.of(matter.provisions[0]))
+    questions = PanelQuestions(journal, working_text, Draft.of(working_text.provisions[0]))
     prompt = questions.prompt("rate", member, first_reading=False, **questions.describe(change))
     return await journal.ask(key, prompt, Opinion)
 
 
-async def worst_passage(journal: Journal, key: str, matter: WorkingText, member: Member) -> str | None:
+async def worst_passage(journal: Journal, key: str, working_text: WorkingText, member: Member) -> str | None:
     """The passage that they name as worst for them in a first reading of the text's first provision.
 
     It is empty if they name none, and None if they give no answer.
     """
-    draft = Draft.of(matter.provisions[0])
-    prompt = PanelQuestions(journal, matter, draft).prompt("rate", member, first_reading=True, proposal="")
+    draft = Draft.of(working_text.provisions[0])
+    prompt = PanelQuestions(journal, working_text, draft).prompt(
+        "rate", member, first_reading=True, proposal=""
+    )
     reply = await journal.ask(key, prompt, reading_type(len(draft.live)))
     if reply is None:
         return None

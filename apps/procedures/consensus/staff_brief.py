@@ -15,17 +15,22 @@ from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.settings import SettingError
 
 
+# The rule that a proposal breaches, if any. A docstring would be sent to the model.
 class Screening(ReplyModel):
     reason: Sentence
     breaches: str | None
 
 
 class Screened(NamedTuple):
+    """The result of checking one proposal against the staff's brief."""
+
     breach: str = ""
     checked: bool = True
 
 
 class StaffBrief:
+    """The staff's instructions: locked and pinned provisions, and rules that no change may breach."""
+
     def __init__(self, settings: ConsensusSettings, provisions: Sequence[Provision]) -> None:
         self.locked = _named("locked", settings.locked, provisions)
         self.pinned = _named("pinned", settings.pinned, provisions)
@@ -43,16 +48,16 @@ class StaffBrief:
             )
 
     async def screen(
-        self, journal: Journal, key: str, floor: PanelQuestions, change: DraftChange
+        self, journal: Journal, key: str, questions: PanelQuestions, change: DraftChange
     ) -> Screened:
         """With no answer the proposal stands, marked as unchecked: a failed call rules nothing out."""
         if not self.rules:
             return Screened()
-        prompt = floor.prompt("screen", None, rules=self.rules, **floor.describe(change))
+        prompt = questions.prompt("screen", None, rules=self.rules, **questions.describe(change))
         reply = await journal.ask(key, prompt, self._reply, tier="strong")
         if reply is None or reply.breaches is None:
             return Screened(checked=reply is not None)
-        reason = floor.quotable(change, *self.rules.values()).check(reply.reason)
+        reason = questions.checker(change, *self.rules.values()).check(reply.reason)
         return Screened(f"It breaches “{self.rules[reply.breaches]}”. {reason}")
 
 

@@ -27,7 +27,7 @@ LISTING_FRAME = 130  # characters around the list of summaries
 
 
 class AgentAction(NamedTuple):
-    """Something an agent can do in one step."""
+    """Something that an agent can do in one step."""
 
     name: str
     help: str
@@ -35,21 +35,23 @@ class AgentAction(NamedTuple):
 
 
 class Agent:
-    def __init__(self, hall: DebateContext, member: Member) -> None:
-        self.hall = hall
+    """One side of a debate, with its thesis, its notebook and what it has heard."""
+
+    def __init__(self, context: DebateContext, member: Member) -> None:
+        self.context = context
         self.member = member
-        self.store = Notebook(member.id, hall.library.holdings, hall.sizes.part)
+        self.notebook = Notebook(member.id, context.library.holdings, context.sizes.part)
         self.thesis = Thesis(side=member.id)
         self.opened: OpenedEntry | None = None
         self.heard: list[str] = []  # what the other side has said to it
-        self._closed = [p for p in hall.library.holdings.papers if p.readers and p.open_to(member.names)]
-        self._shield = LeakGuard(())
+        self._closed = [p for p in context.library.holdings.papers if p.readers and p.open_to(member.names)]
+        self._guard = LeakGuard(())
         self._guarded_passages = -1  # how many there were when the guard was built
         self._page = 0  # of the list of summaries
 
     async def ask(self, key: str, template: str, reply: Any, **values: object) -> Any:
         prompt = self._prompt(template, listed=[], unlisted=0, **values)
-        return await self.hall.journal.ask(key, prompt, reply, tokens=self.hall.sizes.reply_tokens)
+        return await self.context.journal.ask(key, prompt, reply, tokens=self.context.sizes.reply_tokens)
 
     async def step(
         self,
@@ -67,28 +69,28 @@ class Agent:
         listing = AgentAction("list", "turn to the next page of your store's summaries.")
         fetching = AgentAction("fetch", 'read the stored item with this "id".')
         bare = self._prompt(template, choices=[fetching, listing, *choices], listed=[], unlisted=0, **values)
-        room = self.hall.prompt_room - bare.length - LISTING_FRAME
+        room = self.context.prompt_room - bare.length - LISTING_FRAME
         pages = list(in_parts((entry.listed for entry in fetchable), room))
         listed = fetchable[pages[self._page % len(pages)]]
         paging = [listing] if len(pages) > 1 else []
         if listed:
             ids = one_of(entry.id for entry in listed)
             choices = [fetching._replace(fields={"id": (ids, ...)}), *paging, *choices]
-        if self.store.entries:
+        if self.notebook.entries:
             possible = [fetching._replace(fields={"id": (str, ...)}), *paging, *possible]
         reply_type = self._step_type(choices)
         reply_type.wider = self._step_type(possible)
-        reply = await self.hall.journal.ask(
+        reply = await self.context.journal.ask(
             key,
             self._prompt(
                 template, choices=choices, listed=listed, unlisted=len(fetchable) - len(listed), **values
             ),
             reply_type,
-            tokens=self.hall.sizes.reply_tokens,
+            tokens=self.context.sizes.reply_tokens,
         )
         step = getattr(reply, "step", None)
         if step and step.do == "fetch":
-            self.opened = self.store.fetch(self.store.entries[step.id])
+            self.opened = self.notebook.fetch(self.notebook.entries[step.id])
         elif step and step.do == "list":
             self._page += 1
         return step
@@ -98,7 +100,7 @@ class Agent:
             form(each.name.title().replace("_", ""), do=(one_of([each.name]), ...), **each.fields)
             for each in choices
         ]
-        return form("Step", reason=(words(self.hall.sizes.speech), ...), step=either("do", forms))
+        return form("Step", reason=(words(self.context.sizes.speech), ...), step=either("do", forms))
 
     def close(self) -> None:
         """Puts away the open entry, and turns back to the first page of the list."""
@@ -108,18 +110,18 @@ class Agent:
     @property
     def entries(self) -> list[NotebookEntry]:
         """The theses and the crossfire, then its results from the newest."""
-        results = [entry for entry in self.store.entries.values() if entry.id not in STANDING]
+        results = [entry for entry in self.notebook.entries.values() if entry.id not in STANDING]
         return [*self.standing_entries, *reversed(results)]
 
     @property
     def standing_entries(self) -> list[NotebookEntry]:
         """Its own thesis, the other side's and the crossfire, as far as it has them yet."""
-        return [self.store.entries[each] for each in STANDING if each in self.store.entries]
+        return [self.notebook.entries[each] for each in STANDING if each in self.notebook.entries]
 
     def file_thesis(self, owner: "Agent") -> None:
         own = owner is self
         title = "Your thesis" if own else "The other side's thesis"
-        self.store.put(
+        self.notebook.put(
             NotebookEntry(
                 OWN_THESIS if own else OTHER_THESIS,
                 title,
@@ -134,7 +136,7 @@ class Agent:
         for claim in thesis.evidence:
             if claim.unsupported:
                 backing = "unsupported"
-            elif (source := self.store.cited(claim.source)).restricted and in_public:
+            elif (source := self.notebook.cited(claim.source)).restricted and in_public:
                 backing = "from a source that is not disclosed"
             else:
                 backing = f"{source.label}: “{claim.quotation}”"
@@ -149,41 +151,46 @@ class Agent:
         """The type of a term or a red line. One with words withheld would mean nothing, so it is refused."""
 
         def in_own_words(text: str) -> str:
-            self._shield_now().refuse(text, self.heard)
+            self._current_guard().refuse(text, self.heard)
             return text
 
-        return Annotated[words(self.hall.sizes.line, binding=True), AfterValidator(in_own_words)]
+        return Annotated[words(self.context.sizes.line, binding=True), AfterValidator(in_own_words)]
 
     def public(self, text: str) -> str:
         """As the other side may hear it."""
-        return self._shield_now().redacted(text, heard=self.heard)
+        return self._current_guard().redacted(text, heard=self.heard)
 
-    def _shield_now(self) -> LeakGuard:
-        passages = self.store.passages
+    def _current_guard(self) -> LeakGuard:
+        passages = self.notebook.passages
         if self._guarded_passages != len(passages):
-            public = [*self.hall.given, self.hall.settings.context, self.member.name, self.member.description]
-            self._shield = LeakGuard.around(passages, public, self._closed)
+            public = [
+                *self.context.given,
+                self.context.settings.context,
+                self.member.name,
+                self.member.description,
+            ]
+            self._guard = LeakGuard.around(passages, public, self._closed)
             self._guarded_passages = len(passages)
-        return self._shield
+        return self._guard
 
     def checked(self, text: str, demand: bool = False) -> str:
         """Made public, with any quotation or figure marked that it cannot have read or heard."""
-        read = [self.member.description, *(each.as_cited for each in self.store.passages)]
+        read = [self.member.description, *(each.as_cited for each in self.notebook.passages)]
         known = [*read, self.thesis.position, *self.thesis.red_lines]
         return made_public(
-            text, self._shield_now(), self.hall.quotable, known=known, heard=self.heard, demand=demand
+            text, self._current_guard(), self.context.checker, known=known, heard=self.heard, demand=demand
         )
 
     def _prompt(self, template: str, **values: object) -> Prompt:
-        hall = self.hall
+        context = self.context
         opened = self.opened
         values |= {
             "member": self.member,
             "thesis": self.thesis,
             "opened": opened,
-            "sizes": hall.sizes,
+            "sizes": context.sizes,
         }
         sources = opened.sources if opened else ()
         return PROMPTS.render(
-            template, shared=hall.opening, speaker=self.member.id, sources=sources, **values
+            template, shared=context.opening, speaker=self.member.id, sources=sources, **values
         )

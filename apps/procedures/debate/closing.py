@@ -22,30 +22,30 @@ LONGEST_GIST = 300  # characters shown of each
 
 
 async def amend(
-    hall: DebateContext,
-    contents: ProvisionIndex,
+    context: DebateContext,
+    index: ProvisionIndex,
     named: Sequence[str],
     terms: Sequence[Term],
-    chamber: WordingStyle,
+    style: WordingStyle,
 ) -> list[Amendment]:
-    assert hall.bill
+    assert context.bill
 
     async def placed(term: Term) -> drafting.TermToDraft | None:
         text = unmarked(term.text)
-        matched = [contents.tags[each.key] for each in contents.search(text, MOST_MATCHED)]
-        listed = {tag: contents.tagged[tag].whole for tag in [*matched, *named, *list(contents.tagged)[:1]]}
-        prompt = PROMPTS.render("place", shared=hall.opening, term=text, listed=listed, most=LONGEST_GIST)
+        matched = [index.tags[each.key] for each in index.search(text, MOST_MATCHED)]
+        listed = {tag: index.tagged[tag].whole for tag in [*matched, *named, *list(index.tagged)[:1]]}
+        prompt = PROMPTS.render("place", shared=context.opening, term=text, listed=listed, most=LONGEST_GIST)
         reply_type = form(
-            "Place", reason=(words(hall.sizes.speech), ...), provision=(one_of(listed) | None, ...)
+            "Place", reason=(words(context.sizes.speech), ...), provision=(one_of(listed) | None, ...)
         )
-        reply: Any = await hall.journal.ask(f"{term.key}/place", prompt, reply_type, tier="strong")
+        reply: Any = await context.journal.ask(f"{term.key}/place", prompt, reply_type, tier="strong")
         if reply and reply.provision:
-            return drafting.TermToDraft(term.key, text, contents.tagged[reply.provision].key)
+            return drafting.TermToDraft(term.key, text, index.tagged[reply.provision].key)
         term.problem = NEEDS_NO_CHANGE if reply else "No usable draft was made of it."
         return None
 
     found = [each for each in await together(map(placed, terms)) if each]
-    amendments = await drafting.draft_terms(hall.journal, hall.bill, found, chamber)
+    amendments = await drafting.draft_terms(context.journal, context.bill, found, style)
     for term in terms:
         if not term.problem and not any(term.key in each.sources for each in amendments):
             term.problem = "No usable draft was made of it."
@@ -53,28 +53,28 @@ async def amend(
 
 
 async def differences(agents: Sequence[Agent], negotiation: Negotiation) -> list[Difference]:
-    hall = agents[0].hall
-    sizes = hall.sizes
+    context = agents[0].context
+    sizes = context.sizes
     line = (words(sizes.line), ...)
     reply_type = form(
         "Differences",
         differences=list_of(form("Difference", issue=line, first=line, second=line), sizes.items, 1),
     )
-    said = negotiation.minutes.everything
-    prompt = PROMPTS.render("differences", question=hall.question, agents=agents, said=said, sizes=sizes)
-    reply: Any = await hall.journal.ask(
+    said = negotiation.memory.everything
+    prompt = PROMPTS.render("differences", question=context.question, agents=agents, said=said, sizes=sizes)
+    reply: Any = await context.journal.ask(
         "differences", prompt, reply_type, tier="strong", tokens=sizes.reply_tokens
     )
-    heard = hall.quotable.besides([each for agent in agents for each in agent.heard])
+    heard = context.checker.besides([each for agent in agents for each in agent.heard])
     return [
         Difference(**{name: heard.check(text) for name, text in each})
         for each in dict.fromkeys(reply.differences if reply else [])
     ]
 
 
-def finding(table: NegotiationState) -> str:
-    turns = table.turns
-    if table.agreed:
+def finding(state: NegotiationState) -> str:
+    turns = state.turns
+    if state.agreed:
         checks = turns[-1].checks
         unchecked = sum(each.crossed is None for each in checks)
         lines = "A model found that they cross no red line" if checks else "Neither had a red line on record"

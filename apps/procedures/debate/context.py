@@ -36,5 +36,5 @@ class DebateContext:
         return prompt_room(self.window, self.sizes.reply_tokens, LONGEST_PROMPT)
 
     @cached_property
-    def quotable(self) -> QuotationChecker:
+    def checker(self) -> QuotationChecker:
         return QuotationChecker([*self.given, self.settings.context])

@@ -31,7 +31,7 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
     )
     for agent in agents:
         lines = [NotebookLine(text) for each in exchanges for text in _as_heard(each, agent)]
-        agent.store.put(
+        agent.notebook.put(
             NotebookEntry(CROSSFIRE, f"The crossfire's {len(exchanges)} questions, with their answers", lines)
         )
         agent.heard += [
@@ -44,24 +44,24 @@ async def crossfire(agents: Sequence[Agent]) -> list[Exchange]:
 
 
 async def _questions(asker: Agent, other: Agent) -> list[str]:
-    most = asker.hall.settings.questions
+    most = asker.context.settings.questions
     asker.opened = OpenedEntry("The other side's thesis", asker.standing_entries[1].lines)
     reply_type = form(
-        "Questions", questions=list_of(words(asker.hall.sizes.line, ONE_QUESTION), most, fewest=1)
+        "Questions", questions=list_of(words(asker.context.sizes.line, ONE_QUESTION), most, fewest=1)
     )
     reply = await asker.ask(f"crossfire/{asker.member.id}/questions", "questions", reply_type, most=most)
     return [asker.checked(each) for each in dict.fromkeys(reply.questions)] if reply else []
 
 
 async def _answer(key: str, asker: Agent, answerer: Agent, question: str) -> Exchange:
-    sizes = answerer.hall.sizes
+    sizes = answerer.context.sizes
     reply_type = form("Answer", response=(sizes.speech_type, ...))
     reply = await answerer.ask(key, "answer", reply_type, question=told(question))
     answer = answerer.checked(reply.response) if reply else None
     exchange = Exchange(
         key=key, asker=asker.member.id, answerer=answerer.member.id, question=question, answer=answer
     )
-    answerer.hall.journal.emit(key, "exchange", exchange.model_dump())
+    answerer.context.journal.emit(key, "exchange", exchange.model_dump())
     return exchange
 
 

@@ -17,7 +17,7 @@ from apps.procedures.debate.record import (
     Term,
     Thesis,
 )
-from apps.procedures.interface import Told
+from apps.procedures.interface import RunEvent
 from apps.procedures.shared.displaying import amendment_numbers, timeline
 
 STAGES = ("Framing", "Research", "Crossfire", "Negotiation")
@@ -35,6 +35,8 @@ TOOLS = {
 
 
 class SideColumn(NamedTuple):
+    """One side's column on the page: its thesis, its research and its questions."""
+
     side: Side
     thesis: Thesis
     claims: list[tuple[Claim, CitablePassage | None]]
@@ -59,6 +61,8 @@ class ConsultedSource(NamedTuple):
 
 
 class DebateDisplay:
+    """A debate as its page and the memo show it."""
+
     linked = True
 
     def __init__(
@@ -76,7 +80,7 @@ class DebateDisplay:
         self._amendments = amendments
 
     @classmethod
-    def from_events(cls, events: Iterable[Told]) -> "DebateDisplay":
+    def from_events(cls, events: Iterable[RunEvent]) -> "DebateDisplay":
         fields: dict[str, Any] = {name: [] for name in LISTS.values()}
         theses: dict[str, dict[str, Any]] = {}
         for kind, data in events:

@@ -25,8 +25,8 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     if setup.window < SMALLEST_WINDOW:
         need = f"A debate needs a context window of {SMALLEST_WINDOW:,} tokens"
         raise SettingError("model", f"{need}, and this model's is {setup.window:,}.")
-    matter = WorkingText.of(setup, setup.sections)
-    layers = summary_batches(matter, setup.window) if bill else []
+    working_text = WorkingText.of(setup, setup.sections)
+    layers = summary_batches(working_text, setup.window) if bill else []
     has_tools = bill or settings.web or setup.library.holdings.papers
     rounds = settings.rounds if has_tools else 0
     shared = sizes.bill_summary // 2 if bill else 0
@@ -52,7 +52,7 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
         CallBatch(0, max(terms, 1), shared, task, sizes.speech // 2, tier="strong"),
     ]
     fixed = len(layers) + framing + len(PARTS) + 3
-    text = f"every provision ({len(matter.provisions):,} in all)" if bill else "your issue"
+    text = f"every provision ({len(working_text.provisions):,} in all)" if bill else "your issue"
     # Each part of a thesis may be asked for twice more, and each turn tried again.
     retries = 2 * 2 * len(PARTS) + settings.turns * min(settings.steps, RETRY_STEPS)
     host = urlsplit(web.address()).hostname

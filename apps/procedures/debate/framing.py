@@ -21,14 +21,14 @@ LONGEST_TITLE = 200
 
 
 async def frame(
-    hall: DebateContext, setup: RunSetup[DebateSettings], proceedings: Proceedings
+    context: DebateContext, setup: RunSetup[DebateSettings], proceedings: Proceedings
 ) -> DebateContext:
     """Returns the context with its question and its opening, and records who framed it."""
-    journal, settings = hall.journal, hall.settings
+    journal, settings = context.journal, context.settings
     briefing = proceedings.briefing
-    issue = "" if hall.bill else whole_text(setup.sections)
-    points = [f"Purpose: {told(briefing.purpose)}", *_points(hall, briefing)] if briefing else []
-    values: dict[str, Any] = {"title": setup.title if hall.bill else "", "most": LONGEST_TITLE}
+    issue = "" if context.bill else whole_text(setup.sections)
+    points = [f"Purpose: {told(briefing.purpose)}", *_points(context, briefing)] if briefing else []
+    values: dict[str, Any] = {"title": setup.title if context.bill else "", "most": LONGEST_TITLE}
     question = one_line(settings.question)
     proceedings.framed_by = "staff"
     if not question:
@@ -48,23 +48,23 @@ async def frame(
             "The issue could not be framed. Start again, with a policy question of your own."
         )
     given = [setup.title, issue]
-    if hall.bill:
-        given += [each.whole for each in hall.bill.provisions]
+    if context.bill:
+        given += [each.whole for each in context.bill.provisions]
     # A model's own question must not vouch for a figure that it made up.
     if proceedings.framed_by == "staff":
         given.append(question)
     proceedings.question = QuotationChecker(given).check(question)
     journal.emit("framed", "stage", {"question": proceedings.question, "framed_by": proceedings.framed_by})
-    shown = points[next(in_parts(points, hall.sizes.bill_summary))]
+    shown = points[next(in_parts(points, context.sizes.bill_summary))]
     opening = PROMPTS.part(
         "framed", question=question, points=shown, left_out=len(points) - len(shown), **values
     )
-    return replace(hall, question=question, opening=opening, given=given)
+    return replace(context, question=question, opening=opening, given=given)
 
 
-def _points(hall: DebateContext, briefing: StructuredSummary) -> list[str]:
-    assert hall.bill
-    return [f"[{hall.bill.tags[point.provision]}] {told(point.text)}" for point in briefing.points]
+def _points(context: DebateContext, briefing: StructuredSummary) -> list[str]:
+    assert context.bill
+    return [f"[{context.bill.tags[point.provision]}] {told(point.text)}" for point in briefing.points]
 
 
 def _unframed(issue: str) -> str:

@@ -20,12 +20,12 @@ VERBS = {
 class DebateMemory(RollingSummary):
     """A rolling summary of the negotiation, with the latest turn kept out of it and given word for word."""
 
-    def __init__(self, hall: DebateContext, names: Mapping[str, str]) -> None:
-        super().__init__(hall.journal, hall.sizes, reply_name="Minutes")
+    def __init__(self, context: DebateContext, names: Mapping[str, str]) -> None:
+        super().__init__(context.journal, context.sizes, reply_name="Minutes")
         self.last = ""  # the latest turn, but for its terms, which are on the table
         self.stale = 0  # turns after which the summary lacked some
         self._last_with_terms: list[str] = []  # empty until there is a turn
-        self._hall = hall
+        self._context = context
         self._names = names
 
     async def add(self, turn: NegotiationTurn) -> None:
@@ -55,10 +55,10 @@ class DebateMemory(RollingSummary):
         return said
 
     def _room(self) -> int:
-        return self._hall.prompt_room - self._prompt([]).length
+        return self._context.prompt_room - self._prompt([]).length
 
     def _prompt(self, lines: Sequence[str]) -> Prompt:
-        hall = self._hall
+        context = self._context
         return PROMPTS.render(
-            "minutes", turns=lines, question=hall.question, summary=self.summary, sizes=hall.sizes
+            "minutes", turns=lines, question=context.question, summary=self.summary, sizes=context.sizes
         )

@@ -22,32 +22,34 @@ MOVES: dict[Action, str] = {
 
 
 class Negotiation:
+    """The last stage of a debate, in which the two agents take turns to reach terms."""
+
     def __init__(self, agents: Sequence[Agent]) -> None:
         self._agents = agents
-        self._hall = agents[0].hall
-        self.table = NegotiationState(self._hall.settings.turns)
-        self.minutes = DebateMemory(self._hall, {agent.member.id: agent.member.name for agent in agents})
+        self._context = agents[0].context
+        self.state = NegotiationState(self._context.settings.turns)
+        self.memory = DebateMemory(self._context, {agent.member.id: agent.member.name for agent in agents})
 
     async def hold(self) -> None:
-        journal = self._hall.journal
-        table = self.table
+        journal = self._context.journal
+        state = self.state
         opener = journal.random("opener").randrange(2)
-        while table.left and not table.agreed:
-            speaker = (opener + len(table.turns)) % 2
-            turn = await self._turn(self._agents[speaker], len(table.turns) + 1)
-            table.take(turn)
+        while state.left and not state.agreed:
+            speaker = (opener + len(state.turns)) % 2
+            turn = await self._turn(self._agents[speaker], len(state.turns) + 1)
+            state.take(turn)
             self._agents[1 - speaker].heard += [turn.text, *turn.terms]
-            if table.agreed:
+            if state.agreed:
                 turn.checks = await self._check_red_lines(f"negotiation/turn{turn.number}/red-lines")
             if turn.crossed:
-                table.clear()
+                state.clear()
             journal.emit(f"negotiation/turn{turn.number}", "turn", turn.model_dump())
-            if not table.agreed:
-                await self.minutes.add(turn)
+            if not state.agreed:
+                await self.memory.add(turn)
 
     async def _turn(self, agent: Agent, number: int) -> NegotiationTurn:
         key = f"negotiation/turn{number}"
-        steps = self._hall.settings.steps
+        steps = self._context.settings.steps
         turn = NegotiationTurn(number=number, key="", side=agent.member.id, action="pass")
         step = await self._attempt(agent, turn, key, steps)
         if step is None:
@@ -63,16 +65,16 @@ class Negotiation:
 
     async def _attempt(self, agent: Agent, turn: NegotiationTurn, key: str, steps: int) -> Any:
         """The move, or None at the first malformed step. A retry may consult only the theses."""
-        sizes = self._hall.sizes
-        table = self.table
+        sizes = self._context.sizes
+        state = self.state
         said = {"words": (sizes.speech_type, ...)}
         terms = {"terms": list_of(agent.demand_type, sizes.items, fewest=1, binding=True)}
         every = {
             move: AgentAction(move, MOVES[move], terms | said if move == "propose" else said)
             for move in MOVES
         }
-        moves = [every[move] for move in table.moves(turn.side)]
-        possible = list(every.values()) if table.offer else [every["message"], every["propose"]]
+        moves = [every[move] for move in state.moves(turn.side)]
+        possible = list(every.values()) if state.offer else [every["message"], every["propose"]]
         agent.close()
         for number in range(1, steps + 1):
             turn.key = f"{key}/step{number}"
@@ -82,31 +84,31 @@ class Negotiation:
                 fetchable = agent.standing_entries[:2]
             else:
                 fetchable = agent.entries
-            values = {"table": table, "minutes": self.minutes, "steps": steps - number + 1}
+            values = {"table": state, "minutes": self.memory, "steps": steps - number + 1}
             step = await agent.step(turn.key, "negotiate", moves, possible, fetchable, **values)
             if step is None or step.do in MOVES:
                 return step
             if step.do == "fetch":
-                title = agent.store.entries[step.id].title
+                title = agent.notebook.entries[step.id].title
                 if title not in turn.consulted:
                     turn.consulted.append(title)
         raise AssertionError("the last step offers only moves")
 
     async def _check_red_lines(self, key: str) -> list[RedLineCheck]:
-        hall = self._hall
-        offer = self.table.offer
+        context = self._context
+        offer = self.state.offer
         assert offer
-        verdict = form("RedLine", reason=(words(hall.sizes.line), ...), crossed=(bool | None, ...))
+        verdict = form("RedLine", reason=(words(context.sizes.line), ...), crossed=(bool | None, ...))
 
         async def check(agent: Agent, number: int, line: str) -> RedLineCheck:
             found = RedLineCheck(key=f"{key}/{agent.member.id}/{number}", side=agent.member.id, line=line)
             prompt = PROMPTS.render(
-                "red_line", shared=hall.opening, terms=map(unmarked, offer.terms), line=unmarked(line)
+                "red_line", shared=context.opening, terms=map(unmarked, offer.terms), line=unmarked(line)
             )
-            reply: Any = await hall.journal.ask(found.key, prompt, verdict, tier="strong")
+            reply: Any = await context.journal.ask(found.key, prompt, verdict, tier="strong")
             if reply:
                 found.crossed = reply.crossed
-                found.reason = hall.quotable.besides([*offer.terms, line]).check(reply.reason)
+                found.reason = context.checker.besides([*offer.terms, line]).check(reply.reason)
             return found
 
         return await together(

@@ -7,6 +7,8 @@ from apps.procedures.debate.record import Action, NegotiationTurn
 
 @dataclass
 class NegotiationState:
+    """The turns so far, the offer on the table, and who has confirmed it."""
+
     most_turns: int
     turns: list[NegotiationTurn] = field(default_factory=list)
     offer: NegotiationTurn | None = None

@@ -12,12 +12,16 @@ from apps.procedures.debate.record import CitablePassage
 
 
 class NotebookLine(NamedTuple):
+    """One line of an entry, with the passage that it shows, if any."""
+
     text: str
     passage: CitablePassage | None = None
 
 
 @dataclass
 class NotebookEntry:
+    """One thing that an agent has kept: a tool's result, a thesis or the crossfire."""
+
     id: str
     title: str
     lines: Sequence[NotebookLine]
@@ -30,6 +34,8 @@ class NotebookEntry:
 
 
 class OpenedEntry(NamedTuple):
+    """The lines that an agent has before it in its next prompt."""
+
     title: str
     lines: Sequence[NotebookLine]
 
@@ -43,6 +49,8 @@ class OpenedEntry(NamedTuple):
 
 
 class Notebook:
+    """All that one agent has gathered, which is more than a prompt can hold."""
+
     def __init__(self, side: str, holdings: Holdings, room: int) -> None:
         self.entries: dict[str, NotebookEntry] = {}
         self.lines: dict[str, NotebookLine] = {}  # of every passage, by its tag

@@ -9,10 +9,10 @@ from apps.procedures.debate.record import Proceedings
 
 
 def notices(
-    hall: DebateContext, record: Proceedings, members: Sequence[Member], read: int, stale: int
+    context: DebateContext, record: Proceedings, members: Sequence[Member], read: int, stale: int
 ) -> Iterator[str]:
-    yield from _of_the_text(hall, record, read)
-    yield from _of_the_research(hall, record, members)
+    yield from _of_the_text(context, record, read)
+    yield from _of_the_research(context, record, members)
     names = {side.id: side.name for side in record.sides}
     turns = record.turns
     for side in names:
@@ -32,21 +32,21 @@ def notices(
         yield f"“{WITHHELD}” stands for words or a figure that a side took from a document restricted to it."
 
 
-def _of_the_text(hall: DebateContext, record: Proceedings, read: int) -> Iterator[str]:
+def _of_the_text(context: DebateContext, record: Proceedings, read: int) -> Iterator[str]:
     if record.framed_by == "default":
         yield "The framing got no usable answer, so the question is a plain one."
-    if hall.bill:
+    if context.bill:
         had = (
             "a summary of the bill"
             if record.briefing
             else "no summary of the bill, since it got no usable answer"
         )
-        yield f"The sides had {had}. They read {read} of its {len(hall.bill.provisions)} provisions whole."
+        yield f"The sides had {had}. They read {read} of its {len(context.bill.provisions)} provisions whole."
 
 
-def _of_the_research(hall: DebateContext, record: Proceedings, members: Sequence[Member]) -> Iterator[str]:
-    papers = hall.library.holdings.papers
-    if not papers and not hall.settings.web:
+def _of_the_research(context: DebateContext, record: Proceedings, members: Sequence[Member]) -> Iterator[str]:
+    papers = context.library.holdings.papers
+    if not papers and not context.settings.web:
         yield "The sides had no library and no web to draw on."
     if closed := [each.title for each in papers if not any(each.open_to(member.names) for member in members)]:
         yield f"Neither side could see these restricted documents: {'; '.join(closed)}."

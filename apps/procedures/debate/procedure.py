@@ -28,8 +28,8 @@ from apps.procedures.interface import (
     Coverage,
     Estimate,
     Procedure,
+    RunEvent,
     RunSetup,
-    Told,
     Utterance,
 )
 from apps.procedures.settings import SettingError
@@ -41,6 +41,8 @@ NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
 
 
 class Debate(Procedure[DebateSettings, DebateOutcome]):
+    """The procedure in which two sides research a question, cross-examine each other and negotiate."""
+
     name = "debate"
     title = "Researched debate"
     scale = "A debate has no ratings of its own."
@@ -64,14 +66,14 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         if bill:
             record.briefing, covered = await summarise_in_points(journal, bill, setup.window)
             journal.emit("briefed", "stage", record.model_dump(include={"briefing"}))
-        hall = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
-        hall = await frame(hall, setup, record)
+        context = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
+        context = await frame(context, setup, record)
 
         _announce(journal, 2, "Each side researches its thesis, alone.")
-        agents = [Agent(hall, member) for member in members]
-        contents = ProvisionIndex(bill, setup.language) if bill else None
-        named = [tag for tag in contents.tagged if f"\n[{tag}] " in hall.opening] if contents else []
-        tools = [Tools(agent, contents, named) for agent in agents]
+        agents = [Agent(context, member) for member in members]
+        index = ProvisionIndex(bill, setup.language) if bill else None
+        named = [tag for tag in index.tagged if f"\n[{tag}] " in context.opening] if index else []
+        tools = [Tools(agent, index, named) for agent in agents]
         research = [Research(*pair) for pair in zip(agents, tools, strict=True)]
         await together(each.build() for each in research)
         record.theses = [agent.thesis for agent in agents]
@@ -83,19 +85,19 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         _announce(journal, 4, "The sides negotiate.")
         negotiation = Negotiation(agents)
         await negotiation.hold()
-        table = negotiation.table
+        state = negotiation.state
         for member in members:
-            if all(turn.action == "pass" for turn in table.turns if turn.side == member.id):
+            if all(turn.action == "pass" for turn in state.turns if turn.side == member.id):
                 raise JobFailedError(f"{member.name} gave no usable turn, so there was no negotiation.")
-        record.turns = table.turns
-        record.passages = _passages(hall, agents)
-        record.outcome = "agreement" if table.agreed else "no_deal"
+        record.turns = state.turns
+        record.passages = _passages(context, agents)
+        record.outcome = "agreement" if state.agreed else "no_deal"
         amendments: list[Amendment] = []
-        if table.agreed and table.offer:
-            record.terms = [Term(key=f"term/{n}", text=text) for n, text in enumerate(table.offer.terms, 1)]
-            if contents:
+        if state.agreed and state.offer:
+            record.terms = [Term(key=f"term/{n}", text=text) for n, text in enumerate(state.offer.terms, 1)]
+            if index:
                 journal.emit("drafting-terms", "stage", {"headline": "Drafting the agreement as amendments."})
-                amendments = await closing.amend(hall, contents, named, record.terms, setup.chamber)
+                amendments = await closing.amend(context, index, named, record.terms, setup.style)
         else:
             record.differences = await closing.differences(agents, negotiation)
         read = {key for each in tools for key in each.provisions_read}
@@ -104,14 +106,14 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             coverage=bill.coverage(covered | read) if bill else NO_TEXT,
             amendments=amendments,
             undecided=[],
-            notices=list(notices(hall, record, members, len(read), negotiation.minutes.stale)),
-            finding=closing.finding(table),
+            notices=list(notices(context, record, members, len(read), negotiation.memory.stale)),
+            finding=closing.finding(state),
         )
 
-    def follow(self, events: Iterable[Told]) -> DebateDisplay:
+    def display_from_events(self, events: Iterable[RunEvent]) -> DebateDisplay:
         return DebateDisplay.from_events(events)
 
-    def summing(self, outcome: DebateOutcome) -> ComparableResult:
+    def comparable_result(self, outcome: DebateOutcome) -> ComparableResult:
         if outcome.outcome == "agreement":
             return ComparableResult("agreement", bill=1.0)
         return ComparableResult("no deal", bill=0.0)
@@ -124,7 +126,7 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         names = {side.id: side.name for side in outcome.sides}
         return [Utterance(names[side], unmarked(text)) for side, text in said if text]
 
-    def explain(self, outcome: DebateOutcome) -> DebateDisplay:
+    def display_from_outcome(self, outcome: DebateOutcome) -> DebateDisplay:
         return DebateDisplay(outcome, amendments=outcome.amendments)
 
 
@@ -132,11 +134,11 @@ def _announce(journal: Journal, stage: int, headline: str, **more: object) -> No
     journal.emit(f"stage{stage}", "stage", {"stage": stage, "headline": headline, **more})
 
 
-def _passages(hall: DebateContext, agents: Sequence[Agent]) -> list[CitablePassage]:
+def _passages(context: DebateContext, agents: Sequence[Agent]) -> list[CitablePassage]:
     """Those that an agent had before it. Only now can one side's sources corroborate the other's."""
-    shown = [each for agent in agents for each in agent.store.passages if each.tag in agent.store.shown]
+    shown = [each for agent in agents for each in agent.notebook.passages if each.tag in agent.notebook.shown]
     scored = [each for each in shown if each.credibility]
-    holdings = hall.library.holdings
-    for passage, backers in zip(scored, corroborated(scored, hall.language), strict=True):
+    holdings = context.library.holdings
+    for passage, backers in zip(scored, corroborated(scored, context.language), strict=True):
         passage.credibility = credibility(passage, holdings.rules, holdings.today, backers)
     return shown

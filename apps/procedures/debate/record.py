@@ -14,6 +14,8 @@ NEEDS_NO_CHANGE = "The drafter found that it calls for no change to the text."
 
 
 class Side(BaseModel):
+    """One of the two personas in a debate."""
+
     id: str
     name: str
     description: str
@@ -23,7 +25,7 @@ class Side(BaseModel):
 
 
 class CitablePassage(FoundPassage):
-    """One that a side has come upon, and may cite."""
+    """A passage that a side has come upon, and may cite."""
 
     side: str
     tag: str
@@ -44,6 +46,8 @@ class Lookup(BaseModel):
 
 
 class Claim(BaseModel):
+    """A claim in a side's evidence, with its quotation and the result of checking it."""
+
     text: str
     quotation: str = ""
     source: str = ""  # a passage's tag
@@ -58,6 +62,8 @@ class Claim(BaseModel):
 
 
 class Thesis(BaseModel):
+    """A side's case: its position, evidence, reasoning, expected objections and red lines."""
+
     side: str
     position: str = ""
     evidence: list[Claim] = []
@@ -69,6 +75,8 @@ class Thesis(BaseModel):
 
 
 class Exchange(BaseModel):
+    """A question in the crossfire, with its answer."""
+
     key: str
     asker: str
     answerer: str
@@ -77,6 +85,8 @@ class Exchange(BaseModel):
 
 
 class RedLineCheck(BaseModel):
+    """A model's check of the confirmed terms against one red line."""
+
     key: str
     side: str
     line: str
@@ -85,6 +95,8 @@ class RedLineCheck(BaseModel):
 
 
 class NegotiationTurn(BaseModel):
+    """One side's turn in the negotiation."""
+
     number: int
     key: str  # of the call that ended it
     side: str
@@ -102,18 +114,24 @@ class NegotiationTurn(BaseModel):
 
 
 class Term(BaseModel):
+    """One term of the agreement."""
+
     key: str
     text: str
     problem: str = ""  # why it has no amendment
 
 
 class Difference(BaseModel):
+    """An issue that still divides the sides, with where each stands."""
+
     issue: str
     first: str
     second: str
 
 
 class Proceedings(BaseModel):
+    """The record of all that happened in a debate."""
+
     sides: list[Side] = []
     briefing: StructuredSummary | None = None
     question: str = ""
@@ -129,6 +147,8 @@ class Proceedings(BaseModel):
 
 
 class DebateOutcome(Outcome, Proceedings):
+    """The result of a researched debate."""
+
     @property
     def choosers(self) -> set[str]:
         return {side.id for side in self.sides}

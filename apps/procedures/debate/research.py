@@ -20,11 +20,13 @@ SHORTEST_QUOTATION = 3  # words; fewer could be found anywhere
 
 
 class Research:
+    """One side's research, which fills in its agent's thesis."""
+
     def __init__(self, agent: Agent, tools: Tools) -> None:
         self.lookups: list[Lookup] = []
         self._agent = agent
         self._tools = tools
-        self._journal = agent.hall.journal
+        self._journal = agent.context.journal
         self._key = f"research/{agent.member.id}"
 
     async def build(self) -> None:
@@ -38,7 +40,7 @@ class Research:
                 )
             agent.file_thesis(agent)
             cited = {claim.source for claim in agent.thesis.evidence}
-            passages = [each.model_dump(mode="json") for each in agent.store.passages if each.tag in cited]
+            passages = [each.model_dump(mode="json") for each in agent.notebook.passages if each.tag in cited]
             self._journal.emit(
                 f"{self._key}/{part}", "thesis", {"thesis": agent.thesis.model_dump(), "passages": passages}
             )
@@ -46,7 +48,7 @@ class Research:
 
     async def _look_up(self, part: str) -> None:
         agent = self._agent
-        while left := agent.hall.settings.rounds - len(self.lookups):
+        while left := agent.context.settings.rounds - len(self.lookups):
             choices = list(self._tools.choices())
             if not choices:
                 return
@@ -78,7 +80,7 @@ class Research:
         if part == "evidence":
             agent.opened = self._best_passages()
         elif part != "position":
-            agent.opened = agent.store.fetch(agent.standing_entries[0])
+            agent.opened = agent.notebook.fetch(agent.standing_entries[0])
         reply = await self._asked(part)
         if reply is None:
             thesis.missing.append(part)
@@ -94,7 +96,7 @@ class Research:
     async def _asked(self, part: str) -> Any:
         """All that follows rests on the thesis, so a part is asked for up to three times."""
         agent = self._agent
-        sizes = agent.hall.sizes
+        sizes = agent.context.sizes
         line = words(sizes.line)
         tags = [each.tag for each in agent.opened.passages] if agent.opened else []
         cited = {}
@@ -120,26 +122,28 @@ class Research:
         from apps.bills.ranking import Ranker  # slow to load
 
         agent = self._agent
-        store = agent.store
-        lines = list(store.lines.values())
+        notebook = agent.notebook
+        lines = list(notebook.lines.values())
         if not lines:
             return None
-        best = Ranker.of((line.text for line in lines), agent.hall.language).best(
+        best = Ranker.of((line.text for line in lines), agent.context.language).best(
             agent.thesis.position, len(lines)
         )
         fetched = agent.opened.passages if agent.opened and self.lookups[-1].tool == "fetch" else ()
-        ordered = [*(store.lines[each.tag] for each in fetched), *(lines[n] for n in best), *lines]
+        ordered = [*(notebook.lines[each.tag] for each in fetched), *(lines[n] for n in best), *lines]
         ordered = list({line.text: line for line in ordered}.values())
-        shown = ordered[next(in_parts((line.text for line in ordered), 3 * agent.hall.sizes.part // 2))]
-        return store.open(f"{len(shown)} of your {len(lines)} passages, the nearest to your position", shown)
+        shown = ordered[next(in_parts((line.text for line in ordered), 3 * agent.context.sizes.part // 2))]
+        return notebook.open(
+            f"{len(shown)} of your {len(lines)} passages, the nearest to your position", shown
+        )
 
     def _claim(self, given: Any) -> Claim:
         text = self._agent.public(given.claim)
         if not getattr(given, "passage", None):
             return Claim(text=self._agent.checked(text), problem="It cites no source.")
-        source = self._agent.store.cited(given.passage)
+        source = self._agent.notebook.cited(given.passage)
         quotation = (given.quotation or "").strip("\"“”'‘’ ")
-        with_the_bill = self._agent.hall.quotable.besides([source.as_cited])
+        with_the_bill = self._agent.context.checker.besides([source.as_cited])
         claim = Claim(text=with_the_bill.check(text), quotation=quotation, source=source.tag)
         if has_letters(quotation) and not QuotationChecker([source.text]).has_unbroken(quotation):
             claim.problem = "The quotation is not in the source."
@@ -153,11 +157,11 @@ class Research:
     async def _check_support(self, claims: Sequence[Claim]) -> None:
         """A true quotation can still be beside the point, which only a model can tell."""
         verdict = form(
-            "Support", reason=(words(self._agent.hall.sizes.speech), ...), borne_out=(bool | None, ...)
+            "Support", reason=(words(self._agent.context.sizes.speech), ...), borne_out=(bool | None, ...)
         )
 
         async def check(number: int, claim: Claim) -> None:
-            source = self._agent.store.cited(claim.source)
+            source = self._agent.notebook.cited(claim.source)
             prompt = PROMPTS.render("support", member=self._agent.member, claim=claim, source=source)
             claim.check = f"{self._key}/evidence/check{number}"
             reply: Any = await self._journal.ask(claim.check, prompt, verdict, tier="strong")

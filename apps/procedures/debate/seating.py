@@ -1,3 +1,5 @@
+"""Who the two sides of a debate are."""
+
 from collections.abc import Sequence
 from random import Random
 
@@ -10,7 +12,7 @@ from apps.procedures.settings import SettingError
 MOST_LISTED = 8
 
 
-def debaters(settings: DebateSettings, members: Sequence[Member], dice: Random) -> list[Member]:
+def debaters(settings: DebateSettings, members: Sequence[Member], rng: Random) -> list[Member]:
     """Typed, named or else drawn. A pool of two is taken in its own order."""
     pool = [member for member in members if not member.bench]
     chosen = [_chosen(side, getattr(settings, side), members, pool) for side in SIDES]
@@ -18,7 +20,7 @@ def debaters(settings: DebateSettings, members: Sequence[Member], dice: Random) 
     if len(set(taken)) < len(taken):
         raise SettingError("second", "The two sides need different names.")
     is_pair = len(pool) <= 2
-    order = pool if is_pair else weighted_order(pool, dice)
+    order = pool if is_pair else weighted_order(pool, rng)
     others = [each for each in order if folded(each.name) not in taken]
     if len(others) < chosen.count(None):
         raise SettingError(

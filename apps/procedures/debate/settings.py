@@ -1,3 +1,5 @@
+"""What an analyst can set for a debate."""
+
 from pydantic import Field, ValidationInfo, field_validator
 
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_NAME
@@ -11,6 +13,8 @@ AN_IDEOLOGY = "To use a persona of your own, give a name above and say here what
 
 
 class DebateSettings(Settings):
+    """The settings of a researched debate."""
+
     first: str = Field("", max_length=LONGEST_NAME, title="First side", description=A_NAME)
     first_ideology: str = Field(
         "", max_length=LONGEST_DESCRIPTION, title="First side's ideology", description=AN_IDEOLOGY

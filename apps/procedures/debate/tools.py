@@ -35,13 +35,15 @@ SUMMARY = form("Summary", gist=(words(LONGEST_SUMMARY), ...))
 
 
 class Tools:
-    def __init__(self, agent: Agent, contents: ProvisionIndex | None, named: Sequence[str]) -> None:
+    """One agent's means of research: the library, the bill and the web."""
+
+    def __init__(self, agent: Agent, index: ProvisionIndex | None, named: Sequence[str]) -> None:
         """`named` has the tags of the provisions that the summary of the bill names."""
         self._tags: dict[str, list[str]] = {}  # of the passages of each provision that it has looked up
         self._agent = agent
-        self._hall = agent.hall
-        self._store = agent.store
-        self._contents = contents
+        self._context = agent.context
+        self._notebook = agent.notebook
+        self._index = index
         self._named = named
         self._web_faults = 0
         self._extracted: set[str] = set()
@@ -49,15 +51,15 @@ class Tools:
 
     @property
     def provisions_read(self) -> set[str]:
-        return {key for key, tags in self._tags.items() if self._store.shown.issuperset(tags)}
+        return {key for key, tags in self._tags.items() if self._notebook.shown.issuperset(tags)}
 
     def choices(self) -> Iterator[AgentAction]:
         names = self._agent.member.names
-        if own := [paper.title for paper in self._hall.library.holdings.open_to(names)]:
-            titles = shorten("; ".join(own[:MOST_TITLES]), self._hall.sizes.speech, placeholder=" …")
+        if own := [paper.title for paper in self._context.library.holdings.open_to(names)]:
+            titles = shorten("; ".join(own[:MOST_TITLES]), self._context.sizes.speech, placeholder=" …")
             held = f"Its {len(own)} documents include: <background>{as_data(titles)}</background>"
             yield AgentAction("search_library", f'search the library for the words in "query". {held}', QUERY)
-        if self._contents:
+        if self._index:
             yield AgentAction("search_bill", 'search the bill for the words in "query".', QUERY)
         if self._named:
             yield AgentAction(
@@ -65,7 +67,7 @@ class Tools:
                 'read the "provision" with this tag.',
                 {"provision": (one_of(self._named), ...)},
             )
-        if self._hall.settings.web and self._web_faults < MOST_WEB_FAULTS:
+        if self._context.settings.web and self._web_faults < MOST_WEB_FAULTS:
             yield AgentAction("search_web", 'search the web for the words in "query".', QUERY)
             # By its tag, so that no model can choose an address or write anything into one.
             shown = self._agent.opened.passages if self._agent.opened else []
@@ -80,13 +82,13 @@ class Tools:
 
     def possible(self) -> Iterator[AgentAction]:
         """Whatever either side may be offered at some step."""
-        if self._hall.library.holdings.papers:
+        if self._context.library.holdings.papers:
             yield AgentAction("search_library", "", QUERY)
-        if self._contents:
+        if self._index:
             yield AgentAction("search_bill", "", QUERY)
         if self._named:
             yield AgentAction("read_provision", "", {"provision": (one_of(self._named), ...)})
-        if self._hall.settings.web:
+        if self._context.settings.web:
             yield AgentAction("search_web", "", QUERY)
             yield AgentAction("read_page", "", {"passage": (one_of(["E1"]), ...)})
 
@@ -96,30 +98,30 @@ class Tools:
             entry = await getattr(self, f"_{step.do}")(f"{key}/tool", step, lookup)
         except ToolError as error:
             lookup.problem = str(error)
-            entry = self._store.add_result(f"A failed {step.do}", [])
+            entry = self._notebook.add_result(f"A failed {step.do}", [])
             entry.summary = lookup.problem
         else:
             await self._summarise(f"{key}/summary", entry, lookup)
         lookup.result = entry.id
-        self._agent.opened = self._store.fetch(entry)
+        self._agent.opened = self._notebook.fetch(entry)
         return lookup
 
     async def _search_library(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
-        hall = self._hall
+        context = self._context
         member = self._agent.member
         found = await search_library(
-            hall.journal, key, hall.library, step.query, member.names, hall.settings.hits, member.id
+            context.journal, key, context.library, step.query, member.names, context.settings.hits, member.id
         )
-        return self._store.add_result(f"Library search for: {step.query}", found)
+        return self._notebook.add_result(f"Library search for: {step.query}", found)
 
     async def _search_bill(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
-        assert self._contents
-        found = self._contents.search(step.query, MOST_PROVISIONS)
+        assert self._index
+        found = self._index.search(step.query, MOST_PROVISIONS)
         return await self._provisions(key, "bill search", f"Bill search for: {step.query}", step.query, found)
 
     async def _read_provision(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
-        assert self._contents
-        provision = self._contents.tagged[step.provision]
+        assert self._index
+        provision = self._index.tagged[step.provision]
         lookup.query = provision.label
         return await self._provisions(
             key, "provision", f"{provision.label} of the bill", provision.label, [provision]
@@ -131,13 +133,13 @@ class Tools:
         async def work() -> dict[str, Any]:
             return {"provisions": {each.key: each.whole for each in provisions}}
 
-        await self._hall.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
+        await self._context.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
         pieces = [(each, text) for each in provisions for text in passages_in(each.whole)]
         found = [
             FoundPassage(title="The bill", place=each.label[:80], text=text, address="")
             for each, text in pieces
         ]
-        entry = self._store.add_result(title, found, [each.section.key for each, _ in pieces])
+        entry = self._notebook.add_result(title, found, [each.section.key for each, _ in pieces])
         for (provision, _), line in zip(pieces, entry.lines, strict=True):
             tags = self._tags.setdefault(provision.key, [])
             if line.passage:
@@ -146,8 +148,8 @@ class Tools:
 
     async def _search_web(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         # Even an open bill may be unpublished, so no wording of it or of the library leaves in a query.
-        own = [each.text for each in self._store.passages if not each.on_the_web]
-        bill = self._hall.given if self._hall.bill else ()
+        own = [each.text for each in self._notebook.passages if not each.on_the_web]
+        bill = self._context.given if self._context.bill else ()
         redacted = LeakGuard([*own, *bill]).redacted(self._agent.public(step.query), " ")
         query = " ".join(redacted.replace(WITHHELD, "").split())
         lookup.query = query
@@ -157,7 +159,7 @@ class Tools:
             raise ToolError("The search was too long to send. Use a few words.")
 
         async def work() -> dict[str, Any]:
-            found = await web.search(query, self._hall.settings.hits, self._hall.library)
+            found = await web.search(query, self._context.settings.hits, self._context.library)
             return {"passages": [each.model_dump(mode="json") for each in found]}
 
         result = await self._on_the_web(
@@ -165,47 +167,47 @@ class Tools:
         )
         found = [FoundPassage.model_validate(each) for each in result["passages"]]
         self._queries |= {each.address: query for each in found}
-        entry = self._store.add_result(f"Web search for: {query}", found)
+        entry = self._notebook.add_result(f"Web search for: {query}", found)
         self._list_links()
         return entry
 
     async def _read_page(self, key: str, step: Any, lookup: Lookup) -> NotebookEntry:
         from apps.bills.ranking import Ranker  # slow to load
 
-        page = self._store.cited(step.passage)
+        page = self._notebook.cited(step.passage)
         lookup.query = page.address
         self._extracted.add(page.address)
-        work = partial(web.extract, page.address, self._hall.library)
+        work = partial(web.extract, page.address, self._context.library)
         tool = Tool("web page", {"url": page.address}, work, self._agent.member.id)
         result = await self._on_the_web(key, tool)
         if "problem" in result:
             raise ToolError(result["problem"])
         texts = passages_in(result["text"])
-        best = Ranker.of(texts, self._hall.language).best(self._queries[page.address], len(texts))
+        best = Ranker.of(texts, self._context.language).best(self._queries[page.address], len(texts))
         origin = page.model_dump(include=set(FoundPassage.model_fields) - {"text", "place"})
         found = [
             FoundPassage(**origin, text=texts[n], place=f"passage {n + 1}")
             for n in dict.fromkeys([*best, *range(len(texts))])
         ]
-        entry = self._store.add_result(f"The page “{page.title}”, with the best matches first", found)
+        entry = self._notebook.add_result(f"The page “{page.title}”, with the best matches first", found)
         self._list_links()
         return entry
 
     async def _on_the_web(self, key: str, tool: Tool) -> dict[str, Any]:
         try:
-            return await self._hall.journal.use(key, tool)
+            return await self._context.journal.use(key, tool)
         except ToolError:
             self._web_faults += 1
             raise
 
     def _list_links(self) -> None:
         pages: dict[str, NotebookLine] = {}
-        for page in (each for each in self._store.passages if each.on_the_web):
+        for page in (each for each in self._notebook.passages if each.on_the_web):
             read = ", read whole" if page.address in self._extracted else ""
             pages.setdefault(
                 page.address, NotebookLine(f"[{page.tag}] {page.title} ({page.publisher}){read}", page)
             )
-        self._store.put(
+        self._notebook.put(
             NotebookEntry(LINKS, f"The {len(pages)} links that you have found", list(pages.values()))
         )
 
@@ -214,15 +216,15 @@ class Tools:
         if not entry.lines:
             entry.summary = lookup.summary = "Nothing was found."
             return
-        hall = self._hall
+        context = self._context
 
         def asking(lines: Sequence[NotebookLine]) -> Prompt:
-            about = {"question": hall.question, "member": self._agent.member, "title": entry.title}
+            about = {"question": context.question, "member": self._agent.member, "title": entry.title}
             return PROMPTS.render("gist", about=about, lines=lines, most=LONGEST_SUMMARY // 10)
 
-        room = hall.prompt_room - asking([]).length
+        room = context.prompt_room - asking([]).length
         lines = entry.lines[next(in_parts((line.text for line in entry.lines), room))]
-        reply: Any = await hall.journal.ask(key, asking(lines), SUMMARY, tokens=hall.sizes.reply_tokens)
+        reply: Any = await context.journal.ask(key, asking(lines), SUMMARY, tokens=context.sizes.reply_tokens)
         count = "1 passage" if len(entry.lines) == 1 else f"{len(entry.lines)} passages"
         if reply is None:
             lookup.summary = f"{count}, with no summary."

@@ -8,6 +8,7 @@ from apps.chambers.snapshot import MINISTER
 from apps.journal.interface import together
 from apps.llm.marks import told, unmarked
 from apps.procedures.plenary import replies
+from apps.procedures.plenary.ballot_wording import as_put
 from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.order_of_business import OrderOfBusiness
 from apps.procedures.plenary.record import UNDRAFTED, Advice, MovedItem
@@ -17,46 +18,27 @@ from apps.procedures.shared.drafting import TermToDraft, draft_terms
 OPTIONS: dict[str, tuple[Advice, ...]] = {"motion": get_args(Advice), "amendment": get_args(Advice)[:3]}
 
 
-def as_put(item: MovedItem, sitting: PlenaryContext) -> str:
-    """As it is put to the vote. An amendment is its drafted words, and not only its aim."""
-    opening = f"{item.kind.capitalize()} {item.id}, moved by {sitting.names[item.mover]}"
-    if item.kind == "motion":
-        return f"{opening}: {told(item.formal)}"
-    changes = (f"In {each.citation}, {_change(each.old_text, each.new_text)}." for each in item.drafted)
-    return f"{opening}: {told(item.text)} {' '.join(changes)}"
-
-
-def advised(put: str, advice: str | None) -> str:
-    return f"{put} The minister's advice: {advice or 'none'}."
-
-
-def _change(old: str, new: str) -> str:
-    if old and new:
-        return f"replace “{old}” with “{new}”"
-    return f"strike “{old}”" if old else f"insert “{new}”"
-
-
-async def draft_amendments(sitting: PlenaryContext, order: OrderOfBusiness, chamber: WordingStyle) -> None:
+async def draft_amendments(context: PlenaryContext, order: OrderOfBusiness, style: WordingStyle) -> None:
     """Each on the text as printed, since any may be adopted without the others."""
 
     async def draft(item: MovedItem) -> None:
         term = TermToDraft(item.id, unmarked(item.text), item.provision)
-        item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
+        item.drafted = await draft_terms(context.journal, context.lookup.working_text, [term], style)
         if not item.drafted:
             item.settle("out of order", UNDRAFTED)
-        elif len(as_put(item, sitting)) > sitting.longest_item:
+        elif len(as_put(item, context)) > context.longest_item:
             item.settle("out of order", "Its text is too long for the model to vote on.")
-        sitting.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
+        context.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
 
     await together(map(draft, order.pending("amendment")))
 
 
 async def advise(
-    sitting: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
+    context: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
 ) -> None:
     async def on(item: MovedItem) -> None:
         options = OPTIONS[item.kind]
-        put = as_put(item, sitting)
+        put = as_put(item, context)
         minister = speakers[MINISTER]
         if reply := await minister.ask(
             f"{item.id}/advice",
@@ -75,6 +57,6 @@ async def advise(
             )
             if wish and wish.hold:
                 item.settle("held", "Its mover held it, as the minister asked.")
-        sitting.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
+        context.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
 
     await together(map(on, order.pending()))

@@ -23,10 +23,12 @@ FRAME = 100  # characters around the lines that are fitted in
 
 @dataclass
 class PlenaryContext:
+    """The journal, chamber, text and record of one plenary, and the prompts made from them."""
+
     journal: Journal
-    house: ChamberSnapshot
+    chamber: ChamberSnapshot
     language: str  # by name
-    papers: BillLookup
+    lookup: BillLookup
     library: Library
     window: int
     record: Hansard
@@ -43,12 +45,16 @@ class PlenaryContext:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return {member.id: member.name for member in self.house.members}
+        return {member.id: member.name for member in self.chamber.members}
 
     @cached_property
     def texts(self) -> list[str]:
-        matter = self.papers.matter
-        return [*matter.preamble, self._about_chamber, *(each.whole for each in matter.provisions)]
+        working_text = self.lookup.working_text
+        return [
+            *working_text.preamble,
+            self._about_chamber,
+            *(each.whole for each in working_text.provisions),
+        ]
 
     @property
     def moved(self) -> list[str]:
@@ -58,19 +64,19 @@ class PlenaryContext:
         return [*(item.formal or item.text for item in items), *drafted]
 
     @cached_property
-    def quotable(self) -> QuotationChecker:
+    def checker(self) -> QuotationChecker:
         return QuotationChecker(self.texts)
 
     @cached_property
     def short_opening(self) -> str:
         """The opening of prompts that need only the bill's summary."""
-        bill = PROMPTS.part("summarised", papers=self.papers) if self.papers.briefing else self.papers.opening
+        bill = PROMPTS.part("summarised", papers=self.lookup) if self.lookup.briefing else self.lookup.opening
         return f"{bill}\n\n{self._about_chamber}"
 
     @cached_property
     def long_opening(self) -> str:
         """The opening with the whole text too, if that is short."""
-        return f"{self.papers.opening}\n\n{self._about_chamber}"
+        return f"{self.lookup.opening}\n\n{self._about_chamber}"
 
     def prompt(
         self, template: str, shared: str, speaker: str, lists: Mapping[str, Sequence[str]], **values: Any
@@ -96,4 +102,4 @@ class PlenaryContext:
 
     @cached_property
     def _about_chamber(self) -> str:
-        return PROMPTS.part("chamber", house=self.house)
+        return PROMPTS.part("chamber", house=self.chamber)

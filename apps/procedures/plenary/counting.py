@@ -12,6 +12,8 @@ MOST_SHOWN = 3
 
 
 class VoteCount(NamedTuple):
+    """The seats for and against, and what they decide."""
+
     in_favour: int
     against: int
     outcome: Result
@@ -39,6 +41,8 @@ def count(
 
 
 class Shortfall(NamedTuple):
+    """The seats that a lost vote lacked, and which parties could have supplied them."""
+
     seats: int
     ways: list[tuple[str, ...]]  # each is as few parties as would do
 

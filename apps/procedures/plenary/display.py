@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from apps.chambers.snapshot import PartySnapshot
-from apps.procedures.interface import Told
+from apps.procedures.interface import RunEvent
 from apps.procedures.plenary.counting import Shortfall, shortfall
 from apps.procedures.plenary.notices import bill_vote
 from apps.procedures.plenary.order_of_business import TERMS
@@ -20,6 +20,8 @@ PHASES = {"term1": "First term", "term2": "Second term", "advice": "Advice", "vo
 
 
 class PartyRow(NamedTuple):
+    """One party's row on the page: its seats, its speeches and its vote on the bill."""
+
     party: PartySnapshot
     dots: list[Dot]
     speeches: list[Contribution | None]  # in each term
@@ -35,6 +37,8 @@ class PartyRow(NamedTuple):
 
 
 class SpeakingTurn(NamedTuple):
+    """A speech, with the bids to interrupt it and the exchanges that followed."""
+
     speech: Contribution
     exchanges: list[Contribution]
     bidding: Bidding | None
@@ -55,6 +59,8 @@ class Division(NamedTuple):
 
 
 class PlenaryDisplay:
+    """A plenary as its page and the memo show it."""
+
     def __init__(self, record: Hansard, now: dict[str, Any] | None = None, linked: bool = True) -> None:
         """`now` has the latest of what the run has announced, and is None once it has ended."""
         announced = now or {}
@@ -69,7 +75,7 @@ class PlenaryDisplay:
         self._phase = len(PHASES) if now is None else list(PHASES).index(now.get("phase", "term1"))
 
     @classmethod
-    def from_events(cls, events: Iterable[Told]) -> "PlenaryDisplay":
+    def from_events(cls, events: Iterable[RunEvent]) -> "PlenaryDisplay":
         fields: dict[str, Any] = {name: [] for name in LISTS.values()}
         items = {}
         linked = True

@@ -21,27 +21,27 @@ DRAFT = 1_200
 def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     if setup.window < SMALLEST_WINDOW:
         raise SettingError("model", f"A plenary needs a context window of {SMALLEST_WINDOW:,} tokens.")
-    house = sitting_chamber(setup)
-    rules = house.rules
-    parties = len(house.parties)
+    chamber = sitting_chamber(setup)
+    rules = chamber.rules
+    parties = len(chamber.parties)
     sizes = sizes_for(setup.window)
     drafts = 1 if setup.kind == "question" else 0  # of a starting text
     half = with_window_for_bill(setup)
-    matter = WorkingText.of(half, setup.sections)
-    papers = BillLookup(matter, None, half.window, setup.language)
-    layers = summary_batches(matter, half.window)
+    working_text = WorkingText.of(half, setup.sections)
+    lookup = BillLookup(working_text, None, half.window, setup.language)
+    layers = summary_batches(working_text, half.window)
 
     # The lengths of the two openings, and of a task that holds the debate, the evidence and the text.
     short = layers[-1].reply + 40 * parties
-    long = short + len(papers.opening)
+    long = short + len(lookup.opening)
     informed = TASK + sizes.summary + sizes.speech + usual_length(setup.library, setup.window)
     contents = 0
-    if not papers.whole:
-        informed += papers.room // 2
-        contents = len(papers.contents)
+    if not lookup.whole:
+        informed += lookup.room // 2
+        contents = len(lookup.contents)
 
     turns = 2 * (parties + 1)
-    has_look_ups = not papers.whole or setup.library.holdings.papers
+    has_look_ups = not lookup.whole or setup.library.holdings.papers
     preparations = turns if has_look_ups else 0
     preparing_steps = 2 if has_look_ups else 0
     may_interrupt = rules.interruptions and rules.interruptions_a_speech
@@ -60,12 +60,12 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
         CallBatch(bids // 4, bids, short, TASK + sizes.speech // 2, LINE, max(bids, 1)),
         CallBatch(0, chaired + exchanges, short, TASK + sizes.speech, LINE),
         CallBatch(0, exchanges, long, informed, LINE),
-        CallBatch(0, amendments, 0, TASK + matter.room // 2, 2 * LINE, tier="strong"),
+        CallBatch(0, amendments, 0, TASK + working_text.room // 2, 2 * LINE, tier="strong"),
         CallBatch(0, amendments + 2 * motions, short, TASK + sizes.summary, LINE),
         CallBatch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
     ]
     fixed = drafts + len(layers) + preparing_steps + turns + 1
-    text = "your question" if drafts else f"every provision ({len(matter.provisions):,} in all)"
+    text = "your question" if drafts else f"every provision ({len(working_text.provisions):,} in all)"
     sent = f"The title, {text}, the descriptions of the {parties} parties and all that they say."
     # Long items each take a ballot sheet of their own, and every vote may tie and be held again.
     most_sheets = (1 + amendments + motions) * (2 if rules.second_vote else 1)

@@ -19,22 +19,24 @@ HEARD = 12  # the latest remarks, which a speaker may quote
 
 
 class Floor:
+    """The floor of the chamber, which is given to one speaker at a time."""
+
     def __init__(
         self,
-        sitting: PlenaryContext,
+        context: PlenaryContext,
         order: OrderOfBusiness,
         speakers: Mapping[str, Speaker],
         memory: PlenaryMemory,
     ) -> None:
-        self._sitting = sitting
+        self._context = context
         self._order = order
         self._speakers = speakers
         self._memory = memory
-        self._journal = sitting.journal
+        self._journal = context.journal
 
     async def give(self, term: int, speaker: Speaker) -> None:
         key = f"term{term}/{speaker.id}"
-        name = self._sitting.names[speaker.id]
+        name = self._context.names[speaker.id]
         headline = f"Term {term}: {name} has the floor."
         self._journal.emit(key, "stage", {"headline": headline, "floor": speaker.id, "phase": f"term{term}"})
         await self._memory.record(f"{key}/summary", self._hold(key, term, speaker))
@@ -58,15 +60,15 @@ class Floor:
         return turn
 
     async def _speech(self, key: str, term: int, speaker: Speaker) -> Contribution:
-        sitting = self._sitting
-        rules = sitting.house.rules
+        context = self._context
+        rules = context.chamber.rules
         budgets = {"motions": 0, "amendments": 0}
         if term == 2 and speaker.party is not None:
             budgets = {"motions": rules.motions, "amendments": rules.amendments}
         amendable = speaker.amendable if budgets["amendments"] else {}
-        form = replies.speech(sitting.sizes, bool(speaker.party), **budgets, tags=tuple(amendable))
+        form = replies.speech(context.sizes, bool(speaker.party), **budgets, tags=tuple(amendable))
         moved = [
-            f"{sitting.names[each.mover]} moved {each.id}: {told(each.text)}"
+            f"{context.names[each.mover]} moved {each.id}: {told(each.text)}"
             for each in self._order.pending()
         ]
         lines = [*self._memory.lines(), *moved]
@@ -81,12 +83,12 @@ class Floor:
         if reply and speaker.party:
             said.stance = reply.stance
             said.position = speaker.checked(reply.position)
-            sitting.positions[speaker.id] = f"{said.stance}: {told(said.position)}"
+            context.positions[speaker.id] = f"{said.stance}: {told(said.position)}"
         return self._recorded(said)
 
     def _move_items(self, key: str, speaker: Speaker, reply: Any) -> None:
         items = []
-        language = self._sitting.record.language
+        language = self._context.record.language
         for motion in getattr(reply, "motions", ()):
             noting, considering = speaker.checked(motion.noting), speaker.checked(motion.considering)
             requests = speaker.checked(motion.requests, demand=True)
@@ -123,13 +125,13 @@ class Floor:
                 bidding.bids.append(Bid(party=party, urgency=answer.urgency, point=point))
         if bidding.bids:
             await self._chair(bidding)
-        self._sitting.record.bidding.append(bidding)
+        self._context.record.bidding.append(bidding)
         self._journal.emit(bidding.key, "bidding", bidding.model_dump())
         return bidding
 
     async def _chair(self, bidding: Bidding) -> None:
-        sitting = self._sitting
-        names = sitting.names
+        context = self._context
+        names = context.names
         bids = list(bidding.bids)
         left = partial(self._order.interruptions_left, bidding.term)
         self._journal.random(f"{bidding.key}/order").shuffle(bids)
@@ -138,17 +140,17 @@ class Floor:
             f"{names[bid.party]} (urgency {bid.urgency}, turns left {left(bid.party)}): {told(bid.point)}"
             for bid in bids
         ]
-        ids = {party.name: party.id for party in sitting.house.parties}
-        prompt = sitting.prompt(
+        ids = {party.name: party.id for party in context.chamber.parties}
+        prompt = context.prompt(
             "chair",
-            sitting.short_opening,
+            context.short_opening,
             CHAIR,
             {"lines": lines},
-            house=sitting.house,
+            house=context.chamber,
             floor=names[bidding.floor],
         )
         reply: Any = await self._journal.ask(
-            bidding.key, prompt, replies.grants(tuple(ids)), tokens=sitting.sizes.reply_tokens
+            bidding.key, prompt, replies.grants(tuple(ids)), tokens=context.sizes.reply_tokens
         )
         wanted = [ids[name] for name in reply.grant] if reply else []
         bidding.chaired = reply is not None
@@ -167,7 +169,7 @@ class Floor:
         """The speaker hears the speech, and the latest remark on it."""
         speech, *remarks = [each for each in turn if each.text]
         said = [self._memory.worded(each) for each in (speech, *remarks[-1:])]
-        form = replies.remark(self._sitting.sizes, kind)
+        form = replies.remark(self._context.sizes, kind)
         lines = self._memory.first_line()
         reply = await speaker.ask(
             key, kind, form, lines, informed=kind == "answer", said=said, point=told(point)
@@ -183,9 +185,9 @@ class Floor:
 
     def _heard(self) -> Sequence[str]:
         """What a speaker could be quoting: about the last turn's worth."""
-        return [each.text for each in self._sitting.record.transcript[-HEARD:] if each.text]
+        return [each.text for each in self._context.record.transcript[-HEARD:] if each.text]
 
     def _recorded(self, said: Contribution) -> Contribution:
-        self._sitting.record.transcript.append(said)
+        self._context.record.transcript.append(said)
         self._journal.emit(said.key, "said", said.model_dump())
         return said

@@ -19,18 +19,18 @@ VERBS = {"speech": "said", "interruption": "interrupted", "answer": "answered"}
 class PlenaryMemory(RollingSummary):
     """A rolling summary of the debate, with the minister's latest answer and each party's position."""
 
-    def __init__(self, sitting: PlenaryContext) -> None:
-        super().__init__(sitting.journal, sitting.sizes, reply_name="Summary")
+    def __init__(self, context: PlenaryContext) -> None:
+        super().__init__(context.journal, context.sizes, reply_name="Summary")
         self.failures = 0  # calls for the summary that got no answer
-        self._sitting = sitting
+        self._context = context
         self._answer: list[str] = []  # the government's latest, which every party must be able to respond to
 
     def worded(self, said: Contribution) -> str:
-        return f"{self._sitting.names[said.speaker]} {VERBS[said.kind]}: {told(said.text or '')}"
+        return f"{self._context.names[said.speaker]} {VERBS[said.kind]}: {told(said.text or '')}"
 
     def lines(self) -> list[str]:
         """The debate so far and where each party stands, the most important first."""
-        names, positions = self._sitting.names, self._sitting.positions
+        names, positions = self._context.names, self._context.positions
         return [*self._said(), *(f"{names[party]} is {words}" for party, words in positions.items())]
 
     def first_line(self) -> list[str]:
@@ -60,9 +60,9 @@ class PlenaryMemory(RollingSummary):
         return [f"The debate so far: {self.summary}", *recent] if self.summary else recent
 
     def _room(self) -> int:
-        return UNSUMMARISED_SHARE.room(self._sitting.window)
+        return UNSUMMARISED_SHARE.room(self._context.window)
 
     def _prompt(self, lines: Sequence[str]) -> Prompt:
-        return self._sitting.prompt(
+        return self._context.prompt(
             "summary_so_far", shared="", speaker="", lists={}, summary=self.summary, said=lines
         )

@@ -31,23 +31,25 @@ def finding(record: Hansard) -> str:
 
 
 def notices(
-    sitting: PlenaryContext, elected: ChamberSnapshot, speakers: Iterable[Speaker], failed_summaries: int
+    context: PlenaryContext, elected: ChamberSnapshot, speakers: Iterable[Speaker], failed_summaries: int
 ) -> Iterator[str]:
-    house, record, papers = sitting.house, sitting.record, sitting.papers
-    if house.parties != elected.parties:
-        gone = [each.name for each in elected.parties if each.id not in {party.id for party in house.parties}]
-        was, now = (sum(p.seats for p in each.parties if p.coalition) for each in (elected, house))
+    chamber, record, lookup = context.chamber, context.record, context.lookup
+    if chamber.parties != elected.parties:
+        gone = [
+            each.name for each in elected.parties if each.id not in {party.id for party in chamber.parties}
+        ]
+        was, now = (sum(p.seats for p in each.parties if p.coalition) for each in (elected, chamber))
         yield f"The seats were allocated anew from the same votes, so the coalition has {now}, and had {was}."
         if gone:
             yield f"These parties have no seat: {', '.join(gone)}."
     speakers = list(speakers)
-    if not papers.whole:
+    if not lookup.whole:
         read = {key for each in speakers for key in each.read}
-        provisions = len(papers.matter.provisions)
+        provisions = len(lookup.working_text.provisions)
         yield f"Speakers had a summary, and looked up {len(read)} of the {provisions} provisions."
-    if papers.unsummarised:
-        yield f"The summary lacks {papers.unsummarised} of the provisions, since calls for it failed."
-    if not sitting.library.holdings.papers:
+    if lookup.unsummarised:
+        yield f"The summary lacks {lookup.unsummarised} of the provisions, since calls for it failed."
+    if not context.library.holdings.papers:
         yield "The parties had only their descriptions, and no programmes or past votes."
     if WITHHELD in record.model_dump_json(include={"transcript", "bidding", "items", "votes"}):
         yield f"“{WITHHELD}” stands for words or a figure that a speaker took from a restricted document."
@@ -66,7 +68,7 @@ def notices(
             "Look-ups with no usable reply, made from the summary instead",
         ),
         (failed_summaries, "Times that the rolling summary failed, and fell behind"),
-        (sitting.crowded, "Prompts with no room for all of the debate, the evidence or the positions"),
+        (context.crowded, "Prompts with no room for all of the debate, the evidence or the positions"),
         (
             sum(not each.advice and each.fate != "out of order" for each in record.items),
             "Items with no advice",

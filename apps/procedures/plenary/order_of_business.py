@@ -14,6 +14,8 @@ TERMS = (1, 2)
 
 
 class OrderOfBusiness:
+    """The items that have been moved, and the interruptions that each party has left."""
+
     def __init__(self, rules: StandingOrders, names: dict[str, str]) -> None:
         """`names` has the parties by id."""
         self.items: list[MovedItem] = []

@@ -1,6 +1,6 @@
 """A chamber debates a bill in two terms, moves motions and amendments, and votes by seats."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
 from apps.chambers.snapshot import CHAIR, LANGUAGES, MINISTER, ChamberSnapshot, Language
@@ -11,9 +11,9 @@ from apps.procedures.interface import (
     Estimate,
     Procedure,
     RawRating,
+    RunEvent,
     RunSetup,
     SectionFindings,
-    Told,
     Utterance,
 )
 from apps.procedures.plenary.advice import advise, draft_amendments
@@ -29,14 +29,16 @@ from apps.procedures.plenary.settings import PlenarySettings, sitting_chamber
 from apps.procedures.plenary.sizes import with_window_for_bill
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.plenary.voting import Voting
-from apps.procedures.shared.bill_lookup import papers_on
+from apps.procedures.shared.bill_lookup import prepare_lookup
 from apps.procedures.shared.scoring import quorum, share_accepted
-from apps.procedures.shared.working_text import matter_of
+from apps.procedures.shared.working_text import working_text_of
 
 RATINGS = {"for": 1.0, "against": -1.0}
 
 
 class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
+    """The procedure in which a chamber's parties debate a bill, move amendments and vote by seats."""
+
     name = "plenary"
     title = "Plenary debate"
     scale = "In a plenary, a party's vote is given as 1 for and −1 against."
@@ -47,60 +49,51 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: RunSetup[PlenarySettings]) -> PlenaryOutcome:
-        assert setup.house
-        house = sitting_chamber(setup)
-        record = Hansard(house=house, language=_language(setup, house))
+        assert setup.chamber
+        chamber = sitting_chamber(setup)
+        record = Hansard(house=chamber, language=_language(setup, chamber))
         journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
         half = with_window_for_bill(setup)
-        papers = await papers_on(journal, await matter_of(journal, half), half.window, setup.language)
-        record.briefing = papers.briefing
+        lookup = await prepare_lookup(
+            journal, await working_text_of(journal, half), half.window, setup.language
+        )
+        record.briefing = lookup.briefing
         spoken = setup.written_in or LANGUAGES[record.language]
-        sitting = PlenaryContext(journal, house, spoken, papers, setup.library, setup.window, record)
-        parties = {party.id: party for party in house.parties}
-        speakers = {m.id: Speaker(sitting, m, parties.get(m.id)) for m in house.members if m.id != CHAIR}
-        order = OrderOfBusiness(house.rules, {key: party.name for key, party in parties.items()})
-        memory = PlenaryMemory(sitting)
+        context = PlenaryContext(journal, chamber, spoken, lookup, setup.library, setup.window, record)
+        parties = {party.id: party for party in chamber.parties}
+        speakers = {m.id: Speaker(context, m, parties.get(m.id)) for m in chamber.members if m.id != CHAIR}
+        order = OrderOfBusiness(chamber.rules, {key: party.name for key, party in parties.items()})
+        memory = PlenaryMemory(context)
         record.items = order.items  # one list, which grows as parties move
-        floor = Floor(sitting, order, speakers, memory)
-        # By each party's own lot, so that those who sit in two arms of an experiment keep their order.
-        turns = sorted(parties, key=lambda each: journal.random(f"order/{parties[each].name}").random())
-        for term in TERMS:
-            await together(each.prepare(term, memory.lines()) for each in speakers.values())
-            for each in (*turns, MINISTER):
-                await floor.give(term, speakers[each])
-            spoke = sum(bool(each.stance) for each in record.transcript if each.term == term)
-            if spoke < quorum(len(parties)):
-                raise JobFailedError(
-                    f"In term {term} only {spoke} of {len(parties)} parties gave a usable speech."
-                )
+        await _hold_terms(context, order, speakers, memory)
 
         journal.emit(
             "advice",
             "stage",
             {"headline": "Advice on the motions and amendments.", "floor": MINISTER, "phase": "advice"},
         )
-        await draft_amendments(sitting, order, setup.chamber)
-        await advise(sitting, order, speakers, memory.first_line())
+        await draft_amendments(context, order, setup.style)
+        await advise(context, order, speakers, memory.first_line())
         journal.emit("votes", "stage", {"headline": "The chamber votes.", "floor": "", "phase": "votes"})
-        await Voting(sitting, order, speakers, memory.lines(), setup.settings.ballot).hold()
+        await Voting(context, order, speakers, memory.lines(), setup.settings.ballot).hold()
 
         vote = bill_vote(record)
         fates = {each.id: each.fate for each in order.items} | {"bill": vote.outcome if vote else None}
         outcome = PlenaryOutcome(
             **dict(record),
-            seats={party.name: party.seats for party in house.parties},
-            coverage=papers.matter.coverage(papers.summarised | _read(sitting, speakers.values())),
+            seats={party.name: party.seats for party in chamber.parties},
+            coverage=lookup.working_text.coverage(lookup.summarised | _read(context, speakers.values())),
             amendments=[each for item in order.items if item.carried for each in item.drafted],
             undecided=[each for each, fate in fates.items() if fate in ("undecided", "no_quorum")],
-            notices=list(notices(sitting, setup.house, speakers.values(), memory.failures)),
+            notices=list(notices(context, setup.chamber, speakers.values(), memory.failures)),
             finding=finding(record),
         )
-        return papers.matter.with_agreed_text(outcome)
+        return lookup.working_text.with_agreed_text(outcome)
 
-    def follow(self, events: Iterable[Told]) -> PlenaryDisplay:
+    def display_from_events(self, events: Iterable[RunEvent]) -> PlenaryDisplay:
         return PlenaryDisplay.from_events(events)
 
-    def explain(self, outcome: PlenaryOutcome) -> PlenaryDisplay:
+    def display_from_outcome(self, outcome: PlenaryOutcome) -> PlenaryDisplay:
         return PlenaryDisplay(outcome, linked=not outcome.starting_text)
 
     def ratings(self, outcome: PlenaryOutcome) -> Iterator[RawRating]:
@@ -118,7 +111,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
                 )
             yield row
 
-    def summing(self, outcome: PlenaryOutcome) -> ComparableResult:
+    def comparable_result(self, outcome: PlenaryOutcome) -> ComparableResult:
         decided = [each for each in outcome.items if each.carried or each.fate == "rejected"]
         motions = share_accepted([each.carried for each in decided if each.kind == "motion"])
         amendments = share_accepted([each.carried for each in decided if each.kind == "amendment"])
@@ -127,8 +120,8 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             return ComparableResult(None, motions, amendments)
         return ComparableResult(vote.outcome, motions, amendments, 1.0 if vote.outcome == "adopted" else 0.0)
 
-    def stand(self, outcome: PlenaryOutcome) -> SectionFindings:
-        adopted = self.summing(outcome).bill
+    def section_findings(self, outcome: PlenaryOutcome) -> SectionFindings:
+        adopted = self.comparable_result(outcome).bill
         rejected = (each for item in outcome.items if item.fate == "rejected" for each in item.drafted)
         return SectionFindings(
             None if adopted is None else bool(adopted),
@@ -136,21 +129,42 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         )
 
     def transcript(self, outcome: PlenaryOutcome) -> list[Utterance]:
-        names = self.explain(outcome).names
+        names = self.display_from_outcome(outcome).names
         return [
             Utterance(names[each.speaker], unmarked(each.text)) for each in outcome.transcript if each.text
         ]
 
 
-def _language(setup: RunSetup[PlenarySettings], house: ChamberSnapshot) -> Language:
+async def _hold_terms(
+    context: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], memory: PlenaryMemory
+) -> None:
+    """In each term every party speaks once, and then the minister."""
+    floor = Floor(context, order, speakers, memory)
+    # By each party's own lot, so that those who sit in two arms of an experiment keep their order.
+    parties = sorted(
+        context.chamber.parties, key=lambda each: context.journal.random(f"order/{each.name}").random()
+    )
+    for term in TERMS:
+        await together(each.prepare(term, memory.lines()) for each in speakers.values())
+        for party in parties:
+            await floor.give(term, speakers[party.id])
+        await floor.give(term, speakers[MINISTER])
+        spoke = sum(bool(each.stance) for each in context.record.transcript if each.term == term)
+        if spoke < quorum(len(parties)):
+            raise JobFailedError(
+                f"In term {term} only {spoke} of {len(parties)} parties gave a usable speech."
+            )
+
+
+def _language(setup: RunSetup[PlenarySettings], chamber: ChamberSnapshot) -> Language:
     """Of the formulas for motions and advice, which Plenum has in only a few."""
     if setup.settings.bills_language and setup.language in LANGUAGES:
         return setup.language
-    return house.language if setup.settings.language == "chamber" else setup.settings.language
+    return chamber.language if setup.settings.language == "chamber" else setup.settings.language
 
 
-def _read(sitting: PlenaryContext, speakers: Iterable[Speaker]) -> set[str]:
+def _read(context: PlenaryContext, speakers: Iterable[Speaker]) -> set[str]:
     """The keys of the provisions that someone had in full."""
-    if whole := sitting.papers.whole:
+    if whole := context.lookup.whole:
         return {each.key for each in whole.provisions}
     return {key for each in speakers for key in each.read}

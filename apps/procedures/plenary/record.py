@@ -21,6 +21,8 @@ UNDRAFTED = "No usable draft was made of it."
 
 
 class Contribution(BaseModel):
+    """A speech, an interruption or an answer."""
+
     key: str
     term: int
     floor: str  # whose turn it is
@@ -32,12 +34,16 @@ class Contribution(BaseModel):
 
 
 class Bid(BaseModel):
+    """A party's request to interrupt a speech."""
+
     party: str
     urgency: int
     point: str
 
 
 class Bidding(BaseModel):
+    """The bids to interrupt one speech, and what the chair made of them."""
+
     key: str
     term: int
     floor: str
@@ -83,6 +89,8 @@ class MovedItem(BaseModel):
 
 
 class Vote(BaseModel):
+    """One vote of the chamber, counted by seats."""
+
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
     kind: Literal["amendment", "bill", "motion"]
@@ -98,6 +106,8 @@ class Vote(BaseModel):
 
 
 class Hansard(BaseModel):
+    """The record of all that was said, moved and voted on in a plenary."""
+
     house: ChamberSnapshot | None = None  # as it sat, after any threshold
     language: Language = "en"
     briefing: StructuredSummary | None = None
@@ -108,6 +118,8 @@ class Hansard(BaseModel):
 
 
 class PlenaryOutcome(Outcome, Hansard):
+    """The result of a plenary debate."""
+
     seats: dict[str, int]
 
     @property

@@ -1,3 +1,5 @@
+"""What an analyst can set for a plenary."""
+
 from typing import Literal
 
 from pydantic import Field
@@ -8,6 +10,8 @@ from apps.procedures.settings import A_CHAMBER, SettingError, Settings
 
 
 class PlenarySettings(Settings):
+    """The settings of a plenary debate."""
+
     chamber: str = Field(
         "tweede-kamer-2025",
         max_length=50,
@@ -43,22 +47,22 @@ class PlenarySettings(Settings):
         description="How many a party votes on in one call. One is dearest, and free of order effects.",
     )
 
-    def applied_to(self, house: ChamberSnapshot) -> ChamberSnapshot:
+    def applied_to(self, chamber: ChamberSnapshot) -> ChamberSnapshot:
         """The chamber with the run's changes to it."""
         if self.interruptions is not None:
-            rules = house.rules.model_copy(update={"interruptions": self.interruptions})
-            house = house.model_copy(update={"rules": rules})
+            rules = chamber.rules.model_copy(update={"interruptions": self.interruptions})
+            chamber = chamber.model_copy(update={"rules": rules})
         try:
-            return house if self.threshold is None else house.with_threshold(self.threshold)
+            return chamber if self.threshold is None else chamber.with_threshold(self.threshold)
         except ValueError as error:
             raise SettingError("threshold", str(error)) from error
 
-    def check_without_text(self, house: ChamberSnapshot | None) -> None:
-        assert house
-        self.applied_to(house)
+    def check_without_text(self, chamber: ChamberSnapshot | None) -> None:
+        assert chamber
+        self.applied_to(chamber)
 
 
 def sitting_chamber(setup: RunSetup[PlenarySettings]) -> ChamberSnapshot:
     """The chamber as it sits in this run, after any threshold and any change to its rules."""
-    assert setup.house
-    return setup.settings.applied_to(setup.house)
+    assert setup.chamber
+    return setup.settings.applied_to(setup.chamber)

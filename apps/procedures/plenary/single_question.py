@@ -3,7 +3,7 @@
 from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot
 from apps.evidence.interface import Library
 from apps.journal.interface import Journal
-from apps.procedures.plenary.advice import advised
+from apps.procedures.plenary.ballot_wording import advised
 from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.record import Cast, Hansard
 from apps.procedures.plenary.sizes import BALLOT_SHARE
@@ -24,7 +24,7 @@ def can_be_put(motion: str, window: int) -> bool:
 
 async def vote_without_debate(
     journal: Journal,
-    house: ChamberSnapshot,
+    chamber: ChamberSnapshot,
     party: PartySnapshot,
     motion: str,
     *,
@@ -33,10 +33,10 @@ async def vote_without_debate(
     window: int,
 ) -> Cast | None:
     """The party looks up its earlier votes, and then votes. None means no answer."""
-    papers = BillLookup(working_text, None, window, house.language)
-    sitting = PlenaryContext(journal, house, house.language, papers, library, window, Hansard())
-    member = next(each for each in house.members if each.id == party.id)
-    speaker = Speaker(sitting, member, party)
+    lookup = BillLookup(working_text, None, window, chamber.language)
+    context = PlenaryContext(journal, chamber, chamber.language, lookup, library, window, Hansard())
+    member = next(each for each in chamber.members if each.id == party.id)
+    speaker = Speaker(context, member, party)
     await speaker.prepare(1, [])
     (vote,) = await speaker.vote(f"vote/{party.id}", [motion], [])
     return vote.cast

@@ -24,64 +24,68 @@ from apps.procedures.shared.working_text import sources_of
 
 
 class CastVote(NamedTuple):
+    """One party's vote on one item, with the key of the call that gave it."""
+
     cast: Cast | None  # None if the call failed
     reason: str
     call: str
 
 
 class Speaker:
-    def __init__(self, sitting: PlenaryContext, member: Member, party: PartySnapshot | None) -> None:
+    """A party or the minister, with what it alone has read."""
+
+    def __init__(self, context: PlenaryContext, member: Member, party: PartySnapshot | None) -> None:
         self.id = member.id
         self.party = party  # None for the minister
         self.extract = TaggedExtract([])  # of the bill, if that is too long to have whole
         self.read: set[str] = set()
         self.unprepared = 0  # terms in which its look-up got no answer
-        self._sitting = sitting
+        self._context = context
         self._member = member
         self._found: list[FoundPassage] = []  # for this term
         self._ever_found: list[FoundPassage] = []
-        self._shield = LeakGuard(())
-        self._persona = PROMPTS.part("speaker", member=member, party=party, house=sitting.house)
+        self._guard = LeakGuard(())
+        self._persona = PROMPTS.part("speaker", member=member, party=party, house=context.chamber)
         self._own = [self._persona, party.positions if party else ""]
 
     @property
     def amendable(self) -> dict[str, Provision]:
         """By tag, the provisions whose text it has."""
-        papers = self._sitting.papers
-        return {papers.tags[each.key]: each for each in (papers.whole or self.extract).provisions}
+        lookup = self._context.lookup
+        return {lookup.tags[each.key]: each for each in (lookup.whole or self.extract).provisions}
 
     async def prepare(self, term: int, debate: Sequence[str]) -> None:
         """It chooses what to read of the bill, the library and its own past votes."""
-        sitting = self._sitting
+        context = self._context
         key = f"term{term}/{self.id}/prepare"
-        papers = sitting.papers
-        holdings = sitting.library.holdings
+        lookup = context.lookup
+        holdings = context.library.holdings
         names = self._member.names
         tools: dict[str, Any] = {
-            "listed": () if papers.whole else tuple(papers.listed),
+            "listed": () if lookup.whole else tuple(lookup.listed),
             "library": bool(holdings.open_to(names)),
             "votes": bool(self.party and holdings.open_to(names, record=True)),
         }
         if not any(tools.values()):
             return
-        shared = sitting.short_opening if papers.whole else papers.contents
+        shared = context.short_opening if lookup.whole else lookup.contents
         wish = await self.ask(
             key, "prepare", replies.wishes(**tools), debate, shared=shared, most=MOST_NAMED, **tools
         )
         if wish is None:
             self.unprepared += 1
-        if not papers.whole:
+        if not lookup.whole:
             self.extract = (
-                papers.look_up(wish.provisions, wish.search_bill) if wish else papers.look_up([], "")
+                lookup.look_up(wish.provisions, wish.search_bill) if wish else lookup.look_up([], "")
             )
             self.read.update(each.key for each in self.extract.provisions)
-        most = passages_for(sitting.window)
-        subject = papers.briefing.purpose if papers.briefing else papers.matter.title
+        most = passages_for(context.window)
+        subject = lookup.briefing.purpose if lookup.briefing else lookup.working_text.title
         results = await together(
             search_library(
-                sitting.journal,
+                context.journal,
                 f"{key}/{tool}",
-                sitting.library,
+                context.library,
                 getattr(wish, f"search_{tool}", subject),
                 names,
                 most,
@@ -93,8 +97,8 @@ class Speaker:
         )
         self._found = [each for row in zip_longest(*results) for each in row if each]
         self._ever_found += self._found
-        self._shield = LeakGuard.around(
-            self._ever_found, [*sitting.texts, *sitting.names.values(), *self._own]
+        self._guard = LeakGuard.around(
+            self._ever_found, [*context.texts, *context.names.values(), *self._own]
         )
 
     async def ask(
@@ -109,22 +113,22 @@ class Speaker:
         **values: Any,
     ) -> Any:
         """An `informed` prompt has the text and the evidence. The many others have only the summary."""
-        sitting = self._sitting
+        context = self._context
         extract = self.extract if informed and self.extract.provisions else None
         found = self._found if informed else []
         evidence = [_as_shown(each) for each in found]
         recorded = self.party.positions.splitlines() if self.party else []
-        values |= {"persona": self._persona, "position": sitting.positions.get(self.id), "extract": extract}
+        values |= {"persona": self._persona, "position": context.positions.get(self.id), "extract": extract}
         lists = {"lines": lines, "evidence": evidence, "positions": recorded}
-        opening = sitting.long_opening if informed else sitting.short_opening
-        prompt = sitting.prompt(template, shared or opening, self.id, lists, **values)
+        opening = context.long_opening if informed else context.short_opening
+        prompt = context.prompt(template, shared or opening, self.id, lists, **values)
         if informed:
-            read = sources_of((sitting.papers.whole or self.extract).provisions)
+            read = sources_of((context.lookup.whole or self.extract).provisions)
             fitted = [each for each in found if as_data(each.text) in prompt.task]
             prompt = replace(
                 prompt, sources=(*read, *(Source(each.label, address=each.address) for each in fitted))
             )
-        return await sitting.journal.ask(key, prompt, reply, tokens=sitting.sizes.reply_tokens)
+        return await context.journal.ask(key, prompt, reply, tokens=context.sizes.reply_tokens)
 
     async def vote(self, key: str, put: Sequence[str], debate: Sequence[str]) -> list[CastVote]:
         reply = await self.ask(key, "vote", replies.ballot(len(put)), debate, informed=True, put=put)
@@ -134,15 +138,13 @@ class Speaker:
 
     def guarded(self, reply: Any) -> Any:
         """For a reply with a motion or an amendment, which would mean nothing with words withheld."""
-        return self._shield.refusing(reply, replies.moved) if self._shield else reply
+        return self._guard.refusing(reply, replies.moved) if self._guard else reply
 
     def checked(self, text: str, heard: Sequence[str] = (), demand: bool = False) -> str:
         """Made public, with any quotation or figure marked that it cannot have read or heard."""
-        heard = [*heard, *self._sitting.moved]
+        heard = [*heard, *self._context.moved]
         known = [*self._own, *(each.as_cited for each in self._ever_found)]
-        return made_public(
-            text, self._shield, self._sitting.quotable, known=known, heard=heard, demand=demand
-        )
+        return made_public(text, self._guard, self._context.checker, known=known, heard=heard, demand=demand)
 
 
 def _as_shown(passage: FoundPassage) -> str:

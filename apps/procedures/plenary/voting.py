@@ -5,7 +5,7 @@ from typing import Final, Literal
 
 from apps.amendments.anchors import PrintText
 from apps.journal.interface import together
-from apps.procedures.plenary.advice import advised, as_put
+from apps.procedures.plenary.ballot_wording import advised, as_put
 from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.counting import count
 from apps.procedures.plenary.order_of_business import OrderOfBusiness, clash, furthest_first
@@ -20,20 +20,22 @@ Ballots = dict[str, CastVote]  # on one item, by party
 
 
 class Voting:
+    """The votes at the end of a plenary, in their order."""
+
     def __init__(
         self,
-        sitting: PlenaryContext,
+        context: PlenaryContext,
         order: OrderOfBusiness,
         speakers: Mapping[str, Speaker],
         debate: list[str],
         size: int,
     ) -> None:
-        self._sitting = sitting
+        self._context = context
         self._order = order
         self._debate = debate
-        self._size = 1 if sitting.sizes.terse else size
-        self._voters = {party.name: speakers[party.id] for party in sitting.house.parties}
-        self._seats = {party.name: party.seats for party in sitting.house.parties}
+        self._size = 1 if context.sizes.terse else size
+        self._voters = {party.name: speakers[party.id] for party in context.chamber.parties}
+        self._seats = {party.name: party.seats for party in context.chamber.parties}
 
     async def hold(self) -> None:
         amendments = furthest_first(self._order.pending("amendment"))
@@ -43,16 +45,16 @@ class Voting:
             "The bill, as amended by the amendments that were carried" if carried else "The bill as a whole"
         )
         # First, so that they are the last to be left out for want of room.
-        self._debate = [*(f"Carried: {as_put(each, self._sitting)}" for each in carried), *self._debate]
+        self._debate = [*(f"Carried: {as_put(each, self._context)}" for each in carried), *self._debate]
         ballots = await self._ballots(BILL, {BILL: title})
         await self._decide(BILL, BILL, title, ballots[BILL])
         await self._on_items("motion", self._order.pending("motion"))
 
     async def _on_items(self, kind: Kind, items: Sequence[MovedItem]) -> None:
-        sitting = self._sitting
-        put = {each.id: advised(as_put(each, sitting), each.advice) for each in items}
+        context = self._context
+        put = {each.id: advised(as_put(each, context), each.advice) for each in items}
         ballots = await self._ballots(f"{kind}s", put)
-        text = PrintText(sitting.papers.matter.sections)
+        text = PrintText(context.lookup.working_text.sections)
         for item in items:
             own = ballots[item.id]
             if rival := next((each for each in items if each.carried and clash(text, each, item)), None):
@@ -65,12 +67,12 @@ class Voting:
                 outcome = (await self._decide(kind, item.id, put[item.id], own)).outcome
                 assert outcome != "tied"
                 item.fate = outcome
-            sitting.journal.emit(f"{item.id}/decided", "item", item.model_dump(mode="json"))
+            context.journal.emit(f"{item.id}/decided", "item", item.model_dump(mode="json"))
 
     async def _decide(self, kind: Kind, item: str, put: str, ballots: Ballots, second: bool = False) -> Vote:
-        sitting = self._sitting
+        context = self._context
         casts = {party: each.cast for party, each in ballots.items() if each.cast}
-        counted = count(self._seats, casts, sitting.house.rules, second)
+        counted = count(self._seats, casts, context.chamber.rules, second)
         vote = Vote.model_validate(
             {
                 "kind": kind,
@@ -85,8 +87,8 @@ class Voting:
                 "calls": {party: each.call for party, each in ballots.items()},
             }
         )
-        sitting.record.votes.append(vote)
-        sitting.journal.emit(f"{item}/vote{2 if second else 1}", "vote", vote.model_dump())
+        context.record.votes.append(vote)
+        context.journal.emit(f"{item}/vote{2 if second else 1}", "vote", vote.model_dump())
         if not counted.again:
             return vote
         again = await self._ballots(f"{item}-again", {item: f"{put} The first vote on it was tied."})
@@ -110,7 +112,7 @@ class Voting:
     def _sheets(self, key: str, put: Mapping[str, str]) -> list[list[str]]:
         """Each party has the items in an order of its own, so that no place on the sheet favours any."""
         sheets: list[list[str]] = []
-        for item in self._sitting.journal.random(key).sample(list(put), len(put)):
+        for item in self._context.journal.random(key).sample(list(put), len(put)):
             if sheets and self._fits([*sheets[-1], item], put):
                 sheets[-1].append(item)
             else:
@@ -119,5 +121,5 @@ class Voting:
 
     def _fits(self, sheet: Sequence[str], put: Mapping[str, str]) -> bool:
         return (
-            len(sheet) <= self._size and sum(len(put[each]) for each in sheet) <= self._sitting.longest_item
+            len(sheet) <= self._size and sum(len(put[each]) for each in sheet) <= self._context.longest_item
         )

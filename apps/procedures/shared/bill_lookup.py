@@ -29,6 +29,8 @@ CONTENTS_SHARE = WindowShare(Fraction(1, 4), most=MOST_LISTED * LONGEST_LINE)
 
 
 class Citation(BaseModel):
+    """A passage of the text that a member cited, in the print's own words."""
+
     provision: str
     section_key: str
     passage: str
@@ -60,22 +62,24 @@ class TaggedExtract:
 
 
 class BillLookup(ProvisionIndex):
+    """The text as members have it: whole if it is short, else a summary and a way to look things up."""
+
     def __init__(
         self,
-        matter: WorkingText,
+        working_text: WorkingText,
         briefing: StructuredSummary | None,
         window: int,
         language: str,
         summarised: Set[str] = frozenset(),
     ) -> None:
-        super().__init__(matter, language)
+        super().__init__(working_text, language)
         self.briefing = briefing  # the structured summary, under the name that prompts and records use
         self.summarised = summarised  # the keys of the provisions that the summary rests on
-        self.unsummarised = len(matter.provisions) - len(summarised)
+        self.unsummarised = len(working_text.provisions) - len(summarised)
         self.room = EXTRACT_SHARE.room(window)
         self._most_listed = CONTENTS_SHARE.room(window) // LONGEST_LINE
-        everything = TaggedExtract(matter.provisions)
-        fits = _size(matter.provisions) <= WHOLE_TEXT_SHARE.room(window)
+        everything = TaggedExtract(working_text.provisions)
+        fits = _size(working_text.provisions) <= WHOLE_TEXT_SHARE.room(window)
         self.whole = everything if fits and len(everything.passages) <= MOST_PASSAGES else None
         self.opening = PROMPTS.part("opening", papers=self)
 
@@ -115,17 +119,19 @@ class BillLookup(ProvisionIndex):
         return [self.tags[point.provision] for point in self.briefing.points] if self.briefing else []
 
 
-async def papers_on(journal: Journal, matter: WorkingText, window: int, language: str) -> BillLookup:
+async def prepare_lookup(
+    journal: Journal, working_text: WorkingText, window: int, language: str
+) -> BillLookup:
     """Summarises the text. Fails the job if members would have to judge from a summary of under half."""
-    briefing, covered = await summarise_in_points(journal, matter, window)
-    papers = BillLookup(matter, briefing, window, language, covered)
-    if not papers.whole and 2 * len(covered) < len(matter.provisions):
+    briefing, covered = await summarise_in_points(journal, working_text, window)
+    lookup = BillLookup(working_text, briefing, window, language, covered)
+    if not lookup.whole and 2 * len(covered) < len(working_text.provisions):
         raise JobFailedError(
-            f"The summary covers only {len(covered)} of {len(matter.provisions)} provisions, which is "
+            f"The summary covers only {len(covered)} of {len(working_text.provisions)} provisions, which is "
             "too few to judge from. Its other calls got no usable answer."
         )
     journal.emit("briefed", "stage", {"briefing": briefing.model_dump() if briefing else None})
-    return papers
+    return lookup
 
 
 def _size(provisions: Iterable[Provision]) -> int:

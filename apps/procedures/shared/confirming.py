@@ -1,4 +1,4 @@
-"""Those who chose do not confirm: a fresh panel rates the text with each amendment and without."""
+"""Tests amendments on a fresh panel, which rates the text with each and without. Their choosers never sit."""
 
 import zlib
 from collections import defaultdict
@@ -27,6 +27,8 @@ HOLDOUTS = 3
 
 
 class RaterAnswer(NamedTuple):
+    """One confirmer's rating of one version, with the key of the call that gave it."""
+
     rating: float | None
     reason: str
     call: str
@@ -44,11 +46,14 @@ def panel_size(wanted: int, pool: int, agents: int) -> int:
 
 
 class Confirmers:
-    """Each call shows one version as plain text, with nothing to say whether it is the original."""
+    """A fresh panel that tests changes to a text.
 
-    def __init__(self, journal: Journal, matter: WorkingText, panel: Sequence[Member]) -> None:
+    Each call shows one version as plain text, with nothing to say whether it is the original.
+    """
+
+    def __init__(self, journal: Journal, working_text: WorkingText, panel: Sequence[Member]) -> None:
         self._journal = journal
-        self._matter = matter
+        self._working_text = working_text
         self._panel = panel
         self._answers: dict[str, Answers] = {}
 
@@ -58,7 +63,7 @@ class Confirmers:
         pairs: list[list[tuple[str, str]]] = []
         for name, alterations in changes.items():
             pairs.append([])
-            for number, part in enumerate(parts_of(self._matter, alterations)):
+            for number, part in enumerate(parts_of(self._working_text, alterations)):
                 keys = [draft.provision.key for draft in part]
                 shown = keys[0] if len(keys) == 1 else f"{keys[0]}+{zlib.crc32(' '.join(keys).encode())}"
                 before, after = f"{shown}/original", f"{name}/{number}"
@@ -71,17 +76,19 @@ class Confirmers:
         return [self._compare(parts) for parts in pairs]
 
     async def _rate(self, key: str, drafts: Sequence[Draft]) -> Answers:
-        background = Background() if len(drafts) > 1 else self._matter.background(drafts[0].provision)
-        shared = PROMPTS.part("version", matter=self._matter, drafts=drafts, background=background)
+        background = Background() if len(drafts) > 1 else self._working_text.background(drafts[0].provision)
+        shared = PROMPTS.part("version", matter=self._working_text, drafts=drafts, background=background)
         sources = sources_of((draft.provision for draft in drafts), background)
-        quotable = QuotationChecker([shared, self._matter.context])
+        checker = QuotationChecker([shared, self._working_text.context])
 
         async def answer(member: Member) -> RaterAnswer | None:
-            folder = await self._matter.dossier.on([draft.provision for draft in drafts], member)
+            evidence = await self._working_text.persona_evidence.on(
+                [draft.provision for draft in drafts], member
+            )
             prompt = rating_prompt(shared, member, sources)
             call = f"confirm/{key}/{member.id}"
-            if opinion := await self._journal.ask(call, *folder.asking(prompt, Opinion)):
-                shown = quotable.besides([*folder.texts, member.description])
+            if opinion := await self._journal.ask(call, *evidence.asking(prompt, Opinion)):
+                shown = checker.besides([*evidence.texts, member.description])
                 return RaterAnswer(opinion.rating, shown.check(opinion.reason), call)
             return None
 
@@ -160,13 +167,13 @@ def _groups(
     return sorted(groups, key=lambda group: group.gain)
 
 
-def parts_of(matter: WorkingText, alterations: Sequence[Alteration]) -> Iterator[list[Draft]]:
+def parts_of(working_text: WorkingText, alterations: Sequence[Alteration]) -> Iterator[list[Draft]]:
     """The changed provisions, in groups that each fit one prompt."""
     part: list[Draft] = []
     used = 0
-    for draft in drafts_with(matter.provisions, alterations):
+    for draft in drafts_with(working_text.provisions, alterations):
         size = max(len(draft.text), len(Draft.of(draft.provision).text))
-        if part and used + size > 2 * matter.room:
+        if part and used + size > 2 * working_text.room:
             yield part
             part = []
             used = 0

@@ -14,22 +14,24 @@ from apps.procedures.shared.working_text import WorkingText, sources_of
 
 
 class TermToDraft(NamedTuple):
+    """A change that was asked for in ordinary words, and the provision that it belongs in."""
+
     key: str  # which becomes a source of its amendment
     text: str
     provision: str
 
 
 async def draft_terms(
-    journal: Journal, matter: WorkingText, terms: Sequence[TermToDraft], chamber: WordingStyle
+    journal: Journal, working_text: WorkingText, terms: Sequence[TermToDraft], style: WordingStyle
 ) -> list[Amendment]:
     """Terms on one provision are drafted in turn, each on what the last left, so they cannot clash."""
 
     async def amend(provision: Provision) -> Draft:
         draft = Draft.of(provision)
-        background = matter.background(provision)
+        background = working_text.background(provision)
         for term in terms:
             if term.provision == provision.key and draft.live:
-                shared = PROMPTS.part("provision", matter=matter, draft=draft, background=background)
+                shared = PROMPTS.part("provision", matter=working_text, draft=draft, background=background)
                 prompt = PROMPTS.render(
                     "draft", shared=shared, sources=sources_of([provision], background), term=term.text
                 )
@@ -45,5 +47,7 @@ async def draft_terms(
         return draft
 
     named = {term.provision for term in terms}
-    drafts = await together(amend(provision) for provision in matter.provisions if provision.key in named)
-    return amendments_of(matter, drafts, chamber)
+    drafts = await together(
+        amend(provision) for provision in working_text.provisions if provision.key in named
+    )
+    return amendments_of(working_text, drafts, style)

@@ -11,6 +11,8 @@ CONFIDENCE = 0.95
 
 
 class Gain(NamedTuple):
+    """The mean rise in ratings that a change brings, with its confidence interval."""
+
     mean: float
     low: float
     high: float

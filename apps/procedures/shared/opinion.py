@@ -15,15 +15,16 @@ from apps.procedures.shared.working_text import WorkingText
 OPINION = 150  # characters in a usual one, for estimates
 
 
+# A persona's rating of a text. A reply type has no docstring, since that would be sent to the model.
 class Opinion(ReplyModel):
     reason: Sentence
     rating: float | None = Field(ge=-1, le=1)
 
 
-def version_of(matter: WorkingText, drafts: Sequence[Draft] = ()) -> str:
+def version_of(working_text: WorkingText, drafts: Sequence[Draft] = ()) -> str:
     """A short text as a confirmer is shown it: as these drafts have it, or else as it stands."""
-    drafts = drafts or [Draft.of(provision) for provision in matter.provisions]
-    return PROMPTS.part("version", matter=matter, drafts=drafts, background=Background())
+    drafts = drafts or [Draft.of(provision) for provision in working_text.provisions]
+    return PROMPTS.part("version", matter=working_text, drafts=drafts, background=Background())
 
 
 def rating_prompt(text: str, member: Member, sources: tuple[Source, ...] = ()) -> Prompt:

@@ -56,7 +56,7 @@ async def search_library(
 
 
 class EvidenceShown:
-    """What one persona is shown on one topic."""
+    """The passages that one persona is shown on one topic."""
 
     def __init__(self, found: Sequence[FoundPassage] = (), shown: str = "") -> None:
         self.found = found
@@ -70,19 +70,21 @@ class EvidenceShown:
         return replace(prompt, task=f"{self._shown}\n\n{prompt.task}", sources=prompt.sources + self._sources)
 
     def asking(self, prompt: Prompt, reply: type[R]) -> tuple[Prompt, type[R]]:
-        """Others will see the reply, so one that copies from a restricted passage cannot be used."""
+        """The prompt with the passages, and a reply type that refuses any copying from a restricted one."""
         if any(each.restricted for each in self.found):
             reply = LeakGuard.around(self.found, [prompt.shared, prompt.task]).refusing(reply)
         return self.added_to(prompt), reply
 
 
-NO_FOLDER = EvidenceShown()
+NO_EVIDENCE = EvidenceShown()
 
 
 class PersonaEvidence:
+    """The source of each persona's evidence. This one has none, for a run with no library."""
+
     async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
         """It is chosen by the text as printed, so that every version is judged on the same."""
-        return NO_FOLDER
+        return NO_EVIDENCE
 
     @property
     def open_texts(self) -> list[str]:
@@ -93,12 +95,14 @@ class PersonaEvidence:
 
 
 class LibraryEvidence(PersonaEvidence):
+    """Evidence from the library, which is searched with the provisions that a persona is judging."""
+
     def __init__(self, journal: Journal, library: Library, window: int) -> None:
         self._journal = journal
         self._library = library
         self._most = passages_for(window)
         self._restricted = [paper for paper in library.holdings.papers if paper.readers]
-        self._folders: dict[str, EvidenceShown] = {}
+        self._by_key: dict[str, EvidenceShown] = {}
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
@@ -108,24 +112,27 @@ class LibraryEvidence(PersonaEvidence):
         own = " ".join(paper.id for paper in self._restricted if paper.open_to(member.names))
         key = f"evidence/{topic}/{_digest(own) if own else 'open'}"
         async with self._locks[key]:
-            if key not in self._folders:
+            if key not in self._by_key:
                 text = "\n".join(each.whole for each in provisions)
                 found = await search_library(
                     self._journal, key, self._library, text, member.names, self._most
                 )
                 holdings = self._library.holdings
                 scored = [(each, credibility(each, holdings.rules, holdings.today).score) for each in found]
-                self._folders[key] = EvidenceShown(found, PROMPTS.part("evidence", scored=scored))
-        return self._folders[key]
+                self._by_key[key] = EvidenceShown(found, PROMPTS.part("evidence", scored=scored))
+        return self._by_key[key]
 
     @property
     def open_texts(self) -> list[str]:
         return [
-            each.as_cited for folder in self._folders.values() for each in folder.found if not each.restricted
+            each.as_cited
+            for evidence in self._by_key.values()
+            for each in evidence.found
+            if not each.restricted
         ]
 
     def notices(self) -> list[str]:
-        shown = {each.address: each.title for folder in self._folders.values() for each in folder.found}
+        shown = {each.address: each.title for evidence in self._by_key.values() for each in evidence.found}
         titles = "; ".join(sorted(set(shown.values())))
         notice = (
             f"Of the library, personas saw only the passages that best matched the text: {len(shown)} in all"

@@ -20,6 +20,7 @@ ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
 REPLACEMENT = re.compile(r"REPLACE\s*«(.+?)»\s*WITH\s*«(.*?)»")
 
 
+# One change to one passage, with its reason. A docstring would be sent to the model.
 class Proposal(ReplyModel):
     reason: Sentence
     passage: str
@@ -75,10 +76,10 @@ def proposal_tokens(draft: Draft) -> int:
     return 300 + max(len(line.text) for line in draft.live) // 2
 
 
-def amendments_of(matter: WorkingText, drafts: Iterable[Draft], chamber: WordingStyle) -> list[Amendment]:
-    text = PrintText(matter.sections)
+def amendments_of(working_text: WorkingText, drafts: Iterable[Draft], style: WordingStyle) -> list[Amendment]:
+    text = PrintText(working_text.sections)
     return [
-        amendment_of(text.locator(net.section), net, chamber).model_copy(update={"sources": sources})
+        amendment_of(text.locator(net.section), net, style).model_copy(update={"sources": sources})
         for draft in drafts
         for net, sources in alterations_of(draft)
     ]

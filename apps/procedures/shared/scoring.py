@@ -10,6 +10,8 @@ Rule = Literal["cas", "downside", "worst_group", "cross_group"]
 
 
 class Score(NamedTuple):
+    """A text's score under one rule, with the figures that it was made from."""
+
     value: float
     mean: float
     spread: float

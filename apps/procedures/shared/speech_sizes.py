@@ -8,7 +8,7 @@ from apps.llm.replies import ONE_SENTENCE, words
 
 @dataclass(frozen=True, kw_only=True)
 class SpeechSizes:
-    """How long each thing that a speaker writes may be, in characters."""
+    """The most that a speaker may write of each thing, in characters."""
 
     line: int  # a single point, such as a term, a claim or a position
     speech: int

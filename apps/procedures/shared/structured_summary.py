@@ -21,6 +21,8 @@ from apps.procedures.shared.working_text import WorkingText, sources_of
 
 
 class SummaryPoint(BaseModel):
+    """One point of a summary, with the provision that it rests on."""
+
     text: str
     provision: str
     section_key: str
@@ -28,6 +30,8 @@ class SummaryPoint(BaseModel):
 
 
 class StructuredSummary(BaseModel):
+    """A summary of a text: its purpose, its main measures, its money, and whom it affects."""
+
     purpose: str
     measures: list[SummaryPoint]
     money: list[SummaryPoint]
@@ -43,12 +47,14 @@ class StructuredSummary(BaseModel):
 
 
 class SummaryWithCoverage(NamedTuple):
+    """A structured summary, if the model gave one, and the provisions that went into it."""
+
     summary: StructuredSummary | None
     covered: set[str]  # the provisions it rests on: all, unless a call got no answer
 
 
 class SummaryLength(NamedTuple):
-    """How many points of each kind a summary may have, and how long each may be."""
+    """The most points of each kind that a summary may have, and the length of each."""
 
     measures: int
     money: int
@@ -63,11 +69,11 @@ SHORT = SummaryLength(measures=4, money=2, sentence=300)
 FULL = SummaryLength(measures=12, money=6, sentence=450)
 
 
-def summary_batches(matter: WorkingText, window: int) -> list[CallBatch]:
+def summary_batches(working_text: WorkingText, window: int) -> list[CallBatch]:
     """One for each layer. The last also has the further merges that the longest summaries would take."""
     longest = _length(window).whole
     usual = longest // 3
-    sizes = [len(f"[{matter.tags[each.key]}] {each.whole}") for each in matter.provisions]
+    sizes = [len(f"[{working_text.tags[each.key]}] {each.whole}") for each in working_text.provisions]
     layers = _layers(window)
     *earlier, last = (
         CallBatch(calls, calls, 0, characters // calls + 800, usual, tier="strong")
@@ -77,10 +83,12 @@ def summary_batches(matter: WorkingText, window: int) -> list[CallBatch]:
     return [*earlier, last._replace(most=most_calls - sum(batch.most for batch in earlier))]
 
 
-async def summarise_in_points(journal: Journal, matter: WorkingText, window: int) -> SummaryWithCoverage:
+async def summarise_in_points(
+    journal: Journal, working_text: WorkingText, window: int
+) -> SummaryWithCoverage:
     journal.emit("summarising", "stage", {"headline": "Summarising the proposal."})
     length = _length(window)
-    by_key = {provision.key: provision for provision in matter.provisions}
+    by_key = {provision.key: provision for provision in working_text.provisions}
 
     async def summarise_piece(layer: int, number: int, piece: Sequence[_Part]) -> _Part | None:
         merging = layer > 0
@@ -92,7 +100,7 @@ async def summarise_in_points(journal: Journal, matter: WorkingText, window: int
         text = "\n\n".join(part.shown(tags) for part in piece)
         sources = () if merging else sources_of(by_key[each] for each in keys)
         prompt = PROMPTS.render(
-            "briefing", sources=sources, matter=matter, text=text, merging=merging, length=length
+            "briefing", sources=sources, matter=working_text, text=text, merging=merging, length=length
         )
         reply_type = _reply_type(tuple(tags.values()), length)
         key = f"briefing/{layer}/{number}"
@@ -102,13 +110,13 @@ async def summarise_in_points(journal: Journal, matter: WorkingText, window: int
         summary = _summary_in(reply, {tag: by_key[each] for each, tag in tags.items()})
         return _Part(summary, {provision for part in piece for provision in part.covered})
 
-    parts = [_Part(each, {each.key}) for each in matter.provisions]
+    parts = [_Part(each, {each.key}) for each in working_text.provisions]
     last, _ = await _layers(window).summarise(
-        parts, lambda part: len(part.shown(matter.tags)), summarise_piece
+        parts, lambda part: len(part.shown(working_text.tags)), summarise_piece
     )
     if last is None or not isinstance(last.content, StructuredSummary):
         return SummaryWithCoverage(None, set())
-    return SummaryWithCoverage(_checked(last.content, matter), last.covered)
+    return SummaryWithCoverage(_checked(last.content, working_text), last.covered)
 
 
 class _Part(NamedTuple):
@@ -163,11 +171,11 @@ def _summary_in(reply: Any, tagged: dict[str, Provision]) -> StructuredSummary:
     )
 
 
-def _checked(summary: StructuredSummary, matter: WorkingText) -> StructuredSummary:
-    texts = {provision.key: provision.whole for provision in matter.provisions}
-    whole = QuotationChecker([matter.title, *texts.values()])
+def _checked(summary: StructuredSummary, working_text: WorkingText) -> StructuredSummary:
+    texts = {provision.key: provision.whole for provision in working_text.provisions}
+    whole = QuotationChecker([working_text.title, *texts.values()])
     summary.purpose = whole.check_figures(summary.purpose)
     summary.affected = whole.check_figures(summary.affected)
     for point in summary.points:
-        point.text = QuotationChecker([matter.title, texts[point.provision]]).check_figures(point.text)
+        point.text = QuotationChecker([working_text.title, texts[point.provision]]).check_figures(point.text)
     return summary

@@ -4,23 +4,19 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator
-
-from apps.amendments.draft import ENUMERATOR, Draft
+from apps.amendments.draft import Draft
 from apps.amendments.net_changes import drafts_with
-from apps.amendments.words import has_letters
 from apps.bills.background import Background, BackgroundIndex
 from apps.bills.provisions import Provision, operative, provisions_of, whole_text
-from apps.journal.interface import JobFailedError, Journal
+from apps.journal.interface import Journal
 from apps.llm.interface import Source
-from apps.llm.replies import Prose, form, list_of
 from apps.procedures.interface import Coverage, OutcomeT, RunSetup
 from apps.procedures.shared.persona_evidence import LibraryEvidence, PersonaEvidence
-from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.room import WindowShare
-from apps.reader.document import Passage, Section, Span
+from apps.procedures.shared.starting_text import draft_starting_text, numbered, starting_section
+from apps.reader.document import Section
 
 # Past the most, one rating would stand for too many separate points, whatever the model could hold.
 PROVISION_SHARE = WindowShare(Fraction(1, 4), most=6_000)
@@ -29,6 +25,8 @@ BACKGROUND_SHARE = WindowShare(Fraction(1, 8), most=16_000)
 
 @dataclass(frozen=True)
 class WorkingText:
+    """The text that a run works on, cut into provisions that fit the model's window."""
+
     title: str
     question: str  # empty unless the text answers one
     sections: Sequence[Section]
@@ -36,13 +34,13 @@ class WorkingText:
     index: BackgroundIndex
     room: int  # characters of background for each provision
     summary: str = ""
-    dossier: PersonaEvidence = field(default_factory=PersonaEvidence)
+    persona_evidence: PersonaEvidence = field(default_factory=PersonaEvidence)
     context: str = ""  # what staff have every persona told
 
     @classmethod
     def of(cls, setup: RunSetup[Any], sections: Sequence[Section], question: str = "") -> "WorkingText":
-        matter = cls.read(setup.title, sections, setup.window, question)
-        return replace(matter, context=setup.settings.context)
+        working_text = cls.read(setup.title, sections, setup.window, question)
+        return replace(working_text, context=setup.settings.context)
 
     @classmethod
     def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "WorkingText":
@@ -70,7 +68,7 @@ class WorkingText:
             "Some definitions or provisions that these rest on were too long to show, and were only named"
         )
         notices = [f"{notice}: {'; '.join(short)}."] if short else []
-        return notices + self.dossier.notices()
+        return notices + self.persona_evidence.notices()
 
     def with_agreed_text(self, outcome: OutcomeT) -> OutcomeT:
         """For an open question, adds the text as it began and as the package would leave it."""
@@ -103,44 +101,17 @@ def sources_of(provisions: Iterable[Provision], background: Background | None = 
     return tuple(dict.fromkeys(shown))
 
 
-def numbered(clauses: Iterable[str]) -> list[str]:
-    return [f"({n}) {_clause(text)}" for n, text in enumerate(clauses, 1)]
-
-
-def _clause(text: str) -> str:
-    number = ENUMERATOR.match(text)
-    text = text[number.end() :] if number else text
-    if not has_letters(text):
-        raise ValueError("a clause has no words in it")
-    return text
-
-
-Clause = Annotated[Prose, AfterValidator(_clause)]
-STARTING_TEXT = form("StartingText", clauses=list_of(Clause, 8, fewest=2, binding=True))
-
-
-async def matter_of(journal: Journal, setup: RunSetup[Any]) -> WorkingText:
+async def working_text_of(journal: Journal, setup: RunSetup[Any]) -> WorkingText:
     """The text that a run works on, with its evidence. For an open question, a model drafts it first."""
-    matter = await _text_of(journal, setup)
+    working_text = await _text_of(journal, setup)
     if setup.library.holdings.papers:
-        return replace(matter, dossier=LibraryEvidence(journal, setup.library, setup.window))
-    return matter
+        return replace(working_text, persona_evidence=LibraryEvidence(journal, setup.library, setup.window))
+    return working_text
 
 
 async def _text_of(journal: Journal, setup: RunSetup[Any]) -> WorkingText:
     if setup.kind != "question":
         return WorkingText.of(setup, setup.sections)
     question = whole_text(setup.sections)
-    journal.emit("drafting", "stage", {"headline": "The mediator is drafting a starting text."})
-    prompt = PROMPTS.render("starting_text", question=question)
-    draft = await journal.ask("starting-text", prompt, STARTING_TEXT, tier="strong", tokens=700)
-    if draft is None:
-        raise JobFailedError("The mediator gave no usable starting text, so there was nothing to deliberate.")
-    clauses = numbered(draft.clauses)
-    journal.emit("starting-text", "starting_text", {"clauses": clauses})
+    clauses = await draft_starting_text(journal, question)
     return WorkingText.of(setup, [starting_section(clauses)], question)
-
-
-def starting_section(clauses: Sequence[str]) -> Section:
-    passages = (Passage(f"draft.{n}", f"({n})", 1, text, (Span(0),)) for n, text in enumerate(clauses, 1))
-    return Section("draft", "unnumbered", None, "Text", None, Span(0), tuple(passages))
