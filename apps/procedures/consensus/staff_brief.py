@@ -16,7 +16,7 @@ from apps.procedures.settings import SettingError
 
 
 # The rule that a proposal breaches, if any. A docstring would be sent to the model.
-class Screening(ReplyModel):
+class Screening(ReplyModel):  # noqa: D101
     reason: Sentence
     breaches: str | None
 

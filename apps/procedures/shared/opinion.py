@@ -16,7 +16,7 @@ OPINION = 150  # characters in a usual one, for estimates
 
 
 # A persona's rating of a text. A reply type has no docstring, since that would be sent to the model.
-class Opinion(ReplyModel):
+class Opinion(ReplyModel):  # noqa: D101
     reason: Sentence
     rating: float | None = Field(ge=-1, le=1)
 

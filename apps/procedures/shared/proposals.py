@@ -21,7 +21,7 @@ REPLACEMENT = re.compile(r"REPLACE\s*«(.+?)»\s*WITH\s*«(.*?)»")
 
 
 # One change to one passage, with its reason. A docstring would be sent to the model.
-class Proposal(ReplyModel):
+class Proposal(ReplyModel):  # noqa: D101
     reason: Sentence
     passage: str
     action: Action
