@@ -16,7 +16,10 @@ FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "n
 
 
 class YesNoField(forms.ChoiceField):
-    """Unlike a tick box, it can tell "no" from not being sent, and takes no stray word for "yes"."""
+    """A choice of yes or no.
+
+    Unlike a tick box, it can tell "no" from not being sent, and takes no stray word for "yes".
+    """
 
     WORDS = {"true": "yes", "1": "yes", "on": "yes", "false": "no", "0": "no", "off": "no"}
 
@@ -27,8 +30,11 @@ class YesNoField(forms.ChoiceField):
         return bool(super().clean(self.prepare_value(value)) == "yes")
 
 
-class KeepsItsValue(forms.widgets.ChoiceWidget):
-    """Also lists a value that is not on offer. A browser would else post another in its place, or none."""
+class KeepsMissingChoice(forms.widgets.ChoiceWidget):
+    """A widget that also lists its current value when that is no longer on offer.
+
+    A browser would otherwise post another value in its place, or none.
+    """
 
     def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
         offered = list(self.choices)
@@ -38,24 +44,24 @@ class KeepsItsValue(forms.widgets.ChoiceWidget):
         return super().optgroups(name, value, attrs)
 
 
-class NameSelect(KeepsItsValue, forms.Select):
-    pass
+class NameSelect(KeepsMissingChoice, forms.Select):
+    """A drop-down list of short names, which keeps one that is no longer on offer."""
 
 
-class NameBoxes(KeepsItsValue, forms.CheckboxSelectMultiple):
-    pass
+class NameBoxes(KeepsMissingChoice, forms.CheckboxSelectMultiple):
+    """Tick boxes for short names, which keep any that is no longer on offer."""
 
 
 class PoolField(forms.CharField):
-    """A short name, which is looked up in the workspace where the run starts."""
+    """A pool's short name, which is looked up in the workspace where the run starts."""
 
 
 class ChamberField(forms.CharField):
-    """Likewise."""
+    """A chamber's short name, which is looked up in the workspace where the run starts."""
 
 
 class CollectionsField(forms.CharField):
-    """Short names with commas between. Where the workspace is known, they are tick boxes."""
+    """Collections' short names, with commas between. Where the workspace is known, they are tick boxes."""
 
     def to_python(self, value: Any) -> str:
         return ", ".join(self._slugs(value))
@@ -89,7 +95,7 @@ def cap_fields(priced: bool = True) -> dict[str, forms.Field]:
 
 
 class CapsForm(forms.Form):
-    """Changes the caps of work that has started."""
+    """The form that changes the caps of work that has started."""
 
     def __init__(self, caps: Caps, priced: bool, auto_id: str = "id_%s") -> None:
         super().__init__(initial=caps._asdict(), auto_id=auto_id)
@@ -103,11 +109,13 @@ def caps_in(posted: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def checked(settings: type[S], values: Mapping[str, Any]) -> S:
+    """The settings that these typed values give. Raises ValidationError, by setting, if any is wrong."""
     fields = fields_of(settings)
     if unknown := [name for name in values if name not in fields]:
         known = ", ".join(fields)
         raise ValidationError({"settings": f"There is no setting “{unknown[0]}”. There are: {known}."})
-    cleaned, problems = {}, {}
+    cleaned = {}
+    problems = {}
     for name, value in values.items():
         try:
             cleaned[name] = fields[name].clean(_as_typed(value))
@@ -146,7 +154,8 @@ def offer_choices(
 
 def described(settings: Settings) -> list[tuple[str, Any]]:
     """Each setting that has a value, under its label."""
-    values, found = settings.model_dump(), []
+    values = settings.model_dump()
+    found = []
     for name, field in fields_of(type(settings)).items():
         if (value := field.prepare_value(values[name])) not in (None, ""):
             shown = dict(getattr(field, "choices", ())).get(value, value)
@@ -155,7 +164,9 @@ def described(settings: Settings) -> list[tuple[str, Any]]:
 
 
 def _as_typed(value: Any) -> str:
-    text = "\n".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+    if value is None:
+        return ""
+    text = "\n".join(map(str, value)) if isinstance(value, list) else str(value)
     return text.replace("\r\n", "\n").encode(errors="replace").decode()  # a browser posts lines with CRLF
 
 
@@ -174,11 +185,9 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     if value["type"] == "boolean":
         return YesNoField(choices=[("yes", "Yes"), ("no", "No")], **about)
     if value["type"] == "string":
-        widget = (
-            forms.Textarea(attrs={"rows": 3 + 2 * schema["default"].count("\n")})
-            if value["maxLength"] > 500
-            else None
-        )
+        widget = None
+        if value["maxLength"] > 500:
+            widget = forms.Textarea(attrs={"rows": 3 + 2 * schema["default"].count("\n")})
         return forms.CharField(required=False, max_length=value["maxLength"], widget=widget, **about)
     bounds = {"min_value": value["minimum"], "max_value": value["maximum"]}
     return FIELDS[value["type"]](required="anyOf" not in schema, **bounds, **about)

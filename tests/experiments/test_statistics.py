@@ -60,7 +60,9 @@ def measured(bill, repeat, take, context=""):
     outcome = sit(Offline(script, seed=(bill, repeat)), house_of([4, 3, 2]), context=context)
     turns = turns_of(PLENARY.transcript(outcome))
     return (
-        count_measures(turns) | similarity_measures(turns, words.embed) | PLENARY.summing(outcome)._asdict()
+        count_measures(turns)
+        | similarity_measures(turns, words.embed)
+        | PLENARY.comparable_result(outcome)._asdict()
     )
 
 

@@ -13,31 +13,33 @@ from apps.evidence.voting_records import LONGEST_SUBJECT
 from apps.journal.interface import Journal
 from apps.personas.importing.interface import some
 from apps.procedures.interface import CallBatch, Estimate
-from apps.procedures.plenary.advice import advised
-from apps.procedures.plenary.record import Hansard
-from apps.procedures.plenary.sitting import PlenaryContext, longest_item
-from apps.procedures.plenary.speaker import Speaker
-from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.plenary.single_question import can_be_put, motion_as_put, vote_without_debate
 from apps.procedures.shared.opinion import OPINION
 from apps.procedures.shared.persona_evidence import passages_for
 
 if TYPE_CHECKING:
     from apps.accuracy.backtests.scoring import Array, RealAnswers
 
-OPENING, TASK = 1_300, 900  # characters, for estimates
+# Usual lengths in characters, for estimates.
+OPENING = 1_300
+TASK = 900
+
 SIDES = {"for": 1.0, "against": 0.0, "absent": NO_SIDE}
 
 
 class PartySimulation(Simulation):
+    """A backtest that predicts how a chamber's parties voted on recorded motions."""
+
     kind = "votes"
 
     def __init__(
-        self, votes: RecordedVotes, house: ChamberSnapshot, window: int, items: int, voters: int, seed: int
+        self, votes: RecordedVotes, chamber: ChamberSnapshot, window: int, items: int, voters: int, seed: int
     ) -> None:
         # Recorded positions may have been taken after these votes, or from them.
-        bare = [party.model_copy(update={"positions": ""}) for party in house.parties]
-        self._house = house.model_copy(update={"parties": bare})
-        self._votes, self._window = votes, window
+        bare = [party.model_copy(update={"positions": ""}) for party in chamber.parties]
+        self._chamber = chamber.model_copy(update={"parties": bare})
+        self._votes = votes
+        self._window = window
         self._library: Library = NoLibrary()
         named = {folded(name): party for party in bare for name in (*party.aliases, party.name)}
         seated = {name: named[folded(name)] for name in votes.parties if folded(name) in named}
@@ -45,19 +47,20 @@ class PartySimulation(Simulation):
             seated.items(), key=lambda each: -each[1].seats
         )
         motions = votes.held_out
-        fit = [n for n, each in enumerate(motions) if len(_as_put(each)) <= longest_item(window)]
-        chosen, largest = drawn(fit, items, f"{seed}/motions"), self._seated[:voters]
+        fit = [n for n, each in enumerate(motions) if can_be_put(_as_put(each), window)]
+        chosen = drawn(fit, items, f"{seed}/motions")
+        largest = self._seated[:voters]
         self.pairs = [
             (item, voter)
             for item in chosen
             for voter, (name, _) in enumerate(largest)
             if motions[item].parties.get(name) in ("for", "against")
         ]
-        parties = f"the {len(largest)} largest of {len(seated)}" if self._seated[voters:] else len(largest)
+        parties = f"the {len(largest)} largest of {len(seated)}" if len(seated) > voters else len(largest)
         self.sample = f"{parties} parties on {len(chosen):,} of {len(motions):,} motions"
         self.notices = []
         if strangers := [name for name in votes.parties if name not in seated]:
-            self.notices.append(f"{house.name} has no party called {some(strangers, 20, ', ')}.")
+            self.notices.append(f"{chamber.name} has no party called {some(strangers, 20, ', ')}.")
         if long := len(motions) - len(fit):
             self.notices.append(f"{long:,} motions are too long for this model, and could not be drawn.")
 
@@ -73,18 +76,23 @@ class PartySimulation(Simulation):
         return Estimate(batches, 2, 2, sent)
 
     async def prepare(self) -> None:
-        self._library = await asyncio.to_thread(EarlierVotesLibrary, self._votes.record, self._house.language)
+        self._library = await asyncio.to_thread(
+            EarlierVotesLibrary, self._votes.record, self._chamber.language
+        )
 
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
-        house, motion, (_, party) = self._house, self._votes.held_out[item], self._seated[voter]
-        papers = BillLookup(matter_from(motion.subject, ["A motion."]), None, self._window, house.language)
-        sitting = PlenaryContext(
-            journal, house, house.language, papers, self._library, self._window, Hansard()
+        motion = self._votes.held_out[item]
+        _, party = self._seated[voter]
+        cast = await vote_without_debate(
+            journal,
+            self._chamber,
+            party,
+            _as_put(motion),
+            working_text=matter_from(motion.subject, ["A motion."]),
+            library=self._library,
+            window=self._window,
         )
-        speaker = Speaker(sitting, next(each for each in house.members if each.id == party.id), party)
-        await speaker.prepare(1, [])
-        (choice,) = await speaker.vote(f"vote/{party.id}", [_as_put(motion)], [])
-        return SIDES[choice.cast] if choice.cast else None
+        return SIDES[cast] if cast else None
 
     def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]:
         from apps.accuracy.backtests.baselines import of_votes  # slow to load
@@ -93,5 +101,4 @@ class PartySimulation(Simulation):
 
 
 def _as_put(motion: VotedMotion) -> str:
-    mover = f", moved by {motion.sponsor}" * bool(motion.sponsor)
-    return advised(f"Motion{mover}: {motion.text or motion.subject}", motion.advice)
+    return motion_as_put(motion.text or motion.subject, motion.sponsor, motion.advice)

@@ -2,32 +2,35 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
-from apps.llm.prompts import Prompts
 from apps.personas.persona import Member
+from apps.procedures.committee.prompting import PROMPTS
 from apps.procedures.committee.record import CommitteeSeat
 from apps.procedures.committee.replies import look_up_type
 from apps.procedures.shared.bill_lookup import MOST_NAMED, BillLookup, TaggedExtract
-from apps.procedures.shared.opinion import COMMON
-from apps.procedures.shared.persona_evidence import NO_FOLDER, EvidenceShown
-from apps.procedures.shared.room import prompt_budget
+from apps.procedures.shared.persona_evidence import NO_EVIDENCE, EvidenceShown
+from apps.procedures.shared.room import prompt_room
 from apps.procedures.shared.working_text import sources_of
 
-PROMPTS = Prompts(Path(__file__).parent / "prompts", COMMON)
-LONGEST_REMARKS = 24_000
+LONGEST_REMARKS = 24_000  # characters in one prompt, however large the window
+TAG_LENGTH = 8  # characters that a remark's tag adds to it
+LOOK_UP_TOKENS = 150
 
 
 class Remark(NamedTuple):
+    """Something that another member said, as a prompt shows it."""
+
     key: str
     text: str  # with its speaker's number, and never their name
 
 
 class MemberAnswer(NamedTuple):
+    """A member's reply, with what they were shown for it."""
+
     reply: Any
     extract: TaggedExtract
     heard: Sequence[Remark]
@@ -45,21 +48,27 @@ class MemberAnswer(NamedTuple):
 
 def fitting(remarks: Sequence[Remark], bare: Prompt, window: int, tokens: int) -> list[Remark]:
     """As many of the first as there is room for in a prompt that has none yet."""
-    room, kept = min(LONGEST_REMARKS, prompt_budget(window, tokens) - bare.length), []
+    room = min(LONGEST_REMARKS, prompt_room(window, tokens) - bare.length)
+    kept = []
     for remark in remarks:
-        if (room := room - len(remark.text) - 8) < 0:
+        room -= len(remark.text) + TAG_LENGTH
+        if room < 0:
             break
         kept.append(remark)
     return kept
 
 
 class MemberTurns:
-    def __init__(self, journal: Journal, papers: BillLookup, window: int, members: Sequence[Member]) -> None:
+    """The asking of members, turn by turn, with a count of what the prompts had no room for."""
+
+    def __init__(self, journal: Journal, lookup: BillLookup, window: int, members: Sequence[Member]) -> None:
         self._members = {member.id: member for member in members}
         self.read: set[str] = set()
-        self.unheard = self.unread = self.unchosen = 0  # turns that lacked remarks, provisions or a look-up
+        self.unheard = 0  # turns with no room for all the remarks
+        self.unread = 0  # turns with no room for all the provisions asked for
+        self.unchosen = 0  # turns whose look-up got no answer
         self._journal = journal
-        self._papers = papers
+        self._lookup = lookup
         self._window = window
 
     async def turn(
@@ -72,35 +81,41 @@ class MemberTurns:
         **values: object,
     ) -> MemberAnswer | None:
         """`remarks` come most important first. `reply_type` takes the counts of passages and remarks."""
-        papers = self._papers
-        extract = papers.whole or await self._look_up(key, remarks, values)
-        values |= {"extract": None if papers.whole else extract}
-        folder = await papers.matter.dossier.on(extract.provisions, self._members[str(values["speaker"])])
-        prompt, heard = self._prompt(key, template, papers.opening, remarks, tokens, values, folder)
+        lookup = self._lookup
+        extract = lookup.whole or await self._look_up(key, remarks, values)
+        values |= {"extract": None if lookup.whole else extract}
+        evidence = await lookup.working_text.persona_evidence.on(
+            extract.provisions, self._members[str(values["speaker"])]
+        )
+        prompt, heard = self._prompt(key, template, lookup.opening, remarks, tokens, values, evidence)
         prompt = replace(prompt, sources=sources_of(extract.provisions))
-        self.unheard += len(heard) < len(remarks)
+        if len(heard) < len(remarks):
+            self.unheard += 1
         form = reply_type(len(extract.passages), len(heard))
-        reply = await self._journal.ask(key, *folder.asking(prompt, form), tokens=tokens)
+        reply = await self._journal.ask(key, *evidence.asking(prompt, form), tokens=tokens)
         if reply is None:
             self._journal.emit(key, "missing", {"key": key})
             return None
         self.read.update(each.key for each in extract.provisions)
-        texts = [*papers.matter.preamble, *(each.whole for each in extract.provisions), *folder.texts]
+        texts = [*lookup.working_text.preamble, *(each.whole for each in extract.provisions), *evidence.texts]
         texts += [remark.text for remark in heard]
-        if papers.briefing:
-            texts += papers.briefing.texts
-        read = [] if papers.whole else [each.label for each in extract.provisions]
+        if lookup.briefing:
+            texts += lookup.briefing.texts
+        read = [] if lookup.whole else [each.label for each in extract.provisions]
         return MemberAnswer(reply, extract, heard, texts, read)
 
     async def _look_up(self, key: str, remarks: Sequence[Remark], values: dict[str, Any]) -> TaggedExtract:
-        papers, values = self._papers, values | {"extract": None, "most": MOST_NAMED}
-        prompt, _ = self._prompt(key, "look_up", papers.contents, remarks, 150, values)
+        lookup = self._lookup
+        values = values | {"extract": None, "most": MOST_NAMED}
+        prompt, _ = self._prompt(key, "look_up", lookup.contents, remarks, LOOK_UP_TOKENS, values)
         wish = await self._journal.ask(
-            f"{key}/look-up", prompt, look_up_type(tuple(papers.listed)), tokens=150
+            f"{key}/look-up", prompt, look_up_type(tuple(lookup.listed)), tokens=LOOK_UP_TOKENS
         )
-        extract = papers.look_up(wish.provisions, wish.search or "") if wish else papers.look_up([], "")
-        self.unchosen += wish is None
-        self.unread += bool(extract.unread)
+        extract = lookup.look_up(wish.provisions, wish.search or "") if wish else lookup.look_up([], "")
+        if wish is None:
+            self.unchosen += 1
+        if extract.unread:
+            self.unread += 1
         return extract
 
     def _prompt(
@@ -111,9 +126,9 @@ class MemberTurns:
         remarks: Sequence[Remark],
         tokens: int,
         values: dict[str, Any],
-        folder: EvidenceShown = NO_FOLDER,
+        evidence: EvidenceShown = NO_EVIDENCE,
     ) -> tuple[Prompt, list[Remark]]:
-        bare = folder.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
+        bare = evidence.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
         heard = fitting(remarks, bare, self._window, tokens)
         self._journal.random(f"{key}/order").shuffle(heard)
         return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard

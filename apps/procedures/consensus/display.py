@@ -18,7 +18,7 @@ from apps.procedures.consensus.record import (
     Round,
 )
 from apps.procedures.consensus.rules import PATIENCE
-from apps.procedures.interface import Told
+from apps.procedures.interface import RunEvent
 from apps.render.charts import Bar, ChartPoint, bar_chart, line_chart
 
 ENDINGS = {
@@ -71,6 +71,8 @@ class ProvisionRounds:
 
 @dataclass
 class ConsensusDisplay:
+    """A consensus run as its page and the memo show it."""
+
     headline: str = ""
     starting_text: list[str] = field(default_factory=list)
     provisions: int = 0
@@ -101,7 +103,7 @@ class ConsensusDisplay:
         bars = [
             Bar(each.title.partition(":")[0], each.score) for each in self.weakest if each.score is not None
         ]
-        return bar_chart(bars, x="Score in the first reading") if bars[1:] else ""
+        return bar_chart(bars, x="Score in the first reading") if len(bars) > 1 else ""
 
     @property
     def findings(self) -> list[tuple[str, int]]:
@@ -120,16 +122,25 @@ class ConsensusDisplay:
         """The best losing proposal on each provision, the strongest first."""
         found = []
         for thread in self.threads.values():
-            losers = [(r, c) for r in thread.decided for c in r.contenders if c.author and c.id != r.winner]
-            found += sorted(losers, key=lambda each: -(each[1].score or 0))[:1]
-        return sorted(found, key=lambda each: -(each[1].score or 0))[:IN_THE_MEMO]
+            losers = [
+                (round_, candidate)
+                for round_ in thread.decided
+                for candidate in round_.contenders
+                if candidate.author and candidate.id != round_.winner
+            ]
+            if losers:
+                found.append(max(losers, key=_score))
+        return sorted(found, key=_score, reverse=True)[:IN_THE_MEMO]
 
     @property
     def set_aside(self) -> list[tuple[Round, Candidate]]:
         """The first proposal on each provision that breached the brief."""
         found = []
         for thread in self.threads.values():
-            found += [(r, c) for r in thread.rounds for c in r.candidates if c.set_aside][:1]
+            breaches = [
+                (round_, each) for round_ in thread.rounds for each in round_.candidates if each.set_aside
+            ]
+            found += breaches[:1]
         return found[:IN_THE_MEMO]
 
     @cached_property
@@ -178,7 +189,7 @@ class ConsensusDisplay:
 
 
 def from_outcome(outcome: ConsensusOutcome) -> ConsensusDisplay:
-    board = ConsensusDisplay(
+    display = ConsensusDisplay(
         starting_text=outcome.starting_text or [],
         provisions=len(outcome.first_reading),
         seats={seat.id: seat for seat in outcome.personas},
@@ -186,46 +197,52 @@ def from_outcome(outcome: ConsensusOutcome) -> ConsensusDisplay:
         threads={each.provision: ProvisionRounds(each) for each in outcome.deliberations},
     )
     for round_ in outcome.rounds:
-        board.threads[round_.provision].rounds.append(round_)
-    return board
+        display.threads[round_.provision].rounds.append(round_)
+    return display
 
 
-def from_events(events: Iterable[Told]) -> ConsensusDisplay:
-    board = ConsensusDisplay()
+def from_events(events: Iterable[RunEvent]) -> ConsensusDisplay:
+    display = ConsensusDisplay()
     for kind, data in events:
         match kind:
             case "stage":
-                board.headline = data["headline"]
+                display.headline = data["headline"]
             case "starting_text":
-                board.starting_text = data["clauses"]
+                display.starting_text = data["clauses"]
             case "first_reading":
-                board.headline, board.provisions = data["headline"], data["provisions"]
+                display.headline = data["headline"]
+                display.provisions = data["provisions"]
             case "seats":
-                board.seats |= {
-                    seat["id"]: PanelSeat(**seat) for seat in data["seats"] if seat["id"] not in board.seats
+                display.seats |= {
+                    seat["id"]: PanelSeat(**seat) for seat in data["seats"] if seat["id"] not in display.seats
                 }
             case "reading":
-                board.readings.append(FirstReading(**data))
+                display.readings.append(FirstReading(**data))
             case "agenda":
-                board.threads = {
+                display.threads = {
                     d["provision"]: ProvisionRounds(Deliberation(**d)) for d in data["deliberations"]
                 }
             case "round":
-                board.headline = data["headline"]
-                board.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
+                display.headline = data["headline"]
+                display.threads[data["round"]["provision"]].rounds.append(Round(**data["round"]))
             case "proposal" | "ratings":
                 _place(
-                    board.threads[data["provision"]].rounds[data["number"] - 1],
+                    display.threads[data["provision"]].rounds[data["number"] - 1],
                     Candidate(**data["candidate"]),
                 )
             case "decision":
                 round_ = Round(**data["round"])
-                board.threads[round_.provision].rounds[round_.number - 1] = round_
+                display.threads[round_.provision].rounds[round_.number - 1] = round_
             case "ending":
-                board.threads[data["provision"]].about.ending = data["ending"]
-    return board
+                display.threads[data["provision"]].about.ending = data["ending"]
+    return display
 
 
 def _place(round_: Round, candidate: Candidate) -> None:
     others = [each for each in round_.candidates if each.id != candidate.id]
     round_.candidates = sorted([*others, candidate], key=lambda each: int(each.id[1:]))
+
+
+def _score(entry: tuple[Round, Candidate]) -> float:
+    _, candidate = entry
+    return candidate.score or 0

@@ -15,17 +15,22 @@ from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.settings import SettingError
 
 
-class Screening(ReplyModel):
+# The rule that a proposal breaches, if any. A docstring would be sent to the model.
+class Screening(ReplyModel):  # noqa: D101
     reason: Sentence
     breaches: str | None
 
 
 class Screened(NamedTuple):
+    """The result of checking one proposal against the staff's brief."""
+
     breach: str = ""
     checked: bool = True
 
 
 class StaffBrief:
+    """The staff's instructions: locked and pinned provisions, and rules that no change may breach."""
+
     def __init__(self, settings: ConsensusSettings, provisions: Sequence[Provision]) -> None:
         self.locked = _named("locked", settings.locked, provisions)
         self.pinned = _named("pinned", settings.pinned, provisions)
@@ -33,8 +38,9 @@ class StaffBrief:
             raise SettingError("pinned", f"{both[0]} is both locked and pinned.")
         if self.locked and all(each.key in self.locked or each.section.kind == "back" for each in provisions):
             raise SettingError("locked", "Every section is locked, so there is nothing to deliberate.")
-        purpose = [f"Do not defeat the bill's purpose: {settings.purpose}"] * bool(settings.purpose)
-        lines = [*purpose, *filter(None, map(str.strip, settings.constraints.splitlines()))]
+        lines = [line.strip() for line in settings.constraints.splitlines() if line.strip()]
+        if settings.purpose:
+            lines.insert(0, f"Do not defeat the bill's purpose: {settings.purpose}")
         self.rules = {f"R{number}": line for number, line in enumerate(lines, 1)}
         if self.rules:
             self._reply = create_model(
@@ -42,16 +48,16 @@ class StaffBrief:
             )
 
     async def screen(
-        self, journal: Journal, key: str, floor: PanelQuestions, change: DraftChange
+        self, journal: Journal, key: str, questions: PanelQuestions, change: DraftChange
     ) -> Screened:
         """With no answer the proposal stands, marked as unchecked: a failed call rules nothing out."""
         if not self.rules:
             return Screened()
-        prompt = floor.prompt("screen", None, rules=self.rules, **floor.describe(change))
+        prompt = questions.prompt("screen", None, rules=self.rules, **questions.describe(change))
         reply = await journal.ask(key, prompt, self._reply, tier="strong")
         if reply is None or reply.breaches is None:
             return Screened(checked=reply is not None)
-        reason = floor.quotable(change, *self.rules.values()).check(reply.reason)
+        reason = questions.checker(change, *self.rules.values()).check(reply.reason)
         return Screened(f"It breaches “{self.rules[reply.breaches]}”. {reason}")
 
 
@@ -75,6 +81,8 @@ def _matching(name: str, provisions: Sequence[Provision]) -> set[str]:
         return [n for n, s in sections if wanted & {(s.number or "").lower(), s.label.lower(), s.key}]
 
     found = places(name)
-    if not found and len(ends := [places(end) for end in RANGE.split(name)]) == 2 and all(ends):
-        found = list(range(ends[0][0], ends[1][-1] + 1))
+    if not found:
+        ends = [places(end) for end in RANGE.split(name)]
+        if len(ends) == 2 and all(ends):
+            found = list(range(ends[0][0], ends[1][-1] + 1))
     return {provisions[place].key for place in found}

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from hashlib import sha256
 from typing import Any
 
@@ -15,19 +16,22 @@ from apps.journal.interface import Journal, Tool
 from apps.llm.interface import Prompt, Source
 from apps.llm.replies import R
 from apps.personas.persona import Member
-from apps.procedures.shared.opinion import PROMPTS
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.room import WindowShare
 
-MOST_PASSAGES = 4
-A_PASSAGE = 900  # characters, with its label
+EVIDENCE_SHARE = WindowShare(Fraction(1, 8), most=4_000)
+ROOM_FOR_A_PASSAGE = 1_000  # characters
+USUAL_PASSAGE = 900  # characters, with its label
 
 
 def passages_for(window: int) -> int:
-    return max(1, min(MOST_PASSAGES, window // 2_000))
+    """How many of the library's passages one prompt shows."""
+    return max(1, EVIDENCE_SHARE.room(window) // ROOM_FOR_A_PASSAGE)
 
 
 def usual_length(library: Library, window: int) -> int:
     """What the evidence adds to a prompt, for estimates."""
-    return A_PASSAGE * passages_for(window) * bool(library.holdings.papers)
+    return USUAL_PASSAGE * passages_for(window) if library.holdings.papers else 0
 
 
 async def search_library(
@@ -41,7 +45,8 @@ async def search_library(
     votes: bool = False,
 ) -> list[FoundPassage]:
     async def work() -> dict[str, Any]:
-        found = await (library.past_votes if votes else library.search)(query, names, most)
+        search = library.past_votes if votes else library.search
+        found = await search(query, names, most)
         return {"passages": [each.model_dump(mode="json") for each in found]}
 
     own = [paper.title for paper in library.holdings.open_to(names, votes) if paper.readers]
@@ -51,7 +56,7 @@ async def search_library(
 
 
 class EvidenceShown:
-    """What one persona is shown on one topic."""
+    """The passages that one persona is shown on one topic."""
 
     def __init__(self, found: Sequence[FoundPassage] = (), shown: str = "") -> None:
         self.found = found
@@ -65,19 +70,21 @@ class EvidenceShown:
         return replace(prompt, task=f"{self._shown}\n\n{prompt.task}", sources=prompt.sources + self._sources)
 
     def asking(self, prompt: Prompt, reply: type[R]) -> tuple[Prompt, type[R]]:
-        """Others will see the reply, so one that copies from a restricted passage cannot be used."""
+        """The prompt with the passages, and a reply type that refuses any copying from a restricted one."""
         if any(each.restricted for each in self.found):
             reply = LeakGuard.around(self.found, [prompt.shared, prompt.task]).refusing(reply)
         return self.added_to(prompt), reply
 
 
-NO_FOLDER = EvidenceShown()
+NO_EVIDENCE = EvidenceShown()
 
 
 class PersonaEvidence:
+    """The source of each persona's evidence. This one has none, for a run with no library."""
+
     async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
         """It is chosen by the text as printed, so that every version is judged on the same."""
-        return NO_FOLDER
+        return NO_EVIDENCE
 
     @property
     def open_texts(self) -> list[str]:
@@ -88,37 +95,44 @@ class PersonaEvidence:
 
 
 class LibraryEvidence(PersonaEvidence):
+    """Evidence from the library, which is searched with the provisions that a persona is judging."""
+
     def __init__(self, journal: Journal, library: Library, window: int) -> None:
-        self._journal, self._library, self._most = journal, library, passages_for(window)
+        self._journal = journal
+        self._library = library
+        self._most = passages_for(window)
         self._restricted = [paper for paper in library.holdings.papers if paper.readers]
-        self._folders: dict[str, EvidenceShown] = {}
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._by_key: dict[str, EvidenceShown] = {}
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def on(self, provisions: Sequence[Provision], member: Member) -> EvidenceShown:
         """Those who may see the same documents share one search."""
         keys = [each.key for each in provisions]
-        topic = f"{keys[0]}+{_short(' '.join(keys))}" if keys[1:] else keys[0]
+        topic = f"{keys[0]}+{_digest(' '.join(keys))}" if len(keys) > 1 else keys[0]
         own = " ".join(paper.id for paper in self._restricted if paper.open_to(member.names))
-        key = f"evidence/{topic}/{_short(own) if own else 'open'}"
-        async with self._turns[key]:
-            if key not in self._folders:
+        key = f"evidence/{topic}/{_digest(own) if own else 'open'}"
+        async with self._locks[key]:
+            if key not in self._by_key:
                 text = "\n".join(each.whole for each in provisions)
                 found = await search_library(
                     self._journal, key, self._library, text, member.names, self._most
                 )
                 holdings = self._library.holdings
                 scored = [(each, credibility(each, holdings.rules, holdings.today).score) for each in found]
-                self._folders[key] = EvidenceShown(found, PROMPTS.part("evidence", scored=scored))
-        return self._folders[key]
+                self._by_key[key] = EvidenceShown(found, PROMPTS.part("evidence", scored=scored))
+        return self._by_key[key]
 
     @property
     def open_texts(self) -> list[str]:
         return [
-            each.as_cited for folder in self._folders.values() for each in folder.found if not each.restricted
+            each.as_cited
+            for evidence in self._by_key.values()
+            for each in evidence.found
+            if not each.restricted
         ]
 
     def notices(self) -> list[str]:
-        shown = {each.address: each.title for folder in self._folders.values() for each in folder.found}
+        shown = {each.address: each.title for evidence in self._by_key.values() for each in evidence.found}
         titles = "; ".join(sorted(set(shown.values())))
         notice = (
             f"Of the library, personas saw only the passages that best matched the text: {len(shown)} in all"
@@ -126,5 +140,5 @@ class LibraryEvidence(PersonaEvidence):
         return [f"{notice}, from: {titles}." if shown else "No passage in the library matched the text."]
 
 
-def _short(text: str) -> str:
+def _digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]

@@ -20,7 +20,8 @@ ECHOED_TAG = re.compile(r"^(?:\[P\d+\]:?|P\d+:) *")
 REPLACEMENT = re.compile(r"REPLACE\s*«(.+?)»\s*WITH\s*«(.*?)»")
 
 
-class Proposal(ReplyModel):
+# One change to one passage, with its reason. A docstring would be sent to the model.
+class Proposal(ReplyModel):  # noqa: D101
     reason: Sentence
     passage: str
     action: Action
@@ -61,7 +62,8 @@ def _replaced(passage: str, replacements: str) -> str:
     if has_letters(REPLACEMENT.sub("", replacements)):
         raise ValueError("new_text has other words beside its replacements")
     for old, new in REPLACEMENT.findall(replacements):
-        words, wanted = words_of(passage), [word.plain for word in words_of(old)]
+        words = words_of(passage)
+        wanted = [word.plain for word in words_of(old)]
         runs = (words[start : start + len(wanted)] for start in range(len(words)))
         places = [run for run in runs if run and [word.plain for word in run] == wanted]
         if len(places) != 1:
@@ -74,10 +76,10 @@ def proposal_tokens(draft: Draft) -> int:
     return 300 + max(len(line.text) for line in draft.live) // 2
 
 
-def amendments_of(matter: WorkingText, drafts: Iterable[Draft], chamber: WordingStyle) -> list[Amendment]:
-    text = PrintText(matter.sections)
+def amendments_of(working_text: WorkingText, drafts: Iterable[Draft], style: WordingStyle) -> list[Amendment]:
+    text = PrintText(working_text.sections)
     return [
-        amendment_of(text.locator(net.section), net, chamber).model_copy(update={"sources": sources})
+        amendment_of(text.locator(net.section), net, style).model_copy(update={"sources": sources})
         for draft in drafts
         for net, sources in alterations_of(draft)
     ]
