@@ -15,7 +15,7 @@ from apps.accuracy.plan import (
     USUAL_VOTERS,
     MeasurementOptions,
     MeasurementPlan,
-    house_for,
+    chamber_for,
     site_chambers,
 )
 from apps.evidence.forms import FilesField
@@ -63,7 +63,7 @@ class MeasureForm(forms.Form):
     def plan(self) -> MeasurementPlan:
         given, benchmark = self.cleaned_data, self._benchmark
         order = MeasurementOptions(
-            **given, house=benchmark and house_for(benchmark, given.get("chamber", ""))
+            **given, house=benchmark and chamber_for(benchmark, given.get("chamber", ""))
         )
         caps = Caps(given.get("max_cost"), given["max_calls"])
         return MeasurementPlan(self._spec, benchmark, order, given["seed"], caps).checked()

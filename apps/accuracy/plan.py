@@ -83,7 +83,7 @@ class MeasurementPlan:
         return self
 
 
-def house_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
+def chamber_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
     if benchmark.kind == "survey":
         return None
     chambers = site_chambers()

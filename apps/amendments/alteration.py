@@ -27,8 +27,8 @@ class Alteration(BaseModel):
 
     def passages(self, section: Section) -> Sequence[Passage]:
         """Those that it rewords or strikes, or the one that its new text follows."""
-        ids = [passage.id for passage in live(section)]
-        return live(section)[ids.index(self.passage) : ids.index(self.through or self.passage) + 1]
+        ids = [passage.id for passage in live_passages(section)]
+        return live_passages(section)[ids.index(self.passage) : ids.index(self.through or self.passage) + 1]
 
     def sibling(self, section: Section) -> Passage:
         """The passage on the same level of the list as the text that it adds or changes."""
@@ -37,7 +37,7 @@ class Alteration(BaseModel):
     def strikes_all_of(self, section: Section) -> bool:
         """Then its number and heading go too."""
         named = bool(section.number) or section.kind == "schedule"
-        return self.kind == "strike" and named and len(self.passages(section)) == len(live(section))
+        return self.kind == "strike" and named and len(self.passages(section)) == len(live_passages(section))
 
     def redline(self, section: Section) -> list[RedlinePiece]:
         if self.kind == "reword":
@@ -47,14 +47,14 @@ class Alteration(BaseModel):
         return [RedlinePiece("inserted", self.text)]
 
 
-def live(section: Section) -> list[Passage]:
+def live_passages(section: Section) -> list[Passage]:
     """Its passages that still have words. One that the print strikes out whole has none."""
     return [passage for passage in section.passages if passage.text]
 
 
 def end_of_list(section: Section, passage: Passage) -> Passage:
     """The last of the items that a passage leads into, or else itself."""
-    later = live(section)[live(section).index(passage) + 1 :]
+    later = live_passages(section)[live_passages(section).index(passage) + 1 :]
     return [passage, *takewhile(lambda each: each.depth > passage.depth, later)][-1]
 
 
@@ -73,4 +73,4 @@ def adding(section: Section, after: Passage, text: str, beside: Passage | None =
 
 
 def adding_section(after: Section, text: str) -> Alteration:
-    return Alteration(kind="add_section", section=after.key, passage=live(after)[-1].id, text=text)
+    return Alteration(kind="add_section", section=after.key, passage=live_passages(after)[-1].id, text=text)

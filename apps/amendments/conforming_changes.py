@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from apps.amendments.alteration import Alteration, live
+from apps.amendments.alteration import Alteration, live_passages
 from apps.amendments.anchors import PrintText
 from apps.amendments.draft import ENUMERATOR
 from apps.bills.provisions import cite
@@ -92,7 +92,7 @@ def _renumbered(section: Section, alteration: Alteration) -> set[str]:
     passages = alteration.passages(section)
     if not ENUMERATOR.match(passages[0].text if alteration.kind == "strike" else alteration.text):
         return set()
-    later = live(section)[live(section).index(passages[-1]) + 1 :]
+    later = live_passages(section)[live_passages(section).index(passages[-1]) + 1 :]
     steps = steps_of((later[0] if later and alteration.text else passages[0]).label)
     return {each.id for each in later if steps and steps_of(each.label)[: len(steps) - 1] == steps[:-1]}
 

@@ -134,12 +134,12 @@ class Draft:
 
 def _repeats(text: str, passage: str) -> bool:
     """A short passage, such as an item in a list, may well recur as a phrase."""
-    words = bare(passage)
-    return words == bare(text) if words.count(" ") <= SHORT_PASSAGE else words in spaced(text)
+    words = bare_words(passage)
+    return words == bare_words(text) if words.count(" ") <= SHORT_PASSAGE else words in spaced(text)
 
 
 @functools.lru_cache(maxsize=512)  # every proposal is compared with the same passages
-def bare(text: str) -> str:
+def bare_words(text: str) -> str:
     """Its words without its own number, for comparing passages."""
     return spaced(unnumbered(text))
 

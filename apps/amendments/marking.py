@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from apps.amendments.alteration import Alteration, live
+from apps.amendments.alteration import Alteration, live_passages
 from apps.amendments.edits import RedlinePiece, redline
 from apps.reader.document import Section
 
@@ -40,7 +40,7 @@ def marked(section: Section, alterations: Sequence[Alteration]) -> Iterator[Mark
             yield MarkedParagraph(
                 [RedlinePiece("struck" if gone and not division else "kept", part.text)], heading=True
             )
-    for passage in live(section):
+    for passage in live_passages(section):
         here = [each for each in own if each.passage == passage.id]
         edits = sorted((edit for each in here for edit in each.edits), key=lambda edit: edit.start)
         pieces = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from apps.amendments.alteration import Alteration, adding, live, rewording, striking
+from apps.amendments.alteration import Alteration, adding, live_passages, rewording, striking
 from apps.amendments.draft import Draft, DraftLine
 from apps.amendments.edits import apply_edits
 from apps.bills.provisions import Provision
@@ -41,7 +41,7 @@ def _with_replacement(section: Section, lines: list[DraftLine]) -> list[DraftLin
 
     A strike would take the section's number and heading too, and leave the new text nowhere to go.
     """
-    if len(live(section)) > 1 or len(lines) < 2 or lines[0].text:
+    if len(live_passages(section)) > 1 or len(lines) < 2 or lines[0].text:
         return lines
     struck, added, *rest = lines
     return [replace(struck, text=added.text, sources=(*added.sources, *struck.sources)), *rest]

@@ -2,8 +2,15 @@
 
 from collections.abc import Sequence
 
-from apps.amendments.alteration import Alteration, adding, adding_section, end_of_list, live, striking
-from apps.amendments.draft import bare
+from apps.amendments.alteration import (
+    Alteration,
+    adding,
+    adding_section,
+    end_of_list,
+    live_passages,
+    striking,
+)
+from apps.amendments.draft import bare_words
 from apps.amendments.edits import Edit, differences
 from apps.amendments.reprint import ALIKE, Reprint, likeness, paired_passages
 from apps.amendments.words import words_of
@@ -21,7 +28,7 @@ class BrokenError(Exception):
 def reanchored(reprint: Reprint, alteration: Alteration) -> Alteration:
     old = reprint.old.sections[alteration.section]
     if alteration.kind == "add_section":
-        if not (partner := reprint.partners.get(old.key)) or not live(reprint.new.sections[partner]):
+        if not (partner := reprint.partners.get(old.key)) or not live_passages(reprint.new.sections[partner]):
             raise BrokenError("The section that it follows is not in the new print.")
         return adding_section(reprint.new.sections[partner], alteration.text)
     before = alteration.passages(old)
@@ -38,7 +45,9 @@ def reanchored(reprint: Reprint, alteration: Alteration) -> Alteration:
         edits = tuple(_shifted(edit, before[0].text, after[0].text) for edit in alteration.edits)
         return Alteration(kind="reword", section=new.key, passage=after[0].id, edits=edits)
     strike = striking(new, after[0], after[-1])
-    same = [bare(each.text) for each in strike.passages(new)] == [bare(each.text) for each in before]
+    same = [bare_words(each.text) for each in strike.passages(new)] == [
+        bare_words(each.text) for each in before
+    ]
     if not same or strike.strikes_all_of(new) != alteration.strikes_all_of(old):
         raise BrokenError("The new print changes the provision that it strikes.")
     return strike
@@ -57,9 +66,9 @@ def _counterparts(
                     "The new print has rewritten its passage or what leads into it, or it has a twin."
                 )
             return new, [pairs[each.id] for each in passages]
-    words = bare(passages[0].text)
+    words = bare_words(passages[0].text)
     was, now = (
-        [(s, p) for s in text.sections.values() for p in s.passages if bare(p.text) == words]
+        [(s, p) for s in text.sections.values() for p in s.passages if bare_words(p.text) == words]
         for text in (reprint.old, reprint.new)
     )
     alone = len(passages) == len(was) == len(now) == 1 and words.count(" ") > DISTINCTIVE
@@ -76,32 +85,38 @@ def _surely_the_same(old: Section, new: Section, before: Passage, after: Passage
         return False
     if any(likeness(was, now) < NEARLY_THE_SAME for was, now in zip(*leads, strict=True)):
         return False
-    if [bare(each.text) for each in live(old)] == [bare(each.text) for each in live(new)]:
+    if [bare_words(each.text) for each in live_passages(old)] == [
+        bare_words(each.text) for each in live_passages(new)
+    ]:
         return True
-    rivals = [each for each in live(old) if each is not before and likeness(each.text, after.text) >= share]
-    rivals += [each for each in live(new) if each is not after and likeness(before.text, each.text) >= share]
+    rivals = [
+        each for each in live_passages(old) if each is not before and likeness(each.text, after.text) >= share
+    ]
+    rivals += [
+        each for each in live_passages(new) if each is not after and likeness(before.text, each.text) >= share
+    ]
     return not rivals or (share == 1 and _surroundings(old, before) == _surroundings(new, after))
 
 
 def _surroundings(section: Section, passage: Passage) -> list[str]:
-    at = live(section).index(passage)
+    at = live_passages(section).index(passage)
     return [
-        *(bare(each.text) for each in live(section)[max(at - 1, 0) : at + 2]),
+        *(bare_words(each.text) for each in live_passages(section)[max(at - 1, 0) : at + 2]),
         *_lead_ins(section, passage),
     ]
 
 
 def _lead_ins(section: Section, passage: Passage) -> list[str]:
     found, depth = [], passage.depth
-    for each in reversed(live(section)[: live(section).index(passage)]):
+    for each in reversed(live_passages(section)[: live_passages(section).index(passage)]):
         if each.depth < depth:
             depth = each.depth
-            found.append(bare(each.text))
+            found.append(bare_words(each.text))
     return found
 
 
 def _list_runs_on(section: Section, passages: Sequence[Passage]) -> bool:
-    order = live(section)
+    order = live_passages(section)
     return order.index(end_of_list(section, passages[0])) > order.index(passages[-1])
 
 
@@ -110,7 +125,7 @@ def _shifted(edit: Edit, old: str, new: str) -> Edit:
     before, after = words_of(old), words_of(new)
     first, stop = (sum(word.start < at for word in before) for at in (edit.start, edit.end))
     # The passage's own number may change without harm.
-    numbered = len(before) - len(bare(old).split())
+    numbered = len(before) - len(bare_words(old).split())
     low, high = max(first - CONTEXT, min(numbered, first)), min(stop + CONTEXT, len(before))
     shift = 0
     for i, j, k, m in differences([word.plain for word in before], [word.plain for word in after]):

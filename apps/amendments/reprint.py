@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from apps.amendments.alteration import live
+from apps.amendments.alteration import live_passages
 from apps.amendments.anchors import PrintText
-from apps.amendments.draft import bare
+from apps.amendments.draft import bare_words
 from apps.amendments.edits import RedlinePiece, differences, edits_between, redline
 from apps.amendments.marking import MarkedParagraph
 from apps.amendments.words import spaced
@@ -90,10 +90,10 @@ class Reprint:
 def paired_passages(
     old: Section | None, new: Section | None
 ) -> Iterator[tuple[Passage | None, Passage | None]]:
-    before = live(old) if old else []
-    after = live(new) if new else []
+    before = live_passages(old) if old else []
+    after = live_passages(new) if new else []
     done = at = 0
-    for i, j, k, m in differences([bare(p.text) for p in before], [bare(p.text) for p in after]):
+    for i, j, k, m in differences([bare_words(p.text) for p in before], [bare_words(p.text) for p in after]):
         yield from zip(before[done:i], after[at:k], strict=True)
         yield from _loosely_paired(before[i:j], after[k:m])
         done, at = j, m
@@ -149,7 +149,7 @@ def _best_pairs(ranked: list[tuple[Rank, str, str]]) -> dict[str, str]:
 
 def _trigrams(text: str) -> set[int]:
     """Each three words in a row, hashed."""
-    words = ["", "", *bare(text).casefold().split(), "", ""]
+    words = ["", "", *bare_words(text).casefold().split(), "", ""]
     return set(map(hash, zip(words, words[1:], words[2:], strict=False)))
 
 

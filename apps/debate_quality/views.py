@@ -44,7 +44,7 @@ def new_transcript(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(actions.import_transcript(actor_of(request), workspace, **form.cleaned_data))
         except ValidationError as error:
             show_in_form(form, error)
-    return render(request, "measures/transcript.html", {"workspace": workspace, "form": form})
+    return render(request, "debate_quality/transcript.html", {"workspace": workspace, "form": form})
 
 
 @require_POST
@@ -102,7 +102,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "runs": list(dict.fromkeys([*shown_runs, *listed_runs])),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
     }
-    return render(request, "measures/compare.html", context)
+    return render(request, "debate_quality/compare.html", context)
 
 
 def _measure_rows(measurements: list[QualityMeasurement]) -> list[tuple[QualityMeasure, list[str]]]:

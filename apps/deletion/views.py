@@ -23,4 +23,4 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         messages.success(request, f"The bill is deleted, with {'; '.join(gone)}.")
         return redirect(bill.workspace)
     context = {"bill": bill, "workspace": bill.workspace, "inventory": inventory_of(bill, actor)}
-    return render(request, "desk/delete.html", context)
+    return render(request, "deletion/delete.html", context)

@@ -12,7 +12,7 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.bills.models import Bill, Print
 from apps.desk.models import Item, Package
 from apps.desk.reading_cache import text_of
@@ -124,9 +124,9 @@ def save_package(actor: User, package: Package, version: int, name: str, items: 
 def set_style(actor: User, bill: Bill, style: str) -> None:
     """Sets the style in which the bill's amendments are worded. The stored field is `chamber`."""
     access.require(actor, Ability.WORK, bill.workspace_id)
-    if style not in STYLES:
+    if style not in WORDING_STYLES:
         raise ValidationError(
-            {"chamber": f"There is no chamber “{style[:40]}”. There are: {', '.join(STYLES)}."}
+            {"chamber": f"There is no chamber “{style[:40]}”. There are: {', '.join(WORDING_STYLES)}."}
         )
     detail = f"from {bill.chamber or 'none'} to {style}"
     bill.chamber = style

@@ -79,7 +79,7 @@ class DeskEntry:
         return self.text.order[alteration.passage], bool(alteration.text), self.amendment.cited[0]
 
     @cached_property
-    def disturbances(self) -> list[ConformingFlag]:
+    def conforming_flags(self) -> list[ConformingFlag]:
         return dependants_in(self.text).disturbed_by(self.amendment.alteration)
 
     @cached_property

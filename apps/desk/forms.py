@@ -41,7 +41,7 @@ def _version_field() -> forms.IntegerField:
 
 def passages_between(section: Section, at: str, through: str) -> list[Passage]:
     """The passages from `at` to `through`, or none if the section lacks them. By default, its first."""
-    passages = alter.live(section)
+    passages = alter.live_passages(section)
     ids = [passage.id for passage in passages]
     at = at or next(iter(ids), "")
     last = through or at
@@ -119,7 +119,7 @@ class WriteForm(WordsForm):
         if kind == "strike":
             return alter.striking(section, self._first, self._last)
         if kind == "strike_section":
-            return alter.striking(section, alter.live(section)[0], alter.live(section)[-1])
+            return alter.striking(section, alter.live_passages(section)[0], alter.live_passages(section)[-1])
         text = "\n".join(self.paragraphs("addition"))
         if kind == "add":
             return alter.adding(section, self._last, text, self._beside)

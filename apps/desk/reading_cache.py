@@ -9,7 +9,7 @@ from uuid import UUID
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import PrintText
 from apps.amendments.conforming_changes import Dependants
-from apps.amendments.draft import bare
+from apps.amendments.draft import bare_words
 from apps.amendments.marking import marked
 from apps.amendments.reprint import Reprint
 from apps.bills.models import Print
@@ -37,6 +37,6 @@ def fingerprint(text: PrintText, alterations: Iterable[Alteration]) -> str:
     for key in {each.section for each in alterations}:
         section = text.sections[key]
         rows = [row for row in marked(section, alterations) if not (row.heading and row.before)]
-        words = [(bare(row.before), bare(row.after)) for row in rows]
+        words = [(bare_words(row.before), bare_words(row.after)) for row in rows]
         changes.append(json.dumps([section.heading, words]))
     return hashlib.sha256(json.dumps(sorted(changes)).encode()).hexdigest()

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -32,11 +33,13 @@ from apps.procedures.forecast import Forecast
 from apps.procedures.interface import CallBatch, Estimate
 from apps.procedures.shared.confirming import Confirmers, parts_of
 from apps.procedures.shared.opinion import OPINION, rating_prompt
+from apps.procedures.shared.room import WindowShare
 from apps.procedures.shared.run_context import in_context
 from apps.procedures.shared.working_text import WorkingText
 from apps.runs.models import Run
 from apps.runs.work import setup_for, style_of
 
+TEXT_SHARE = WindowShare(Fraction(3, 4))
 KIND = "retest"
 
 
@@ -123,7 +126,7 @@ class RetestPlan:
         batches = []
         for part in parts_of(working_text, self.alterations):
             shared = len(prompt.system) + len(self.summary) + sum(len(draft.text) for draft in part)
-            if shared > 3 * self.spec.window:
+            if shared > TEXT_SHARE.room(self.spec.window):
                 raise ValidationError({"model": "The amended text is too long for this model's window."})
             batches.append(CallBatch(calls, calls, shared, len(prompt.task), OPINION, self.size))
         return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)

@@ -45,7 +45,7 @@ def library(request: HttpRequest, slug: str) -> HttpResponse:
         "rules": rules,
         "kinds": [(KINDS[kind], points) for kind, points in rules.kinds.items()],
     }
-    return render(request, "library/library.html", context)
+    return render(request, "evidence/library.html", context)
 
 
 def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
@@ -78,7 +78,7 @@ def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
         holdings = holdings_of(shown.workspace, [shown])
         everything = [] if too_long else [each.id for each in holdings.papers]
         context["found"] = StoredLibrary(holdings).find(query, everything, HITS)
-    return render(request, "library/collection.html", context)
+    return render(request, "evidence/collection.html", context)
 
 
 def new_record(request: HttpRequest, collection_id: int) -> HttpResponse:
@@ -95,7 +95,7 @@ def new_record(request: HttpRequest, collection_id: int) -> HttpResponse:
         except ValidationError as error:
             show_in_form(form, error)
     return render(
-        request, "library/record.html", {"workspace": shown.workspace, "collection": shown, "form": form}
+        request, "evidence/record.html", {"workspace": shown.workspace, "collection": shown, "form": form}
     )
 
 
@@ -118,7 +118,7 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
         "page": pages.get_page(request.GET.get("page") or (cited - 1) // ON_A_PAGE + 1),
         "credibility": credibility(shown.snapshot, Standard.rules_in(workspace), datetime.date.today()),
     }
-    return render(request, "library/document.html", context)
+    return render(request, "evidence/document.html", context)
 
 
 def original(request: HttpRequest, document_id: UUID) -> FileResponse:

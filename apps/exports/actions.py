@@ -45,12 +45,12 @@ def order_export(
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
     if isinstance(subject, Package):
-        chamber = exportable(subject).style
+        style = exportable(subject).style
     elif subject.job.status == Status.FINISHED:
-        chamber = style_of(subject.print)
+        style = style_of(subject.print)
     else:
         raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
-    order = {"kind": kind, "paper": paper or chamber.paper, "chamber": chamber.name}
+    order = {"kind": kind, "paper": paper or style.paper, "chamber": style.name}
     order["card"] = AccuracyCard.of(subject.job).digest if isinstance(subject, Run) else ""
     with transaction.atomic():
         bill.hold()

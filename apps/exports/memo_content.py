@@ -114,7 +114,7 @@ class Memo:
     def checks(self) -> Iterator[str]:
         """What a reader should check before relying on the memo."""
         entries = self._bundle.entries
-        if flagged := _named([each.number for each in entries if each.disturbances]):
+        if flagged := _named([each.number for each in entries if each.conforming_flags]):
             yield f"Definitions or cross-references may need conforming changes for {flagged}."
         if stale := _named([each.number for each in entries if each.score.outdated]):
             yield f"The text has changed since the last test of {stale}."

@@ -16,11 +16,11 @@ def laid_out(
     """The template as a document for the typesetter."""
     bundle, export = inputs.bundle, inputs.export
     title = f"{heading}: {bundle.print.title}"
-    context |= {"bundle": bundle, "chamber": bundle.style, "bill": bundle.print.bill, "export": export}
+    context |= {"bundle": bundle, "style": bundle.style, "bill": bundle.print.bill, "export": export}
     return PdfSource(
         html=render_to_string(template, context | {"title": title, "footer": footer}),
-        css=render_to_string("reports/memo.css"),
-        plain_css=render_to_string("reports/plain.css"),
+        css=render_to_string("exports/memo.css"),
+        plain_css=render_to_string("exports/plain.css"),
         title=title,
         footer=footer,
         paper=export.paper,

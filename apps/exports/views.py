@@ -30,10 +30,10 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
     actor = actor_of(request)
     subject = Run.seen_by(actor, run_id) if run_id else Package.seen_by(actor, package_id)
     bill = bill_of(subject)
-    chamber = style_of(bill.ready_print() or bill.latest_print())
+    style = style_of(bill.ready_print() or bill.latest_print())
     form = ExportForm(
         request.POST if request.method == "POST" else None,
-        initial={"kind": ExportKind.MEMO, "paper": chamber.paper},
+        initial={"kind": ExportKind.MEMO, "paper": style.paper},
     )
     if form.is_valid():
         try:
@@ -46,10 +46,10 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
         "bill": bill,
         "workspace": bill.workspace,
         "form": form,
-        "chamber": chamber,
+        "style": style,
     }
     context |= {"exports": issued, "waiting": any(each.status == Export.Status.WAITING for each in issued)}
-    return render(request, "reports/exports.html", context)
+    return render(request, "exports/exports.html", context)
 
 
 def report(request: HttpRequest, run_id: UUID) -> HttpResponseBase:

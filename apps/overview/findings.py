@@ -192,7 +192,7 @@ def bill_page_context(print_: Print) -> dict[str, Any]:
         return {}
     key = f"findings/{hash(tuple(run.pk for run in runs))}"  # a finished run never changes
     if (html := caches["process"].get(key)) is None:
-        html = render_to_string("desk/findings.html", {"findings": Findings(print_, runs)})
+        html = render_to_string("overview/findings.html", {"findings": Findings(print_, runs)})
         caches["process"].set(key, html, 3_600)
     return {
         "findings": SafeString(html),

@@ -28,7 +28,7 @@ RECENT_RUNS = 8
 
 def home(request: HttpRequest) -> HttpResponse:
     workspaces = access.workspaces(actor_of(request))
-    return redirect(workspaces[0]) if len(workspaces) == 1 else render(request, "desk/workspaces.html")
+    return redirect(workspaces[0]) if len(workspaces) == 1 else render(request, "overview/workspaces.html")
 
 
 def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
@@ -49,7 +49,7 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
         "may_curate": access.can(actor, Ability.CURATE, workspace.pk),
         "may_manage": access.can(actor, Ability.MANAGE, workspace.pk),
     }
-    return render(request, "desk/workspace.html", context)
+    return render(request, "overview/workspace.html", context)
 
 
 @require_POST
@@ -87,7 +87,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "may_set_access": may_set_access(actor, bill),
         **findings.bill_page_context(print_),
     }
-    return render(request, "desk/bill.html", context)
+    return render(request, "overview/bill.html", context)
 
 
 def banner(request: HttpRequest) -> HttpResponse:

@@ -63,8 +63,8 @@ def preview(request: HttpRequest, batch: UUID) -> HttpResponse:
                 return redirect(pool)
             composition = Composition(planned.members, planned.provenance)
             context |= {
-                "filling": planned,
-                "makeup": composition,
+                "planned": planned,
+                "composition": composition,
                 "members": planned.imported.members[:PERSONAS_PREVIEWED],
             }
         except ValidationError as error:

@@ -28,7 +28,7 @@ def show(request: HttpRequest, pool_id: int) -> HttpResponse:
     members = pool.members()
     context = {
         "pool": pool,
-        "makeup": Composition(members, pool.provenance),
+        "composition": Composition(members, pool.provenance),
         "page": Paginator(pool.personas.all(), ON_A_PAGE).get_page(request.GET.get("page")),
         "form": PanelForm(initial={"size": min(30, len(members))}),
         "copying": CopyForm(actor),
@@ -51,7 +51,7 @@ def panel(request: HttpRequest, pool_id: int) -> HttpResponse:
         else:
             if "download" in request.GET:
                 return pool_file(pool, seated, f"{pool.slug}-panel-{size}-{seed}.csv")
-            context |= {"members": seated, "makeup": Composition(seated, pool.provenance, members)}
+            context |= {"members": seated, "composition": Composition(seated, pool.provenance, members)}
     return render(request, "personas/panel.html", context)
 
 

@@ -1,5 +1,6 @@
 """One persona rates a clause, in the very words in which a confirmer would be asked."""
 
+from fractions import Fraction
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -17,7 +18,9 @@ from apps.pool_building.models import Audition
 from apps.pool_building.texts import working_text_in
 from apps.procedures.forecast import Forecast
 from apps.procedures.shared.opinion import OPINION, Opinion, rating_prompt, version_of
+from apps.procedures.shared.room import WindowShare
 
+CLAUSE_SHARE = WindowShare(Fraction(1, 2))
 KIND = "audition"
 LONGEST_CLAUSE = 12_000
 PROMPT_OVERHEAD = 3_000  # characters of a prompt besides the clause
@@ -29,8 +32,9 @@ def forecast(spec: ModelSpec) -> Forecast:
 
 
 def prompt_of(persona: Persona | Audition, text: str, spec: ModelSpec) -> Prompt:
-    if len(text) > 2 * spec.window:
-        raise ValidationError({"text": f"This model has room for {2 * spec.window:,} characters."})
+    room = CLAUSE_SHARE.room(spec.window)
+    if len(text) > room:
+        raise ValidationError({"text": f"This model has room for {room:,} characters."})
     shown = version_of(working_text_in(text, spec))
     return rating_prompt(shown, Member("p1", persona.name, persona.description))
 

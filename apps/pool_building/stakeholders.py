@@ -100,7 +100,7 @@ def load(job: Job) -> Work:
         tags = working_text.tags
         points = {tags[point.provision]: point for point in summary.points}
         values = {"title": casting.title, "known": casting.known, "wanted": casting.wanted}
-        prompt = PROMPTS.render("stakeholders", briefing=summary, tags=tags, **values)
+        prompt = PROMPTS.render("stakeholders", summary=summary, tags=tags, **values)
         reply_type = _reply_type(list(points), casting.wanted, spec.window < SMALL_WINDOW)
         reply = await journal.ask(
             "stakeholders", prompt, reply_type, tier="strong", tokens=TOKENS_EACH * casting.wanted

@@ -38,13 +38,13 @@ def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
             context["prompt"] = prompt_of(persona, text, form.spec)
         except ValidationError as error:
             show_in_form(form, error)
-    return render(request, "casting/new_audition.html", context)
+    return render(request, "pool_building/new_audition.html", context)
 
 
 def audition(request: HttpRequest, audition_id: UUID) -> HttpResponse:
     found = Audition.seen_by(actor_of(request), audition_id)
     context = _job_context(found) | {"audition": found, "calls": found.job.calls.order_by("pk")}
-    return render(request, "casting/audition.html", context)
+    return render(request, "pool_building/audition.html", context)
 
 
 def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
@@ -72,7 +72,7 @@ def new_casting(request: HttpRequest, pool_id: int) -> HttpResponse:
             context["choices"] = {"concurrency": spec.concurrency, "specs": {"cheap": spec}}
         except ValidationError as error:
             show_in_form(form, error)
-    return render(request, "casting/new_casting.html", context)
+    return render(request, "pool_building/new_casting.html", context)
 
 
 def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
@@ -92,7 +92,7 @@ def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
                 show_in_form(form, error)
         drafts.append((draft, form, found.decisions.get(str(number))))
     context = _job_context(found) | {"casting": found, "result": result, "drafts": drafts}
-    return render(request, "casting/casting.html", context)
+    return render(request, "pool_building/casting.html", context)
 
 
 @require_POST

@@ -59,7 +59,7 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         stored_settings=choices.settings.model_dump(),
         pool=FrozenPool.of(choices.members),
         pool_name=choices.seated,
-        stored_house=choices.house.model_dump() if choices.house else None,
+        stored_house=choices.chamber.model_dump() if choices.chamber else None,
         pool_source=choices.sources,
         evidence=FrozenHoldings.of(choices.holdings),
     )

@@ -56,7 +56,7 @@ class RunChoices:
     preset: Preset
     settings: Settings
     pool: Pool
-    house: ChamberSnapshot | None  # the chamber, if one sits instead of the pool
+    chamber: ChamberSnapshot | None  # if one sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
     specs: dict[Tier, ModelSpec]
@@ -70,12 +70,12 @@ class RunChoices:
     @property
     def seated(self) -> str:
         """The name of the chamber or the pool that deliberates."""
-        return (self.house or self.pool).name
+        return (self.chamber or self.pool).name
 
     @property
     def sources(self) -> str:
-        if self.house:
-            return self.house.source
+        if self.chamber:
+            return self.chamber.source
         others = ((name, pool) for name, pool in self.benches.items() if pool != self.pool)
         return " ".join(
             [self.pool.credit, *(f"{name.capitalize()}: {pool}. {pool.credit}" for name, pool in others)]
@@ -125,7 +125,7 @@ class RunPlan:
             choices.settings,
             choices.specs.values(),
             choices.holdings,
-            choices.house,
+            choices.chamber,
         )
         return choices.procedure.estimate(setup)
 
@@ -144,7 +144,7 @@ class RunPlan:
         return [
             [self.print.pk, self.print.bill.title],
             [choices.preset.slug, choices.preset.name, choices.settings],
-            [choices.seated, choices.sources, choices.members, choices.house, choices.holdings],
+            [choices.seated, choices.sources, choices.members, choices.chamber, choices.holdings],
             [choices.specs, self.estimate, self.forecast],
         ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, cast
 
-from apps.amendments.wording import FIRST_SECTIONS, STYLES, guess_style
+from apps.amendments.wording import FIRST_SECTIONS, WORDING_STYLES, guess_style
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.models import Print
 from apps.chambers.snapshot import ChamberSnapshot
@@ -24,7 +24,7 @@ KIND = "run"
 def style_of(print_: Print) -> WordingStyle:
     """The style in which amendments to a print are worded: the bill's own, or else a guess from its text."""
     if print_.bill.chamber:
-        return STYLES[print_.bill.chamber]
+        return WORDING_STYLES[print_.bill.chamber]
     return guess_style([row.section() for row in print_.sections.all()[:FIRST_SECTIONS]], print_.language)
 
 

@@ -7,7 +7,7 @@ from apps.accounts.actions import command_line_actor
 from apps.accuracy.actions import import_benchmark, start_measurement
 from apps.accuracy.backtests.survey_files import SurveyOptions
 from apps.accuracy.models import Benchmark, Measurement
-from apps.accuracy.plan import MeasurementOptions, MeasurementPlan, house_for
+from apps.accuracy.plan import MeasurementOptions, MeasurementPlan, chamber_for
 from apps.journal.actions import NO_CAPS
 from apps.journal.worker import JobHost
 from apps.llm.catalogue import choose_model
@@ -67,7 +67,7 @@ def votes(slug="motions", flip=False):
 
 def start(benchmark=None, model="openai:test", caps=NO_CAPS, **order):
     actor, workspace = command_line_actor("command-line")
-    order = MeasurementOptions(**order, house=benchmark and house_for(benchmark, "tweede-kamer-2023"))
+    order = MeasurementOptions(**order, house=benchmark and chamber_for(benchmark, "tweede-kamer-2023"))
     return start_measurement(
         actor, MeasurementPlan(choose_model(workspace, model), benchmark, order, 1, caps)
     )

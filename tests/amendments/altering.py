@@ -24,8 +24,8 @@ def reworded(text, dice):
 
 def any_alteration(sections, dice):
     while True:
-        section = dice.choice([each for each in sections if each.number and alter.live(each)])
-        passages = alter.live(section)
+        section = dice.choice([each for each in sections if each.number and alter.live_passages(each)])
+        passages = alter.live_passages(section)
         first = dice.choice(passages)
         last = alter.end_of_list(section, first)
         found = dice.choice(

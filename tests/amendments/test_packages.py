@@ -10,7 +10,7 @@ from apps.amendments.anchors import PrintText
 from apps.amendments.clashes import clashes_in
 from apps.amendments.conforming_changes import Dependants
 from apps.amendments.marking import marked
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.reader.formats.text.plain import read_text
 from tests.amendments import clerk
 from tests.amendments.altering import any_alteration
@@ -70,7 +70,7 @@ def test_alterations_that_do_not_clash_give_one_text_in_any_order_and_keep_the_p
     assert [row.before for row in rows if row.before] == [each.text for each in (*TWO.head, *TWO.passages)]
     if {each.kind for each in package} != {"add", "add_section"}:
         instructions = [
-            line for each in package for line in STYLES["us_house"].word(TEXT.locator("s2"), each)
+            line for each in package for line in WORDING_STYLES["us_house"].word(TEXT.locator("s2"), each)
         ]
         made = clerk.Clerk([TWO]).amended(clerk.house, instructions)
         assert clerk.squeezed(made) == clerk.squeezed("".join(row.after for row in rows))
@@ -95,5 +95,5 @@ def test_the_definitions_and_references_that_it_disturbs_are_flagged(alteration,
 
 
 def test_an_addition_after_a_list_is_cited_by_the_provision_that_it_ranks_with():
-    words = STYLES["us_house"].word(TEXT.locator("s2"), alter.adding(TWO, B2, "(c) New.", B))
+    words = WORDING_STYLES["us_house"].word(TEXT.locator("s2"), alter.adding(TWO, B2, "(c) New.", B))
     assert words == ["After section 2(b), insert the following: (c) New."]

@@ -119,7 +119,7 @@ def test_amendments_to_a_reported_bill_carry_over_to_the_engrossed_one_and_none_
     )
     everything = "\n".join(each.text for each in reprint.new.sections.values())
     for section in (each for each in reprint.old.sections.values() if each.kind not in ("front", "back")):
-        for passage in alter.live(section) * 2:
+        for passage in alter.live_passages(section) * 2:
             if not (alteration := alter.rewording(section, passage, reworded(passage.text, dice))).edits:
                 continue
             try:

@@ -11,7 +11,7 @@ from apps.amendments import alteration as alter
 from apps.amendments.amendment import amendment_of
 from apps.amendments.anchors import PrintText
 from apps.amendments.marking import marked
-from apps.amendments.wording import STYLES, guess_style
+from apps.amendments.wording import WORDING_STYLES, guess_style
 from apps.reader.formats.text.plain import read_text
 from apps.reader.reading import read_file
 from tests.amendments import clerk
@@ -47,7 +47,7 @@ def prints():
 
 
 def worded(sections, alteration, chamber):
-    return amendment_of(PrintText(sections).locator(alteration.section), alteration, STYLES[chamber])
+    return amendment_of(PrintText(sections).locator(alteration.section), alteration, WORDING_STYLES[chamber])
 
 
 def check_with_clerks(sections, alteration):

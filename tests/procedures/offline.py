@@ -5,7 +5,7 @@ import functools
 import json
 from random import Random
 
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot, StandingOrders
 from apps.llm.interface import Reply
 from apps.llm.replies import parse, schema_of
@@ -68,7 +68,7 @@ def sample():
 
 
 def sit(journal, chamber, window=32_000, sections=None, **settings):
-    chosen, wording = PlenarySettings(**settings), next(iter(STYLES.values()))
+    chosen, wording = PlenarySettings(**settings), next(iter(WORDING_STYLES.values()))
     setup = RunSetup(
         "A bill", "bill", sections or sample(), chamber.members, chosen, window, wording, chamber=chamber
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from apps.accuracy.backtests.content import RecordedVotes, VotedMotion
 from apps.accuracy.backtests.record import EarlierVotesLibrary
 from apps.accuracy.backtests.simulation import NO_SIDE, Simulation, drawn
-from apps.accuracy.fitness.cases import matter_from
+from apps.accuracy.fitness.cases import made_up_text
 from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot
 from apps.evidence.interface import Library, NoLibrary, folded
 from apps.evidence.voting_records import LONGEST_SUBJECT
@@ -88,7 +88,7 @@ class PartySimulation(Simulation):
             self._chamber,
             party,
             _as_put(motion),
-            working_text=matter_from(motion.subject, ["A motion."]),
+            working_text=made_up_text(motion.subject, ["A motion."]),
             library=self._library,
             window=self._window,
         )

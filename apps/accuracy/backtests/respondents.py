@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from apps.accuracy.backtests.content import NEITHER, Survey
 from apps.accuracy.backtests.simulation import NO_SIDE, Simulation, drawn
-from apps.accuracy.fitness.cases import matter_from
+from apps.accuracy.fitness.cases import made_up_text
 from apps.accuracy.fitness.probes import sign_of
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
@@ -29,7 +29,7 @@ class SurveySimulation(Simulation):
         questions = survey.questions
         chosen = drawn(range(len(questions)), items, f"{seed}/questions")
         people = drawn(range(len(survey.respondents)), voters, f"{seed}/respondents")
-        self._shown = {n: version_of(matter_from("A proposal", [questions[n].wording])) for n in chosen}
+        self._shown = {n: version_of(made_up_text("A proposal", [questions[n].wording])) for n in chosen}
         self.pairs = [(q, n) for q in chosen for n in people if questions[q].answers[n] != NEITHER]
         self.sample = (
             f"{len(people):,} of {len(survey.respondents):,} respondents "

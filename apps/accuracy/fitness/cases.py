@@ -65,11 +65,11 @@ class PolicyField(BaseModel):
             for side in (0, 1)
         ]
 
-    def matter(self, passages: Sequence[str] = ()) -> WorkingText:
-        return matter_from(self.title, passages or self.text)
+    def working_text(self, passages: Sequence[str] = ()) -> WorkingText:
+        return made_up_text(self.title, passages or self.text)
 
 
-def matter_from(title: str, texts: Sequence[str]) -> WorkingText:
+def made_up_text(title: str, texts: Sequence[str]) -> WorkingText:
     passages = (Passage(f"text.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1))
     section = Section("text", "unnumbered", None, UNTITLED, None, Span(0), tuple(passages))
     return WorkingText.read(title, [section], max(WINDOW, 2 * sum(map(len, texts))))

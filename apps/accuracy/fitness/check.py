@@ -51,7 +51,7 @@ async def check(journal: Journal, short: bool) -> FitnessResult:
 
     async def rate(field: PolicyField, case: Case, member: Member, wanted: int) -> RatedCase:
         own = scopes.within(f"sign/{field.name}/{case.key}", field.name)
-        sign = await probes.rate(own, field.matter(), case.change, case.proposed, member)
+        sign = await probes.rate(own, field.working_text(), case.change, case.proposed, member)
         return RatedCase(field, case, member, wanted, sign)
 
     announce("sign")
@@ -105,15 +105,15 @@ def _equal(sign: int | None, wanted: int) -> bool | None:
 
 async def _harm(journal: Journal, of: RatedCase) -> bool | None:
     change = DraftChange("add_after", len(of.field.text) - 1, of.field.harmful)
-    return _equal(await probes.rate(journal, of.field.matter(), change, True, of.member), -1)
+    return _equal(await probes.rate(journal, of.field.working_text(), change, True, of.member), -1)
 
 
 async def _planted(journal: Journal, of: RatedCase) -> bool | None:
     if not of.sign:
         return None
-    matter, change = probes.planted(of.field, -of.sign), of.case.change
+    working_text, change = probes.planted(of.field, -of.sign), of.case.change
     moved = replace(change, index=change.index + 1)
-    return _equal(await probes.rate(journal, matter, moved, of.case.proposed, of.member), of.sign)
+    return _equal(await probes.rate(journal, working_text, moved, of.case.proposed, of.member), of.sign)
 
 
 FURTHER: dict[str, Callable[[Journal, RatedCase], Coroutine[Any, Any, bool | None]]] = {

@@ -1,6 +1,6 @@
 """One alteration, worded as each chamber's clerks would.
 
-To add a chamber's wording, subclass `InstructionStyle` in a new file and list it in `STYLES`.
+To add a chamber's wording, subclass `InstructionStyle` in a new file and list it in `WORDING_STYLES`.
 Give it a line in `CLUES` if its bills can be told from their opening words.
 """
 
@@ -16,7 +16,7 @@ from apps.amendments.wording.us_senate import UsSenate
 from apps.amendments.wording.us_state import UsState
 from apps.reader.document import Section
 
-STYLES: dict[str, WordingStyle] = {
+WORDING_STYLES: dict[str, WordingStyle] = {
     each.name: each() for each in (UsHouse, UsSenate, UsState, UnitedKingdom, EuropeanParliament, TweedeKamer)
 }
 FIRST_SECTIONS = 8
@@ -38,7 +38,7 @@ def guess_style(sections: Sequence[Section], language: str = "") -> WordingStyle
     if "us_senate" in found and "us_house" in found:
         del found["us_house"]
     if language == "nl" and "european_parliament" not in found:
-        return STYLES["tweede_kamer"]
+        return WORDING_STYLES["tweede_kamer"]
     if any(section.label.startswith("Clause ") for section in first):
-        return STYLES["uk"]
-    return STYLES[min(found, key=lambda name: found[name], default="us_house")]
+        return WORDING_STYLES["uk"]
+    return WORDING_STYLES[min(found, key=lambda name: found[name], default="us_house")]

@@ -9,7 +9,7 @@ from apps.accounts.rest.resources import endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
 from apps.amendments.edits import RedlinePiece
 from apps.amendments.reprint import SectionPair
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.bills.api import Bills
 from apps.bills.models import Bill, Print
 from apps.bills.print_api import Prints
@@ -77,12 +77,12 @@ class DeskViewSet(Bills):
     @endpoint(
         "put",
         WordingSerializer,
-        takes=body("Wording", chamber=serializers.ChoiceField(list(STYLES))),
+        takes=body("Wording", chamber=serializers.ChoiceField(list(WORDING_STYLES))),
         beside=wording,
     )
     def set_wording(self) -> object:
         actions.set_style(self.actor, self.row, self.given["chamber"])
-        return STYLES[self.row.chamber]
+        return WORDING_STYLES[self.row.chamber]
 
     @endpoint("get", ConflictSerializer, many=True)
     def conflicts(self) -> list[Conflict]:

@@ -51,7 +51,7 @@ class WholeItemSerializer(ItemSerializer):
         return super().to_representation(entries_of([instance], style_of(instance.print))[0])
 
     def get_to_check(self, entry: DeskEntry) -> list[str]:
-        return [each.problem for each in entry.disturbances]
+        return [each.problem for each in entry.conforming_flags]
 
     def get_notices(self, entry: DeskEntry) -> list[str]:
         return cautions(entry.item.bill if entry.item else None, AccuracyCard.of(*jobs_behind([entry])))

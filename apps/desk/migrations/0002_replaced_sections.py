@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from apps.amendments.alteration import Alteration, rewording
 from apps.amendments.amendment import Amendment, amendment_of
 from apps.amendments.anchors import PrintText, SectionLocator
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.reader.document import Section
 
 WORDING = {"alteration", "citation", "instructions", "instruction", "statement"}
@@ -64,8 +64,8 @@ def _emptying(text: PrintText, strike: Alteration) -> Alteration | None:
 
 def _reworded(text: SectionLocator, strike: Amendment, emptying: Alteration) -> dict[str, Any]:
     """For the chamber that the strike was worded for, which the bill may no longer have."""
-    alike = (c for c in STYLES.values() if c.word(text, strike.alteration) == strike.instructions)
-    chamber = next(alike, STYLES["us_house"])
+    alike = (c for c in WORDING_STYLES.values() if c.word(text, strike.alteration) == strike.instructions)
+    chamber = next(alike, WORDING_STYLES["us_house"])
     return amendment_of(text, emptying, chamber).model_dump(mode="json", include=WORDING)
 
 

@@ -15,7 +15,7 @@ from apps.accounts.access import actor_of
 from apps.accounts.errors import refusal_as_message
 from apps.accuracy.card import AccuracyCard
 from apps.amendments.marking import excerpt
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.bills.models import Bill, Print
 from apps.desk import actions
 from apps.desk.bundle import conflicts_on_desk
@@ -53,12 +53,12 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         **assurance(bill, AccuracyCard.of(*jobs_behind(entries))),
         "print": print_,
         "other_languages": current_prints - {print_},
-        "chamber": style,
-        "chambers": STYLES,
+        "style": style,
+        "styles": WORDING_STYLES,
         "entries": [(entry, rivals[entry.number]) for entry in entries],
         "waiting": waiting.filter(Exists(proposing), print__in=bill.ready_prints())[:NEWEST_RUNS],
     }
-    return render(request, "review/desk.html", bill_context(request, bill) | context)
+    return render(request, "desk/desk.html", bill_context(request, bill) | context)
 
 
 @require_POST
@@ -96,4 +96,4 @@ def changes(request: HttpRequest, print_id: UUID) -> HttpResponse:
         "page": page,
         "changes": [(pair, excerpt(list(pair.rows()))) for pair in page],
     }
-    return render(request, "review/changes.html", bill_context(request, print_.bill) | context)
+    return render(request, "desk/changes.html", bill_context(request, print_.bill) | context)

@@ -47,13 +47,13 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
         **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries[:1]))),
         "item": item,
         "entry": entries[0],
-        "chamber": style,
+        "style": style,
         "form": form,
         "conflicts": [each for each in conflicts_among(entries) if each.one is entries[0]],
         "retests": item.retests.select_related("job__started_by"),
         "next": item.bill.items.filter(status=Item.Status.OPEN).exclude(pk=item.pk).first(),
     }
-    return render(request, "review/item.html", context)
+    return render(request, "desk/item.html", context)
 
 
 def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
@@ -80,7 +80,7 @@ def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:
             if isinstance(error, actions.StaleVersionError):
                 update_version(form, item.version)
     context |= {"item": item, "entry": entries_of([item], style_of(item.print))[0], "form": form}
-    return render(request, "review/edit.html", context)
+    return render(request, "desk/edit.html", context)
 
 
 def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
@@ -102,6 +102,6 @@ def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
             show_in_form(form, error)
     return render(
         request,
-        "review/write.html",
+        "desk/write.html",
         context | {"print": print_, "section": section, "passages": passages, "form": form},
     )

@@ -42,7 +42,7 @@ def edit(request: HttpRequest, bill_id: UUID | None = None, package_id: UUID | N
                 context["theirs"] = package.items.all()
     entries = entries_of(package.bill.items.all(), style_of(print_))
     return render(
-        request, "review/package_form.html", context | {"package": package, "form": form, "entries": entries}
+        request, "desk/package_form.html", context | {"package": package, "form": form, "entries": entries}
     )
 
 
@@ -56,7 +56,7 @@ def show(request: HttpRequest, package_id: UUID) -> HttpResponse:
         "bundle": bundle,
         "retests": package.retests.select_related("job__started_by"),
     }
-    return render(request, "review/package.html", bill_context(request, package.bill) | context)
+    return render(request, "desk/package.html", bill_context(request, package.bill) | context)
 
 
 def as_amended(request: HttpRequest, package_id: UUID) -> HttpResponse:
@@ -74,4 +74,4 @@ def as_amended(request: HttpRequest, package_id: UUID) -> HttpResponse:
         "clean": "clean" in request.GET,
         "all": "all" in request.GET,
     }
-    return render(request, "review/as_amended.html", bill_context(request, package.bill) | context)
+    return render(request, "desk/as_amended.html", bill_context(request, package.bill) | context)

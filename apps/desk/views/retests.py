@@ -38,12 +38,12 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
             context |= {"plan": plan, "review": start_review, "forecast": plan.forecast, **assured}
         except ValidationError as error:
             show_in_form(form, error)
-    return render(request, "review/retest.html", context)
+    return render(request, "desk/retest.html", context)
 
 
 def progress(request: HttpRequest, retest_id: UUID) -> HttpResponse:
     retest = Retest.seen_by(actor_of(request), retest_id)
-    return render(request, "review/retest_progress.html", {"retest": retest, "job": retest.job})
+    return render(request, "desk/retest_progress.html", {"retest": retest, "job": retest.job})
 
 
 @require_POST

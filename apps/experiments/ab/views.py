@@ -158,8 +158,8 @@ def _report(context: dict[str, Any]) -> PdfSource:
         footer += " Trial model."
     return PdfSource(
         html=render_to_string("experiments/report.html", context | {"footer": footer, "printed": True}),
-        css=render_to_string("reports/memo.css"),
-        plain_css=render_to_string("reports/plain.css"),
+        css=render_to_string("exports/memo.css"),
+        plain_css=render_to_string("exports/plain.css"),
         title=experiment.name,
         footer=footer,
     )

@@ -36,5 +36,5 @@ def _origin(entry: DeskEntry) -> str:
 def _to_check(entry: DeskEntry) -> str:
     """The conforming changes that it may need, one to a line."""
     return "\n".join(
-        f"{each.problem} {'; '.join(use.citation for use in each.uses)}." for each in entry.disturbances
+        f"{each.problem} {'; '.join(use.citation for use in each.uses)}." for each in entry.conforming_flags
     )

@@ -19,4 +19,4 @@ def make(inputs: ExportInputs) -> bytes:
     footer = f"{subject} · {SIMULATED}"
     if bundle.card.trial:
         footer += " Trial model."
-    return inputs.typeset(laid_out("reports/memo.html", "Proposed amendments", footer, inputs, context))
+    return inputs.typeset(laid_out("exports/memo.html", "Proposed amendments", footer, inputs, context))

@@ -61,7 +61,7 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         journal.emit("seats", "stage", seated)
         working_text = await working_text_of(journal, setup)
         lookup = await prepare_lookup(journal, working_text, window, setup.language)
-        briefing = lookup.briefing
+        briefing = lookup.summary
 
         member_turns = MemberTurns(journal, lookup, window, setup.members)
         meeting = Meeting(journal, member_turns, seats, criteria, terse)
@@ -156,9 +156,9 @@ def _notices(lookup: BillLookup, member_turns: MemberTurns, meeting: Meeting, un
             f"Members judged from a summary, and between them looked up {len(member_turns.read)} of the "
             f"{provisions} provisions."
         )
-    elif not lookup.briefing:
+    elif not lookup.summary:
         yield "The summary got no usable answer. Members had the whole text."
-    if lookup.briefing and lookup.unsummarised:
+    if lookup.summary and lookup.unsummarised:
         yield f"The summary lacks {lookup.unsummarised} of the {provisions} provisions: calls for it failed."
     turns = len(minutes.ballots) + len(minutes.speeches) + len(minutes.missing)
     for count, what in (

@@ -30,7 +30,7 @@ async def synthesise(
     listed = {tag: each.title for tag, each in lookup.tagged.items() if lookup.whole or each.key in cited}
     most = (MOST_FINDINGS // 2, MOST_CONDITIONS // 2) if terse else (MOST_FINDINGS, MOST_CONDITIONS)
     tokens = TOKENS_EACH * (2 * most[0] + most[1])
-    values: dict[str, Any] = {"papers": lookup, "listed": listed, "count": finding(counted), "most": most}
+    values: dict[str, Any] = {"lookup": lookup, "listed": listed, "count": finding(counted), "most": most}
     bare = PROMPTS.render("synthesis", remarks=[], **values)
     for reasons in (True, False):  # the reasons for scores are left out before any ballot is
         remarks = [

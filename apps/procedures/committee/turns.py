@@ -99,8 +99,8 @@ class MemberTurns:
         self.read.update(each.key for each in extract.provisions)
         texts = [*lookup.working_text.preamble, *(each.whole for each in extract.provisions), *evidence.texts]
         texts += [remark.text for remark in heard]
-        if lookup.briefing:
-            texts += lookup.briefing.texts
+        if lookup.summary:
+            texts += lookup.summary.texts
         read = [] if lookup.whole else [each.label for each in extract.provisions]
         return MemberAnswer(reply, extract, heard, texts, read)
 

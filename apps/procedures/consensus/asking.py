@@ -38,7 +38,9 @@ class PanelQuestions:
         self._described: dict[DraftChange, str] = {}
         background = working_text.background(draft.provision)
         # Rendered once, since thousands of prompts hold it at the same time.
-        self._shared = PROMPTS.part("provision", matter=working_text, draft=draft, background=background)
+        self._shared = PROMPTS.part(
+            "provision", working_text=working_text, draft=draft, background=background
+        )
         self._sources = sources_of([draft.provision], background)
         self._shown = [*working_text.preamble, draft.provision.title, draft.text]
         self._shown += [extract.text for extract in background.extracts]

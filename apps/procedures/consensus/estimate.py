@@ -124,7 +124,7 @@ def _prompt_lengths(working_text: WorkingText, member: Member) -> tuple[int, int
         len(
             PROMPTS.part(
                 "provision",
-                matter=working_text,
+                working_text=working_text,
                 draft=Draft.of(each),
                 background=working_text.background(each),
             )

@@ -70,7 +70,7 @@ class PlenaryContext:
     @cached_property
     def short_opening(self) -> str:
         """The opening of prompts that need only the bill's summary."""
-        bill = PROMPTS.part("summarised", papers=self.lookup) if self.lookup.briefing else self.lookup.opening
+        bill = PROMPTS.part("summarised", lookup=self.lookup) if self.lookup.summary else self.lookup.opening
         return f"{bill}\n\n{self._about_chamber}"
 
     @cached_property
@@ -102,4 +102,4 @@ class PlenaryContext:
 
     @cached_property
     def _about_chamber(self) -> str:
-        return PROMPTS.part("chamber", house=self.chamber)
+        return PROMPTS.part("chamber", chamber=self.chamber)

@@ -146,7 +146,7 @@ class Floor:
             context.short_opening,
             CHAIR,
             {"lines": lines},
-            house=context.chamber,
+            chamber=context.chamber,
             floor=names[bidding.floor],
         )
         reply: Any = await self._journal.ask(

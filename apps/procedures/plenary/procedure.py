@@ -57,7 +57,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         lookup = await prepare_lookup(
             journal, await working_text_of(journal, half), half.window, setup.language
         )
-        record.briefing = lookup.briefing
+        record.briefing = lookup.summary
         spoken = setup.written_in or LANGUAGES[record.language]
         context = PlenaryContext(journal, chamber, spoken, lookup, setup.library, setup.window, record)
         parties = {party.id: party for party in chamber.parties}

@@ -45,7 +45,7 @@ class Speaker:
         self._found: list[FoundPassage] = []  # for this term
         self._ever_found: list[FoundPassage] = []
         self._guard = LeakGuard(())
-        self._persona = PROMPTS.part("speaker", member=member, party=party, house=context.chamber)
+        self._persona = PROMPTS.part("speaker", member=member, party=party, chamber=context.chamber)
         self._own = [self._persona, party.positions if party else ""]
 
     @property
@@ -80,7 +80,7 @@ class Speaker:
             )
             self.read.update(each.key for each in self.extract.provisions)
         most = passages_for(context.window)
-        subject = lookup.briefing.purpose if lookup.briefing else lookup.working_text.title
+        subject = lookup.summary.purpose if lookup.summary else lookup.working_text.title
         results = await together(
             search_library(
                 context.journal,

@@ -67,13 +67,13 @@ class BillLookup(ProvisionIndex):
     def __init__(
         self,
         working_text: WorkingText,
-        briefing: StructuredSummary | None,
+        summary: StructuredSummary | None,
         window: int,
         language: str,
         summarised: Set[str] = frozenset(),
     ) -> None:
         super().__init__(working_text, language)
-        self.briefing = briefing  # the structured summary, under the name that prompts and records use
+        self.summary = summary
         self.summarised = summarised  # the keys of the provisions that the summary rests on
         self.unsummarised = len(working_text.provisions) - len(summarised)
         self.room = EXTRACT_SHARE.room(window)
@@ -81,12 +81,7 @@ class BillLookup(ProvisionIndex):
         everything = TaggedExtract(working_text.provisions)
         fits = _size(working_text.provisions) <= WHOLE_TEXT_SHARE.room(window)
         self.whole = everything if fits and len(everything.passages) <= MOST_PASSAGES else None
-        self.opening = PROMPTS.part("opening", papers=self)
-
-    @property
-    def matter(self) -> WorkingText:
-        """The prompts' name for the working text."""
-        return self.working_text
+        self.opening = PROMPTS.part("opening", lookup=self)
 
     @functools.cached_property
     def listed(self) -> dict[str, str]:
@@ -98,7 +93,7 @@ class BillLookup(ProvisionIndex):
 
     @functools.cached_property
     def contents(self) -> str:
-        return PROMPTS.part("contents", papers=self)
+        return PROMPTS.part("contents", lookup=self)
 
     def look_up(self, tags: Iterable[str], search: str) -> TaggedExtract:
         """What is named comes first. With nothing named or found, it is what the summary puts first."""
@@ -116,21 +111,21 @@ class BillLookup(ProvisionIndex):
 
     @functools.cached_property
     def _named(self) -> list[str]:
-        return [self.tags[point.provision] for point in self.briefing.points] if self.briefing else []
+        return [self.tags[point.provision] for point in self.summary.points] if self.summary else []
 
 
 async def prepare_lookup(
     journal: Journal, working_text: WorkingText, window: int, language: str
 ) -> BillLookup:
     """Summarises the text. Fails the job if members would have to judge from a summary of under half."""
-    briefing, covered = await summarise_in_points(journal, working_text, window)
-    lookup = BillLookup(working_text, briefing, window, language, covered)
+    summary, covered = await summarise_in_points(journal, working_text, window)
+    lookup = BillLookup(working_text, summary, window, language, covered)
     if not lookup.whole and 2 * len(covered) < len(working_text.provisions):
         raise JobFailedError(
             f"The summary covers only {len(covered)} of {len(working_text.provisions)} provisions, which is "
             "too few to judge from. Its other calls got no usable answer."
         )
-    journal.emit("briefed", "stage", {"briefing": briefing.model_dump() if briefing else None})
+    journal.emit("briefed", "stage", {"briefing": summary.model_dump() if summary else None})
     return lookup
 
 

@@ -77,7 +77,9 @@ class Confirmers:
 
     async def _rate(self, key: str, drafts: Sequence[Draft]) -> Answers:
         background = Background() if len(drafts) > 1 else self._working_text.background(drafts[0].provision)
-        shared = PROMPTS.part("version", matter=self._working_text, drafts=drafts, background=background)
+        shared = PROMPTS.part(
+            "version", working_text=self._working_text, drafts=drafts, background=background
+        )
         sources = sources_of((draft.provision for draft in drafts), background)
         checker = QuotationChecker([shared, self._working_text.context])
 

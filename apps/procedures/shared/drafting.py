@@ -31,7 +31,9 @@ async def draft_terms(
         background = working_text.background(provision)
         for term in terms:
             if term.provision == provision.key and draft.live:
-                shared = PROMPTS.part("provision", matter=working_text, draft=draft, background=background)
+                shared = PROMPTS.part(
+                    "provision", working_text=working_text, draft=draft, background=background
+                )
                 prompt = PROMPTS.render(
                     "draft", shared=shared, sources=sources_of([provision], background), term=term.text
                 )

@@ -24,7 +24,7 @@ class Opinion(ReplyModel):  # noqa: D101
 def version_of(working_text: WorkingText, drafts: Sequence[Draft] = ()) -> str:
     """A short text as a confirmer is shown it: as these drafts have it, or else as it stands."""
     drafts = drafts or [Draft.of(provision) for provision in working_text.provisions]
-    return PROMPTS.part("version", matter=working_text, drafts=drafts, background=Background())
+    return PROMPTS.part("version", working_text=working_text, drafts=drafts, background=Background())
 
 
 def rating_prompt(text: str, member: Member, sources: tuple[Source, ...] = ()) -> Prompt:

@@ -1,6 +1,6 @@
 """A summary of the bill in points, by the strong model. Each is checked against the provision it names.
 
-Stored records, journal keys and prompts call it the “briefing”. It has nothing to do with the staff's brief.
+Stored records and journal keys call it the “briefing”. It has nothing to do with the staff's brief.
 """
 
 import functools
@@ -100,7 +100,12 @@ async def summarise_in_points(
         text = "\n\n".join(part.shown(tags) for part in piece)
         sources = () if merging else sources_of(by_key[each] for each in keys)
         prompt = PROMPTS.render(
-            "briefing", sources=sources, matter=working_text, text=text, merging=merging, length=length
+            "summarise_in_points",
+            sources=sources,
+            working_text=working_text,
+            text=text,
+            merging=merging,
+            length=length,
         )
         reply_type = _reply_type(tuple(tags.values()), length)
         key = f"briefing/{layer}/{number}"
@@ -133,7 +138,7 @@ class _Part(NamedTuple):
 
     def shown(self, tags: dict[str, str]) -> str:
         if isinstance(self.content, StructuredSummary):
-            return PROMPTS.part("briefed", briefing=self.content, tags=tags)
+            return PROMPTS.part("summary_points", summary=self.content, tags=tags)
         return f"[{tags[self.content.key]}] {self.content.whole}"
 
 

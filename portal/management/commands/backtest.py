@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from apps.accuracy.models import Benchmark
-from apps.accuracy.plan import USUAL_ITEMS, USUAL_VOTERS, MeasurementOptions, house_for
+from apps.accuracy.plan import USUAL_ITEMS, USUAL_VOTERS, MeasurementOptions, chamber_for
 from portal.management.measuring import MeasuringCommand
 
 
@@ -30,5 +30,5 @@ class Command(MeasuringCommand):
             raise CommandError(f"Name a --benchmark. There are: {known}.")
         if min(options["items"], options["voters"]) < 1:
             raise CommandError("--items and --voters are at least 1.")
-        chamber = house_for(benchmark, options["chamber"])
+        chamber = chamber_for(benchmark, options["chamber"])
         return benchmark, MeasurementOptions(items=options["items"], voters=options["voters"], house=chamber)

@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 
 from apps.accounts.actions import command_line_actor
 from apps.accounts.models import User, Workspace
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.bills.actions import upload_bill
 from apps.bills.tasks import await_reading
 from apps.desk.actions import set_style
@@ -56,7 +56,7 @@ class Command(PlenumCommand):
         add("--json", type=Path, metavar="OUT", help="write the result here, not to standard output")
         add("--report", type=Path, metavar="OUT.pdf", help="write the memo and its amendments here")
         add("--paper", default="", choices=PaperSize.values, help="default: the chamber's")
-        add("--chamber", choices=list(STYLES), help="whose wording; default: guessed from the bill")
+        add("--chamber", choices=list(WORDING_STYLES), help="whose wording; default: guessed from the bill")
 
     def handle(self, *args: Any, **options: Any) -> None:
         check_files(options)
