@@ -13,11 +13,12 @@ from django.db import Error, connection
 from apps.accounts.outages import disk_is_full, outage_behind
 from apps.journal.queues import LOCAL
 from apps.llm.catalogue import destination, spec_of
-from apps.llm.credentials import KEY_VARIABLES, credentials_of
+from apps.llm.credentials import credentials_of
 from apps.llm.interface import BlockedError
 from apps.llm.local import files
 from apps.llm.local.resources import gigabytes
 from apps.llm.models import ModelProfile
+from apps.llm.registry import PROVIDERS
 from apps.operations.health import WORK
 from apps.operations.models import Process
 from portal.prepare import behind, prepare
@@ -105,8 +106,10 @@ def _hosted_models() -> Diagnosis:
     hosted = ModelProfile.objects.exclude(provider="local")
     specs = [spec_of(each) for each in hosted if credentials_of(each).suffice_for(each.provider)]
     if not specs:
-        variables = ", ".join(KEY_VARIABLES.values())
-        advice = f"Set {variables} or OPENAI_BASE_URL, or add a key to a model profile in the admin."
+        variables = [info.key_variable for info in PROVIDERS.values() if info.key_variable]
+        variables += [info.address_variable for info in PROVIDERS.values() if info.self_hostable]
+        named = f"{', '.join(variables[:-1])} or {variables[-1]}"
+        advice = f"Set {named}, or add a key to a model profile in the admin."
         return Diagnosis("missing", "Hosted models", f"Only the trial model can be used. {advice}")
     where = "; ".join(dict.fromkeys(map(destination, specs)))
     return Diagnosis("ok", "Hosted models", f"Text can go to {where}. `plenum check_model` tries one.")

@@ -15,6 +15,7 @@ from apps.llm.credentials import key_for
 from apps.llm.interface import BlockedError, ModelSpec, Provider, TransientError
 from apps.llm.limiter.gates import Gates
 from apps.llm.providers import open_provider
+from apps.llm.registry import PROVIDERS
 from apps.llm.retry import Retrier
 
 
@@ -49,7 +50,9 @@ class Connections:
 
     async def served_window(self, spec: ModelSpec) -> int | None:
         """Only a server of the user's own will say, and no other is opened before it is needed."""
-        return (await self.to(spec)).served_window if spec.provider == "openai" and spec.base_url else None
+        if PROVIDERS[spec.provider].self_hostable and spec.base_url:
+            return (await self.to(spec)).served_window
+        return None
 
     async def close(self) -> None:
         for task in self._opening.values():

@@ -10,9 +10,10 @@ from django.core.exceptions import ValidationError
 from apps.accounts.models import Workspace
 from apps.llm.approval import recipient
 from apps.llm.credentials import credentials_of, missing_key
-from apps.llm.interface import ModelSpec, ProviderName, Thinking
-from apps.llm.models import ModelProfile, ProviderChoice
+from apps.llm.interface import ModelSpec, Thinking
+from apps.llm.models import ModelProfile
 from apps.llm.prices import price_of
+from apps.llm.registry import LOCAL, PROVIDERS
 
 LONGEST_ID = 200
 FREE_TIER = "on Gemini's free tier, Google may train on the text and have people read it"
@@ -40,13 +41,13 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
             raise ValidationError({"model": "No model is offered in this workspace. Ask a site admin."})
         return spec_of(usable[0])
     provider, colon, model = name.partition(":")
-    if not colon and provider not in ProviderChoice.values:
+    if not colon and provider not in PROVIDERS:
         profile = ModelProfile.named(workspace, name, "model")
         if profile not in usable:
             raise ValidationError({"model": missing_key(profile.provider)})
         return spec_of(profile)
-    if provider not in ProviderChoice.values:
-        known = ", ".join(ProviderChoice.values)
+    if provider not in PROVIDERS:
+        known = ", ".join(PROVIDERS)
         raise ValidationError({"model": f"There is no provider “{provider}”. There are: {known}."})
     if len(model) > LONGEST_ID or not model.isprintable():
         raise ValidationError({"model": f"A model id is at most {LONGEST_ID} printable characters."})
@@ -54,12 +55,12 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
     same = [p for p in usable if p.provider == provider]
     if exact := [p for p in same if not model or model_id(p) == model]:
         return spec_of(exact[0])
-    if provider == "local" and not any_local:
+    if provider == LOCAL and not any_local:
         raise ValidationError(
             {"model": f"“{model}” is not among this site's local models. Ask a site admin."}
         )
     if not same:
-        unlisted = ModelProfile(provider=provider, model=model, trial=provider == "local")
+        unlisted = ModelProfile(provider=provider, model=model, trial=provider == LOCAL)
         if not credentials_of(unlisted).suffice_for(provider):
             raise ValidationError({"model": missing_key(provider)})
         if any_local and model_id(unlisted):
@@ -93,12 +94,12 @@ def sibling(spec: ModelSpec, model: str) -> ModelSpec:
 
 
 def model_id(profile: ModelProfile) -> str:
-    return profile.model or (settings.LOCAL_MODEL if profile.provider == "local" else "")
+    return profile.model or (settings.LOCAL_MODEL if profile.is_local else "")
 
 
 def spec_of(profile: ModelProfile, model: str = "") -> ModelSpec:
     return ModelSpec(
-        provider=cast(ProviderName, profile.provider),
+        provider=profile.provider,
         model=model or model_id(profile),
         base_url=credentials_of(profile).address,
         window=profile.window,
@@ -107,7 +108,7 @@ def spec_of(profile: ModelProfile, model: str = "") -> ModelSpec:
         temperature=profile.temperature,
         trial=profile.trial,
         profile=profile.pk,
-        concurrency=1 if profile.provider == "local" else profile.concurrency,
+        concurrency=1 if profile.is_local else profile.concurrency,
         typical_seconds=profile.typical_seconds,
         account_limit=profile.account_limit,
         price=price_of(profile, model or model_id(profile)),
@@ -122,11 +123,10 @@ def is_gemini(provider: str, address: str) -> bool:
 
 
 def destination(spec: ModelSpec) -> str:
-    if spec.provider == "local":
+    if spec.is_local:
         return "this machine only"
     if spec.base_url:
         place = f"the server at {urlsplit(spec.base_url).netloc.rpartition('@')[2]}"
     else:
-        owner = {"anthropic": "Anthropic", "gemini": "Google", "openai": "OpenAI"}[spec.provider]
-        place = f"{owner}, over the internet"
+        place = f"{PROVIDERS[spec.provider].company}, over the internet"
     return f"{place} ({FREE_TIER})" if is_gemini(spec.provider, spec.base_url) else place

@@ -8,13 +8,7 @@ from cryptography.fernet import InvalidToken
 from apps.accounts.stored_secrets import cipher
 from apps.llm.interface import BlockedError, ModelSpec
 from apps.llm.models import ModelProfile
-
-KEY_VARIABLES = {"anthropic": "ANTHROPIC_API_KEY", "gemini": "GEMINI_API_KEY", "openai": "OPENAI_API_KEY"}
-ADDRESS_VARIABLES = {
-    "anthropic": "ANTHROPIC_BASE_URL",
-    "gemini": "GOOGLE_GEMINI_BASE_URL",
-    "openai": "OPENAI_BASE_URL",
-}
+from apps.llm.registry import LOCAL, PROVIDERS
 
 
 @dataclass(frozen=True)
@@ -23,16 +17,20 @@ class Credentials:
     key: str = field(default="", repr=False)
 
     def suffice_for(self, provider: str) -> bool:
-        return bool(provider == "local" or self.key or (provider == "openai" and self.address))
+        if provider == LOCAL or self.key:
+            return True
+        return PROVIDERS[provider].self_hostable and bool(self.address)
 
 
 def credentials_of(profile: ModelProfile) -> Credentials:
-    if profile.provider == "local":
+    if profile.is_local:
         return Credentials()
     if profile.base_url or profile.sealed_key:
         return Credentials(profile.base_url, _unseal(profile.sealed_key))
-    variables = ADDRESS_VARIABLES[profile.provider], KEY_VARIABLES[profile.provider]
-    return Credentials(*(os.environ.get(name, "").strip() for name in variables))
+    info = PROVIDERS[profile.provider]
+    address = os.environ.get(info.address_variable, "")
+    key = os.environ.get(info.key_variable, "")
+    return Credentials(address.strip(), key.strip())
 
 
 def key_for(spec: ModelSpec) -> str:
@@ -52,7 +50,8 @@ def key_for(spec: ModelSpec) -> str:
 
 
 def missing_key(provider: str) -> str:
-    variables = KEY_VARIABLES[provider] + (" or OPENAI_BASE_URL" if provider == "openai" else "")
+    info = PROVIDERS[provider]
+    variables = f"{info.key_variable} or {info.address_variable}" if info.self_hostable else info.key_variable
     return f"No key is set for {provider}. Set {variables}, or have a site admin add one to a model profile."
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
-ProviderName = Literal["anthropic", "gemini", "openai", "local"]
+from apps.llm.registry import LOCAL
+
 Thinking = Literal["none", "low", "medium", "high", ""]  # empty for the model's own default
 Stop = Literal["done", "refused", "cut", "recited"]  # the last: blocked for reprinting published text
 Progress = Callable[[str], None]
@@ -36,7 +37,7 @@ class Price(NamedTuple):
 class ModelSpec:
     """All that a job keeps about a model. It never holds a key."""
 
-    provider: ProviderName
+    provider: str  # a key of `registry.PROVIDERS`
     model: str
     base_url: str = ""  # empty for the provider's usual address
     window: int = 32_000  # tokens, prompt and reply together
@@ -60,6 +61,10 @@ class ModelSpec:
     @property
     def name(self) -> str:
         return f"{self.provider}:{self.model}"
+
+    @property
+    def is_local(self) -> bool:
+        return self.provider == LOCAL
 
     def thinking_for(self, tier: str) -> Thinking:
         """A model that is given no room to think is not asked to."""

@@ -4,13 +4,7 @@ from django.db import models
 
 from apps.accounts.curated import Curated
 from apps.accounts.fields import OrderedJSON
-
-
-class ProviderChoice(models.TextChoices):
-    ANTHROPIC = "anthropic", "Anthropic"
-    GEMINI = "gemini", "Google Gemini"
-    OPENAI = "openai", "OpenAI or a compatible server"
-    LOCAL = "local", "This machine"
+from apps.llm.registry import LOCAL, PROVIDERS, provider_choices
 
 
 class ThinkingChoice(models.TextChoices):
@@ -34,7 +28,7 @@ def _price(name: str, help_text: str) -> "models.FloatField[float | None, float 
 
 
 class ModelProfile(Curated):
-    provider = models.CharField(max_length=20, choices=ProviderChoice.choices)
+    provider = models.CharField(max_length=20, choices=provider_choices)
     model = models.CharField(
         "model id",
         max_length=200,
@@ -114,15 +108,19 @@ class ModelProfile(Curated):
     )
     approved_for = models.TextField(blank=True, editable=False)  # as `approval.recipient` gave it then
 
+    @property
+    def is_local(self) -> bool:
+        return self.provider == LOCAL
+
     def clean(self) -> None:
         problems = {}
-        local = self.provider == ProviderChoice.LOCAL
-        if not local and not self.model:
+        if not self.is_local and not self.model:
             problems["model"] = "A hosted provider needs a model id."
-        if local and self.base_url:
+        if self.is_local and self.base_url:
             problems["base_url"] = "A model on this machine has no address."
-        if self.provider == ProviderChoice.ANTHROPIC and self.temperature is not None:
-            problems["temperature"] = "Anthropic's models take no temperature. Leave this empty."
+        info = PROVIDERS.get(self.provider)  # an unknown one is reported by its own field
+        if info and not info.takes_temperature and self.temperature is not None:
+            problems["temperature"] = f"{info.company}'s models take no temperature. Leave this empty."
         if any(price is not None for price in (self.input_price, self.cached_price, self.output_price)):
             missing = [name for name in ("input_price", "output_price") if getattr(self, name) is None]
             problems |= dict.fromkeys(missing, "Give the prices of both input and output, or no price.")

@@ -19,7 +19,7 @@ def fewest_tokens(prompt: Prompt) -> int:
 def cut_prompt(spec: ModelSpec, prompt: Prompt, reply: Reply, served: int | None) -> WindowError | None:
     """The error to raise, if the server read only part of the prompt. `served` is its window, if it said."""
     read = reply.input_tokens
-    if not read or spec.provider == "local":
+    if not read or spec.is_local:
         return None
     filled_the_window = served is not None and read >= served - 1
     too_few = prompt.length > read * SURELY_WHOLE and read + SLACK < fewest_tokens(prompt)

@@ -17,7 +17,7 @@ SPENT = re.compile(r"credit balance|usage limits|spend(ing)?[ _]limit|billing_er
 
 
 class AnthropicProvider(HostedProvider):
-    company = "Anthropic"
+    public_name = "Anthropic"
     public_address = "https://api.anthropic.com"
     connection_error = anthropic.APIConnectionError
 

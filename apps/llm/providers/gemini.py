@@ -27,7 +27,7 @@ BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 
 
 class GeminiProvider(HostedProvider):
-    company = "Google Gemini"
+    public_name = "Google Gemini"
     public_address = "https://generativelanguage.googleapis.com"
     connection_error = httpx2.RequestError
 

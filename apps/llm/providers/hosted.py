@@ -11,6 +11,7 @@ import httpx2
 from apps.llm.interface import BlockedError, ModelSpec, Progress, Reply, Request, Thinking, TransientError
 from apps.llm.providers.failures import Failure, classify, quote
 from apps.llm.providers.transport import http_client
+from apps.llm.registry import PROVIDERS
 
 # The SDKs do not validate a reply, so a body of the wrong shape surfaces as any of these.
 GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
@@ -20,10 +21,9 @@ NO_THINKING = re.compile(r"effort|think|temperature", re.IGNORECASE)
 
 
 class HostedProvider(ABC):
-    company: ClassVar[str]
+    public_name: ClassVar[str]  # what messages call the service at `public_address`
     public_address: ClassVar[str]
     connection_error: ClassVar[type[Exception]]
-    key_optional: ClassVar[bool] = False  # at an address of the user's own
     # Settings that not every model takes, each with the words by which a server refuses it.
     optional: ClassVar[dict[str, re.Pattern[str]]] = {}
 
@@ -33,11 +33,11 @@ class HostedProvider(ABC):
         self.address = spec.base_url.strip() or self.public_address
         url = self._parse_address()
         self.public = url.host == httpx2.URL(self.public_address).host
-        self.service = self.company if self.public else f"The server at {url.netloc.decode()}"
-        if not self.key and (self.public or not self.key_optional):
-            raise BlockedError(f"No API key is set for {self.company}. Set one, then resume.")
+        self.service = self.public_name if self.public else f"The server at {url.netloc.decode()}"
+        if not self.key and (self.public or not PROVIDERS[spec.provider].self_hostable):
+            raise BlockedError(f"No API key is set for {self.public_name}. Set one, then resume.")
         if not (self.key.isascii() and self.key.isprintable()):
-            raise BlockedError(f"The API key for {self.company} has stray characters. Paste it again.")
+            raise BlockedError(f"The API key for {self.public_name} has stray characters. Paste it again.")
         self.http = http_client(url, spec.timeout)
         self.refused: set[str] = set()  # those of the optional settings that this server does not take
         self._refused_thinking: set[Thinking] = set()

@@ -18,10 +18,9 @@ CUT = {"length", "model_length", "abort", "error"}
 
 
 class OpenAIProvider(HostedProvider):
-    company = "OpenAI"
+    public_name = "OpenAI"
     public_address = "https://api.openai.com/v1"
     connection_error = openai.APIConnectionError
-    key_optional = True
     optional = {
         "max_tokens": re.compile(r"support.*max_completion_tokens|max_completion_tokens.*support", re.DOTALL),
         "store": re.compile(r"\bstore\b"),

@@ -1,4 +1,13 @@
-"""Carries the SDKs' requests over aiohttp, which costs far less CPU than their own client."""
+"""Carries the SDKs' requests over aiohttp, which takes half the CPU of their default client.
+
+The `DefaultAioHttpClient` of the anthropic and openai SDKs is as fast: about 1 ms of process time a call for
+both, against 2 ms on plain httpx2 (anthropic 2.25, 100 calls at a time to a loopback server). It is not used
+because:
+
+- a reply that is not HTTP escapes it as aiohttp's own error, which holds the request's headers and so the key;
+- it sends calls for 127.0.0.1 through `http_proxy`, so text meant for a local server would leave the machine;
+- Gemini's provider would have to load another company's SDK to get it.
+"""
 
 import asyncio
 import functools
