@@ -4,7 +4,7 @@ The `DefaultAioHttpClient` of the anthropic and openai SDKs is as fast: about 1 
 both, against 2 ms on plain httpx2 (anthropic 2.25, 100 calls at a time to a loopback server). It is not used
 because:
 
-- a reply that is not HTTP escapes it as aiohttp's own error, which holds the request's headers and so the key;
+- a reply that is not HTTP escapes it as aiohttp's own error, which holds the headers and so the key;
 - it sends calls for 127.0.0.1 through `http_proxy`, so text meant for a local server would leave the machine;
 - Gemini's provider would have to load another company's SDK to get it.
 """
