@@ -1,42 +1,35 @@
-"""Where this machine has no font for a script, one of the Noto fonts that PyMuPDF carries fills the gap."""
+"""Fallback fonts, so that a PDF shows every script even where this machine has no font for it.
+
+They are the Noto fonts that PyMuPDF carries. Pango turns to them only for characters that the stylesheet's
+own families lack.
+"""
 
 import base64
-import contextlib
-import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-FACE = '@font-face { font-family: %s; src: url("data:font/otf;base64,%s") }'
+import pymupdf
 
-
-@contextlib.contextmanager
-def noting_gaps() -> Iterator[set[str]]:
-    """WeasyPrint tells of a character that it cannot draw only in its log."""
-    gaps: set[str] = set()
-
-    def note(record: logging.LogRecord) -> bool:
-        if missing := str(record.msg).startswith(".notdef"):
-            gaps.add(str(next(iter(record.args or ""), "")))
-        return not missing
-
-    log = logging.getLogger("weasyprint")
-    log.addFilter(note)
-    try:
-        yield gaps
-    finally:
-        log.removeFilter(note)
+FACE = '@font-face { font-family: fallback%d; src: url("data:font/otf;base64,%s") }'
+SCRIPTS = range(256)  # PyMuPDF numbers Unicode's scripts, and then music, mathematics, symbols and emoji
 
 
-def with_faces(css: str, characters: Iterable[str]) -> str:
-    """The stylesheet, with families that can draw them wherever it says `/* fallback */`."""
-    from pymupdf import Font, mupdf
+def fallback_faces(text: str) -> str:
+    """CSS that loads a font for each character of `text` beyond ASCII."""
+    wanted = {ord(character) for character in set(text) if not character.isascii()}
+    faces = []
+    for script, font in _carried_fonts():
+        if not wanted:
+            break
+        if covered := {code for code in wanted if font.has_glyph(code)}:
+            faces.append(FACE % (script, base64.b64encode(font.buffer).decode()))
+            wanted -= covered
+    return "".join(faces)
 
-    plain, files = Font("helv"), {}
-    for character in sorted(characters):
-        glyph, font = mupdf.fz_encode_character_with_fallback(plain.this, ord(character), 0, 0)
-        if glyph and (name := mupdf.fz_font_name(font)) not in files:
-            files[name] = mupdf.fz_buffer_extract_copy(
-                mupdf.FzBuffer(mupdf.ll_fz_keep_buffer(font.m_internal.buffer))
-            )
-    sources = {f"f{n}": base64.b64encode(data).decode() for n, data in enumerate(files.values())}
-    faces = "".join(FACE % each for each in sources.items())
-    return faces + css.replace("/* fallback */", "".join(f"{name}, " for name in sources))
+
+def _carried_fonts() -> Iterator[tuple[int, pymupdf.Font]]:
+    for script in SCRIPTS:
+        try:
+            font = pymupdf.Font(script=script)
+        except (AttributeError, RuntimeError):  # how it says that it has none for this script
+            continue
+        yield script, font

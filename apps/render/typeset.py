@@ -1,4 +1,4 @@
-"""Reads a `Document` as JSON on standard input and writes its PDF to standard output."""
+"""Sets a `PdfSource` as a PDF. As a program, it reads one as JSON and writes the PDF to standard output."""
 
 import contextlib
 import functools
@@ -7,9 +7,12 @@ import io
 import json
 import re
 import sys
+from html import unescape
 from typing import Any
 
-from apps.render.fonts import noting_gaps, with_faces
+import pymupdf
+
+from apps.render.fonts import fallback_faces
 from apps.render.pdf import PdfSource
 
 MARGIN = 56
@@ -22,16 +25,12 @@ def typeset(document: PdfSource) -> bytes:
     except OSError:
         return typeset_plainly(document)
 
-    def attempt(css: str) -> bytes:
-        style, fonts, fetcher = _styles(f"{css} @page {{ size: {document.paper} }}")
-        page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
-        return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
-
+    faces = fallback_faces(unescape(document.html) + document.css)
+    style, fonts, fetcher = _styles(f"{faces}{document.css} @page {{ size: {document.paper} }}")
     gc.disable()  # layout makes millions of objects and frees few, so collecting only slows it
     try:
-        with noting_gaps() as gaps:
-            content = attempt(document.css)
-        return attempt(with_faces(document.css, gaps)) if gaps else content
+        page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
+        return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
     finally:
         gc.enable()
 
@@ -47,8 +46,7 @@ def _styles(css: str) -> tuple[Any, Any, Any]:
 
 
 def typeset_plainly(document: PdfSource) -> bytes:
-    import pymupdf
-
+    """Without Pango: untagged, and with no charts."""
     paper = pymupdf.paper_rect(document.paper)
     body = pymupdf.Rect(MARGIN, MARGIN, paper.width - MARGIN, paper.height - MARGIN)
     written = io.BytesIO()
