@@ -3,7 +3,7 @@
 import re
 
 from apps.procedures.interface import Utterance
-from apps.reader.formats.text.plain import decode
+from apps.text.decoding import decode
 from apps.tables.cells import cleaned
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError

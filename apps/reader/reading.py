@@ -49,7 +49,8 @@ def _read(data: bytes, language: str, progress: Progress) -> Reading:
         from apps.reader.formats.pdf.pages import extract_sheets
 
         return replace(read_sheets(extract_sheets(data, progress), language), drawable=True)
-    from apps.reader.formats.text.plain import decode, read_text
+    from apps.reader.formats.text.plain import read_text
+    from apps.text.decoding import decode
 
     if (text := decode(data)) is None:
         raise UnreadableError(f"The file holds binary data, not text. {_ADVICE}")

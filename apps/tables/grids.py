@@ -13,17 +13,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import chardet
-
 from apps.tables.json_rows import object_rows
 from apps.tables.problems import TableError
+from apps.text.decoding import detect_encoding
 
 LARGEST_FILE = 300 * 2**20  # also unpacked
 LARGEST_WORKBOOK = 100 * 2**20  # unpacked; it is read several times more slowly than CSV
 LARGEST_JSON = 50 * 2**20
 MOST_COLUMNS = 2_000
 DELIMITERS = ",;\t|"
-SURE = 0.25  # with a few accents in a file, the detector is below this and wrong about half the time
+# A short table gives the detector too few words: it reads one in six with a lone Windows accent as Mac or
+# Central European, so that “José” becomes “JosÈ”. Its confidence is then below this.
+SURE = 0.25
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 EMPTY_TEXT = re.compile(rb't="str"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)')
@@ -84,12 +85,14 @@ def grids_of(file: NamedBytes, objects: bool = False) -> list[Grid]:
         raise TableError(f"{name} is in an older Excel format, or has a password. {ADVICE}")
     if not data[:4096].removeprefix(codecs.BOM_UTF8).strip() and len(data) <= 4096:
         raise TableError(f"{name} is empty.")
-    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True)
-    if not found["encoding"] or data.startswith(b"%PDF"):
+    detected = detect_encoding(data)
+    if not detected.name or data.startswith(b"%PDF"):
         raise TableError(f"{name} is not a table. {ADVICE}")
-    encoding, note = codecs.lookup(found["encoding"]).name, ""
+    encoding = codecs.lookup(detected.name).name
+    note = ""
     if not encoding.startswith("utf") and not data.isascii():
-        encoding = encoding if found["confidence"] >= SURE else "cp1252"
+        if detected.confidence < SURE:
+            encoding = "cp1252"
         note = (
             f"{name} is not Unicode, and was read as {encoding}. If accents look wrong, save it as CSV UTF-8."
         )

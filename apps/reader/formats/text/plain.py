@@ -3,29 +3,18 @@
 import re
 from collections.abc import Iterable
 
-import chardet
-
 from apps.reader.characters import SOFT_HYPHEN
 from apps.reader.document import Reading, Span
 from apps.reader.formats.text.markdown import is_markdown, markdown_rows
 from apps.reader.formats.text.saved_print import typescript_sheets
 from apps.reader.formats.unpaged import check_length, read_flowing
 from apps.reader.layout import Line, styled_line
-from apps.reader.limits import MOST_CHARACTERS
 from apps.reader.pages.stages import read_sheets
 from apps.reader.patterns import BARE_NUMBER, CONTAINER, ENUMERATOR, NAMED_NUMBER
 
-_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
 _DEBRIS = re.compile(r"\x1b\[[\d;]*m|\x00")  # a terminal's colour codes, and padding
 _STOP = re.compile(r"(?:[.:;?!—]|--|[;,] (?:and|or))[”’\"')]*$")
 _WIDEST_WRAP = 132
-
-
-def decode(data: bytes) -> str | None:
-    """None if it is not text."""
-    lines = data.replace(b"\r", b"\n")  # or the way lines end would count as evidence
-    found = chardet.detect(lines, encoding_era=_ERAS, max_bytes=MOST_CHARACTERS, prefer_superset=True)
-    return data.decode(found["encoding"], errors="replace") if found["encoding"] else None
 
 
 def read_text(text: str, language: str = "") -> Reading:

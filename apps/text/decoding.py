@@ -1,0 +1,27 @@
+"""Turns a file's bytes into text."""
+
+from typing import NamedTuple
+
+import chardet
+
+# Not the DOS and mainframe code pages, which people no longer save in and which are easily confused.
+ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+
+
+class DetectedEncoding(NamedTuple):
+    """The likeliest encoding of a file."""
+
+    name: str | None  # None if the file is not text
+    confidence: float
+
+
+def detect_encoding(data: bytes) -> DetectedEncoding:
+    """The whole file is examined, as its only accent may be on the last line."""
+    found = chardet.detect(data, encoding_era=ERAS, max_bytes=len(data) + 1, prefer_superset=True)
+    return DetectedEncoding(found["encoding"], found["confidence"])
+
+
+def decode(data: bytes) -> str | None:
+    """None if it is not text."""
+    encoding = detect_encoding(data).name
+    return data.decode(encoding, errors="replace") if encoding else None
