@@ -3,11 +3,11 @@
 import re
 
 from apps.procedures.interface import Utterance
-from apps.text.decoding import decode
 from apps.tables.cells import cleaned
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
 from apps.tables.reading import column_for, table_in
+from apps.text.decoding import decode
 
 LARGEST_TRANSCRIPT = 5 * 2**20
 MOST_TURNS = 5_000

@@ -6,7 +6,9 @@ from apps.tables.grids import NamedBytes, grids_of
 from apps.text.decoding import decode
 
 CZECH = "Nájemce platí nájemné předem na každý měsíc. Tento zákon nabývá účinnosti dnem vyhlášení."
-FRENCH = "Le locataire paie le loyer à l’échéance prévue. La présente loi entre en vigueur dès sa publication."
+FRENCH = (
+    "Le locataire paie le loyer à l’échéance prévue. La présente loi entre en vigueur dès sa publication."
+)
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from apps.reader.layout import BOLD, ITALIC, Line, Row, Sheet
 from apps.reader.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
+from apps.text.sentences import FullStop, full_stop_after
 
 _STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
 _PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
 _REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
 _CITES = re.compile(r"\b(?:sub-?)?(?:section|paragraph|clause|division|point)s?$")
 _TITLED = re.compile(r"(?i:division|(?:sub)?(?:title|part|chapter)) \w{1,6}—|SEC\. \d+\. ")
-_ABBREVIATION = re.compile(r"\b(?:No|Nos|[A-Z]|Stat|Sec|Art|Con|Res|Pub|Fed|Reg|St|v|seq|[cs]|Mr|Ms|Mrs)\.$")
 _BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
 
 
@@ -101,6 +101,12 @@ def _all(line: Line, style: int) -> bool:
     return bool(line.styles[0] & line.styles[-1] & line.styles[len(line.styles) // 2] & style)
 
 
+def _ends_clause(text: str) -> bool:
+    if text.endswith(".") and full_stop_after(text[:-1]) in (FullStop.ABBREVIATION, FullStop.INITIAL):
+        return False
+    return bool(_STOP.search(text))
+
+
 def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     above, line = before.line, this.line
     if above.text[-1] in "-\u00ad" and above.text[-2:-1].isalnum() and not ENUMERATOR.match(line.text):
@@ -111,7 +117,7 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     word = len(line.text.split(" ", 1)[0]) + 1
     short = before.room > word * (this.x1 - this.x0) / len(line.text) * 1.15 + 1.5 * size
     ending = above.text[-24:]
-    stopped = bool(_STOP.search(ending)) and not _ABBREVIATION.search(ending)
+    stopped = _ends_clause(ending)
     heavy = _all(above, BOLD)
     if max(size, this.size) > 1.6 * min(size, this.size) and not line.text[0].islower():
         return True  # display type is never in one paragraph with text type

@@ -4,6 +4,7 @@ import re
 
 from apps.reader.layout import BOLD, ITALIC, Paragraph, stretches
 from apps.reader.patterns import AMENDS, ENUMERATOR, leads_into_law
+from apps.text.sentences import FullStop, full_stop_after
 
 _CAPITALS = re.compile(r"[A-Z][A-Z\d ,;:'’&/()\-–]{3,200}?[A-Z)]\.(?: |(?=\())")
 _RUN_IN = re.compile(r"[A-Z][^.—]{2,150}\.? ?(?<=[. ])(?:— ?|-- ?|[–-] )")
@@ -58,7 +59,10 @@ def heading_length(words: Paragraph, *, has_body: bool) -> int:
 
 
 def _is_abbreviation(text: str) -> bool:
-    return bool(re.search(r"\b(?:No|Mr|Mrs|Ms|Dr|St|Sec|Art|Inc|Co|Rev|Stat|Gen)\. $", text))
+    """Whether it stops at one. Words in capitals are a heading even if they end in “ETC.”."""
+    if text.isupper() or not text.endswith(". "):
+        return False
+    return full_stop_after(text[:-2]) in (FullStop.ABBREVIATION, FullStop.UNSURE)
 
 
 def tidy(heading: str) -> str | None:

@@ -6,16 +6,13 @@ from dataclasses import replace
 from apps.reader.document import Passage, Struck
 from apps.reader.layout import INSERTED, Paragraph, stretches
 from apps.reader.structure.labels import label_paragraphs
+from apps.text.sentences import FullStop, full_stop_after
 
 LONG = 900  # characters
 _UNBROKEN = 2500  # a sentence with no clause to end at stays whole up to this
 _SHORTEST = 60
 
 _SENTENCE = re.compile(r"[.?!][”’\")]* (?=[“\"(]?[A-Z])")
-_ABBREVIATION = re.compile(
-    r"\b(?:[A-Za-z]|Nos?|Mrs?|Ms|Dr|St|Stat|Secs?|Art|Pub|Inc|Co|Corp|Ltd|Jr|Rev|Reg|Fed|Res|Con|Ch|etc|seq|vs)$",
-    re.I,
-)
 _CLAUSE = re.compile(r"; |: (?=Provided)")
 _LAST_RESORTS = (re.compile(r"[,:] "), re.compile(" "))
 
@@ -72,7 +69,7 @@ def _break_after(text: str, start: int) -> int | None:
     sentences = [
         found.end()
         for found in _SENTENCE.finditer(text, *window)
-        if not _ABBREVIATION.search(text[found.start() - 6 : found.start()])
+        if full_stop_after(text[start : found.start()]) is FullStop.SENTENCE
     ]
     clauses = [found.end() for found in _CLAUSE.finditer(text, *window)]
     for ends in (sentences, clauses):

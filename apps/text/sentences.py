@@ -1,0 +1,34 @@
+"""Tells a full stop that ends a sentence from one that ends an abbreviation."""
+
+import re
+from enum import Enum, auto
+
+# Spelled exactly so, these always lead into a name or a number.
+LEADING = ("Art", "c", "Con", "Fed", "Mr", "Mrs", "Ms", "No", "Nos", "Pub", "Reg", "Res", "s", "Sec", "seq",
+           "St", "Stat", "v")  # fmt: skip
+# These may also stand last in a sentence, as may the others in another case: “the answer is no.”
+AMBIGUOUS = ("Ch", "Co", "Corp", "Dr", "etc", "Gen", "Inc", "Jr", "Ltd", "Rev", "Secs", "vs")
+
+_LAST_WORD = re.compile(rf"\b(?:[a-z]|{'|'.join(LEADING + AMBIGUOUS)})$", re.IGNORECASE)
+
+
+class FullStop(Enum):
+    """What a full stop ends."""
+
+    SENTENCE = auto()
+    ABBREVIATION = auto()
+    INITIAL = auto()  # a lone capital, as in “U.S.C.” but also in “Part B.”
+    UNSURE = auto()
+
+
+def full_stop_after(text: str) -> FullStop:
+    """What a full stop would end if it came right after `text`."""
+    found = _LAST_WORD.search(text[-6:])
+    if not found:
+        return FullStop.SENTENCE
+    word = found[0]
+    if word in LEADING:
+        return FullStop.ABBREVIATION
+    if len(word) == 1 and word.isupper():
+        return FullStop.INITIAL
+    return FullStop.UNSURE
