@@ -13,7 +13,7 @@ from statistics import median
 
 import pymupdf
 
-from apps.reader.sandbox import read_apart
+from apps.reader.sandbox import read_in_sandbox
 
 LONG_BILL = Path(__file__).resolve().parents[2] / "shared" / "bills" / "us-hr1-reconciliation-eh.pdf"
 REPEATS = 5
@@ -42,7 +42,7 @@ def repeated(path: Path, times: int, folder: str) -> Path:
 
 
 def main(path: Path) -> bool:
-    pairs = [(seconds(extract_barely, path), seconds(read_apart, path)) for _ in range(REPEATS)]
+    pairs = [(seconds(extract_barely, path), seconds(read_in_sandbox, path)) for _ in range(REPEATS)]
     ratio = median(read / bare for bare, read in pairs)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
@@ -51,7 +51,7 @@ def main(path: Path) -> bool:
     print(f"Bare extraction {bare:.2f} s, reader {read:.2f} s: {ratio:.2f} times, at a peak of {peak:.0f} MB")
     with tempfile.TemporaryDirectory() as folder:
         once, twice, five = (
-            seconds(read_apart, repeated(path, times, folder)) / times for times in (1, 2, 5)
+            seconds(read_in_sandbox, repeated(path, times, folder)) / times for times in (1, 2, 5)
         )
     print(
         f"Time a page at twice the length: {twice / once:.2f} times; at five times: {five / once:.2f} times"

@@ -8,7 +8,7 @@ from pathlib import Path
 from apps.reader.as_json import summarise
 from apps.reader.document import UnreadableError
 from apps.reader.languages import NAMES
-from apps.reader.sandbox import read_apart
+from apps.reader.sandbox import read_in_sandbox
 from portal.management.pages import showing_pages
 
 
@@ -28,7 +28,7 @@ def print_reading(arguments: list[str]) -> None:
         sys.exit(f"There is no file {given.file}.")
     try:
         with showing_pages() as progress:
-            reading = read_apart(given.file, language=given.language, progress=progress)
+            reading = read_in_sandbox(given.file, language=given.language, progress=progress)
     except UnreadableError as error:
         sys.exit(f"{given.file.name}: {error}")
     except KeyboardInterrupt:

@@ -55,7 +55,7 @@ class Office:
         bill, _ = upload_bill(
             self.analyst, self.workspace, ContentFile(content, name), queue=False, **options
         )
-        with mock.patch("apps.bills.attempts.read_apart", read_here):
+        with mock.patch("apps.bills.attempts.read_in_sandbox", read_here):
             read_print(str(bill.latest_print().pk))
         bill.refresh_from_db()
         return bill

@@ -14,7 +14,7 @@ from apps.accounts.outages import outage_behind
 from apps.bills.files import StorageError, on_disk
 from apps.bills.models import ReadableFile
 from apps.reader.document import VERSION, Reading, UnreadableError
-from apps.reader.sandbox import read_apart
+from apps.reader.sandbox import read_in_sandbox
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def attempt(model: type[T], pk: str, store: Callable[[T, QuerySet[T], Reading], 
         if row.attempts > MOST_ATTEMPTS:
             raise UnreadableError("The reader stopped each time it tried this file. It may be damaged.")
         with on_disk(row.file) as path:
-            store(row, held, read_apart(path, language=row.wanted_language, progress=progress))
+            store(row, held, read_in_sandbox(path, language=row.wanted_language, progress=progress))
     except KeyboardInterrupt:  # no fault of the file's, so the next command may start on it at once
         held.update(attempts=F("attempts") - 1, lease_until=timezone.now())
         raise

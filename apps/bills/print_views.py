@@ -16,7 +16,7 @@ from apps.bills.files import on_disk
 from apps.bills.lookup import hits_in, sections_with, terms_in
 from apps.bills.models import Print
 from apps.reader.document import Section, UnreadableError
-from apps.reader.sandbox import draw_apart
+from apps.reader.sandbox import draw_in_sandbox
 
 SECTIONS_ON_A_PAGE = 20
 DRAWING = threading.BoundedSemaphore(2)
@@ -73,7 +73,7 @@ def picture(request: HttpRequest, print_id: UUID, key: str, page: int) -> HttpRe
     marks = marks_on(shown, page, _place(request).citation(shown))
     try:
         with DRAWING, on_disk(print_.file) as path:
-            png = draw_apart(path, page, print_.turns.get(str(page), 0), marks)
+            png = draw_in_sandbox(path, page, print_.turns.get(str(page), 0), marks)
     except UnreadableError as error:
         return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=422)
     return HttpResponse(png, content_type="image/png")

@@ -12,7 +12,7 @@ from apps.bills.files import on_disk
 from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.models import Bill, Print, StoredSection
 from apps.reader.document import Reading
-from apps.reader.sandbox import read_apart
+from apps.reader.sandbox import read_in_sandbox
 
 print_changed = Signal()  # with `bill_id`, once another of its prints is the current one
 
@@ -47,7 +47,7 @@ def read_title(print_id: str) -> None:
     if print_ is None:
         return
     with on_disk(print_.file) as path:
-        title = read_apart(path, language=print_.wanted_language, progress=lambda *_: None).title
+        title = read_in_sandbox(path, language=print_.wanted_language, progress=lambda *_: None).title
     with transaction.atomic():
         if title and (bill := _locked_bill(print_)):
             bill.prints.filter(pk=print_id).update(title=title)

@@ -15,6 +15,8 @@ from apps.llm.models import ModelProfile
 
 
 class ProfileForm(forms.ModelForm[ModelProfile]):
+    """The admin's form for a model profile. It encrypts the key, and ties an approval to one address."""
+
     key = forms.RegexField(
         r"^[!-~]+\Z",
         label="API key",
@@ -33,7 +35,7 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
     )
     # The recipient that the box for approval was shown beside.
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
-    lapsed = False
+    lapsed = False  # whether this edit ended the approval
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -59,11 +61,15 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
 
     def _bind_approval(self) -> None:
         """A box that was ticked beside one model and address approves no other."""
-        data, edited = self.cleaned_data, copy.copy(self.instance)
-        edited.provider, edited.model, edited.base_url = data["provider"], data["model"], data["base_url"]
+        data = self.cleaned_data
+        edited = copy.copy(self.instance)
+        edited.provider = data["provider"]
+        edited.model = data["model"]
+        edited.base_url = data["base_url"]
         recipient = recipient_of(edited)
         if data["approved"] and self.instance.pk and recipient and recipient != data["shown"]:
-            data["approved"], self.lapsed = False, True
+            data["approved"] = False
+            self.lapsed = True
         is_new = "approved" in self.changed_data or bool(data["key"] or data["forget_key"])
         to_google = is_gemini(edited.provider, credentials_of(edited).address)
         if data["approved"] and is_new and to_google and not data["paid_terms"]:
@@ -73,6 +79,8 @@ class ProfileForm(forms.ModelForm[ModelProfile]):
 
 @admin.register(ModelProfile, site=site)
 class ModelProfileAdmin(CuratedAdmin):
+    """The admin's pages for model profiles, open to site admins only."""
+
     form = ProfileForm
     actions = []
     list_display = [

@@ -1,4 +1,4 @@
-"""A second asking, made to suit what went wrong with the first."""
+"""The request that is sent again after a bad reply, changed to suit what went wrong."""
 
 from dataclasses import replace
 from textwrap import shorten

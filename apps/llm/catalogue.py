@@ -22,12 +22,10 @@ FREE_TIER = "on Gemini's free tier, Google may train on the text and have people
 def usable_profiles(workspace: Workspace, confidential: bool = False) -> list[ModelProfile]:
     """The default comes first: a trial model leads only when there is nothing else."""
     offered = ModelProfile.offered_in(workspace).values()
-    usable = [
-        p
-        for p in offered
-        if credentials_of(p).suffice_for(p.provider) and (not confidential or is_approved(p))
-    ]
-    return sorted(usable, key=lambda p: (p.trial, p.shipped))
+    usable = [profile for profile in offered if credentials_of(profile).suffice_for(profile.provider)]
+    if confidential:
+        usable = [profile for profile in usable if is_approved(profile)]
+    return sorted(usable, key=lambda profile: (profile.trial, profile.shipped))
 
 
 def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) -> ModelSpec:
@@ -51,22 +49,26 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
         raise ValidationError({"model": f"There is no provider “{provider}”. There are: {known}."})
     if len(model) > LONGEST_ID or not model.isprintable():
         raise ValidationError({"model": f"A model id is at most {LONGEST_ID} printable characters."})
+    return _model_at(provider, model, usable, any_local)
 
-    same = [p for p in usable if p.provider == provider]
-    if exact := [p for p in same if not model or model_id(p) == model]:
+
+def _model_at(provider: str, model: str, usable: list[ModelProfile], any_local: bool) -> ModelSpec:
+    """A model that no profile names takes the settings of the provider's first profile."""
+    of_provider = [profile for profile in usable if profile.provider == provider]
+    if exact := [profile for profile in of_provider if not model or model_id(profile) == model]:
         return spec_of(exact[0])
     if provider == LOCAL and not any_local:
         raise ValidationError(
             {"model": f"“{model}” is not among this site's local models. Ask a site admin."}
         )
-    if not same:
+    if not of_provider:
         unlisted = ModelProfile(provider=provider, model=model, trial=provider == LOCAL)
         if not credentials_of(unlisted).suffice_for(provider):
             raise ValidationError({"model": missing_key(provider)})
         if any_local and model_id(unlisted):
             return spec_of(unlisted)
         raise ValidationError({"model": f"No {provider} model is offered in this workspace."})
-    return spec_of(same[0], model)
+    return spec_of(of_provider[0], model)
 
 
 def check_offered(workspace: Workspace, specs: Iterable[ModelSpec]) -> None:
@@ -87,10 +89,8 @@ def is_approved(profile: ModelProfile) -> bool:
 
 def sibling(spec: ModelSpec, model: str) -> ModelSpec:
     """Another model at the same address."""
-    profile = ModelProfile.objects.filter(pk=spec.profile or 0).first() or ModelProfile(
-        provider=spec.provider
-    )
-    return spec_of(profile, model)
+    profile = ModelProfile.objects.filter(pk=spec.profile or 0).first()
+    return spec_of(profile or ModelProfile(provider=spec.provider), model)
 
 
 def model_id(profile: ModelProfile) -> str:

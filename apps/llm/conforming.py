@@ -15,10 +15,11 @@ SOLE_FIELD = "answer"  # what a provider may be told to call a form's only field
 
 
 class Conformer:
-    """One reply's way into its form. It adds to `losses` whatever it leaves out, in words."""
+    """A walk through one reply that mends its spelling. It notes in `losses` whatever it leaves out."""
 
     def __init__(self, schema: Schema, losses: list[str]) -> None:
-        self._root, self._losses = schema, losses
+        self._root = schema
+        self._losses = losses
 
     def conform(self, reply: Any) -> Any:
         fields = self._root["properties"]

@@ -13,6 +13,8 @@ from apps.llm.registry import LOCAL, PROVIDERS
 
 @dataclass(frozen=True)
 class Credentials:
+    """A provider's address and the key for it."""
+
     address: str = ""
     key: str = field(default="", repr=False)
 
@@ -38,15 +40,15 @@ def key_for(spec: ModelSpec) -> str:
     profile = ModelProfile.objects.filter(pk=spec.profile).first() if spec.profile else None
     if spec.profile and (profile is None or profile.provider != spec.provider):
         raise BlockedError(f"The profile for {spec.name} has been removed or changed. Start a new run.")
-    now = credentials_of(profile or ModelProfile(provider=spec.provider))
-    if not now.suffice_for(spec.provider):
+    current = credentials_of(profile or ModelProfile(provider=spec.provider))
+    if not current.suffice_for(spec.provider):
         raise BlockedError(missing_key(spec.provider))
-    if now.address != spec.base_url:
+    if current.address != spec.base_url:
         raise BlockedError(
             f"The address for {spec.name} has changed since this run was started, and text goes only "
             "where it was agreed to go. Restore the address, or start a new run."
         )
-    return now.key
+    return current.key
 
 
 def missing_key(provider: str) -> str:
@@ -56,6 +58,7 @@ def missing_key(provider: str) -> str:
 
 
 def seal(key: str) -> str:
+    """Encrypts a key for storing."""
     return cipher("provider-keys").encrypt(key.encode()).decode() if key else ""
 
 

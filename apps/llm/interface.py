@@ -15,7 +15,7 @@ SMALL_WINDOW = 8_000  # below it, a speech is one sentence
 
 
 class Price(NamedTuple):
-    """US dollars for a million tokens."""
+    """What a model costs, in US dollars for a million tokens."""
 
     input: float
     cache_read: float
@@ -35,7 +35,7 @@ class Price(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ModelSpec:
-    """All that a job keeps about a model. It never holds a key."""
+    """A model and its settings, as a job stores them. It never holds a key."""
 
     provider: str  # a key of `registry.PROVIDERS`
     model: str
@@ -77,7 +77,7 @@ class ModelSpec:
 
 
 class Source(NamedTuple):
-    """Something that a prompt shows, so that its trace can list it."""
+    """Something that a prompt shows, such as a section, which the call's trace lists."""
 
     label: str
     section: str = ""  # its key in the print
@@ -86,6 +86,8 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """The text of one call, in the three parts that are sent in this order."""
+
     system: str
     shared: str  # the same for many calls and sent first, so that providers can cache it; may be empty
     task: str
@@ -99,6 +101,8 @@ class Prompt:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A prompt, with the form and the limits of its reply."""
+
     prompt: Prompt
     schema: dict[str, Any]  # JSON Schema of the reply, as Pydantic writes it; shared, so never changed
     reply_tokens: int  # ample for a good reply; a model that thinks first is allowed `max_output` more
@@ -110,6 +114,8 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What a model sent back, before it is parsed, and the tokens that it used."""
+
     text: str  # exactly as received
     stop: Stop = "done"
     detail: str = ""  # the provider's own word for a refusal or a cut
@@ -145,7 +151,7 @@ class InterruptedCallError(Exception):
 
 
 class Provider(Protocol):
-    """Sends one request and classifies what came back. Retries and repairs belong to the layer above."""
+    """A connection to one model. It makes each request once; retries belong to the layer above."""
 
     async def prepare(self, progress: Progress) -> None:
         """Get ready for the first call, saying how far along that is if it takes long."""

@@ -15,7 +15,7 @@ SHORTENED = " […]"
 
 @dataclass
 class LengthLimits:
-    """The context in which one reply is validated."""
+    """The limits on one reply's texts and lists, and a record of what they cut."""
 
     window: int = 0
     losses: list[str] = field(default_factory=list)  # what had to be left out, in words
@@ -25,23 +25,24 @@ class LengthLimits:
 
 
 def fitted_text(text: str, info: ValidationInfo, *, asked: int, binding: bool) -> str:
-    allowance = info.context or LengthLimits()
-    if len(text) <= (room := allowance.of(asked)):
+    limits = info.context or LengthLimits()
+    room = limits.of(asked)
+    if len(text) <= room:
         return text
     if binding:
         raise ValueError(f"it must have at most {asked} characters")
-    allowance.losses.append(f"its “{info.field_name}” was too long to pass on, and was shortened")
+    limits.losses.append(f"its “{info.field_name}” was too long to pass on, and was shortened")
     kept = text[: room - len(SHORTENED)]
     return (kept.rpartition(" ")[0] or kept) + SHORTENED
 
 
 def fitted_list(items: list[Any], info: ValidationInfo, *, asked: int, binding: bool) -> list[Any]:
-    allowance = info.context or LengthLimits()
+    limits = info.context or LengthLimits()
     if len(items) > asked:
         items = [each for place, each in enumerate(items) if each not in items[:place]]
-    if len(items) <= (allowance.of(asked) if binding else asked):
+    if len(items) <= (limits.of(asked) if binding else asked):
         return items
     if binding:
         raise ValueError(f"it must have at most {asked} items")
-    allowance.losses.append(f"of its {len(items)} “{info.field_name}”, only the first {asked} were allowed")
+    limits.losses.append(f"of its {len(items)} “{info.field_name}”, only the first {asked} were allowed")
     return items[:asked]

@@ -9,6 +9,6 @@ def unmarked(prose: str) -> str:
 
 
 def told(prose: str) -> str:
-    """For a prompt. One note stands for all its marks, which could outgrow the words themselves."""
+    """The words as a prompt repeats them: one note replaces the marks, which could outgrow the words."""
     plain = unmarked(prose)
     return plain if plain == prose else f"{plain} (A quotation or figure here is unsupported.)"

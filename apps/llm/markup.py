@@ -19,9 +19,11 @@ def without_markup(text: str, field: str) -> str:
     if "<" not in text and "[" not in text:
         return text
     # Some close the field's own name, as if it were a tag.
-    if not (found := list(re.finditer(f"{MARKUP}|</(?:{re.escape(field)}|answer)>", text, re.IGNORECASE))):
+    found = list(re.finditer(f"{MARKUP}|</(?:{re.escape(field)}|answer)>", text, re.IGNORECASE))
+    if not found:
         return text
-    words, last = text[: found[0].start()].rstrip(), found[-1]
+    words = text[: found[0].start()].rstrip()
+    last = found[-1]
     is_opening_tag = last[0][1] not in "/|｜"
     goes_on = not is_opening_tag and any(character.isalnum() for character in text[last.end() :])
     if goes_on or not words:

@@ -8,6 +8,8 @@ from apps.llm.registry import LOCAL, PROVIDERS, provider_choices
 
 
 class ThinkingChoice(models.TextChoices):
+    """How much a model is asked to think before it replies."""
+
     OWN = "", "The model's own default"
     NONE = "none", "Not at all, where the model allows that"
     LOW = "low", "A little"
@@ -28,6 +30,8 @@ def _price(name: str, help_text: str) -> "models.FloatField[float | None, float 
 
 
 class ModelProfile(Curated):
+    """A model that a site admin offers: where it is, its key, its limits and its prices."""
+
     provider = models.CharField(max_length=20, choices=provider_choices)
     model = models.CharField(
         "model id",
@@ -129,7 +133,7 @@ class ModelProfile(Curated):
 
 
 class Account(models.Model):
-    """What the workers have learned of a provider account's limit, and who is using how much of it."""
+    """One provider account: the limit that the workers have learned, and who is using how much of it."""
 
     id = models.CharField(max_length=64, primary_key=True)
     allowance = OrderedJSON(default=dict)

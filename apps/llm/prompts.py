@@ -15,10 +15,13 @@ DATA_TAG = re.compile(
 
 
 def as_data(text: str) -> str:
+    """Other people's words, made unable to open or close one of the prompt's tags."""
     return DATA_TAG.sub("‹", text)
 
 
 class Prompts:
+    """The prompt templates in some folders, ready to be rendered."""
+
     def __init__(self, *folders: Path) -> None:
         self._templates = Environment(
             loader=FileSystemLoader(folders),

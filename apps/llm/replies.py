@@ -74,7 +74,7 @@ def either(tag: str, forms: Sequence[Any]) -> Any:
         schema["anyOf"] = schema.pop("oneOf")
         del schema["discriminator"]
 
-    if not forms[1:]:
+    if len(forms) == 1:
         return forms[0], ...
     return functools.reduce(operator.or_, forms), Field(
         discriminator=tag, json_schema_extra=as_providers_take_it
@@ -108,10 +108,10 @@ def parse(reply: Reply, model: type[R], window: int = 0) -> Parsed[R]:
         if reply.stop == "cut":
             raise MalformedError(f"{CUT_OFF} ({reply.detail or 'too long'})") from None
         raise
-    allowance = LengthLimits(window)
-    conformed = Conformer(schema_of(model), allowance.losses).conform(found)
+    limits = LengthLimits(window)
+    conformed = Conformer(schema_of(model), limits.losses).conform(found)
     try:
-        return Parsed(model.model_validate_json(json.dumps(conformed), context=allowance), allowance.losses)
+        return Parsed(model.model_validate_json(json.dumps(conformed), context=limits), limits.losses)
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, e['loc'])) or 'the reply'}: {e['msg'].removeprefix('Value error, ')}"

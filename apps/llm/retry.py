@@ -26,7 +26,7 @@ THROTTLED_PATIENCE = 6  # times the patience for an outage: rate limits reset by
 
 
 class Retrier:
-    """Tries a call again until the provider has answered nobody for `patience` seconds."""
+    """A provider with retries. It tries until the provider has answered nobody for `patience` seconds."""
 
     def __init__(
         self,
@@ -43,7 +43,8 @@ class Retrier:
         self._spec = spec
         self._provider = provider
         self._patience = patience
-        self._gate, self._lane = gate, gate.join(person, spec.account_limit)
+        self._gate = gate
+        self._lane = gate.join(person, spec.account_limit)
         self._halted = asyncio.Event()
         self._last_answer = 0.0
 
@@ -62,10 +63,12 @@ class Retrier:
     async def complete(self, request: Request) -> tuple[Reply, int]:
         """The reply, and how many attempts it took. Retries are set up only when needed, to save CPU."""
         try:
-            reply, attempts = await self._attempt(request), 1
+            reply = await self._attempt(request)
+            attempts = 1
         except TransientError as error:
             reply, attempts = await self._retried(request, error)
-        self._last_answer, self._trouble = time.monotonic(), ""
+        self._last_answer = time.monotonic()
+        self._trouble = ""
         return reply, attempts
 
     async def _retried(self, request: Request, first: TransientError) -> tuple[Reply, int]:

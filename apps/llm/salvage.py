@@ -30,12 +30,14 @@ def json_in(text: str) -> Any:
     if not BEFORE.fullmatch(text[:start].strip()) or text[end:].strip() not in ("", "```"):
         raise MalformedError("it has other words outside its JSON object")
     try:
-        return json.loads(TRAILING_COMMA.sub(r"\1", text[start:end]), object_pairs_hook=_once, strict=False)
+        return json.loads(
+            TRAILING_COMMA.sub(r"\1", text[start:end]), object_pairs_hook=_without_conflicts, strict=False
+        )
     except (ValueError, RecursionError):
         raise MalformedError("it is not valid JSON") from None
 
 
-def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs) and (twice := [key for key, value in pairs if found[key] != value]):
         raise MalformedError(f"it gives two values for “{twice[0][:40]}”")

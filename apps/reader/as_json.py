@@ -30,7 +30,7 @@ def _describe(section: Section) -> dict[str, object]:
         "page": section.start.page,
         "text": section.text,
         "struck": [struck.text for passage in printed for struck in passage.struck],
-        "inserted": [p.text[start:end] for p in printed for start, end in p.inserted],
+        "inserted": [passage.text[start:end] for passage in printed for start, end in passage.inserted],
         "notes": [note.text for note in section.notes],
         "defines": [term for passage in section.passages for term in passage.defines],
     }
@@ -39,8 +39,8 @@ def _describe(section: Section) -> dict[str, object]:
 def _find(sections: Sequence[Section], phrase: str) -> dict[str, object] | None:
     """A table of contents only repeats headings, and a note is not the text, so they come last."""
     for section in sorted(sections, key=lambda section: section.kind == "contents"):
-        for hit in find_in(section, phrase):
-            return _place(phrase, section, hit.passage.span_at(hit.start))
+        for match in find_in(section, phrase):
+            return _place(phrase, section, match.passage.span_at(match.start))
     for section in sections:
         for note in section.notes:
             if fold(phrase) and fold(phrase) in fold(note.text):

@@ -28,15 +28,15 @@ def starts_legend(text: str) -> bool:
 
 
 def _clauses(text: str) -> list[str]:
-    return [
-        c for c in re.split(r"[.;] ", text.lower()) if len(c) < 260 and re.search(_SUBJECT + "|enclosed", c)
-    ]
+    """Those that might say what a mark means."""
+    clauses = re.split(r"[.;] ", text.lower())
+    return [clause for clause in clauses if len(clause) < 260 and re.search(_SUBJECT + "|enclosed", clause)]
 
 
 def _states_brackets(legend: str) -> bool:
-    return "racket" in legend.lower() and any(
-        "bracket" in c and re.search(_GONE, c) for c in _clauses(legend)
-    )
+    if "bracket" not in legend.lower():
+        return False
+    return any("bracket" in clause and re.search(_GONE, clause) for clause in _clauses(legend))
 
 
 def _new_style(legend: str) -> str:
@@ -58,9 +58,10 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
         "bold": lambda: stretches(styles, BOLD),
         "capitals": lambda: [found.span() for found in _CAPITALS.finditer(text)],
     }
-    struck, underlined = stretches(styles, STRUCK), finders["underlined"]()
+    struck = stretches(styles, STRUCK)
+    underlined = finders["underlined"]()
     if any(text.endswith("((", 0, start) for start, _ in struck):
-        struck = [(a - 2 * text.endswith("((", 0, a), b + 2 * text.startswith("))", b)) for a, b in struck]
+        struck = [_with_double_parentheses(text, start, end) for start, end in struck]
     bracketed = [found.span() for found in _BRACKETED.finditer(text)]
     if _states_brackets(legend) or (not struck and _beside(bracketed, underlined) > len(bracketed) / 3):
         struck += bracketed
@@ -73,7 +74,8 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
     elif struck and not tracked:
         options = [found for find in finders.values() if (found := find())]
         new = max(options, key=lambda found: _beside(struck, found), default=[])
-        new = new if _beside(struck, new) else underlined or finders["italic"]()
+        if not _beside(struck, new):
+            new = underlined or finders["italic"]()
     else:
         new = []
     if not struck and not new:
@@ -86,6 +88,15 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
     for line in lines:
         line.styles = bytes(styles[position : position + len(line.text)])
         position += len(line.text) + 1
+
+
+def _with_double_parentheses(text: str, start: int, end: int) -> tuple[int, int]:
+    """Some prints put ((these)) round struck words, and they go with the words."""
+    if text.endswith("((", 0, start):
+        start -= 2
+    if text.startswith("))", end):
+        end += 2
+    return start, end
 
 
 def _beside(old: Ranges, new: Ranges) -> int:

@@ -56,7 +56,7 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The smallest numbered unit, or some sentences of a long one. The unit a model rewrites."""
+    """The smallest numbered unit, or some sentences of a long one. It is what a model rewrites."""
 
     id: str  # unique in the print: the section's key, a full stop, a count from 1
     label: str  # its place in the section, such as "(a)(1)"; empty if it has none
@@ -75,6 +75,8 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """A section of the print, or another part at that level, such as a schedule or the recitals."""
+
     key: str  # unique in the print and safe in a URL, such as "s101" or "s101-2" where a number repeats
     kind: SectionKind
     number: str | None  # as printed, and only for the document's own sections, clauses or articles
@@ -98,6 +100,8 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """Everything that was read from one file."""
+
     title: str  # empty if the document states none
     pages: int | None
     sections: tuple[Section, ...]
@@ -110,5 +114,5 @@ class Reading:
 
 
 def steps_of(label: str) -> list[str]:
-    """Such as "2" and "a" for "2(a)"."""
+    """The parts of a label, such as "2" and "a" for "2(a)"."""
     return label.replace("(", " ").replace(")", " ").split()

@@ -18,13 +18,17 @@ _PREFIXES = frozenset(("under", "over", "with", "there", "here", "where", "out",
 
 
 class Vocabulary:
+    """The words that one document uses, and which of them it writes with a hyphen."""
+
     def __init__(self, lines: Iterable[str]) -> None:
         tokens: Counter[str] = Counter()
-        breaks, first = [], ""
+        breaks = []  # the two halves of each word that a hyphen breaks at a line's end
+        first = ""
         for line in lines:
             words = line.lower().split()
             if first and words and (second := _LETTERS.match(words[0])):
-                breaks += [(first[:-1], second[0])] * first.endswith("-")
+                if first.endswith("-"):
+                    breaks.append((first[:-1], second[0]))
                 words[0] = words[0][second.end() :]
             broken = _BROKEN.search(words[-1]) if line.endswith(("-", SOFT_HYPHEN)) else None
             first = broken[0] if broken else ""
@@ -52,7 +56,8 @@ class Vocabulary:
         if before[-1] in "-–—/" and not before[-2:-1].isspace():
             if before[-1] != "-":
                 return 0, ""
-            tail, head = _TAIL.search(before.rpartition(" ")[2][-60:]), _WORD.match(after)
+            tail = _TAIL.search(before.rpartition(" ")[2][-60:])
+            head = _WORD.match(after)
             if tail and head and self._is_soft(tail[0][:-1].split("-")[-1], head[0].split("-")[0]):
                 return 1, ""
             return 0, " " if head and head[0] in ("and", "or") else ""  # "pre- and post-war"
@@ -66,8 +71,10 @@ class Vocabulary:
         return text.replace(SOFT_HYPHEN, "")
 
     def _is_soft(self, first: str, second: str) -> bool:
+        """Whether the hyphen between these two is there only because the line broke."""
         a, b = first.lower(), second.lower()
-        solid, hyphenated = self.words[a + b], self.pairs[a, b]
+        solid = self.words[a + b]
+        hyphenated = self.pairs[a, b]
         if solid or hyphenated:
             return solid >= hyphenated
         if (first[-1].islower() and second[0].isupper()) or (first.isupper() and second[0].islower()):
@@ -83,5 +90,5 @@ class Vocabulary:
             return True
         if a in _PREFIXES or b in _ENDINGS or min(len(a), len(b)) < 3:
             return True
-        words = (a in self.words or a in self.leads) and (b in self.words or b in self.tails)
-        return not (words and (a in self.leads or b in self.tails or min(len(a), len(b)) > 4))
+        both_are_words = (a in self.words or a in self.leads) and (b in self.words or b in self.tails)
+        return not (both_are_words and (a in self.leads or b in self.tails or min(len(a), len(b)) > 4))

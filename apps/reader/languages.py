@@ -29,6 +29,8 @@ Place = tuple[int, int]  # a line's page, and its column or else 0
 
 @dataclass(frozen=True)
 class LanguageChoice:
+    """The language that was chosen, and which of the print's lines are in it."""
+
     language: str
     languages: tuple[str, ...] = ()
     kept: Sequence[bool] | None = None  # for each line; None if all are
@@ -76,7 +78,8 @@ def _choose(
     model.set_languages(found)
     labels = _by_column(_label(texts, breaks, model, found), texts, columns)
     versions = {
-        name: " ".join(t for t, its in zip(texts, labels, strict=True) if its == name) for name in found
+        name: " ".join(text for text, label in zip(texts, labels, strict=True) if label == name)
+        for name in found
     }
     longest = max(versions.values(), key=len)
     parallel = [name for name in dict.fromkeys(labels) if _translates(versions[name], longest)]
@@ -85,7 +88,7 @@ def _choose(
     language = next(name for name in (wanted, "en", parallel[0]) if name in parallel)
     *others, last = (NAMES[name] for name in parallel)
     warning = f"The print is in {', '.join(others)} and {last}. Only the {NAMES[language]} text was read."
-    kept = [its == language or its not in parallel for its in labels]
+    kept = [label == language or label not in parallel for label in labels]
     return LanguageChoice(language, tuple(parallel), kept, (warning,))
 
 
@@ -95,11 +98,13 @@ def _label(texts: Sequence[str], breaks: set[int], model: Any, languages: list[s
     came_from: list[dict[str, str]] = []
     for index, text in enumerate(texts):
         scores = dict(model.rank(text.lower()))
-        top, letters = max(scores.values()), sum(map(str.isalpha, text))
+        top = max(scores.values())
+        letters = sum(map(str.isalpha, text))
         weight = min(letters / 25, max(letters / 80, 1))
         cheapest = min(costs, key=costs.__getitem__)
         switched = costs[cheapest] + (_SWITCH_AT_BREAK if index in breaks else _SWITCH)
-        switched += 0 if texts[index - 1].endswith(".") else _MID_SENTENCE
+        if not texts[index - 1].endswith("."):
+            switched += _MID_SENTENCE
         came_from.append({name: name if costs[name] <= switched else cheapest for name in languages})
         costs = {
             name: min(costs[name], switched) + weight * min((top - scores[name]) / 4, 1) for name in costs
@@ -115,12 +120,11 @@ def _by_column(labels: list[str], texts: Sequence[str], columns: list[int]) -> l
     lengths: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for label, text, column in zip(labels, texts, columns, strict=True):
         lengths[column][label] += len(text)
-    usual = {
-        column: name
-        for column, found in lengths.items()
-        for name, length in found.most_common(1)
-        if column and length > 0.8 * found.total()
-    }
+    usual = {}
+    for column, found in lengths.items():
+        name, length = found.most_common(1)[0]
+        if column and length > 0.8 * found.total():
+            usual[column] = name
     if len(set(usual.values())) < 2:
         return labels
     return [usual.get(column, label) for label, column in zip(labels, columns, strict=True)]

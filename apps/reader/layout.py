@@ -1,4 +1,4 @@
-"""The shapes that pass between stages. Placed words make sheets; flowing text makes lines."""
+"""The shapes that pass between the reader's stages: runs, rows and pages, then lines and paragraphs."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ class Row:
     column: int = 0
     notes: tuple[Note, ...] = ()
     side_note: Note | None = None
-    number: str | None = None
+    number: str | None = None  # its line number
     _text: str | None = None
 
     @property
@@ -57,36 +57,43 @@ class LineNumbers(NamedTuple):
 
 
 @dataclass(slots=True)
-class Sheet:
-    page: int
+class PageLayout:
+    """One page as rows of placed words, with what the stages have taken out of them so far."""
+
+    number: int  # its place in the file, from 1
     width: float
     height: float
     rows: list[Row]
     turned: list[str] = field(default_factory=list)  # text set across the page's direction
-    hidden: str = ""
+    hidden: str = ""  # text that is in the file but cannot be seen
     printed_page: str | None = None
     line_numbers: list[LineNumbers] = field(default_factory=list)
     line_step: int = 0  # lines from one printed number to the next
     margin: list[list[Row]] = field(default_factory=list)  # side notes not yet put beside their rows
     source: Literal["text", "ocr layer", "ocr", "unread"] = "text"
     unread_picture: bool = False
-    turn: int = 0
+    turn: int = 0  # degrees clockwise that set it upright
 
     @property
     def scanned(self) -> bool:
         return self.source in ("ocr layer", "ocr")
 
     def place(self, rows: list[Row]) -> Span:
+        """Where these rows are printed."""
         first, last = rows[0], rows[-1]
         x0, x1 = first.runs[0].x0, first.runs[-1].x1
         for row in rows[1:]:
             x0, x1 = min(x0, row.runs[0].x0), max(x1, row.runs[-1].x1)
-        box = x0 // 1, (first.y - 0.85 * first.size) // 1, -(-x1 // 1), -(-(last.y + last.size / 4) // 1)
-        return Span(0, self.page, self.printed_page, first.number, box)
+        top = first.y - 0.85 * first.size
+        bottom = last.y + last.size / 4
+        box = x0 // 1, top // 1, -(-x1 // 1), -(-bottom // 1)  # rounded outward, and still floats
+        return Span(0, self.number, self.printed_page, first.number, box)
 
 
 @dataclass(slots=True)
 class Line:
+    """One line of text in reading order, from a file with or without pages."""
+
     text: str
     styles: bytes  # one set of style bits for each character
     place: Span
@@ -100,7 +107,7 @@ class Line:
 
 @dataclass(slots=True)
 class Paragraph:
-    """Live text. `spans` and `struck` are placed by offsets into it."""
+    """A paragraph's live text. `spans` and `struck` are placed by offsets into it."""
 
     text: str
     styles: bytes
@@ -118,6 +125,7 @@ class Paragraph:
         return first, self.cut(at)
 
     def share(self, style: int) -> float:
+        """The share of its characters that have a style."""
         return self.styles.translate(_MASKS[style]).count(1) / max(len(self.styles), 1)
 
     def cut(self, start: int, end: int | None = None) -> "Paragraph":
@@ -141,18 +149,22 @@ class Paragraph:
 
 def styled_line(text: str, styles: bytes) -> Line | None:
     """Flowing text with its characters cleaned and its spaces single. None if it has nothing to see."""
-    words, marks = "", b""
+    words = ""
+    marks = b""
     for stretch in re.finditer(rb"(.)\1*", styles, re.DOTALL):
         piece = re.sub(" +", " ", clean(text[stretch.start() : stretch.end()]))
-        piece = piece.lstrip() if words[-1:] in " " else piece
+        if not words or words.endswith(" "):
+            piece = piece.lstrip()
         if piece and words.endswith(SOFT_HYPHEN):
             words, marks = words[:-1], marks[:-1]
-        words, marks = words + piece, marks + stretch[1] * len(piece)
+        words += piece
+        marks += stretch[1] * len(piece)
     words = words.rstrip()
     return Line(words, marks[: len(words)], Span(0)) if words.strip(SOFT_HYPHEN) else None
 
 
 def moved(span: Span, start: int) -> Span:
+    """The same place in the print, at another offset in the text."""
     return Span(start, span.page, span.printed_page, span.line, span.box)
 
 
@@ -161,10 +173,11 @@ def apart(left: TextRun, right: TextRun) -> bool:
     return right.x0 - left.x1 > 0.14 * max(left.size, right.size)
 
 
-def body_size(sheets: list[Sheet]) -> float:
+def body_size(pages: list[PageLayout]) -> float:
+    """The size of type that most of the text is set in."""
     sizes: Counter[float] = Counter()
-    for sheet in sheets[:: len(sheets) // 100 + 1]:
-        for row in sheet.rows:
+    for page in pages[:: len(pages) // 100 + 1]:
+        for row in page.rows:
             sizes[round(row.size * 2) / 2] += sum(len(run.text) for run in row.runs)
     return max(sizes.most_common(1)[0][0], 1) if sizes else 10
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from apps.reader.document import Reading, UnreadableError
 from apps.reader.limits import LARGEST_FILE, Progress, too_large
-from apps.reader.pages.stages import read_sheets
+from apps.reader.pages.stages import read_pages
 
 _OTHER_FORMATS = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF"): "an image",
@@ -46,9 +46,9 @@ def _read(data: bytes, language: str, progress: Progress) -> Reading:
         if data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures):
             raise UnreadableError(f"The file is {name}. {_ADVICE}")
     if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        from apps.reader.formats.pdf.pages import extract_sheets
+        from apps.reader.formats.pdf.pages import extract_pages
 
-        return replace(read_sheets(extract_sheets(data, progress), language), drawable=True)
+        return replace(read_pages(extract_pages(data, progress), language), drawable=True)
     from apps.reader.formats.text.plain import read_text
     from apps.text.decoding import decode
 

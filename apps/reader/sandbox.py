@@ -27,21 +27,21 @@ COMMAND = [sys.executable, "-P", "-m", "apps.reader.sandbox_child"]
 TICK = 0.25
 
 
-def read_apart(
+def read_in_sandbox(
     path: Path, *, language: str = "", progress: Callable[[int, int], None] = lambda *_: None
 ) -> Reading:
     """`progress` is called a few times a second, with the pages done and the pages in all."""
     return READING.validate_json(_run({"task": "read", "path": str(path), "language": language}, progress))
 
 
-def draw_apart(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:
+def draw_in_sandbox(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:
     """A page as a PNG, with words highlighted."""
     return _run(
         {"task": "draw", "path": str(path), "page": page, "turn": turn, "marks": marks}, lambda *_: None
     )
 
 
-def _run(order: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
+def _run(request: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
     # The parser needs none of the site's secrets.
     environment = {
         name: os.environ[name] for name in ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH") if name in os.environ
@@ -51,7 +51,7 @@ def _run(order: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
         tempfile.TemporaryFile() as result,
         tempfile.TemporaryFile() as errors,
     ):
-        given.write(json.dumps({**order, "result": result.fileno()}).encode())
+        given.write(json.dumps({**request, "result": result.fileno()}).encode())
         given.seek(0)
         streams: dict[str, Any] = {"stdin": given, "stdout": subprocess.PIPE, "stderr": errors}
         with subprocess.Popen(COMMAND, pass_fds=[result.fileno()], env=environment, **streams) as child:
@@ -72,14 +72,16 @@ def _run(order: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
 
 def _watch(child: "subprocess.Popen[bytes]", progress: Callable[[int, int], None]) -> None:
     assert child.stdout
-    began, process = time.monotonic(), psutil.Process(child.pid)
+    began = time.monotonic()
+    process = psutil.Process(child.pid)
     done = pages = scans = 0
-    for news in _news(child.stdout):
-        if "refusal" in news:
-            raise UnreadableError(news["refusal"])
-        done, pages, scans = news.get("progress", (done, pages, scans))
+    for message in _messages(child.stdout):
+        if "refusal" in message:
+            raise UnreadableError(message["refusal"])
+        done, pages, scans = message.get("progress", (done, pages, scans))
         progress(done, pages)
-        if time.monotonic() - began > (allowed := SECONDS + done * SECONDS_A_PAGE + scans * SECONDS_A_SCAN):
+        allowed = SECONDS + done * SECONDS_A_PAGE + scans * SECONDS_A_SCAN
+        if time.monotonic() - began > allowed:
             raise UnreadableError(
                 f"The file took more than {allowed:,.0f} seconds to read, which is the limit."
             )
@@ -92,7 +94,7 @@ def _watch(child: "subprocess.Popen[bytes]", progress: Callable[[int, int], None
         child.wait(SECONDS)
 
 
-def _news(pipe: IO[bytes]) -> Iterator[dict[str, Any]]:
+def _messages(pipe: IO[bytes]) -> Iterator[dict[str, Any]]:
     """Each line the child writes, and an empty one whenever it has been silent for a tick."""
     unread = b""
     with selectors.DefaultSelector() as selector:

@@ -1,4 +1,4 @@
-"""The sandbox's process. It takes one order as JSON, reports in JSON lines and writes one result."""
+"""The sandbox's process. It takes one request as JSON, reports in JSON lines and writes one result."""
 
 import contextlib
 import gc
@@ -17,9 +17,9 @@ from apps.reader.limits import MOST_MEMORY
 
 
 def main() -> None:
-    order = json.load(sys.stdin)
-    news = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # whatever a library prints is not news
+    request = json.load(sys.stdin)
+    to_parent = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # whatever a library prints must not reach the parent as a message
     # The parent watches real use. This stops one sudden leap, and leaves room for memory never touched.
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_DATA, (3 * MOST_MEMORY, 3 * MOST_MEMORY))
@@ -29,32 +29,31 @@ def main() -> None:
         nonlocal reported
         if time.monotonic() - reported > 0.2 or counts[0] == counts[1]:
             reported = time.monotonic()
-            print(
-                json.dumps({"progress": counts}), file=news
-            )  # fails, and so ends this, if the parent has gone
+            # This fails, and so ends the process, if the parent has gone.
+            print(json.dumps({"progress": counts}), file=to_parent)
 
     try:
-        with os.fdopen(order["result"], "wb") as result:
-            result.write(_read(order, progress) if order["task"] == "read" else _draw(order))
+        with os.fdopen(request["result"], "wb") as result:
+            result.write(_read(request, progress) if request["task"] == "read" else _draw(request))
     except UnreadableError as error:
-        print(json.dumps({"refusal": str(error)}), file=news)
+        print(json.dumps({"refusal": str(error)}), file=to_parent)
     except MemoryError:
-        print(json.dumps({"refusal": "The file needs too much memory to read."}), file=news)
+        print(json.dumps({"refusal": "The file needs too much memory to read."}), file=to_parent)
 
 
-def _read(order: dict[str, Any], progress: Any) -> bytes:
+def _read(request: dict[str, Any], progress: Any) -> bytes:
     # A reading is millions of small objects, which the collector would otherwise walk again and again.
     gc.set_threshold(200_000, 50, 50)
     from apps.reader.reading import read_file
 
-    reading = read_file(Path(order["path"]), language=order["language"], progress=progress)
+    reading = read_file(Path(request["path"]), language=request["language"], progress=progress)
     return to_json(reading)
 
 
-def _draw(order: dict[str, Any]) -> bytes:
+def _draw(request: dict[str, Any]) -> bytes:
     from apps.reader.page_pictures import draw_page
 
-    return draw_page(order["path"], order["page"], order["turn"], order["marks"])
+    return draw_page(request["path"], request["page"], request["turn"], request["marks"])
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ _ALIKE = str.maketrans(dict.fromkeys("“”„‘’‚«»'`", '"') | dict.fro
 
 
 class PhraseMatch(NamedTuple):
+    """A place where a phrase was found."""
+
     passage: Passage
     start: int
     end: int  # may lie beyond the passage, if the phrase runs on into the next
@@ -26,7 +28,9 @@ def searchable(section: Section) -> str:
 
 
 def find_in(section: Section, phrase: str) -> Iterator[PhraseMatch]:
-    wanted, text, passages = fold(phrase), searchable(section), _printed(section)
+    wanted = fold(phrase)
+    text = searchable(section)
+    passages = _printed(section)
     starts = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
     at = text.find(wanted) if wanted else -1
     while at >= 0:

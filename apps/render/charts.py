@@ -20,18 +20,24 @@ CONFIG = {
 
 
 class Bar(NamedTuple):
+    """One row of a bar chart or a forest chart."""
+
     label: str
     value: float
     interval: tuple[float, float] | None = None
 
 
 class BarPair(NamedTuple):
+    """One row of a paired chart: two values to compare, either of which may be missing."""
+
     label: str
     one: float | None
     other: float | None
 
 
 class ChartPoint(NamedTuple):
+    """One point of a line chart."""
+
     series: str
     x: int
     y: float
@@ -75,9 +81,15 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
     }
     rows = [{"row": n, "value": bar.value, "ends": bar.interval} for n, bar in enumerate(bars)]
     colour = {"condition": {"test": "datum.value < 0", "value": AGAINST}, "value": COLOURS[0]}
-    ranged = any(bar.interval for bar in bars)
-    marks = {"type": "point", "filled": True, "size": 55, "opacity": 1} if ranged else {"type": "bar"}
-    whisker = {"mark": "rule", "encoding": {"x": {"field": "ends[0]", **scale}, "x2": {"field": "ends[1]"}}}
+    value = {"x": {"field": "value", **scale}, "color": colour}
+    layers: list[dict[str, object]]
+    if any(bar.interval for bar in bars):
+        layers = [
+            {"mark": "rule", "encoding": {"x": {"field": "ends[0]", **scale}, "x2": {"field": "ends[1]"}}},
+            {"mark": {"type": "point", "filled": True, "size": 55, "opacity": 1}, "encoding": value},
+        ]
+    else:
+        layers = [{"mark": {"type": "bar"}, "encoding": value}]
     spec = {
         "width": 300,
         "height": {"step": 17},
@@ -85,10 +97,7 @@ def bar_chart(bars: Sequence[Bar], *, x: str) -> str:
         "background": None,
         "data": {"values": rows},
         "encoding": {"y": _rows([bar.label for bar in bars])},
-        "layer": [
-            *[whisker] * ranged,
-            {"mark": marks, "encoding": {"x": {"field": "value", **scale}, "color": colour}},
-        ],
+        "layer": layers,
         "config": CONFIG,
     }
     return json.dumps(spec)
@@ -104,8 +113,8 @@ def forest_chart(effects: Sequence[Bar], found: Sequence[bool], *, x: str) -> st
         "axis": {"tickCount": 5},
     }
     rows = [
-        {"row": n, "value": e.value, "ends": e.interval, "found": f}
-        for n, (e, f) in enumerate(zip(effects, found, strict=True))
+        {"row": n, "value": effect.value, "ends": effect.interval, "found": solid}
+        for n, (effect, solid) in enumerate(zip(effects, found, strict=True))
     ]
     y = _rows([each.label for each in effects])
     fill = {"condition": {"test": "datum.found", "value": COLOURS[0]}, "value": "white"}
@@ -138,7 +147,7 @@ def paired_chart(
     rows = [
         {"row": row, "name": name, "value": round(value, 2)}
         for row, pair in enumerate(pairs)
-        for name, value in zip(names, pair[1:], strict=True)
+        for name, value in zip(names, (pair.one, pair.other), strict=True)
         if value is not None
     ]
     both = len({row["name"] for row in rows}) > 1
@@ -190,11 +199,13 @@ def _rows(labels: Sequence[str]) -> dict[str, object]:
 
 
 def embedded(spec: str) -> str:
+    """The chart as a data address, for a document that may fetch nothing."""
     return f"data:image/svg+xml;base64,{base64.b64encode(drawn(spec).encode()).decode()}"
 
 
 @functools.lru_cache(maxsize=512)
 def drawn(spec: str) -> str:
+    """The SVG for a Vega-Lite specification."""
     import vl_convert  # it starts a JavaScript engine, which most processes never need
 
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

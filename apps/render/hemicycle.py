@@ -8,6 +8,8 @@ OUTER, INNER = 200, 80
 
 
 class Dot(NamedTuple):
+    """One seat in the picture."""
+
     x: float
     y: float
     radius: float
@@ -15,15 +17,17 @@ class Dot(NamedTuple):
 
 def hemicycle(seats: int) -> list[Dot]:
     """From left to right, so that a party's seats make a wedge."""
-    count = max(1, round(math.sqrt(seats / 4.2)))
-    step = (OUTER - INNER) / count
-    radii = [INNER + step * (row + 0.5) for row in range(count)]
-    ends = [round(seats * sum(radii[:row]) / sum(radii)) for row in range(count + 1)]
+    row_count = max(1, round(math.sqrt(seats / 4.2)))
+    step = (OUTER - INNER) / row_count
+    radii = [INNER + step * (row + 0.5) for row in range(row_count)]
+    ends = [round(seats * sum(radii[:row]) / sum(radii)) for row in range(row_count + 1)]
     rows = [
         (radius, ends[row + 1] - ends[row]) for row, radius in enumerate(radii) if ends[row + 1] > ends[row]
     ]
-    size = round(0.42 * min(step, *(math.pi * radius / held for radius, held in rows)), 1)
-    places = sorted((math.pi * (n + 0.5) / held, radius) for radius, held in rows for n in range(held))
+    size = round(0.42 * min(step, *(math.pi * radius / row_seats for radius, row_seats in rows)), 1)
+    places = sorted(
+        (math.pi * (n + 0.5) / row_seats, radius) for radius, row_seats in rows for n in range(row_seats)
+    )
     return [
         Dot(
             round(WIDTH / 2 - radius * math.cos(angle), 1),

@@ -14,11 +14,15 @@ LONGEST_SECONDS = 600
 
 
 class RenderError(Exception):
+    """A PDF could not be made. The message is fit to show a user."""
+
     pass
 
 
 @dataclass(frozen=True)
 class PdfSource:
+    """Everything that a PDF is made from."""
+
     html: str
     css: str
     plain_css: str  # for where Pango is missing

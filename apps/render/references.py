@@ -1,5 +1,8 @@
+"""The numbers in brackets by which a document cites its sources."""
+
+
 class SourceNumbers:
-    """Numbers the sources that a document cites, in the order they are first cited."""
+    """The sources that a document cites, numbered in the order they are first cited."""
 
     def __init__(self, address: str) -> None:
         self.address = address  # with a number after it, this opens that source

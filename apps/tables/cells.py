@@ -15,11 +15,12 @@ SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SP
 
 
 def defused(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula."""
+    """The cell with an apostrophe in front, if a spreadsheet would run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def restored(text: str) -> str:
+    """Undoes `defused`."""
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 

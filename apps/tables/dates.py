@@ -11,10 +11,13 @@ ORDERS = {"day": ("%d-%m-%Y", "%d-%m-%y"), "month": ("%m-%d-%Y", "%m-%d-%y")}  #
 
 
 class DateColumn:
-    """Reads one column. Its own cells show whether the day or the month comes first."""
+    """A reader for one column of dates. Its own cells show whether the day or the month comes first."""
 
     def __init__(self, cells: Iterable[str]) -> None:
-        shown = {next(iter(found)) for cell in set(cells) if len(found := _readings(cell)) == 1} - {""}
+        shown: set[str] = set()
+        for readings in map(_readings, set(cells)):
+            if len(readings) == 1 and "" not in readings:
+                shown.update(readings)
         self._order = shown.pop() if len(shown) == 1 else ""
 
     @staticmethod
@@ -34,7 +37,9 @@ class DateColumn:
 
 
 def _readings(cell: str) -> dict[str, datetime.date]:
-    text, found = re.sub(r"[/., ]+", "-", TIME.sub("", cell[:40]).strip()), {}
+    """The dates that a cell could be, by what comes first: “day”, “month”, or “” where that is plain."""
+    text = re.sub(r"[/., ]+", "-", TIME.sub("", cell[:40]).strip())
+    found = {}
     for order, forms in {"": PLAIN, **ORDERS}.items():
         for form in forms:
             with contextlib.suppress(ValueError):

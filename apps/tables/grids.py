@@ -32,6 +32,8 @@ ADVICE = "Save it as CSV UTF-8 or as an Excel workbook (.xlsx)."
 
 
 class NamedBytes(NamedTuple):
+    """An uploaded file: its name, for messages, and its content."""
+
     name: str
     data: bytes
 
@@ -85,6 +87,12 @@ def grids_of(file: NamedBytes, objects: bool = False) -> list[Grid]:
         raise TableError(f"{name} is in an older Excel format, or has a password. {ADVICE}")
     if not data[:4096].removeprefix(codecs.BOM_UTF8).strip() and len(data) <= 4096:
         raise TableError(f"{name} is empty.")
+    return _text_grids(file, objects)
+
+
+def _encoding_of(file: NamedBytes) -> tuple[str, str]:
+    """The encoding, and a note for the preview if it is a guess."""
+    name, data = file
     detected = detect_encoding(data)
     if not detected.name or data.startswith(b"%PDF"):
         raise TableError(f"{name} is not a table. {ADVICE}")
@@ -96,6 +104,12 @@ def grids_of(file: NamedBytes, objects: bool = False) -> list[Grid]:
         note = (
             f"{name} is not Unicode, and was read as {encoding}. If accents look wrong, save it as CSV UTF-8."
         )
+    return encoding, note
+
+
+def _text_grids(file: NamedBytes, objects: bool) -> list[Grid]:
+    name, data = file
+    encoding, note = _encoding_of(file)
     opening = data[:200].decode(encoding, errors="ignore").lstrip("\ufeff \t\r\n")
     if objects and "".join(opening.split()).startswith(("{", "[{")):
         return [

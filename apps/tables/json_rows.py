@@ -39,14 +39,14 @@ def _objects(name: str, text: str) -> Iterator[dict[str, Any]]:
 def _flat(record: dict[str, Any]) -> dict[str, str]:
     cells: dict[str, str] = {}
     for key, value in record.items():
-        inner = (
-            {f"{key}.{name}": each for name, each in value.items()}
-            if isinstance(value, dict)
-            else {key: value}
-        )
-        cells |= {name: _text(each) for name, each in inner.items()}
+        if isinstance(value, dict):
+            cells |= {f"{key}.{name}": _text(each) for name, each in value.items()}
+        else:
+            cells[key] = _text(value)
     return cells
 
 
 def _text(value: object) -> str:
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

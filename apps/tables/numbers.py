@@ -13,11 +13,14 @@ FORMS = {
 
 
 class NumberColumn:
-    """Reads one column. Its own cells show which mark is the decimal one, so “1,234” is never a guess."""
+    """A reader for one column of numbers. Its cells show the decimal mark, so “1,234” is never a guess."""
 
     def __init__(self, cells: Iterable[str], usual_mark: str) -> None:
         """`usual_mark` is the one that the file's format implies."""
-        shown = {next(iter(found)) for cell in set(cells) if len(found := _readings(cell)) == 1}
+        shown: set[str] = set()
+        for readings in map(_readings, set(cells)):
+            if len(readings) == 1:
+                shown.update(readings)
         self._mark = shown.pop() if len(shown) == 1 else ""
         self._usual_mark = "" if shown else usual_mark
 
@@ -28,14 +31,16 @@ class NumberColumn:
             raise ValueError(f"“{cell[:30]}” is not a number")
         if len(set(found.values())) == 1:
             return next(iter(found.values()))
-        if mark := self._mark or (self._usual_mark if self._usual_mark in cell else ""):
-            return found[mark]
+        if self._mark:
+            return found[self._mark]
+        if self._usual_mark and self._usual_mark in cell:
+            return found[self._usual_mark]
         low, high = sorted(found.values())
         raise ValueError(f"“{cell}” could be {low:g} or {high:.0f}. Write it as {low:.4f} or as {high:.0f}")
 
 
 def _readings(cell: str) -> dict[str, float]:
-    """By the mark taken as decimal."""
+    """The numbers that a cell could be, by the mark taken as decimal."""
     text = GAPS.sub("", cell.replace("−", "-"))
     return {
         mark: float(text.replace("." if mark == "," else ",", "").replace(",", "."))

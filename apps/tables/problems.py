@@ -1,10 +1,12 @@
+"""What is wrong with a table, in words for whoever uploaded it."""
+
 from collections.abc import Sequence
 
 MOST_LISTED = 50
 
 
 class TableError(ValueError):
-    """Each problem is a sentence that says where it is."""
+    """A table cannot be used. Each problem is a sentence that says where it is."""
 
     def __init__(self, problems: str | Sequence[str]) -> None:
         self.problems = [problems] if isinstance(problems, str) else list(problems)
@@ -12,7 +14,7 @@ class TableError(ValueError):
 
 
 class Problems:
-    """Gathers a file's faults, so that they can all be mended at once."""
+    """A file's faults, gathered so that they can all be mended at once."""
 
     def __init__(self, file_name: str) -> None:
         self._file_name = file_name
@@ -28,4 +30,6 @@ class Problems:
     def raise_any(self) -> None:
         if self._listed:
             listed = [f"{self._file_name}, row {row}: {problem}." for row, problem in sorted(self._listed)]
-            raise TableError(listed + [f"There are {self._more:,} more problems."] * bool(self._more))
+            if self._more:
+                listed.append(f"There are {self._more:,} more problems.")
+            raise TableError(listed)

@@ -17,6 +17,8 @@ Likeness = Callable[[Sequence[str]], int]  # how much a row of lower-case cells 
 
 @dataclass
 class Table:
+    """A table that was found in a file: its header, and a way to read its rows."""
+
     name: str
     header: list[str]  # as written
     columns: list[str]  # in lower case
@@ -38,13 +40,16 @@ class Table:
         unnamed = [n for n, name in enumerate(self.columns) if not name]
         first = next(n for n, name in enumerate(self.columns) if name)
         start = 1 if self.grid.made_header else self.header_row + 1
-        short, full = False, True  # the last row, and all before it
+        last_is_short = False
+        earlier_were_full = True
         for number, cells in enumerate(islice(self.grid.rows(), self.header_row, None), start):
             if number > MOST_ROWS + self.header_row and any(cells):
                 raise TableError(f"{self.name} has more than {MOST_ROWS:,} rows, which is the limit.")
             if not any(map(cleaned, cells)):
                 continue
-            short, full = len(cells) < width, full and not short
+            if last_is_short:
+                earlier_were_full = False
+            last_is_short = len(cells) < width
             cells += [""] * (width - len(cells))
             if (
                 as_heading(cells[first]) == self.columns[first]
@@ -64,7 +69,7 @@ class Table:
                 self.problems.add(number, f"“{lost[:30]}” is in a column with no heading. {advice}")
             else:
                 yield number, cells
-        if short and full and self.grid.unfinished:
+        if last_is_short and earlier_were_full and self.grid.unfinished:
             self.problems.add(number, "it has too few cells, so the file seems to be cut short")
 
 
@@ -72,9 +77,7 @@ def table_in(file: NamedBytes, likeness: Likeness, expected: str, objects: bool 
     """`expected` ends the sentence “It should have a header with ...”."""
     found = [(*_header_in(grid, likeness), grid) for grid in grids_of(file, objects)]
     if not any(score for score, _, _ in found):
-        first = next(
-            (row for _, _, grid in found[:1] for row in islice(grid.rows(), ABOVE_THE_HEADER) if any(row)), []
-        )
+        first = _first_row(found[0][2]) if found else []
         begins = f" It begins “{cleaned(', '.join(first))[:80]}”." if first else " It is empty."
         raise TableError(f"{file.name} should have a header with {expected}.{begins}")
     _, (*above, header), grid = max(found, key=lambda each: each[0])
@@ -85,12 +88,16 @@ def table_in(file: NamedBytes, likeness: Likeness, expected: str, objects: bool 
         raise TableError(f"{file.name} has {len(columns):,} columns, and the limit is {MOST_COLUMNS:,}.")
     if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
         raise TableError(f"{file.name} has two columns headed “{twice[0][:40]}”. Rename or remove one.")
-    notes = [grid.note] * bool(grid.note)
+    notes = [grid.note] if grid.note else []
     if others := [other.sheet for score, _, other in found if score and other.sheet != grid.sheet]:
         notes.append(f"Only the sheet “{grid.sheet}” of {file.name} was read, and not: {', '.join(others)}.")
     title = " ".join(filter(None, (cleaned(cell) for row in above for cell in row)))
     header = [cleaned(cell) for cell in header]
     return Table(file.name, header, columns, len(above) + 1, title, notes, Problems(file.name), grid)
+
+
+def _first_row(grid: Grid) -> list[str]:
+    return next((row for row in islice(grid.rows(), ABOVE_THE_HEADER) if any(row)), [])
 
 
 def _header_in(grid: Grid, likeness: Likeness) -> tuple[int, list[list[str]]]:

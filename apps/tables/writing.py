@@ -29,7 +29,8 @@ def csv_file(rows: Rows) -> bytes:
 def workbook(sheets: Mapping[str, Rows]) -> bytes:
     book = Workbook(write_only=True)
     for name, rows in sheets.items():
-        header, rest = next(rows), (part for row in rows for part in _continued(row))
+        header = next(rows)
+        rest = (part for row in rows for part in _continued(row))
         for number in count(1):
             first = list(islice(rest, 1))
             if number > 1 and not first:
@@ -37,8 +38,7 @@ def workbook(sheets: Mapping[str, Rows]) -> bytes:
             sheet = book.create_sheet(name if number == 1 else f"{name} {number}")
             sheet.freeze_panes = "A2"
             for column, title in enumerate(header, 1):
-                width = 110 if len(header) == 1 else 50 if title in WIDE else 16
-                sheet.column_dimensions[get_column_letter(column)].width = width
+                sheet.column_dimensions[get_column_letter(column)].width = _width(title, len(header))
             for line, row in enumerate(chain([header], first, islice(rest, MOST_ROWS - 1))):
                 cells = [
                     WriteOnlyCell(sheet, xml_safe(each) if isinstance(each, str) else each) for each in row
@@ -51,8 +51,15 @@ def workbook(sheets: Mapping[str, Rows]) -> bytes:
                     elif name != "Ratings":
                         cell.alignment = WRAPPED
                 sheet.append(cells)
-    book.save(written := io.BytesIO())
+    written = io.BytesIO()
+    book.save(written)
     return written.getvalue()
+
+
+def _width(title: Cell, columns: int) -> int:
+    if columns == 1:
+        return 110
+    return 50 if title in WIDE else 16
 
 
 def _continued(row: list[Cell]) -> Iterator[list[Cell]]:

@@ -1,3 +1,5 @@
+"""Makes a child process's traceback safe to log."""
+
 import re
 
 PLACE = re.compile(

@@ -1,3 +1,5 @@
+"""Makes text safe to put in XML."""
+
 import re
 
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -73,7 +73,7 @@ def test_a_print_whose_reader_died_is_queued_again_and_in_the_end_given_up(offic
 def test_a_command_that_is_interrupted_leaves_the_file_for_the_next_to_read_at_once(office, monkeypatch):
     print_ = actions.add_sample(office.analyst, office.workspace, queue=False).latest_print()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(attempts, "read_apart", mock.Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(attempts, "read_in_sandbox", mock.Mock(side_effect=KeyboardInterrupt))
         tasks.read_print(str(print_.pk))
     tasks.read_print(str(print_.pk))
     assert Print.objects.values_list("status", "attempts").get() == ("ready", 1)

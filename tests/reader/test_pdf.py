@@ -9,7 +9,7 @@ from apps.reader import sandbox
 from apps.reader.document import UnreadableError
 from apps.reader.formats.pdf import ocr, pages
 from apps.reader.reading import read_file
-from apps.reader.sandbox import read_apart
+from apps.reader.sandbox import read_in_sandbox
 from tests.needs import SAMPLE
 from tests.reader.press import Press
 
@@ -154,7 +154,7 @@ def test_too_many_pages_are_refused_before_any_is_read(monkeypatch):
 
 def test_a_reading_made_apart_is_the_same_and_reports_its_progress():
     seen = []
-    assert read_apart(SAMPLE, progress=lambda *counts: seen.append(counts)) == read_file(SAMPLE)
+    assert read_in_sandbox(SAMPLE, progress=lambda *counts: seen.append(counts)) == read_file(SAMPLE)
     assert seen[-1] == (2, 2)
 
 
@@ -172,4 +172,4 @@ def test_a_parser_that_crashes_hangs_or_swells_is_stopped_and_the_cause_named(
     for name, value in {"COMMAND": [sys.executable, "-c", parser], **limits}.items():
         monkeypatch.setattr(sandbox, name, value)
     with pytest.raises(UnreadableError, match=cause):
-        read_apart(SAMPLE)
+        read_in_sandbox(SAMPLE)

@@ -14,7 +14,7 @@ FORGET_AFTER = 600.0  # idle seconds, after which what was learned is too old to
 
 
 class WorkerReport(BaseModel):
-    """What one worker has seen since it last settled. Times are seconds since the epoch."""
+    """What one worker has seen since it last reported. Times are seconds since the epoch."""
 
     wanted: list[int] = []  # calls sent or waiting, for each person
     sending: int = 0
@@ -27,6 +27,8 @@ class WorkerReport(BaseModel):
 
 
 class WorkerClaim(BaseModel):
+    """One worker's demand on an account, as last reported."""
+
     wanted: list[int]
     peak: int
     ceiling: int | None
@@ -35,12 +37,16 @@ class WorkerClaim(BaseModel):
 
 
 class Grant(NamedTuple):
+    """One worker's share of an account's allowance."""
+
     calls: float  # infinite while no limit is known
-    of: float
+    of: float  # the whole account's allowance
     hold_until: float
 
 
 class Allowance(BaseModel):
+    """An account's learned limit on calls at once, and every worker's claim on it."""
+
     calls: float | None = None  # None until the provider first pushes back
     cut_at: float = 0
     hold_until: float = 0
@@ -48,9 +54,11 @@ class Allowance(BaseModel):
     claims: dict[str, WorkerClaim] = {}
 
     def settle(self, worker: str, report: WorkerReport, now: float) -> Grant:
+        """Takes in a worker's report, and returns its new share."""
         if now - self.settled > FORGET_AFTER:
             self.calls = None
-        self.settled, self.hold_until = now, max(self.hold_until, report.hold_until)
+        self.settled = now
+        self.hold_until = max(self.hold_until, report.hold_until)
         self.claims = {name: each for name, each in self.claims.items() if now - each.seen < SILENT_WORKER}
         own = WorkerClaim(wanted=report.wanted, peak=report.peak, ceiling=report.ceiling, seen=now)
         self.claims[worker] = own
@@ -58,7 +66,7 @@ class Allowance(BaseModel):
 
         limits = [self.calls, *(claim.ceiling for claim in self.claims.values())]
         total = min((math.floor(limit) for limit in limits if limit), default=math.inf)
-        granted = self._part(own, total) if total < math.inf else math.inf
+        granted = self._share_of(own, total) if total < math.inf else math.inf
         own.held = max(report.sending, int(granted) if granted < math.inf else report.peak)
         if not report.wanted and not report.sending:
             del self.claims[worker]
@@ -69,20 +77,22 @@ class Allowance(BaseModel):
         # Calls sent before every worker knew of the last cut say nothing about the new allowance.
         if report.refused_at > self.cut_at + SETTLE_EVERY:
             load = sum(claim.peak for claim in claims)
-            self.calls, self.cut_at = max(CUT * min(load, self.calls or load), 1), now
+            self.calls = max(CUT * min(load, self.calls or load), 1)
+            self.cut_at = now
         elif self.calls and not report.throttled and sum(sum(c.wanted) for c in claims) > self.calls:
             self.calls += max(GROWTH * self.calls, 1) * min(report.answers / self.calls, 1)
 
-    def _part(self, own: WorkerClaim, total: float) -> int:
+    def _share_of(self, own: WorkerClaim, total: float) -> int:
         """Never what another worker still holds, and never nothing."""
         wants = [want for claim in self.claims.values() for want in claim.wanted]
-        level, spare = _level(wants, total), max(total - sum(wants), 0)
+        level = _fair_share(wants, total)
+        spare = max(total - sum(wants), 0)
         fair = sum(min(want, level) for want in own.wanted) + spare / len(self.claims)
         return max(int(min(fair + 1e-9, total - sum(claim.held for claim in self.claims.values()))), 1)
 
 
-def _level(wants: Sequence[int], total: float) -> float:
-    """Whoever wants less than this gets it all, and the rest get this much each."""
+def _fair_share(wants: Sequence[int], total: float) -> float:
+    """The fair share: whoever wants less than this gets it all, and the rest get this much each."""
     for served, want in enumerate(sorted(wants)):
         if want * (len(wants) - served) > total:
             return total / (len(wants) - served)

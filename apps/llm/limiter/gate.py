@@ -17,7 +17,7 @@ LONGEST_HOLD = 60.0
 
 @dataclass(eq=False)
 class Lane:
-    """One job's calls to one model."""
+    """The queue of one job's calls to one model."""
 
     person: int
     ceiling: int | None
@@ -30,11 +30,14 @@ class Lane:
     def close(self) -> None:
         self.closed = True
         while self.waiting:
-            if not (turn := self.waiting.popleft()).done():
+            turn = self.waiting.popleft()
+            if not turn.done():
                 turn.set_exception(InterruptedCallError())
 
 
 class Gate:
+    """One worker's way into one account. It admits queued calls while its grant has room."""
+
     def __init__(self, settle: Callable[[WorkerReport], Awaitable[Grant | None]]) -> None:
         self._settle = settle
         self._lanes: list[Lane] = []
@@ -43,13 +46,15 @@ class Gate:
         self._hold_until = 0.0
         self._by_person: Counter[int] = Counter()
         self._sending = 0
-        self._admitting = self._last_was_throttled = False
+        self._admitting = False
+        self._last_was_throttled = False
         self._turns = itertools.count(1)
         self._urgent = asyncio.Event()
         self._settling: asyncio.Task[None] | None = None
 
     def join(self, person: int, ceiling: int | None) -> Lane:
-        self._lanes.append(lane := Lane(person, ceiling))
+        lane = Lane(person, ceiling)
+        self._lanes.append(lane)
         if self._settling is None:
             self._settling = asyncio.create_task(self._keep_settling())
         return lane
@@ -93,7 +98,8 @@ class Gate:
     async def _enter(self, lane: Lane) -> None:
         if lane.closed:
             raise InterruptedCallError
-        lane.waiting.append(turn := asyncio.get_running_loop().create_future())
+        turn = asyncio.get_running_loop().create_future()
+        lane.waiting.append(turn)
         lane.peak = max(lane.peak, lane.sending + len(lane.waiting))
         self._admit()
         try:
@@ -116,7 +122,8 @@ class Gate:
         if not lanes or self._sending >= self._grant.calls or self._hold_until > time.time():
             return
         lane = min(lanes, key=lambda each: (self._by_person[each.person], each.sending, each.served))
-        if not (turn := lane.waiting.popleft()).done():
+        turn = lane.waiting.popleft()
+        if not turn.done():
             lane.served = next(self._turns)
             self._count(lane, 1)
             turn.set_result(None)
@@ -145,9 +152,11 @@ class Gate:
             self._urgent.clear()
             last = not self._lanes
             if grant := await self._settle(self._take_report()):
-                self._grant, self._hold_until = grant, max(self._hold_until, grant.hold_until)
+                self._grant = grant
+                self._hold_until = max(self._hold_until, grant.hold_until)
             if last and not self._lanes:
-                self._settling, self._grant = None, Grant(0, math.inf, 0)
+                self._settling = None
+                self._grant = Grant(0, math.inf, 0)
                 return
             self._admit()
             held = self._hold_until - time.time()
@@ -155,15 +164,14 @@ class Gate:
                 await asyncio.wait_for(self._urgent.wait(), held if 0 < held < SETTLE_EVERY else SETTLE_EVERY)
 
     def _take_report(self) -> WorkerReport:
-        report, self._report = self._report, WorkerReport(peak=self._sending)
+        report = self._report
+        self._report = WorkerReport(peak=self._sending)
         wanted: Counter[int] = Counter()
         for lane in self._lanes:
             wanted[lane.person] += lane.peak
             lane.peak = lane.sending + len(lane.waiting)
-        report.wanted, report.sending, report.hold_until = (
-            list(wanted.values()),
-            self._sending,
-            self._hold_until,
-        )
+        report.wanted = list(wanted.values())
+        report.sending = self._sending
+        report.hold_until = self._hold_until
         report.ceiling = min((lane.ceiling for lane in self._lanes if lane.ceiling), default=None)
         return report

@@ -1,3 +1,5 @@
+"""Gives each of a worker's jobs the gate for its account."""
+
 import logging
 import secrets
 from functools import partial

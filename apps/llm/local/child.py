@@ -17,7 +17,7 @@ PR_SET_PDEATHSIG = 1
 
 
 class Channel:
-    """Takes standard output for itself, so that whatever the engine prints goes nowhere."""
+    """The pipe to the parent. It takes over standard output, so that what the engine prints is dropped."""
 
     def __init__(self) -> None:
         self._pipe = os.fdopen(os.dup(1), "w")
@@ -43,18 +43,22 @@ def die_with(parent: int) -> None:
 
 
 def serve(channel: Channel) -> None:
-    order = json.loads(sys.stdin.readline())
+    load_request = json.loads(sys.stdin.readline())
     try:
         # Imported here so that a missing or broken engine is reported like any other failure to load.
         from apps.llm.local.loading import load
 
-        engine = load(order["model"], Path(order["home"]), lambda words: channel.send({"progress": words}))
+        engine = load(
+            load_request["model"], Path(load_request["home"]), lambda words: channel.send({"progress": words})
+        )
     except TransientError as error:
         return channel.send({"transient": str(error)})
     except BlockedError as error:
         return channel.send({"blocked": str(error)})
     except BaseException as error:  # a panic in the engine is not an Exception
-        return channel.send({"blocked": f"The local model {order['model']} could not be loaded: {error}"})
+        return channel.send(
+            {"blocked": f"The local model {load_request['model']} could not be loaded: {error}"}
+        )
     channel.send({"ready": True})
     for line in sys.stdin:
         try:

@@ -21,6 +21,8 @@ def quantise(folder: Path, level: str, target: Path) -> None:
 
 
 class Engine:
+    """A loaded model, which answers one call at a time."""
+
     def __init__(self, folder: Path, quantised: Path) -> None:
         shards = sorted(str(path) for path in quantised.glob("*.uqff"))
         if not shards:

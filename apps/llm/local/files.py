@@ -30,6 +30,8 @@ ABANDONED_SECONDS = 600
 
 @dataclass(frozen=True, slots=True)
 class Download:
+    """What fetching a model would take: where it goes, and how large it is."""
+
     folder: Path
     weights: int  # bytes, whether already here or not
     missing: int

@@ -19,6 +19,8 @@ MOST_GROWTH = 4 * 10**9
 
 @dataclass(frozen=True, slots=True)
 class QueuedCall:
+    """A call that waits for the local model, and the future that gets its answer."""
+
     model: str
     home: Path
     call: dict[str, Any] | None = None  # None only loads the model
@@ -27,7 +29,10 @@ class QueuedCall:
 
 
 class ModelHost:
-    """A daemon thread does all the waiting, so it outlives event loops and never delays an exit."""
+    """The owner of the model's process.
+
+    A daemon thread does all the waiting, so it outlives event loops and never delays an exit.
+    """
 
     def __init__(self) -> None:
         self._reset()
@@ -35,18 +40,18 @@ class ModelHost:
 
     def _reset(self) -> None:
         self.status = ""  # what a load under way is doing
-        self._turns: queue.SimpleQueue[QueuedCall] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[QueuedCall] = queue.SimpleQueue()
         self._process: ModelProcess | None = None
         self._loaded: str | None = None
         self._size = 0  # of the process, after its first call
         self._started = threading.Lock()
 
-    def submit(self, turn: QueuedCall) -> Future[dict[str, Any]]:
-        """Cancelling the future withdraws a turn that has not begun; one that has runs to its end."""
+    def submit(self, queued: QueuedCall) -> Future[dict[str, Any]]:
+        """Cancelling the future withdraws a call that has not begun; one that has runs to its end."""
         if self._started.acquire(blocking=False):
             threading.Thread(target=self._serve, name="local-model", daemon=True).start()
-        self._turns.put(turn)
-        return turn.result
+        self._queue.put(queued)
+        return queued.result
 
     def holds(self, model: str) -> bool:
         process = self._process
@@ -54,38 +59,39 @@ class ModelHost:
 
     def _serve(self) -> None:
         while True:
-            turn = self._turns.get()
-            if not turn.result.set_running_or_notify_cancel():
+            queued = self._queue.get()
+            if not queued.result.set_running_or_notify_cancel():
                 continue
             try:
-                turn.result.set_result(self._take(turn))
+                queued.result.set_result(self._answer(queued))
             except Exception as error:
-                turn.result.set_exception(error)
+                queued.result.set_exception(error)
 
-    def _take(self, turn: QueuedCall) -> dict[str, Any]:
-        process = self._process if self._process and self.holds(turn.model) else self._load(turn)
-        if not turn.call:
+    def _answer(self, queued: QueuedCall) -> dict[str, Any]:
+        process = self._process if self._process and self.holds(queued.model) else self._load(queued)
+        if not queued.call:
             return {}
-        answer = process.ask(turn.call, turn.timeout, self._report)
+        answer = process.ask(queued.call, queued.timeout, self._report)
         self._size = self._size or process.memory
         if process.memory - self._size > min(MOST_GROWTH, free_memory()):
             process.stop()  # the next call loads it afresh
         return answer
 
-    def _load(self, turn: QueuedCall) -> ModelProcess:
-        self._loaded, self._size = None, 0
+    def _load(self, queued: QueuedCall) -> ModelProcess:
+        self._loaded = None
+        self._size = 0
         if self._process:
             self._process.stop()
         process = self._process = ModelProcess()
-        self._report(f"Checking {turn.model}")
+        self._report(f"Checking {queued.model}")
         try:
-            process.ask({"model": turn.model, "home": str(turn.home)}, SILENT_LOAD_SECONDS, self._report)
+            process.ask({"model": queued.model, "home": str(queued.home)}, SILENT_LOAD_SECONDS, self._report)
         except Exception:
             process.stop()
             raise
         finally:
             self._report("")
-        self._loaded = turn.model
+        self._loaded = queued.model
         return process
 
     def _report(self, status: str) -> None:

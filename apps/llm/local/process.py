@@ -19,7 +19,10 @@ ROOT = Path(__file__).resolve().parents[3]
 
 
 class ModelProcess:
-    """On Linux the child dies with the thread that made it, so use one that lives as long as the program."""
+    """A running child process that holds a model.
+
+    On Linux it dies with the thread that made it, so use one that lives as long as the program.
+    """
 
     def __init__(self) -> None:
         path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))

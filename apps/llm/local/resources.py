@@ -32,7 +32,7 @@ def require_memory(model: str, needed: int) -> None:
 
 def require_disk(model: str, needs: list[tuple[Path, int]]) -> None:
     """Needs on the same disk are added together."""
-    places = [(next(p for p in (path, *path.parents) if p.exists()), size) for path, size in needs if size]
+    places = [(_nearest_existing(path), size) for path, size in needs if size]
     for place, _ in places:
         needed = sum(size for other, size in places if other.stat().st_dev == place.stat().st_dev)
         free = shutil.disk_usage(place).free
@@ -43,6 +43,10 @@ def require_disk(model: str, needs: list[tuple[Path, int]]) -> None:
             )
 
 
+def _nearest_existing(path: Path) -> Path:
+    return next(each for each in (path, *path.parents) if each.exists())
+
+
 def cgroup_headroom(
     membership: Path = Path("/proc/self/cgroup"), mount: Path = Path("/sys/fs/cgroup")
 ) -> Iterator[int]:
@@ -51,7 +55,12 @@ def cgroup_headroom(
         _, controllers, name = line.split(":", 2)
         if controllers and "memory" not in controllers.split(","):
             continue
-        root, (limit, usage, cache) = (mount / "memory", CGROUP_V1) if controllers else (mount, CGROUP_V2)
+        if controllers:
+            root = mount / "memory"
+            limit, usage, cache = CGROUP_V1
+        else:
+            root = mount
+            limit, usage, cache = CGROUP_V2
         group = Path(name.lstrip("/"))
         for folder in (root / level for level in (group, *group.parents)):
             try:

@@ -8,15 +8,18 @@ from typing import Any
 import anthropic
 from anthropic.types import OutputConfigParam, TextBlockParam
 
-from apps.llm.interface import ModelSpec, Reply, Request
+from apps.llm.interface import ModelSpec, Reply, Request, Stop
 from apps.llm.providers.failures import Failure, error_fields, retry_after
 from apps.llm.providers.hosted import HostedProvider
 from apps.llm.providers.schemas import general_schema
 
+STOPS: dict[str, Stop] = {"end_turn": "done", "stop_sequence": "done", "refusal": "refused"}
 SPENT = re.compile(r"credit balance|usage limits|spend(ing)?[ _]limit|billing_error", re.IGNORECASE)
 
 
 class AnthropicProvider(HostedProvider):
+    """The provider for Anthropic's models."""
+
     public_name = "Anthropic"
     public_address = "https://api.anthropic.com"
     connection_error = anthropic.APIConnectionError
@@ -67,16 +70,17 @@ def _transformed(schema: str) -> dict[str, Any]:
 
 
 def _reply(message: dict[str, Any]) -> Reply:
-    reason, usage = message["stop_reason"], message["usage"]
+    reason = message["stop_reason"]
+    usage = message["usage"]
     if not isinstance(reason, str):
         raise ValueError("no stop reason")
     names = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
     plain, cached, written, output = (int(usage.get(name) or 0) for name in names)
-    done = reason in ("end_turn", "stop_sequence")
+    stop = STOPS.get(reason, "cut")
     return Reply(
         text="".join(block["text"] for block in message["content"] if block["type"] == "text"),
-        stop="done" if done else "refused" if reason == "refusal" else "cut",
-        detail="" if done else reason,
+        stop=stop,
+        detail="" if stop == "done" else reason,
         input_tokens=plain + cached + written,
         cache_write_tokens=written,
         cached_tokens=cached,

@@ -28,6 +28,8 @@ QUOTED_CHARACTERS = 400
 
 @dataclass(frozen=True, slots=True)
 class Failure:
+    """An HTTP error from a provider, in the same form whichever SDK raised it."""
+
     status: int
     message: str
     code: str = ""

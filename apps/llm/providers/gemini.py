@@ -27,6 +27,8 @@ BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 
 
 class GeminiProvider(HostedProvider):
+    """The provider for Google's models."""
+
     public_name = "Google Gemini"
     public_address = "https://generativelanguage.googleapis.com"
     connection_error = httpx2.RequestError
@@ -87,7 +89,9 @@ def _reply(response: types.GenerateContentResponse) -> Reply:
     parts: list[types.Part] = []
     if response.candidates and (finish := response.candidates[0].finish_reason):
         content = response.candidates[0].content
-        reason, parts = finish.value, (content and content.parts) or []
+        reason = finish.value
+        if content and content.parts:
+            parts = content.parts
     elif response.prompt_feedback and response.prompt_feedback.block_reason:
         reason = response.prompt_feedback.block_reason.value
     else:

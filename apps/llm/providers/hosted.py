@@ -21,6 +21,8 @@ NO_THINKING = re.compile(r"effort|think|temperature", re.IGNORECASE)
 
 
 class HostedProvider(ABC):
+    """The base of a provider that is reached over HTTP. A subclass implements `send`."""
+
     public_name: ClassVar[str]  # what messages call the service at `public_address`
     public_address: ClassVar[str]
     connection_error: ClassVar[type[Exception]]
@@ -54,7 +56,8 @@ class HostedProvider(ABC):
         return url
 
     @abstractmethod
-    async def send(self, request: Request) -> Reply | Failure: ...
+    async def send(self, request: Request) -> Reply | Failure:
+        """Makes one request through `self.http`, with the SDK's own retries off."""
 
     async def prepare(self, progress: Progress) -> None:
         """A hosted model is always loaded."""
@@ -70,7 +73,7 @@ class HostedProvider(ABC):
         try:
             # The SDKs time each read, not the whole call.
             async with asyncio.timeout(timeout):
-                outcome = await self._send_what_is_taken(request)
+                outcome = await self._send_without_refused_settings(request)
         except (TimeoutError, self.connection_error) as error:
             raise TransientError(self._unreachable(error, timeout)) from None
         except GARBAGE as error:
@@ -81,7 +84,7 @@ class HostedProvider(ABC):
             return classify(outcome, service=self.service, model=self.spec.model, key=self.key)
         return outcome
 
-    async def _send_what_is_taken(self, request: Request) -> Reply | Failure:
+    async def _send_without_refused_settings(self, request: Request) -> Reply | Failure:
         """Sends again with less, if the server rejects the request for something that it can do without."""
         while True:
             if request.thinking in self._refused_thinking:

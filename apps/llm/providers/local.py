@@ -12,6 +12,8 @@ TEMPERATURE = 0.4
 
 
 class LocalProvider:
+    """The provider for the model that runs on this machine."""
+
     def __init__(self, spec: ModelSpec, home: Path) -> None:
         self._spec = spec
         self._home = home.absolute()
@@ -34,7 +36,8 @@ class LocalProvider:
         return None
 
     async def complete(self, request: Request) -> Reply:
-        prompt, spec = request.prompt, self._spec
+        prompt = request.prompt
+        spec = self._spec
         free = spec.window - int(prompt.length / CHARACTERS_A_TOKEN)
         # The engine cannot seed its sampler on a CPU, so `request.seed` goes unused.
         call = {
@@ -44,8 +47,8 @@ class LocalProvider:
             "reply_tokens": max(request.reply_tokens, min(request.reply_tokens * request.room, free)),
             "temperature": TEMPERATURE if spec.temperature is None else spec.temperature,
         }
-        turn = QueuedCall(spec.model, self._home, call, spec.timeout * request.room)
-        reply = Reply(**await asyncio.wrap_future(HOST.submit(turn)))
+        queued = QueuedCall(spec.model, self._home, call, spec.timeout * request.room)
+        reply = Reply(**await asyncio.wrap_future(HOST.submit(queued)))
         if reply.detail == "prompt_too_long":
             raise WindowError(f"A prompt was too long for the context window of “{spec.model}”.")
         return reply

@@ -7,17 +7,26 @@ import re
 import openai
 from openai.types.chat import ChatCompletion, ChatCompletionMessageParam
 
-from apps.llm.interface import ModelSpec, Reply, Request
+from apps.llm.interface import ModelSpec, Reply, Request, Stop
 from apps.llm.providers.failures import Failure, error_fields, retry_after
 from apps.llm.providers.hosted import HostedProvider
 from apps.llm.providers.schemas import openai_schema
 from apps.llm.providers.served_window import WindowQuery
 
 SPENT = {"insufficient_quota", "billing_hard_limit_reached", "billing_not_active"}
-CUT = {"length", "model_length", "abort", "error"}
+STOPS: dict[str, Stop] = {
+    "refusal": "refused",
+    "content_filter": "refused",
+    "length": "cut",
+    "model_length": "cut",
+    "abort": "cut",
+    "error": "cut",
+}
 
 
 class OpenAIProvider(HostedProvider):
+    """The provider for OpenAI's models and for compatible servers."""
+
     public_name = "OpenAI"
     public_address = "https://api.openai.com/v1"
     connection_error = openai.APIConnectionError
@@ -95,7 +104,7 @@ class OpenAIProvider(HostedProvider):
 def _reply(completion: ChatCompletion) -> Reply:
     choice = completion.choices[0]
     reason = "refusal" if choice.message.refusal else choice.finish_reason
-    refused = reason in ("refusal", "content_filter")
+    stop = STOPS.get(reason, "done")
     text = choice.message.refusal or choice.message.content or ""
     if not isinstance(text, str):
         raise TypeError("the content is not text")
@@ -103,8 +112,8 @@ def _reply(completion: ChatCompletion) -> Reply:
     details = usage.prompt_tokens_details if usage else None
     return Reply(
         text=text,
-        stop="refused" if refused else "cut" if reason in CUT else "done",
-        detail=reason if refused or reason in CUT else "",
+        stop=stop,
+        detail="" if stop == "done" else reason,
         input_tokens=(usage.prompt_tokens or 0) if usage else 0,
         cached_tokens=(details.cached_tokens or 0) if details else 0,
         cache_write_tokens=(details.cache_write_tokens or 0) if details else 0,
@@ -114,7 +123,8 @@ def _reply(completion: ChatCompletion) -> Reply:
 
 def _failure(error: openai.APIStatusError) -> Failure:
     fields = error_fields(error.body)
-    message, code = str(fields.get("message", "")), str(fields.get("code") or "")
+    message = str(fields.get("message", ""))
+    code = str(fields.get("code") or "")
     # One request larger than the account's allowance per minute never fits, however long it waits.
     never_fits = error.status_code == 429 and message.startswith("Request too large")
     return Failure(

@@ -59,11 +59,17 @@ def _with_numbers_for_tags(node: Any) -> Any:
         return [_with_numbers_for_tags(each) for each in node]
     if not isinstance(node, dict):
         return node
-    tags = [NUMBERED_TAG.fullmatch(str(option)) for option in options_of(node)]
-    if len(prefixes := {tag and tag[1] for tag in tags}) == 1 and (prefix := prefixes.pop()):
+    if prefix := _tag_prefix(node):
         about = f"For the tag {prefix}7, give 7, even if the text itself numbers it differently."
         return {"type": "integer", "description": about}
     return {key: _with_numbers_for_tags(value) for key, value in node.items()}
+
+
+def _tag_prefix(node: Schema) -> str | None:
+    """The “P” of P1, P2 and P3, if every option is a numbered tag with the same prefix."""
+    tags = [NUMBERED_TAG.fullmatch(str(option)) for option in options_of(node)]
+    prefixes = {tag[1] if tag else None for tag in tags}
+    return prefixes.pop() if len(prefixes) == 1 else None
 
 
 def _close(node: Schema) -> None:

@@ -13,7 +13,9 @@ class WindowQuery:
     def __init__(
         self, http: httpx2.AsyncClient, address: str, model: str, headers: Mapping[str, str]
     ) -> None:
-        self._http, self._model, self._headers = http, model, headers
+        self._http = http
+        self._model = model
+        self._headers = headers
         self._api = address.rstrip("/")
         self._root = self._api.removesuffix("/v1")
 

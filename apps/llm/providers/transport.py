@@ -20,7 +20,10 @@ import httpx2
 
 
 class Transport(httpx2.AsyncBaseTransport):
-    """Only whole requests and replies. The provider times each call, and the limiter bounds their number."""
+    """An httpx2 transport for whole requests and replies.
+
+    It has no timeout and no cap on connections: the provider times each call, and the limiter counts them.
+    """
 
     def __init__(self, address: httpx2.URL) -> None:
         self._tls = _tls(*map(os.environ.get, ("SSL_CERT_FILE", "SSL_CERT_DIR")))

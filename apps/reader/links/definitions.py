@@ -52,6 +52,8 @@ _CLUES = (
 
 @dataclass(frozen=True, slots=True)
 class Definition:
+    """A defined term, with the passages that define it and the part of the print it holds in."""
+
     term: str
     section: Section
     passages: tuple[str, ...]
@@ -66,7 +68,8 @@ class Definition:
 def find_definitions(section: Section) -> Iterator[Definition]:
     if section.kind == "contents":
         return
-    heading, text = section.heading or "", section.text
+    heading = section.heading or ""
+    text = section.text
     if heading.lower().startswith("meaning of") and (named := _TERM.search(heading)):
         yield Definition(_term(named), section, tuple(p.id for p in section.passages), ())
     listed = any(words in text for words in _UNDERSTOOD)
@@ -93,7 +96,9 @@ def _terms(passage: Passage, listed: bool) -> list[str]:
     if not found:
         mark = ENUMERATOR.match(text)
         words = text[mark.end() if mark else 0 :].lstrip()
-        found = [bare] if (bare := (_COLON if listed else _BARE).match(words)) else []
+        pattern = _COLON if listed else _BARE
+        if bare := pattern.match(words):
+            found = [bare]
     return list(dict.fromkeys(filter(None, map(_term, found))))
 
 

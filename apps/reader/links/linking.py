@@ -34,7 +34,8 @@ def _linked(
         defined[definition.passages[:1]].append(definition.term)
     passages = []
     for passage, links in zip(section.passages, references.of(section), strict=True):
-        links += _uses(passage, pattern, terms) if pattern else ()
+        if pattern:
+            links += _uses(passage, pattern, terms)
         defines = tuple(dict.fromkeys(defined.get((passage.id,), ())))
         links.sort(key=lambda link: link.start)
         passages.append(

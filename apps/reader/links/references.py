@@ -27,6 +27,8 @@ _WIDEST_RANGE = 20
 
 
 class CrossReferences:
+    """An index of a print's sections by number, which turns references into links."""
+
     def __init__(self, sections: Sequence[Section]) -> None:
         self._sections = sections
         self._numbered: defaultdict[str, list[int]] = defaultdict(list)
@@ -41,17 +43,12 @@ class CrossReferences:
         # Where a section amends other law, a bare "section 5" is that law's.
         amends = bool(AMENDS.search(section.text))
         for passage in section.passages:
-            found = (
-                ()
-                if passage.quoted or (amends and " this " not in passage.text)
-                else _REFERENCE.finditer(passage.text)
-            )
-            yield [
-                link
-                for each in found
-                if _is_own(each, amends)
-                for link in self._links(section, passage, each)
-            ]
+            links: list[Link] = []
+            if not passage.quoted and (not amends or " this " in passage.text):
+                for found in _REFERENCE.finditer(passage.text):
+                    if _is_own(found, amends):
+                        links += self._links(section, passage, found)
+            yield links
 
     def _links(self, section: Section, passage: Passage, found: re.Match[str]) -> Iterator[Link]:
         noun = found["noun"].lower()
@@ -62,7 +59,8 @@ class CrossReferences:
             start = found.start() if item.start() == found.start("list") else item.start()
             seen_from = passage.label if last is None else ""
             if noun.startswith("paragraph") and number:
-                number, parts, seen_from = "", item[0], ""
+                parts = item[0]
+                number = seen_from = ""
             if not number:
                 target = section if last is None else self._sections[last]
                 if passages := _within(target, parts, seen_from):
@@ -82,10 +80,10 @@ class CrossReferences:
     def _nearest(self, name: str, section: Section) -> int | None:
         """Where a number recurs, the one in the same division."""
 
-        def kinship(index: int) -> int:
+        def shared_divisions(index: int) -> int:
             return sum(takewhile(bool, map(eq, self._sections[index].within, section.within)))
 
-        return max(self._numbered.get(name, ()), key=kinship, default=None)
+        return max(self._numbered.get(name, ()), key=shared_divisions, default=None)
 
 
 def _is_own(found: re.Match[str], amends: bool) -> bool:

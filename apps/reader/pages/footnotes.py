@@ -3,26 +3,28 @@
 from apps.reader.change_marks import starts_legend
 from apps.reader.document import Note, Span
 from apps.reader.hyphens import Vocabulary
-from apps.reader.layout import RAISED, Row, Sheet
+from apps.reader.layout import RAISED, PageLayout, Row
 
 
-def lift_notes(sheets: list[Sheet], body: float, vocabulary: Vocabulary) -> None:
-    for sheet in sheets:
-        _lift_legend(sheet, vocabulary)
-        _lift_footnotes(sheet, body, vocabulary)
-        if sheet.turned and sheet.rows:
-            place = Span(0, sheet.page, sheet.printed_page)
-            sheet.rows[-1].notes += (Note(" ".join(" ".join(sheet.turned).split()), place, sideways=True),)
+def extract_notes(pages: list[PageLayout], body: float, vocabulary: Vocabulary) -> None:
+    for page in pages:
+        _extract_legend(page, vocabulary)
+        _extract_footnotes(page, body, vocabulary)
+        if page.turned and page.rows:
+            place = Span(0, page.number, page.printed_page)
+            page.rows[-1].notes += (Note(" ".join(" ".join(page.turned).split()), place, sideways=True),)
 
 
-def _lift_legend(sheet: Sheet, vocabulary: Vocabulary) -> None:
-    """It stands at the foot of the first page only, so it is not known by repeating."""
-    rows = sheet.rows
-    for index in range(max(len(rows) - 6, 1), len(rows)) if sheet.page <= 3 else ():
-        apart = rows[index].y > 0.7 * sheet.height and not (sheet.line_step == 1 and rows[index].number)
+def _extract_legend(page: PageLayout, vocabulary: Vocabulary) -> None:
+    """The key to a print's change marks. It stands at the foot of one early page, so it never repeats."""
+    if page.number > 3:
+        return
+    rows = page.rows
+    for index in range(max(len(rows) - 6, 1), len(rows)):
+        apart = rows[index].y > 0.7 * page.height and not (page.line_step == 1 and rows[index].number)
         if apart and starts_legend(rows[index].text):
-            return _set_aside(sheet, index, [rows[index:]], vocabulary)
-    return None
+            _set_aside(page, index, [rows[index:]], vocabulary)
+            return
 
 
 def _has_marker(row: Row) -> bool:
@@ -31,10 +33,11 @@ def _has_marker(row: Row) -> bool:
     return bool(raised and first.text.strip().isdigit()) or first.text.lstrip().startswith(("*", "†"))
 
 
-def _lift_footnotes(sheet: Sheet, body: float, vocabulary: Vocabulary) -> None:
-    rows, start = sheet.rows, len(sheet.rows)
+def _extract_footnotes(page: PageLayout, body: float, vocabulary: Vocabulary) -> None:
+    rows = page.rows
+    start = len(rows)
     for index in range(len(rows) - 1, 0, -1):
-        if rows[index].size >= 0.95 * body or (rows[index].number and sheet.line_step == 1):
+        if rows[index].size >= 0.95 * body or (rows[index].number and page.line_step == 1):
             break
         if _has_marker(rows[index]) and rows[index].y - rows[index - 1].y > 1.5 * body:
             start = index
@@ -44,12 +47,12 @@ def _lift_footnotes(sheet: Sheet, body: float, vocabulary: Vocabulary) -> None:
             notes.append([])
         notes[-1].append(row)
     if notes:
-        _set_aside(sheet, start, notes, vocabulary)
+        _set_aside(page, start, notes, vocabulary)
 
 
-def _set_aside(sheet: Sheet, start: int, blocks: list[list[Row]], vocabulary: Vocabulary) -> None:
-    keeper = sheet.rows[start - 1]
+def _set_aside(page: PageLayout, start: int, blocks: list[list[Row]], vocabulary: Vocabulary) -> None:
+    last_row = page.rows[start - 1]
     for rows in blocks:
-        keeper.notes += (Note(vocabulary.join([row.text for row in rows]), sheet.place(rows)),)
-        keeper.notes += tuple(note for row in rows for note in (row.side_note, *row.notes) if note)
-    del sheet.rows[start:]
+        last_row.notes += (Note(vocabulary.join([row.text for row in rows]), page.place(rows)),)
+        last_row.notes += tuple(note for row in rows for note in (row.side_note, *row.notes) if note)
+    del page.rows[start:]

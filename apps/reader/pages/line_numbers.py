@@ -1,4 +1,4 @@
-"""Lifts line numbers out of the margins, and later gives every line its number."""
+"""Takes line numbers out of the margins, and later gives every line its number."""
 
 import re
 from bisect import bisect_left
@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from apps.reader.layout import LineNumbers, Row, Sheet, TextRun
+from apps.reader.layout import LineNumbers, PageLayout, Row, TextRun
 from apps.reader.pages.rows import make_row
 
 _NUMBER = re.compile(r"\s*(?:\d{1,3}\.(?=\d))?(\d{1,5})\s*")
@@ -16,49 +16,62 @@ _STEPS = (1, 5, 10)
 
 
 class _Figure(NamedTuple):
+    """A number on a page that may be a line number."""
+
     row: int
     run: TextRun
     value: int
     whole: TextRun  # the run it was found in, which may go on with the line's words
 
 
-def lift_line_numbers(sheets: list[Sheet]) -> None:
-    stacks = [_stacks(sheet) for sheet in sheets]
-    found = [(s, stack, _step(s, stack)) for s, page in zip(sheets, stacks, strict=True) for stack in page]
+def extract_line_numbers(pages: list[PageLayout]) -> None:
+    stacks = [_stacks(page) for page in pages]
+    found = [
+        (page, stack, _step(page, stack))
+        for page, on_page in zip(pages, stacks, strict=True)
+        for stack in on_page
+    ]
     # One scheme holds for a whole print, which tells it from a contents list or a table.
     weights: Counter[int] = Counter()
     for _, stack, step in found:
         weights[step] += len(stack) * step
     step = max(_STEPS, key=weights.__getitem__)
-    proven = [(sheet, stack) for sheet, stack, own in found if own == step]
+    proven = [(page, stack) for page, stack, own in found if own == step]
     lines = sum(len(stack) * step for _, stack in proven)
-    if not proven or (len({sheet.page for sheet, _ in proven}) < len(sheets) / 6 and lines < 100):
+    if not proven or (len({page.number for page, _ in proven}) < len(pages) / 6 and lines < 100):
         return
     if step == 1:
         if not _wraps(proven):
             return
         proven = [each for each in proven if _wraps([each])]
     margins = {round(figure.run.x1) for _, stack in proven for figure in stack}
-    for sheet, page in zip(sheets, stacks, strict=True):
-        fitting = [
-            kept
-            for stack in page
-            if (kept := [figure for figure in stack if figure.value % step == 0])
-            and (
-                (_step(sheet, kept) == step and _is_margin(sheet, kept, step, margins))
-                or _stands_in(margins, kept)
-                or _is_short(sheet, kept, step)
-            )
-        ]
-        fitting.sort(key=lambda stack: (-len(stack), stack[0].run.x0))
-        # Two columns may each be numbered. Beside every line, though, a second stack is a list's numbers.
-        _lift(sheet, [*fitting[:1], *(s for s in fitting[1:] if step > 1 and _step(sheet, s) == step)], step)
+    for page, on_page in zip(pages, stacks, strict=True):
+        _extract(page, _line_number_stacks(page, on_page, step, margins), step)
 
 
-def _stacks(sheet: Sheet) -> list[list[_Figure]]:
+def _line_number_stacks(
+    page: PageLayout, stacks: list[list[_Figure]], step: int, margins: set[int]
+) -> list[list[_Figure]]:
+    """Those of one page's stacks that fit the print's scheme, the longest first."""
+    fitting = []
+    for stack in stacks:
+        kept = [figure for figure in stack if figure.value % step == 0]
+        if not kept:
+            continue
+        counts_lines = _step(page, kept) == step and _is_margin(page, kept, step, margins)
+        if counts_lines or _stands_in(margins, kept) or _is_short(page, kept, step):
+            fitting.append(kept)
+    fitting.sort(key=lambda stack: (-len(stack), stack[0].run.x0))
+    # Two columns may each be numbered. Beside every line, though, a second stack is a list's numbers.
+    if step == 1:
+        return fitting[:1]
+    return fitting[:1] + [stack for stack in fitting[1:] if _step(page, stack) == step]
+
+
+def _stacks(page: PageLayout) -> list[list[_Figure]]:
     """Numbers that stand clear of their row's words, grouped by the margin they line up in."""
     stacks: list[list[_Figure]] = []
-    for figure in _figures(sheet):
+    for figure in _figures(page):
         for stack in stacks:
             last = stack[-1].run
             if abs(last.x1 - figure.run.x1) < 6 or abs(last.x0 - figure.run.x0) < 6:
@@ -69,15 +82,15 @@ def _stacks(sheet: Sheet) -> list[list[_Figure]]:
     return stacks
 
 
-def _figures(sheet: Sheet) -> Iterator[_Figure]:
-    for index, row in enumerate(sheet.rows):
+def _figures(page: PageLayout) -> Iterator[_Figure]:
+    for index, row in enumerate(page.rows):
         for position, run in enumerate(row.runs):
             if not (number := _NUMBER.match(run.text)):
                 continue
             if number.end() == len(run.text):
-                if _is_outside(row, position, sheet.width):
+                if _is_outside(row, position, page.width):
                     yield _Figure(index, run, int(number[1]), run)
-            elif not position and number[0][-1] == " " and run.x0 < 0.35 * sheet.width:
+            elif position == 0 and number[0][-1] == " " and run.x0 < 0.35 * page.width:
                 x1 = run.x0 + 0.5 * run.size * len(number[0].rstrip())
                 yield _Figure(index, replace(run, text=number[0], x1=x1), int(number[1]), run)
 
@@ -90,7 +103,7 @@ def _is_outside(row: Row, position: int, width: float) -> bool:
     return min(run.x0 - row.runs[position - 1].x1, row.runs[position + 1].x0 - run.x1) > 2
 
 
-def _step(sheet: Sheet, stack: list[_Figure]) -> int:
+def _step(page: PageLayout, stack: list[_Figure]) -> int:
     """The interval at which these numbers count lines, or 0 if they count something else."""
     for step in _STEPS:
         good = sum(
@@ -102,24 +115,28 @@ def _step(sheet: Sheet, stack: list[_Figure]) -> int:
     return 0
 
 
-def _wraps(proven: list[tuple[Sheet, list[_Figure]]]) -> bool:
+def _wraps(proven: list[tuple[PageLayout, list[_Figure]]]) -> bool:
     """Numbered lines often start in mid-sentence; the items of a list do not."""
-    texts = [sheet.rows[figure.row].text for sheet, stack in proven[:20] for figure in stack]
+    texts = [page.rows[figure.row].text for page, stack in proven[:20] for figure in stack]
     return sum(text.lstrip("0123456789. ")[:1].islower() for text in texts) >= 0.08 * len(texts)
 
 
-def _is_margin(sheet: Sheet, stack: list[_Figure], step: int, margins: set[int]) -> bool:
+def _is_margin(page: PageLayout, stack: list[_Figure], step: int, margins: set[int]) -> bool:
     """The entries of a table of contents count up by ones too, but stand elsewhere."""
-    placed = any(round(figure.run.x1) + off in margins for figure in stack for off in (-1, 0, 1))
-    return step > 1 or placed or _wraps([(sheet, stack)])
+    placed = any(_in_margin(figure, margins) for figure in stack)
+    return step > 1 or placed or _wraps([(page, stack)])
+
+
+def _in_margin(figure: _Figure, margins: set[int]) -> bool:
+    return any(round(figure.run.x1) + shift in margins for shift in (-1, 0, 1))
 
 
 def _stands_in(margins: set[int], stack: list[_Figure]) -> bool:
     rising = all(a.value < b.value for a, b in pairwise(stack))
-    return rising and all(any(round(f.run.x1) + d in margins for d in (-1, 0, 1)) for f in stack)
+    return rising and all(_in_margin(figure, margins) for figure in stack)
 
 
-def _is_short(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
+def _is_short(page: PageLayout, stack: list[_Figure], step: int) -> bool:
     """The first two numbers on a cover, or the one number of a short page, beyond all its words."""
     if step == 1:
         stack = _in_sequence(stack)
@@ -127,7 +144,7 @@ def _is_short(sheet: Sheet, stack: list[_Figure], step: int) -> bool:
     figure = stack[0]
     if len(stack) > 1 or figure.value != step or abs(figure.row - step) > 3:
         return False
-    others = [run for row in sheet.rows for run in row.runs if run is not figure.run]
+    others = [run for row in page.rows for run in row.runs if run is not figure.run]
     return all(run.x0 > figure.run.x1 for run in others) or all(run.x1 < figure.run.x0 for run in others)
 
 
@@ -140,19 +157,18 @@ def _in_sequence(stack: list[_Figure]) -> list[_Figure]:
     return stack
 
 
-def _lift(sheet: Sheet, stacks: list[list[_Figure]], step: int) -> None:
-    rows: list[Row | None] = list(sheet.rows)
+def _extract(page: PageLayout, stacks: list[list[_Figure]], step: int) -> None:
+    rows: list[Row | None] = list(page.rows)
     for stack in map(_in_sequence, stacks):
-        sheet.line_numbers.append(
-            LineNumbers(stack[0].run.x0, [(f.run.y, f.run.text.strip()) for f in stack])
-        )
-        sheet.line_step = step
+        page.line_numbers.append(LineNumbers(stack[0].run.x0, [(f.run.y, f.run.text.strip()) for f in stack]))
+        page.line_step = step
         for figure in stack:
             if row := rows[figure.row]:
-                rows[figure.row] = row = _without(row, figure)
+                row = _without(row, figure)
+                rows[figure.row] = row
             if row:
                 row.number = figure.run.text.strip()
-    sheet.rows = [row for row in rows if row]
+    page.rows = [row for row in rows if row]
 
 
 def _without(row: Row, figure: _Figure) -> Row | None:
@@ -165,14 +181,15 @@ def _without(row: Row, figure: _Figure) -> Row | None:
     return make_row(runs)
 
 
-def count_lines(sheets: list[Sheet]) -> None:
-    for sheet in sheets:
-        for column in {row.column for row in sheet.rows} - {0} or {0}:
-            rows = [row for row in sheet.rows if row.column in (0, column)]
-            if rows and sheet.line_numbers:
-                margin = min(sheet.line_numbers) if column < 2 else max(sheet.line_numbers)
-                _count(rows, margin, sheet.line_step)
-    _count_short_pages(sheets)
+def count_lines(pages: list[PageLayout]) -> None:
+    for page in pages:
+        columns = {row.column for row in page.rows if row.column}
+        for column in columns or {0}:
+            rows = [row for row in page.rows if row.column in (0, column)]
+            if rows and page.line_numbers:
+                margin = min(page.line_numbers) if column < 2 else max(page.line_numbers)
+                _count(rows, margin, page.line_step)
+    _count_short_pages(pages)
 
 
 def _count(rows: list[Row], margin: LineNumbers, step: int) -> None:
@@ -194,12 +211,12 @@ def _count(rows: list[Row], margin: LineNumbers, step: int) -> None:
             row.number = f"{page}{dot}{counted}" if counted > 0 else None
 
 
-def _count_short_pages(sheets: list[Sheet]) -> None:
+def _count_short_pages(pages: list[PageLayout]) -> None:
     """A page that ends before its fifth line prints no number, but its lines still count."""
-    for before, sheet in pairwise(sheets):
-        if before.line_numbers and not sheet.line_numbers and len(sheet.rows) < before.line_step:
+    for before, page in pairwise(pages):
+        if before.line_numbers and not page.line_numbers and len(page.rows) < before.line_step:
             restarts = before.line_numbers[0].printed[0][1] == str(before.line_step)
             last = before.rows[-1].number if before.rows else None
             if restarts or (last and last.isdigit()):
-                for count, row in enumerate(sheet.rows, 1 if restarts else int(last or 0) + 1):
+                for count, row in enumerate(page.rows, 1 if restarts else int(last or 0) + 1):
                     row.number = str(count)

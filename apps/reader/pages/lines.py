@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from apps.reader.layout import BOLD, ITALIC, Line, Row, Sheet
+from apps.reader.layout import BOLD, ITALIC, Line, PageLayout, Row
 from apps.reader.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
 from apps.text.sentences import FullStop, full_stop_after
 
@@ -19,6 +19,8 @@ _BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
 
 @dataclass(slots=True)
 class _Placed:
+    """A line, with where it stands on its page."""
+
     line: Line
     x0: float
     x1: float
@@ -28,12 +30,12 @@ class _Placed:
     tabbed: bool  # a wide gap follows its first run
 
 
-def read_lines(sheets: list[Sheet], body: float) -> list[Line]:
-    frames = _frames(sheets)
+def read_lines(pages: list[PageLayout], body: float) -> list[Line]:
+    frames = _frames(pages)
     placed = [
-        _place(sheet, row, *frames[sheet.page, row.column], body) for sheet in sheets for row in sheet.rows
+        _placed_line(page, row, *frames[page.number, row.column], body) for page in pages for row in page.rows
     ]
-    leading = _leading(sheets)
+    leading = _leading(pages)
     # A justified line is full, though a table or a list on its page may be set wider.
     edges = Counter(round(item.x1) for item in placed)
     for item in placed:
@@ -44,60 +46,67 @@ def read_lines(sheets: list[Sheet], body: float) -> list[Line]:
     return [item.line for item in placed]
 
 
-def _frames(sheets: list[Sheet]) -> dict[tuple[int, int], tuple[float, float]]:
+def _frames(pages: list[PageLayout]) -> dict[tuple[int, int], tuple[float, float]]:
     """The text's edges by page and column. A page of short lines borrows its neighbours'."""
     own: dict[tuple[int, int], tuple[float, float]] = {}
-    for sheet in sheets:
-        for column in {row.column for row in sheet.rows}:
-            rows = [row.runs for row in sheet.rows if row.column == column]
-            own[sheet.page, column] = min([runs[0].x0 for runs in rows]), max([runs[-1].x1 for runs in rows])
+    for page in pages:
+        for column in {row.column for row in page.rows}:
+            rows = [row.runs for row in page.rows if row.column == column]
+            own[page.number, column] = min([runs[0].x0 for runs in rows]), max([runs[-1].x1 for runs in rows])
     frames = {}
-    for (page, column), frame in own.items():
-        near = [
-            own[key] for other in (page - 2, page + 2, page - 1, page + 1) if (key := (other, column)) in own
-        ]
-        wider = [other for other in near[:2] if other[1] - other[0] > frame[1] - frame[0] + 15]
-        frames[page, column] = wider[0] if wider and len(wider) == len(near[:2]) else frame
+    for (number, column), frame in own.items():
+        # Pages two away come first, as facing pages have different margins.
+        neighbours = [(other, column) for other in (number - 2, number + 2, number - 1, number + 1)]
+        near = [own[key] for key in neighbours if key in own][:2]
+        wider = [other for other in near if other[1] - other[0] > frame[1] - frame[0] + 15]
+        frames[number, column] = wider[0] if wider and len(wider) == len(near) else frame
     return frames
 
 
-def _leading(sheets: list[Sheet]) -> dict[int, float]:
+def _leading(pages: list[PageLayout]) -> dict[int, float]:
     """Each page's distance between the lines of a paragraph, in multiples of their type size."""
     gaps: defaultdict[int, Counter[float]] = defaultdict(Counter)
     overall: Counter[float] = Counter()
-    for sheet in sheets:
-        for before, row in pairwise(sheet.rows):
+    for page in pages:
+        for before, row in pairwise(page.rows):
             if row.y > before.y and row.runs[0].text.lstrip()[:1].islower():
                 gap = round((row.y - before.y) / max(row.size, 1), 1)
-                gaps[sheet.page][gap] += 1
+                gaps[page.number][gap] += 1
                 overall[gap] += 1
     usual = overall.most_common(1)[0][0] if overall else 1.3
-    return {s.page: gaps[s.page].most_common(1)[0][0] if gaps[s.page].total() > 4 else usual for s in sheets}
+    leading = {}
+    for page in pages:
+        own = gaps[page.number]
+        leading[page.number] = own.most_common(1)[0][0] if own.total() > 4 else usual
+    return leading
 
 
-def _place(sheet: Sheet, row: Row, left: float, right: float, body: float) -> _Placed:
+def _placed_line(page: PageLayout, row: Row, left: float, right: float, body: float) -> _Placed:
     text = row.text
     looks = {run.style for run in row.runs}
     styles = bytes(looks) * len(text) if len(looks) == 1 else _styles(row)
     x0, x1 = row.runs[0].x0, row.runs[-1].x1
     centred = x0 - left > 1.5 * body and abs((x0 - left) - (right - x1)) < 1.2 * body
-    line = Line(text, styles, sheet.place([row]), False, row.size / body, centred, row.notes, row.side_note)
+    line = Line(text, styles, page.place([row]), False, row.size / body, centred, row.notes, row.side_note)
     tabbed = len(row.runs) > 1 and row.runs[1].x0 - row.runs[0].x1 > 0.5 * row.size
     return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed)
 
 
 def _styles(row: Row) -> bytes:
     """A space has only the styles that the words on both sides share."""
-    styles, before = bytearray(), 0
+    styles = bytearray()
+    before = 0
     for run in row.runs:
         for word in run.text.split():
             if row.text[len(styles)] == " ":
                 styles.append(before & run.style)
-            styles += bytes([before := run.style]) * len(word)
+            styles += bytes([run.style]) * len(word)
+            before = run.style
     return bytes(styles)
 
 
-def _all(line: Line, style: int) -> bool:
+def _is_all(line: Line, style: int) -> bool:
+    """Whether the whole line has a style, going by its ends and its middle."""
     return bool(line.styles[0] & line.styles[-1] & line.styles[len(line.styles) // 2] & style)
 
 
@@ -108,17 +117,19 @@ def _ends_clause(text: str) -> bool:
 
 
 def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
+    """Whether `this` line starts a paragraph."""
     above, line = before.line, this.line
     if above.text[-1] in "-\u00ad" and above.text[-2:-1].isalnum() and not ENUMERATOR.match(line.text):
         return False
     size = before.size
     gap = this.y - before.y if above.place.page == line.place.page else 0
+    # `spaced`: there is extra space above. `short`: this line's first word would have fitted on the last.
     spaced = gap > (1.25 * leading + 0.1) * max(size, this.size)
     word = len(line.text.split(" ", 1)[0]) + 1
     short = before.room > word * (this.x1 - this.x0) / len(line.text) * 1.15 + 1.5 * size
     ending = above.text[-24:]
     stopped = _ends_clause(ending)
-    heavy = _all(above, BOLD)
+    bold_above = _is_all(above, BOLD)
     if max(size, this.size) > 1.6 * min(size, this.size) and not line.text[0].islower():
         return True  # display type is never in one paragraph with text type
     if gap < 0 and not stopped and not short and line.text[0].islower() and not ENUMERATOR.match(line.text):
@@ -130,34 +141,38 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         listed = _PAUSE.search(ending) and not _REFERENCES.search(ending)
         sibling = abs(this.x0 - before.x0) < 2 and above.opens and ENUMERATOR.match(above.text)
         hanging = this.tabbed and this.x0 < before.x0 - 3 and bool(_PAUSE.search(ending))
-        return bool(stopped or short or spaced or listed or sibling or hanging or heavy or above.centred)
+        return bool(stopped or short or spaced or listed or sibling or hanging or bold_above or above.centred)
     if line.text[0].islower():
-        if heavy and short and above.opens and not _all(line, BOLD):
+        if bold_above and short and above.opens and not _is_all(line, BOLD):
             return True  # a defined term, under its heading
         closed = stopped or _PAUSE.search(ending)
         outdented = this.x0 < before.x0 - 3 and not above.opens
         return (spaced and (short or stopped)) or bool(closed and (short or outdented))
     if line.text[0] in '“‘"' and ending.endswith(";"):
         return True  # the next in a list of definitions
-    if _TITLED.match(line.text) and (heavy or above.centred or CONTAINER.match(above.text)):
+    if _TITLED.match(line.text) and (bold_above or above.centred or CONTAINER.match(above.text)):
         return True
     if any(pattern.match(line.text) for pattern in (NAMED_NUMBER, CONTAINER, SCHEDULE, _BARE_NUMBER)):
         fresh = line.styles[0] & BOLD and not above.styles[-1] & BOLD
         fresh = fresh or (line.text.isupper() and ending[-3:].islower() and not _BARE_NUMBER.match(line.text))
-        if stopped or fresh or (short and not (heavy and _all(line, BOLD) and line.text.endswith("."))):
+        if (
+            stopped
+            or fresh
+            or (short and not (bold_above and _is_all(line, BOLD) and line.text.endswith(".")))
+        ):
             return True
     alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
-    if heavy and alike and not stopped and gap < 2.8 * size and not short:
+    if bold_above and alike and not stopped and gap < 2.8 * size and not short:
         return False  # a heading in smaller type, on the body's leading
-    if stopped and _all(line, BOLD) and not above.styles[-1] & BOLD:
+    if stopped and _is_all(line, BOLD) and not above.styles[-1] & BOLD:
         return True
-    if spaced or (heavy and not line.styles[0] & BOLD and above.opens):
+    if spaced or (bold_above and not line.styles[0] & BOLD and above.opens):
         return True
     if short:
         return not (alike and not stopped and above.centred and line.centred and _wraps(above, line))
     if stopped:
         moved = abs(this.x0 - before.x0) > 0.5 * size and (gap > 0 or this.x0 > before.x0)
-        return (moved and not above.opens) or line.centred or (heavy and not alike)
+        return (moved and not above.opens) or line.centred or (bold_above and not alike)
     return False
 
 

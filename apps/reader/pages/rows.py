@@ -8,11 +8,11 @@ _X0, _Y = attrgetter("x0"), attrgetter("y")
 
 
 def group_rows(runs: list[TextRun]) -> list[Row]:
-    _seat_drop_capitals(runs)
+    _raise_drop_capitals(runs)
     groups: list[list[TextRun]] = []
     anchor: TextRun | None = None
     for run in sorted(runs, key=_Y):
-        if anchor is None or (run.y != anchor.y and not _level(anchor, run)):
+        if anchor is None or (run.y != anchor.y and not _on_one_baseline(anchor, run)):
             groups.append([])
             anchor = run
         elif run.size > anchor.size and not run.text.isspace():
@@ -23,11 +23,14 @@ def group_rows(runs: list[TextRun]) -> list[Row]:
 
 def make_row(runs: list[TextRun]) -> Row | None:
     """Of runs that are in order from the left."""
-    main, first, last, largest = None, 0, 0, 0.0
+    main = None  # the longest run, which gives the row its baseline
+    first = last = 0
+    largest = 0.0
     for index, run in enumerate(runs):
         if not run.text.isspace():
             if main is None:
-                main, first = run, index
+                main = run
+                first = index
             elif len(run.text) > len(main.text):
                 main = run
             if run.size > largest:
@@ -39,7 +42,7 @@ def make_row(runs: list[TextRun]) -> Row | None:
     return Row(runs[first : last + 1], main.y, largest if main.text.isupper() else main.size)
 
 
-def _level(anchor: TextRun, run: TextRun) -> bool:
+def _on_one_baseline(anchor: TextRun, run: TextRun) -> bool:
     if run.y - anchor.y > 0.5 * (anchor.size + run.size):
         return False
     small, large = sorted((anchor.size, run.size))
@@ -47,16 +50,16 @@ def _level(anchor: TextRun, run: TextRun) -> bool:
     return run.y - anchor.y <= min((0.5 if shifted else 0.36) * large, 1.2 * small)
 
 
-def _seat_drop_capitals(runs: list[TextRun]) -> None:
+def _raise_drop_capitals(runs: list[TextRun]) -> None:
     """Move an initial that spans several lines up to the word it starts."""
     for initial in [run for run in runs if run.size >= 18]:
         letter = initial.text.strip()
         if len(letter) != 1 or not letter.isupper():
             continue
-        if (
-            sum(run.size == initial.size and run.y == initial.y and not run.text.isspace() for run in runs)
-            > 1
-        ):
+        alike = [
+            run for run in runs if run.size == initial.size and run.y == initial.y and not run.text.isspace()
+        ]
+        if len(alike) > 1:
             continue  # a letter of a large word
         beside = [
             run
@@ -68,4 +71,7 @@ def _seat_drop_capitals(runs: list[TextRun]) -> None:
         ]
         if len({round(run.y) for run in beside}) > 1:
             first = min(beside, key=_Y)
-            initial.text, initial.x1, initial.y, initial.size = letter, first.x0, first.y, first.size
+            initial.text = letter
+            initial.x1 = first.x0
+            initial.y = first.y
+            initial.size = first.size

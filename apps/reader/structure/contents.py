@@ -17,20 +17,20 @@ def find_contents(paragraphs: list[Paragraph], openings: list[SectionOpening]) -
     last_words: dict[str, int] = {}
     for index, paragraph in enumerate(paragraphs):
         if len(paragraph.text) < 300 and not paragraph.text.startswith(("(", "“")):
-            last_words[_gist(paragraph.text)] = index
+            last_words[_first_letters(paragraph.text)] = index
         if paragraph.side_note:
-            last_words[_gist(paragraph.side_note.text)] = index
+            last_words[_first_letters(paragraph.side_note.text)] = index
     for opening in openings:
-        last_words[_gist(paragraphs[opening.index].text[opening.end :])] = opening.index
+        last_words[_first_letters(paragraphs[opening.index].text[opening.end :])] = opening.index
     tables = []
     for entries in _bodiless_runs(paragraphs, openings):
-        while entries[1:] and _MODAL.search(paragraphs[entries[-1].index].text):
+        while len(entries) > 1 and _MODAL.search(paragraphs[entries[-1].index].text):
             entries.pop()  # the table has ended, and a number in the text happens to be higher
         first, last = entries[0].index, entries[-1].index
         titles = [i for i in range(max(first - 8, 0), first) if CONTENTS.fullmatch(paragraphs[i].text)]
-        gists = [_gist(paragraphs[entry.index].text[entry.end :]) for entry in entries]
+        starts = [_first_letters(paragraphs[entry.index].text[entry.end :]) for entry in entries]
         numbers = sum(last_number[entry.number] > last for entry in entries) / len(entries)
-        words = sum(last_words[gist] > last for gist in gists if gist) / len(entries)
+        words = sum(last_words[start] > last for start in starts if start) / len(entries)
         if sum(bool(_MODAL.search(paragraphs[entry.index].text)) for entry in entries) > len(entries) / 2:
             continue
         if len(entries) >= (2 if titles else 3) and numbers >= 0.6 and (titles or words >= 0.5):
@@ -44,7 +44,7 @@ def _lists_schedule(paragraph: Paragraph, before: Paragraph) -> bool:
     return bool(SCHEDULE.match(paragraph.text)) and paragraph.spans[0].page == before.spans[0].page
 
 
-def _gist(text: str) -> str:
+def _first_letters(text: str) -> str:
     return "".join(filter(str.isalpha, text[:40].lower()))[:18]
 
 

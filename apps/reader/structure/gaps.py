@@ -22,13 +22,16 @@ def split_at_missed(paragraphs: list[Paragraph], chain: list[SectionOpening]) ->
             for span in paragraph.spans[1:]:
                 found = opening_at(paragraph, index, span.start)
                 if found and _fits(before, found, after) and _stands_out(paragraph, span.start, found, chain):
-                    cuts[index], before = span.start, found
+                    cuts[index] = span.start
+                    before = found
                     break
-    return [
-        piece
-        for index, paragraph in enumerate(paragraphs)
-        for piece in (paragraph.split(cuts[index]) if index in cuts else [paragraph])
-    ]
+    pieces: list[Paragraph] = []
+    for index, paragraph in enumerate(paragraphs):
+        if index in cuts:
+            pieces += paragraph.split(cuts[index])
+        else:
+            pieces.append(paragraph)
+    return pieces
 
 
 def fill_gaps(
@@ -37,11 +40,17 @@ def fill_gaps(
     """Adds a number that is printed unlike the others, or in which OCR took a figure for a letter."""
     filled = list(chain)
     for before, after, between in _gaps(paragraphs, chain):
-        for index in between if after else ():
-            for found in _readings(paragraphs[index], index) if index not in listed else ():
+        if not after:
+            continue
+        for index in between:
+            if index in listed:
+                continue
+            for found in _readings(paragraphs[index], index):
                 led_into = paragraphs[index - 1].text.endswith(":")
-                if _fits(before, found, after) and any(found.family) and not (before and led_into):
-                    filled.append(before := found)
+                marked = found.family.noun or found.family.form
+                if _fits(before, found, after) and marked and not (before and led_into):
+                    filled.append(found)
+                    before = found
                     break
     return sorted(filled, key=lambda opening: opening.index)
 
@@ -49,8 +58,11 @@ def fill_gaps(
 def _gaps(
     paragraphs: list[Paragraph], chain: list[SectionOpening]
 ) -> Iterator[tuple[SectionOpening | None, SectionOpening | None, list[int]]]:
+    """The sections on each side of a skipped number, and the paragraphs between them."""
+    if not chain:
+        return
     ends: list[SectionOpening | None] = [None, *chain, None]
-    for before, after in pairwise(ends) if chain else ():
+    for before, after in pairwise(ends):
         if after and (follows(before, after) if before else is_first(after)):
             continue
         between = []
@@ -72,7 +84,7 @@ def _fits(before: SectionOpening | None, found: SectionOpening, after: SectionOp
         return follows(found, after)
     if found.family != before.family:
         return follows(before, found) and follows(found, after)
-    if after.value[0] - before.value[0] == 2 and found.spelling == after.spelling != "":
+    if after.value[0] - before.value[0] == 2 and found.spelling and found.spelling == after.spelling:
         return True  # the one number that is missing, misprinted
     rising = before.value < found.value < after.value
     if is_first(found) and (rising or follows(found, after)):

@@ -12,10 +12,20 @@ _RUN_IN_HEADING = re.compile(r" ?(?:[^.a-z]{2,80}\.—(?=\())?")
 
 
 class _Level(NamedTuple):
+    """One open level of a section's lists, such as the (a) of (a)(1)."""
+
     series: str
     ordinal: int
     label: str
     indent: float | None
+
+
+class _Option(NamedTuple):
+    """A place that a mark could take."""
+
+    depth: int
+    series: str
+    ordinal: int
 
 
 def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
@@ -29,14 +39,16 @@ def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
         for position, (form, mark) in enumerate(marks[index]):
             following = next((later[0][1] for later in marks[index + 1 : index + 12] if later), "")
             _step(levels, form, mark, following, indent, nested=position > 0)
-        if not marks[index] and not paragraph.quoted and paragraph.text and index:
+        if not marks[index] and not paragraph.quoted and paragraph.text and index > 0:
             _close_list(levels, paragraphs[index - 1], paragraph)
-        places.append(("".join(level.label for level in levels), len(levels) + paragraph.quoted))
+        depth = len(levels) + 1 if paragraph.quoted else len(levels)
+        places.append(("".join(level.label for level in levels), depth))
     return places
 
 
 def _marks(text: str) -> list[tuple[str, str]]:
-    marks, position = [], 0
+    marks = []
+    position = 0
     if again := NAMED_NUMBER.match(text):  # some legislatures repeat a section's number before each part
         position = again.end()
     elif found := _FIGURE.match(text):
@@ -51,7 +63,7 @@ def _marks(text: str) -> list[tuple[str, str]]:
 
 def _readings(mark: str) -> list[tuple[str, int]]:
     """The series a mark may belong to, and its count in each: "i" is a letter or a numeral."""
-    if figures := re.findall(r"\d+", mark) if mark[0].isdigit() else None:
+    if figures := re.match(r"\d+", mark):
         return [("1", int(figures[0]))]
     letters = re.split(r"[.-]", mark)[0]
     case = str.upper if letters.isupper() else str.lower
@@ -67,23 +79,25 @@ def _readings(mark: str) -> list[tuple[str, int]]:
 def _step(
     levels: list[_Level], form: str, mark: str, following: str, indent: float | None, *, nested: bool
 ) -> None:
+    """Moves `levels` on to this mark: the next item of an open list, or the first of a new one."""
     readings = [(form + series, count) for series, count in _readings(mark)]
+    open_depths = [] if nested else reversed(range(len(levels)))
     held = [
-        (depth, series, count)
-        for depth in reversed(range(0 if not nested else len(levels), len(levels)))
+        _Option(depth, series, count)
+        for depth in open_depths
         for series, count in readings
         if levels[depth].series == series
     ]
-    continued = [option for option in held if option[2] == levels[option[0]].ordinal + 1]
-    inserted = [option for option in held if option[2] == levels[option[0]].ordinal and len(mark) > 1]
-    fresh = [(len(levels), series, count) for series, count in readings if count == 1]
+    continued = [each for each in held if each.ordinal == levels[each.depth].ordinal + 1]
+    inserted = [each for each in held if each.ordinal == levels[each.depth].ordinal and len(mark) > 1]
+    fresh = [_Option(len(levels), series, count) for series, count in readings if count == 1]
     if mark in ("i", "I") and following == mark * 2:
         continued = []
     # A series that starts again at the same indent is a new list, not a deeper one.
-    restarted = [o for o in held if o[2] == 1 and _aligned(levels[o[0]].indent, indent)]
+    restarted = [each for each in held if each.ordinal == 1 and _aligned(levels[each.depth].indent, indent)]
     if inserted and not continued and mark[0] != mark[-1]:
         fresh, restarted = [], []  # "(1A)" follows "(1)"
-    options = continued or restarted or fresh or inserted or held or [(len(levels), *readings[-1])]
+    options = continued or restarted or fresh or inserted or held or [_Option(len(levels), *readings[-1])]
     depth, series, count = options[0]
     label = f"({mark})" if form == "mark" or depth else mark
     if form.startswith("..") and all(level.series.startswith(".") for level in levels[:depth]):

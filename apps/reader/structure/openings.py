@@ -27,6 +27,8 @@ class NumberingFamily(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SectionOpening:
+    """A number at the start of a paragraph, which may open a section."""
+
     index: int  # of its paragraph
     number: str
     end: int  # where the words after the number start
@@ -45,7 +47,8 @@ def opening_at(paragraph: Paragraph, index: int, start: int = 0) -> SectionOpeni
         noun = found["noun"]
         family = NumberingFamily(_NOUNS[noun[:3].lower()], "capitals" if noun.isupper() else "")
     elif (found := BARE_NUMBER.match(text, start)) and not _RANGE.match(text, found.end()):
-        noun, bold = "", paragraph.styles[found.start("number")] & BOLD
+        noun = ""
+        bold = paragraph.styles[found.start("number")] & BOLD
         family = NumberingFamily("", "bold" if bold else found["stop"])
     else:
         return None
@@ -61,6 +64,7 @@ def _value(number: str) -> tuple[int, ...]:
 
 
 def follows(before: SectionOpening, after: SectionOpening) -> bool:
+    """Whether `after` has the very next number, as 5, 4A and 4.1 each do after 4."""
     a, b = before.value, after.value
     shared = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     if shared == len(b):

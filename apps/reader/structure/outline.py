@@ -40,6 +40,8 @@ def _lists_contents(part: OutlinePart) -> bool:
 
 
 class Outliner:
+    """One pass over a document's paragraphs, which sorts them into parts."""
+
     def __init__(
         self, paragraphs: list[Paragraph], chain: list[SectionOpening], contents: list[range], noun: str
     ):
@@ -52,14 +54,14 @@ class Outliner:
         self.divisions: list[tuple[str, str]] = []  # noun and full name
         self.unplaced: list[Paragraph] = []  # headings that no part stands under yet
         self.spare_notes: list[Note] = []
-        self.headed_matter = not chain  # whether text stands under headings outside any section
+        self.has_headed_text = not chain  # whether text stands under headings outside any section
         self.in_back_matter = False
         self.encloses = False  # whether the open section sets out headings that are not the bill's own
         self.set_headings = not chain and sum(is_heading(p) and is_set_as_heading(p) for p in paragraphs) > 1
-        unheaded = [o for o in chain if not self._has_own_heading(o)]
+        unheaded = [opening for opening in chain if not self._has_own_heading(opening)]
         most = max(0.6 * len(chain), 1)
-        self.side_headings = sum(bool(paragraphs[o.index].side_note) for o in unheaded) >= most
-        self.headings_above = sum(self._is_heading(o.index - 1) for o in unheaded) >= max(most, 2)
+        self.side_headings = sum(bool(paragraphs[opening.index].side_note) for opening in unheaded) >= most
+        self.headings_above = sum(self._is_heading(opening.index - 1) for opening in unheaded) >= max(most, 2)
 
     def outline(self) -> list[OutlinePart]:
         index = 0
@@ -90,8 +92,9 @@ class Outliner:
             return self._enter_container(index, found)
         elif not self.in_back_matter and (end := self._take_headings(index)) > index:
             return end
-        elif index > self.last >= 0 and self._starts_cover(index):
-            self.divisions, self.in_back_matter = [], True
+        elif self.openings and index > self.last and self._starts_cover(index):
+            self.divisions = []
+            self.in_back_matter = True
             self._keep_unplaced()
             self._open("back", "Back cover", paragraph)
         elif index < self.first and _RECITALS.match(paragraph.text) and not self._in("recital"):
@@ -104,7 +107,8 @@ class Outliner:
             kind: SectionKind = "front" if self.openings else "unnumbered"
             self._open(kind, "Opening words" if self.openings else UNTITLED, paragraph)
         self.parts[-1].paragraphs.append(paragraph)
-        self.encloses |= self._in("section") and leads_into_law(paragraph.text)
+        if self._in("section") and leads_into_law(paragraph.text):
+            self.encloses = True
         return index + 1
 
     def _is_enclosed(self, index: int) -> bool:
@@ -126,7 +130,8 @@ class Outliner:
     def _open(self, kind: SectionKind, label: str, paragraph: Paragraph) -> OutlinePart:
         within = tuple(name for _, name in self.divisions)
         self.parts.append(OutlinePart(kind, label, paragraph.spans[0], within, head=self.unplaced))
-        self.unplaced, self.encloses = [], False
+        self.unplaced = []
+        self.encloses = False
         return self.parts[-1]
 
     def _keep_unplaced(self) -> None:
@@ -136,16 +141,21 @@ class Outliner:
             self._open("unnumbered", headings[0].text, headings[0]).paragraphs += headings
 
     def _is_free(self, index: int) -> bool:
+        """Whether there is such a paragraph, and it neither opens a section nor is in a table of contents."""
         return 0 <= index < len(self.paragraphs) and index not in self.openings and index not in self.listed
 
     def _is_heading(self, index: int) -> bool:
-        if not self._is_free(index) or not is_heading(paragraph := self.paragraphs[index]):
+        if not self._is_free(index):
+            return False
+        paragraph = self.paragraphs[index]
+        if not is_heading(paragraph):
             return False
         return not self._container(index) and not (index > self.last and opens_back_matter(paragraph))
 
     def _container(self, index: int) -> re.Match[str] | None:
         paragraph = self.paragraphs[index]
-        found = CONTAINER.match(text := paragraph.text)
+        text = paragraph.text
+        found = CONTAINER.match(text)
         if not found or paragraph.quoted or len(text) > 300 or found["noun"].title() == self.noun:
             return None
         if paragraph.size < 0.85 and not paragraph.styles[0] & BOLD and not text.isupper():
@@ -153,9 +163,11 @@ class Outliner:
         return found if found.end() == len(text) or is_heading(paragraph) else None
 
     def _enter_container(self, index: int, found: re.Match[str]) -> int:
-        name, end = found.string, index + 1
+        name = found.string
+        end = index + 1
         if found.end() == len(name) and self._is_heading(end):
-            name, end = f"{name} {self.paragraphs[end].text}", end + 1
+            name = f"{name} {self.paragraphs[end].text}"
+            end += 1
         self._enter(found["noun"].lower(), name, self.paragraphs[index:end])
         return end
 
@@ -179,10 +191,11 @@ class Outliner:
         if not headings or end == len(self.paragraphs):
             return index
         if end in self.openings:
-            if end == self.first and not self.unplaced and end - index > 1 + self.headings_above:
+            most_headings = 2 if self.headings_above else 1
+            if end == self.first and not self.unplaced and len(headings) > most_headings:
                 return index  # the title block
             if self.headings_above and not self._has_own_heading(self.openings[end]):
-                if headings[:-1]:
+                if len(headings) > 1:
                     self._enter(_CROSS_HEADING, " ".join(p.text for p in headings[:-1]), headings[:-1])
                 return self._open_section(self.openings[end], headings[-1])
             if index == 0 or (
@@ -192,16 +205,16 @@ class Outliner:
             self._enter(_CROSS_HEADING, " ".join(p.text for p in headings), headings)
             return end
         after_sentence = index > 0 and self.paragraphs[index - 1].text.endswith(".")
-        new_matter = (
-            self.headed_matter and after_sentence and headings[0].centred and headings[0].text.isupper()
+        new_text = (
+            self.has_headed_text and after_sentence and headings[0].centred and headings[0].text.isupper()
         )
-        if not (self.unplaced or new_matter or not self.openings) or CONTENTS.fullmatch(headings[-1].text):
+        if not (self.unplaced or new_text or not self.openings) or CONTENTS.fullmatch(headings[-1].text):
             return index
         if not self._is_free(end) or self._container(end) or opens_back_matter(self.paragraphs[end]):
             return index
         if not self.unplaced:
             self.divisions = [division for division in self.divisions if division[0] != _CROSS_HEADING]
-        self.headed_matter = True
+        self.has_headed_text = True
         heading = " — ".join(p.text for p in headings)
         self.unplaced += headings
         self._open("unnumbered", heading, headings[0]).heading = tidy(heading)
@@ -226,7 +239,8 @@ class Outliner:
         return self._is_free(below) and (is_heading(words) or unpunctuated)
 
     def _open_section(self, opening: SectionOpening, above: Paragraph | None = None) -> int:
-        paragraph, end = self.paragraphs[opening.index], opening.index + 1
+        paragraph = self.paragraphs[opening.index]
+        end = opening.index + 1
         part = self._open("section", f"{self.noun} {opening.number}", paragraph)
         part.number = opening.number
         start = opening.end
@@ -234,7 +248,8 @@ class Outliner:
             part.heading = tidy(above.text)
             part.head.append(above)
         elif self._heading_below(opening):
-            part.heading, end = tidy(self.paragraphs[end].text), end + 1
+            part.heading = tidy(self.paragraphs[end].text)
+            end += 1
         elif self.side_headings and paragraph.side_note and not _CITATION.search(paragraph.side_note.text):
             part.heading = tidy(paragraph.side_note.text)
         else:
@@ -247,7 +262,8 @@ class Outliner:
 
     def _open_back_matter(self, index: int) -> int:
         self._keep_unplaced()
-        self.divisions, self.in_back_matter = [], True
+        self.divisions = []
+        self.in_back_matter = True
         paragraph = self.paragraphs[index]
         self.unplaced.append(paragraph)
         found = SCHEDULE.match(paragraph.text)
@@ -273,8 +289,9 @@ class Outliner:
 
     def _starts_cover(self, index: int) -> bool:
         """A last page that opens in display type is the print's back cover."""
-        paragraph, page = self.paragraphs[index], self.paragraphs[-1].spans[-1].page
-        on_last = paragraph.spans[0].page == page != self.paragraphs[index - 1].spans[-1].page
+        last_page = self.paragraphs[-1].spans[-1].page
+        page_before = self.paragraphs[index - 1].spans[-1].page
+        on_last = self.paragraphs[index].spans[0].page == last_page and page_before != last_page
         opening = takewhile(
             lambda later: not later.text.endswith((".", ";")), self.paragraphs[index : index + 6]
         )

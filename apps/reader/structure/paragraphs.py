@@ -29,7 +29,10 @@ def _with_sideways(paragraph: Paragraph) -> list[Paragraph]:
 
 
 def _join(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:
-    texts, styles, spans, length = [], [], [], 0
+    texts = []
+    styles = []
+    spans = []
+    length = 0
     for line, after in zip(lines, [*lines[1:], None], strict=True):
         trim, between = vocabulary.joint(line.text, after.text) if after else (0, "")
         keep = len(line.text) - trim
@@ -40,7 +43,9 @@ def _join(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:
             styles.append(bytes([line.styles[-1] & after.styles[0]]))
         length += keep + len(between)
     side_notes = [line.side_note for line in lines if line.side_note]
-    side_note = side_notes.pop(0) if side_notes and any(line.side_note for line in lines[:2]) else None
+    side_note = None
+    if any(line.side_note for line in lines[:2]):  # one further down is no heading for the paragraph
+        side_note = side_notes.pop(0)
     notes = (*side_notes, *[note for line in lines for note in line.notes])
     text = "".join(texts).replace(SOFT_HYPHEN, "-")
     centred = lines[-1].centred and (lines[0].centred or text.isupper())
@@ -54,8 +59,10 @@ def _struck_ranges(paragraph: Paragraph) -> list[tuple[int, int]]:
         if ranges and not text[ranges[-1][1] : start].strip(" ["):
             start = ranges.pop()[0]
         # Brackets round a strike belong to the marking, not to the law.
-        start -= text.endswith("[", 0, start)
-        end += text.startswith("]", end)
+        if text.endswith("[", 0, start):
+            start -= 1
+        if text.startswith("]", end):
+            end += 1
         ranges.append((start, end))
     return [(start, end) for start, end in ranges if text[start:end].strip()]
 
@@ -129,5 +136,6 @@ def _single_quotation_end(paragraphs: list[Paragraph], start: int) -> int:
 
 
 def _balance(text: str) -> int:
+    """How many more double quotation marks open than close."""
     opening = text.count("“") + len(re.findall(r'(?:^|[ (—])"', text))
     return 2 * opening - text.count("“") - text.count("”") - text.count('"')

@@ -28,7 +28,9 @@ def cut_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
             struck = (*waiting, *(Struck(at, words) for at, words in piece.struck))
             name = f"{key}.{len(passages) + 1}"
             spans = tuple(piece.spans)
-            passages.append(Passage(name, label, depth, piece.text, spans, struck, _new(piece), piece.quoted))
+            passages.append(
+                Passage(name, label, depth, piece.text, spans, struck, _inserted_ranges(piece), piece.quoted)
+            )
             waiting = []
     if waiting and passages:
         last = passages[-1]
@@ -42,21 +44,32 @@ def cut_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
 
 def head_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
     return tuple(
-        Passage(f"{key}.h{n}", "", 0, p.text, tuple(p.spans), tuple(Struck(*s) for s in p.struck), _new(p))
+        Passage(
+            f"{key}.h{n}",
+            "",
+            0,
+            p.text,
+            tuple(p.spans),
+            tuple(Struck(*s) for s in p.struck),
+            _inserted_ranges(p),
+        )
         for n, p in enumerate(paragraphs, 1)
     )
 
 
-def _new(paragraph: Paragraph) -> tuple[tuple[int, int], ...]:
+def _inserted_ranges(paragraph: Paragraph) -> tuple[tuple[int, int], ...]:
     ranges: list[tuple[int, int]] = []
     for start, end in stretches(paragraph.styles, INSERTED):
-        joined = ranges and paragraph.text[ranges[-1][1] : start].isspace()
-        ranges.append((ranges.pop()[0] if joined else start, end))
+        if ranges and paragraph.text[ranges[-1][1] : start].isspace():
+            ranges[-1] = (ranges[-1][0], end)
+        else:
+            ranges.append((start, end))
     return tuple(ranges)
 
 
 def _pieces(paragraph: Paragraph) -> list[Paragraph]:
-    text, starts = paragraph.text, [0]
+    text = paragraph.text
+    starts = [0]
     while len(text) - starts[-1] > LONG and (end := _break_after(text, starts[-1])):
         starts.append(end)
     if len(starts) == 1:
@@ -82,4 +95,5 @@ def _break_after(text: str, start: int) -> int | None:
     for pattern in _LAST_RESORTS:
         if ends := [found.end() for found in pattern.finditer(text, window[0], start + LONG)]:
             return ends[-1]
-    return start + LONG + (text[start + LONG] == " ")
+    end = start + LONG
+    return end + 1 if text[end] == " " else end

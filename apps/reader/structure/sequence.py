@@ -1,4 +1,4 @@
-"""Chooses the document's own sections: the best run of numbers printed in one way."""
+"""Chooses the document's own sections: the best chain, or rising run, of numbers printed in one way."""
 
 import re
 from bisect import bisect_left
@@ -36,14 +36,13 @@ def choose_sections(
     chains = []
     for members in families.values():
         chain = _best_chain(_without_subsections(members), paragraphs, containers, vouched)
-        if len(body := _before_back_matter(chain, members, annexes)) < len(members):
+        body = _before_back_matter(chain, members, annexes)
+        if len(body) < len(members):
             chain = _best_chain(_without_subsections(body), paragraphs, containers, vouched)
         if _is_credible(chain, paragraphs) and not _is_list_in_paper(chain, paragraphs):
             chains.append(chain)
     outermost = [chain for chain in chains if not any(_holds(other, chain) for other in chains)]
-    return max(
-        outermost, key=lambda chain: _weight(chain) * (1 + 4 * _is_enacted(chain, paragraphs)), default=[]
-    )
+    return max(outermost, key=lambda chain: _weight(chain, paragraphs), default=[])
 
 
 def opens_back_matter(paragraph: Paragraph) -> bool:
@@ -64,7 +63,8 @@ def _without_subsections(members: list[SectionOpening]) -> list[SectionOpening]:
     return members
 
 
-def _link(before: SectionOpening, after: SectionOpening, divided: bool) -> float:
+def _step_score(before: SectionOpening, after: SectionOpening, divided: bool) -> float:
+    """The score for `after` being the next section. `divided` is whether a new division comes between."""
     if follows(before, after):
         return 1
     named = bool(after.family.noun)
@@ -77,7 +77,9 @@ def _link(before: SectionOpening, after: SectionOpening, divided: bool) -> float
         return 0.3
     if after.value == before.value:
         return -0.2 if named else -2
-    return -1.5 if named else -8 if divided else -1000
+    if named:
+        return -1.5
+    return -8 if divided else -1000
 
 
 def _best_chain(
@@ -86,6 +88,7 @@ def _best_chain(
     containers: list[int],
     vouched: set[tuple[str, str]],
 ) -> list[SectionOpening]:
+    """The highest-scoring chain. `links` holds each member's best predecessor, or -1."""
     scores: list[float] = []
     links: list[int] = []
     parts = [bisect_left(containers, member.index) for member in members]
@@ -94,24 +97,29 @@ def _best_chain(
     for position, member in enumerate(members):
         paragraph = paragraphs[member.index]
         worth = -1.2 if paragraph.quoted or position in inserted else 0.5
-        score, link = (1.0 if is_first(member) else -0.4), -1
+        score = 1.0 if is_first(member) else -0.4
+        link = -1
         distant = [best_by_number[n] for n in (member.value[0] - 1, member.value[0]) if n in best_by_number]
         for earlier in (*distant, *range(position - 1, max(position - _REACH, 0) - 1, -1)):
             if scores[earlier] + 1 <= score:
                 continue
             before = members[earlier]
-            step = _link(before, member, parts[earlier] < parts[position])
+            step = _step_score(before, member, parts[earlier] < parts[position])
             if step < 1 and (before.number, member.number) in vouched:
                 step = 0.9
             elif step < 1 and before.spelling != member.spelling:
                 step -= 1  # "Section 10" of the bill, and "Sec. 12" of the law it amends
             # Of two equal claims to a number, the one set like its neighbour is the document's own.
-            linked = scores[earlier] + step - 0.2 * _differ(paragraphs[before.index], paragraph)
+            linked = scores[earlier] + step
+            if _set_differently(paragraphs[before.index], paragraph):
+                linked -= 0.2
             if linked > score:
-                score, link = linked, earlier
+                score = linked
+                link = earlier
         scores.append(score + worth)
         links.append(link)
-        if scores[-1] > scores[best_by_number.setdefault(member.value[0], position)]:
+        best = best_by_number.get(member.value[0])
+        if best is None or scores[position] > scores[best]:
             best_by_number[member.value[0]] = position
     chain = []
     position = max(range(len(members)), key=scores.__getitem__)
@@ -121,7 +129,7 @@ def _best_chain(
     return chain[::-1]
 
 
-def _differ(a: Paragraph, b: Paragraph) -> bool:
+def _set_differently(a: Paragraph, b: Paragraph) -> bool:
     first, second = a.spans[0].box, b.spans[0].box
     shifted = first and second and not a.centred and abs(first[0] - second[0]) > 8
     return bool(shifted) or a.centred != b.centred
@@ -194,6 +202,15 @@ def _holds(outer: list[SectionOpening], inner: list[SectionOpening]) -> bool:
     return outer[0].family.form == "bold" and outer[-1].index > inner[-1].index
 
 
-def _weight(chain: list[SectionOpening]) -> float:
-    family = chain[0].family
-    return len(chain) * (3 if family.noun else 2 if family.form == "bold" else 1) * (1 + is_first(chain[0]))
+def _weight(chain: list[SectionOpening], paragraphs: list[Paragraph]) -> int:
+    """How strong a claim the chain has to be the document's sections."""
+    weight = len(chain)
+    if chain[0].family.noun:
+        weight *= 3
+    elif chain[0].family.form == "bold":
+        weight *= 2
+    if is_first(chain[0]):
+        weight *= 2
+    if _is_enacted(chain, paragraphs):
+        weight *= 5
+    return weight

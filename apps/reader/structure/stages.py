@@ -25,7 +25,8 @@ def find_structure(lines: list[Line], vocabulary: Vocabulary) -> Reading:
         raise UnreadableError("There is no text to read, or all of it is struck out or hidden.")
     mark_quotations(paragraphs)
     chain, contents = _find_sections(paragraphs)
-    if len(split := split_at_missed(paragraphs, chain)) > len(paragraphs):
+    split = split_at_missed(paragraphs, chain)
+    if len(split) > len(paragraphs):
         paragraphs = split
         chain, contents = _find_sections(paragraphs)
     parts = Outliner(paragraphs, chain, contents, name_sections(paragraphs, chain)).outline()
@@ -49,7 +50,8 @@ def _sections(parts: list[OutlinePart]) -> list[Section]:
         number = re.sub(r"[^0-9a-z]", "_", (part.number or "").lower())[:60]
         key = f"s{number}" if number else _KEYS.get(part.kind, part.kind)
         seen[key] += 1
-        key += f"-{seen[key]}" if seen[key] > 1 else ""
+        if seen[key] > 1:
+            key += f"-{seen[key]}"
         sections.append(
             Section(
                 key=key,

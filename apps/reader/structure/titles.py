@@ -25,7 +25,9 @@ _BILL_NAME = re.compile(r".{4,120} Bill(?:,? \d{4})?(?: \[HL\])?", re.I)
 def find_title(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> str:
     front = paragraphs[: chain[0].index] if chain else paragraphs[:3]
     # A bill of many parts gives some of them short titles too; the whole one's is at either end.
-    ends = [*paragraphs[len(front) : len(front) + 12], *(paragraphs[chain[-1].index :][:12] if chain else ())]
+    ends = paragraphs[len(front) : len(front) + 12]
+    if chain:
+        ends += paragraphs[chain[-1].index :][:12]
     for paragraph in [*ends, *front]:
         if not paragraph.quoted and (found := _SHORT_TITLE.search(paragraph.text)):
             short = found[found.lastgroup or 0].strip(" .,")
@@ -41,8 +43,12 @@ def find_title(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> str:
             return _first_clause(text[0].upper() + text[1:])
     headings = [paragraph for paragraph in front[:6] if is_heading(paragraph) and len(paragraphs) > 1]
     named = [paragraph for paragraph in headings if _BILL_NAME.fullmatch(paragraph.text)]
-    if named or (headings and (chain or headings[0] is front[0])):
-        return max(named or (headings if chain else headings[:1]), key=lambda heading: heading.size).text
+    if named:
+        return max(named, key=lambda heading: heading.size).text
+    if headings and chain:
+        return max(headings, key=lambda heading: heading.size).text
+    if headings and headings[0] is front[0]:
+        return headings[0].text
     return ""
 
 
@@ -53,8 +59,10 @@ def _first_clause(title: str) -> str:
 
 def name_sections(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> str:
     """Bare numbers in a Westminster-style bill are clauses; they become sections only in the Act."""
-    if not chain or chain[0].family.noun:
-        return chain[0].family.noun if chain else ""
+    if not chain:
+        return ""
+    if chain[0].family.noun:
+        return chain[0].family.noun
     front = [paragraph.text.replace(" ", "").lower() for paragraph in paragraphs[: chain[0].index]]
     is_bill = any(re.fullmatch(r".{0,100}bill(?:,?\d{4}|\[hl\]|to)?", text) for text in front)
     return "Clause" if is_bill else "Section"

@@ -1,3 +1,5 @@
+"""Template filters for figures, and the tag that gives a chart's address."""
+
 from collections.abc import Mapping
 
 from django import template

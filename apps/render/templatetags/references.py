@@ -1,3 +1,5 @@
+"""The template tag that cites a source by its number."""
+
 from django import template
 from django.utils.html import format_html
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from apps.reader.characters import SUPERSCRIPTS
 from apps.reader.document import Note, Span
 from apps.reader.formats.docx.numbering import Numbering
-from apps.reader.formats.docx.package import DocxArchive, Element, W, value, whole
+from apps.reader.formats.docx.package import DocxArchive, Element, W, integer, value
 from apps.reader.formats.docx.styles import Styles
 from apps.reader.formats.unpaged import check_length
 from apps.reader.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, styled_line
@@ -19,26 +19,28 @@ _CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", 
 _SYMBOLS = dict(
     zip(("A3", "B3", "6D", "B0", "B1", "B4", "B8", "B9", "B7", "2D", "BE"), "≤≥µ°±×÷≠•−—", strict=True)
 )
-_LOOKS = {"b": BOLD, "i": ITALIC, "u": UNDERLINED, "strike": STRUCK, "dstrike": STRUCK}
+_STYLE_BITS = {"b": BOLD, "i": ITALIC, "u": UNDERLINED, "strike": STRUCK, "dstrike": STRUCK}
 _OFF = (None, "0", "false", "off", "none")
 
 
 class DocxBody:
-    def __init__(self, package: DocxArchive) -> None:
+    """The lines of a Word file's body, and what was left out of them."""
+
+    def __init__(self, archive: DocxArchive) -> None:
         self.lines: list[Line] = []
         self.hidden = ""
         self.tracked = False
-        self.pictures = package.document.find(".//{*}blip") is not None
-        self._styles = Styles(package.part("styles"))
-        self._numbering = Numbering(package.part("numbering"), self._styles)
+        self.pictures = archive.document.find(".//{*}blip") is not None
+        self._styles = Styles(archive.part("styles"))
+        self._numbering = Numbering(archive.part("numbering"), self._styles)
         self._notes = {
             (f"{note.tag}Reference", note.get(f"{W}id")): note
             for part in ("footnotes", "endnotes")
-            for note in package.part(part)
+            for note in archive.part(part)
         }
         self._length = 0
         self._runs_on = False  # the last paragraph's mark is a tracked deletion
-        self._walk(package.document, 0)
+        self._walk(archive.document, 0)
 
     def _walk(self, parent: Element, style: int) -> None:
         for element in parent:
@@ -52,45 +54,48 @@ class DocxBody:
     def _row(self, row: Element, style: int) -> None:
         """A row is one paragraph if its cells are short, as are a number and its heading, or figures."""
         first = len(self.lines)
+        if row.find(f"{W}trPr/{W}del") is not None:
+            style |= STRUCK
         for column, cell in enumerate(row.findall(f"{W}tc") or row, 1):
             start = len(self.lines)
-            self._walk(cell, style | STRUCK * (row.find(f"{W}trPr/{W}del") is not None))
+            self._walk(cell, style)
             for line in self.lines[start:]:
                 line.column = column
         for before, line in pairwise(self.lines[first:]):
             number = len(before.text) < 12 and before is self.lines[first]
             figure = len(line.text) < 25 and any(map(str.isdigit, line.text)) and not line.text[0].isalpha()
-            line.opens &= before.column == line.column or not (number or figure)
+            if before.column != line.column and (number or figure):
+                line.opens = False
 
     def _paragraph(self, paragraph: Element, style: int) -> None:
         name = value(paragraph, "pPr", "pStyle")
-        outline = whole(self._styles.of_paragraph(paragraph, "outlineLvl"), 9)
+        outline = integer(self._styles.of_paragraph(paragraph, "outlineLvl"), 9)
         pieces = list(self._pieces(paragraph, name, style))
         deleted = paragraph.find(f"{W}pPr/{W}rPr/{W}del") is not None
         live = [bits for text, bits in pieces if text.strip() and not bits & STRUCK]
         # Numbers are those of the text with its changes accepted.
-        if not self._runs_on and (live or not deleted) and (number := self._numbering.next(paragraph)):
-            new = INSERTED * (
-                paragraph.find(f"{W}pPr/{W}rPr/{W}ins") is not None and all(b & INSERTED for b in live)
-            )
-            pieces.insert(0, (number + " ", new | (live[0] & BOLD if live else 0)))
+        if not self._runs_on and (live or not deleted):
+            number = self._numbering.next(paragraph)
+            if number:
+                pieces.insert(0, (number + " ", _number_style(paragraph, live)))
         text = "".join(text for text, _ in pieces)
         self._length += len(text)
         check_length(self._length)
-        heading = BOLD * (
-            len(text) < 200
-            and (outline < 9 or name == "Title")
-            and not text.rstrip().endswith((".", ";", ":"))
-        )
-        styles, start = b"".join(bytes([bits | heading]) * len(text) for text, bits in pieces), 0
+        styled_as_heading = outline < 9 or name == "Title"
+        if styled_as_heading and len(text) < 200 and not text.rstrip().endswith((".", ";", ":")):
+            pieces = [(words, bits | BOLD) for words, bits in pieces]
+        styles = b"".join(bytes([bits]) * len(words) for words, bits in pieces)
+        start = 0
         notes = tuple(self._notes_of(paragraph))
         for row in text.split("\n"):
             if line := styled_line(row, styles[start : start + len(row)]):
                 # Some drafters end paragraphs with a line break, and some only wrap a line with one.
                 wraps = start and self.lines and not _starts_afresh(self.lines[-1], line)
-                line.opens, self._runs_on = not (self._runs_on or wraps), deleted and bool(live)
+                line.opens = not (self._runs_on or wraps)
+                self._runs_on = deleted and bool(live)
                 line.centred = self._styles.of_paragraph(paragraph, "jc") == "center"
-                line.notes, notes = notes, ()
+                line.notes = notes
+                notes = ()  # they go with the first line only
                 self.lines.append(line)
             start += len(row) + 1
         for box in paragraph.iter(f"{W}txbxContent"):
@@ -107,30 +112,32 @@ class DocxBody:
             elif element.tag == _MATH_TEXT:
                 yield element.text or "", style
             elif element.tag not in (_FALLBACK, f"{W}pPr"):
-                self.tracked |= element.tag in _CHANGES
+                if element.tag in _CHANGES:
+                    self.tracked = True
                 yield from self._pieces(element, name, style | _CHANGES.get(str(element.tag), 0))
 
     def _run(self, run: Element, paragraph_style: str | None, style: int) -> tuple[str, int]:
         properties = run.find(f"{W}rPr")
         own = {} if properties is None else {each.tag: each.get(f"{W}val", "") for each in properties}
 
-        def look(name: str) -> str | None:
+        def formatting(name: str) -> str | None:
             inherited = (
                 self._styles.value(each, "rPr", name) for each in (own.get(f"{W}rStyle"), paragraph_style)
             )
             return next((found for found in (own.get(W + name), *inherited) if found is not None), None)
 
         text = "".join(map(_characters, run))
-        if look("vertAlign") == "superscript":
+        if formatting("vertAlign") == "superscript":
             text = text.translate(SUPERSCRIPTS)
-        white = look("color") == "FFFFFF" and not _is_shaded(run)
-        if white or look("vanish") not in _OFF or whole(look("sz"), 24) < 5:
+        white = formatting("color") == "FFFFFF" and not _is_shaded(run)
+        if white or formatting("vanish") not in _OFF or integer(formatting("sz"), 24) < 5:
             self.hidden += text
             return "", style
-        if look("caps") not in _OFF and len(text.upper()) == len(text):
+        if formatting("caps") not in _OFF and len(text.upper()) == len(text):
             text = text.upper()
-        for name, bit in _LOOKS.items():
-            style |= bit * (look(name) not in _OFF)
+        for name, bit in _STYLE_BITS.items():
+            if formatting(name) not in _OFF:
+                style |= bit
         return text, style
 
     def _notes_of(self, paragraph: Element) -> Iterator[Note]:
@@ -140,6 +147,15 @@ class DocxBody:
                     "".join(t for t, bits in self._pieces(p, None, 0) if not bits & STRUCK) for p in note
                 )
                 yield Note(" ".join(" ".join(texts).split()), Span(0))
+
+
+def _number_style(paragraph: Element, live_styles: list[int]) -> int:
+    """An automatic number is bold if the first words are, and new if the whole paragraph is."""
+    style = live_styles[0] & BOLD if live_styles else 0
+    mark_is_new = paragraph.find(f"{W}pPr/{W}rPr/{W}ins") is not None
+    if mark_is_new and all(bits & INSERTED for bits in live_styles):
+        style |= INSERTED
+    return style
 
 
 def _starts_afresh(before: Line, line: Line) -> bool:

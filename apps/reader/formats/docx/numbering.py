@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from apps.reader.formats.docx.package import Element, W, value, whole
+from apps.reader.formats.docx.package import Element, W, integer, value
 from apps.reader.formats.docx.styles import Styles
 
 _NUMERALS = {
@@ -13,6 +13,8 @@ _NUMERALS = {
 
 
 class Numbering:
+    """A Word file's automatic lists, and the count that each has reached."""
+
     def __init__(self, root: Element, styles: Styles) -> None:
         self._styles = styles
         self._lists = {each.get(f"{W}numId"): each for each in root.findall(f"{W}num")}
@@ -33,18 +35,18 @@ class Numbering:
             if style and value(each, "pStyle") == style
         )
         stated = value(paragraph, "pPr", "numPr", "ilvl") or next(tied, None)
-        depth = min(whole(stated or self._styles.of_paragraph(paragraph, "numPr", "ilvl"), 0), 8)
+        depth = min(integer(stated or self._styles.of_paragraph(paragraph, "numPr", "ilvl"), 0), 8)
         counts = self._counts[scheme]
         for outer in range(depth + 1):
             restart = value(_at(list_, "lvlOverride", outer), "startOverride")
-            first = whole(restart or value(_level(list_, scheme, outer), "start"), 1)
+            first = integer(restart or value(_level(list_, scheme, outer), "start"), 1)
             if outer not in counts or (restart and outer == depth and (list_, outer) not in self._begun):
                 counts[outer] = first
             elif outer == depth:
                 counts[outer] += 1
         self._begun.add((list_, depth))
         for inner in [each for each in counts if each > depth]:
-            if depth < whole(value(_level(list_, scheme, inner), "lvlRestart"), inner):
+            if depth < integer(value(_level(list_, scheme, inner), "lvlRestart"), inner):
                 del counts[inner]
         level = _level(list_, scheme, depth)
         if value(level, "numFmt") == "bullet":

@@ -17,6 +17,8 @@ _DAMAGED = "The Word file is damaged or truncated. Save or download it again."
 
 
 class DocxArchive:
+    """A Word file, which is a zip archive of XML parts."""
+
     def __init__(self, data: bytes) -> None:
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
@@ -53,5 +55,5 @@ def value(element: Element | None, *path: str) -> str | None:
     return None if found is None else found.get(f"{W}val", "")
 
 
-def whole(text: str | None, default: int) -> int:
+def integer(text: str | None, default: int) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 8 else default

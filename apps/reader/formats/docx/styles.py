@@ -6,6 +6,8 @@ from apps.reader.formats.docx.package import Element, W, value
 
 
 class Styles:
+    """A Word file's named styles."""
+
     def __init__(self, root: Element) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in root.iter(f"{W}style")}
         self.value = functools.cache(self._value)

@@ -18,6 +18,8 @@ _CAPITAL_I = re.compile(r"^([(“\"]?)l(?=[nft]$|n[b-df-hj-np-tv]|mp)")
 
 
 class NoEngineError(Exception):
+    """The OCR engine cannot be loaded on this machine."""
+
     pass
 
 
@@ -36,6 +38,8 @@ class _Line(NamedTuple):
 
 
 class Scan(NamedTuple):
+    """The words that OCR found on a page, and the turn that set it upright."""
+
     runs: list[TextRun]
     turn: int
     blank: bool = False
@@ -47,12 +51,12 @@ def scan_page(page: pymupdf.Page) -> Scan:
     tried: list[tuple[float, int, list[_Line]]] = []
     for turn in (0, 90, 270, 180):
         picture = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale).prerotate(turn), annots=False)
-        if not turn and _is_blank(picture):
+        if turn == 0 and _is_blank(picture):
             return Scan([], page.rotation, blank=True)
         lines = _recognise(picture)
         if not lines:
             break
-        certainty = fmean(line.score * (line.width > line.height / 1.5) for line in lines)
+        certainty = fmean(line.score if line.width > line.height / 1.5 else 0 for line in lines)
         tried.append((certainty, (page.rotation + turn) % 360, lines))
         if certainty > _SURE:
             break
@@ -85,9 +89,8 @@ def _recognise(picture: pymupdf.Pixmap) -> list[_Line]:
         found.boxes, found.txts, found.scores, found.word_results, strict=False
     ):
         box = corners.tolist()
-        if words := _words(
-            text, [(piece, at[0][0], at[1][0]) for piece, _, at in pieces], box[0][0], box[1][0]
-        ):
+        placed = [(piece, at[0][0], at[1][0]) for piece, _, at in pieces]
+        if words := _words(text, placed, box[0][0], box[1][0]):
             lines.append(_Line(box, score, words))
     return lines
 
@@ -104,7 +107,8 @@ def _words(
     ]
     if len(letters) != len("".join(text.split())):
         return [(text.strip(), left, right)] if text.strip() else []
-    words, done = [], 0
+    words = []
+    done = 0
     for word in text.split():
         words.append((word, float(letters[done][0]), float(letters[done + len(word) - 1][1])))
         done += len(word)
@@ -116,7 +120,8 @@ def _runs(lines: list[_Line], scale: float) -> list[TextRun]:
     if not long:
         return []
     slope = median((line.corners[1][1] - line.corners[0][1]) / max(line.width, 1) for line in long)
-    height, pitch = median(line.height for line in long), median(map(_pitch, long))
+    height = median(line.height for line in long)
+    pitch = median(map(_pitch, long))
     middle = median(line.corners[0][0] + line.width / 2 for line in long)
     runs = []
     for line in lines:

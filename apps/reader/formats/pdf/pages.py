@@ -7,7 +7,7 @@ import pymupdf
 from apps.reader.document import UnreadableError
 from apps.reader.formats.pdf import ocr
 from apps.reader.formats.pdf.text_layer import read_text_layer
-from apps.reader.layout import Sheet
+from apps.reader.layout import PageLayout
 from apps.reader.limits import MOST_PAGES, Progress
 from apps.reader.pages.rows import group_rows
 
@@ -18,20 +18,22 @@ _STAMP = 300  # characters; a scan may carry this much real text, such as a fili
 _OUTLINES = 20_000  # bytes of drawing; letters drawn as shapes take more
 
 
-def extract_sheets(data: bytes, progress: Progress) -> list[Sheet]:
+def extract_pages(data: bytes, progress: Progress) -> list[PageLayout]:
     pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to standard output
-    sheets: list[Sheet] = []
+    layouts: list[PageLayout] = []
     with _open(data) as document:
-        pages, scans = document.page_count, 0
+        pages = document.page_count
+        scans = 0
         for index in range(pages):
             try:
-                sheet, scanned = _sheet(document[index], index + 1)
+                layout, scanned = _read_page(document[index], index + 1)
             except _FAILURES as error:
                 raise UnreadableError(f"The PDF is damaged at page {index + 1}.") from error
-            sheets.append(sheet)
-            scans += scanned
+            layouts.append(layout)
+            if scanned:
+                scans += 1
             progress(index + 1, pages, scans)
-    return sheets
+    return layouts
 
 
 def _open(data: bytes) -> pymupdf.Document:
@@ -54,43 +56,49 @@ def _open(data: bytes) -> pymupdf.Document:
     return document
 
 
-def _sheet(page: pymupdf.Page, number: int) -> tuple[Sheet, bool]:
+def _read_page(page: pymupdf.Page, number: int) -> tuple[PageLayout, bool]:
     """The page, and whether OCR was tried on it."""
     pictures = _pictures(page) if page.get_images() else []
-    sheet = read_text_layer(page, number, pictures)
-    text = "".join([run.text for row in sheet.rows for run in row.runs])
+    layout = read_text_layer(page, number, pictures)
+    text = "".join([run.text for row in layout.rows for run in row.runs])
     garbled = len(_UNKNOWN.findall(text)) > 0.2 * len(text)
-    if len(text) < _STAMP and not sheet.scanned:
+    if len(text) < _STAMP and not layout.scanned:
         # A picture set inline is not among the page's resources.
         pictured = sum(map(abs, pictures or _pictures(page))) > (0.25 if text else 0.02) * abs(page.rect)
         if pictured or len(page.read_contents()) > _OUTLINES + 100 * len(text):
-            return _scan(page, sheet), True
+            return _scan(page, layout), True
     if garbled:
-        sheet.rows = []
-        return _scan(page, sheet), True
-    sheet.unread_picture = not sheet.scanned and any(_hides_text(page, sheet, each) for each in pictures)
-    return sheet, False
+        layout.rows = []
+        return _scan(page, layout), True
+    layout.unread_picture = not layout.scanned and any(_hides_text(page, layout, each) for each in pictures)
+    return layout, False
 
 
 def _pictures(page: pymupdf.Page) -> list[pymupdf.Rect]:
     return [pymupdf.Rect(image["bbox"]) for image in page.get_image_info()]
 
 
-def _hides_text(page: pymupdf.Page, sheet: Sheet, picture: pymupdf.Rect) -> bool:
+def _hides_text(page: pymupdf.Page, layout: PageLayout, picture: pymupdf.Rect) -> bool:
     """Whether it could be a table or a form, as against a seal or a background."""
-    return abs(picture) > 0.15 * abs(page.rect) and not any(picture.y0 < r.y < picture.y1 for r in sheet.rows)
+    return abs(picture) > 0.15 * abs(page.rect) and not any(
+        picture.y0 < row.y < picture.y1 for row in layout.rows
+    )
 
 
-def _scan(page: pymupdf.Page, sheet: Sheet) -> Sheet:
+def _scan(page: pymupdf.Page, layout: PageLayout) -> PageLayout:
     try:
         runs, turn, blank = ocr.scan_page(page)
     except ocr.NoEngineError:
-        runs, turn, blank = [], 0, False
+        layout.source = "unread"
+        return layout
     if runs:
         width, height = page.cropbox.width, page.cropbox.height
-        total = (sheet.turn + turn) % 360  # a stamp's direction may have turned the page already
-        sheet.width, sheet.height = (height, width) if turn % 180 else (width, height)
-        sheet.rows, sheet.turned, sheet.turn, sheet.source = group_rows(runs), [], total, "ocr"
+        total = (layout.turn + turn) % 360  # a stamp's direction may have turned the page already
+        layout.width, layout.height = (height, width) if turn % 180 else (width, height)
+        layout.rows = group_rows(runs)
+        layout.turned = []
+        layout.turn = total
+        layout.source = "ocr"
     elif not blank:
-        sheet.source = "unread"
-    return sheet
+        layout.source = "unread"
+    return layout

@@ -14,6 +14,8 @@ Json = dict[str, Any]
 
 
 class DrawnLine(NamedTuple):
+    """A level line drawn on a page, which may strike or underline words."""
+
     x0: float
     x1: float
     y: float
@@ -42,10 +44,13 @@ def divide_at_rules(lines: list[Json], rules: list[DrawnLine]) -> list[Json]:
 
 
 def _mark(rule: DrawnLine, span: Json) -> int:
+    """The style that the rule gives these words, or 0."""
     if span["size"] > 36:
         return 0  # a watermark, which many rules cross
     rise = (span["origin"][1] - rule.y) / max(span["size"], 1)
-    return STRUCK if 0.12 < rise < 0.55 else UNDERLINED if -0.35 < rise <= 0.12 else 0
+    if 0.12 < rise < 0.55:
+        return STRUCK
+    return UNDERLINED if -0.35 < rise <= 0.12 else 0
 
 
 def _fits_text(rule: DrawnLine, spans: list[Json]) -> bool:

@@ -9,7 +9,7 @@ import pymupdf
 from apps.reader.characters import SOFT_HYPHEN, clean
 from apps.reader.formats.pdf.strikes import divide_at_rules, find_rules
 from apps.reader.formats.pdf.visibility import VisibilityTest, is_painted
-from apps.reader.layout import BOLD, ITALIC, RAISED, Sheet, TextRun
+from apps.reader.layout import BOLD, ITALIC, RAISED, PageLayout, TextRun
 from apps.reader.pages.rows import group_rows
 
 _FLAGS = (
@@ -19,7 +19,8 @@ _FLAGS = (
     | pymupdf.TEXT_COLLECT_VECTORS
 )
 _RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
-_STYLES = [BOLD * bool(flags & 16) | ITALIC * bool(flags & 2) | RAISED * (flags & 1) for flags in range(32)]
+_STYLE_OF_FLAG = {1: RAISED, 2: ITALIC, 16: BOLD}  # bits of MuPDF's span flags
+_STYLES = [sum(style for bit, style in _STYLE_OF_FLAG.items() if flags & bit) for flags in range(32)]
 _INNER_HYPHEN = re.compile(SOFT_HYPHEN + r"(?=\S)")
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
 
@@ -30,26 +31,30 @@ def _lines(content: Json) -> list[Json]:
     return [line for block in content["blocks"] for line in block.get("lines", ())]
 
 
-def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> Sheet:
+def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> PageLayout:
     text_page = page.get_textpage(flags=_FLAGS)
-    lines = _lines(content := text_page.extractDICT())
+    content = text_page.extractDICT()
+    lines = _lines(content)
     if turn := _TURNS[_main_direction(lines)]:
         page.set_rotation(turn)
         pictures = [picture * page.rotation_matrix for picture in pictures]
         page.remove_rotation()
         text_page = page.get_textpage(flags=_FLAGS)
-        lines = _lines(content := text_page.extractDICT())
+        content = text_page.extractDICT()
+        lines = _lines(content)
     if any(span["char_flags"] & _RULED for line in lines for span in line["spans"]):
         rules = find_rules(page, [span for line in lines for span in line["spans"]])
-        lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules) if rules else lines
+        if rules:
+            lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules)
     scanned = bool(pictures) and _is_scan(page, lines, pictures)
     runs: list[TextRun] = []
     turned, hidden = [], []
-    eye = VisibilityTest(page, content["blocks"], pictures)
+    visibility = VisibilityTest(page, content["blocks"], pictures)
     for line in lines:
-        level, across = line["dir"][0] > 0.99, ""
+        level = line["dir"][0] > 0.99
+        across = ""
         for span in line["spans"]:
-            if not (scanned or eye.sees(span)):
+            if not (scanned or visibility.is_visible(span)):
                 hidden.append(span["text"])
             elif not level:
                 across += span["text"]
@@ -58,15 +63,17 @@ def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect
         if across and (words := clean(across).strip()):
             turned.append(words)
     size = page.cropbox.width, page.cropbox.height
-    sheet = Sheet(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
-    sheet.source = "ocr layer" if scanned else "text"
-    return sheet
+    layout = PageLayout(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
+    layout.source = "ocr layer" if scanned else "text"
+    return layout
 
 
 def _is_scan(page: pymupdf.Page, lines: list[Json], pictures: list[pymupdf.Rect]) -> bool:
     """Unpainted text over a picture of the whole page is a scan's OCR layer, and is the page's text."""
-    balance = sum(len(s["text"]) * (-1 if is_painted(s) else 1) for line in lines for s in line["spans"])
-    return balance > 0 and sum(map(abs, pictures)) > 0.5 * abs(page.rect)
+    spans = [span for line in lines for span in line["spans"]]
+    painted = sum(len(span["text"]) for span in spans if is_painted(span))
+    unpainted = sum(len(span["text"]) for span in spans) - painted
+    return unpainted > painted and sum(map(abs, pictures)) > 0.5 * abs(page.rect)
 
 
 def _main_direction(lines: list[Json]) -> tuple[int, int]:
@@ -81,7 +88,8 @@ def _main_direction(lines: list[Json]) -> tuple[int, int]:
 
 
 def _run(span: Json, scanned: bool) -> TextRun:
-    style, box = span.get("ruled", 0), span["bbox"]
+    style = span.get("ruled", 0)
+    box = span["bbox"]
     if not scanned:  # an OCR engine only guesses at type
         style |= _STYLES[span["flags"] & 31] | (BOLD if span["char_flags"] & _HEAVY else 0)
     text = span["text"]

@@ -15,30 +15,33 @@ def is_painted(span: dict[str, Any]) -> bool:
     return bool(span["alpha"] > _FAINTEST and span["char_flags"] & _PAINTED)
 
 
+def _is_fill(block: dict[str, Any]) -> bool:
+    if block["type"] != _VECTOR or block["stroked"]:
+        return False
+    is_paper = block["number"] == 0 and block["color"] == 0xFFFFFF
+    return not is_paper and bool(block["bbox"][3] - block["bbox"][1] > _SMALLEST)
+
+
 class VisibilityTest:
+    """A test, for one page, of whether some words can be seen on it."""
+
     def __init__(
         self, page: pymupdf.Page, blocks: list[dict[str, Any]], pictures: list[pymupdf.Rect]
     ) -> None:
         self._page = page
         # What could be painted under words or over them, other than the paper itself.
-        self._grounds = [(each.x0, each.y0, each.x1, each.y1) for each in pictures] + [
-            block["bbox"]
-            for block in blocks
-            if block["type"] == _VECTOR
-            and not block["stroked"]
-            and block["bbox"][3] - block["bbox"][1] > _SMALLEST
-            if block["number"] or block["color"] != 0xFFFFFF
-        ]
+        self._backgrounds = [(each.x0, each.y0, each.x1, each.y1) for each in pictures]
+        self._backgrounds += [block["bbox"] for block in blocks if _is_fill(block)]
 
-    def sees(self, span: dict[str, Any]) -> bool:
+    def is_visible(self, span: dict[str, Any]) -> bool:
         if not is_painted(span) or span["size"] <= _SMALLEST:
             return False
-        if self._grounds and not span["text"].isspace():
+        if self._backgrounds and not span["text"].isspace():
             x0, _, x1, _ = span["bbox"]
             y = span["origin"][1] - span["size"] / 4
             if any(
                 left <= x0 + 1 and x1 - 1 <= right and top < y < bottom
-                for left, top, right, bottom in self._grounds
+                for left, top, right, bottom in self._backgrounds
             ):
                 return self._shows(span)
         return bool(span["color"] & 0xF0F0F0 != 0xF0F0F0)

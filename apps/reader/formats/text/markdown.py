@@ -45,10 +45,12 @@ def markdown_rows(text: str) -> Iterator[Line | None]:
     for before, token in zip([None, *tokens], tokens, strict=False):
         opened = before.tag if before else ""
         if token.type == "inline" and opened in ("th", "td"):
-            cells += [*([Token("text", "", 0, content=" | ")] if cells else []), *(token.children or [])]
+            if cells:
+                cells.append(Token("text", "", 0, content=" | "))
+            cells += token.children or []
         elif token.type in ("inline", "tr_close"):
             heading = bool(re.fullmatch(r"h\d", opened)) and token.type == "inline"
-            yield from _rows(token.children or cells, BOLD * heading)
+            yield from _rows(token.children or cells, BOLD if heading else 0)
             yield None
             cells = []
         elif token.type == "fence":
@@ -60,7 +62,8 @@ def _rows(tokens: list[Token], style: int) -> Iterator[Line]:
     line = Line("", b"", Span(0))
     for token in tokens:
         tag = _TAG.fullmatch(token.content) if token.type == "html_inline" else None
-        name, closes = (tag[2].lower(), bool(tag[1])) if tag else (token.tag, token.nesting < 0)
+        name = tag[2].lower() if tag else token.tag
+        closes = bool(tag[1]) if tag else token.nesting < 0
         if name in _STYLES:
             style = style & ~_STYLES[name] if closes else style | _STYLES[name]
         elif name == "br":

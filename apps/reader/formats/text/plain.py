@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from apps.reader.characters import SOFT_HYPHEN
 from apps.reader.document import Reading, Span
 from apps.reader.formats.text.markdown import is_markdown, markdown_rows
-from apps.reader.formats.text.saved_print import typescript_sheets
+from apps.reader.formats.text.saved_print import saved_pages
 from apps.reader.formats.unpaged import check_length, read_flowing
 from apps.reader.layout import Line, styled_line
-from apps.reader.pages.stages import read_sheets
+from apps.reader.pages.stages import read_pages
 from apps.reader.patterns import BARE_NUMBER, CONTAINER, ENUMERATOR, NAMED_NUMBER
 
 _DEBRIS = re.compile(r"\x1b\[[\d;]*m|\x00")  # a terminal's colour codes, and padding
@@ -20,13 +20,13 @@ _WIDEST_WRAP = 132
 def read_text(text: str, language: str = "") -> Reading:
     check_length(len(text))
     text = _DEBRIS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    if sheets := typescript_sheets(text):
-        return read_sheets(sheets, language)
+    if pages := saved_pages(text):
+        return read_pages(pages, language)
     if is_markdown(text):
         rows: Iterable[Line | None] = markdown_rows(text)
     else:
         rows = (Line(row, bytes(len(row)), Span(0)) for row in text.splitlines())
-    lines = [row and styled_line(row.text, row.styles) for row in rows]
+    lines = [styled_line(row.text, row.styles) if row else None for row in rows]
     widths = sorted(len(line.text) for line in lines if line)
     for before, line in zip([None, *lines], lines, strict=False):
         if line:

@@ -1,10 +1,10 @@
-"""Sets a text file that was saved from a print back on its pages, to be read like one."""
+"""Lays a text file that was saved from a print back out on pages, to be read like a PDF."""
 
 import re
 from itertools import pairwise
 
 from apps.reader.characters import clean
-from apps.reader.layout import Sheet, TextRun
+from apps.reader.layout import PageLayout, TextRun
 from apps.reader.pages.rows import group_rows
 
 _PITCH, _LEADING, _SIZE, _MARGIN = 6, 12, 10, 36
@@ -12,7 +12,7 @@ _LINE_NUMBER = re.compile(r"\s*(\d{1,4})(?:\s+(\S)|\s*$)")
 _RUN = re.compile(r"^ *\d{1,4}(?= )|\S+(?: \S+)*")
 
 
-def typescript_sheets(text: str) -> list[Sheet]:
+def saved_pages(text: str) -> list[PageLayout]:
     """Empty unless the text has page breaks or numbers beside its lines."""
     pages = [page.splitlines() for page in text.rstrip().split("\f")]
     if len(pages) == 1:
@@ -22,7 +22,7 @@ def typescript_sheets(text: str) -> list[Sheet]:
     if not pages or width > 250:
         return []
     size = width * _PITCH + 2 * _MARGIN, height * _LEADING + 2 * _MARGIN
-    return [Sheet(number, *size, group_rows(_runs(rows))) for number, rows in enumerate(pages, 1)]
+    return [PageLayout(number, *size, group_rows(_runs(rows))) for number, rows in enumerate(pages, 1)]
 
 
 def _numbered_pages(rows: list[str]) -> list[list[str]]:
