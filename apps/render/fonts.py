@@ -10,12 +10,13 @@ from collections.abc import Iterator
 import pymupdf
 
 FACE = '@font-face { font-family: fallback%d; src: url("data:font/otf;base64,%s") }'
+IN_EVERY_FONT = set(bytes(range(256)).decode("cp1252", errors="ignore") + "−")  # so most memos load none
 SCRIPTS = range(256)  # PyMuPDF numbers Unicode's scripts, and then music, mathematics, symbols and emoji
 
 
 def fallback_faces(text: str) -> str:
-    """CSS that loads a font for each character of `text` beyond ASCII."""
-    wanted = {ord(character) for character in set(text) if not character.isascii()}
+    """CSS that loads a font for each character of `text` that a Western font may lack."""
+    wanted = {ord(character) for character in set(text) - IN_EVERY_FONT}
     faces = []
     for script, font in _carried_fonts():
         if not wanted:

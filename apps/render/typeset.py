@@ -1,5 +1,6 @@
 """Sets a `PdfSource` as a PDF. As a program, it reads one as JSON and writes the PDF to standard output."""
 
+import atexit
 import contextlib
 import functools
 import gc
@@ -43,6 +44,10 @@ def _styles(css: str) -> tuple[Any, Any, Any]:
 
     fetcher, fonts = weasyprint.URLFetcher(allowed_protocols={"data"}), FontConfiguration()
     return weasyprint.CSS(string=css, url_fetcher=fetcher, font_config=fonts), fonts, fetcher
+
+
+# WeasyPrint removes its temporary font files on collection, which fails once Python is shutting down.
+atexit.register(_styles.cache_clear)
 
 
 def typeset_plainly(document: PdfSource) -> bytes:

@@ -31,7 +31,7 @@ class EchoProvider(HostedProvider):
 
 
 @pytest.fixture
-def echo_profile(db, monkeypatch):
+def echo_profile(office, monkeypatch):
     row = ProviderInfo(
         label="Echo",
         implementation=f"{__name__}:EchoProvider",
