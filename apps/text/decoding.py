@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import chardet
+from chardet import EncodingEra
 
-# Not the DOS and mainframe code pages, which people no longer save in and which are easily confused.
-ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+# Not the mainframe and other rare code pages, which are easily mistaken for the common ones.
+ERAS = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC | EncodingEra.DOS
 
 
 class DetectedEncoding(NamedTuple):
