@@ -14,7 +14,7 @@ from apps.background_work.queues import READING
 from apps.bills.files import StorageError, on_disk
 from apps.bills.models import ReadableFile
 from apps.reader.document import VERSION, Reading, UnreadableError
-from apps.reader.sandbox import read_apart
+from apps.reader.sandbox import read_in_sandbox
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def try_to_read(
 
     try:
         with on_disk(row.file) as path:
-            store(row, attempt.held, read_apart(path, language=row.wanted_language, progress=progress))
+            store(row, attempt.held, read_in_sandbox(path, language=row.wanted_language, progress=progress))
     except KeyboardInterrupt:  # no fault of the file's, so the next command may start on it at once
         attempt.hand_back()
         raise

@@ -15,6 +15,7 @@ from apps.llm.credentials import key_for
 from apps.llm.interface import BlockedError, ModelSpec, Provider, TransientError
 from apps.llm.limiter.gates import Gates
 from apps.llm.providers import open_provider
+from apps.llm.registry import PROVIDERS
 from apps.llm.retry import Retrier
 
 
@@ -55,7 +56,7 @@ class Connections:
 
         Only a server of the user's own will say, so no other is opened to ask.
         """
-        if spec.provider == "openai" and spec.base_url:
+        if PROVIDERS[spec.provider].self_hostable and spec.base_url:
             return (await self.to(spec)).served_window
         return None
 

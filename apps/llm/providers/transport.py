@@ -1,4 +1,13 @@
-"""Carries the SDKs' requests over aiohttp, which costs far less CPU than their own client."""
+"""Carries the SDKs' requests over aiohttp, which takes half the CPU of their default client.
+
+The `DefaultAioHttpClient` of the anthropic and openai SDKs is as fast: about 1 ms of process time a call for
+both, against 2 ms on plain httpx2 (anthropic 2.25, 100 calls at a time to a loopback server). It is not used
+because:
+
+- a reply that is not HTTP escapes it as aiohttp's own error, which holds the headers and so the key;
+- it sends calls for 127.0.0.1 through `http_proxy`, so text meant for a local server would leave the machine;
+- Gemini's provider would have to load another company's SDK to get it.
+"""
 
 import asyncio
 import functools
@@ -11,7 +20,10 @@ import httpx2
 
 
 class Transport(httpx2.AsyncBaseTransport):
-    """Only whole requests and replies. The provider times each call, and the limiter bounds their number."""
+    """An httpx2 transport for whole requests and replies.
+
+    It has no timeout and no cap on connections: the provider times each call, and the limiter counts them.
+    """
 
     def __init__(self, address: httpx2.URL) -> None:
         self._tls = _tls(*map(os.environ.get, ("SSL_CERT_FILE", "SSL_CERT_DIR")))
