@@ -155,7 +155,7 @@ class Memo:
                 "run": run,
                 "outcome": run.outcome,
                 "settings": described(run.current_settings),
-                "board": run.explanation,
+                "display": run.explanation,
             }
             for run in self._bundle.runs
         ]

@@ -231,15 +231,15 @@ class Procedure(ABC, Generic[S, OutcomeT]):
         if part:
             raise LookupError(part)
         display = self.display_from_outcome(outcome) if outcome else self.display_from_events(events)
-        return {"board": display, "stage": display.headline}
+        return {"display": display, "stage": display.headline}
 
     def display_from_events(self, events: Iterable[RunEvent]) -> Display:
-        """What its `live` template is given as `board`, until there is an outcome."""
+        """What its `live` template is given as `display`, until there is an outcome."""
         headlines = [data["headline"] for _, data in events if "headline" in data]
         return HeadlineDisplay(headlines[-1] if headlines else "")
 
     def display_from_outcome(self, outcome: OutcomeT) -> Display:
-        """What all its templates are given as `board`, once there is an outcome."""
+        """What all its templates are given as `display`, once there is an outcome."""
         return HeadlineDisplay(outcome.finding)
 
     def ratings(self, outcome: OutcomeT) -> Iterator[RawRating]:

@@ -469,10 +469,10 @@ def test_the_page_can_be_drawn_after_every_event(office, debate):
     papers.transport(office)
     run = debate(collections="transport")
     events = list(run.job.events.order_by("seq").values_list("kind", "data"))
-    displays = [run.procedure.live(events[:n], "", None)["board"] for n in range(len(events) + 1)]
+    displays = [run.procedure.live(events[:n], "", None)["display"] for n in range(len(events) + 1)]
     for display in displays:
         assert "Negotiation" in render_to_string(
-            "debate/live.html", {"board": display, "run": run, "job": run.job}
+            "debate/live.html", {"display": display, "run": run, "job": run.job}
         )
     assert list(dict.fromkeys(display.stage for display in displays)) == [1, 2, 3, 4]
     assert [each.thesis for each in displays[-1].columns] == run.outcome.theses

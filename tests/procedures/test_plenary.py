@@ -122,8 +122,8 @@ def test_the_page_is_drawn_after_every_event_and_each_link_opens_its_call(office
     run = plenary()
     events = list(run.job.events.order_by("seq").values_list("kind", "data"))
     for count in range(len(events) + 1):
-        display = run.procedure.live(events[:count], "", None)["board"]
-        drawn = render_to_string("plenary/live.html", {"board": display, "run": run, "job": run.job})
+        display = run.procedure.live(events[:count], "", None)["display"]
+        drawn = render_to_string("plenary/live.html", {"display": display, "run": run, "job": run.job})
     assert (drawn.count("<circle"), display.record.items) == (15 + 3, run.outcome.items)
     client.force_login(office.analyst)
     page = html.fromstring(client.get(run.get_absolute_url()).text)

@@ -137,7 +137,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
     def live(self, events: Iterable[RunEvent], part: str, outcome: ConsensusOutcome | None) -> dict[str, Any]:
         whole = display.from_outcome(outcome) if outcome else display.from_events(events)
         shown = whole.focused(part)
-        return {"board": shown, "stage": shown.headline}
+        return {"display": shown, "stage": shown.headline}
 
     def comparable_result(self, outcome: ConsensusOutcome) -> ComparableResult:
         tested = [each.verdict == "confirmed" for each in outcome.amendments if each.verdict != "untested"]
