@@ -83,13 +83,13 @@ class MeasurementPlan:
         return self
 
 
-def house_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
+def chamber_for(benchmark: Benchmark, slug: str) -> ChamberSnapshot | None:
     if benchmark.kind == "survey":
         return None
     chambers = site_chambers()
     if slug not in chambers:
         raise ValidationError({"chamber": f"Name the chamber that cast these votes: {', '.join(chambers)}."})
-    return chambers[slug].house()
+    return chambers[slug].snapshot()
 
 
 def site_chambers() -> dict[str, Chamber]:

@@ -10,13 +10,16 @@ from django.shortcuts import redirect, render
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.desk.models import Package
-from apps.exports.actions import awaited, bill_of, hand_out, order_export
-from apps.exports.models import Export, ExportKind, PaperSize
+from apps.exports.actions import bill_of, hand_out, order_export, wait_until_made
+from apps.exports.kinds import ExportKind
+from apps.exports.models import Export, PaperSize
 from apps.runs.models import Run
-from apps.runs.work import chamber_of
+from apps.runs.work import style_of
 
 
 class ExportForm(forms.Form):
+    """The choice of what to export, and on what paper."""
+
     kind = forms.TypedChoiceField(
         label="What to make", choices=ExportKind.choices, coerce=ExportKind, widget=forms.RadioSelect
     )
@@ -27,10 +30,10 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
     actor = actor_of(request)
     subject = Run.seen_by(actor, run_id) if run_id else Package.seen_by(actor, package_id)
     bill = bill_of(subject)
-    chamber = chamber_of(bill.ready_print() or bill.latest_print())
+    style = style_of(bill.ready_print() or bill.latest_print())
     form = ExportForm(
         request.POST if request.method == "POST" else None,
-        initial={"kind": ExportKind.MEMO, "paper": chamber.paper},
+        initial={"kind": ExportKind.MEMO, "paper": style.paper},
     )
     if form.is_valid():
         try:
@@ -43,10 +46,10 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
         "bill": bill,
         "workspace": bill.workspace,
         "form": form,
-        "chamber": chamber,
+        "style": style,
     }
     context |= {"exports": issued, "waiting": any(each.status == Export.Status.WAITING for each in issued)}
-    return render(request, "reports/exports.html", context)
+    return render(request, "exports/exports.html", context)
 
 
 def report(request: HttpRequest, run_id: UUID) -> HttpResponseBase:
@@ -68,6 +71,7 @@ def download(request: HttpRequest, export_id: UUID) -> HttpResponseBase:
 
 
 def source(request: HttpRequest, reference: str, number: int) -> HttpResponse:
+    """Opens what a numbered reference in an export points at."""
     sources = Export.seen_by(actor_of(request), reference=reference).sources
     if not 1 <= number <= len(sources):
         raise Http404
@@ -76,9 +80,8 @@ def source(request: HttpRequest, reference: str, number: int) -> HttpResponse:
 
 def memo_now(request: HttpRequest, run: Run) -> FileResponse:
     actor = actor_of(request)
-    return attachment(
-        hand_out(actor, awaited(order_export(actor, run, ExportKind.MEMO, site=site_of(request))))
-    )
+    export = order_export(actor, run, ExportKind.MEMO, site=site_of(request))
+    return attachment(hand_out(actor, wait_until_made(export)))
 
 
 def attachment(export: Export) -> FileResponse:

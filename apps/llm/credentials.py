@@ -8,31 +8,31 @@ from cryptography.fernet import InvalidToken
 from apps.accounts.stored_secrets import cipher
 from apps.llm.interface import BlockedError, ModelSpec
 from apps.llm.models import ModelProfile
-
-KEY_VARIABLES = {"anthropic": "ANTHROPIC_API_KEY", "gemini": "GEMINI_API_KEY", "openai": "OPENAI_API_KEY"}
-ADDRESS_VARIABLES = {
-    "anthropic": "ANTHROPIC_BASE_URL",
-    "gemini": "GOOGLE_GEMINI_BASE_URL",
-    "openai": "OPENAI_BASE_URL",
-}
+from apps.llm.registry import LOCAL, PROVIDERS
 
 
 @dataclass(frozen=True)
 class Credentials:
+    """A provider's address and the key for it."""
+
     address: str = ""
     key: str = field(default="", repr=False)
 
     def suffice_for(self, provider: str) -> bool:
-        return bool(provider == "local" or self.key or (provider == "openai" and self.address))
+        if provider == LOCAL or self.key:
+            return True
+        return PROVIDERS[provider].self_hostable and bool(self.address)
 
 
 def credentials_of(profile: ModelProfile) -> Credentials:
-    if profile.provider == "local":
+    if profile.is_local:
         return Credentials()
     if profile.base_url or profile.sealed_key:
         return Credentials(profile.base_url, _unseal(profile.sealed_key))
-    variables = ADDRESS_VARIABLES[profile.provider], KEY_VARIABLES[profile.provider]
-    return Credentials(*(os.environ.get(name, "").strip() for name in variables))
+    info = PROVIDERS[profile.provider]
+    address = os.environ.get(info.address_variable, "")
+    key = os.environ.get(info.key_variable, "")
+    return Credentials(address.strip(), key.strip())
 
 
 def key_for(spec: ModelSpec) -> str:
@@ -40,23 +40,25 @@ def key_for(spec: ModelSpec) -> str:
     profile = ModelProfile.objects.filter(pk=spec.profile).first() if spec.profile else None
     if spec.profile and (profile is None or profile.provider != spec.provider):
         raise BlockedError(f"The profile for {spec.name} has been removed or changed. Start a new run.")
-    now = credentials_of(profile or ModelProfile(provider=spec.provider))
-    if not now.suffice_for(spec.provider):
+    current = credentials_of(profile or ModelProfile(provider=spec.provider))
+    if not current.suffice_for(spec.provider):
         raise BlockedError(missing_key(spec.provider))
-    if now.address != spec.base_url:
+    if current.address != spec.base_url:
         raise BlockedError(
             f"The address for {spec.name} has changed since this run was started, and text goes only "
             "where it was agreed to go. Restore the address, or start a new run."
         )
-    return now.key
+    return current.key
 
 
 def missing_key(provider: str) -> str:
-    variables = KEY_VARIABLES[provider] + (" or OPENAI_BASE_URL" if provider == "openai" else "")
+    info = PROVIDERS[provider]
+    variables = f"{info.key_variable} or {info.address_variable}" if info.self_hostable else info.key_variable
     return f"No key is set for {provider}. Set {variables}, or have a site admin add one to a model profile."
 
 
 def seal(key: str) -> str:
+    """Encrypts a key for storing."""
     return cipher("provider-keys").encrypt(key.encode()).decode() if key else ""
 
 

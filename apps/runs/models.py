@@ -56,7 +56,7 @@ class Run(models.Model):
 
     @classmethod
     def listed(cls, bills: models.QuerySet[Bill]) -> models.QuerySet["Run"]:
-        """With no join, so that SQLite reads only the newest of each print, and does not sort them all."""
+        """The runs on these bills, with no join, so that SQLite reads only the newest of each print."""
         return cls.objects.filter(print__in=Print.objects.filter(bill__in=bills)).prefetch_related(
             models.Prefetch("job", Job.objects.select_related("started_by")),
             models.Prefetch("print", Print.objects.select_related("bill__workspace")),
@@ -80,7 +80,7 @@ class Run(models.Model):
         return settings
 
     @property
-    def house(self) -> ChamberSnapshot | None:
+    def chamber(self) -> ChamberSnapshot | None:
         return ChamberSnapshot.model_validate(self.stored_house) if self.stored_house else None
 
     @cached_property
@@ -113,12 +113,12 @@ class Run(models.Model):
 
     @cached_property
     def explanation(self) -> object:
-        return self.procedure.explain(self.outcome)
+        return self.procedure.display_from_outcome(self.outcome)
 
     def whole_result(self) -> dict[str, Any] | None:
         result = Result.objects.filter(job_id=self.pk).first()
         if result is None:
             return None
-        return self.procedure.whole(
+        return self.procedure.full_result(
             result.data, {p.key: json.loads(p.json) for p in self.job.parts.iterator()}
         )

@@ -5,7 +5,7 @@ import functools
 import json
 from random import Random
 
-from apps.amendments.wording import STYLES
+from apps.amendments.wording import WORDING_STYLES
 from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot, StandingOrders
 from apps.llm.interface import Reply
 from apps.llm.replies import parse, schema_of
@@ -67,10 +67,10 @@ def sample():
     return read_text(SAMPLE.with_suffix(".txt").read_text()).sections
 
 
-def sit(journal, house, window=32_000, sections=None, **settings):
-    chosen, wording = PlenarySettings(**settings), next(iter(STYLES.values()))
+def sit(journal, chamber, window=32_000, sections=None, **settings):
+    chosen, wording = PlenarySettings(**settings), next(iter(WORDING_STYLES.values()))
     setup = RunSetup(
-        "A bill", "bill", sections or sample(), house.members, chosen, window, wording, house=house
+        "A bill", "bill", sections or sample(), chamber.members, chosen, window, wording, chamber=chamber
     )
     return asyncio.run(PLENARY.run(in_context(journal, setup.settings.context, setup.written_in), setup))
 

@@ -13,7 +13,15 @@ from apps.experiments.ab import dispatch
 from apps.experiments.ab.plan import ExperimentPlan
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Experiment
-from apps.journal.actions import LEAST_COST, Caps, cancel_job, pause_job, rein_job, resume_job, shelve_job
+from apps.journal.actions import (
+    LEAST_COST,
+    Caps,
+    cancel_job,
+    pause_job,
+    resume_job,
+    set_managed_caps,
+    shelve_job,
+)
 from apps.journal.events import lock_all
 from apps.journal.models import Job, Status
 from apps.procedures.forms import checked
@@ -83,7 +91,7 @@ def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any
             # Each is held to what it has used, until `advance` gives it a share of the new cap.
             cost = max(job.spent, LEAST_COST) if caps.max_cost else None
             calls = max(job.sent, 1) if caps.max_calls else None
-            rein_job(job, Caps(cost, calls))
+            set_managed_caps(job, Caps(cost, calls))
     dispatch.advance(experiment.pk)
 
 

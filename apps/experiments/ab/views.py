@@ -60,7 +60,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         if form.is_valid():
             bills, arms = design.chosen()
             given = design.cleaned_data
-            order = form.order()
+            order = form.run_request()
             try:
                 plan = plan_experiment(
                     bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]
@@ -158,8 +158,8 @@ def _report(context: dict[str, Any]) -> PdfSource:
         footer += " Trial model."
     return PdfSource(
         html=render_to_string("experiments/report.html", context | {"footer": footer, "printed": True}),
-        css=render_to_string("reports/memo.css"),
-        plain_css=render_to_string("reports/plain.css"),
+        css=render_to_string("exports/memo.css"),
+        plain_css=render_to_string("exports/plain.css"),
         title=experiment.name,
         footer=footer,
     )

@@ -11,6 +11,7 @@ import httpx2
 from apps.llm.interface import BlockedError, ModelSpec, Progress, Reply, Request, Thinking, TransientError
 from apps.llm.providers.failures import Failure, classify, quote
 from apps.llm.providers.transport import http_client
+from apps.llm.registry import PROVIDERS
 
 # The SDKs do not validate a reply, so a body of the wrong shape surfaces as any of these.
 GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
@@ -20,10 +21,11 @@ NO_THINKING = re.compile(r"effort|think|temperature", re.IGNORECASE)
 
 
 class HostedProvider(ABC):
-    company: ClassVar[str]
+    """The base of a provider that is reached over HTTP. A subclass implements `send`."""
+
+    public_name: ClassVar[str]  # what messages call the service at `public_address`
     public_address: ClassVar[str]
     connection_error: ClassVar[type[Exception]]
-    key_optional: ClassVar[bool] = False  # at an address of the user's own
     # Settings that not every model takes, each with the words by which a server refuses it.
     optional: ClassVar[dict[str, re.Pattern[str]]] = {}
 
@@ -33,11 +35,11 @@ class HostedProvider(ABC):
         self.address = spec.base_url.strip() or self.public_address
         url = self._parse_address()
         self.public = url.host == httpx2.URL(self.public_address).host
-        self.service = self.company if self.public else f"The server at {url.netloc.decode()}"
-        if not self.key and (self.public or not self.key_optional):
-            raise BlockedError(f"No API key is set for {self.company}. Set one, then resume.")
+        self.service = self.public_name if self.public else f"The server at {url.netloc.decode()}"
+        if not self.key and (self.public or not PROVIDERS[spec.provider].self_hostable):
+            raise BlockedError(f"No API key is set for {self.public_name}. Set one, then resume.")
         if not (self.key.isascii() and self.key.isprintable()):
-            raise BlockedError(f"The API key for {self.company} has stray characters. Paste it again.")
+            raise BlockedError(f"The API key for {self.public_name} has stray characters. Paste it again.")
         self.http = http_client(url, spec.timeout)
         self.refused: set[str] = set()  # those of the optional settings that this server does not take
         self._refused_thinking: set[Thinking] = set()
@@ -54,7 +56,8 @@ class HostedProvider(ABC):
         return url
 
     @abstractmethod
-    async def send(self, request: Request) -> Reply | Failure: ...
+    async def send(self, request: Request) -> Reply | Failure:
+        """Makes one request through `self.http`, with the SDK's own retries off."""
 
     async def prepare(self, progress: Progress) -> None:
         """A hosted model is always loaded."""
@@ -70,7 +73,7 @@ class HostedProvider(ABC):
         try:
             # The SDKs time each read, not the whole call.
             async with asyncio.timeout(timeout):
-                outcome = await self._send_what_is_taken(request)
+                outcome = await self._send_without_refused_settings(request)
         except (TimeoutError, self.connection_error) as error:
             raise TransientError(self._unreachable(error, timeout)) from None
         except GARBAGE as error:
@@ -81,7 +84,7 @@ class HostedProvider(ABC):
             return classify(outcome, service=self.service, model=self.spec.model, key=self.key)
         return outcome
 
-    async def _send_what_is_taken(self, request: Request) -> Reply | Failure:
+    async def _send_without_refused_settings(self, request: Request) -> Reply | Failure:
         """Sends again with less, if the server rejects the request for something that it can do without."""
         while True:
             if request.thinking in self._refused_thinking:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.journal.interface import Journal
-from apps.llm.interface import SMALL_WINDOW
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.committee import counting
@@ -23,17 +23,20 @@ from apps.procedures.interface import (
     Estimate,
     Procedure,
     RawRating,
+    RunEvent,
     RunSetup,
     SectionFindings,
-    Told,
     Utterance,
 )
-from apps.procedures.shared.bill_lookup import BillLookup, papers_on
+from apps.procedures.shared.bill_lookup import BillLookup, prepare_lookup
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
-from apps.procedures.shared.working_text import WorkingText, matter_of
+from apps.procedures.shared.room import is_small
+from apps.procedures.shared.working_text import WorkingText, working_text_of
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
+    """The procedure in which experts and residents score a proposal, argue, and score it again."""
+
     name = "committee"
     title = "Expert and resident committee"
     scale = "A committee's own scores run from 1 to 10."
@@ -47,88 +50,95 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: RunSetup[CommitteeSettings]) -> CommitteeOutcome:
-        settings, window, terse = setup.settings, setup.window, setup.window < SMALL_WINDOW
-        seats, criteria = (
-            seat(settings, setup.members, journal.random("seats")),
-            criteria_in(settings.criteria),
-        )
+        settings, window = setup.settings, setup.window
+        terse = is_small(window)
+        seats = seat(settings, setup.members, journal.random("seats"))
+        criteria = criteria_in(settings.criteria)
         seated = {
             "members": [each.model_dump() for each in seats],
             "criteria": [each.name for each in criteria],
         }
         journal.emit("seats", "stage", seated)
-        matter = await matter_of(journal, setup)
-        papers = await papers_on(journal, matter, window, setup.language)
-        briefing = papers.briefing
+        working_text = await working_text_of(journal, setup)
+        lookup = await prepare_lookup(journal, working_text, window, setup.language)
+        briefing = lookup.summary
 
-        floor = MemberTurns(journal, papers, window, setup.members)
-        meeting = Meeting(journal, floor, seats, criteria, terse)
+        member_turns = MemberTurns(journal, lookup, window, setup.members)
+        meeting = Meeting(journal, member_turns, seats, criteria, terse)
         await meeting.score(1)
         for wave in range(1, settings.waves + 1):
             await meeting.argue(wave)
         counted = counting.count(await meeting.score(3), len(seats))
 
         minutes = meeting.minutes
-        synthesis, unseen = await synthesise(journal, papers, minutes, counted, window, terse)
-        minutes.briefing, minutes.synthesis = briefing, synthesis
+        synthesis, unseen = await synthesise(journal, lookup, minutes, counted, window, terse)
+        minutes.briefing = briefing
+        minutes.synthesis = synthesis
         purpose = briefing.purpose if briefing else ""
-        amendments = await _amend(journal, replace(matter, summary=purpose), synthesis, setup)
+        amendments = await _amend(journal, replace(working_text, summary=purpose), synthesis, setup)
         outcome = CommitteeOutcome(
             **dict(minutes),
-            coverage=matter.coverage(papers.summarised | floor.read),
+            coverage=working_text.coverage(lookup.summarised | member_turns.read),
             amendments=amendments,
             undecided=[],
-            notices=[*_notices(papers, floor, meeting, unseen), *matter.dossier.notices()],
+            notices=[
+                *_notices(lookup, member_turns, meeting, unseen),
+                *working_text.persona_evidence.notices(),
+            ],
             finding=counting.finding(synthesis),
         )
-        return matter.answered(outcome)
+        return working_text.with_agreed_text(outcome)
 
-    def follow(self, events: Iterable[Told]) -> CommitteeDisplay:
+    def display_from_events(self, events: Iterable[RunEvent]) -> CommitteeDisplay:
         return CommitteeDisplay.from_events(events)
 
-    def summing(self, outcome: CommitteeOutcome) -> ComparableResult:
+    def comparable_result(self, outcome: CommitteeOutcome) -> ComparableResult:
         verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"
-        return (
-            ComparableResult(None)
-            if verdict == "undecided"
-            else ComparableResult(verdict, bill=float("support" in verdict))
-        )
+        if verdict == "undecided":
+            return ComparableResult(None)
+        return ComparableResult(verdict, bill=1.0 if "support" in verdict else 0.0)
 
-    def stand(self, outcome: CommitteeOutcome) -> SectionFindings:
-        summing = self.summing(outcome)
-        return SectionFindings(None if summing.decision in (None, "divided") else bool(summing.bill))
+    def section_findings(self, outcome: CommitteeOutcome) -> SectionFindings:
+        result = self.comparable_result(outcome)
+        if result.decision in (None, "divided"):
+            return SectionFindings()
+        return SectionFindings(favours=bool(result.bill))
 
     def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
-        board = self.explain(outcome)
-        speeches = (each for first, answers in board.threads for each in (first, *answers))
-        return [Utterance(board.seats[each.member].name, unmarked(each.text)) for each in speeches]
+        display = self.display_from_outcome(outcome)
+        speeches = (each for first, answers in display.threads for each in (first, *answers))
+        return [Utterance(display.seats[each.member].name, unmarked(each.text)) for each in speeches]
 
-    def explain(self, outcome: CommitteeOutcome) -> CommitteeDisplay:
+    def display_from_outcome(self, outcome: CommitteeOutcome) -> CommitteeDisplay:
         return CommitteeDisplay(outcome, amendments=outcome.amendments, linked=not outcome.starting_text)
 
     def ratings(self, outcome: CommitteeOutcome) -> Iterator[RawRating]:
         ballots = {ballot.key: ballot for ballot in outcome.ballots}
-        for round_, member in ((round_, each.id) for round_ in (1, 3) for each in outcome.members):
-            ballot = ballots.get(f"round{round_}/{member}")
-            for n, criterion in enumerate(outcome.criteria):
-                row = RawRating(f"Round {round_}", criterion, "as printed", member, None, "no answer")
-                if mark := ballot and ballot.marks[n]:
-                    row = row._replace(rating=mark.score, reason=mark.reason)
-                    row = row._replace(answer="rated" if mark.score else "could not tell")
+        for round_, member in product((1, 3), outcome.members):
+            ballot = ballots.get(f"round{round_}/{member.id}")
+            for place, criterion in enumerate(outcome.criteria):
+                row = RawRating(f"Round {round_}", criterion, "as printed", member.id, None, "no answer")
+                if ballot:
+                    mark = ballot.marks[place]
+                    row = row._replace(
+                        rating=mark.score,
+                        reason=mark.reason,
+                        answer="rated" if mark.score else "could not tell",
+                    )
                 yield row
 
 
 async def _amend(
-    journal: Journal, matter: WorkingText, synthesis: Synthesis, setup: RunSetup[Any]
+    journal: Journal, working_text: WorkingText, synthesis: Synthesis, setup: RunSetup[Any]
 ) -> list[Amendment]:
     terms = [
         TermToDraft(each.key, unmarked(each.text), each.provision)
         for each in synthesis.conditions
         if each.provision
     ]
-    told = {"headline": "Drafting the conditions as amendments."} if terms else {}
-    journal.emit("drafting-conditions", "stage", {**told, "synthesis": synthesis.model_dump()})
-    amendments = await draft_terms(journal, matter, terms, setup.chamber)
+    headline = {"headline": "Drafting the conditions as amendments."} if terms else {}
+    journal.emit("drafting-conditions", "stage", {**headline, "synthesis": synthesis.model_dump()})
+    amendments = await draft_terms(journal, working_text, terms, setup.style)
     for condition in synthesis.conditions:
         if not condition.provision:
             condition.problem = "It names no provision, so it was not drafted."
@@ -137,24 +147,34 @@ async def _amend(
     return amendments
 
 
-def _notices(papers: BillLookup, floor: MemberTurns, meeting: Meeting, unseen: int) -> Iterator[str]:
-    minutes, provisions = meeting.minutes, len(papers.matter.provisions)
+def _notices(lookup: BillLookup, member_turns: MemberTurns, meeting: Meeting, unseen: int) -> Iterator[str]:
+    minutes = meeting.minutes
+    provisions = len(lookup.working_text.provisions)
     assert minutes.synthesis
-    if not papers.whole:
+    if not lookup.whole:
         yield (
-            f"Members judged from a summary, and between them looked up {len(floor.read)} of the "
+            f"Members judged from a summary, and between them looked up {len(member_turns.read)} of the "
             f"{provisions} provisions."
         )
-    elif not papers.briefing:
+    elif not lookup.summary:
         yield "The summary got no usable answer. Members had the whole text."
-    if papers.briefing and papers.unsummarised:
-        yield f"The summary lacks {papers.unsummarised} of the {provisions} provisions: calls for it failed."
+    if lookup.summary and lookup.unsummarised:
+        yield f"The summary lacks {lookup.unsummarised} of the {provisions} provisions: calls for it failed."
     turns = len(minutes.ballots) + len(minutes.speeches) + len(minutes.missing)
     for count, what in (
         (len(minutes.missing), "the member gave no usable answer, which counts as nothing"),
-        (floor.unchosen, "the look-up got no usable answer, so the member read what the summary names first"),
-        (floor.unread, "the member asked for more provisions than there was room for, and was told so"),
-        (floor.unheard, "the model had no room for all the others' remarks, so the member heard a part"),
+        (
+            member_turns.unchosen,
+            "the look-up got no usable answer, so the member read what the summary names first",
+        ),
+        (
+            member_turns.unread,
+            "the member asked for more provisions than there was room for, and was told so",
+        ),
+        (
+            member_turns.unheard,
+            "the model had no room for all the others' remarks, so the member heard a part",
+        ),
     ):
         if count:
             yield f"In {count} of {turns} turns {what}."

@@ -1,3 +1,5 @@
+"""What an analyst can set for a committee."""
+
 import re
 import zlib
 from typing import NamedTuple
@@ -17,6 +19,8 @@ Sustainability: whether it is sound for the environment and can last"""
 
 
 class Criterion(NamedTuple):
+    """One thing that members score a proposal on."""
+
     name: str
     meaning: str
 
@@ -24,7 +28,9 @@ class Criterion(NamedTuple):
     def key(self) -> str:
         """Its field in a reply. Some providers take only ASCII there."""
         name = self.name.lower()
-        words = re.findall("[a-z0-9]+", name) + [f"c{zlib.crc32(name.encode())}"] * (not name.isascii())
+        words = re.findall("[a-z0-9]+", name)
+        if not name.isascii():
+            words.append(f"c{zlib.crc32(name.encode())}")
         return "_".join(words)
 
 
@@ -34,6 +40,8 @@ def criteria_in(text: str) -> list[Criterion]:
 
 
 class CommitteeSettings(Settings):
+    """The settings of an expert and resident committee."""
+
     jury: str = Field(
         "policy-experts",
         max_length=50,

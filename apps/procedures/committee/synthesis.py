@@ -7,34 +7,37 @@ from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.replies import form, list_of, one_of
 from apps.procedures.committee.counting import finding
+from apps.procedures.committee.prompting import PROMPTS
 from apps.procedures.committee.record import Ballot, Condition, Minutes, Synthesis, SynthesisPoint
 from apps.procedures.committee.replies import Line
-from apps.procedures.committee.turns import PROMPTS, Remark, fitting
+from apps.procedures.committee.turns import Remark, fitting
 from apps.procedures.shared.bill_lookup import BillLookup
 
-MOST_FINDINGS, MOST_CONDITIONS = 4, 6
+MOST_FINDINGS = 4  # of agreement, and again of tension
+MOST_CONDITIONS = 6
 TOKENS_EACH = 130
 
 
 async def synthesise(
-    journal: Journal, papers: BillLookup, minutes: Minutes, counted: Synthesis, window: int, terse: bool
+    journal: Journal, lookup: BillLookup, minutes: Minutes, counted: Synthesis, window: int, terse: bool
 ) -> tuple[Synthesis, int]:
-    """With the number of final ballots that there was no room to show."""
+    """Returns the synthesis, and the number of final ballots that there was no room to show."""
     journal.emit("synthesising", "stage", {"headline": "Drawing the ballots together."})
     ballots = [ballot for ballot in minutes.ballots if ballot.round == 3]
     journal.random("synthesis/order").shuffle(ballots)
     numbers = {seat.id: seat.number for seat in minutes.members}
     cited = {mark.cites.provision for ballot in ballots for mark in ballot.marks}
-    listed = {tag: each.title for tag, each in papers.tagged.items() if papers.whole or each.key in cited}
+    listed = {tag: each.title for tag, each in lookup.tagged.items() if lookup.whole or each.key in cited}
     most = (MOST_FINDINGS // 2, MOST_CONDITIONS // 2) if terse else (MOST_FINDINGS, MOST_CONDITIONS)
     tokens = TOKENS_EACH * (2 * most[0] + most[1])
-    values: dict[str, Any] = {"papers": papers, "listed": listed, "count": finding(counted), "most": most}
+    values: dict[str, Any] = {"lookup": lookup, "listed": listed, "count": finding(counted), "most": most}
     bare = PROMPTS.render("synthesis", remarks=[], **values)
-    for reasons in (True, False):
+    for reasons in (True, False):  # the reasons for scores are left out before any ballot is
         remarks = [
-            Remark(each.member, _ballot(each, numbers[each.member], papers, reasons)) for each in ballots
+            Remark(each.member, _ballot(each, numbers[each.member], lookup, reasons)) for each in ballots
         ]
-        if len(shown := fitting(remarks, bare, window, tokens)) == len(remarks):
+        shown = fitting(remarks, bare, window, tokens)
+        if len(shown) == len(remarks):
             break
     if not shown:
         return counted, 0
@@ -46,44 +49,40 @@ async def synthesise(
     if reply is None:
         return counted, 0
 
-    texts = [each.whole for each in papers.matter.provisions] + papers.matter.dossier.open_texts
-    quotable = QuotationChecker([*texts, *papers.matter.preamble, *(remark.text for remark in shown)])
+    texts = [
+        each.whole for each in lookup.working_text.provisions
+    ] + lookup.working_text.persona_evidence.open_texts
+    checker = QuotationChecker([*texts, *lookup.working_text.preamble, *(remark.text for remark in shown)])
 
-    def found(given: Sequence[Any], demand: bool = False) -> list[tuple[Any, dict[str, Any]]]:
-        return [
-            (
-                each,
-                {
-                    "text": quotable.check(text, demand),
-                    "members": [members[name] for name in dict.fromkeys(each.members)],
-                },
-            )
-            for text, each in {each.point: each for each in given}.items()
-        ]
+    def point(given: Any, demand: bool = False) -> SynthesisPoint:
+        holders = [members[name] for name in dict.fromkeys(given.members)]
+        return SynthesisPoint(text=checker.check(given.point, demand), members=holders)
+
+    def condition(number: int, given: Any) -> Condition:
+        provision = lookup.tagged[given.provision].key if given.provision else ""
+        return Condition(key=f"condition/{number}", provision=provision, **dict(point(given, demand=True)))
 
     written = {
-        "consensus": [SynthesisPoint(**fields) for _, fields in found(reply.consensus)],
-        "tensions": [SynthesisPoint(**fields) for _, fields in found(reply.tensions)],
-        "conditions": [
-            Condition(
-                key=f"condition/{n}",
-                provision=papers.tagged[e.provision].key if e.provision else "",
-                **fields,
-            )
-            for n, (e, fields) in enumerate(found(reply.conditions, demand=True), 1)
-        ],
+        "consensus": [point(each) for each in _distinct(reply.consensus)],
+        "tensions": [point(each) for each in _distinct(reply.tensions)],
+        "conditions": [condition(number, each) for number, each in enumerate(_distinct(reply.conditions), 1)],
+        "written": True,
     }
-    return counted.model_copy(update={**written, "written": True}), len(ballots) - len(shown)
+    return counted.model_copy(update=written), len(ballots) - len(shown)
 
 
-def _ballot(ballot: Ballot, number: int, papers: BillLookup, reasons: bool) -> str:
+def _distinct(points: Sequence[Any]) -> list[Any]:
+    return list({each.point: each for each in points}.values())
+
+
+def _ballot(ballot: Ballot, number: int, lookup: BillLookup, reasons: bool) -> str:
     marks = []
     for mark in ballot.marks:
         why = f": {mark.reason}" if reasons else "."
         marks.append(
-            f"{mark.criterion} {mark.score or 'not scored'} ({papers.tags[mark.cites.provision]}){why}"
+            f"{mark.criterion} {mark.score or 'not scored'} ({lookup.tags[mark.cites.provision]}){why}"
         )
-    condition = f" Condition: {ballot.condition}" * bool(ballot.condition)
+    condition = f" Condition: {ballot.condition}" if ballot.condition else ""
     return f"Member {number}: {ballot.verdict or 'abstains'}. {ballot.reason}{condition} {' '.join(marks)}"
 
 

@@ -10,7 +10,8 @@ from apps.journal.interface import JobFailedError, Journal, together
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.debate import closing
-from apps.procedures.debate.agent import Agent, DebateContext
+from apps.procedures.debate.agent import Agent
+from apps.procedures.debate.context import DebateContext
 from apps.procedures.debate.crossfire import crossfire
 from apps.procedures.debate.display import DebateDisplay
 from apps.procedures.debate.estimate import estimate
@@ -21,25 +22,27 @@ from apps.procedures.debate.record import CitablePassage, DebateOutcome, Proceed
 from apps.procedures.debate.research import Research
 from apps.procedures.debate.seating import debaters
 from apps.procedures.debate.settings import DebateSettings
-from apps.procedures.debate.sizes import Sizes
-from apps.procedures.debate.tools import BillContents, Tools
+from apps.procedures.debate.tools import Tools
 from apps.procedures.interface import (
     ComparableResult,
     Coverage,
     Estimate,
     Procedure,
+    RunEvent,
     RunSetup,
-    Told,
     Utterance,
 )
 from apps.procedures.settings import SettingError
-from apps.procedures.shared.bill_summary import brief
+from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.structured_summary import summarise_in_points
 from apps.procedures.shared.working_text import WorkingText
 
 NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
 
 
 class Debate(Procedure[DebateSettings, DebateOutcome]):
+    """The procedure in which two sides research a question, cross-examine each other and negotiate."""
+
     name = "debate"
     title = "Researched debate"
     scale = "A debate has no ratings of its own."
@@ -61,20 +64,16 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         _announce(journal, 1, "Framing the question.", sides=[each.model_dump() for each in record.sides])
         covered: set[str] = set()
         if bill:
-            record.briefing, covered = await brief(journal, bill, setup.window)
-            journal.emit("briefed", "stage", {"briefing": record.briefing and record.briefing.model_dump()})
-        hall = DebateContext(
-            journal, setup.settings, Sizes.of(setup.window), setup.library, bill, setup.language
-        )
-        hall = await frame(hall, setup, record)
+            record.briefing, covered = await summarise_in_points(journal, bill, setup.window)
+            journal.emit("briefed", "stage", record.model_dump(include={"briefing"}))
+        context = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
+        context = await frame(context, setup, record)
 
         _announce(journal, 2, "Each side researches its thesis, alone.")
-        agents, contents = (
-            [Agent(hall, member) for member in members],
-            BillContents(bill, setup.language) if bill else None,
-        )
-        named = [tag for tag in (contents.tagged if contents else ()) if f"\n[{tag}] " in hall.opening]
-        tools = [Tools(agent, contents, named) for agent in agents]
+        agents = [Agent(context, member) for member in members]
+        index = ProvisionIndex(bill, setup.language) if bill else None
+        named = [tag for tag in index.tagged if f"\n[{tag}] " in context.opening] if index else []
+        tools = [Tools(agent, index, named) for agent in agents]
         research = [Research(*pair) for pair in zip(agents, tools, strict=True)]
         await together(each.build() for each in research)
         record.theses = [agent.thesis for agent in agents]
@@ -86,19 +85,19 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         _announce(journal, 4, "The sides negotiate.")
         negotiation = Negotiation(agents)
         await negotiation.hold()
-        table = negotiation.table
-        if silent := [
-            m.name for m in members if all(t.action == "pass" for t in table.turns if t.side == m.id)
-        ]:
-            raise JobFailedError(f"{silent[0]} gave no usable turn, so there was no negotiation.")
-        record.turns, record.passages = table.turns, _passages(hall, agents)
-        record.outcome = "agreement" if table.agreed else "no_deal"
+        state = negotiation.state
+        for member in members:
+            if all(turn.action == "pass" for turn in state.turns if turn.side == member.id):
+                raise JobFailedError(f"{member.name} gave no usable turn, so there was no negotiation.")
+        record.turns = state.turns
+        record.passages = _passages(context, agents)
+        record.outcome = "agreement" if state.agreed else "no_deal"
         amendments: list[Amendment] = []
-        if table.agreed and table.offer:
-            record.terms = [Term(key=f"term/{n}", text=text) for n, text in enumerate(table.offer.terms, 1)]
-            if contents:
+        if state.agreed and state.offer:
+            record.terms = [Term(key=f"term/{n}", text=text) for n, text in enumerate(state.offer.terms, 1)]
+            if index:
                 journal.emit("drafting-terms", "stage", {"headline": "Drafting the agreement as amendments."})
-                amendments = await closing.amend(hall, contents, named, record.terms, setup.chamber)
+                amendments = await closing.amend(context, index, named, record.terms, setup.style)
         else:
             record.differences = await closing.differences(agents, negotiation)
         read = {key for each in tools for key in each.provisions_read}
@@ -107,24 +106,27 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             coverage=bill.coverage(covered | read) if bill else NO_TEXT,
             amendments=amendments,
             undecided=[],
-            notices=list(notices(hall, record, members, len(read), negotiation.minutes.stale)),
-            finding=closing.finding(table),
+            notices=list(notices(context, record, members, len(read), negotiation.memory.stale)),
+            finding=closing.finding(state),
         )
 
-    def follow(self, events: Iterable[Told]) -> DebateDisplay:
+    def display_from_events(self, events: Iterable[RunEvent]) -> DebateDisplay:
         return DebateDisplay.from_events(events)
 
-    def summing(self, outcome: DebateOutcome) -> ComparableResult:
-        agreed = outcome.outcome == "agreement"
-        return ComparableResult("agreement" if agreed else "no deal", bill=float(agreed))
+    def comparable_result(self, outcome: DebateOutcome) -> ComparableResult:
+        if outcome.outcome == "agreement":
+            return ComparableResult("agreement", bill=1.0)
+        return ComparableResult("no deal", bill=0.0)
 
     def transcript(self, outcome: DebateOutcome) -> list[Utterance]:
-        said = [pair for e in outcome.crossfire for pair in ((e.asker, e.question), (e.answerer, e.answer))]
+        said = []
+        for exchange in outcome.crossfire:
+            said += [(exchange.asker, exchange.question), (exchange.answerer, exchange.answer)]
         said += [(turn.side, " ".join([turn.text, *turn.terms])) for turn in outcome.turns]
         names = {side.id: side.name for side in outcome.sides}
         return [Utterance(names[side], unmarked(text)) for side, text in said if text]
 
-    def explain(self, outcome: DebateOutcome) -> DebateDisplay:
+    def display_from_outcome(self, outcome: DebateOutcome) -> DebateDisplay:
         return DebateDisplay(outcome, amendments=outcome.amendments)
 
 
@@ -132,10 +134,11 @@ def _announce(journal: Journal, stage: int, headline: str, **more: object) -> No
     journal.emit(f"stage{stage}", "stage", {"stage": stage, "headline": headline, **more})
 
 
-def _passages(hall: DebateContext, agents: Sequence[Agent]) -> list[CitablePassage]:
+def _passages(context: DebateContext, agents: Sequence[Agent]) -> list[CitablePassage]:
     """Those that an agent had before it. Only now can one side's sources corroborate the other's."""
-    shown = [each for agent in agents for each in agent.store.passages if each.tag in agent.store.shown]
-    scored, holdings = [each for each in shown if each.credibility], hall.library.holdings
-    for passage, backers in zip(scored, corroborated(scored, hall.language), strict=True):
+    shown = [each for agent in agents for each in agent.notebook.passages if each.tag in agent.notebook.shown]
+    scored = [each for each in shown if each.credibility]
+    holdings = context.library.holdings
+    for passage, backers in zip(scored, corroborated(scored, context.language), strict=True):
         passage.credibility = credibility(passage, holdings.rules, holdings.today, backers)
     return shown

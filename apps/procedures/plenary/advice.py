@@ -8,52 +8,37 @@ from apps.chambers.snapshot import MINISTER
 from apps.journal.interface import together
 from apps.llm.marks import told, unmarked
 from apps.procedures.plenary import replies
-from apps.procedures.plenary.order_of_business import OrderOfBusiness, rule_out
+from apps.procedures.plenary.ballot_wording import as_put
+from apps.procedures.plenary.context import PlenaryContext
+from apps.procedures.plenary.order_of_business import OrderOfBusiness
 from apps.procedures.plenary.record import UNDRAFTED, Advice, MovedItem
-from apps.procedures.plenary.sitting import PlenaryContext
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
 
 OPTIONS: dict[str, tuple[Advice, ...]] = {"motion": get_args(Advice), "amendment": get_args(Advice)[:3]}
 
 
-def as_put(item: MovedItem, sitting: PlenaryContext) -> str:
-    """As it is put to the vote. An amendment is its drafted words, and not only its aim."""
-    opening = f"{item.kind.capitalize()} {item.id}, moved by {sitting.names[item.mover]}"
-    if item.kind == "motion":
-        return f"{opening}: {told(item.formal)}"
-    changes = (f"In {each.citation}, {_change(each.old_text, each.new_text)}." for each in item.drafted)
-    return f"{opening}: {told(item.text)} {' '.join(changes)}"
-
-
-def advised(put: str, advice: str | None) -> str:
-    return f"{put} The minister's advice: {advice or 'none'}."
-
-
-def _change(old: str, new: str) -> str:
-    return f"replace “{old}” with “{new}”" if old and new else f"strike “{old}”" if old else f"insert “{new}”"
-
-
-async def draft_amendments(sitting: PlenaryContext, order: OrderOfBusiness, chamber: WordingStyle) -> None:
+async def draft_amendments(context: PlenaryContext, order: OrderOfBusiness, style: WordingStyle) -> None:
     """Each on the text as printed, since any may be adopted without the others."""
 
     async def draft(item: MovedItem) -> None:
         term = TermToDraft(item.id, unmarked(item.text), item.provision)
-        item.drafted = await draft_terms(sitting.journal, sitting.papers.matter, [term], chamber)
+        item.drafted = await draft_terms(context.journal, context.lookup.working_text, [term], style)
         if not item.drafted:
-            rule_out(item, UNDRAFTED)
-        elif len(as_put(item, sitting)) > sitting.longest_item:
-            rule_out(item, "Its text is too long for the model to vote on.")
-        sitting.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
+            item.settle("out of order", UNDRAFTED)
+        elif len(as_put(item, context)) > context.longest_item:
+            item.settle("out of order", "Its text is too long for the model to vote on.")
+        context.journal.emit(f"{item.id}/drafted", "item", item.model_dump(mode="json"))
 
     await together(map(draft, order.pending("amendment")))
 
 
 async def advise(
-    sitting: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
+    context: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
 ) -> None:
     async def on(item: MovedItem) -> None:
-        options, put = OPTIONS[item.kind], as_put(item, sitting)
+        options = OPTIONS[item.kind]
+        put = as_put(item, context)
         minister = speakers[MINISTER]
         if reply := await minister.ask(
             f"{item.id}/advice",
@@ -64,13 +49,14 @@ async def advise(
             put=put,
             options=options,
         ):
-            item.advice, item.advice_reason = reply.advice, minister.checked(reply.reason)
+            item.advice = reply.advice
+            item.advice_reason = minister.checked(reply.reason)
         if item.advice == "hold":
             wish = await speakers[item.mover].ask(
                 f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=told(item.advice_reason)
             )
             if wish and wish.hold:
-                item.fate, item.ruling = "held", "Its mover held it, as the minister asked."
-        sitting.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
+                item.settle("held", "Its mover held it, as the minister asked.")
+        context.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
 
     await together(map(on, order.pending()))

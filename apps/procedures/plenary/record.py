@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from apps.amendments.amendment import Amendment
 from apps.chambers.snapshot import MINISTER, ChamberSnapshot, Language
 from apps.procedures.interface import Outcome, Unamended
-from apps.procedures.shared.bill_summary import BillSummary
+from apps.procedures.shared.structured_summary import StructuredSummary
 
 Cast = Literal["for", "against", "absent"]
 Result = Literal["adopted", "rejected", "tied", "undecided", "no_quorum"]
@@ -21,6 +21,8 @@ UNDRAFTED = "No usable draft was made of it."
 
 
 class Contribution(BaseModel):
+    """A speech, an interruption or an answer."""
+
     key: str
     term: int
     floor: str  # whose turn it is
@@ -32,12 +34,16 @@ class Contribution(BaseModel):
 
 
 class Bid(BaseModel):
+    """A party's request to interrupt a speech."""
+
     party: str
     urgency: int
     point: str
 
 
 class Bidding(BaseModel):
+    """The bids to interrupt one speech, and what the chair made of them."""
+
     key: str
     term: int
     floor: str
@@ -64,6 +70,11 @@ class MovedItem(BaseModel):
     fate: Fate | None = None
     ruling: str = ""  # why it was not voted on
 
+    def settle(self, fate: Fate, ruling: str) -> None:
+        """Decides it without a vote."""
+        self.fate = fate
+        self.ruling = ruling
+
     @property
     def carried(self) -> bool:
         return self.fate in ("adopted", "taken over")
@@ -72,10 +83,14 @@ class MovedItem(BaseModel):
     def fate_in_words(self) -> str:
         if self.ruling == UNDRAFTED:
             return "with no usable draft"
-        return "with no quorum" if self.fate == "no_quorum" else self.fate or ""
+        if self.fate == "no_quorum":
+            return "with no quorum"
+        return self.fate or ""
 
 
 class Vote(BaseModel):
+    """One vote of the chamber, counted by seats."""
+
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
     kind: Literal["amendment", "bill", "motion"]
@@ -91,9 +106,11 @@ class Vote(BaseModel):
 
 
 class Hansard(BaseModel):
+    """The record of all that was said, moved and voted on in a plenary."""
+
     house: ChamberSnapshot | None = None  # as it sat, after any threshold
     language: Language = "en"
-    briefing: BillSummary | None = None
+    briefing: StructuredSummary | None = None
     transcript: list[Contribution] = []
     bidding: list[Bidding] = []
     items: list[MovedItem] = []
@@ -101,6 +118,8 @@ class Hansard(BaseModel):
 
 
 class PlenaryOutcome(Outcome, Hansard):
+    """The result of a plenary debate."""
+
     seats: dict[str, int]
 
     @property

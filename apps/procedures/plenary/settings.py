@@ -1,12 +1,17 @@
+"""What an analyst can set for a plenary."""
+
 from typing import Literal
 
 from pydantic import Field
 
 from apps.chambers.snapshot import ChamberSnapshot
+from apps.procedures.interface import RunSetup
 from apps.procedures.settings import A_CHAMBER, SettingError, Settings
 
 
 class PlenarySettings(Settings):
+    """The settings of a plenary debate."""
+
     chamber: str = Field(
         "tweede-kamer-2025",
         max_length=50,
@@ -42,16 +47,22 @@ class PlenarySettings(Settings):
         description="How many a party votes on in one call. One is dearest, and free of order effects.",
     )
 
-    def applied_to(self, house: ChamberSnapshot) -> ChamberSnapshot:
+    def applied_to(self, chamber: ChamberSnapshot) -> ChamberSnapshot:
         """The chamber with the run's changes to it."""
         if self.interruptions is not None:
-            rules = house.rules.model_copy(update={"interruptions": self.interruptions})
-            house = house.model_copy(update={"rules": rules})
+            rules = chamber.rules.model_copy(update={"interruptions": self.interruptions})
+            chamber = chamber.model_copy(update={"rules": rules})
         try:
-            return house if self.threshold is None else house.with_threshold(self.threshold)
+            return chamber if self.threshold is None else chamber.with_threshold(self.threshold)
         except ValueError as error:
             raise SettingError("threshold", str(error)) from error
 
-    def check_without_text(self, house: ChamberSnapshot | None) -> None:
-        assert house
-        self.applied_to(house)
+    def check_without_text(self, chamber: ChamberSnapshot | None) -> None:
+        assert chamber
+        self.applied_to(chamber)
+
+
+def sitting_chamber(setup: RunSetup[PlenarySettings]) -> ChamberSnapshot:
+    """The chamber as it sits in this run, after any threshold and any change to its rules."""
+    assert setup.chamber
+    return setup.settings.applied_to(setup.chamber)
