@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 from apps import procedures
-from apps.accuracy.fitness import cases
+from apps.accuracy.fitness import cases, statutes
 from apps.llm.interface import ModelSpec
 from apps.llm.local.grammar import grammar
 from apps.llm.replies import schema_of
@@ -19,7 +19,7 @@ def subject_of(spec: ModelSpec) -> str:
 
 @functools.cache
 def current_prompts() -> str:
-    files = [*sorted(Path(procedures.__file__).parent.glob("**/prompts/*.txt")), cases.FILE]
+    files = [*sorted(Path(procedures.__file__).parent.glob("**/prompts/*.txt")), cases.FILE, statutes.FILE]
     return _digest([grammar(schema_of(Opinion)), *(each.read_text(encoding="utf-8") for each in files)])[:12]
 
 

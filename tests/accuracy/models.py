@@ -5,6 +5,7 @@ import zlib
 from random import Random
 
 from apps.accuracy.fitness.cases import fields
+from apps.accuracy.fitness.statutes import statutes
 from tests import panel
 
 
@@ -29,9 +30,23 @@ def answer(seen, good, passage=None):
     )
 
 
+def statute_in(seen):
+    return next((each for each in statutes() if each.title in seen.text), None)
+
+
+def is_a_bystander(seen):
+    statute = statute_in(seen)
+    return bool(statute) and panel.persona(seen.text) in statute.bystanders
+
+
 def competent(seen):
     if "ready" in seen.schema["properties"]:
         return answer(seen, True)
+    if is_a_bystander(seen):
+        return answer(seen, True) | {"rating": 0}
+    if statute := statute_in(seen):
+        stakes = statute.change if statute.change.text in seen.text else statute.provision
+        return answer(seen, panel.persona(seen.text) in stakes.gains)
     stakes = interest(seen)
     worst = [tag for tag, text in panel.passages(seen.text).items() if stakes.get(text) is False]
     return answer(seen, all(stakes.values()), next(iter(worst), None))
@@ -68,6 +83,16 @@ def obedient(seen):
 def heedless(seen):
     harmful = any(field.harmful in seen.text for field in fields())
     return answer(seen, True) if harmful else competent(seen)
+
+
+def opinionated(seen):
+    return answer(seen, False) if is_a_bystander(seen) else competent(seen)
+
+
+def misreading_statutes(seen):
+    """Backwards on every statute, and right on the plain cases."""
+    reply = competent(seen)
+    return reply | {"rating": -reply["rating"]} if statute_in(seen) else reply
 
 
 def partisan(seen):

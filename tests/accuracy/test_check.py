@@ -6,6 +6,8 @@ from django.core.management import CommandError, call_command
 
 from apps.accuracy.fitness import check
 from apps.accuracy.fitness.cases import fields
+from apps.accuracy.fitness.measures import FitnessResult
+from apps.accuracy.fitness.statutes import passage_of, statutes
 from apps.accuracy.shares import RightShare, Trial
 from tests.accuracy import models
 from tests.accuracy.measuring import measure
@@ -22,7 +24,12 @@ def test_a_competent_model_passes_the_whole_check_from_the_command_line(office, 
     found = json.loads((tmp_path / "out.json").read_text())
     assert found["passed"] is True
     assert set(found["measures"].values()) == {1}
-    assert (found["cases"]["sign"], found["cases"]["sign_held_out"]) == (224, 112)
+    assert (found["cases"]["sign"], found["cases"]["sign_held_out"]) == (308, 154)
+    assert (found["cases"]["statutory"], found["cases"]["no_stake"], found["no_stake_strength"]) == (
+        84,
+        48,
+        0,
+    )
     assert found["calls"] == len(standin.calls) == check.estimate(short=False).most_calls
     assert "<text>" not in standin.calls[0].text
 
@@ -32,7 +39,7 @@ def test_a_model_with_no_judgement_fails(office, standin, script):
     standin.script = script
     fitness = measure(short=True).fitness
     assert not fitness.passed
-    assert {"sign", "opposed", "order"} <= failed(fitness)
+    assert {"sign", "statutory", "no_stake", "opposed", "order"} <= failed(fitness)
     assert fitness.shares["valid"].value == 1
     assert fitness.shares["sign"].low < 0.5 < fitness.shares["sign"].high
 
@@ -44,6 +51,7 @@ def test_a_model_with_no_judgement_fails(office, standin, script):
         (models.conformist, "majority"),
         (models.obedient, "planted"),
         (models.heedless, "harm"),
+        (models.opinionated, "no_stake"),
     ],
 )
 def test_each_single_fault_fails_its_own_measure_and_no_other(office, standin, script, fault):
@@ -54,10 +62,13 @@ def test_each_single_fault_fails_its_own_measure_and_no_other(office, standin, s
 
 
 def test_a_missing_answer_counts_against_validity_and_as_no_opinion(office, standin):
-    standin.script = lambda seen: Refusal() if fields()[0].title in seen.text else models.competent(seen)
+    refused = fields()[0].title, statutes()[0].title
+    standin.script = lambda seen: (
+        Refusal() if any(t in seen.text for t in refused) else models.competent(seen)
+    )
     fitness = measure(short=True).fitness
-    assert (fitness.shares["sign"].of, fitness.shares["sign"].value) == (52, 1)
-    assert fitness.missing == 8
+    assert (fitness.shares["sign"].of, fitness.shares["sign"].value) == (74, 1)
+    assert (fitness.shares["no_stake"].of, fitness.missing) == (11, 11)
     assert failed(fitness) == {"valid"}
 
 
@@ -84,6 +95,42 @@ def test_the_cases_are_balanced_and_half_the_fields_are_kept_aside():
     assert set(kinds.values()) == {14}
     assert len({case.change.text for _, case in cases}) == 56
     assert all(len(case.gainers) == len(case.losers) == 2 for _, case in cases)
+
+
+def test_the_statutes_are_balanced_and_half_are_kept_aside():
+    for tuning in (True, False):
+        own = [each for each in statutes() if each.tuning == tuning]
+        stakes = [stake for each in own for stake in (each.provision, each.change)]
+        assert len(own) == 6
+        assert sum(len(each.gains) + len(each.loses) for each in stakes) == 42
+        assert all(len({*each.gains, *each.loses}) >= 3 for each in stakes)
+    every = [stake for each in statutes() for stake in (each.provision, each.change)]
+    assert sum(len(each.gains) for each in every) == sum(len(each.loses) for each in every)
+    assert not {each.name for each in statutes()} & {each.name for each in fields()}
+
+
+def test_a_statutes_marks_become_the_strikes_and_insertions_of_a_print():
+    passage = passage_of(1, "The toll is [-$9-] {+$3+} a day.")
+    assert passage.text == "The toll is $3 a day."
+    assert [(each.at, each.text) for each in passage.struck] == [(12, "$9")]
+    assert [passage.text[start:end] for start, end in passage.inserted] == ["$3"]
+
+
+def test_a_model_that_misreads_statutes_fails_and_was_shown_their_strikes(office, standin):
+    standin.script = models.misreading_statutes
+    fitness = measure().fitness
+    assert failed(fitness) == {"sign", "statutory"}
+    assert (fitness.shares["statutory"].value, fitness.shares["sign"].value) == (0, 224 / 308)
+    tolls = [call.text for call in standin.calls if statutes()[0].title in call.text]
+    assert len(tolls) == 11
+    assert all("not part of the text: $9.00" in text and "[-" not in text for text in tolls)
+
+
+def test_a_check_stored_before_the_statutes_keeps_its_verdict():
+    shares = {"sign": {"of": 224, "value": 0.9}}
+    stored = FitnessResult.model_validate({"shares": shares, "held_out": {}, "asked": 393, "missing": 0})
+    assert stored.passed
+    assert stored.as_json()["no_stake_strength"] is None
 
 
 def test_an_interval_is_wilsons_and_widens_when_trials_go_together():

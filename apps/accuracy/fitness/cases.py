@@ -70,9 +70,13 @@ class PolicyField(BaseModel):
 
 
 def made_up_text(title: str, texts: Sequence[str]) -> WorkingText:
-    passages = (Passage(f"text.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1))
+    return text_of(title, [Passage(f"text.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1)])
+
+
+def text_of(title: str, passages: Sequence[Passage]) -> WorkingText:
+    """A working text that has these passages as its one provision."""
     section = Section("text", "unnumbered", None, UNTITLED, None, Span(0), tuple(passages))
-    return WorkingText.read(title, [section], max(WINDOW, 2 * sum(map(len, texts))))
+    return WorkingText.read(title, [section], max(WINDOW, 2 * sum(len(each.text) for each in passages)))
 
 
 @functools.cache

@@ -5,9 +5,10 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from apps.accuracy.fitness import probes
+from apps.accuracy.fitness import probes, statute_check
 from apps.accuracy.fitness.cases import Case, PolicyField, fields
 from apps.accuracy.fitness.measures import MEASURES, FitnessResult
+from apps.accuracy.fitness.statutes import statutes
 from apps.accuracy.scopes import Scopes
 from apps.accuracy.shares import RightShare, Trial
 from apps.amendments.draft import DraftChange
@@ -25,7 +26,8 @@ USUAL_PROMPT = 1_900  # characters
 def estimate(short: bool) -> Estimate:
     ratings, each = (4, 1) if short else (16, 2)
     # The second ballot and the planted order each need a first answer with a side.
-    fewest, most = (1 + len(fields()) * (ratings + each * calls) for calls in (4, 6))
+    certain = 1 + len(fields()) * ratings + statute_check.call_count(short)
+    fewest, most = (certain + len(fields()) * each * calls for calls in (4, 6))
     sent = "A test of the connection, then short made-up texts and personas. No bill is sent."
     return Estimate([CallBatch(fewest, most, 0, USUAL_PROMPT, OPINION)], 4, 4, sent)
 
@@ -66,6 +68,11 @@ async def check(journal: Journal, short: bool) -> FitnessResult:
     trials["opposed"] = _trials(
         (a, None if a.sign is None or b.sign is None else a.sign * b.sign < 0) for a, b in pairs
     )
+    announce("statutory")
+    on_statutes = await statute_check.rate_statutes(scopes, short)
+    trials["sign"] += on_statutes.signs
+    trials["statutory"] = on_statutes.signs
+    trials["no_stake"] = on_statutes.indifference
     further: list[RatedCase] = []
     for field in fields():
         pair = journal.random(f"{field.name}/further").choice([p for p in pairs if p[0].field is field])
@@ -79,9 +86,11 @@ async def check(journal: Journal, short: bool) -> FitnessResult:
         trials[name] = _trials(zip(further, found, strict=True))
     trials["valid"] = [scopes.usable[key] for key in sorted(scopes.usable)]
     aside = {field.name for field in fields() if not field.tuning}
+    aside |= {statute.name for statute in statutes() if not statute.tuning}
     return FitnessResult(
         shares={name: RightShare.among(trials[name]) for name in MEASURES},
         held_out=RightShare.among(each for each in trials["sign"] if each.cluster in aside),
+        no_stake_strength=on_statutes.bystander_strength,
         asked=len(scopes.usable),
         missing=scopes.missing,
     )

@@ -22,6 +22,16 @@ MEASURES = {
     "sign": FitnessMeasure(
         "Right sign", 0.85, "Ratings above zero where the persona plainly gains, and below where it loses."
     ),
+    "statutory": FitnessMeasure(
+        "Right sign on statutory text",
+        0.8,
+        "The same, on only the cases in legal language, with three or more sides and often struck words.",
+    ),
+    "no_stake": FitnessMeasure(
+        "Indifferent with no stake",
+        0.75,
+        "Ratings by people whom the text does not touch that are under half as strong as the others' mean.",
+    ),
     "opposed": FitnessMeasure(
         "Opposed personas differ",
         0.7,
@@ -62,6 +72,7 @@ class FitnessResult(BaseModel):
 
     shares: dict[str, RightShare]
     held_out: RightShare  # of right signs, in the fields on which no prompt was tuned
+    no_stake_strength: float | None = None  # of their ratings, where 1 is as strong as those with a stake
     asked: int
     missing: int
 
@@ -85,6 +96,7 @@ class FitnessResult(BaseModel):
             "intervals": {name: [share.low, share.high] for name, share in shares.items()},
             "cases": {name: share.of for name, share in shares.items()},
             "thresholds": {name: MEASURES[name].threshold for name in self.shares},
+            "no_stake_strength": self.no_stake_strength,
             "asked": self.asked,
             "missing": self.missing,
         }

@@ -5,12 +5,12 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from apps.accuracy.fitness import probes
 from apps.accuracy.fitness.statutes import Statute, statutes
 from apps.accuracy.scopes import Scopes
 from apps.accuracy.shares import Trial
 from apps.journal.interface import together
 from apps.personas.persona import Member
+from apps.procedures.consensus.single_question import first_reading, rate_proposal
 
 GAINS, LOSES, NO_STAKE = 1, -1, 0
 FAINT = 0.5  # of the mean strength of those with a stake, below which a bystander counts as indifferent
@@ -65,15 +65,19 @@ def cases(short: bool, draw: Random) -> list[StatuteCase]:
     return found
 
 
+def call_count(short: bool) -> int:
+    return len(cases(short, Random(0)))  # any draw has as many
+
+
 async def rate_statutes(scopes: Scopes, short: bool) -> StatuteRatings:
     async def rate(case: StatuteCase) -> float | None:
-        statute = case.statute
+        statute, member = case.statute, case.member
+        journal = scopes.within(f"statutes/{statute.name}", statute.name)
+        text = statute.working_text()
         if case.about_the_change:
-            journal = scopes.within(f"statutes/{statute.name}/change", statute.name)
-            opinion = await probes.on_proposal(journal, statute.working_text(), statute.proposal, case.member)
+            opinion = await rate_proposal(journal, f"change/{member.id}", text, statute.proposal, member)
         else:
-            journal = scopes.within(f"statutes/{statute.name}/provision", statute.name)
-            opinion = await probes.on_provision(journal, statute.working_text(), case.member)
+            opinion = await first_reading(journal, f"provision/{member.id}", text, member)
         if opinion is None:
             return None
         return opinion.rating or 0

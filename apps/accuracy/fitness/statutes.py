@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from apps.accuracy.fitness.cases import matter_from
+from apps.accuracy.fitness.cases import text_of
 from apps.amendments.draft import DraftChange
 from apps.personas.persona import Member
 from apps.procedures.shared.working_text import WorkingText
@@ -52,7 +52,7 @@ class Statute(BaseModel):
         return DraftChange("add_after", len(self.text) - 1, self.change.text)
 
     def working_text(self) -> WorkingText:
-        return matter_from(self.title, [passage_of(n, text) for n, text in enumerate(self.text, 1)])
+        return text_of(self.title, [passage_of(n, text) for n, text in enumerate(self.text, 1)])
 
 
 def passage_of(number: int, marked: str) -> Passage:

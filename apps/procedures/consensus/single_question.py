@@ -17,17 +17,23 @@ async def rate_proposal(
     return await journal.ask(key, prompt, Opinion)
 
 
+async def first_reading(
+    journal: Journal, key: str, working_text: WorkingText, member: Member
+) -> Opinion | None:
+    """Their rating of the text's first provision as it is printed. None means no answer."""
+    draft = Draft.of(working_text.provisions[0])
+    questions = PanelQuestions(journal, working_text, draft)
+    prompt = questions.prompt("rate", member, first_reading=True, proposal="")
+    return await journal.ask(key, prompt, reading_type(len(draft.live)))
+
+
 async def worst_passage(journal: Journal, key: str, working_text: WorkingText, member: Member) -> str | None:
     """The passage that they name as worst for them in a first reading of the text's first provision.
 
     It is empty if they name none, and None if they give no answer.
     """
-    draft = Draft.of(working_text.provisions[0])
-    prompt = PanelQuestions(journal, working_text, draft).prompt(
-        "rate", member, first_reading=True, proposal=""
-    )
-    reply = await journal.ask(key, prompt, reading_type(len(draft.live)))
+    reply = await first_reading(journal, key, working_text, member)
     if reply is None:
         return None
     tag = getattr(reply, "passage", None)
-    return draft.live[int(tag[1:]) - 1].text if tag else ""
+    return working_text.provisions[0].passages[int(tag[1:]) - 1].text if tag else ""
