@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
-from apps.accounts.errors import show_in_form
+from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.actions import start_measurement
@@ -95,15 +95,13 @@ def calls(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
 @require_POST
 def control(request: HttpRequest, measurement_id: UUID, verb: str) -> HttpResponse:
     actor, found = _admin(request), get_object_or_404(Measurement.listed(), pk=measurement_id)
-    try:
+    with refusal_as_message(request):
         if verb in CONTROLS:
             CONTROLS[verb](actor, found.job)
         else:
             cap_job(actor, found.job, new_caps(caps_of(found.job), caps_in(request.POST)))
             advice = " Resume it to go on." if found.job.can_resume else ""
             messages.success(request, f"The caps are changed.{advice}")
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(found)
 
 

@@ -22,7 +22,7 @@ QUEUES = {
 def enqueue(queue: str, task: str, *arguments: str) -> None:
     """Has a worker call the function at the dotted path `task`, once the current transaction commits.
 
-    The path is stored, so moving or renaming the function needs a migration like this app's first.
+    The path is stored, so moving or renaming the function needs a migration like `0001_moved_tasks`.
     """
     transaction.on_commit(lambda: async_task(task, *arguments, cluster=queue))
 

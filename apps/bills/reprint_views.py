@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.errors import show_in_form
+from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.bills import prints
 from apps.bills.forms import ReprintForm
 from apps.bills.models import Bill, Print
@@ -32,32 +32,26 @@ def reprint(request: HttpRequest, bill_id: UUID) -> HttpResponse:
 @require_POST
 def read_again(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor_of(request), bill_id)
-    try:
+    with refusal_as_message(request):
         prints.read_again(actor_of(request), bill, request.POST.get("language", ""))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(bill)
 
 
 @require_POST
 def confirm(request: HttpRequest, print_id: UUID) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
-    try:
+    with refusal_as_message(request):
         prints.confirm_print(actor_of(request), print_)
         messages.success(request, f"{print_} is now the current print.")
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(print_.bill)
 
 
 @require_POST
 def discard(request: HttpRequest, print_id: UUID) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
-    try:
+    with refusal_as_message(request):
         prints.discard_print(actor_of(request), print_)
         messages.success(request, f"{print_} is discarded. The bill is as it was.")
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(print_.bill)
 
 
@@ -66,11 +60,9 @@ def withdraw(request: HttpRequest, print_id: UUID) -> HttpResponse:
     bill = print_.bill
     access.require(actor_of(request), Ability.WORK, bill.workspace_id)
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             restored = prints.withdraw_print(actor_of(request), print_)
             messages.success(request, f"{print_} is withdrawn, and {restored} is the current print again.")
-        except ValidationError as error:
-            messages.error(request, error.messages[0])
     elif print_ == bill.latest_print() and (replaced := print_.replaced()):
         context = {"bill": bill, "workspace": bill.workspace, "print": print_, "replaced": replaced}
         return render(request, "bills/withdraw.html", context)

@@ -44,7 +44,7 @@ class EnsemblePlan:
         queues: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
         for arm in self.arms:
             spec = arm.plan.choices.specs["cheap"]
-            limit = 1 if spec.provider == "local" else spec.account_limit
+            limit = 1 if spec.is_local else spec.account_limit
             if limit:
                 for end, calls in enumerate(arm.plan.forecast.calls):
                     queues[spec.provider, spec.base_url][end] += (

@@ -155,7 +155,7 @@ class Memo:
                 "run": run,
                 "outcome": run.outcome,
                 "settings": described(run.current_settings),
-                "display": run.explanation,
+                "display": run.display,
             }
             for run in self._bundle.runs
         ]

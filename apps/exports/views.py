@@ -1,14 +1,13 @@
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
 from apps.accounts.access import actor_of
-from apps.accounts.errors import show_in_form
+from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.desk.models import Package
 from apps.exports.actions import bill_of, hand_out, order_export, wait_until_made
 from apps.exports.kinds import ExportKind
@@ -54,20 +53,16 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
 
 def report(request: HttpRequest, run_id: UUID) -> HttpResponseBase:
     run = Run.seen_by(actor_of(request), run_id)
-    try:
+    with refusal_as_message(request):
         return memo_now(request, run)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return redirect(run)
+    return redirect(run)
 
 
 def download(request: HttpRequest, export_id: UUID) -> HttpResponseBase:
     export = Export.seen_by(actor_of(request), pk=export_id)
-    try:
+    with refusal_as_message(request):
         return attachment(hand_out(actor_of(request), export))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return redirect(export)
+    return redirect(export)
 
 
 def source(request: HttpRequest, reference: str, number: int) -> HttpResponse:

@@ -80,7 +80,7 @@ def create_job(
     if may_cost and not any(caps):
         raise ValueError(f"A paid {kind} cannot be made with no cap.")
     admit(workspace, about, specs.values())
-    local = any(spec.provider == "local" for spec in specs.values())
+    local = any(spec.is_local for spec in specs.values())
     job = Job.objects.create(
         workspace=workspace,
         started_by=actor,

@@ -21,7 +21,7 @@ class CachePrimer:
     @contextlib.asynccontextmanager
     async def after_the_first(self, spec: ModelSpec, prompt: Prompt, schema: str) -> AsyncIterator[None]:
         length = len(prompt.system) + len(prompt.shared)
-        if spec.provider == "local" or not prompt.shared or length < shortest_cached(spec):
+        if spec.is_local or not prompt.shared or length < shortest_cached(spec):
             yield
             return
         # The reply's schema comes before the prompt in what providers cache.

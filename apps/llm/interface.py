@@ -41,7 +41,7 @@ class ModelSpec:
     model: str
     base_url: str = ""  # empty for the provider's usual address
     window: int = 32_000  # tokens, prompt and reply together
-    max_output: int = 4_000
+    max_output: int = 4_000  # tokens allowed for thinking, on top of the reply's own
     timeout: float = 120.0
     temperature: float | None = None
     trial: bool = False

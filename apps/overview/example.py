@@ -83,7 +83,7 @@ def _replay(actor: User, print_: Print) -> Run:
         **recording["job"] | {"recorded": True}, workspace=bill.workspace, started_by=actor, bill=bill.pk
     )
     # A fork or a follow-up then obeys this site's profile or, if none has its model, is refused.
-    local = (each for each in ModelProfile.offered_in(bill.workspace).values() if each.provider == "local")
+    local = (each for each in ModelProfile.offered_in(bill.workspace).values() if each.is_local)
     profiles = {model_id(each): each.pk for each in local}
     job.tiers = {
         tier: spec | {"profile": profiles.get(spec["model"], -1)} for tier, spec in job.tiers.items()

@@ -25,6 +25,7 @@ from apps.runs.results import cautions
 E = TypeVar("E", bound=PoolJob)
 
 
+# Its name and the next are component names in the API's description, which generated clients use.
 class ErrandSerializer(JobSerializer):
     """An audition or a drafting of stakeholders, as it is listed."""
 

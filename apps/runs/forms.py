@@ -114,7 +114,7 @@ class SettingsForm(forms.Form):
             values["strong_model"] = ""
         others = [(slug, each.name) for slug, each in chosen.profiles.items() if each != self._profile]
         strong.choices = [("", "The one that deliberates"), *others]
-        if self._profile.provider == "local":
+        if self._profile.is_local:
             del self.fields["model_id"]
 
     def _values(self, chosen: ChoiceForm, given: QueryDict) -> dict[str, Any]:

@@ -112,7 +112,7 @@ class Run(models.Model):
         return self.procedure.outcome_type.model_validate(result.data) if result else None
 
     @cached_property
-    def explanation(self) -> object:
+    def display(self) -> object:
         return self.procedure.display_from_outcome(self.outcome)
 
     def whole_result(self) -> dict[str, Any] | None:

@@ -90,7 +90,7 @@ class RunChoices:
     @property
     def concurrency(self) -> int:
         cheap = self.specs["cheap"]
-        if cheap.provider == "local":
+        if cheap.is_local:
             return cheap.concurrency
         return self.settings.concurrency or cheap.concurrency
 
@@ -151,7 +151,7 @@ class RunPlan:
 
 def choose(workspace: Workspace, request: RunRequest, *, any_local: bool = False) -> RunChoices:
     cheap = choose_model(workspace, request.model, any_local=any_local)
-    if request.model_id and cheap.provider != "local":
+    if request.model_id and not cheap.is_local:
         cheap = sibling(cheap, request.model_id)
     strong = (
         choose_model(workspace, request.strong_model, any_local=any_local) if request.strong_model else cheap

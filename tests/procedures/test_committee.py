@@ -209,8 +209,8 @@ def test_a_doubtful_reply_is_a_missing_answer_and_never_a_middle_score(sit, stan
     run = sit()
     assert [each.round for each in run.outcome.ballots if each.name == chair.MOVER] == [3]
     assert (len(run.outcome.missing), run.job.failed) == (1, 1)
-    assert run.explanation.sides[1].means[0].scored == (7, 8)
-    assert not run.explanation.movers
+    assert run.display.sides[1].means[0].scored == (7, 8)
+    assert not run.display.movers
 
 
 def test_a_reply_whose_values_are_plain_is_salvaged_without_asking_again(sit, standin):

@@ -379,7 +379,7 @@ def test_a_red_line_that_could_not_be_checked_is_not_called_kept(debate):
 def test_a_claim_that_no_model_could_check_is_not_counted_as_supported(office, debate):
     papers.transport(office)
     run = debate(lambda seen: kind(seen) == "borne_out" and Refusal(), collections="transport")
-    assert [column.supported for column in run.explanation.columns] == [0, 0]
+    assert [column.supported for column in run.display.columns] == [0, 0]
     assert any("4 of the 4 claims quote truly" in notice for notice in run.outcome.notices)
 
 

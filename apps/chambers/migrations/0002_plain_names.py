@@ -9,6 +9,11 @@ def rename_audit_subjects(apps, schema_editor):
     entries.update(subject=Replace("subject", Value("chambers.assembly:"), Value("chambers.chamber:")))
 
 
+def restore_audit_subjects(apps, schema_editor):
+    entries = apps.get_model("accounts.AuditEntry").objects.filter(subject__startswith="chambers.chamber:")
+    entries.update(subject=Replace("subject", Value("chambers.chamber:"), Value("chambers.assembly:")))
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0004_end_stale_ways_in"),
@@ -50,5 +55,5 @@ class Migration(migrations.Migration):
                 violation_error_message="There is already a site-wide one with that short name.",
             ),
         ),
-        migrations.RunPython(rename_audit_subjects),
+        migrations.RunPython(rename_audit_subjects, restore_audit_subjects),
     ]

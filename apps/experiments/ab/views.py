@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.errors import show_in_form
+from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.card import AccuracyCard
@@ -90,23 +89,19 @@ def watch(request: HttpRequest, experiment_id: UUID) -> HttpResponse:
 @require_POST
 def control(request: HttpRequest, experiment_id: UUID, verb: str) -> HttpResponse:
     experiment = Experiment.seen_by(actor_of(request), experiment_id)
-    try:
+    with refusal_as_message(request):
         if verb == "cap":
             actions.cap_experiment(actor_of(request), experiment, caps_in(request.POST))
         else:
             actions.control_experiment(actor_of(request), experiment, verb)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect(experiment)
 
 
 def export(request: HttpRequest, experiment_id: UUID, kind: str) -> HttpResponse:
     experiment = Experiment.seen_by(actor_of(request), experiment_id)
-    try:
+    with refusal_as_message(request):
         return results_file(actor_of(request), experiment, kind)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return redirect(experiment)
+    return redirect(experiment)
 
 
 def results_file(actor: User, experiment: Experiment, kind: str) -> HttpResponse:

@@ -6,7 +6,9 @@ from apps.exports.making import ExportInputs
 from apps.tables.cells import Rows
 from apps.tables.writing import csv_file
 
-WORDING = "citation page printed_page line instruction old_text new_text statement verdict set_aside".split()  # noqa: SIM905
+TEXT_COLUMNS = (
+    "citation page printed_page line instruction old_text new_text statement verdict set_aside".split()
+)  # noqa: SIM905
 FIGURES = "gain low high paired asked gainers losers".split()  # noqa: SIM905
 
 
@@ -15,11 +17,11 @@ def make(inputs: ExportInputs) -> bytes:
 
 
 def amendment_rows(bundle: Bundle) -> Rows:
-    yield ["number", *WORDING, *FIGURES, "review", "origin", "to_check"]
+    yield ["number", *TEXT_COLUMNS, *FIGURES, "review", "origin", "to_check"]
     for entry in (*bundle.entries, *bundle.left_out):
         yield [
             entry.number,
-            *(getattr(entry.amendment, name) for name in WORDING),
+            *(getattr(entry.amendment, name) for name in TEXT_COLUMNS),
             *(getattr(entry.amendment.confirmation, name, None) for name in FIGURES),
             entry.item.status if entry.item else "",
             _origin(entry),

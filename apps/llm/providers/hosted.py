@@ -21,13 +21,16 @@ NO_THINKING = re.compile(r"effort|think|temperature", re.IGNORECASE)
 
 
 class HostedProvider(ABC):
-    """The base of a provider that is reached over HTTP. A subclass implements `send`."""
+    """The base of a provider that is reached over HTTP.
+
+    A subclass sets `public_name`, `public_address` and `connection_error`, and implements `send`.
+    """
 
     public_name: ClassVar[str]  # what messages call the service at `public_address`
     public_address: ClassVar[str]
-    connection_error: ClassVar[type[Exception]]
+    connection_error: ClassVar[type[Exception]]  # what its SDK raises when it cannot reach the server
     # Settings that not every model takes, each with the words by which a server refuses it.
-    optional: ClassVar[dict[str, re.Pattern[str]]] = {}
+    optional_settings: ClassVar[dict[str, re.Pattern[str]]] = {}
 
     def __init__(self, spec: ModelSpec, key: str) -> None:
         self.spec = spec
@@ -89,7 +92,7 @@ class HostedProvider(ABC):
         while True:
             if request.thinking in self._refused_thinking:
                 request = replace(request, thinking="")
-            sent = {name: words for name, words in self.optional.items() if name not in self.refused}
+            sent = {name: words for name, words in self.optional_settings.items() if name not in self.refused}
             outcome = await self.send(request)
             if not isinstance(outcome, Failure) or outcome.status not in (400, 422):
                 return outcome

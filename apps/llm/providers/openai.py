@@ -30,7 +30,7 @@ class OpenAIProvider(HostedProvider):
     public_name = "OpenAI"
     public_address = "https://api.openai.com/v1"
     connection_error = openai.APIConnectionError
-    optional = {
+    optional_settings = {
         "max_tokens": re.compile(r"support.*max_completion_tokens|max_completion_tokens.*support", re.DOTALL),
         "store": re.compile(r"\bstore\b"),
     }

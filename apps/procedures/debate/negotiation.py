@@ -84,7 +84,7 @@ class Negotiation:
                 fetchable = agent.standing_entries[:2]
             else:
                 fetchable = agent.entries
-            values = {"table": state, "minutes": self.memory, "steps": steps - number + 1}
+            values = {"state": state, "memory": self.memory, "steps": steps - number + 1}
             step = await agent.step(turn.key, "negotiate", moves, possible, fetchable, **values)
             if step is None or step.do in MOVES:
                 return step

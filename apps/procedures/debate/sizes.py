@@ -20,16 +20,6 @@ class DebateSizes(SpeechSizes):
     def red_lines(self) -> int:
         return min(self.items, 3)
 
-    # The debate's prompts have their own names for these two.
-
-    @property
-    def length(self) -> str:
-        return self.asked
-
-    @property
-    def minutes(self) -> int:
-        return self.summary
-
 
 SMALL = DebateSizes(
     line=300, speech=400, summary=600, reply_tokens=400, terse=True, items=2, part=2_300, bill_summary=920

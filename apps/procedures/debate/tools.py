@@ -55,7 +55,7 @@ class Tools:
 
     def choices(self) -> Iterator[AgentAction]:
         names = self._agent.member.names
-        if own := [paper.title for paper in self._context.library.holdings.open_to(names)]:
+        if own := [document.title for document in self._context.library.holdings.open_to(names)]:
             titles = shorten("; ".join(own[:MOST_TITLES]), self._context.sizes.speech, placeholder=" …")
             held = f"Its {len(own)} documents include: <background>{as_data(titles)}</background>"
             yield AgentAction("search_library", f'search the library for the words in "query". {held}', QUERY)

@@ -89,7 +89,7 @@ class PlenaryContext:
                 template, shared=shared, speaker=speaker, shown=shown, left_out=left_out, **values
             )
 
-        values |= {"lengths": self.sizes, "language": self.language}
+        values |= {"sizes": self.sizes, "language": self.language}
         if (prompt := render(lists)).length <= self._room:
             return prompt
         self.crowded += 1

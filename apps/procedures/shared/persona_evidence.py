@@ -49,7 +49,7 @@ async def search_library(
         found = await search(query, names, most)
         return {"passages": [each.model_dump(mode="json") for each in found]}
 
-    own = [paper.title for paper in library.holdings.open_to(names, votes) if paper.readers]
+    own = [document.title for document in library.holdings.open_to(names, votes) if document.readers]
     request = {"query": query, "most": most, "restricted documents searched": own}
     result = await journal.use(key, Tool("past votes" if votes else "library search", request, work, speaker))
     return [FoundPassage.model_validate(each) for each in result["passages"]]
@@ -101,7 +101,7 @@ class LibraryEvidence(PersonaEvidence):
         self._journal = journal
         self._library = library
         self._most = passages_for(window)
-        self._restricted = [paper for paper in library.holdings.papers if paper.readers]
+        self._restricted = [document for document in library.holdings.papers if document.readers]
         self._by_key: dict[str, EvidenceShown] = {}
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -109,7 +109,7 @@ class LibraryEvidence(PersonaEvidence):
         """Those who may see the same documents share one search."""
         keys = [each.key for each in provisions]
         topic = f"{keys[0]}+{_digest(' '.join(keys))}" if len(keys) > 1 else keys[0]
-        own = " ".join(paper.id for paper in self._restricted if paper.open_to(member.names))
+        own = " ".join(document.id for document in self._restricted if document.open_to(member.names))
         key = f"evidence/{topic}/{_digest(own) if own else 'open'}"
         async with self._locks[key]:
             if key not in self._by_key:
