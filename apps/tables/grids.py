@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from apps.tables.json_rows import object_rows
 from apps.tables.problems import TableError
-from apps.text.decoding import detect_encoding
+from apps.text.decoding import COMMON_OR_DOS, detect_encoding
 
 LARGEST_FILE = 300 * 2**20  # also unpacked
 LARGEST_WORKBOOK = 100 * 2**20  # unpacked; it is read several times more slowly than CSV
@@ -93,7 +93,7 @@ def grids_of(file: NamedBytes, objects: bool = False) -> list[Grid]:
 def _encoding_of(file: NamedBytes) -> tuple[str, str]:
     """The encoding, and a note for the preview if it is a guess."""
     name, data = file
-    detected = detect_encoding(data)
+    detected = detect_encoding(data, COMMON_OR_DOS)
     if not detected.name or data.startswith(b"%PDF"):
         raise TableError(f"{name} is not a table. {ADVICE}")
     encoding = codecs.lookup(detected.name).name

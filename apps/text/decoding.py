@@ -5,8 +5,9 @@ from typing import NamedTuple
 import chardet
 from chardet import EncodingEra
 
-# Not the mainframe and other rare code pages, which are easily mistaken for the common ones.
-ERAS = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC | EncodingEra.DOS
+# Not DOS, mainframe and other rare code pages, which are easily mistaken for the common ones.
+COMMON = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
+COMMON_OR_DOS = COMMON | EncodingEra.DOS  # for tables, as Excel still offers “CSV (MS-DOS)”
 
 
 class DetectedEncoding(NamedTuple):
@@ -16,9 +17,9 @@ class DetectedEncoding(NamedTuple):
     confidence: float
 
 
-def detect_encoding(data: bytes) -> DetectedEncoding:
+def detect_encoding(data: bytes, among: EncodingEra = COMMON) -> DetectedEncoding:
     """The whole file is examined, as its only accent may be on the last line."""
-    found = chardet.detect(data, encoding_era=ERAS, max_bytes=len(data) + 1, prefer_superset=True)
+    found = chardet.detect(data, encoding_era=among, max_bytes=len(data) + 1, prefer_superset=True)
     return DetectedEncoding(found["encoding"], found["confidence"])
 
 

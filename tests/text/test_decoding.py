@@ -37,3 +37,8 @@ def test_a_short_table_from_windows_keeps_its_one_accent(word):
 
 def test_binary_data_is_not_text():
     assert decode(random.Random(1).randbytes(3000)) is None
+
+
+def test_a_short_text_is_not_taken_for_a_dos_code_page():
+    text = "Chair: Order.\nSmith: I support it.\nJones: Section\xa012 applies.\nSmith: I do not.\n"
+    assert decode(text.encode("cp1252")) == text

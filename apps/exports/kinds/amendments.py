@@ -6,9 +6,18 @@ from apps.exports.making import ExportInputs
 from apps.tables.cells import Rows
 from apps.tables.writing import csv_file
 
-TEXT_COLUMNS = (
-    "citation page printed_page line instruction old_text new_text statement verdict set_aside".split()
-)  # noqa: SIM905
+TEXT_COLUMNS = [
+    "citation",
+    "page",
+    "printed_page",
+    "line",
+    "instruction",
+    "old_text",
+    "new_text",
+    "statement",
+    "verdict",
+    "set_aside",
+]
 FIGURES = "gain low high paired asked gainers losers".split()  # noqa: SIM905
 
 
