@@ -7,9 +7,12 @@ from enum import Enum, auto
 LEADING = ("Art", "c", "Con", "Fed", "Mr", "Mrs", "Ms", "No", "Nos", "Pub", "Reg", "Res", "s", "Sec", "seq",
            "St", "Stat", "v")  # fmt: skip
 # These may also stand last in a sentence, as may the others in another case: “the answer is no.”
-AMBIGUOUS = ("Ch", "Co", "Corp", "Dr", "etc", "Gen", "Inc", "Jr", "Ltd", "Rev", "Secs", "vs")
+AMBIGUOUS = ("Ch", "Co", "Dr", "Gen", "Inc", "Rev", "Secs", "vs")
+# These end a list or a name, so they often end a heading too: “Penalties, Etc.”
+CLOSING = ("Corp", "etc", "Jr", "Ltd")
 
-_LAST_WORD = re.compile(rf"\b(?:[a-z]|{'|'.join(LEADING + AMBIGUOUS)})$", re.IGNORECASE)
+_LAST_WORD = re.compile(rf"\b(?:[a-z]|{'|'.join(LEADING + AMBIGUOUS + CLOSING)})$", re.IGNORECASE)
+_CLOSES = re.compile(rf"\b(?:[a-z]|{'|'.join(CLOSING)})$", re.IGNORECASE)
 
 
 class FullStop(Enum):
@@ -32,3 +35,8 @@ def full_stop_after(text: str) -> FullStop:
     if len(word) == 1 and word.isupper():
         return FullStop.INITIAL
     return FullStop.UNSURE
+
+
+def may_end_a_heading(text: str) -> bool:
+    """Whether a full stop right after `text` can end a heading. One after a letter can: “Schedule 2-a.”"""
+    return bool(_CLOSES.search(text[-6:])) or full_stop_after(text) is FullStop.SENTENCE

@@ -4,7 +4,7 @@ import re
 
 from apps.reader.layout import BOLD, ITALIC, Paragraph, stretches
 from apps.reader.patterns import AMENDS, ENUMERATOR, leads_into_law
-from apps.text.sentences import FullStop, full_stop_after
+from apps.text.sentences import may_end_a_heading
 
 _CAPITALS = re.compile(r"[A-Z][A-Z\d ,;:'’&/()\-–]{3,200}?[A-Z)]\.(?: |(?=\())")
 _RUN_IN = re.compile(r"[A-Z][^.—]{2,150}\.? ?(?<=[. ])(?:— ?|-- ?|[–-] )")
@@ -59,10 +59,10 @@ def heading_length(words: Paragraph, *, has_body: bool) -> int:
 
 
 def _is_abbreviation(text: str) -> bool:
-    """Whether it stops at one. Words in capitals are a heading even if they end in “ETC.”."""
+    """Whether it stops at one. Words in capitals are a heading whatever they end in."""
     if text.isupper() or not text.endswith(". "):
         return False
-    return full_stop_after(text[:-2]) in (FullStop.ABBREVIATION, FullStop.UNSURE)
+    return not may_end_a_heading(text[:-2])
 
 
 def tidy(heading: str) -> str | None:
