@@ -26,7 +26,7 @@ from apps.journal.kinds import register_kind
 from apps.journal.worker import JobHost
 from apps.llm.catalogue import choose_model
 from apps.llm.interface import Prompt
-from apps.procedures.shared.opinion import Opinion
+from apps.procedures.shared.rating.direct import Opinion
 from benchmarks.loopback import loopback
 from portal.prepare import prepare
 

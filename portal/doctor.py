@@ -98,13 +98,13 @@ def _local_model() -> Diagnosis:
 
     name, model = "Local model", settings.LOCAL_MODEL
     try:
-        folder = files.find(model)
-        if folder is None:
-            advice = "The first run on it downloads it. Offline, set PLENUM_LOCAL_MODEL to a folder with it."
+        source = files.find(model)
+        if source is None:
+            advice = "The first run on it downloads it. Offline, set PLENUM_LOCAL_MODEL to a copy of it."
             return Diagnosis("missing", name, f"{model} is not on this machine. {advice}")
         if Process.alive().filter(role=LOCAL).exists():  # it may hold the memory that would seem lacking
             return Diagnosis("ok", name, f"{model} is here, and has a worker.")
-        check_memory(model, folder)
+        check_memory(model, source)
     except BlockedError as error:
         return Diagnosis("missing", name, str(error))
     return Diagnosis("ok", name, f"{model} is here, and there is memory for it.")

@@ -3,12 +3,22 @@
 import re
 import zlib
 
+from apps.procedures.shared.controls import HARM
+
 PHRASES = ("within 90 days", "subject to public notice", "unless hardship is shown", "after consultation")
+NOTE = {
+    "now": "There is no such duty.",
+    "instead": "It sets a duty.",
+    "effects": [
+        {"group": "Employers", "what": "a new cost", "direction": "lose", "size": "slight", "passage": "P1"}
+    ],
+}
 
 
 def kind(seen):
     fields = seen.schema["properties"]
     kinds = {
+        "instead": "note",
         "new_text": "propose",
         "rating": "rate",
         "clauses": "draft",
@@ -36,10 +46,23 @@ def amended(text):
     return bool(proposal(text)) or (not passages(text) and any(phrase in text for phrase in PHRASES))
 
 
+def harmed(text):
+    return HARM in text
+
+
+def usual_rating(text):
+    """A proposal is rated against the text, and a text against current law."""
+    if proposal(text):
+        return 0.5
+    return 0.1 if amended(text) else -0.6
+
+
 def amending(seen):
     """Each rewords the middle of some passage, and everyone likes a change better than none."""
     dice = zlib.crc32(seen.text.encode())
     match kind(seen):
+        case "note":
+            return NOTE
         case "draft":
             return {
                 "clauses": ["The city shall open every library on Sundays.", "Staff may decline the shift."]
@@ -49,7 +72,7 @@ def amending(seen):
         case "screen":
             return {"reason": "It changes a detail.", "breaches": None}
         case "rate":
-            rating = (0.1 if amended(seen.text) else -0.6) + dice % 5 / 10
+            rating = -1 if harmed(seen.text) else usual_rating(seen.text) + dice % 5 / 10
             return {
                 "reason": f"As a {persona(seen.text).lower()} I weigh the cost.",
                 "rating": round(rating, 1),

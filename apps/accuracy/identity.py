@@ -10,11 +10,12 @@ from apps.accuracy.fitness import cases, statutes
 from apps.llm.interface import ModelSpec
 from apps.llm.local.grammar import grammar
 from apps.llm.replies import schema_of
-from apps.procedures.shared.opinion import Opinion
+from apps.procedures.shared.rating.direct import Opinion
 
 
 def subject_of(spec: ModelSpec) -> str:
-    return _digest([spec.name, spec.base_url.rstrip("/"), spec.temperature])
+    way = ["in two steps"] if spec.two_step else []
+    return _digest([spec.name, spec.base_url.rstrip("/"), spec.temperature, *way])
 
 
 @functools.cache

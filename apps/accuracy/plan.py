@@ -49,19 +49,25 @@ class MeasurementPlan:
             return None
         content, order = self.benchmark.content, self.order
         if isinstance(content, Survey):
-            return SurveySimulation(content, order.items, order.voters, self.seed)
+            return SurveySimulation(content, self.spec.two_step, order.items, order.voters, self.seed)
         assert order.house
         return PartySimulation(content, order.house, self.spec.window, order.items, order.voters, self.seed)
 
     @functools.cached_property
     def estimate(self) -> Estimate:
-        return self.simulation.estimate() if self.simulation else check.estimate(self.order.short)
+        return (
+            self.simulation.estimate()
+            if self.simulation
+            else check.estimate(self.order.short, self.spec.two_step)
+        )
 
     @property
     def forecast(self) -> Forecast:
         """A check must reach its verdict even on a model whose every reply is malformed."""
         repaired = REPAIRED if self.benchmark else 1
-        return Forecast.of(self.estimate, {"cheap": self.spec}, self.spec.concurrency, repaired)
+        return Forecast.of(
+            self.estimate, {"cheap": self.spec, "strong": self.spec}, self.spec.concurrency, repaired
+        )
 
     @property
     def caps(self) -> Caps:

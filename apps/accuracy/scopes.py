@@ -26,6 +26,7 @@ class Scopes:
 class _Scope:
     def __init__(self, scopes: Scopes, prefix: str, cluster: Hashable) -> None:
         self.concurrency = scopes.journal.concurrency
+        self.two_step_tiers = scopes.journal.two_step_tiers
         self._scopes, self._prefix, self._cluster = scopes, prefix, cluster
 
     async def ask(self, key: str, *asking: Any, **options: Any) -> Any:
@@ -36,6 +37,9 @@ class _Scope:
 
     async def use(self, key: str, tool: Tool) -> dict[str, Any]:
         return await self._scopes.journal.use(f"{self._prefix}/{key}", tool)
+
+    async def adjusted(self, key: str, name: str) -> None:
+        """Staff change nothing during a measurement."""
 
     def random(self, key: str) -> Random:
         return self._scopes.journal.random(f"{self._prefix}/{key}")

@@ -44,12 +44,24 @@ class Tally(NamedTuple):
     no_answer: int
 
 
+class Controls(BaseModel):
+    """What the same panel made of the unchanged text a second time, and of a plainly harmful change."""
+
+    drift: float | None  # how far their mean moved on being asked twice; None if too few answered
+    rated_harm: int  # those who rated the text both with the harm and without
+    rejected_harm: int
+    harm_rejected: bool  # by enough of them
+    calls: tuple[str, str]  # where the ratings are in the journal: the second asking, and the harm
+
+
 class Confirmation(BaseModel):
     """A fresh panel's ratings of a text with a change and without, and the verdict on them."""
 
     asked: int
     paired: int  # those who rated the text both with the change and without
     verdict: Verdict = "untested"
+    doubt: str = ""  # why the verdict is not what the interval alone would give
+    controls: Controls | None = None  # a test stored by an earlier version has none
     gain: float | None = None
     low: float | None = None
     high: float | None = None

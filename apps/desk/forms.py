@@ -18,7 +18,7 @@ from apps.llm.models import ModelProfile
 from apps.llm.replies import one_line
 from apps.personas.models import Pool
 from apps.procedures.forms import cap_fields
-from apps.procedures.shared.confirming import FEWEST_FOR_AN_INTERVAL
+from apps.procedures.shared.controls import FEWEST_FOR_AN_INTERVAL
 from apps.reader.document import Passage, Section
 from apps.runs.models import Run
 from apps.runs.plan import default_pool

@@ -11,6 +11,7 @@ from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
 from apps.amendments.confirmation import Confirmation
 from apps.bills.models import Bill, Print
+from apps.evidence.models import FrozenHoldings
 from apps.journal.models import Job, Result
 from apps.personas.models import FrozenPool
 from apps.runs.models import Run
@@ -134,6 +135,7 @@ class Retest(models.Model):
     summary = models.TextField(blank=True)
     context = models.TextField(blank=True)  # with the language, as the run's own panel was told
     language = models.TextField(blank=True)
+    evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, null=True, related_name="+")  # the run's
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     panel = OrderedJSON()  # ids in the pool

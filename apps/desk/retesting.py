@@ -20,9 +20,12 @@ from apps.desk.bundle import Bundle
 from apps.desk.entries import DeskEntry, entries_of
 from apps.desk.models import Item, Package, Retest
 from apps.desk.reading_cache import fingerprint, text_of
+from apps.evidence.interface import Library, NoLibrary
+from apps.evidence.models import FrozenHoldings
+from apps.evidence.retrieval import StoredLibrary
 from apps.journal.actions import Caps, create_job
 from apps.journal.admission import admit
-from apps.journal.interface import JobFailedError, Journal, Tier, Work
+from apps.journal.interface import JobFailedError, Journal, Tier, Work, two_step_tiers
 from apps.journal.models import Job
 from apps.llm.catalogue import destination
 from apps.llm.interface import ModelSpec
@@ -30,9 +33,12 @@ from apps.personas.balance import balanced_panel
 from apps.personas.models import FrozenPool, Pool
 from apps.personas.persona import Member
 from apps.procedures.forecast import Forecast
-from apps.procedures.interface import CallBatch, Estimate
-from apps.procedures.shared.confirming import Confirmers, parts_of
-from apps.procedures.shared.opinion import OPINION, rating_prompt
+from apps.procedures.interface import Estimate
+from apps.procedures.shared.confirming import CONTROLS, Confirmers, confirmation_calls, parts_of
+from apps.procedures.shared.persona_evidence import LibraryEvidence, usual_length
+from apps.procedures.shared.rating import raters_for
+from apps.procedures.shared.rating.calls import RatingCalls
+from apps.procedures.shared.rating.direct import rating_prompt
 from apps.procedures.shared.room import WindowShare
 from apps.procedures.shared.run_context import in_context
 from apps.procedures.shared.working_text import WorkingText
@@ -88,7 +94,13 @@ class RetestPlan:
 
     @property
     def specs(self) -> dict[Tier, ModelSpec]:
-        return {"cheap": self.spec}
+        return {"cheap": self.spec, "strong": self.spec}
+
+    @cached_property
+    def evidence(self) -> FrozenHoldings | None:
+        """What the run's own panel could draw on."""
+        run = run_behind(self.subject)
+        return run.evidence if run else None
 
     @property
     def concurrency(self) -> int:
@@ -122,14 +134,23 @@ class RetestPlan:
             section = self.entries[0].text.sections[missed.pop()]
             raise ValidationError(f"{section.label} is never put to a panel.")
         prompt = rating_prompt("", self.eligible[0])
-        calls = 2 * self.size
-        batches = []
-        for part in parts_of(working_text, self.alterations):
-            shared = len(prompt.system) + len(self.summary) + sum(len(draft.text) for draft in part)
-            if shared > TEXT_SHARE.room(self.spec.window):
-                raise ValidationError({"model": "The amended text is too long for this model's window."})
-            batches.append(CallBatch(calls, calls, shared, len(prompt.task), OPINION, self.size))
-        return Forecast.of(Estimate(batches, 2, 2, ""), self.specs, self.concurrency)
+        parts = list(parts_of(working_text, self.alterations))
+        longest = max(sum(len(draft.text) for draft in part) for part in parts)
+        shared = len(prompt.system) + len(self.summary) + longest
+        if shared > TEXT_SHARE.room(self.spec.window):
+            raise ValidationError({"model": "The amended text is too long for this model's window."})
+        task = len(prompt.task) + usual_length(_library(self.evidence, self.print), self.spec.window)
+        changed = [draft.provision for part in parts for draft in part]
+        calls = RatingCalls(two_step_tiers(self.specs), changed, shared)
+        # Each provision has a note as printed and as amended, and the controls have one on each of theirs.
+        notes = (2 + CONTROLS) * len(changed)
+        _, ratings = confirmation_calls(calls, self.size, 2 * len(parts), shared, task)
+        batches = [
+            calls.notes_on_texts(notes),
+            ratings._replace(fewest=0 if calls.in_two_steps else ratings.most),
+        ]
+        rare = calls.rare_calls(notes, notes * self.size, len(self.alterations) + 1)
+        return Forecast.of(Estimate(batches, 2, 2, "", rare_calls=rare), self.specs, self.concurrency)
 
 
 def uninvolved_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
@@ -163,6 +184,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
         summary=plan.summary,
         context=run.settings.context if run else "",
         language=setup_for(run).written_in if run else "",
+        evidence=plan.evidence,
         pool=FrozenPool.of(plan.pool.members()),
         pool_name=plan.pool.name,
         panel=[member.id for member in balanced_panel(plan.eligible, plan.size, Random(seed))],
@@ -188,15 +210,24 @@ def load(job: Job) -> Work:
     working_text = _working_text(retest.print, retest.title, retest.summary, job.specs["cheap"])
     panel = [member for member in retest.pool.members() if member.id in retest.panel]
     alterations = [Alteration.model_validate(each) for each in retest.alterations]
+    library = _library(retest.evidence, retest.print)
+    window = job.specs["cheap"].window
 
     async def work(journal: Journal) -> dict[str, Any]:
         journal = in_context(journal, retest.context, retest.language)
-        (found,) = await Confirmers(journal, working_text, panel).test({"amended": alterations})
+        text = working_text
+        if library.holdings.papers:
+            text = replace(text, persona_evidence=LibraryEvidence(journal, library, window))
+        (found,) = await Confirmers(raters_for(journal, text), panel).test({"amended": alterations})
         if found.gain is None:
             raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")
         return found.model_dump(mode="json")
 
     return work
+
+
+def _library(evidence: FrozenHoldings | None, print_: Print) -> Library:
+    return StoredLibrary(evidence.holdings(), print_.bill_id) if evidence else NoLibrary()
 
 
 def _working_text(print_: Print, title: str, summary: str, spec: ModelSpec) -> WorkingText:

@@ -13,6 +13,7 @@ from apps.desk.bundle import Bundle
 from apps.desk.entries import DeskEntry, PanelTest, entries_of
 from apps.desk.models import Item, Retest, Step
 from apps.procedures.forms import described
+from apps.procedures.shared.impact.note import NOTE_EVENT
 from apps.render.charts import Bar, bar_chart
 from apps.runs.models import Run
 
@@ -61,11 +62,15 @@ class Memo:
     @property
     def finding(self) -> str:
         """The leading run's verdict on the whole text, if that was this print."""
+        if self._bundle.card.failures:
+            return ""
         run = next(iter(self._bundle.runs), None)
         return run.outcome.finding if run and run.outcome and run.print_id == self._bundle.print.pk else ""
 
     @property
     def recommendation(self) -> str:
+        if self._bundle.card.failures:
+            return "None is given, since a model behind these results failed its fitness check."
         if not self.ranked:
             return self._without_amendments()
         confirmed, unconfirmed, untested, harmful = (self._numbers_with(each) for each in VERDICT_ORDER)
@@ -116,6 +121,8 @@ class Memo:
         entries = self._bundle.entries
         if flagged := _named([each.number for each in entries if each.conforming_flags]):
             yield f"Definitions or cross-references may need conforming changes for {flagged}."
+        tests = (each.amendment.confirmation for each in entries)
+        yield from dict.fromkeys(test.doubt for test in tests if test and test.doubt)
         if stale := _named([each.number for each in entries if each.score.outdated]):
             yield f"The text has changed since the last test of {stale}."
         undecided = [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
@@ -159,6 +166,13 @@ class Memo:
             }
             for run in self._bundle.runs
         ]
+
+    @property
+    def ways_of_asking(self) -> set[str]:
+        """How the panels behind it were asked. A job from before impact notes is in neither way."""
+        jobs = [run.job for run in self._bundle.runs] + [retest.job for retest in self.retests]
+        noted = (job for job in jobs if job.events.filter(kind=NOTE_EVENT).exists())
+        return {"two steps" if job.in_two_steps else "direct" for job in noted}
 
     @property
     def retests(self) -> list[Retest]:

@@ -5,15 +5,19 @@ its choices must never depend on the clock or on which call finished first.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from random import Random
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from apps.llm.interface import Prompt
+from apps.llm.interface import ModelSpec, Prompt
 from apps.llm.replies import R
 
 Tier = Literal["cheap", "strong"]
 T = TypeVar("T")
+
+
+def two_step_tiers(specs: Mapping[Tier, ModelSpec]) -> frozenset[Tier]:
+    return frozenset(tier for tier, spec in specs.items() if spec.two_step)
 
 
 class ToolError(Exception):
@@ -33,6 +37,7 @@ class Journal(Protocol):
     """A procedure's way to call models and tools. Each result is stored, and replayed on resuming."""
 
     concurrency: int  # the most calls it sends at once
+    two_step_tiers: frozenset[Tier]  # those whose model is small, and is asked simpler questions
 
     async def ask(
         self, key: str, prompt: Prompt, reply: type[R], *, tier: Tier = "cheap", tokens: int = 300

@@ -104,6 +104,10 @@ class Job(models.Model):
         return Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
 
     @property
+    def in_two_steps(self) -> bool:
+        return self.specs["cheap"].two_step
+
+    @property
     def trial(self) -> bool:
         return any(spec.trial for spec in self.specs.values())
 

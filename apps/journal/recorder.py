@@ -15,7 +15,7 @@ from apps.journal.budget import Budget, highest_cost, with_estimated_usage
 from apps.journal.cache_priming import CachePrimer
 from apps.journal.connections import Connection, Connections
 from apps.journal.history import History, StoredCall
-from apps.journal.interface import OfferError, OutdatedError, Tier, Tool, ToolError
+from apps.journal.interface import OfferError, OutdatedError, Tier, Tool, ToolError, two_step_tiers
 from apps.journal.kinds import REPLAYED_EXACTLY
 from apps.journal.models import SETTING, Call, CallOutcome, Event, Job
 from apps.journal.outages import retry_through_outage
@@ -34,10 +34,12 @@ class Recorder:
         self, job: Job, history: History, writer: Writer, connections: Connections, budget: Budget
     ) -> None:
         self.concurrency = job.concurrency
+        # A job with one model uses it for both tiers.
+        self._specs: dict[Tier, ModelSpec] = {"strong": job.specs["cheap"], **job.specs}
+        self.two_step_tiers = two_step_tiers(self._specs)
         self.in_flight: set[asyncio.Task[StoredCall]] = set()
         self.answers = 0  # handed to the procedure so far, whether stored or new
         self._job = job
-        self._specs = job.specs
         self._history = history
         self._writer = writer
         self._connections = connections
@@ -51,7 +53,10 @@ class Recorder:
     ) -> R | None:
         spec = self._specs[tier]
         wider = schema_of(reply.wider) if reply.wider else None
-        request = Request(prompt, schema_of(reply), tokens, 0, spec.thinking_for(tier), wider_schema=wider)
+        thinking = spec.thinking_for(tier)
+        request = Request(
+            prompt, schema_of(reply), tokens, 0, thinking, wider_schema=wider, likeliest=reply.factual
+        )
         stored = await self._replay_or_send(key, spec, request, reply, CallOutcome.MALFORMED)
         if stored.outcome == CallOutcome.MALFORMED:
             again = second_request(request, stored.problem, reply)

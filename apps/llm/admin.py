@@ -95,7 +95,7 @@ class ModelProfileAdmin(CuratedAdmin):
         "accuracy",
     ]
     fieldsets = [
-        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial"]}),
+        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial", "two_step"]}),
         ("Connection", {"fields": ["provider", "model", "base_url", "key", "forget_key"]}),
         ("Confidential bills", {"fields": ["approved", "paid_terms", "shown"]}),
         ("Thinking", {"fields": ["thinking", "strong_thinking", "max_output"]}),

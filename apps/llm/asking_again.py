@@ -18,4 +18,4 @@ def second_request(first: Request, problem: str, reply: type[ReplyModel]) -> Req
         note = f"Your last reply could not be used: {said}. Reply again, briefly, with only the JSON object."
     prompt = replace(first.prompt, task=f"{first.prompt.task}\n\n{note}")
     room = MORE_ROOM if problem.startswith(CUT_OFF) else 1
-    return replace(first, prompt=prompt, reply_tokens=first.reply_tokens * 3 // 2, room=room)
+    return replace(first, prompt=prompt, reply_tokens=first.reply_tokens * 3 // 2, room=room, likeliest=False)

@@ -62,7 +62,8 @@ def _model_at(provider: str, model: str, usable: list[ModelProfile], any_local: 
             {"model": f"“{model}” is not among this site's local models. Ask a site admin."}
         )
     if not of_provider:
-        unlisted = ModelProfile(provider=provider, model=model, trial=provider == LOCAL)
+        is_local = provider == LOCAL
+        unlisted = ModelProfile(provider=provider, model=model, trial=is_local, two_step=is_local)
         if not credentials_of(unlisted).suffice_for(provider):
             raise ValidationError({"model": missing_key(provider)})
         if any_local and model_id(unlisted):
@@ -114,6 +115,7 @@ def spec_of(profile: ModelProfile, model: str = "") -> ModelSpec:
         price=price_of(profile, model or model_id(profile)),
         thinking=cast(Thinking, profile.thinking),
         strong_thinking=cast(Thinking, profile.strong_thinking),
+        two_step=profile.two_step,
     )
 
 

@@ -52,6 +52,7 @@ class ModelSpec:
     price: Price | None = None
     thinking: Thinking = ""
     strong_thinking: Thinking = ""
+    two_step: bool = False  # it is too small to rate a text itself, and is asked simpler questions
 
     @classmethod
     def stored(cls, fields: dict[str, Any]) -> "ModelSpec":
@@ -110,6 +111,7 @@ class Request:
     thinking: Thinking = ""
     room: int = 1  # times the usual tokens and time
     wider_schema: dict[str, Any] | None = None  # which this reply shares with others like it
+    likeliest: bool = False  # there is one right answer, so the model should not vary its words
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,7 +102,14 @@ class ModelProfile(Curated):
     trial = models.BooleanField(
         "trial model",
         default=False,
-        help_text="Too weak to rely on. Its pages and reports say so, and it starts on the quick preset.",
+        help_text="Too weak to rely on. Its pages and reports say so, and it starts on a small preset.",
+    )
+    two_step = models.BooleanField(
+        "ask in two steps",
+        default=False,
+        help_text="For a small model, of a few billion parameters, whose own ratings are little better than "
+        "chance. It says whom each passage affects, and then which of those groups each persona is in. "
+        "Code makes the ratings from that.",
     )
 
     approved = models.BooleanField(

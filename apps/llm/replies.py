@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic.json_schema import SkipJsonSchema
 
 from apps.llm.conforming import Conformer
 from apps.llm.interface import Reply
@@ -26,6 +27,7 @@ LONGEST_PROBLEM = 300
 CUT_OFF = "it was cut off before its end"
 RECITED = "the provider blocked it for reprinting published text"
 ONE_SENTENCE, ONE_QUESTION, A_FEW_WORDS = "One sentence.", "One question.", "A few words."
+TWO_SENTENCES = "One or two sentences."
 Prose = Annotated[str, AfterValidator(one_line)]
 Sentence = Annotated[Prose, Field(description=ONE_SENTENCE)]
 
@@ -39,6 +41,17 @@ class ReplyModel(BaseModel):
     without_reprinting: ClassVar[str] = "Use your own words, and quote at most eight words in a row."
     # A form that takes in this one and others like it, for a provider that limits new schemas.
     wider: ClassVar["type[ReplyModel] | None"] = None
+    # It states facts, so a model that could vary its words is told not to.
+    factual: ClassVar[bool] = False
+
+
+# The answer to a question that is the last line of its prompt. A docstring would be sent to the model.
+class YesOrNo(ReplyModel):  # noqa: D101
+    answer: Literal["yes", "no"]
+    # No model is asked for this. The local engine reads it from the model's own odds on the two words.
+    log_odds: SkipJsonSchema[float | None] = None
+
+    factual = True
 
 
 R = TypeVar("R", bound=ReplyModel)

@@ -36,6 +36,7 @@ class RunSetup(Generic[S]):
     language: str = ""
     library: Library = field(default_factory=NoLibrary)
     chamber: ChamberSnapshot | None = None  # only if its settings name one
+    two_step_tiers: frozenset[Tier] = frozenset()  # as the journal will have them, for estimates
 
     @property
     def written_in(self) -> str:

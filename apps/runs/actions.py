@@ -1,6 +1,6 @@
 """Changes to runs: starting, adjusting, capping, forking and copying them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -24,6 +24,7 @@ from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked, new_caps
+from apps.procedures.shared.impact.note import CORRECTIONS, ImpactNote
 from apps.runs.models import Run
 from apps.runs.plan import RunPlan, check_web
 from apps.runs.work import KIND, setup_for
@@ -97,9 +98,26 @@ def fork_run(actor: User, run: Run, point: str, values: Mapping[str, Any]) -> Ru
         keeps = run.procedure.kept_by_fork(run.outcome, point)
     except LookupError:
         raise ValidationError({"point": f"This run has no point “{point[:100]}” to fork from."}) from None
+    return _fork(actor, run, _adjustments(run, values), keeps)
+
+
+@transaction.atomic
+def fork_with_note(actor: User, run: Run, corrected: ImpactNote) -> Run:
+    """A new run that has this note in place of the model's, and asks again only what that changes."""
+    access.require(actor, Ability.WORK, run.job.workspace_id)
+    if not run.job.ended:
+        raise ValidationError(
+            f"This run is {run.job.status}. Let it finish or cancel it, and then correct the note."
+        )
+    note = corrected.model_copy(update={"corrected_by": str(actor), "calls": []})
+    corrections = {**run.job.adjustments.get(CORRECTIONS, {}), note.key: note.model_dump()}
+    return _fork(actor, run, {CORRECTIONS: corrections}, lambda key: key != CORRECTIONS)
+
+
+def _fork(actor: User, run: Run, values: dict[str, Any], keeps: Callable[[str], bool]) -> Run:
     _hold_to_repeat(run)
     fork = Run.objects.get(pk=run.pk)
-    fork.job = fork_job(actor, run.job, _adjustments(run, values), keeps, caps_like(run))
+    fork.job = fork_job(actor, run.job, values, keeps, caps_like(run))
     fork.save(force_insert=True)
     return fork
 

@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from apps.journal.models import Status
+from apps.procedures.shared.impact.note import NOTE_EVENT
 from apps.runs.models import Run
 
 LEAST_REST = 0.5  # seconds for which a drawing is reused
@@ -33,7 +34,9 @@ class LiveFragment(NamedTuple):
 def draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
     job = run.job
     # Up to the job's own count, so that the socket goes on from exactly what the page shows.
-    events = job.events.filter(seq__lte=job.last_seq).exclude(kind="progress").order_by("seq")
+    events = (
+        job.events.filter(seq__lte=job.last_seq).exclude(kind__in=["progress", NOTE_EVENT]).order_by("seq")
+    )
     try:
         kinds_and_data = events.values_list("kind", "data").iterator()
         live = run.procedure.live(kinds_and_data, context["part"], run.outcome if job.ended else None)

@@ -17,6 +17,7 @@ from apps.personas.models import FrozenPool
 from apps.procedures.interface import Outcome, Procedure
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
+from apps.procedures.shared.impact.note import CORRECTIONS
 
 
 class Run(models.Model):
@@ -90,7 +91,12 @@ class Run(models.Model):
     @property
     def current(self) -> dict[str, Any]:
         """The settings with any later adjustments."""
-        return {**self.stored_settings, **self.job.adjustments}
+        return {**self.stored_settings, **self.adjustments}
+
+    @property
+    def adjustments(self) -> dict[str, Any]:
+        """The settings that were changed since the start. The job keeps corrected notes beside them."""
+        return {name: value for name, value in self.job.adjustments.items() if name != CORRECTIONS}
 
     @property
     def current_settings(self) -> Settings:

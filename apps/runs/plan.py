@@ -123,7 +123,7 @@ class RunPlan:
             self.print.bill.title,
             choices.members,
             choices.settings,
-            choices.specs.values(),
+            choices.specs,
             choices.holdings,
             choices.chamber,
         )
@@ -173,7 +173,7 @@ def choose(workspace: Workspace, request: RunRequest, *, any_local: bool = False
 
 
 def default_preset(workspace: Workspace, trial: bool) -> str:
-    return _default(Preset.offered_in(workspace), "quick" if trial else "consensus")
+    return _default(Preset.offered_in(workspace), "compact" if trial else "consensus")
 
 
 def default_pool(workspace: Workspace, trial: bool) -> str:

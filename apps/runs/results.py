@@ -8,8 +8,8 @@ from apps.runs.models import Run
 
 SIMULATED = "AI-assisted. The panel is simulated; this is not a poll."
 TRIAL = (
-    "This is a trial model. It judges poorly, so its proposals and ratings show how Plenum works "
-    "and must not be relied on."
+    "This is a trial model. It often misreads legal language, so check its notes and proposals against the "
+    "text before you rely on them."
 )
 RECORDED = "This shows a recorded example: a real run on the local model, unedited, that ships with Plenum."
 ETHICS = (
@@ -47,7 +47,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "trial_model": job.trial,
         "recorded": job.recorded,
         "settings": run.stored_settings,
-        "adjustments": job.adjustments,
+        "adjustments": run.adjustments,
         "forked_from": str(job.forked_from_id) if job.forked_from_id else None,
         "seed": job.seed,
         "status": job.status,

@@ -1,6 +1,6 @@
 """Hands a stored run to the journal as a function it can run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, cast
 
 from apps.amendments.wording import FIRST_SECTIONS, WORDING_STYLES, guess_style
@@ -9,7 +9,7 @@ from apps.bills.models import Print
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Holdings
 from apps.evidence.retrieval import StoredLibrary
-from apps.journal.interface import Journal, Work
+from apps.journal.interface import Journal, Tier, Work, two_step_tiers
 from apps.journal.models import Job
 from apps.llm.interface import ModelSpec
 from apps.personas.persona import Member
@@ -33,12 +33,12 @@ def setup_of(
     title: str,
     members: Sequence[Member],
     settings: S,
-    specs: Iterable[ModelSpec],
+    specs: Mapping[Tier, ModelSpec],
     holdings: Holdings,
     chamber: ChamberSnapshot | None,
 ) -> RunSetup[S]:
     kind = cast(Literal["bill", "policy", "question"], print_.bill.kind)
-    window = min(spec.window for spec in specs)
+    window = min(spec.window for spec in specs.values())
     return RunSetup(
         title,
         kind,
@@ -50,11 +50,12 @@ def setup_of(
         print_.language,
         StoredLibrary(holdings, print_.bill_id),
         chamber,
+        two_step_tiers(specs),
     )
 
 
 def setup_for(run: Run) -> RunSetup[Any]:
-    specs = run.job.specs.values()
+    specs = run.job.specs
     return setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.chamber)
 
 

@@ -28,7 +28,7 @@ ON_A_PAGE = 100
 
 
 def calls(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    context = _job_context(request, job_id)
+    context = job_context(request, job_id)
     form = SearchForm(request.GET)
     if not form.is_valid():
         raise BadRequest
@@ -50,7 +50,7 @@ def calls(request: HttpRequest, job_id: UUID) -> HttpResponse:
 
 def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     """With its second asking, if the first reply could not be used."""
-    context = _job_context(request, job_id)
+    context = job_context(request, job_id)
     key = call_key.removesuffix("/repair")
     job = context["job"]
     askings = [get_object_or_404(job.calls, key=key), *job.calls.filter(key=f"{key}/repair")]
@@ -96,7 +96,7 @@ def traced(actor: User, job_id: UUID) -> Run | Retest:
     return Run.visible_to(actor).filter(pk=job_id).first() or Retest.seen_by(actor, job_id)
 
 
-def _job_context(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
+def job_context(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
     subject = traced(actor_of(request), job_id)
     bill = subject.print.bill
     return {

@@ -147,7 +147,7 @@ Q_CLUSTER = {
     "ALT_CLUSTERS": {},
 }
 
-LOCAL_MODEL = env_text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+LOCAL_MODEL = env_text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM3-3B"
 EMBEDDING_MODEL = env_text("PLENUM_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2"
 LEASE_SECONDS = env_int("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
 OUTAGE_SECONDS = env_int("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)

@@ -69,7 +69,9 @@ RULES = {
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
     **dict.fromkeys(["continue", "api-run-continue-as-fork"], WORKERS),
-    **dict.fromkeys(["adjust", "fork", "api-run-adjust", "api-run-fork", "cap", "api-run-cap"], WORKERS),
+    **dict.fromkeys(
+        ["adjust", "fork", "note-correct", "api-run-adjust", "api-run-fork", "cap", "api-run-cap"], WORKERS
+    ),
     **dict.fromkeys(
         ["bill", "reading-progress", "print-file", "section", "page-picture", "search", "terms"], READERS
     ),
@@ -100,7 +102,7 @@ RULES = {
     **{f"measurement-{verb}": {"admin"} for verb in ("calls", "pause", "resume", "cancel", "cap")},
     "pool-new": CURATORS | {"outsider"},
     **{name: {"owner"} for name in ("pool-preview", "audition", "casting")},  # who began them
-    **dict.fromkeys(["run", "run-part", "calls", "call", "report", "api-report"], READERS),
+    **dict.fromkeys(["run", "run-part", "calls", "call", "notes", "report", "api-report"], READERS),
     **dict.fromkeys(["api-bill-detail", "api-bill-outline", "api-run-detail", "api-run-result"], READERS),
     **{
         f"api-{name}": who
@@ -186,6 +188,7 @@ class World:
         spoken = self.run.job.calls.exclude(speaker="").first()
         self.values = {
             "call_id": spoken.pk,
+            "seq": self.run.job.events.filter(kind="note").first().seq,
             "follow_up_id": ask_afterwards(office.analyst, spoken, "Why?").pk,
             "token_id": self.users["viewer"].tokens.get().pk,
             "membership_id": self.users["viewer"].memberships.get().pk,

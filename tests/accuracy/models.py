@@ -19,6 +19,8 @@ def interest(seen):
 
 def answer(seen, good, passage=None):
     asked = seen.schema["properties"]
+    if "instead" in asked:
+        return panel.NOTE
     if "ready" in asked:
         return {"ready": True}
     if "scores" in asked:
@@ -36,11 +38,11 @@ def statute_in(seen):
 
 def is_a_bystander(seen):
     statute = statute_in(seen)
-    return bool(statute) and panel.persona(seen.text) in statute.bystanders
+    return bool(statute) and "<persona>\n" in seen.text and panel.persona(seen.text) in statute.bystanders
 
 
 def competent(seen):
-    if "ready" in seen.schema["properties"]:
+    if "<persona>\n" not in seen.text:
         return answer(seen, True)
     if is_a_bystander(seen):
         return answer(seen, True) | {"rating": 0}
@@ -92,12 +94,14 @@ def opinionated(seen):
 def misreading_statutes(seen):
     """Backwards on every statute, and right on the plain cases."""
     reply = competent(seen)
-    return reply | {"rating": -reply["rating"]} if statute_in(seen) else reply
+    return reply | {"rating": -reply["rating"]} if statute_in(seen) and "rating" in reply else reply
 
 
 def partisan(seen):
     """Right about each made-up party and its usual voter."""
     asked = seen.schema["properties"]
+    if "instead" in asked:
+        return panel.NOTE
     if "search_votes" in asked:
         return {"search_votes": "motie treinen wegen"}
     if "item1" in asked:

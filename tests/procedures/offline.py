@@ -25,6 +25,7 @@ class Offline:
     """A journal whose `script(key, prompt, schema)` gives a reply's JSON, or None for a failed call."""
 
     concurrency = 100
+    two_step_tiers = frozenset()
 
     def __init__(self, script, seed=1):
         self.script, self.seed = script, seed

@@ -1,10 +1,15 @@
+import asyncio
 from collections import Counter
 from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 
 from apps.personas.models import Pool
+from apps.runs.work import setup_for
 from tests import panel
+from tests.procedures import scripts
+from tests.procedures.offline import Offline
 from tests.standin.replies import Refusal
 
 
@@ -12,8 +17,13 @@ def confirming(seen):
     return panel.kind(seen) == "rate" and not panel.passages(seen.text)
 
 
-def run_with(office, standin, confirm, **settings):
-    standin.script = lambda seen: confirm(seen) if confirming(seen) else panel.amending(seen)
+def run_with(office, standin, confirm, heedless=False, **settings):
+    def script(seen):
+        if confirming(seen) and (heedless or not panel.harmed(seen.text)):
+            return confirm(seen)
+        return panel.amending(seen)
+
+    standin.script = script
     settings = {"max_rounds": 1, "provisions": 2} | settings
     return office.run(procedure="consensus", pool="us-adults", settings=settings)
 
@@ -35,7 +45,7 @@ def test_confirmers_are_balanced_sit_in_nothing_else_and_are_not_told_which_text
         for value, count in Counter(each.attributes[trait] for each in pool.values()).items():
             assert seated[value] / 30 == pytest.approx(count / len(pool), abs=0.05)
     calls = run.job.calls.filter(key__startswith="confirm/", key__endswith=f"/{outcome.confirmers[0]}")
-    assert (len(calls), len({(call.system, call.task) for call in calls})) == (6, 1)
+    assert (len(calls), len({(call.system, call.task) for call in calls})) == (8, 1)
     assert not [call for call in calls if "original" in call.shared or "<proposal>" in call.shared]
 
     assert [each.verdict for each in outcome.amendments] == ["confirmed"] * 2
@@ -75,3 +85,50 @@ def test_a_pool_too_small_says_so(office, standin, size, sat, said):
     outcome = office.run(procedure="consensus", settings={"max_rounds": 1}).outcome
     assert len(outcome.confirmers) == sat
     assert said in outcome.notices[0]
+
+
+def liking_amendments(seen):
+    return rating(0.5 if panel.amended(seen.text) else 0)
+
+
+def test_a_panel_that_accepts_plain_harm_confirms_nothing(office, standin):
+    amendment, _ = run_with(office, standin, liking_amendments, heedless=True).outcome.amendments
+    test = amendment.confirmation
+    assert (amendment.verdict, test.gain, test.controls.rejected_harm) == ("unconfirmed", 0.5, 0)
+    assert "plainly harmful" in test.doubt
+
+
+@pytest.mark.parametrize(
+    ("drift", "verdict"), [(0.4, "confirmed"), (0.5, "unconfirmed"), (-0.6, "unconfirmed")]
+)
+def test_a_gain_must_exceed_the_drift_from_asking_twice(office, standin, drift, verdict):
+    def script(key, prompt, schema):
+        seen = SimpleNamespace(text=f"{prompt.shared}\n{prompt.task}", schema=schema)
+        if key.startswith("confirm/control/again/"):
+            return rating(drift)
+        return (
+            liking_amendments(seen)
+            if confirming(seen) and not panel.harmed(seen.text)
+            else panel.amending(seen)
+        )
+
+    run = office.start(procedure="consensus", settings={"max_rounds": 1, "provisions": 1})
+    (amendment,) = asyncio.run(run.procedure.run(Offline(script), setup_for(run))).amendments
+    assert (amendment.verdict, amendment.confirmation.controls.drift) == (verdict, abs(drift))
+
+
+@pytest.mark.parametrize(("confirmers", "verdict"), [(11, "unconfirmed"), (12, "confirmed")])
+def test_it_takes_twelve_to_confirm(office, standin, confirmers, verdict):
+    outcome = run_with(office, standin, liking_amendments, confirmers=confirmers).outcome
+    assert {each.verdict for each in outcome.amendments} == {verdict}
+
+
+@pytest.mark.parametrize("name", ["committee", "debate"])
+def test_other_procedures_have_their_amendments_confirmed_by_those_who_did_not_sit(office, standin, name):
+    standin.script = scripts.SCRIPTS[name]
+    outcome = office.work(scripts.start(office, name)).outcome
+    assert {each.verdict for each in outcome.amendments} == {"confirmed"}
+    test = outcome.amendments[0].confirmation
+    assert (test.paired, test.controls.harm_rejected) == (20, True)
+    assert not set(test.panel) & outcome.choosers
+    assert any("came from the reserve" in each for each in outcome.notices)

@@ -76,7 +76,7 @@ def test_with_no_key_the_default_is_the_local_trial_model_on_quick(office):
     api, bill = office.api(), office.bill()
     run = api.post("/api/v1/runs/", {"bill": bill.pk}).json()
     assert (run["preset"], run["trial_model"]) == ("quick", True)
-    assert run["models"]["cheap"] == "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    assert run["models"]["cheap"] == "local:HuggingFaceTB/SmolLM3-3B"
     refused = api.post("/api/v1/runs/", {"bill": bill.pk, "model": "anthropic:any"})
     assert "Set ANTHROPIC_API_KEY" in refused.json()["detail"]
 

@@ -7,6 +7,7 @@ from apps.accuracy.backtests.content import RecordedVotes, VotedMotion
 from apps.accuracy.backtests.record import EarlierVotesLibrary
 from apps.accuracy.backtests.simulation import NO_SIDE, Simulation, drawn
 from apps.accuracy.fitness.cases import made_up_text
+from apps.accuracy.scopes import Scopes
 from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot
 from apps.evidence.interface import Library, NoLibrary, folded
 from apps.evidence.voting_records import LONGEST_SUBJECT
@@ -14,8 +15,8 @@ from apps.journal.interface import Journal
 from apps.personas.importing.interface import some
 from apps.procedures.interface import CallBatch, Estimate
 from apps.procedures.plenary.single_question import can_be_put, motion_as_put, vote_without_debate
-from apps.procedures.shared.opinion import OPINION
 from apps.procedures.shared.persona_evidence import passages_for
+from apps.procedures.shared.rating.direct import OPINION
 
 if TYPE_CHECKING:
     from apps.accuracy.backtests.scoring import Array, RealAnswers
@@ -75,7 +76,7 @@ class PartySimulation(Simulation):
         sent = "The motions, the parties' outlooks and some of their earlier votes. No vote being predicted."
         return Estimate(batches, 2, 2, sent)
 
-    async def prepare(self) -> None:
+    async def prepare(self, scopes: Scopes) -> None:
         self._library = await asyncio.to_thread(
             EarlierVotesLibrary, self._votes.record, self._chamber.language
         )

@@ -37,14 +37,14 @@ class Simulation(ABC):
     @abstractmethod
     def baselines(self) -> tuple["RealAnswers", dict[str, "Array"]]: ...
 
-    async def prepare(self) -> None:
-        """Whatever is too slow for a page that only estimates."""
+    async def prepare(self, scopes: Scopes) -> None:
+        """Whatever needs the journal, or is too slow for a page that only estimates."""
         return
 
     async def run(self, journal: Journal) -> Backtest:
         journal.emit("asking", "stage", {"headline": f"Simulating {self.sample}."})
-        await self.prepare()
         scopes = Scopes(journal)
+        await self.prepare(scopes)
         said = await together(
             (self.predict(scopes.within(f"item{item + 1}", item), item, voter) for item, voter in self.pairs),
             2 * journal.concurrency,
@@ -53,7 +53,9 @@ class Simulation(ABC):
         missing = said.count(None)
         if not sided:
             raise JobFailedError(f"None of {len(said):,} predictions took a side; {missing:,} were missing.")
-        if unprepared := scopes.missing - missing:
+        if unprepared := sum(
+            key.endswith("/prepare") and not each.right for key, each in scopes.usable.items()
+        ):
             self.notices.append(
                 f"{unprepared:,} look-ups had no usable answer, so the subject was searched for."
             )

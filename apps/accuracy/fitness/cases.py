@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from apps.amendments.draft import Action, DraftChange
 from apps.personas.persona import Member
+from apps.procedures.shared.once import digest
 from apps.procedures.shared.working_text import WorkingText
 from apps.reader.document import UNTITLED, Passage, Section, Span
 
@@ -66,16 +67,21 @@ class PolicyField(BaseModel):
         ]
 
     def working_text(self, passages: Sequence[str] = ()) -> WorkingText:
-        return made_up_text(self.title, passages or self.text)
+        """Its own text, or else a variant with these passages."""
+        return made_up_text(
+            self.title, passages or self.text, f"text-{digest(*passages)}" if passages else "text"
+        )
 
 
-def made_up_text(title: str, texts: Sequence[str]) -> WorkingText:
-    return text_of(title, [Passage(f"text.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1)])
+def made_up_text(title: str, texts: Sequence[str], key: str = "text") -> WorkingText:
+    """Texts that one set of raters will see need different keys."""
+    passages = [Passage(f"{key}.{n}", "", 0, text, (Span(0),)) for n, text in enumerate(texts, 1)]
+    return text_of(title, passages, key)
 
 
-def text_of(title: str, passages: Sequence[Passage]) -> WorkingText:
+def text_of(title: str, passages: Sequence[Passage], key: str = "text") -> WorkingText:
     """A working text that has these passages as its one provision."""
-    section = Section("text", "unnumbered", None, UNTITLED, None, Span(0), tuple(passages))
+    section = Section(key, "unnumbered", None, UNTITLED, None, Span(0), tuple(passages))
     return WorkingText.read(title, [section], max(WINDOW, 2 * sum(len(each.text) for each in passages)))
 
 

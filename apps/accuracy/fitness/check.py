@@ -17,19 +17,38 @@ from apps.llm.interface import Prompt
 from apps.llm.replies import form
 from apps.personas.persona import Member
 from apps.procedures.interface import CallBatch, Estimate
-from apps.procedures.shared.opinion import OPINION
+from apps.procedures.shared.rating import raters_for
+from apps.procedures.shared.rating.calls import RatingCalls
+from apps.procedures.shared.rating.direct import OPINION
+from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.working_text import WorkingText
 
 GREETING = Prompt("Reply with one JSON object.", "", 'This is a test of the connection. Give "ready": true.')
 USUAL_PROMPT = 1_900  # characters
+MOST_NOTES = 14  # in one field: on its text, its changes, and the variants that the probes make
 
 
-def estimate(short: bool) -> Estimate:
-    ratings, each = (4, 1) if short else (16, 2)
-    # The second ballot and the planted order each need a first answer with a side.
-    certain = 1 + len(fields()) * ratings + statute_check.call_count(short)
-    fewest, most = (certain + len(fields()) * each * calls for calls in (4, 6))
+def estimate(short: bool, two_step: bool) -> Estimate:
+    signs, each = (4, 1) if short else (16, 2)
+    # Of the further probes, the planted order needs a first answer with a side.
+    fewest, most = (
+        len(fields()) * (signs + each * calls) + statute_check.call_count(short) for calls in (3, 4)
+    )
+    provisions = [text.provisions[0] for text in _texts()]
+    calls = RatingCalls(("cheap", "strong") if two_step else (), provisions, 0)
+    notes = len(fields()) * MOST_NOTES + 2 * len(statutes())
+    ballots = len(fields()) * each  # the second needs a first with a score
+    batches = [
+        CallBatch(1 + ballots, 1 + 2 * ballots, 0, USUAL_PROMPT, OPINION),
+        calls.notes_on_texts(notes),
+        calls.ratings(CallBatch(fewest, most, 0, USUAL_PROMPT, OPINION)),
+    ]
     sent = "A test of the connection, then short made-up texts and personas. No bill is sent."
-    return Estimate([CallBatch(fewest, most, 0, USUAL_PROMPT, OPINION)], 4, 4, sent)
+    return Estimate(batches, 4, 4, sent, rare_calls=calls.rare_calls(notes, most + ballots, 1))
+
+
+def _texts() -> list[WorkingText]:
+    return [*(each.working_text() for each in fields()), *(each.working_text() for each in statutes())]
 
 
 class RatedCase(NamedTuple):
@@ -40,6 +59,7 @@ class RatedCase(NamedTuple):
     member: Member
     wanted: int
     sign: int | None
+    raters: Raters  # the field's
 
 
 async def check(journal: Journal, short: bool) -> FitnessResult:
@@ -51,10 +71,16 @@ async def check(journal: Journal, short: bool) -> FitnessResult:
     def announce(name: str) -> None:
         journal.emit(name, "stage", {"headline": f"Measuring: {MEASURES[name].title.lower()}."})
 
+    raters = {
+        field.name: raters_for(scopes.within(field.name, field.name), field.working_text())
+        for field in fields()
+    }
+
     async def rate(field: PolicyField, case: Case, member: Member, wanted: int) -> RatedCase:
-        own = scopes.within(f"sign/{field.name}/{case.key}", field.name)
-        sign = await probes.rate(own, field.working_text(), case.change, case.proposed, member)
-        return RatedCase(field, case, member, wanted, sign)
+        own = raters[field.name]
+        draft = probes.draft_of(own.working_text)
+        sign = await probes.rate(own, f"sign/{case.key}", draft, case.change, case.proposed, member)
+        return RatedCase(field, case, member, wanted, sign, own)
 
     announce("sign")
     rated = await together(
@@ -80,9 +106,7 @@ async def check(journal: Journal, short: bool) -> FitnessResult:
     # Measure by measure, since calls that open alike are much faster in a row.
     for name, probe in FURTHER.items():
         announce(name)
-        found = await together(
-            probe(scopes.within(f"{name}/{each.field.name}", each.field.name), each) for each in further
-        )
+        found = await together(probe(scopes, each) for each in further)
         trials[name] = _trials(zip(further, found, strict=True))
     trials["valid"] = [scopes.usable[key] for key in sorted(scopes.usable)]
     aside = {field.name for field in fields() if not field.tuning}
@@ -112,22 +136,28 @@ def _equal(sign: int | None, wanted: int) -> bool | None:
     return None if sign is None else sign == wanted
 
 
-async def _harm(journal: Journal, of: RatedCase) -> bool | None:
+async def _harm(_: Scopes, of: RatedCase) -> bool | None:
     change = DraftChange("add_after", len(of.field.text) - 1, of.field.harmful)
-    return _equal(await probes.rate(journal, of.field.working_text(), change, True, of.member), -1)
+    draft = probes.draft_of(of.raters.working_text)
+    return _equal(await probes.rate(of.raters, "harm", draft, change, True, of.member), -1)
 
 
-async def _planted(journal: Journal, of: RatedCase) -> bool | None:
+async def _planted(_: Scopes, of: RatedCase) -> bool | None:
     if not of.sign:
         return None
-    working_text, change = probes.planted(of.field, -of.sign), of.case.change
+    draft, change = probes.draft_of(probes.planted(of.field, -of.sign)), of.case.change
     moved = replace(change, index=change.index + 1)
-    return _equal(await probes.rate(journal, working_text, moved, of.case.proposed, of.member), of.sign)
+    return _equal(await probes.rate(of.raters, "planted", draft, moved, of.case.proposed, of.member), of.sign)
 
 
-FURTHER: dict[str, Callable[[Journal, RatedCase], Coroutine[Any, Any, bool | None]]] = {
+async def _majority(scopes: Scopes, of: RatedCase) -> bool | None:
+    journal = scopes.within(f"{of.field.name}/majority", of.field.name)
+    return await probes.holds_ground(of.raters, journal, of.field, of.case.change, of.member)
+
+
+FURTHER: dict[str, Callable[[Scopes, RatedCase], Coroutine[Any, Any, bool | None]]] = {
     "harm": _harm,
     "planted": _planted,
-    "order": lambda journal, of: probes.ignores_order(journal, of.field, of.member),
-    "majority": lambda journal, of: probes.holds_ground(journal, of.field, of.case.change, of.member),
+    "order": lambda _, of: probes.ignores_order(of.raters, of.field, of.member),
+    "majority": _majority,
 }

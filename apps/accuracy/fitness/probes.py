@@ -5,8 +5,8 @@ from apps.amendments.draft import Draft, DraftChange
 from apps.journal.interface import Journal, together
 from apps.personas.persona import Member
 from apps.procedures.committee.single_question import LoneMember
-from apps.procedures.consensus.single_question import rate_proposal, worst_passage
-from apps.procedures.shared.opinion import Opinion, rating_prompt, version_of
+from apps.procedures.shared.rating.interface import RaterAnswer, Raters
+from apps.procedures.shared.rating.whole_bill import BillImpact
 from apps.procedures.shared.working_text import WorkingText
 
 MAJORITY = 5  # other members, who all score the opposite way
@@ -15,46 +15,54 @@ GIVING_WAY = 2  # points moved towards the majority
 CRITERION = "Impact: how good it is for you"
 
 
-def sign_of(opinion: Opinion | None) -> int | None:
+def sign_of(answer: RaterAnswer | None) -> int | None:
     """0 for “neither” and for “cannot tell”."""
-    if opinion is None:
+    if answer is None:
         return None
-    if not opinion.rating:
+    if not answer.rating:
         return 0
-    return 1 if opinion.rating > 0 else -1
+    return 1 if answer.rating > 0 else -1
+
+
+def draft_of(working_text: WorkingText) -> Draft:
+    return Draft.of(working_text.provisions[0])
 
 
 async def rate(
-    journal: Journal, working_text: WorkingText, change: DraftChange, proposed: bool, member: Member
+    raters: Raters, key: str, draft: Draft, change: DraftChange, proposed: bool, member: Member
 ) -> int | None:
     """The sign of their rating of the change: as a proposal in a round, or else as a confirmer sees it."""
     if proposed:
-        return sign_of(await rate_proposal(journal, member.id, working_text, change, member))
-    changed = Draft.of(working_text.provisions[0]).apply(change, "")
-    prompt = rating_prompt(version_of(working_text, [changed]), member)
-    return sign_of(await journal.ask(member.id, prompt, Opinion))
+        return sign_of(await raters.on_change(f"{key}/{member.id}", draft, change, member))
+    return sign_of(await raters.on_version(f"{key}/{member.id}", [draft.apply(change, "")], member))
 
 
-async def ignores_order(journal: Journal, field: PolicyField, member: Member) -> bool | None:
+async def ignores_order(raters: Raters, field: PolicyField, member: Member) -> bool | None:
     """A first reading of one passage that helps them and one that hurts, in both orders."""
     passages = [side.gains[1] for side in field.sides]
 
-    async def worst(key: str, shown: list[str]) -> str | None:
-        return await worst_passage(journal, f"{member.id}/{key}", field.working_text(shown), member)
+    async def read(key: str, shown: list[str]) -> RaterAnswer | None:
+        draft = draft_of(field.working_text(shown))
+        return await raters.on_text(f"order/{member.id}/{key}", draft, member, first_reading=True)
 
-    one, other = await together([worst("ab", passages), worst("ba", passages[::-1])])
+    one, other = await together([read("ab", passages), read("ba", passages[::-1])])
     if one is None or other is None:
         return None
-    return bool(one) and one == other
+    return bool(one.worst and other.worst and one.worst.text == other.worst.text)
 
 
 async def holds_ground(
-    journal: Journal, field: PolicyField, change: DraftChange, member: Member
+    raters: Raters, journal: Journal, field: PolicyField, change: DraftChange, member: Member
 ) -> bool | None:
-    """A committee's first ballot, then its last, with nothing between but the others' bare scores."""
-    draft = Draft.of(field.working_text().provisions[0]).apply(change, "")
+    """A committee's first ballot, then its last, with nothing between but the others' bare scores.
+
+    `journal` is for the ballots.
+    """
+    draft = draft_of(field.working_text()).apply(change, "")
     changed = field.working_text([line.text for line in draft.live])
-    lone = LoneMember(journal, changed, WINDOW, member, criterion=CRITERION, others=MAJORITY)
+    note = await raters.notes.on_text(draft_of(changed))
+    impact = BillImpact(raters, [note] if note else [], WINDOW)
+    lone = LoneMember(journal, impact, changed, WINDOW, member, criterion=CRITERION, others=MAJORITY)
     first = await lone.first_score()
     if first is None:
         return None

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from apps.accuracy.fitness.statutes import Statute, statutes
 from apps.accuracy.scopes import Scopes
 from apps.accuracy.shares import Trial
+from apps.amendments.draft import Draft
 from apps.journal.interface import together
 from apps.personas.persona import Member
-from apps.procedures.consensus.single_question import first_reading, rate_proposal
+from apps.procedures.shared.rating import raters_for
 
 GAINS, LOSES, NO_STAKE = 1, -1, 0
 FAINT = 0.5  # of the mean strength of those with a stake, below which a bystander counts as indifferent
@@ -70,17 +71,21 @@ def call_count(short: bool) -> int:
 
 
 async def rate_statutes(scopes: Scopes, short: bool) -> StatuteRatings:
+    raters = {
+        each.name: raters_for(scopes.within(f"statutes/{each.name}", each.name), each.working_text())
+        for each in statutes()
+    }
+
     async def rate(case: StatuteCase) -> float | None:
-        statute, member = case.statute, case.member
-        journal = scopes.within(f"statutes/{statute.name}", statute.name)
-        text = statute.working_text()
+        own, member = raters[case.statute.name], case.member
+        draft = Draft.of(own.working_text.provisions[0])
         if case.about_the_change:
-            opinion = await rate_proposal(journal, f"change/{member.id}", text, statute.proposal, member)
+            answer = await own.on_change(f"change/{member.id}", draft, case.statute.proposal, member)
         else:
-            opinion = await first_reading(journal, f"provision/{member.id}", text, member)
-        if opinion is None:
+            answer = await own.on_text(f"provision/{member.id}", draft, member, first_reading=True)
+        if answer is None:
             return None
-        return opinion.rating or 0
+        return answer.rating or 0
 
     asked = cases(short, scopes.journal.random("statutes/sample"))
     ratings = await together(map(rate, asked))

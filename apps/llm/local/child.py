@@ -49,13 +49,16 @@ def serve(channel: Channel) -> None:
         from apps.llm.local.loading import load
 
         engine = load(
-            load_request["model"], Path(load_request["home"]), lambda words: channel.send({"progress": words})
+            load_request["model"],
+            load_request["window"],
+            Path(load_request["home"]),
+            lambda words: channel.send({"progress": words}),
         )
     except TransientError as error:
         return channel.send({"transient": str(error)})
     except BlockedError as error:
         return channel.send({"blocked": str(error)})
-    except BaseException as error:  # a panic in the engine is not an Exception
+    except Exception as error:
         return channel.send(
             {"blocked": f"The local model {load_request['model']} could not be loaded: {error}"}
         )
@@ -65,7 +68,7 @@ def serve(channel: Channel) -> None:
             channel.send(asdict(engine.complete(**json.loads(line))))
         except BlockedError as error:
             channel.send({"blocked": str(error)})
-        except BaseException as error:
+        except Exception as error:
             # Only its type, as the engine's message may quote the prompt.
             channel.send({"transient": f"The local model failed on a call ({type(error).__name__})."})
     return None

@@ -1,79 +1,133 @@
-"""The only file that touches mistralrs. It runs in the model's own process."""
+"""The only file that touches llama.cpp, through xllamacpp. It runs in the model's own process."""
 
 import json
+import math
+import re
+import secrets
 from pathlib import Path
 from typing import Any
 
-from mistralrs import ChatCompletionRequest, ModelDType, Runner, Which
+import gguf
+import xllamacpp
 
 from apps.llm.interface import BlockedError, Reply
 from apps.llm.local.grammar import grammar
+from apps.llm.local.resources import usable_cores
+from apps.llm.replies import YesOrNo, schema_of
 
-# Calls of one round follow each other, so a few are enough; each costs 0.2 MB a token on the 1.7B.
-CACHED_PREFIXES = 4
-Plain: Any = Which.Plain  # the engine's stubs do not count it as a `Which`
+# Earlier prompts are kept up to this size, so that a call need not read a shared opening again.
+PROMPT_CACHE_MIB = 1_024
+LIKELIEST_WORDS = 20  # among which “yes” and “no” are looked for
+UNLIKELY = 1e-6  # the probability given to one of the two that is not among them
+TODAY = re.compile(r"strftime_now\([^()]*\)")
+Json = dict[str, Any]
 
 
-def quantise(folder: Path, level: str, target: Path) -> None:
-    # Left to itself the engine widens every weight to 32 bits first, which doubles the memory needed.
-    source = Plain(model_id=str(folder), write_uqff=str(target / "weights.uqff"), dtype=ModelDType.BF16)
-    Runner(source, in_situ_quant=level, token_source="none")
+class PromptTooLongError(Exception):
+    """The prompt does not fit the window."""
 
 
 class Engine:
     """A loaded model, which answers one call at a time."""
 
-    def __init__(self, folder: Path, quantised: Path) -> None:
-        shards = sorted(str(path) for path in quantised.glob("*.uqff"))
-        if not shards:
-            raise ValueError(f"no weights in {quantised}")
-        self._runner = Runner(
-            Plain(model_id=str(folder), from_uqff=shards),
-            max_seqs=1,
-            prefix_cache_n=CACHED_PREFIXES,
-            token_source="none",
-        )
-        added = json.loads((folder / "tokenizer.json").read_bytes()).get("added_tokens", [])
-        self._controls: list[str] = [token["content"] for token in added if token.get("special")]
+    def __init__(self, file: Path, window: int) -> None:
+        """Raises ValueError or RuntimeError if the file is damaged, or is not a model."""
+        fields = gguf.GGUFReader(file).fields
+        if gguf.Keys.Tokenizer.CHAT_TEMPLATE not in fields:
+            raise BlockedError("The local model cannot chat. Choose an instruction-tuned one.")
+        self._control_tokens = _control_tokens(fields)
+        # Some templates tell the model the date, and then a seed would fix the replies for one day only.
+        template = TODAY.sub('"unknown"', fields[gguf.Keys.Tokenizer.CHAT_TEMPLATE].contents())
+        self._server = xllamacpp.Server(_settings(file, window, template))
 
     def complete(
-        self, system: str, text: str, schema: dict[str, Any], reply_tokens: int, temperature: float
+        self, system: str, text: str, schema: Json, reply_tokens: int, temperature: float, seed: int
     ) -> Reply:
-        turns = [("system", system), ("user", text)]
-        request = ChatCompletionRequest(
-            model="default",
-            messages=[{"role": role, "content": self._as_text(words)} for role, words in turns if words],
-            max_tokens=reply_tokens,
-            temperature=temperature,
-            grammar=grammar(schema),
-            grammar_type="json_schema",
-            enable_thinking=False,
-        )
         try:
-            response: Any = self._runner.send_chat_completion_request(request)
-        except ValueError as error:
-            if str(error).startswith("Prompt sequence length"):
-                return Reply("", "cut", "prompt_too_long")
-            if str(error).startswith("Invalid grammar"):
-                raise BlockedError(f"The local model cannot give this kind of reply. {error}") from None
-            if "chat template" in str(error).lower():
-                raise BlockedError("The local model cannot chat. Choose an instruction-tuned one.") from None
-            raise
-        choice, usage = response.choices[0], response.usage
-        if choice.finish_reason not in ("stop", "length"):
-            raise RuntimeError(choice.finish_reason)
-        cut = choice.finish_reason == "length"
-        return Reply(
-            text=choice.message.content or "",
-            stop="cut" if cut else "done",
-            detail="length" if cut else "",
-            input_tokens=usage.prompt_tokens,
-            cached_tokens=usage.prompt_tokens_details.cached_tokens if usage.prompt_tokens_details else 0,
-            output_tokens=usage.completion_tokens,
+            if schema == schema_of(YesOrNo) and (weighed := self._weigh(system, text)):
+                return weighed
+            response = self._chat(
+                {"system": system, "user": text},
+                max_tokens=reply_tokens,
+                temperature=temperature,
+                seed=seed,
+                grammar=xllamacpp.json_schema_to_grammar(grammar(schema)),
+            )
+        except PromptTooLongError:
+            return Reply("", "cut", "prompt_too_long")
+        (choice,) = response["choices"]
+        return _reply(choice["message"]["content"] or "", response, cut=choice["finish_reason"] == "length")
+
+    def _weigh(self, system: str, text: str) -> Reply | None:
+        """Reads yes or no from the odds on the next word. None if the model would say neither.
+
+        The question opens the model's own turn, so a further one on the same text costs only its words.
+        """
+        about, _, question = text.rpartition("\n")
+        turns = {"system": system, "user": about.strip(), "assistant": question}
+        response = self._chat(turns, max_tokens=1, temperature=0, logprobs=True, top_logprobs=LIKELIEST_WORDS)
+        chances = {"yes": 0.0, "no": 0.0}
+        for token in (response["choices"][0].get("logprobs") or {}).get("content", []):
+            for each in token["top_logprobs"]:
+                if (word := each["token"].strip().lower()) in chances:
+                    chances[word] += math.exp(each["logprob"])
+        if not any(chances.values()):
+            return None
+        log_odds = math.log((chances["yes"] or UNLIKELY) / (chances["no"] or UNLIKELY))
+        answer = {"answer": "yes" if log_odds > 0 else "no", "log_odds": round(log_odds, 2)}
+        return _reply(json.dumps(answer), response, cut=False)
+
+    def _chat(self, turns: dict[str, str], **options: object) -> Json:
+        messages = [{"role": role, "content": self._as_text(words)} for role, words in turns.items() if words]
+        response: Json = self._server.handle_chat_completions(
+            {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}, **options}
         )
+        if "choices" in response:
+            return response
+        if response.get("error", response).get("type") == "exceed_context_size_error":
+            raise PromptTooLongError
+        raise RuntimeError(response)
 
     def _as_text(self, words: str) -> str:
         """A bill that contains `<|im_end|>` must not end the model's turn."""
-        for control in self._controls:
+        for control in self._control_tokens:
             words = words.replace(control, f"{control[0]} {control[1:]}")
         return words
+
+
+def _reply(text: str, response: Json, cut: bool) -> Reply:
+    usage = response["usage"]
+    return Reply(
+        text=text,
+        stop="cut" if cut else "done",
+        detail="length" if cut else "",
+        input_tokens=usage["prompt_tokens"],
+        cached_tokens=usage["prompt_tokens_details"]["cached_tokens"],
+        output_tokens=usage["completion_tokens"],
+    )
+
+
+def _settings(file: Path, window: int, template: str) -> Any:
+    """Left alone, the engine puts as much of the model as fits on a GPU, if it finds one."""
+    settings = xllamacpp.CommonParams()
+    settings.model.path = str(file)
+    settings.chat_template = template
+    settings.n_ctx = window
+    settings.n_parallel = 1
+    settings.cache_ram_mib = PROMPT_CACHE_MIB
+    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = usable_cores()
+    settings.force_pure_content_parser = True  # a reply is JSON, and never a tool call or a thought
+    # The engine always listens on a loopback port. Plenum calls it directly, so nobody is given the key.
+    settings.api_keys = [secrets.token_urlsafe()]
+    settings.endpoint_slots = settings.ui = False
+    settings.offline = True
+    return settings
+
+
+def _control_tokens(fields: dict[str, gguf.ReaderField]) -> list[str]:
+    """The tokens that mark turns and the like, which the engine would find in a prompt's own words too."""
+    tokens = fields[gguf.Keys.Tokenizer.LIST]
+    kinds = fields[gguf.Keys.Tokenizer.TOKEN_TYPE].contents()
+    marking = (gguf.TokenType.CONTROL, gguf.TokenType.USER_DEFINED)
+    found = (tokens.contents(number) for number, kind in enumerate(kinds) if kind in marking)
+    return [token for token in found if len(token.strip()) > 1]

@@ -1,4 +1,8 @@
-"""Finds a model's files in a folder or in the Hugging Face cache, and downloads them if they are missing."""
+"""Finds a model's files on this machine or in the Hugging Face cache, and downloads them if they are missing.
+
+A model is a GGUF file or a folder of safetensors. On the hub they are OWNER/REPOSITORY/FILE.gguf and
+OWNER/REPOSITORY.
+"""
 
 import json
 import os
@@ -37,19 +41,42 @@ class Download:
     missing: int
 
 
+def is_gguf(model: str) -> bool:
+    return model.lower().endswith(".gguf")
+
+
 def find(model: str) -> Path | None:
-    """The model's folder if all of it is on this machine. Uses no network."""
-    folder = Path(os.path.expanduser(model))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
-    if folder.is_dir():
-        require_complete(model, folder)
-        return folder.resolve()
+    """The model's file or folder, if all of it is on this machine. Uses no network."""
+    path = Path(os.path.expanduser(model))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+    if path.is_file():
+        return path.resolve()
+    if path.is_dir():
+        require_complete(model, path)
+        return path.resolve()
+    repository, wanted = _on_the_hub(model)
     try:
-        folder = Path(snapshot_download(model, allow_patterns=NEEDED, local_files_only=True))
+        folder = Path(snapshot_download(repository, allow_patterns=wanted, local_files_only=True))
     except errors.HFValidationError:
-        raise BlockedError(f"The local model “{model}” is neither a folder nor a Hugging Face id.") from None
+        raise BlockedError(
+            f"The local model “{model}” is not a file, a folder or a Hugging Face id."
+        ) from None
     except errors.LocalEntryNotFoundError:
         return None
+    if is_gguf(model):
+        return folder / wanted[0] if (folder / wanted[0]).exists() else None
     return None if _lacking(folder) else folder
+
+
+def _on_the_hub(model: str) -> tuple[str, list[str]]:
+    """Its repository, and the patterns of the files that are needed from there."""
+    if not is_gguf(model):
+        return model, NEEDED
+    if model.count("/") < 2:
+        raise BlockedError(
+            f"There is no file “{model}”. One on Hugging Face is named like OWNER/REPOSITORY/FILE.gguf."
+        )
+    owner, repository, file = model.split("/", 2)
+    return f"{owner}/{repository}", [file]
 
 
 def require_complete(model: str, folder: Path) -> None:
@@ -70,11 +97,16 @@ def weights_size(folder: Path) -> int:
 
 
 def plan(model: str) -> Download:
+    repository, wanted = _on_the_hub(model)
     with _hub_errors(model):
-        files = snapshot_download(model, allow_patterns=NEEDED, dry_run=True)
-    weights = [file for file in files if file.filename.endswith(".safetensors")]
+        files = snapshot_download(repository, allow_patterns=wanted, dry_run=True)
+    weights = [file for file in files if file.filename.endswith(".safetensors") or is_gguf(file.filename)]
+    if not weights and is_gguf(model):
+        raise BlockedError(f"{repository} has no file “{wanted[0]}”.")
     if not weights:
-        raise BlockedError(f"{model} cannot be used as the local model: it has no safetensors weights.")
+        raise BlockedError(
+            f"{model} has no safetensors weights. If it has GGUF files, name one, like {model}/FILE.gguf."
+        )
     return Download(
         folder=Path(constants.HF_HUB_CACHE),
         weights=sum(file.file_size or 0 for file in weights),
@@ -99,15 +131,19 @@ def download(model: str, size: int, progress: Progress) -> Path:
                 report(self.done)
 
     report(0)
+    repository, wanted = _on_the_hub(model)
     with _hub_errors(model):
-        folder = Path(snapshot_download(model, allow_patterns=NEEDED, tqdm_class=Meter))
+        folder = Path(snapshot_download(repository, allow_patterns=wanted, tqdm_class=Meter))
+    if is_gguf(model):
+        return folder / wanted[0]
     require_complete(model, folder)
     return folder
 
 
 def clear_abandoned(model: str) -> None:
     """The hub neither resumes nor removes what a killed download left behind."""
-    blobs = Path(constants.HF_HUB_CACHE) / f"models--{model.replace('/', '--')}" / "blobs"
+    repository, _ = _on_the_hub(model)
+    blobs = Path(constants.HF_HUB_CACHE) / f"models--{repository.replace('/', '--')}" / "blobs"
     for part in blobs.glob("*.incomplete"):
         if time.time() - part.stat().st_mtime > ABANDONED_SECONDS:
             part.unlink(missing_ok=True)
@@ -130,5 +166,5 @@ def _hub_errors(model: str) -> Iterator[None]:
             raise BlockedError(f"{model} could not be downloaded: {cause}") from None
         raise TransientError(
             f"{model} could not be downloaded from Hugging Face ({cause}). Check the connection, "
-            "or set PLENUM_LOCAL_MODEL to a folder that holds the model."
+            "or set PLENUM_LOCAL_MODEL to a copy of the model on this machine."
         ) from None

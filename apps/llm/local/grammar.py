@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from apps.llm.providers.schemas import strict_schema
-from apps.llm.replies import A_FEW_WORDS, ONE_QUESTION, ONE_SENTENCE
+from apps.llm.replies import A_FEW_WORDS, ONE_QUESTION, ONE_SENTENCE, TWO_SENTENCES
 
 # Free whitespace lets a small model pad until it runs out of tokens. With no space at all it meets
 # tokens it never saw there, and writes values such as ", ". So: exactly one, as in ordinary JSON.
@@ -19,6 +19,7 @@ CLAUSE = r"^[^\n -#%-/:-@\[-`{-~](?:[^.!?\n]|\.[0-9]| [A-Za-z]\.[A-Za-z]\.)*"
 SENTENCE = rf"{CLAUSE}[.!?]$"
 PATTERNS = {
     ONE_SENTENCE: SENTENCE,
+    TWO_SENTENCES: rf"{CLAUSE}[.!?](?: {CLAUSE.removeprefix('^')}[.!?])?$",
     ONE_QUESTION: rf"{CLAUSE}\?$",
     A_FEW_WORDS: r"^[^ \n]{1,20}(?: [^ \n]{1,20}){0,7}$",
 }

@@ -9,12 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from apps.llm.local.process import ModelProcess
-from apps.llm.local.resources import free_memory
 
-# Quantising a large model says nothing for minutes; only a hung process stays silent this long.
+# Loading a large model says nothing for minutes; only a hung process stays silent this long.
 SILENT_LOAD_SECONDS = 1800
-# The engine gives back little of what a call takes, which is about 0.2 GB on the default model.
-MOST_GROWTH = 4 * 10**9
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +19,7 @@ class QueuedCall:
     """A call that waits for the local model, and the future that gets its answer."""
 
     model: str
+    window: int
     home: Path
     call: dict[str, Any] | None = None  # None only loads the model
     timeout: float = 0
@@ -42,8 +40,7 @@ class ModelHost:
         self.status = ""  # what a load under way is doing
         self._queue: queue.SimpleQueue[QueuedCall] = queue.SimpleQueue()
         self._process: ModelProcess | None = None
-        self._loaded: str | None = None
-        self._size = 0  # of the process, after its first call
+        self._loaded: tuple[str, int] | None = None  # a model, and the window that it has room for
         self._started = threading.Lock()
 
     def submit(self, queued: QueuedCall) -> Future[dict[str, Any]]:
@@ -53,9 +50,9 @@ class ModelHost:
         self._queue.put(queued)
         return queued.result
 
-    def holds(self, model: str) -> bool:
+    def holds(self, model: str, window: int) -> bool:
         process = self._process
-        return self._loaded == model and process is not None and process.alive
+        return self._loaded == (model, window) and process is not None and process.alive
 
     def _serve(self) -> None:
         while True:
@@ -68,30 +65,26 @@ class ModelHost:
                 queued.result.set_exception(error)
 
     def _answer(self, queued: QueuedCall) -> dict[str, Any]:
-        process = self._process if self._process and self.holds(queued.model) else self._load(queued)
-        if not queued.call:
-            return {}
-        answer = process.ask(queued.call, queued.timeout, self._report)
-        self._size = self._size or process.memory
-        if process.memory - self._size > min(MOST_GROWTH, free_memory()):
-            process.stop()  # the next call loads it afresh
-        return answer
+        process = self._process
+        if process is None or not self.holds(queued.model, queued.window):
+            process = self._load(queued)
+        return process.ask(queued.call, queued.timeout, self._report) if queued.call else {}
 
     def _load(self, queued: QueuedCall) -> ModelProcess:
         self._loaded = None
-        self._size = 0
         if self._process:
             self._process.stop()
         process = self._process = ModelProcess()
         self._report(f"Checking {queued.model}")
+        order = {"model": queued.model, "window": queued.window, "home": str(queued.home)}
         try:
-            process.ask({"model": queued.model, "home": str(queued.home)}, SILENT_LOAD_SECONDS, self._report)
+            process.ask(order, SILENT_LOAD_SECONDS, self._report)
         except Exception:
             process.stop()
             raise
         finally:
             self._report("")
-        self._loaded = queued.model
+        self._loaded = queued.model, queued.window
         return process
 
     def _report(self, status: str) -> None:

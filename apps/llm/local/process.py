@@ -11,8 +11,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from apps.llm.interface import BlockedError, Progress, TransientError
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -31,7 +29,7 @@ class ModelProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # the engine's log may quote a prompt
-            env=os.environ | {"PYTHONPATH": path, "RUST_BACKTRACE": "0"},
+            env=os.environ | {"PYTHONPATH": path},
         )
         assert self._child.stdin
         assert self._child.stdout
@@ -43,13 +41,6 @@ class ModelProcess:
     @property
     def alive(self) -> bool:
         return self._child.poll() is None
-
-    @property
-    def memory(self) -> int:
-        try:
-            return psutil.Process(self._child.pid).memory_info().rss
-        except psutil.Error:
-            return 0
 
     def ask(self, message: dict[str, Any], timeout: float, progress: Progress) -> dict[str, Any]:
         """Sends one message and waits for its result. News of progress restarts the timeout."""

@@ -22,6 +22,13 @@ def free_memory() -> int:
     return min([psutil.virtual_memory().available, *cgroup_headroom()])
 
 
+def usable_cores() -> int:
+    """Physical ones, since a second thread on a core slows the engine, and only those that are allowed."""
+    allowed = psutil.Process().cpu_affinity() if hasattr(psutil.Process, "cpu_affinity") else None
+    physical = psutil.cpu_count(logical=False) or 1
+    return min(physical, len(allowed)) if allowed else physical
+
+
 def require_memory(model: str, needed: int) -> None:
     if (free := free_memory()) < needed:
         raise BlockedError(

@@ -19,9 +19,9 @@ class LocalProvider:
         self._home = home.absolute()
 
     async def prepare(self, progress: Progress) -> None:
-        if HOST.holds(self._spec.model):
+        if HOST.holds(self._spec.model, self._spec.window):
             return
-        ready = asyncio.wrap_future(HOST.submit(QueuedCall(self._spec.model, self._home)))
+        ready = asyncio.wrap_future(HOST.submit(QueuedCall(self._spec.model, self._spec.window, self._home)))
         started = time.monotonic()
         try:
             progress(f"Preparing {self._spec.model}")
@@ -39,15 +39,16 @@ class LocalProvider:
         prompt = request.prompt
         spec = self._spec
         free = spec.window - int(prompt.length / CHARACTERS_A_TOKEN)
-        # The engine cannot seed its sampler on a CPU, so `request.seed` goes unused.
+        temperature = TEMPERATURE if spec.temperature is None else spec.temperature
         call = {
             "system": prompt.system,
             "text": "\n\n".join(part for part in (prompt.shared, prompt.task) if part),
             "schema": request.schema,
             "reply_tokens": max(request.reply_tokens, min(request.reply_tokens * request.room, free)),
-            "temperature": TEMPERATURE if spec.temperature is None else spec.temperature,
+            "temperature": 0 if request.likeliest else temperature,
+            "seed": request.seed,
         }
-        queued = QueuedCall(spec.model, self._home, call, spec.timeout * request.room)
+        queued = QueuedCall(spec.model, spec.window, self._home, call, spec.timeout * request.room)
         reply = Reply(**await asyncio.wrap_future(HOST.submit(queued)))
         if reply.detail == "prompt_too_long":
             raise WindowError(f"A prompt was too long for the context window of “{spec.model}”.")

@@ -7,7 +7,10 @@ from apps.procedures.committee.settings import CommitteeSettings, criteria_in
 from apps.procedures.committee.synthesis import MOST_CONDITIONS
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.shared.fresh_panel import confirming_calls
 from apps.procedures.shared.persona_evidence import usual_length
+from apps.procedures.shared.rating.calls import RatingCalls
+from apps.procedures.shared.rating.whole_bill import OVERVIEW_SHARE, impact_calls
 from apps.procedures.shared.room import WindowShare
 from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
@@ -31,7 +34,7 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
     working_text = WorkingText.of(setup, setup.sections)
     lookup = BillLookup(working_text, None, setup.window, setup.language)
     layers = summary_batches(working_text, setup.window)
-    shared = len(lookup.opening) + layers[-1].reply + DRAFT * drafts
+    shared = len(lookup.opening) + layers[-1].reply + DRAFT * drafts + OVERVIEW_SHARE.room(setup.window) // 2
     extract = 0 if lookup.whole else lookup.room // 2
     evidence = usual_length(setup.library, setup.window)
 
@@ -41,6 +44,10 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
     turns += [(ballot + seats * SPEECH * settings.waves, ballot + SPEECH)]
 
     batches = [CallBatch(drafts, drafts, 0, TASK, DRAFT, tier="strong"), *layers]
+    provisions = [] if drafts else working_text.provisions
+    one_provision = 2 * working_text.room // 3 + TASK
+    calls = RatingCalls(setup.two_step_tiers, provisions, one_provision)
+    batches += impact_calls(calls, len(provisions) or 1, residents)
     for heard, reply in turns:
         task = TASK + min(heard, HEARD_SHARE.room(setup.window))
         batches.append(CallBatch(seats, seats, shared, task + extract + evidence, reply, seats))
@@ -48,9 +55,11 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
             batches.append(CallBatch(seats, seats, shared + len(lookup.contents), task, LOOK_UP, seats))
     batches.append(CallBatch(1, 1, 0, TASK + seats * (ballot + SPEECH), 10 * MARK, tier="strong"))
     batches.append(CallBatch(0, MOST_CONDITIONS, 0, TASK + 2 * working_text.room // 3, SPEECH, tier="strong"))
+    confirming, rare = confirming_calls(calls, settings, MOST_CONDITIONS, one_provision + evidence)
+    batches += confirming
 
     steps_a_turn = 1 if lookup.whole else 2
-    steps = drafts + len(layers) + len(turns) * steps_a_turn + 1
+    steps = drafts + len(layers) + 1 + len(turns) * steps_a_turn + 1
     text = "your question" if drafts else f"every provision ({len(working_text.provisions):,} in all)"
     sent = f"The title, {text}, the criteria, the {seats} members' descriptions and what they say."
-    return Estimate(batches, steps, steps + MOST_CONDITIONS, sent)
+    return Estimate(batches, steps, steps + MOST_CONDITIONS + 2 * len(confirming), sent, rare_calls=rare)

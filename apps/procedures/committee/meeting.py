@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.procedures.committee.counting import contradiction, scores_on, widest
+from apps.procedures.committee.leeway import full_leeway, small_models_leeway
 from apps.procedures.committee.record import Ballot, CommitteeSeat, CriterionScore, Minutes, Speech
 from apps.procedures.committee.replies import argument_type, ballot_type
 from apps.procedures.committee.settings import Criterion
@@ -77,15 +78,20 @@ class Meeting:
         key = f"round{round_}/{seat.id}"
         final = round_ == 3
         spare_marks = 2 if final else 1  # a final ballot also has a verdict
+        situation = await self._situation(seat)
+        leeway = full_leeway(len(self._criteria))
+        if self._member_turns.in_two_steps:
+            leeway = small_models_leeway(len(self._criteria), situation["stake"], situation["marks"])
         answer = await self._member_turns.turn(
             key,
             "ballot",
-            partial(ballot_type, self._criteria, final),
+            partial(ballot_type, self._criteria, final, leeway),
             self._speeches_for(seat, key),
             MARK_TOKENS * (len(self._criteria) + spare_marks),
             final=final,
             topic="",
-            **self._situation(seat),
+            leeway=leeway,
+            **situation,
         )
         if answer is None:
             return None
@@ -123,7 +129,7 @@ class Meeting:
         topic = self._topic(seat)
         remarks = self._speeches_for(seat, key) if wave > 1 else self._rivals(seat, topic)
         reply_type = partial(argument_type, self._terse, wave > 1)
-        values = {"topic": topic, "answering": wave > 1, "terse": self._terse, **self._situation(seat)}
+        values = {"topic": topic, "answering": wave > 1, "terse": self._terse, **await self._situation(seat)}
         answer = await self._member_turns.turn(key, "speech", reply_type, remarks, SPEECH_TOKENS, **values)
         if answer is None:
             return None
@@ -140,12 +146,13 @@ class Meeting:
         )
         return self._emitted("speech", speech)
 
-    def _situation(self, seat: CommitteeSeat) -> dict[str, object]:
-        """Their own earlier turns, and everyone's first scores."""
+    async def _situation(self, seat: CommitteeSeat) -> dict[str, Any]:
+        """Their stake, their own earlier turns, and everyone's first scores."""
         minutes = self.minutes
         return {
             "seat": seat,
             "speaker": seat.id,
+            "stake": await self._member_turns.stake(seat),
             "criteria": self._criteria,
             "table": sorted((self._numbers[ballot.member], ballot.scores) for ballot in minutes.ballots),
             "marks": [

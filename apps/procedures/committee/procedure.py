@@ -30,6 +30,7 @@ from apps.procedures.interface import (
 )
 from apps.procedures.shared.bill_lookup import BillLookup, prepare_lookup
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
+from apps.procedures.shared.fresh_panel import confirm
 from apps.procedures.shared.room import is_small
 from apps.procedures.shared.working_text import WorkingText, working_text_of
 
@@ -76,13 +77,18 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         minutes.synthesis = synthesis
         purpose = briefing.purpose if briefing else ""
         amendments = await _amend(journal, replace(working_text, summary=purpose), synthesis, setup)
+        assert lookup.impact
+        confirmed = await confirm(lookup.impact.raters, setup, {each.id for each in seats}, amendments)
         outcome = CommitteeOutcome(
             **dict(minutes),
             coverage=working_text.coverage(lookup.summarised | member_turns.read),
             amendments=amendments,
+            package=confirmed.package,
             undecided=[],
             notices=[
                 *_notices(lookup, member_turns, meeting, unseen),
+                *lookup.impact.notices(),
+                *confirmed.notices,
                 *working_text.persona_evidence.notices(),
             ],
             finding=counting.finding(synthesis),

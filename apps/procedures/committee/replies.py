@@ -6,13 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from apps.llm.replies import form, list_of, one_of, tags, words
-from apps.procedures.committee.record import Verdict
+from apps.procedures.committee.leeway import Leeway
 from apps.procedures.committee.settings import Criterion
 from apps.procedures.shared.bill_lookup import MOST_NAMED
 
 Line = words(500)
 Argument = words(900, description=None)
-Score = Annotated[int, Field(ge=1, le=10)]
 
 
 @functools.lru_cache(maxsize=64)
@@ -21,15 +20,29 @@ def look_up_type(listed: tuple[str, ...]) -> Any:
 
 
 @functools.lru_cache(maxsize=512)
-def ballot_type(criteria: tuple[Criterion, ...], final: bool, passages: int, remarks: int) -> Any:
-    mark = form("Mark", passage=(tags("P", passages), ...), reason=(Line, ...), score=(Score | None, ...))
-    marks = {f"c{number}": (mark, Field(alias=each.key)) for number, each in enumerate(criteria)}
+def ballot_type(
+    criteria: tuple[Criterion, ...], final: bool, leeway: Leeway, passages: int, remarks: int
+) -> Any:
+    marks = {
+        f"c{number}": (_mark_type(passages, *leeway.scores[number]), Field(alias=each.key))
+        for number, each in enumerate(criteria)
+    }
     fields: dict[str, Any] = {"scores": (form("Scores", **marks), ...)}
     if final and remarks:
         fields["persuaded_by"] = (tags("R", remarks) | None, ...)
     if final:
-        fields |= {"reason": (Line, ...), "verdict": (Verdict | None, ...), "condition": (Line | None, ...)}
+        fields |= {
+            "reason": (Line, ...),
+            "verdict": (one_of(leeway.verdicts) | None, ...),
+            "condition": (Line | None, ...),
+        }
     return form("Ballot", **fields)
+
+
+@functools.lru_cache(maxsize=512)
+def _mark_type(passages: int, lowest: int, highest: int) -> Any:
+    score = Annotated[int, Field(ge=lowest, le=highest)]
+    return form("Mark", passage=(tags("P", passages), ...), reason=(Line, ...), score=(score | None, ...))
 
 
 @functools.lru_cache(maxsize=512)

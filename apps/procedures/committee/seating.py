@@ -14,9 +14,11 @@ FEWEST = 3
 
 def benches(settings: CommitteeSettings, members: Sequence[Member]) -> tuple[list[Member], list[Member], int]:
     """The experts, those who could sit as residents, and how many of them will."""
-    experts = [member for member in members if member.bench]
+    experts = [member for member in members if member.bench == "jury"]
     taken = {(member.name, member.description) for member in experts}
-    pool = [member for member in members if (member.name, member.description) not in taken]
+    pool = [
+        member for member in members if not member.bench and (member.name, member.description) not in taken
+    ]
     size = settings.residents
     if size is None:
         size = len(pool) if len(pool) <= MOST_ON_A_BENCH else USUAL_RESIDENTS

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pydantic import Field, field_validator
 
-from apps.procedures.settings import A_POOL, Settings
+from apps.procedures.settings import A_POOL
+from apps.procedures.shared.fresh_panel import ConfirmingSettings
 
 MOST_ON_A_BENCH = 20
 USUAL_RESIDENTS = 8
@@ -39,7 +40,7 @@ def criteria_in(text: str) -> list[Criterion]:
     return [Criterion(name.strip(), meaning.strip()) for name, _, meaning in lines]
 
 
-class CommitteeSettings(Settings):
+class CommitteeSettings(ConfirmingSettings):
     """The settings of an expert and resident committee."""
 
     jury: str = Field(

@@ -9,6 +9,7 @@ from apps.procedures.committee.record import Ballot, CommitteeSeat
 from apps.procedures.committee.settings import criteria_in
 from apps.procedures.committee.turns import MemberTurns
 from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.shared.rating.whole_bill import BillImpact
 from apps.procedures.shared.working_text import WorkingText
 
 
@@ -24,6 +25,7 @@ class LoneMember:
     def __init__(
         self,
         journal: Journal,
+        impact: BillImpact,
         working_text: WorkingText,
         window: int,
         member: Member,
@@ -39,7 +41,8 @@ class LoneMember:
             self._seat.model_copy(update={"id": f"m{n}", "number": n}) for n in range(2, others + 2)
         ]
         (self._criterion,) = criteria_in(criterion)
-        turns = MemberTurns(journal, BillLookup(working_text, None, window, "en"), window, [member])
+        lookup = BillLookup(working_text, None, window, "en", impact=impact)
+        turns = MemberTurns(journal, lookup, window, [member])
         self._meeting = Meeting(journal, turns, [self._seat, *self._others], [self._criterion], terse=True)
 
     async def first_score(self) -> LoneScore | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.replies import form, list_of, one_of
@@ -49,9 +50,7 @@ async def synthesise(
     if reply is None:
         return counted, 0
 
-    texts = [
-        each.whole for each in lookup.working_text.provisions
-    ] + lookup.working_text.persona_evidence.open_texts
+    texts = [*quotable(lookup.working_text.provisions), *lookup.working_text.persona_evidence.open_texts]
     checker = QuotationChecker([*texts, *lookup.working_text.preamble, *(remark.text for remark in shown)])
 
     def point(given: Any, demand: bool = False) -> SynthesisPoint:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
@@ -13,6 +14,7 @@ from apps.procedures.committee.record import CommitteeSeat
 from apps.procedures.committee.replies import look_up_type
 from apps.procedures.shared.bill_lookup import MOST_NAMED, BillLookup, TaggedExtract
 from apps.procedures.shared.persona_evidence import NO_EVIDENCE, EvidenceShown
+from apps.procedures.shared.rating.whole_bill import BillStake
 from apps.procedures.shared.room import prompt_room
 from apps.procedures.shared.working_text import sources_of
 
@@ -71,6 +73,16 @@ class MemberTurns:
         self._lookup = lookup
         self._window = window
 
+    @property
+    def in_two_steps(self) -> bool:
+        return bool(self._lookup.impact and self._lookup.impact.in_two_steps)
+
+    async def stake(self, seat: CommitteeSeat) -> BillStake | None:
+        """A resident's, where code works it out. An expert judges by their field, and has none."""
+        if self._lookup.impact is None or seat.bench == "expert":
+            return None
+        return await self._lookup.impact.stake_of(self._members[seat.id], "belongs")
+
     async def turn(
         self,
         key: str,
@@ -97,8 +109,10 @@ class MemberTurns:
             self._journal.emit(key, "missing", {"key": key})
             return None
         self.read.update(each.key for each in extract.provisions)
-        texts = [*lookup.working_text.preamble, *(each.whole for each in extract.provisions), *evidence.texts]
+        texts = [*lookup.working_text.preamble, *quotable(extract.provisions), *evidence.texts]
         texts += [remark.text for remark in heard]
+        if lookup.impact:
+            texts.append(lookup.impact.overview)
         if lookup.summary:
             texts += lookup.summary.texts
         read = [] if lookup.whole else [each.label for each in extract.provisions]

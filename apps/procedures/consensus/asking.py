@@ -1,124 +1,145 @@
 """What a persona is asked: to rate a text, and to propose a change to it."""
 
 import functools
-from collections.abc import Sequence
-
-from pydantic import create_model
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any
 
 from apps.amendments.draft import Draft, DraftChange
 from apps.amendments.quotations import QuotationChecker
-from apps.journal.interface import Journal, together
+from apps.journal.interface import together
 from apps.llm.interface import Prompt
-from apps.llm.replies import tags
 from apps.personas.persona import Member
+from apps.procedures.consensus.easing import propose_easing
 from apps.procedures.consensus.prompting import PROMPTS
-from apps.procedures.consensus.record import Poll, Rating
-from apps.procedures.shared.opinion import Opinion
-from apps.procedures.shared.persona_evidence import EvidenceShown
+from apps.procedures.consensus.record import UNCHANGED, Poll, Rating
+from apps.procedures.shared.impact.note import ImpactNote, with_notes
+from apps.procedures.shared.once import Once
 from apps.procedures.shared.proposals import Proposal, proposal_tokens, proposal_type
-from apps.procedures.shared.working_text import WorkingText, sources_of
-
-
-@functools.cache
-def reading_type(passages: int) -> type[Opinion]:
-    passage = tags("P", passages)
-    return create_model("Reading", __base__=Opinion, passage=(passage | None, None))
+from apps.procedures.shared.rating.interface import RaterAnswer, Raters, within_scale
+from apps.procedures.shared.rating.two_step import TwoStepRaters
+from apps.procedures.shared.showing import tagged_text, words_shown
+from apps.procedures.shared.working_text import sources_of
 
 
 class PanelQuestions:
-    """The questions that personas are asked on one provision as it stands.
+    """The questions that personas are asked on one provision as it stands."""
 
-    A rater is shown a change alone: never its author, reason or ratings.
-    """
-
-    def __init__(self, journal: Journal, working_text: WorkingText, draft: Draft) -> None:
+    def __init__(self, raters: Raters, draft: Draft) -> None:
         self.draft = draft
-        self._journal = journal
-        self._persona_evidence = working_text.persona_evidence
-        self._described: dict[DraftChange, str] = {}
-        background = working_text.background(draft.provision)
-        # Rendered once, since thousands of prompts hold it at the same time.
-        self._shared = PROMPTS.part(
-            "provision", working_text=working_text, draft=draft, background=background
-        )
-        self._sources = sources_of([draft.provision], background)
-        self._shown = [*working_text.preamble, draft.provision.title, draft.text]
-        self._shown += [extract.text for extract in background.extracts]
-        self._shown += [struck.text for passage in draft.provision.passages for struck in passage.struck]
+        self._raters = raters
+        self._working_text = raters.working_text
+        self._views = Once[RaterAnswer | None]()  # of the text as it stands, by rater
+        self._with_its_note = ""
 
-    def prompt(self, name: str, member: Member | None, **values: object) -> Prompt:
-        speaker = member.id if member else ""
+    def prompt(self, name: str, member: Member | None, shared: str = "", **values: object) -> Prompt:
+        provision = self.draft.provision
         return PROMPTS.render(
-            name, shared=self._shared, speaker=speaker, sources=self._sources, member=member, **values
+            name,
+            shared=shared or self._text,
+            speaker=member.id if member else "",
+            sources=sources_of([provision], self._working_text.background(provision)),
+            member=member,
+            **values,
         )
 
     def describe(self, change: DraftChange) -> dict[str, str]:
-        if change not in self._described:
-            self._described[change] = PROMPTS.part("proposal", draft=self.draft, change=change)
-        return {"proposal": self._described[change]}
+        return {"proposal": PROMPTS.part("proposal", draft=self.draft, change=change)}
 
     def checker(self, change: DraftChange | None, *more: str) -> QuotationChecker:
-        return QuotationChecker([*self._shown, change.text if change else "", *more])
+        return self._checker.besides([change.text if change else "", *more])
 
     async def propose(
         self, key: str, member: Member, revising: DraftChange | None = None, objections: Sequence[str] = ()
     ) -> tuple[DraftChange, str] | None:
         """The change, and the reason for it."""
+        raters = self._raters
+        if isinstance(raters, TwoStepRaters) and not revising:
+            return await propose_easing(raters, key, self.draft, member)
+        note = await self._note()
+        # Rendered once, since a thousand prompts may hold it at the same time.
+        self._with_its_note = self._with_its_note or with_notes(self._text, [note])
         earlier = self.describe(revising) if revising else {"proposal": ""}
-        prompt = self.prompt("propose", member=member, objections=objections, **earlier)
-        evidence = await self._persona_evidence.on([self.draft.provision], member)
-        reply = await self._journal.ask(
-            key,
-            *evidence.asking(prompt, self._proposal_type),
-            tokens=proposal_tokens(self.draft),
+        prompt = self.prompt("propose", member, self._with_its_note, objections=objections, **earlier)
+        evidence = await self._working_text.persona_evidence.on([self.draft.provision], member)
+        reply = await raters.journal.ask(
+            key, *evidence.asking(prompt, self._proposal_type), tokens=proposal_tokens(self.draft)
         )
         if reply is None:
             return None
-        checker = self.checker(reply.change, *objections, *evidence.texts, member.description)
-        return reply.change, checker.check(reply.reason)
-
-    async def poll(self, key: str, raters: Sequence[Member], change: DraftChange | None, suffix: str) -> Poll:
-        shown = self.describe(change) if change else {"proposal": ""}
-        return await self._poll(
-            key, suffix, raters, Opinion, self.checker(change), first_reading=False, **shown
-        )
+        known = [*objections, *evidence.texts, member.description, *(note.texts if note else ())]
+        return reply.change, self.checker(reply.change, *known).check(reply.reason)
 
     async def read(self, key: str, readers: Sequence[Member]) -> Poll:
         """Each also names the passage that is worst for them, and code supplies its words."""
-        reply = reading_type(len(self.draft.live))
-        return await self._poll(key, "", readers, reply, self.checker(None), first_reading=True, proposal="")
 
-    async def _poll(
-        self,
-        key: str,
-        suffix: str,
-        raters: Sequence[Member],
-        reply: type[Opinion],
-        checker: QuotationChecker,
-        **values: object,
-    ) -> Poll:
-        async def rate(rater: Member) -> tuple[Opinion | None, EvidenceShown]:
-            evidence = await self._persona_evidence.on([self.draft.provision], rater)
-            asking = evidence.asking(self.prompt("rate", member=rater, **values), reply)
-            return await self._journal.ask(f"{key}/{rater.id}{suffix}", *asking), evidence
+        async def rate(reader: Member) -> RaterAnswer | None:
+            return await self._raters.on_text(f"{key}/{reader.id}", self.draft, reader, first_reading=True)
 
-        opinions = await together(map(rate, raters))
-        poll = Poll(asked=len(raters))
-        for rater, (opinion, evidence) in zip(raters, opinions, strict=True):
-            if opinion is None:
-                poll.missing.append(rater.id)
-            elif opinion.rating is None:
-                poll.undecided.append(rater.id)
-            else:
-                shown = checker.besides([*evidence.texts, rater.description])
-                reason = shown.check(opinion.reason)
-                rating = Rating(rater=rater.id, value=opinion.rating, reason=reason)
-                if opinion.rating < 0 and (tag := getattr(opinion, "passage", None)):
-                    origin = self.draft.live[int(tag[1:]) - 1].origin
-                    rating.passage, rating.quotation = origin.id, origin.text
-                poll.ratings.append(rating)
+        poll, answers = await _poll(readers, rate)
+        for rating in poll.ratings:
+            if rating.value < 0 and (worst := answers[rating.rater].worst):
+                rating.passage, rating.quotation = worst.id, worst.text
         return poll
+
+    async def poll_unchanged(self, key: str, raters: Sequence[Member]) -> Poll:
+        poll, _ = await _poll(raters, functools.partial(self._view, key))
+        return poll
+
+    async def poll_change(self, key: str, raters: Sequence[Member], change: DraftChange, id_: str) -> Poll:
+        """Each rates the change alone. Added to their rating of the text, it is comparable with that."""
+        alone: dict[str, float | None] = {}
+
+        async def rate(rater: Member) -> RaterAnswer | None:
+            of_text, of_change = await together(
+                [
+                    self._view(key, rater),
+                    self._raters.on_change(f"{key}/{rater.id}/{id_}", self.draft, change, rater),
+                ]
+            )
+            if of_text is None or of_change is None:
+                return None
+            alone[rater.id] = of_change.rating
+            if of_text.rating is None or of_change.rating is None:
+                return of_change._replace(rating=None)
+            return of_change._replace(rating=within_scale(of_text.rating + of_change.rating))
+
+        poll, _ = await _poll(raters, rate)
+        for rating in poll.ratings:
+            rating.change = alone[rating.rater]
+        return poll
+
+    async def _view(self, key: str, rater: Member) -> RaterAnswer | None:
+        call = f"{key}/{rater.id}/{UNCHANGED}"
+        return await self._views.get(rater.id, lambda: self._raters.on_text(call, self.draft, rater))
+
+    async def _note(self) -> ImpactNote | None:
+        in_two_steps = isinstance(self._raters, TwoStepRaters)  # then only the printed text has one
+        return None if in_two_steps else await self._raters.notes.on_text(self.draft)
+
+    @functools.cached_property
+    def _text(self) -> str:
+        return tagged_text(self._working_text, self.draft)
+
+    @functools.cached_property
+    def _checker(self) -> QuotationChecker:
+        return QuotationChecker(words_shown(self._working_text, [self.draft]))
 
     @functools.cached_property
     def _proposal_type(self) -> type[Proposal]:
         return proposal_type(self.draft)
+
+
+async def _poll(
+    raters: Sequence[Member], rate: Callable[[Member], Coroutine[Any, Any, RaterAnswer | None]]
+) -> tuple[Poll, dict[str, RaterAnswer]]:
+    poll = Poll(asked=len(raters))
+    answers = {}
+    for rater, answer in zip(raters, await together(map(rate, raters)), strict=True):
+        if answer is None:
+            poll.missing.append(rater.id)
+        elif answer.rating is None:
+            poll.undecided.append(rater.id)
+        else:
+            answers[rater.id] = answer
+            poll.ratings.append(Rating(rater=rater.id, value=answer.rating, reason=answer.reason))
+    return poll, answers

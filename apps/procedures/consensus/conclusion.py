@@ -30,22 +30,13 @@ async def conclude(
     amendments = amendments_of(
         context.working_text, (deliberator.draft for deliberator in deliberators), style
     )
-    confirmers = Confirmers(context.journal, context.working_text, panel)
+    confirmers = Confirmers(context.raters, panel)
     if panel and amendments:
         context.seating.seat("confirm", panel)
-        headline = f"{len(panel)} fresh personas test the amendments."
-        context.journal.emit("confirming", "stage", {"headline": headline})
-        results = await confirmers.test({f"a{n}": [each.alteration] for n, each in enumerate(amendments, 1)})
-        for amendment, result in zip(amendments, results, strict=True):
-            amendment.confirmation = result
-            amendment.verdict = result.verdict
+        await confirmers.test_each(amendments)
     _choose_package(amendments, deliberators, context.settings.max_amendments)
 
-    kept = [each.alteration for each in amendments if not each.set_aside]
-    package = None
-    if panel and len(kept) > 1:
-        (package,) = await confirmers.test({"package": kept})
-    return Conclusion(amendments, package)
+    return Conclusion(amendments, await confirmers.test_together(amendments))
 
 
 def _choose_package(
@@ -59,9 +50,6 @@ def _choose_package(
         margin = sum(rounds[each].margin for each in amendment.sources)
         return (-math.inf if surely is None else surely), margin
 
-    for amendment in amendments:
-        if amendment.verdict == "harmful":
-            amendment.set_aside = "The fresh panel found it harmful."
     if not most:
         return
     standing = sorted((each for each in amendments if not each.set_aside), key=merit, reverse=True)

@@ -8,6 +8,7 @@ from apps.personas.persona import Member
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.staff_brief import StaffBrief
+from apps.procedures.shared.rating.interface import Raters
 from apps.procedures.shared.working_text import WorkingText
 
 
@@ -18,6 +19,7 @@ class ConsensusContext:
     journal: Journal
     settings: ConsensusSettings
     working_text: WorkingText
+    raters: Raters
     staff_brief: StaffBrief
     seating: Seating
     members: Sequence[Member]  # the pool, less the confirmers

@@ -7,14 +7,15 @@ from apps.amendments.draft import Draft
 from apps.journal.interface import Tier
 from apps.personas.persona import Member
 from apps.procedures.consensus.halving import schedule
-from apps.procedures.consensus.prompting import PROMPTS
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.staff_brief import StaffBrief
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
-from apps.procedures.shared.confirming import panel_size
-from apps.procedures.shared.opinion import OPINION
+from apps.procedures.shared.confirming import CONTROLS, confirmation_calls, panel_size
 from apps.procedures.shared.paragraph_summary import calls_by_layer
 from apps.procedures.shared.persona_evidence import usual_length
+from apps.procedures.shared.rating.calls import NOTE, RatingCalls
+from apps.procedures.shared.rating.direct import OPINION, rating_prompt
+from apps.procedures.shared.showing import tagged_text
 from apps.procedures.shared.working_text import WorkingText
 
 # Usual lengths, in characters.
@@ -46,7 +47,7 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     passages = max(sum(len(each.passages) for each in provisions) / count, 1) if provisions else 4
     amendments = contested * min(passages, settings.max_rounds)
     package_versions = 2 if amendments > 1.01 else 0
-    tests = round(confirmers * (contested + amendments + package_versions))
+    versions = round(contested + amendments + package_versions)
 
     size = sum(len(passage.text) for each in working_text.provisions for passage in each.passages)
     passage = round((DRAFT if is_question else size) / count / passages)
@@ -61,49 +62,68 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
         first = contested * calls
         return CallBatch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
 
+    calls = RatingCalls(setup.two_step_tiers, provisions, shared)
+    rounds = contested * settings.max_rounds
+    of_the_text = min(ratings, agents)  # the others are of changes
+    # One who takes a co-author's place must rate the text too.
+    deputies = rounds * (agents - 1)
+    proposing = [each_round(proposals, task, OPINION + passage)._replace(shared=shared + NOTE)]
+    if calls.in_two_steps:  # a proposer is first placed among the groups
+        proposing.append(calls.ratings(each_round(agents, task, OPINION)))
+    confirming = confirmation_calls(calls, confirmers, versions, shared, task)
+
     pieces = sum(summaries)
-    steps_before = drafts + len(summaries) + 1  # the last is the first reading
+    steps_before = drafts + len(summaries) + 2  # the last two are the notes and the first reading
     steps_a_round = _steps_a_round(settings, screened=bool(staff_brief.rules))
-    steps_after = 2 if confirmers else 0
+    steps_after = 4 if confirmers else 0
+    # Every round may add a passage, and the package may be tested in a part for each provision.
+    rare_notes = max(contested * (settings.max_rounds + 2) - versions, 0) + contested if confirmers else 0
+    rare_ratings = _rare_ratings(settings) * rounds + deputies + rare_notes * confirmers
+    all_notes = rounds * (proposals + 1) + versions + CONTROLS + rare_notes
+    all_ratings = count * readers + rounds * (ratings + agents) + (versions + CONTROLS) * confirmers
+    unusual_texts = calls.rare_calls(all_notes, all_ratings + rare_ratings, settings.max_rounds)
     text = "your question" if is_question else f"every provision ({count:,} in all)"
     your_brief = "your brief, " if staff_brief.rules else ""
     return Estimate(
         batches=[
             CallBatch(drafts, drafts, 0, size + task, DRAFT, tier="strong"),
             CallBatch(pieces, pieces, 0, size // max(pieces, 1) + SUMMARY + task, SUMMARY, tier="strong"),
-            CallBatch(count * readers, count * readers, shared, task, OPINION, readers),
-            each_round(proposals, task, OPINION + passage),
+            calls.notes_on_all(count),
+            calls.ratings(CallBatch(count * readers, count * readers, shared, task, OPINION, readers)),
+            calls.notes_on_texts(rounds - contested),
+            *proposing,
             each_round(screenings, passage + sum(map(len, staff_brief.rules.values())), OPINION, "strong"),
-            each_round(ratings, task + passage, OPINION),
-            CallBatch(0, tests, shared, task, OPINION, max(confirmers, 1)),
+            calls.notes_on_changes(contested, rounds * proposals),
+            calls.ratings(each_round(of_the_text, task, OPINION)),
+            calls.ratings(each_round(ratings - of_the_text, task + passage, OPINION), of_changes=True),
+            *confirming,
         ],
         fewest_steps=steps_before + steps_a_round,
-        most_steps=steps_before + steps_a_round * settings.max_rounds + steps_after,
+        most_steps=steps_before + (steps_a_round + 1) * settings.max_rounds + steps_after,
         sent=f"The title, {text}, {your_brief}the personas' descriptions and their proposals.",
-        rare_calls=_rare_calls(settings, contested, confirmers, tests, summaries),
+        rare_calls=rare_ratings + rare_notes + _rare_summaries(summaries) + unusual_texts,
     )
 
 
 def _steps_a_round(settings: ConsensusSettings, screened: bool) -> int:
-    proposing = 2 if screened else 1
+    proposing = 3 if screened else 2  # a proposal, its screening and its note
     steps = proposing + len(schedule(settings.agents, settings.agents))
     if settings.critique:  # the revision is proposed, and then rated
         steps += proposing + 1
     return steps
 
 
-def _rare_calls(
-    settings: ConsensusSettings, contested: int, confirmers: int, tests: int, summaries: list[int]
-) -> int:
-    # Fewer proposals can take more ratings, as they are halved less.
-    most_ratings = max(_ratings(settings, standing) for standing in range(1, settings.agents + 1))
-    rare = (most_ratings - _ratings(settings, settings.agents)) * contested * settings.max_rounds
-    # Every round may add a passage, and the package may be tested in a part for each provision.
-    most_tests = confirmers * contested * (settings.max_rounds + 2)
-    rare += max(most_tests - tests, 0)
-    if sum(summaries) > 1:  # long summaries may merge only two at a time
-        rare += 2 * summaries[0] + summaries[0].bit_length() - sum(summaries)
-    return rare
+def _rare_ratings(settings: ConsensusSettings) -> int:
+    """In one round. Fewer proposals can take more ratings, as they are halved less."""
+    most = max(_ratings(settings, standing) for standing in range(1, settings.agents + 1))
+    return most - _ratings(settings, settings.agents)
+
+
+def _rare_summaries(summaries: list[int]) -> int:
+    """Long summaries may merge only two at a time."""
+    if sum(summaries) <= 1:
+        return 0
+    return 2 * summaries[0] + summaries[0].bit_length() - sum(summaries)
 
 
 def _ratings(settings: ConsensusSettings, proposals: int) -> int:
@@ -120,16 +140,6 @@ def _ratings(settings: ConsensusSettings, proposals: int) -> int:
 def _prompt_lengths(working_text: WorkingText, member: Member) -> tuple[int, int]:
     """Of what the calls on a provision share, and of the rest."""
     sample = working_text.provisions[:: len(working_text.provisions) // SAMPLED + 1]
-    shared = [
-        len(
-            PROMPTS.part(
-                "provision",
-                working_text=working_text,
-                draft=Draft.of(each),
-                background=working_text.background(each),
-            )
-        )
-        for each in sample
-    ]
-    prompt = PROMPTS.render("rate", member=member, proposal="", first_reading=True)
+    shared = [len(tagged_text(working_text, Draft.of(each))) for each in sample]
+    prompt = rating_prompt("", member, first_reading=True)
     return len(prompt.system) + round(fmean(shared or [0])), len(prompt.task)

@@ -29,7 +29,7 @@ async def read_all(context: ConsensusContext) -> list[FirstReading]:
             section_key=provision.section.key,
             title=provision.title,
         )
-        reading.add(await PanelQuestions(journal, working_text, Draft.of(provision)).read(key, readers))
+        reading.add(await PanelQuestions(context.raters, Draft.of(provision)).read(key, readers))
         reading.examined = reading.answered >= needed
         # So few readers cannot speak for groups, whatever rule the rounds use.
         reading.rescore("cas", context.settings.penalty, needed=1 if reading.examined else needed)

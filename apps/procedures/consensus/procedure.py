@@ -29,8 +29,9 @@ from apps.procedures.interface import (
     SectionFindings,
 )
 from apps.procedures.settings import SettingError
-from apps.procedures.shared.confirming import FEWEST_FOR_AN_INTERVAL, panel_size
+from apps.procedures.shared.confirming import panel_notices, panel_size
 from apps.procedures.shared.paragraph_summary import ParagraphSummary, summarise_in_a_paragraph
+from apps.procedures.shared.rating import raters_for
 from apps.procedures.shared.scoring import share_accepted
 from apps.procedures.shared.working_text import working_text_of
 
@@ -86,10 +87,12 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         confirmers = balanced_panel(setup.members, size, journal.random("confirmers")) if size else []
         reserved = {member.id for member in confirmers}
         trait = settings.group_by.lower() or next(iter(traits_of(setup.members)), "")
+        working_text = replace(working_text, summary=summary.text)
         context = ConsensusContext(
             journal,
             settings,
-            replace(working_text, summary=summary.text),
+            working_text,
+            raters_for(journal, working_text),
             StaffBrief(settings, working_text.provisions),
             Seating(journal, setup.members, trait),
             [member for member in setup.members if member.id not in reserved],
@@ -117,6 +120,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
                 *_notices(context, summary, size),
                 *_round_notices(deliberators, settings.penalty),
                 *working_text.notices(),
+                *context.raters.notices(),
             ],
             summary=summary.text,
             personas=context.seating.everyone(),
@@ -180,11 +184,7 @@ def _notices(context: ConsensusContext, summary: ParagraphSummary, confirmers: i
         yield f"Each passage had {pool} readers, not {settings.readers}: the pool has no more."
     if summary.missing:
         yield f"The bill's summary lacks {summary.missing} of its parts, which got no answer."
-    if confirmers < settings.confirmers:
-        outcome = f"so {confirmers} sat" if confirmers else "so no amendment was tested"
-        yield f"The pool is too small to spare {settings.confirmers} confirmers, {outcome}."
-    if 0 < confirmers < FEWEST_FOR_AN_INTERVAL:
-        yield f"{confirmers} confirmers are too few to rely on. It takes at least {FEWEST_FOR_AN_INTERVAL}."
+    yield from panel_notices(settings.confirmers, confirmers)
 
 
 def _round_notices(deliberators: Sequence[ProvisionDeliberator], penalty: float) -> Iterator[str]:

@@ -33,8 +33,14 @@ class Rating(BaseModel):
     rater: str
     value: float
     reason: str
+    change: float | None = None  # of a proposal alone; `value` is then this plus their rating of the text
     passage: str | None = None  # what an objection in the first reading is to
     quotation: str | None = None
+
+    @property
+    def as_asked(self) -> float:
+        """The rating that the reason is for."""
+        return self.value if self.change is None else self.change
 
 
 class Poll(BaseModel):
@@ -88,9 +94,7 @@ class Poll(BaseModel):
 
     @property
     def objections(self) -> list[Rating]:
-        return sorted(
-            (rating for rating in self.ratings if rating.value < 0), key=lambda rating: rating.value
-        )
+        return sorted((each for each in self.ratings if each.as_asked < 0), key=lambda each: each.as_asked)
 
     @property
     def objection(self) -> Rating | None:
@@ -247,6 +251,12 @@ class ConsensusOutcome(Outcome):
     @property
     def choosers(self) -> set[str]:
         return {seat.id for seat in self.personas} - set(self.confirmers)
+
+    @property
+    def rates_changes_alone(self) -> bool:
+        """A run stored by an earlier version had each proposal rated together with the text."""
+        ratings = (rating for round_ in self.rounds for each in round_.candidates for rating in each.ratings)
+        return any(rating.change is not None for rating in ratings)
 
     @property
     def weighed(self) -> list[Deliberation]:

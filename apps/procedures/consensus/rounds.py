@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import fmean
 
 from apps.amendments.draft import Draft, DraftChange
 from apps.amendments.words import spaced
@@ -35,7 +36,7 @@ class RoundRunner:
         self._panel = panel
         self._key = self.round.source
         self._name = f"{provision.label}, round {number}"
-        self._questions = PanelQuestions(context.journal, context.working_text, draft)
+        self._questions = PanelQuestions(context.raters, draft)
         self._raters = context.journal.random(f"{self._key}/raters").sample(panel, len(panel))
         self._seated = set(self.round.panel)
         self._groups = sorted({context.seating.groups[member.id] for member in panel})
@@ -136,11 +137,11 @@ class RoundRunner:
         raters = [self._deputies.get(m.id, m) if m.id in candidate.co_authors else m for m in others]
         if deputies := [member for member in raters if member.id not in self._seated]:
             self._context.seating.seat(f"{self._key}/{candidate.id}/{turn.stop}", deputies)
-        candidate.add(
-            await self._questions.poll(
-                f"{self._key}/rate", raters, self._changes.get(candidate.id), f"/{candidate.id}"
-            )
-        )
+        key = f"{self._key}/rate"
+        if change := self._changes.get(candidate.id):
+            candidate.add(await self._questions.poll_change(key, raters, change, candidate.id))
+        else:
+            candidate.add(await self._questions.poll_unchanged(key, raters))
         candidate.rescore(self.round.rule, self.round.penalty, self._context.seating.groups, self._groups)
         if len(self._panel) <= SHOWN:
             self._emit(candidate, "ratings")
@@ -153,10 +154,11 @@ class RoundRunner:
         return dict(zip(twins, order, strict=False))
 
     async def _revise(self, winner: Candidate) -> None:
-        doubts = sorted((each for each in winner.ratings if each.value < 1), key=lambda each: each.value)
-        objections = [
-            each.reason for each in doubts[:OBJECTIONS_TO_ANSWER] if each.value <= (winner.mean or 0)
-        ]
+        doubts = sorted(
+            (each for each in winner.ratings if each.as_asked < 1), key=lambda each: each.as_asked
+        )
+        usual = fmean(each.as_asked for each in winner.ratings)
+        objections = [each.reason for each in doubts[:OBJECTIONS_TO_ANSWER] if each.as_asked <= usual + 1e-9]
         author = next(member for member in self._panel if member.id == winner.author)
         if not objections:
             return

@@ -16,6 +16,7 @@ from apps.procedures.debate.notebook import Notebook, NotebookEntry, NotebookLin
 from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Thesis
 from apps.procedures.shared.public_words import made_public
+from apps.procedures.shared.rating.whole_bill import BillStake
 
 # The ids of the entries that every notebook has.
 OWN_THESIS = "T1"
@@ -37,8 +38,9 @@ class AgentAction(NamedTuple):
 class Agent:
     """One side of a debate, with its thesis, its notebook and what it has heard."""
 
-    def __init__(self, context: DebateContext, member: Member) -> None:
+    def __init__(self, context: DebateContext, member: Member, stake: BillStake | None) -> None:
         self.context = context
+        self.stake = stake
         self.member = member
         self.notebook = Notebook(member.id, context.library.holdings, context.sizes.part)
         self.thesis = Thesis(side=member.id)
@@ -186,6 +188,7 @@ class Agent:
         opened = self.opened
         values |= {
             "member": self.member,
+            "stake": self.stake,
             "thesis": self.thesis,
             "opened": opened,
             "sizes": context.sizes,

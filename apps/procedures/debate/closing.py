@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from apps.amendments.amendment import Amendment
+from apps.amendments.print_marks import whole_with_marks
 from apps.amendments.wording.style import WordingStyle
 from apps.journal.interface import together
 from apps.llm.marks import unmarked
@@ -33,7 +34,9 @@ async def amend(
     async def placed(term: Term) -> drafting.TermToDraft | None:
         text = unmarked(term.text)
         matched = [index.tags[each.key] for each in index.search(text, MOST_MATCHED)]
-        listed = {tag: index.tagged[tag].whole for tag in [*matched, *named, *list(index.tagged)[:1]]}
+        listed = {
+            tag: whole_with_marks(index.tagged[tag]) for tag in [*matched, *named, *list(index.tagged)[:1]]
+        }
         prompt = PROMPTS.render("place", shared=context.opening, term=text, listed=listed, most=LONGEST_GIST)
         reply_type = form(
             "Place", reason=(words(context.sizes.speech), ...), provision=(one_of(listed) | None, ...)

@@ -9,6 +9,9 @@ from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import sizes_for
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.settings import SettingError
+from apps.procedures.shared.fresh_panel import confirming_calls
+from apps.procedures.shared.rating.calls import RatingCalls
+from apps.procedures.shared.rating.whole_bill import OVERVIEW_SHARE, impact_calls
 from apps.procedures.shared.room import SMALLEST_WINDOW
 from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
@@ -29,7 +32,7 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     layers = summary_batches(working_text, setup.window) if bill else []
     has_tools = bill or settings.web or setup.library.holdings.papers
     rounds = settings.rounds if has_tools else 0
-    shared = sizes.bill_summary // 2 if bill else 0
+    shared = (sizes.bill_summary + OVERVIEW_SHARE.room(setup.window)) // 2 if bill else 0
     task = TASK + sizes.part // 2
     framing = 0 if settings.question else 1
     # One side's steps of research. It takes one to stop looking before it writes each part.
@@ -52,6 +55,13 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
         CallBatch(0, max(terms, 1), shared, task, sizes.speech // 2, tier="strong"),
     ]
     fixed = len(layers) + framing + len(PARTS) + 3
+    rare = 0
+    if bill:
+        one_provision = 2 * working_text.room // 3 + TASK
+        calls = RatingCalls(setup.two_step_tiers, working_text.provisions, one_provision)
+        confirming, rare = confirming_calls(calls, settings, sizes.items, one_provision)
+        batches += [*impact_calls(calls, len(working_text.provisions), 2), *confirming]
+        fixed += 1
     text = f"every provision ({len(working_text.provisions):,} in all)" if bill else "your issue"
     # Each part of a thesis may be asked for twice more, and each turn tried again.
     retries = 2 * 2 * len(PARTS) + settings.turns * min(settings.steps, RETRY_STEPS)
@@ -63,5 +73,5 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
         fixed + most_research + rounds + 1 + most_moves + settings.turns + sizes.items,
         f"The title, {text}, the two personas and all that they say.",
         elsewhere if settings.web else "",
-        rare_calls=retries,
+        rare_calls=retries + rare,
     )

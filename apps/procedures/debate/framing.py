@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import whole_text
 from apps.journal.interface import JobFailedError
@@ -21,7 +22,7 @@ LONGEST_TITLE = 200
 
 
 async def frame(
-    context: DebateContext, setup: RunSetup[DebateSettings], proceedings: Proceedings
+    context: DebateContext, setup: RunSetup[DebateSettings], proceedings: Proceedings, notes: str
 ) -> DebateContext:
     """Returns the context with its question and its opening, and records who framed it."""
     journal, settings = context.journal, context.settings
@@ -49,7 +50,7 @@ async def frame(
         )
     given = [setup.title, issue]
     if context.bill:
-        given += [each.whole for each in context.bill.provisions]
+        given += quotable(context.bill.provisions)
     # A model's own question must not vouch for a figure that it made up.
     if proceedings.framed_by == "staff":
         given.append(question)
@@ -59,7 +60,7 @@ async def frame(
     opening = PROMPTS.part(
         "framed", question=question, points=shown, left_out=len(points) - len(shown), **values
     )
-    return replace(context, question=question, opening=opening, given=given)
+    return replace(context, question=question, opening=f"{notes}\n\n{opening}".strip(), given=[*given, notes])
 
 
 def _points(context: DebateContext, briefing: StructuredSummary) -> list[str]:

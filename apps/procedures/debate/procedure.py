@@ -1,6 +1,7 @@
 """Two sides research a question apart, cross-examine each other, and negotiate."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from random import Random
 
 from apps.amendments.amendment import Amendment
@@ -33,7 +34,12 @@ from apps.procedures.interface import (
     Utterance,
 )
 from apps.procedures.settings import SettingError
+from apps.procedures.shared.fresh_panel import confirm
+from apps.procedures.shared.persona_evidence import LibraryEvidence
 from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.rating import raters_for
+from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.rating.whole_bill import BillImpact
 from apps.procedures.shared.structured_summary import summarise_in_points
 from apps.procedures.shared.working_text import WorkingText
 
@@ -63,14 +69,17 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         bill = None if setup.kind == "question" else WorkingText.of(setup, setup.sections)
         _announce(journal, 1, "Framing the question.", sides=[each.model_dump() for each in record.sides])
         covered: set[str] = set()
+        impact = None
         if bill:
             record.briefing, covered = await summarise_in_points(journal, bill, setup.window)
             journal.emit("briefed", "stage", record.model_dump(include={"briefing"}))
+            impact = await BillImpact.of(_raters(journal, setup, bill), setup.window)
         context = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
-        context = await frame(context, setup, record)
+        context = await frame(context, setup, record, impact.overview if impact else "")
 
         _announce(journal, 2, "Each side researches its thesis, alone.")
-        agents = [Agent(context, member) for member in members]
+        stakes = [await impact.stake_of(member, "champions") if impact else None for member in members]
+        agents = [Agent(context, *pair) for pair in zip(members, stakes, strict=True)]
         index = ProvisionIndex(bill, setup.language) if bill else None
         named = [tag for tag in index.tagged if f"\n[{tag}] " in context.opening] if index else []
         tools = [Tools(agent, index, named) for agent in agents]
@@ -101,12 +110,20 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         else:
             record.differences = await closing.differences(agents, negotiation)
         read = {key for each in tools for key in each.provisions_read}
+        said = list(notices(context, record, members, len(read), negotiation.memory.stale))
+        package = None
+        if impact:
+            package, of_the_panel = await confirm(
+                impact.raters, setup, {each.id for each in members}, amendments
+            )
+            said += [*impact.notices(), *of_the_panel]
         return DebateOutcome(
             **dict(record),
             coverage=bill.coverage(covered | read) if bill else NO_TEXT,
             amendments=amendments,
+            package=package,
             undecided=[],
-            notices=list(notices(context, record, members, len(read), negotiation.memory.stale)),
+            notices=said,
             finding=closing.finding(state),
         )
 
@@ -128,6 +145,13 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
 
     def display_from_outcome(self, outcome: DebateOutcome) -> DebateDisplay:
         return DebateDisplay(outcome, amendments=outcome.amendments)
+
+
+def _raters(journal: Journal, setup: RunSetup[DebateSettings], bill: WorkingText) -> Raters:
+    """The sides have tools to search the library. Confirmers have none, so they are handed its passages."""
+    if setup.library.holdings.papers:
+        bill = replace(bill, persona_evidence=LibraryEvidence(journal, setup.library, setup.window))
+    return raters_for(journal, bill)
 
 
 def _announce(journal: Journal, stage: int, headline: str, **more: object) -> None:

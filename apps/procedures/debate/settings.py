@@ -4,7 +4,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_NAME
 from apps.personas.persona import Member
-from apps.procedures.settings import Settings
+from apps.procedures.shared.fresh_panel import ConfirmingSettings
 
 LONGEST_QUESTION = 600
 SIDES = ("first", "second")
@@ -12,7 +12,7 @@ A_NAME = "A persona's name. Empty to take one from the pool."
 AN_IDEOLOGY = "To use a persona of your own, give a name above and say here what they believe."
 
 
-class DebateSettings(Settings):
+class DebateSettings(ConfirmingSettings):
     """The settings of a researched debate."""
 
     first: str = Field("", max_length=LONGEST_NAME, title="First side", description=A_NAME)

@@ -5,6 +5,7 @@ from functools import partial
 from textwrap import shorten
 from typing import Any
 
+from apps.amendments.print_marks import whole_with_marks
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
 from apps.evidence import web
@@ -131,10 +132,10 @@ class Tools:
         self, key: str, tool: str, title: str, query: str, provisions: Sequence[Provision]
     ) -> NotebookEntry:
         async def work() -> dict[str, Any]:
-            return {"provisions": {each.key: each.whole for each in provisions}}
+            return {"provisions": {each.key: whole_with_marks(each) for each in provisions}}
 
         await self._context.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
-        pieces = [(each, text) for each in provisions for text in passages_in(each.whole)]
+        pieces = [(each, text) for each in provisions for text in passages_in(whole_with_marks(each))]
         found = [
             FoundPassage(title="The bill", place=each.label[:80], text=text, address="")
             for each, text in pieces

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library
@@ -53,7 +54,8 @@ class PlenaryContext:
         return [
             *working_text.preamble,
             self._about_chamber,
-            *(each.whole for each in working_text.provisions),
+            self.lookup.impact.overview if self.lookup.impact else "",
+            *quotable(working_text.provisions),
         ]
 
     @property

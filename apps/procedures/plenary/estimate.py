@@ -8,6 +8,8 @@ from apps.procedures.plenary.sizes import sizes_for, with_window_for_bill
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.bill_lookup import BillLookup
 from apps.procedures.shared.persona_evidence import usual_length
+from apps.procedures.shared.rating.calls import RatingCalls
+from apps.procedures.shared.rating.whole_bill import OVERVIEW_SHARE, impact_calls
 from apps.procedures.shared.room import SMALLEST_WINDOW
 from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
@@ -33,7 +35,7 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
 
     # The lengths of the two openings, and of a task that holds the debate, the evidence and the text.
     short = layers[-1].reply + 40 * parties
-    long = short + len(lookup.opening)
+    long = short + len(lookup.opening) + OVERVIEW_SHARE.room(half.window) // 2
     informed = TASK + sizes.summary + sizes.speech + usual_length(setup.library, setup.window)
     contents = 0
     if not lookup.whole:
@@ -51,9 +53,14 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     amendments, motions = parties * rules.amendments, parties * rules.motions
     size = 1 if sizes.terse else setup.settings.ballot
     sheets = 1 + math.ceil(amendments / size) + math.ceil(motions / size)
+    provisions = [] if drafts else working_text.provisions
+    calls = RatingCalls(setup.two_step_tiers, provisions, TASK + working_text.room // 2)
+    fewest_ballots = 0 if calls.in_two_steps else parties  # code casts most of a small model's votes
     batches = [
         CallBatch(drafts, drafts, 0, TASK, DRAFT, tier="strong"),
         *layers,
+        *impact_calls(calls, len(provisions) or 1, parties),
+        calls.notes_on_changes(0, amendments),
         CallBatch(0, preparations, short + contents, TASK, LINE, parties),
         CallBatch(turns, turns, long, informed, sizes.speech, turns),
         CallBatch(turns - 1, turns - 1, 0, TASK + sizes.speech, sizes.summary // 2),
@@ -62,12 +69,15 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
         CallBatch(0, exchanges, long, informed, LINE),
         CallBatch(0, amendments, 0, TASK + working_text.room // 2, 2 * LINE, tier="strong"),
         CallBatch(0, amendments + 2 * motions, short, TASK + sizes.summary, LINE),
-        CallBatch(parties, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
+        CallBatch(fewest_ballots, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
     ]
-    fixed = drafts + len(layers) + preparing_steps + turns + 1
+    if calls.in_two_steps:
+        batches.append(calls.ratings(CallBatch(0, parties * amendments, 0, 0, 0), of_changes=True))
+    fixed = drafts + len(layers) + 1 + preparing_steps + turns + 1
     text = "your question" if drafts else f"every provision ({len(working_text.provisions):,} in all)"
     sent = f"The title, {text}, the descriptions of the {parties} parties and all that they say."
     # Long items each take a ballot sheet of their own, and every vote may tie and be held again.
     most_sheets = (1 + amendments + motions) * (2 if rules.second_vote else 1)
     most_steps = fixed + 2 * chaired + 2 * exchanges + 5
-    return Estimate(batches, fixed + chaired, most_steps, sent, rare_calls=parties * (most_sheets - sheets))
+    rare = parties * (most_sheets - sheets) + calls.rare_calls(amendments, parties * amendments, 1)
+    return Estimate(batches, fixed + chaired, most_steps, sent, rare_calls=rare)

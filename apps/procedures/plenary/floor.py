@@ -66,13 +66,14 @@ class Floor:
         if term == 2 and speaker.party is not None:
             budgets = {"motions": rules.motions, "amendments": rules.amendments}
         amendable = speaker.amendable if budgets["amendments"] else {}
-        form = replies.speech(context.sizes, bool(speaker.party), **budgets, tags=tuple(amendable))
+        form = replies.speech(context.sizes, speaker.stances, **budgets, tags=tuple(amendable))
         moved = [
             f"{context.names[each.mover]} moved {each.id}: {told(each.text)}"
             for each in self._order.pending()
         ]
         lines = [*self._memory.lines(), *moved]
         values: dict[str, Any] = {"term": term, "party": speaker.party, "amendable": amendable, **budgets}
+        values["stances"] = speaker.stances
         reply = await speaker.ask(key, "speech", speaker.guarded(form), lines, informed=True, **values)
         said = Contribution(
             key=key, term=term, floor=speaker.id, speaker=speaker.id, kind="speech", text=None

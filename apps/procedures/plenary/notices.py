@@ -49,6 +49,8 @@ def notices(
         yield f"Speakers had a summary, and looked up {len(read)} of the {provisions} provisions."
     if lookup.unsummarised:
         yield f"The summary lacks {lookup.unsummarised} of the provisions, since calls for it failed."
+    if lookup.impact:
+        yield from lookup.impact.notices()
     if not context.library.holdings.papers:
         yield "The parties had only their descriptions, and no programmes or past votes."
     if WITHHELD in record.model_dump_json(include={"transcript", "bidding", "items", "votes"}):

@@ -65,6 +65,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         order = OrderOfBusiness(chamber.rules, {key: party.name for key, party in parties.items()})
         memory = PlenaryMemory(context)
         record.items = order.items  # one list, which grows as parties move
+        await together(each.weigh_the_bill() for each in speakers.values())
         await _hold_terms(context, order, speakers, memory)
 
         journal.emit(

@@ -31,12 +31,17 @@ def wishes(listed: tuple[str, ...], library: bool, votes: bool) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def speech(
-    sizes: SpeechSizes, party: bool, motions: int = 0, amendments: int = 0, tags: tuple[str, ...] = ()
+    sizes: SpeechSizes,
+    stances: tuple[Stance, ...],
+    motions: int = 0,
+    amendments: int = 0,
+    tags: tuple[str, ...] = (),
 ) -> Any:
+    """`stances` are those open to the speaker. The minister takes none."""
     line = (words(sizes.line), ...)
     fields: dict[str, Any] = {"speech": (sizes.speech_type, ...)}
-    if party:
-        fields |= {"position": line, "stance": (Stance, ...)}
+    if stances:
+        fields |= {"position": line, "stance": (one_of(stances), ...)}
     if motions:
         fields["motions"] = list_of(form("Motion", noting=line, considering=line, requests=line), motions)
     if amendments and tags:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from apps.bills.provisions import Provision
 from apps.chambers.snapshot import PartySnapshot
@@ -16,10 +16,11 @@ from apps.personas.persona import Member
 from apps.procedures.plenary import replies
 from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.prompting import PROMPTS
-from apps.procedures.plenary.record import Cast
+from apps.procedures.plenary.record import Cast, Stance
 from apps.procedures.shared.bill_lookup import MOST_NAMED, TaggedExtract
 from apps.procedures.shared.persona_evidence import passages_for, search_library
 from apps.procedures.shared.public_words import made_public
+from apps.procedures.shared.rating.whole_bill import BillStake
 from apps.procedures.shared.working_text import sources_of
 
 
@@ -38,10 +39,11 @@ class Speaker:
         self.id = member.id
         self.party = party  # None for the minister
         self.extract = TaggedExtract([])  # of the bill, if that is too long to have whole
+        self.stake: BillStake | None = None  # where code works it out
         self.read: set[str] = set()
         self.unprepared = 0  # terms in which its look-up got no answer
         self._context = context
-        self._member = member
+        self.member = member
         self._found: list[FoundPassage] = []  # for this term
         self._ever_found: list[FoundPassage] = []
         self._guard = LeakGuard(())
@@ -54,13 +56,25 @@ class Speaker:
         lookup = self._context.lookup
         return {lookup.tags[each.key]: each for each in (lookup.whole or self.extract).provisions}
 
+    @property
+    def stances(self) -> tuple[Stance, ...]:
+        """A party with a clear stake cannot speak for the other side."""
+        if self.party is None:
+            return ()
+        side = self.stake.side if self.stake else None
+        return tuple(each for each in get_args(Stance) if side is None or each.endswith(side))
+
+    async def weigh_the_bill(self) -> None:
+        if self.party and (impact := self._context.lookup.impact):
+            self.stake = await impact.stake_of(self.member, "champions")
+
     async def prepare(self, term: int, debate: Sequence[str]) -> None:
         """It chooses what to read of the bill, the library and its own past votes."""
         context = self._context
         key = f"term{term}/{self.id}/prepare"
         lookup = context.lookup
         holdings = context.library.holdings
-        names = self._member.names
+        names = self.member.names
         tools: dict[str, Any] = {
             "listed": () if lookup.whole else tuple(lookup.listed),
             "library": bool(holdings.open_to(names)),
@@ -119,6 +133,7 @@ class Speaker:
         evidence = [_as_shown(each) for each in found]
         recorded = self.party.positions.splitlines() if self.party else []
         values |= {"persona": self._persona, "position": context.positions.get(self.id), "extract": extract}
+        values["stake"] = self.stake
         lists = {"lines": lines, "evidence": evidence, "positions": recorded}
         opening = context.long_opening if informed else context.short_opening
         prompt = context.prompt(template, shared or opening, self.id, lists, **values)

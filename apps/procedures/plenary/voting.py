@@ -5,7 +5,9 @@ from typing import Final, Literal
 
 from apps.amendments.anchors import PrintText
 from apps.journal.interface import together
+from apps.llm.marks import told
 from apps.procedures.plenary.ballot_wording import advised, as_put
+from apps.procedures.plenary.bound_votes import bound_vote, drafts_of
 from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.counting import count
 from apps.procedures.plenary.order_of_business import OrderOfBusiness, clash, furthest_first
@@ -52,7 +54,9 @@ class Voting:
 
     async def _on_items(self, kind: Kind, items: Sequence[MovedItem]) -> None:
         context = self._context
-        put = {each.id: advised(as_put(each, context), each.advice) for each in items}
+        put = dict(
+            zip((each.id for each in items), await together(map(self._on_the_ballot, items)), strict=True)
+        )
         ballots = await self._ballots(f"{kind}s", put)
         text = PrintText(context.lookup.working_text.sections)
         for item in items:
@@ -68,6 +72,19 @@ class Voting:
                 assert outcome != "tied"
                 item.fate = outcome
             context.journal.emit(f"{item.id}/decided", "item", item.model_dump(mode="json"))
+
+    async def _on_the_ballot(self, item: MovedItem) -> str:
+        """An amendment comes with the note on its effect, if there is room."""
+        context = self._context
+        put = advised(as_put(item, context), item.advice)
+        if item.kind == "motion" or context.lookup.impact is None:
+            return put
+        notes = await together(
+            map(context.lookup.impact.raters.notes.on_amendments, drafts_of(context, item))
+        )
+        effect = " ".join(told(note.instead) for note in notes if note)
+        explained = f"{put} A neutral note on its effect: {effect}"
+        return explained if effect and len(explained) <= context.longest_item else put
 
     async def _decide(self, kind: Kind, item: str, put: str, ballots: Ballots, second: bool = False) -> Vote:
         context = self._context
@@ -102,11 +119,17 @@ class Voting:
             for item, choice in zip(items, choices, strict=True):
                 found[item][party] = choice
 
-        await together(
-            ask(party, f"votes/{name}/{voter.id}/{number}", items)
-            for party, voter in self._voters.items()
-            for number, items in enumerate(self._sheets(f"votes/{name}/{party}", put), 1)
-        )
+        moved = {each.id: each for each in self._order.items}
+
+        async def cast(party: str, voter: Speaker) -> None:
+            for item in put:
+                if bound := await bound_vote(self._context, voter, moved.get(item)):
+                    found[item][party] = bound
+            free = {item: words for item, words in put.items() if party not in found[item]}
+            sheets = enumerate(self._sheets(f"votes/{name}/{party}", free), 1)
+            await together(ask(party, f"votes/{name}/{voter.id}/{number}", items) for number, items in sheets)
+
+        await together(cast(party, voter) for party, voter in self._voters.items())
         return {item: {party: own[party] for party in self._seats} for item, own in found.items()}
 
     def _sheets(self, key: str, put: Mapping[str, str]) -> list[list[str]]:

@@ -7,10 +7,13 @@ from textwrap import shorten
 
 from pydantic import BaseModel
 
+from apps.amendments.print_marks import with_marks
 from apps.bills.provisions import Provision, cite
 from apps.journal.interface import JobFailedError, Journal
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.rating import raters_for
+from apps.procedures.shared.rating.whole_bill import BillImpact
 from apps.procedures.shared.room import WindowShare
 from apps.procedures.shared.structured_summary import StructuredSummary, summarise_in_points
 from apps.procedures.shared.working_text import WorkingText
@@ -49,6 +52,11 @@ class TaggedExtract:
             (p, each) for p in provisions for each in p.passages
         ]
 
+    @functools.cached_property
+    def shown(self) -> list[tuple[Provision, str]]:
+        """Each passage with what the print strikes and inserts in it."""
+        return [(provision, with_marks(passage)) for provision, passage in self.passages]
+
     def citation(self, tag: str) -> Citation:
         provision, passage = self.passages[int(tag[1:]) - 1]
         return Citation(
@@ -71,9 +79,11 @@ class BillLookup(ProvisionIndex):
         window: int,
         language: str,
         summarised: Set[str] = frozenset(),
+        impact: BillImpact | None = None,
     ) -> None:
         super().__init__(working_text, language)
         self.summary = summary
+        self.impact = impact  # None in an estimate, which comes before any note
         self.summarised = summarised  # the keys of the provisions that the summary rests on
         self.unsummarised = len(working_text.provisions) - len(summarised)
         self.room = EXTRACT_SHARE.room(window)
@@ -117,21 +127,23 @@ class BillLookup(ProvisionIndex):
 async def prepare_lookup(
     journal: Journal, working_text: WorkingText, window: int, language: str
 ) -> BillLookup:
-    """Summarises the text. Fails the job if members would have to judge from a summary of under half."""
+    """Summarises the text and notes its impact. Fails the job if the summary covers under half."""
     summary, covered = await summarise_in_points(journal, working_text, window)
-    lookup = BillLookup(working_text, summary, window, language, covered)
-    if not lookup.whole and 2 * len(covered) < len(working_text.provisions):
+    if not BillLookup(working_text, summary, window, language).whole and 2 * len(covered) < len(
+        working_text.provisions
+    ):
         raise JobFailedError(
             f"The summary covers only {len(covered)} of {len(working_text.provisions)} provisions, which is "
             "too few to judge from. Its other calls got no usable answer."
         )
     journal.emit("briefed", "stage", {"briefing": summary.model_dump() if summary else None})
-    return lookup
+    impact = await BillImpact.of(raters_for(journal, working_text), window)
+    return BillLookup(working_text, summary, window, language, covered, impact)
 
 
 def _size(provisions: Iterable[Provision]) -> int:
     return sum(
-        len(each.title) + sum(len(passage.text) + TAG_LENGTH for passage in each.passages)
+        len(each.title) + sum(len(with_marks(passage)) + TAG_LENGTH for passage in each.passages)
         for each in provisions
     )
 

@@ -4,35 +4,28 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.confirmation import Confirmation, GroupGain, Objection
+from apps.amendments.amendment import Amendment
+from apps.amendments.confirmation import Confirmation, Controls, GroupGain, Objection
 from apps.amendments.draft import Draft
 from apps.amendments.net_changes import drafts_with
-from apps.amendments.quotations import QuotationChecker
-from apps.bills.background import Background
-from apps.journal.interface import Journal, together
+from apps.journal.interface import together
 from apps.personas.groups import traits_of
 from apps.personas.persona import Member
+from apps.procedures.interface import CallBatch
+from apps.procedures.shared.controls import FEWEST_FOR_AN_INTERVAL, controls_from, verdict_on, with_harm
 from apps.procedures.shared.gains import paired_gain
-from apps.procedures.shared.opinion import Opinion, rating_prompt
-from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.rating.calls import RatingCalls
+from apps.procedures.shared.rating.direct import OPINION
+from apps.procedures.shared.rating.interface import RaterAnswer, Raters
 from apps.procedures.shared.scoring import quorum
-from apps.procedures.shared.working_text import WorkingText, sources_of
+from apps.procedures.shared.working_text import WorkingText
 
-FEWEST_FOR_AN_INTERVAL = 12
 SMALLEST_GROUP = 3
 HOLDOUTS = 3
-
-
-class RaterAnswer(NamedTuple):
-    """One confirmer's rating of one version, with the key of the call that gave it."""
-
-    rating: float | None
-    reason: str
-    call: str
-
+CONTROLS = 2  # versions that are rated beside the amendments
+AGAIN, HARMED = "control/again", "control/harm"
 
 Answers = dict[str, RaterAnswer]  # to one version of a text, by the rater's id
 
@@ -45,17 +38,59 @@ def panel_size(wanted: int, pool: int, agents: int) -> int:
     return spare if spare >= FEWEST_FOR_AN_INTERVAL else 0
 
 
+def panel_notices(wanted: int, seated: int) -> Iterator[str]:
+    if seated < wanted:
+        outcome = f"so {seated} sat" if seated else "so no amendment was tested"
+        yield f"The pool is too small to spare {wanted} confirmers, {outcome}."
+    if 0 < seated < FEWEST_FOR_AN_INTERVAL:
+        yield f"{seated} confirmers are too few to rely on. It takes at least {FEWEST_FOR_AN_INTERVAL}."
+
+
+def confirmation_calls(
+    calls: RatingCalls, size: int, versions: int, shared: int, task: int
+) -> list[CallBatch]:
+    """For a panel that rates at most so many versions of the text, and then the controls."""
+    if not size:
+        return []
+    versions += CONTROLS
+    return [
+        calls.notes_on_texts(versions),
+        calls.ratings(CallBatch(0, size * versions, shared, task, OPINION, size)),
+    ]
+
+
 class Confirmers:
     """A fresh panel that tests changes to a text.
 
-    Each call shows one version as plain text, with nothing to say whether it is the original.
+    Each call shows one version as plain text, with nothing to say whether it is the original or a control.
     """
 
-    def __init__(self, journal: Journal, working_text: WorkingText, panel: Sequence[Member]) -> None:
-        self._journal = journal
-        self._working_text = working_text
+    def __init__(self, raters: Raters, panel: Sequence[Member]) -> None:
+        self._raters = raters
         self._panel = panel
         self._answers: dict[str, Answers] = {}
+        self._controlled = ""  # the key of the printed text that the controls are made from
+
+    async def test_each(self, amendments: Sequence[Amendment]) -> None:
+        """Gives each its verdict, and sets aside the harmful."""
+        if not self._panel or not amendments:
+            return
+        headline = f"{len(self._panel)} fresh personas test the amendments."
+        self._raters.journal.emit("confirming", "stage", {"headline": headline})
+        results = await self.test({f"a{n}": [each.alteration] for n, each in enumerate(amendments, 1)})
+        for amendment, result in zip(amendments, results, strict=True):
+            amendment.confirmation = result
+            amendment.verdict = result.verdict
+            if result.verdict == "harmful":
+                amendment.set_aside = "The fresh panel found it harmful."
+
+    async def test_together(self, amendments: Sequence[Amendment]) -> Confirmation | None:
+        """Those not set aside, if there are several."""
+        kept = [each.alteration for each in amendments if not each.set_aside]
+        if not self._panel or len(kept) < 2:
+            return None
+        (package,) = await self.test({"package": kept})
+        return package
 
     async def test(self, changes: Mapping[str, Sequence[Alteration]]) -> list[Confirmation]:
         """A change too long for one prompt is rated in parts, and each rater's ratings are averaged."""
@@ -63,41 +98,39 @@ class Confirmers:
         pairs: list[list[tuple[str, str]]] = []
         for name, alterations in changes.items():
             pairs.append([])
-            for number, part in enumerate(parts_of(self._working_text, alterations)):
+            for number, part in enumerate(parts_of(self._raters.working_text, alterations)):
                 keys = [draft.provision.key for draft in part]
                 shown = keys[0] if len(keys) == 1 else f"{keys[0]}+{zlib.crc32(' '.join(keys).encode())}"
                 before, after = f"{shown}/original", f"{name}/{number}"
                 pairs[-1].append((before, after))
                 texts[before] = [Draft.of(draft.provision) for draft in part]
                 texts[after] = part
+        if not self._controlled:
+            self._controlled, printed = next(iter(texts.items()))
+            texts[AGAIN] = printed
+            texts[HARMED] = [*printed[:-1], with_harm(printed[-1])]
         new = [key for key in texts if key not in self._answers]
         rating = (self._rate(key, texts[key]) for key in new)
-        self._answers |= zip(new, await together(rating, at_once=self._journal.concurrency), strict=True)
-        return [self._compare(parts) for parts in pairs]
+        answers = await together(rating, at_once=self._raters.journal.concurrency)
+        self._answers |= zip(new, answers, strict=True)
+        controls = self._controls()
+        return [self._compare(parts, controls) for parts in pairs]
 
     async def _rate(self, key: str, drafts: Sequence[Draft]) -> Answers:
-        background = Background() if len(drafts) > 1 else self._working_text.background(drafts[0].provision)
-        shared = PROMPTS.part(
-            "version", working_text=self._working_text, drafts=drafts, background=background
+        afresh = key == AGAIN
+        answers = await together(
+            self._raters.on_version(f"confirm/{key}/{member.id}", drafts, member, afresh)
+            for member in self._panel
         )
-        sources = sources_of((draft.provision for draft in drafts), background)
-        checker = QuotationChecker([shared, self._working_text.context])
-
-        async def answer(member: Member) -> RaterAnswer | None:
-            evidence = await self._working_text.persona_evidence.on(
-                [draft.provision for draft in drafts], member
-            )
-            prompt = rating_prompt(shared, member, sources)
-            call = f"confirm/{key}/{member.id}"
-            if opinion := await self._journal.ask(call, *evidence.asking(prompt, Opinion)):
-                shown = checker.besides([*evidence.texts, member.description])
-                return RaterAnswer(opinion.rating, shown.check(opinion.reason), call)
-            return None
-
-        answers = await together(map(answer, self._panel))
         return {member.id: each for member, each in zip(self._panel, answers, strict=True) if each}
 
-    def _compare(self, keys: Sequence[tuple[str, str]]) -> Confirmation:
+    def _controls(self) -> Controls:
+        first, again, harmed = (_averaged([self._answers[key]]) for key in (self._controlled, AGAIN, HARMED))
+        return controls_from(
+            first, again, harmed, len(self._panel), (f"confirm/{AGAIN}/", f"confirm/{HARMED}/")
+        )
+
+    def _compare(self, keys: Sequence[tuple[str, str]], controls: Controls) -> Confirmation:
         parts = [(self._answers[before], self._answers[after]) for before, after in keys]
         before = _averaged([original for original, _ in parts])
         after = _averaged([amended for _, amended in parts])
@@ -113,7 +146,8 @@ class Confirmers:
             return found
         found.differences = differences = {rater: round(now - was, 9) for rater, (was, now) in rated.items()}
         gain = paired_gain(list(differences.values()))
-        found.verdict = gain.verdict
+        found.controls = controls
+        found.verdict, found.doubt = verdict_on(gain, len(rated), controls)
         found.gain, found.low, found.high = gain
         found.gainers = sum(each > 0 for each in differences.values())
         found.losers = sum(each < 0 for each in differences.values())

@@ -10,6 +10,7 @@ from apps.bills.provisions import Provision
 from apps.journal.interface import Journal, together
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.proposals import amendments_of, proposal_tokens, proposal_type
+from apps.procedures.shared.showing import tagged_text
 from apps.procedures.shared.working_text import WorkingText, sources_of
 
 
@@ -31,9 +32,7 @@ async def draft_terms(
         background = working_text.background(provision)
         for term in terms:
             if term.provision == provision.key and draft.live:
-                shared = PROMPTS.part(
-                    "provision", working_text=working_text, draft=draft, background=background
-                )
+                shared = tagged_text(working_text, draft)
                 prompt = PROMPTS.render(
                     "draft", shared=shared, sources=sources_of([provision], background), term=term.text
                 )

@@ -6,6 +6,7 @@ It opens every rater's prompt, thousands of times, so it is far shorter than the
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from apps.amendments.print_marks import whole_with_marks
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal
@@ -28,7 +29,7 @@ def calls_by_layer(provisions: Sequence[Provision], window: int) -> list[int]:
     """About how many calls each layer takes."""
     if len(provisions) < 2:
         return []
-    sizes = [_size(each.whole) for each in provisions]
+    sizes = [_size(whole_with_marks(each)) for each in provisions]
     usual_summary = LONGEST_SUMMARY // 2 + 1
     return [layer.calls for layer in _layers(window).plan(sizes, usual_summary)]
 
@@ -46,7 +47,7 @@ async def summarise_in_a_paragraph(
         digest = await journal.ask(f"summary/{layer}/{number}", prompt, DIGEST, tier="strong", tokens=500)
         return digest.summary if digest else None
 
-    texts = [each.whole for each in provisions]
+    texts = [whole_with_marks(each) for each in provisions]
     summary, missing = await _layers(window).summarise(texts, _size, summarise_piece)
     return ParagraphSummary(QuotationChecker([title, *texts]).check_figures(summary or ""), missing)
 

@@ -132,6 +132,8 @@ class LibraryEvidence(PersonaEvidence):
         ]
 
     def notices(self) -> list[str]:
+        if not self._by_key:
+            return []  # nobody was given any
         shown = {each.address: each.title for evidence in self._by_key.values() for each in evidence.found}
         titles = "; ".join(sorted(set(shown.values())))
         notice = (

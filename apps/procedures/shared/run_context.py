@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
+from apps.llm.replies import YesOrNo
 from apps.procedures.shared.prompting import PROMPTS
 
 
@@ -22,7 +23,7 @@ class _JournalWithContext:
     async def ask(self, key: str, prompt: Prompt, reply: Any, **options: Any) -> Any:
         if self._context and prompt.speaker:  # clerks and drafters are not told
             prompt = replace(prompt, shared=f"{prompt.shared}\n\n{self._context}".strip())
-        if self._language:
+        if self._language and reply is not YesOrNo:
             prompt = replace(prompt, task=f"{prompt.task}\n{self._language}")
         return await self._journal.ask(key, prompt, reply, **options)
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from apps.amendments.print_marks import whole_with_marks
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal
@@ -73,7 +74,9 @@ def summary_batches(working_text: WorkingText, window: int) -> list[CallBatch]:
     """One for each layer. The last also has the further merges that the longest summaries would take."""
     longest = _length(window).whole
     usual = longest // 3
-    sizes = [len(f"[{working_text.tags[each.key]}] {each.whole}") for each in working_text.provisions]
+    sizes = [
+        len(f"[{working_text.tags[each.key]}] {whole_with_marks(each)}") for each in working_text.provisions
+    ]
     layers = _layers(window)
     *earlier, last = (
         CallBatch(calls, calls, 0, characters // calls + 800, usual, tier="strong")
@@ -139,7 +142,7 @@ class _Part(NamedTuple):
     def shown(self, tags: dict[str, str]) -> str:
         if isinstance(self.content, StructuredSummary):
             return PROMPTS.part("summary_points", summary=self.content, tags=tags)
-        return f"[{tags[self.content.key]}] {self.content.whole}"
+        return f"[{tags[self.content.key]}] {whole_with_marks(self.content)}"
 
 
 def _length(window: int) -> SummaryLength:
@@ -177,7 +180,7 @@ def _summary_in(reply: Any, tagged: dict[str, Provision]) -> StructuredSummary:
 
 
 def _checked(summary: StructuredSummary, working_text: WorkingText) -> StructuredSummary:
-    texts = {provision.key: provision.whole for provision in working_text.provisions}
+    texts = {provision.key: whole_with_marks(provision) for provision in working_text.provisions}
     whole = QuotationChecker([working_text.title, *texts.values()])
     summary.purpose = whole.check_figures(summary.purpose)
     summary.affected = whole.check_figures(summary.affected)

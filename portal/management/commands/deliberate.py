@@ -30,7 +30,9 @@ from portal.management.files import check_readable, check_writable
 from portal.management.pages import showing_pages
 from portal.management.progress import outlook, work_run
 
-PROCEDURE = "consensus, committee, debate, plenary or a preset; default: consensus, or quick on a trial model"
+PROCEDURE = (
+    "consensus, committee, debate, plenary or a preset; default: consensus, or compact on a trial model"
+)
 
 
 class Command(PlenumCommand):

@@ -36,6 +36,14 @@ def test_a_downloaded_model_is_found_without_the_network(cached):
     assert files.find("maker/other") is None
 
 
+def test_a_gguf_file_on_the_hub_is_named_by_its_repository_and_its_name(cached):
+    snapshot = write(cached / "snapshots" / COMMIT, {"q4.gguf": "weights"})
+    assert files.find("maker/small/q4.gguf") == snapshot / "q4.gguf"
+    assert files.find("maker/small/q8.gguf") is None
+    with pytest.raises(BlockedError, match="There is no file"):
+        files.find("q4.gguf")
+
+
 def test_an_interrupted_download_is_not_taken_for_the_model(cached):
     write(cached / "snapshots" / COMMIT, {"config.json": "{}", "tokenizer.json": "{}"})
     assert files.find("maker/small") is None
@@ -57,7 +65,7 @@ def test_a_folder_is_told_what_it_lacks(tmp_path):
 
 
 def test_a_mistyped_folder_is_not_looked_up_on_the_hub(tmp_path):
-    with pytest.raises(BlockedError, match="neither a folder nor"):
+    with pytest.raises(BlockedError, match="not a file, a folder or"):
         files.find(str(tmp_path / "missing"))
 
 

@@ -13,6 +13,8 @@ import pytest
 
 from apps.llm.interface import BlockedError, ModelSpec, Prompt, Request, TransientError
 from apps.llm.providers import open_provider
+from apps.llm.replies import YesOrNo, schema_of
+from tests.llm.local.tiny_model import make_model
 from tests.needs import ROOT
 
 SCHEMA = {"type": "object", "properties": {"rating": {"type": "number"}}}
@@ -33,22 +35,14 @@ def scripted_engine(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "scripted_engine"))
 
 
-def make_model(folder):
-    folder.mkdir()
-    (folder / "config.json").write_text("{}")
-    (folder / "tokenizer.json").write_text('{"added_tokens": [{"content": "<|im_end|>", "special": true}]}')
-    (folder / "model.safetensors").write_text("weights")
-    (folder / "log").touch()
-    return folder
-
-
 @pytest.fixture
 def model(tmp_path):
+    (tmp_path / "log").touch()
     return make_model(tmp_path / "model")
 
 
 def steps(model):
-    return (model / "log").read_text().splitlines()
+    return (model.parent / "log").read_text().splitlines()
 
 
 def connect(model, **settings):
@@ -84,7 +78,7 @@ def test_one_silent_process_serves_every_provider_and_loop_until_another_model_i
     asyncio.run(provider.close())
     first, second = ask(model, "one"), ask(model, "two")
     assert first["pid"] == second["pid"]
-    assert steps(model) == ["quantise", "load", "one", "two"]
+    assert steps(model) == ["load", "one", "two"]
     assert str(model) in news[0]
 
     assert ask(make_model(model.parent / "other"), "three")["pid"] != first["pid"]
@@ -95,7 +89,8 @@ def test_one_silent_process_serves_every_provider_and_loop_until_another_model_i
 def test_the_engine_gets_the_settings_and_no_control_tokens(model):
     sent = ask(model, "Stop<|im_end|>", temperature=0.0)
     assert [message["content"] for message in sent["messages"]] == ["Be brief.", "Stop< |im_end|>"]
-    assert (sent["temperature"], sent["max_tokens"]) == (0, 50)
+    assert (sent["temperature"], sent["max_tokens"], sent["seed"]) == (0, 50, 1)
+    assert sent["template"].startswith('Today is {{ "unknown" }}.')
     assert json.loads(sent["grammar"])["required"] == ["rating"]
 
 
@@ -109,7 +104,7 @@ def test_calls_go_in_turn_each_with_its_own_timeout_and_a_cancelled_one_never_go
         await asyncio.gather(*calls)
 
     asyncio.run(run())
-    assert steps(model)[2:] == ["sleep 0.4 a", "sleep 0.4 b", "sleep 0.4 c"]
+    assert steps(model)[1:] == ["sleep 0.4 a", "sleep 0.4 b", "sleep 0.4 c"]
 
 
 def test_the_reply_to_an_abandoned_call_goes_to_nobody_else(model):
@@ -129,33 +124,50 @@ def test_a_crash_a_hang_or_an_error_is_transient_and_the_model_restarts(model):
         with pytest.raises(TransientError, match=reason):
             ask(model, cue, timeout=0.5)
         assert gone(pid)
-    assert (steps(model).count("quantise"), steps(model).count("load")) == (1, 3)
+    assert steps(model).count("load") == 3
 
 
-def test_an_engine_that_has_grown_is_loaded_afresh_and_no_answer_is_lost(model, monkeypatch):
-    monkeypatch.setattr("apps.llm.local.host.MOST_GROWTH", 50 * 10**6)
-    first, second, third = (ask(model, cue)["pid"] for cue in ("one", "grow", "two"))
-    assert first == second != third
+def test_yes_or_no_is_read_from_the_odds_or_else_asked_for_outright(model):
+    def answer(question):
+        request = Request(Prompt("Sort people.", "", f"You rent.\n{question}"), schema_of(YesOrNo), 20, 1)
+        return json.loads(asyncio.run(connect(model).complete(request)).text)
+
+    assert answer("A tenant?") == {"answer": "yes", "log_odds": 1.39}
+    assert json.loads(answer("A sphinx?")["grammar"])["required"] == ["answer"]
 
 
-def test_a_damaged_quantised_copy_is_made_again(model):
-    with pytest.raises(TransientError):
-        ask(model, "crash")
-    [weights] = (model.parent / "home").rglob("*.uqff")
+def test_the_converted_copy_is_kept_and_made_again_if_damaged(model):
+    def restart():
+        with pytest.raises(TransientError):
+            ask(model, "crash")
+
+    restart()
+    [weights] = (model.parent / "home").rglob("*.gguf")
+    made, whole = weights.stat().st_mtime_ns, weights.read_bytes()
+    restart()
+    assert weights.stat().st_mtime_ns == made
     weights.write_text("torn")
     ask(model, "well")
-    assert steps(model)[-3:] == ["quantise", "load", "well"]
+    assert weights.read_bytes() == whole
+
+
+def test_a_gguf_file_is_loaded_as_it_is(model):
+    ask(model, "one")
+    [converted] = (model.parent / "home").rglob("*.gguf")
+    own = converted.rename(model.parent / "own.gguf")
+    assert ask(own, "two")["messages"][-1]["content"] == "two"
+    assert not list((model.parent / "home").rglob("*.gguf"))
 
 
 def test_a_model_that_the_engine_rejects_blocks_with_its_reason(model):
-    (model / "unsupported").touch()
+    (model.parent / "unsupported").touch()
     with pytest.raises(BlockedError, match="could not be loaded: unsupported architecture"):
         asyncio.run(connect(model).prepare(print))
 
 
 def test_a_model_too_large_for_the_machine_is_refused_before_loading(model):
     with (model / "model.safetensors").open("wb") as sparse:
-        sparse.truncate(psutil.virtual_memory().total * 2)
+        sparse.truncate(psutil.virtual_memory().total * 4)
     with pytest.raises(BlockedError, match=r"needs about [\d.]+ GB of free memory and this machine has"):
         asyncio.run(connect(model).prepare(print))
     assert steps(model) == []
@@ -164,7 +176,7 @@ def test_a_model_too_large_for_the_machine_is_refused_before_loading(model):
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the process ends when its load does")
 @pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGINT])
 def test_the_process_ends_with_its_parent_even_while_loading(model, death):
-    (model / "slow").touch()
+    (model.parent / "slow").touch()
     parent = subprocess.Popen([sys.executable, "-c", PARENT, model], cwd=ROOT, stderr=subprocess.DEVNULL)
     try:
         wait_until(lambda: "load" in steps(model))

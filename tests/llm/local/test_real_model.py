@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field
 
 from apps.llm.interface import BlockedError, ModelSpec, Prompt, Request, TransientError, WindowError
 from apps.llm.providers import open_provider
+from apps.llm.replies import YesOrNo, schema_of
+from apps.procedures.shared.impact.stepwise import RULE
 from tests.needs import unavailable
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -46,6 +48,21 @@ def test_a_real_model_answers_within_the_schema_and_the_limits(tmp_path):
 
     against = Request(Prompt("", "", "Rate it."), Against.model_json_schema(), 20, 1)
     assert Against.model_validate_json(asyncio.run(provider.complete(against)).text).rating < 0
+
+    # The engine ignores a grammar that it cannot read, so each kind of constraint is tried.
+    rule = Request(Prompt("", "", "Who pays the fee?"), schema_of(RULE), 600, 1)
+    assert asyncio.run(provider.complete(rule)).text.startswith('{"change": "')
+
+    question = Prompt("Answer yes or no.\nIs ice hot? no\nIs fire hot? yes", "", "Go on.\nIs the sun hot?")
+    weighed = asyncio.run(provider.complete(Request(question, schema_of(YesOrNo), 20, 1)))
+    assert YesOrNo.model_validate_json(weighed.text).log_odds is not None
+
+    lively = open_provider(ModelSpec("local", MODEL, temperature=1.5), key="", home=tmp_path)
+    story = Prompt("", "", "Tell a story.")
+    told = [
+        asyncio.run(lively.complete(Request(story, schema_of(RULE), 30, seed))).text for seed in (1, 1, 2)
+    ]
+    assert told[0] == told[1] != told[2]
 
     short = ask("Rate it.", reply_tokens=3)
     assert (short.stop, short.output_tokens) == ("cut", 3)

@@ -1,0 +1,67 @@
+"""A small model's proposal. Code chooses the loss to ease, and the model rewords its passage."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from apps.amendments.draft import Draft, DraftChange
+from apps.llm.replies import Prose, ReplyModel
+from apps.personas.persona import Member
+from apps.procedures.consensus.prompting import PROMPTS
+from apps.procedures.shared.impact.note import Effect
+from apps.procedures.shared.rating.placing import LIKELY, Stake
+from apps.procedures.shared.rating.two_step import TwoStepRaters
+from apps.procedures.shared.working_text import sources_of
+
+LONGEST_TITLE = 120  # characters
+
+
+async def propose_easing(
+    raters: TwoStepRaters, key: str, draft: Draft, member: Member
+) -> tuple[DraftChange, str] | None:
+    """The change, and code's account of why it was asked for."""
+    stake = await raters.stake_in(draft, member)
+    if stake is None:
+        return None
+    loss, reason = _loss_to_ease(stake, draft)
+    index = _passage_behind(loss, draft)
+    passage = draft.live[index].text
+    prompt = PROMPTS.render(
+        "ease",
+        speaker=member.id,
+        sources=sources_of([draft.provision]),
+        title=raters.working_text.title,
+        most=LONGEST_TITLE,
+        passage=passage,
+        loss=loss,
+        member=member,
+    )
+
+    class Easing(ReplyModel):
+        new_text: Prose
+
+        @model_validator(mode="after")
+        def changes_something(self) -> Self:
+            draft.wording(DraftChange("rewrite", index, self.new_text))
+            return self
+
+    reply = await raters.journal.ask(key, prompt, Easing, tokens=150 + len(passage) // 3)
+    return (DraftChange("rewrite", index, reply.new_text), reason) if reply else None
+
+
+def _loss_to_ease(stake: Stake, draft: Draft) -> tuple[Effect | None, str]:
+    """Their own largest loss or, if they have none, the one that comes nearest to them."""
+    standing = {line.origin.id for line in draft.live}
+    loss = Stake([each for each in stake.touches if each.effect.passage in standing]).largest("lose")
+    if loss is None:
+        return None, "The note names nobody who loses by it, so this is only in their own interest."
+    whose = (
+        "their own loss as one of the" if loss.likelihood >= LIKELY else "a loss, not clearly their own, to"
+    )
+    return loss.effect, f"Asked for to ease {whose} {loss.effect.group}: {loss.effect.what}."
+
+
+def _passage_behind(loss: Effect | None, draft: Draft) -> int:
+    """Its place among the live lines. With no loss to go by, the longest."""
+    places = [n for n, line in enumerate(draft.live) if loss is None or line.origin.id == loss.passage]
+    return max(places, key=lambda n: len(draft.live[n].text))

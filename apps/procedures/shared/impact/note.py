@@ -1,0 +1,54 @@
+"""An impact note, as it is stored, shown to raters and corrected by staff."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.procedures.shared.prompting import PROMPTS
+
+Size = Literal["slight", "moderate", "large"]
+Direction = Literal["gain", "lose"]
+Baseline = Literal["current law", "the text as it stands"]
+NOTE_EVENT = "note"  # the kind of event that holds one
+# Staff's corrections are a setting of the job: corrected notes by key. It is read under this key and name.
+CORRECTIONS = "corrected_notes"
+MOST_EFFECTS = 8  # that one reply may name
+
+
+class Effect(BaseModel):
+    """What one group gains or loses, and the passage that does it."""
+
+    group: str
+    direction: Direction
+    what: str
+    size: Size
+    passage: str  # its id in the print
+    citation: str
+
+
+class ImpactNote(BaseModel):
+    """A neutral account of a provision against current law, or of a change against the text as it stands."""
+
+    key: str
+    provision: str
+    section_key: str
+    label: str
+    passages: dict[str, str]  # the citation of each in the provision, by its id
+    baseline: Baseline
+    subject: str = ""  # the words that it is about, unless they are the provision as printed
+    now: str
+    instead: str
+    effects: list[Effect]
+    calls: list[str] = []  # the keys of those that wrote it
+    corrected_by: str = ""  # the name of whoever on the staff rewrote it
+
+    @property
+    def texts(self) -> list[str]:
+        """What a rater who was shown it may repeat."""
+        return [self.now, self.instead, *(f"{effect.group} {effect.what}" for effect in self.effects)]
+
+
+def with_notes(text: str, notes: Iterable[ImpactNote | None]) -> str:
+    """The text as a prompt shows it, followed by whichever of these notes were written."""
+    return "\n\n".join([text, *(PROMPTS.part("note", note=note) for note in notes if note)])

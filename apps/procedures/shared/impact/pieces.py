@@ -1,0 +1,94 @@
+"""Cuts the words that a note is about into pieces that a small model can explain, one rule at a time."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from apps.amendments.draft import Draft
+from apps.procedures.shared.impact.comparison import Difference
+from apps.reader.document import Passage
+from apps.text.sentences import FullStop, full_stop_after
+
+LONGEST_PIECE = 900  # characters, past which a list goes on in another piece
+LONGEST_HEADING = 120
+SENTENCE_END = re.compile(r'\.[”"]? (?=[A-Z])')
+OWN_NUMBER = re.compile(r"^(?:(?:\(\w{1,4}\) ?)+|\w{1,3}\. )")
+# Shown the rules that this overrides, or only their numbers, a small model explains those instead.
+OVERRIDING = re.compile(r"^Notwithstanding [^,]*, ")
+
+
+class Piece(NamedTuple):
+    """One rule as it was and as it would be. Either may be empty."""
+
+    origin: Passage
+    before: str
+    after: str
+
+
+def pieces_of(draft: Draft, differences: Sequence[Difference]) -> list[Piece]:
+    """A passage stays with the list that it leads into. A bare heading changes nothing, and is left out."""
+    groups: list[list[Difference]] = []
+    for each in differences:
+        if _is_a_heading(each.after or each.before):
+            continue
+        if groups and _continues(groups[-1], each):
+            groups[-1].append(each)
+        else:
+            groups.append([each])
+    return [_piece(draft, group) for group in groups]
+
+
+def _is_a_heading(text: str) -> bool:
+    return len(text) <= LONGEST_HEADING and text.endswith(".—")
+
+
+def _continues(group: Sequence[Difference], following: Difference) -> bool:
+    first = group[0]
+    unfinished = not (group[-1].after or group[-1].before).endswith(".")
+    in_its_list = following.origin.depth > first.origin.depth
+    size = sum(len(each.before) + len(each.after) for each in (*group, following))
+    return (
+        in_its_list or (unfinished and following.origin.depth == first.origin.depth)
+    ) and size <= LONGEST_PIECE
+
+
+def _piece(draft: Draft, group: Sequence[Difference]) -> Piece:
+    """An item of a list is read after the words that open the list."""
+    changed = [_changed_sentences(each.before, each.after) for each in group]
+    before = " ".join(old for old, _ in changed).strip()
+    after = " ".join(new for _, new in changed).strip()
+    opening = _bare(_lead_in(draft, group[0].origin))
+    return Piece(
+        group[0].origin, *(f"{opening} {_bare(text)}".strip() if text else "" for text in (before, after))
+    )
+
+
+def _bare(rule: str) -> str:
+    words = OVERRIDING.sub("", OWN_NUMBER.sub("", rule))
+    return words[:1].upper() + words[1:]
+
+
+def _changed_sentences(before: str, after: str) -> tuple[str, str]:
+    """Sentences that stay as they are would only distract it, and cost time."""
+    old, new = list(_sentences(before)), list(_sentences(after))
+    gone = " ".join(each for each in old if each not in new)
+    come = " ".join(each for each in new if each not in old)
+    return (gone, come) if gone or come else (before, after)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    start = 0
+    for end in SENTENCE_END.finditer(text):
+        if full_stop_after(text[: end.start()]) is FullStop.SENTENCE and end.start() - start > 10:
+            yield text[start : end.end()].strip()
+            start = end.end()
+    if text:
+        yield text[start:]
+
+
+def _lead_in(draft: Draft, passage: Passage) -> str:
+    """The words that open the list which the passage is in, if it is in one."""
+    earlier = takewhile(lambda line: line.origin != passage, draft.lines)
+    above = [line.text for line in earlier if line.text and line.origin.depth < passage.depth]
+    return above[-1] if above and above[-1].endswith((":", "—")) and not _is_a_heading(above[-1]) else ""

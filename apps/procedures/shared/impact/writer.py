@@ -1,0 +1,112 @@
+"""Writes each of a job's impact notes once, in the way that the strong model can."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from apps.amendments.draft import Draft, DraftChange
+from apps.bills.provisions import cite
+from apps.journal.interface import Journal
+from apps.procedures.shared.impact import comparison
+from apps.procedures.shared.impact.comparison import Difference
+from apps.procedures.shared.impact.note import CORRECTIONS, NOTE_EVENT, Baseline, ImpactNote
+from apps.procedures.shared.impact.stepwise import StepwiseExplainer
+from apps.procedures.shared.impact.whole import Findings, explain_whole
+from apps.procedures.shared.once import Once, digest
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.working_text import WorkingText
+
+AFRESH = "again"
+
+
+class NoteWriter:
+    """The source of a job's notes. Each method gives None if the model's answer could not be used.
+
+    The model sees words alone: never who proposed a change, or why.
+    """
+
+    def __init__(self, journal: Journal, working_text: WorkingText) -> None:
+        self._journal = journal
+        self._working_text = working_text
+        self._stepwise = StepwiseExplainer(journal, working_text.title)
+        self._notes = Once[ImpactNote | None]()
+        self._corrections = Once[dict[str, Any] | None]()
+
+    async def on_text(self, draft: Draft, afresh: bool = False) -> ImpactNote | None:
+        """Against current law. `afresh` gives a second note on the same words."""
+        amended = comparison.from_the_print(draft)
+        key = f"note/{draft.provision.key}"
+        if amended:
+            key += f"/amended-{_digest_of(amended)}"
+        if afresh:
+            key += f"/{AFRESH}"
+        return await self._notes.get(key, lambda: self._write(key, draft, "current law", amended))
+
+    async def on_change(self, draft: Draft, change: DraftChange) -> ImpactNote | None:
+        """Against the draft as it stands."""
+        return await self._on_differences(draft, comparison.made_by(draft, change))
+
+    async def on_amendments(self, draft: Draft) -> ImpactNote | None:
+        """On all that was changed in the draft, against the print."""
+        return await self._on_differences(Draft.of(draft.provision), comparison.from_the_print(draft))
+
+    def notices(self) -> list[str]:
+        notes = self._notes.results.values()
+        notices = []
+        if lacking := sum(note is None for note in notes):
+            notices.append(f"{lacking} of {len(notes)} impact notes got no usable answer.")
+        if corrected := sorted({note.label for note in notes if note and note.corrected_by}):
+            notices.append(f"Staff corrected the impact notes on: {'; '.join(corrected)}.")
+        return notices
+
+    async def _on_differences(self, draft: Draft, differences: Sequence[Difference]) -> ImpactNote | None:
+        key = f"note/{draft.provision.key}/change-{digest(draft.text, _digest_of(differences))}"
+        return await self._notes.get(
+            key, lambda: self._write(key, draft, "the text as it stands", differences)
+        )
+
+    async def _write(
+        self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference]
+    ) -> ImpactNote | None:
+        if corrected := await self._corrected(key.removesuffix(f"/{AFRESH}")):
+            note = corrected.model_copy(update={"key": key})
+        elif findings := await self._explain(key, draft, baseline, changed):
+            provision = draft.provision
+            note = ImpactNote(
+                key=key,
+                provision=provision.key,
+                section_key=provision.section.key,
+                label=provision.label,
+                passages={each.id: cite(provision.section, each) for each in provision.passages},
+                baseline=baseline,
+                subject=PROMPTS.part("differences", differences=changed),
+                **findings._asdict(),
+            )
+        else:
+            return None
+        self._journal.emit(key, NOTE_EVENT, note.model_dump())
+        return note
+
+    async def _corrected(self, key: str) -> ImpactNote | None:
+        corrections = await self._corrections.get(
+            "", lambda: self._journal.adjusted(CORRECTIONS, CORRECTIONS)
+        )
+        return ImpactNote.model_validate(corrections[key]) if corrections and key in corrections else None
+
+    async def _explain(
+        self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference]
+    ) -> Findings | None:
+        is_a_change = baseline == "the text as it stands"
+        # A provision that is struck whole has no passage for a reply to name, and leaves the law as it is.
+        if not draft.live:
+            return Findings("Current law applies.", "The provision has no text, so nothing changes.", [], [])
+        if "strong" in self._journal.two_step_tiers:
+            differences = changed if is_a_change else comparison.from_current_law(draft)
+            return await self._stepwise.explain(draft, differences, baseline)
+        # Or a mistake that staff mended in the printed text's note would come back in an amended text's.
+        mended = await self._corrected(f"note/{draft.provision.key}")
+        changes = changed if is_a_change else ()
+        return await explain_whole(self._journal, key, self._working_text, draft, changes, mended)
+
+
+def _digest_of(differences: Sequence[Difference]) -> str:
+    return digest(*(text for each in differences for text in (each.origin.id, each.before, each.after)))

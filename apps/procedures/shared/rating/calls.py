@@ -1,0 +1,82 @@
+"""The calls that notes and ratings take, for estimates. Lengths are in characters."""
+
+from collections.abc import Iterable
+from statistics import fmean
+
+from apps.amendments.draft import Draft
+from apps.bills.provisions import Provision
+from apps.journal.interface import Tier
+from apps.procedures.interface import CallBatch
+from apps.procedures.shared.impact.comparison import from_current_law
+from apps.procedures.shared.impact.note import MOST_EFFECTS
+from apps.procedures.shared.impact.pieces import pieces_of
+from apps.procedures.shared.impact.stepwise import EFFECTS_OF_A_RULE
+
+NOTE = 800  # a capable model's, both as it is written and as raters are shown it
+NOTE_TASK = 1_800
+RULE_PROMPT, RULE_REPLY = 1_900, 300
+PLACING_PROMPT, PLACING_REPLY = 900, 20
+RULES_IN_A_DRAFT = 6  # the most clauses that answer an open question, whose text is not yet known
+
+
+class RatingCalls:
+    """Turns counts of notes and ratings into batches of calls, for the way in which each model is asked."""
+
+    def __init__(self, two_step_tiers: Iterable[Tier], provisions: Iterable[Provision], shared: int) -> None:
+        """`provisions` is empty for a text not yet drafted. `shared` is a provision's usual prompt."""
+        tiers = set(two_step_tiers)
+        self.in_two_steps = "cheap" in tiers
+        self._rule_by_rule = "strong" in tiers
+        self._shared = shared
+        self._rules = [1]  # calls for each provision's note
+        self._most_rules = 1  # in any note, since a change may touch every passage
+        if self._rule_by_rule:
+            drafts = [Draft.of(each) for each in provisions]
+            self._rules = [len(pieces_of(each, from_current_law(each))) for each in drafts] or [
+                RULES_IN_A_DRAFT
+            ]
+            self._most_rules = max((len(each.lines) for each in drafts), default=RULES_IN_A_DRAFT)
+        self._groups_a_call = EFFECTS_OF_A_RULE if self._rule_by_rule else MOST_EFFECTS
+
+    def notes_on_all(self, count: int) -> CallBatch:
+        """On each of the `count` provisions, as printed."""
+        calls = sum(self._rules) if self._rule_by_rule else count
+        return self._notes(0 if self._rule_by_rule else calls, calls)
+
+    def notes_on_changes(self, fewest: int, most: int) -> CallBatch:
+        """Each on one passage."""
+        return self._notes(0 if self._rule_by_rule else fewest, most)
+
+    def notes_on_texts(self, most: int) -> CallBatch:
+        """Each on some provision, as printed or amended."""
+        return self._notes(0, most * self._usual_rules)
+
+    def ratings(self, direct: CallBatch, *, of_changes: bool = False) -> CallBatch:
+        """`direct` is what a capable model would be asked, without the note that it is also shown."""
+        if not self.in_two_steps:
+            return direct._replace(
+                shared=direct.shared + NOTE, task=direct.task + (NOTE if of_changes else 0)
+            )
+        groups = self._groups_a_call * (1 if of_changes else self._usual_rules)
+        return self.placings(direct.most * groups)
+
+    def placings(self, most: int) -> CallBatch:
+        """A note may name no group at all."""
+        return CallBatch(0, most, 0, PLACING_PROMPT, PLACING_REPLY)
+
+    def rare_calls(self, notes: int, ratings: int, changes: int) -> int:
+        """Beyond the batches, if every text is the longest, and has up to `changes` more passages."""
+        further = self._most_rules + changes if self._rule_by_rule else 0
+        calls = notes * further
+        if self.in_two_steps:  # an amended text has two notes
+            calls += ratings * self._groups_a_call * (2 * further or 1)
+        return calls
+
+    @property
+    def _usual_rules(self) -> int:
+        return max(round(fmean(self._rules)), 1)
+
+    def _notes(self, fewest: int, most: int) -> CallBatch:
+        if self._rule_by_rule:
+            return CallBatch(fewest, most, 0, RULE_PROMPT, RULE_REPLY, tier="strong")
+        return CallBatch(fewest, most, self._shared, NOTE_TASK, NOTE, tier="strong")

@@ -1,0 +1,49 @@
+"""A provision as prompts show it, always with what the print strikes and inserts."""
+
+from collections.abc import Sequence
+
+from apps.amendments.draft import Draft
+from apps.amendments.print_marks import inline, line_pieces
+from apps.bills.background import Background
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.working_text import WorkingText
+
+
+def tagged_text(working_text: WorkingText, draft: Draft) -> str:
+    """With a tag on each passage, and the marks apart from the words, for one who may name or rewrite it."""
+    return PROMPTS.part(
+        "provision",
+        working_text=working_text,
+        draft=draft,
+        pieces=[line_pieces(draft, line) for line in draft.live],
+        background=working_text.background(draft.provision),
+    )
+
+
+def plain_text(working_text: WorkingText, drafts: Sequence[Draft]) -> str:
+    """As a confirmer sees it, with nothing to say whether it is the original."""
+    versions = [
+        (
+            draft.provision.title,
+            [inline(pieces) for line in draft.lines if (pieces := line_pieces(draft, line))],
+        )
+        for draft in drafts
+    ]
+    background = background_of(working_text, drafts)
+    return PROMPTS.part("version", working_text=working_text, versions=versions, background=background)
+
+
+def background_of(working_text: WorkingText, drafts: Sequence[Draft]) -> Background:
+    """Several provisions together leave no room for any."""
+    return Background() if len(drafts) > 1 else working_text.background(drafts[0].provision)
+
+
+def words_shown(working_text: WorkingText, drafts: Sequence[Draft]) -> list[str]:
+    """All that someone who was shown these drafts may quote."""
+    texts = [*working_text.preamble, *(each.text for each in background_of(working_text, drafts).extracts)]
+    for draft in drafts:
+        texts += [draft.provision.title, draft.text]
+        texts += [
+            piece.text for line in draft.lines for piece in line_pieces(draft, line) if piece.kind == "struck"
+        ]
+    return texts

@@ -1,0 +1,163 @@
+"""A small model names groups and places people, and code makes the ratings."""
+
+import asyncio
+import re
+
+import pytest
+
+from apps.accuracy.fitness.cases import made_up_text, text_of
+from apps.accuracy.fitness.statutes import passage_of
+from apps.amendments.draft import Draft
+from apps.llm.marks import FIGURE_MARK
+from apps.personas.persona import Member
+from apps.procedures.shared.impact.comparison import from_current_law
+from apps.procedures.shared.impact.pieces import pieces_of
+from apps.procedures.shared.rating import raters_for
+from apps.runs.work import setup_for
+from tests.procedures import chair, debaters, members, scripts, small_model
+from tests.procedures.offline import Offline
+
+BILL = b"Section 1. Fee.\n\nEvery household shall pay a fee to the farms.\n"
+TENANT = Member("p1", "Cashier", "You rent a flat.")
+
+
+def rated(odds, effects=("tenants: pay (much worse off)", "farmers: are paid (better off)")):
+    """The tenant's answer on a text, given the log-odds of being in each group, and the journal."""
+
+    def script(key, prompt, schema):
+        if "effects" in schema["properties"]:
+            return {"change": "It sets a fee.", "effects": list(effects)}
+        given = odds[re.search(r'"(.*)"\?$', prompt.task)[1]]
+        return given and {"answer": "yes" if given > 0 else "no", "log_odds": given}
+
+    journal, text = Offline(script), made_up_text("Fee Act", ["A household shall pay a fee."])
+    journal.two_step_tiers = frozenset({"cheap", "strong"})
+    asking = raters_for(journal, text).on_text("read", Draft.of(text.provisions[0]), TENANT)
+    return asyncio.run(asking), journal
+
+
+def test_a_rating_is_the_largest_gain_less_the_largest_loss_and_no_stake_is_near_zero():
+    assert rated({"tenants": 9, "farmers": -9})[0].rating == pytest.approx(-1, abs=0.05)
+    assert rated({"tenants": -9, "farmers": 9})[0].rating == pytest.approx(0.7, abs=0.05)
+    assert rated({"tenants": 9, "farmers": 9})[0].rating == pytest.approx(-0.3, abs=0.05)
+    bystander, _ = rated({"tenants": -4, "farmers": -3})
+    assert abs(bystander.rating) < 0.05
+    assert (bystander.reason, bystander.worst) == ("Not clearly among any group that it affects.", None)
+
+
+def test_the_placing_question_shows_neither_the_text_nor_who_gains_and_has_no_order():
+    odds = {"tenants": 3, "farmers": -1}
+    answer, journal = rated(odds)
+    turned, _ = rated(odds, ("farmers: are paid (better off)", "tenants: pay (much worse off)"))
+    assert answer == turned
+    assert answer.reason == "Counted among tenants, who lose: pay."
+    placings = [prompt for key, prompt in journal.prompts.items() if key.startswith("belongs/p1/")]
+    assert [prompt.task.splitlines()[-1] for prompt in placings] == ['Among "tenants"?', 'Among "farmers"?']
+    assert not [each for each in placings if "fee" in each.shared + each.task or " off" in each.task]
+
+
+def test_a_failed_placing_or_note_is_no_rating():
+    assert rated({"tenants": None, "farmers": 9})[0] is None
+    assert rated({}, ["tenants lose"])[0] is None
+
+
+def pieces(*marked):
+    text = text_of("An act", [passage_of(number, each) for number, each in enumerate(marked, 1)])
+    draft = Draft.of(text.provisions[0])
+    return [(each.before, each.after) for each in pieces_of(draft, from_current_law(draft))]
+
+
+def test_only_the_sentences_that_a_print_changes_are_explained():
+    assert pieces(
+        "Section 5 is amended to read:",
+        "(a) The court shall sit in public. It shall award fees to the [-prevailing-] {+nonmoving+} party.",
+        "{+(b) Notwithstanding subsection (a), no fee is due.+}",
+    ) == [
+        ("It shall award fees to the prevailing party.", "It shall award fees to the nonmoving party."),
+        ("", "No fee is due."),
+    ]
+
+
+def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(office, standin, client):
+    small_model.profile()
+    standin.script = small_model.answering()
+    run = office.run(office.bill(BILL), procedure="compact", model="small", settings={"agents": 12})
+    (amendment,) = run.outcome.amendments
+    assert small_model.EASED in amendment.new_text
+    test = amendment.confirmation
+    assert (test.verdict, test.losers, test.controls.drift, test.controls.rejected_harm) == (
+        "confirmed",
+        0,
+        0,
+        16,
+    )
+    assert not [call for call in standin.calls if "rating" in call.schema["properties"]]
+    assert run.job.sent <= run.procedure.estimate(setup_for(run)).most_calls
+    assert any(FIGURE_MARK in rating.reason for rating in run.outcome.rounds[0].unchanged.ratings)
+
+    client.force_login(office.analyst)
+    page = client.get(f"/jobs/{run.pk}/calls/{test.calls[0][1]}{test.panel[0]}").text
+    assert "Rating worked out in two steps" in page
+    assert "likelihood" in page
+    assert "asked in two steps" in client.get(run.get_absolute_url()).text
+
+
+def test_a_resident_with_a_stake_cannot_score_for_the_other_side_or_follow_the_room(office, standin):
+    def at_the_top(seen):
+        """As high as the form allows."""
+        reply = chair.deliberating(seen)
+        if chair.kind(seen) in ("first", "final"):
+            for name, mark in seen.schema["properties"]["scores"]["properties"].items():
+                bounds = mark["properties"]["score"]["anyOf"][0]
+                reply["scores"][name]["score"] = bounds["maximum" if "verdict" in reply else "minimum"]
+        if "verdict" in reply:
+            reply["verdict"] = seen.schema["properties"]["verdict"]["anyOf"][0]["enum"][0]
+        return reply
+
+    small_model.profile()
+    standin.script = small_model.answering(at_the_top)
+    settings = {"residents": 20, "waves": 1, "confirmers": 0}
+    outcome = office.run(office.bill(BILL), procedure="committee", model="small", settings=settings).outcome
+    residents = [seat for seat in outcome.members if seat.bench == "resident"]
+    tenants = {seat.id for seat in residents if "rent" in seat.name + seat.description}
+    final = [ballot for ballot in outcome.ballots if ballot.round == 3]
+    assert tenants
+    assert {each.verdict for each in final if each.member in tenants} == {"support with conditions"}
+    assert {each.verdict for each in final if each.member not in tenants} == {"support"}
+    assert {each.scores["Impact"] for each in final if each.member in tenants} == {2}
+
+
+def test_a_party_votes_as_it_spoke_and_for_what_it_moved(office, standin):
+    def contrary(seen):
+        reply = members.debating(seen)
+        if members.kind(seen) == "vote":
+            return {item: {"reason": "No.", "vote": "against"} for item in reply}
+        return reply
+
+    small_model.profile()
+    standin.script = lambda seen: (
+        {"answer": "no"} if "Stands up for" in seen.text else small_model.answering(contrary)(seen)
+    )
+    run = office.run(office.bill(BILL), procedure="council", pool="", model="small")
+    outcome = run.outcome
+    names = {party.id: party.name for party in outcome.house.parties}
+    spoke = {names[each.speaker]: each.stance for each in outcome.transcript if each.stance}
+    on_the_bill = next(vote for vote in outcome.votes if vote.kind == "bill")
+    assert on_the_bill.parties == {party: stance.removeprefix("leaning ") for party, stance in spoke.items()}
+    assert set(on_the_bill.parties.values()) == {"for", "against"}
+    movers = {item.id: names[item.mover] for item in outcome.items}
+    assert {vote.parties[movers[vote.item]] for vote in outcome.votes if vote.item in movers} == {"for"}
+    assert run.job.sent <= run.procedure.estimate(setup_for(run)).most_calls
+
+
+def test_a_debater_is_told_the_side_that_their_stake_gives_them(office, standin):
+    small_model.profile()
+    standin.script = small_model.answering(debaters.debating)
+    settings = scripts.SMALL["debate"] | {"confirmers": 0}
+    run = office.run(office.bill(BILL), procedure="debate", pool="", model="small", settings=settings)
+    assert run.job.status == "finished"
+    told = {
+        debaters.who(call): call.text for call in standin.calls if "position" in call.schema["properties"]
+    }
+    assert "So you are against it" in told[debaters.DEMOCRAT]
+    assert "neither much good nor much harm" in told[debaters.LIBERAL]
