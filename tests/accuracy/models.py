@@ -1,7 +1,6 @@
 """Scripted models. They read the real prompts, and know the cases only as a reader with sense would."""
 
 import re
-import zlib
 from random import Random
 
 from apps.accuracy.fitness.cases import fields
@@ -55,7 +54,7 @@ def competent(seen):
 
 
 def at_random(seen):
-    dice = Random(zlib.crc32(seen.text.encode()))
+    dice = Random(seen.text)
     return answer(seen, dice.random() < 0.5, dice.choice(["P1", "P2"]))
 
 

@@ -43,7 +43,7 @@ def test_an_invented_figure_is_marked_and_a_missing_note_is_reported(office, sta
     def script(seen):
         if panel.kind(seen) != "note":
             return panel.amending(seen)
-        return Refusal() if panel.proposal(seen.text) else panel.NOTE | {"instead": "It costs $987,654."}
+        return Refusal() if "<proposal>\n" in seen.text else panel.NOTE | {"instead": "It costs $987,654."}
 
     standin.script = script
     run = office.run(settings={"max_rounds": 1})

@@ -81,7 +81,9 @@ def test_only_the_sentences_that_a_print_changes_are_explained():
 def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(office, standin, client):
     small_model.profile()
     standin.script = small_model.answering()
-    run = office.run(office.bill(BILL), procedure="compact", model="small", settings={"agents": 12})
+    run = office.run(
+        office.bill(BILL), procedure="compact", model="small", settings={"agents": 12, "confirmers": 40}
+    )
     (amendment,) = run.outcome.amendments
     assert small_model.EASED in amendment.new_text
     test = amendment.confirmation
@@ -89,7 +91,7 @@ def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(offic
         "confirmed",
         0,
         0,
-        16,
+        40,
     )
     assert not [call for call in standin.calls if "rating" in call.schema["properties"]]
     assert run.job.sent <= run.procedure.estimate(setup_for(run)).most_calls

@@ -5,16 +5,20 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('library', '0001_initial'),
-        ('review', '0003_item_earlier_places'),
+        ("library", "0001_initial"),
+        ("review", "0003_item_earlier_places"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='retest',
-            name='evidence',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='library.frozenholdings'),
+            model_name="retest",
+            name="evidence",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="library.frozenholdings",
+            ),
         ),
     ]

@@ -64,5 +64,9 @@ def agenda_of(context: ConsensusContext, readings: Sequence[FirstReading]) -> li
     covers -= {each.provision for each in readings if (each.mean or 0) < 0}
     spoken_for = context.staff_brief.locked | context.staff_brief.pinned | covers
     others = [each.provision for each in most_contested(readings) if each.provision not in spoken_for]
+    # Before numbered sections, opening words describe the bill, and amending them would change no law.
+    openings = {each.key for each in context.working_text.provisions if each.section.kind == "front"}
+    if any(each.section.number for each in context.working_text.provisions):
+        others.sort(key=lambda key: key in openings)
     chosen = context.staff_brief.pinned | set(others[: context.settings.provisions])
     return [provision for provision in context.working_text.provisions if provision.key in chosen]

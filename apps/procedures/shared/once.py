@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
@@ -14,14 +13,20 @@ class Once(Generic[T]):
 
     def __init__(self) -> None:
         self.results: dict[str, T] = {}
-        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._under_way: dict[str, asyncio.Future[T]] = {}
 
     async def get(self, key: str, work: Callable[[], Awaitable[T]]) -> T:
-        if key not in self.results:
-            async with self._locks[key]:
-                if key not in self.results:
-                    self.results[key] = await work()
-            self._locks.pop(key, None)
+        if key in self.results:
+            return self.results[key]
+        if key in self._under_way:
+            return await asyncio.shield(self._under_way[key])
+        awaited = self._under_way[key] = asyncio.get_running_loop().create_future()
+        try:
+            self.results[key] = await work()
+        except BaseException:
+            awaited.cancel()  # the job is stopping, and nobody may ask under this key again
+            raise
+        self._under_way.pop(key).set_result(self.results[key])
         return self.results[key]
 
 

@@ -15,7 +15,7 @@ LONGEST_HEADING = 120
 SENTENCE_END = re.compile(r'\.[”"]? (?=[A-Z])')
 OWN_NUMBER = re.compile(r"^(?:(?:\(\w{1,4}\) ?)+|\w{1,3}\. )")
 # Shown the rules that this overrides, or only their numbers, a small model explains those instead.
-OVERRIDING = re.compile(r"^Notwithstanding [^,]*, ")
+OVERRIDING = re.compile(r"^Notwithstanding [^,]*(?:, (?:and|or) [^,]*)*, ")
 
 
 class Piece(NamedTuple):
@@ -58,7 +58,9 @@ def _piece(draft: Draft, group: Sequence[Difference]) -> Piece:
     changed = [_changed_sentences(each.before, each.after) for each in group]
     before = " ".join(old for old, _ in changed).strip()
     after = " ".join(new for _, new in changed).strip()
-    opening = _bare(_lead_in(draft, group[0].origin))
+    words = group[0].after or group[0].before
+    is_an_item = OWN_NUMBER.match(words) or words[:1].islower()
+    opening = _bare(_lead_in(draft, group[0].origin)) if is_an_item else ""
     return Piece(
         group[0].origin, *(f"{opening} {_bare(text)}".strip() if text else "" for text in (before, after))
     )
@@ -88,7 +90,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _lead_in(draft: Draft, passage: Passage) -> str:
-    """The words that open the list which the passage is in, if it is in one."""
+    """The heading or the words that open the list which the passage is in, if it is in one."""
     earlier = takewhile(lambda line: line.origin != passage, draft.lines)
     above = [line.text for line in earlier if line.text and line.origin.depth < passage.depth]
-    return above[-1] if above and above[-1].endswith((":", "—")) and not _is_a_heading(above[-1]) else ""
+    return above[-1] if above and above[-1].endswith((":", "—")) else ""
