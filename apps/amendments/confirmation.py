@@ -51,6 +51,8 @@ class Controls(BaseModel):
     rated_harm: int  # those who rated the text both with the harm and without
     rejected_harm: int
     harm_rejected: bool  # by enough of them
+    again: dict[str, float | None]  # each rater's ratings, as in a `Confirmation`
+    harmed: dict[str, float | None]
     calls: tuple[str, str]  # where the ratings are in the journal: the second asking, and the harm
 
 

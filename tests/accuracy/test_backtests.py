@@ -132,7 +132,8 @@ def test_a_backtest_has_an_estimate_stops_at_its_cap_and_asks_nothing_twice(offi
         call_command(*command, "--max-calls", "7", "--json", out)
     assert len(standin.calls) == 7
     call_command("backtest", "--resume", json.loads(out.read_text())["id"], "--max-calls", "", "--json", out)
-    assert json.loads(out.read_text())["asked"] == len(standin.calls) == 20
+    assert json.loads(out.read_text())["asked"] == 20
+    assert len(standin.calls) == 22  # with a note on each question
 
 
 def test_votes_that_no_party_of_the_chamber_cast_are_refused(office, standin):
@@ -144,6 +145,6 @@ def test_votes_that_no_party_of_the_chamber_cast_are_refused(office, standin):
 
 def test_deleting_a_benchmark_deletes_the_prompts_that_held_its_respondents(office, standin):
     found = measure(measuring.survey(), voters=2)
-    assert Call.objects.count() == 4
+    assert Call.objects.count() == 6
     delete_benchmark(command_line_actor("command-line")[0], found.benchmark)
     assert not Call.objects.exists()

@@ -60,6 +60,7 @@ def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standi
         assert check.get_absolute_url() in page
     report = memo(office, run)
     assert squeezed(FAILED) in text_of(report[0])
+    assert squeezed("Recommendation None is given") in text_of(report[0])
     assert squeezed("90% right on poll (80 answers), where a simple rule gets 90%") in text_of(report[0])
     assert squeezed("Before acting") in text_of(report[0])
     assert squeezed("It fell short on: right sign") in text_of(*report)
@@ -112,7 +113,7 @@ def test_an_admin_imports_reviews_starts_and_reads_a_backtest(office, standin, p
     standin.script, found = models.partisan, Measurement.objects.get()
     assert measuring.work(found).job.capped
     for verb in ("cap", "resume"):
-        client.post(reverse(f"measurement-{verb}", args=[found.pk]), {"max_calls": 20})
+        client.post(reverse(f"measurement-{verb}", args=[found.pk]), {"max_calls": 22})
     assert measuring.work(found).backtest.asked == 20
     page = client.get(found.get_absolute_url()).text
     assert "Logistic regression on the traits" in page

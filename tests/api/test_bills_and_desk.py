@@ -78,7 +78,7 @@ def test_a_package_is_mended_and_then_tested_once(office, api, bill):
     api.patch(path, 409, version=1, name="Theirs")
     assert [row["section"] for row in api.rows(f"{path}text/")] == ["s1"]
 
-    assert api.post(f"{desk}/retests/estimate/", **order)["calls"]["fewest"] == 24
+    assert api.post(f"{desk}/retests/estimate/", **order)["calls"]["fewest"] == 48
     retest = f"{desk}/retests/{api.twice(f'{desk}/retests/', **order)['id']}/"
     assert api.post(f"{retest}pause/")["status"] == "paused"
     api.post(f"{retest}resume/")

@@ -40,7 +40,8 @@ def test_a_runs_amendment_is_edited_outdated_and_retested_by_a_fresh_panel(desk,
     assert "who had no part in choosing" in desk.retest(item, size=60).text
     standin.calls.clear()
     retest = desk.retest(item)
-    assert (len(standin.calls), sum("Always." in seen.text for seen in standin.calls)) == (24, 12)
+    ratings = [seen for seen in standin.calls if panel.kind(seen) == "rate"]
+    assert (len(ratings), sum("Always." in seen.text for seen in ratings)) == (48, 12)
     assert not set(retest.panel) & run.outcome.choosers
     assert "Confirmed: a gain of" in desk.page(item)
     assert "Always" not in type(run).objects.get().outcome.amendments[0].new_text

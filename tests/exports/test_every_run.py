@@ -79,6 +79,8 @@ def test_every_export_is_made_of_an_unruly_run_with_failed_calls(office, standin
 
 def replacing(seen):
     """The first round adds a sentence, and the second strikes the printed one."""
+    if panel.kind(seen) == "note" or panel.harmed(seen.text):
+        return panel.amending(seen)
     if panel.kind(seen) != "propose":
         liked = panel.proposal(seen.text) or (AGREED in seen.text and not panel.passages(seen.text))
         return {"reason": "It suits me.", "rating": 0.3 if liked else -0.5}
@@ -88,7 +90,7 @@ def replacing(seen):
 
 def replaced(office, standin):
     standin.script, desk = replacing, Desk(office, ONE_SENTENCE)
-    return desk, office.work(scripts.start(office, "consensus", desk.bill, max_rounds=2))
+    return desk, office.work(scripts.start(office, "consensus", desk.bill, max_rounds=2, confirmers=12))
 
 
 def as_amended(subject):

@@ -82,7 +82,7 @@ def test_the_raw_ratings_are_all_there_and_no_cell_is_a_formula(office, standin)
     formula = '=HYPERLINK("http://127.0.0.1/","é")'
 
     def script(seen):
-        undecided = {"rating": None} if len(standin.calls) == 1 else {}
+        undecided = {"rating": None} if sum(panel.kind(each) == "rate" for each in standin.calls) == 1 else {}
         return panel.amending(seen) | {"reason": formula} | undecided
 
     standin.script = script

@@ -97,7 +97,8 @@ def test_markup_reaches_no_result_and_the_reader_is_told(office, standin):
     run = office.run()
     assert run.outcome.amendments
     assert "parameter" not in json.dumps(run.whole_result())
-    assert f"{run.job.answered} of the replies had too much" in run.outcome.notices[-1]
+    marked_up = sum(panel.kind(seen) != "note" for seen in standin.calls)
+    assert f"{marked_up} of the replies had too much" in run.outcome.notices[-1]
 
 
 @pytest.mark.parametrize("model", ["gemini-flash", "claude-haiku"])
@@ -219,6 +220,6 @@ def test_a_question_that_does_not_fit_fails_and_holds_nothing_up(office, standin
     assert (job.status, "context window" in job.reason) == ("failed", True)
 
 
-def test_a_free_model_beside_a_paid_one_that_it_never_needs_still_starts(office, standin):
+def test_a_free_model_beside_a_paid_one_is_capped_at_what_the_notes_may_cost(office, standin):
     job = office.start(model="local", strong_model="claude-haiku").job
-    assert job.max_cost == 0.01
+    assert 0 < job.max_cost < 0.1

@@ -3,7 +3,6 @@ import json
 import re
 
 import pymupdf
-from django.conf import settings
 
 from apps.exports.models import Export
 from apps.exports.tasks import make_export
@@ -21,7 +20,7 @@ def test_the_shipped_example_opens_labelled_with_its_trace_and_its_pdf(office, c
     run = Run.objects.get()
     assert RECORDED in page.text
     assert (run.print.sha256, run.job.status) == (recording["sha256"], "finished")
-    assert run.model_names == [f"local:{settings.LOCAL_MODEL}"]
+    assert [spec.is_local for spec in run.job.specs.values()] == [True, True]
     assert run.job.calls.count() == run.job.sent == len(recording["calls"])
     assert client.get(re.search(r'href="(/[^"]*/calls/[^"]+)"', page.text)[1]).status_code == 200
 

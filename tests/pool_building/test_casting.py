@@ -30,7 +30,10 @@ def test_the_prompt_shown_for_an_audition_is_the_one_that_is_sent(office, client
     assert not standin.calls
     audition(client, pool)
     page = client.get(office.work(Audition.objects.get()).get_absolute_url()).text
-    assert [seen.text for seen in standin.calls] == [f"{before.system}\n\n{before.shared}\n\n{before.task}"]
+    _, rating = standin.calls
+    opening, _, note_and_task = rating.text.partition("\n\n<background>\nA neutral note")
+    assert opening == f"{before.system}\n\n{before.shared}"
+    assert note_and_task.endswith(f"</background>\n\n{before.task}")
     assert CLAUSE in before.shared
     assert escape(before.task) in page
     assert "Rated −0." in page

@@ -76,7 +76,7 @@ def test_fifteen_members_score_twice_and_their_conditions_become_amendments(sit,
     assert result["coverage"]["examined"] == result["coverage"]["sections"]
     strong = {chair.kind(seen) for seen in standin.calls if seen.model == "strong"}
     assert strong == {"briefing", "synthesis", None}
-    assert sum(seen.model == "cheap" for seen in standin.calls) == 60
+    assert sum(seen.model == "cheap" and bool(chair.kind(seen)) for seen in standin.calls) == 60
 
 
 def test_code_supplies_each_citation_and_marks_what_is_not_in_the_text(sit, standin):
@@ -148,14 +148,14 @@ def test_the_page_and_the_memo_show_scores_sides_and_who_moved(office, sit, clie
 def test_the_live_page_shows_a_meeting_part_way_and_it_resumes_without_asking_again(
     office, sit, standin, client
 ):
-    run = sit(settings={"max_calls": 33})
+    run = sit(settings={"max_calls": 36, "confirmers": 0})
     client.force_login(office.analyst)
     page = client.get(run.get_absolute_url()).text
     assert (run.job.status, "The argument" in page, "Synthesis" in page) == ("paused", True, False)
     cap_run(office.analyst, run, {"max_calls": None})
     resume_job(office.analyst, run.job)
     assert office.work(run).job.status == "finished"
-    assert len({seen.text for seen in standin.calls}) == len(standin.calls) == 64
+    assert len({seen.text for seen in standin.calls}) == len(standin.calls) == 67
 
 
 def test_a_long_bill_is_summarised_whole_and_members_look_it_up_in_every_round(office, sit, standin):

@@ -189,7 +189,7 @@ def test_a_restricted_document_never_reaches_the_other_side_even_if_its_reader_b
     assert all(LIBERAL in text and DEMOCRAT not in text for text in told)
     assert not any(SECRET in call.reply for call in run.job.calls.filter(speaker="p2"))
     assert run.outcome.theses[0].evidence[0].quotation == blurted  # for staff
-    assert "[withheld]" in run.outcome.notices[-1]
+    assert any("[withheld]" in each for each in run.outcome.notices)
     demands = [*run.outcome.theses[0].red_lines, *(term for turn in run.outcome.turns for term in turn.terms)]
     assert len(demands) > 2
     assert not any("withheld" in each for each in demands)

@@ -42,4 +42,5 @@ def test_a_retest_is_told_what_the_runs_own_panel_was(office, standin, client):
     order = {"pool": "us-adults", "size": 2, "model": "claude-haiku"}
     review_and_start(client, reverse("item-retest", args=[run.items.first().pk]), order)
     assert office.work(Retest.objects.get()).job.status == "finished"
-    assert all("in French" in seen.text and "An election" in seen.text for seen in standin.calls)
+    assert all("in French" in seen.text for seen in standin.calls)
+    assert {"An election" in seen.text for seen in standin.calls if "<persona>\n" in seen.text} == {True}

@@ -45,7 +45,7 @@ def test_proposals_that_lost_are_said_to_have_lost(office, standin, client):
 
 def test_amendments_that_the_fresh_panel_found_harmful_are_said_to_be(office, standin, client):
     def script(seen):
-        if panel.kind(seen) == "rate" and not panel.passages(seen.text):
+        if panel.kind(seen) == "rate" and not panel.passages(seen.text) and not panel.harmed(seen.text):
             return {"reason": "I compared it.", "rating": -0.9 if panel.amended(seen.text) else 0.5}
         return panel.amending(seen)
 

@@ -40,13 +40,14 @@ def test_a_large_panel_is_halved_blind_and_its_page_stays_short(office, standin,
 
 def test_the_same_change_proposed_by_all_is_one_candidate_rated_from_outside_the_panel(office, standin):
     def script(seen):
-        same = {
+        if panel.kind(seen) != "propose":
+            return panel.amending(seen)
+        return {
             "reason": "Too dear.",
             "passage": "P2",
             "action": "strike",
             "new_text": panel.persona(seen.text),
         }
-        return same if panel.kind(seen) == "propose" else panel.amending(seen)
 
     standin.script = script
     (round_,) = office.run(settings=ONE | {"agents": 4}).outcome.rounds
@@ -84,7 +85,7 @@ def test_the_strong_model_summarises_in_layers_and_every_persona_gets_the_summar
     text = "".join(f"SEC. {n}. FEES.\n" + "The board shall set the fee. " * 180 + "\n" for n in range(1, 17))
     settings = ONE | {"summary": True, "readers": 1}
     run = office.run(office.bill(text.encode()), strong_model="anthropic:strong", settings=settings)
-    assert {(seen.model, panel.kind(seen) == "summarise") for seen in standin.calls} == {
+    assert {(seen.model, panel.kind(seen) in ("summarise", "note")) for seen in standin.calls} == {
         ("strong", True),
         ("test", False),
     }

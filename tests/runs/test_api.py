@@ -43,7 +43,7 @@ def test_a_script_goes_from_a_file_to_a_report(office, standin):
 @pytest.mark.parametrize(
     ("order", "cause"),
     [
-        ({"procedure": "lottery"}, "There are: consensus, quick"),
+        ({"procedure": "lottery"}, "There are: consensus, compact, quick"),
         ({"pool": "martians"}, "no pool called"),
         ({"model": "oracle:1"}, "no provider"),
         ({"model": "local:/etc"}, "not among this site's local models"),
@@ -72,10 +72,10 @@ def test_a_file_that_could_not_be_read_starts_nothing(office):
     assert not Job.objects.exists()
 
 
-def test_with_no_key_the_default_is_the_local_trial_model_on_quick(office):
+def test_with_no_key_the_default_is_the_local_trial_model_on_compact(office):
     api, bill = office.api(), office.bill()
     run = api.post("/api/v1/runs/", {"bill": bill.pk}).json()
-    assert (run["preset"], run["trial_model"]) == ("quick", True)
+    assert (run["preset"], run["trial_model"]) == ("compact", True)
     assert run["models"]["cheap"] == "local:HuggingFaceTB/SmolLM3-3B"
     refused = api.post("/api/v1/runs/", {"bill": bill.pk, "model": "anthropic:any"})
     assert "Set ANTHROPIC_API_KEY" in refused.json()["detail"]

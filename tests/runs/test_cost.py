@@ -52,7 +52,7 @@ def test_the_meter_adds_up_every_call_and_lands_within_the_forecast(office, stan
     usage = office.api().get(f"/api/v1/runs/{run.pk}/").json()["usage"]
     assert (usage["calls"], usage["input_tokens"]) == (len(standin.calls), read)
     assert usage["cost"] == pytest.approx((2 * read + 10 * usage["output_tokens"]) / 1e6)
-    assert most / 4 < usage["cost"] < most
+    assert most / 8 < usage["cost"] < most
     assert least < usage["cost"]
     client.force_login(office.analyst)
     assert f"{dollars(run.job.spent)} spent" in client.get(run.get_absolute_url()).text
@@ -108,7 +108,7 @@ def test_one_call_fills_the_cache_before_the_others_that_share_its_opening(offic
         f"({n}) The board shall set fee {n} each year.\n" for n in range(1, 90)
     )
     office.run(office.bill(text.encode()), **HAIKU, settings={"readers": 5, "agents": 5, "max_rounds": 1})
-    assert list(early.values()) == [1, 1, 1]
+    assert list(early.values()) == [1, 1, 1, 1]
     assert standin.peak > 1
 
 

@@ -227,6 +227,6 @@ def test_a_retest_at_its_cap_goes_on_under_a_higher_one(office, standin):
     item = desk.write("s2.1", "strike")
     retest = desk.retest(item, max_calls=5)
     assert retest.job.capped
-    resume_on(desk.client, item.get_absolute_url(), max_calls="24")
+    resume_on(desk.client, item.get_absolute_url(), max_calls="52")
     job = office.work(retest).job
-    assert (job.status, job.max_calls, job.max_cost) == ("finished", 24, retest.job.max_cost)
+    assert (job.status, job.max_calls, job.max_cost) == ("finished", 52, retest.job.max_cost)

@@ -28,7 +28,9 @@ def test_a_bill_made_confidential_later_is_not_sent_again_by_its_earlier_runs(of
     set_access(office.analyst, run.print.bill, **secret)
     run = Run.objects.get()
     first = run.whole_result()["rounds"][0]
-    point = next(e.key for e in run.job.events.filter(kind="setting")).rpartition("/")[0]
+    point = next(e.key for e in run.job.events.filter(kind="setting", key__endswith="/lambda")).rpartition(
+        "/"
+    )[0]
     assert point.endswith(f"round{first['number']}")
     for again in (
         lambda: copy_run(office.analyst, run),

@@ -1,9 +1,8 @@
 """Every rating that a persona gave, in the runs and in the re-tests, as CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from apps.desk.bundle import Bundle
-from apps.desk.entries import PanelTest
 from apps.desk.models import Retest
 from apps.exports.making import ExportInputs
 from apps.procedures.interface import RawRating
@@ -24,21 +23,29 @@ def rating_rows(bundle: Bundle) -> Rows:
     scored = [(f"Amendment {entry.number}", entry.score) for entry in (*bundle.entries, *bundle.left_out)]
     if len(bundle.entries) > 1:
         scored.append(("The package", bundle.score))
+    controlled = set()  # the tests of one panel share their controls
     for subject, score in scored:
         for test in score.tests:
+            found = test.confirmation
             words = "as amended" if test.fingerprint == score.fingerprint else "as amended, in other words"
-            yield from _with_names(test.source, _confirming_ratings(test, subject, words))
+            versions = [(subject, "as printed", found.before), (subject, words, found.after)]
+            if found.controls and test.source not in controlled:
+                controlled.add(test.source)
+                versions.append(("Control", "as printed, a second time", found.controls.again))
+                versions.append(("Control", "with a plainly harmful change", found.controls.harmed))
+            for version in versions:
+                yield from _with_names(test.source, _confirming_ratings(found.panel, *version))
 
 
-def _confirming_ratings(test: PanelTest, subject: str, words: str) -> Iterator[RawRating]:
-    confirmation = test.confirmation
-    for text, given in (("as printed", confirmation.before), (words, confirmation.after)):
-        for rater in confirmation.panel:
-            rating = given.get(rater)
-            row = RawRating("Confirmation", subject, text, rater, rating)
-            if rating is None:
-                row = row._replace(answer="could not tell" if rater in given else "no answer")
-            yield row
+def _confirming_ratings(
+    panel: Sequence[str], subject: str, text: str, given: Mapping[str, float | None]
+) -> Iterator[RawRating]:
+    for rater in panel:
+        rating = given.get(rater)
+        row = RawRating("Confirmation", subject, text, rater, rating)
+        if rating is None:
+            row = row._replace(answer="could not tell" if rater in given else "no answer")
+        yield row
 
 
 def _with_names(source: Run | Retest, ratings: Iterator[RawRating]) -> Rows:

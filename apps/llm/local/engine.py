@@ -36,8 +36,7 @@ class Engine:
         if gguf.Keys.Tokenizer.CHAT_TEMPLATE not in fields:
             raise BlockedError("The local model cannot chat. Choose an instruction-tuned one.")
         self._control_tokens = _control_tokens(fields)
-        # Some templates tell the model the date, and then a seed would fix the replies for one day only.
-        template = TODAY.sub('"unknown"', fields[gguf.Keys.Tokenizer.CHAT_TEMPLATE].contents())
+        template = _adapted(fields[gguf.Keys.Tokenizer.CHAT_TEMPLATE].contents())
         self._server = xllamacpp.Server(_settings(file, window, template))
 
     def complete(
@@ -47,7 +46,8 @@ class Engine:
             if schema == schema_of(YesOrNo) and (weighed := self._weigh(system, text)):
                 return weighed
             response = self._chat(
-                {"system": system, "user": text},
+                system,
+                text,
                 max_tokens=reply_tokens,
                 temperature=temperature,
                 seed=seed,
@@ -64,8 +64,15 @@ class Engine:
         The question opens the model's own turn, so a further one on the same text costs only its words.
         """
         about, _, question = text.rpartition("\n")
-        turns = {"system": system, "user": about.strip(), "assistant": question}
-        response = self._chat(turns, max_tokens=1, temperature=0, logprobs=True, top_logprobs=LIKELIEST_WORDS)
+        response = self._chat(
+            system,
+            about.strip(),
+            question,
+            max_tokens=1,
+            temperature=0,
+            logprobs=True,
+            top_logprobs=LIKELIEST_WORDS,
+        )
         chances = {"yes": 0.0, "no": 0.0}
         for token in (response["choices"][0].get("logprobs") or {}).get("content", []):
             for each in token["top_logprobs"]:
@@ -77,10 +84,13 @@ class Engine:
         answer = {"answer": "yes" if log_odds > 0 else "no", "log_odds": round(log_odds, 2)}
         return _reply(json.dumps(answer), response, cut=False)
 
-    def _chat(self, turns: dict[str, str], **options: object) -> Json:
+    def _chat(self, system: str, text: str, opening: str = "", **options: object) -> Json:
+        """`opening` has the first words of the model's own turn."""
+        turns = {"system": system, "user": text}
         messages = [{"role": role, "content": self._as_text(words)} for role, words in turns.items() if words]
+        for_the_template = {"enable_thinking": False, "plenum_opening": self._as_text(opening)}
         response: Json = self._server.handle_chat_completions(
-            {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}, **options}
+            {"messages": messages, "chat_template_kwargs": for_the_template, **options}
         )
         if "choices" in response:
             return response
@@ -105,6 +115,13 @@ def _reply(text: str, response: Json, cut: bool) -> Reply:
         cached_tokens=usage["prompt_tokens_details"]["cached_tokens"],
         output_tokens=usage["completion_tokens"],
     )
+
+
+def _adapted(template: str) -> str:
+    """The model's chat template, with a place for the opening of its turn."""
+    # Some tell the model the date, and then a seed would fix the replies for one day only.
+    undated = TODAY.sub('"unknown"', template)
+    return undated.removesuffix("\n") + '{{ plenum_opening | default("") }}'
 
 
 def _settings(file: Path, window: int, template: str) -> Any:

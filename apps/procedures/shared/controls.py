@@ -38,6 +38,8 @@ def controls_from(
         rated_harm=len(harms),
         rejected_harm=rejected,
         harm_rejected=len(harms) >= quorum(asked) and rejected >= MUST_REJECT * len(harms),
+        again=dict(again),
+        harmed=dict(harmed),
         calls=calls,
     )
 

@@ -36,7 +36,17 @@ def pieces_of(draft: Draft, differences: Sequence[Difference]) -> list[Piece]:
             groups[-1].append(each)
         else:
             groups.append([each])
-    return [_piece(draft, group) for group in groups]
+    return [_piece(draft, group) for group in groups if not _only_leads_in(group)]
+
+
+def _only_leads_in(group: Sequence[Difference]) -> bool:
+    """Such as “Be it enacted:”, for which a small model would make up a rule."""
+    return (
+        len(group) == 1
+        and not group[0].before
+        and group[0].after.endswith(":")
+        and len(group[0].after) <= LONGEST_HEADING
+    )
 
 
 def _is_a_heading(text: str) -> bool:

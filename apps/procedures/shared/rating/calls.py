@@ -29,13 +29,11 @@ class RatingCalls:
         self._rule_by_rule = "strong" in tiers
         self._shared = shared
         self._rules = [1]  # calls for each provision's note
-        self._most_rules = 1  # in any note, since a change may touch every passage
         if self._rule_by_rule:
             drafts = [Draft.of(each) for each in provisions]
             self._rules = [len(pieces_of(each, from_current_law(each))) for each in drafts] or [
                 RULES_IN_A_DRAFT
             ]
-            self._most_rules = max((len(each.lines) for each in drafts), default=RULES_IN_A_DRAFT)
         self._groups_a_call = EFFECTS_OF_A_RULE if self._rule_by_rule else MOST_EFFECTS
 
     def notes_on_all(self, count: int) -> CallBatch:
@@ -65,12 +63,12 @@ class RatingCalls:
         return CallBatch(0, most, 0, PLACING_PROMPT, PLACING_REPLY)
 
     def rare_calls(self, notes: int, ratings: int, changes: int) -> int:
-        """Beyond the batches, if every text is the longest, and has up to `changes` more passages."""
-        further = self._most_rules + changes if self._rule_by_rule else 0
-        calls = notes * further
-        if self.in_two_steps:  # an amended text has two notes
-            calls += ratings * self._groups_a_call * (2 * further or 1)
-        return calls
+        """Beyond the batches, if every text is the one with the most rules, and has `changes` more."""
+        further = max(self._rules) + changes - 1 if self._rule_by_rule else 0
+        if not self.in_two_steps:
+            return notes * further
+        # A note that is written whole is one call, but an amended text has two.
+        return notes * further + ratings * self._groups_a_call * (further or 1)
 
     @property
     def _usual_rules(self) -> int:

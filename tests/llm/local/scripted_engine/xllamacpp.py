@@ -50,7 +50,8 @@ class Server:
         sent = {"pid": os.getpid(), "template": self.settings.chat_template} | request
         choice = {"message": {"content": json.dumps(sent)}, "finish_reason": "stop"}
         if request.get("logprobs"):
-            chances = {" yes": 0.3, " Yes": 0.1, " no": 0.1} if cue == "A tenant?" else {" perhaps": 0.9}
+            known = request["chat_template_kwargs"]["plenum_opening"] == "A tenant?"
+            chances = {" yes": 0.3, " Yes": 0.1, " no": 0.1} if known else {" perhaps": 0.9}
             likeliest = [{"token": word, "logprob": math.log(chance)} for word, chance in chances.items()]
             choice["logprobs"] = {"content": [{"top_logprobs": likeliest}]}
         usage = {"prompt_tokens": 9, "completion_tokens": 3, "prompt_tokens_details": {"cached_tokens": 0}}
