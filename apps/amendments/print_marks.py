@@ -46,6 +46,8 @@ def line_pieces(draft: Draft, line: DraftLine) -> list[RedlinePiece]:
     """An amended line is marked as a new print would mark it, so nothing shows that it was amended."""
     if line.text == line.printed:
         return printed_pieces(line.origin) if line.text else []
+    if not draft.live:
+        return []  # with the whole provision gone, the bill no longer touches the law
     if not has_marks(draft.provision.section):
         return [RedlinePiece("kept", line.text)] if line.text else []
     law = "" if line.added else current_law(printed_pieces(line.origin))

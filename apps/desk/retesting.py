@@ -147,7 +147,7 @@ class RetestPlan:
         _, ratings = confirmation_calls(calls, self.size, 2 * len(parts), shared, task)
         batches = [
             calls.notes_on_texts(notes),
-            ratings._replace(fewest=0 if calls.in_two_steps else ratings.most),
+            ratings._replace(fewest=self.size if calls.in_two_steps else ratings.most),
         ]
         rare = calls.rare_calls(notes, notes * self.size, len(self.alterations) + 1)
         return Forecast.of(Estimate(batches, 2, 2, "", rare_calls=rare), self.specs, self.concurrency)

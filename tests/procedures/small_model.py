@@ -24,6 +24,8 @@ def effects(seen):
         return ["everyone: loses half (much worse off)"]
     if EASED in rule(seen):
         return ["tenants: are spared (better off)"]
+    if EASED in seen.text:
+        return ["tenants: are no longer spared (worse off)"]
     return ["tenants: pay $987,654 more (much worse off)", "farmers: are paid (a little better off)"]
 
 

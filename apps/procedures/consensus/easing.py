@@ -1,5 +1,6 @@
 """A small model's proposal. Code chooses the loss to ease, and the model rewords its passage."""
 
+from itertools import takewhile
 from typing import Self
 
 from pydantic import model_validator
@@ -62,6 +63,14 @@ def _loss_to_ease(stake: Stake, draft: Draft) -> tuple[Effect | None, str]:
 
 
 def _passage_behind(loss: Effect | None, draft: Draft) -> int:
-    """Its place among the live lines. With no loss to go by, the longest."""
-    places = [n for n, line in enumerate(draft.live) if loss is None or line.origin.id == loss.passage]
-    return max(places, key=lambda n: len(draft.live[n].text))
+    """Its place among the live lines. With no loss to go by, it is the longest.
+
+    For words that open a list it is an item, as a small model would write the list again after them.
+    """
+    live = draft.live
+    places = [n for n, line in enumerate(live) if loss is None or line.origin.id == loss.passage]
+    place = max(places, key=lambda n: len(live[n].text))
+    if live[place].text.endswith("."):
+        return place
+    items = takewhile(lambda n: live[n].origin.depth > live[place].origin.depth, range(place + 1, len(live)))
+    return max(items, key=lambda n: (live[n].text.endswith("."), len(live[n].text)), default=place)

@@ -25,7 +25,7 @@ LONGEST_TITLE = 120  # characters
 # One string and not an object, since a small model spends as long on an object's keys as on its words.
 # Who comes first and the direction last: asked for winners first, it names whoever the rule names first.
 EFFECT = (
-    r'^([^:()"\n]{2,70}): ([^()"\n]{2,110}) \((?:(much |a little |)(better|worse) off|neutral|no change)\)$'
+    r'^([^:()"\n]{2,160}): ([^()"\n]{2,240}) \((?:(much |a little |)(better|worse) off|neutral|no change)\)$'
 )
 SIZES: dict[str, Size] = {"much ": "large", "": "moderate", "a little ": "slight"}
 DIRECTIONS: dict[str, Direction] = {"better": "gain", "worse": "lose"}

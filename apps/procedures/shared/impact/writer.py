@@ -49,6 +49,13 @@ class NoteWriter:
         """On all that was changed in the draft, against the print."""
         return await self._on_differences(Draft.of(draft.provision), comparison.from_the_print(draft))
 
+    async def on_undoing(self, draft: Draft) -> ImpactNote | None:
+        """On changing the draft's words back to the print's."""
+        undone = [
+            Difference(each.origin, each.after, each.before) for each in comparison.from_the_print(draft)
+        ]
+        return await self._on_differences(draft, undone)
+
     def notices(self) -> list[str]:
         notes = self._notes.results.values()
         notices = []

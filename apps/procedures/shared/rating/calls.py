@@ -39,11 +39,11 @@ class RatingCalls:
     def notes_on_all(self, count: int) -> CallBatch:
         """On each of the `count` provisions, as printed."""
         calls = sum(self._rules) if self._rule_by_rule else count
-        return self._notes(0 if self._rule_by_rule else calls, calls)
+        return self._notes(calls, calls)
 
     def notes_on_changes(self, fewest: int, most: int) -> CallBatch:
         """Each on one passage."""
-        return self._notes(0 if self._rule_by_rule else fewest, most)
+        return self._notes(fewest, most)
 
     def notes_on_texts(self, most: int) -> CallBatch:
         """Each on some provision, as printed or amended."""
@@ -56,19 +56,18 @@ class RatingCalls:
                 shared=direct.shared + NOTE, task=direct.task + (NOTE if of_changes else 0)
             )
         groups = self._groups_a_call * (1 if of_changes else self._usual_rules)
-        return self.placings(direct.most * groups)
+        return self.placings(direct.most * groups)._replace(fewest=direct.fewest)
 
     def placings(self, most: int) -> CallBatch:
-        """A note may name no group at all."""
         return CallBatch(0, most, 0, PLACING_PROMPT, PLACING_REPLY)
 
     def rare_calls(self, notes: int, ratings: int, changes: int) -> int:
         """Beyond the batches, if every text is the one with the most rules, and has `changes` more."""
-        further = max(self._rules) + changes - 1 if self._rule_by_rule else 0
         if not self.in_two_steps:
-            return notes * further
-        # A note that is written whole is one call, but an amended text has two.
-        return notes * further + ratings * self._groups_a_call * (further or 1)
+            return notes * (max(self._rules) + changes - 1) if self._rule_by_rule else 0
+        # An amended text has notes on the print, on its changes, and on undoing them.
+        further = max(self._rules) + 2 * changes - 1 if self._rule_by_rule else 2
+        return (notes + ratings * self._groups_a_call) * further
 
     @property
     def _usual_rules(self) -> int:

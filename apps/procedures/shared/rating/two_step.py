@@ -1,8 +1,8 @@
 """A small model only places a persona among the note's groups. Code makes the rating from that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from apps.amendments.draft import Draft, DraftChange
 from apps.journal.interface import Journal, Tool, together
@@ -11,15 +11,22 @@ from apps.procedures.shared.impact.comparison import from_the_print
 from apps.procedures.shared.impact.note import ImpactNote
 from apps.procedures.shared.persona_evidence import LibraryEvidence
 from apps.procedures.shared.rating.interface import RaterAnswer, Raters, within_scale
-from apps.procedures.shared.rating.placing import WEIGHTS, Placer, Stake
+from apps.procedures.shared.rating.placing import WEIGHTS, Placer, Stake, Touch
 from apps.procedures.shared.working_text import WorkingText
 
 TOOL = "rating worked out in two steps"
 METHOD = (
     "A model wrote the note, and was asked apart whether the persona is in each of its groups. The rating is "
     "the largest gain less the largest loss, where each is its likelihood times the weight of its size. "
-    "An amended text has the printed text's rating plus the amendments'."
+    "The notes' ratings are added, each times its share."
 )
+
+
+class CountedNote(NamedTuple):
+    """A note, if it was written, and what its rating is multiplied by."""
+
+    note: ImpactNote | None
+    share: float = 1
 
 
 class TwoStepRaters(Raters):
@@ -37,7 +44,9 @@ class TwoStepRaters(Raters):
     async def on_change(
         self, key: str, draft: Draft, change: DraftChange, member: Member
     ) -> RaterAnswer | None:
-        return await self._rate(key, [draft], [[await self.notes.on_change(draft, change)]], member)
+        return await self._rate(
+            key, [draft], [[CountedNote(await self.notes.on_change(draft, change))]], member
+        )
 
     async def on_version(
         self, key: str, drafts: Sequence[Draft], member: Member, afresh: bool = False
@@ -56,54 +65,63 @@ class TwoStepRaters(Raters):
         note = await self.notes.on_text(Draft.of(draft.provision))
         return await self.placer.stake(member, note.effects) if note else None
 
-    async def _notes_on(self, draft: Draft) -> list[ImpactNote | None]:
+    async def _notes_on(self, draft: Draft) -> list[CountedNote]:
         """An amended text is not explained anew: a note that named other groups would pass for a gain."""
-        notes = [await self.notes.on_text(Draft.of(draft.provision))]
-        if from_the_print(draft):
-            notes.append(await self.notes.on_amendments(draft))
-        return notes
+        printed = CountedNote(await self.notes.on_text(Draft.of(draft.provision)))
+        changes = from_the_print(draft)
+        if not changes:
+            return [printed]
+        made = await self.notes.on_amendments(draft)
+        if not all(each.before and each.after for each in changes):
+            return [printed, CountedNote(made)]
+        # A small model often explains the whole rule, and not the words that change. Then it says the same
+        # of undoing the change, and the two cancel.
+        return [printed, CountedNote(made, 0.5), CountedNote(await self.notes.on_undoing(draft), -0.5)]
 
     async def _rate(
-        self, key: str, drafts: Sequence[Draft], notes: Sequence[Sequence[ImpactNote | None]], member: Member
+        self, key: str, drafts: Sequence[Draft], notes: Sequence[Sequence[CountedNote]], member: Member
     ) -> RaterAnswer | None:
         """`notes` has a list for each provision, whose ratings add up. The provisions are averaged."""
-        stakes: dict[str, Stake] = {}
         ratings = []
+        touches: list[Touch] = []
+        working = {}
         for of_a_provision in notes:
             total = 0.0
-            for note in of_a_provision:
+            for note, share in of_a_provision:
                 stake = await self.placer.stake(member, note.effects) if note else None
                 if note is None or stake is None:
                     return None
-                stakes[note.key] = stake
-                total += stake.rating
+                total += share * stake.rating
+                working[note.key] = {
+                    "share": share,
+                    "groups": [self._shown(member, each) for each in stake.touches],
+                }
+                if share > 0:
+                    touches += stake.touches
             ratings.append(within_scale(total))
         rating = within_scale(round(fmean(ratings), 3))
-        overall = Stake([touch for stake in stakes.values() for touch in stake.touches])
-        await self._show_the_working(key, member, stakes, rating)
+        await self._show_the_working(key, member, working, rating)
+        overall = Stake(touches)
         printed = {passage.id: passage for draft in drafts for passage in draft.provision.passages}
         worst = printed.get(overall.worst.passage) if overall.worst else None
         return RaterAnswer(rating, overall.account, key, worst)
 
+    def _shown(self, member: Member, touch: Touch) -> dict[str, object]:
+        effect = touch.effect
+        return {
+            "group": effect.group,
+            effect.direction: effect.what,
+            "weight": WEIGHTS[effect.size],
+            "likelihood": touch.likelihood,
+            "asked under": self.placer.key(member, effect.group),
+        }
+
     async def _show_the_working(
-        self, key: str, member: Member, stakes: dict[str, Stake], rating: float
+        self, key: str, member: Member, notes: Mapping[str, object], rating: float
     ) -> None:
         """Under the key that a model's own rating would have, so that “why?” leads to it."""
-        placed = {
-            note: [
-                {
-                    "group": effect.group,
-                    effect.direction: effect.what,
-                    "weight": WEIGHTS[effect.size],
-                    "likelihood": likelihood,
-                    "asked under": self.placer.key(member, effect.group),
-                }
-                for effect, likelihood in stake.touches
-            ]
-            for note, stake in stakes.items()
-        }
 
         async def work() -> dict[str, Any]:
             return {"rating": rating}
 
-        await self.journal.use(key, Tool(TOOL, {"method": METHOD, "notes": placed}, work, member.id))
+        await self.journal.use(key, Tool(TOOL, {"method": METHOD, "notes": notes}, work, member.id))
