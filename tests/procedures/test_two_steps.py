@@ -36,13 +36,13 @@ def rated(odds, effects=("tenants: pay (much worse off)", "farmers: are paid (be
     return asyncio.run(asking), journal
 
 
-def test_a_rating_is_the_largest_gain_less_the_largest_loss_and_no_stake_is_near_zero():
+def test_a_rating_is_the_largest_gain_less_the_largest_loss_and_no_stake_is_zero():
     assert rated({"tenants": 9, "farmers": -9})[0].rating == pytest.approx(-1, abs=0.05)
     assert rated({"tenants": -9, "farmers": 9})[0].rating == pytest.approx(0.7, abs=0.05)
     assert rated({"tenants": 9, "farmers": 9})[0].rating == pytest.approx(-0.3, abs=0.05)
     bystander, _ = rated({"tenants": -4, "farmers": -3})
-    assert abs(bystander.rating) < 0.05
-    assert (bystander.reason, bystander.worst) == ("Not clearly among any group that it affects.", None)
+    assert bystander.rating == 0
+    assert (bystander.reason, bystander.worst) == ("Not among any group that it affects.", None)
 
 
 def test_the_placing_question_shows_neither_the_text_nor_who_gains_and_has_no_order():

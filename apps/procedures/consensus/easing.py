@@ -10,7 +10,7 @@ from apps.llm.replies import Prose, ReplyModel
 from apps.personas.persona import Member
 from apps.procedures.consensus.prompting import PROMPTS
 from apps.procedures.shared.impact.note import Effect
-from apps.procedures.shared.rating.placing import LIKELY, Stake
+from apps.procedures.shared.rating.placing import Stake
 from apps.procedures.shared.rating.two_step import TwoStepRaters
 from apps.procedures.shared.working_text import sources_of
 
@@ -51,14 +51,12 @@ async def propose_easing(
 
 
 def _loss_to_ease(stake: Stake, draft: Draft) -> tuple[Effect | None, str]:
-    """Their own largest loss or, if they have none, the one that comes nearest to them."""
+    """Their own largest loss or, if they have none, the first that the note names."""
     standing = {line.origin.id for line in draft.live}
     loss = Stake([each for each in stake.touches if each.effect.passage in standing]).largest("lose")
     if loss is None:
         return None, "The note names nobody who loses by it, so this is only in their own interest."
-    whose = (
-        "their own loss as one of the" if loss.likelihood >= LIKELY else "a loss, not clearly their own, to"
-    )
+    whose = "their own loss, as one of" if loss.likelihood else "a loss to"
     return loss.effect, f"Asked for to ease {whose} {loss.effect.group}: {loss.effect.what}."
 
 

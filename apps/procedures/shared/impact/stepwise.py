@@ -21,7 +21,8 @@ from apps.procedures.shared.working_text import sources_of
 
 EFFECTS_OF_A_RULE = 4
 TOKENS = 300
-LONGEST_TITLE = 120  # characters
+# A longer title describes the bill, and a small model then explains the title and not the rule.
+LONGEST_TITLE = 60  # characters
 # One string and not an object, since a small model spends as long on an object's keys as on its words.
 # Who comes first and the direction last: asked for winners first, it names whoever the rule names first.
 EFFECT = (
@@ -42,7 +43,7 @@ class StepwiseExplainer:
 
     def __init__(self, journal: Journal, title: str) -> None:
         self._journal = journal
-        self._title = title
+        self._title = title if len(title) <= LONGEST_TITLE else ""
         self._replies = Once[Any]()
 
     async def explain(
@@ -69,7 +70,6 @@ class StepwiseExplainer:
             "explain_rule",
             sources=sources_of([provision]),
             title=self._title,
-            most=LONGEST_TITLE,
             piece=piece,
         )
         key = f"note/rules/{digest(prompt.task)}"

@@ -19,7 +19,7 @@ PLACED_AS: dict[Relation, str] = {"belongs": "among", "champions": "on the side 
 WEIGHTS: dict[Size, float] = {"slight": 0.4, "moderate": 0.7, "large": 1.0}
 # A small model says yes too readily. Even odds are put where it gives these log-odds.
 EVEN_ODDS = 2.0
-LIKELY = 0.3  # from which a persona is said to be in a group
+LIKELY = 0.5
 TOKENS = 20
 
 
@@ -55,21 +55,22 @@ class Stake(NamedTuple):
 
     @property
     def worst(self) -> Effect | None:
-        """Their largest loss, if they are likely to bear it."""
+        """Their largest loss, if they have any."""
         loss = self.largest("lose")
-        return loss.effect if loss and loss.likelihood >= LIKELY else None
+        return loss.effect if loss and loss.likelihood else None
 
     @property
     def account(self) -> str:
         """What the rating was worked out from, in code's words. It is no statement of the persona's."""
-        largest = sorted(
-            filter(None, [self.largest("gain"), self.largest("lose")]), key=lambda each: -each.weight
-        )
-        likely = [each.effect for each in largest if each.likelihood >= LIKELY]
-        if not likely:
-            return f"Not clearly {PLACED_AS[self.relation]} any group that it affects."
-        placed = f"Counted {PLACED_AS[self.relation]}"
-        return " ".join(f"{placed} {each.group}, who {each.direction}: {each.what}." for each in likely)
+        placed = PLACED_AS[self.relation]
+        largest = (self.largest("gain"), self.largest("lose"))
+        sentences = [
+            f"{'Counted' if likelihood >= LIKELY else 'Perhaps'} {placed} {effect.group}, "
+            f"who {effect.direction}: {effect.what}."
+            for effect, likelihood in sorted(filter(None, largest), key=lambda each: -each.weight)
+            if likelihood
+        ]
+        return " ".join(sentences) or f"Not {placed} any group that it affects."
 
 
 class Placer:
@@ -113,6 +114,8 @@ def placing_prompt(relation: Relation, member: Member, group: str) -> Prompt:
 
 
 def _likelihood(reply: YesOrNo) -> float:
+    if reply.answer == "no":
+        return 0  # however faint the no, or everyone untouched would count as a mild objector
     if reply.log_odds is None:
-        return 1.0 if reply.answer == "yes" else 0.0
+        return 1
     return round((1 + math.tanh((reply.log_odds - EVEN_ODDS) / 2)) / 2, 4)  # the logistic function
