@@ -52,8 +52,8 @@ def started(plan: RunPlan, actor: User | None = None) -> Run:
 def worked_apart(run: Run) -> tuple[float, float]:
     """The seconds and peak megabytes of a new process that takes the run as far as it goes."""
     began = time.perf_counter()
-    code = "import asyncio, django; django.setup(); from apps.journal.worker import Host"
-    worker = psutil.Popen([sys.executable, "-c", f"{code}; asyncio.run(Host().work('{run.pk}'))"])
+    code = "import asyncio, django; django.setup(); from apps.journal.worker import JobHost"
+    worker = psutil.Popen([sys.executable, "-c", f"{code}; asyncio.run(JobHost().work('{run.pk}'))"])
     peak = 0
     while worker.poll() is None:
         time.sleep(0.05)

@@ -80,6 +80,11 @@ class Confirmation(BaseModel):
     after: dict[str, float | None] = {}
 
     @property
+    def verdict_today(self) -> Verdict:
+        """For advice. A test that an earlier version stored keeps its verdict, but had no controls."""
+        return "untested" if self.verdict == "confirmed" and self.controls is None else self.verdict
+
+    @property
     def tallies(self) -> dict[str, Tally]:
         return {"As printed": self._tally(self.before), "As amended": self._tally(self.after)}
 

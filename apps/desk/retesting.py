@@ -35,6 +35,7 @@ from apps.personas.persona import Member
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Estimate
 from apps.procedures.shared.confirming import CONTROLS, Confirmers, confirmation_calls, parts_of
+from apps.procedures.shared.impact.note import CORRECTIONS
 from apps.procedures.shared.persona_evidence import LibraryEvidence, usual_length
 from apps.procedures.shared.rating import raters_for
 from apps.procedures.shared.rating.calls import RatingCalls
@@ -200,6 +201,10 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
             about=bill.hold(),
             caps=caps,
         )
+        if run and run.print_id == plan.print.pk and CORRECTIONS in run.job.adjustments:
+            # Or the model would write again the note that staff put right.
+            retest.job.adjustments = {CORRECTIONS: run.job.adjustments[CORRECTIONS]}
+            retest.job.save(update_fields=["adjustments"])
         retest.save(force_insert=True)
         audit.record(actor, "start", retest, bill.workspace_id)
     return retest

@@ -74,7 +74,8 @@ class Memo:
         if not self.ranked:
             return self._without_amendments()
         confirmed, unconfirmed, untested, harmful = (self._numbers_with(each) for each in VERDICT_ORDER)
-        of_the_whole = self.whole.confirmation.verdict if self.whole else None
+        whole = self.whole.confirmation if self.whole else None
+        of_the_whole = whole.verdict_today if whole else None
         if of_the_whole == "harmful":
             return "Do not take these amendments forward together: a fresh panel found the whole harmful."
         if of_the_whole == "confirmed" and untested and not unconfirmed and not harmful:
@@ -96,7 +97,7 @@ class Memo:
         return f"{sentence[0].upper()}{sentence[1:]}."
 
     def _numbers_with(self, verdict: str) -> list[int]:
-        return [entry.number for entry in self.ranked if entry.amendment.verdict == verdict]
+        return [entry.number for entry in self.ranked if _verdict_today(entry) == verdict]
 
     def _without_amendments(self) -> str:
         """Only a run's memo can have none. It advises leaving the text only if a panel chose to."""
@@ -123,6 +124,9 @@ class Memo:
             yield f"Definitions or cross-references may need conforming changes for {flagged}."
         tests = (each.amendment.confirmation for each in entries)
         yield from dict.fromkeys(test.doubt for test in tests if test and test.doubt)
+        uncontrolled = [each.number for each in entries if _verdict_today(each) != each.amendment.verdict]
+        if uncontrolled:
+            yield f"The test of {_named(uncontrolled)} had no controls, which confirming now takes."
         if stale := _named([each.number for each in entries if each.score.outdated]):
             yield f"The text has changed since the last test of {stale}."
         undecided = [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
@@ -240,3 +244,8 @@ def _named(numbers: Sequence[int]) -> str:
         return f"{len(numbers)} amendments"
     named = get_text_list([str(number) for number in sorted(numbers)], "and")
     return f"amendment{pluralize(len(numbers))} {named}" if numbers else ""
+
+
+def _verdict_today(entry: DeskEntry) -> str:
+    test = entry.amendment.confirmation
+    return test.verdict_today if test else entry.amendment.verdict

@@ -6,7 +6,7 @@ from typing import Literal
 
 SectionKind = Literal["section", "front", "recital", "schedule", "unnumbered", "contents", "back"]
 # Stored with each print. Raise it when the same file would get different passages or places.
-VERSION = 1
+VERSION = 2
 UNTITLED = "Text"  # the label of a document with neither sections nor headings
 Box = tuple[float, float, float, float]  # in points from the top left of the page, set upright
 

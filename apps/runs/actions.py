@@ -109,6 +109,8 @@ def fork_with_note(actor: User, run: Run, corrected: ImpactNote) -> Run:
         raise ValidationError(
             f"This run is {run.job.status}. Let it finish or cancel it, and then correct the note."
         )
+    if corrected.is_a_control:
+        raise ValidationError("This note is part of a control, which would show nothing once corrected.")
     note = corrected.model_copy(update={"corrected_by": str(actor), "calls": []})
     corrections = {**run.job.adjustments.get(CORRECTIONS, {}), note.key: note.model_dump()}
     return _fork(actor, run, {CORRECTIONS: corrections}, lambda key: key != CORRECTIONS)

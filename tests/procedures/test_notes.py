@@ -1,15 +1,18 @@
 """Impact notes: who writes them, who reads them, and how staff correct one."""
 
 import pytest
+from django.urls import reverse
 
 from apps.accuracy.fitness.cases import text_of
 from apps.accuracy.fitness.statutes import passage_of
 from apps.amendments.draft import Draft, DraftChange
+from apps.desk.models import Retest
 from apps.llm.marks import FIGURE_MARK
 from apps.procedures.shared.showing import plain_text
 from apps.runs.models import Run
 from tests import panel
 from tests.needs import real_bill
+from tests.pages import review_and_start
 from tests.procedures import scripts
 from tests.standin.replies import Refusal
 
@@ -118,3 +121,11 @@ def test_staff_correct_a_note_and_the_fork_asks_again_only_what_it_touches(offic
     assert "&lt;b&gt;Night cooks" in page
     assert client.get(fork.get_absolute_url()).status_code == 200
     assert "Night cooks" not in client.get(f"/jobs/{run.pk}/notes/").text
+
+    client.post(reverse("to-desk", args=[fork.pk]))
+    item = fork.items.first()
+    standin.calls.clear()
+    order = {"pool": "general", "size": 2, "model": "claude-haiku"}
+    review_and_start(client, reverse("item-retest", args=[item.pk]), order)
+    office.work(Retest.objects.get())
+    assert any("Night cooks" in call.text for call in standin.calls)

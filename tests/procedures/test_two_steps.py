@@ -2,17 +2,22 @@
 
 import asyncio
 import re
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from apps.accuracy.fitness.cases import made_up_text, text_of
 from apps.accuracy.fitness.statutes import passage_of
-from apps.amendments.draft import Draft
+from apps.amendments.draft import Draft, DraftChange
+from apps.amendments.net_changes import alterations_of
 from apps.llm.marks import FIGURE_MARK
 from apps.personas.persona import Member
+from apps.procedures.plenary.bound_votes import bound_vote
 from apps.procedures.shared.impact.comparison import from_current_law
 from apps.procedures.shared.impact.pieces import pieces_of
 from apps.procedures.shared.rating import raters_for
+from apps.procedures.shared.rating.whole_bill import BillImpact
 from apps.runs.work import setup_for
 from tests.procedures import chair, debaters, members, scripts, small_model
 from tests.procedures.offline import Offline
@@ -78,6 +83,115 @@ def test_only_the_sentences_that_a_print_changes_are_explained():
     ]
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Notwithstanding any other law a person shall not, without a licence, drive a taxi.",
+        "Notwithstanding subsection (2) a retailer, wholesaler or importer may not sell vapes.",
+        "Notwithstanding sections 4, 5 and 6, no fee is due.",
+    ],
+)
+def test_no_word_of_the_rule_goes_with_what_it_overrides(rule):
+    assert pieces(rule) == [("", rule)]
+
+
+def test_a_reenacted_section_changes_nothing():
+    assert pieces("Section 5 is reenacted to read:", "(a) A trader shall pay a fee.") == []
+
+
+def test_an_item_keeps_its_may_not_however_deep_it_is_and_wherever_its_provision_begins():
+    texts = [
+        "A dispensary may not:",
+        "(1) sell seeds; or",
+        "(2) operate within:",
+        "(A) 900 feet of a school.",
+    ]
+    passages = [
+        replace(passage_of(number, text), depth=depth)
+        for number, (text, depth) in enumerate(zip(texts, (0, 1, 1, 2), strict=True))
+    ]
+    last_part = replace(text_of("An act", passages).provisions[0], passages=(passages[-1],))
+    (piece,) = pieces_of(Draft.of(last_part), from_current_law(Draft.of(last_part)))
+    assert piece.after == "A dispensary may not: Operate within: 900 feet of a school."
+
+
+def fee_act(effects):
+    """Raters and a draft, where `effects` explains a rule and the tenant is in every group."""
+
+    def script(key, prompt, schema):
+        if "effects" in schema["properties"]:
+            return {"change": "It does something.", "effects": effects(prompt.task)}
+        return {"answer": "yes"}
+
+    journal = Offline(script)
+    journal.two_step_tiers = frozenset({"cheap", "strong"})
+    text = made_up_text("Fee Act", ["A household shall get a grant.", "A household shall pay a fee."])
+    return raters_for(journal, text), Draft.of(text.provisions[0])
+
+
+def test_a_rewording_is_counted_against_its_undoing_wherever_it_is_rated():
+    raters, draft = fee_act(lambda rule: [] if "list" in rule else ["tenants: pay (a little worse off)"])
+    rewording = DraftChange("rewrite", 1, "A household shall pay a small fee.")
+    mixed = draft.apply(rewording, "").apply(DraftChange("add_after", 1, "The clerk keeps a list."), "")
+
+    async def ratings():
+        impact = await BillImpact.of(raters, 4_000)
+        found = [
+            await raters.on_change("change", draft, rewording, TENANT),
+            await impact.stake_in_amendment(TENANT, [mixed]),
+            await raters.on_version("printed", [draft], TENANT),
+            await raters.on_version("mixed", [mixed], TENANT),
+        ]
+        return [each.rating for each in found]
+
+    assert asyncio.run(ratings()) == [0, 0, -0.4, -0.4]
+
+
+def test_striking_a_whole_provision_leaves_the_law_as_it_is():
+    raters, draft = fee_act(lambda _: ["tenants: pay more (worse off)"])
+    gone = draft.apply(DraftChange("strike", 0), "").apply(DraftChange("strike", 0), "")
+
+    async def ask():
+        impact = await BillImpact.of(raters, 4_000)
+        return await raters.on_version("gone", [gone], TENANT), await impact.stake_in_amendment(
+            TENANT, [gone]
+        )
+
+    version, amendment = asyncio.run(ask())
+    assert version.rating == 0
+    assert amendment == (0.7, "Counted on the side of tenants, who gain: would otherwise pay more.")
+
+
+def test_nobody_is_given_a_side_on_a_bill_whose_note_failed():
+    raters, _ = fee_act(lambda rule: ["unusable"] if "pay a fee" in rule else ["tenants: gain (better off)"])
+
+    async def stake():
+        return await (await BillImpact.of(raters, 4_000)).stake_of(TENANT, "belongs")
+
+    assert asyncio.run(stake()) is None
+
+
+def test_a_party_that_an_amendment_has_won_over_votes_for_the_bill():
+    def effects(rule):
+        if "New rule: A farm" in rule:
+            return ["tenants: are paid (much better off)"]
+        return ["tenants: pay (a little worse off)"]
+
+    raters, draft = fee_act(effects)
+    (change,) = alterations_of(draft.apply(DraftChange("add_after", 1, "A farm pays each tenant."), ""))
+    carried = SimpleNamespace(drafted=[change])
+    speech = SimpleNamespace(speaker="p1", stance="against", position="No.", key="speech")
+
+    async def votes():
+        impact = await BillImpact.of(raters, 4_000)
+        lookup = SimpleNamespace(impact=impact, working_text=raters.working_text)
+        context = SimpleNamespace(lookup=lookup, record=SimpleNamespace(transcript=[speech]))
+        party = SimpleNamespace(id="p1", member=TENANT, stake=await impact.stake_of(TENANT, "champions"))
+        return [(await bound_vote(context, party, None, each)).cast for each in ([], [carried])]
+
+    assert asyncio.run(votes()) == ["against", "for"]
+
+
 def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(office, standin, client):
     small_model.profile()
     standin.script = small_model.answering()
@@ -101,6 +215,10 @@ def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(offic
     page = client.get(f"/jobs/{run.pk}/calls/{test.calls[0][1]}{test.panel[0]}").text
     assert "Rating worked out in two steps" in page
     assert "likelihood" in page
+    notes = client.get(f"/jobs/{run.pk}/notes/").text
+    harm = next(each for each in run.job.events.filter(kind="note") if each.data["test"] == "harm")
+    assert "with a harm that nobody proposed" in notes
+    assert f"/notes/{harm.seq}/correct/" not in notes
     assert "asked in two steps" in client.get(run.get_absolute_url()).text
 
 

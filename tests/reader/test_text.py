@@ -251,3 +251,25 @@ def test_whatever_the_structure_no_word_is_dropped_repeated_or_moved(seed):
     sections = read_text(text).sections
     assert " ".join(p.text for s in sections for p in (*s.head, *s.passages)).split() == text.split()
     assert len({section.key for section in sections}) == len(sections)
+
+
+def test_a_list_that_opens_after_the_heading_of_added_law_keeps_its_levels():
+    reading = read_text(
+        """SECTION 1. The Parks Code is amended by adding Sections 7.01 and 7.02 to read as follows:
+
+Sec. 7.01. FEES. (a) A ranger may not:
+
+(1) charge a child; or
+
+(2) take cash.
+
+(b) A ranger shall give a receipt.
+
+Sec. 7.02. HOURS. (a) A park opens at dawn.
+
+(b) It closes at dusk.
+
+SECTION 2. This Act takes effect at once."""
+    )
+    labels = [each.label for each in reading.sections[0].passages]
+    assert labels == ["", "(a)", "(a)(1)", "(a)(2)", "(b)", "(a)", "(b)"]

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 
+import pymupdf
 import pytest
 from django.urls import reverse
 
@@ -20,6 +21,7 @@ from apps.llm.credentials import key_for
 from apps.personas.models import Pool
 from apps.render.typeset import typeset
 from apps.runs.models import Run
+from tests.exports.exporting import squeezed, text_of
 
 # Worked out at each request: from the prompts of the day, and from the calendar.
 NOT_STORED = {"accuracy", "used", "spent", "month"}
@@ -122,3 +124,11 @@ def test_a_run_whose_amendments_clash_exports_in_every_form(restored):
 def test_the_paused_run_holds_its_answers(restored):
     run = restored.get(f"runs/{restored.names['runs']['paused']}/").json()
     assert (run["status"], run["calls"]["answered"], run["caps"]["max_calls"]) == ("paused", 12, 12)
+
+
+def test_a_memo_does_not_advise_taking_forward_what_was_confirmed_without_controls(restored):
+    run = Run.objects.get(pk=restored.names["runs"]["consensus"])
+    assert "confirmed" in {each.verdict for each in run.outcome.amendments}
+    text = text_of(*pymupdf.open(stream=made_afresh(run, ExportKind.MEMO)))
+    assert squeezed("had no controls") in text
+    assert squeezed("ake forward amendment") not in text

@@ -1,19 +1,24 @@
 """The votes that code casts for a small model's party, which would else contradict its own speech."""
 
+from collections.abc import Sequence
+
 from apps.amendments.draft import Draft
 from apps.amendments.net_changes import drafts_with
 from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.record import Cast, MovedItem
 from apps.procedures.plenary.speaker import CastVote, Speaker
+from apps.procedures.shared.rating.whole_bill import BillImpact
 
 
-async def bound_vote(context: PlenaryContext, voter: Speaker, item: MovedItem | None) -> CastVote | None:
+async def bound_vote(
+    context: PlenaryContext, voter: Speaker, item: MovedItem | None, carried: Sequence[MovedItem]
+) -> CastVote | None:
     """On an item or, with none, on the bill. None where the model is to be asked."""
     impact = context.lookup.impact
     if impact is None or not impact.in_two_steps:
         return None
     if item is None:
-        return _as_it_spoke(context, voter)
+        return await _on_the_bill(context, impact, voter, carried)
     if item.mover == voter.id:
         return CastVote("for", "It moved this itself.", item.key)
     if item.kind == "amendment":
@@ -23,8 +28,24 @@ async def bound_vote(context: PlenaryContext, voter: Speaker, item: MovedItem | 
     return None
 
 
-def drafts_of(context: PlenaryContext, item: MovedItem) -> list[Draft]:
-    return drafts_with(context.lookup.working_text.provisions, [each.alteration for each in item.drafted])
+def drafts_of(context: PlenaryContext, *items: MovedItem) -> list[Draft]:
+    alterations = [each.alteration for item in items for each in item.drafted]
+    return drafts_with(context.lookup.working_text.provisions, alterations)
+
+
+async def _on_the_bill(
+    context: PlenaryContext, impact: BillImpact, voter: Speaker, carried: Sequence[MovedItem]
+) -> CastVote | None:
+    """It spoke on the bill as printed, so its speech binds it only while its side is the same."""
+    if not carried or voter.stake is None:
+        return _as_it_spoke(context, voter)
+    stake = await impact.stake_of(voter.member, "champions", drafts_of(context, *carried))
+    if stake and stake.side == voter.stake.side:
+        return _as_it_spoke(context, voter)
+    if stake and stake.side:
+        reason = f"The amendments carried have changed its stake. {stake.account}"
+        return CastVote(stake.side, reason, f"champions/{voter.id}/")
+    return None
 
 
 def _as_it_spoke(context: PlenaryContext, voter: Speaker) -> CastVote | None:

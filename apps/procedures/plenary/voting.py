@@ -120,10 +120,11 @@ class Voting:
                 found[item][party] = choice
 
         moved = {each.id: each for each in self._order.items}
+        carried = [each for each in self._order.items if each.kind == "amendment" and each.carried]
 
         async def cast(party: str, voter: Speaker) -> None:
             for item in put:
-                if bound := await bound_vote(self._context, voter, moved.get(item)):
+                if bound := await bound_vote(self._context, voter, moved.get(item), carried):
                     found[item][party] = bound
             free = {item: words for item, words in put.items() if party not in found[item]}
             sheets = enumerate(self._sheets(f"votes/{name}/{party}", free), 1)

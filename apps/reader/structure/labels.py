@@ -9,6 +9,8 @@ from apps.reader.patterns import ENUMERATOR, NAMED_NUMBER, roman_value
 _FIGURE = re.compile(r"(\d{1,3}[A-Za-z]?(?:\.\d{1,2})*)(?:\. |\) | (?=[A-Z(]))")
 # "(a) IN GENERAL.—(1) The ..." opens two levels in one paragraph.
 _RUN_IN_HEADING = re.compile(r" ?(?:[^.a-z]{2,80}\.—(?=\())?")
+# "Sec. 51.603. OATHS. (a) An ...", in law that a bill adds, opens the level that its (b) goes on with.
+_CODE_HEADING = re.compile(r"(?:Sec|Subd)\. \d[\w.-]*\. [^()]{2,200}\. (?=\([a1]\) )")
 
 
 class _Level(NamedTuple):
@@ -36,6 +38,8 @@ def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
     for index, paragraph in enumerate(paragraphs):
         box = paragraph.spans[0].box
         indent = box[0] if box else None
+        if marks[index] and _CODE_HEADING.match(paragraph.text):
+            levels.clear()
         for position, (form, mark) in enumerate(marks[index]):
             following = next((later[0][1] for later in marks[index + 1 : index + 12] if later), "")
             _step(levels, form, mark, following, indent, nested=position > 0)
@@ -49,7 +53,9 @@ def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
 def _marks(text: str) -> list[tuple[str, str]]:
     marks = []
     position = 0
-    if again := NAMED_NUMBER.match(text):  # some legislatures repeat a section's number before each part
+    if code_heading := _CODE_HEADING.match(text):
+        position = code_heading.end()
+    elif again := NAMED_NUMBER.match(text):  # some legislatures repeat a section's number before each part
         position = again.end()
     elif found := _FIGURE.match(text):
         marks.append(("." * (found[1].count(".") + 1), found[1]))

@@ -1,10 +1,14 @@
 """The words that a note is about: each passage that differs, as it was and as it would be."""
 
+import re
 from typing import NamedTuple
 
 from apps.amendments.draft import Draft, DraftChange
 from apps.amendments.print_marks import current_law, has_marks, line_pieces
 from apps.reader.document import Passage
+
+# Such a section prints current law again, unchanged, so that its references take in the bill's changes.
+REENACTS = re.compile(r"\b(?:is|are) re-?enacted to read\b")
 
 
 class Difference(NamedTuple):
@@ -17,7 +21,10 @@ class Difference(NamedTuple):
 
 def from_current_law(draft: Draft) -> list[Difference]:
     """A print with no marks does not show current law, so all of it is taken as new."""
-    if not has_marks(draft.provision.section):
+    section = draft.provision.section
+    if not has_marks(section):
+        if section.passages and REENACTS.search(section.passages[0].text):
+            return from_the_print(draft)
         return [Difference(line.origin, "", line.text) for line in draft.live]
     differences = []
     for line in draft.lines:

@@ -10,6 +10,7 @@ from apps.procedures.shared.prompting import PROMPTS
 Size = Literal["slight", "moderate", "large"]
 Direction = Literal["gain", "lose"]
 Baseline = Literal["current law", "the text as it stands"]
+NoteTest = Literal["", "second asking", "harm", "undoing"]
 NOTE_EVENT = "note"  # the kind of event that holds one
 # Staff's corrections are a setting of the job: corrected notes by key. It is read under this key and name.
 CORRECTIONS = "corrected_notes"
@@ -26,6 +27,11 @@ class Effect(BaseModel):
     passage: str  # its id in the print
     citation: str
 
+    def avoided(self) -> "Effect":
+        """What it means to the group if this does not happen."""
+        direction = "lose" if self.direction == "gain" else "gain"
+        return self.model_copy(update={"direction": direction, "what": f"would otherwise {self.what}"})
+
 
 class ImpactNote(BaseModel):
     """A neutral account of a provision against current law, or of a change against the text as it stands."""
@@ -41,7 +47,13 @@ class ImpactNote(BaseModel):
     instead: str
     effects: list[Effect]
     calls: list[str] = []  # the keys of those that wrote it
+    test: NoteTest = ""  # if it is not about the bill or a proposal, but tests the model or the panel
     corrected_by: str = ""  # the name of whoever on the staff rewrote it
+
+    @property
+    def is_a_control(self) -> bool:
+        """Staff cannot correct one, or they could make a control pass."""
+        return self.test in ("second asking", "harm")
 
     @property
     def texts(self) -> list[str]:

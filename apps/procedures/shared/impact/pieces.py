@@ -15,7 +15,16 @@ LONGEST_HEADING = 120
 SENTENCE_END = re.compile(r'\.[”"]? (?=[A-Z])')
 OWN_NUMBER = re.compile(r"^(?:(?:\(\w{1,4}\) ?)+|\w{1,3}\. )")
 # Shown the rules that this overrides, or only their numbers, a small model explains those instead.
-OVERRIDING = re.compile(r"^Notwithstanding [^,]*(?:, (?:and|or) [^,]*)*, ")
+# Only a clause that plainly ends with what it overrides is left out, or the rule's own words might go too.
+OVERRIDING = re.compile(
+    r"^Notwithstanding (?:(?!\b(?:shall|may|must)\b)[^,])*(?:[\d)]|law|act|section|chapter|contrary)"
+    r"(?:, or any other [^,]*)?, (?!and |or |[\d(]|s\. |(?:sub)?section )",
+    re.IGNORECASE,
+)
+COMMANDS = re.compile(r"\b(?:shall|may|must)\b")
+AMENDS = re.compile(
+    r"\b(?:is|are) (?:amended|added|created|re-?enacted)\b"
+)  # says where a rule goes, not what it is
 
 
 class Piece(NamedTuple):
@@ -70,7 +79,7 @@ def _piece(draft: Draft, group: Sequence[Difference]) -> Piece:
     after = " ".join(new for _, new in changed).strip()
     words = group[0].after or group[0].before
     is_an_item = OWN_NUMBER.match(words) or words[:1].islower()
-    opening = _bare(_lead_in(draft, group[0].origin)) if is_an_item else ""
+    opening = _lead_in(draft, group[0].origin) if is_an_item else ""
     return Piece(
         group[0].origin, *(f"{opening} {_bare(text)}".strip() if text else "" for text in (before, after))
     )
@@ -100,7 +109,20 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _lead_in(draft: Draft, passage: Passage) -> str:
-    """The heading or the words that open the list which the passage is in, if it is in one."""
-    earlier = takewhile(lambda line: line.origin != passage, draft.lines)
-    above = [line.text for line in earlier if line.text and line.origin.depth < passage.depth]
-    return above[-1] if above and above[-1].endswith((":", "—")) else ""
+    """The words that open each list which the passage is in, back to those that say “shall” or “may not”."""
+    amended = {line.origin.id: line.text for line in draft.lines if not line.added}
+    # From the whole section, as a long one's list may open in an earlier provision.
+    earlier = list(takewhile(lambda each: each.id != passage.id, draft.provision.section.passages))
+    openings: list[str] = []
+    depth = passage.depth
+    for above in reversed(earlier):
+        text = amended.get(above.id, above.text)
+        if not text or above.depth >= depth:
+            continue
+        if not text.endswith((":", "—")) or AMENDS.search(text):
+            break
+        openings.insert(0, _bare(text))
+        if COMMANDS.search(text):
+            break
+        depth = above.depth
+    return " ".join(openings)

@@ -6,9 +6,10 @@ from typing import Any
 from apps.amendments.draft import Draft, DraftChange
 from apps.bills.provisions import cite
 from apps.journal.interface import Journal
+from apps.procedures.shared.controls import HARM
 from apps.procedures.shared.impact import comparison
 from apps.procedures.shared.impact.comparison import Difference
-from apps.procedures.shared.impact.note import CORRECTIONS, NOTE_EVENT, Baseline, ImpactNote
+from apps.procedures.shared.impact.note import CORRECTIONS, NOTE_EVENT, Baseline, ImpactNote, NoteTest
 from apps.procedures.shared.impact.stepwise import StepwiseExplainer
 from apps.procedures.shared.impact.whole import Findings, explain_whole
 from apps.procedures.shared.once import Once, digest
@@ -39,22 +40,30 @@ class NoteWriter:
             key += f"/amended-{_digest_of(amended)}"
         if afresh:
             key += f"/{AFRESH}"
-        return await self._notes.get(key, lambda: self._write(key, draft, "current law", amended))
+        test: NoteTest = "second asking" if afresh else ""
+        return await self._notes.get(key, lambda: self._write(key, draft, "current law", amended, test))
 
     async def on_change(self, draft: Draft, change: DraftChange) -> ImpactNote | None:
         """Against the draft as it stands."""
-        return await self._on_differences(draft, comparison.made_by(draft, change))
+        return await self.on_differences(draft, comparison.made_by(draft, change))
 
     async def on_amendments(self, draft: Draft) -> ImpactNote | None:
         """On all that was changed in the draft, against the print."""
-        return await self._on_differences(Draft.of(draft.provision), comparison.from_the_print(draft))
+        return await self.on_differences(Draft.of(draft.provision), comparison.from_the_print(draft))
 
-    async def on_undoing(self, draft: Draft) -> ImpactNote | None:
-        """On changing the draft's words back to the print's."""
-        undone = [
-            Difference(each.origin, each.after, each.before) for each in comparison.from_the_print(draft)
-        ]
-        return await self._on_differences(draft, undone)
+    async def on_undoing(self, draft: Draft, made: Sequence[Difference]) -> ImpactNote | None:
+        """On changing the draft's words back to what they were."""
+        undone = [Difference(each.origin, each.after, each.before) for each in made]
+        return await self.on_differences(draft, undone, "undoing")
+
+    async def on_differences(
+        self, draft: Draft, differences: Sequence[Difference], test: NoteTest = ""
+    ) -> ImpactNote | None:
+        """On these changes to the draft as it stands."""
+        key = f"note/{draft.provision.key}/change-{digest(draft.text, _digest_of(differences))}"
+        return await self._notes.get(
+            key, lambda: self._write(key, draft, "the text as it stands", differences, test)
+        )
 
     def notices(self) -> list[str]:
         notes = self._notes.results.values()
@@ -65,17 +74,13 @@ class NoteWriter:
             notices.append(f"Staff corrected the impact notes on: {'; '.join(corrected)}.")
         return notices
 
-    async def _on_differences(self, draft: Draft, differences: Sequence[Difference]) -> ImpactNote | None:
-        key = f"note/{draft.provision.key}/change-{digest(draft.text, _digest_of(differences))}"
-        return await self._notes.get(
-            key, lambda: self._write(key, draft, "the text as it stands", differences)
-        )
-
     async def _write(
-        self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference]
+        self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference], test: NoteTest
     ) -> ImpactNote | None:
-        if corrected := await self._corrected(key.removesuffix(f"/{AFRESH}")):
-            note = corrected.model_copy(update={"key": key})
+        if any(each.after == HARM for each in changed):
+            test = "harm"
+        if corrected := await self._corrected(key.removesuffix(f"/{AFRESH}"), draft):
+            note = corrected.model_copy(update={"key": key, "test": test})
         elif findings := await self._explain(key, draft, baseline, changed):
             provision = draft.provision
             note = ImpactNote(
@@ -86,6 +91,7 @@ class NoteWriter:
                 passages={each.id: cite(provision.section, each) for each in provision.passages},
                 baseline=baseline,
                 subject=PROMPTS.part("differences", differences=changed),
+                test=test,
                 **findings._asdict(),
             )
         else:
@@ -93,11 +99,15 @@ class NoteWriter:
         self._journal.emit(key, NOTE_EVENT, note.model_dump())
         return note
 
-    async def _corrected(self, key: str) -> ImpactNote | None:
+    async def _corrected(self, key: str, draft: Draft) -> ImpactNote | None:
         corrections = await self._corrections.get(
             "", lambda: self._journal.adjusted(CORRECTIONS, CORRECTIONS)
         )
-        return ImpactNote.model_validate(corrections[key]) if corrections and key in corrections else None
+        if not corrections or key not in corrections:
+            return None
+        note = ImpactNote.model_validate(corrections[key])
+        # A re-test on a model with another window may divide a long section at other places.
+        return note if set(note.passages) == {each.id for each in draft.provision.passages} else None
 
     async def _explain(
         self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference]
@@ -110,7 +120,7 @@ class NoteWriter:
             differences = changed if is_a_change else comparison.from_current_law(draft)
             return await self._stepwise.explain(draft, differences, baseline)
         # Or a mistake that staff mended in the printed text's note would come back in an amended text's.
-        mended = await self._corrected(f"note/{draft.provision.key}")
+        mended = await self._corrected(f"note/{draft.provision.key}", draft)
         changes = changed if is_a_change else ()
         return await explain_whole(self._journal, key, self._working_text, draft, changes, mended)
 

@@ -35,6 +35,7 @@ class RatingCalls:
                 RULES_IN_A_DRAFT
             ]
         self._groups_a_call = EFFECTS_OF_A_RULE if self._rule_by_rule else MOST_EFFECTS
+        self._notes_a_change = 2 if self.in_two_steps else 1  # the second is on undoing it
 
     def notes_on_all(self, count: int) -> CallBatch:
         """On each of the `count` provisions, as printed."""
@@ -43,7 +44,11 @@ class RatingCalls:
 
     def notes_on_changes(self, fewest: int, most: int) -> CallBatch:
         """Each on one passage."""
-        return self._notes(fewest, most)
+        return self._notes(fewest, most * self._notes_a_change)
+
+    def most_groups(self, provisions: int) -> int:
+        """That the notes on all the provisions can name."""
+        return self.notes_on_all(provisions).most * self._groups_a_call
 
     def notes_on_texts(self, most: int) -> CallBatch:
         """Each on some provision, as printed or amended."""
@@ -55,7 +60,7 @@ class RatingCalls:
             return direct._replace(
                 shared=direct.shared + NOTE, task=direct.task + (NOTE if of_changes else 0)
             )
-        groups = self._groups_a_call * (1 if of_changes else self._usual_rules)
+        groups = self._groups_a_call * (self._notes_a_change if of_changes else self._usual_rules)
         return self.placings(direct.most * groups)._replace(fewest=direct.fewest)
 
     def placings(self, most: int) -> CallBatch:
@@ -65,8 +70,8 @@ class RatingCalls:
         """Beyond the batches, if every text is the one with the most rules, and has `changes` more."""
         if not self.in_two_steps:
             return notes * (max(self._rules) + changes - 1) if self._rule_by_rule else 0
-        # An amended text has notes on the print, on its changes, and on undoing them.
-        further = max(self._rules) + 2 * changes - 1 if self._rule_by_rule else 2
+        # An amended text has notes on the print, on additions, on rewordings, and on undoing those.
+        further = max(self._rules) + 2 * changes - 1 if self._rule_by_rule else 3
         return (notes + ratings * self._groups_a_call) * further
 
     @property

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from apps.amendments.draft import Draft, DraftChange
 from apps.journal.interface import Journal, Tool, together
 from apps.personas.persona import Member
-from apps.procedures.shared.impact.comparison import from_the_print
-from apps.procedures.shared.impact.note import ImpactNote
 from apps.procedures.shared.persona_evidence import LibraryEvidence
+from apps.procedures.shared.rating.counting import (
+    CountedNote,
+    notes_on_change,
+    notes_on_version,
+    stakes_in,
+    total,
+    touches_in,
+)
 from apps.procedures.shared.rating.interface import RaterAnswer, Raters, within_scale
 from apps.procedures.shared.rating.placing import WEIGHTS, Placer, Stake, Touch
 from apps.procedures.shared.working_text import WorkingText
@@ -20,13 +26,6 @@ METHOD = (
     "the largest gain less the largest loss, where each is its likelihood times the weight of its size. "
     "The notes' ratings are added, each times its share."
 )
-
-
-class CountedNote(NamedTuple):
-    """A note, if it was written, and what its rating is multiplied by."""
-
-    note: ImpactNote | None
-    share: float = 1
 
 
 class TwoStepRaters(Raters):
@@ -44,15 +43,14 @@ class TwoStepRaters(Raters):
     async def on_change(
         self, key: str, draft: Draft, change: DraftChange, member: Member
     ) -> RaterAnswer | None:
-        return await self._rate(
-            key, [draft], [[CountedNote(await self.notes.on_change(draft, change))]], member
-        )
+        return await self._rate(key, [draft], [await notes_on_change(self.notes, draft, change)], member)
 
     async def on_version(
         self, key: str, drafts: Sequence[Draft], member: Member, afresh: bool = False
     ) -> RaterAnswer | None:
         """A second asking gives the same, since the model is always taken at its likeliest words."""
-        return await self._rate(key, drafts, await together(map(self._notes_on, drafts)), member)
+        notes = await together(notes_on_version(self.notes, draft) for draft in drafts)
+        return await self._rate(key, drafts, notes, member)
 
     def notices(self) -> list[str]:
         notices = super().notices()
@@ -65,19 +63,6 @@ class TwoStepRaters(Raters):
         note = await self.notes.on_text(Draft.of(draft.provision))
         return await self.placer.stake(member, note.effects) if note else None
 
-    async def _notes_on(self, draft: Draft) -> list[CountedNote]:
-        """An amended text is not explained anew: a note that named other groups would pass for a gain."""
-        printed = CountedNote(await self.notes.on_text(Draft.of(draft.provision)))
-        changes = from_the_print(draft)
-        if not changes:
-            return [printed]
-        made = await self.notes.on_amendments(draft)
-        if not all(each.before and each.after for each in changes):
-            return [printed, CountedNote(made)]
-        # A small model often explains the whole rule, and not the words that change. Then it says the same
-        # of undoing the change, and the two cancel.
-        return [printed, CountedNote(made, 0.5), CountedNote(await self.notes.on_undoing(draft), -0.5)]
-
     async def _rate(
         self, key: str, drafts: Sequence[Draft], notes: Sequence[Sequence[CountedNote]], member: Member
     ) -> RaterAnswer | None:
@@ -86,19 +71,14 @@ class TwoStepRaters(Raters):
         touches: list[Touch] = []
         working = {}
         for of_a_provision in notes:
-            total = 0.0
-            for note, share in of_a_provision:
-                stake = await self.placer.stake(member, note.effects) if note else None
-                if note is None or stake is None:
-                    return None
-                total += share * stake.rating
-                working[note.key] = {
-                    "share": share,
-                    "groups": [self._shown(member, each) for each in stake.touches],
-                }
-                if share > 0:
-                    touches += stake.touches
-            ratings.append(within_scale(total))
+            stakes = await stakes_in(of_a_provision, self.placer, member)
+            if stakes is None:
+                return None
+            for note, share, stake in stakes:
+                groups = [self._shown(member, each) for each in stake.touches]
+                working[note.key] = {"share": share, "groups": groups}
+            touches += touches_in(stakes)
+            ratings.append(within_scale(total(stakes)))
         rating = within_scale(round(fmean(ratings), 3))
         await self._show_the_working(key, member, working, rating)
         overall = Stake(touches)

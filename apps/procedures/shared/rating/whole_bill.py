@@ -1,26 +1,32 @@
 """What a whole bill does, and to whom, for procedures whose members judge it as one."""
 
 import functools
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from apps.amendments.draft import Draft
+from apps.bills.provisions import Provision
 from apps.journal.interface import together
-from apps.llm.marks import unmarked
 from apps.personas.persona import Member
 from apps.procedures.interface import CallBatch
 from apps.procedures.shared.impact.note import ImpactNote
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.rating.calls import RatingCalls
-from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.rating.counting import (
+    CountedNote,
+    notes_on_amendments,
+    notes_on_version,
+    stakes_in,
+    total,
+    touches_in,
+)
+from apps.procedures.shared.rating.interface import Raters, within_scale
 from apps.procedures.shared.rating.placing import WEIGHTS, Placer, Relation, Stake
 from apps.procedures.shared.rating.two_step import TwoStepRaters
 from apps.procedures.shared.room import WindowShare
 
 OVERVIEW_SHARE = WindowShare(Fraction(1, 16), most=8_000)
-MOST_GROUPS = 24  # that a member is placed among, however long the bill
 CLEAR = 0.25  # the rating past which a member has a side
 Side = Literal["for", "against"]
 
@@ -50,12 +56,6 @@ class BillImpact:
             "belongs": raters.placer if isinstance(raters, TwoStepRaters) else Placer(raters.journal),
             "champions": Placer(raters.journal, "champions"),
         }
-        weights: Counter[str] = Counter()
-        for note in self._notes:
-            for effect in note.effects:
-                weights[_name(effect.group)] += round(10 * WEIGHTS[effect.size])
-        self._groups = {group for group, _ in weights.most_common(MOST_GROUPS)}
-        self._groups_left_out = len(weights) - len(self._groups)
 
     @classmethod
     async def of(cls, raters: Raters, window: int) -> "BillImpact":
@@ -82,46 +82,48 @@ class BillImpact:
         kept = [line for key, line in lines.items() if key in shown]
         return PROMPTS.part("notes_overview", lines=kept, left_out=len(lines) - len(kept)) if kept else ""
 
-    async def stake_of(self, member: Member, relation: Relation) -> BillStake | None:
-        """None for a capable model, which judges for itself, or if a question got no answer."""
+    async def stake_of(
+        self, member: Member, relation: Relation, amended: Sequence[Draft] = ()
+    ) -> BillStake | None:
+        """None for a capable model, which judges for itself, or if a note or a question got no answer."""
         if not self.in_two_steps:
             return None
-        stakes = []
-        for note in self._notes:
-            effects = [each for each in note.effects if _name(each.group) in self._groups]
-            if (stake := await self._placers[relation].stake(member, effects)) is None:
+        drafts = {draft.provision.key: draft for draft in amended}
+        ratings, touches = [], []
+        for provision in self._binding_provisions():
+            notes = await notes_on_version(
+                self.raters.notes, drafts.get(provision.key) or Draft.of(provision)
+            )
+            if (stakes := await stakes_in(notes, self._placers[relation], member)) is None:
                 return None
-            stakes.append(stake)
+            ratings.append(within_scale(total(stakes)))
+            touches += touches_in(stakes)
         # Each provision counts by its own strength, so that those which pass them by dilute nothing.
-        strength = sum(abs(each.rating) for each in stakes)
-        rating = sum(each.rating * abs(each.rating) for each in stakes) / strength if strength else 0
-        overall = Stake([touch for stake in stakes for touch in stake.touches], relation)
-        return BillStake(round(rating, 3), overall.account)
+        strength = sum(map(abs, ratings))
+        rating = sum(each * abs(each) for each in ratings) / strength if strength else 0
+        return BillStake(round(rating, 3), Stake(touches, relation).account)
 
     async def stake_in_amendment(self, member: Member, drafts: Sequence[Draft]) -> BillStake | None:
         """A party's, in these changes to the print."""
-        notes = await together(map(self.raters.notes.on_amendments, drafts))
-        if not self.in_two_steps or None in notes:
+        if not self.in_two_steps:
             return None
-        effects = [effect for note in notes if note for effect in note.effects]
-        stake = await self._placers["champions"].stake(member, effects)
-        return BillStake(stake.rating, stake.account) if stake else None
+        notes: list[CountedNote] = []
+        for draft in drafts:
+            notes += await notes_on_amendments(self.raters.notes, draft)
+        if (stakes := await stakes_in(notes, self._placers["champions"], member)) is None:
+            return None
+        return BillStake(within_scale(total(stakes)), Stake(touches_in(stakes), "champions").account)
 
     def notices(self) -> list[str]:
-        notices = self.raters.notes.notices()
-        if self.in_two_steps and self._groups_left_out:
-            notices.append(
-                f"Members were placed among the {MOST_GROUPS} groups most affected, "
-                f"and not among {self._groups_left_out} others."
-            )
-        return notices
+        return self.raters.notes.notices()
+
+    def _binding_provisions(self) -> Sequence[Provision]:
+        """Opening words only describe the bill, so they would count its effects a second time."""
+        provisions = self.raters.working_text.provisions
+        return [each for each in provisions if each.section.kind != "front"] or provisions
 
 
 def impact_calls(calls: RatingCalls, provisions: int, members: int) -> list[CallBatch]:
     """The notes on a whole bill, and the placing of its members."""
-    placings = [calls.placings(members * MOST_GROUPS)] if calls.in_two_steps else []
+    placings = [calls.placings(members * calls.most_groups(provisions))] if calls.in_two_steps else []
     return [calls.notes_on_all(provisions), *placings]
-
-
-def _name(group: str) -> str:
-    return unmarked(group).casefold()
