@@ -51,7 +51,7 @@ class RatingCost(NamedTuple):
 def deliberate(checkout: Path, home: Path, *changed: str) -> RatingCost:
     """Through the command line and the stored calls, which both releases have alike."""
     sample = settings.SHIPPED_DATA / "sample" / "sample-bill.pdf"
-    command = ["env", f"PLENUM_HOME={home}", checkout / "plenum", "deliberate", sample]
+    command = ["env", f"PLENUM_HOME={home}", str(checkout / "plenum"), "deliberate", str(sample)]
     command += ["--procedure=consensus", "--pool=general", "--seed=1", f"--json={FOLDER / 'result.json'}"]
     subprocess.run([*command, *(f"--set={each}" for each in (*PANEL, *changed))], cwd=checkout, check=False)
     with closing(sqlite3.connect(home / "plenum.sqlite3")) as database:

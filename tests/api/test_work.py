@@ -25,7 +25,7 @@ def test_a_runs_events_and_calls_can_be_read_and_a_persona_asked_why(office, api
     assert [each["seq"] for each in events] == list(range(3, run.job.last_seq + 1))
     calls = f"jobs/{run.pk}/calls/"
     assert api.get(calls)["count"] == len(standin.calls)
-    spoken = api.rows(calls, q="I weigh the COST", outcome="answered")[0]
+    spoken = api.rows(calls, q="I weigh the COST", outcome="answered")[-1]
     assert api.get(f"{calls}{spoken['id']}/")["task"] in "".join(each.text for each in standin.calls)
 
     standin.script = lambda seen: {"answer": "It costs too much."}

@@ -222,7 +222,7 @@ def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(offic
     assert "asked in two steps" in client.get(run.get_absolute_url()).text
 
 
-def test_a_note_that_says_the_same_of_a_change_and_of_its_undoing_confirms_nothing(office, standin):
+def test_a_note_that_says_the_same_of_a_change_and_of_its_undoing_amends_nothing(office, standin):
     def script(seen):
         reply = small_model.answering()(seen)
         if "effects" in reply and small_model.EASED in seen.text:
@@ -232,8 +232,8 @@ def test_a_note_that_says_the_same_of_a_change_and_of_its_undoing_confirms_nothi
     small_model.profile()
     standin.script = script
     run = office.run(office.bill(BILL), procedure="compact", model="small", settings={"agents": 12})
-    (amendment,) = run.outcome.amendments
-    assert (amendment.verdict, amendment.confirmation.gain) == ("unconfirmed", 0)
+    assert run.outcome.rounds[0].candidates
+    assert not run.outcome.amendments
 
 
 def test_a_resident_with_a_stake_cannot_score_for_the_other_side_or_follow_the_room(office, standin):
