@@ -2,7 +2,6 @@
 
 import signal
 import threading
-from collections import Counter
 
 import pytest
 
@@ -47,9 +46,10 @@ def test_a_killed_run_resumes_by_itself_and_repeats_only_the_calls_in_flight(tmp
         kill(site)
         killed.set()
         resumed = site.result(run["id"])
-        repeated = sum(count - 1 for count in Counter(seen.text for seen in standin.calls).values())
-        assert 1 <= repeated <= AT_ONCE
+        sent = len(standin.calls)
         straight = site.result(site.api("runs/", order)["id"])
+        sent_undisturbed = len(standin.calls) - sent
+        assert 1 <= sent - sent_undisturbed <= AT_ONCE
         assert all(resumed[key] == straight[key] for key in ("amendments", "rounds", "calls"))
 
 
