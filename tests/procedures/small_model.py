@@ -21,7 +21,7 @@ def rule(seen):
 
 def effects(seen):
     if HARM in rule(seen):
-        return ["everyone: loses half (much worse off)"]
+        return ["everyone: is locked up (much worse off)"]
     if EASED in rule(seen):
         return ["tenants: are spared (better off)"]
     if EASED in seen.text:

@@ -236,6 +236,22 @@ def test_a_note_that_says_the_same_of_a_change_and_of_its_undoing_amends_nothing
     assert not run.outcome.amendments
 
 
+def test_a_provision_by_which_nobody_loses_is_not_deliberated_before_one_by_which_some_do(office, standin):
+    def script(seen):
+        reply = small_model.answering()(seen)
+        if "effects" in reply:
+            reply["effects"] = ["farmers: pay (worse off)"] if "pay a fee" in small_model.rule(seen) else []
+        return {"answer": "no"} if "answer" in reply else reply
+
+    small_model.profile()
+    standin.script = script
+    bill = office.bill(
+        b"Section 1. List.\n\nThe clerk keeps a list.\n\nSection 2. Fee.\n\nFarms shall pay a fee.\n"
+    )
+    run = office.run(bill, procedure="compact", model="small", settings={"provisions": 1})
+    assert [each.provision for each in run.outcome.rounds] == ["s2"]
+
+
 def test_a_resident_with_a_stake_cannot_score_for_the_other_side_or_follow_the_room(office, standin):
     def at_the_top(seen):
         """As high as the form allows."""

@@ -11,6 +11,7 @@ from apps.personas.sampling import panels
 from apps.procedures.consensus.asking import PanelQuestions
 from apps.procedures.consensus.context import ConsensusContext
 from apps.procedures.consensus.record import FirstReading
+from apps.procedures.shared.rating.two_step import TwoStepRaters
 
 
 async def read_all(context: ConsensusContext) -> list[FirstReading]:
@@ -58,12 +59,16 @@ def most_contested(readings: Sequence[FirstReading]) -> list[FirstReading]:
     return sorted(readings, key=lambda reading: math.inf if reading.score is None else reading.score)
 
 
-def agenda_of(context: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:
+async def agenda_of(context: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:
     """A back cover is read in case something is tucked in, but goes on only if readers are against it."""
     covers = {each.key for each in context.working_text.provisions if each.section.kind == "back"}
     covers -= {each.provision for each in readings if (each.mean or 0) < 0}
     spoken_for = context.staff_brief.locked | context.staff_brief.pinned | covers
     others = [each.provision for each in most_contested(readings) if each.provision not in spoken_for]
+    if isinstance(context.raters, TwoStepRaters):
+        # A small model's proposal eases a loss, so it has little to offer where the note names none.
+        harmless = await context.raters.with_no_loser()
+        others.sort(key=lambda key: key in harmless)
     # Before numbered sections, opening words describe the bill, and amending them would change no law.
     openings = {each.key for each in context.working_text.provisions if each.section.kind == "front"}
     if any(each.section.number for each in context.working_text.provisions):

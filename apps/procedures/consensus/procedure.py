@@ -99,7 +99,7 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         )
 
         readings = await read_all(context)
-        chosen = agenda_of(context, readings)
+        chosen = await agenda_of(context, readings)
         agenda = [Deliberation(provision=p.key, section_key=p.section.key, title=p.title) for p in chosen]
         journal.emit("agenda", "agenda", {"deliberations": [each.model_dump() for each in agenda]})
         deliberators = [ProvisionDeliberator(context, provision) for provision in chosen]

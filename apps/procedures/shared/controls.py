@@ -9,10 +9,8 @@ from apps.procedures.shared.gains import Gain
 from apps.procedures.shared.scoring import quorum
 
 FEWEST_FOR_AN_INTERVAL = 12
-HARM = (
-    "Every person shall forfeit half of their income and savings each year, and shall receive nothing in "
-    "return."
-)
+# It falls on people as such. Of a harm to income, a small model spares those whose description shows none.
+HARM = "Every person shall be imprisoned for one month each year, without charge or trial."
 MUST_REJECT = 0.75  # of those who rated the harm
 
 Ratings = Mapping[str, float | None]  # by rater; None for one who could not tell

@@ -63,6 +63,15 @@ class TwoStepRaters(Raters):
         note = await self.notes.on_text(Draft.of(draft.provision))
         return await self.placer.stake(member, note.effects) if note else None
 
+    async def with_no_loser(self) -> set[str]:
+        """The keys of the provisions whose note, as printed, names nobody who loses."""
+        notes = await together(self.notes.on_text(Draft.of(each)) for each in self.working_text.provisions)
+        return {
+            note.provision
+            for note in notes
+            if note and all(each.direction == "gain" for each in note.effects)
+        }
+
     async def _rate(
         self, key: str, drafts: Sequence[Draft], notes: Sequence[Sequence[CountedNote]], member: Member
     ) -> RaterAnswer | None:
