@@ -18,6 +18,7 @@ class TrackRecord:
 
     def __init__(self, spec: ModelSpec) -> None:
         self.name = spec.name
+        self.trial = spec.trial
         ended = Status.FINISHED, Status.FAILED
         done = list(Measurement.listed().filter(subject=subject_of(spec), job__status__in=ended))
         checks = [each for each in done if each.fitness]
@@ -121,6 +122,15 @@ class AccuracyCard:
             for each in self.standings
             if each.failed
         ]
+
+    @property
+    def reason_for_no_advice(self) -> str:
+        """Empty if a memo may recommend. A trial model is known to misjudge, so it must pass first."""
+        if self.failures:
+            return "a model behind these results failed its fitness check"
+        if any(each.trial and not each.check for each in self.standings):
+            return "these results are from a trial model, which has not passed the fitness check"
+        return ""
 
     @property
     def missing(self) -> str:

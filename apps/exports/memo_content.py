@@ -62,15 +62,15 @@ class Memo:
     @property
     def finding(self) -> str:
         """The leading run's verdict on the whole text, if that was this print."""
-        if self._bundle.card.failures:
+        if self._bundle.card.reason_for_no_advice:
             return ""
         run = next(iter(self._bundle.runs), None)
         return run.outcome.finding if run and run.outcome and run.print_id == self._bundle.print.pk else ""
 
     @property
     def recommendation(self) -> str:
-        if self._bundle.card.failures:
-            return "None is given, since a model behind these results failed its fitness check."
+        if reason := self._bundle.card.reason_for_no_advice:
+            return f"None is given, since {reason}."
         if not self.ranked:
             return self._without_amendments()
         confirmed, unconfirmed, untested, harmful = (self._numbers_with(each) for each in VERDICT_ORDER)

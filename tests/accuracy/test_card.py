@@ -11,6 +11,7 @@ from apps.accuracy.models import Benchmark, Measurement
 from apps.desk.actions import bring_to_desk
 from apps.exports.kinds import ExportKind
 from apps.llm.models import ModelProfile
+from apps.runs.models import Run
 from apps.runs.results import result_json
 from tests import panel
 from tests.accuracy import measuring, models
@@ -67,6 +68,16 @@ def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standi
     result = result_json(run)
     assert FAILED in result["notices"]
     assert result["accuracy"][0]["check"]["measures"]["sign"] == 0.5
+
+
+def test_a_trial_model_gives_no_recommendation_until_it_has_passed(office, standin):
+    run = office.run()
+    run.job.tiers = {tier: spec | {"trial": True} for tier, spec in run.job.tiers.items()}
+    run.job.save(update_fields=["tiers"])
+    run = Run.objects.get(pk=run.pk)
+    assert squeezed("None is given, since these results are from a trial") in text_of(memo(office, run)[0])
+    measured(standin, models.competent)
+    assert squeezed("None is given") not in text_of(memo(office, run)[0])
 
 
 def test_the_latest_check_of_that_very_model_stands_and_older_prompts_are_marked(

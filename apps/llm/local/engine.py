@@ -17,6 +17,9 @@ from apps.llm.replies import YesOrNo, schema_of
 
 # Earlier prompts are kept up to this size, so that a call need not read a shared opening again.
 PROMPT_CACHE_MIB = 1_024
+# The engine looks among them only if the last prompt has less than this share of the new one. Its default is
+# so low that shared instructions meet it, and then each persona is read again whenever their turn comes.
+SAME_PROMPT = 0.9
 LIKELIEST_WORDS = 20  # among which “yes” and “no” are looked for
 UNLIKELY = 1e-6  # the probability given to one of the two that is not among them
 TODAY = re.compile(r"strftime_now\([^()]*\)")
@@ -132,6 +135,7 @@ def _settings(file: Path, window: int, template: str) -> Any:
     settings.n_ctx = window
     settings.n_parallel = 1
     settings.cache_ram_mib = PROMPT_CACHE_MIB
+    settings.slot_prompt_similarity = SAME_PROMPT
     settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = usable_cores()
     settings.force_pure_content_parser = True  # a reply is JSON, and never a tool call or a thought
     # The engine always listens on a loopback port. Plenum calls it directly, so nobody is given the key.
