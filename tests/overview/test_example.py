@@ -21,7 +21,8 @@ def test_the_shipped_example_opens_labelled_with_its_trace_and_its_pdf(office, c
     assert RECORDED in page.text
     assert (run.print.sha256, run.job.status) == (recording["sha256"], "finished")
     assert [spec.is_local for spec in run.job.specs.values()] == [True, True]
-    assert run.job.calls.count() == run.job.sent == len(recording["calls"])
+    assert run.job.calls.count() == len(recording["calls"])
+    assert run.job.calls.filter(tool="").count() == run.job.sent
     assert client.get(re.search(r'href="(/[^"]*/calls/[^"]+)"', page.text)[1]).status_code == 200
 
     # If this fails, the reader has changed, and the example must be recorded again.
