@@ -14,17 +14,16 @@ LONGEST_PIECE = 900  # characters, past which a list goes on in another piece
 LONGEST_HEADING = 120
 SENTENCE_END = re.compile(r'\.[”"]? (?=[A-Z])')
 OWN_NUMBER = re.compile(r"^(?:(?:\(\w{1,4}\) ?)+|\w{1,3}\. )")
+COMMANDS = re.compile(r"\b(?:shall|may|must)\b")
 # Shown the rules that this overrides, or only their numbers, a small model explains those instead.
 # Only a clause that plainly ends with what it overrides is left out, or the rule's own words might go too.
 OVERRIDING = re.compile(
-    r"^Notwithstanding (?:(?!\b(?:shall|may|must)\b)[^,])*(?:[\d)]|law|act|section|chapter|contrary)"
+    rf"^Notwithstanding (?:(?!{COMMANDS.pattern})[^,])*(?:[\d)]|law|act|section|chapter|contrary)"
     r"(?:, or any other [^,]*)?, (?!and |or |[\d(]|s\. |(?:sub)?section )",
     re.IGNORECASE,
 )
-COMMANDS = re.compile(r"\b(?:shall|may|must)\b")
-AMENDS = re.compile(
-    r"\b(?:is|are) (?:amended|added|created|re-?enacted)\b"
-)  # says where a rule goes, not what it is
+# Such words say where a rule goes, and not what it is.
+AMENDS = re.compile(r"\b(?:is|are) (?:amended|added|created|re-?enacted)\b")
 
 
 class Piece(NamedTuple):
