@@ -51,7 +51,7 @@ class MeasurementPlan:
         if isinstance(content, Survey):
             return SurveySimulation(content, self.spec.two_step, order.items, order.voters, self.seed)
         assert order.house
-        return PartySimulation(content, order.house, self.spec.window, order.items, order.voters, self.seed)
+        return PartySimulation(content, order.house, self.spec, order.items, order.voters, self.seed)
 
     @functools.cached_property
     def estimate(self) -> Estimate:

@@ -16,36 +16,37 @@ def profile(**fields):
 
 
 def rule(seen):
-    return seen.text.rpartition("New rule: ")[2]
+    return seen.text.rpartition("<text>")[2]
 
 
-def effects(seen):
+def note(named, others=()):
+    return {"change": "It moves a cost.", "named": list(named), "others": list(others)}
+
+
+def explained(seen):
     if HARM in rule(seen):
-        return ["everyone: is locked up (much worse off)"]
+        return note(["everyone: is locked up (lose)"])
     if EASED in rule(seen):
-        return ["tenants: are spared (better off)"]
-    if EASED in seen.text:
-        return ["tenants: are no longer spared (worse off)"]
-    return ["tenants: pay $987,654 more (much worse off)", "farmers: are paid (a little better off)"]
+        return note([], ["tenants: are spared (gain)"])
+    return note(["tenants: pay $987,654 more (lose)"], ["farmers: are paid (gain)"])
 
 
 def is_in(seen):
+    if seen.text.endswith("An atrocity?"):
+        return False
     person, group = re.search(r'<persona>\n([^\n]*)\n</persona>\n[\w ]+ "([^"]*)"\?$', seen.text).groups()
-    return {"everyone": True, "tenants": "rent" in person or "Social" in person, "farmers": "farm" in person}[
-        group
-    ]
+    return {"tenants": "rent" in person or "Social" in person, "farmers": "farm" in person}[group]
 
 
 def answering(otherwise=panel.amending):
     def script(seen):
         fields = list(seen.schema["properties"])
-        if fields == ["change", "effects"]:
-            return {"change": "It moves a cost.", "effects": effects(seen)}
+        if "named" in fields:
+            return explained(seen)
         if fields == ["answer"]:
             return {"answer": "yes" if is_in(seen) else "no"}
-        if fields == ["new_text"]:
-            passage = re.findall(r"^Passage: (.*)$", seen.text, re.M)[-1]
-            return {"new_text": f"{passage[:-1]}, {EASED}{passage[-1]}"}
+        if fields == ["added_words"]:
+            return {"added_words": EASED}
         return otherwise(seen)
 
     return script

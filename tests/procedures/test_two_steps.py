@@ -16,6 +16,7 @@ from apps.personas.persona import Member
 from apps.procedures.plenary.bound_votes import bound_vote
 from apps.procedures.shared.impact.comparison import from_current_law
 from apps.procedures.shared.impact.pieces import pieces_of
+from apps.procedures.shared.impact.rewordings import added_words, with_added_words
 from apps.procedures.shared.rating import raters_for
 from apps.procedures.shared.rating.whole_bill import BillImpact
 from apps.runs.work import setup_for
@@ -26,13 +27,13 @@ BILL = b"Section 1. Fee.\n\nEvery household shall pay a fee to the farms.\n"
 TENANT = Member("p1", "Cashier", "You rent a flat.")
 
 
-def rated(odds, effects=("tenants: pay (much worse off)", "farmers: are paid (better off)")):
+def rated(odds, named=("tenants: pay (lose)",), others=("farmers: are paid (gain)",), atrocity=-9):
     """The tenant's answer on a text, given the log-odds of being in each group, and the journal."""
 
     def script(key, prompt, schema):
-        if "effects" in schema["properties"]:
-            return {"change": "It sets a fee.", "effects": list(effects)}
-        given = odds[re.search(r'"(.*)"\?$', prompt.task)[1]]
+        if "named" in schema["properties"]:
+            return small_model.note(named, others)
+        given = atrocity if "atrocities" in key else odds[re.search(r'"(.*)"\?$', prompt.task)[1]]
         return given and {"answer": "yes" if given > 0 else "no", "log_odds": given}
 
     journal, text = Offline(script), made_up_text("Fee Act", ["A household shall pay a fee."])
@@ -52,18 +53,46 @@ def test_a_rating_is_the_largest_gain_less_the_largest_loss_and_no_stake_is_zero
 
 def test_the_placing_question_shows_neither_the_text_nor_who_gains_and_has_no_order():
     odds = {"tenants": 3, "farmers": -1}
-    answer, journal = rated(odds)
-    turned, _ = rated(odds, ("farmers: are paid (better off)", "tenants: pay (much worse off)"))
+    effects = ["tenants: pay (lose)", "farmers: are paid (gain)"]
+    answer, journal = rated(odds, effects, [])
+    turned, _ = rated(odds, effects[::-1], [])
     assert answer == turned
     assert answer.reason == "Counted among tenants, who lose: pay."
     placings = [prompt for key, prompt in journal.prompts.items() if key.startswith("belongs/p1/")]
     assert [prompt.task.splitlines()[-1] for prompt in placings] == ['Among "tenants"?', 'Among "farmers"?']
-    assert not [each for each in placings if "fee" in each.shared + each.task or " off" in each.task]
+    assert not [each for each in placings if "fee" in each.shared + each.task or "lose" in each.task]
 
 
 def test_a_failed_placing_or_note_is_no_rating():
     assert rated({"tenants": None, "farmers": 9})[0] is None
     assert rated({}, ["tenants lose"])[0] is None
+    assert rated({"tenants": 9, "farmers": 9}, atrocity=None)[0] is None
+
+
+def test_everyone_is_against_a_sure_atrocity_even_if_it_pays_them_but_not_against_a_disliked_policy():
+    farmer = {"tenants": -9, "farmers": 9}
+    assert rated(farmer, atrocity=7)[0].rating == -1
+    assert rated(farmer, atrocity=4)[0].rating > 0
+
+
+@pytest.mark.parametrize(
+    ("passage", "amended"),
+    [
+        ("A fee is due.", "A fee is due, unless it rains."),
+        ("(a) a fee; or", "(a) a fee, unless it rains; or"),
+        ("“A fee is due.”.", "“A fee is due, unless it rains.”."),
+        ('It is called a "fee".', 'It is called a "fee", unless it rains.'),
+        ("A fee for the harbor", "A fee for the harbor, unless it rains"),
+    ],
+)
+def test_an_exception_goes_before_what_closes_the_passage_and_is_found_again(passage, amended):
+    assert with_added_words(passage, ", unless it rains.") == amended
+    assert added_words(passage, amended) == "unless it rains"
+
+
+def test_a_longer_figure_or_another_change_is_no_exception():
+    assert added_words("The fee is $50.", "The fee is $50,000.") == ""
+    assert added_words("The fee is $50.", "The fee is $60, unless it rains.") == ""
 
 
 def pieces(*marked):
@@ -116,11 +145,11 @@ def test_an_item_keeps_its_may_not_however_deep_it_is_and_wherever_its_provision
 
 
 def fee_act(effects):
-    """Raters and a draft, where `effects` explains a rule and the tenant is in every group."""
+    """Raters and a draft, where `effects` gives a rule's two lists. The tenant is in every group."""
 
     def script(key, prompt, schema):
-        if "effects" in schema["properties"]:
-            return {"change": "It does something.", "effects": effects(prompt.task)}
+        if "named" in schema["properties"]:
+            return small_model.note(*effects(prompt.task))
         return {"answer": "yes"}
 
     journal = Offline(script)
@@ -130,7 +159,7 @@ def fee_act(effects):
 
 
 def test_a_rewording_is_counted_against_its_undoing_wherever_it_is_rated():
-    raters, draft = fee_act(lambda rule: [] if "list" in rule else ["tenants: pay (a little worse off)"])
+    raters, draft = fee_act(lambda rule: ([], []) if "list" in rule else ([], ["tenants: pay (lose)"]))
     rewording = DraftChange("rewrite", 1, "A household shall pay a small fee.")
     mixed = draft.apply(rewording, "").apply(DraftChange("add_after", 1, "The clerk keeps a list."), "")
 
@@ -144,11 +173,23 @@ def test_a_rewording_is_counted_against_its_undoing_wherever_it_is_rated():
         ]
         return [each.rating for each in found]
 
-    assert asyncio.run(ratings()) == [0, 0, -0.4, -0.4]
+    assert asyncio.run(ratings()) == [0, 0, -0.7, -0.7]
+
+
+def test_a_rule_that_replaces_another_is_counted_against_that_one():
+    def effects(rule):
+        assert "Old rule" not in rule
+        return (
+            (["tenants: ride free (gain)"], []) if "Buses" in rule else ([], ["tenants: get a grant (gain)"])
+        )
+
+    raters, draft = fee_act(effects)
+    replacing = DraftChange("rewrite", 0, "Buses are free.")
+    assert asyncio.run(raters.on_change("change", draft, replacing, TENANT)).rating == 0.3
 
 
 def test_striking_a_whole_provision_leaves_the_law_as_it_is():
-    raters, draft = fee_act(lambda _: ["tenants: pay more (worse off)"])
+    raters, draft = fee_act(lambda _: ([], ["tenants: pay more (lose)"]))
     gone = draft.apply(DraftChange("strike", 0), "").apply(DraftChange("strike", 0), "")
 
     async def ask():
@@ -163,7 +204,7 @@ def test_striking_a_whole_provision_leaves_the_law_as_it_is():
 
 
 def test_nobody_is_given_a_side_on_a_bill_whose_note_failed():
-    raters, _ = fee_act(lambda rule: ["unusable"] if "pay a fee" in rule else ["tenants: gain (better off)"])
+    raters, _ = fee_act(lambda rule: (["unusable" if "pay a fee" in rule else "tenants: gain (gain)"], []))
 
     async def stake():
         return await (await BillImpact.of(raters, 4_000)).stake_of(TENANT, "belongs")
@@ -174,8 +215,8 @@ def test_nobody_is_given_a_side_on_a_bill_whose_note_failed():
 def test_a_party_that_an_amendment_has_won_over_votes_for_the_bill():
     def effects(rule):
         if "New rule: A farm" in rule:
-            return ["tenants: are paid (much better off)"]
-        return ["tenants: pay (a little worse off)"]
+            return ["tenants: are paid (gain)"], []
+        return [], ["tenants: pay (lose)"]
 
     raters, draft = fee_act(effects)
     (change,) = alterations_of(draft.apply(DraftChange("add_after", 1, "A farm pays each tenant."), ""))
@@ -222,25 +263,11 @@ def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(offic
     assert "asked in two steps" in client.get(run.get_absolute_url()).text
 
 
-def test_a_note_that_says_the_same_of_a_change_and_of_its_undoing_amends_nothing(office, standin):
-    def script(seen):
-        reply = small_model.answering()(seen)
-        if "effects" in reply and small_model.EASED in seen.text:
-            reply["effects"] = ["tenants: are spared (better off)"]
-        return reply
-
-    small_model.profile()
-    standin.script = script
-    run = office.run(office.bill(BILL), procedure="compact", model="small", settings={"agents": 12})
-    assert run.outcome.rounds[0].candidates
-    assert not run.outcome.amendments
-
-
 def test_a_provision_by_which_nobody_loses_is_not_deliberated_before_one_by_which_some_do(office, standin):
     def script(seen):
         reply = small_model.answering()(seen)
-        if "effects" in reply:
-            reply["effects"] = ["farmers: pay (worse off)"] if "pay a fee" in small_model.rule(seen) else []
+        if "named" in reply:
+            return small_model.note(["farmers: pay (lose)"] if "pay a fee" in small_model.rule(seen) else [])
         return {"answer": "no"} if "answer" in reply else reply
 
     small_model.profile()

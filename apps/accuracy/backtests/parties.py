@@ -1,6 +1,10 @@
-"""Each party looks up its earlier votes and then votes on a motion, as in a plenary but with no debate."""
+"""Each party looks up its earlier votes and then votes on a motion, as in a plenary but with no debate.
+
+A small model's party takes the side of its stake in the motion, as it would on an amendment.
+"""
 
 import asyncio
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from apps.accuracy.backtests.content import RecordedVotes, VotedMotion
@@ -12,11 +16,16 @@ from apps.chambers.snapshot import ChamberSnapshot, PartySnapshot
 from apps.evidence.interface import Library, NoLibrary, folded
 from apps.evidence.voting_records import LONGEST_SUBJECT
 from apps.journal.interface import Journal
+from apps.llm.interface import ModelSpec
 from apps.personas.importing.interface import some
 from apps.procedures.interface import CallBatch, Estimate
 from apps.procedures.plenary.single_question import can_be_put, motion_as_put, vote_without_debate
 from apps.procedures.shared.persona_evidence import passages_for
+from apps.procedures.shared.rating import raters_for
+from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.direct import OPINION
+from apps.procedures.shared.rating.whole_bill import BillImpact, impact_calls
+from apps.procedures.shared.working_text import WorkingText
 
 if TYPE_CHECKING:
     from apps.accuracy.backtests.scoring import Array, RealAnswers
@@ -34,13 +43,21 @@ class PartySimulation(Simulation):
     kind = "votes"
 
     def __init__(
-        self, votes: RecordedVotes, chamber: ChamberSnapshot, window: int, items: int, voters: int, seed: int
+        self,
+        votes: RecordedVotes,
+        chamber: ChamberSnapshot,
+        spec: ModelSpec,
+        items: int,
+        voters: int,
+        seed: int,
     ) -> None:
         # Recorded positions may have been taken after these votes, or from them.
         bare = [party.model_copy(update={"positions": ""}) for party in chamber.parties]
         self._chamber = chamber.model_copy(update={"parties": bare})
         self._votes = votes
-        self._window = window
+        self._window = window = spec.window
+        self._two_step = spec.two_step
+        self._impacts: dict[int, BillImpact] = {}
         self._library: Library = NoLibrary()
         named = {folded(name): party for party in bare for name in (*party.aliases, party.name)}
         seated = {name: named[folded(name)] for name in votes.parties if folded(name) in named}
@@ -62,10 +79,16 @@ class PartySimulation(Simulation):
         self.notices = []
         if strangers := [name for name in votes.parties if name not in seated]:
             self.notices.append(f"{chamber.name} has no party called {some(strangers, 20, ', ')}.")
+        if spec.two_step:
+            self.notices.append(
+                "Each party's side was worked out from its stake, and not from its earlier votes."
+            )
         if long := len(motions) - len(fit):
             self.notices.append(f"{long:,} motions are too long for this model, and could not be drawn.")
 
     def estimate(self) -> Estimate:
+        if self._two_step:
+            return self._estimate_in_two_steps()
         calls = len(self.pairs)
         put = sum(len(_as_put(self._votes.held_out[item])) for item, _ in self.pairs) // calls
         informed = TASK + put + LONGEST_SUBJECT * passages_for(self._window)
@@ -76,7 +99,23 @@ class PartySimulation(Simulation):
         sent = "The motions, the parties' outlooks and some of their earlier votes. No vote being predicted."
         return Estimate(batches, 2, 2, sent)
 
+    def _estimate_in_two_steps(self) -> Estimate:
+        batches = []
+        for item, parties in Counter(item for item, _ in self.pairs).items():
+            provisions = self._text_of(item).provisions
+            batches += impact_calls(RatingCalls(("cheap", "strong"), provisions, 0), len(provisions), parties)
+        return Estimate(batches, 2, 2, "The motions and the parties' outlooks. None of their votes.")
+
+    def _text_of(self, item: int) -> WorkingText:
+        motion = self._votes.held_out[item]
+        return made_up_text("A motion", [motion.text or motion.subject])
+
     async def prepare(self, scopes: Scopes) -> None:
+        if self._two_step:
+            for item in sorted({item for item, _ in self.pairs}):
+                raters = raters_for(scopes.within(f"item{item + 1}", item), self._text_of(item))
+                self._impacts[item] = await BillImpact.of(raters, self._window)
+            return
         self._library = await asyncio.to_thread(
             EarlierVotesLibrary, self._votes.record, self._chamber.language
         )
@@ -84,6 +123,12 @@ class PartySimulation(Simulation):
     async def predict(self, journal: Journal, item: int, voter: int) -> float | None:
         motion = self._votes.held_out[item]
         _, party = self._seated[voter]
+        if self._two_step:
+            member = next(each for each in self._chamber.members if each.id == party.id)
+            stake = await self._impacts[item].stake_of(member, "champions")
+            if stake is None:
+                return None
+            return float(stake.rating > 0) if stake.rating else NO_SIDE
         cast = await vote_without_debate(
             journal,
             self._chamber,

@@ -1,4 +1,4 @@
-"""A small model's proposal. Code chooses the loss to ease, and the model rewords its passage."""
+"""A small model's proposal. Code chooses the loss to ease, and the model adds an exception to its passage."""
 
 from itertools import takewhile
 from typing import Self
@@ -10,11 +10,13 @@ from apps.llm.replies import Prose, ReplyModel
 from apps.personas.persona import Member
 from apps.procedures.consensus.prompting import PROMPTS
 from apps.procedures.shared.impact.note import Effect
+from apps.procedures.shared.impact.rewordings import with_added_words
 from apps.procedures.shared.rating.placing import Stake
 from apps.procedures.shared.rating.two_step import TwoStepRaters
 from apps.procedures.shared.working_text import sources_of
 
 LONGEST_TITLE = 120  # characters
+TOKENS = 150
 
 
 async def propose_easing(
@@ -34,20 +36,25 @@ async def propose_easing(
         title=raters.working_text.title,
         most=LONGEST_TITLE,
         passage=passage,
-        loss=loss,
-        member=member,
+        group=loss.group if loss else member.name,
+        loss=loss.what if loss else "would gain too little by it",
     )
 
+    def change_from(added: str) -> DraftChange:
+        return DraftChange("rewrite", index, with_added_words(passage, added))
+
     class Easing(ReplyModel):
-        new_text: Prose
+        added_words: Prose
 
         @model_validator(mode="after")
-        def changes_something(self) -> Self:
-            draft.wording(DraftChange("rewrite", index, self.new_text))
+        def adds_something(self) -> Self:
+            if len(self.added_words.split()) < 2:
+                raise ValueError("Write out the exception in full.")
+            draft.wording(change_from(self.added_words))
             return self
 
-    reply = await raters.journal.ask(key, prompt, Easing, tokens=150 + len(passage) // 3)
-    return (DraftChange("rewrite", index, reply.new_text), reason) if reply else None
+    reply = await raters.journal.ask(key, prompt, Easing, tokens=TOKENS)
+    return (change_from(reply.added_words), reason) if reply else None
 
 
 def _loss_to_ease(stake: Stake, draft: Draft) -> tuple[Effect | None, str]:

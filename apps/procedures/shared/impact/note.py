@@ -14,6 +14,7 @@ NoteTest = Literal["", "second asking", "harm", "undoing"]
 NOTE_EVENT = "note"  # the kind of event that holds one
 # Staff's corrections are a setting of the job: corrected notes by key. It is read under this key and name.
 CORRECTIONS = "corrected_notes"
+EVERYONE = "everyone"  # the one group that nobody need be placed in
 MOST_EFFECTS = 8  # that one reply may name
 
 

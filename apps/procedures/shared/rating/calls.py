@@ -10,11 +10,11 @@ from apps.procedures.interface import CallBatch
 from apps.procedures.shared.impact.comparison import from_current_law
 from apps.procedures.shared.impact.note import MOST_EFFECTS
 from apps.procedures.shared.impact.pieces import pieces_of
-from apps.procedures.shared.impact.stepwise import EFFECTS_OF_A_RULE
+from apps.procedures.shared.impact.stepwise import CALLS_FOR_A_RULE, EFFECTS_OF_A_RULE
 
 NOTE = 800  # a capable model's, both as it is written and as raters are shown it
 NOTE_TASK = 1_800
-RULE_PROMPT, RULE_REPLY = 1_900, 300
+RULE_PROMPT, RULE_REPLY = 1_500, 170  # the mean of a rule's calls
 PLACING_PROMPT, PLACING_REPLY = 900, 20
 RULES_IN_A_DRAFT = 6  # the most clauses that answer an open question, whose text is not yet known
 
@@ -48,7 +48,7 @@ class RatingCalls:
 
     def most_groups(self, provisions: int) -> int:
         """That the notes on all the provisions can name."""
-        return self.notes_on_all(provisions).most * self._groups_a_call
+        return (sum(self._rules) if self._rule_by_rule else provisions) * self._groups_a_call
 
     def notes_on_texts(self, most: int) -> CallBatch:
         """Each on some provision, as printed or amended."""
@@ -69,10 +69,10 @@ class RatingCalls:
     def rare_calls(self, notes: int, ratings: int, changes: int) -> int:
         """Beyond the batches, if every text is the one with the most rules, and has `changes` more."""
         if not self.in_two_steps:
-            return notes * (max(self._rules) + changes - 1) if self._rule_by_rule else 0
-        # An amended text has notes on the print, on additions, on rewordings, and on undoing those.
-        further = max(self._rules) + 2 * changes - 1 if self._rule_by_rule else 3
-        return (notes + ratings * self._groups_a_call) * further
+            return notes * CALLS_FOR_A_RULE * (max(self._rules) + changes - 1) if self._rule_by_rule else 0
+        # An amended text has notes on the print, on additions, on rewordings, and two on undoing.
+        further = max(self._rules) + 2 * changes - 1 if self._rule_by_rule else 4
+        return (notes * CALLS_FOR_A_RULE + ratings * self._groups_a_call) * further
 
     @property
     def _usual_rules(self) -> int:
@@ -80,5 +80,5 @@ class RatingCalls:
 
     def _notes(self, fewest: int, most: int) -> CallBatch:
         if self._rule_by_rule:
-            return CallBatch(fewest, most, 0, RULE_PROMPT, RULE_REPLY, tier="strong")
+            return CallBatch(fewest, most * CALLS_FOR_A_RULE, 0, RULE_PROMPT, RULE_REPLY, tier="strong")
         return CallBatch(fewest, most, self._shared, NOTE_TASK, NOTE, tier="strong")

@@ -7,6 +7,7 @@ from apps.amendments.draft import Draft, DraftChange
 from apps.personas.persona import Member
 from apps.procedures.shared.impact.comparison import Difference, from_the_print, made_by
 from apps.procedures.shared.impact.note import ImpactNote
+from apps.procedures.shared.impact.rewordings import added_words, is_another_rule
 from apps.procedures.shared.impact.writer import NoteWriter
 from apps.procedures.shared.rating.placing import Placer, Stake, Touch
 
@@ -49,11 +50,21 @@ async def notes_on_version(writer: NoteWriter, draft: Draft) -> list[CountedNote
 async def _notes_on_differences(
     writer: NoteWriter, before: Draft, after: Draft, differences: Sequence[Difference]
 ) -> list[CountedNote]:
-    reworded = [each for each in differences if each.before and each.after]
-    added_or_struck = [each for each in differences if each not in reworded]
+    in_full, replaced, reworded = [], [], []
+    for each in differences:
+        if not each.before or not each.after or added_words(each.before, each.after):
+            in_full.append(each)
+        elif is_another_rule(each.before, each.after):
+            # Shown two unrelated rules as old and new, a small model muddles them. Each is explained alone.
+            in_full.append(each._replace(before=""))
+            replaced.append(each._replace(after=""))
+        else:
+            reworded.append(each)
     notes = []
-    if added_or_struck:
-        notes.append(CountedNote(await writer.on_differences(before, added_or_struck)))
+    if in_full:
+        notes.append(CountedNote(await writer.on_differences(before, in_full)))
+    if replaced:
+        notes.append(CountedNote(await writer.on_undoing(after, replaced), -1))
     if reworded:
         # A small model often explains the whole rule, and not the words that change. Then it says the same
         # of undoing the change, and the two cancel.

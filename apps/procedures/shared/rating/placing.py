@@ -9,7 +9,7 @@ from apps.llm.interface import Prompt
 from apps.llm.marks import unmarked
 from apps.llm.replies import YesOrNo
 from apps.personas.persona import Member
-from apps.procedures.shared.impact.note import Direction, Effect, Size
+from apps.procedures.shared.impact.note import EVERYONE, Direction, Effect, Size
 from apps.procedures.shared.once import Once, digest
 from apps.procedures.shared.prompting import PROMPTS
 
@@ -99,6 +99,9 @@ class Placer:
         return f"{self._relation}/{member.id}/{digest(unmarked(group).casefold())}"
 
     async def _ask(self, member: Member, group: str) -> YesOrNo | None:
+        if group.casefold() == EVERYONE:
+            return YesOrNo(answer="yes")
+
         async def ask() -> YesOrNo | None:
             # In lower case like its key, or the prompt would depend on which note came first.
             name = unmarked(group).casefold()

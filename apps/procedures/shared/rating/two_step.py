@@ -7,6 +7,7 @@ from typing import Any
 from apps.amendments.draft import Draft, DraftChange
 from apps.journal.interface import Journal, Tool, together
 from apps.personas.persona import Member
+from apps.procedures.shared.impact.note import EVERYONE
 from apps.procedures.shared.persona_evidence import LibraryEvidence
 from apps.procedures.shared.rating.counting import (
     CountedNote,
@@ -97,12 +98,13 @@ class TwoStepRaters(Raters):
 
     def _shown(self, member: Member, touch: Touch) -> dict[str, object]:
         effect = touch.effect
+        is_everyone = effect.group.casefold() == EVERYONE
         return {
             "group": effect.group,
             effect.direction: effect.what,
             "weight": WEIGHTS[effect.size],
             "likelihood": touch.likelihood,
-            "asked under": self.placer.key(member, effect.group),
+            "asked under": "" if is_everyone else self.placer.key(member, effect.group),
         }
 
     async def _show_the_working(
