@@ -7,6 +7,7 @@ from typing import NamedTuple
 from apps.amendments.alteration import Alteration, live_passages
 from apps.amendments.anchors import PrintText
 from apps.amendments.draft import ENUMERATOR
+from apps.amendments.echoes import Echo, Echoes
 from apps.bills.provisions import cite
 from apps.reader.document import Link, Passage, Section, steps_of
 
@@ -18,6 +19,13 @@ class DependentUse(NamedTuple):
     passage: Passage
     link: Link
 
+
+class AffectedPassage(NamedTuple):
+    """A passage that may have to change with another."""
+
+    section: Section
+    passage: Passage
+
     @property
     def citation(self) -> str:
         return cite(self.section, self.passage)
@@ -27,7 +35,7 @@ class ConformingFlag(NamedTuple):
     """A warning for counsel that an alteration affects other provisions, with a list of them."""
 
     problem: str
-    uses: list[DependentUse]  # one for each provision, in the print's order
+    uses: list[AffectedPassage]  # one for each provision, in the print's order
 
 
 class Dependants:
@@ -35,6 +43,7 @@ class Dependants:
 
     def __init__(self, text: PrintText) -> None:
         self._text = text
+        self._echoes = Echoes(text)
         self._uses: defaultdict[str, list[DependentUse]] = defaultdict(list)
         for section in text.sections.values():
             if section.kind == "contents":
@@ -47,7 +56,7 @@ class Dependants:
         found = (ConformingFlag(problem, _distinct(uses)) for problem, uses in self._all(alteration))
         return [each for each in found if each.uses]
 
-    def _all(self, alteration: Alteration) -> Iterator[tuple[str, Iterable[DependentUse]]]:
+    def _all(self, alteration: Alteration) -> Iterator[tuple[str, Iterable[DependentUse | Echo]]]:
         section = self._text.sections[alteration.section]
         passages = alteration.passages(section)
         changed = set() if alteration.text else {passage.id for passage in passages}
@@ -60,6 +69,11 @@ class Dependants:
             yield f"It {verb} words that define “{term}”, which is used in", uses
         references = [use for use in hit if use.link.kind == "reference"]
         yield f"It {verb} a provision that is referred to in", references
+        yield (
+            f"It {verb} a rule that would stay, in much the same words, in",
+            self._echoes.twins_of(alteration),
+        )
+        yield "It takes away something that is still announced in", self._echoes.announcements_of(alteration)
 
         own = passages[0]
         for link in own.links:
@@ -107,5 +121,6 @@ def _by_term(uses: Iterable[DependentUse]) -> dict[str, list[DependentUse]]:
     return found
 
 
-def _distinct(uses: Iterable[DependentUse]) -> list[DependentUse]:
-    return list({(use.section.key, use.citation): use for use in uses}.values())
+def _distinct(uses: Iterable[DependentUse | Echo]) -> list[AffectedPassage]:
+    affected = (AffectedPassage(use.section, use.passage) for use in uses)
+    return list({(each.section.key, each.citation): each for each in affected}.values())

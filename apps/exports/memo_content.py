@@ -121,7 +121,7 @@ class Memo:
         """What a reader should check before relying on the memo."""
         entries = self._bundle.entries
         if flagged := _named([each.number for each in entries if each.conforming_flags]):
-            yield f"Definitions or cross-references may need conforming changes for {flagged}."
+            yield f"Other passages may need conforming changes for {flagged}."
         tests = (each.amendment.confirmation for each in entries)
         yield from dict.fromkeys(test.doubt for test in tests if test and test.doubt)
         uncontrolled = [each.number for each in entries if _verdict_today(each) != each.amendment.verdict]

@@ -1,6 +1,7 @@
 """Tells a full stop that ends a sentence from one that ends an abbreviation."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
 # Spelled exactly so, these always lead into a name or a number.
@@ -11,6 +12,7 @@ AMBIGUOUS = ("Ch", "Co", "Dr", "Gen", "Inc", "Rev", "Secs", "vs")
 # These end a list or a name, so they often end a heading too: “Penalties, Etc.”
 CLOSING = ("Corp", "etc", "Jr", "Ltd")
 
+_SENTENCE_END = re.compile(r'\.[”"]? (?=[A-Z])')
 _LAST_WORD = re.compile(rf"\b(?:[a-z]|{'|'.join(LEADING + AMBIGUOUS + CLOSING)})$", re.IGNORECASE)
 _CLOSES = re.compile(rf"\b(?:[a-z]|{'|'.join(CLOSING)})$", re.IGNORECASE)
 
@@ -35,6 +37,17 @@ def full_stop_after(text: str) -> FullStop:
     if len(word) == 1 and word.isupper():
         return FullStop.INITIAL
     return FullStop.UNSURE
+
+
+def sentences_of(text: str) -> Iterator[str]:
+    """It errs on the side of too few. A number such as “1.” stays with what follows."""
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        if full_stop_after(text[: end.start()]) is FullStop.SENTENCE and end.start() - start > 10:
+            yield text[start : end.end()].strip()
+            start = end.end()
+    if text:
+        yield text[start:]
 
 
 def may_end_a_heading(text: str) -> bool:

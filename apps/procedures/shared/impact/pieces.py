@@ -1,18 +1,17 @@
 """Cuts the words that a note is about into pieces that a small model can explain, one rule at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from apps.amendments.draft import Draft
 from apps.procedures.shared.impact.comparison import Difference
 from apps.reader.document import Passage
-from apps.text.sentences import FullStop, full_stop_after
+from apps.text.sentences import sentences_of
 
 LONGEST_PIECE = 900  # characters, past which a list goes on in another piece
 LONGEST_HEADING = 120
-SENTENCE_END = re.compile(r'\.[”"]? (?=[A-Z])')
 OWN_NUMBER = re.compile(r"^(?:(?:\(\w{1,4}\) ?)+|\w{1,3}\. )")
 COMMANDS = re.compile(r"\b(?:shall|may|must)\b")
 # Shown the rules that this overrides, or only their numbers, a small model explains those instead.
@@ -91,20 +90,10 @@ def _bare(rule: str) -> str:
 
 def _changed_sentences(before: str, after: str) -> tuple[str, str]:
     """Sentences that stay as they are would only distract it, and cost time."""
-    old, new = list(_sentences(before)), list(_sentences(after))
+    old, new = list(sentences_of(before)), list(sentences_of(after))
     gone = " ".join(each for each in old if each not in new)
     come = " ".join(each for each in new if each not in old)
     return (gone, come) if gone or come else (before, after)
-
-
-def _sentences(text: str) -> Iterator[str]:
-    start = 0
-    for end in SENTENCE_END.finditer(text):
-        if full_stop_after(text[: end.start()]) is FullStop.SENTENCE and end.start() - start > 10:
-            yield text[start : end.end()].strip()
-            start = end.end()
-    if text:
-        yield text[start:]
 
 
 def _lead_in(draft: Draft, passage: Passage) -> str:
