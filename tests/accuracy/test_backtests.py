@@ -19,6 +19,7 @@ from apps.tables.grids import NamedBytes
 from tests.accuracy import measuring, models
 from tests.accuracy.measuring import measure
 from tests.needs import real_data
+from tests.procedures import small_model
 from tests.standin.replies import Refusal
 
 DEMOGRAPHICS_AND_PARTY = "age gender educ race faminc_new region pid3 pid7"
@@ -85,6 +86,19 @@ def test_parties_look_up_their_record_and_vote(office, standin):
     assert found.job.calls.filter(tool="past votes").count() == 18
     assert found.backtest.items[0].real == pytest.approx(5 / (37 + 24 + 5))  # the SP alone, by seats
     assert all("You voted" in seen.text for seen in standin.calls if "[item1]" in seen.text)
+
+
+def test_a_small_models_parties_vote_by_their_stakes(office, standin):
+    def script(seen):
+        if "named" in seen.schema["properties"]:
+            way = "gain" if "treinen" in small_model.rule(seen) else "lose"
+            return small_model.note([f"rail workers: see to the trains ({way})"])
+        return {"answer": "yes" if "<persona>\nSP." in seen.text else "no"}
+
+    small_model.profile()
+    standin.script = script
+    found = measure(measuring.votes(), model="small").backtest
+    assert (found.asked, found.undecided, found.scores.accuracy) == (18, 12, 1)
 
 
 @pytest.mark.parametrize("made", [measuring.survey, measuring.votes])

@@ -52,6 +52,20 @@ def test_a_proposal_that_breaches_the_brief_is_set_aside_with_the_reason_and_not
     assert "It hires staff." in client.get(run.get_absolute_url()).text
 
 
+def test_those_who_draft_see_the_brief_and_the_objections_and_those_who_rate_see_neither(office, standin):
+    def script(seen):
+        reply = screening({"reason": "It is in order.", "breaches": None})(seen)
+        return reply | {"rating": -0.5, "reason": "The fee is ruinous."} if "rating" in reply else reply
+
+    standin.script = script
+    office.run(settings=ONCE | {"purpose": "Win over carers", "constraints": "No new agency"})
+    steering = ("Win over carers", "No new agency", "The fee is ruinous.")
+    drafting = [seen.text for seen in standin.calls if "new_text" in seen.schema["properties"]]
+    rating = [seen.text for seen in standin.calls if "rating" in seen.schema["properties"]]
+    assert {text.count(words) for text in drafting for words in steering} == {1}
+    assert {text.count(words) for text in rating for words in steering} == {0}
+
+
 def test_a_check_that_gets_no_answer_rules_nothing_out_and_says_so(office, standin):
     standin.script = screening(Refusal())
     outcome = office.run(settings=ONCE | {"constraints": "No new spending"}).outcome

@@ -49,9 +49,14 @@ class PanelQuestions:
         return self._checker.besides([change.text if change else "", *more])
 
     async def propose(
-        self, key: str, member: Member, revising: DraftChange | None = None, objections: Sequence[str] = ()
+        self,
+        key: str,
+        member: Member,
+        revising: DraftChange | None,
+        objections: Sequence[str],
+        rules: Sequence[str],
     ) -> tuple[DraftChange, str] | None:
-        """The change, and the reason for it."""
+        """The change, and the reason for it. Only those who draft see the rules and the objections."""
         raters = self._raters
         if isinstance(raters, TwoStepRaters) and not revising:
             return await propose_easing(raters, key, self.draft, member)
@@ -59,14 +64,16 @@ class PanelQuestions:
         # Rendered once, since a thousand prompts may hold it at the same time.
         self._with_its_note = self._with_its_note or with_notes(self._text, [note])
         earlier = self.describe(revising) if revising else {"proposal": ""}
-        prompt = self.prompt("propose", member, self._with_its_note, objections=objections, **earlier)
+        prompt = self.prompt(
+            "propose", member, self._with_its_note, objections=objections, rules=rules, **earlier
+        )
         evidence = await self._working_text.persona_evidence.on([self.draft.provision], member)
         reply = await raters.journal.ask(
             key, *evidence.asking(prompt, self._proposal_type), tokens=proposal_tokens(self.draft)
         )
         if reply is None:
             return None
-        known = [*objections, *evidence.texts, member.description, *(note.texts if note else ())]
+        known = [*objections, *rules, *evidence.texts, member.description, *(note.texts if note else ())]
         return reply.change, self.checker(reply.change, *known).check(reply.reason)
 
     async def read(self, key: str, readers: Sequence[Member]) -> Poll:

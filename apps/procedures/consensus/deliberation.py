@@ -4,7 +4,7 @@ from apps.amendments.draft import Draft
 from apps.bills.provisions import Provision
 from apps.personas.sampling import panels
 from apps.procedures.consensus.context import ConsensusContext
-from apps.procedures.consensus.record import Round
+from apps.procedures.consensus.record import FirstReading, Round
 from apps.procedures.consensus.rounds import RoundRunner
 from apps.procedures.consensus.rules import ending_of
 
@@ -12,11 +12,12 @@ from apps.procedures.consensus.rules import ending_of
 class ProvisionDeliberator:
     """The rounds on one provision, which it holds until a rule ends them."""
 
-    def __init__(self, context: ConsensusContext, provision: Provision) -> None:
+    def __init__(self, context: ConsensusContext, provision: Provision, reading: FirstReading) -> None:
         self.draft = Draft.of(provision)
         self.rounds: list[Round] = []  # abridged
         self.proposals = self.breaches = self.self_rated = 0
         self._context = context
+        self._objections = reading.objections  # to the draft as it stands
 
     @property
     def ending(self) -> str | None:
@@ -27,9 +28,11 @@ class ProvisionDeliberator:
         key = self.draft.provision.key
         draw = panels(context.members, context.settings.agents, context.journal.random(f"{key}/panels"))
         while not self.ending:
-            runner = RoundRunner(context, self.draft, len(self.rounds) + 1, next(draw))
+            runner = RoundRunner(context, self.draft, len(self.rounds) + 1, next(draw), self._objections)
             if change := await runner.hold():
                 self.draft = self.draft.apply(change, runner.round.source)
+            if chosen := runner.round.chosen:
+                self._objections = chosen.objections
             await self._close(runner.round)
         context.journal.emit(f"{key}/ending", "ending", {"provision": key, "ending": self.ending})
 

@@ -7,6 +7,7 @@ from apps.amendments.draft import Draft
 from apps.journal.interface import Tier
 from apps.personas.persona import Member
 from apps.procedures.consensus.halving import schedule
+from apps.procedures.consensus.rounds import OBJECTIONS_TO_ANSWER
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.consensus.staff_brief import StaffBrief
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
@@ -67,7 +68,8 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     of_the_text = min(ratings, agents)  # the others are of changes
     # One who takes a co-author's place must rate the text too.
     deputies = rounds * (agents - 1)
-    proposing = [each_round(proposals, task, OPINION + passage)._replace(shared=shared + NOTE)]
+    steering = OBJECTIONS_TO_ANSWER * OPINION + sum(map(len, staff_brief.rules.values()))
+    proposing = [each_round(proposals, task + steering, OPINION + passage)._replace(shared=shared + NOTE)]
     if calls.in_two_steps:  # a proposer is first placed among the groups
         proposing.append(calls.ratings(each_round(agents, task, OPINION)))
     confirming = confirmation_calls(calls, confirmers, versions, shared, task)

@@ -102,7 +102,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         chosen = await agenda_of(context, readings)
         agenda = [Deliberation(provision=p.key, section_key=p.section.key, title=p.title) for p in chosen]
         journal.emit("agenda", "agenda", {"deliberations": [each.model_dump() for each in agenda]})
-        deliberators = [ProvisionDeliberator(context, provision) for provision in chosen]
+        reading_of = {each.provision: each for each in readings}
+        deliberators = [ProvisionDeliberator(context, each, reading_of[each.key]) for each in chosen]
         await together(
             (deliberator.hold() for deliberator in deliberators), at_once=MOST_SEATED // settings.agents
         )

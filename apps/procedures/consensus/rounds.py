@@ -12,7 +12,7 @@ from apps.personas.sampling import weighted_order
 from apps.procedures.consensus.asking import PanelQuestions
 from apps.procedures.consensus.context import ConsensusContext
 from apps.procedures.consensus.halving import halve, needs_halving
-from apps.procedures.consensus.record import SHOWN, UNCHANGED, Candidate, Round
+from apps.procedures.consensus.record import SHOWN, UNCHANGED, Candidate, Rating, Round
 from apps.procedures.consensus.rules import decide
 
 OBJECTIONS_TO_ANSWER = 3
@@ -21,7 +21,15 @@ OBJECTIONS_TO_ANSWER = 3
 class RoundRunner:
     """One round in progress, from its proposals to its winner."""
 
-    def __init__(self, context: ConsensusContext, draft: Draft, number: int, panel: Sequence[Member]) -> None:
+    def __init__(
+        self,
+        context: ConsensusContext,
+        draft: Draft,
+        number: int,
+        panel: Sequence[Member],
+        objections: Sequence[Rating],
+    ) -> None:
+        """`objections` are to the draft, with the strongest first."""
         provision = draft.provision
         settings = context.settings
         self.round = Round(
@@ -34,6 +42,7 @@ class RoundRunner:
         )
         self._context = context
         self._panel = panel
+        self._objections = list(dict.fromkeys(each.reason for each in objections))[:OBJECTIONS_TO_ANSWER]
         self._key = self.round.source
         self._name = f"{provision.label}, round {number}"
         self._questions = PanelQuestions(context.raters, draft)
@@ -53,7 +62,7 @@ class RoundRunner:
         self._context.seating.seat(self._key, self._panel)
         journal.emit(self._key, "round", {"round": round_.model_dump(), "headline": f"{self._name}."})
         proposals = await together(
-            self._propose(number, author) for number, author in enumerate(self._panel, 1)
+            self._propose(number, author, self._objections) for number, author in enumerate(self._panel, 1)
         )
         screened = await together(map(self._screen, self._merge(proposals)))
         standing = [id_ for id_ in screened if id_]
@@ -82,11 +91,12 @@ class RoundRunner:
         return "the text stands." if self.round.weighed else "every proposal breached the brief."
 
     async def _propose(
-        self, number: int, author: Member, revising: Candidate | None = None, objections: Sequence[str] = ()
+        self, number: int, author: Member, objections: Sequence[str], revising: Candidate | None = None
     ) -> Candidate | None:
         key = f"{self._key}/{'revise' if revising else 'propose'}/{author.id}"
         earlier = self._changes[revising.id] if revising else None
-        proposal = await self._questions.propose(key, author, earlier, objections)
+        rules = list(self._context.staff_brief.rules.values())
+        proposal = await self._questions.propose(key, author, earlier, objections, rules)
         if proposal is None:
             return None
         change, reason = proposal
@@ -162,7 +172,7 @@ class RoundRunner:
         author = next(member for member in self._panel if member.id == winner.author)
         if not objections:
             return
-        revision = await self._propose(len(self._panel) + 1, author, winner, objections)
+        revision = await self._propose(len(self._panel) + 1, author, objections, winner)
         if revision and self._effect(revision) != self._effect(winner):
             revision.revises = winner.id
             revision.co_authors = winner.co_authors

@@ -22,7 +22,7 @@ class ConsensusSettings(Settings):
         "",
         max_length=1000,
         title="The bill's purpose",
-        description="A proposal that would defeat it is set aside.",
+        description="Those who draft are told it, and a proposal that would defeat it is set aside.",
     )
     constraints: str = Field(
         "",
