@@ -29,11 +29,13 @@ from apps.overview import api as overview
 from apps.personas import api as personas
 from apps.pool_building import api as pool_building
 from apps.runs import api as runs
+from apps.runs import brief_api
 from apps.trace import api as trace
 
 # A name starts with the heading that the description lists it under.
 RESOURCES: list[tuple[str, str, Any]] = [
     ("bill", "bills", deletion.DeletableBillViewSet),
+    ("bill-kept", "bills", brief_api.BriefViewSet),
     ("print", "prints", prints.PrintViewSet),
     ("print-section", "prints/<uuid:print_id>/sections", prints.SectionViewSet),
     ("print-reprint", "prints", desk.ReprintViewSet),

@@ -4,6 +4,7 @@ import re
 import zlib
 
 from apps.procedures.shared.controls import HARM
+from tests.clerks import clerical
 
 PHRASES = ("within 90 days", "subject to public notice", "unless hardship is shown", "after consultation")
 NOTE = {
@@ -16,6 +17,8 @@ NOTE = {
 
 
 def kind(seen):
+    if clerical(seen):
+        return "clerical"
     fields = seen.schema["properties"]
     kinds = {
         "instead": "note",
@@ -61,6 +64,8 @@ def amending(seen):
     """Each rewords the middle of some passage, and everyone likes a change better than none."""
     dice = zlib.crc32(seen.text.encode())
     match kind(seen):
+        case "clerical":
+            return clerical(seen)
         case "note":
             return NOTE
         case "draft":

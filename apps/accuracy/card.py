@@ -42,6 +42,10 @@ class TrackRecord:
 
     @property
     def line(self) -> str:
+        return f"{self.name}: {self.in_brief}."
+
+    @property
+    def in_brief(self) -> str:
         """Short enough for a memo's first page."""
         sign = self.fitness.shares["sign"].value if self.fitness else None
         parts = [self.verdict if sign is None else f"{self.verdict} ({percent(sign)} right signs)"]
@@ -52,7 +56,7 @@ class TrackRecord:
             parts.append(f"{len(self.backtests) - 2} more backtests")
         if not self.backtests:
             parts.append("no backtest")
-        return f"{self.name}: {'; '.join(parts)}."
+        return "; ".join(parts)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -1,18 +1,20 @@
 """An amendment: an alteration to one exact print, with its place, its wording and how it fared."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Place, SectionLocator
+from apps.amendments.anchors import Place, PrintText, SectionLocator
 from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.edits import Edit, RedlinePiece, apply_edits
 from apps.amendments.wording.style import WordingStyle
 
+NEARBY = 12  # unchanged words that an excerpt keeps on each side of a change
 
-class Amendment(BaseModel):
-    """A proposed change to a print, with its place, its formal instruction and its test result."""
+
+class PlacedChange(BaseModel):
+    """One alteration, with its place and its formal instructions."""
 
     alteration: Alteration
     section: str | None
@@ -23,19 +25,76 @@ class Amendment(BaseModel):
     old_text: str  # the print's own words, from the first that changes to the last
     new_text: str
     instructions: list[str]
-    instruction: str
-    statement: str  # of its effect, fit to leave the office
     redline: list[RedlinePiece]
-    sources: list[str] = []  # the steps of its procedure that shaped it
-    verdict: Verdict = "untested"
-    confirmation: Confirmation | None = None
-    set_aside: str = ""  # why it is not in the package
+
+    @property
+    def excerpt(self) -> list[RedlinePiece]:
+        """Its redline, with stars for unchanged words that are far from any change."""
+        pieces = []
+        for place, piece in enumerate(self.redline):
+            words = piece.text.split(" ")
+            if piece.kind == "kept" and len(words) > 3 * NEARBY:
+                before = words[:NEARBY] if place else []
+                after = words[-NEARBY:] if place < len(self.redline) - 1 else []
+                pieces.append(RedlinePiece("kept", " ".join([*before, "* * *", *after])))
+            else:
+                pieces.append(piece)
+        return pieces
 
     @property
     def cited(self) -> tuple[int, int]:
         """Where its words are, counted from its passage's start. For an insertion, (0, 0): all of it."""
         edits = self.alteration.edits
         return (edits[0].start, edits[-1].end) if edits and self.old_text else (0, len(self.old_text))
+
+
+class Explanation(BaseModel):
+    """A model's account of an amendment in plain words. Only `effect` is fit to leave the office."""
+
+    effect: str
+    gains: str = ""
+    price: str = ""
+    against: str = ""  # the best argument
+    call: str = ""  # its key in the journal
+
+
+class Amendment(PlacedChange):
+    """A proposed change to a print, with any that must move with it, and its test result.
+
+    Its place and its old and new text are those of the main change. Its instructions make them all.
+    """
+
+    instruction: str
+    statement: str  # of its effect, fit to leave the office
+    conforming: list[PlacedChange] = []
+    explanation: Explanation | None = None
+    sources: list[str] = []  # the steps of its procedure that shaped it
+    verdict: Verdict = "untested"
+    confirmation: Confirmation | None = None
+    set_aside: str = ""  # why it is not in the package
+
+    @property
+    def alterations(self) -> list[Alteration]:
+        return [self.alteration, *(each.alteration for each in self.conforming)]
+
+    def conform(self, text: PrintText, alterations: Iterable[Alteration], style: WordingStyle) -> None:
+        """Adds changes to other passages, which then stand or fall with it."""
+        for alteration in alterations:
+            worded = amendment_of(text.locator(alteration.section), alteration, style)
+            self.conforming.append(PlacedChange.model_validate(dict(worded)))
+            self.instructions += worded.instructions
+        self.instruction = "\n".join(self.instructions)
+
+    def explain(self, explanation: Explanation | None, style: WordingStyle) -> None:
+        """A chamber that works in another language keeps the statement that code words in it."""
+        self.explanation = explanation
+        if explanation and style.language == "en":
+            self.statement = explanation.effect
+
+
+def alterations_kept(amendments: Iterable[Amendment]) -> list[Alteration]:
+    """All that the amendments which are not set aside would change."""
+    return [alteration for each in amendments if not each.set_aside for alteration in each.alterations]
 
 
 def amendment_of(locator: SectionLocator, alteration: Alteration, style: WordingStyle) -> Amendment:

@@ -37,6 +37,10 @@ class ConformingFlag(NamedTuple):
     problem: str
     uses: list[AffectedPassage]  # one for each provision, in the print's order
 
+    @property
+    def is_of_renumbering(self) -> bool:
+        return self.problem.startswith("Renumbering")
+
 
 class Dependants:
     """An index of a print's cross-references and defined terms, by the section that each rests on."""
@@ -52,8 +56,14 @@ class Dependants:
                 for link in passage.links:
                     self._uses[link.section].append(DependentUse(section, passage, link))
 
-    def disturbed_by(self, alteration: Alteration) -> list[ConformingFlag]:
-        found = (ConformingFlag(problem, _distinct(uses)) for problem, uses in self._all(alteration))
+    def disturbed_by(self, alteration: Alteration, *conforming: Alteration) -> list[ConformingFlag]:
+        """A passage that one of the `conforming` changes deals with is not flagged."""
+        sections = self._text.sections
+        done = {passage.id for each in conforming for passage in each.passages(sections[each.section])}
+        found = (
+            ConformingFlag(problem, _distinct(use for use in uses if use.passage.id not in done))
+            for problem, uses in self._all(alteration)
+        )
         return [each for each in found if each.uses]
 
     def _all(self, alteration: Alteration) -> Iterator[tuple[str, Iterable[DependentUse | Echo]]]:
@@ -65,15 +75,15 @@ class Dependants:
         outside = [use for use in self._uses[section.key] if use.passage.id not in changed]
         hit = [use for use in outside if whole or changed & set(use.link.passages)]
 
-        for term, uses in _by_term(use for use in hit if use.link.kind == "term").items():
-            yield f"It {verb} words that define “{term}”, which is used in", uses
-        references = [use for use in hit if use.link.kind == "reference"]
-        yield f"It {verb} a provision that is referred to in", references
         yield (
             f"It {verb} a rule that would stay, in much the same words, in",
             self._echoes.twins_of(alteration),
         )
         yield "It takes away something that is still announced in", self._echoes.announcements_of(alteration)
+        references = [use for use in hit if use.link.kind == "reference"]
+        yield f"It {verb} a provision that is referred to in", references
+        for term, uses in _by_term(use for use in hit if use.link.kind == "term").items():
+            yield f"It {verb} words that define “{term}”, which is used in", uses
 
         own = passages[0]
         for link in own.links:

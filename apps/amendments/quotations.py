@@ -102,12 +102,6 @@ class QuotationChecker:
         return any(_in_order([part for part in parts if part.strip()], text) for text in self._texts)
 
 
-def shortened(prose: str, most: int) -> str:
-    """Cut to about `most` characters, but never between a quotation or a figure and its mark."""
-    end = next((found.end() for found in MARKED.finditer(prose) if found.start() < most < found.end()), most)
-    return prose if end >= len(prose) else f"{prose[:end].rstrip()}…"
-
-
 def _says_nothing(found: re.Match[str]) -> bool:
     """As in “one of them”, or the noughts of “5:00”."""
     if found["numeral"]:

@@ -19,6 +19,7 @@ from apps.bills.models import Bill, Print
 from apps.bills.prints import check_language, read_again
 from apps.journal.events import lock_all
 from apps.journal.models import ACTIVE, Job, Status
+from apps.reader.identity import US_STATES
 from apps.text.shortening import shortened
 
 LONGEST_POLICY = 200_000
@@ -153,6 +154,18 @@ def set_access(
     for user in named ^ were_named:
         verb = "give access" if user in named else "take access"
         audit.record(actor, verb, bill, bill.workspace_id, person=user)
+
+
+@transaction.atomic
+def correct_identity(actor: User, bill: Bill, place: str, number: str) -> None:
+    """What agrees with the print is not stored, so that a later print can still change it."""
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    read = (bill.ready_print() or bill.latest_print()).identity
+    place = next((state for state in US_STATES if state.casefold() == place.casefold()), place)
+    bill.place = "" if place == read.place else place
+    bill.number = "" if number == read.number else number
+    bill.save(update_fields=["place", "number"])
+    audit.record(actor, "set place and number", bill, bill.workspace_id)
 
 
 def may_set_access(user: User, bill: Bill) -> bool:

@@ -18,7 +18,7 @@ from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid, workspace_slug
 from apps.bills import actions
 from apps.bills import prints as print_actions
-from apps.bills.forms import AccessForm, NewBillForm, ReprintForm
+from apps.bills.forms import AccessForm, IdentityForm, NewBillForm, ReprintForm
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.print_api import OutlineSerializer, PrintSerializer
 
@@ -64,6 +64,13 @@ class AccessSerializer(Shape):
     def get_members(self, bill: Bill) -> list[str]:
         named = access.members(bill.workspace_id, Ability.READ).filter(private_bills=bill)
         return [each.username for each in named]
+
+
+class IdentitySerializer(Shape):
+    """Where a bill would be law, and its number: as staff gave them, or else as its print does."""
+
+    place = Typed(str, "identity.place")
+    number = Typed(str, "identity.number")
 
 
 NewBill = body(
@@ -153,6 +160,16 @@ class BillViewSet(Bills, Listed[Bill]):
     def read_again(self) -> None:
         """Reads the same file again, or turns to its other language, unless it is being read."""
         print_actions.read_again(self.actor, self.row, self.given["language"])
+
+    @endpoint("get", IdentitySerializer)
+    def identity(self) -> None:
+        """Where it would be law, which decides whose people are asked, and its number."""
+
+    @endpoint("patch", IdentitySerializer, takes=body("NewIdentity", IdentityForm), beside=identity)
+    def correct_identity(self) -> None:
+        """Changes what is sent. An empty value goes back to what the print says."""
+        form = valid(IdentityForm({"place": self.row.place, "number": self.row.number, **self.given}))
+        actions.correct_identity(self.actor, self.row, **form.cleaned_data)
 
     @endpoint("get", AccessSerializer)
     def access(self) -> None:

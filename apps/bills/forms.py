@@ -73,6 +73,20 @@ class TypedForm(NewBillForm):
     )
 
 
+class IdentityForm(forms.Form):
+    """The form for correcting where a bill is from, and its number."""
+
+    place = forms.CharField(
+        label="Where would it be law?",
+        required=False,
+        max_length=100,
+        help_text="Such as Florida, United States or Ireland. It decides whose people are asked.",
+    )
+    number = forms.CharField(
+        label="Its number", required=False, max_length=50, help_text="Such as HB 12. The memo names it so."
+    )
+
+
 class AccessForm(forms.Form):
     """The form for choosing who sees a bill, and whether it is confidential."""
 

@@ -13,6 +13,7 @@ from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.journal.models import JobSubject
 from apps.reader.document import VERSION, Section
+from apps.reader.identity import FIRST_SECTIONS, Identity, identity_of
 from apps.reader.languages import NAMES
 from apps.reader.search import searchable
 
@@ -36,6 +37,9 @@ class Bill(models.Model):
     title = models.TextField()
     titled_by_user = models.BooleanField(default=False)
     chamber = models.CharField(max_length=30, blank=True)  # the name of a wording style; empty to guess it
+    place = models.CharField(max_length=100, blank=True)  # staff's correction of what the print says
+    number = models.CharField(max_length=50, blank=True)  # likewise
+    brief = OrderedJSON(default=dict)  # what staff ask of every run on it, by setting
     private = models.BooleanField(default=False)
     confidential = models.BooleanField(default=False)  # it goes only to approved models, and never to the web
     members = models.ManyToManyField(User, related_name="private_bills")
@@ -62,6 +66,15 @@ class Bill(models.Model):
     @property
     def about(self) -> JobSubject:
         return JobSubject(self.pk, self.confidential)
+
+    @property
+    def identity(self) -> Identity:
+        return self.identity_in(self.ready_print() or self.latest_print())
+
+    def identity_in(self, print_: "Print") -> Identity:
+        """Its jurisdiction and number as staff gave them, or else as that print does."""
+        read = print_.identity
+        return Identity(self.place or read.place, self.number or read.number)
 
     def hold(self) -> JobSubject:
         """Locks it until the transaction ends, so that it is not deleted or made confidential meanwhile.
@@ -146,6 +159,7 @@ class Print(ReadableFile):
     languages = OrderedJSON(default=list)
     drawable = models.BooleanField(default=False)
     turns = OrderedJSON(default=dict)
+    stored_identity = OrderedJSON(null=True)  # None if an earlier version read it
 
     def __str__(self) -> str:
         return self.file_name
@@ -176,6 +190,12 @@ class Print(ReadableFile):
     def translates(self, other: "Print") -> bool:
         """Whether this is one language of a file that also has the other's."""
         return self.language != other.language and other.language in self.languages
+
+    @property
+    def identity(self) -> Identity:
+        if self.stored_identity:
+            return Identity(*self.stored_identity)
+        return identity_of(row.section() for row in self.sections.exclude(kind="contents")[:FIRST_SECTIONS])
 
     @property
     def accepted(self) -> bool:

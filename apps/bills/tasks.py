@@ -12,6 +12,7 @@ from apps.bills.files import on_disk
 from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.models import Bill, Print, StoredSection
 from apps.reader.document import Reading
+from apps.reader.identity import identity_of
 from apps.reader.sandbox import read_in_sandbox
 
 print_changed = Signal()  # with `bill_id`, once another of its prints is the current one
@@ -57,6 +58,7 @@ def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
     """Stores the reading. A print that has little in common with the current one is held for staff."""
     rows = [StoredSection.of(print_, position, section) for position, section in enumerate(reading.sections)]
     own = {"languages": list(reading.languages), "drawable": reading.drawable, "turns": reading.turns}
+    own["stored_identity"] = identity_of(reading.sections, reading.masthead)
     current = print_.bill.ready_print()
     same_file = current is not None and current.file == print_.file
     match = match_of(current.read_sections(), reading.sections) if current and not same_file else None

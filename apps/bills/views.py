@@ -12,7 +12,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.bills import actions
-from apps.bills.forms import AccessForm, BillUploadForm, TypedForm
+from apps.bills.forms import AccessForm, BillUploadForm, IdentityForm, TypedForm
 from apps.bills.models import Bill, Print
 
 
@@ -72,6 +72,17 @@ def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             messages.success(request, f"It is {seen}.{confidential}")
             return redirect(bill)
     return render(request, "bills/access.html", {"bill": bill, "workspace": bill.workspace, "form": form})
+
+
+def identity(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    bill = Bill.seen_by(actor, bill_id)
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    form = IdentityForm(request.POST if request.method == "POST" else None, initial=bill.identity._asdict())
+    if form.is_valid():
+        actions.correct_identity(actor, bill, **form.cleaned_data)
+        return redirect(bill)
+    return render(request, "bills/identity.html", {"bill": bill, "workspace": bill.workspace, "form": form})
 
 
 def _workplace(request: HttpRequest, slug: str) -> Workspace:

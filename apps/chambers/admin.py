@@ -78,6 +78,7 @@ class ChamberAdmin(NamedAdmin):
                     "slug",
                     "workspace",
                     "description",
+                    "place",
                     "source",
                     "language",
                     "other_votes",

@@ -21,6 +21,12 @@ class Chamber(Curated):
     source = models.TextField(
         blank=True, max_length=1_000, help_text="Where its figures come from. Printed in reports."
     )
+    place = models.CharField(
+        "legislates for",
+        max_length=100,
+        blank=True,
+        help_text="A place, such as Ireland. A plenary on a bill from there then seats this chamber.",
+    )
     language = models.CharField(max_length=2, choices=LANGUAGES, default="en")
     situation = models.TextField(
         blank=True, max_length=500, help_text="What every speaker is told about the chamber."

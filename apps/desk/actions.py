@@ -1,6 +1,6 @@
 """Each change that staff make on the desk. One made from an out-of-date page is refused, never merged."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -12,6 +12,7 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
+from apps.amendments.clashes import clashes_in
 from apps.amendments.wording import WORDING_STYLES
 from apps.bills.models import Bill, Print
 from apps.desk.models import Item, Package
@@ -41,6 +42,7 @@ def bring_to_desk(actor: User, run: Run) -> int:
         new = [(n, each) for n, each in enumerate(run.outcome.amendments, 1) if n not in on_desk]
         for number, each in new:
             item = Item(bill=bill, print=run.print, run=run, number_in_run=number)
+            item.stored_conforming = _stored(each.alterations[1:])
             _add(actor, item, each.alteration, f"brought it from run {run.reference}", each.set_aside)
     carry_over(bill)
     return len(new)
@@ -65,6 +67,7 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
     reworded = alteration != item.alteration
     if item.broken and reworded:
         raise ValidationError("It has no place in the current print. Write it afresh there.")
+    _refuse_clashes(item, [alteration, *item.conforming])
     if reworded and statement == item.statement:
         statement = ""  # it described the earlier words, and stays in the history
     status = Item.Status.OPEN if reworded else item.status
@@ -81,6 +84,31 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
     if statement != item.statement:
         action = "wrote its statement" if statement else "removed its statement"
         item.steps.create(actor=actor, action=action, text=statement)
+
+
+@transaction.atomic
+def join_amendment(actor: User, item: Item, version: int, other: Item) -> None:
+    """The other's changes become part of this amendment, and the other is rejected."""
+    if other == item or other.print_id != item.print_id or item.broken or other.broken:
+        raise ValidationError("Choose another amendment to the same print, which has its place there.")
+    _refuse_clashes(item, [*item.alterations, *other.alterations])
+    _set_conforming(actor, item, version, [*item.conforming, *other.alterations], {})
+    item.steps.create(actor=actor, action=f"joined amendment {other.number} to it")
+    decide(actor, other, other.version, Item.Status.REJECTED, f"It is now part of amendment {item.number}.")
+
+
+def drop_change(actor: User, item: Item, version: int, number: int) -> None:
+    """Takes out one of its further changes, counted from 1. A broken amendment is then placed again."""
+    conforming = item.conforming
+    if item.version == version and not 1 <= number <= len(conforming):
+        raise ValidationError(f"It has no further change {number}.")
+    dropped = conforming[number - 1 : number]
+    del conforming[number - 1 : number]
+    with transaction.atomic():
+        afresh = {"carried_to": item.print, "anchoring": "", "anchoring_note": ""} if item.broken else {}
+        _set_conforming(actor, item, version, conforming, afresh)
+        item.steps.create(actor=actor, action="took a change out of it", redline=_redline(item, dropped[0]))
+    carry_over(item.bill)
 
 
 @transaction.atomic
@@ -144,6 +172,22 @@ def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str
     item.save()
     item.steps.create(actor=actor, action=action, text=note, redline=_redline(item, alteration))
     audit.record(actor, "add", item, item.bill.workspace_id)
+
+
+def _set_conforming(
+    actor: User, item: Item, version: int, conforming: Sequence[Alteration], more: dict[str, Any]
+) -> None:
+    changes = {"stored_conforming": _stored(conforming), "status": Item.Status.OPEN, "earlier_places": []}
+    _change(actor, item, version, "edit", changes | more)
+
+
+def _refuse_clashes(item: Item, alterations: Sequence[Alteration]) -> None:
+    if clashes := clashes_in(text_of(item.print_id), alterations):
+        raise ValidationError(f"That is not possible, as two of its changes {clashes[0].problem}.")
+
+
+def _stored(alterations: Sequence[Alteration]) -> list[dict[str, Any]]:
+    return [each.model_dump(mode="json") for each in alterations]
 
 
 def _change(actor: User, item: Item, version: int, verb: str, changes: dict[str, Any]) -> None:

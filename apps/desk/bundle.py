@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from apps.accuracy.card import AccuracyCard
 from apps.amendments.alteration import Alteration
+from apps.amendments.amendment import alterations_kept
 from apps.amendments.anchors import PrintText
 from apps.amendments.clashes import clashes_in
 from apps.amendments.wording.style import WordingStyle
@@ -57,7 +58,7 @@ class Bundle:
 
     @property
     def alterations(self) -> list[Alteration]:
-        return [entry.amendment.alteration for entry in self.entries]
+        return [each for entry in self.entries for each in entry.amendment.alterations]
 
     @property
     def amended_sections(self) -> dict[str, Section]:
@@ -78,7 +79,7 @@ class Bundle:
         elsewhere = list(self.entries[0].score.tests) if len(self.entries) == 1 else []
         for run in self.runs:
             if run.outcome and run.outcome.package:
-                kept = [each.alteration for each in run.outcome.amendments if not each.set_aside]
+                kept = alterations_kept(run.outcome.amendments)
                 text = self.text if run is subject else text_of(run.print_id)
                 elsewhere.append(PanelTest(run.outcome.package, fingerprint(text, kept), run, "#package"))
         known = {each.source for each in tests}
@@ -94,8 +95,12 @@ def conflicts_among(entries: list[DeskEntry]) -> list[Conflict]:
     """They must all be on one print."""
     if not entries:
         return []
-    clashes = clashes_in(entries[0].text, [each.amendment.alteration for each in entries])
-    return [Conflict(entries[clash.one], entries[clash.other], clash.problem) for clash in clashes]
+    owners = [place for place, entry in enumerate(entries) for _ in entry.amendment.alterations]
+    clashes = clashes_in(entries[0].text, [each for entry in entries for each in entry.amendment.alterations])
+    problems = {(owners[each.one], owners[each.other]): each.problem for each in reversed(clashes)}
+    return [
+        Conflict(entries[one], entries[other], problem) for (one, other), problem in sorted(problems.items())
+    ]
 
 
 def conflicts_on_desk(entries: list[DeskEntry], prints: Iterable[Print]) -> list[Conflict]:

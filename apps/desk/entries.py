@@ -72,6 +72,7 @@ class DeskEntry:
     origin: Amendment | None = None  # as that run left it
     edited: bool = False  # since then
     item: Item | None = None
+    stated_by: str = ""  # whoever on the staff wrote its statement
 
     @property
     def position(self) -> tuple[int, bool, int]:
@@ -80,12 +81,24 @@ class DeskEntry:
 
     @cached_property
     def conforming_flags(self) -> list[ConformingFlag]:
-        return dependants_in(self.text).disturbed_by(self.amendment.alteration)
+        return dependants_in(self.text).disturbed_by(*self.amendment.alterations)
 
     @cached_property
     def rows(self) -> list[MarkedParagraph]:
-        alteration = self.amendment.alteration
-        return [row for row in marked(self.text.sections[alteration.section], [alteration]) if row.changed]
+        alterations = self.amendment.alterations
+        sections = (self.text.sections[key] for key in dict.fromkeys(each.section for each in alterations))
+        return [row for section in sections for row in marked(section, alterations) if row.changed]
+
+    @property
+    def fingerprint(self) -> str:
+        return self.score.fingerprint
+
+    @property
+    def effect(self) -> str:
+        """What it does, in plain words. Empty if neither staff nor a model have said."""
+        if self.stated_by:
+            return self.amendment.statement
+        return self.amendment.explanation.effect if self.amendment.explanation else ""
 
 
 def jobs_behind(entries: Sequence[DeskEntry], *scores: TestHistory) -> list[Job]:
@@ -95,17 +108,21 @@ def jobs_behind(entries: Sequence[DeskEntry], *scores: TestHistory) -> list[Job]
     return [*proposing, *(test.source.job for test in tests if test)]
 
 
-def worded(text: PrintText, alteration: Alteration, style: WordingStyle) -> Amendment:
-    """The alteration as a clerk would word it, citing its place in this print."""
-    return amendment_of(text.locator(alteration.section), alteration, style)
+def worded(text: PrintText, alterations: Sequence[Alteration], style: WordingStyle) -> Amendment:
+    """The main alteration and those that go with it, as a clerk would word them for this print."""
+    main, *conforming = alterations
+    amendment = amendment_of(text.locator(main.section), main, style)
+    amendment.conform(text, conforming, style)
+    return amendment
 
 
 def entries_of_run(run: Run, text: PrintText, style: WordingStyle) -> list[DeskEntry]:
     assert run.outcome
     found = []
     for number, origin in enumerate(run.outcome.amendments, 1):
-        score = TestHistory(fingerprint(text, [origin.alteration]), _tests_in_run(run, text, origin, number))
-        amendment = worded(text, origin.alteration, style)
+        score = TestHistory(fingerprint(text, origin.alterations), _tests_in_run(run, text, origin, number))
+        amendment = worded(text, origin.alterations, style)
+        amendment.explain(origin.explanation, style)
         amendment.set_aside = origin.set_aside
         print_id = None if run.outcome.starting_text else run.print_id
         address = f"{run.get_absolute_url()}#amendment-{number}"
@@ -131,17 +148,18 @@ def _entry_of(
     item: Item, run: Run | None, retests: list[Retest], texts: dict[UUID, PrintText], style: WordingStyle
 ) -> DeskEntry:
     text = texts[item.print_id]
-    alteration = item.alteration
-    own = fingerprint(text, [alteration])
+    own = fingerprint(text, item.alterations)
     tests = tests_among(each for each in retests if each.item_id == item.pk or each.fingerprint == own)
     origin = None
     edited = False
     if run and run.outcome and item.number_in_run:
         origin = run.outcome.amendments[item.number_in_run - 1]
         tests += _tests_in_run(run, texts[run.print_id], origin, item.number_in_run)
-        edited = fingerprint(texts[run.print_id], [origin.alteration]) != own
+        edited = fingerprint(texts[run.print_id], origin.alterations) != own
     score = TestHistory(own, tests)
-    amendment = worded(text, alteration, style)
+    amendment = worded(text, item.alterations, style)
+    if origin and not edited:
+        amendment.explain(origin.explanation, style)
     amendment.statement = item.statement or amendment.statement
     return DeskEntry(
         number=item.number,
@@ -154,6 +172,7 @@ def _entry_of(
         origin=origin,
         edited=edited,
         item=item,
+        stated_by="staff" if item.statement else "",
     )
 
 
@@ -176,7 +195,7 @@ def _tests_in_run(run: Run, text: PrintText, origin: Amendment, number: int) -> 
     if origin.confirmation is None:
         return []
     return [
-        PanelTest(origin.confirmation, fingerprint(text, [origin.alteration]), run, f"#amendment-{number}")
+        PanelTest(origin.confirmation, fingerprint(text, origin.alterations), run, f"#amendment-{number}")
     ]
 
 

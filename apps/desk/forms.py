@@ -4,12 +4,14 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from apps.accounts.models import User
 from apps.amendments import alteration as alter
 from apps.amendments.alteration import Alteration
 from apps.amendments.draft import ENUMERATOR
 from apps.amendments.words import has_letters
 from apps.bills.models import Bill
 from apps.bills.provisions import cite
+from apps.desk.actions import drop_change, join_amendment
 from apps.desk.models import Item, Package
 from apps.desk.retesting import RetestPlan, uninvolved_in
 from apps.journal.actions import Caps
@@ -21,7 +23,6 @@ from apps.procedures.forms import cap_fields
 from apps.procedures.shared.controls import FEWEST_FOR_AN_INTERVAL
 from apps.reader.document import Passage, Section
 from apps.runs.models import Run
-from apps.runs.plan import default_pool
 
 LONGEST_TEXT = 50_000
 LONGEST_REMARK = 5_000
@@ -157,6 +158,30 @@ class RemarkForm(forms.Form):
     version = _version_field()
 
 
+class PartsForm(forms.Form):
+    """Another amendment to join to this one, or one of its further changes to take out."""
+
+    join = forms.IntegerField(
+        required=False, min_value=1, max_value=10**6, help_text="An amendment's number."
+    )
+    drop = forms.IntegerField(required=False, min_value=1, help_text="A place in `conforming`, from 1.")
+    version = _version_field()
+
+    def __init__(self, data: Mapping[str, Any], item: Item) -> None:
+        super().__init__(data)
+        self._item = item
+
+    def carry_out(self, actor: User) -> None:
+        given = self.cleaned_data if self.is_valid() else {}
+        other = self._item.bill.items.filter(number=given.get("join") or 0).first()
+        if given.get("drop"):
+            drop_change(actor, self._item, given["version"], given["drop"])
+        elif other:
+            join_amendment(actor, self._item, given["version"], other)
+        else:
+            raise ValidationError("Name an amendment on this desk to join, or a change to take out.")
+
+
 class PackageForm(forms.Form):
     """A package's name, and the amendments in it."""
 
@@ -181,7 +206,7 @@ class PackageForm(forms.Form):
 class RetestForm(forms.Form):
     """The pool, size, model and caps of a re-test. They default to those of the run behind it."""
 
-    pool = forms.ChoiceField(label="Who tests it")
+    pool = forms.ChoiceField(label="Who tests it", required=False)
     size = forms.IntegerField(
         label="How many",
         min_value=2,
@@ -197,7 +222,8 @@ class RetestForm(forms.Form):
         usual = self._defaults(profiles, run)
         super().__init__(given if "model" in given else usual)
         self._run = run
-        self.fields["pool"].choices = [(slug, each.name) for slug, each in self._pools.items()]  # type: ignore[attr-defined]
+        pools = [(slug, each.name) for slug, each in self._pools.items()]
+        self.fields["pool"].choices = [("", "The bill's own public, and its run's stakeholders"), *pools]  # type: ignore[attr-defined]
         self.fields["model"].choices = [(each.slug, each.name) for each in profiles]  # type: ignore[attr-defined]
         self.fields |= cap_fields()
 
@@ -208,9 +234,9 @@ class RetestForm(forms.Form):
             profile = next((each for each in profiles if each.pk == run.job.specs["cheap"].profile), profile)
         trial = profile is not None and profile.trial
         size = FEWEST_FOR_AN_INTERVAL if trial else 30
-        pool = default_pool(self._workspace, trial)
+        pool = ""
         for each in self._pools.values():
-            if run and each.name == run.pool_name:
+            if run and not run.seats_stakeholders and each.name == run.pool_name:
                 left = len(uninvolved_in(each, [run]))
                 if left >= FEWEST_FOR_AN_INTERVAL:
                     pool = each.slug
@@ -224,4 +250,4 @@ class RetestForm(forms.Form):
         if self._run and (earlier := self._run.job.specs["cheap"]).profile == spec.profile:
             spec = sibling(spec, earlier.model)
         caps = Caps(values["max_cost"], values["max_calls"])
-        return RetestPlan(subject, self._pools[values["pool"]], spec, values["size"], caps)
+        return RetestPlan(subject, self._pools.get(values["pool"]), spec, values["size"], caps)

@@ -14,6 +14,8 @@ from apps.bills.models import Bill, Print
 from apps.evidence.models import FrozenHoldings
 from apps.journal.models import Job, Result
 from apps.personas.models import FrozenPool
+from apps.personas.persona import Member
+from apps.personas.stakeholders import Stakeholders
 from apps.runs.models import Run
 
 
@@ -41,7 +43,8 @@ class Item(models.Model):
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
     print = models.ForeignKey(Print, models.CASCADE, related_name="+")
     stored_alteration = OrderedJSON()
-    statement = models.TextField(blank=True)  # empty for the one that code writes
+    stored_conforming = OrderedJSON(default=list)  # alterations to other passages, which go with it
+    statement = models.TextField(blank=True)  # empty for its run's, or else the one that code writes
     # How it fared with the latest print it was carried to. A broken one stays on the print before.
     carried_to = models.ForeignKey(Print, models.CASCADE, related_name="+")
     anchoring = models.CharField(max_length=10, choices=Anchoring.choices, blank=True)
@@ -70,6 +73,14 @@ class Item(models.Model):
     @property
     def alteration(self) -> Alteration:
         return Alteration.model_validate(self.stored_alteration)
+
+    @property
+    def conforming(self) -> list[Alteration]:
+        return [Alteration.model_validate(each) for each in self.stored_conforming]
+
+    @property
+    def alterations(self) -> list[Alteration]:
+        return [self.alteration, *self.conforming]
 
     @property
     def broken(self) -> bool:
@@ -139,6 +150,7 @@ class Retest(models.Model):
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     panel = OrderedJSON()  # ids in the pool
+    stored_stakeholders = OrderedJSON(null=True)  # the run's, if they sit too
 
     class Meta:
         ordering = ["-job__created"]
@@ -154,6 +166,13 @@ class Retest(models.Model):
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Retest":
         return get_object_or_404(cls, pk=pk, print__bill__in=Bill.visible_to(user))
+
+    @property
+    def stakeholders(self) -> Stakeholders | None:
+        return Stakeholders.model_validate(self.stored_stakeholders) if self.stored_stakeholders else None
+
+    def members(self) -> list[Member]:
+        return [*self.pool.members(), *(self.stakeholders.members if self.stakeholders else ())]
 
     @cached_property
     def confirmation(self) -> Confirmation | None:

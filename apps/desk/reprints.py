@@ -15,7 +15,14 @@ from apps.desk.models import Item
 from apps.desk.reading_cache import fingerprint, reprint_of, text_of
 from apps.runs.work import style_of
 
-PLACE_FIELDS = ("print_id", "stored_alteration", "carried_to_id", "anchoring", "anchoring_note")
+PLACE_FIELDS = (
+    "print_id",
+    "stored_alteration",
+    "stored_conforming",
+    "carried_to_id",
+    "anchoring",
+    "anchoring_note",
+)
 Changes = dict[str, Any]
 
 
@@ -74,22 +81,23 @@ def _next_step(item: Item, current: Print, style: WordingStyle) -> tuple[Changes
 
 def _carried(item: Item, print_: Print, style: WordingStyle) -> Changes:
     try:
-        alteration = reanchored(reprint_of(item.print_id, print_.pk), item.alteration)
+        alterations = [reanchored(reprint_of(item.print_id, print_.pk), each) for each in item.alterations]
     except BrokenError as error:
         return {"anchoring": Item.Anchoring.BROKEN, "anchoring_note": str(error)}
     old_text = text_of(item.print_id)
     new_text = text_of(print_.pk)
-    was = worded(old_text, item.alteration, style)
-    now = worded(new_text, alteration, style)
+    was = worded(old_text, item.alterations, style)
+    now = worded(new_text, alterations, style)
     moved = (_location(was), was.instructions) != (_location(now), now.instructions)
     notes = []
     if _location(was) != _location(now):
         notes.append(f"It was at {_location(was)}.")
-    if fingerprint(old_text, [item.alteration]) != fingerprint(new_text, [alteration]):
+    if fingerprint(old_text, item.alterations) != fingerprint(new_text, alterations):
         notes.append("Other words in its section have changed.")
     return {
         "print": print_,
-        "stored_alteration": alteration.model_dump(mode="json"),
+        "stored_alteration": alterations[0].model_dump(mode="json"),
+        "stored_conforming": [each.model_dump(mode="json") for each in alterations[1:]],
         "anchoring": Item.Anchoring.MOVED if moved else Item.Anchoring.UNCHANGED,
         "anchoring_note": " ".join(notes),
     }

@@ -32,9 +32,11 @@ from apps.llm.interface import ModelSpec
 from apps.personas.balance import balanced_panel
 from apps.personas.models import FrozenPool, Pool
 from apps.personas.persona import Member
+from apps.personas.publics import Public, public_of
+from apps.personas.stakeholders import Stakeholders
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Estimate
-from apps.procedures.shared.confirming import CONTROLS, Confirmers, confirmation_calls, parts_of
+from apps.procedures.shared.confirming import CONTROLS, confirmation_calls, parts_of
 from apps.procedures.shared.impact.note import CORRECTIONS
 from apps.procedures.shared.persona_evidence import LibraryEvidence, usual_length
 from apps.procedures.shared.rating import raters_for
@@ -42,6 +44,7 @@ from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.direct import rating_prompt
 from apps.procedures.shared.room import WindowShare
 from apps.procedures.shared.run_context import in_context
+from apps.procedures.shared.two_panels import TwoPanels, largest_stakeholder_panel
 from apps.procedures.shared.working_text import WorkingText
 from apps.runs.models import Run
 from apps.runs.work import setup_for, style_of
@@ -55,7 +58,7 @@ class RetestPlan:
     """A re-test that is not yet started: what is to be tested, by whom, and at what cost."""
 
     subject: Item | Package
-    pool: Pool
+    named_pool: Pool | None  # None for the bill's own public, with its run's stakeholders
     spec: ModelSpec
     size: int
     given_caps: Caps
@@ -79,7 +82,20 @@ class RetestPlan:
 
     @property
     def alterations(self) -> list[Alteration]:
-        return [entry.amendment.alteration for entry in self.entries]
+        return [each for entry in self.entries for each in entry.amendment.alterations]
+
+    @cached_property
+    def pool(self) -> Pool | Public:
+        bill = self.subject.bill
+        return self.named_pool or public_of(bill.workspace, bill.identity.place)
+
+    @cached_property
+    def stakeholders(self) -> Stakeholders | None:
+        """Those of the run behind it, if they fit this print. Only those who did not deliberate are asked."""
+        run = run_behind(self.subject)
+        if self.named_pool or not run or not run.outcome or run.print_id != self.print.pk:
+            return None
+        return run.outcome.stakeholders
 
     @property
     def summary(self) -> str:
@@ -118,7 +134,7 @@ class RetestPlan:
     @property
     def shown(self) -> list[object]:
         """All that the review page rests on. If any of it changes, the page is shown again."""
-        panel = [self.pool.name, self.eligible, self.size]
+        panel = [self.pool.name, self.eligible, self.size, self.stakeholders]
         return [self.forecast, self.caps, self.spec, panel, self.print.pk, self.alterations, self.summary]
 
     @cached_property
@@ -131,7 +147,7 @@ class RetestPlan:
             raise ValidationError({"size": f"{problem} Seat fewer, or choose a larger pool."})
         working_text = _working_text(self.print, "", self.summary, self.spec)
         provisions = {each.section.key for each in working_text.provisions}
-        if missed := {each.section for each in self.alterations} - provisions:
+        if missed := {each.amendment.alteration.section for each in self.entries} - provisions:
             section = self.entries[0].text.sections[missed.pop()]
             raise ValidationError(f"{section.label} is never put to a panel.")
         prompt = rating_prompt("", self.eligible[0])
@@ -150,11 +166,13 @@ class RetestPlan:
             calls.notes_on_texts(notes),
             ratings._replace(fewest=self.size if calls.in_two_steps else ratings.most),
         ]
-        rare = calls.rare_calls(notes, notes * self.size, len(self.alterations) + 1)
+        speakers = largest_stakeholder_panel(self.size) if self.stakeholders else 0
+        batches += confirmation_calls(calls, speakers, 2 * len(parts), shared, task)[1:]
+        rare = calls.rare_calls(notes, notes * (self.size + speakers), len(self.alterations) + 1)
         return Forecast.of(Estimate(batches, 2, 2, "", rare_calls=rare), self.specs, self.concurrency)
 
 
-def uninvolved_in(pool: Pool, runs: Iterable[Run]) -> list[Member]:
+def uninvolved_in(pool: Pool | Public, runs: Iterable[Run]) -> list[Member]:
     """The personas who had no part in these runs' choices: by name, as the pool may have changed."""
     choosers = set()
     for run in runs:
@@ -189,6 +207,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
         pool=FrozenPool.of(plan.pool.members()),
         pool_name=plan.pool.name,
         panel=[member.id for member in balanced_panel(plan.eligible, plan.size, Random(seed))],
+        stored_stakeholders=plan.stakeholders.model_dump(mode="json") if plan.stakeholders else None,
     )
     with transaction.atomic():
         retest.job = create_job(
@@ -223,7 +242,8 @@ def load(job: Job) -> Work:
         text = working_text
         if library.holdings.papers:
             text = replace(text, persona_evidence=LibraryEvidence(journal, library, window))
-        (found,) = await Confirmers(raters_for(journal, text), panel).test({"amended": alterations})
+        panels = TwoPanels(raters_for(journal, text), panel, retest.stakeholders)
+        (found,) = await panels.test({"amended": alterations})
         if found.gain is None:
             raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")
         return found.model_dump(mode="json")

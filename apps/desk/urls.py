@@ -10,6 +10,7 @@ urlpatterns = [
     path("prints/<uuid:print_id>/<str:key>/amend/", items.write, name="amend"),
     path("amendments/<uuid:item_id>/", items.show, name="item"),
     path("amendments/<uuid:item_id>/edit/", items.edit, name="item-edit"),
+    path("amendments/<uuid:item_id>/parts/", items.change_parts, name="item-parts"),
     path("amendments/<uuid:item_id>/retest/", retests.review, name="item-retest"),
     path("bills/<uuid:bill_id>/package/", packages.edit, name="package-new"),
     path("packages/<uuid:package_id>/", packages.show, name="package"),

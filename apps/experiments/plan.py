@@ -80,7 +80,7 @@ def plan_ensemble(
         )
     usual = choose(bill.workspace, request)
     # Fixed now, or a trial model would bring its own defaults and the arms would differ in more than asked.
-    request = replace(request, procedure=usual.preset.slug, pool=usual.pool.slug, seed=usual.seed)
+    request = replace(request, procedure=usual.preset.slug, seed=usual.seed)
     arms: dict[str, EnsembleArm] = {}
     for values in itertools.product(*vary.values()):
         choices = choose(bill.workspace, _varied(request, dict(zip(vary, values, strict=True))))

@@ -21,7 +21,8 @@ from apps.procedures.forms import described
 from apps.procedures.start_review import StartReview
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.results import assurance
-from apps.runs.views import choose_again, looked_at
+from apps.runs.start_views import choose_again
+from apps.runs.views import looked_at
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -34,7 +35,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     chosen = ChoiceForm(bill.workspace, request.POST)
     if not chosen.is_valid():
         return choose_again(request, bill, chosen)
-    settings = SettingsForm(chosen, request.POST)
+    settings = SettingsForm(chosen, request.POST, bill)
     form = VariationForm(chosen, settings, request.POST)
     context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen}
     if settings.is_valid() and form.is_valid():

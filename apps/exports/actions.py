@@ -1,6 +1,7 @@
 """Ordering an export, waiting for it, and handing it out."""
 
 import time
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -16,10 +17,8 @@ from apps.exports import tasks
 from apps.exports.kinds import ExportKind
 from apps.exports.making import exportable
 from apps.exports.models import Export
-from apps.journal.models import Status
 from apps.render.pdf import LONGEST_SECONDS, render_pdf
 from apps.runs.models import Run
-from apps.runs.work import style_of
 
 MOST_WAITING = 20  # for one person
 WAIT_FOR_A_WORKER = 1.5  # seconds to wait for a worker, before making the file in this process
@@ -40,17 +39,14 @@ def order_export(
 ) -> Export:
     """Orders a file, or returns an earlier one that would come out the same.
 
-    A run never changes, so its export is reused until there is a reprint or a new accuracy card.
+    A run never changes, so its export is reused until there is a reprint, a new accuracy card or an edit.
     """
     bill = bill_of(subject)
     access.require(actor, Ability.READ, bill.workspace_id)
-    if isinstance(subject, Package):
-        style = exportable(subject).style
-    elif subject.job.status == Status.FINISHED:
-        style = style_of(subject.print)
-    else:
-        raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
-    order = {"kind": kind, "paper": paper or style.paper, "chamber": style.name}
+    contents = exportable(subject)
+    style = contents.bundle.style
+    order: dict[str, Any] = {"kind": kind, "paper": paper or style.paper, "chamber": style.name}
+    order |= {"print": contents.bundle.print, "content": contents.digest(kind)}
     order["card"] = AccuracyCard.of(subject.job).digest if isinstance(subject, Run) else ""
     with transaction.atomic():
         bill.hold()

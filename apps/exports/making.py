@@ -8,8 +8,10 @@ from django.core.exceptions import ValidationError
 
 from apps.desk.bundle import Bundle
 from apps.desk.models import Package
+from apps.exports.contents import Contents
 from apps.exports.kinds import ExportKind
 from apps.exports.models import Export
+from apps.journal.models import Status
 from apps.render.pdf import PdfSource
 from apps.render.references import SourceNumbers
 from apps.runs.models import Run
@@ -21,25 +23,36 @@ class ExportInputs(NamedTuple):
     """What each kind's `make` is given."""
 
     export: Export
-    bundle: Bundle  # the amendments, the print and the runs behind them
+    contents: Contents
     references: SourceNumbers  # numbers the sources that the file cites
     typeset: Typesetter
 
+    @property
+    def bundle(self) -> Bundle:
+        """The amendments, the print and the runs behind them."""
+        return self.contents.bundle
 
-def exportable(subject: Run | Package) -> Bundle:
-    """Its contents. Raises ValidationError if its amendments conflict, or a package has none left."""
-    bundle = Bundle.of(subject)
+
+def exportable(subject: Run | Package) -> Contents:
+    """Its contents. Raises ValidationError if it has none yet, or none left, or its amendments conflict."""
+    if isinstance(subject, Run) and subject.job.status != Status.FINISHED:
+        raise ValidationError(f"This run is {subject.job.status}. Only a finished run has a report.")
+    contents = Contents.of(subject)
+    bundle = contents.bundle
     if bundle.conflicts:
         raise ValidationError(f"{bundle.conflicts[0]} Choose between them first.")
     if isinstance(subject, Package) and not bundle.entries:
         raise ValidationError("Nothing is left in this package.")
-    return bundle
+    return contents
 
 
-def make(export: Export, typeset: Typesetter) -> tuple[bytes, list[str]]:
-    """The file, and the path that each of its numbered references opens."""
+def make(export: Export, typeset: Typesetter) -> tuple[bytes, dict[str, object]]:
+    """The file, and what to record of it. Its subject may have changed since it was ordered."""
     references = SourceNumbers(f"{export.site}/r/{export.reference}/")
-    inputs = ExportInputs(export, exportable(export.subject), references, typeset)
+    contents = exportable(export.subject)
+    inputs = ExportInputs(export, contents, references, typeset)
     # Imported only now, as the libraries for Word and Excel are slow to load.
     module = import_module(f"apps.exports.kinds.{ExportKind(export.kind).name.lower()}")
-    return module.make(inputs), references.paths
+    file = module.make(inputs)
+    record = {"print": contents.bundle.print, "chamber": contents.bundle.style.name}
+    return file, {**record, "content": contents.digest(export.kind), "sources": references.paths}

@@ -1,5 +1,6 @@
 import secrets
 import uuid
+from typing import Any
 
 from django.db import models
 from django.shortcuts import get_object_or_404
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
-from apps.bills.models import Bill
+from apps.bills.models import Bill, Print
 from apps.desk.models import Package
 from apps.exports.kinds import ExportKind
 from apps.runs.models import Run
@@ -50,6 +51,10 @@ class Export(models.Model):
     paper = models.CharField(max_length=10, choices=PaperSize.choices)
     chamber = models.CharField(max_length=30)
     card = models.CharField(max_length=64, blank=True)  # its accuracy card's digest: a new check outdates it
+    print = models.ForeignKey(Print, models.CASCADE, null=True, related_name="+")  # unknown for old packages
+    content = models.CharField(
+        max_length=64, blank=True
+    )  # a digest of what it says; empty if that is unknown
     site = models.TextField()  # the portal's address, which its references open
     issued_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     issued = models.DateTimeField(auto_now_add=True)
@@ -87,3 +92,30 @@ class Export(models.Model):
         subject = self.run or self.package
         assert subject
         return subject
+
+
+class Cover(models.Model):
+    """What staff have written for the first page of a run's or a package's memo, and their review of it."""
+
+    run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="cover")
+    package = models.OneToOneField(Package, models.CASCADE, null=True, related_name="cover")
+    version = models.PositiveIntegerField(default=1)  # a change made from an older one is refused
+    words = OrderedJSON(default=dict)  # by field: its text, and the name of whoever wrote it
+    reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reviewed_at = models.DateTimeField(null=True)
+    reviewed_content = models.CharField(max_length=64, blank=True)  # the review lapses if the memo changes
+
+    def __str__(self) -> str:
+        return "The memo's first page"
+
+    @classmethod
+    def of(cls, subject: Run | Package) -> "Cover":
+        """Unsaved, if staff have written nothing yet."""
+        which: dict[str, Any] = {"run" if isinstance(subject, Run) else "package": subject}
+        return cls.objects.filter(**which).first() or cls(**which)
+
+    def text(self, field: str) -> str:
+        return str(self.words[field]["text"]) if field in self.words else ""
+
+    def author(self, field: str) -> str:
+        return str(self.words[field]["by"]) if field in self.words else ""

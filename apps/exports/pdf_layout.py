@@ -17,6 +17,7 @@ def laid_out(
     bundle, export = inputs.bundle, inputs.export
     title = f"{heading}: {bundle.print.title}"
     context |= {"bundle": bundle, "style": bundle.style, "bill": bundle.print.bill, "export": export}
+    context["number"] = inputs.contents.identity.number
     return PdfSource(
         html=render_to_string(template, context | {"title": title, "footer": footer}),
         css=render_to_string("exports/memo.css"),

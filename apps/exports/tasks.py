@@ -35,13 +35,16 @@ def make_export(export_id: str, typesetter: Typesetter = typeset) -> None:
     export = attempt.row
     unmade = Export.objects.filter(pk=export_id).exclude(status=Export.Status.READY)
     try:
-        content, sources = make(export, typesetter)
+        content, record = make(export, typesetter)
         export.file.save("export", ContentFile(content), save=False)
-        made = {"file": export.file.name, "sha256": hashlib.sha256(content).hexdigest(), "sources": sources}
+        made = {"file": export.file.name, "sha256": hashlib.sha256(content).hexdigest(), **record}
         if not unmade.update(**made, status=Export.Status.READY, error=""):
             export.file.delete(save=False)
     except Exception as error:
-        unmade.update(status=Export.Status.FAILED, error=_explain(error, export))
+        # An attempt that another has overtaken leaves the verdict to that one.
+        unmade.filter(attempts=export.attempts).update(
+            status=Export.Status.FAILED, error=_explain(error, export)
+        )
 
 
 def _explain(error: Exception, export: Export) -> str:

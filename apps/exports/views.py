@@ -1,16 +1,22 @@
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
-from apps.accounts.access import actor_of
+from apps.accounts import access
+from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.desk.models import Package
 from apps.exports.actions import bill_of, hand_out, order_export, wait_until_made
+from apps.exports.contents import Contents, chamber_of
+from apps.exports.cover import CoverForm, save_cover, state_of
+from apps.exports.first_page import FirstPage
 from apps.exports.kinds import ExportKind
+from apps.exports.making import exportable
 from apps.exports.models import Export, PaperSize
 from apps.runs.models import Run
 from apps.runs.work import style_of
@@ -39,7 +45,8 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
             return redirect(order_export(actor, subject, **form.cleaned_data, site=site_of(request)))
         except ValidationError as error:
             show_in_form(form, error)
-    issued = list(subject.exports.select_related("issued_by"))
+    issued = list(subject.exports.select_related("issued_by", "print__bill"))
+    contents = Contents.of(subject) if issued else None
     context: dict[str, object] = {
         "subject": subject,
         "bill": bill,
@@ -47,8 +54,35 @@ def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID |
         "form": form,
         "style": style,
     }
-    context |= {"exports": issued, "waiting": any(each.status == Export.Status.WAITING for each in issued)}
+    context |= {
+        "exports": [(each, chamber_of(each), contents and contents.why_out_of_date(each)) for each in issued],
+        "waiting": any(each.status == Export.Status.WAITING for each in issued),
+        "may_work": access.can(actor, Ability.WORK, bill.workspace_id),
+    }
     return render(request, "exports/exports.html", context)
+
+
+def cover(request: HttpRequest, run_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
+    actor = actor_of(request)
+    subject = Run.seen_by(actor, run_id) if run_id else Package.seen_by(actor, package_id)
+    bill = bill_of(subject)
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    with refusal_as_message(request):
+        contents = exportable(subject)
+        form = CoverForm(request.POST if request.method == "POST" else None, contents)
+        if form.is_valid():
+            try:
+                save_cover(
+                    actor, contents, form.cleaned_data["seen"], form.edits, form.cleaned_data["reviewed"]
+                )
+                messages.success(request, "The first page is saved. Make the memo to have it there.")
+                return redirect("run-exports" if run_id else "package-exports", subject.pk)
+            except ValidationError as error:
+                show_in_form(form, error)
+                form.data = {**request.POST.dict(), "seen": state_of(contents)}
+        context = {"subject": subject, "bill": bill, "workspace": bill.workspace, "form": form}
+        return render(request, "exports/cover.html", context | {"page": FirstPage(contents)})
+    return redirect(subject)
 
 
 def report(request: HttpRequest, run_id: UUID) -> HttpResponseBase:

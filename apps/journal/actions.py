@@ -177,7 +177,7 @@ def fork_job(
         caps=caps,
         queue=queue,
     )
-    fork.forked_from = job
+    fork.forked_from, fork.prepared_by_id = job, job.prepared_by_id
     fork.adjustments = job.adjustments | values
     read = job.events.filter(kind=SETTING).order_by("seq")
     events.append(

@@ -59,7 +59,9 @@ class History:
     calls: StoredCalls
     event_keys: set[str]
     settings: dict[str, Any]
-    inherited: list[StoredCalls]  # of the job it was forked from, and of those before that
+    inherited: list[
+        StoredCalls
+    ]  # of the job it was forked from, of those before that, and of its preparation
 
     @classmethod
     def of(cls, job: Job) -> "History":
@@ -71,4 +73,6 @@ class History:
             inherited.append(StoredCalls(parent))
             # One that stopped early may not have taken over all that it could.
             parent = None if parent.status == Status.FINISHED else parent.forked_from
+        if job.prepared_by:
+            inherited.append(StoredCalls(job.prepared_by))
         return cls(StoredCalls(job), set(keys), dict(settings), inherited)

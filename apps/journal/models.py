@@ -56,6 +56,8 @@ class Job(models.Model):
     notifies = models.BooleanField(default=False)  # whoever started it is told when it stops
     recorded = models.BooleanField(default=False)  # it was run elsewhere, and ships as an example
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
+    # A job that did this one's first steps beforehand. Its answers are reused where they match.
+    prepared_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
     reason = models.TextField(blank=True)

@@ -132,7 +132,7 @@ class Recorder:
         matches = functools.partial(_still_answers, digest, reply, spec)
         if stored := await self._replayed(key, matches):
             return stored
-        if self._job.forked_from_id:
+        if self._history.inherited:
             stored = await self._inherited(self._new_call(key, digest, spec, prompt, if_bad), matches)
             if stored:
                 return stored

@@ -18,7 +18,7 @@ from apps.deletion import retention
 from apps.experiments.models import Ensemble, EnsembleRun, Observation
 from apps.exports.views import site_of
 from apps.overview import example, findings, news
-from apps.runs.forms import ChoiceForm
+from apps.runs.forms import ChoiceForm, GoalForm
 from apps.runs.models import Run
 
 BILLS_ON_A_PAGE = 50
@@ -83,6 +83,8 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
         "ensembles": ensembles.order_by("-created"),
         "chosen": ChoiceForm(bill.workspace, confidential=bill.confidential) if may_work else None,
+        "goal": GoalForm(None, bill.brief),
+        "identity": bill.identity,
         "due": retention.due(bill),
         "may_set_access": may_set_access(actor, bill),
         **findings.bill_page_context(print_),

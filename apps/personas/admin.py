@@ -23,7 +23,7 @@ class PoolAdmin(NamedAdmin):
     """Pools with their statement of source, and links to their personas, for curators."""
 
     list_display = ["name", "slug", "audience", "people", "page", "active"]
-    fields = ["name", "slug", "workspace", "description", "source", "reported", "active", "people"]
+    fields = ["name", "slug", "workspace", "description", "place", "source", "reported", "active", "people"]
     readonly_fields = ["reported", "people"]
     parts = "personas"
 

@@ -28,6 +28,13 @@ class Pool(Curated):
         help_text="Where these personas come from, and whom they do or do not represent. Printed in reports.",
     )
 
+    place = models.CharField(
+        "the public of",
+        max_length=100,
+        blank=True,
+        help_text="A place, such as Ireland. Bills from there then get this pool, unless another is chosen.",
+    )
+
     stored_provenance = OrderedJSON(default=dict, editable=False)
     edited = models.BooleanField(default=False, editable=False)  # since its personas came from their source
 
@@ -47,8 +54,13 @@ class Pool(Curated):
         """Its source as pages and reports state it."""
         return credit_of(self.source, self.edited)
 
+    def is_for(self, place: str) -> bool:
+        return bool(place) and self.place.casefold() == place.casefold()
+
     def copy_to(self, workspace: Workspace) -> "Pool":
         copy = super().copy_to(workspace)
+        copy.place = ""  # or making a copy would change whom every run asks
+        copy.save(update_fields=["place"])
         copy.add(self.members())
         return copy
 

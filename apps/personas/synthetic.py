@@ -13,30 +13,37 @@ from apps.personas.wording import describe, label
 
 SEED = 2024
 OLDEST = 90
+# All that someone with no place is described by. The rest would mark them as American.
+PLACELESS = ("age", "sex", "work", "occupation", "housing", "household", "commute", "disability")
 
 
-@functools.cache
-def generate(tables: Path, size: int) -> tuple[Member, ...]:
+@functools.lru_cache(maxsize=8)
+def generate(tables: Path, size: int, place: str | None = None) -> tuple[Member, ...]:
+    """They all live in `place` if it is given, and nowhere in particular if it is empty."""
     census = json.loads(tables.read_text(encoding="utf-8"))
     rng = Random(SEED)
     people: dict[str, Member] = {}
     while len(people) < size:
-        traits = _draw_traits(census["tables"], rng)
+        traits = _draw_traits(census["tables"], rng, {"place": place} if place else {})
+        if place == "":
+            traits = {trait: traits[trait] for trait in PLACELESS}
         age = _draw_age(traits["age"], rng)
-        place = traits["place"]
+        home = traits.get("place", "")
         number = len(people) + 1
         attributes = {trait: traits[trait] for trait in (*GROUPING, "region") if traits.get(trait)}
         member = Member(
-            f"p{number}", label(number, traits, place, age), describe(traits, place, age), 1, attributes
+            f"p{number}", label(number, traits, home, age), describe(traits, home, age), 1, attributes
         )
         people.setdefault(member.description, member)
     return tuple(people.values())
 
 
-def _draw_traits(tables: list[dict[str, Any]], rng: Random) -> dict[str, str]:
+def _draw_traits(tables: list[dict[str, Any]], rng: Random, fixed: dict[str, str]) -> dict[str, str]:
     """Each trait depends on earlier ones, or on as many of them as its table has a cell for."""
-    traits: dict[str, str] = {}
+    traits = dict(fixed)
     for table in tables:
+        if table["trait"] in fixed:
+            continue
         given = [traits[name] for name in table["given"]]
         cells = ("|".join(given[:depth]) for depth in range(len(given), -1, -1))
         shares = next(table["shares"][cell] for cell in cells if cell in table["shares"])

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 
 from apps.journal.actions import Caps, caps_of
 from apps.journal.models import Job
-from apps.procedures.settings import S, Settings
+from apps.procedures.settings import BRIEF, S, Settings
 
 FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "number": forms.FloatField}
 
@@ -77,10 +77,10 @@ class CollectionsField(forms.CharField):
 
 
 def fields_of(settings: type[Settings]) -> dict[str, forms.Field]:
-    """The evidence comes first, and the rest of those that every procedure shares come last."""
+    """The brief and the evidence come first, and the rest of those that every procedure shares come last."""
     properties = _properties(settings)
     names = sorted(properties, key=lambda name: name in Settings.model_fields)
-    names.sort(key=lambda name: name != "collections")
+    names.sort(key=lambda name: name not in (*BRIEF, "collections"))
     return {name: _field(properties[name]) for name in names}
 
 

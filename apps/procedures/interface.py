@@ -12,11 +12,13 @@ from pydantic import BaseModel, ConfigDict
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
+from apps.amendments.counsel import CounselPass
 from apps.amendments.wording.style import WordingStyle
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library, NoLibrary
 from apps.journal.interface import Journal, Tier
 from apps.personas.persona import Member
+from apps.personas.stakeholders import Stakeholders
 from apps.procedures.settings import S
 from apps.reader.document import Section
 from apps.reader.languages import NAMES
@@ -37,6 +39,8 @@ class RunSetup(Generic[S]):
     library: Library = field(default_factory=NoLibrary)
     chamber: ChamberSnapshot | None = None  # only if its settings name one
     two_step_tiers: frozenset[Tier] = frozenset()  # as the journal will have them, for estimates
+    place: str = ""  # where the text would be law, if that is known
+    seats_stakeholders: bool = False  # no pool was named, so the groups in the notes get seats
 
     @property
     def written_in(self) -> str:
@@ -104,10 +108,20 @@ class Outcome(BaseModel):
     package: Confirmation | None = None  # of the amendments not set aside, together
     undecided: list[str]  # provisions that were deliberated without a quorum
     notices: list[str]
+    reservations: list[str] = []  # those of the notices that bear on whether to act
     finding: str = ""  # its verdict on the whole, if it reaches one, as worded by code
     summary: str = ""  # of the bill, by the strong model
+    gist: str = ""  # what the bill does, in a sentence or two
+    stakeholders: Stakeholders | None = None  # None if the run seated none
+    counsel: CounselPass | None = None
     starting_text: list[str] | None = None
     agreed_text: list[str] | None = None
+
+    def add_reservations(self, sentences: Iterable[str]) -> None:
+        """Notices that must also be on the memo's first page."""
+        for sentence in sentences:
+            self.notices.append(sentence)
+            self.reservations.append(sentence)
 
     @property
     def choosers(self) -> set[str]:
@@ -193,6 +207,8 @@ class Procedure(ABC, Generic[S, OutcomeT]):
 
     name: str
     title: str
+    aim = ""  # what an analyst would choose it for, in their words
+    seats_stakeholders = False  # if no pool is named
     scale = ""  # a sentence on its own ratings, unless they run from −1 to +1
     settings_type: type[S]
     outcome_type: type[OutcomeT]

@@ -12,6 +12,7 @@ from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.models import Collection
 from apps.personas.models import Pool
 from apps.personas.persona import Member
+from apps.personas.publics import Public
 from apps.procedures.interface import Procedure
 from apps.procedures.settings import SettingError, Settings
 
@@ -25,16 +26,19 @@ class Lineup(NamedTuple):
 
 
 def line_up(
-    workspace: Workspace | None, procedure: Procedure[Any, Any], settings: Settings, pool: Pool
+    workspace: Workspace | None,
+    settings: Settings,
+    pool: Pool | Public,
+    pool_is_named: bool,
 ) -> Lineup:
-    benches = _benches(workspace, settings)
+    unused = settings.unused_benches(pool_is_named)
+    used = {name: slug for name, slug in settings.benches.items() if name not in unused}
+    benches = {name: Pool.named(workspace, slug, name) for name, slug in used.items()}
     chamber = _chamber(workspace, settings)
     members = list(chamber.members if chamber else pool.members())
     for name, bench in benches.items():
         members += bench.members(name)
     members += settings.guests
-    with explained():
-        procedure.check(settings, members)
     return Lineup(chamber, benches, members)
 
 
@@ -43,11 +47,14 @@ def check_preset(
 ) -> None:
     """Refuses one that no bill could be run with. If it has no usual pool, any on offer may do."""
     check_without_text(workspace, settings)
+    for name, slug in settings.benches.items():
+        Pool.named(workspace, slug, name)
     pools = [Pool.named(workspace, usual_pool, "pool")] if usual_pool else Pool.offered_in(workspace).values()
     problems = []
     for pool in pools:
         try:
-            line_up(workspace, procedure, settings, pool)
+            with explained():
+                procedure.check(settings, line_up(workspace, settings, pool, pool_is_named=True).members)
             return
         except ValidationError as error:
             problems.append(error)
@@ -71,10 +78,6 @@ def explained() -> Iterator[None]:
         yield
     except SettingError as error:
         raise ValidationError({error.setting: str(error)}) from error
-
-
-def _benches(workspace: Workspace | None, settings: Settings) -> dict[str, Pool]:
-    return {name: Pool.named(workspace, slug, name) for name, slug in settings.benches.items()}
 
 
 def _chamber(workspace: Workspace | None, settings: Settings) -> ChamberSnapshot | None:

@@ -111,6 +111,7 @@ class Reading:
     languages: tuple[str, ...] = ()  # all of them, if the print says the same in several
     drawable: bool = False  # whether its pages can be shown as pictures
     turns: dict[int, int] = field(default_factory=dict)  # degrees clockwise that set a page upright
+    masthead: str = ""  # the words of the first page, with its running heads
 
 
 def steps_of(label: str) -> list[str]:

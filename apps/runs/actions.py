@@ -19,7 +19,7 @@ from apps.journal.actions import (
     fork_job,
     take_offer,
 )
-from apps.journal.models import JobSubject
+from apps.journal.models import JobSubject, Status
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forecast import Forecast
@@ -50,6 +50,9 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         queue=queue,
         notifies=True,
     )
+    if plan.preview and plan.preview.job.status != Status.FAILED:
+        job.prepared_by = plan.preview.job
+        job.save(update_fields=["prepared_by"])
     run = Run.objects.create(
         job=job,
         print=plan.print,
@@ -60,6 +63,8 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         stored_settings=choices.settings.model_dump(),
         pool=FrozenPool.of(choices.members),
         pool_name=choices.seated,
+        place=choices.place,
+        seats_stakeholders=choices.seats_stakeholders,
         stored_house=choices.chamber.model_dump() if choices.chamber else None,
         pool_source=choices.sources,
         evidence=FrozenHoldings.of(choices.holdings),

@@ -35,6 +35,7 @@ class RunSerializer(Shape):
     bill = Typed(UUID)
     procedure = Typed(str)
     preset = Typed(str)
+    place = Typed(str, help_text="Where the bill would be law, if that is known.")
     pool = Typed(str)
     models = Typed(dict[str, str], help_text="By tier.")
     trial_model = Typed(bool)

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from apps.accounts.curated import Curated
 from apps.accounts.models import Workspace
 from apps.accuracy.card import TrackRecord
+from apps.bills.models import Bill
 from apps.chambers.models import Chamber
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.llm.catalogue import LONGEST_ID, spec_of, usable_profiles
@@ -16,12 +17,24 @@ from apps.personas.models import Pool
 from apps.procedures.forms import CollectionsField, NameSelect, fields_of, offer_choices
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
-from apps.procedures.settings import Settings
+from apps.procedures.settings import GOAL, Settings
+from apps.runs.bill_defaults import usual_settings
 from apps.runs.plan import RunRequest, default_preset
 
 
+class GoalForm(forms.Form):
+    """The questions that a run starts from: what the chair wants, what must stay, whose support is needed."""
+
+    def __init__(self, data: Mapping[str, Any] | None, brief: Mapping[str, Any]) -> None:
+        super().__init__(data, initial=dict(brief))
+        self.fields = {name: fields_of(Settings)[name] for name in GOAL}
+        for field in self.fields.values():
+            if isinstance(field.widget, forms.Textarea):
+                field.widget.attrs["rows"] = 2
+
+
 class ChoiceForm(forms.Form):
-    """The three choices on a bill's page: the procedure, the pool and the model."""
+    """The choice of a procedure, a pool and a model."""
 
     procedure = forms.ChoiceField(widget=forms.RadioSelect)
     pool = forms.ChoiceField(label="Who deliberates", required=False, widget=forms.RadioSelect)
@@ -44,8 +57,8 @@ class ChoiceForm(forms.Form):
         super().__init__(data, initial=initial)
         usual_pool = (
             "",
-            "The procedure's usual pool",
-            "The next page names it. A plenary always seats its chamber.",
+            "Those whom the bill affects, and its own public",
+            "Unless the preset has a pool of its own. A plenary always seats its chamber.",
         )
         models = [
             (slug, each.name, f"{each.description} {TrackRecord(spec_of(each)).verdict.capitalize()}.")
@@ -54,6 +67,22 @@ class ChoiceForm(forms.Form):
         self._offer("procedure", _options(self.presets.values()))
         self._offer("pool", [usual_pool, *_options(self.pools.values())])
         self._offer("model", models)
+
+    @property
+    def methods(self) -> list[tuple[str, Preset]]:
+        """One preset for each procedure, under its aim. The one that is chosen is always among them."""
+        chosen = self.presets.get(self["procedure"].value())
+        found = {}
+        for name, procedure in PROCEDURES.items():
+            own = [each for each in self.presets.values() if each.procedure == name]
+            if own:
+                found[procedure.aim or procedure.title] = chosen if chosen in own else own[0]
+        return [(aim, preset) for aim, preset in found.items() if preset]
+
+    @property
+    def other_presets(self) -> list[Preset]:
+        shown = [preset for _, preset in self.methods]
+        return [each for each in self.presets.values() if each not in shown]
 
     def _offer(self, field_name: str, options: Iterable[tuple[str, str, str]]) -> None:
         """Each option is a short name, a name and a hint."""
@@ -69,7 +98,7 @@ def _options(rows: Iterable[Curated]) -> list[tuple[str, str, str]]:
 
 
 class SettingsForm(forms.Form):
-    """A run's other settings, on the review page. It starts from the preset's values."""
+    """A run's other settings, on the review page. It starts from the preset's values and the bill's."""
 
     strong_model = forms.ChoiceField(
         label="Model for summaries, checks and drafting",
@@ -92,7 +121,8 @@ class SettingsForm(forms.Form):
     )
     settings_of = forms.CharField(required=False, widget=forms.HiddenInput)  # the preset they were typed for
 
-    def __init__(self, chosen: ChoiceForm, given: QueryDict) -> None:
+    def __init__(self, chosen: ChoiceForm, given: QueryDict, bill: Bill | None = None) -> None:
+        self._bill = bill
         self._chosen = chosen.cleaned_data
         self._profile = chosen.profiles[self._chosen["model"]]
         self.preset = chosen.presets[self._chosen["procedure"]]
@@ -126,7 +156,7 @@ class SettingsForm(forms.Form):
         earlier = chosen.presets.get(typed.get("settings_of", ""), self.preset)
         if earlier != self.preset:
             typed = _kept_across_presets(typed, earlier, self.preset)
-        usual = _values_of(self.preset)
+        usual = _values_of(self.preset, self._bill)
         values = usual | {name: typed[name] for name in (*usual, *self.base_fields) if name in typed}
         values["settings_of"] = self.preset.slug
         return values
@@ -147,13 +177,20 @@ class SettingsForm(forms.Form):
 
 def settings_posted(posted: QueryDict, *drawn: forms.Form) -> list[tuple[str, str]]:
     """What was typed in a `SettingsForm`, for a page to carry while it cannot draw one."""
-    others = {"csrfmiddlewaretoken", "start", *(name for form in drawn for name in form.fields)}
+    others = {
+        "csrfmiddlewaretoken",
+        "start",
+        "find",
+        "drawn",
+        *(name for form in drawn for name in form.fields),
+    }
     return [(name, value) for name in posted if name not in others for value in posted.getlist(name)]
 
 
-def _values_of(preset: Preset) -> dict[str, Any]:
+def _values_of(preset: Preset, bill: Bill | None = None) -> dict[str, Any]:
     fields = fields_of(PROCEDURES[preset.procedure].settings_type)
-    return {name: preset.settings.get(name, field.initial) for name, field in fields.items()}
+    usual = usual_settings(preset, bill)
+    return {name: usual.get(name, field.initial) for name, field in fields.items()}
 
 
 def _kept_across_presets(typed: dict[str, Any], earlier: Preset, preset: Preset) -> dict[str, Any]:

@@ -13,7 +13,9 @@ from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Holdings
 from apps.evidence.models import FrozenHoldings
 from apps.journal.models import Job, Result
-from apps.personas.models import FrozenPool
+from apps.personas.models import MEMBERS, FrozenPool
+from apps.personas.persona import Member
+from apps.personas.stakeholders import DRAFTED_EVENT, Stakeholders
 from apps.procedures.interface import Outcome, Procedure
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
@@ -33,6 +35,8 @@ class Run(models.Model):
     pool = models.ForeignKey(FrozenPool, models.PROTECT, related_name="+")
     pool_name = models.CharField(max_length=100)
     pool_source = models.TextField(blank=True)
+    place = models.CharField(max_length=100, blank=True)  # where the bill would be law
+    seats_stakeholders = models.BooleanField(default=False)
     stored_house = OrderedJSON(null=True)
     evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)  # as well as its job's, to list the newest by an index
@@ -84,6 +88,14 @@ class Run(models.Model):
     def chamber(self) -> ChamberSnapshot | None:
         return ChamberSnapshot.model_validate(self.stored_house) if self.stored_house else None
 
+    def members(self) -> list[Member]:
+        """Its pool, and any personas that it has drafted."""
+        drafted = self.job.events.filter(kind=DRAFTED_EVENT).values_list("data", flat=True)
+        return [
+            *self.pool.members(),
+            *(m for each in drafted for m in MEMBERS.validate_python(each["members"])),
+        ]
+
     @cached_property
     def holdings(self) -> Holdings:
         return self.evidence.holdings()
@@ -128,3 +140,25 @@ class Run(models.Model):
         return self.procedure.full_result(
             result.data, {p.key: json.loads(p.json) for p in self.job.parts.iterator()}
         )
+
+
+class RoomPreview(models.Model):
+    """A run's first steps, done beforehand so that staff can see who is affected: the notes and the seats."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    print = models.ForeignKey(Print, models.CASCADE, related_name="room_previews")
+    title = models.TextField()
+    place = models.CharField(max_length=100, blank=True)
+    language = models.TextField(blank=True)  # that models are told to write in
+
+    class Meta:
+        ordering = ["-job__created"]
+
+    def __str__(self) -> str:
+        return f"Room preview {str(self.pk)[:8]}"
+
+    @cached_property
+    def stakeholders(self) -> Stakeholders | None:
+        """None until it has finished."""
+        data = self.job.result_data
+        return Stakeholders.model_validate(data) if data else None

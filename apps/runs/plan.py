@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,13 +24,16 @@ from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
 from apps.personas.persona import Member
+from apps.personas.publics import Public, public_of
 from apps.procedures.forecast import Forecast
 from apps.procedures.forms import checked
-from apps.procedures.interface import Estimate, Procedure
+from apps.procedures.interface import Estimate, Procedure, RunSetup
 from apps.procedures.lineup import explained, line_up
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
+from apps.runs.bill_defaults import usual_settings
+from apps.runs.models import RoomPreview
 from apps.runs.work import setup_of
 
 MOST_CALLS = 2_000_000
@@ -53,9 +56,11 @@ class RunRequest:
 class RunChoices:
     """A request once it is checked, with the preset, personas, models and evidence that it names."""
 
+    request: RunRequest
     preset: Preset
     settings: Settings
-    pool: Pool
+    place: str
+    pool: Pool | Public
     chamber: ChamberSnapshot | None  # if one sits instead of the pool
     benches: dict[str, Pool]  # by the setting that names each
     members: list[Member]  # of them all
@@ -66,6 +71,11 @@ class RunChoices:
     @property
     def procedure(self) -> Procedure[Any, Any]:
         return PROCEDURES[self.preset.procedure]
+
+    @property
+    def seats_stakeholders(self) -> bool:
+        """A pool that the request or the preset names sits as it is."""
+        return self.procedure.seats_stakeholders and not (self.request.pool or self.preset.pool)
 
     @property
     def seated(self) -> str:
@@ -116,7 +126,7 @@ class RunPlan:
     choices: RunChoices
 
     @cached_property
-    def estimate(self) -> Estimate:
+    def setup(self) -> RunSetup[Any]:
         choices = self.choices
         setup = setup_of(
             self.print,
@@ -127,7 +137,25 @@ class RunPlan:
             choices.holdings,
             choices.chamber,
         )
-        return choices.procedure.estimate(setup)
+        return replace(setup, place=choices.place, seats_stakeholders=choices.seats_stakeholders)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return self.choices.procedure.estimate(self.setup)
+
+    @property
+    def preview_terms(self) -> dict[str, str]:
+        """All that a room preview's questions rest on, besides the print and the models."""
+        return {"title": self.setup.title, "place": self.setup.place, "language": self.setup.written_in}
+
+    def latest_preview(self) -> RoomPreview | None:
+        """Of those that ask just what this run would."""
+        alike = self.print.room_previews.filter(**self.preview_terms).select_related("job")
+        return next((each for each in alike if each.job.specs == self.choices.specs), None)
+
+    @cached_property
+    def preview(self) -> RoomPreview | None:
+        return self.latest_preview() if self.choices.seats_stakeholders else None
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -146,10 +174,12 @@ class RunPlan:
             [choices.preset.slug, choices.preset.name, choices.settings],
             [choices.seated, choices.sources, choices.members, choices.chamber, choices.holdings],
             [choices.specs, self.estimate, self.forecast],
+            [choices.place, choices.seats_stakeholders, self.preview and self.preview.stakeholders],
         ]
 
 
 def choose(workspace: Workspace, request: RunRequest, *, any_local: bool = False) -> RunChoices:
+    """As far as that can be done with no bill. `plan_run` then adds the bill's brief and its place."""
     cheap = choose_model(workspace, request.model, any_local=any_local)
     if request.model_id and not cheap.is_local:
         cheap = sibling(cheap, request.model_id)
@@ -157,28 +187,40 @@ def choose(workspace: Workspace, request: RunRequest, *, any_local: bool = False
         choose_model(workspace, request.strong_model, any_local=any_local) if request.strong_model else cheap
     )
     preset = Preset.named(workspace, request.procedure or default_preset(workspace, cheap.trial), "procedure")
-    pool = Pool.named(workspace, request.pool or preset.pool or default_pool(workspace, cheap.trial), "pool")
-    procedure = PROCEDURES[preset.procedure]
-    settings = checked(procedure.settings_type, {**preset.settings, **request.settings})
-    chamber, benches, members = line_up(workspace, procedure, settings, pool)
-    holdings = holdings_of(workspace, collections_named(workspace, settings.collection_slugs))
     if request.seed is not None and not 0 <= request.seed <= LARGEST_SEED:
         raise ValidationError({"seed": f"The seed must be from 0 to {LARGEST_SEED}."})
     seed = secrets.randbelow(10**6) if request.seed is None else request.seed
+    return _choices(workspace, request, preset, {"cheap": cheap, "strong": strong}, seed, None)
+
+
+def _choices(
+    workspace: Workspace,
+    request: RunRequest,
+    preset: Preset,
+    specs: dict[Tier, ModelSpec],
+    seed: int,
+    bill: Bill | None,
+) -> RunChoices:
+    place = bill.identity.place if bill else ""
+    named = request.pool or preset.pool
+    pool = Pool.named(workspace, named, "pool") if named else public_of(workspace, place)
+    procedure = PROCEDURES[preset.procedure]
+    settings = checked(procedure.settings_type, {**usual_settings(preset, bill), **request.settings})
+    # Settings can be checked against the bill's public only once the bill is known.
+    chamber, benches, members = line_up(workspace, settings, pool, bool(named))
+    if named or bill:
+        with explained():
+            procedure.check(settings, members)
+    holdings = holdings_of(workspace, collections_named(workspace, settings.collection_slugs))
     choices = RunChoices(
-        preset, settings, pool, chamber, benches, members, {"cheap": cheap, "strong": strong}, seed, holdings
+        request, preset, settings, place, pool, chamber, benches, members, specs, seed, holdings
     )
-    choices.caps.check(choices.specs.values())
+    choices.caps.check(specs.values())
     return choices
 
 
 def default_preset(workspace: Workspace, trial: bool) -> str:
     return _default(Preset.offered_in(workspace), "compact" if trial else "consensus")
-
-
-def default_pool(workspace: Workspace, trial: bool) -> str:
-    """A weak model does better with personas whose interests are spelled out."""
-    return _default(Pool.offered_in(workspace), "general" if trial else "us-adults")
 
 
 def plan_run(bill: Bill, choices: RunChoices) -> RunPlan:
@@ -192,6 +234,7 @@ def plan_run(bill: Bill, choices: RunChoices) -> RunPlan:
         and sum(len(s.text) for s in print_.read_sections()) > LONGEST_QUESTION
     ):
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
+    choices = _choices(bill.workspace, choices.request, choices.preset, choices.specs, choices.seed, bill)
     check_web(bill, choices.settings)
     admit(bill.workspace, bill.about, choices.specs.values())
     plan = RunPlan(print_, choices)

@@ -42,6 +42,7 @@ def summary_json(run: Run) -> dict[str, Any]:
         "bill": str(run.print.bill_id),
         "procedure": run.procedure_name,
         "preset": run.preset_slug,
+        "place": run.place,
         "pool": run.pool_name,
         "models": {tier: spec.name for tier, spec in job.specs.items()},
         "trial_model": job.trial,

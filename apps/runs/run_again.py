@@ -4,13 +4,15 @@ from django.http import QueryDict
 
 from apps.llm.catalogue import model_id
 from apps.procedures.forms import fields_of
+from apps.procedures.settings import GOAL
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
 
 def choices_like(run: Run, offered: ChoiceForm) -> dict[str, str]:
     """Any that is no longer on offer is left for the analyst to choose."""
-    pools = (slug for slug, pool in offered.pools.items() if pool.name == run.pool_name)
+    named = "" if run.seats_stakeholders else run.pool_name
+    pools = (slug for slug, pool in offered.pools.items() if pool.name == named)
     return {
         "procedure": run.preset_slug,
         "pool": next(pools, ""),
@@ -19,11 +21,13 @@ def choices_like(run: Run, offered: ChoiceForm) -> dict[str, str]:
 
 
 def settings_like(run: Run, chosen: ChoiceForm) -> QueryDict:
+    """Without its goal, which the page before has shown and the bill now keeps."""
     given = QueryDict(mutable=True)
     current = run.current
     for name, field in fields_of(run.procedure.settings_type).items():
         value = current.get(name, field.initial)
-        given[name] = "" if value is None else str(field.prepare_value(value))
+        if name not in GOAL:
+            given[name] = "" if value is None else str(field.prepare_value(value))
     given["settings_of"] = run.preset_slug
     cheap, strong = run.job.specs["cheap"], run.job.specs["strong"]
     profile = chosen.profiles[chosen.cleaned_data["model"]]

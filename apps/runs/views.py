@@ -1,85 +1,25 @@
 from collections.abc import Sequence
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.errors import refusal_as_message, show_in_form
+from apps.accounts.errors import refusal_as_message
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
-from apps.bills.models import Bill
 from apps.journal.actions import CONTROLS, caps_of, resume_with_caps, seen
 from apps.journal.models import Job
 from apps.procedures.forms import CapsForm, caps_in, caps_to_resume, described
-from apps.procedures.start_review import StartReview
 from apps.runs import live_fragment
-from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run, start_run
+from apps.runs.actions import adjust_run, answer_run, cap_run, fork_run
 from apps.runs.continuing import continue_run
-from apps.runs.forms import ChoiceForm, SettingsForm, settings_posted
 from apps.runs.models import Run
-from apps.runs.plan import choose, plan_run
 from apps.runs.results import assurance
-from apps.runs.run_again import choices_like, settings_like
-
-
-def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
-    """Shows what would be sent where, and starts exactly that. A brief is posted, to keep it out of logs."""
-    actor = actor_of(request)
-    bill = Bill.seen_by(actor, bill_id)
-    access.require(actor, Ability.WORK, bill.workspace_id)
-    like = _run_to_follow(request, bill)
-    if request.method == "GET" and "procedure" not in request.GET:
-        chosen = ChoiceForm(bill.workspace)
-        if like:
-            chosen.initial.update(choices_like(like, chosen))
-        return choose_again(request, bill, chosen, like)
-    chosen = ChoiceForm(bill.workspace, request.POST or request.GET)
-    if not chosen.is_valid():
-        return choose_again(request, bill, chosen, like)
-    form = SettingsForm(chosen, settings_like(like, chosen) if like else request.POST)
-    context: dict[str, Any] = {"bill": bill, "workspace": bill.workspace, "chosen": chosen, "form": form}
-    if form.is_valid():
-        try:
-            run_request = form.run_request()
-            plan = plan_run(bill, choose(bill.workspace, run_request))
-            assured = assurance(bill, AccuracyCard(plan.choices.specs.values()))
-            start_review = StartReview(request, plan.shown, run_request.seed, assured["cautions"])
-            if start_review.agreed:
-                return redirect(once(request, Run, lambda: start_run(actor, plan)))
-            context |= {
-                "plan": plan,
-                "review": start_review,
-                "settings": described(plan.choices.settings),
-                **assured,
-            }
-        except ValidationError as error:
-            show_in_form(form, error)
-    return render(request, "runs/review.html", context)
-
-
-def choose_again(
-    request: HttpRequest, bill: Bill, chosen: ChoiceForm, like: Run | None = None
-) -> HttpResponse:
-    """Asks for the three choices, and keeps any settings that were posted with ones no longer on offer."""
-    context = {"bill": bill, "workspace": bill.workspace, "chosen": chosen, "like": like}
-    return render(request, "runs/choose.html", context | {"carried": settings_posted(request.POST, chosen)})
-
-
-def _run_to_follow(request: HttpRequest, bill: Bill) -> Run | None:
-    """The address names the run whose brief is to be used again, and never holds the brief."""
-    if request.method != "GET" or "like" not in request.GET:
-        return None
-    try:
-        run_id = UUID(request.GET["like"])
-    except ValueError:
-        raise Http404 from None
-    return get_object_or_404(Run.visible_to(actor_of(request)), pk=run_id, print__bill=bill)
 
 
 def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:

@@ -1,9 +1,10 @@
 """Hands a stored run to the journal as a function it can run."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal, cast
 
-from apps.amendments.wording import FIRST_SECTIONS, WORDING_STYLES, guess_style
+from apps.amendments.wording import FIRST_SECTIONS, WORDING_STYLES, guess_style, style_in
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.models import Print
 from apps.chambers.snapshot import ChamberSnapshot
@@ -25,6 +26,8 @@ def style_of(print_: Print) -> WordingStyle:
     """The style in which amendments to a print are worded: the bill's own, or else a guess from its text."""
     if print_.bill.chamber:
         return WORDING_STYLES[print_.bill.chamber]
+    if style := style_in(print_.bill.identity_in(print_)):
+        return style
     return guess_style([row.section() for row in print_.sections.all()[:FIRST_SECTIONS]], print_.language)
 
 
@@ -56,7 +59,8 @@ def setup_of(
 
 def setup_for(run: Run) -> RunSetup[Any]:
     specs = run.job.specs
-    return setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.chamber)
+    setup = setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.chamber)
+    return replace(setup, place=run.place, seats_stakeholders=run.seats_stakeholders)
 
 
 def load(job: Job) -> Work:

@@ -105,5 +105,5 @@ def job_context(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
         "bill": bill,
         "workspace": bill.workspace,
         "cautions": cautions(bill, AccuracyCard.of(subject.job)),
-        "members": {member.id: member for member in subject.pool.members()},
+        "members": {member.id: member for member in subject.members()},
     }

@@ -3,6 +3,7 @@
 import re
 
 from tests import panel
+from tests.clerks import clerical
 from tests.procedures import chair
 
 QUESTION = "Should the city fund night buses with parking permits and an employer fee?"
@@ -75,6 +76,8 @@ def turn(seen, says):
 
 
 def debating(seen):
+    if reply := clerical(seen):
+        return reply
     says = SAYS.get(who(seen) if "<persona>\n" in seen.text else "", SAYS[DEMOCRAT])
     match name := kind(seen):
         case "policy_question":

@@ -4,6 +4,7 @@ import re
 import zlib
 
 from tests import panel
+from tests.clerks import clerical
 from tests.procedures import chair
 
 CONCERNS = ("the cost to households", "who will enforce it", "the effect on small firms", "night workers")
@@ -25,6 +26,8 @@ def vote_on(item, seen):
 
 
 def debating(seen):
+    if reply := clerical(seen):
+        return reply
     text, fields, dice = seen.text, seen.schema["properties"], zlib.crc32(seen.text.encode())
     concern = CONCERNS[dice % 4]
     match name := kind(seen):

@@ -1,6 +1,7 @@
 """The admin keeps presets and arms able to run, and naming what they named."""
 
 import pytest
+from apps.procedures.consensus.section_names import in_both
 from django.urls import reverse
 from lxml import html
 
@@ -8,7 +9,6 @@ from apps.accounts.models import Role
 from apps.chambers.models import Chamber
 from apps.experiments.models import Arm
 from apps.personas.models import Pool
-from apps.procedures.consensus.section_names import in_both
 from apps.procedures.models import Preset
 from tests.pages import fields_on
 

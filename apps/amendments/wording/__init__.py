@@ -1,23 +1,35 @@
 """One alteration, worded as each chamber's clerks would.
 
 To add a chamber's wording, subclass `InstructionStyle` in a new file and list it in `WORDING_STYLES`.
-Give it a line in `CLUES` if its bills can be told from their opening words.
+Give it a line in `BY_PLACE`, or in `CLUES` if only their opening words tell its bills apart.
 """
 
 import re
 from collections.abc import Sequence
 
 from apps.amendments.wording.european_parliament import EuropeanParliament
+from apps.amendments.wording.florida import FloridaHouse, FloridaSenate
 from apps.amendments.wording.style import WordingStyle
+from apps.amendments.wording.texas import Texas
 from apps.amendments.wording.tweede_kamer import TweedeKamer
 from apps.amendments.wording.uk import UnitedKingdom
 from apps.amendments.wording.us_house import UsHouse
 from apps.amendments.wording.us_senate import UsSenate
-from apps.amendments.wording.us_state import UsState
+from apps.amendments.wording.us_state import Minnesota, UsState
 from apps.reader.document import Section
+from apps.reader.identity import US_STATES, Identity
 
+US_STYLES = (UsHouse, UsSenate, UsState, FloridaHouse, FloridaSenate, Minnesota, Texas)
 WORDING_STYLES: dict[str, WordingStyle] = {
-    each.name: each() for each in (UsHouse, UsSenate, UsState, UnitedKingdom, EuropeanParliament, TweedeKamer)
+    each.name: each() for each in (*US_STYLES, UnitedKingdom, EuropeanParliament, TweedeKamer)
+}
+# A place with one style for all its bills.
+BY_PLACE = dict.fromkeys(US_STATES, "us_state") | {
+    "Minnesota": "minnesota",
+    "Texas": "texas",
+    "United Kingdom": "uk",
+    "European Union": "european_parliament",
+    "Netherlands": "tweede_kamer",
 }
 FIRST_SECTIONS = 8
 OPENING = 2_500  # characters
@@ -29,6 +41,13 @@ CLUES = {
     "european_parliament": r"(?i:european parliament|european commission|council of the european union)",
     "uk": r"(?i:(?:king|queen).s most excellent|house of (?:commons|lords)|her majesty|his majesty)",
 }
+
+
+def style_in(identity: Identity) -> WordingStyle | None:
+    """The style of a bill with this place and number, if they settle it."""
+    if identity.place == "Florida":
+        return WORDING_STYLES["florida_senate" if "SB" in identity.number else "florida_house"]
+    return WORDING_STYLES.get(BY_PLACE.get(identity.place, ""))
 
 
 def guess_style(sections: Sequence[Section], language: str = "") -> WordingStyle:

@@ -27,22 +27,21 @@ class WordingStyle(ABC):
         """The formal instructions that make the alteration."""
 
     def statement(self, place: Place, alteration: Alteration) -> str:
-        """What it does, and nothing of why: this may leave the office."""
+        """What it does to the words, for an amendment whose effect nobody has stated."""
         where, section = provision(place), provision(place, whole=True)
         if alteration.kind == "add":
-            return f"This amendment would add a provision after {where}."
+            return f"After {where}, this amendment would add “{alteration.text}”."
         if alteration.kind == "add_section":
-            return f"This amendment would add a new section after {section}."
+            return f"After {section}, this amendment would add a new section: “{alteration.text}”."
         if alteration.strikes_all_of(place.section):
             return f"This amendment would remove {section}."
         if alteration.kind == "strike":
-            return f"This amendment would remove text from {section}."
-        effects = []
-        for edit in alteration.edits:
-            old, new = place.passage.text[edit.start : edit.end].strip(), edit.new.strip()
-            if len(f"{old} {new}".split()) > 2 * LONGEST_QUOTED:
-                return f"This amendment would reword {where}."
-            effects.append(_effect(old, new))
+            struck = alteration.redline(place.section)[0].text
+            return f"In {section}, this amendment would remove “{struck}”."
+        effects = (
+            _effect(place.passage.text[edit.start : edit.end].strip(), edit.new.strip())
+            for edit in alteration.edits
+        )
         return f"In {where}, this amendment would {' and '.join(effects)}."
 
 

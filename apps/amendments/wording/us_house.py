@@ -12,9 +12,10 @@ class UsHouse(InstructionStyle):
     title = "US House of Representatives"
     paper = "letter"
     on_page = "Page"
+    in_its_place = "insert"
 
     def strike_words(self, words: Anchor, new: str) -> str:
-        return f"{self._at(words.place)}, strike {_named(words)}{_and_insert(new)}."
+        return f"{self._at(words.place)}, strike {_named(words)}{self._and_insert(new)}."
 
     def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
         start, end = locator.words_from(first, END), locator.words_until(stop, END)
@@ -24,7 +25,7 @@ class UsHouse(InstructionStyle):
             same = not start.place.line and end.place.citation == start.place.citation
             where = "" if same else f" in {provision(end.place)}"
         reach = f"{_named(start)} and all that follows through {_named(end)}{where}"
-        return f"{self._at(start.place)}, strike {reach}{_and_insert(new)}."
+        return f"{self._at(start.place)}, strike {reach}{self._and_insert(new)}."
 
     def strike_lines(self, first: Place, last: Place, new: str) -> str:
         if first.page != last.page:
@@ -33,10 +34,10 @@ class UsHouse(InstructionStyle):
             lines = (
                 f"line {first.line}" if first.line == last.line else f"lines {first.line} through {last.line}"
             )
-        return f"{self.on_page} {first.page}, strike {lines}{_following(new)}"
+        return f"{self.on_page} {first.page}, strike {lines}{self._following(new)}"
 
     def strike_unit(self, place: Place, new: str) -> str:
-        return f"Strike {provision(place)}{_following(new)}"
+        return f"Strike {provision(place)}{self._following(new)}"
 
     def strike_section(self, heading: Place) -> str:
         opening = f"{self._at(heading)}, strike" if heading.line else "Strike"
@@ -65,6 +66,12 @@ class UsHouse(InstructionStyle):
     def _at(self, place: Place) -> str:
         return f"{self.on_page} {place.page}, line {place.line}" if place.line else f"In {provision(place)}"
 
+    def _and_insert(self, new: str) -> str:
+        return f" and {self.in_its_place} {quoted(new)}" if new else ""
+
+    def _following(self, new: str) -> str:
+        return f" and {self.in_its_place} the following: {new}" if new else "."
+
 
 def _line(place: Place, seen_from: Place) -> str:
     near = seen_from.line and place.page == seen_from.page
@@ -73,11 +80,3 @@ def _line(place: Place, seen_from: Place) -> str:
 
 def _named(anchor: Anchor) -> str:
     return quoted(anchor.words) + (f" the {ordinal(anchor.nth)} place it appears" if anchor.nth else "")
-
-
-def _and_insert(new: str) -> str:
-    return f" and insert {quoted(new)}" if new else ""
-
-
-def _following(new: str) -> str:
-    return f" and insert the following: {new}" if new else "."

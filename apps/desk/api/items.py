@@ -18,7 +18,7 @@ from apps.bills.api import OfBill
 from apps.desk import actions
 from apps.desk.api.desk import ready_print
 from apps.desk.entries import DeskEntry, entries_of, jobs_behind
-from apps.desk.forms import EditForm, RemarkForm, WriteForm, passages_between
+from apps.desk.forms import EditForm, PartsForm, RemarkForm, WriteForm, passages_between
 from apps.desk.models import Item, Step
 from apps.desk.reading_cache import text_of
 from apps.desk.reprints import carry_over
@@ -125,6 +125,11 @@ class ItemViewSet(OfBill[Item]):
         alteration = form.alteration() if "text" in self.given else item.alteration
         given = form.cleaned_data
         actions.edit_amendment(self.actor, item, given["version"], alteration, given["statement"])
+
+    @endpoint("post", takes=body("Parts", PartsForm))
+    def parts(self) -> None:
+        """Joins another amendment to it, which rejects that one, or takes out one of its further changes."""
+        valid(PartsForm(self.given, self.row)).carry_out(self.actor)
 
     @endpoint("post", takes=Decision)
     def decide(self) -> None:

@@ -5,15 +5,16 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of
-from apps.accounts.errors import show_in_form
+from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Print
 from apps.desk import actions
 from apps.desk.bundle import conflicts_among
 from apps.desk.entries import entries_of, jobs_behind
-from apps.desk.forms import EditForm, RemarkForm, WriteForm, passages_between
+from apps.desk.forms import EditForm, PartsForm, RemarkForm, WriteForm, passages_between
 from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
 from apps.desk.views.common import bill_context, posted, update_version
@@ -39,21 +40,33 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
             show_in_form(form, error)
             item.refresh_from_db()
             update_version(form, item.version)
-    nearby = item.bill.items.filter(print=item.print, stored_alteration__section=item.alteration.section)
-    others = nearby.exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
+    others = item.bill.items.filter(print=item.print).exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
+    sections = {each.section for each in item.alterations}
+    nearby = [other for other in others if any(each.section in sections for each in other.alterations)]
     style = style_of(item.print)
-    entries = entries_of([item, *others], style)
+    entries = entries_of([item, *nearby], style)
     context |= {
         **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries[:1]))),
         "item": item,
         "entry": entries[0],
         "style": style,
         "form": form,
+        "others": [] if item.broken else others,
         "conflicts": [each for each in conflicts_among(entries) if each.one is entries[0]],
         "retests": item.retests.select_related("job__started_by"),
         "next": item.bill.items.filter(status=Item.Status.OPEN).exclude(pk=item.pk).first(),
     }
     return render(request, "desk/item.html", context)
+
+
+@require_POST
+def change_parts(request: HttpRequest, item_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    item = Item.seen_by(actor, item_id)
+    bill_context(request, item.bill, working=True)
+    with refusal_as_message(request):
+        PartsForm(request.POST, item).carry_out(actor)
+    return redirect(item)
 
 
 def edit(request: HttpRequest, item_id: UUID) -> HttpResponse:

@@ -107,7 +107,7 @@ def plan_experiment(
     for snapshot in snapshots:
         context = " ".join(filter(None, (usual.settings.context, snapshot.context)))
         settings = {
-            **request.settings,
+            **usual.settings.model_dump(),  # whole, so that no bill brings a brief or a chamber of its own
             **snapshot.mechanics,
             "context": context,
             **dict.fromkeys(Caps._fields),

@@ -11,9 +11,13 @@ class ExportKind(models.TextChoices):
     """A file that staff can order: the end of its name, and what the form calls it."""
 
     MEMO = "memo.pdf", "Memo (PDF)"
+    WORD_MEMO = "memo.docx", "Memo (Word)"
     SHEET = "amendment-sheet.pdf", "Amendment sheet for counsel (PDF)"
     WORD = "tracked-changes.docx", "The bill with tracked changes (Word)"
     WORKBOOK = "workbook.xlsx", "Amendments and raw ratings (Excel)"
     AMENDMENTS = "amendments.csv", "Amendments (CSV)"
     RATINGS = "ratings.csv", "Raw ratings (CSV)"
     JSON = "data.json", "Everything (JSON)"
+
+
+MEMOS = (ExportKind.MEMO, ExportKind.WORD_MEMO)

@@ -1,7 +1,8 @@
 """Every rating that a persona gave, in the runs and in the re-tests, as CSV."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
+from apps.amendments.confirmation import PanelRatings
 from apps.desk.bundle import Bundle
 from apps.desk.models import Retest
 from apps.exports.making import ExportInputs
@@ -26,23 +27,24 @@ def rating_rows(bundle: Bundle) -> Rows:
     controlled = set()  # the tests of one panel share their controls
     for subject, score in scored:
         for test in score.tests:
-            found = test.confirmation
             words = "as amended" if test.fingerprint == score.fingerprint else "as amended, in other words"
-            versions = [(subject, "as printed", found.before), (subject, words, found.after)]
-            if found.controls and test.source not in controlled:
-                controlled.add(test.source)
-                versions.append(("Control", "as printed, a second time", found.controls.again))
-                versions.append(("Control", "with a plainly harmful change", found.controls.harmed))
-            for version in versions:
-                yield from _with_names(test.source, _confirming_ratings(found.panel, *version))
+            for found in test.confirmation.panels:
+                versions = [(subject, "as printed", found.before), (subject, words, found.after)]
+                if found.controls and (test.source, found.controls.calls) not in controlled:
+                    controlled.add((test.source, found.controls.calls))
+                    versions.append(("Control", "as printed, a second time", found.controls.again))
+                    versions.append(("Control", "with a plainly harmful change", found.controls.harmed))
+                ratings = (each for version in versions for each in _confirming_ratings(found, *version))
+                yield from _with_names(test.source, ratings)
 
 
 def _confirming_ratings(
-    panel: Sequence[str], subject: str, text: str, given: Mapping[str, float | None]
+    panel: PanelRatings, subject: str, text: str, given: Mapping[str, float | None]
 ) -> Iterator[RawRating]:
-    for rater in panel:
+    stage = "Confirmation, by stake" if panel.of_stakeholders else "Confirmation"
+    for rater in panel.panel:
         rating = given.get(rater)
-        row = RawRating("Confirmation", subject, text, rater, rating)
+        row = RawRating(stage, subject, text, rater, rating)
         if rating is None:
             row = row._replace(answer="could not tell" if rater in given else "no answer")
         yield row
@@ -50,7 +52,7 @@ def _confirming_ratings(
 
 def _with_names(source: Run | Retest, ratings: Iterator[RawRating]) -> Rows:
     """Each rating's row, with its source first and the persona's name after the rater's id."""
-    names = {member.id: member.name for member in source.pool.members()}
+    names = {member.id: member.name for member in source.members()}
     label = str(source)
     for each in ratings:
         yield [label, *each[:4], names[each.rater], *each[4:]]

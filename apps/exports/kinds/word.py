@@ -3,29 +3,25 @@
 import io
 from itertools import count
 
-import docx
-from docx.document import Document
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
-from docx.shared import Mm, Pt, RGBColor
+from docx.shared import Mm
 from docx.text.paragraph import Paragraph
 
 from apps.amendments.marking import MarkedParagraph, marked
-from apps.desk.bundle import Bundle
 from apps.exports.making import ExportInputs
-from apps.exports.models import Export
 from apps.exports.pdf_layout import NEUTRAL_LABEL
+from apps.render.word import AUTHOR, blank_document
 from apps.text.xml import xml_safe
 
-PAPER_SIZES = {"a4": (210, 297), "letter": (215.9, 279.4)}  # in millimetres
 TAGS = {"inserted": "w:ins", "struck": "w:del"}
-AUTHOR = "Plenum (AI-assisted)"
 
 
 def make(inputs: ExportInputs) -> bytes:
     bundle, export = inputs.bundle, inputs.export
-    document = _blank_document(bundle, export)
+    note = f"{NEUTRAL_LABEL} The live text of the print, without its layout or notes. {export.reference}"
+    document = blank_document(bundle.print.title, note, export.paper, export.issued)
     # The last paragraph stays empty: Word cannot track the removal of a document's final mark.
     end = document.add_paragraph()
     heading = document.styles["Heading 2"].style_id
@@ -42,24 +38,6 @@ def make(inputs: ExportInputs) -> bytes:
     written = io.BytesIO()
     document.save(written)
     return written.getvalue()
-
-
-def _blank_document(bundle: Bundle, export: Export) -> Document:
-    """With its properties, paper, footer and styles set."""
-    document = docx.Document()
-    about = document.core_properties
-    about.title = xml_safe(bundle.print.title)[:250]
-    about.comments = NEUTRAL_LABEL
-    about.author = about.last_modified_by = AUTHOR
-    about.created = about.modified = export.issued
-    page = document.sections[0]
-    page.page_width, page.page_height = map(Mm, PAPER_SIZES[export.paper])
-    note = f"{NEUTRAL_LABEL} The live text of the print, without its layout or notes. {export.reference}"
-    page.footer.paragraphs[0].add_run(note).font.size = Pt(8)
-    for name in ("Normal", "Heading 2"):
-        document.styles[name].font.name = "Georgia"
-    document.styles["Heading 2"].font.color.rgb = RGBColor(0, 0, 0)
-    return document
 
 
 class TrackedChangesWriter:

@@ -8,6 +8,7 @@ from apps.llm.conforming import NUMBERED_TAG, SOLE_FIELD, Schema, options_of
 # Enum values in one schema. OpenAI states a limit of 1,000; Gemini states none, and fails far below that.
 MOST_OPTIONS = 500
 MOST_OPTIONS_FOR_GEMINI = 100
+MOST_LISTED_TAGS = 40  # in one choice, where tags give way to numbers
 
 
 def strict_schema(schema: Schema) -> Schema:
@@ -54,14 +55,21 @@ def _count_options(node: Schema) -> int:
 
 
 def _with_numbers_for_tags(node: Any) -> Any:
-    """A choice among P1, P2, P3 and so on becomes any whole number."""
+    """A choice among P1, P2, P3 and so on becomes any whole number.
+
+    Sections go by their printed numbers, such as S101 or S4A. A few of those are listed, and many are text.
+    """
     if isinstance(node, list):
         return [_with_numbers_for_tags(each) for each in node]
     if not isinstance(node, dict):
         return node
-    if prefix := _tag_prefix(node):
+    options, prefix = options_of(node), _tag_prefix(node)
+    too_many = len(options) > MOST_LISTED_TAGS
+    if prefix and (prefix != "S" or "S1" in options or too_many):
         about = f"For the tag {prefix}7, give 7, even if the text itself numbers it differently."
         return {"type": "integer", "description": about}
+    if too_many:
+        return {"type": "string", "description": "One of the tags that the prompt shows, without brackets."}
     return {key: _with_numbers_for_tags(value) for key, value in node.items()}
 
 

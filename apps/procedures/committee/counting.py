@@ -64,11 +64,11 @@ def _majority(cast: Counter[Verdict]) -> Verdict | Literal["divided"]:
 
 def finding(synthesis: Synthesis) -> str:
     opening = {
-        "support": "The committee supports it",
-        "support with conditions": "The committee supports it only with conditions",
-        "oppose": "The committee opposes it",
-        "divided": "The committee is evenly divided",
-        "undecided": "The committee has no verdict, since too many gave none",
+        "support": "The simulated committee supports the text as printed",
+        "support with conditions": "The simulated committee supports the text only with conditions",
+        "oppose": "The simulated committee opposes the text as printed",
+        "divided": "The simulated committee is evenly divided",
+        "undecided": "The simulated committee has no verdict, since too many gave none",
     }[synthesis.recommendation]
     votes = synthesis.votes
     counts = [f"{votes['support']} for", f"{votes['support with conditions']} for with conditions"]

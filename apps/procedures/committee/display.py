@@ -61,7 +61,7 @@ class CriterionMean(NamedTuple):
 
 
 class BenchResults(NamedTuple):
-    """The scores and verdicts of the experts, or of the residents."""
+    """The scores and verdicts of one bench: the experts, the stakeholders or the residents."""
 
     name: str
     rows: list[MemberRow]

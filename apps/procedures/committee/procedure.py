@@ -6,16 +6,18 @@ from itertools import product
 from typing import Any
 
 from apps.amendments.amendment import Amendment
-from apps.journal.interface import Journal
+from apps.journal.interface import JobFailedError, Journal
 from apps.llm.marks import unmarked
 from apps.personas.persona import Member
+from apps.personas.stakeholders import Stakeholders
 from apps.procedures.committee import counting
 from apps.procedures.committee.display import CommitteeDisplay
 from apps.procedures.committee.estimate import estimate
 from apps.procedures.committee.meeting import Meeting
 from apps.procedures.committee.record import CommitteeOutcome, Synthesis
-from apps.procedures.committee.seating import benches, seat
-from apps.procedures.committee.settings import CommitteeSettings, criteria_in
+from apps.procedures.committee.seating import FEWEST, benches, seat
+from apps.procedures.committee.settings import CommitteeSettings
+from apps.procedures.committee.subject import fit_to_subject
 from apps.procedures.committee.synthesis import synthesise
 from apps.procedures.committee.turns import MemberTurns
 from apps.procedures.interface import (
@@ -30,8 +32,12 @@ from apps.procedures.interface import (
 )
 from apps.procedures.shared.bill_lookup import BillLookup, prepare_lookup
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
-from apps.procedures.shared.fresh_panel import confirm
+from apps.procedures.shared.finishing.steps import finish, hold_to_the_brief
+from apps.procedures.shared.fresh_panel import fresh_panel, fresh_panel_notices
 from apps.procedures.shared.room import is_small
+from apps.procedures.shared.staff_brief import steering_of
+from apps.procedures.shared.stakeholders import seat_stakeholders
+from apps.procedures.shared.two_panels import TwoPanels
 from apps.procedures.shared.working_text import WorkingText, working_text_of
 
 
@@ -40,6 +46,8 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 
     name = "committee"
     title = "Expert and resident committee"
+    aim = "Have experts and residents judge the whole bill"
+    seats_stakeholders = True
     scale = "A committee's own scores run from 1 to 10."
     settings_type = CommitteeSettings
     outcome_type = CommitteeOutcome
@@ -53,18 +61,23 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
     async def run(self, journal: Journal, setup: RunSetup[CommitteeSettings]) -> CommitteeOutcome:
         settings, window = setup.settings, setup.window
         terse = is_small(window)
-        seats = seat(settings, setup.members, journal.random("seats"))
-        criteria = criteria_in(settings.criteria)
+        working_text = await working_text_of(journal, setup)
+        lookup = await prepare_lookup(journal, working_text, window, setup.language)
+        assert lookup.impact
+        raters, briefing = lookup.impact.raters, lookup.summary
+        stakeholders = await seat_stakeholders(raters, setup)
+        experts, criteria, of_the_subject = await fit_to_subject(journal, lookup, settings, setup.place)
+        members = [*setup.members, *experts, *(stakeholders.members if stakeholders else ())]
+        seats = seat(settings, members, stakeholders or Stakeholders(), journal.random("seats"))
+        if len(seats) < FEWEST:
+            raise JobFailedError("No experts could be drafted, and without them the committee is too small.")
         seated = {
             "members": [each.model_dump() for each in seats],
             "criteria": [each.name for each in criteria],
         }
         journal.emit("seats", "stage", seated)
-        working_text = await working_text_of(journal, setup)
-        lookup = await prepare_lookup(journal, working_text, window, setup.language)
-        briefing = lookup.summary
 
-        member_turns = MemberTurns(journal, lookup, window, setup.members)
+        member_turns = MemberTurns(journal, lookup, window, members)
         meeting = Meeting(journal, member_turns, seats, criteria, terse)
         await meeting.score(1)
         for wave in range(1, settings.waves + 1):
@@ -77,22 +90,23 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         minutes.synthesis = synthesis
         purpose = briefing.purpose if briefing else ""
         amendments = await _amend(journal, replace(working_text, summary=purpose), synthesis, setup)
-        assert lookup.impact
-        confirmed = await confirm(lookup.impact.raters, setup, {each.id for each in seats}, amendments)
+        confirmers = fresh_panel(journal, setup, {each.id for each in seats})
         outcome = CommitteeOutcome(
             **dict(minutes),
             coverage=working_text.coverage(lookup.summarised | member_turns.read),
             amendments=amendments,
-            package=confirmed.package,
             undecided=[],
             notices=[
                 *_notices(lookup, member_turns, meeting, unseen),
-                *lookup.impact.notices(),
-                *confirmed.notices,
-                *working_text.persona_evidence.notices(),
+                *(fresh_panel_notices(setup, confirmers) if amendments else ()),
             ],
             finding=counting.finding(synthesis),
+            stakeholders=stakeholders,
         )
+        outcome.add_reservations([*of_the_subject, *_on_undrafted(synthesis)])
+        await hold_to_the_brief(outcome, raters, setup)
+        await finish(outcome, raters, setup, TwoPanels(raters, confirmers, stakeholders))
+        outcome.notices += working_text.persona_evidence.notices()
         return working_text.with_agreed_text(outcome)
 
     def display_from_events(self, events: Iterable[RunEvent]) -> CommitteeDisplay:
@@ -144,7 +158,7 @@ async def _amend(
     ]
     headline = {"headline": "Drafting the conditions as amendments."} if terms else {}
     journal.emit("drafting-conditions", "stage", {**headline, "synthesis": synthesis.model_dump()})
-    amendments = await draft_terms(journal, working_text, terms, setup.style)
+    amendments = await draft_terms(journal, working_text, terms, setup.style, steering_of(setup.settings))
     for condition in synthesis.conditions:
         if not condition.provision:
             condition.problem = "It names no provision, so it was not drafted."
@@ -190,5 +204,8 @@ def _notices(lookup: BillLookup, member_turns: MemberTurns, meeting: Meeting, un
         yield "The synthesis got no usable answer, so conditions are only on the members' ballots."
     if unseen:
         yield f"The synthesis had no room for {unseen} of the final ballots. The count has them all."
-    if undrafted := sum(bool(each.problem) for each in minutes.synthesis.conditions):
-        yield f"{undrafted} of the {len(minutes.synthesis.conditions)} conditions could not be drafted."
+
+
+def _on_undrafted(synthesis: Synthesis) -> Iterator[str]:
+    if undrafted := sum(bool(each.problem) for each in synthesis.conditions):
+        yield f"{undrafted} of the {len(synthesis.conditions)} conditions could not be drafted."

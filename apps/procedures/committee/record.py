@@ -8,7 +8,7 @@ from apps.procedures.interface import Outcome, Unamended
 from apps.procedures.shared.bill_lookup import Citation
 from apps.procedures.shared.structured_summary import StructuredSummary
 
-Bench = Literal["expert", "resident"]
+Bench = Literal["expert", "stakeholder", "resident"]
 Verdict = Literal["support", "support with conditions", "oppose"]
 
 

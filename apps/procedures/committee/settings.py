@@ -10,6 +10,7 @@ from apps.procedures.settings import A_POOL
 from apps.procedures.shared.fresh_panel import ConfirmingSettings
 
 MOST_ON_A_BENCH = 20
+MOST_DRAFTED = 10
 USUAL_RESIDENTS = 8
 MOST_CRITERIA = 6
 LONGEST_NAME = 40
@@ -50,6 +51,13 @@ class CommitteeSettings(ConfirmingSettings):
         description=f"A pool of up to {MOST_ON_A_BENCH} experts, who all sit.",
         json_schema_extra=A_POOL,
     )
+    experts: int = Field(
+        0,
+        ge=0,
+        le=MOST_DRAFTED,
+        title="Experts drafted for the subject",
+        description="They sit if no jury is named. A model chooses their fields from the bill's summary.",
+    )
     residents: int | None = Field(
         None,
         ge=0,
@@ -62,7 +70,8 @@ class CommitteeSettings(ConfirmingSettings):
         CRITERIA,
         max_length=1200,
         title="Criteria",
-        description="One to a line, as “Name: what it means”. Word each so that a high score is good.",
+        description="One to a line, as “Name: what it means”, where a high score is good. "
+        "Empty to have a model suit them to the subject.",
     )
     waves: int = Field(
         2,
@@ -76,10 +85,8 @@ class CommitteeSettings(ConfirmingSettings):
     @classmethod
     def _distinct_and_few(cls, text: str) -> str:
         found = criteria_in(text)
-        if not 1 <= len(found) <= MOST_CRITERIA:
-            raise ValueError(
-                f"Give from 1 to {MOST_CRITERIA} criteria, one to a line. This has {len(found)}."
-            )
+        if len(found) > MOST_CRITERIA:
+            raise ValueError(f"Give at most {MOST_CRITERIA} criteria, one to a line. This has {len(found)}.")
         for number, each in enumerate(found):
             if not each.key or len(each.name) > LONGEST_NAME:
                 raise ValueError(
@@ -88,6 +95,10 @@ class CommitteeSettings(ConfirmingSettings):
             if each.key in (earlier.key for earlier in found[:number]):
                 raise ValueError(f"The criterion “{each.name}” is given twice.")
         return text
+
+    @property
+    def drafted_experts(self) -> int:
+        return 0 if self.jury else self.experts
 
     @property
     def seats_the_pool(self) -> bool:

@@ -54,9 +54,9 @@ class PanelQuestions:
         member: Member,
         revising: DraftChange | None,
         objections: Sequence[str],
-        rules: Sequence[str],
+        steering: str,
     ) -> tuple[DraftChange, str] | None:
-        """The change, and the reason for it. Only those who draft see the rules and the objections."""
+        """The change, and the reason for it. Only those who draft see the brief and the objections."""
         raters = self._raters
         if isinstance(raters, TwoStepRaters) and not revising:
             return await propose_easing(raters, key, self.draft, member)
@@ -65,7 +65,7 @@ class PanelQuestions:
         self._with_its_note = self._with_its_note or with_notes(self._text, [note])
         earlier = self.describe(revising) if revising else {"proposal": ""}
         prompt = self.prompt(
-            "propose", member, self._with_its_note, objections=objections, rules=rules, **earlier
+            "propose", member, self._with_its_note, objections=objections, steering=steering, **earlier
         )
         evidence = await self._working_text.persona_evidence.on([self.draft.provision], member)
         reply = await raters.journal.ask(
@@ -73,7 +73,7 @@ class PanelQuestions:
         )
         if reply is None:
             return None
-        known = [*objections, *rules, *evidence.texts, member.description, *(note.texts if note else ())]
+        known = [*objections, steering, *evidence.texts, member.description, *(note.texts if note else ())]
         return reply.change, self.checker(reply.change, *known).check(reply.reason)
 
     async def read(self, key: str, readers: Sequence[Member]) -> Poll:
@@ -84,8 +84,11 @@ class PanelQuestions:
 
         poll, answers = await _poll(readers, rate)
         for rating in poll.ratings:
-            if rating.value < 0 and (worst := answers[rating.rater].worst):
-                rating.passage, rating.quotation = worst.id, worst.text
+            answer = answers[rating.rater]
+            if rating.value < 0:
+                rating.could_be_met, rating.remedy = answer.could_be_met, answer.remedy
+            if rating.value < 0 and answer.worst:
+                rating.passage, rating.quotation = answer.worst.id, answer.worst.text
         return poll
 
     async def poll_unchanged(self, key: str, raters: Sequence[Member]) -> Poll:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from apps.journal.interface import Journal
 from apps.personas.persona import Member
+from apps.personas.stakeholders import Stakeholders
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.consensus.staff_brief import StaffBrief
 from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.staff_brief import StaffBrief
 from apps.procedures.shared.working_text import WorkingText
 
 
@@ -23,3 +24,4 @@ class ConsensusContext:
     staff_brief: StaffBrief
     seating: Seating
     members: Sequence[Member]  # the pool, less the confirmers
+    stakeholders: Stakeholders  # with no groups, if a pool was named

@@ -4,7 +4,7 @@ from apps.amendments.draft import Draft
 from apps.bills.provisions import Provision
 from apps.personas.sampling import panels
 from apps.procedures.consensus.context import ConsensusContext
-from apps.procedures.consensus.record import FirstReading, Round
+from apps.procedures.consensus.record import FirstReading, Rating, Round
 from apps.procedures.consensus.rounds import RoundRunner
 from apps.procedures.consensus.rules import ending_of
 
@@ -26,15 +26,25 @@ class ProvisionDeliberator:
     async def hold(self) -> None:
         context = self._context
         key = self.draft.provision.key
-        draw = panels(context.members, context.settings.agents, context.journal.random(f"{key}/panels"))
+        speakers = context.stakeholders.speakers_on([key])[: context.settings.agents]
+        spare_seats = context.settings.agents - len(speakers)
+        draw = panels(context.members, max(spare_seats, 1), context.journal.random(f"{key}/panels"))
         while not self.ending:
-            runner = RoundRunner(context, self.draft, len(self.rounds) + 1, next(draw), self._objections)
+            panel = [*speakers, *next(draw)[:spare_seats]]
+            runner = RoundRunner(context, self.draft, len(self.rounds) + 1, panel, self._to_answer())
             if change := await runner.hold():
                 self.draft = self.draft.apply(change, runner.round.source)
             if chosen := runner.round.chosen:
                 self._objections = chosen.objections
             await self._close(runner.round)
         context.journal.emit(f"{key}/ending", "ending", {"provision": key, "ending": self.ending})
+
+    def _to_answer(self) -> list[Rating]:
+        """First those that a change could meet, and among them those whose support the chair needs."""
+        needed = {each.people[0].id for each in self._context.stakeholders.groups if each.needed}
+        return sorted(
+            self._objections, key=lambda each: (each.could_be_met is False, each.rater not in needed)
+        )
 
     async def _close(self, round_: Round) -> None:
         self.proposals += len(round_.candidates) - 1

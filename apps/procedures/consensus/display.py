@@ -99,9 +99,15 @@ class ConsensusDisplay:
         return [reading for reading in self.readings if reading.objection]
 
     @property
+    def by_stake(self) -> bool:
+        return any(reading.stakeholders for reading in self.readings)
+
+    @property
     def support_chart(self) -> str:
         bars = [
-            Bar(each.title.partition(":")[0], each.score) for each in self.weakest if each.score is not None
+            Bar(each.title.partition(":")[0], each.lowest_score)
+            for each in self.weakest
+            if each.lowest_score is not None
         ]
         return bar_chart(bars, x="Score in the first reading") if len(bars) > 1 else ""
 
@@ -152,13 +158,13 @@ class ConsensusDisplay:
 
     @property
     def map(self) -> list[tuple[FirstReading, list[float | None]]]:
-        """Every provision in the bill's order, with each group's mean rating."""
+        """Every provision, the most contested first, with the mean rating of each group of the public."""
 
         def mean(reading: FirstReading, group: str) -> float | None:
             values = [rating.value for rating in reading.ratings if self.seats[rating.rater].group == group]
             return fmean(values) if values else None
 
-        ordered = sorted(self.readings, key=lambda reading: reading.position)
+        ordered = most_contested(sorted(self.readings, key=lambda reading: reading.position))
         return [(reading, [mean(reading, group) for group in self.groups]) for reading in ordered]
 
     @property

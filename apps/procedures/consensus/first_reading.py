@@ -13,6 +13,8 @@ from apps.procedures.consensus.context import ConsensusContext
 from apps.procedures.consensus.record import FirstReading
 from apps.procedures.shared.rating.two_step import TwoStepRaters
 
+MOST_SPEAKERS = 6  # groups from the notes that read one provision, besides those that staff name
+
 
 async def read_all(context: ConsensusContext) -> list[FirstReading]:
     journal, working_text = context.journal, context.working_text
@@ -21,6 +23,7 @@ async def read_all(context: ConsensusContext) -> list[FirstReading]:
     journal.emit("first-reading", "first_reading", {"provisions": total, "headline": headline})
     size = min(context.settings.readers, len(context.members))
     needed = (size + 1) // 2
+    most_speakers = MOST_SPEAKERS + len(context.settings.named_groups)
 
     async def read(position: int, provision: Provision, readers: Sequence[Member]) -> FirstReading:
         key = f"{provision.key}/read"
@@ -30,12 +33,18 @@ async def read_all(context: ConsensusContext) -> list[FirstReading]:
             section_key=provision.section.key,
             title=provision.title,
         )
-        reading.add(await PanelQuestions(context.raters, Draft.of(provision)).read(key, readers))
+        questions = PanelQuestions(context.raters, Draft.of(provision))
+        speakers = context.stakeholders.speakers_on([provision.key])[:most_speakers]
+        public, by_stake = await together([questions.read(key, readers), questions.read(key, speakers)])
+        reading.add(public)
+        if speakers:
+            reading.stakeholders = by_stake
+            by_stake.rescore("cas", context.settings.penalty, needed=1)
         reading.examined = reading.answered >= needed
         # So few readers cannot speak for groups, whatever rule the rounds use.
         reading.rescore("cas", context.settings.penalty, needed=1 if reading.examined else needed)
         reading.locked = provision.key in context.staff_brief.locked
-        context.seating.seat(key, readers)
+        context.seating.seat(key, [*speakers, *readers])
         journal.emit(key, "reading", reading.model_dump())
         return reading
 
@@ -56,7 +65,7 @@ async def read_all(context: ConsensusContext) -> list[FirstReading]:
 
 def most_contested(readings: Sequence[FirstReading]) -> list[FirstReading]:
     """Lowest score first. Those without a score come last: silence is not an objection."""
-    return sorted(readings, key=lambda reading: math.inf if reading.score is None else reading.score)
+    return sorted(readings, key=lambda each: math.inf if each.lowest_score is None else each.lowest_score)
 
 
 async def agenda_of(context: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:

@@ -3,22 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.personas.balance import balanced_panel
 from apps.personas.groups import traits_of
 from apps.personas.persona import Member
+from apps.personas.stakeholders import Stakeholders
 from apps.procedures.consensus import display
-from apps.procedures.consensus.conclusion import conclude
 from apps.procedures.consensus.context import ConsensusContext
 from apps.procedures.consensus.deliberation import ProvisionDeliberator
 from apps.procedures.consensus.estimate import estimate
 from apps.procedures.consensus.first_reading import agenda_of, read_all
+from apps.procedures.consensus.package import choose_package
 from apps.procedures.consensus.record import ConsensusOutcome, Deliberation, source_of
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.consensus.staff_brief import StaffBrief
 from apps.procedures.interface import (
     ComparableResult,
     Estimate,
@@ -30,9 +31,14 @@ from apps.procedures.interface import (
 )
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.confirming import panel_notices, panel_size
+from apps.procedures.shared.finishing.steps import finish
 from apps.procedures.shared.paragraph_summary import ParagraphSummary, summarise_in_a_paragraph
+from apps.procedures.shared.proposals import amendments_of
 from apps.procedures.shared.rating import raters_for
 from apps.procedures.shared.scoring import share_accepted
+from apps.procedures.shared.staff_brief import StaffBrief
+from apps.procedures.shared.stakeholders import seat_stakeholders
+from apps.procedures.shared.two_panels import TwoPanels
 from apps.procedures.shared.working_text import working_text_of
 
 MOST_SEATED = 5_000  # over the provisions that are deliberated at once, to bound a worker's memory
@@ -43,6 +49,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
 
     name = "consensus"
     title = "Blind-rating consensus"
+    aim = "Find the amendments that would widen support"
+    seats_stakeholders = True
     settings_type = ConsensusSettings
     outcome_type = ConsensusOutcome
 
@@ -86,16 +94,20 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         size = panel_size(settings.confirmers, len(setup.members), settings.agents)
         confirmers = balanced_panel(setup.members, size, journal.random("confirmers")) if size else []
         reserved = {member.id for member in confirmers}
-        trait = settings.group_by.lower() or next(iter(traits_of(setup.members)), "")
         working_text = replace(working_text, summary=summary.text)
+        raters = raters_for(journal, working_text)
+        stakeholders = await seat_stakeholders(raters, setup)
+        drafted = stakeholders.members if stakeholders else []
+        usual_trait = "" if drafted else next(iter(traits_of(setup.members)), "")
         context = ConsensusContext(
             journal,
             settings,
             working_text,
-            raters_for(journal, working_text),
-            StaffBrief(settings, working_text.provisions),
-            Seating(journal, setup.members, trait),
+            raters,
+            StaffBrief(settings, working_text.provisions, settings.pinned),
+            Seating(journal, [*drafted, *setup.members], settings.group_by.lower() or usual_trait),
             [member for member in setup.members if member.id not in reserved],
+            stakeholders or Stakeholders(),
         )
 
         readings = await read_all(context)
@@ -111,20 +123,18 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         if rounds and not any(round_.winner for round_ in rounds):
             raise JobFailedError(f"No round had a quorum, so there is no result. {rounds[-1].problem}")
 
-        conclusion = await conclude(context, deliberators, confirmers, setup.style)
+        amendments = amendments_of(working_text, (each.draft for each in deliberators), setup.style)
         outcome = ConsensusOutcome(
             coverage=working_text.coverage({reading.provision for reading in readings if reading.examined}),
-            amendments=conclusion.amendments,
-            package=conclusion.package,
+            amendments=amendments,
             undecided=[s.draft.provision.label for s in deliberators if s.ending == "no_quorum"],
             notices=[
                 *_notices(context, summary, size),
-                *_round_notices(deliberators, settings.penalty),
-                *working_text.notices(),
-                *context.raters.notices(),
+                *_round_notices(deliberators, settings.penalty, {each.id for each in drafted}),
             ],
             summary=summary.text,
-            personas=context.seating.everyone(),
+            stakeholders=stakeholders,
+            personas=[],
             confirmers=[member.id for member in confirmers],
             first_reading=readings,
             deliberations=[
@@ -133,6 +143,14 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
             ],
             rounds=rounds,
         )
+        outcome.add_reservations(_on_unchecked(deliberators))
+        panels = TwoPanels(raters, confirmers, stakeholders)
+        within_the_limit = partial(choose_package, amendments, deliberators, settings.max_amendments)
+        await finish(outcome, raters, setup, panels, within_the_limit)
+        context.seating.seat("confirm", panels.seated.values())
+        outcome.personas = context.seating.everyone()
+        outcome.confirmers += [each for each in panels.seated if each not in reserved]
+        outcome.notices += [*working_text.notices(), *raters.notices()]
         return working_text.with_agreed_text(outcome)
 
     def full_result(self, result: dict[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
@@ -171,6 +189,8 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
     def ratings(self, outcome: ConsensusOutcome) -> Iterator[RawRating]:
         for reading in outcome.first_reading:
             yield from reading.raw("First reading", reading.title, "as printed")
+            if reading.stakeholders:
+                yield from reading.stakeholders.raw("First reading, by stake", reading.title, "as printed")
         titles = {each.provision: each.title for each in outcome.deliberations}
         for round_ in outcome.rounds:
             for each in round_.candidates:
@@ -188,11 +208,13 @@ def _notices(context: ConsensusContext, summary: ParagraphSummary, confirmers: i
     yield from panel_notices(settings.confirmers, confirmers)
 
 
-def _round_notices(deliberators: Sequence[ProvisionDeliberator], penalty: float) -> Iterator[str]:
+def _round_notices(
+    deliberators: Sequence[ProvisionDeliberator], penalty: float, stakeholders: set[str]
+) -> Iterator[str]:
     for deliberator in deliberators:
         label = deliberator.draft.provision.label
         seats = Counter(seat for round_ in deliberator.rounds for seat in round_.panel)
-        if again := sum(count > 1 for count in seats.values()):
+        if again := sum(count > 1 for seat, count in seats.items() if seat not in stakeholders):
             yield f"{label}: the pool ran out of fresh personas, so {again} sat in more than one round."
         if void := sum(not round_.winner for round_ in deliberator.rounds):
             yield f"{label}: {void} of {len(deliberator.rounds)} rounds had no quorum and decided nothing."
@@ -206,5 +228,10 @@ def _round_notices(deliberators: Sequence[ProvisionDeliberator], penalty: float)
         if deliberator.self_rated:
             count = f"{deliberator.self_rated} personas rated a change that they had also proposed"
             yield f"{label}: {count}, as the pool had nobody to take their places."
+
+
+def _on_unchecked(deliberators: Sequence[ProvisionDeliberator]) -> Iterator[str]:
+    for deliberator in deliberators:
         if any(round_.chosen and round_.chosen.unchecked for round_ in deliberator.rounds):
+            label = deliberator.draft.provision.label
             yield f"{label}: a winning proposal could not be checked against the brief. Check it yourself."

@@ -36,6 +36,21 @@ class Rating(BaseModel):
     change: float | None = None  # of a proposal alone; `value` is then this plus their rating of the text
     passage: str | None = None  # what an objection in the first reading is to
     quotation: str | None = None
+    could_be_met: bool | None = None  # whether a change could meet such an objection, if they said
+    remedy: str = ""
+
+    @property
+    def prospect(self) -> str:
+        """Whether a change could meet the objection, in a sentence. Empty if they did not say."""
+        if self.could_be_met is None:
+            return ""
+        if not self.could_be_met:
+            return "No change short of dropping it would meet this."
+        return (
+            f"A change could meet this: {self.remedy.rstrip('.')}."
+            if self.remedy
+            else "A change could meet this."
+        )
 
     @property
     def as_asked(self) -> float:
@@ -102,7 +117,7 @@ class Poll(BaseModel):
 
 
 class FirstReading(Poll):
-    """The ratings of one provision as it is printed."""
+    """The public's ratings of one provision as it is printed and, apart from those, the stakeholders'."""
 
     provision: str
     position: int
@@ -110,6 +125,21 @@ class FirstReading(Poll):
     title: str
     examined: bool = False
     locked: bool = False
+    stakeholders: Poll | None = None  # None if no group with a seat has a stake in it
+
+    @property
+    def objections(self) -> list[Rating]:
+        return [*(self.stakeholders.objections if self.stakeholders else ()), *self.public_objections]
+
+    @property
+    def public_objections(self) -> list[Rating]:
+        return super().objections
+
+    @property
+    def lowest_score(self) -> float | None:
+        """The stakeholders' or the public's, by which provisions are ranked."""
+        scores = (each.score for each in (self, self.stakeholders) if each)
+        return min((each for each in scores if each is not None), default=None)
 
     @property
     def finding(self) -> str:

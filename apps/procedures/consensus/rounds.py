@@ -29,7 +29,7 @@ class RoundRunner:
         panel: Sequence[Member],
         objections: Sequence[Rating],
     ) -> None:
-        """`objections` are to the draft, with the strongest first."""
+        """`objections` are to the draft, with those that most need an answer first."""
         provision = draft.provision
         settings = context.settings
         self.round = Round(
@@ -42,7 +42,8 @@ class RoundRunner:
         )
         self._context = context
         self._panel = panel
-        self._objections = list(dict.fromkeys(each.reason for each in objections))[:OBJECTIONS_TO_ANSWER]
+        in_words = (f"{each.reason} {each.prospect}".strip() for each in objections)
+        self._objections = list(dict.fromkeys(in_words))[:OBJECTIONS_TO_ANSWER]
         self._key = self.round.source
         self._name = f"{provision.label}, round {number}"
         self._questions = PanelQuestions(context.raters, draft)
@@ -95,8 +96,8 @@ class RoundRunner:
     ) -> Candidate | None:
         key = f"{self._key}/{'revise' if revising else 'propose'}/{author.id}"
         earlier = self._changes[revising.id] if revising else None
-        rules = list(self._context.staff_brief.rules.values())
-        proposal = await self._questions.propose(key, author, earlier, objections, rules)
+        steering = self._context.staff_brief.steering
+        proposal = await self._questions.propose(key, author, earlier, objections, steering)
         if proposal is None:
             return None
         change, reason = proposal
@@ -126,8 +127,9 @@ class RoundRunner:
         """Returns its id, unless it breaches the brief."""
         context = self._context
         key = f"{self._key}/screen/{candidate.id}"
+        proposal = self._questions.describe(self._changes[candidate.id])["proposal"]
         breach, checked = await context.staff_brief.screen(
-            context.journal, key, self._questions, self._changes[candidate.id]
+            context.journal, key, context.working_text, self._questions.draft, proposal
         )
         candidate.set_aside = breach
         candidate.unchecked = not checked

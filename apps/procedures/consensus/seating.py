@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from apps.journal.interface import Journal
 from apps.personas.persona import Member
+from apps.personas.stakeholders import BENCH, PUBLIC, STAKE
 from apps.procedures.consensus.record import PanelSeat
 
 
@@ -11,9 +12,9 @@ class Seating:
     """The register of each persona's group and of who has sat. It announces newcomers to the live page."""
 
     def __init__(self, journal: Journal, pool: Sequence[Member], trait: str) -> None:
-        self.groups = {
-            member.id: member.attributes.get(trait, "not stated") if trait else "" for member in pool
-        }
+        """The public are grouped by the `trait`, or else make one group beside any stakeholders."""
+        others = PUBLIC if any(member.bench == BENCH for member in pool) else ""
+        self.groups = {member.id: _group_of(member, trait, others) for member in pool}
         self._journal = journal
         self._pool = pool
         self._seated: set[str] = set()
@@ -32,3 +33,9 @@ class Seating:
         return PanelSeat(
             id=member.id, name=member.name, description=member.description, group=self.groups[member.id]
         )
+
+
+def _group_of(member: Member, trait: str, others: str) -> str:
+    if member.bench == BENCH:
+        return member.attributes[STAKE]
+    return member.attributes.get(trait, "not stated") if trait else others

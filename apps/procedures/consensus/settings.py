@@ -3,9 +3,9 @@
 from pydantic import Field
 
 from apps.chambers.snapshot import ChamberSnapshot
-from apps.procedures.consensus.section_names import in_both
 from apps.procedures.settings import SettingError, Settings
 from apps.procedures.shared.scoring import Rule
+from apps.procedures.shared.section_names import in_both
 
 RULES = {
     "cas": "Average, less a penalty for disagreement",
@@ -18,24 +18,6 @@ RULES = {
 class ConsensusSettings(Settings):
     """The settings of a blind-rating consensus."""
 
-    purpose: str = Field(
-        "",
-        max_length=1000,
-        title="The bill's purpose",
-        description="Those who draft are told it, and a proposal that would defeat it is set aside.",
-    )
-    constraints: str = Field(
-        "",
-        max_length=2000,
-        title="Constraints",
-        description="One to a line, such as “No new spending”. A proposal that breaches one is set aside.",
-    )
-    locked: str = Field(
-        "",
-        max_length=500,
-        title="Locked sections",
-        description="Their numbers, such as 2, 5-9. They are read but never amended.",
-    )
     pinned: str = Field(
         "",
         max_length=500,
@@ -94,7 +76,7 @@ class ConsensusSettings(Settings):
         "",
         max_length=100,
         title="Trait that makes the groups",
-        description="Such as income or housing. Empty for the pool's first.",
+        description="Such as income or housing. Empty for their stake or, in a named pool, its first trait.",
     )
     penalty: float = Field(
         0.5,

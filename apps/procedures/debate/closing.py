@@ -5,7 +5,6 @@ from typing import Any
 
 from apps.amendments.amendment import Amendment
 from apps.amendments.print_marks import whole_with_marks
-from apps.amendments.wording.style import WordingStyle
 from apps.journal.interface import together
 from apps.llm.marks import unmarked
 from apps.llm.replies import form, list_of, one_of, words
@@ -15,8 +14,10 @@ from apps.procedures.debate.negotiation import Negotiation
 from apps.procedures.debate.negotiation_rules import NegotiationState
 from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import NEEDS_NO_CHANGE, Difference, Term
+from apps.procedures.interface import RunSetup
 from apps.procedures.shared import drafting
 from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.staff_brief import steering_of
 
 MOST_MATCHED = 6  # provisions that a search offers as the place for a term
 LONGEST_GIST = 300  # characters shown of each
@@ -27,7 +28,7 @@ async def amend(
     index: ProvisionIndex,
     named: Sequence[str],
     terms: Sequence[Term],
-    style: WordingStyle,
+    setup: RunSetup[Any],
 ) -> list[Amendment]:
     assert context.bill
 
@@ -48,7 +49,8 @@ async def amend(
         return None
 
     found = [each for each in await together(map(placed, terms)) if each]
-    amendments = await drafting.draft_terms(context.journal, context.bill, found, style)
+    steering = steering_of(setup.settings)
+    amendments = await drafting.draft_terms(context.journal, context.bill, found, setup.style, steering)
     for term in terms:
         if not term.problem and not any(term.key in each.sources for each in amendments):
             term.problem = "No usable draft was made of it."

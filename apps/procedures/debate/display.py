@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from apps.amendments.amendment import Amendment
-from apps.amendments.quotations import shortened
 from apps.procedures.debate.record import (
     CitablePassage,
     Claim,
@@ -42,10 +41,6 @@ class SideColumn(NamedTuple):
     claims: list[tuple[Claim, CitablePassage | None]]
     lookups: list[tuple[str, Lookup]]
     asked: list[Exchange]
-
-    @property
-    def position_in_brief(self) -> str:
-        return shortened(self.thesis.position, 260)
 
     @property
     def supported(self) -> int:

@@ -9,10 +9,12 @@ from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.sizes import sizes_for
 from apps.procedures.interface import CallBatch, Estimate, RunSetup
 from apps.procedures.settings import SettingError
+from apps.procedures.shared.finishing.calls import finishing_calls, screening_calls
 from apps.procedures.shared.fresh_panel import confirming_calls
 from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.whole_bill import OVERVIEW_SHARE, impact_calls
 from apps.procedures.shared.room import SMALLEST_WINDOW
+from apps.procedures.shared.stakeholders import most_groups, stakeholder_calls
 from apps.procedures.shared.structured_summary import summary_batches
 from apps.procedures.shared.working_text import WorkingText
 
@@ -59,9 +61,12 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     if bill:
         one_provision = 2 * working_text.room // 3 + TASK
         calls = RatingCalls(setup.two_step_tiers, working_text.provisions, one_provision)
-        confirming, rare = confirming_calls(calls, settings, sizes.items, one_provision)
+        confirming, rare = confirming_calls(calls, setup, sizes.items, one_provision)
         batches += [*impact_calls(calls, len(working_text.provisions), 2), *confirming]
-        fixed += 1
+        batches += stakeholder_calls(most_groups(setup), setup.two_step_tiers)
+        batches.append(screening_calls(setup, working_text, sizes.items, one_provision))
+        batches += finishing_calls(setup, working_text, calls, sizes.items, one_provision)
+        fixed += 2
     text = f"every provision ({len(working_text.provisions):,} in all)" if bill else "your issue"
     # Each part of a thesis may be asked for twice more, and each turn tried again.
     retries = 2 * 2 * len(PARTS) + settings.turns * min(settings.steps, RETRY_STEPS)
@@ -71,7 +76,7 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
         batches,
         fixed + fewest_research + fewest_moves + 1,
         fixed + most_research + rounds + 1 + most_moves + settings.turns + sizes.items,
-        f"The title, {text}, the two personas and all that they say.",
+        f"The title, {text}, any brief, the personas and all that they say.",
         elsewhere if settings.web else "",
         rare_calls=retries + rare,
     )

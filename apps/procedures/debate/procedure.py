@@ -21,7 +21,7 @@ from apps.procedures.debate.negotiation import Negotiation
 from apps.procedures.debate.notices import notices
 from apps.procedures.debate.record import CitablePassage, DebateOutcome, Proceedings, Side, Term
 from apps.procedures.debate.research import Research
-from apps.procedures.debate.seating import debaters
+from apps.procedures.debate.seating import debaters, opposed_stakeholders
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.tools import Tools
 from apps.procedures.interface import (
@@ -34,13 +34,16 @@ from apps.procedures.interface import (
     Utterance,
 )
 from apps.procedures.settings import SettingError
-from apps.procedures.shared.fresh_panel import confirm
+from apps.procedures.shared.finishing.steps import finish, hold_to_the_brief
+from apps.procedures.shared.fresh_panel import fresh_panel, fresh_panel_notices
 from apps.procedures.shared.persona_evidence import LibraryEvidence
 from apps.procedures.shared.provision_index import ProvisionIndex
 from apps.procedures.shared.rating import raters_for
 from apps.procedures.shared.rating.interface import Raters
 from apps.procedures.shared.rating.whole_bill import BillImpact
+from apps.procedures.shared.stakeholders import seat_stakeholders
 from apps.procedures.shared.structured_summary import summarise_in_points
+from apps.procedures.shared.two_panels import TwoPanels
 from apps.procedures.shared.working_text import WorkingText
 
 NO_TEXT = Coverage(sections=0, examined=0, not_examined=[], left_out=[])
@@ -51,6 +54,8 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
 
     name = "debate"
     title = "Researched debate"
+    aim = "Hear the best case on each side, and see if a deal is possible"
+    seats_stakeholders = True
     scale = "A debate has no ratings of its own."
     settings_type = DebateSettings
     outcome_type = DebateOutcome
@@ -64,16 +69,20 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
         return estimate(setup)
 
     async def run(self, journal: Journal, setup: RunSetup[DebateSettings]) -> DebateOutcome:
-        members = debaters(setup.settings, setup.members, journal.random("sides"))
-        record = Proceedings(sides=[Side(id=m.id, name=m.name, description=m.description) for m in members])
+        record = Proceedings()
         bill = None if setup.kind == "question" else WorkingText.of(setup, setup.sections)
-        _announce(journal, 1, "Framing the question.", sides=[each.model_dump() for each in record.sides])
+        _announce(journal, 1, "Framing the question.")
         covered: set[str] = set()
-        impact = None
+        impact = stakeholders = None
         if bill:
             record.briefing, covered = await summarise_in_points(journal, bill, setup.window)
             journal.emit("briefed", "stage", record.model_dump(include={"briefing"}))
             impact = await BillImpact.of(_raters(journal, setup, bill), setup.window)
+            stakeholders = await seat_stakeholders(impact.raters, setup)
+        members = opposed_stakeholders(setup.settings, stakeholders)
+        members = members or debaters(setup.settings, setup.members, journal.random("sides"))
+        record.sides = [Side(id=each.id, name=each.name, description=each.description) for each in members]
+        journal.emit("sides", "stage", record.model_dump(include={"sides"}))
         context = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)
         context = await frame(context, setup, record, impact.overview if impact else "")
 
@@ -106,26 +115,25 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             record.terms = [Term(key=f"term/{n}", text=text) for n, text in enumerate(state.offer.terms, 1)]
             if index:
                 journal.emit("drafting-terms", "stage", {"headline": "Drafting the agreement as amendments."})
-                amendments = await closing.amend(context, index, named, record.terms, setup.style)
+                amendments = await closing.amend(context, index, named, record.terms, setup)
         else:
             record.differences = await closing.differences(agents, negotiation)
         read = {key for each in tools for key in each.provisions_read}
-        said = list(notices(context, record, members, len(read), negotiation.memory.stale))
-        package = None
-        if impact:
-            package, of_the_panel = await confirm(
-                impact.raters, setup, {each.id for each in members}, amendments
-            )
-            said += [*impact.notices(), *of_the_panel]
-        return DebateOutcome(
+        outcome = DebateOutcome(
             **dict(record),
             coverage=bill.coverage(covered | read) if bill else NO_TEXT,
             amendments=amendments,
-            package=package,
             undecided=[],
-            notices=said,
+            notices=list(notices(context, record, members, len(read), negotiation.memory.stale)),
             finding=closing.finding(state),
+            stakeholders=stakeholders,
         )
+        if impact:
+            confirmers = fresh_panel(journal, setup, {each.id for each in members})
+            await hold_to_the_brief(outcome, impact.raters, setup)
+            outcome.notices += fresh_panel_notices(setup, confirmers) if amendments else ()
+            await finish(outcome, impact.raters, setup, TwoPanels(impact.raters, confirmers, stakeholders))
+        return outcome
 
     def display_from_events(self, events: Iterable[RunEvent]) -> DebateDisplay:
         return DebateDisplay.from_events(events)

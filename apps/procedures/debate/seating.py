@@ -6,7 +6,8 @@ from random import Random
 from apps.evidence.interface import folded
 from apps.personas.persona import Member
 from apps.personas.sampling import weighted_order
-from apps.procedures.debate.settings import SIDES, DebateSettings
+from apps.personas.stakeholders import Stakeholders
+from apps.procedures.debate.settings import DEBATERS, SIDES, DebateSettings
 from apps.procedures.settings import SettingError
 
 MOST_LISTED = 8
@@ -14,7 +15,9 @@ MOST_LISTED = 8
 
 def debaters(settings: DebateSettings, members: Sequence[Member], rng: Random) -> list[Member]:
     """Typed, named or else drawn. A pool of two is taken in its own order."""
-    pool = [member for member in members if not member.bench]
+    pool = [each for each in members if each.bench == DEBATERS] or [
+        each for each in members if not each.bench
+    ]
     chosen = [_chosen(side, getattr(settings, side), members, pool) for side in SIDES]
     taken = [folded(member.name) for member in chosen if member]
     if len(set(taken)) < len(taken):
@@ -30,6 +33,16 @@ def debaters(settings: DebateSettings, members: Sequence[Member], rng: Random) -
         others.reverse()  # one who replaces the first of a pair still faces the second
     drawn = iter(others)
     return [member or next(drawn) for member in chosen]
+
+
+def opposed_stakeholders(settings: DebateSettings, stakeholders: Stakeholders | None) -> list[Member]:
+    """Whoever gains most by the bill and whoever loses most, unless staff have chosen a side."""
+    if stakeholders is None or settings.first or settings.second:
+        return []
+    ranked = sorted(stakeholders.groups, key=lambda group: sum(group.stakes.values()))
+    if not ranked or sum(ranked[0].stakes.values()) >= 0 or sum(ranked[-1].stakes.values()) <= 0:
+        return []
+    return [ranked[-1].people[0], ranked[0].people[0]]
 
 
 def _chosen(side: str, name: str, members: Sequence[Member], pool: Sequence[Member]) -> Member | None:

@@ -4,10 +4,12 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_NAME
 from apps.personas.persona import Member
+from apps.procedures.settings import A_POOL
 from apps.procedures.shared.fresh_panel import ConfirmingSettings
 
 LONGEST_QUESTION = 600
 SIDES = ("first", "second")
+DEBATERS = "debaters"
 A_NAME = "A persona's name. Empty to take one from the pool."
 AN_IDEOLOGY = "To use a persona of your own, give a name above and say here what they believe."
 
@@ -22,6 +24,13 @@ class DebateSettings(ConfirmingSettings):
     second: str = Field("", max_length=LONGEST_NAME, title="Second side", description=A_NAME)
     second_ideology: str = Field(
         "", max_length=LONGEST_DESCRIPTION, title="Second side's ideology", description=AN_IDEOLOGY
+    )
+    debaters: str = Field(
+        "",
+        max_length=50,
+        title="Debaters",
+        description="Where the sides come from if no pool is named, unless the bill has gainers and losers.",
+        json_schema_extra=A_POOL,
     )
     question: str = Field(
         "",
@@ -77,3 +86,6 @@ class DebateSettings(ConfirmingSettings):
     @property
     def seats_the_pool(self) -> bool:
         return len(self.guests) < len(SIDES)
+
+    def unused_benches(self, pool_is_named: bool) -> set[str]:
+        return {DEBATERS} if pool_is_named else super().unused_benches(pool_is_named)

@@ -34,8 +34,14 @@ async def draft_amendments(context: PlenaryContext, order: OrderOfBusiness, styl
 
 
 async def advise(
-    context: PlenaryContext, order: OrderOfBusiness, speakers: Mapping[str, Speaker], debate: list[str]
+    context: PlenaryContext,
+    order: OrderOfBusiness,
+    speakers: Mapping[str, Speaker],
+    debate: list[str],
+    steering: str,
 ) -> None:
+    """The minister alone is told the staff's brief, and advises by it."""
+
     async def on(item: MovedItem) -> None:
         options = OPTIONS[item.kind]
         put = as_put(item, context)
@@ -48,6 +54,7 @@ async def advise(
             informed=True,
             put=put,
             options=options,
+            steering=steering,
         ):
             item.advice = reply.advice
             item.advice_reason = minister.checked(reply.reason)

@@ -7,6 +7,7 @@ from apps.procedures.plenary.settings import PlenarySettings, sitting_chamber
 from apps.procedures.plenary.sizes import sizes_for, with_window_for_bill
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.bill_lookup import BillLookup
+from apps.procedures.shared.finishing.calls import STEPS, finishing_calls, screening_calls
 from apps.procedures.shared.persona_evidence import usual_length
 from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.whole_bill import OVERVIEW_SHARE, impact_calls
@@ -71,13 +72,16 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
         CallBatch(0, amendments + 2 * motions, short, TASK + sizes.summary, LINE),
         CallBatch(fewest_ballots, parties * sheets, long, informed + 2 * size * LINE, size * LINE, parties),
     ]
+    one_provision = TASK + working_text.room // 2
+    batches.append(screening_calls(setup, working_text, amendments, one_provision))
+    batches += finishing_calls(setup, working_text, calls, amendments, one_provision)
     if calls.in_two_steps:
         batches.append(calls.ratings(CallBatch(0, parties * amendments, 0, 0, 0), of_changes=True))
     fixed = drafts + len(layers) + 1 + preparing_steps + turns + 1
     text = "your question" if drafts else f"every provision ({len(working_text.provisions):,} in all)"
-    sent = f"The title, {text}, the descriptions of the {parties} parties and all that they say."
+    sent = f"The title, {text}, any brief, the descriptions of the {parties} parties and all that they say."
     # Long items each take a ballot sheet of their own, and every vote may tie and be held again.
     most_sheets = (1 + amendments + motions) * (2 if rules.second_vote else 1)
-    most_steps = fixed + 2 * chaired + 2 * exchanges + 5
+    most_steps = fixed + 2 * chaired + 2 * exchanges + 5 + STEPS
     rare = parties * (most_sheets - sheets) + calls.rare_calls(amendments, parties * amendments, 1)
     return Estimate(batches, fixed + chaired, most_steps, sent, rare_calls=rare)

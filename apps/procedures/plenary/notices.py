@@ -27,7 +27,7 @@ def finding(record: Hansard) -> str:
     if vote.outcome == "no_quorum":
         return f"The vote on the bill had no quorum: {tally}."
     verb = "adopts" if vote.outcome == "adopted" else "rejects"
-    return f"The chamber {verb} the bill{amended}, with {tally}.{doubt}"
+    return f"The simulated chamber {verb} the bill{amended}, with {tally}.{doubt}"
 
 
 def notices(
@@ -49,8 +49,6 @@ def notices(
         yield f"Speakers had a summary, and looked up {len(read)} of the {provisions} provisions."
     if lookup.unsummarised:
         yield f"The summary lacks {lookup.unsummarised} of the provisions, since calls for it failed."
-    if lookup.impact:
-        yield from lookup.impact.notices()
     if not context.library.holdings.papers:
         yield "The parties had only their descriptions, and no programmes or past votes."
     if WITHHELD in record.model_dump_json(include={"transcript", "bidding", "items", "votes"}):

@@ -30,7 +30,10 @@ from apps.procedures.plenary.sizes import with_window_for_bill
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.plenary.voting import Voting
 from apps.procedures.shared.bill_lookup import prepare_lookup
+from apps.procedures.shared.finishing.steps import finish, hold_to_the_brief
 from apps.procedures.shared.scoring import quorum, share_accepted
+from apps.procedures.shared.staff_brief import steering_of
+from apps.procedures.shared.two_panels import TwoPanels
 from apps.procedures.shared.working_text import working_text_of
 
 RATINGS = {"for": 1.0, "against": -1.0}
@@ -41,6 +44,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
 
     name = "plenary"
     title = "Plenary debate"
+    aim = "See what a chamber's parties might move, and how they might vote"
     scale = "In a plenary, a party's vote is given as 1 for and −1 against."
     settings_type = PlenarySettings
     outcome_type = PlenaryOutcome
@@ -74,7 +78,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             {"headline": "Advice on the motions and amendments.", "floor": MINISTER, "phase": "advice"},
         )
         await draft_amendments(context, order, setup.style)
-        await advise(context, order, speakers, memory.first_line())
+        await advise(context, order, speakers, memory.first_line(), steering_of(setup.settings))
         journal.emit("votes", "stage", {"headline": "The chamber votes.", "floor": "", "phase": "votes"})
         await Voting(context, order, speakers, memory.lines(), setup.settings.ballot).hold()
 
@@ -89,6 +93,10 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             notices=list(notices(context, setup.chamber, speakers.values(), memory.failures)),
             finding=finding(record),
         )
+        assert lookup.impact
+        raters = lookup.impact.raters
+        await hold_to_the_brief(outcome, raters, setup)
+        await finish(outcome, raters, setup, TwoPanels(raters, public=()))  # the chamber's vote is its test
         return lookup.working_text.with_agreed_text(outcome)
 
     def display_from_events(self, events: Iterable[RunEvent]) -> PlenaryDisplay:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Controls, GroupGain, Objection
 from apps.amendments.draft import Draft
 from apps.amendments.net_changes import drafts_with
 from apps.journal.interface import together
 from apps.personas.groups import traits_of
 from apps.personas.persona import Member
+from apps.personas.stakeholders import BENCH, STAKE
 from apps.procedures.interface import CallBatch
 from apps.procedures.shared.controls import FEWEST_FOR_AN_INTERVAL, controls_from, verdict_on, with_harm
 from apps.procedures.shared.gains import paired_gain
@@ -47,12 +47,12 @@ def panel_notices(wanted: int, seated: int) -> Iterator[str]:
 
 
 def confirmation_calls(
-    calls: RatingCalls, size: int, versions: int, shared: int, task: int
+    calls: RatingCalls, size: int, versions: int, shared: int, task: int, panels: int = 1
 ) -> list[CallBatch]:
-    """For a panel that rates at most so many versions of the text, and then the controls."""
+    """For panels of that size, which rate at most so many versions between them, and each its controls."""
     if not size:
         return []
-    versions += CONTROLS
+    versions += CONTROLS * panels
     return [
         calls.notes_on_texts(versions),
         calls.ratings(CallBatch(0, size * versions, shared, task, OPINION, size)),
@@ -60,37 +60,19 @@ def confirmation_calls(
 
 
 class Confirmers:
-    """A fresh panel that tests changes to a text.
+    """One fresh panel that tests changes to a text.
 
     Each call shows one version as plain text, with nothing to say whether it is the original or a control.
     """
 
-    def __init__(self, raters: Raters, panel: Sequence[Member]) -> None:
+    def __init__(self, raters: Raters, panel: Sequence[Member], path: str = "confirm") -> None:
+        """`path` starts the keys of its calls."""
         self._raters = raters
         self._panel = panel
+        self._path = path
+        self._of_stakeholders = all(member.bench == BENCH for member in panel)
         self._answers: dict[str, Answers] = {}
         self._controlled = ""  # the key of the printed text that the controls are made from
-
-    async def test_each(self, amendments: Sequence[Amendment]) -> None:
-        """Gives each its verdict, and sets aside the harmful."""
-        if not self._panel or not amendments:
-            return
-        headline = f"{len(self._panel)} fresh personas test the amendments."
-        self._raters.journal.emit("confirming", "stage", {"headline": headline})
-        results = await self.test({f"a{n}": [each.alteration] for n, each in enumerate(amendments, 1)})
-        for amendment, result in zip(amendments, results, strict=True):
-            amendment.confirmation = result
-            amendment.verdict = result.verdict
-            if result.verdict == "harmful":
-                amendment.set_aside = "The fresh panel found it harmful."
-
-    async def test_together(self, amendments: Sequence[Amendment]) -> Confirmation | None:
-        """Those not set aside, if there are several."""
-        kept = [each.alteration for each in amendments if not each.set_aside]
-        if not self._panel or len(kept) < 2:
-            return None
-        (package,) = await self.test({"package": kept})
-        return package
 
     async def test(self, changes: Mapping[str, Sequence[Alteration]]) -> list[Confirmation]:
         """A change too long for one prompt is rated in parts, and each rater's ratings are averaged."""
@@ -119,16 +101,15 @@ class Confirmers:
     async def _rate(self, key: str, drafts: Sequence[Draft]) -> Answers:
         afresh = key == AGAIN
         answers = await together(
-            self._raters.on_version(f"confirm/{key}/{member.id}", drafts, member, afresh)
+            self._raters.on_version(f"{self._path}/{key}/{member.id}", drafts, member, afresh)
             for member in self._panel
         )
         return {member.id: each for member, each in zip(self._panel, answers, strict=True) if each}
 
     def _controls(self) -> Controls:
         first, again, harmed = (_averaged([self._answers[key]]) for key in (self._controlled, AGAIN, HARMED))
-        return controls_from(
-            first, again, harmed, len(self._panel), (f"confirm/{AGAIN}/", f"confirm/{HARMED}/")
-        )
+        calls = f"{self._path}/{AGAIN}/", f"{self._path}/{HARMED}/"
+        return controls_from(first, again, harmed, len(self._panel), calls)
 
     def _compare(self, keys: Sequence[tuple[str, str]], controls: Controls) -> Confirmation:
         parts = [(self._answers[before], self._answers[after]) for before, after in keys]
@@ -140,7 +121,8 @@ class Confirmers:
             if was is not None and now is not None:
                 rated[member.id] = was, now
         found = Confirmation(asked=len(self._panel), paired=len(rated), before=before, after=after)
-        found.calls = [(f"confirm/{before}/", f"confirm/{after}/") for before, after in keys]
+        found.calls = [(f"{self._path}/{before}/", f"{self._path}/{after}/") for before, after in keys]
+        found.of_stakeholders = self._of_stakeholders
         found.panel = [member.id for member in self._panel]
         if len(rated) < quorum(len(self._panel)):
             return found
@@ -152,7 +134,8 @@ class Confirmers:
         found.gainers = sum(each > 0 for each in differences.values())
         found.losers = sum(each < 0 for each in differences.values())
         paired = [member for member in self._panel if member.id in rated]
-        found.groups = _groups(paired, traits_of(self._panel), rated)
+        by_group = _by_stake(paired) if self._of_stakeholders else _by_trait(paired, traits_of(self._panel))
+        found.groups = _gains(by_group, rated)
 
         def objection(member: Member) -> Objection:
             lowest = min((answers[member.id] for _, answers in parts), key=lambda answer: answer.rating or 0)
@@ -182,32 +165,41 @@ def _averaged(parts: Sequence[Answers]) -> dict[str, float | None]:
     return found
 
 
-def _groups(
-    members: Sequence[Member], traits: Sequence[str], rated: Mapping[str, tuple[float, float]]
-) -> list[GroupGain]:
-    by_group = defaultdict(list)
+def _by_stake(members: Sequence[Member]) -> dict[str, list[str]]:
+    """The ids of those in each group."""
+    found = defaultdict(list)
+    for member in members:
+        found[member.attributes[STAKE]].append(member.id)
+    return found
+
+
+def _by_trait(members: Sequence[Member], traits: Sequence[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
     for trait in traits:
         for member in members:
             if trait in member.attributes:
-                by_group[f"{trait}: {member.attributes[trait]}"].append(rated[member.id])
-    groups = (
-        GroupGain(
-            group=name,
-            raters=len(pairs),
-            gain=round(fmean(now - was for was, now in pairs), 9),
-            after=round(fmean(now for _, now in pairs), 9),
-        )
-        for name, pairs in by_group.items()
-        if len(pairs) >= SMALLEST_GROUP
-    )
-    return sorted(groups, key=lambda group: group.gain)
+                found[f"{trait}: {member.attributes[trait]}"].append(member.id)
+    return {name: ids for name, ids in found.items() if len(ids) >= SMALLEST_GROUP}
+
+
+def _gains(groups: Mapping[str, list[str]], rated: Mapping[str, tuple[float, float]]) -> list[GroupGain]:
+    gains = []
+    for name, ids in groups.items():
+        pairs = [rated[each] for each in ids]
+        gain, after = fmean(now - was for was, now in pairs), fmean(now for _, now in pairs)
+        gains.append(GroupGain(group=name, raters=len(ids), gain=round(gain, 9), after=round(after, 9)))
+    return sorted(gains, key=lambda group: group.gain)
 
 
 def parts_of(working_text: WorkingText, alterations: Sequence[Alteration]) -> Iterator[list[Draft]]:
-    """The changed provisions, in groups that each fit one prompt."""
+    """The changed provisions, in groups that each fit one prompt.
+
+    A change to the long title only follows from the others, so it is not rated beside them.
+    """
+    drafts = drafts_with(working_text.provisions, alterations)
     part: list[Draft] = []
     used = 0
-    for draft in drafts_with(working_text.provisions, alterations):
+    for draft in [each for each in drafts if each.provision.section.kind != "front"] or drafts:
         size = max(len(draft.text), len(Draft.of(draft.provision).text))
         if part and used + size > 2 * working_text.room:
             yield part

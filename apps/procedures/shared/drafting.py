@@ -23,7 +23,11 @@ class TermToDraft(NamedTuple):
 
 
 async def draft_terms(
-    journal: Journal, working_text: WorkingText, terms: Sequence[TermToDraft], style: WordingStyle
+    journal: Journal,
+    working_text: WorkingText,
+    terms: Sequence[TermToDraft],
+    style: WordingStyle,
+    steering: str = "",
 ) -> list[Amendment]:
     """Terms on one provision are drafted in turn, each on what the last left, so they cannot clash."""
 
@@ -33,8 +37,9 @@ async def draft_terms(
         for term in terms:
             if term.provision == provision.key and draft.live:
                 shared = tagged_text(working_text, draft)
+                sources = sources_of([provision], background)
                 prompt = PROMPTS.render(
-                    "draft", shared=shared, sources=sources_of([provision], background), term=term.text
+                    "draft", shared=shared, sources=sources, term=term.text, steering=steering
                 )
                 reply = await journal.ask(
                     f"{term.key}/draft",

@@ -1,20 +1,20 @@
-"""Confirms the amendments of a procedure whose own members are few, and may be all of their pool."""
+"""Finds confirmers for a procedure whose own members are few, and may be all of their pool."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Iterator, Sequence
+from typing import TypeVar
 
 from pydantic import Field
 
-from apps.amendments.amendment import Amendment
-from apps.amendments.confirmation import Confirmation
+from apps.journal.interface import Journal
 from apps.personas.balance import balanced_panel
 from apps.personas.persona import Member
 from apps.procedures.interface import CallBatch, RunSetup
 from apps.procedures.settings import A_POOL, Settings
-from apps.procedures.shared.confirming import CONTROLS, Confirmers, confirmation_calls, panel_notices
+from apps.procedures.shared.confirming import CONTROLS, confirmation_calls, panel_notices
 from apps.procedures.shared.controls import FEWEST_FOR_AN_INTERVAL
+from apps.procedures.shared.finishing.calls import rare_calls_of_conforming
 from apps.procedures.shared.rating.calls import RatingCalls
-from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.two_panels import largest_stakeholder_panel, stakeholder_panel_calls
 
 RESERVE = "reserve"
 TASK = 1_200  # characters in a usual prompt, besides the text
@@ -34,7 +34,7 @@ class ConfirmingSettings(Settings):
         "general",
         max_length=50,
         title="Reserve of confirmers",
-        description=f"They come from this pool if the run's own cannot spare {FEWEST_FOR_AN_INTERVAL}.",
+        description=f"They come from this pool if a named one cannot spare {FEWEST_FOR_AN_INTERVAL}.",
         json_schema_extra=A_POOL,
     )
 
@@ -42,33 +42,25 @@ class ConfirmingSettings(Settings):
     def benches(self) -> dict[str, str]:
         return {name: pool for name, pool in super().benches.items() if self.confirmers or name != RESERVE}
 
+    def unused_benches(self, pool_is_named: bool) -> set[str]:
+        """A place's public has its own to spare."""
+        return set() if pool_is_named else {RESERVE}
+
 
 C = TypeVar("C", bound=ConfirmingSettings)
 
 
-class Confirmed(NamedTuple):
-    """The test of the amendments together, if there was one, and what a reader must be told of the panel."""
-
-    package: Confirmation | None
-    notices: list[str]
-
-
-async def confirm(
-    raters: Raters, setup: RunSetup[C], choosers: Collection[str], amendments: Sequence[Amendment]
-) -> Confirmed:
-    """Gives each amendment its verdict. `choosers` has the ids of those who may not sit."""
-    wanted = setup.settings.confirmers
-    if not wanted or not amendments:
-        return Confirmed(None, [])
+def fresh_panel(journal: Journal, setup: RunSetup[C], choosers: Collection[str]) -> list[Member]:
+    """`choosers` has the ids of those who may not sit."""
     eligible = _eligible(setup.members, choosers)
-    size = min(wanted, len(eligible))
-    panel = balanced_panel(eligible, size, raters.journal.random("confirmers")) if size > 1 else []
-    confirmers = Confirmers(raters, panel)
-    await confirmers.test_each(amendments)
-    notices = list(panel_notices(wanted, len(panel)))
+    size = min(setup.settings.confirmers, len(eligible))
+    return balanced_panel(eligible, size, journal.random("confirmers")) if size > 1 else []
+
+
+def fresh_panel_notices(setup: RunSetup[C], panel: Sequence[Member]) -> Iterator[str]:
+    yield from panel_notices(setup.settings.confirmers, len(panel))
     if panel and panel[0].bench:
-        notices.append("The run's own pool had too few to spare, so the confirmers came from the reserve.")
-    return Confirmed(await confirmers.test_together(amendments), notices)
+        yield "The run's own pool had too few to spare, so the confirmers came from the reserve."
 
 
 def _eligible(members: Sequence[Member], choosers: Collection[str]) -> list[Member]:
@@ -81,14 +73,19 @@ def _eligible(members: Sequence[Member], choosers: Collection[str]) -> list[Memb
 
 
 def confirming_calls(
-    calls: RatingCalls, settings: ConfirmingSettings, amendments: int, shared: int
+    calls: RatingCalls, setup: RunSetup[C], amendments: int, shared: int
 ) -> tuple[list[CallBatch], int]:
     """The batches for at most so many amendments, and the rare calls beyond them."""
-    size = settings.confirmers
+    size = setup.settings.confirmers
     if not size or not amendments:
         return [], 0
     # Each as printed and as amended, and the package as two more or, at worst, two for each.
     versions = 2 * amendments + 2
     most = 4 * amendments + CONTROLS * amendments
-    rare = (most - versions) * (size + 1) + calls.rare_calls(most, most * size, amendments + 1)
-    return confirmation_calls(calls, size, versions, shared, TASK), rare
+    batches = confirmation_calls(calls, size, versions, shared, TASK)
+    raters = size
+    if setup.seats_stakeholders:
+        batches += stakeholder_panel_calls(calls, size, amendments, shared, TASK)
+        raters += largest_stakeholder_panel(size)
+    rare = (most - versions) * (raters + 1) + calls.rare_calls(most, most * raters, amendments + 1)
+    return batches, rare + rare_calls_of_conforming(setup, amendments, raters)

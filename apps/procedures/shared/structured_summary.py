@@ -97,9 +97,8 @@ async def summarise_in_points(
         merging = layer > 0
         if merging and len(piece) == 1:
             return piece[0]
-        # Each piece numbers its tags from 1, so that all can be answered in one form.
         keys = dict.fromkeys(each for part in piece for each in part.citable)
-        tags = {each: f"S{place}" for place, each in enumerate(keys, 1)}
+        tags = {each: working_text.tags[each] for each in keys}
         text = "\n\n".join(part.shown(tags) for part in piece)
         sources = () if merging else sources_of(by_key[each] for each in keys)
         prompt = PROMPTS.render(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from apps.amendments.amendment import alterations_kept
 from apps.amendments.draft import Draft
 from apps.amendments.net_changes import drafts_with
 from apps.bills.background import Background, BackgroundIndex
@@ -51,8 +52,26 @@ class WorkingText:
 
     @cached_property
     def tags(self) -> dict[str, str]:
-        """The tag, such as “S3”, by which prompts and replies name each provision, by the provision's key."""
-        return {provision.key: f"S{number}" for number, provision in enumerate(self.provisions, 1)}
+        """The tag by which prompts and replies name each provision, by the provision's key.
+
+        Section 6 is “S6”, and the second part of a long one “S6/2”. Unnumbered matter goes by its key.
+        """
+        tags: dict[str, str] = {}
+        taken = set()
+        for provision in self.provisions:
+            number = provision.section.number
+            _, _, part = provision.key.partition("~")
+            printed = f"S{number}" + (f"/{part}" if part else "")
+            # A number that recurs in a later division goes by its key too, such as “s101-2”.
+            is_its_own = number and printed.casefold() not in taken
+            tags[provision.key] = printed if is_its_own else provision.key.replace("~", "/")
+            taken.add(tags[provision.key].casefold())
+        return tags
+
+    @property
+    def binding_provisions(self) -> Sequence[Provision]:
+        """Opening words only describe the bill, so they would count its effects a second time."""
+        return [each for each in self.provisions if each.section.kind != "front"] or self.provisions
 
     @property
     def preamble(self) -> list[str]:
@@ -73,7 +92,7 @@ class WorkingText:
     def with_agreed_text(self, outcome: OutcomeT) -> OutcomeT:
         """For an open question, adds the text as it began and as the package would leave it."""
         if self.question:
-            kept = [each.alteration for each in outcome.amendments if not each.set_aside]
+            kept = alterations_kept(outcome.amendments)
             drafts = {each.key: Draft.of(each) for each in self.provisions}
             outcome.starting_text = [line.text for draft in drafts.values() for line in draft.live]
             drafts |= {draft.provision.key: draft for draft in drafts_with(self.provisions, kept)}

@@ -30,6 +30,7 @@ def read_pages(pages: list[PageLayout], language: str) -> Reading:
     even_out_scans(pages)
     body = body_size(pages)
     legend = " ".join(row.text for page in (*pages[:3], *pages[3:][-1:]) for row in page.rows)
+    masthead = "\n".join(" ".join(row.text.split()) for row in pages[0].rows)
     remove_watermarks(pages, body)
     extract_line_numbers(pages)
     remove_running_heads(pages, body)
@@ -50,6 +51,7 @@ def read_pages(pages: list[PageLayout], language: str) -> Reading:
         language=choice.language,
         languages=choice.languages,
         turns={page.number: page.turn for page in pages if page.turn},
+        masthead=masthead,
     )
 
 

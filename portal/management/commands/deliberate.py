@@ -9,8 +9,10 @@ from django.core.management.base import CommandError
 
 from apps.accounts.actions import command_line_actor
 from apps.accounts.models import User, Workspace
+from apps.accounts.rest.shapes import valid
 from apps.amendments.wording import WORDING_STYLES
-from apps.bills.actions import upload_bill
+from apps.bills.actions import correct_identity, upload_bill
+from apps.bills.forms import IdentityForm
 from apps.bills.tasks import await_reading
 from apps.desk.actions import set_style
 from apps.exports.actions import hand_out, order_export, wait_until_made
@@ -44,11 +46,14 @@ class Command(PlenumCommand):
         add = parser.add_argument
         add("file", type=Path, nargs="?", help="a bill, as a PDF, Word, Markdown or plain text")
         add("--procedure", default="", metavar="P", help=PROCEDURE)
-        add("--pool", default="", metavar="SLUG", help="who deliberates; default: the procedure's usual pool")
+        add(
+            "--pool", default="", metavar="SLUG", help="who deliberates; default: those whom the bill affects"
+        )
         add("--model", default="", metavar="PROVIDER:ID", help="default: a provider with a key, else local")
         add("--strong-model", default="", metavar="PROVIDER:ID", help="for drafting; default: --model")
         add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
         add("--seed", type=int, metavar="N", help="the same seed draws the same personas")
+        add("--place", default="", help="where it would be law, such as Florida; default: read from the bill")
         add("--confidential", action="store_true", help="use only approved models, and never the web")
         add("--question", action="store_true", help="the file holds an open question, not a text to amend")
         add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
@@ -130,6 +135,9 @@ def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> RunPl
     with showing_pages() as progress:
         await_reading(str(bill.latest_print().pk), progress)
     bill.refresh_from_db()  # the reader has found its title
+    if options["place"]:
+        form = valid(IdentityForm({"place": options["place"], "number": bill.number}))
+        correct_identity(actor, bill, **form.cleaned_data)
     if options["chamber"]:
         set_style(actor, bill, options["chamber"])
     return plan_run(bill, choices)

@@ -13,7 +13,7 @@ from portal.management.base import PlenumCommand
 from portal.management.files import check_writable
 from portal.management.progress import work_run
 
-ORDER = RunRequest(procedure="compact", pool="general", model="local", seed=1)
+ORDER = RunRequest(procedure="compact", model="local", seed=1)
 
 
 class Command(PlenumCommand):

@@ -1,6 +1,6 @@
 """An impact note, as it is stored, shown to raters and corrected by staff."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -15,6 +15,7 @@ NOTE_EVENT = "note"  # the kind of event that holds one
 # Staff's corrections are a setting of the job: corrected notes by key. It is read under this key and name.
 CORRECTIONS = "corrected_notes"
 EVERYONE = "everyone"  # the one group that nobody need be placed in
+WEIGHTS: dict[Size, float] = {"slight": 0.4, "moderate": 0.7, "large": 1.0}
 MOST_EFFECTS = 8  # that one reply may name
 
 
@@ -57,6 +58,10 @@ class ImpactNote(BaseModel):
         return self.test in ("second asking", "harm")
 
     @property
+    def weight(self) -> float:
+        return sum(WEIGHTS[each.size] for each in self.effects)
+
+    @property
     def texts(self) -> list[str]:
         """What a rater who was shown it may repeat."""
         return [self.now, self.instead, *(f"{effect.group} {effect.what}" for effect in self.effects)]
@@ -65,3 +70,15 @@ class ImpactNote(BaseModel):
 def with_notes(text: str, notes: Iterable[ImpactNote | None]) -> str:
     """The text as a prompt shows it, followed by whichever of these notes were written."""
     return "\n\n".join([text, *(PROMPTS.part("note", note=note) for note in notes if note)])
+
+
+def overview_of(notes: Sequence[ImpactNote], room: int) -> str:
+    """As many of the weightiest as fit in so many characters, in the order of the text."""
+    lines = {note.key: PROMPTS.part("note_in_brief", note=note) for note in notes}
+    shown = set()
+    for note in sorted(notes, key=lambda note: -note.weight):
+        if len(lines[note.key]) <= room:
+            room -= len(lines[note.key])
+            shown.add(note.key)
+    kept = [line for key, line in lines.items() if key in shown]
+    return PROMPTS.part("notes_overview", lines=kept, left_out=len(lines) - len(kept)) if kept else ""

@@ -1,11 +1,12 @@
 """Writes each of a job's impact notes once, in the way that the strong model can."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from apps.amendments.draft import Draft, DraftChange
 from apps.bills.provisions import cite
-from apps.journal.interface import Journal
+from apps.journal.interface import Journal, together
 from apps.procedures.shared.controls import HARM
 from apps.procedures.shared.impact import comparison
 from apps.procedures.shared.impact.comparison import Difference
@@ -27,8 +28,10 @@ class NoteWriter:
 
     def __init__(self, journal: Journal, working_text: WorkingText) -> None:
         self._journal = journal
-        self._working_text = working_text
+        # With no summary, so that every procedure, and a look at the room beforehand, has the same notes.
+        self._working_text = replace(working_text, summary="")
         self._stepwise = StepwiseExplainer(journal, working_text.title)
+        self._announced = False
         self._notes = Once[ImpactNote | None]()
         self._corrections = Once[dict[str, Any] | None]()
 
@@ -42,6 +45,18 @@ class NoteWriter:
             key += f"/{AFRESH}"
         test: NoteTest = "second asking" if afresh else ""
         return await self._notes.get(key, lambda: self._write(key, draft, "current law", amended, test))
+
+    async def on_every_provision(self) -> list[ImpactNote]:
+        """Those that were written, in the order of the text."""
+        headline = "Working out what each provision does, and to whom."
+        if not self._announced:
+            self._announced = True
+            self._journal.emit("noting", "stage", {"headline": headline})
+        notes = await together(
+            (self.on_text(Draft.of(each)) for each in self._working_text.provisions),
+            at_once=2 * self._journal.concurrency,
+        )
+        return [note for note in notes if note]
 
     async def on_change(self, draft: Draft, change: DraftChange) -> ImpactNote | None:
         """Against the draft as it stands."""

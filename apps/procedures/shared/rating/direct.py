@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import Field, create_model
 
@@ -97,10 +97,15 @@ class DirectRaters(Raters):
         opinion = await self.journal.ask(key, *evidence.asking(prompt, reply_type))
         if opinion is None:
             return None
-        reason = text.checker.besides([*evidence.texts, member.description]).check(opinion.reason)
-        tag = getattr(opinion, "passage", None)
-        return RaterAnswer(
-            opinion.rating, reason, key, drafts[0].live[int(tag[1:]) - 1].origin if tag else None
+        checker = text.checker.besides([*evidence.texts, member.description])
+        answer = RaterAnswer(opinion.rating, checker.check(opinion.reason), key)
+        if not first_reading:
+            return answer
+        reading: Any = opinion
+        return answer._replace(
+            worst=drafts[0].live[int(reading.passage[1:]) - 1].origin if reading.passage else None,
+            could_be_met=reading.could_be_met,
+            remedy=checker.check(reading.remedy or "", demand=True),
         )
 
 
@@ -125,4 +130,10 @@ def rating_prompt(
 @functools.cache
 def _reading_type(passages: int) -> type[Opinion]:
     passage = tags("P", passages)
-    return create_model("Reading", __base__=Opinion, passage=(passage | None, None))
+    return create_model(
+        "Reading",
+        __base__=Opinion,
+        passage=(passage | None, None),
+        could_be_met=(bool | None, None),
+        remedy=(Prose | None, None),
+    )

@@ -19,6 +19,8 @@ class RaterAnswer(NamedTuple):
     reason: str
     call: str
     worst: Passage | None = None  # the passage that is worst for them, if they were asked and one is
+    could_be_met: bool | None = None  # whether a change could meet their objection, if they were asked
+    remedy: str = ""
 
 
 class Raters(ABC):
@@ -30,7 +32,8 @@ class Raters(ABC):
         self.notes = NoteWriter(journal, working_text)
 
     def notices(self) -> list[str]:
-        return self.notes.notices()
+        """On this way of asking."""
+        return []
 
     @abstractmethod
     async def on_text(

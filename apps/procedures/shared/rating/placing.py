@@ -9,14 +9,13 @@ from apps.llm.interface import Prompt
 from apps.llm.marks import unmarked
 from apps.llm.replies import YesOrNo
 from apps.personas.persona import Member
-from apps.procedures.shared.impact.note import EVERYONE, Direction, Effect, Size
+from apps.procedures.shared.impact.note import EVERYONE, WEIGHTS, Direction, Effect
 from apps.procedures.shared.once import Once, digest
 from apps.procedures.shared.prompting import PROMPTS
 
 # A person belongs to a group. A party or an advocate champions it.
 Relation = Literal["belongs", "champions"]
 PLACED_AS: dict[Relation, str] = {"belongs": "among", "champions": "on the side of"}
-WEIGHTS: dict[Size, float] = {"slight": 0.4, "moderate": 0.7, "large": 1.0}
 # A small model says yes too readily. Even odds are put where it gives these log-odds.
 EVEN_ODDS = 2.0
 LIKELY = 0.5

@@ -7,7 +7,7 @@ from typing import Any
 from apps.amendments.draft import Draft, DraftChange
 from apps.journal.interface import Journal, Tool, together
 from apps.personas.persona import Member
-from apps.procedures.shared.impact.note import EVERYONE
+from apps.procedures.shared.impact.note import EVERYONE, WEIGHTS
 from apps.procedures.shared.persona_evidence import LibraryEvidence
 from apps.procedures.shared.rating.counting import (
     CountedNote,
@@ -18,7 +18,7 @@ from apps.procedures.shared.rating.counting import (
     touches_in,
 )
 from apps.procedures.shared.rating.interface import RaterAnswer, Raters, within_scale
-from apps.procedures.shared.rating.placing import WEIGHTS, Placer, Stake, Touch
+from apps.procedures.shared.rating.placing import Placer, Stake, Touch
 from apps.procedures.shared.working_text import WorkingText
 
 TOOL = "rating worked out in two steps"
@@ -54,10 +54,9 @@ class TwoStepRaters(Raters):
         return await self._rate(key, drafts, notes, member)
 
     def notices(self) -> list[str]:
-        notices = super().notices()
         if isinstance(self.working_text.persona_evidence, LibraryEvidence):
-            notices.append("Ratings worked out in two steps take no account of the library.")
-        return notices
+            return ["Ratings worked out in two steps take no account of the library."]
+        return []
 
     async def stake_in(self, draft: Draft, member: Member) -> Stake | None:
         """In the provision as printed."""

@@ -6,12 +6,9 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from apps.amendments.draft import Draft
-from apps.bills.provisions import Provision
-from apps.journal.interface import together
 from apps.personas.persona import Member
 from apps.procedures.interface import CallBatch
-from apps.procedures.shared.impact.note import ImpactNote
-from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.impact.note import ImpactNote, overview_of
 from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.counting import (
     CountedNote,
@@ -22,7 +19,7 @@ from apps.procedures.shared.rating.counting import (
     touches_in,
 )
 from apps.procedures.shared.rating.interface import Raters, within_scale
-from apps.procedures.shared.rating.placing import WEIGHTS, Placer, Relation, Stake
+from apps.procedures.shared.rating.placing import Placer, Relation, Stake
 from apps.procedures.shared.rating.two_step import TwoStepRaters
 from apps.procedures.shared.room import WindowShare
 
@@ -59,28 +56,11 @@ class BillImpact:
 
     @classmethod
     async def of(cls, raters: Raters, window: int) -> "BillImpact":
-        journal = raters.journal
-        journal.emit("noting", "stage", {"headline": "Working out what each provision does, and to whom."})
-        notes = await together(
-            (raters.notes.on_text(Draft.of(each)) for each in raters.working_text.provisions),
-            at_once=2 * journal.concurrency,
-        )
-        return cls(raters, [note for note in notes if note], window)
+        return cls(raters, await raters.notes.on_every_provision(), window)
 
     @functools.cached_property
     def overview(self) -> str:
-        """As many of the weightiest notes as fit, in the order of the text."""
-        if self.in_two_steps or not self._notes:
-            return ""
-        lines = {note.key: PROMPTS.part("note_in_brief", note=note) for note in self._notes}
-        room = self._room
-        shown = set()
-        for note in sorted(self._notes, key=lambda note: -sum(WEIGHTS[each.size] for each in note.effects)):
-            if len(lines[note.key]) <= room:
-                room -= len(lines[note.key])
-                shown.add(note.key)
-        kept = [line for key, line in lines.items() if key in shown]
-        return PROMPTS.part("notes_overview", lines=kept, left_out=len(lines) - len(kept)) if kept else ""
+        return "" if self.in_two_steps else overview_of(self._notes, self._room)
 
     async def stake_of(
         self, member: Member, relation: Relation, amended: Sequence[Draft] = ()
@@ -90,7 +70,7 @@ class BillImpact:
             return None
         drafts = {draft.provision.key: draft for draft in amended}
         ratings, touches = [], []
-        for provision in self._binding_provisions():
+        for provision in self.raters.working_text.binding_provisions:
             notes = await notes_on_version(
                 self.raters.notes, drafts.get(provision.key) or Draft.of(provision)
             )
@@ -113,14 +93,6 @@ class BillImpact:
         if (stakes := await stakes_in(notes, self._placers["champions"], member)) is None:
             return None
         return BillStake(within_scale(total(stakes)), Stake(touches_in(stakes), "champions").account)
-
-    def notices(self) -> list[str]:
-        return self.raters.notes.notices()
-
-    def _binding_provisions(self) -> Sequence[Provision]:
-        """Opening words only describe the bill, so they would count its effects a second time."""
-        provisions = self.raters.working_text.provisions
-        return [each for each in provisions if each.section.kind != "front"] or provisions
 
 
 def impact_calls(calls: RatingCalls, provisions: int, members: int) -> list[CallBatch]:

@@ -1,18 +1,20 @@
-"""What staff have asked of the run: what to leave alone, what to look at, and what no change may do."""
+"""What staff have asked of the run: what to aim for, what to leave alone, and what no change may do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import create_model
 
-from apps.amendments.draft import DraftChange
+from apps.amendments.draft import Draft
+from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
 from apps.journal.interface import Journal
 from apps.llm.replies import ReplyModel, Sentence, one_of
-from apps.procedures.consensus.asking import PanelQuestions
-from apps.procedures.consensus.section_names import RANGE, bare, names_in
-from apps.procedures.consensus.settings import ConsensusSettings
-from apps.procedures.settings import SettingError
+from apps.procedures.settings import SettingError, Settings, lines_in
+from apps.procedures.shared.prompting import PROMPTS
+from apps.procedures.shared.section_names import RANGE, bare, names_in
+from apps.procedures.shared.showing import tagged_text, words_shown
+from apps.procedures.shared.working_text import WorkingText, sources_of
 
 
 # The rule that a proposal breaches, if any. A docstring would be sent to the model.
@@ -31,34 +33,47 @@ class Screened(NamedTuple):
 class StaffBrief:
     """The staff's instructions: locked and pinned provisions, and rules that no change may breach."""
 
-    def __init__(self, settings: ConsensusSettings, provisions: Sequence[Provision]) -> None:
+    def __init__(self, settings: Settings, provisions: Sequence[Provision], pinned: str = "") -> None:
         self.locked = _named("locked", settings.locked, provisions)
-        self.pinned = _named("pinned", settings.pinned, provisions)
+        self.pinned = _named("pinned", pinned, provisions)
         if both := [each.section.label for each in provisions if each.key in self.locked & self.pinned]:
             raise SettingError("pinned", f"{both[0]} is both locked and pinned.")
         if self.locked and all(each.key in self.locked or each.section.kind == "back" for each in provisions):
             raise SettingError("locked", "Every section is locked, so there is nothing to deliberate.")
-        lines = [line.strip() for line in settings.constraints.splitlines() if line.strip()]
+        lines = lines_in(settings.constraints)
         if settings.purpose:
-            lines.insert(0, f"Do not defeat the bill's purpose: {settings.purpose}")
+            lines.insert(0, f"Do not defeat the chair's goal: {settings.purpose}")
         self.rules = {f"R{number}": line for number, line in enumerate(lines, 1)}
+        self.steering = steering_of(settings)
         if self.rules:
             self._reply = create_model(
                 "Screening", __base__=Screening, breaches=(one_of(self.rules) | None, ...)
             )
 
     async def screen(
-        self, journal: Journal, key: str, questions: PanelQuestions, change: DraftChange
+        self, journal: Journal, key: str, working_text: WorkingText, draft: Draft, proposal: str
     ) -> Screened:
         """With no answer the proposal stands, marked as unchecked: a failed call rules nothing out."""
         if not self.rules:
             return Screened()
-        prompt = questions.prompt("screen", None, rules=self.rules, **questions.describe(change))
+        prompt = PROMPTS.render(
+            "screen",
+            shared=tagged_text(working_text, draft),
+            sources=sources_of([draft.provision], working_text.background(draft.provision)),
+            rules=self.rules,
+            proposal=proposal,
+        )
         reply = await journal.ask(key, prompt, self._reply, tier="strong")
         if reply is None or reply.breaches is None:
             return Screened(checked=reply is not None)
-        reason = questions.checker(change, *self.rules.values()).check(reply.reason)
-        return Screened(f"It breaches “{self.rules[reply.breaches]}”. {reason}")
+        checker = QuotationChecker([*words_shown(working_text, [draft]), proposal, *self.rules.values()])
+        return Screened(f"It breaches “{self.rules[reply.breaches]}”. {checker.check(reply.reason)}")
+
+
+def steering_of(settings: Settings) -> str:
+    """The brief as those who draft are told it. Those who rate never are."""
+    limits, support = lines_in(settings.constraints), lines_in(settings.support)
+    return PROMPTS.part("steering", purpose=settings.purpose, limits=limits, support=support)
 
 
 def _named(setting: str, names: str, provisions: Sequence[Provision]) -> set[str]:

@@ -1,0 +1,89 @@
+"""The groups that a bill affects, and the drafted personas who speak for them. It imports no Django."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import zip_longest
+
+from pydantic import BaseModel
+
+from apps.personas.persona import Member
+
+BENCH = "stakeholder"
+STAKE = "stake"  # the trait that names a stakeholder's group
+PUBLIC = "The public"
+DRAFTED_EVENT = "drafted"  # the kind of event that holds personas whom a run made for itself
+
+
+class StakeGroup(BaseModel):
+    """People or bodies who stand to gain or lose in the same way."""
+
+    name: str
+    stakes: dict[str, float] = {}  # by provision: the weight of their gains less that of their losses
+    weight: float = 0  # of all their gains and losses
+    gains: str = ""  # the weightiest, in a note's words, with its citation
+    loses: str = ""
+    needed: bool = False  # staff have said that its support is
+    people: list[Member] = []  # the first deliberates, and the others are kept fresh to confirm
+
+    def __str__(self) -> str:
+        return self.name
+
+    def stake_in(self, provisions: Iterable[str]) -> float | None:
+        """None if it has none. A group that staff added and no note names is asked about everything."""
+        own = [self.stakes[key] for key in provisions if key in self.stakes]
+        return sum(own) if own or not self.stakes else None
+
+
+class Stakeholders(BaseModel):
+    """The groups that have seats in a run, and those that the notes name but nobody speaks for."""
+
+    groups: list[StakeGroup] = []
+    unvoiced: list[StakeGroup] = []  # the weightiest
+    more_unvoiced: int = 0
+
+    @property
+    def members(self) -> list[Member]:
+        return [member for group in self.groups for member in group.people]
+
+    @property
+    def provisions(self) -> set[str]:
+        return {key for group in self.groups for key in group.stakes}
+
+    def touched_by(self, provisions: Collection[str]) -> list[StakeGroup]:
+        """Those whose support is needed come first. Then losers and gainers take turns."""
+        touched = [each for each in self.groups if each.stake_in(provisions) is not None]
+        others = [each for each in touched if not each.needed]
+        return [each for each in touched if each.needed] + in_turns(others, provisions)
+
+    def speakers_on(self, provisions: Collection[str]) -> list[Member]:
+        return [group.people[0] for group in self.touched_by(provisions)]
+
+    def as_staff_ask(
+        self, needed: Sequence[str], added: Sequence[str], removed: Sequence[str]
+    ) -> "Stakeholders":
+        """With a seat for each group that staff name. One that is new has no people yet."""
+        known = {same_name(each.name): each for each in (*self.unvoiced, *self.groups)}
+        seated = {same_name(each.name): each for each in self.groups}
+        for name in removed:
+            seated.pop(same_name(name), None)
+        for name in (*added, *needed):
+            group = known.get(same_name(name)) or StakeGroup(name=name)
+            seated[same_name(name)] = group.model_copy(update={"needed": name in needed})
+        others = [each for each in (*self.groups, *self.unvoiced) if same_name(each.name) not in seated]
+        return Stakeholders(groups=list(seated.values()), unvoiced=others, more_unvoiced=self.more_unvoiced)
+
+
+def in_turns(groups: Iterable[StakeGroup], provisions: Collection[str]) -> list[StakeGroup]:
+    """The worst off, the best off, the next worst and so on, so that any first few have both sides."""
+
+    def stake(group: StakeGroup) -> float:
+        return group.stake_in(provisions) or 0
+
+    ranked = sorted(groups, key=lambda group: -abs(stake(group)))
+    losers = [each for each in ranked if stake(each) < 0]
+    others = [each for each in ranked if stake(each) >= 0]
+    return [each for pair in zip_longest(losers, others) for each in pair if each]
+
+
+def same_name(name: str) -> str:
+    """A capital, an article or a plural makes no new group."""
+    return " ".join(name.casefold().split()).removeprefix("the ").removesuffix("s")

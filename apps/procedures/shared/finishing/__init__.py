@@ -1,0 +1,1 @@
+"""What every procedure does with the amendments that it has arrived at, so that a chair can use them."""
