@@ -17,7 +17,7 @@ def main(bill: Path) -> bool:
     tallies, finished = [], True
     with loopback(LATENCY) as server:
         for seed in range(REPEATS):
-            order = RunRequest(procedure="committee", model="claude-haiku", seed=seed)
+            order = RunRequest(procedure="chicago-committee", model="claude-haiku", seed=seed)
             worked_apart(run := started(plan_on(bill.name, bill.read_bytes(), order)))
             tallies.append(server.tally())
             finished &= run.job.status == "finished" and not run.job.failed

@@ -59,7 +59,12 @@ def started(bills: int, arms: list[Arm], repeats: int) -> Experiment:
         )
         read_print(str(bill.latest_print().pk))
         chosen.append(bill)
-    order = RunRequest("plenary", model="claude-haiku", settings={"concurrency": AT_ONCE}, seed=1)
+    order = RunRequest(
+        "plenary",
+        model="claude-haiku",
+        settings={"chamber": "tweede-kamer-2025", "concurrency": AT_ONCE},
+        seed=1,
+    )
     return start_experiment(actor, plan_experiment(chosen, order, arms, repeats))
 
 

@@ -61,7 +61,7 @@ NUMBER = re.compile(
     r"\b(?:(?P<letters>H\. ?R\.|[HS]\. ?(?:J|Con|CON)\. ?(?:Res|RES)\.|S\.(?= ?\d)"
     r"|(?:CS/)*[HSAL]\.? ?[BF]\.?) ?(?:No\. ?)?(?P<count>\d{1,5})\b(?!\.\d)"
     r"|(?i:(?P<chamber>house|senate|assembly) bill (?:no\. ?)?)(?P<its_count>\d{1,5})\b"
-    r"|(?:HL |NIA |SP )?Bill (?:No\. )?(?:[CS]-)?\d{1,3}\b(?: of \d{4})?"
+    r"|(?:HL |NIA |SP )?(?:Bill|BILL) (?:No\. )?(?:[CS]-)?\d{1,3}\b(?: of \d{4})?"
     r"|(?i:public law) \d+[–-]\d+"
     r"|(?i:regulation|directive) \(EU\) \d{4}/\d+"
     r"|\d{4}/\d{4} ?\(COD\)"
@@ -110,4 +110,4 @@ def _number_in(words: str) -> str:
         return f"{CHAMBERS[found['chamber'].lower()]} {found['its_count']}"
     if found["letters"]:
         return f"{found['letters'].replace(' ', '')} {found['count']}"
-    return re.sub(r"PUBLIC LAW|REGULATION|DIRECTIVE", lambda noun: noun[0].title(), found[0])
+    return re.sub(r"BILL|PUBLIC LAW|REGULATION|DIRECTIVE", lambda noun: noun[0].title(), found[0])

@@ -36,7 +36,8 @@ from apps.pool_building.stakeholders import start_casting
 from apps.procedures.models import Preset
 from apps.render.charts import ChartPoint, line_chart
 from apps.render.views import address_of
-from apps.runs.plan import RunRequest
+from apps.runs.plan import RunRequest, choose, plan_run
+from apps.runs.room_preview import RoomPlan, start_preview
 from apps.trace.follow_ups import ask_afterwards
 from portal.urls import socket_patterns
 from tests.accuracy import measuring
@@ -69,7 +70,7 @@ RULES = {
     **dict.fromkeys(["goal", "bill-identity", "item-parts", "run-cover", "package-cover"], WORKERS),
     **dict.fromkeys(["room-progress", "api-bill-identity", "api-bill-kept-brief"], READERS),
     "api-desk-item-parts": WORKERS,
-    "api-export-cover": WORKERS,
+    "api-export-cover": SIGNED_IN,
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
     **dict.fromkeys(["continue", "api-run-continue-as-fork"], WORKERS),
@@ -154,6 +155,7 @@ OF_A_BILL = {
     "item_id",
     "package_id",
     "retest_id",
+    "preview_id",
     "export_id",
     "reference",
 }
@@ -189,9 +191,11 @@ class World:
         self.benchmark = measuring.survey()
         issue_token(self.users["viewer"])
         invite(owner, office.workspace, "Grace", Role.VIEWER)
+        unstarted = plan_run(self.bill, choose(office.workspace, RunRequest(model="openai:test")))
         spoken = self.run.job.calls.exclude(speaker="").first()
         self.values = {
             "call_id": spoken.pk,
+            "preview_id": start_preview(office.analyst, RoomPlan(unstarted)).pk,
             "seq": self.run.job.events.filter(kind="note").first().seq,
             "follow_up_id": ask_afterwards(office.analyst, spoken, "Why?").pk,
             "token_id": self.users["viewer"].tokens.get().pk,

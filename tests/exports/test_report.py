@@ -83,7 +83,7 @@ def test_the_sheet_for_counsel_has_the_wording_and_no_strategy(office, standin):
     everything = "".join(page.get_text() for page in pdf) + str(pdf.metadata)
     assert not re.search("(?i)splits|ambush|gain|panel|persona|confirm|needs more room|analyst", everything)
     assert not [link for page in pdf for link in page.get_links()]
-    assert squeezed("Reviewed by analyst") in text_of(
+    assert squeezed("accepted by analyst") in text_of(
         pymupdf.open(stream=exported(office, package, "memo.pdf"))[0]
     )
 

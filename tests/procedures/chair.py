@@ -4,6 +4,7 @@ import re
 import zlib
 
 from tests import panel
+from tests.clerks import clerical
 
 KINDS = {
     "measures": "briefing",
@@ -42,6 +43,8 @@ def ballot(seen, score, **more):
 
 
 def deliberating(seen):
+    if reply := clerical(seen):
+        return reply
     text, fields = seen.text, seen.schema["properties"]
     provisions, who = tags("S", text), "<persona>\n" in text and panel.persona(text)
     score = who and (4 if "resident" in who else 7) - len(who) % 2

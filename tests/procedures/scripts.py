@@ -15,6 +15,8 @@ SCRIPTS = {
     "debate": debaters.debating,
     "plenary": members.debating,
 }
+PRESETS = {"plenary": "council", "committee": "chicago-committee"}
+POOLS = {"consensus": "general", "debate": "opposed-pair"}
 SMALL = {
     "consensus": {"agents": 3, "readers": 1, "provisions": 2, "max_rounds": 4, "confirmers": 2},
     "committee": {"residents": 2, "waves": 1},
@@ -24,7 +26,7 @@ SMALL = {
 
 
 def start(office, name, bill=None, **settings):
-    preset, pool = "council" if name == "plenary" else name, "general" if name == "consensus" else ""
+    preset, pool = PRESETS.get(name, name), POOLS.get(name, "")
     return office.start(bill, procedure=preset, pool=pool, settings=SMALL[name] | settings)
 
 

@@ -35,7 +35,10 @@ def is_in(seen):
     if seen.text.endswith("An atrocity?"):
         return False
     person, group = re.search(r'<persona>\n([^\n]*)\n</persona>\n[\w ]+ "([^"]*)"\?$', seen.text).groups()
-    return {"tenants": "rent" in person or "Social" in person, "farmers": "farm" in person}[group]
+    return any(
+        word in person
+        for word in {"tenants": ("rent", "Social", "Tenants"), "farmers": ("farm", "Farm")}[group]
+    )
 
 
 def answering(otherwise=panel.amending):

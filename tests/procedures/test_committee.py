@@ -32,7 +32,7 @@ LONG = "".join(
 def sit(office, standin):
     standin.script = chair.deliberating
 
-    def sit(bill=None, procedure="committee", **order):
+    def sit(bill=None, procedure="chicago-committee", **order):
         return office.run(bill, procedure=procedure, **{"pool": ""} | order)
 
     return sit
@@ -155,7 +155,7 @@ def test_the_live_page_shows_a_meeting_part_way_and_it_resumes_without_asking_ag
     cap_run(office.analyst, run, {"max_calls": None})
     resume_job(office.analyst, run.job)
     assert office.work(run).job.status == "finished"
-    assert len({seen.text for seen in standin.calls}) == len(standin.calls) == 67
+    assert len({seen.text for seen in standin.calls}) == len(standin.calls) == 71
 
 
 def test_a_long_bill_is_summarised_whole_and_members_look_it_up_in_every_round(office, sit, standin):
@@ -283,7 +283,7 @@ def test_jury_residents_and_criteria_can_be_changed_and_later_edits_change_no_ru
     jury = Pool.objects.get(slug="policy-experts").copy_to(office.workspace)
     jury.personas.filter(name__contains="expert").delete()
     settings = {"jury": jury.slug, "residents": 4, "criteria": "Équité: who gains\r\n\r\nSafety"}
-    run = office.start(procedure="committee", pool="chicago-adults", settings=settings)
+    run = office.start(procedure="chicago-committee", pool="chicago-adults", settings=settings)
     Pool.objects.all().delete()
     outcome = office.work(run).outcome
     assert [seat.bench for seat in outcome.members] == ["expert"] * 4 + ["resident"] * 4
@@ -295,7 +295,7 @@ def test_jury_residents_and_criteria_can_be_changed_and_later_edits_change_no_ru
     ("settings", "cause"),
     [
         ({"criteria": "Cost\ncost: again"}, "given twice"),
-        ({"criteria": ""}, "from 1 to 6 criteria"),
+        ({"criteria": "\n".join("abcdefg")}, "at most 6 criteria"),
         ({"jury": "nobody"}, "no jury called “nobody”"),
         ({"jury": "us-adults"}, "at most 20 members"),
         ({"residents": 9}, "only 8 personas"),
@@ -304,7 +304,7 @@ def test_jury_residents_and_criteria_can_be_changed_and_later_edits_change_no_ru
 )
 def test_settings_that_cannot_work_are_refused_with_the_cause(office, standin, settings, cause):
     with pytest.raises(ValidationError, match=cause):
-        choose(office.workspace, RunRequest(procedure="committee", settings=settings))
+        choose(office.workspace, RunRequest(procedure="chicago-committee", settings=settings))
 
 
 def test_an_open_question_ends_with_an_agreed_text(office, sit, client):
@@ -318,7 +318,9 @@ def test_an_open_question_ends_with_an_agreed_text(office, sit, client):
 @pytest.mark.parametrize("name", ["chicago-so2016-64-parking-ordinance.pdf", "us-hr8752-dhs-approps-rh.pdf"])
 def test_on_real_bills_the_calls_are_within_the_estimate(office, sit, name):
     bill = office.bill(real_bill(name).read_bytes(), name)
-    estimate = plan_run(bill, choose(office.workspace, RunRequest("committee", model="openai:test"))).estimate
+    estimate = plan_run(
+        bill, choose(office.workspace, RunRequest("chicago-committee", model="openai:test"))
+    ).estimate
     run = sit(bill)
     assert estimate.fewest_calls <= run.job.sent <= estimate.most_calls
     assert (len(run.outcome.amendments), run.outcome.coverage.not_examined) == (2, [])

@@ -36,7 +36,7 @@ from tests.standin.replies import Http, Raw, Refusal
 def debate(office, standin):
     def start(script=None, bill=None, work=True, model="openai:test", **settings):
         standin.script = lambda seen: (script and script(seen)) or debaters.debating(seen)
-        run = office.start(bill, procedure="debate", pool="", model=model, settings=settings)
+        run = office.start(bill, procedure="debate", pool="opposed-pair", model=model, settings=settings)
         return office.work(run) if work else run
 
     return start

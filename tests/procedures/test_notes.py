@@ -113,7 +113,7 @@ def test_staff_correct_a_note_and_the_fork_asks_again_only_what_it_touches(offic
     asked = len(standin.calls)
     fork = office.work(Run.objects.exclude(pk=run.pk).get())
     assert fork.job.status == "finished"
-    assert all("Night cooks" in call.text for call in standin.calls[asked:])
+    assert all("Night cooks" in call.text for call in standin.calls[asked:] if "queries" not in call.text)
     assert 0 < len(standin.calls) - asked < asked
     assert any(each.startswith("Staff corrected the impact notes on") for each in fork.outcome.notices)
     page = client.get(f"/jobs/{fork.pk}/notes/").text

@@ -18,6 +18,8 @@ from tests.evidence import papers
 from tests.exports.exporting import exported, squeezed, text_of
 from tests.procedures import members
 
+DUTCH = "tweede-kamer-2025"
+
 
 @pytest.fixture
 def plenary(office, standin):
@@ -29,7 +31,7 @@ def plenary(office, standin):
 
 
 def test_the_dutch_house_sits_and_its_memo_lists_every_item(office, plenary, standin):
-    run = plenary("plenary")
+    run = plenary("plenary", chamber=DUTCH)
     result = result_json(run)
     assert (result["status"], len(result["seats"]), sum(result["seats"].values())) == ("finished", 15, 150)
     for vote in result["votes"]:
@@ -38,7 +40,8 @@ def test_the_dutch_house_sits_and_its_memo_lists_every_item(office, plenary, sta
     assert {vote["outcome"] for vote in result["votes"]} == {"adopted", "rejected"}
     assert all("Write in Dutch" in seen.text for seen in standin.calls if members.kind(seen) == "speech")
     estimate = plan_run(
-        run.print.bill, choose(office.workspace, RunRequest("plenary", model="openai:test"))
+        run.print.bill,
+        choose(office.workspace, RunRequest("plenary", model="openai:test", settings={"chamber": DUTCH})),
     ).estimate
     assert estimate.fewest_calls <= run.job.answered <= estimate.most_calls
     memo = text_of(*pymupdf.open(stream=exported(office, run, ExportKind.MEMO)))
@@ -58,12 +61,12 @@ def test_a_council_sits_on_every_provider_and_on_an_open_question(office, plenar
 
 
 def test_a_threshold_changes_who_sits_and_says_so(plenary):
-    outcome = plenary("plenary", threshold=5, language="en", interruptions=0).outcome
+    outcome = plenary("plenary", chamber=DUTCH, threshold=5, language="en", interruptions=0).outcome
     assert set(outcome.seats) == {"D66", "PVV", "VVD", "GroenLinks-PvdA", "CDA", "JA21"}
     assert (sum(outcome.seats.values()), outcome.language, outcome.bidding) == (150, "en", [])
     assert "and had 66" in outcome.notices[0]
     with pytest.raises(ValidationError, match="No party reaches a threshold of 30%"):
-        plenary("plenary", threshold=30)
+        plenary("plenary", chamber=DUTCH, threshold=30)
 
 
 def test_each_party_alone_sees_its_programme_and_its_own_votes(office, plenary, standin):

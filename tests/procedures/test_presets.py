@@ -43,8 +43,8 @@ def own(office, model, slug, **fields):
 @pytest.mark.parametrize(
     ("preset", "changes", "cause"),
     [
-        ("committee", {"committee_jury": "", "committee_residents": 0}, "needs 3 members"),
-        ("committee", {"committee_jury": "us-adults"}, "A jury has at most"),
+        ("chicago-committee", {"committee_jury": "", "committee_residents": 0}, "needs 3 members"),
+        ("chicago-committee", {"committee_jury": "us-adults"}, "A jury has at most"),
         ("quick", {"pool": "opposed-pair", "consensus_agents": 50}, "this pool has only 2"),
         ("quick", {"consensus_locked": "2-5", "consensus_pinned": "Sec. 3"}, "3 is both locked and pinned"),
         ("quick", {"consensus_group_by": "shoe size"}, "no groups by"),

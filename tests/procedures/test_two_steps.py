@@ -294,7 +294,9 @@ def test_a_resident_with_a_stake_cannot_score_for_the_other_side_or_follow_the_r
     small_model.profile()
     standin.script = small_model.answering(at_the_top)
     settings = {"residents": 20, "waves": 1, "confirmers": 0}
-    outcome = office.run(office.bill(BILL), procedure="committee", model="small", settings=settings).outcome
+    outcome = office.run(
+        office.bill(BILL), procedure="chicago-committee", model="small", settings=settings
+    ).outcome
     residents = [seat for seat in outcome.members if seat.bench == "resident"]
     tenants = {seat.id for seat in residents if "rent" in seat.name + seat.description}
     final = [ballot for ballot in outcome.ballots if ballot.round == 3]
@@ -331,7 +333,9 @@ def test_a_debater_is_told_the_side_that_their_stake_gives_them(office, standin)
     small_model.profile()
     standin.script = small_model.answering(debaters.debating)
     settings = scripts.SMALL["debate"] | {"confirmers": 0}
-    run = office.run(office.bill(BILL), procedure="debate", pool="", model="small", settings=settings)
+    run = office.run(
+        office.bill(BILL), procedure="debate", pool="opposed-pair", model="small", settings=settings
+    )
     assert run.job.status == "finished"
     told = {
         debaters.who(call): call.text for call in standin.calls if "position" in call.schema["properties"]

@@ -159,9 +159,11 @@ def test_another_run_starts_from_the_same_brief_which_no_address_holds(office, o
         "//a[.='Start another run']/@href"
     )
     (form,) = html.fromstring(owner.get(link).text).xpath("//form[@class='choices']")
-    query = dict(form.form_values())
-    assert query == CHOICES | {"like": str(run.pk)}
-    press(owner, owner.get(form.action, query), "Start")
+    fields = {name: value.strip() for name, value in form.form_values()}
+    assert fields.items() >= (CHOICES | {"like": str(run.pk), "constraints": brief["constraints"]}).items()
+    page = owner.post(form.action, fields, follow=True)
+    assert "agency" not in page.redirect_chain[0][0]
+    press(owner, page, "Start")
     assert Run.objects.exclude(pk=run.pk).get().stored_settings == run.stored_settings
     elsewhere = reverse("review", args=[office.bill(b"Another bill.").pk])
     assert [owner.get(elsewhere, {"like": each}).status_code for each in (run.pk, "x")] == [404, 404]

@@ -84,11 +84,12 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
 
         vote = bill_vote(record)
         fates = {each.id: each.fate for each in order.items} | {"bill": vote.outcome if vote else None}
+        carried = [each for item in order.items if item.carried for each in item.drafted]
         outcome = PlenaryOutcome(
             **dict(record),
             seats={party.name: party.seats for party in chamber.parties},
             coverage=lookup.working_text.coverage(lookup.summarised | _read(context, speakers.values())),
-            amendments=[each for item in order.items if item.carried for each in item.drafted],
+            amendments=[each.model_copy(deep=True) for each in carried],  # the record keeps them as voted on
             undecided=[each for each, fate in fates.items() if fate in ("undecided", "no_quorum")],
             notices=list(notices(context, setup.chamber, speakers.values(), memory.failures)),
             finding=finding(record),

@@ -54,12 +54,15 @@ class WorkingText:
     def tags(self) -> dict[str, str]:
         """The tag by which prompts and replies name each provision, by the provision's key.
 
-        Section 6 is “S6”, and the second part of a long one “S6/2”. Unnumbered matter goes by its key.
+        Section 6 is “S6”, the second part of a long one “S6/2”, and the opening words “S0”. Other unnumbered
+        matter goes by its key. A text with no numbers at all is counted.
         """
+        if not any(each.section.number for each in self.provisions):
+            return {each.key: f"S{place}" for place, each in enumerate(self.provisions, 1)}
         tags: dict[str, str] = {}
         taken = set()
         for provision in self.provisions:
-            number = provision.section.number
+            number = "0" if provision.section.kind == "front" else provision.section.number
             _, _, part = provision.key.partition("~")
             printed = f"S{number}" + (f"/{part}" if part else "")
             # A number that recurs in a later division goes by its key too, such as “s101-2”.
