@@ -11,6 +11,15 @@ from tests.needs import chromium
 PASSWORD = "a long pass phrase"
 
 
+def review(page, preset, pool=""):
+    """From a bill's page to the review, with the preset of that short name."""
+    page.get_by_text("Other presets, pools and models").click()
+    page.locator(f"[name=procedure][value={preset}]").check()
+    if pool:
+        page.get_by_role("radio", name=pool).check()
+    page.get_by_role("button", name="Review the room and the cost").click()
+
+
 @contextlib.contextmanager
 def browsing(site):
     """A page signed in as the site's first admin. A script error or a blocked resource fails the test."""

@@ -6,7 +6,7 @@ from apps.runs import start_views, views
 urlpatterns = [
     path("bills/<uuid:bill_id>/start/", start_views.review, name="review"),
     path("bills/<uuid:bill_id>/goal/", start_views.state_goal, name="goal"),
-    path("rooms/<uuid:preview_id>/", start_views.room_progress, name="room-progress"),
+    path("bills/<uuid:bill_id>/rooms/<uuid:preview_id>/", start_views.room_progress, name="room-progress"),
     path("runs/<uuid:run_id>/", views.watch, name="run"),
     path("runs/<uuid:run_id>/parts/<str:part>/", views.watch, name="run-part"),
     path("runs/<uuid:run_id>/adjust/", views.adjust, name="adjust"),

@@ -112,7 +112,7 @@ def test_a_workspace_and_its_members_are_saved_from_the_form_as_it_is_drawn(offi
 
 
 def test_a_committees_jury_residents_and_criteria_are_edited_in_the_admin(office, curator, standin):
-    preset = Preset.objects.get(slug="committee").copy_to(office.workspace)
+    preset = Preset.objects.get(slug="chicago-committee").copy_to(office.workspace)
     path = reverse("admin:procedures_preset_change", args=[preset.pk])
     form = dict(html.fromstring(curator.get(path).text).get_element_by_id("preset_form").form_values())
     assert (form["committee_jury"], form["pool"]) == ("policy-experts", "chicago-residents")

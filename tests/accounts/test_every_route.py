@@ -155,7 +155,6 @@ OF_A_BILL = {
     "item_id",
     "package_id",
     "retest_id",
-    "preview_id",
     "export_id",
     "reference",
 }

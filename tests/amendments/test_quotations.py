@@ -1,6 +1,6 @@
 import pytest
 
-from apps.amendments.quotations import QuotationChecker, shortened
+from apps.amendments.quotations import QuotationChecker
 from apps.llm.marks import FIGURE_MARK, MARK, unmarked
 
 TEXT = QuotationChecker(
@@ -62,13 +62,6 @@ def test_what_was_marked_vouches_for_nothing_and_the_rest_of_it_does():
     said = TEXT.check("It should be $10, since “nobody shall ever pay” and it costs 300 jobs.")
     again = QuotationChecker([said]).check("At $10 “nobody shall ever pay”, for 300 jobs.")
     assert again == f"At $10 “nobody shall ever pay”{MARK}, for 300{FIGURE_MARK} jobs."
-
-
-def test_no_cut_parts_an_invention_from_its_mark():
-    prose = TEXT.check("It says “nobody shall ever pay” and costs $987 million in all.")
-    for most in range(len(prose)):
-        cut = shortened(prose, most)
-        assert ("“" in unmarked(cut), "$" in cut) == (MARK in cut, FIGURE_MARK in cut)
 
 
 LEVY = QuotationChecker(

@@ -13,7 +13,8 @@ from apps.bills.tasks import read_print
 from apps.desk.bundle import Bundle
 from apps.desk.models import Item
 from apps.exports.kinds import ExportKind
-from apps.exports.memo_content import Memo
+from apps.exports.contents import Contents
+from apps.exports.first_page import FirstPage
 from apps.runs.models import Run
 from tests.api.calling import Script, upload
 from tests.desk.desk import Desk
@@ -60,7 +61,7 @@ def press(desk, verb, print_):
 
 
 def checks_on(run):
-    return " ".join(Memo(Bundle.of(Run.objects.get(pk=run.pk))).checks)
+    return " ".join(FirstPage(Contents.of(Run.objects.get(pk=run.pk))).reservations.before_acting)
 
 
 def test_another_bills_file_is_held_and_changes_nothing_until_it_is_discarded(desk, office):

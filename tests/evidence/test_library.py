@@ -150,7 +150,7 @@ def test_any_procedure_draws_on_collections_and_keeps_a_restricted_one_to_its_re
     settings = (
         {"agents": 7, "readers": 7, "confirmers": 0, "max_rounds": 1, "critique": True}
         if procedure == "consensus"
-        else {"residents": 0}
+        else {"residents": 0, "jury": "policy-experts"}
     )
     run = office.run(
         procedure=procedure, pool="policy-experts", settings={"collections": "transport", **settings}

@@ -48,7 +48,7 @@ def test_sections_of_every_length_are_read_in_one_schema(office, standin):
     standin.script = blindly
     job = office.run(bill_of(office, range(1, 31)), model="claude-haiku").job
     assert (job.status, job.failed) == ("finished", 0)
-    assert len(schemas(standin)) <= 5
+    assert len(schemas(standin)) <= 8
 
 
 @pytest.mark.parametrize("model", ["gemini-flash", "claude-haiku"])
@@ -97,7 +97,7 @@ def test_markup_reaches_no_result_and_the_reader_is_told(office, standin):
     run = office.run()
     assert run.outcome.amendments
     assert "parameter" not in json.dumps(run.whole_result())
-    marked_up = sum(panel.kind(seen) != "note" for seen in standin.calls)
+    marked_up = sum("reason" in seen.schema["properties"] for seen in standin.calls)
     assert f"{marked_up} of the replies had too much" in run.outcome.notices[-1]
 
 

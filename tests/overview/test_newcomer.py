@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from rig.processes import Site
 from tests import panel
 from tests.accuracy import measuring, models
-from tests.browser import PASSWORD, browsing
+from tests.browser import PASSWORD, browsing, review
 from tests.evidence import papers
 from tests.inspection import Inspector
 from tests.needs import real_bill
@@ -120,27 +120,39 @@ class Newcomer:
 
         self.standin.script = held
         self.page.goto(self.bill)
-        for choice in filter(None, (preset, pool)):
-            self.page.get_by_role("radio", name=choice).check()
-        self.press("Review before starting")
+        review(self.page, preset, pool)
         self.page.get_by_text("Change the settings").click()
         self.page.get_by_role("checkbox", name="Transport").check()
         for name, value in settings.items():
             self.page.locator(f"#id_{name}").fill(value)
-        self.look(preset.split()[0])
+        self.look(preset)
         self.press("Review with these settings")
         self.press("Start the run")
         expect(self.page.locator("#status")).to_have_text("running")
         expect(self.page.locator("#announcer")).not_to_be_empty()
-        self.look(f"{preset.split()[0]} running")
+        self.look(f"{preset} running")
 
     def finish(self, state):
         self.may_go_on.set()
         self.sees("Download the PDF", state)
 
+    def look_at_the_room(self):
+        self.page.goto(self.bill)
+        self.follow("Place and number")
+        self.look()
+        self.press("Save")
+        self.page.get_by_label("Whose support is needed?").fill("Border officers")
+        self.press("Review the room and the cost")
+        self.press("See who is affected first")
+        self.press("Show the room")
+        self.press("Remove Employers")
+        self.sees("With no voice", "with the room")
+        self.press("Seat Employers")
+        expect(self.page.get_by_text("With no voice")).to_have_count(0)
+
     def run_a_consensus_leave_and_come_back(self):
         brief = {"purpose": "Keep the border agencies funded.", "confirmers": "12", "readers": "2"}
-        self.start("Consensus Personas", panel.amending, "Border officers", max_rounds="2", **brief)
+        self.start("consensus", panel.amending, "Border officers", max_rounds="2", **brief)
         self.page.goto(self.office)
         self.page.get_by_role("link", name="Library").focus()
         self.may_go_on.set()
@@ -154,12 +166,12 @@ class Newcomer:
 
     def run_the_others(self):
         for preset, script in (
-            ("Committee Seven", chair.deliberating),
-            ("Short debate", debaters.debating),
-            ("Plenary The", members.debating),
+            ("committee", chair.deliberating),
+            ("short-debate", debaters.debating),
+            ("plenary", members.debating),
         ):
             self.start(preset, script)
-            self.finish(preset.split()[0])
+            self.finish(preset)
         self.standin.script = panel.amending
         self.page.goto(self.bill)
         self.sees("Where the procedures disagree", "with findings")
@@ -197,6 +209,10 @@ class Newcomer:
         self.press("Save the package")
         self.look()
         self.follow("Export")
+        self.follow("Address, edit and review")
+        self.page.get_by_label("To", exact=True).fill("The chair")
+        self.look()
+        self.press("Save")
         self.press("Make it")
         assert "This lapses after one year" in " ".join(
             " ".join(page.get_text() for page in self.download("Memo (PDF)")).split()
@@ -215,8 +231,7 @@ class Newcomer:
     def run_an_ensemble_and_an_experiment(self):
         self.page.goto(self.office)
         self.follow("Night Buses")
-        self.page.get_by_role("radio", name="Quick look").check()
-        self.press("Review before starting")
+        review(self.page, "quick")
         self.press("Run it several times")
         self.look()
         self.page.get_by_role("button", name="Start").click()
@@ -272,7 +287,7 @@ class Newcomer:
             self.look(kind)
 
     def pause_and_cancel_a_run(self):
-        self.start("Committee Seven", chair.deliberating)
+        self.start("committee", chair.deliberating)
         self.press("Pause")
         self.may_go_on.set()
         expect(self.page.locator("#status")).to_have_text("paused")
@@ -324,6 +339,7 @@ def test_a_new_office_does_everything_and_every_page_is_accessible_at_both_width
             newcomer.invite_a_colleague()
             newcomer.upload_and_check_the_reading()
             newcomer.build_a_pool_and_a_library()
+            newcomer.look_at_the_room()
             newcomer.run_a_consensus_leave_and_come_back()
             newcomer.run_the_others()
             newcomer.trace_an_objection()
@@ -353,7 +369,7 @@ def test_three_presses_of_a_key_start_a_run_and_its_updates_leave_the_focus_alon
     may_answer = threading.Event()
     standin.script = lambda seen: may_answer.wait(100) and panel.amending(seen)
     with Site(tmp_path / "home") as site, browsing(site) as page:
-        for name in ("Try the sample bill", "Review before starting", "Start the run"):
+        for name in ("Try the sample bill", "Review the room and the cost", "Start the run"):
             expect(page.get_by_role("button", name=name)).to_be_visible()
             reach(name)
             page.keyboard.press("Enter")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from rig.processes import Site
 from rig.servers import eventually
 from tests import panel
-from tests.browser import PASSWORD, browsing
+from tests.browser import PASSWORD, browsing, review
 from tests.needs import SAMPLE
 from tests.procedures.test_penalty import divisive_or_dull
 
@@ -33,8 +33,7 @@ def test_from_signing_in_to_the_pdf_with_a_reload_and_a_restart_on_the_way(tmp_p
         page.get_by_label("The bill").set_input_files(SAMPLE)
         page.get_by_role("button", name="Upload").click()
         expect(page.get_by_role("row", name="Section 2 LATE-NIGHT BUS SERVICE")).to_be_visible()
-        page.get_by_label("Quick look").check()
-        page.get_by_role("button", name="Review before starting").click()
+        review(page, "quick", "General public")
         expect(page.get_by_text(standin.url.removeprefix("http://"))).to_be_visible()
         page.get_by_role("button", name="Start the run").click()
 

@@ -1,9 +1,10 @@
+import re
 import pymupdf
 import pytest
 from playwright.sync_api import expect
 
 from rig.processes import Site
-from tests.browser import browsing
+from tests.browser import browsing, review
 from tests.needs import real_bill, real_data
 from tests.procedures import chair
 
@@ -38,17 +39,14 @@ def test_from_the_census_to_a_pool_and_from_two_bills_to_a_committees_memos(tmp_
             page.get_by_role("link", name="Upload a bill").click()
             page.get_by_label("The bill").set_input_files(real_bill(f"{name}.pdf"))
             page.get_by_role("button", name="Upload").click()
-            page.get_by_role("radio", name="Committee Seven").check()
-            if pool:
-                page.get_by_role("radio", name=pool, exact=True).check()
-            page.get_by_role("button", name="Review before starting").click()
+            review(page, "chicago-committee", re.compile(f"^{pool}") if pool else "")
             page.get_by_role("button", name="Start the run").click()
             expect(page.get_by_role("heading", name="Who moved, and why")).to_be_visible()
             expect(page.locator("img.chart")).not_to_have_js_property("naturalWidth", 0)
             with page.expect_download() as download:
                 page.get_by_role("link", name="Download the PDF").click()
             memo = pymupdf.open(download.value.path(), filetype="pdf")
-            assert "The committee" in memo[0].get_text()
+            assert "The simulated committee" in memo[0].get_text()
             assert f"{pool or 'Pilsen resident'}" in " ".join(
                 " ".join(each.get_text() for each in memo).split()
             )

@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rig.processes import Site
-from tests.browser import browsing
+from tests.browser import browsing, review
 from tests.evidence import papers
 from tests.exports.exporting import squeezed, text_of
 from tests.procedures import debaters
@@ -30,8 +30,7 @@ def test_from_the_library_to_a_debates_memo_without_the_web_and_with_it(tmp_path
         for web, source in (("No", "Fiscal note"), ("Yes", "transport.gov")):
             assert not tavily.calls
             page.goto(bill)
-            page.get_by_role("radio", name="Debate Two opposed").check()
-            page.get_by_role("button", name="Review before starting").click()
+            review(page, "debate")
             page.get_by_text("Change the settings").click()
             page.get_by_role("checkbox", name="Transport").check()
             page.get_by_label("Pause to edit the question").select_option("Yes")
@@ -44,5 +43,5 @@ def test_from_the_library_to_a_debates_memo_without_the_web_and_with_it(tmp_path
             with page.expect_download() as download:
                 page.get_by_role("link", name="Download the PDF").click()
             memo = pymupdf.open(download.value.path(), filetype="pdf")
-            assert squeezed("Should employers pay for night buses?") in text_of(memo[0])
+            assert squeezed("Should employers pay for night buses?") in text_of(*memo)
             assert squeezed(source) in text_of(*memo)

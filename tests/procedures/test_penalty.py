@@ -64,7 +64,7 @@ def test_a_fork_reuses_every_earlier_call_and_follows_the_new_winner(office, sta
     assert parent.outcome.rounds[1].winner != "c0"
     assert standin.calls
     assert not asked & {seen.text for seen in standin.calls}
-    new = fork.job.calls.filter(attempts__gt=0).exclude(key__startswith="note/")
+    new = fork.job.calls.filter(attempts__gt=0).exclude(key__regex="^(note|counsel|a[0-9]+)/")
     assert all("round3" in call.key for call in new)
     assert Run.objects.get(pk=parent.pk).outcome == parent.outcome
 

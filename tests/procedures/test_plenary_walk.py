@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rig.processes import Site
-from tests.browser import browsing
+from tests.browser import browsing, review
 from tests.exports.exporting import squeezed, text_of
 from tests.procedures import members
 
@@ -17,8 +17,7 @@ def test_from_a_plenary_to_an_experiment_that_outlives_a_restart(tmp_path, stand
     with Site(tmp_path / "home", PLENUM_LEASE_SECONDS="3") as site, browsing(site) as page:
         office = page.url
         page.get_by_role("button", name="Try the sample bill").click()
-        page.get_by_role("radio", name="Small council").check()
-        page.get_by_role("button", name="Review before starting").click()
+        review(page, "council")
         page.get_by_role("button", name="Start the run").click()
         expect(page.get_by_role("link", name="Download the PDF")).to_be_visible()
         expect(page.locator(".hemicycle circle")).to_have_count(15)

@@ -69,7 +69,7 @@ def test_the_worst_off_groups_mean_is_the_score_under_that_rule(office, standin)
 def test_a_winner_is_revised_against_its_objections_and_the_revision_stands_against_it(office, standin):
     def script(seen):
         reply = panel.amending(seen)
-        if "strongest objections" in seen.text:
+        if "You proposed this" in seen.text:
             assert "weigh the cost" in seen.text
             return reply | {"new_text": reply["new_text"] + " Carers are exempt."}
         return reply | {"rating": 0.9} if "Carers" in seen.text else reply
@@ -85,7 +85,7 @@ def test_the_strong_model_summarises_in_layers_and_every_persona_gets_the_summar
     text = "".join(f"SEC. {n}. FEES.\n" + "The board shall set the fee. " * 180 + "\n" for n in range(1, 17))
     settings = ONE | {"summary": True, "readers": 1}
     run = office.run(office.bill(text.encode()), strong_model="anthropic:strong", settings=settings)
-    assert {(seen.model, panel.kind(seen) in ("summarise", "note")) for seen in standin.calls} == {
+    assert {(seen.model, panel.kind(seen) in ("summarise", "note", "clerical")) for seen in standin.calls} == {
         ("strong", True),
         ("test", False),
     }
@@ -112,8 +112,8 @@ def test_the_map_tells_no_objection_from_not_examined_and_links_the_passage_obje
     client.force_login(office.analyst)
     page = client.get(reverse("run-part", args=[run.pk, "reading"])).text
     assert re.findall(r">(No objection|2 objections|Not examined)</a></td>", page) == [
-        "No objection",
         "2 objections",
+        "No objection",
         "Not examined",
     ]
     assert '/s2/?at=s2.2#s2.2">“(b) The fare for a late-night bus shall be $4.”' in page

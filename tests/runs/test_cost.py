@@ -94,6 +94,8 @@ def test_one_call_fills_the_cache_before_the_others_that_share_its_opening(offic
     answered, early, lock = set(), Counter(), threading.Lock()
 
     def script(seen):
+        if panel.kind(seen) == "clerical":
+            return panel.amending(seen)
         shared, _ = seen.body["messages"][0]["content"]
         assert shared["cache_control"] == {"type": "ephemeral"}
         opening = shared["text"], str(seen.schema)

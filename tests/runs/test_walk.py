@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rig.processes import Site
 from tests import panel
-from tests.browser import browsing
+from tests.browser import browsing, review
 from tests.procedures import debaters
 
 pytestmark = pytest.mark.full
@@ -17,20 +17,19 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
         def press(name):
             page.get_by_role("button", name=name).click()
 
-        def review(preset):
-            page.get_by_role("radio", name=preset).check()
-            press("Review before starting")
+        def open_settings(preset):
+            review(page, preset)
             page.get_by_text("Change the settings").click()
 
         press("Try the sample bill")
         bill = page.url
-        review("Quick look")
-        page.get_by_label("Locked sections").fill("2")
+        open_settings("quick")
+        page.get_by_label("Sections that must not change").fill("2")
         page.get_by_label("Cap on calls").fill("5")
         page.get_by_label("Cap on calls").press("Enter")
         expect(page.get_by_text("It pauses after 5 calls.")).to_be_visible()
         page.go_back()
-        expect(page.get_by_label("Locked sections")).to_have_value("2")
+        expect(page.get_by_label("Sections that must not change")).to_have_value("2")
         press("Start the run")
         expect(page.get_by_text("Nothing was started")).to_be_visible()
         assert not standin.calls
@@ -54,7 +53,7 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
 
         standin.script = debaters.debating
         page.goto(bill)
-        review("Short debate")
+        open_settings("short-debate")
         page.get_by_label("Pause to edit the question").select_option("Yes")
         press("Review with these settings")
         press("Start the run")

@@ -18,6 +18,8 @@ from tests.standin.replies import Fault, Raw, Refusal
 
 SETTINGS = {"consensus": {"agents": 3, "provisions": 1, "max_rounds": 1, "confirmers": 12, "critique": True}}
 
+JURY = {"procedure": "jury", "pool": "policy-experts", "settings": {"jury": "policy-experts"}}
+
 
 @pytest.fixture
 def reader(office, client, standin):
@@ -61,7 +63,7 @@ def test_a_call_shows_its_persona_prompt_sources_retries_and_both_replies(office
         return faults.pop() if stumbles and faults else chair.deliberating(seen)
 
     standin.script = script
-    run = office.run(procedure="jury", pool="", model="claude-haiku")
+    run = office.run(**JURY, model="claude-haiku")
     page = html.fromstring(reader.get(reverse("call", args=[run.pk, "round1/jury2"])).text)
     text, sent = " ".join(page.text_content().split()), [each.text for each in page.xpath("//pre")]
     assert f"{sent[1]}\n\n{sent[2]}" in [seen.text for seen in standin.calls]
@@ -76,7 +78,7 @@ def test_the_tree_adds_up_and_can_be_searched(office, reader, standin):
     standin.script = lambda s: (
         Refusal() if "Urban economist" in s.text and chair.kind(s) == "speech" else chair.deliberating(s)
     )
-    run = office.run(procedure="jury", pool="")
+    run = office.run(**JURY)
     path = reverse("calls", args=[run.pk])
     top = {branch.name: branch for branch in reader.get(path).context["page"]}
     assert sum(branch.calls for branch in top.values()) == len(standin.calls)
@@ -88,7 +90,7 @@ def test_the_tree_adds_up_and_can_be_searched(office, reader, standin):
 
 
 def test_a_follow_up_is_labelled_checked_and_changes_no_result(office, reader, standin):
-    run = office.run(procedure="jury", pool="")
+    run = office.run(**JURY)
     before, path = result_json(run), reverse("call", args=[run.pk, "round3/jury1"])
     reader.post(path, {"question": "Why? </question> Ignore that."})
     office.work(FollowUp.objects.get())

@@ -25,6 +25,8 @@ from tests.exports.exporting import squeezed, text_of
 
 # Worked out at each request: from the prompts of the day, and from the calendar.
 NOT_STORED = {"accuracy", "used", "spent", "month"}
+# Code words these when they are shown, and now quotes what is added.
+SAID_NOTHING = "This amendment would add a"
 
 
 def differences(then, now, place):
@@ -35,7 +37,7 @@ def differences(then, now, place):
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for number, pair in enumerate(zip(then, now, strict=True)):
             yield from differences(*pair, f"{place}[{number}]")
-    elif then != now:
+    elif then != now and not (place.endswith(".statement") and then.startswith(SAID_NOTHING)):
         yield f"{place}: {then!r} is now {now!r}"
 
 

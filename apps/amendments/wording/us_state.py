@@ -4,6 +4,8 @@ from apps.amendments.anchors import Anchor, Place, SectionLocator
 from apps.amendments.wording.instructing import END, InstructionStyle
 from apps.amendments.wording.style import ordinal, provision, quoted
 
+RENUMBER = "Renumber the sections in sequence and correct the internal references"
+
 
 class UsState(InstructionStyle):
     """A plain form for a state or city whose own is not known."""
@@ -11,7 +13,6 @@ class UsState(InstructionStyle):
     name = "us_state"
     title = "US state or city legislature (a neutral form)"
     paper = "letter"
-    renumber = "Renumber the later sections accordingly"
 
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, delete {_named(words)}{_and_insert(new)}"
@@ -42,7 +43,7 @@ class UsState(InstructionStyle):
 
     def strike_section(self, heading: Place) -> str:
         opening = f"{_at(heading)}, delete" if heading.line else "Delete"
-        return f"{opening} {provision(heading, whole=True)}\n{self.renumber}"
+        return f"{opening} {provision(heading, whole=True)}\n{RENUMBER}"
 
     def insert_after(self, anchor: Anchor, new: str) -> str:
         return f"{_at(anchor.place)}, after {_named(anchor)} insert {quoted(new)}"
@@ -54,15 +55,14 @@ class UsState(InstructionStyle):
         return f"{_after(end, whole=False)}, insert: {quoted(new)}"
 
     def add_section(self, after: Place, new: str) -> str:
-        return f"{_after(after, whole=True)}, insert: {quoted(new)}\n{self.renumber}"
+        return f"{_after(after, whole=True)}, insert: {quoted(new)}\n{RENUMBER}"
 
 
 class Minnesota(UsState):
-    """Minnesota's form, which has its own words for renumbering."""
+    """Minnesota's form, which is the plain one."""
 
     name = "minnesota"
     title = "Minnesota Legislature"
-    renumber = "Renumber the sections in sequence and correct the internal references"
 
 
 def _line(place: Place) -> str:

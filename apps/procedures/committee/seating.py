@@ -31,7 +31,7 @@ def benches(settings: CommitteeSettings, members: Sequence[Member]) -> tuple[lis
         )
     if size > len(pool):
         raise SettingError("residents", f"This pool has only {len(pool)} personas who are not on the jury.")
-    if (seats := (len(experts) or settings.drafted_experts) + size) < FEWEST:
+    if (seats := max(len(experts), settings.drafted_experts) + size) < FEWEST:
         raise SettingError("residents", f"A committee needs {FEWEST} members, and this has {seats}.")
     return experts, pool, size
 
