@@ -73,6 +73,16 @@ class FirstPage:
             (each.gist for each in outcomes if each and each.gist), ""
         )
 
+    @property
+    def affected(self) -> Iterator[str]:
+        """Who gains and who loses by the bill as printed, by the notes."""
+        stakeholders = self.outcome.stakeholders if self.outcome else None
+        ranked = sorted(stakeholders.groups if stakeholders else (), key=lambda each: -abs(each.balance))
+        if gainers := listed([each.name for each in ranked if each.balance > 0], MOST_NAMED):
+            yield f"Gaining by it: {gainers}."
+        if losers := listed([each.name for each in ranked if each.balance < 0], MOST_NAMED):
+            yield f"Losing: {losers}."
+
     @cached_property
     def brief(self) -> Settings:
         """The one that the amendments were made under."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
+from apps.accuracy.card import TrackRecord
 from apps.desk.models import Item, Step
 from apps.exports.advice import Advice, named, verdict_today
 from apps.exports.contents import Contents
@@ -104,7 +105,7 @@ class Reservations:
             yield f"As controls, {rejecting} rejected a plainly harmful change{drift}."
         card = self._bundle.card
         for record in card.standings:
-            yield f"{'One' if len(card.standings) > 1 else 'The'} model's record: {record.in_brief}."
+            yield _on_a_model(record, "One model" if len(card.standings) > 1 else "The model")
         if card.missing:
             yield card.missing
 
@@ -140,3 +141,9 @@ class Reservations:
         if len(accepted) < len(entries):
             return f"{names} ({len(accepted)} of {len(entries)} amendments)"
         return str(names)
+
+
+def _on_a_model(record: TrackRecord, subject: str) -> str:
+    if not record.check and not record.backtests:
+        return f"{subject} has not been tested, on cases with obvious answers or against real people."
+    return f"{subject}'s record: {record.in_brief}."

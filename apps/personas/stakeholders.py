@@ -27,6 +27,11 @@ class StakeGroup(BaseModel):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def balance(self) -> float:
+        """Above zero if they gain by the bill as a whole."""
+        return sum(self.stakes.values())
+
     def stake_in(self, provisions: Iterable[str]) -> float | None:
         """None if it has none. A group that staff added and no note names is asked about everything."""
         own = [self.stakes[key] for key in provisions if key in self.stakes]
@@ -86,4 +91,4 @@ def in_turns(groups: Iterable[StakeGroup], provisions: Collection[str]) -> list[
 
 def same_name(name: str) -> str:
     """A capital, an article or a plural makes no new group."""
-    return " ".join(name.casefold().split()).removeprefix("the ").removesuffix("s")
+    return " ".join(name.casefold().split()).rstrip(".").removeprefix("the ").removesuffix("s")

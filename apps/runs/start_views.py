@@ -89,7 +89,9 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
 
 
 def room_progress(request: HttpRequest, bill_id: UUID, preview_id: UUID) -> HttpResponse:
-    preview = get_object_or_404(RoomPreview, pk=preview_id, print__bill=Bill.seen_by(actor_of(request), bill_id))
+    preview = get_object_or_404(
+        RoomPreview, pk=preview_id, print__bill=Bill.seen_by(actor_of(request), bill_id)
+    )
     return render(request, "runs/room_progress.html", {"preview": preview, "job": preview.job})
 
 

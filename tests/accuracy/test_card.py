@@ -46,7 +46,7 @@ def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standi
     missing = f"Missing answers: 1 of {run.job.answered + 1}."
     assert all("not checked" in client.get(path).text for path in (start, run.get_absolute_url()))
     assert missing in client.get(run.get_absolute_url()).text
-    assert squeezed(f"record: not checked; no backtest. {missing}") in text_of(memo(office, run)[0])
+    assert squeezed(f"obvious answers or against real people. {missing}") in text_of(memo(office, run)[0])
 
     check = measured(standin, models.agreeable)
     measured(standin, models.partisan, measuring.survey())
@@ -60,7 +60,9 @@ def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standi
         assert "right on 90% (95% interval" in page
         assert check.get_absolute_url() in page
     report = memo(office, run)
-    assert squeezed("failed its fitness check, so its ratings and votes cannot be relied on") in text_of(report[0])
+    assert squeezed("failed its fitness check, so its ratings and votes cannot be relied on") in text_of(
+        report[0]
+    )
     assert squeezed("Recommendation None is given") in text_of(report[0])
     assert squeezed("90% right on poll (80 answers), where a simple rule gets 90%") in text_of(report[0])
     assert squeezed("Before you act") in text_of(report[0])

@@ -1,7 +1,7 @@
 import pytest
 
 from apps.amendments.quotations import QuotationChecker
-from apps.llm.marks import FIGURE_MARK, MARK, unmarked
+from apps.llm.marks import FIGURE_MARK, MARK
 
 TEXT = QuotationChecker(
     [

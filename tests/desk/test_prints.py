@@ -12,9 +12,9 @@ from apps.bills.models import Bill, Print
 from apps.bills.tasks import read_print
 from apps.desk.bundle import Bundle
 from apps.desk.models import Item
-from apps.exports.kinds import ExportKind
 from apps.exports.contents import Contents
 from apps.exports.first_page import FirstPage
+from apps.exports.kinds import ExportKind
 from apps.runs.models import Run
 from tests.api.calling import Script, upload
 from tests.desk.desk import Desk

@@ -41,7 +41,11 @@ def unruly(name, seed, failures=0.0):
             reply = scripts.SCRIPTS[name](seen)
             return reply | {"reason": ODD} if "reason" in fields else reply
         if "needs" in fields:
-            return {"reason": ODD, "needs": dice.choice(["rewrite", "strike"]), "new_text": f"It follows. {ODD}"}
+            return {
+                "reason": ODD,
+                "needs": dice.choice(["rewrite", "strike"]),
+                "new_text": f"It follows. {ODD}",
+            }
         return {
             "reason": ODD,
             "passage": dice.choice(list(panel.passages(seen.text))[:3]),

@@ -85,7 +85,9 @@ def test_the_strong_model_summarises_in_layers_and_every_persona_gets_the_summar
     text = "".join(f"SEC. {n}. FEES.\n" + "The board shall set the fee. " * 180 + "\n" for n in range(1, 17))
     settings = ONE | {"summary": True, "readers": 1}
     run = office.run(office.bill(text.encode()), strong_model="anthropic:strong", settings=settings)
-    assert {(seen.model, panel.kind(seen) in ("summarise", "note", "clerical")) for seen in standin.calls} == {
+    assert {
+        (seen.model, panel.kind(seen) in ("summarise", "note", "clerical")) for seen in standin.calls
+    } == {
         ("strong", True),
         ("test", False),
     }

@@ -38,7 +38,10 @@ def blindly(seen):
         if "properties" in node:
             return {name: fill(each) for name, each in node["properties"].items()}
         if "items" in node:
-            return [fill(node["items"]) for _ in range(max(min(2, bound(node, "maxItems", 2)), bound(node, "minItems", 0)))]
+            return [
+                fill(node["items"])
+                for _ in range(max(min(2, bound(node, "maxItems", 2)), bound(node, "minItems", 0)))
+            ]
         if node["type"] in ("integer", "number"):
             return dice.randint(bound(node, "minimum", 1), bound(node, "maximum", 1))
         if node["type"] == "boolean":

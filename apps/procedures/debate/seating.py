@@ -39,8 +39,8 @@ def opposed_stakeholders(settings: DebateSettings, stakeholders: Stakeholders | 
     """Whoever gains most by the bill and whoever loses most, unless staff have chosen a side."""
     if stakeholders is None or settings.first or settings.second:
         return []
-    ranked = sorted(stakeholders.groups, key=lambda group: sum(group.stakes.values()))
-    if not ranked or sum(ranked[0].stakes.values()) >= 0 or sum(ranked[-1].stakes.values()) <= 0:
+    ranked = sorted(stakeholders.groups, key=lambda group: group.balance)
+    if not ranked or ranked[0].balance >= 0 or ranked[-1].balance <= 0:
         return []
     return [ranked[-1].people[0], ranked[0].people[0]]
 

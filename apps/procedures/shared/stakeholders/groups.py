@@ -40,7 +40,7 @@ class Named(NamedTuple):
             sign = 1 if effect.direction == "gain" else -1
             stakes[provision] = round(stakes.get(provision, 0) + sign * WEIGHTS[effect.size], 3)
         return StakeGroup(
-            name=self.name[:1].upper() + self.name[1:],
+            name=(self.name[:1].upper() + self.name[1:]).rstrip(".") or self.name,
             stakes=stakes,
             weight=round(sum(WEIGHTS[each.effect.size] for each in self.mentions), 3),
             gains=self._weightiest("gain"),
@@ -106,8 +106,8 @@ async def _merged(journal: Journal, title: str, named: Sequence[Named]) -> list[
 
 def _both_sides(groups: Sequence[StakeGroup]) -> list[StakeGroup]:
     """The weightiest, except that half the seats are kept for losers, and half for the others."""
-    losers = [each for each in groups if sum(each.stakes.values()) < 0]
-    others = [each for each in groups if sum(each.stakes.values()) >= 0]
+    losers = [each for each in groups if each.balance < 0]
+    others = [each for each in groups if each.balance >= 0]
     sure = {each.name for each in losers[: MOST_GROUPS // 2] + others[: MOST_GROUPS // 2]}
     seated = sorted(groups, key=lambda each: each.name not in sure)[:MOST_GROUPS]
     return sorted(seated, key=lambda each: -each.weight)
