@@ -56,15 +56,17 @@ class Dependants:
                 for link in passage.links:
                     self._uses[link.section].append(DependentUse(section, passage, link))
 
-    def disturbed_by(self, alteration: Alteration, *conforming: Alteration) -> list[ConformingFlag]:
-        """A passage that one of the `conforming` changes deals with is not flagged."""
-        sections = self._text.sections
-        done = {passage.id for each in conforming for passage in each.passages(sections[each.section])}
-        found = (
-            ConformingFlag(problem, _distinct(use for use in uses if use.passage.id not in done))
-            for problem, uses in self._all(alteration)
-        )
-        return [each for each in found if each.uses]
+    def disturbed_by(self, main: Alteration, *further: Alteration) -> list[ConformingFlag]:
+        """By one amendment's changes. A passage that another of them deals with is not flagged."""
+        found: defaultdict[str, list[DependentUse | Echo]] = defaultdict(list)
+        for alteration in (main, *further):
+            others = further if alteration is main else (main, *further)
+            done = {
+                each.id for other in others for each in other.passages(self._text.sections[other.section])
+            }
+            for problem, uses in self._all(alteration):
+                found[problem] += (use for use in uses if use.passage.id not in done)
+        return [ConformingFlag(problem, _distinct(uses)) for problem, uses in found.items() if uses]
 
     def _all(self, alteration: Alteration) -> Iterator[tuple[str, Iterable[DependentUse | Echo]]]:
         section = self._text.sections[alteration.section]

@@ -76,6 +76,7 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
         "statement": statement,
         "status": status,
         "earlier_places": [] if reworded else item.earlier_places,
+        "conforming_in_doubt": item.conforming_in_doubt or (reworded and bool(item.conforming)),
     }
     _change(actor, item, version, "edit", changes)
     if reworded:
@@ -113,7 +114,8 @@ def drop_change(actor: User, item: Item, version: int, number: int) -> None:
 
 @transaction.atomic
 def decide(actor: User, item: Item, version: int, status: Item.Status, reason: str = "") -> None:
-    _change(actor, item, version, status, {"status": status})
+    in_doubt = item.conforming_in_doubt and status != Item.Status.ACCEPTED
+    _change(actor, item, version, status, {"status": status, "conforming_in_doubt": in_doubt})
     verb = "reopened" if status == Item.Status.OPEN else status
     item.steps.create(actor=actor, action=f"{verb} it", text=reason)
 
@@ -177,7 +179,12 @@ def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str
 def _set_conforming(
     actor: User, item: Item, version: int, conforming: Sequence[Alteration], more: dict[str, Any]
 ) -> None:
-    changes = {"stored_conforming": _stored(conforming), "status": Item.Status.OPEN, "earlier_places": []}
+    changes: dict[str, Any] = {
+        "stored_conforming": _stored(conforming),
+        "status": Item.Status.OPEN,
+        "earlier_places": [],
+    }
+    changes["statement"] = ""  # it described other words, and stays in the history
     _change(actor, item, version, "edit", changes | more)
 
 

@@ -10,7 +10,7 @@ from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import Amendment, amendment_of
 from apps.amendments.anchors import PrintText
 from apps.amendments.confirmation import Confirmation
-from apps.amendments.conforming_changes import ConformingFlag
+from apps.amendments.conforming_changes import AffectedPassage, ConformingFlag
 from apps.amendments.marking import MarkedParagraph, marked
 from apps.amendments.wording.style import WordingStyle
 from apps.desk.models import Item, Retest
@@ -81,7 +81,13 @@ class DeskEntry:
 
     @cached_property
     def conforming_flags(self) -> list[ConformingFlag]:
-        return dependants_in(self.text).disturbed_by(*self.amendment.alterations)
+        main, *further = self.amendment.alterations
+        flags = dependants_in(self.text).disturbed_by(main, *further)
+        if further and self.item and self.item.conforming_in_doubt:
+            sections = [(self.text.sections[each.section], each) for each in further]
+            changed = [AffectedPassage(section, each.passages(section)[0]) for section, each in sections]
+            flags.insert(0, ConformingFlag("It was reworded after its changes were written for", changed))
+        return flags
 
     @cached_property
     def rows(self) -> list[MarkedParagraph]:

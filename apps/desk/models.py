@@ -44,6 +44,7 @@ class Item(models.Model):
     print = models.ForeignKey(Print, models.CASCADE, related_name="+")
     stored_alteration = OrderedJSON()
     stored_conforming = OrderedJSON(default=list)  # alterations to other passages, which go with it
+    conforming_in_doubt = models.BooleanField(default=False)  # it was reworded since, and not yet accepted
     statement = models.TextField(blank=True)  # empty for its run's, or else the one that code writes
     # How it fared with the latest print it was carried to. A broken one stays on the print before.
     carried_to = models.ForeignKey(Print, models.CASCADE, related_name="+")

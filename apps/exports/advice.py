@@ -86,7 +86,11 @@ class Advice:
         reason, text_won = outcome.unamended
         if not outcome.amendable:
             return ""
-        if outcome.amendments:
+        if any(each.verdict != "harmful" for each in outcome.amendments):
+            reason, text_won = "Those that were not found harmful breach the brief.", False
+            if not outcome.verdicts.get("harmful"):
+                reason = "Every one that was drafted breaches the brief."
+        elif outcome.amendments:
             reason, text_won = "A fresh panel found every amendment harmful.", True
         if self.finding:
             return f"No amendment is proposed. {reason}".strip()

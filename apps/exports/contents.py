@@ -47,7 +47,9 @@ class Contents:
 
     @property
     def memo_digest(self) -> str:
-        return _digest(self._substance, self.cover.text("summary"))
+        # With no run behind it, a memo states the bill's own goal, which can change.
+        goal = {} if self.bundle.runs else self.bundle.print.bill.brief
+        return _digest(self._substance, self.cover.text("summary"), goal)
 
     def digest(self, kind: str) -> str:
         """It changes whenever a file of that kind would say something else."""

@@ -76,12 +76,10 @@ class FirstPage:
     @property
     def affected(self) -> Iterator[str]:
         """Who gains and who loses by the bill as printed, by the notes."""
-        stakeholders = self.outcome.stakeholders if self.outcome else None
-        ranked = sorted(stakeholders.groups if stakeholders else (), key=lambda each: -abs(each.balance))
-        if gainers := listed([each.name for each in ranked if each.balance > 0], MOST_NAMED):
-            yield f"Gaining by it: {gainers}."
-        if losers := listed([each.name for each in ranked if each.balance < 0], MOST_NAMED):
-            yield f"Losing: {losers}."
+        if self.outcome and self.outcome.gainers:
+            yield f"Gaining most: {'; '.join(self.outcome.gainers)}."
+        if self.outcome and self.outcome.losers:
+            yield f"Losing most: {'; '.join(self.outcome.losers)}."
 
     @cached_property
     def brief(self) -> Settings:
@@ -180,7 +178,8 @@ def _row(entry: DeskEntry) -> Row:
     gains, price = (explanation.gains, explanation.price) if explanation else ("", "")
     if test and test.of_stakeholders and test.gain is not None:
         gains = _names(test.won) or "No group"
-        price = price or _names(test.lost) or "No group"
+        lost = f"Less pleased: {_names(test.lost)}." if test.lost else "No group is less pleased."
+        price = f"{_sentence(price)} {lost}" if price else lost
     elif test and not explanation:
         gains = test.gaining.group if test.gaining else ""
         price = test.losing.group if test.losing else ""

@@ -1,5 +1,6 @@
 """Whatever undermines a memo's recommendation, and how far it can be trusted. All of it goes on page one."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from django.template.defaultfilters import pluralize
@@ -10,7 +11,6 @@ from apps.desk.models import Item, Step
 from apps.exports.advice import Advice, named, verdict_today
 from apps.exports.contents import Contents
 from apps.personas.publics import PLACELESS
-from apps.personas.stakeholders import same_name
 from apps.procedures.settings import lines_in
 
 MOST_NAMED = 3  # groups in one sentence, past which they are counted
@@ -38,25 +38,34 @@ class Reservations:
     def _on_the_tests(self) -> Iterator[str]:
         entries = self._bundle.entries
         whole = self._advice.whole.confirmation if self._advice.whole else None
-        yield from (
-            test.doubt
-            for test in (whole, *(e.amendment.confirmation for e in entries))
-            if test and test.doubt
-        )
+        doubted = defaultdict(list)
+        for entry in entries:
+            if (test := entry.amendment.confirmation) and test.doubt:
+                doubted[test.doubt].append(entry.number)
+        for doubt, numbers in doubted.items():
+            yield f"On {named(numbers)}: {doubt}"
+        if whole and whole.doubt and whole.doubt not in doubted:
+            yield f"On the package: {whole.doubt}"
         if uncontrolled := named(
             [each.number for each in entries if verdict_today(each) != each.amendment.verdict]
         ):
             yield f"The test of {uncontrolled} had no controls, which confirming now takes."
         if stale := named([each.number for each in entries if each.score.outdated]):
             yield f"The text has changed since the last test of {stale}."
-        if whole and self._bundle.runs:
-            groups = {same_name(each.group): each for each in whole.groups if whole.of_stakeholders}
-            for name in lines_in(self._bundle.runs[0].settings.support):
-                group = groups.get(same_name(name))
-                if group is None:
+        if whole:
+            rated = {each.group: each for each in whole.groups if whole.of_stakeholders}
+            for name in self._needed():
+                if name not in rated:
                     yield f"You need “{name}”, who were not asked about these amendments."
-                elif group.after <= 0:
+                elif rated[name].after <= 0:
                     yield f"You need “{name}”, who are still not in favour."
+
+    def _needed(self) -> list[str]:
+        """The groups whose support is needed, by the names under which they sat."""
+        run = next(iter(self._bundle.runs), None)
+        if run and run.outcome and (found := run.outcome.stakeholders):
+            return [each.name for each in (*found.groups, *found.unvoiced) if each.needed]
+        return lines_in(run.settings.support) if run else []
 
     def _on_the_words(self) -> Iterator[str]:
         entries, print_ = self._bundle.entries, self._bundle.print

@@ -1,5 +1,6 @@
 """The groups that a bill affects, and the drafted personas who speak for them. It imports no Django."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import zip_longest
 
@@ -10,6 +11,7 @@ from apps.personas.persona import Member
 BENCH = "stakeholder"
 STAKE = "stake"  # the trait that names a stakeholder's group
 PUBLIC = "The public"
+PARTS = re.compile(r",? (?:and|or) |, ")  # of a name that joins several
 DRAFTED_EVENT = "drafted"  # the kind of event that holds personas whom a run made for itself
 
 
@@ -30,7 +32,7 @@ class StakeGroup(BaseModel):
     @property
     def balance(self) -> float:
         """Above zero if they gain by the bill as a whole."""
-        return sum(self.stakes.values())
+        return round(sum(self.stakes.values()), 3)
 
     def stake_in(self, provisions: Iterable[str]) -> float | None:
         """None if it has none. A group that staff added and no note names is asked about everything."""
@@ -66,13 +68,15 @@ class Stakeholders(BaseModel):
         self, needed: Sequence[str], added: Sequence[str], removed: Sequence[str]
     ) -> "Stakeholders":
         """With a seat for each group that staff name. One that is new has no people yet."""
-        known = {same_name(each.name): each for each in (*self.unvoiced, *self.groups)}
+        known = {same_name(each.name): each for each in reversed([*self.groups, *self.unvoiced])}
         seated = {same_name(each.name): each for each in self.groups}
         for name in removed:
             seated.pop(same_name(name), None)
+        # “Journalists” also means the group “Journalists and editors”.
+        parts = {same_name(part): each for each in known.values() for part in PARTS.split(each.name)}
         for name in (*added, *needed):
-            group = known.get(same_name(name)) or StakeGroup(name=name)
-            seated[same_name(name)] = group.model_copy(update={"needed": name in needed})
+            group = (parts | known).get(same_name(name)) or StakeGroup(name=name)
+            seated[same_name(group.name)] = group.model_copy(update={"needed": name in needed})
         others = [each for each in (*self.groups, *self.unvoiced) if same_name(each.name) not in seated]
         return Stakeholders(groups=list(seated.values()), unvoiced=others, more_unvoiced=self.more_unvoiced)
 
@@ -91,4 +95,9 @@ def in_turns(groups: Iterable[StakeGroup], provisions: Collection[str]) -> list[
 
 def same_name(name: str) -> str:
     """A capital, an article or a plural makes no new group."""
-    return " ".join(name.casefold().split()).rstrip(".").removeprefix("the ").removesuffix("s")
+    return " ".join(name.casefold().split()).removeprefix("the ").rstrip(".eisy")
+
+
+def means(name: str, group: str) -> bool:
+    """Whether staff's name is the group's, or one of those that it joins together."""
+    return same_name(name) in map(same_name, (group, *PARTS.split(group)))

@@ -112,6 +112,8 @@ class Outcome(BaseModel):
     finding: str = ""  # its verdict on the whole, if it reaches one, as worded by code
     summary: str = ""  # of the bill, by the strong model
     gist: str = ""  # what the bill does, in a sentence or two
+    gainers: list[str] = []  # the groups who gain most by the bill as printed, by its notes
+    losers: list[str] = []
     stakeholders: Stakeholders | None = None  # None if the run seated none
     counsel: CounselPass | None = None
     starting_text: list[str] | None = None

@@ -25,19 +25,28 @@ _BODY = "legislature|general assembly|house of representatives|senate"
 _WORD = r"(?!(?i:office|ordinance|council|city|bill|that|as|no)\b)[A-Z][A-Za-z.]+(?!\w)"
 _CITY = rf"city (?:and county )?of (?-i:(?P<city>{_WORD}(?:\x20{_WORD}){{0,2}}))"
 
-# Words by which a legislature names itself. A pattern with no place names it in a group.
-FORMULAS = {
-    r"\d(?:st|nd|rd|th|d) congress\b|in congress assembled": "United States",
-    rf"(?:{_BODY}|people|council) of (?:the )?(?:(?:state|commonwealth) of )?{_STATE}": "",
+# A pattern with no place names it in a group. First come the formulas by which a legislature enacts.
+ENACTING = {
+    r"in congress assembled": "United States",
+    rf"(?:enacted|resolved) by the (?:{_BODY}|people|council) of (?:the )?(?:\w+ of )?{_STATE}": "",
+    rf"people of the state of {_STATE}[^.]{{0,60}}enact": "",
+    rf"(?:ordained|enacted) by the (?:\w+ ){{1,4}}of the {_CITY}": "",
+    r"house of commons of canada|chambre des communes du canada": "Canada",
+    r"lords spiritual and temporal": "United Kingdom",
+    r"passed by the northern ireland assembly": "Northern Ireland",
+    r"enacted by the oireachtas": "Ireland",
+}
+# Then the names that it puts at the head of its papers, which another's long title might mention too.
+NAMES = {
+    r"\d(?:st|nd|rd|th|d) congress\b": "United States",
+    rf"(?:{_BODY}) of (?:the )?(?:(?:state|commonwealth) of )?{_STATE}": "",
     rf"{_STATE} (?:state )?(?:{_BODY})": "",
     rf"^(?:the )?(?:state|commonwealth) of {_STATE}": "",
     rf"^(?:the )?{_CITY}": "",
-    rf"(?:ordained|enacted) by the (?:\w+ ){{1,4}}of the {_CITY}": "",
-    r"house of commons of canada|chambre des communes du canada|laws-lois\.justice\.gc\.ca": "Canada",
+    r"laws-lois\.justice\.gc\.ca": "Canada",
     r"northern ireland assembly": "Northern Ireland",
     r"scottish parliament": "Scotland",
     r"senedd cymru": "Wales",
-    r"lords spiritual and temporal": "United Kingdom",
     r"oireachtas": "Ireland",
     r"republic of india": "India",
     r"parliament of (?:the commonwealth of )?australia": "Australia",
@@ -62,8 +71,7 @@ NUMBER = re.compile(
     r"|(?:CS/)*[HSAL]\.? ?[BF]\.?) ?(?:No\. ?)?(?P<count>\d{1,5})\b(?!\.\d)"
     r"|(?i:(?P<chamber>house|senate|assembly) bill (?:no\. ?)?)(?P<its_count>\d{1,5})\b"
     r"|(?:HL |NIA |SP )?(?:Bill|BILL) (?:No\. )?(?:[CS]-)?\d{1,3}\b(?: of \d{4})?"
-    r"|(?i:public law) \d+[–-]\d+"
-    r"|(?i:regulation|directive) \(EU\) \d{4}/\d+"
+    r"|(?P<law>(?i:public law) \d+[–-]\d+|(?i:regulation|directive) \(EU\) \d{4}/\d+)"
     r"|\d{4}/\d{4} ?\(COD\)"
     r"|S?O\d{4}-\d+)"
 )
@@ -81,7 +89,7 @@ def identity_of(sections: Iterable[Section], masthead: str = "") -> Identity:
     first = [section for section in sections if section.kind != "contents"][:FIRST_SECTIONS]
     opening = "\n".join(each.text for section in first for each in (*section.head, *section.passages))
     words = f"{masthead}\n{opening[:OPENING]}".strip()
-    place = _first_place(FORMULAS, words) or _first_place(HINTS, words)
+    place = _first_place(ENACTING, words) or _first_place(NAMES, words) or _first_place(HINTS, words)
     return Identity(place, _number_in(masthead or opening[:HEAD]))
 
 
@@ -104,7 +112,7 @@ def _named_by(match: re.Match[str]) -> str:
 
 def _number_in(words: str) -> str:
     found = NUMBER.search(" ".join(words.split()))
-    if found is None:
+    if found is None or (found["law"] and not found["law"].isupper()):  # or it only cites that law
         return ""
     if found["chamber"]:
         return f"{CHAMBERS[found['chamber'].lower()]} {found['its_count']}"

@@ -4,7 +4,7 @@ from django.http import QueryDict
 
 from apps.llm.catalogue import model_id
 from apps.procedures.forms import fields_of
-from apps.procedures.settings import GOAL
+from apps.procedures.settings import BRIEF
 from apps.runs.forms import ChoiceForm
 from apps.runs.models import Run
 
@@ -21,12 +21,12 @@ def choices_like(run: Run, offered: ChoiceForm) -> dict[str, str]:
 
 
 def settings_like(run: Run, chosen: ChoiceForm) -> QueryDict:
-    """Without its goal, which the page before has shown and the bill now keeps."""
+    """Without its brief, since the bill's own may be newer."""
     given = QueryDict(mutable=True)
     current = run.current
     for name, field in fields_of(run.procedure.settings_type).items():
         value = current.get(name, field.initial)
-        if name not in GOAL:
+        if name not in BRIEF:
             given[name] = "" if value is None else str(field.prepare_value(value))
     given["settings_of"] = run.preset_slug
     cheap, strong = run.job.specs["cheap"], run.job.specs["strong"]

@@ -18,7 +18,7 @@ from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
 from apps.bills.models import Bill
 from apps.llm.replies import one_line
-from apps.personas.stakeholders import same_name
+from apps.personas.stakeholders import means
 from apps.procedures.forms import described
 from apps.procedures.settings import BRIEF, lines_in
 from apps.procedures.start_review import StartReview
@@ -57,7 +57,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         chosen = ChoiceForm(bill.workspace, confidential=bill.confidential)
         if like:
             chosen.initial.update(choices_like(like, chosen))
-        goal = GoalForm(None, like.stored_settings if like else bill.brief)
+        goal = GoalForm(None, bill.brief or (like.stored_settings if like else {}))
         return _choose(request, bill, chosen, {"goal": goal, "like": like})
     chosen = ChoiceForm(bill.workspace, request.POST or request.GET)
     if not chosen.is_valid():
@@ -140,8 +140,9 @@ def _with_seats_changed(posted: QueryDict) -> QueryDict:
         return posted
 
     def without(setting: str, names: list[str]) -> list[str]:
-        gone = set(map(same_name, names))
-        return [each for each in lines_in(str(posted.get(setting, ""))) if same_name(each) not in gone]
+        return [
+            each for each in lines_in(str(posted.get(setting, ""))) if not any(means(each, n) for n in names)
+        ]
 
     changed = posted.copy()
     changed["support"] = "\n".join(without("support", unseated))

@@ -19,6 +19,7 @@ from tests.procedures import libel
 
 FINDINGS = (
     clerks.GIST,
+    "Gaining most: People who are defamed. Losing most: Journalists.",
     "Keep the rule. Locked sections: 1. Support needed: Journalists.",
     "Take forward amendment 1, which a fresh panel confirmed.",
     "Won over: Journalists. The price: it pleases People who are defamed less.",

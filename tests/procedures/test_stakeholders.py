@@ -1,13 +1,19 @@
 """Who sits when no pool is named."""
 
+import io
 from collections import Counter
 
+import docx
+import pymupdf
 import pytest
 
 from apps.bills.actions import correct_identity
 from apps.personas.models import Pool
 from apps.personas.publics import public_of
+from apps.personas.stakeholders import StakeGroup, Stakeholders
+from tests.exports.exporting import exported
 from tests.procedures import chair, debaters, libel, members, small_model
+from tests.procedures.scripts import SCRIPTS, SMALL
 from tests.standin.replies import Refusal
 
 
@@ -111,6 +117,21 @@ def test_a_committee_gets_experts_and_criteria_for_its_subject_unless_staff_name
     assert (outcome.members[0].name, outcome.criteria) == ("Public finance expert", ["Speed"])
 
 
+@pytest.mark.parametrize("procedure", SCRIPTS)
+def test_each_procedure_with_its_own_room_has_a_page_and_both_memos(office, standin, client, procedure):
+    def script(seen):
+        return libel.note() if "instead" in seen.schema["properties"] else SCRIPTS[procedure](seen)
+
+    standin.script = script
+    settings = SMALL[procedure] | ({} if procedure == "plenary" else {"confirmers": 2})
+    run = office.run(office.bill(libel.BILL), procedure=procedure, pool="", settings=settings)
+    client.force_login(office.analyst)
+    assert "How far to trust it" in client.get(run.get_absolute_url()).text
+    assert "How far to trust it" in pymupdf.open(stream=exported(office, run, "memo.pdf"))[0].get_text()
+    word = docx.Document(io.BytesIO(exported(office, run, "memo.docx")))
+    assert any("How far to trust it" in each.text for each in word.paragraphs)
+
+
 def test_a_debate_sets_those_who_gain_against_those_who_lose_unless_a_side_is_named(office, standin):
     standin.script = lambda seen: (
         libel.note() if "instead" in seen.schema["properties"] else debaters.debating(seen)
@@ -142,3 +163,12 @@ def test_prompts_name_provisions_by_their_printed_numbers(office, standin):
     )
     office.run(bill, procedure="jury", pool="", settings={"confirmers": 0})
     assert "[S201] Section 201" in standin.calls[0].text
+
+
+def test_a_group_that_staff_name_a_little_differently_is_not_seated_twice():
+    names = ["Journalists and news outlets", "Small businesses", "Passengers of airlines"]
+    found = Stakeholders(groups=[StakeGroup(name=name) for name in names])
+    seated = found.as_staff_ask(["journalists", "Small business", "Airlines"], [], []).groups
+    assert {each.name: each.needed for each in seated} == dict(
+        zip([*names, "Airlines"], [True, True, False, True], strict=True)
+    )

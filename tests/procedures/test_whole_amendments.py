@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from apps.desk.actions import bring_to_desk
 from apps.desk.bundle import Bundle
+from apps.exports.advice import Advice
 from tests import clerks
 from tests.desk.desk import Desk
 from tests.procedures import libel, scripts
@@ -71,6 +72,7 @@ def test_the_brief_steers_and_screens_in_the_other_procedures_too(office, standi
         for key in seen.schema["properties"]
     }
     assert told & {"new_text", "advice"}
+    assert "Every one that was drafted breaches the brief." in Advice(Bundle.of(run)).recommendation
     assert not told & {"rating", "scores", "item1", "effect", "step"}
 
 
@@ -101,3 +103,35 @@ def test_a_retest_asks_the_runs_stakeholders_and_the_bills_public(office, standi
     retest = desk.retest(desk.bill.items.get(), pool="")
     assert (retest.pool_name, retest.confirmation.of_stakeholders) == ("Florida adults", True)
     assert retest.confirmation.public.paired == 12
+
+
+def test_a_conforming_change_that_breaches_the_brief_stays_a_flag(office, standin, monkeypatch):
+    usual = libel.answering
+
+    def script(seen):
+        if "breaches" in seen.schema["properties"]:
+            return {"reason": "I compared them.", "breaches": "R1" if "In Section 3" in seen.text else None}
+        return usual(seen)
+
+    monkeypatch.setattr(libel, "answering", script)
+    assert flags(libel.run(office, standin, constraints="Keep the slander rule")) == ["Section 3"]
+
+
+def test_rewording_an_amendment_puts_its_conforming_changes_in_doubt_until_it_is_accepted(office, standin):
+    desk = Desk(office, libel.BILL.decode())
+    bring_to_desk(office.analyst, libel.run(office, standin, desk.bill))
+    item = desk.bill.items.get()
+    desk.client.post(reverse("item-edit", args=[item.pk]), {"text": "No fees are awarded.", "version": 1})
+    assert "reworded after its changes were written" in desk.page(item)
+    desk.client.post(item.get_absolute_url(), {"status": "accepted", "version": 2})
+    assert "reworded after its changes were written" not in desk.page(item)
+
+
+def test_joining_keeps_the_flags_of_both(office):
+    desk = Desk(office, libel.BILL.decode())
+    item, other = (
+        desk.write("s1.2", change=("prominent", "large")),
+        desk.write("s2.1", change=("plaintiff", "party")),
+    )
+    desk.client.post(reverse("item-parts", args=[item.pk]), {"version": 1, "join": other.number})
+    assert "in much the same words" in desk.page(item)

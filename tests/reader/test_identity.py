@@ -27,6 +27,17 @@ BODY = "\nSection 1. Trees shall be watered in the State of Texas and the City o
         ("BILL C-27\nWith the advice of the Senate and House of Commons of Canada:", "Canada", "Bill C-27"),
         ("An act amending s. 90.5015 and 5 U.S.C. 552.", "", ""),
         ("Street trees", "", ""),
+        (
+            "H.R. 12\nFor the Legislature of Hawaii.\nBe it enacted in Congress assembled,",
+            "United States",
+            "H.R. 12",
+        ),
+        ("A Bill on the Scottish Parliament.\nBy the Lords Spiritual and Temporal:", "United Kingdom", ""),
+        (
+            "On Public Law 117-159.\nThe people of the State of California do enact as follows:",
+            "California",
+            "",
+        ),
     ],
 )
 def test_the_place_and_number_come_from_the_legislatures_own_formulas(opening, place, number):

@@ -1,4 +1,4 @@
-from django.db import migrations
+from django.db import migrations, models
 
 import apps.accounts.fields
 
@@ -9,6 +9,9 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="item", name="conforming_in_doubt", field=models.BooleanField(default=False)
+        ),
         migrations.AddField(
             model_name="item",
             name="stored_conforming",

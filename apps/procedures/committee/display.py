@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple, get_args
 
@@ -67,6 +68,16 @@ class BenchResults(NamedTuple):
     rows: list[MemberRow]
     means: list[CriterionMean]
     verdicts: list[tuple[str, int]]
+
+
+class Gap(NamedTuple):
+    """The criterion on which two benches end furthest apart, with their means."""
+
+    criterion: str
+    bench: str
+    mean: float
+    other_bench: str
+    other_mean: float
 
 
 class CommitteeDisplay:
@@ -147,14 +158,14 @@ class CommitteeDisplay:
         return paired_chart(pairs, names=("Round 1", "Round 3"), x="Mean score", span=(1, 10))
 
     @property
-    def gap(self) -> tuple[str, float, float] | None:
-        """Where the two sides end furthest apart: the criterion, the experts' mean and the residents'."""
-        if len(self.sides) < 2:
-            return None
-        experts, residents = self.sides
-        means = zip(experts.means, residents.means, strict=True)
-        both = [(one.criterion, one.final, other.final) for one, other in means if one.final and other.final]
-        return max(both, key=lambda each: abs(each[1] - each[2]), default=None)
+    def gap(self) -> Gap | None:
+        gaps = [
+            Gap(mine.criterion, one.name, mine.final, other.name, theirs.final)
+            for one, other in combinations(self.sides, 2)
+            for mine, theirs in zip(one.means, other.means, strict=True)
+            if mine.final and theirs.final and mine.final != theirs.final
+        ]
+        return max(gaps, key=lambda gap: abs(gap.mean - gap.other_mean), default=None)
 
     @property
     def threads(self) -> list[tuple[Speech, list[Speech]]]:

@@ -12,11 +12,11 @@ def choose_package(
 ) -> None:
     rounds = {round_.source: round_ for deliberator in deliberators for round_ in deliberator.rounds}
 
-    def merit(amendment: Amendment) -> tuple[float, float]:
-        """The gain it can be relied on for, so a confirmed one always comes before one that is not."""
+    def merit(amendment: Amendment) -> tuple[bool, float, float]:
+        """A confirmed one comes first, and then the gain that it can be relied on for."""
         surely = amendment.confirmation.low if amendment.confirmation else None
         margin = sum(rounds[each].margin for each in amendment.sources)
-        return (-math.inf if surely is None else surely), margin
+        return amendment.verdict == "confirmed", (-math.inf if surely is None else surely), margin
 
     if not most:
         return

@@ -59,8 +59,9 @@ async def advise(
             item.advice = reply.advice
             item.advice_reason = minister.checked(reply.reason)
         if item.advice == "hold":
+            why = "" if steering else told(item.advice_reason)  # which might give the brief away
             wish = await speakers[item.mover].ask(
-                f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=told(item.advice_reason)
+                f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=why
             )
             if wish and wish.hold:
                 item.settle("held", "Its mover held it, as the minister asked.")

@@ -98,6 +98,8 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
         raters = lookup.impact.raters
         await hold_to_the_brief(outcome, raters, setup)
         await finish(outcome, raters, setup, TwoPanels(raters, public=()))  # the chamber's vote is its test
+        if any(each.conforming for each in outcome.amendments):
+            outcome.add_reservations(["Conforming changes were added after the chamber voted."])
         return lookup.working_text.with_agreed_text(outcome)
 
     def display_from_events(self, events: Iterable[RunEvent]) -> PlenaryDisplay:

@@ -16,7 +16,7 @@ from apps.procedures.shared.once import digest
 from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.interface import Raters
 
-PUBLIC_HARMED = "Those with a stake gained by it, but the public panel found it harmful."
+PUBLIC_HARMED = "The public panel found it harmful."
 
 
 class TwoPanels:
@@ -106,9 +106,10 @@ def stakeholder_panel_calls(
 
 
 def _side_by_side(by_stake: Confirmation | None, public: Confirmation) -> Confirmation:
-    if by_stake is None:
+    if by_stake is None or (by_stake.gain is None and public.gain is not None):
         return public
     by_stake.public = PanelRatings.model_validate(dict(public))
-    if by_stake.verdict == "confirmed" and public.verdict == "harmful":
-        by_stake.verdict, by_stake.doubt = "unconfirmed", PUBLIC_HARMED
+    if public.verdict == "harmful":
+        by_stake.doubt = f"{PUBLIC_HARMED} {by_stake.doubt}".strip()
+        by_stake.verdict = "unconfirmed" if by_stake.verdict == "confirmed" else by_stake.verdict
     return by_stake

@@ -24,6 +24,7 @@ def finishing_calls(
     gist = CallBatch(bill, bill, 0, TASK + OVERVIEW_SHARE.room(setup.window) // 2, REPLY, tier="strong")
     if "strong" in setup.two_step_tiers:
         return [gist, calls.notes_on_changes(0, amendments)]
+    calls_a_change = 2 if setup.settings.purpose or setup.settings.constraints else 1  # with its screening
     size = sum(len(each.whole) for each in working_text.provisions)
     room = counsel.TEXT_SHARE.room(setup.window)
     parts = min(math.ceil(size / room), counsel.MOST_CALLS) * bill
@@ -31,7 +32,7 @@ def finishing_calls(
     most_parts = min(2 * parts + 1, counsel.MOST_CALLS, len(working_text.provisions)) * bill
     return [
         gist,
-        CallBatch(0, amendments * MOST_CONFORMING * bill, 0, TASK, REPLY, tier="strong"),
+        CallBatch(0, amendments * MOST_CONFORMING * calls_a_change * bill, 0, TASK, REPLY, tier="strong"),
         CallBatch(0, amendments, shared + NOTE, TASK, REPLY, tier="strong"),
         CallBatch(parts, most_parts, 0, TASK + min(size, room), 3 * REPLY, tier="strong"),
     ]

@@ -1,6 +1,6 @@
 """Code finds what must move with an amendment, and a drafter supplies each change or leaves it flagged."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from apps.amendments.alteration import Alteration, live_passages
@@ -17,6 +17,7 @@ from apps.llm.replies import Prose, Sentence, form
 from apps.procedures.shared.finishing.explaining import as_proposed
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.staff_brief import StaffBrief
 from apps.procedures.shared.working_text import sources_of
 
 MOST_CONFORMING = 4  # passages that a drafter is asked about for one amendment; the rest stay flagged
@@ -29,7 +30,7 @@ REPLY = form(
 
 
 async def supply_conforming_changes(
-    raters: Raters, amendments: Sequence[Amendment], locked: Collection[str], style: WordingStyle
+    raters: Raters, amendments: Sequence[Amendment], brief: StaffBrief, style: WordingStyle
 ) -> None:
     """A small model is not asked, as it would spoil the passage. Its amendments keep their flags."""
     standing = {number: each for number, each in enumerate(amendments, 1) if not each.set_aside}
@@ -39,7 +40,10 @@ async def supply_conforming_changes(
     text = PrintText(working_text.sections)
     dependants = Dependants(text)
     barred = {
-        passage.id for each in working_text.provisions if each.key in locked for passage in each.passages
+        passage.id
+        for each in working_text.provisions
+        if each.key in brief.locked
+        for passage in each.passages
     }
     # A passage that has an amendment of its own was deliberated, which a drafter must not overrule.
     barred |= {each.alteration.passage for each in standing.values() if not each.alteration.text}
@@ -52,7 +56,7 @@ async def supply_conforming_changes(
                 if use.passage.id not in barred:
                     affected.setdefault(use.passage.id, (use, flag.problem))
         asked = list(affected.values())[:MOST_CONFORMING]
-        return await together(_draft(raters, f"a{number}/conform", amendment, *each) for each in asked)
+        return await together(_draft(raters, brief, f"a{number}/conform", amendment, *each) for each in asked)
 
     drafted = await together(draft_for(*each) for each in standing.items())
     made = [each.alteration for each in standing.values()]
@@ -65,7 +69,7 @@ async def supply_conforming_changes(
 
 
 async def _draft(
-    raters: Raters, key: str, amendment: Amendment, use: AffectedPassage, problem: str
+    raters: Raters, brief: StaffBrief, key: str, amendment: Amendment, use: AffectedPassage, problem: str
 ) -> list[Alteration]:
     section, passage = use
     provision = Provision(section.key, section.label, section, tuple(live_passages(section)))
@@ -89,4 +93,14 @@ async def _draft(
         return []
     found = [each.alteration for each in alterations_of(draft)]
     # Striking a whole section is a policy of its own, and no conforming change.
-    return [] if any(each.strikes_all_of(section) for each in found) else found
+    if any(each.strikes_all_of(section) for each in found):
+        return []
+    changed = drafts_with(raters.working_text.provisions, found)
+    if changed and section.kind != "front":
+        printed, proposal = Draft.of(changed[0].provision), as_proposed(changed)
+        screened = await brief.screen(
+            raters.journal, f"{key}/{passage.id}/screen", raters.working_text, printed, proposal
+        )
+        if screened.breach or not screened.checked:
+            return []
+    return found

@@ -13,6 +13,7 @@ from apps.procedures.shared.finishing.counsel import counsel_pass
 from apps.procedures.shared.finishing.explaining import as_proposed, explain_each, gist_of
 from apps.procedures.shared.rating.interface import Raters
 from apps.procedures.shared.staff_brief import StaffBrief
+from apps.procedures.shared.stakeholders.groups import groups_by_name, most_affected
 from apps.procedures.shared.two_panels import TwoPanels
 
 LOCKED = "It changes a section that the brief locks."
@@ -32,8 +33,8 @@ async def finish(
     if amendments:
         journal.emit("finishing", "stage", {"headline": "Making the amendments whole, and explaining them."})
     if is_a_bill:
-        locked = StaffBrief(setup.settings, working_text.provisions).locked
-        await supply_conforming_changes(raters, amendments, locked, setup.style)
+        brief = StaffBrief(setup.settings, working_text.provisions)
+        await supply_conforming_changes(raters, amendments, brief, setup.style)
     await panels.test_each(amendments)
     choose_package()
     outcome.package = await panels.test_together(amendments)
@@ -43,6 +44,11 @@ async def finish(
     if is_a_bill:
         journal.emit("summing-up", "stage", {"headline": "Summing up."})
         outcome.gist = await gist_of(raters, setup.window)
+        if not outcome.gist:
+            outcome.add_reservations(["The sentence on what the bill does got no usable answer."])
+        found = outcome.stakeholders
+        groups = [*found.groups, *found.unvoiced] if found else await groups_by_name(raters)
+        outcome.gainers, outcome.losers = most_affected(groups)
         outcome.counsel = await counsel_pass(raters, amendments, setup.window)
     outcome.add_reservations(raters.notes.notices())
 
@@ -67,4 +73,9 @@ async def hold_to_the_brief(outcome: Outcome, raters: Raters, setup: RunSetup[An
         f"Amendment {number} could not be checked against the brief. Check it yourself."
         for number, was_checked in enumerate(done, 1)
         if not was_checked
+    )
+    outcome.add_reservations(
+        f"Amendment {number} is left out. {each.set_aside}"
+        for number, each in enumerate(outcome.amendments, 1)
+        if each.set_aside
     )

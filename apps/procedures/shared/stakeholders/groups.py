@@ -16,6 +16,7 @@ from apps.procedures.shared.room import WindowShare
 
 MOST_GROUPS = 12  # from the notes; staff may add more
 MOST_UNVOICED = 40  # that are named, beyond which they are counted
+MOST_AFFECTED = 3  # gainers, and again losers, that a memo's first page names
 NAMES_SHARE = WindowShare(Fraction(1, 4), most=16_000)
 LINE = 120  # characters for each name in the prompt
 TOKENS = 1_200
@@ -55,14 +56,7 @@ class Named(NamedTuple):
 
 async def groups_in_notes(raters: Raters, window: int) -> Stakeholders:
     """A capable model says which names mean the same people. Without it, each name is a group."""
-    binding = {each.key for each in raters.working_text.binding_provisions}
-    notes = [note for note in await raters.notes.on_every_provision() if note.provision in binding]
-    named = _by_name(
-        Named(unmarked(effect.group), [Mention(note.provision, effect)])
-        for note in notes
-        for effect in note.effects
-        if effect.group.casefold() != EVERYONE
-    )
+    named = await _named_in_notes(raters)
     if len(named) > 1 and "strong" not in raters.journal.two_step_tiers:
         shown = NAMES_SHARE.room(window) // LINE
         merged = await _merged(raters.journal, raters.working_text.title, named[:shown])
@@ -72,6 +66,30 @@ async def groups_in_notes(raters: Raters, window: int) -> Stakeholders:
     unvoiced = [each for each in groups if each not in seated]
     return Stakeholders(
         groups=seated, unvoiced=unvoiced[:MOST_UNVOICED], more_unvoiced=max(len(unvoiced) - MOST_UNVOICED, 0)
+    )
+
+
+async def groups_by_name(raters: Raters) -> list[StakeGroup]:
+    """With no call beyond the notes, for a run that seats nobody for them."""
+    return [each.group() for each in await _named_in_notes(raters)]
+
+
+def most_affected(groups: Sequence[StakeGroup]) -> tuple[list[str], list[str]]:
+    """The names of those who gain most, and of those who lose most."""
+    ranked = sorted(groups, key=lambda each: -abs(each.balance))
+    gainers = [each.name for each in ranked if each.balance > 0]
+    losers = [each.name for each in ranked if each.balance < 0]
+    return gainers[:MOST_AFFECTED], losers[:MOST_AFFECTED]
+
+
+async def _named_in_notes(raters: Raters) -> list[Named]:
+    binding = {each.key for each in raters.working_text.binding_provisions}
+    notes = [note for note in await raters.notes.on_every_provision() if note.provision in binding]
+    return _by_name(
+        Named(unmarked(effect.group), [Mention(note.provision, effect)])
+        for note in notes
+        for effect in note.effects
+        if effect.group.casefold() != EVERYONE
     )
 
 
