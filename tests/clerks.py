@@ -18,7 +18,7 @@ def clerical(seen):
         ]
         return {"people": people}
     if "groups" in fields:
-        names = re.findall(r"^\[(G\d+)\] (.*?) (?:lose|gain) ", seen.text, re.MULTILINE)
+        names = re.findall(r"^\[(G\d+)\] (.*?)\. (?:Gains|Loses): ", seen.text, re.MULTILINE)
         return {"groups": [{"name": name, "includes": [tag]} for tag, name in names[:12]]}
     if "experts" in fields or "criteria" in fields:
         count = int(found[1]) if (found := re.search(r'"experts": (\d+)', seen.text)) else 0

@@ -1,7 +1,8 @@
 """What else in the print may need a conforming change. These are flags for counsel, found by code."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from apps.amendments.alteration import Alteration, live_passages
@@ -10,6 +11,8 @@ from apps.amendments.draft import ENUMERATOR
 from apps.amendments.echoes import Echo, Echoes
 from apps.bills.provisions import cite
 from apps.reader.document import Link, Passage, Section, steps_of
+
+RUNS_ON = re.compile(r"(?:;|[,;] (?:and|or))$")
 
 
 class DependentUse(NamedTuple):
@@ -74,18 +77,29 @@ class Dependants:
         changed = set() if alteration.text else {passage.id for passage in passages}
         whole = alteration.strikes_all_of(section)
         verb = "strikes" if alteration.kind == "strike" else "changes"
+        twins = self._echoes.twins_of(alteration)
         outside = [use for use in self._uses[section.key] if use.passage.id not in changed]
         hit = [use for use in outside if whole or changed & set(use.link.passages)]
 
-        yield (
-            f"It {verb} a rule that would stay, in much the same words, in",
-            self._echoes.twins_of(alteration),
-        )
+        if alteration.text:
+            yield "It adds to a rule that also stands, in much the same words, in", twins
+        else:
+            yield f"It {verb} a rule that would stay, in much the same words, in", twins
         yield "It takes away something that is still announced in", self._echoes.announcements_of(alteration)
-        references = [use for use in hit if use.link.kind == "reference"]
+        # A reference to a whole list still holds when one of its items changes.
+        references = [
+            use for use in hit if use.link.kind == "reference" and (whole or use.link.passages[0] in changed)
+        ]
         yield f"It {verb} a provision that is referred to in", references
         for term, uses in _by_term(use for use in hit if use.link.kind == "term").items():
             yield f"It {verb} words that define “{term}”, which is used in", uses
+
+        if alteration.kind == "strike":
+            yield "It strikes the only use of a term that is defined in", self._left_unused(passages)
+            yield (
+                "It strikes the end of a list, which leaves the wrong ending on",
+                _left_last(section, passages),
+            )
 
         own = passages[0]
         for link in own.links:
@@ -102,6 +116,20 @@ class Dependants:
             ]
             yield "Renumbering the rest of this list would upset references in", uses
 
+    def _left_unused(self, struck: Sequence[Passage]) -> Iterator[Echo]:
+        """The definitions of terms that only these passages use."""
+        gone = {passage.id for passage in struck}
+        for link in (link for passage in struck for link in passage.links if link.kind == "term"):
+            users = {
+                use.passage.id
+                for use in self._uses[link.section]
+                if use.link.kind == "term" and use.link.passages == link.passages
+            }
+            if users <= gone:
+                section = self._text.sections[link.section]
+                defining = (each for each in section.passages if each.id in link.passages[:1])
+                yield from (Echo(section, each) for each in defining if each.id not in gone)
+
     def _to_later_sections(self, section: Section) -> Iterator[DependentUse]:
         sections = list(self._text.sections.values())
         for later in sections[sections.index(section) + 1 :]:
@@ -111,6 +139,14 @@ class Dependants:
                 return
             if later.number:
                 yield from (use for use in self._uses[later.key] if use.link.kind == "reference")
+
+
+def _left_last(section: Section, struck: Sequence[Passage]) -> Iterator[Echo]:
+    """The item before them, if it runs on and they ended the sentence."""
+    passages = live_passages(section)
+    earlier = passages[: passages.index(struck[0])]
+    if earlier and RUNS_ON.search(earlier[-1].text) and struck[-1].text.endswith("."):
+        yield Echo(section, earlier[-1])
 
 
 def _renumbered(section: Section, alteration: Alteration) -> set[str]:

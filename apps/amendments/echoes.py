@@ -81,15 +81,18 @@ class Echoes:
 
 
 def _changed_sentences(section: Section, alteration: Alteration) -> Iterator[tuple[str, str]]:
-    """Each with a few of its bare words, from the place where it changes."""
-    if alteration.text:
+    """Each with a few of its bare words, from the place where it changes.
+
+    A new passage may qualify any sentence of the one that it follows.
+    """
+    if alteration.kind == "add_section":
         return
     for passage in alteration.passages(section):
         for sentence in sentences_of(passage.text):
             words = _words(sentence)
             if len(words) < SHORTEST_TWIN:
                 continue
-            if alteration.kind == "strike":
+            if not alteration.edits:
                 yield sentence, _run_at(words, len(words) // 2)
             start = passage.text.index(sentence)
             for edit in alteration.edits:

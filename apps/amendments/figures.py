@@ -85,6 +85,8 @@ class Figure(NamedTuple):
         alike = self.unit in ("", "label", other.unit) or (
             self.unit in ("period", "count") and not other.unit
         )
+        if self.unit == "label" and other.unit in ("", "label") and self.value == int(other.value):
+            return True  # “chapter 12”, where the text cites “s. 12.05”
         return alike and abs(self.value - other.value) <= self.leeway
 
 

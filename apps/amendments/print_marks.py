@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from apps.amendments.draft import Draft, DraftLine
+from apps.amendments.draft import Draft, DraftChange, DraftLine, NoChangeError, unnumbered
 from apps.amendments.edits import RedlinePiece, edits_between, redline
+from apps.amendments.words import has_letters
 from apps.bills.provisions import Provision
 from apps.reader.document import Passage, Section
 
@@ -52,6 +53,22 @@ def line_pieces(draft: Draft, line: DraftLine) -> list[RedlinePiece]:
         return [RedlinePiece("kept", line.text)] if line.text else []
     law = "" if line.added else current_law(printed_pieces(line.origin))
     return redline(law, edits_between(law, line.text))
+
+
+def sparing_current_law(draft: Draft, change: DraftChange) -> DraftChange:
+    """To strike a passage that reprints current law is to take the bill's change out of it, not to repeal it.
+
+    Raises NoChangeError if that cannot be done by rewording one passage.
+    """
+    if change.action != "strike" or not has_marks(draft.provision.section):
+        return change
+    unit = draft.unit(change.index)
+    laws = [current_law(printed_pieces(line.origin)) for line in unit if not line.added]
+    if len(unit) == len(draft.live) or not any(has_letters(unnumbered(law)) for law in laws):
+        return change
+    if len(unit) > 1 or not edits_between(unit[0].text, laws[0]):
+        raise NoChangeError("that would repeal current law; reword a passage that the bill changes instead")
+    return DraftChange("rewrite", change.index, laws[0])
 
 
 def inline(pieces: Sequence[RedlinePiece]) -> str:

@@ -65,7 +65,11 @@ class Advice:
                 f"Take the package whole: a fresh panel confirmed it, but never saw {named(untested)} alone."
             )
         advice = []
-        if confirmed:
+        if len(confirmed) > 1 and of_the_whole == "unconfirmed":
+            advice.append(
+                f"choose among {named(confirmed)}, which a fresh panel confirmed only one at a time"
+            )
+        elif confirmed:
             advice.append(f"take forward {named(confirmed)}, which a fresh panel confirmed")
         if unconfirmed:
             advice.append(f"hold back {named(unconfirmed)}, which showed no reliable gain")

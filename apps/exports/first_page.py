@@ -120,11 +120,8 @@ class FirstPage:
             yield f"Less opposed, but not won: {eased}."
         if not over and not eased:
             yield "No opposed group is won over."
-        yield (
-            f"The price: it pleases {lost} less."
-            if (lost := _names(test.lost))
-            else "No group likes it less."
-        )
+        lost = _names(test.lost)
+        yield f"Less pleased: {lost}." if lost else "No group is less pleased."
 
     @cached_property
     def rows(self) -> list[Row]:

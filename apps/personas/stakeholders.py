@@ -19,6 +19,7 @@ class StakeGroup(BaseModel):
     """People or bodies who stand to gain or lose in the same way."""
 
     name: str
+    named_as: list[str] = []  # by the notes, whose words are often fuller
     stakes: dict[str, float] = {}  # by provision: the weight of their gains less that of their losses
     weight: float = 0  # of all their gains and losses
     gains: str = ""  # the weightiest, in a note's words, with its citation

@@ -8,6 +8,7 @@ import io
 import json
 import re
 import sys
+from collections.abc import Callable
 from html import unescape
 from typing import Any
 
@@ -17,6 +18,9 @@ from apps.render.fonts import fallback_faces
 from apps.render.pdf import PdfSource
 
 MARGIN = 56
+# A memo's template marks what must fit on its first page with these.
+FIRST_PAGE, FIRST_PAGE_ENDS = '<div class="first"', '<div class="first-ends"></div>'
+SMALLER_TYPE = (8.75, 8.25, 7.75)  # points
 
 
 def typeset(document: PdfSource) -> bytes:
@@ -28,12 +32,31 @@ def typeset(document: PdfSource) -> bytes:
 
     faces = fallback_faces(unescape(document.html) + document.css)
     style, fonts, fetcher = _styles(f"{faces}{document.css} @page {{ size: {document.paper} }}")
+
+    def laid_out(html: str) -> Any:
+        return weasyprint.HTML(string=html, url_fetcher=fetcher).render(
+            stylesheets=[style], font_config=fonts
+        )
+
     gc.disable()  # layout makes millions of objects and frees few, so collecting only slows it
     try:
-        page = weasyprint.HTML(string=document.html, url_fetcher=fetcher)
+        html = _with_first_page_fitted(document.html, lambda html: len(laid_out(html).pages))
+        page = weasyprint.HTML(string=html, url_fetcher=fetcher)
         return bytes(page.write_pdf(stylesheets=[style], font_config=fonts, pdf_variant="pdf/ua-1"))
     finally:
         gc.enable()
+
+
+def _with_first_page_fitted(html: str, pages_of: Callable[[str], int]) -> str:
+    """In the largest type that keeps it to one page. If none does, it runs on, since nothing may be cut."""
+    first_page, end, rest = html.partition(FIRST_PAGE_ENDS)
+    if not end or pages_of(first_page) == 1:
+        return html
+    for size in SMALLER_TYPE:
+        smaller = first_page.replace(FIRST_PAGE, f'{FIRST_PAGE} style="font-size: {size}pt"', 1)
+        if pages_of(smaller) == 1:
+            return smaller + rest
+    return html
 
 
 @functools.lru_cache(maxsize=2)

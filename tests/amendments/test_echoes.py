@@ -63,3 +63,34 @@ def test_striking_what_the_long_title_announces_flags_the_title_and_an_exception
     assert place.startswith("Opening words")
     assert "still announced" in problem
     assert not reworded(florida, "s7", "presumptively false", "presumptively false, unless corroborated,")
+
+
+def test_adding_to_one_of_two_fee_rules_flags_the_other(florida):
+    section, passage = holding(florida, "s11", "nonmoving")
+    added = alter.adding(section, passage, "A moving party that prevails shall also have its fees.", passage)
+    assert [place[:10] for place in flagged(florida, added)] == ["Section 10"]
+
+
+def test_a_reference_by_the_codes_own_number_is_followed(florida):
+    section, passage = holding(florida, "s2", "published through the radio")
+    found = flagged(florida, alter.striking(section, passage, passage))
+    assert "referred to in" in found["Section 3, paragraph 770.08"]
+
+
+PERMITS = """SEC. 1. PERMITS.
+(a) A permit is needed by—
+(1) a trader; and
+(2) any close relative of a trader.
+(b) A permit under subsection (a) lasts a year.
+SEC. 2. DEFINITIONS.
+In this Act, the term “close relative” means a spouse or a child.
+"""
+
+
+def test_striking_the_last_item_flags_the_one_before_and_its_term_but_not_references_to_the_list():
+    text = PrintText(read_text(PERMITS).sections)
+    section, passage = holding(text, "s1", "close relative")
+    found = flagged(text, alter.striking(section, passage, passage))
+    assert set(found) == {"Section 1(a)(1)", "Section 2"}
+    assert "end of a list" in found["Section 1(a)(1)"]
+    assert "only use of a term" in found["Section 2"]

@@ -22,7 +22,7 @@ FINDINGS = (
     "Gaining most: People who are defamed. Losing most: Journalists.",
     "Keep the rule. Locked sections: 1. Support needed: Journalists.",
     "Take forward amendment 1, which a fresh panel confirmed.",
-    "Won over: Journalists. The price: it pleases People who are defamed less.",
+    "Won over: Journalists. Less pleased: People who are defamed.",
     clerks.EFFECT,
     "Views of Section 2 and Section 3 alone, against current law",
     "12 simulated stakeholders As printed 6 6 0 As amended 12 0 0",
@@ -61,6 +61,14 @@ def test_page_one_has_the_findings_in_plain_words_and_nothing_that_only_a_machin
     assert squeezed(f"The best argument against it. {clerks.AGAINST}") in text_of(*pdf)
     page = squeezed(words_on(desk.client.get(run.get_absolute_url())))
     assert max(page.index(squeezed(words)) for words in FINDINGS) < page.index("tokensread")
+
+
+def test_a_full_first_page_is_set_smaller_so_that_the_trust_in_it_is_not_left_for_the_second(
+    office, standin, desk
+):
+    limits = "\n".join(f"Limit {n}: {'the rule must stay as it is now, ' * 5}" for n in range(10))
+    run = libel.run(office, standin, desk.bill, constraints=limits, purpose="Keep the whole rule. " * 20)
+    assert squeezed("Not reviewed by staff.") in text_of(pages_of(office, run)[0])
 
 
 def test_the_word_memo_has_the_same_findings_with_real_tables_and_struck_words(office, run):

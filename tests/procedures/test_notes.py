@@ -8,12 +8,13 @@ from apps.accuracy.fitness.statutes import passage_of
 from apps.amendments.draft import Draft, DraftChange
 from apps.desk.models import Retest
 from apps.llm.marks import FIGURE_MARK
-from apps.procedures.shared.showing import plain_text
+from apps.procedures.shared.proposals import proposal_type
+from apps.procedures.shared.showing import plain_text, tagged_text
 from apps.runs.models import Run
 from tests import panel
 from tests.needs import real_bill
 from tests.pages import review_and_start
-from tests.procedures import scripts
+from tests.procedures import libel, scripts
 from tests.standin.replies import Refusal
 
 
@@ -83,6 +84,40 @@ def test_an_amended_version_is_marked_against_current_law_as_a_print_would_be():
     )
 
 
+TOLLS = ("The toll is [-$9-] {+$3+} a day.", "Buses pay nothing.", "{+Taxis pay double.+}")
+
+
+def tolls():
+    text = text_of("An act", [passage_of(number, each) for number, each in enumerate(TOLLS, 1)])
+    return text, Draft.of(text.provisions[0])
+
+
+def test_one_who_may_rewrite_a_passage_is_told_where_each_mark_is():
+    shown = tagged_text(*tolls())
+    assert "In P1, after “The toll is”, the print marks these words as new: $3" in shown
+    assert "The print marks all of P3 as new" in shown
+
+
+def test_a_model_that_strikes_a_passage_takes_it_out_of_the_bill_and_repeals_nothing():
+    _, printed = tolls()
+
+    def struck(tag):
+        reply = proposal_type(printed)(reason="It is bad.", passage=tag, action="strike", new_text="")
+        return printed.apply(reply.change, "").text
+
+    assert struck("P1") == "The toll is $9 a day.\nBuses pay nothing.\nTaxis pay double."
+    assert struck("P3") == "The toll is $3 a day.\nBuses pay nothing."
+    with pytest.raises(ValueError, match="repeal current law"):
+        struck("P2")
+
+
+def test_the_note_on_an_amended_text_starts_from_the_note_on_the_print(office, standin):
+    libel.run(office, standin)
+    amended = [call.text for call in calls_of(standin, "instead") if "What has changed since" in call.text]
+    assert amended
+    assert all(f"Now: {panel.NOTE['now']}" in text for text in amended)
+
+
 def correction(**changed):
     row = {"group": "Employers", "direction": "lose", "what": "a new cost", "size": "slight"}
     blank = row | {"group": "", "what": ""}
@@ -95,7 +130,7 @@ def correction(**changed):
 
 
 def test_staff_correct_a_note_and_the_fork_asks_again_only_what_it_touches(office, standin, client):
-    run = office.run(settings={"max_rounds": 1})
+    run = office.run(settings={"max_rounds": 1, "locked": "1, 2"})  # so that the fork has the same agenda
     provision = run.outcome.rounds[0].provision
     event = run.job.events.get(key=f"note/{provision}")
     address = f"/runs/{run.pk}/notes/{event.seq}/correct/"

@@ -103,6 +103,13 @@ def test_a_small_model_drafts_nobody_and_still_has_stakeholders(office, standin)
     assert run.outcome.amendments[0].confirmation.of_stakeholders
 
 
+def test_whoever_drafts_a_groups_people_is_told_the_subject_and_the_names_that_it_takes_in(office, standin):
+    libel.run(office, standin)
+    (prompt,) = (seen.text for seen in standin.calls if "The group: Journalists" in seen.text)
+    assert "It takes in: Journalists; Reporters" in prompt
+    assert "relating to libel" in prompt
+
+
 def test_a_committee_gets_experts_and_criteria_for_its_subject_unless_staff_name_them(office, standin):
     standin.script = chair.deliberating
     bill = office.bill(libel.BILL)

@@ -10,6 +10,7 @@ from apps.amendments.amendment import Amendment, amendment_of
 from apps.amendments.anchors import PrintText
 from apps.amendments.draft import Action, Draft, DraftChange
 from apps.amendments.net_changes import alterations_of
+from apps.amendments.print_marks import sparing_current_law
 from apps.amendments.wording.style import WordingStyle
 from apps.amendments.words import has_letters, words_of
 from apps.llm.replies import Prose, ReplyModel, Sentence, one_line, tags
@@ -45,7 +46,7 @@ def proposal_type(draft: Draft) -> type[Proposal]:
         def change(self) -> DraftChange:
             given = super().change
             if not REPLACEMENT.search(given.text) or given.action == "strike":
-                return given
+                return sparing_current_law(draft, given)
             if given.action != "rewrite":
                 raise ValueError('REPLACE is only for a "rewrite"')
             return DraftChange(given.action, given.index, _replaced(draft.live[given.index].text, given.text))

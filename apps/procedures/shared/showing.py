@@ -1,6 +1,7 @@
 """A provision as prompts show it, always with what the print strikes and inserts."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from apps.amendments.draft import Draft
 from apps.amendments.print_marks import inline, line_pieces
@@ -8,14 +9,40 @@ from apps.bills.background import Background
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.working_text import WorkingText
 
+WORDS_BEFORE = 3  # by which a mark is found in its passage
+
+
+class Mark(NamedTuple):
+    """Words that the print strikes from a passage, or marks in it as new."""
+
+    tag: str
+    kind: str
+    words: str
+    after: str
+
 
 def tagged_text(working_text: WorkingText, draft: Draft) -> str:
     """With a tag on each passage, and the marks apart from the words, for one who may name or rewrite it."""
+    all_new, marks = [], []
+    for number, line in enumerate(draft.live, 1):
+        tag, pieces = f"P{number}", line_pieces(draft, line)
+        if [each.kind for each in pieces] == ["inserted"]:
+            all_new.append(tag)
+            continue
+        before = ""
+        for piece in pieces:
+            if piece.kind != "kept":
+                marks.append(
+                    Mark(tag, piece.kind, piece.text.strip(), " ".join(before.split()[-WORDS_BEFORE:]))
+                )
+            if piece.kind != "struck":
+                before += piece.text
     return PROMPTS.part(
         "provision",
         working_text=working_text,
         draft=draft,
-        pieces=[line_pieces(draft, line) for line in draft.live],
+        all_new=all_new,
+        marks=marks,
         background=working_text.background(draft.provision),
     )
 

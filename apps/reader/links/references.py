@@ -23,6 +23,9 @@ _ELSEWHERE = re.compile(
     r"(?: \([^)]{3,80}\))?(?:,? (?:of|van|de la|du|des|der) | to (?:the|that) [A-Z]"
     r"|, [A-Z][\w ]+ (?:Code|Statutes)| thereof| TFEU| TEU)"
 )
+# A state bill that reprints its code cites those passages by the code's numbers, as in “s. 12.05(3)(a)”.
+_CODE_NUMBER = re.compile(r"\d+\.\d+")
+_CODE_REFERENCE = re.compile(rf"\bs\. ({_CODE_NUMBER.pattern}{_PARTS}*)")
 _WIDEST_RANGE = 20
 
 
@@ -37,6 +40,11 @@ class CrossReferences:
                 self._numbered[section.number.lower()].append(index)
             elif section.kind == "schedule":
                 self._numbered[section.label.lower()].append(index)
+        self._reprinting: dict[str, Section] = {}  # by the number in the code
+        for section in sections:
+            for passage in section.passages:
+                if number := _CODE_NUMBER.match(passage.label):
+                    self._reprinting.setdefault(number[0], section)
 
     def of(self, section: Section) -> Iterator[list[Link]]:
         """The links of each passage in turn."""
@@ -48,7 +56,15 @@ class CrossReferences:
                 for found in _REFERENCE.finditer(passage.text):
                     if _is_own(found, amends):
                         links += self._links(section, passage, found)
-            yield links
+            yield links + list(self._to_reprinted_law(passage))
+
+    def _to_reprinted_law(self, passage: Passage) -> Iterator[Link]:
+        for found in _CODE_REFERENCE.finditer(passage.text):
+            cited = found[1]
+            if section := self._reprinting.get(cited.partition("(")[0]):
+                labelled = (each for each in section.passages if f"{each.label}(".startswith(f"{cited}("))
+                if passages := tuple(each.id for each in labelled):
+                    yield Link("reference", found.start(), found.end(), section.key, passages)
 
     def _links(self, section: Section, passage: Passage, found: re.Match[str]) -> Iterator[Link]:
         noun = found["noun"].lower()

@@ -10,6 +10,7 @@ from apps.amendments.clashes import clashes_in
 from apps.amendments.conforming_changes import AffectedPassage, Dependants
 from apps.amendments.draft import Draft, DraftChange, NoChangeError
 from apps.amendments.net_changes import alterations_of, drafts_with
+from apps.amendments.print_marks import sparing_current_law
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.provisions import Provision
 from apps.journal.interface import together
@@ -88,7 +89,8 @@ async def _draft(
         return []
     change = DraftChange(reply.needs, provision.passages.index(passage), reply.new_text)
     try:
-        draft = Draft.of(provision).apply(change, key)
+        printed = Draft.of(provision)
+        draft = printed.apply(sparing_current_law(printed, change), key)
     except NoChangeError:
         return []
     found = [each.alteration for each in alterations_of(draft)]

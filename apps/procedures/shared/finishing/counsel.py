@@ -66,7 +66,10 @@ async def _read(raters: Raters, key: str, drafts: Sequence[Draft]) -> list[Couns
     lines = [(draft, line) for draft in drafts for line in draft.live]
     if not lines:
         return []
-    shown = [(draft.provision, inline(line_pieces(draft, line))) for draft, line in lines]
+    shown = [
+        (draft.provision, inline(line_pieces(draft, line)), line.text != line.printed)
+        for draft, line in lines
+    ]
     title = raters.working_text.title
     sources = sources_of(each.provision for each in drafts)
     prompt = PROMPTS.render("counsel", sources=sources, title=title, shown=shown, most=MOST_QUESTIONS)
@@ -80,7 +83,7 @@ async def _read(raters: Raters, key: str, drafts: Sequence[Draft]) -> list[Couns
     reply: Any = await raters.journal.ask(key, prompt, reply_type, tier="strong", tokens=TOKENS)
     if reply is None:
         return None
-    checker = QuotationChecker([title, *(text for _, text in shown), *(each.text for each in drafts)])
+    checker = QuotationChecker([title, *(text for _, text, _ in shown), *(each.text for each in drafts)])
     questions = []
     for each in dict.fromkeys(reply.queries):
         draft, line = lines[int(each.passage[1:]) - 1]

@@ -33,11 +33,12 @@ async def explain_whole(
     working_text: WorkingText,
     draft: Draft,
     changes: Sequence[Difference],
-    mended: ImpactNote | None,
+    earlier: ImpactNote | None,
+    since: Sequence[Difference],
 ) -> Findings | None:
     """Of the changes to the draft or, if there are none, of the draft against current law.
 
-    `mended` is the note on the provision as printed, if staff have corrected it.
+    `earlier` is a note to follow, and `since` is what the draft has changed in the words that it was about.
     """
     provision = draft.provision
     prompt = PROMPTS.render(
@@ -45,7 +46,8 @@ async def explain_whole(
         shared=tagged_text(working_text, draft),
         sources=sources_of([provision], working_text.background(provision)),
         differences=changes,
-        mended=mended,
+        earlier=earlier,
+        since=since,
         most=MOST_EFFECTS,
     )
     reply = await journal.ask(key, prompt, _reply_type(len(draft.live)), tier="strong", tokens=NOTE_TOKENS)
@@ -56,15 +58,17 @@ async def explain_whole(
     ).check_figures
     effects = []
     for each in reply.effects:
-        origin = draft.live[int(each.passage[1:]) - 1].origin
+        line = draft.live[int(each.passage[1:]) - 1]
+        # A new passage has no citation in the print, and that of the one before it would mislead.
+        is_new = line.added or (changes and not any(change.before for change in changes))
         effects.append(
             Effect(
                 group=check(each.group),
                 direction=each.direction,
                 what=check(each.what),
                 size=each.size,
-                passage=origin.id,
-                citation=cite(provision.section, origin),
+                passage=line.origin.id,
+                citation=provision.label if is_new else cite(provision.section, line.origin),
             )
         )
     return Findings(check(reply.now), check(reply.instead), effects, [key])

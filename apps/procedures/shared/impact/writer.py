@@ -134,10 +134,13 @@ class NoteWriter:
         if "strong" in self._journal.two_step_tiers:
             differences = changed if is_a_change else comparison.from_current_law(draft)
             return await self._stepwise.explain(draft, differences, baseline)
-        # Or a mistake that staff mended in the printed text's note would come back in an amended text's.
-        mended = await self._corrected(f"note/{draft.provision.key}", draft)
-        changes = changed if is_a_change else ()
-        return await explain_whole(self._journal, key, self._working_text, draft, changes, mended)
+        if is_a_change:
+            # Or a mistake that staff mended in the printed text's note would come back in this one.
+            mended = await self._corrected(f"note/{draft.provision.key}", draft)
+            return await explain_whole(self._journal, key, self._working_text, draft, changed, mended, ())
+        # Written afresh, an amended text's note would differ from the print's by more than the amendment.
+        printed = await self.on_text(Draft.of(draft.provision)) if changed else None
+        return await explain_whole(self._journal, key, self._working_text, draft, (), printed, changed)
 
 
 def _digest_of(differences: Sequence[Difference]) -> str:

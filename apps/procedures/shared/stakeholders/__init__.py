@@ -11,8 +11,8 @@ from apps.procedures.shared.stakeholders.groups import MOST_GROUPS, groups_in_no
 from apps.procedures.shared.stakeholders.people import PEOPLE, people_of
 
 # Usual lengths, in characters.
-MERGING_TASK, MERGING_REPLY = 3_500, 900
-PEOPLE_TASK, PERSON = 1_200, 280
+MERGING_TASK, MERGING_REPLY = 5_000, 900
+PEOPLE_TASK, PERSON = 1_600, 280
 
 
 async def seat_stakeholders(raters: Raters, setup: RunSetup[Any]) -> Stakeholders | None:
@@ -30,7 +30,8 @@ async def find_stakeholders(raters: Raters, place: str, window: int, settings: S
     found = as_staff_ask(await groups_in_notes(raters, window), settings)
     raters.journal.emit("drafting-stakeholders", "stage", {"headline": "Drafting the stakeholders."})
     drafted = await together(
-        people_of(raters.journal, number, group.name, place) for number, group in enumerate(found.groups, 1)
+        people_of(raters.journal, number, group, raters.working_text.title, place)
+        for number, group in enumerate(found.groups, 1)
     )
     groups = [
         each.model_copy(update={"people": own}) for each, own in zip(found.groups, drafted, strict=True)

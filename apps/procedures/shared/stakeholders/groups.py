@@ -16,9 +16,10 @@ from apps.procedures.shared.room import WindowShare
 
 MOST_GROUPS = 12  # from the notes; staff may add more
 MOST_UNVOICED = 40  # that are named, beyond which they are counted
+MOST_NAMES = 4  # that are kept of those which a group takes in
 MOST_AFFECTED = 3  # gainers, and again losers, that a memo's first page names
-NAMES_SHARE = WindowShare(Fraction(1, 4), most=16_000)
-LINE = 120  # characters for each name in the prompt
+NAMES_SHARE = WindowShare(Fraction(1, 4), most=24_000)
+LINE = 240  # characters for each name in the prompt, with a gain and a loss
 TOKENS = 1_200
 
 
@@ -42,6 +43,7 @@ class Named(NamedTuple):
             stakes[provision] = round(stakes.get(provision, 0) + sign * WEIGHTS[effect.size], 3)
         return StakeGroup(
             name=(self.name[:1].upper() + self.name[1:]).rstrip(".") or self.name,
+            named_as=list(dict.fromkeys(unmarked(each.effect.group) for each in self.mentions))[:MOST_NAMES],
             stakes=stakes,
             weight=round(sum(WEIGHTS[each.effect.size] for each in self.mentions), 3),
             gains=self._weightiest("gain"),
@@ -104,7 +106,7 @@ def _by_name(named: Iterable[Named]) -> list[Named]:
 async def _merged(journal: Journal, title: str, named: Sequence[Named]) -> list[Named]:
     """A name that the model leaves out stays a group of its own."""
     prompt = PROMPTS.render(
-        "merge_groups", title=title, groups=[each.group() for each in named], most=MOST_GROUPS, line=LINE
+        "merge_groups", title=title, groups=[each.group() for each in named], most=MOST_GROUPS, line=LINE // 2
     )
     group = form(
         "Group",

@@ -6,7 +6,7 @@ from typing import Any
 from apps.journal.interface import Journal
 from apps.llm.replies import A_FEW_WORDS, TWO_SENTENCES, form, list_of, words
 from apps.personas.persona import Member
-from apps.personas.stakeholders import BENCH, STAKE, same_name
+from apps.personas.stakeholders import BENCH, STAKE, StakeGroup, same_name
 from apps.personas.wording import describe
 from apps.procedures.shared.once import digest
 from apps.procedures.shared.prompting import PROMPTS
@@ -17,17 +17,17 @@ PERSON = form("Person", label=(words(60, A_FEW_WORDS), ...), description=(words(
 REPLY = form("People", people=list_of(PERSON, PEOPLE, fewest=1))
 
 
-async def people_of(journal: Journal, number: int, group: str, place: str) -> list[Member]:
+async def people_of(journal: Journal, number: int, group: StakeGroup, title: str, place: str) -> list[Member]:
     """None at all if the model gave no usable answer."""
     if "strong" in journal.two_step_tiers:
-        people = _by_template(group, place)
+        people = _by_template(group.name, place)
     else:
-        prompt = PROMPTS.render("draft_people", group=group, place=place, count=PEOPLE)
-        key = f"stakeholders/people/{digest(same_name(group))}"
+        prompt = PROMPTS.render("draft_people", group=group, title=title, place=place, count=PEOPLE)
+        key = f"stakeholders/people/{digest(same_name(group.name))}"
         reply: Any = await journal.ask(key, prompt, REPLY, tier="strong", tokens=TOKENS)
         people = {each.description: each.label for each in reply.people} if reply else {}
     return [
-        Member(f"g{number}-{n}", f"{label} (drafted stakeholder)", description, 1, {STAKE: group}, BENCH)
+        Member(f"g{number}-{n}", f"{label} (drafted stakeholder)", description, 1, {STAKE: group.name}, BENCH)
         for n, (description, label) in enumerate(people.items(), 1)
     ]
 
