@@ -9,9 +9,12 @@ from apps.amendments.alteration import Alteration, live_passages
 from apps.amendments.anchors import PrintText
 from apps.amendments.draft import ENUMERATOR
 from apps.amendments.echoes import Echo, Echoes
+from apps.amendments.edits import apply_edits, edits_between
+from apps.amendments.print_marks import current_law, printed_pieces
 from apps.bills.provisions import cite
 from apps.reader.document import Link, Passage, Section, steps_of
 
+ANNOUNCED = "It takes away something that is still announced in"
 RUNS_ON = re.compile(r"(?:;|[,;] (?:and|or))$")
 
 
@@ -85,7 +88,11 @@ class Dependants:
             yield "It adds to a rule that also stands, in much the same words, in", twins
         else:
             yield f"It {verb} a rule that would stay, in much the same words, in", twins
-        yield "It takes away something that is still announced in", self._echoes.announcements_of(alteration)
+        yield ANNOUNCED, self._echoes.announcements_of(alteration)
+        if _restores_current_law(section, alteration):
+            opening = Echo(section, live_passages(section)[0])
+            yield "It leaves nothing that changes current law in", [opening]
+            yield ANNOUNCED, self._echoes.announcements_of_section(section)
         # A reference to a whole list still holds when one of its items changes.
         references = [
             use for use in hit if use.link.kind == "reference" and (whole or use.link.passages[0] in changed)
@@ -139,6 +146,15 @@ class Dependants:
                 return
             if later.number:
                 yield from (use for use in self._uses[later.key] if use.link.kind == "reference")
+
+
+def _restores_current_law(section: Section, alteration: Alteration) -> bool:
+    """Whether it undoes the only change that the section makes."""
+    marked = [each for each in section.passages if each.struck or each.inserted]
+    if not alteration.edits or [each.id for each in marked] != [alteration.passage]:
+        return False
+    reworded = apply_edits(marked[0].text, alteration.edits)
+    return not edits_between(reworded, current_law(printed_pieces(marked[0])))
 
 
 def _left_last(section: Section, struck: Sequence[Passage]) -> Iterator[Echo]:

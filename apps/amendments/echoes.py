@@ -18,6 +18,8 @@ MOST_TWINS = 3  # a sentence with more is a stock phrase, as in a spending bill
 STEM = 5  # letters, so that “presumption” meets “presumptively”. Shorter words are left out.
 FEWEST_STEMS = 4
 SHARED_WITH_THE_TITLE = 0.7  # of the stems in one of its clauses
+OPENING_VERB = re.compile(r"^\s*\w+ing\b")  # such as “providing”, which is the title's word and not the law's
+CODE_NUMBER = re.compile(r"\b\d+\.\d+\b")
 
 
 class Echo(NamedTuple):
@@ -39,7 +41,9 @@ class Echoes:
             for passage in live_passages(section):
                 echo = Echo(section, passage)
                 if section.kind == "front":
-                    self._title += [(echo, _stems(clause)) for clause in passage.text.split(";")]
+                    self._title += [
+                        (echo, _stems(OPENING_VERB.sub("", each))) for each in passage.text.split(";")
+                    ]
                 elif section.kind not in NOT_LAW:
                     self._law.append((echo, " ".join(_words(passage.text))))
 
@@ -71,6 +75,11 @@ class Echoes:
                 enough = max(FEWEST_STEMS, SHARED_WITH_THE_TITLE * len(clause))
                 if shared - stays and len(shared) >= enough and len(shared) == self._best_match(place):
                     yield echo
+
+    def announcements_of_section(self, section: Section) -> Iterator[Echo]:
+        """Those that cite the part of the code which the section amends."""
+        numbers = set(CODE_NUMBER.findall(live_passages(section)[0].text))
+        return (echo for echo, _ in self._title if numbers & set(CODE_NUMBER.findall(echo.passage.text)))
 
     def _best_match(self, place: int) -> int:
         """The most stems that any passage shares with that clause. It describes none with fewer."""

@@ -65,7 +65,7 @@ class Advice:
                 f"Take the package whole: a fresh panel confirmed it, but never saw {named(untested)} alone."
             )
         advice = []
-        if len(confirmed) > 1 and of_the_whole == "unconfirmed":
+        if len(confirmed) == len(self.ranked) > 1 and of_the_whole == "unconfirmed":
             advice.append(
                 f"choose among {named(confirmed)}, which a fresh panel confirmed only one at a time"
             )

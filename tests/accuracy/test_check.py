@@ -41,7 +41,7 @@ def test_a_model_with_no_judgement_fails(office, standin, script):
     assert not fitness.passed
     assert {"sign", "statutory", "no_stake", "opposed", "order"} <= failed(fitness)
     assert fitness.shares["valid"].value == 1
-    assert fitness.shares["sign"].low < 0.5 < fitness.shares["sign"].high
+    assert 0.3 < fitness.shares["sign"].value < 0.7
 
 
 @pytest.mark.parametrize(

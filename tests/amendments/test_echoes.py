@@ -5,6 +5,7 @@ import pytest
 from apps.amendments import alteration as alter
 from apps.amendments.anchors import PrintText
 from apps.amendments.conforming_changes import Dependants
+from apps.amendments.print_marks import current_law, printed_pieces
 from apps.reader.formats.text.plain import read_text
 from apps.reader.reading import read_file
 from tests.needs import real_bill
@@ -94,3 +95,17 @@ def test_striking_the_last_item_flags_the_one_before_and_its_term_but_not_refere
     assert set(found) == {"Section 1(a)(1)", "Section 2"}
     assert "end of a list" in found["Section 1(a)(1)"]
     assert "only use of a term" in found["Section 2"]
+
+
+def test_a_clause_of_the_title_is_matched_without_its_own_verb(florida):
+    section, passage = holding(florida, "s7", "refuses to identify")
+    assert any(
+        each.startswith("Opening") for each in flagged(florida, alter.striking(section, passage, passage))
+    )
+
+
+def test_undoing_a_sections_only_change_flags_the_section_and_its_place_in_the_title(florida):
+    section, passage = holding(florida, "s11", "nonmoving")
+    found = flagged(florida, alter.rewording(section, passage, current_law(printed_pieces(passage))))
+    assert "nothing that changes current law" in found["Section 11"]
+    assert any(each.startswith("Opening") for each in found)

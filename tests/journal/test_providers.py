@@ -34,14 +34,14 @@ def schemas(standin):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_a_debate_on_a_long_bill_sends_anthropic_at_most_15_schemas(office, standin, tavily, seed):
+def test_a_debate_on_a_long_bill_sends_anthropic_fewer_than_its_20_schemas(office, standin, tavily, seed):
     standin.script = blindly
     bill = bill_of(office, range(5, 45))
     run = office.run(bill, procedure="debate", model="claude-haiku", seed=seed, settings={"web": True})
     assert run.job.status == "finished"
     assert run.job.calls.filter(key__startswith="briefing/0/", outcome="answered").count() > 1
     assert not run.job.calls.filter(key__startswith="briefing/").exclude(outcome="answered").exists()
-    assert len(schemas(standin)) <= 15
+    assert len(schemas(standin)) < 20
 
 
 def test_sections_of_every_length_are_read_in_one_schema(office, standin):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from apps.personas.composition import Composition
 from apps.personas.models import Pool
 from apps.personas.persona import Member
+from apps.personas.publics import public_of
 from apps.personas.sampling import panels
-from apps.runs.plan import default_pool
 from portal.prepare import load_shipped_data
 from tests.needs import real_data
 
@@ -59,8 +59,8 @@ def test_a_run_keeps_its_personas_when_the_pool_is_deleted(office, standin):
     assert office.work(run).job.status == "finished"
 
 
-def test_the_default_pool_is_thousands_of_distinct_adults_in_the_census_proportions(office):
-    people = Pool.objects.get(slug=default_pool(office.workspace, trial=False)).members()
+def test_a_federal_bills_public_is_thousands_of_distinct_adults_in_the_census_proportions(office):
+    people = public_of(office.workspace, "United States").members()
     assert len({each.description for each in people}) == len(people) == 3000
     with real_data("census/pums-2024-us-adults.csv").open(newline="") as rows:
         records = [row for row in csv.DictReader(rows) if row["TYPEHUGQ"] == "1"]

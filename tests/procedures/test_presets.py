@@ -1,7 +1,6 @@
 """The admin keeps presets and arms able to run, and naming what they named."""
 
 import pytest
-from apps.procedures.consensus.section_names import in_both
 from django.urls import reverse
 from lxml import html
 
@@ -10,6 +9,7 @@ from apps.chambers.models import Chamber
 from apps.experiments.models import Arm
 from apps.personas.models import Pool
 from apps.procedures.models import Preset
+from apps.procedures.shared.section_names import in_both
 from tests.pages import fields_on
 
 

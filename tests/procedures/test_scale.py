@@ -72,7 +72,7 @@ def test_a_winner_is_revised_against_its_objections_and_the_revision_stands_agai
         if "You proposed this" in seen.text:
             assert "weigh the cost" in seen.text
             return reply | {"new_text": reply["new_text"] + " Carers are exempt."}
-        return reply | {"rating": 0.9} if "Carers" in seen.text else reply
+        return reply | {"rating": 1} if "Carers" in seen.text else reply
 
     standin.script = script
     outcome = office.run(settings=ONE | {"critique": "yes"}).outcome

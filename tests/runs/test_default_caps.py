@@ -1,6 +1,7 @@
 """Every paid job has a cap, an ordinary one finishes within it, and one that does not can go on."""
 
 import asyncio
+import string
 import zlib
 from random import Random
 
@@ -122,7 +123,7 @@ def tying(rng):
 
 
 def long_winded(rng):
-    return at_random(rng, lambda most: "x" * most)
+    return at_random(rng, lambda most: rng.choice(string.ascii_lowercase) * most)
 
 
 @pytest.mark.parametrize(

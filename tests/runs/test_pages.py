@@ -27,7 +27,7 @@ def test_the_review_says_where_text_goes_and_starts_nothing(office, standin, ana
     path = reverse("review", args=[office.bill().pk])
     page = analyst.get(path, CHOICES).text
     assert standin.url.removeprefix("http://") in page
-    assert "21 to 69 calls" in page
+    assert "21 to 73 calls" in page
     assert "From $0.00" in page
     assert "No new tax" in analyst.post(path, CHOICES | {"constraints": "No new tax"}).text
     assert not Run.objects.exists()

@@ -181,7 +181,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         decided = (each.section_key for each in outcome.weighed)
         # One that merely went over the brief's limit was no decision against change.
         spare = (each for each in outcome.amendments if each.set_aside and each.verdict != "harmful")
-        return SectionFindings(weighed=frozenset(decided) - {each.alteration.section for each in spare})
+        amended = {each.alteration.section for each in outcome.amendments if not each.set_aside}
+        undecided = {each.alteration.section for each in spare} - amended
+        return SectionFindings(weighed=frozenset(decided) - undecided)
 
     def display_from_outcome(self, outcome: ConsensusOutcome) -> display.ConsensusDisplay:
         return display.from_outcome(outcome)

@@ -72,7 +72,12 @@ async def _read(raters: Raters, key: str, drafts: Sequence[Draft]) -> list[Couns
     ]
     title = raters.working_text.title
     sources = sources_of(each.provision for each in drafts)
-    prompt = PROMPTS.render("counsel", sources=sources, title=title, shown=shown, most=MOST_QUESTIONS)
+    cut = {
+        each.provision.key for each in drafts if any(line.printed and not line.text for line in each.lines)
+    }
+    prompt = PROMPTS.render(
+        "counsel", sources=sources, title=title, shown=shown, cut=cut, most=MOST_QUESTIONS
+    )
     query = form(
         "Query",
         passage=(tags("P", len(lines)), ...),

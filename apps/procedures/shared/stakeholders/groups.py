@@ -16,7 +16,7 @@ from apps.procedures.shared.room import WindowShare
 
 MOST_GROUPS = 12  # from the notes; staff may add more
 MOST_UNVOICED = 40  # that are named, beyond which they are counted
-MOST_NAMES = 4  # that are kept of those which a group takes in
+MOST_NAMES = 12  # that are kept of those which a group takes in
 MOST_AFFECTED = 3  # gainers, and again losers, that a memo's first page names
 NAMES_SHARE = WindowShare(Fraction(1, 4), most=24_000)
 LINE = 240  # characters for each name in the prompt, with a gain and a loss
