@@ -49,14 +49,15 @@ class BackgroundIndex:
         return Background(tuple(extracts), tuple(dict.fromkeys(omitted)))
 
     def _needs(self, provision: Provision) -> Iterator[tuple[Section, Sequence[Passage]]]:
-        """Most needed first: the words leading into it, its terms, its references, its terms' own terms."""
+        """Most needed first: the words leading into it, its terms, its references, and its terms' links."""
         yield provision.section, _lead_ins(provision)
         links = [link for passage in provision.passages for link in passage.links]
         terms = self._targets([link for link in links if link.kind == "term"])
         yield from terms
         yield from self._targets([link for link in links if link.kind == "reference"])
-        inner = [link for _, passages in terms for p in passages for link in p.links if link.kind == "term"]
-        yield from self._targets(inner)
+        # A definition may only point on, as in “has the meaning given by section 6(1)”.
+        inner = [link for _, passages in terms for passage in passages for link in passage.links]
+        yield from self._targets([link for link in inner if link.passages])
 
     def _targets(self, links: list[Link]) -> list[tuple[Section, Sequence[Passage]]]:
         """The passages that the links point at. A link that names none points at its whole section."""

@@ -11,7 +11,8 @@ from apps.personas.persona import Member
 BENCH = "stakeholder"
 STAKE = "stake"  # the trait that names a stakeholder's group
 PUBLIC = "The public"
-PARTS = re.compile(r",? (?:and|or) |, ")  # of a name that joins several
+# Of a name that joins several, or that goes on to say which of them, as in “Farmers who rent”.
+PARTS = re.compile(r",? (?:and|or) |, | (?=who |that |\w+ing )")
 DRAFTED_EVENT = "drafted"  # the kind of event that holds personas whom a run made for itself
 
 

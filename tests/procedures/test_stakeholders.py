@@ -103,6 +103,14 @@ def test_a_small_model_drafts_nobody_and_still_has_stakeholders(office, standin)
     assert run.outcome.amendments[0].confirmation.of_stakeholders
 
 
+@pytest.mark.parametrize(
+    ("group", "seats"), [("Farmers who rent", 1), ("Farmers buying feed", 1), ("Farmers' neighbours", 2)]
+)
+def test_a_group_that_staff_name_is_not_seated_twice(group, seats):
+    found = Stakeholders(groups=[StakeGroup(name=group)]).as_staff_ask(["Farmers"], [], [])
+    assert len(found.groups) == seats
+
+
 def test_whoever_drafts_a_groups_people_is_told_the_subject_and_the_names_that_it_takes_in(office, standin):
     libel.run(office, standin)
     (prompt,) = (seen.text for seen in standin.calls if "The group: Journalists" in seen.text)

@@ -46,6 +46,15 @@ def test_a_provision_gets_its_terms_then_its_references_then_the_terms_of_its_te
     assert extracts[0].text.endswith("(A) carries cars; and (B) is run by an operator.")
 
 
+def test_a_definition_that_only_points_elsewhere_brings_what_it_points_to():
+    text = BILL.replace("includes a city", "has the meaning given by section 102(b)")
+    text += "SEC. 203. LICENCES.\nAn operator needs a licence.\n"
+    assert [each.citation for each in background("203", text=text).extracts] == [
+        "Section 1(2)",
+        "Section 102(b)",
+    ]
+
+
 def test_a_definition_holds_only_in_its_own_title():
     assert [each.citation for each in background("201").extracts] == ["Section 101", "Section 102"]
 

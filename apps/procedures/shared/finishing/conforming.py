@@ -99,7 +99,9 @@ async def _draft(
         return []
     changed = drafts_with(raters.working_text.provisions, found)
     if changed and section.kind != "front":
-        printed, proposal = Draft.of(changed[0].provision), as_proposed(changed)
+        # With its amendment, as alone it would be a change that nobody proposed.
+        whole = drafts_with(raters.working_text.provisions, [amendment.alteration, *found])
+        printed, proposal = Draft.of(changed[0].provision), as_proposed(whole)
         screened = await brief.screen(
             raters.journal, f"{key}/{passage.id}/screen", raters.working_text, printed, proposal
         )
