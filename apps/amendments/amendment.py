@@ -79,10 +79,16 @@ class Amendment(PlacedChange):
 
     def conform(self, text: PrintText, alterations: Iterable[Alteration], style: WordingStyle) -> None:
         """Adds changes to other passages, which then stand or fall with it."""
+        further = {line for each in self.conforming for line in each.instructions}
+        main = self.model_copy(
+            update={"instructions": [each for each in self.instructions if each not in further]}
+        )
         for alteration in alterations:
             worded = amendment_of(text.locator(alteration.section), alteration, style)
             self.conforming.append(PlacedChange.model_validate(dict(worded)))
-            self.instructions += worded.instructions
+        # A clerk works through the print from its start.
+        changes = sorted([main, *self.conforming], key=lambda each: text.order[each.alteration.passage])
+        self.instructions = [line for each in changes for line in each.instructions]
         self.instruction = "\n".join(self.instructions)
 
     def explain(self, explanation: Explanation | None, style: WordingStyle) -> None:

@@ -15,6 +15,7 @@ from apps.bills.provisions import cite
 from apps.reader.document import Link, Passage, Section, steps_of
 
 ANNOUNCED = "It takes away something that is still announced in"
+FITTED_IN = re.compile(r"\(\d+[A-Z]+\)")  # such as (6A), which moves no later number
 RUNS_ON = re.compile(r"(?:;|[,;] (?:and|or))$")
 
 
@@ -169,6 +170,8 @@ def _renumbered(section: Section, alteration: Alteration) -> set[str]:
     """The passages after it in the list that it adds an item to or takes one from."""
     passages = alteration.passages(section)
     if not ENUMERATOR.match(passages[0].text if alteration.kind == "strike" else alteration.text):
+        return set()
+    if FITTED_IN.match(alteration.text):
         return set()
     later = live_passages(section)[live_passages(section).index(passages[-1]) + 1 :]
     steps = steps_of((later[0] if later and alteration.text else passages[0]).label)

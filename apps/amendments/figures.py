@@ -32,7 +32,7 @@ NEARBY = 60  # characters on each side that tell what a number is
 
 _PART = (
     r"(?:sub)?(?:section|paragraph|clause)|article|chapter|title|part|schedule|page|line|rule|amendment"
-    r"|motion|item|member|round|turn|phase|tier|artikel|lid|motie|amendement"
+    r"|act|act of|motion|item|member|round|turn|phase|tier|artikel|lid|motie|amendement"
 )
 _NUMBER = r"\d+[a-z]?(?:\(\w+\))*"
 # The words before a number that names a thing: “section 12”, “Members 3 and 14”, “P12”, “COVID-19”.

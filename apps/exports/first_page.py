@@ -121,7 +121,7 @@ class FirstPage:
         if not over and not eased:
             yield "No opposed group is won over."
         lost = _names(test.lost)
-        yield f"Less pleased: {lost}." if lost else "No group is less pleased."
+        yield f"Less pleased: {lost}." if lost else "No group that was asked is less pleased."
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -175,8 +175,9 @@ def _row(entry: DeskEntry) -> Row:
     gains, price = (explanation.gains, explanation.price) if explanation else ("", "")
     if test and test.of_stakeholders and test.gain is not None:
         gains = _names(test.won) or "No group"
-        lost = f"Less pleased: {_names(test.lost)}." if test.lost else "No group is less pleased."
-        price = f"{_sentence(price)} {lost}" if price else lost
+        if test.lost:
+            price = f"{_sentence(price) if price else ''} Less pleased: {_names(test.lost)}.".strip()
+        price = price or "No group that was asked is less pleased."
     elif test and not explanation:
         gains = test.gaining.group if test.gaining else ""
         price = test.losing.group if test.losing else ""

@@ -95,8 +95,7 @@ class Memo:
     @property
     def redline(self) -> list[list[MarkedParagraph | None]]:
         alterations = self._bundle.alterations
-        keys = dict.fromkeys(each.section for each in alterations)
-        return [excerpt(list(marked(self._bundle.text.sections[key], alterations))) for key in keys]
+        return [excerpt(list(marked(each, alterations))) for each in self._bundle.amended_sections.values()]
 
 
 def _group_gains(groups: Sequence[GroupGain]) -> GroupGains:

@@ -11,7 +11,7 @@ from apps.text.xml import xml_safe
 COLOURS = ["#14537d", "#767068"]
 AGAINST = "#9c2020"
 DASHES = [[1, 0], [4, 3]]
-PADDING = {"left": 25, "top": 4, "right": 8, "bottom": 4}  # labels are measured in another font
+PADDING = {"left": 45, "top": 4, "right": 8, "bottom": 4}  # labels are measured in another font
 CONFIG = {
     "view": {"stroke": None},
     "axis": {"labelFontSize": 11, "titleFontWeight": "normal", "gridColor": "#e6e2da"},

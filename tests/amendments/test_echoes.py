@@ -109,3 +109,14 @@ def test_undoing_a_sections_only_change_flags_the_section_and_its_place_in_the_t
     found = flagged(florida, alter.rewording(section, passage, current_law(printed_pieces(passage))))
     assert "nothing that changes current law" in found["Section 11"]
     assert any(each.startswith("Opening") for each in found)
+
+
+@pytest.mark.parametrize(("number", "flags"), [("(2)", 1), ("(1A)", 0)])
+def test_a_passage_that_is_numbered_to_fit_in_upsets_no_reference(number, flags):
+    bill = "SEC. 1. FEES.\n(1) A fee is due.\n(2) It is $5.\n(3) The sum in subsection (2) may rise.\n"
+    text = PrintText(read_text(bill).sections)
+    section, passage = holding(text, "s1", "is due")
+    assert (
+        len(flagged(text, alter.adding(section, passage, f"{number} Children pay nothing.", passage)))
+        == flags
+    )

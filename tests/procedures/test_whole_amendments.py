@@ -32,6 +32,7 @@ def test_striking_what_the_long_title_announces_takes_it_out_of_the_title(office
     run = libel.run(office, standin, locked="2,3", agents=2)
     (title,) = run.outcome.amendments[0].conforming
     assert "requiring newspapers" in title.old_text
+    assert run.outcome.amendments[0].instructions[0] == title.instructions[0]
     assert flags(run) == []
 
 

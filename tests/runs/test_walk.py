@@ -27,7 +27,7 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
         page.get_by_label("Sections that must not change").fill("2")
         page.get_by_label("Cap on calls").fill("5")
         page.get_by_label("Cap on calls").press("Enter")
-        expect(page.get_by_text("It pauses after 5 calls.")).to_be_visible()
+        expect(page.get_by_text("It pauses after 5 calls.").last).to_be_visible()
         page.go_back()
         expect(page.get_by_label("Sections that must not change")).to_have_value("2")
         press("Start the run")
