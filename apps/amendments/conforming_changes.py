@@ -94,9 +94,8 @@ class Dependants:
             opening = Echo(section, live_passages(section)[0])
             yield "It leaves nothing that changes current law in", [opening]
             yield ANNOUNCED, self._echoes.announcements_of_section(section)
-        # A reference to a whole list still holds when one of its items changes.
         references = [
-            use for use in hit if use.link.kind == "reference" and (whole or use.link.passages[0] in changed)
+            use for use in hit if use.link.kind == "reference" and (whole or _is_upset(use, changed))
         ]
         yield f"It {verb} a provision that is referred to in", references
         for term, uses in _by_term(use for use in hit if use.link.kind == "term").items():
@@ -147,6 +146,11 @@ class Dependants:
                 return
             if later.number:
                 yield from (use for use in self._uses[later.key] if use.link.kind == "reference")
+
+
+def _is_upset(use: DependentUse, changed: set[str]) -> bool:
+    """A reference to a list holds when one item changes, and a long title's when the section still stands."""
+    return use.link.passages[0] in changed and use.section.kind != "front"
 
 
 def _restores_current_law(section: Section, alteration: Alteration) -> bool:

@@ -120,3 +120,8 @@ def test_a_passage_that_is_numbered_to_fit_in_upsets_no_reference(number, flags)
         len(flagged(text, alter.adding(section, passage, f"{number} Children pay nothing.", passage)))
         == flags
     )
+
+
+def test_rewording_a_section_does_not_upset_the_long_titles_reference_to_it(florida):
+    found = reworded(florida, "s3", "allowed him or her", "allowed him or her by a court")
+    assert not [each for each in found if each.startswith("Opening")]

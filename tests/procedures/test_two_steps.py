@@ -63,6 +63,14 @@ def test_the_placing_question_shows_neither_the_text_nor_who_gains_and_has_no_or
     assert not [each for each in placings if "fee" in each.shared + each.task or "lose" in each.task]
 
 
+def test_a_statutes_person_is_no_group_that_everyone_is_in(office, standin, monkeypatch):
+    named = small_model.note(["The person: may sue (gain)", "tenants: pay (lose)"])
+    monkeypatch.setattr(small_model, "explained", lambda seen: named)
+    standin.script = small_model.answering()
+    run = office.run(model=small_model.profile().slug, pool="", settings={"max_rounds": 1})
+    assert [each.name for each in run.outcome.stakeholders.groups] == ["Tenants"]
+
+
 def test_a_failed_placing_or_note_is_no_rating():
     assert rated({"tenants": None, "farmers": 9})[0] is None
     assert rated({}, ["tenants lose"])[0] is None

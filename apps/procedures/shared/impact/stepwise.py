@@ -30,6 +30,8 @@ LONGEST_TITLE = 60  # characters
 # One string and not an object, since a small model spends as long on an object's keys as on its words.
 # Who comes first and the direction last: asked for winners first, it names whoever the rule names first.
 EFFECT = r'^([^:()"\n]{2,160}): ([^()"\n]{2,240}) \((gain|lose)\)$'
+# A statute's “person” is whoever is in the case that it describes, yet every persona would answer to it.
+NO_GROUP = re.compile(r"(?:the |an? )?(?:person|individual)", re.IGNORECASE)
 # In log-odds. A small model also says yes of policies that it merely dislikes, but less surely.
 SURELY_AN_ATROCITY = 5.5
 ENDANGERED = "live under a rule by which innocent people can be gravely hurt"
@@ -99,7 +101,7 @@ class StepwiseExplainer:
         effects = [
             effect(found[1], found[2], found[3], size)
             for line, size in sizes.items()
-            if (found := re.match(EFFECT, line))
+            if (found := re.match(EFFECT, line)) and not NO_GROUP.fullmatch(found[1].strip())
         ]
         calls = [key]
         if effects and piece.after:
