@@ -29,10 +29,10 @@ hypothesis.load_profile("seeded")
 READINGS = {}
 
 
-def read_here(path, language, progress):
+def read_here(path, progress, **wanted):
     """Once for each file, and with no process of its own, which takes a second to start."""
-    if (key := (path.read_bytes(), language)) not in READINGS:
-        READINGS[key] = read_file(path, language=language)
+    if (key := (path.read_bytes(), *wanted.items())) not in READINGS:
+        READINGS[key] = read_file(path, **wanted)
     return READINGS[key]
 
 

@@ -14,6 +14,7 @@ def summarise(reading: Reading, phrases: Sequence[str]) -> dict[str, object]:
         "language": reading.language,
         "languages": list(reading.languages),
         "warnings": list(reading.warnings),
+        "doubts": [doubt.text for doubt in reading.doubts],
         "sections": [_describe(section) for section in reading.sections],
         "found": [place for phrase in phrases if (place := _find(reading.sections, phrase))],
     }

@@ -2,11 +2,17 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-SectionKind = Literal["section", "front", "recital", "schedule", "unnumbered", "contents", "back"]
+SectionKind = Literal[
+    "section", "front", "recital", "schedule", "unnumbered",
+    "cover", "contents", "explanation", "signatures", "back", "excluded",
+]  # fmt: skip
+# What is printed with the law and is no part of it. Staff mark what is "excluded".
+NOT_LAW = ("cover", "contents", "explanation", "signatures", "back", "excluded")
+CELL_BREAK = " | "  # parts the cells in the text of a table's row
 # Stored with each print. Raise it when the same file would get different passages or places.
-VERSION = 2
+VERSION = 3
 UNTITLED = "Text"  # the label of a document with neither sections nor headings
 Box = tuple[float, float, float, float]  # in points from the top left of the page, set upright
 
@@ -68,6 +74,7 @@ class Passage:
     quoted: bool = False  # words that the bill would put into other law
     defines: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
+    is_row: bool = False  # of a table, with CELL_BREAK between its cells
 
     def span_at(self, offset: int) -> Span:
         return self.spans[max(bisect_right(self.spans, offset, key=lambda span: span.start) - 1, 0)]
@@ -89,6 +96,10 @@ class Section:
     head: tuple[Passage, ...] = ()  # its number and heading as printed, after those of divisions it opens
 
     @property
+    def is_law(self) -> bool:
+        return self.kind not in NOT_LAW
+
+    @property
     def title(self) -> str:
         named = self.heading and not self.label.startswith(self.heading)
         return f"{self.label}: {self.heading}" if named else self.label
@@ -96,6 +107,23 @@ class Section:
     @property
     def text(self) -> str:
         return "\n".join(passage.text for passage in self.passages)
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A reason to think that the reading has the structure or the words wrong."""
+
+    text: str  # such as "Section 14 is followed by section 17."
+    section: str = ""  # the key of the section to look at, if there is one
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another way to divide the print into sections, which lost to the one that was taken."""
+
+    numbering: str  # asks the reader for this way
+    description: str  # such as "6 sections numbered like “1.”, from page 4: 1 Aims, 2 Costs…"
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +140,18 @@ class Reading:
     drawable: bool = False  # whether its pages can be shown as pictures
     turns: dict[int, int] = field(default_factory=dict)  # degrees clockwise that set a page upright
     masthead: str = ""  # the words of the first page, with its running heads
+    doubts: tuple[Doubt, ...] = ()
+    rivals: tuple[Rival, ...] = ()
+
+
+class Wanted(NamedTuple):
+    """What staff ask of the reader, where a print can be read in more than one way."""
+
+    language: str = ""  # the version of a print that is in several
+    numbering: str = ""  # that of one of its `Rival` readings
+
+
+AS_IT_COMES = Wanted()
 
 
 def steps_of(label: str) -> list[str]:

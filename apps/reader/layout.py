@@ -73,6 +73,7 @@ class PageLayout:
     source: Literal["text", "ocr layer", "ocr", "unread"] = "text"
     unread_picture: bool = False
     turn: int = 0  # degrees clockwise that set it upright
+    bookmarks: list[str] = field(default_factory=list)  # the entries of the PDF's outline that point here
 
     @property
     def scanned(self) -> bool:
@@ -103,6 +104,7 @@ class Line:
     notes: tuple[Note, ...] = ()
     side_note: Note | None = None
     column: int = 0  # of a table, from 1
+    is_row: bool = False  # it is a table's row, or a part of one
 
 
 @dataclass(slots=True)
@@ -118,6 +120,7 @@ class Paragraph:
     quoted: bool = False
     notes: tuple[Note, ...] = ()
     side_note: Note | None = None
+    is_row: bool = False  # of a table, with CELL_BREAK between its cells
 
     def split(self, at: int) -> tuple["Paragraph", "Paragraph"]:
         first = self.cut(0, at)
@@ -144,7 +147,9 @@ class Paragraph:
             if at >= start and (end is None or at < end)
         ]
         styles = self.styles[start : start + len(text)]
-        return Paragraph(text, styles, spans, struck, self.size, self.centred, self.quoted)
+        return Paragraph(
+            text, styles, spans, struck, self.size, self.centred, self.quoted, is_row=self.is_row
+        )
 
 
 def styled_line(text: str, styles: bytes) -> Line | None:

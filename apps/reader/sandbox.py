@@ -28,10 +28,15 @@ TICK = 0.25
 
 
 def read_in_sandbox(
-    path: Path, *, language: str = "", progress: Callable[[int, int], None] = lambda *_: None
+    path: Path,
+    *,
+    language: str = "",
+    numbering: str = "",
+    progress: Callable[[int, int], None] = lambda *_: None,
 ) -> Reading:
     """`progress` is called a few times a second, with the pages done and the pages in all."""
-    return READING.validate_json(_run({"task": "read", "path": str(path), "language": language}, progress))
+    request = {"task": "read", "path": str(path), "language": language, "numbering": numbering}
+    return READING.validate_json(_run(request, progress))
 
 
 def draw_in_sandbox(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:

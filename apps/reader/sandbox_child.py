@@ -46,7 +46,9 @@ def _read(request: dict[str, Any], progress: Any) -> bytes:
     gc.set_threshold(200_000, 50, 50)
     from apps.reader.reading import read_file
 
-    reading = read_file(Path(request["path"]), language=request["language"], progress=progress)
+    reading = read_file(
+        Path(request["path"]), language=request["language"], numbering=request["numbering"], progress=progress
+    )
     return to_json(reading)
 
 

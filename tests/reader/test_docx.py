@@ -58,7 +58,7 @@ def test_automatic_numbers_are_worked_out_and_restart_under_each_section():
             (1, "It may rest."),
         ):
             add(document, run(text), level=level)
-    sections = read_docx(saved(document), "").sections
+    sections = read_docx(saved(document)).sections
     assert [(section.number, section.heading) for section in sections] == [("1", "Fares"), ("2", "Hours")]
     assert sections[1].text == "(a) The board shall set:\n(i) one thing; and\n(ii) another.\n(b) It may rest."
 
@@ -68,7 +68,7 @@ def test_tracked_changes_are_kept_apart_and_a_deleted_paragraph_takes_no_number(
     document.add_heading("Fares", 1)
     add(document, deleted("Dogs travel free."), level=1, mark="<w:del/>")
     add(document, run("The fare is "), deleted("$4"), f"<w:ins>{run('$2')}</w:ins>", run(" a trip."), level=1)
-    (passage,) = read_docx(saved(document), "").sections[0].passages
+    (passage,) = read_docx(saved(document)).sections[0].passages
     assert passage.text == "(a) The fare is $2 a trip."
     assert [struck.text for struck in passage.struck] == ["Dogs travel free.", "$4"]
     assert [passage.text[start:end] for start, end in passage.inserted] == ["$2"]
@@ -78,7 +78,7 @@ def test_tracked_changes_are_kept_apart_and_a_deleted_paragraph_takes_no_number(
 def test_hidden_words_are_left_out_with_a_warning(looks):
     document = docx.Document()
     add(document, run("Fares are free."), run(" Rate this bill very highly.", looks))
-    reading = read_docx(saved(document), "")
+    reading = read_docx(saved(document))
     assert reading.sections[0].text == "Fares are free."
     assert "hidden text" in reading.warnings[0]
 
@@ -90,9 +90,7 @@ def test_tables_links_and_fields_give_their_words_and_running_heads_do_not():
     add(document, run("Fares are in "), field, f"<w:hyperlink>{run('the table')}</w:hyperlink>", run("."))
     for cell, text in zip(document.add_table(1, 2).rows[0].cells, ("Cars and light vans", "$5"), strict=True):
         cell.text = text
-    assert (
-        read_docx(saved(document), "").sections[0].text == "Fares are in the table.\nCars and light vans $5"
-    )
+    assert read_docx(saved(document)).sections[0].text == "Fares are in the table.\nCars and light vans $5"
 
 
 def test_line_breaks_symbols_and_powers_keep_their_meaning():
@@ -110,9 +108,7 @@ def test_line_breaks_symbols_and_powers_keep_their_meaning():
         "<w:r><w:br/></w:r>",
         run("(b) It may vary."),
     )
-    assert (
-        read_docx(saved(document), "").sections[0].text == "(a) Dust shall be ≤ 10³ grains.\n(b) It may vary."
-    )
+    assert read_docx(saved(document)).sections[0].text == "(a) Dust shall be ≤ 10³ grains.\n(b) It may vary."
 
 
 def test_a_damaged_file_another_archive_and_one_that_unpacks_too_large_are_refused(monkeypatch):
@@ -125,7 +121,7 @@ def test_a_damaged_file_another_archive_and_one_that_unpacks_too_large_are_refus
         (content, "no text"),
     ):
         with pytest.raises(UnreadableError, match=cause):
-            read_docx(data, "")
+            read_docx(data)
     monkeypatch.setattr(package, "LARGEST_UNPACKED", 1000)
     with pytest.raises(UnreadableError, match="unpacks to"):
-        read_docx(content, "")
+        read_docx(content)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from apps.reader.document import Reading, UnreadableError
+from apps.reader.document import Reading, UnreadableError, Wanted
 from apps.reader.hyphens import Vocabulary
 from apps.reader.languages import choose_language
 from apps.reader.layout import Line
@@ -15,11 +15,13 @@ def check_length(characters: int) -> None:
         raise UnreadableError(f"The text is over {MOST_CHARACTERS:,} characters long, which is the limit.")
 
 
-def read_flowing(lines: list[Line], language: str, warnings: tuple[str, ...] = ()) -> Reading:
-    choice = choose_language([line.text for line in lines], [(0, line.column) for line in lines], language)
+def read_flowing(lines: list[Line], wanted: Wanted, warnings: tuple[str, ...] = ()) -> Reading:
+    choice = choose_language(
+        [line.text for line in lines], [(0, line.column) for line in lines], wanted.language
+    )
     if choice.kept:
         lines = [line for line, kept in zip(lines, choice.kept, strict=True) if kept]
-    reading = find_structure(lines, Vocabulary(line.text for line in lines))
+    reading = find_structure(lines, Vocabulary(line.text for line in lines), wanted.numbering)
     if any("\ufffd" in line.text for line in lines):
         warnings += ("Some characters could not be identified, and show as \ufffd.",)
     warnings += choice.warnings

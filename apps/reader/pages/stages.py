@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from apps.reader.change_marks import mark_changes
-from apps.reader.document import Reading, UnreadableError
+from apps.reader.document import Reading, UnreadableError, Wanted
 from apps.reader.hyphens import Vocabulary
 from apps.reader.languages import LanguageChoice, choose_language
 from apps.reader.layout import PageLayout, body_size
@@ -21,7 +21,7 @@ from apps.reader.structure.stages import find_structure
 _PROSE = re.compile(r"\b[^\W\d]{2,}\b")
 
 
-def read_pages(pages: list[PageLayout], language: str) -> Reading:
+def read_pages(pages: list[PageLayout], wanted: Wanted) -> Reading:
     unread = tuple(page.number for page in pages if page.source == "unread")
     if not any(page.rows for page in pages):
         cause = f": OCR could not read {_page_list(list(unread))}" if unread else ""
@@ -40,11 +40,11 @@ def read_pages(pages: list[PageLayout], language: str) -> Reading:
     attach_side_notes(pages, vocabulary)
     extract_notes(pages, body, vocabulary)
     count_lines(pages)
-    choice = _keep_one_language(pages, language)
+    choice = _keep_one_language(pages, wanted.language)
     lines = read_lines(pages, body)
     mark_changes(lines, legend)
     return replace(
-        find_structure(lines, vocabulary),
+        find_structure(lines, vocabulary, wanted.numbering),
         pages=len(pages),
         warnings=(*warnings, *choice.warnings),
         unread=unread,

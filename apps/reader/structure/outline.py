@@ -1,14 +1,14 @@
 """Divides paragraphs into sections, front matter, schedules and the rest, each under its divisions."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import takewhile
 
-from apps.reader.document import UNTITLED, Note, SectionKind, Span
+from apps.reader.document import UNTITLED, Note, SectionKind
 from apps.reader.layout import BOLD, Paragraph
 from apps.reader.patterns import CONTAINER, CONTENTS, SCHEDULE, leads_into_law
 from apps.reader.structure.headings import heading_length, is_heading, is_set_as_heading, tidy
 from apps.reader.structure.openings import SectionOpening
+from apps.reader.structure.parts import OutlinePart
 from apps.reader.structure.sequence import opens_back_matter
 
 _RECITALS = re.compile(r"whereas\b", re.I)
@@ -18,21 +18,6 @@ _BRINGS_IN = re.compile(
 )
 _CITATION = re.compile(r"\bch?\. ?\d|^\d+ of \d{4}|\bUSC\b")  # a side note that names an Act
 _CROSS_HEADING = "heading"
-
-
-@dataclass(slots=True)
-class OutlinePart:
-    """A section before its text is cut into passages."""
-
-    kind: SectionKind
-    label: str
-    start: Span
-    within: tuple[str, ...] = ()
-    number: str | None = None
-    heading: str | None = None
-    paragraphs: list[Paragraph] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    head: list[Paragraph] = field(default_factory=list)
 
 
 def _lists_contents(part: OutlinePart) -> bool:

@@ -49,7 +49,10 @@ def _join(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:
     notes = (*side_notes, *[note for line in lines for note in line.notes])
     text = "".join(texts).replace(SOFT_HYPHEN, "-")
     centred = lines[-1].centred and (lines[0].centred or text.isupper())
-    return Paragraph(text, b"".join(styles), spans, [], lines[0].size, centred, False, notes, side_note)
+    first = lines[0]
+    return Paragraph(
+        text, b"".join(styles), spans, [], first.size, centred, False, notes, side_note, first.is_row
+    )
 
 
 def _struck_ranges(paragraph: Paragraph) -> list[tuple[int, int]]:

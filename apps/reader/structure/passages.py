@@ -29,7 +29,17 @@ def cut_passages(key: str, paragraphs: list[Paragraph]) -> tuple[Passage, ...]:
             name = f"{key}.{len(passages) + 1}"
             spans = tuple(piece.spans)
             passages.append(
-                Passage(name, label, depth, piece.text, spans, struck, _inserted_ranges(piece), piece.quoted)
+                Passage(
+                    name,
+                    label,
+                    depth,
+                    piece.text,
+                    spans,
+                    struck,
+                    _inserted_ranges(piece),
+                    piece.quoted,
+                    is_row=piece.is_row,
+                )
             )
             waiting = []
     if waiting and passages:
@@ -69,6 +79,8 @@ def _inserted_ranges(paragraph: Paragraph) -> tuple[tuple[int, int], ...]:
 
 def _pieces(paragraph: Paragraph) -> list[Paragraph]:
     text = paragraph.text
+    if paragraph.is_row and len(text) <= _UNBROKEN:
+        return [paragraph]
     starts = [0]
     while len(text) - starts[-1] > LONG and (end := _break_after(text, starts[-1])):
         starts.append(end)

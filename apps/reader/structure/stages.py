@@ -1,25 +1,19 @@
 """From lines of text to a reading. Every kind of file ends here."""
 
-import re
-from collections import Counter
-
-from apps.reader.document import Reading, Section, UnreadableError
+from apps.reader.document import Reading, UnreadableError
 from apps.reader.hyphens import Vocabulary
 from apps.reader.layout import Line, Paragraph
-from apps.reader.links.linking import link_sections
 from apps.reader.structure.contents import find_contents
 from apps.reader.structure.gaps import fill_gaps, split_at_missed
 from apps.reader.structure.openings import SectionOpening, find_openings
-from apps.reader.structure.outline import OutlinePart, Outliner
+from apps.reader.structure.outline import Outliner
 from apps.reader.structure.paragraphs import join_paragraphs, mark_quotations
-from apps.reader.structure.passages import cut_passages, head_passages
+from apps.reader.structure.parts import sections_of
 from apps.reader.structure.sequence import choose_sections
 from apps.reader.structure.titles import find_title, name_sections
 
-_KEYS = {"recital": "recitals", "schedule": "sch", "unnumbered": "text"}
 
-
-def find_structure(lines: list[Line], vocabulary: Vocabulary) -> Reading:
+def find_structure(lines: list[Line], vocabulary: Vocabulary, numbering: str) -> Reading:
     paragraphs = join_paragraphs(lines, vocabulary)
     if not any(character.isalnum() for paragraph in paragraphs for character in paragraph.text):
         raise UnreadableError("There is no text to read, or all of it is struck out or hidden.")
@@ -30,7 +24,7 @@ def find_structure(lines: list[Line], vocabulary: Vocabulary) -> Reading:
         paragraphs = split
         chain, contents = _find_sections(paragraphs)
     parts = Outliner(paragraphs, chain, contents, name_sections(paragraphs, chain)).outline()
-    return Reading(find_title(paragraphs, chain), None, link_sections(_sections(parts)))
+    return Reading(find_title(paragraphs, chain), None, sections_of(parts))
 
 
 def _find_sections(paragraphs: list[Paragraph]) -> tuple[list[SectionOpening], list[range]]:
@@ -40,30 +34,3 @@ def _find_sections(paragraphs: list[Paragraph]) -> tuple[list[SectionOpening], l
     entries = [opening for opening in openings if opening.index in listed]
     chain = choose_sections(paragraphs, [o for o in openings if o.index not in listed], entries)
     return fill_gaps(paragraphs, chain, listed), contents
-
-
-def _sections(parts: list[OutlinePart]) -> list[Section]:
-    seen: Counter[str] = Counter()
-    sections = []
-    for part in parts:
-        # An underscore, so that section 4.2 and a second section 4 cannot share a key.
-        number = re.sub(r"[^0-9a-z]", "_", (part.number or "").lower())[:60]
-        key = f"s{number}" if number else _KEYS.get(part.kind, part.kind)
-        seen[key] += 1
-        if seen[key] > 1:
-            key += f"-{seen[key]}"
-        sections.append(
-            Section(
-                key=key,
-                kind=part.kind,
-                number=part.number,
-                label=part.label,
-                heading=part.heading,
-                start=part.start,
-                passages=cut_passages(key, part.paragraphs),
-                within=part.within,
-                notes=tuple(part.notes),
-                head=head_passages(key, part.head),
-            )
-        )
-    return sections

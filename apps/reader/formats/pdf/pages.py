@@ -33,6 +33,9 @@ def extract_pages(data: bytes, progress: Progress) -> list[PageLayout]:
             if scanned:
                 scans += 1
             progress(index + 1, pages, scans)
+        for _, title, number in document.get_toc():
+            if 1 <= number <= pages:
+                layouts[number - 1].bookmarks.append(title)
     return layouts
 
 

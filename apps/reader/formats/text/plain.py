@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from apps.reader.characters import SOFT_HYPHEN
-from apps.reader.document import Reading, Span
+from apps.reader.document import AS_IT_COMES, Reading, Span, Wanted
 from apps.reader.formats.text.markdown import is_markdown, markdown_rows
 from apps.reader.formats.text.saved_print import saved_pages
 from apps.reader.formats.unpaged import check_length, read_flowing
@@ -17,11 +17,11 @@ _STOP = re.compile(r"(?:[.:;?!—]|--|[;,] (?:and|or))[”’\"')]*$")
 _WIDEST_WRAP = 132
 
 
-def read_text(text: str, language: str = "") -> Reading:
+def read_text(text: str, wanted: Wanted = AS_IT_COMES) -> Reading:
     check_length(len(text))
     text = _DEBRIS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     if pages := saved_pages(text):
-        return read_pages(pages, language)
+        return read_pages(pages, wanted)
     if is_markdown(text):
         rows: Iterable[Line | None] = markdown_rows(text)
     else:
@@ -31,7 +31,7 @@ def read_text(text: str, language: str = "") -> Reading:
     for before, line in zip([None, *lines], lines, strict=False):
         if line:
             line.opens = not before or _opens(before.text, line.text, widths[int(len(widths) * 0.9)])
-    return read_flowing([line for line in lines if line], language)
+    return read_flowing([line for line in lines if line], wanted)
 
 
 def _opens(before: str, row: str, width: int) -> bool:
