@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from apps.reader.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, stretches
-from apps.reader.patterns import leads_into_law
+from apps.reader.phrases import leads_into_law
 
 Ranges = list[tuple[int, int]]
 
@@ -18,6 +18,10 @@ _STYLES = {
     "italic": r"italic",
 }
 _BRACKETED = re.compile(r"\[[^\[\]]*\]")
+_QUOTING = re.compile(
+    r"\b(?:that|held|found|said|stated|states|wrote|noted|concluded|declared)[,:]?\s[“\"][^“”\"]*\Z"
+)
+_CLOSES_QUOTATION = re.compile(r"[^“”\"]{0,600}[”\"]")
 _CAPITALS = re.compile(r"(?:\bA\s)?\b[A-Z][A-Z'’-]+\b[^a-z\s]*(?:\s[^a-z\s(]+(?!\S))*")
 
 
@@ -62,7 +66,7 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
     underlined = finders["underlined"]()
     if any(text.endswith("((", 0, start) for start, _ in struck):
         struck = [_with_double_parentheses(text, start, end) for start, end in struck]
-    bracketed = [found.span() for found in _BRACKETED.finditer(text)]
+    bracketed = [found.span() for found in _BRACKETED.finditer(text) if not _is_editorial(text, found)]
     if _states_brackets(legend) or (not struck and _beside(bracketed, underlined) > len(bracketed) / 3):
         struck += bracketed
     # Each style also serves for headings and emphasis; it means "new" only in an amending print.
@@ -88,6 +92,12 @@ def mark_changes(lines: list[Line], legend: str, *, tracked: bool = False) -> No
     for line in lines:
         line.styles = bytes(styles[position : position + len(line.text)])
         position += len(line.text) + 1
+
+
+def _is_editorial(text: str, brackets: re.Match[str]) -> bool:
+    """Brackets in a quotation of someone's words show where they were altered: “[t]he court”."""
+    before = text[max(brackets.start() - 300, 0) : brackets.start()]
+    return bool(_QUOTING.search(before)) and bool(_CLOSES_QUOTATION.match(text, brackets.end()))
 
 
 def _with_double_parentheses(text: str, start: int, end: int) -> tuple[int, int]:

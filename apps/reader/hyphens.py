@@ -51,6 +51,8 @@ class Vocabulary:
 
     def joint(self, before: str, after: str) -> tuple[int, str]:
         """How two lines meet: the characters to take off the first, and what goes between."""
+        if after.startswith("| "):
+            return 0, " "  # the next cell of a table
         if before.endswith(SOFT_HYPHEN):
             return 1, ""
         if before[-1] in "-–—/" and not before[-2:-1].isspace():

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from apps.reader.characters import SOFT_HYPHEN, SUPERSCRIPTS, clean
-from apps.reader.document import Note, Span
+from apps.reader.document import Box, Note, Span
 
 BOLD, ITALIC, STRUCK, UNDERLINED, RAISED, INSERTED = 1, 2, 4, 8, 16, 32
 
@@ -24,6 +24,13 @@ class TextRun:
     style: int = 0
 
 
+class Cell(NamedTuple):
+    """Where a line stands in a table."""
+
+    opens_row: bool
+    breaks: int  # how many cells end just before it
+
+
 @dataclass(slots=True)
 class Row:
     """The runs that share a baseline, left to right."""
@@ -35,6 +42,7 @@ class Row:
     notes: tuple[Note, ...] = ()
     side_note: Note | None = None
     number: str | None = None  # its line number
+    cell: Cell | None = None
     _text: str | None = None
 
     @property
@@ -73,6 +81,7 @@ class PageLayout:
     source: Literal["text", "ocr layer", "ocr", "unread"] = "text"
     unread_picture: bool = False
     turn: int = 0  # degrees clockwise that set it upright
+    rules: list[Box] = field(default_factory=list)  # the straight lines that are drawn on it
     bookmarks: list[str] = field(default_factory=list)  # the entries of the PDF's outline that point here
 
     @property

@@ -90,7 +90,7 @@ def test_tables_links_and_fields_give_their_words_and_running_heads_do_not():
     add(document, run("Fares are in "), field, f"<w:hyperlink>{run('the table')}</w:hyperlink>", run("."))
     for cell, text in zip(document.add_table(1, 2).rows[0].cells, ("Cars and light vans", "$5"), strict=True):
         cell.text = text
-    assert read_docx(saved(document)).sections[0].text == "Fares are in the table.\nCars and light vans $5"
+    assert read_docx(saved(document)).sections[0].text == "Fares are in the table.\nCars and light vans | $5"
 
 
 def test_line_breaks_symbols_and_powers_keep_their_meaning():

@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import eq
 
 from apps.reader.document import Link, Passage, Section, steps_of
-from apps.reader.patterns import AMENDS
+from apps.reader.phrases import AMENDS
 
 _PARTS = r"(?:\(\w{1,5}(?:\.\d)?\))"
 _NUMBER = rf"(?:\d+[A-Za-z]{{0,2}}(?:[.-]\d+)*|[IVXL]+\b){_PARTS}*"

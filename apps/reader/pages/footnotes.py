@@ -30,7 +30,7 @@ def _extract_legend(page: PageLayout, vocabulary: Vocabulary) -> None:
 def _has_marker(row: Row) -> bool:
     first = row.runs[1] if row.runs[0].text.strip() == "(" and len(row.runs) > 1 else row.runs[0]
     raised = first.style & RAISED or first.y < row.y - 0.15 * row.size
-    return bool(raised and first.text.strip().isdigit()) or first.text.lstrip().startswith(("*", "†"))
+    return bool(raised and first.text.strip(" ()").isdigit()) or first.text.lstrip().startswith(("*", "†"))
 
 
 def _extract_footnotes(page: PageLayout, body: float, vocabulary: Vocabulary) -> None:

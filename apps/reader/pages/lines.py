@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from apps.reader.layout import BOLD, ITALIC, Line, PageLayout, Row
-from apps.reader.patterns import CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
+from apps.reader.document import CELL_BREAK
+from apps.reader.layout import BOLD, ITALIC, Cell, Line, PageLayout, Row
+from apps.reader.patterns import CONTAINER, ENUMERATOR, LEADER, NAMED_NUMBER, SCHEDULE
 from apps.text.sentences import FullStop, full_stop_after
 
 _STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
@@ -28,6 +29,8 @@ class _Placed:
     size: float
     room: float  # left over at the right
     tabbed: bool  # a wide gap follows its first run
+    cell: Cell | None
+    capitals: set[int]  # the sizes of its letters, if it is all in capitals
 
 
 def read_lines(pages: list[PageLayout], body: float) -> list[Line]:
@@ -42,7 +45,10 @@ def read_lines(pages: list[PageLayout], body: float) -> list[Line]:
         if edges[round(item.x1)] > max(0.1 * len(placed), 20):
             item.room = 0
     for before, this in pairwise(placed):
-        this.line.opens = _opens(before, this, leading[before.line.place.page or 0])
+        if this.cell:
+            this.line.opens = this.cell.opens_row
+        else:
+            this.line.opens = bool(before.cell) or _opens(before, this, leading[before.line.place.page or 0])
     return [item.line for item in placed]
 
 
@@ -86,10 +92,18 @@ def _placed_line(page: PageLayout, row: Row, left: float, right: float, body: fl
     looks = {run.style for run in row.runs}
     styles = bytes(looks) * len(text) if len(looks) == 1 else _styles(row)
     x0, x1 = row.runs[0].x0, row.runs[-1].x1
-    centred = x0 - left > 1.5 * body and abs((x0 - left) - (right - x1)) < 1.2 * body
+    # A heading in capitals can be centred and still nearly fill the line.
+    centred = (
+        x0 - left > (0.3 if text.isupper() else 1.5) * body and abs((x0 - left) - (right - x1)) < 1.2 * body
+    )
     line = Line(text, styles, page.place([row]), False, row.size / body, centred, row.notes, row.side_note)
     tabbed = len(row.runs) > 1 and row.runs[1].x0 - row.runs[0].x1 > 0.5 * row.size
-    return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed)
+    if row.cell:
+        breaks = CELL_BREAK.lstrip() * row.cell.breaks
+        line.text, line.styles = breaks + text, bytes(len(breaks)) + styles
+        line.is_row, line.centred = True, False
+    capitals = {round(run.size) for run in row.runs if run.text.isupper()} if text.isupper() else set()
+    return _Placed(line, x0, x1, row.y, row.size, right - x1, tabbed, row.cell, capitals)
 
 
 def _styles(row: Row) -> bytes:
@@ -135,6 +149,9 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     if gap < 0 and not stopped and not short and line.text[0].islower() and not ENUMERATOR.match(line.text):
         return False  # a sentence that goes on in the next column
 
+    if LEADER.search(ending) or (stopped and line.place.line and not above.place.line and gap == 0):
+        return True  # after an entry in the contents, or a cover
+
     if ENUMERATOR.match(line.text):
         if _CITES.search(ending) and not spaced:
             return False
@@ -148,6 +165,10 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         closed = stopped or _PAUSE.search(ending)
         outdented = this.x0 < before.x0 - 3 and not above.opens
         return (spaced and (short or stopped)) or bool(closed and (short or outdented))
+    if line.centred and this.capitals and before.capitals not in (set(), this.capitals):
+        return True  # headings of two ranks, such as an agency and its account
+    if above.centred and above.opens and before.capitals and not this.capitals:
+        return True
     if line.text[0] in '“‘"' and ending.endswith(";"):
         return True  # the next in a list of definitions
     if _TITLED.match(line.text) and (bold_above or above.centred or CONTAINER.match(above.text)):
@@ -161,6 +182,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
             or (short and not (bold_above and _is_all(line, BOLD) and line.text.endswith(".")))
         ):
             return True
+        if bold_above and not _is_all(line, BOLD) and (NAMED_NUMBER.match(line.text) or this.tabbed):
+            return True  # a heading that fills its line, over the number
     alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
     if bold_above and alike and not stopped and gap < 2.8 * size and not short:
         return False  # a heading in smaller type, on the body's leading

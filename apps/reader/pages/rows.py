@@ -33,13 +33,13 @@ def make_row(runs: list[TextRun]) -> Row | None:
                 first = index
             elif len(run.text) > len(main.text):
                 main = run
-            if run.size > largest:
+            if run.size > largest and run.text.strip(" ,.()"):  # marks are not set in small capitals
                 largest = run.size
             last = index
     if main is None:
         return None
     # Small capitals take the size of their initials.
-    return Row(runs[first : last + 1], main.y, largest if main.text.isupper() else main.size)
+    return Row(runs[first : last + 1], main.y, largest if largest and main.text.isupper() else main.size)
 
 
 def _on_one_baseline(anchor: TextRun, run: TextRun) -> bool:

@@ -123,11 +123,13 @@ def _running_rows(
         ):
             break  # an article that happens to start each page
         page_number = _PAGE_NUMBER.fullmatch(edge.text) and index == count and (clear or edge.paged)
-        usual = edge.repeats >= max(3, page_count / 2)
+        usual = edge.repeats >= max(2 if edge.unnumbered else 3, page_count / 2)
         repeated = edge.level in running and (usual or (clear and edge.paged) or (apart and edge.repeats > 1))
         # In a print of two pages nothing can repeat, but a head has the page's number, or no line number.
         lone = page_count < 4 and clear and ((index == 0 and _has_own_number(edge, body)) or edge.outside)
-        if (page_number and (index == 0 or edge.level < 0 or edge.paged)) or repeated or lone:
+        # A cover's foot may differ from the others by a letter, but it stands where they do.
+        alike = edge.level < 0 and edge.level in running and edge.unnumbered and apart
+        if (page_number and (index == 0 or edge.level < 0 or edge.paged)) or repeated or lone or alike:
             count = index + 1
         elif not small and edge.gap < 1.7 * body:
             break

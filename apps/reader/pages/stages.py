@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
 
 from apps.reader.change_marks import mark_changes
 from apps.reader.document import Reading, UnreadableError, Wanted
+from apps.reader.doubts.pages import characters_on, doubt_lost_words, doubt_scans, page_list
 from apps.reader.hyphens import Vocabulary
 from apps.reader.languages import LanguageChoice, choose_language
 from apps.reader.layout import PageLayout, body_size
@@ -16,6 +16,7 @@ from apps.reader.pages.lines import read_lines
 from apps.reader.pages.running_heads import remove_running_heads, remove_watermarks
 from apps.reader.pages.scans import even_out_scans
 from apps.reader.pages.side_notes import attach_side_notes, extract_side_notes
+from apps.reader.pages.tables import order_tables
 from apps.reader.structure.stages import find_structure
 
 _PROSE = re.compile(r"\b[^\W\d]{2,}\b")
@@ -24,27 +25,33 @@ _PROSE = re.compile(r"\b[^\W\d]{2,}\b")
 def read_pages(pages: list[PageLayout], wanted: Wanted) -> Reading:
     unread = tuple(page.number for page in pages if page.source == "unread")
     if not any(page.rows for page in pages):
-        cause = f": OCR could not read {_page_list(list(unread))}" if unread else ""
+        cause = f": OCR could not read {page_list(list(unread))}" if unread else ""
         raise UnreadableError(f"The PDF has no text{cause}.")
     warnings = _warnings(pages)
     even_out_scans(pages)
     body = body_size(pages)
     legend = " ".join(row.text for page in (*pages[:3], *pages[3:][-1:]) for row in page.rows)
     masthead = "\n".join(" ".join(row.text.split()) for row in pages[0].rows)
+    at_first = characters_on(pages)
     remove_watermarks(pages, body)
     extract_line_numbers(pages)
     remove_running_heads(pages, body)
     extract_side_notes(pages, body)
+    lost = tuple(doubt_lost_words(pages, at_first))
     order_columns(pages)
     vocabulary = Vocabulary(row.text for page in pages for row in page.rows)
     attach_side_notes(pages, vocabulary)
     extract_notes(pages, body, vocabulary)
     count_lines(pages)
     choice = _keep_one_language(pages, wanted.language)
+    order_tables(pages)
     lines = read_lines(pages, body)
     mark_changes(lines, legend)
+    bookmarks = tuple(title for page in pages for title in page.bookmarks)
+    reading = find_structure(lines, vocabulary, wanted.numbering, bookmarks)
     return replace(
-        find_structure(lines, vocabulary, wanted.numbering),
+        reading,
+        doubts=(*reading.doubts, *lost, *doubt_scans(pages, lines)),
         pages=len(pages),
         warnings=(*warnings, *choice.warnings),
         unread=unread,
@@ -85,13 +92,7 @@ def _warnings(pages: list[PageLayout]) -> list[str]:
     warnings = []
     for message, found in problems.items():
         if found:
-            listed = _page_list([page.number for page in found])
+            listed = page_list([page.number for page in found])
             were, them = ("were", "them") if len(found) > 1 else ("was", "it")
             warnings.append(message.format(pages=listed, Pages=listed.capitalize(), were=were, them=them))
     return warnings
-
-
-def _page_list(pages: list[int]) -> str:
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
-    names = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"pages {names}" if len(pages) > 1 else f"page {names}"

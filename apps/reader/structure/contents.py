@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 
 from apps.reader.layout import Paragraph
-from apps.reader.patterns import CONTENTS, SCHEDULE
+from apps.reader.patterns import LEADER, SCHEDULE
+from apps.reader.phrases import CONTENTS, FORMULA
 from apps.reader.structure.openings import NumberingFamily, SectionOpening
 
 _ENACTS = re.compile(r"\b(?:shall|(?:is|are) (?:hereby|amended|repealed))\b")
@@ -27,21 +28,34 @@ def find_contents(paragraphs: list[Paragraph], openings: list[SectionOpening]) -
         while len(entries) > 1 and _MODAL.search(paragraphs[entries[-1].index].text):
             entries.pop()  # the table has ended, and a number in the text happens to be higher
         first, last = entries[0].index, entries[-1].index
-        titles = [i for i in range(max(first - 8, 0), first) if CONTENTS.fullmatch(paragraphs[i].text)]
+        titles = [
+            i for i in range(max(first - 8, 0), first) if CONTENTS.fullmatch(paragraphs[i].text.rstrip(".:"))
+        ]
         starts = [_first_letters(paragraphs[entry.index].text[entry.end :]) for entry in entries]
         numbers = sum(last_number[entry.number] > last for entry in entries) / len(entries)
         words = sum(last_words[start] > last for start in starts if start) / len(entries)
         if sum(bool(_MODAL.search(paragraphs[entry.index].text)) for entry in entries) > len(entries) / 2:
             continue
         if len(entries) >= (2 if titles else 3) and numbers >= 0.6 and (titles or words >= 0.5):
-            while last + 1 < len(paragraphs) and _lists_schedule(paragraphs[last + 1], paragraphs[last]):
-                last += 1
-            tables.append(range(titles[-1] if titles else first, last + 1))
+            tables.append(range(titles[-1] if titles else first, _last_entry(paragraphs, last) + 1))
     return sorted(tables, key=lambda table: table.start)
 
 
-def _lists_schedule(paragraph: Paragraph, before: Paragraph) -> bool:
-    return bool(SCHEDULE.match(paragraph.text)) and paragraph.spans[0].page == before.spans[0].page
+def _last_entry(paragraphs: list[Paragraph], last: int) -> int:
+    """After the last section, a table goes on to list the schedules and what they hold."""
+    for index in range(last + 1, len(paragraphs)):
+        text = paragraphs[index].text
+        if _is_prose(text) or FORMULA.search(text) or index - last > 3:
+            break
+        on_the_page = paragraphs[index].spans[0].page == paragraphs[last].spans[0].page
+        if LEADER.search(text[-24:]) or (on_the_page and (SCHEDULE.match(text) or _is_paged(text))):
+            last = index
+    return last
+
+
+def _is_paged(text: str) -> bool:
+    """Whether a page's number follows some words, as against "PART 1"."""
+    return bool(re.search(r"\S \S+ \d{1,3}$", text[-60:]))
 
 
 def _first_letters(text: str) -> str:
@@ -62,7 +76,10 @@ def _bodiless_runs(paragraphs: list[Paragraph], openings: list[SectionOpening]) 
             or opening.value[0] < before.value[0]
             or opening.index - before.index > 12
             or len(paragraphs[before.index].text) > 400
-            or any(_is_prose(p.text) for p in paragraphs[before.index + 1 : opening.index])
+            or any(
+                _is_prose(p.text) or FORMULA.search(p.text)
+                for p in paragraphs[before.index + 1 : opening.index]
+            )
         ):
             own.append([])
         own[-1].append(opening)
@@ -70,7 +87,7 @@ def _bodiless_runs(paragraphs: list[Paragraph], openings: list[SectionOpening]) 
 
 
 def _is_prose(text: str) -> bool:
-    return len(text) > 60 and text[-1] in ".;:—" and not text.isupper()
+    return len(text) > 35 and text[-1] in ".;:—" and not text.isupper()
 
 
 def _is_sentence(text: str) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from apps.reader.layout import Paragraph
+from apps.reader.structure.landmarks import opens_back_matter
 from apps.reader.structure.openings import SectionOpening, follows, is_first, opening_at
-from apps.reader.structure.sequence import opens_back_matter
 
 _MISREAD = re.compile(r"((?:sec(?:tion|\.)?|art(?:icle|\.)?) )?([\dlI|OSB]{1,4})[.,] ", re.I)
 _DIGITS = str.maketrans("lI|OSB", "111058")

@@ -3,12 +3,14 @@
 import re
 
 from apps.reader.layout import BOLD, ITALIC, Paragraph, stretches
-from apps.reader.patterns import AMENDS, ENUMERATOR, leads_into_law
+from apps.reader.patterns import ENUMERATOR
+from apps.reader.phrases import AMENDS, leads_into_law
 from apps.text.sentences import may_end_a_heading
 
 _CAPITALS = re.compile(r"[A-Z][A-Z\d ,;:'’&/()\-–]{3,200}?[A-Z)]\.(?: |(?=\())")
 _RUN_IN = re.compile(r"[A-Z][^.—]{2,150}\.? ?(?<=[. ])(?:— ?|-- ?|[–-] )")
 _VERB = re.compile(r"\b(?:shall|must|may|should|will|is|are|means|has|have|takes|comes|expires|applies)\b")
+_ENGLISH = re.compile(r"\b(?:of|and|to|for|the|by|with|from)\b|;")
 _TITLE_CASE = re.compile(
     r"[A-Z][\w’'-]+(?:[,;]? (?:[A-Z][\w’'-]+|and|of|for|to|the|on|in)){0,7}\. (?=[A-Z(])"
 )
@@ -19,7 +21,7 @@ _STOCK = re.compile(
 
 def is_heading(paragraph: Paragraph) -> bool:
     text = paragraph.text
-    if not text or len(text) > 250 or paragraph.quoted or ENUMERATOR.match(text):
+    if not text or len(text) > 250 or paragraph.quoted or paragraph.is_row or ENUMERATOR.match(text):
         return False
     if text[0].islower() or text[-1] in ",;:—" or not any(map(str.isalpha, text)):
         return False
@@ -55,6 +57,7 @@ def heading_length(words: Paragraph, *, has_body: bool) -> int:
         if (found := pattern.match(text)) and not _VERB.search(found[0]) and not _is_abbreviation(found[0]):
             return found.end()
     short_line = len(text) < 70 and text.endswith(".") and not _VERB.search(text) and text[0].isupper()
+    short_line = short_line and (len(text.split()) < 5 or bool(_ENGLISH.search(text)))  # or a verb is missed
     return len(text) if has_body and (is_heading(words) or short_line) else 0
 
 

@@ -3,7 +3,7 @@
 import re
 
 from apps.reader.layout import Paragraph
-from apps.reader.patterns import AMENDS, leads_into_law
+from apps.reader.phrases import AMENDS, leads_into_law
 from apps.reader.structure.openings import SectionOpening, follows
 
 _SPEAKS_OF_ITSELF = re.compile(
@@ -46,7 +46,7 @@ def _lead_in(paragraphs: list[Paragraph], index: int) -> str:
             return paragraph.text
         if (
             not 0 < len(paragraph.text) < 100
-            or paragraph.text.endswith((".", ";", "”", '"'))
+            or paragraph.text.endswith((".", ";", "”", '"', "»", "“"))
             or paragraph.quoted
         ):
             break

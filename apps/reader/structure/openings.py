@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from apps.reader.layout import BOLD, Paragraph
-from apps.reader.patterns import BARE_NUMBER, NAMED_NUMBER, NUMBER_WORDS, roman_value
+from apps.reader.patterns import (
+    BARE_NUMBER,
+    BARE_ROMAN,
+    HAN_DIGITS,
+    INSERTIONS,
+    NAMED_NUMBER,
+    NOUN_OF,
+    NUMBER_THEN_NOUN,
+    NUMBER_WORDS,
+    roman_value,
+)
 
-_NOUNS = {
-    "sec": "Section",
-    "§": "Section",
-    "art": "Article",
-    "cla": "Clause",
-    "rul": "Rule",
-    "reg": "Regulation",
-}
+# A code's own numbers, such as 7-20.30.010. They usually go up in tens.
+_CODE_NUMBER = re.compile(r"\d+[A-Z]?(?:[.-]\d+[A-Z]?)*[.-]\d{3,}[A-Z]?")
 _RANGE = re.compile(r"(?:to|and|or) \d")
 
 
@@ -22,7 +26,7 @@ class NumberingFamily(NamedTuple):
     """A way of printing numbers. A document's own sections keep to one."""
 
     noun: str  # empty for a bare number
-    form: str
+    form: str  # "capitals" for a noun; "bold", "roman", "code" or the stop after it for a bare number
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,24 +47,49 @@ def find_openings(paragraphs: list[Paragraph]) -> list[SectionOpening]:
 
 def opening_at(paragraph: Paragraph, index: int, start: int = 0) -> SectionOpening | None:
     text = paragraph.text
-    if found := NAMED_NUMBER.match(text, start):
-        noun = found["noun"]
-        family = NumberingFamily(_NOUNS[noun[:3].lower()], "capitals" if noun.isupper() else "")
+    noun = ""
+    if found := NAMED_NUMBER.match(text, start) or NUMBER_THEN_NOUN.match(text, start):
+        noun = found["noun"].rstrip(".")
+        family = NumberingFamily(NOUN_OF.get(noun.lower(), "Article"), "capitals" if noun.isupper() else "")
     elif (found := BARE_NUMBER.match(text, start)) and not _RANGE.match(text, found.end()):
-        noun = ""
-        bold = paragraph.styles[found.start("number")] & BOLD
-        family = NumberingFamily("", "bold" if bold else found["stop"])
+        family = NumberingFamily("", _bare_form(paragraph, found))
+    elif found := BARE_ROMAN.match(text, start):
+        family = NumberingFamily("", "roman")
     else:
         return None
     number = re.sub(r" (?=[a-z]$)", "", found["number"])
-    return SectionOpening(index, number, found.end(), family, _value(number), noun.lower().rstrip("."))
+    return SectionOpening(index, number, found.end(), family, _value(number), noun.lower())
+
+
+def _bare_form(paragraph: Paragraph, found: re.Match[str]) -> str:
+    if _CODE_NUMBER.fullmatch(found["number"]):
+        return "code"
+    return "bold" if paragraph.styles[found.start("number")] & BOLD else found["stop"]
 
 
 def _value(number: str) -> tuple[int, ...]:
-    if spelled := roman_value(number) or NUMBER_WORDS.get(number.lower()):
+    if spelled := roman_value(number) or NUMBER_WORDS.get(number.lower()) or _han_value(number):
         return (spelled,)
-    number = re.sub(r"(?<=\d)(?:er|[º°o])\b", "", number)
-    return tuple(int(p) if p.isdigit() else ord(p) - 96 for p in re.findall(r"\d+|[a-z]", number.lower()))
+    if number.isalpha():
+        return roman_value(number[:-1]), ord(number[-1].lower()) - 96  # such as "IIa"
+    number = re.sub(r"(?<=\d)(?:er|[º°o])\b", "", number.lower())
+    return tuple(map(_count, re.findall(rf"\d+|{'|'.join(INSERTIONS)}|[a-z]", number)))
+
+
+def _count(part: str) -> int:
+    if part in INSERTIONS:
+        return INSERTIONS.index(part) + 1
+    return int(part) if part.isdigit() else ord(part) - 96
+
+
+def _han_value(number: str) -> int:
+    """0 if it is not written in Chinese numerals."""
+    total = digit = 0
+    for character in number:
+        if character in "十百":
+            total += (digit or 1) * (10 if character == "十" else 100)
+        digit = max(HAN_DIGITS.find(character), 0)
+    return total + digit
 
 
 def follows(before: SectionOpening, after: SectionOpening) -> bool:
@@ -69,10 +98,14 @@ def follows(before: SectionOpening, after: SectionOpening) -> bool:
     shared = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     if shared == len(b):
         return False
+    if after.family.form == "code" and len(b) > 1:
+        return b[shared] - (a[shared] if shared < len(a) else 0) in (1, 5, 10) and shared > 0
     return b[shared] == (a[shared] if shared < len(a) else 0) + 1 and all(n <= 1 for n in b[shared + 1 :])
 
 
 def is_first(opening: SectionOpening) -> bool:
     """1, 1.1, or the 101 or 2001 that starts a title."""
     value = opening.value
+    if opening.family.form == "code":
+        return value[-1] in (1, 5, 10, 100, 101)
     return (value[0] == 1 or value[0] % 100 == 1) and all(part <= 1 for part in value[1:])

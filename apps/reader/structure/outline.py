@@ -1,15 +1,16 @@
 """Divides paragraphs into sections, front matter, schedules and the rest, each under its divisions."""
 
 import re
-from itertools import takewhile
 
 from apps.reader.document import UNTITLED, Note, SectionKind
 from apps.reader.layout import BOLD, Paragraph
-from apps.reader.patterns import CONTAINER, CONTENTS, SCHEDULE, leads_into_law
+from apps.reader.patterns import CONTAINER, SCHEDULE
+from apps.reader.phrases import CONTENTS, leads_into_law
+from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import heading_length, is_heading, is_set_as_heading, tidy
+from apps.reader.structure.matter import OPENING_WORDS, Turn, find_turns
 from apps.reader.structure.openings import SectionOpening
 from apps.reader.structure.parts import OutlinePart
-from apps.reader.structure.sequence import opens_back_matter
 
 _RECITALS = re.compile(r"whereas\b", re.I)
 _ENACTING = re.compile(r"ha(?:ve|s) adopted this|(?:now,? )?(?:therefore,? )?be it\b|now,? therefore", re.I)
@@ -27,20 +28,20 @@ def _lists_contents(part: OutlinePart) -> bool:
 class Outliner:
     """One pass over a document's paragraphs, which sorts them into parts."""
 
-    def __init__(
-        self, paragraphs: list[Paragraph], chain: list[SectionOpening], contents: list[range], noun: str
-    ):
-        self.paragraphs = paragraphs
+    def __init__(self, survey: Survey, chain: list[SectionOpening], noun: str):
+        self.paragraphs = paragraphs = survey.paragraphs
         self.noun = noun
         self.openings = {opening.index: opening for opening in chain}
-        self.listed = {index for table in contents for index in table}
+        self.listed = survey.listed
+        self.turns = find_turns(survey, chain)
         self.first, self.last = (chain[0].index, chain[-1].index) if chain else (-1, -1)
         self.parts: list[OutlinePart] = []
         self.divisions: list[tuple[str, str]] = []  # noun and full name
         self.unplaced: list[Paragraph] = []  # headings that no part stands under yet
+        self.over: list[Paragraph] = []  # the headings of the last unnumbered part
         self.spare_notes: list[Note] = []
         self.has_headed_text = not chain  # whether text stands under headings outside any section
-        self.in_back_matter = False
+        self.matter = OPENING_WORDS  # what the last turn began, until a section opens
         self.encloses = False  # whether the open section sets out headings that are not the bill's own
         self.set_headings = not chain and sum(is_heading(p) and is_set_as_heading(p) for p in paragraphs) > 1
         unheaded = [opening for opening in chain if not self._has_own_heading(opening)]
@@ -69,19 +70,17 @@ class Outliner:
         if index in self.listed:
             if index < self.first and not self._in("contents"):
                 self._open("contents", "Contents", paragraph)
-        elif index > max(self.last, 0) and opens_back_matter(paragraph):
-            return self._open_back_matter(index)
+        elif turn := self.turns.get(index):
+            return self._turn(index, turn)
+        elif self.matter.kind not in ("front", "unnumbered"):
+            if self._in("contents"):
+                self._open(self.matter.kind, self.matter.label, paragraph)
         elif self._is_enclosed(index):
             pass
-        elif not self.in_back_matter and (found := self._container(index)):
+        elif found := self._container(index):
             return self._enter_container(index, found)
-        elif not self.in_back_matter and (end := self._take_headings(index)) > index:
+        elif (end := self._take_headings(index)) > index:
             return end
-        elif self.openings and index > self.last and self._starts_cover(index):
-            self.divisions = []
-            self.in_back_matter = True
-            self._keep_unplaced()
-            self._open("back", "Back cover", paragraph)
         elif index < self.first and _RECITALS.match(paragraph.text) and not self._in("recital"):
             self._open("recital", "Recitals", paragraph)
         elif self._in("contents") or (self._in("recital") and _ENACTING.match(paragraph.text)):
@@ -99,7 +98,7 @@ class Outliner:
     def _is_enclosed(self, index: int) -> bool:
         """In a section that sets out other law, or the contents, only headings of the next section end it."""
         if not self.encloses or index > self.last:
-            return self.encloses and not self._starts_cover(index)
+            return self.encloses
         ahead = index
         while ahead - index < 8 and (
             self._is_heading(ahead) or (self._is_free(ahead) and self._container(ahead))
@@ -126,16 +125,12 @@ class Outliner:
             self._open("unnumbered", headings[0].text, headings[0]).paragraphs += headings
 
     def _is_free(self, index: int) -> bool:
-        """Whether there is such a paragraph, and it neither opens a section nor is in a table of contents."""
-        return 0 <= index < len(self.paragraphs) and index not in self.openings and index not in self.listed
+        """Whether there is such a paragraph, and it opens no part and is in no table of contents."""
+        taken = index in self.openings or index in self.listed or index in self.turns
+        return 0 <= index < len(self.paragraphs) and not taken
 
     def _is_heading(self, index: int) -> bool:
-        if not self._is_free(index):
-            return False
-        paragraph = self.paragraphs[index]
-        if not is_heading(paragraph):
-            return False
-        return not self._container(index) and not (index > self.last and opens_back_matter(paragraph))
+        return self._is_free(index) and is_heading(self.paragraphs[index]) and not self._container(index)
 
     def _container(self, index: int) -> re.Match[str] | None:
         paragraph = self.paragraphs[index]
@@ -161,6 +156,7 @@ class Outliner:
         closed = next((nouns.index(n) for n in (noun, _CROSS_HEADING) if n in nouns), len(nouns))
         if closed < len(nouns):
             self._keep_unplaced()
+        self.over = []
         self.divisions[closed:] = [(noun, name)]
         self.unplaced += paragraphs
 
@@ -195,12 +191,15 @@ class Outliner:
         )
         if not (self.unplaced or new_text or not self.openings) or CONTENTS.fullmatch(headings[-1].text):
             return index
-        if not self._is_free(end) or self._container(end) or opens_back_matter(self.paragraphs[end]):
+        if not self._is_free(end) or self._container(end):
             return index
         if not self.unplaced:
             self.divisions = [division for division in self.divisions if division[0] != _CROSS_HEADING]
         self.has_headed_text = True
-        heading = " — ".join(p.text for p in headings)
+        # A smaller heading stands under the last larger one, as an account does under its agency.
+        self.over = [each for each in self.over if self.openings and each.size > headings[0].size + 0.1]
+        self.over += headings
+        heading = " — ".join(p.text for p in self.over)
         self.unplaced += headings
         self._open("unnumbered", heading, headings[0]).heading = tidy(heading)
         self.parts[-1].paragraphs.append(self.paragraphs[end])
@@ -224,6 +223,7 @@ class Outliner:
         return self._is_free(below) and (is_heading(words) or unpunctuated)
 
     def _open_section(self, opening: SectionOpening, above: Paragraph | None = None) -> int:
+        self.matter = OPENING_WORDS
         paragraph = self.paragraphs[opening.index]
         end = opening.index + 1
         part = self._open("section", f"{self.noun} {opening.number}", paragraph)
@@ -245,16 +245,29 @@ class Outliner:
         self.encloses = leads_into_law(paragraph.text) or _lists_contents(part)
         return end
 
-    def _open_back_matter(self, index: int) -> int:
-        self._keep_unplaced()
-        self.divisions = []
-        self.in_back_matter = True
+    def _turn(self, index: int, turn: Turn) -> int:
+        self.matter = turn
         paragraph = self.paragraphs[index]
-        self.unplaced.append(paragraph)
-        found = SCHEDULE.match(paragraph.text)
-        if not found:
-            self._open("unnumbered", paragraph.text.capitalize().rstrip("."), paragraph)
-            return index + 1
+        if turn == OPENING_WORDS:
+            del self.turns[index]
+            if not self._container(index) and not all(map(self._is_heading, range(index, self.first))):
+                self._open("front", turn.label, paragraph).paragraphs.append(paragraph)
+                return index + 1
+            return self._take(index)  # these are only the headings over the first section
+        self._keep_unplaced()
+        if turn.kind != "unnumbered" or index > self.last:
+            self.divisions = []
+        if turn.headed:
+            self.unplaced.append(paragraph)
+        if found := turn.kind == "schedule" and SCHEDULE.match(paragraph.text):
+            return self._open_schedule(index, found)
+        part = self._open(turn.kind, turn.label or paragraph.text, paragraph)
+        if not turn.headed:
+            part.paragraphs.append(paragraph)
+        return index + 1
+
+    def _open_schedule(self, index: int, found: re.Match[str]) -> int:
+        paragraph = self.paragraphs[index]
         label = " ".join(
             w if re.fullmatch(r"[IVXL\d]+[A-Za-z]?", w) else w.capitalize() for w in found["label"].split()
         )
@@ -271,13 +284,3 @@ class Outliner:
             part.head.append(below)
             index += 1
         return index + 1
-
-    def _starts_cover(self, index: int) -> bool:
-        """A last page that opens in display type is the print's back cover."""
-        last_page = self.paragraphs[-1].spans[-1].page
-        page_before = self.paragraphs[index - 1].spans[-1].page
-        on_last = self.paragraphs[index].spans[0].page == last_page and page_before != last_page
-        opening = takewhile(
-            lambda later: not later.text.endswith((".", ";")), self.paragraphs[index : index + 6]
-        )
-        return on_last and any(later.size > 1.4 for later in opening)

@@ -9,6 +9,7 @@ from apps.reader.layout import STRUCK, Line, Paragraph, moved, stretches
 
 _LONGEST_STAMP = 5  # words
 _LONGEST_QUOTATION = 400  # paragraphs; past this an unclosed quotation mark is a misprint
+_CLOSING = {"«": "»", "„": '“”"'}
 
 
 def join_paragraphs(lines: list[Line], vocabulary: Vocabulary) -> list[Paragraph]:
@@ -115,6 +116,8 @@ def _quotation_end(paragraphs: list[Paragraph], start: int) -> int:
     text = paragraphs[start].text
     if text.startswith("‘") and start and paragraphs[start - 1].text.endswith((":", "—")):
         return _single_quotation_end(paragraphs, start)
+    if text.startswith(tuple(_CLOSING)):
+        return _foreign_quotation_end(paragraphs, start)
     if not text.startswith(("“", '"')):
         return start
     alone = start + 1 if re.match(r".(?:\(|\d|SEC|Sec)", text) else start
@@ -136,6 +139,20 @@ def _single_quotation_end(paragraphs: list[Paragraph], start: int) -> int:
         if re.search(r"[.;,:]’[.;,]?$|’[.;]$", paragraphs[index].text[-3:]):
             return index + 1
     return start
+
+
+def _foreign_quotation_end(paragraphs: list[Paragraph], start: int) -> int:
+    """French opens each paragraph of a quotation anew, and German only the first."""
+    opening = paragraphs[start].text[0]
+    depth = 0
+    for index in range(start, min(start + _LONGEST_QUOTATION, len(paragraphs))):
+        text = paragraphs[index].text
+        reopened = index > start and text.startswith(opening)
+        depth += text.count(opening) - reopened - sum(map(text.count, _CLOSING[opening]))
+        if depth <= 0:
+            closes_at_end = any(mark in text[-5:] for mark in _CLOSING[opening])
+            return index + 1 if closes_at_end or index > start else start
+    return start + 1
 
 
 def _balance(text: str) -> int:

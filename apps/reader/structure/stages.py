@@ -1,36 +1,34 @@
-"""From lines of text to a reading. Every kind of file ends here."""
+"""From lines of text to a reading, for every file that does not mark up its own structure."""
 
 from apps.reader.document import Reading, UnreadableError
+from apps.reader.doubts.structure import doubts_about
 from apps.reader.hyphens import Vocabulary
-from apps.reader.layout import Line, Paragraph
-from apps.reader.structure.contents import find_contents
+from apps.reader.layout import Line
+from apps.reader.structure.candidates import Survey
+from apps.reader.structure.choice import choose
 from apps.reader.structure.gaps import fill_gaps, split_at_missed
-from apps.reader.structure.openings import SectionOpening, find_openings
 from apps.reader.structure.outline import Outliner
 from apps.reader.structure.paragraphs import join_paragraphs, mark_quotations
 from apps.reader.structure.parts import sections_of
-from apps.reader.structure.sequence import choose_sections
 from apps.reader.structure.titles import find_title, name_sections
 
 
-def find_structure(lines: list[Line], vocabulary: Vocabulary, numbering: str) -> Reading:
+def find_structure(
+    lines: list[Line], vocabulary: Vocabulary, numbering: str, bookmarks: tuple[str, ...] = ()
+) -> Reading:
+    """`numbering` is that of the rival reading that staff chose, if they chose one."""
     paragraphs = join_paragraphs(lines, vocabulary)
     if not any(character.isalnum() for paragraph in paragraphs for character in paragraph.text):
         raise UnreadableError("There is no text to read, or all of it is struck out or hidden.")
     mark_quotations(paragraphs)
-    chain, contents = _find_sections(paragraphs)
-    split = split_at_missed(paragraphs, chain)
+    survey = Survey(paragraphs, bookmarks)
+    choice = choose(survey, numbering)
+    split = split_at_missed(paragraphs, fill_gaps(paragraphs, choice.chain, survey.listed))
     if len(split) > len(paragraphs):
         paragraphs = split
-        chain, contents = _find_sections(paragraphs)
-    parts = Outliner(paragraphs, chain, contents, name_sections(paragraphs, chain)).outline()
-    return Reading(find_title(paragraphs, chain), None, sections_of(parts))
-
-
-def _find_sections(paragraphs: list[Paragraph]) -> tuple[list[SectionOpening], list[range]]:
-    openings = find_openings(paragraphs)
-    contents = find_contents(paragraphs, openings)
-    listed = {index for table in contents for index in table}
-    entries = [opening for opening in openings if opening.index in listed]
-    chain = choose_sections(paragraphs, [o for o in openings if o.index not in listed], entries)
-    return fill_gaps(paragraphs, chain, listed), contents
+        survey = Survey(paragraphs, bookmarks)
+        choice = choose(survey, numbering)
+    chain = fill_gaps(paragraphs, choice.chain, survey.listed)
+    sections = sections_of(Outliner(survey, chain, name_sections(paragraphs, chain)).outline())
+    doubts = doubts_about(sections, survey, chain, choice)
+    return Reading(find_title(paragraphs, chain), None, sections, doubts=doubts, rivals=choice.rivals)

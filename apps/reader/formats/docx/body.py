@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from apps.reader.characters import SUPERSCRIPTS
-from apps.reader.document import Note, Span
+from apps.reader.characters import SUPERSCRIPTS, SYMBOLS
+from apps.reader.document import CELL_BREAK, Note, Span
 from apps.reader.formats.docx.numbering import Numbering
 from apps.reader.formats.docx.package import DocxArchive, Element, W, integer, value
 from apps.reader.formats.docx.styles import Styles
 from apps.reader.formats.unpaged import check_length
 from apps.reader.layout import BOLD, INSERTED, ITALIC, STRUCK, UNDERLINED, Line, styled_line
-from apps.reader.patterns import ENUMERATOR, NAMED_NUMBER
+from apps.reader.patterns import BARE_NUMBER, ENUMERATOR, NAMED_NUMBER
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its sibling
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _CHANGES = {f"{W}ins": INSERTED, f"{W}moveTo": INSERTED, f"{W}del": STRUCK, f"{W}moveFrom": STRUCK}
 _CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
-_SYMBOLS = dict(
-    zip(("A3", "B3", "6D", "B0", "B1", "B4", "B8", "B9", "B7", "2D", "BE"), "≤≥µ°±×÷≠•−—", strict=True)
-)
 _STYLE_BITS = {"b": BOLD, "i": ITALIC, "u": UNDERLINED, "strike": STRUCK, "dstrike": STRUCK}
+_SYMBOLS = {f"{code:02X}": sign for code, sign in SYMBOLS.items()}
 _OFF = (None, "0", "false", "off", "none")
 
 
@@ -52,7 +50,7 @@ class DocxBody:
                 self._walk(element, style | _CHANGES.get(str(element.tag), 0))
 
     def _row(self, row: Element, style: int) -> None:
-        """A row is one paragraph if its cells are short, as are a number and its heading, or figures."""
+        """A row of short cells is one paragraph. Where cells hold running text, the table is only layout."""
         first = len(self.lines)
         if row.find(f"{W}trPr/{W}del") is not None:
             style |= STRUCK
@@ -61,7 +59,11 @@ class DocxBody:
             self._walk(cell, style)
             for line in self.lines[start:]:
                 line.column = column
-        for before, line in pairwise(self.lines[first:]):
+        lines = self.lines[first:]
+        if _holds_entries(lines):
+            _join_cells(lines)
+            return
+        for before, line in pairwise(lines):
             number = len(before.text) < 12 and before is self.lines[first]
             figure = len(line.text) < 25 and any(map(str.isdigit, line.text)) and not line.text[0].isalpha()
             if before.column != line.column and (number or figure):
@@ -147,6 +149,26 @@ class DocxBody:
                     "".join(t for t, bits in self._pieces(p, None, 0) if not bits & STRUCK) for p in note
                 )
                 yield Note(" ".join(" ".join(texts).split()), Span(0))
+
+
+def _holds_entries(lines: list[Line]) -> bool:
+    """As against a number beside its heading, or a clause beside its translation or its side note."""
+    columns = {line.column for line in lines}
+    if len(columns) < 2 or any(line.is_row for line in lines) or len(lines) > 3 * len(columns):
+        return False
+    if len(columns) > 2:
+        return sum(len(line.text) for line in lines) < 2000
+    numbered = any(pattern.match(line.text) for line in lines for pattern in (ENUMERATOR, NAMED_NUMBER))
+    return not (numbered or BARE_NUMBER.match(lines[0].text)) and min(len(line.text) for line in lines) < 40
+
+
+def _join_cells(lines: list[Line]) -> None:
+    column = lines[0].column
+    for line in lines:
+        breaks = CELL_BREAK.lstrip() * (line.column - column)
+        column = line.column
+        line.text, line.styles = breaks + line.text, bytes(len(breaks)) + line.styles
+        line.opens, line.is_row, line.centred, line.column = line is lines[0], True, False, 0
 
 
 def _number_style(paragraph: Element, live_styles: list[int]) -> int:

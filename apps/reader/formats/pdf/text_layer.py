@@ -7,8 +7,9 @@ from typing import Any
 import pymupdf
 
 from apps.reader.characters import SOFT_HYPHEN, clean
+from apps.reader.document import Box
 from apps.reader.formats.pdf.strikes import divide_at_rules, find_rules
-from apps.reader.formats.pdf.visibility import VisibilityTest, is_painted
+from apps.reader.formats.pdf.visibility import VECTOR, VisibilityTest, is_painted
 from apps.reader.layout import BOLD, ITALIC, RAISED, PageLayout, TextRun
 from apps.reader.pages.rows import group_rows
 
@@ -22,6 +23,8 @@ _RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
 _STYLE_OF_FLAG = {1: RAISED, 2: ITALIC, 16: BOLD}  # bits of MuPDF's span flags
 _STYLES = [sum(style for bit, style in _STYLE_OF_FLAG.items() if flags & bit) for flags in range(32)]
 _INNER_HYPHEN = re.compile(SOFT_HYPHEN + r"(?=\S)")
+# Some fonts set an apostrophe so far from its word that a space is read between them.
+_LOOSE_APOSTROPHE = re.compile(r"(?<=[^\W\d]) (?=['’]s\b(?!['’]|[- ](?:Gravenhage|Hertogenbosch)))")
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
 
 Json = dict[str, Any]
@@ -65,7 +68,18 @@ def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect
     size = page.cropbox.width, page.cropbox.height
     layout = PageLayout(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
     layout.source = "ocr layer" if scanned else "text"
+    layout.rules = [rule for block in content["blocks"] if block["type"] == VECTOR for rule in _rules(block)]
     return layout
+
+
+def _rules(block: Json) -> list[Box]:
+    """A thin shape is one line, and the outline of a box is four."""
+    x0, y0, x1, y1 = block["bbox"]
+    if min(x1 - x0, y1 - y0) < 3:
+        return [(x0, y0, x1, y1)] if max(x1 - x0, y1 - y0) > 6 else []
+    if block["stroked"] and block["isrect"]:
+        return [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
+    return []
 
 
 def _is_scan(page: pymupdf.Page, lines: list[Json], pictures: list[pymupdf.Rect]) -> bool:
@@ -95,4 +109,6 @@ def _run(span: Json, scanned: bool) -> TextRun:
     text = span["text"]
     if SOFT_HYPHEN in text:  # some fonts give every hyphen this code; a real soft one is never drawn mid-line
         text = _INNER_HYPHEN.sub("-", text)
+    if "'" in text or "’" in text:
+        text = _LOOSE_APOSTROPHE.sub("", text)
     return TextRun(clean(text), box[0], box[2], span["origin"][1], span["size"], style)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pymupdf
 
-_VECTOR = 3  # a type of block
+VECTOR = 3  # a type of block
 _PAINTED = 16 | 32  # bits of MuPDF's char_flags
 _SMALLEST, _FAINTEST = 2.5, 12  # points, and alpha out of 255
 _CONTRAST = 24  # shades of grey out of 255
@@ -16,7 +16,7 @@ def is_painted(span: dict[str, Any]) -> bool:
 
 
 def _is_fill(block: dict[str, Any]) -> bool:
-    if block["type"] != _VECTOR or block["stroked"]:
+    if block["type"] != VECTOR or block["stroked"]:
         return False
     is_paper = block["number"] == 0 and block["color"] == 0xFFFFFF
     return not is_paper and bool(block["bbox"][3] - block["bbox"][1] > _SMALLEST)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from apps.reader.document import Span
+from apps.reader.document import CELL_BREAK, Span
 from apps.reader.layout import BOLD, INSERTED, ITALIC, STRUCK, Line
 
 _MARKS = re.compile(
@@ -46,11 +46,13 @@ def markdown_rows(text: str) -> Iterator[Line | None]:
         opened = before.tag if before else ""
         if token.type == "inline" and opened in ("th", "td"):
             if cells:
-                cells.append(Token("text", "", 0, content=" | "))
+                cells.append(Token("text", "", 0, content=CELL_BREAK))
             cells += token.children or []
         elif token.type in ("inline", "tr_close"):
             heading = bool(re.fullmatch(r"h\d", opened)) and token.type == "inline"
-            yield from _rows(token.children or cells, BOLD if heading else 0)
+            for row in _rows(token.children or cells, BOLD if heading else 0):
+                row.is_row = bool(cells)
+                yield row
             yield None
             cells = []
         elif token.type == "fence":

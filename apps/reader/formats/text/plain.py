@@ -26,12 +26,18 @@ def read_text(text: str, wanted: Wanted = AS_IT_COMES) -> Reading:
         rows: Iterable[Line | None] = markdown_rows(text)
     else:
         rows = (Line(row, bytes(len(row)), Span(0)) for row in text.splitlines())
-    lines = [styled_line(row.text, row.styles) if row else None for row in rows]
+    lines = [_tidied(row) if row else None for row in rows]
     widths = sorted(len(line.text) for line in lines if line)
     for before, line in zip([None, *lines], lines, strict=False):
         if line:
             line.opens = not before or _opens(before.text, line.text, widths[int(len(widths) * 0.9)])
     return read_flowing([line for line in lines if line], wanted)
+
+
+def _tidied(row: Line) -> Line | None:
+    if line := styled_line(row.text, row.styles):
+        line.is_row = row.is_row
+    return line
 
 
 def _opens(before: str, row: str, width: int) -> bool:

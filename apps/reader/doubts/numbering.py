@@ -1,0 +1,54 @@
+"""Doubts about the run of section numbers: gaps, repeats, and disagreement with the contents."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from apps.reader.document import Doubt, Section
+from apps.reader.structure.candidates import Survey
+from apps.reader.structure.openings import SectionOpening, follows, is_first
+
+_MOST_NAMED = 8
+
+
+def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
+    """`sections` are the numbered ones, one for each opening in `chain`."""
+    listed = [entry.number for entry in survey.entries if entry.family.noun in ("", chain[0].family.noun)]
+    in_fives = sum(opening.value[-1] % 5 == 0 for opening in chain) > len(chain) / 2
+    if not (is_first(chain[0]) or in_fives or chain[0].value[0] == 0 or listed[:1] == [chain[0].number]):
+        yield _at(sections[0], f"The first that was found is {_name(sections[0])}.")
+    for (before, a), (after, b) in pairwise(zip(sections, chain, strict=True)):
+        if not _may_follow(a, b, survey, in_fives):
+            text = f"{before.label} is followed by {_name(after)}."
+            yield _at(before, f"{before.label} comes twice." if a.number == b.number else text)
+    found = {opening.number for opening in chain}
+    missing = [number for number in dict.fromkeys(listed) if number not in found]
+    # A table that has few of these numbers lists something else, such as the law that is amended.
+    if missing and len(found & set(listed)) > len(found) / 2:
+        last = chain[-1].value
+        unseen = [e.number for e in survey.entries if e.number in missing and e.value[0] <= last[0] + 50]
+        if unseen := list(dict.fromkeys(unseen)):
+            more = f" and {len(unseen) - _MOST_NAMED} more" if len(unseen) > _MOST_NAMED else ""
+            yield Doubt(
+                f"The contents list numbers that were not found: {', '.join(unseen[:_MOST_NAMED])}{more}."
+            )
+
+
+def _may_follow(before: SectionOpening, after: SectionOpening, survey: Survey, in_fives: bool) -> bool:
+    if follows(before, after) or (before.number, after.number) in survey.vouched:
+        return True
+    if after.value[0] == before.value[0] and after.number != before.number and "." not in after.number:
+        return True  # "4C" after "4A": what was put in between may have been taken out again
+    rises = after.value > before.value
+    if in_fives and rises:
+        return True  # numbers are left free on purpose
+    if survey.is_divided(before, after):
+        return is_first(after) or (rises and after.value[0] >= 100 and after.value[0] % 10 < 2)
+    return rises and after.value[0] >= 100 and is_first(after)
+
+
+def _name(section: Section) -> str:
+    return section.label[0].lower() + section.label[1:]
+
+
+def _at(section: Section, text: str) -> Doubt:
+    return Doubt(text, section.key, section.start.page)

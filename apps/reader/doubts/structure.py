@@ -1,0 +1,71 @@
+"""Doubts about how a print was divided."""
+
+from collections.abc import Iterator, Sequence
+
+from apps.reader.document import Doubt, Section
+from apps.reader.doubts.genre import doubt_genre
+from apps.reader.doubts.numbering import doubt_numbers
+from apps.reader.phrases import COMMENCES
+from apps.reader.structure.candidates import Survey
+from apps.reader.structure.choice import Choice
+from apps.reader.structure.openings import SectionOpening, follows
+
+MOST_GAPS = 6  # that are named one by one
+_LONG_ENDING = 150  # words
+
+
+def doubts_about(
+    sections: Sequence[Section], survey: Survey, chain: list[SectionOpening], choice: Choice
+) -> tuple[Doubt, ...]:
+    doubts = []
+    if genre := doubt_genre(survey, chain):
+        doubts.append(genre)
+    if choice.is_close:
+        doubts.append(Doubt(f"Another reading is nearly as likely. {choice.rivals[0].description}"))
+    if chain:
+        numbered = [section for section in sections if section.number]
+        doubts += _first_few(list(doubt_numbers(numbered, chain, survey)))
+        doubts += _words_outside(sections)
+        doubts += _ending(numbered[-1], chain, survey)
+    return tuple(doubts)
+
+
+def _first_few(doubts: list[Doubt]) -> list[Doubt]:
+    if len(doubts) <= MOST_GAPS + 1:
+        return doubts
+    following = doubts[MOST_GAPS]
+    rest = f"The numbers are out of order in {len(doubts) - MOST_GAPS} more places."
+    return [*doubts[:MOST_GAPS], Doubt(rest, following.section, following.page)]
+
+
+def _words_outside(sections: Sequence[Section]) -> Iterator[Doubt]:
+    outside = [section for section in sections if section.kind in ("front", "unnumbered", "cover")]
+    loose = sum(map(_words, outside))
+    whole = loose + sum(_words(section) for section in sections if section.number)
+    if loose > max(0.6 * whole, 300):
+        longest = max(outside, key=_words)
+        yield Doubt(
+            f"{loose / whole:.0%} of the words are outside any section.", longest.key, longest.start.page
+        )
+
+
+def _ending(last: Section, chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
+    """The last section has no next one to end it, so it is the likeliest to hold what is not its own."""
+    opening = " ".join([last.title, *(passage.text for passage in last.passages[:1])])
+    loose = [passage for passage in last.passages[1:] if not passage.label and not passage.quoted]
+    words = sum(len(passage.text.split()) for passage in loose)
+    if COMMENCES.search(opening[:300]) and words > _LONG_ENDING:
+        text = f"{last.label} says when the law starts, and then runs on for {words:,} unnumbered words."
+        yield Doubt(f"{text} They may be no part of it.", last.key, loose[0].spans[0].page)
+    own = {passage.text[:30] for passage in last.passages}
+    for later in survey.openings:
+        paragraph = survey.paragraphs[later.index]
+        is_next = later.family.noun == chain[-1].family.noun != "" and follows(chain[-1], later)
+        if later.index > chain[-1].index and is_next and not paragraph.quoted and paragraph.text[:30] in own:
+            text = f"{last.label} holds a paragraph numbered {later.number}, which may be a section."
+            yield Doubt(text, last.key, paragraph.spans[0].page)
+            return
+
+
+def _words(section: Section) -> int:
+    return sum(passage.text.count(" ") + 1 for passage in section.passages)

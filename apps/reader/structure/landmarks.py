@@ -1,0 +1,52 @@
+"""Finds the paragraphs at which a print turns to the law, or away from it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from apps.reader.layout import Paragraph
+from apps.reader.patterns import LEADER, SCHEDULE
+from apps.reader.phrases import BILL_HEADING, EXPLANATION, FORMULA, leads_into_law
+from apps.reader.structure.headings import is_set_as_heading
+
+Kind = Literal["title", "formula", "schedule", "explanation"]
+OPENS_LAW = ("title", "formula")
+_LETTER_SPACED = re.compile(r"(?:\w ){4,}\w\b")
+
+
+class Landmark(NamedTuple):
+    """A paragraph that says what kind of matter follows it."""
+
+    at: int
+    kind: Kind
+
+
+def find_landmarks(paragraphs: list[Paragraph], listed: set[int]) -> list[Landmark]:
+    """Those in a table of contents, or in law that the bill quotes, are not the print's own."""
+    return [
+        Landmark(index, kind)
+        for index, paragraph in enumerate(paragraphs)
+        if index not in listed and (kind := kind_of(paragraph))
+        if kind in OPENS_LAW or not (index and leads_into_law(paragraphs[index - 1].text))
+    ]
+
+
+def kind_of(paragraph: Paragraph) -> Kind | None:
+    text = paragraph.text
+    # A numbered part of a section is none, and in a long bill that is nearly every paragraph.
+    if paragraph.quoted or paragraph.is_row or not text[:1].isalpha() or LEADER.search(text[-24:]):
+        return None
+    if _LETTER_SPACED.match(text):
+        text = text.replace(" ", "")
+    if len(text) <= 200:
+        if found := SCHEDULE.match(text):
+            heads = found.end() == len(text) or found["label"].isupper() or text[-1] not in ".;:,—"
+            return "schedule" if heads else None
+        if EXPLANATION.fullmatch(text.rstrip(".: ")) and (is_set_as_heading(paragraph) or text[-1] != "."):
+            return "explanation"
+    if len(text) < 1500 and FORMULA.search(text):
+        return "formula"
+    return "title" if text[0].isupper() and BILL_HEADING.fullmatch(text.rstrip(".: ")) else None
+
+
+def opens_back_matter(paragraph: Paragraph) -> bool:
+    return len(paragraph.text) <= 200 and kind_of(paragraph) in ("schedule", "explanation")

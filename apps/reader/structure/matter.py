@@ -1,0 +1,154 @@
+"""Tells what stands before the first section and after the last: which of it is law, and what the rest is."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from apps.reader.document import SectionKind
+from apps.reader.layout import Paragraph
+from apps.reader.patterns import CONTAINER, ENUMERATOR
+from apps.reader.phrases import FINAL_PROVISION, SIGNING
+from apps.reader.structure.candidates import Survey
+from apps.reader.structure.headings import is_heading
+from apps.reader.structure.landmarks import OPENS_LAW
+from apps.reader.structure.openings import SectionOpening
+
+_CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
+_COMMANDS = re.compile(r"\b(?:shall|must|may|means|is|are)\b")
+_ENDS_SENTENCE = re.compile(r"[.。][”’\"»“')\] ]*$")
+
+
+class Turn(NamedTuple):
+    """A paragraph at which another kind of matter begins."""
+
+    kind: SectionKind
+    label: str
+    headed: bool = False  # the paragraph is its heading
+
+
+OPENING_WORDS = Turn("front", "Opening words")
+
+
+def find_turns(survey: Survey, chain: list[SectionOpening]) -> dict[int, Turn]:
+    if not chain:  # a paper's "Summary" is as much a part of it as the rest
+        return {at: Turn("schedule", "", True) for at, kind in survey.landmarks if kind == "schedule" and at}
+    last = chain[-1].index
+    return dict(
+        [*_front(survey, chain[0].index), *_short_titles(survey.paragraphs, chain), *_back(survey, last)]
+    )
+
+
+def _front(survey: Survey, first: int) -> Iterator[tuple[int, Turn]]:
+    paragraphs = survey.paragraphs
+    explanations = [at for at, kind in survey.landmarks if at < first and kind == "explanation"]
+    start, titled = _start_of_law(survey, explanations[-1] + 1 if explanations else 0, first)
+    pages = paragraphs[0].spans[0].page, paragraphs[start].spans[0].page
+    if titled and start and (explanations or pages[0] != pages[1]):
+        yield 0, Turn("cover", "Cover")
+        yield start, OPENING_WORDS
+    for at in explanations:
+        yield at, _explanation(paragraphs[at])
+    if explanations and start < first:
+        yield start, OPENING_WORDS
+
+
+def _start_of_law(survey: Survey, earliest: int, first: int) -> tuple[int, bool]:
+    """Where the law's own opening words begin, and whether they begin with its title."""
+    paragraphs = survey.paragraphs
+    marks = [each for each in survey.landmarks if earliest <= each.at <= first and each.kind in OPENS_LAW]
+    formula = next((at for at, kind in reversed(marks) if kind == "formula"), first)
+    titles = [at for at, kind in marks if kind == "title" and at <= formula]
+    start = titles[-1] if titles else formula
+    page = paragraphs[start].spans[0].page
+    # With no memorandum to part it from, all of the title's page is the law's.
+    while start > earliest and start - 1 not in survey.listed and paragraphs[start - 1].spans[0].page == page:
+        if earliest and not (is_heading(paragraphs[start - 1]) or start - 1 in titles):
+            break
+        start -= 1
+    return start, bool(titles)
+
+
+def _explanation(heading: Paragraph) -> Turn:
+    text = heading.text.rstrip(".: ")
+    return Turn("explanation", text.capitalize() if text.isupper() else text, headed=True)
+
+
+def _short_titles(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> Iterator[tuple[int, Turn]]:
+    """A spending bill names itself in a paragraph of its own, which is no part of the section above."""
+    for start, end in pairwise([*(opening.index for opening in chain), len(paragraphs)]):
+        if "short title" in paragraphs[start].text.lower():
+            continue
+        for index in range(start + 1, end):
+            before = paragraphs[index - 1]
+            names = _CITES_ITSELF.match(paragraphs[index].text) and not paragraphs[index].quoted
+            if names and _ENDS_SENTENCE.search(before.text) and not is_heading(before):
+                yield index, Turn("unnumbered", "Short title")
+
+
+def _back(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
+    paragraphs = survey.paragraphs
+    marks = [each for each in survey.landmarks if each.at > last and each.kind not in OPENS_LAW]
+    cover = _back_cover(paragraphs, last)
+    end = min(marks[0].at if marks else len(paragraphs), cover)
+    signed = _signatures(paragraphs, last, end)
+    for index in range(last + 1, signed):
+        if not paragraphs[index].quoted and (found := FINAL_PROVISION.match(paragraphs[index].text)):
+            headed = is_heading(paragraphs[index])
+            yield index, Turn("unnumbered", found[0].capitalize(), headed)
+    if signed < end:
+        yield signed, Turn("signatures", "Signatures")
+    explaining = False
+    for at, kind in marks:
+        if kind == "explanation":
+            yield at, _explanation(paragraphs[at])
+            # What is annexed to a memorandum is no law. A statement of costs may precede a law's own.
+            explaining = explaining or "financial statement" not in paragraphs[at].text.lower()
+        elif not explaining:
+            yield at, Turn("schedule", "", headed=True)
+    if cover < len(paragraphs) and all(at != cover for at, _ in marks):
+        yield cover, Turn("back", "Back cover")
+
+
+def _signatures(paragraphs: list[Paragraph], last: int, end: int) -> int:
+    """Where the last section's words stop, and names, dates and attestations begin. `end` if they do not."""
+    has_text = not is_heading(paragraphs[last])
+    finished = end  # just past the last sentence so far
+    for index in range(last + 1, end):
+        paragraph, before = paragraphs[index], paragraphs[index - 1]
+        if has_text and not before.text.endswith((":", "—")) and _signs(paragraph):
+            return min(index, finished)
+        if _is_text(paragraph) or not has_text:
+            finished = end
+        elif finished == end and _ENDS_SENTENCE.search(before.text):
+            finished = index
+        has_text = has_text or not is_heading(paragraph)
+    return finished
+
+
+def _signs(paragraph: Paragraph) -> bool:
+    found = SIGNING.match(paragraph.text)
+    return bool(found) and not paragraph.quoted and not _COMMANDS.search(paragraph.text[:120])
+
+
+def _is_text(paragraph: Paragraph) -> bool:
+    """As against a name, an office, a date or a printer's mark."""
+    text = paragraph.text
+    if paragraph.quoted or paragraph.is_row or paragraph.struck or ENUMERATOR.match(text):
+        return True
+    if text.endswith((":", ";", "—")) or re.match(r"\d{1,3}[.)°] \w", text) or CONTAINER.match(text):
+        return True
+    small_words = sum(word.islower() for word in text.split())
+    is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or not any(map(str.isupper, text))
+    return is_prose and (bool(_ENDS_SENTENCE.search(text)) or len(text) > 120)
+
+
+def _back_cover(paragraphs: list[Paragraph], last: int) -> int:
+    """A last page that opens in display type is the print's back cover. Past the end if there is none."""
+    page = paragraphs[-1].spans[-1].page
+    start = len(paragraphs)
+    while start > last + 1 and paragraphs[start - 1].spans[0].page == page:
+        start -= 1
+    opening = takewhile(lambda later: not later.text.endswith((".", ";")), paragraphs[start : start + 6])
+    turns_page = paragraphs[start - 1].spans[-1].page != page
+    return start if turns_page and any(later.size > 1.4 for later in opening) else len(paragraphs)
