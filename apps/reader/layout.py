@@ -82,7 +82,7 @@ class PageLayout:
     unread_picture: bool = False
     turn: int = 0  # degrees clockwise that set it upright
     rules: list[Box] = field(default_factory=list)  # the straight lines that are drawn on it
-    bookmarks: list[str] = field(default_factory=list)  # the entries of the PDF's outline that point here
+    bookmarks: list[str] = field(default_factory=list)  # its headings, by the PDF's own outline and tags
 
     @property
     def scanned(self) -> bool:

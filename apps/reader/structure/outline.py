@@ -8,6 +8,7 @@ from apps.reader.patterns import CONTAINER, SCHEDULE
 from apps.reader.phrases import CONTENTS, leads_into_law
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import heading_length, is_heading, is_set_as_heading, tidy
+from apps.reader.structure.landmarks import kind_of
 from apps.reader.structure.matter import OPENING_WORDS, Turn, find_turns
 from apps.reader.structure.openings import SectionOpening
 from apps.reader.structure.parts import OutlinePart
@@ -186,9 +187,8 @@ class Outliner:
             self._enter(_CROSS_HEADING, " ".join(p.text for p in headings), headings)
             return end
         after_sentence = index > 0 and self.paragraphs[index - 1].text.endswith(".")
-        new_text = (
-            self.has_headed_text and after_sentence and headings[0].centred and headings[0].text.isupper()
-        )
+        displayed = headings[0].text.isupper() and any(each.centred for each in headings)
+        new_text = self.has_headed_text and after_sentence and displayed
         if not (self.unplaced or new_text or not self.openings) or CONTENTS.fullmatch(headings[-1].text):
             return index
         if not self._is_free(end) or self._container(end):
@@ -250,10 +250,10 @@ class Outliner:
         paragraph = self.paragraphs[index]
         if turn == OPENING_WORDS:
             del self.turns[index]
-            if not self._container(index) and not all(map(self._is_heading, range(index, self.first))):
+            if kind_of(paragraph) or not (self._container(index) or self._is_heading(index)):
                 self._open("front", turn.label, paragraph).paragraphs.append(paragraph)
                 return index + 1
-            return self._take(index)  # these are only the headings over the first section
+            return self._take(index)  # a heading over the first section
         self._keep_unplaced()
         if turn.kind != "unnumbered" or index > self.last:
             self.divisions = []

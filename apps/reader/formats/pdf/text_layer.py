@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pymupdf
@@ -18,6 +19,7 @@ _FLAGS = (
     | pymupdf.TEXT_MEDIABOX_CLIP
     | pymupdf.TEXT_PRESERVE_WHITESPACE
     | pymupdf.TEXT_COLLECT_VECTORS
+    | pymupdf.TEXT_COLLECT_STRUCTURE
 )
 _RULED, _HEAVY = 1 | 2, 8  # bits of MuPDF's char_flags
 _STYLE_OF_FLAG = {1: RAISED, 2: ITALIC, 16: BOLD}  # bits of MuPDF's span flags
@@ -25,34 +27,46 @@ _STYLES = [sum(style for bit, style in _STYLE_OF_FLAG.items() if flags & bit) fo
 _INNER_HYPHEN = re.compile(SOFT_HYPHEN + r"(?=\S)")
 # Some fonts set an apostrophe so far from its word that a space is read between them.
 _LOOSE_APOSTROPHE = re.compile(r"(?<=[^\W\d]) (?=['’]s\b(?!['’]|[- ](?:Gravenhage|Hertogenbosch)))")
+_TAG = 2  # a type of block
+_HEADING_TAG = re.compile(r"H\d?")
 _TURNS = {(1, 0): 0, (0, -1): 90, (0, 1): 270, (-1, 0): 180}  # by the direction of writing
 
 Json = dict[str, Any]
 
 
-def _lines(content: Json) -> list[Json]:
-    return [line for block in content["blocks"] for line in block.get("lines", ())]
+def _blocks(content: Json, heading: bool = False) -> Iterator[Json]:
+    """Out of the tags that nest them, each marked with whether one of those tags is a heading's."""
+    for block in content.get("blocks", ()):
+        if block["type"] == _TAG:
+            yield from _blocks(block, heading or bool(_HEADING_TAG.fullmatch(block["std"])))
+        else:
+            block["heading"] = heading
+            yield block
+
+
+def _lines(blocks: Iterable[Json]) -> list[Json]:
+    return [line for block in blocks for line in block.get("lines", ())]
 
 
 def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect]) -> PageLayout:
     text_page = page.get_textpage(flags=_FLAGS)
-    content = text_page.extractDICT()
-    lines = _lines(content)
+    blocks = list(_blocks(text_page.extractDICT()))
+    lines = _lines(blocks)
     if turn := _TURNS[_main_direction(lines)]:
         page.set_rotation(turn)
         pictures = [picture * page.rotation_matrix for picture in pictures]
         page.remove_rotation()
         text_page = page.get_textpage(flags=_FLAGS)
-        content = text_page.extractDICT()
-        lines = _lines(content)
+        blocks = list(_blocks(text_page.extractDICT()))
+        lines = _lines(blocks)
     if any(span["char_flags"] & _RULED for line in lines for span in line["spans"]):
         rules = find_rules(page, [span for line in lines for span in line["spans"]])
         if rules:
-            lines = divide_at_rules(_lines(text_page.extractRAWDICT()), rules)
+            lines = divide_at_rules(_lines(_blocks(text_page.extractRAWDICT())), rules)
     scanned = bool(pictures) and _is_scan(page, lines, pictures)
     runs: list[TextRun] = []
     turned, hidden = [], []
-    visibility = VisibilityTest(page, content["blocks"], pictures)
+    visibility = VisibilityTest(page, blocks, pictures)
     for line in lines:
         level = line["dir"][0] > 0.99
         across = ""
@@ -68,7 +82,12 @@ def read_text_layer(page: pymupdf.Page, number: int, pictures: list[pymupdf.Rect
     size = page.cropbox.width, page.cropbox.height
     layout = PageLayout(number, *size, group_rows(runs), turned, " ".join(hidden), turn=turn)
     layout.source = "ocr layer" if scanned else "text"
-    layout.rules = [rule for block in content["blocks"] if block["type"] == VECTOR for rule in _rules(block)]
+    layout.rules = [rule for block in blocks if block["type"] == VECTOR for rule in _rules(block)]
+    layout.bookmarks = [
+        " ".join(span["text"] for line in _lines([block]) for span in line["spans"]).strip()
+        for block in blocks
+        if block["heading"]
+    ]
     return layout
 
 
