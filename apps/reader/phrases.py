@@ -43,7 +43,7 @@ EXPLANATION = _any(
     r"analysis by the .{5,60}|(?:legislative )?(?:fiscal|financial) (?:note|statement"
     r"|impact)|policy statement",
     r"exposé des motifs|notes explicatives|étude d['’]impact|développements|résumé|commentaire des articles",
-    r"begründung|vorblatt|erläuterungen|(?:A\. )?problem(?: und ziel)?|(?:memorie van )?toelichting",
+    r"begründung|vorblatt|erläuterungen|problem(?: und ziel)?|(?:memorie van )?toelichting",
     r"exposición de motivos|fundamentos|justificación|justifica(?:ção|tiva)|exposição de motivos",
     r"relazione(?: illustrativa| tecnica)?|uzasadnienie|důvodová zpráva|dôvodová správa|indokolás",
     r"expunere de motive|(?:genel )?gerekçe|penjelasan|пояснительная записка|пояснювальна записка",
@@ -62,6 +62,7 @@ SIGNING = _any(
     r"|assembly)[\w ]{0,30}\.?$)",
     r"(?i:read (?:three times|a third time)|legislative history|introduced by|became law"
     r"|filed (?:in|with)\b)",
+    r"Agar setiap orang|Disahkan di|Ditetapkan di|Given under|Visto e aprovado|Publique-se|Aprovad[ao] em",
     r"Fait à|Délibéré en séance|La présente loi sera exécutée|Donné à|Lasten en bevelen|Gegeven\b",
     r"Die verfassungsmäßigen Rechte|Das vorstehende Gesetz|Geschehen zu"
     r"|La presente legge, munita|Dat[ao] a\b",
@@ -82,12 +83,12 @@ COMMENCES = _any(
 )
 # Law that follows the last article under a name, and has no number of its own.
 FINAL_PROVISION = _any(
-    r"disposici(?:ón|ones) (?:adicional|transitoria|derogatoria|final)(?:es|s)?(?: [^\W\d]+)?",
+    r"disposici(?:ón|ones) (?:adicional|transitoria|derogatoria|final|complementaria)(?:es|s)?(?: [^\W\d]+)?",
     r"(?:artículos? )?transitorios?|disposiç(?:ão|ões) transitórias?",
 )
 AMENDS = re.compile(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced)\b")
 _AMENDING = _any(
-    r"\b(?:amended|insert|add|substitut|replac|to read|rewritten|luiden|ingevoegd|ainsi rédigée?s?)",
+    r"\b(?:amended|creat|insert|add|substitut|replac|to read|rewritten|luiden|ingevoegd|ainsi rédigée?s?)",
     r"\b(?:gefasst|eingefügt|angefügt|ersetzt|seguinte redação|siguiente redacción|como sigue|brzmieni)",
 )
 

@@ -12,7 +12,9 @@ _MOST_NAMED = 8
 
 def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
     """`sections` are the numbered ones, one for each opening in `chain`."""
-    listed = [entry.number for entry in survey.entries if entry.family.noun in ("", chain[0].family.noun)]
+    # A table of contents stands before the sections, or in one of the first.
+    early = [entry for entry in survey.entries if entry.index < chain[:4][-1].index]
+    listed = [entry.number for entry in early if entry.family.noun in ("", chain[0].family.noun)]
     in_fives = sum(opening.value[-1] % 5 == 0 for opening in chain) > len(chain) / 2
     if not (is_first(chain[0]) or in_fives or chain[0].value[0] == 0 or listed[:1] == [chain[0].number]):
         yield _at(sections[0], f"The first that was found is {_name(sections[0])}.")
@@ -25,7 +27,7 @@ def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: 
     # A table that has few of these numbers lists something else, such as the law that is amended.
     if missing and len(found & set(listed)) > len(found) / 2:
         last = chain[-1].value
-        unseen = [e.number for e in survey.entries if e.number in missing and e.value[0] <= last[0] + 50]
+        unseen = [e.number for e in early if e.number in missing and e.value[0] <= last[0] + 50]
         if unseen := list(dict.fromkeys(unseen)):
             more = f" and {len(unseen) - _MOST_NAMED} more" if len(unseen) > _MOST_NAMED else ""
             yield Doubt(

@@ -8,6 +8,7 @@ from apps.reader.doubts.numbering import doubt_numbers
 from apps.reader.phrases import COMMENCES
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.choice import Choice
+from apps.reader.structure.matter import UNKNOWN
 from apps.reader.structure.openings import SectionOpening, follows
 
 MOST_GAPS = 6  # that are named one by one
@@ -26,6 +27,7 @@ def doubts_about(
         numbered = [section for section in sections if section.number]
         doubts += _first_few(list(doubt_numbers(numbered, chain, survey)))
         doubts += _words_outside(sections)
+        doubts += _unknown(sections)
         doubts += _ending(numbered[-1], chain, survey)
     return tuple(doubts)
 
@@ -47,6 +49,15 @@ def _words_outside(sections: Sequence[Section]) -> Iterator[Doubt]:
         yield Doubt(
             f"{loose / whole:.0%} of the words are outside any section.", longest.key, longest.start.page
         )
+
+
+def _unknown(sections: Sequence[Section]) -> Iterator[Doubt]:
+    for section in sections:
+        if section.label == UNKNOWN.label:
+            text = (
+                f"{_words(section):,} words follow the last section, and nothing says whether they are law."
+            )
+            yield Doubt(text, section.key, section.start.page)
 
 
 def _ending(last: Section, chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:

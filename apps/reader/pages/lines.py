@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from apps.reader.document import CELL_BREAK
 from apps.reader.layout import BOLD, ITALIC, Cell, Line, PageLayout, Row
@@ -44,12 +44,25 @@ def read_lines(pages: list[PageLayout], body: float) -> list[Line]:
     for item in placed:
         if edges[round(item.x1)] > max(0.1 * len(placed), 20):
             item.room = 0
+    _measure_by_wrapped_lines(placed)
     for before, this in pairwise(placed):
         if this.cell:
             this.line.opens = this.cell.opens_row
         else:
             this.line.opens = bool(before.cell) or _opens(before, this, leading[before.line.place.page or 0])
     return [item.line for item in placed]
+
+
+def _measure_by_wrapped_lines(placed: list[_Placed]) -> None:
+    """Lines that stop in mid-sentence show where the margin is, however far a masthead reaches beyond it."""
+    for _, group in groupby(placed, lambda item: item.line.place.page):
+        page = list(group)
+        wrapped = [
+            a.room for a, b in pairwise(page) if a.line.text[-1].isalpha() and b.line.text[0].islower()
+        ]
+        if len(wrapped) > 5 and (spare := min(wrapped)) > 0:
+            for item in page:
+                item.room = max(item.room - spare, 0)
 
 
 def _frames(pages: list[PageLayout]) -> dict[tuple[int, int], tuple[float, float]]:

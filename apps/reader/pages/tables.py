@@ -111,8 +111,21 @@ def _ends_a_cell(table: list[_Split], columns: list[Stretch], rules: list[Box]) 
     return row.y - above.y < 1.6 * row.size and (row.text[0].islower() or row.runs[0].x0 > columns[0][1])
 
 
+def _column_starts(table: list[_Split]) -> list[float]:
+    """Neighbours that no row fills together are one column, as are a heading and the figures under it."""
+    starts: list[float] = []
+    filled: set[int] = set()
+    for x0, x1 in _columns([_extent(piece) for split in table for piece in split.pieces]):
+        rows = {n for n, split in enumerate(table) if any(x0 <= piece[0].x0 <= x1 for piece in split.pieces)}
+        if len(starts) < 2 or rows & filled:
+            starts.append(x0)
+            filled = set()
+        filled |= rows
+    return starts
+
+
 def _in_cell_order(table: list[_Split], rules: list[Box]) -> list[Row]:
-    starts = [x0 for x0, _ in _columns([_extent(piece) for split in table for piece in split.pieces])]
+    starts = _column_starts(table)
     level = [top for x0, top, x1, bottom in rules if bottom - top < 3 and x0 < starts[1] and x1 > starts[0]]
     parted = [any(a.row.y < y < b.row.y for y in level) for a, b in pairwise(table)]
     ruled = sum(parted) > 1 or (any(parted) and _is_boxed(table[0].row, rules))

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from apps.reader.layout import Paragraph
-from apps.reader.patterns import CONTAINER
+from apps.reader.patterns import CONTAINER, NOUNS
 from apps.reader.structure.contents import find_contents
 from apps.reader.structure.landmarks import OPENS_LAW, Landmark, find_landmarks
 from apps.reader.structure.openings import NumberingFamily, SectionOpening, find_openings, follows, is_first
@@ -78,7 +78,21 @@ def gather(survey: Survey) -> list[Candidate]:
         for own, chain in _chains(survey, members):
             candidate = Candidate(chain, own, _end_of(survey, chain))
             candidates[tuple(candidate.indices)] = candidate
-    return [each for each in candidates.values() if _is_credible(survey, each)]
+    credible = [each for each in candidates.values() if _is_credible(survey, each)]
+    for mixed in _in_either_case(survey):
+        credible = [each for each in credible if not set(each.indices) <= set(mixed.indices)] + [mixed]
+    return credible
+
+
+def _in_either_case(survey: Survey) -> Iterator[Candidate]:
+    """Some drafters print "SECTION 4" and then "Section 5". That counts if the numbers never falter."""
+    for noun in NOUNS:
+        members = [each for each in survey.openings if each.family.noun == noun]
+        if len({each.family for each in members}) > 1:
+            chain = best_chain(members, survey.paragraphs, survey.containers, survey.vouched)
+            unbroken = is_first(chain[0]) and all(follows(a, b) for a, b in pairwise(chain))
+            if unbroken and len({each.family for each in chain}) > 1:
+                yield Candidate(chain, members, _end_of(survey, chain))
 
 
 def _families(survey: Survey) -> list[list[SectionOpening]]:
@@ -89,7 +103,20 @@ def _families(survey: Survey) -> list[list[SectionOpening]]:
         repeats = own and own[-1].number == opening.number
         if not (repeats and _LATER_PART.match(survey.paragraphs[opening.index].text, opening.end)):
             own.append(opening)
-    return list(families.values())
+    return [part for members in families.values() for part in _apart_from_code(members) if part]
+
+
+def _apart_from_code(members: list[SectionOpening]) -> tuple[list[SectionOpening], list[SectionOpening]]:
+    """Parts the bill's "Section 1" from the "Sec. 3129.01" that it puts into a code."""
+    highest = max((member.value[0] for member in members if member.number.isdigit()), default=0)
+    own, code = [], []
+    for member in members:
+        foreign = member.spelling != members[0].spelling and member.value[0] > highest > 0
+        if foreign and re.search(r"[.-]\d", member.number):
+            code.append(member)
+        else:
+            own.append(member)
+    return own, code
 
 
 def _chains(

@@ -10,6 +10,7 @@ from apps.reader.structure.headings import is_set_as_heading
 
 Kind = Literal["title", "formula", "schedule", "explanation"]
 OPENS_LAW = ("title", "formula")
+_LETTERED = re.compile(r"^(?:[A-D]|I{1,3})[.)] ")  # such as "A. Begründung"
 _LETTER_SPACED = re.compile(r"(?:\w ){4,}\w\b")
 
 
@@ -35,17 +36,23 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
     # A numbered part of a section is none, and in a long bill that is nearly every paragraph.
     if paragraph.quoted or paragraph.is_row or not text[:1].isalpha() or LEADER.search(text[-24:]):
         return None
-    if _LETTER_SPACED.match(text):
-        text = text.replace(" ", "")
+    text = unspaced(text)
     if len(text) <= 200:
         if found := SCHEDULE.match(text):
             heads = found.end() == len(text) or found["label"].isupper() or text[-1] not in ".;:,—"
             return "schedule" if heads else None
-        if EXPLANATION.fullmatch(text.rstrip(".: ")) and (is_set_as_heading(paragraph) or text[-1] != "."):
+        if EXPLANATION.fullmatch(_LETTERED.sub("", text).rstrip(".: ")) and (
+            is_set_as_heading(paragraph) or text[-1] != "."
+        ):
             return "explanation"
     if len(text) < 1500 and FORMULA.search(text):
         return "formula"
     return "title" if text[0].isupper() and BILL_HEADING.fullmatch(text.rstrip(".: ")) else None
+
+
+def unspaced(text: str) -> str:
+    """For a heading that is set l e t t e r  b y  l e t t e r."""
+    return text.replace(" ", "") if _LETTER_SPACED.match(text) else text
 
 
 def opens_back_matter(paragraph: Paragraph) -> bool:

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from apps.reader.document import SectionKind
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import CONTAINER, ENUMERATOR
-from apps.reader.phrases import FINAL_PROVISION, SIGNING
+from apps.reader.phrases import COMMENCES, EXPLANATION, FINAL_PROVISION, SIGNING, leads_into_law
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import is_heading
-from apps.reader.structure.landmarks import OPENS_LAW
+from apps.reader.structure.landmarks import OPENS_LAW, unspaced
 from apps.reader.structure.openings import SectionOpening
 
 _CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
 _COMMANDS = re.compile(r"\b(?:shall|must|may|means|is|are)\b")
+_NAMES_A_NOTE = re.compile(rf"\b{EXPLANATION.pattern}\W*$", re.I)
+_LONGEST_ATTESTATION = 700  # characters of prose
 _ENDS_SENTENCE = re.compile(r"[.。][”’\"»“')\] ]*$")
 
 
@@ -24,19 +26,23 @@ class Turn(NamedTuple):
 
     kind: SectionKind
     label: str
-    headed: bool = False  # the paragraph is its heading
+    headings: int = 0  # how many paragraphs, from this one, are its heading
 
 
 OPENING_WORDS = Turn("front", "Opening words")
+SCHEDULE = Turn("schedule", "Schedule", 1)
+UNKNOWN = Turn("unnumbered", "After the last section")
 
 
 def find_turns(survey: Survey, chain: list[SectionOpening]) -> dict[int, Turn]:
-    if not chain:  # a paper's "Summary" is as much a part of it as the rest
-        return {at: Turn("schedule", "", True) for at, kind in survey.landmarks if kind == "schedule" and at}
-    last = chain[-1].index
-    return dict(
-        [*_front(survey, chain[0].index), *_short_titles(survey.paragraphs, chain), *_back(survey, last)]
-    )
+    formulas = [at for at, kind in survey.landmarks if kind == "formula"]
+    if chain:
+        short_titles = _short_titles(survey.paragraphs, chain)
+        return dict([*_front(survey, chain[0].index), *_back(survey, chain[-1].index), *short_titles])
+    if formulas:
+        return dict(_annexes(survey, formulas[0]))
+    # A paper's "Summary" is as much a part of it as the rest.
+    return {at: SCHEDULE for at, kind in survey.landmarks if kind == "schedule" and at}
 
 
 def _front(survey: Survey, first: int) -> Iterator[tuple[int, Turn]]:
@@ -70,8 +76,8 @@ def _start_of_law(survey: Survey, earliest: int, first: int) -> tuple[int, bool]
 
 
 def _explanation(heading: Paragraph) -> Turn:
-    text = heading.text.rstrip(".: ")
-    return Turn("explanation", text.capitalize() if text.isupper() else text, headed=True)
+    text = unspaced(heading.text).rstrip(".: ")
+    return Turn("explanation", text.capitalize() if text.isupper() else text, 1)
 
 
 def _short_titles(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> Iterator[tuple[int, Turn]]:
@@ -88,42 +94,67 @@ def _short_titles(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> I
 
 def _back(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
     paragraphs = survey.paragraphs
-    marks = [each for each in survey.landmarks if each.at > last and each.kind not in OPENS_LAW]
-    cover = _back_cover(paragraphs, last)
-    end = min(marks[0].at if marks else len(paragraphs), cover)
-    signed = _signatures(paragraphs, last, end)
-    for index in range(last + 1, signed):
-        if not paragraphs[index].quoted and (found := FINAL_PROVISION.match(paragraphs[index].text)):
-            headed = is_heading(paragraphs[index])
-            yield index, Turn("unnumbered", found[0].capitalize(), headed)
-    if signed < end:
-        yield signed, Turn("signatures", "Signatures")
+    later = dict(_annexes(survey, last))
+    if (cover := _back_cover(paragraphs, last)) < len(paragraphs):
+        later.setdefault(cover, Turn("back", "Back cover"))
+    end = min(later, default=len(paragraphs))
+    named = [i for i in range(last + 1, end) if not paragraphs[i].quoted and _final_provision(paragraphs[i])]
+    for index in named:
+        yield index, Turn("unnumbered", _final_provision(paragraphs[index]), is_heading(paragraphs[index]))
+    stop = _end_of_text(paragraphs, max([last, *named]), end)
+    rest = paragraphs[stop:end]
+    if 0 < len(rest) < 3 and later.get(end) == SCHEDULE and not any(map(_signs, rest)):
+        later[stop] = later.pop(end)._replace(headings=len(rest) + 1)  # such as "SCHEDULES", over the first
+    elif rest:
+        yield stop, _closing(rest)
+    yield from later.items()
+
+
+def _annexes(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
     explaining = False
-    for at, kind in marks:
-        if kind == "explanation":
-            yield at, _explanation(paragraphs[at])
+    for at, kind in survey.landmarks:
+        heading = survey.paragraphs[at]
+        if at > last and kind == "explanation":
+            yield at, _explanation(heading)
             # What is annexed to a memorandum is no law. A statement of costs may precede a law's own.
-            explaining = explaining or "financial statement" not in paragraphs[at].text.lower()
-        elif not explaining:
-            yield at, Turn("schedule", "", headed=True)
-    if cover < len(paragraphs) and all(at != cover for at, _ in marks):
-        yield cover, Turn("back", "Back cover")
+            explaining = explaining or "financial statement" not in heading.text.lower()
+        elif at > last and kind == "schedule" and not explaining:
+            yield at, SCHEDULE
 
 
-def _signatures(paragraphs: list[Paragraph], last: int, end: int) -> int:
-    """Where the last section's words stop, and names, dates and attestations begin. `end` if they do not."""
+def _final_provision(paragraph: Paragraph) -> str:
+    found = FINAL_PROVISION.match(paragraph.text)
+    return found[0].capitalize() if found and paragraph.text[0].isupper() else ""
+
+
+def _end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
+    """Where the last section's words stop, and names, dates or a note on the bill begin."""
+    # One that says when the law starts has no headings of its own, so the first one ends it.
+    opening = [each.text for each in paragraphs[last : min(last + 3, end)]]
+    is_brief = bool(COMMENCES.search(" ".join(opening)[:250])) and not any(map(leads_into_law, opening))
     has_text = not is_heading(paragraphs[last])
     finished = end  # just past the last sentence so far
     for index in range(last + 1, end):
         paragraph, before = paragraphs[index], paragraphs[index - 1]
         if has_text and not before.text.endswith((":", "—")) and _signs(paragraph):
             return min(index, finished)
-        if _is_text(paragraph) or not has_text:
+        if not has_text or _is_text(paragraph):
+            if is_brief and finished < end and not COMMENCES.search(paragraph.text[:300]):
+                return finished
             finished = end
         elif finished == end and _ENDS_SENTENCE.search(before.text):
             finished = index
         has_text = has_text or not is_heading(paragraph)
     return finished
+
+
+def _closing(rest: list[Paragraph]) -> Turn:
+    prose = sum(len(each.text) for each in rest if _is_text(each) and not _signs(each))
+    if prose < _LONGEST_ATTESTATION:
+        return Turn("signatures", "Signatures" if any(map(_signs, rest)) else "Closing lines")
+    if any(len(each.text) < 80 and _NAMES_A_NOTE.search(each.text) for each in rest[:20]):
+        return Turn("explanation", "Notes on the bill")
+    return Turn("signatures", "Signatures") if prose < 3000 and any(map(_signs, rest[:3])) else UNKNOWN
 
 
 def _signs(paragraph: Paragraph) -> bool:

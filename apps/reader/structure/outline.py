@@ -9,7 +9,7 @@ from apps.reader.phrases import CONTENTS, leads_into_law
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import heading_length, is_heading, is_set_as_heading, tidy
 from apps.reader.structure.landmarks import kind_of
-from apps.reader.structure.matter import OPENING_WORDS, Turn, find_turns
+from apps.reader.structure.matter import OPENING_WORDS, UNKNOWN, Turn, find_turns
 from apps.reader.structure.openings import SectionOpening
 from apps.reader.structure.parts import OutlinePart
 
@@ -73,7 +73,7 @@ class Outliner:
                 self._open("contents", "Contents", paragraph)
         elif turn := self.turns.get(index):
             return self._turn(index, turn)
-        elif self.matter.kind not in ("front", "unnumbered"):
+        elif self.matter.kind not in ("front", "unnumbered") or self.matter == UNKNOWN:
             if self._in("contents"):
                 self._open(self.matter.kind, self.matter.label, paragraph)
         elif self._is_enclosed(index):
@@ -250,21 +250,24 @@ class Outliner:
         paragraph = self.paragraphs[index]
         if turn == OPENING_WORDS:
             del self.turns[index]
-            if kind_of(paragraph) or not (self._container(index) or self._is_heading(index)):
+            if not all(map(self._only_heads, range(index, self.first))):
                 self._open("front", turn.label, paragraph).paragraphs.append(paragraph)
                 return index + 1
-            return self._take(index)  # a heading over the first section
+            return self._take(index)  # these are the headings over the first section
         self._keep_unplaced()
         if turn.kind != "unnumbered" or index > self.last:
             self.divisions = []
-        if turn.headed:
-            self.unplaced.append(paragraph)
-        if found := turn.kind == "schedule" and SCHEDULE.match(paragraph.text):
-            return self._open_schedule(index, found)
-        part = self._open(turn.kind, turn.label or paragraph.text, paragraph)
-        if not turn.headed:
+        end = index + turn.headings
+        self.unplaced += self.paragraphs[index:end]
+        if found := turn.kind == "schedule" and SCHEDULE.match(self.paragraphs[end - 1].text):
+            return self._open_schedule(end - 1, found)
+        part = self._open(turn.kind, turn.label, paragraph)
+        if not turn.headings:
             part.paragraphs.append(paragraph)
-        return index + 1
+        return max(end, index + 1)
+
+    def _only_heads(self, index: int) -> bool:
+        return not kind_of(self.paragraphs[index]) and bool(self._container(index) or self._is_heading(index))
 
     def _open_schedule(self, index: int, found: re.Match[str]) -> int:
         paragraph = self.paragraphs[index]

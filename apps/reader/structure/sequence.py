@@ -86,7 +86,20 @@ def best_chain(
     while position >= 0:
         chain.append(members[position])
         position = links[position]
-    return chain[::-1]
+    return _without_detours(chain[::-1], paragraphs)
+
+
+def _without_detours(chain: list[SectionOpening], paragraphs: list[Paragraph]) -> list[SectionOpening]:
+    """Numbers that leave the sequence after a colon, and then come back to it, are those of inserted law."""
+    returns = [at for at in range(1, len(chain)) if not follows(chain[at - 1], chain[at])]
+    inserted: set[int] = set()
+    for at in returns:
+        own = chain[at - 1]
+        back = next((later for later in returns if later > at and follows(own, chain[later])), None)
+        led_into = any(each.text.endswith(":") for each in paragraphs[own.index : chain[at].index])
+        if back and led_into and at - 1 not in inserted and not is_first(chain[back]):
+            inserted.update(range(at, back))
+    return [opening for at, opening in enumerate(chain) if at not in inserted]
 
 
 def set_differently(a: Paragraph, b: Paragraph) -> bool:

@@ -14,8 +14,12 @@ _SHORT_TITLE = re.compile(
     re.I,
 )
 _LONG_TITLE = re.compile(
-    r"(?:An? (?:act|bill|ordinance|by-law|resolution) \w|To [a-z]{3}|Making \w|relating to )"
-    r"|(?:Proposal for a )?(?:REGULATION|DIRECTIVE|DECISION) (?:\(|OF)",
+    r"(?:An? (?:act|bill|ordinance|by-law|resolution) (?!for(?: an act)?$|entitled$)\w"
+    r"|To [a-z]{3}|Making \w|relating to )"
+    r"|(?:Proposal for a )?(?:REGULATION|DIRECTIVE|DECISION) (?:\(|OF)"
+    r"|(?:Entwurf eines |Gesetz (?:zu|über)|Le[yi] (?:n|que|de|\d)|Loi (?:n|du|relative"
+    r"|portant)|Wet (?:van|tot))"
+    r"|(?:Pro\w+ de l(?:oi|ey|ei) \w|Ordenanza |Ustawa |Undang-undang )",
     re.I,
 )
 _ENTITLED = re.compile(r"^A bill to be entitled:? ?", re.I)
