@@ -43,7 +43,9 @@ class Inspector:
             if folder := os.environ.get("SCREENSHOTS"):
                 tall = min(page.evaluate("document.documentElement.scrollHeight"), 2_400)
                 path = Path(folder, width, f"{self._count:03} {name}.png")
-                page.screenshot(path=path, full_page=True, clip=size | {"x": 0, "y": 0, "height": tall})
+                clip = size | {"x": 0, "y": 0, "height": tall}
+                # Hiding the caret leaves a style attribute, which the site's security policy reports.
+                page.screenshot(path=path, full_page=True, clip=clip, caret="initial")
             self._check(f"{name}, on a {width}")
 
     def follow_links(self):

@@ -1,5 +1,7 @@
 """Which numbers are taken for the sections, and what is told apart from the law."""
 
+from random import Random
+
 import pytest
 
 from apps.reader.document import Wanted
@@ -124,3 +126,28 @@ def test_bills_with_the_faults_of_published_ones_are_read_without_a_doubt():
     counts = {name: sum(bool(each.number) for each in read.sections) for name, read in readings.items()}
     assert [counts[name] for name in sorted(counts)] == [2, 3, 3, 3, 3, 3, 2, 3, 2, 2, 4, 2, 2, 3]
     assert not any(reading.doubts for reading in readings.values())
+
+
+@pytest.mark.parametrize("noun", ["", "Section "])
+@pytest.mark.parametrize("seed", range(10))
+def test_sections_whose_numbers_ocr_has_spoiled_are_found_by_their_place_in_the_run(noun, seed):
+    dice = Random(seed)
+    spoilers = [
+        lambda opening: opening.replace("1", "l").replace("0", "O").replace("5", "S"),
+        lambda opening: opening.replace(".", ","),
+        lambda opening: opening.replace("ti", "tl").replace(".", " ."),
+        lambda opening: f"'{opening}",
+    ]
+    openings = [f"{noun}{n}." for n in range(1, 61)]
+    for start in dice.sample(range(2, 54), 5):
+        for at in range(start, start + 4):
+            openings[at] = dice.choice(spoilers)(f"{noun}{at + 1}.")
+    reading = read_text("Be it enacted:\n\n" + "".join(f"{each} {WHY}\n\n" for each in openings))
+    assert shape(reading)[1:] == [str(n) for n in range(1, 61)]
+    assert {section.text for section in reading.sections[1:]} == {WHY}
+
+
+def test_one_misprinted_number_costs_no_section_and_raises_a_doubt():
+    reading = read_text("".join(f"**{n}. Fares**\n\n{WHY}\n\n" for n in (1, 2, 3, 7, 5, 6, 7, 8)))
+    assert shape(reading) == list("12375678")
+    assert reading.doubts[-2].text == "Section 3 is followed by section 7."

@@ -35,7 +35,7 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
         assert not standin.calls
         press("Start the run")
         expect(page.get_by_text("It has reached its cap of 5 calls.")).to_be_visible()
-        expect(page.locator("table.record")).to_contain_text("Locked sections: 2.")
+        expect(page.locator("table.record")).to_contain_text("Sections that must not change: 2.")
 
         page.get_by_label("Cap on calls").fill("500")
         press("Change the caps")

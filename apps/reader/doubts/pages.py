@@ -13,6 +13,7 @@ _MARKS_CHANGES = re.compile(
     r"|\bstruck (?:through|out)|\bunderscor",
     re.I,
 )
+_GARBLED = re.compile(r"[a-z]{2}[A-Z\d~|^:;,][a-z]|[a-z]{3}[A-Z]\b|\b\d+[lIO]\d*\b|\b[lI]\d+")
 _MOST_LOST = 300  # characters on one page, beyond what the running heads of the others hold
 
 
@@ -41,6 +42,8 @@ def doubt_scans(pages: list[PageLayout], lines: list[Line]) -> Iterator[Doubt]:
         yield Doubt(f"The words on {page_list(unread)} are missing from the reading.", page=unread[0])
     scanned = {page.number for page in pages if page.scanned}
     text = " ".join(line.text for line in lines if line.place.page in scanned)
+    if (garbled := len(_GARBLED.findall(text))) > max(0.01 * text.count(" "), 3):
+        yield Doubt(f"The scan's text is noisy: {garbled:,} words look misread.", page=min(scanned))
     if _MARKS_CHANGES.search(text):
         yield Doubt(
             "This is a scan of a bill that amends other law. Any words that it strikes through may have "

@@ -4,12 +4,14 @@ from apps.reader.change_marks import starts_legend
 from apps.reader.document import Note, Span
 from apps.reader.hyphens import Vocabulary
 from apps.reader.layout import RAISED, PageLayout, Row
+from apps.reader.patterns import ENUMERATOR, NAMED_NUMBER
 
 
 def extract_notes(pages: list[PageLayout], body: float, vocabulary: Vocabulary) -> None:
     for page in pages:
         _extract_legend(page, vocabulary)
         _extract_footnotes(page, body, vocabulary)
+        _extract_imprint(page, body, vocabulary)
         if page.turned and page.rows:
             place = Span(0, page.number, page.printed_page)
             page.rows[-1].notes += (Note(" ".join(" ".join(page.turned).split()), place, sideways=True),)
@@ -48,6 +50,19 @@ def _extract_footnotes(page: PageLayout, body: float, vocabulary: Vocabulary) ->
         notes[-1].append(row)
     if notes:
         _set_aside(page, start, notes, vocabulary)
+
+
+def _extract_imprint(page: PageLayout, body: float, vocabulary: Vocabulary) -> None:
+    """A few small lines that stand apart at the foot, such as where copies are sold."""
+    rows = page.rows
+    for index in range(len(rows) - 1, max(len(rows) - 5, 0), -1):
+        row, above = rows[index], rows[index - 1]
+        if row.size >= 0.9 * body or row.y < 0.75 * page.height or (row.number and page.line_step == 1):
+            return
+        if row.y - above.y > 2.5 * body and above.size >= 0.9 * body and not above.text.endswith(":"):
+            if not (ENUMERATOR.match(row.text) or NAMED_NUMBER.match(row.text)):
+                _set_aside(page, index, [rows[index:]], vocabulary)
+            return
 
 
 def _set_aside(page: PageLayout, start: int, blocks: list[list[Row]], vocabulary: Vocabulary) -> None:

@@ -16,6 +16,7 @@ from apps.reader.pages.lines import read_lines
 from apps.reader.pages.running_heads import remove_running_heads, remove_watermarks
 from apps.reader.pages.scans import even_out_scans
 from apps.reader.pages.side_notes import attach_side_notes, extract_side_notes
+from apps.reader.pages.stray_heads import remove_stray_heads
 from apps.reader.pages.tables import order_tables
 from apps.reader.structure.stages import find_structure
 
@@ -36,6 +37,7 @@ def read_pages(pages: list[PageLayout], wanted: Wanted) -> Reading:
     remove_watermarks(pages, body)
     extract_line_numbers(pages)
     remove_running_heads(pages, body)
+    remove_stray_heads(pages, body)
     extract_side_notes(pages, body)
     lost = tuple(doubt_lost_words(pages, at_first))
     order_columns(pages)

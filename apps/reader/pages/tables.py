@@ -8,7 +8,7 @@ from typing import NamedTuple
 from apps.reader.document import Box
 from apps.reader.layout import Cell, PageLayout, Row, TextRun
 from apps.reader.pages.rows import make_row
-from apps.reader.patterns import NAMED_NUMBER
+from apps.reader.patterns import LEADER, NAMED_NUMBER
 
 # A list's mark stands apart from its words too, but makes no column.
 _MARK = re.compile(r"[“\"‘„«*]? ?(?:\(?[\w.-]{1,4}[.)°]|\d[\w.-]{0,10}|[^\w\s]|[A-Z])(?: ?\(\w{1,4}\))*")
@@ -38,7 +38,7 @@ def order_tables(pages: list[PageLayout]) -> None:
 
 
 def _pieces(row: Row, rules: list[Box]) -> list[list[TextRun]]:
-    if len(row.runs) == 1:
+    if len(row.runs) == 1 or LEADER.search(row.text[-24:]):
         return [row.runs]
     upright = [x0 for x0, top, x1, bottom in rules if x1 - x0 < 3 and top < row.y < bottom + 2]
     pieces: list[list[TextRun]] = []

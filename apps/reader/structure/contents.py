@@ -36,6 +36,8 @@ def find_contents(paragraphs: list[Paragraph], openings: list[SectionOpening]) -
         words = sum(last_words[start] > last for start in starts if start) / len(entries)
         if sum(bool(_MODAL.search(paragraphs[entry.index].text)) for entry in entries) > len(entries) / 2:
             continue
+        if len({entry.number for entry in entries}) < 0.6 * len(entries):
+            continue  # the first paragraph of one article after another
         if len(entries) >= (2 if titles else 3) and numbers >= 0.6 and (titles or words >= 0.5):
             tables.append(range(titles[-1] if titles else first, _last_entry(paragraphs, last) + 1))
     return sorted(tables, key=lambda table: table.start)

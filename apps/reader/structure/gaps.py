@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from apps.reader.layout import Paragraph
 from apps.reader.structure.landmarks import opens_back_matter
 from apps.reader.structure.openings import SectionOpening, follows, is_first, opening_at
 
-_MISREAD = re.compile(r"((?:sec(?:tion|\.)?|art(?:icle|\.)?) )?([\dlI|OSB]{1,4})[.,] ", re.I)
-_DIGITS = str.maketrans("lI|OSB", "111058")
+_MISREAD = re.compile(
+    r"[.,'‘`·~]? ?(?:([^\W\d][\w.]{1,8}) ?)??"
+    r"([\dlIi|!OoSBZ]{1,4}(?: \d\b)?)(?: ?[.,:;·]+(?: |$)|$| (?=[A-Z(]))"
+)
+_DIGITS = str.maketrans("lIi|!OoSBZ", "1111100582", " ")
 
 
 def split_at_missed(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> list[Paragraph]:
@@ -21,6 +25,8 @@ def split_at_missed(paragraphs: list[Paragraph], chain: list[SectionOpening]) ->
             paragraph = paragraphs[index]
             for span in paragraph.spans[1:]:
                 found = opening_at(paragraph, index, span.start)
+                if after and not found:
+                    found = _misread(paragraph.cut(span.start), index, after)
                 if found and _fits(before, found, after) and _stands_out(paragraph, span.start, found, chain):
                     cuts[index] = span.start
                     before = found
@@ -45,13 +51,12 @@ def fill_gaps(
         for index in between:
             if index in listed:
                 continue
-            for found in _readings(paragraphs[index], index):
-                led_into = paragraphs[index - 1].text.endswith(":")
-                marked = found.family.noun or found.family.form
-                if _fits(before, found, after) and marked and not (before and led_into):
-                    filled.append(found)
-                    before = found
-                    break
+            found = _opening(paragraphs[index], index, after)
+            led_into = before and paragraphs[index - 1].text.endswith(":")
+            marked = found and (found.family.noun or found.family.form)
+            if found and marked and not led_into and _fits(before, found, after):
+                filled.append(found)
+                before = found
     return sorted(filled, key=lambda opening: opening.index)
 
 
@@ -84,12 +89,15 @@ def _fits(before: SectionOpening | None, found: SectionOpening, after: SectionOp
         return follows(found, after)
     if found.family != before.family:
         return follows(before, found) and follows(found, after)
-    if after.value[0] - before.value[0] == 2 and found.spelling and found.spelling == after.spelling:
+    stands_out = found.spelling == after.spelling and (found.spelling or found.family.form == "bold")
+    if after.value[0] - before.value[0] == 2 and stands_out:
         return True  # the one number that is missing, misprinted
     rising = before.value < found.value < after.value
     if is_first(found) and (rising or follows(found, after)):
         return True
-    return rising and (follows(before, found) or follows(found, after))
+    return rising and (
+        follows(before, found) or follows(found, after) or found.spelling == after.spelling != ""
+    )
 
 
 def _stands_out(paragraph: Paragraph, start: int, found: SectionOpening, chain: list[SectionOpening]) -> bool:
@@ -98,10 +106,23 @@ def _stands_out(paragraph: Paragraph, start: int, found: SectionOpening, chain: 
     return found.family == chain[0].family and not led_into
 
 
-def _readings(paragraph: Paragraph, index: int) -> Iterator[SectionOpening]:
-    if found := opening_at(paragraph, index):
-        yield found
-    if misread := _MISREAD.match(paragraph.text):
-        text = f"{misread[1] or ''}{misread[2].translate(_DIGITS)}. {paragraph.text[misread.end() :]}"
-        if found := opening_at(replace(paragraph, text=text), index):
-            yield found
+def _opening(paragraph: Paragraph, index: int, like: SectionOpening) -> SectionOpening | None:
+    found = opening_at(paragraph, index)
+    if found and any(found.family) and not re.search(r"[lOS]", found.number):
+        return found
+    return _misread(paragraph, index, like) or found
+
+
+def _misread(paragraph: Paragraph, index: int, like: SectionOpening) -> SectionOpening | None:
+    """The opening that OCR may have spoiled here, such as "Secllon l2,", if it was printed `like` another."""
+    found = _MISREAD.match(paragraph.text)
+    if not found or bool(found[1]) != bool(like.spelling):
+        return None
+    if found[1] and SequenceMatcher(None, found[1].lower().rstrip("."), like.spelling).ratio() < 0.6:
+        return None
+    if not found[1] and like.family.form != "" and not found[0].strip().endswith(tuple(".,:;·")):
+        return None  # a figure that only starts a line
+    if not found[1] and found[2].isalpha() and len(found[2]) == 1 and found[2].islower():
+        return None  # a list's "i." or "l."
+    number = found[2].translate(_DIGITS)
+    return replace(like, index=index, number=number, end=found.end(), value=(int(number),))

@@ -69,4 +69,5 @@ def _is_abbreviation(text: str) -> bool:
 
 
 def tidy(heading: str) -> str | None:
-    return heading.strip().rstrip(" .:—–-") or None
+    heading = heading.strip().rstrip(" .:—–-")
+    return (heading[1:-1] if re.fullmatch(r"\([^()]+\)", heading) else heading) or None

@@ -13,13 +13,17 @@ from apps.reader.structure.matter import OPENING_WORDS, UNKNOWN, Turn, find_turn
 from apps.reader.structure.openings import SectionOpening
 from apps.reader.structure.parts import OutlinePart
 
-_RECITALS = re.compile(r"whereas\b", re.I)
-_ENACTING = re.compile(r"ha(?:ve|s) adopted this|(?:now,? )?(?:therefore,? )?be it\b|now,? therefore", re.I)
+_RECITALS = re.compile(r"whereas\b|considerando\b|considérant\b|overwegende\b|menimbang\b", re.I)
 _BRINGS_IN = re.compile(
     r"[(\[]?(?:see |introduced by )?(?:(?:sub)?(?:section|article|clause)s?|ss?\.) ?\d", re.I
 )
 _CITATION = re.compile(r"\bch?\. ?\d|^\d+ of \d{4}|\bUSC\b")  # a side note that names an Act
 _CROSS_HEADING = "heading"
+
+
+def _ends_recitals(paragraph: Paragraph) -> bool:
+    concludes = re.match(r"(?:therefore,? )?be it\b|now,? therefore", paragraph.text, re.I)
+    return bool(concludes) or (kind_of(paragraph) == "formula" and not _RECITALS.match(paragraph.text))
 
 
 def _lists_contents(part: OutlinePart) -> bool:
@@ -84,7 +88,7 @@ class Outliner:
             return end
         elif index < self.first and _RECITALS.match(paragraph.text) and not self._in("recital"):
             self._open("recital", "Recitals", paragraph)
-        elif self._in("contents") or (self._in("recital") and _ENACTING.match(paragraph.text)):
+        elif self._in("contents") or (self._in("recital") and _ends_recitals(paragraph)):
             self._open("front", "Opening words", paragraph)
         if self.unplaced:
             self._open("unnumbered", self.divisions[-1][1], paragraph)
@@ -219,7 +223,8 @@ class Outliner:
         if opening.end < len(self.paragraphs[opening.index].text) or not self._is_free(below + 1):
             return False
         words = self.paragraphs[below]
-        unpunctuated = len(words.text) < 250 and words.text[:1].isupper() and words.text[-1] not in ".,;:—"
+        start = words.text.removeprefix("(") if words.text.endswith(")") else words.text
+        unpunctuated = len(words.text) < 250 and start[:1].isupper() and words.text[-1] not in ".,;:—"
         return self._is_free(below) and (is_heading(words) or unpunctuated)
 
     def _open_section(self, opening: SectionOpening, above: Paragraph | None = None) -> int:
