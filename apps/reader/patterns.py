@@ -25,7 +25,7 @@ HAN_DIGITS = "〇一二三四五六七八九"
 
 _ROMAN = r"(?=[IVXLC])(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _FIGURE = (
-    r"\d{1,6}(?:\.?[º°](?:-[A-Z]\b)?|[A-Za-z]{1,3}\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
+    r"\d{1,6}(?:\.?[º°]+(?:-[A-Z]\b)?|[A-Za-z]{1,3}\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
     rf"(?:[\ -](?i:{'|'.join(INSERTIONS)})\b)?"
 )
 _WORDS = _COUNTING[0].replace(" ", "|")

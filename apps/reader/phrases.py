@@ -62,6 +62,9 @@ SIGNING = _any(
     r"|assembly)[\w ]{0,30}\.?$)",
     r"(?i:read (?:three times|a third time)|legislative history|introduced by|became law"
     r"|filed (?:in|with)\b)",
+    r"(?i:.{0,120}\b(?:(?:hereby|do) certif|read and passed|(?:passed|adopted|signed) (?:on )?this \S+ day))",
+    r"[-—(\[ ]*(?:END|XX)[-—)\] ]*$|(?i:publíquese|cúmplase|promúlgase|\(?sgd\b"
+    r"|original (?:approved|signed))",
     r"Agar setiap orang|Disahkan di|Ditetapkan di|Given under|Visto e aprovado|Publique-se|Aprovad[ao] em",
     r"Fait à|Délibéré en séance|La présente loi sera exécutée|Donné à|Lasten en bevelen|Gegeven\b",
     r"Die verfassungsmäßigen Rechte|Das vorstehende Gesetz|Geschehen zu"

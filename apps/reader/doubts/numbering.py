@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from apps.reader.document import Doubt, Section
-from apps.reader.structure.candidates import Survey
+from apps.reader.structure.candidates import Survey, follows_formula
 from apps.reader.structure.openings import SectionOpening, follows, is_first
 
 _MOST_NAMED = 8
@@ -16,6 +16,10 @@ def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: 
     early = [entry for entry in survey.entries if entry.index < chain[:4][-1].index]
     listed = [entry.number for entry in early if entry.family.noun in ("", chain[0].family.noun)]
     in_fives = sum(opening.value[-1] % 5 == 0 for opening in chain) > len(chain) / 2
+    # Some bills have no numbers of their own, and go by those that their sections will have in a code.
+    codified = all(len(opening.value) > 2 for opening in chain) and follows_formula(survey, chain[0])
+    if codified:
+        return
     if not (is_first(chain[0]) or in_fives or chain[0].value[0] == 0 or listed[:1] == [chain[0].number]):
         yield _at(sections[0], f"The first that was found is {_name(sections[0])}.")
     for (before, a), (after, b) in pairwise(zip(sections, chain, strict=True)):

@@ -2,13 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import LEADER, SCHEDULE
-from apps.reader.phrases import CONTENTS, FORMULA
-from apps.reader.structure.openings import NumberingFamily, SectionOpening
+from apps.reader.phrases import BILL_HEADING, CONTENTS, FORMULA
+from apps.reader.structure.openings import NumberingFamily, SectionOpening, opening_at
 
 _ENACTS = re.compile(r"\b(?:shall|(?:is|are) (?:hereby|amended|repealed))\b")
+_OWN_WORDS = re.compile(
+    r"\bThis (?:Act|By-?law|Ordinance) (?:may|shall|is|comm|comes)|\b(?:is|are) amended\b|;(?: and| or)?$"
+)
 _MODAL = re.compile(r"\b(?:may|must|shall)\b")
 
 
@@ -40,7 +44,24 @@ def find_contents(paragraphs: list[Paragraph], openings: list[SectionOpening]) -
             continue  # the first paragraph of one article after another
         if len(entries) >= (2 if titles else 3) and numbers >= 0.6 and (titles or words >= 0.5):
             tables.append(range(titles[-1] if titles else first, _last_entry(paragraphs, last) + 1))
-    return sorted(tables, key=lambda table: table.start)
+    return sorted([*tables, *_before_the_title(paragraphs)], key=lambda table: table.start)
+
+
+def _before_the_title(paragraphs: list[Paragraph]) -> Iterator[range]:
+    """However a table numbers its entries, it runs from its heading to the law's long title."""
+    start = next((i for i, p in enumerate(paragraphs[:100]) if CONTENTS.fullmatch(p.text.rstrip(".:"))), None)
+    if start is None:
+        return
+    last = start
+    for index in range(start + 1, len(paragraphs)):
+        text = paragraphs[index].text
+        if FORMULA.search(text) or (BILL_HEADING.fullmatch(text) and _is_prose(text)):
+            yield range(start, _last_entry(paragraphs, last) + 1)
+            return
+        if _is_sentence(text) or len(text) > 300:
+            return
+        if opening_at(paragraphs[index], index):
+            last = index
 
 
 def _last_entry(paragraphs: list[Paragraph], last: int) -> int:
@@ -94,4 +115,6 @@ def _is_prose(text: str) -> bool:
 
 def _is_sentence(text: str) -> bool:
     """A heading may have a verb too, but is short."""
+    if _OWN_WORDS.search(text):
+        return True
     return (len(text) > 130 and bool(_ENACTS.search(text))) or (len(text) > 200 and bool(_MODAL.search(text)))

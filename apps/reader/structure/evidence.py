@@ -186,7 +186,7 @@ WEIGHTS: dict[Callable[[Scales, Candidate], float], float] = {
     Scales.leaves_text_outside: -5,
     Scales.starts_again_and_again: -2,
     Scales.stands_in_another: -4,
-    Scales.only_divides: -6,
+    Scales.only_divides: -8,
     Scales.is_quoted: -4,
     Scales.is_in_a_table: -3,
     Scales.is_back_matter: -4,

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import LEADER, SCHEDULE
-from apps.reader.phrases import BILL_HEADING, EXPLANATION, FORMULA, leads_into_law
+from apps.reader.phrases import BILL_HEADING, EXPLANATION, FINAL_PROVISION, FORMULA, leads_into_law
 from apps.reader.structure.headings import is_set_as_heading
 
-Kind = Literal["title", "formula", "schedule", "explanation"]
+Kind = Literal["title", "formula", "final provisions", "schedule", "explanation"]
 OPENS_LAW = ("title", "formula")
 _LETTERED = re.compile(r"^(?:[A-D]|I{1,3})[.)] ")  # such as "A. Begründung"
 _LETTER_SPACED = re.compile(r"(?:\w ){4,}\w\b")
@@ -41,6 +41,8 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
         if found := SCHEDULE.match(text):
             heads = found.end() == len(text) or found["label"].isupper() or text[-1] not in ".;:,—"
             return "schedule" if heads else None
+        if FINAL_PROVISION.fullmatch(text.rstrip(".: ")):
+            return "final provisions"
         if EXPLANATION.fullmatch(_LETTERED.sub("", text).rstrip(".: ")) and (
             is_set_as_heading(paragraph) or text[-1] != "."
         ):
@@ -56,4 +58,4 @@ def unspaced(text: str) -> str:
 
 
 def opens_back_matter(paragraph: Paragraph) -> bool:
-    return len(paragraph.text) <= 200 and kind_of(paragraph) in ("schedule", "explanation")
+    return len(paragraph.text) <= 200 and kind_of(paragraph) not in (None, *OPENS_LAW)

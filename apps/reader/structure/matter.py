@@ -17,6 +17,10 @@ from apps.reader.structure.openings import SectionOpening
 _CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
 _COMMANDS = re.compile(r"\b(?:shall|must|may|means|is|are)\b")
 _NAMES_A_NOTE = re.compile(rf"\b{EXPLANATION.pattern}\W*$", re.I)
+_OF_THE_BILL = re.compile(
+    r"(?:[A-Za-z ]{4,25}: )?(?:The purposes? of this bill|This bill (?:would "
+    r"|[a-z]+s )(?!effect))|Statement of Purpose:"
+)
 _LONGEST_ATTESTATION = 700  # characters of prose
 _ENDS_SENTENCE = re.compile(r"[.。][”’\"»“')\] ]*$")
 
@@ -31,6 +35,7 @@ class Turn(NamedTuple):
 
 OPENING_WORDS = Turn("front", "Opening words")
 SCHEDULE = Turn("schedule", "Schedule", 1)
+NOTES = Turn("explanation", "Notes on the bill")
 UNKNOWN = Turn("unnumbered", "After the last section")
 
 
@@ -123,7 +128,7 @@ def _annexes(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
 
 
 def _final_provision(paragraph: Paragraph) -> str:
-    found = FINAL_PROVISION.match(paragraph.text)
+    found = FINAL_PROVISION.match(unspaced(paragraph.text))
     return found[0].capitalize() if found and paragraph.text[0].isupper() else ""
 
 
@@ -136,7 +141,7 @@ def _end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
     finished = end  # just past the last sentence so far
     for index in range(last + 1, end):
         paragraph, before = paragraphs[index], paragraphs[index - 1]
-        if has_text and not before.text.endswith((":", "—")) and _signs(paragraph):
+        if has_text and not before.text.endswith((":", "—")) and (_signs(paragraph) or _explains(paragraph)):
             return min(index, finished)
         if not has_text or _is_text(paragraph):
             if is_brief and finished < end and not COMMENCES.search(paragraph.text[:300]):
@@ -149,17 +154,24 @@ def _end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
 
 
 def _closing(rest: list[Paragraph]) -> Turn:
+    if any(map(_explains, rest[:6])):
+        return NOTES
     prose = sum(len(each.text) for each in rest if _is_text(each) and not _signs(each))
     if prose < _LONGEST_ATTESTATION:
         return Turn("signatures", "Signatures" if any(map(_signs, rest)) else "Closing lines")
     if any(len(each.text) < 80 and _NAMES_A_NOTE.search(each.text) for each in rest[:20]):
-        return Turn("explanation", "Notes on the bill")
+        return NOTES
     return Turn("signatures", "Signatures") if prose < 3000 and any(map(_signs, rest[:3])) else UNKNOWN
 
 
 def _signs(paragraph: Paragraph) -> bool:
     found = SIGNING.match(paragraph.text)
     return bool(found) and not paragraph.quoted and not _COMMANDS.search(paragraph.text[:120])
+
+
+def _explains(paragraph: Paragraph) -> bool:
+    """A law calls itself "this act". It is a note on it that says "this bill"."""
+    return bool(_OF_THE_BILL.match(paragraph.text)) and not paragraph.quoted
 
 
 def _is_text(paragraph: Paragraph) -> bool:
@@ -170,8 +182,12 @@ def _is_text(paragraph: Paragraph) -> bool:
     if text.endswith((":", ";", "—")) or re.match(r"\d{1,3}[.)°] \w", text) or CONTAINER.match(text):
         return True
     small_words = sum(word.islower() for word in text.split())
-    is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or not any(map(str.isupper, text))
+    is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)
     return is_prose and (bool(_ENDS_SENTENCE.search(text)) or len(text) > 120)
+
+
+def _is_caseless(text: str) -> bool:
+    return text.lower() == text.upper() and any(map(str.isalpha, text))
 
 
 def _back_cover(paragraphs: list[Paragraph], last: int) -> int:

@@ -72,7 +72,7 @@ def _value(number: str) -> tuple[int, ...]:
         return (spelled,)
     if number.isalpha():
         return roman_value(number[:-1]), ord(number[-1].lower()) - 96  # such as "IIa"
-    number = re.sub(r"(?<=\d)(?:er|[º°o])\b", "", number.lower())
+    number = re.sub(r"(?<=\d)(?:er|[º°]+|o)\b", "", number.lower())
     return tuple(map(_count, re.findall(rf"\d+|{'|'.join(INSERTIONS)}|[a-z]", number)))
 
 
