@@ -37,9 +37,9 @@ _HEADS = (
 )
 
 NAMED_NUMBER = re.compile(
-    rf"""(?:NEW\ SECTION\.\ |\*\ ?)?
+    rf"""(?:NEW\ SECTION\.\ |New\ (?=Sec)|\*\ ?)?
     (?P<noun>(?=[{CAPITAL}§])(?i:{"|".join(sorted(NOUN_OF, key=len, reverse=True))})\.?)\ ?
-    (?P<number>(?:[A-Z]{{1,2}}-)?{_FIGURE}(?:\ [A-Z]{{1,2}}(?=$|\ \())?|{_ROMAN}[a-z]?\b
+    (?P<number>(?:[A-Z]{{1,2}}-)?{_FIGURE}(?:\ [A-Z]{{1,2}}(?=$|\ \())?|{_ROMAN}[a-z]?\b|[A-H](?=\.\ )
     |(?i:{"|".join(NUMBER_WORDS)})\b){_HEADS}""",
     re.X,
 )

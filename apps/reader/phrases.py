@@ -42,6 +42,7 @@ EXPLANATION = _any(
     r"(?:bill |legislative )?(?:summary|synopsis|digest|analysis)|legislative counsel['’]s digest",
     r"analysis by the .{5,60}|(?:legislative )?(?:fiscal|financial) (?:note|statement"
     r"|impact)|policy statement",
+    r"(?:synopsis|digest|summary|explanation) (?:as introduced|of (?:\w+ ){0,2}bill|by the legislative .*)",
     r"exposé des motifs|notes explicatives|étude d['’]impact|développements|résumé|commentaire des articles",
     r"begründung|vorblatt|erläuterungen|problem(?: und ziel)?|(?:memorie van )?toelichting",
     r"exposición de motivos|fundamentos|justificación|justifica(?:ção|tiva)|exposição de motivos",
@@ -65,6 +66,7 @@ SIGNING = _any(
     r"(?i:.{0,120}\b(?:(?:hereby|do) certif|read and passed|(?:passed|adopted|signed) (?:on )?this \S+ day))",
     r"[-—(\[ ]*(?:END|XX)[-—)\] ]*$|(?i:publíquese|cúmplase|promúlgase|\(?sgd\b"
     r"|original (?:approved|signed))",
+    r"(?i:.{0,40}\b(?:published|printed) (?:under|by) (?:the )?authority|©|report title:)",
     r"Agar setiap orang|Disahkan di|Ditetapkan di|Given under|Visto e aprovado|Publique-se|Aprovad[ao] em",
     r"Fait à|Délibéré en séance|La présente loi sera exécutée|Donné à|Lasten en bevelen|Gegeven\b",
     r"Die verfassungsmäßigen Rechte|Das vorstehende Gesetz|Geschehen zu"

@@ -27,7 +27,8 @@ def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: 
             text = f"{before.label} is followed by {_name(after)}."
             yield _at(before, f"{before.label} comes twice." if a.number == b.number else text)
     found = {opening.number for opening in chain}
-    missing = [number for number in dict.fromkeys(listed) if number not in found]
+    # It may list the sections that the bill puts into other law too, whose numbers have letters.
+    missing = [number for number in listed if number not in found and number.isdigit()]
     # A table that has few of these numbers lists something else, such as the law that is amended.
     if missing and len(found & set(listed)) > len(found) / 2:
         last = chain[-1].value

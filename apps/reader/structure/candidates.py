@@ -46,6 +46,10 @@ class Survey:
         """Whether a new part, title or chapter starts between two sections."""
         return bisect_right(self.containers, before.index) < bisect_left(self.containers, after.index)
 
+    def goes_on(self, before: SectionOpening, after: SectionOpening) -> bool:
+        """Whether `after` has the next number, or the first of a new division."""
+        return follows(before, after) or (is_first(after) and self.is_divided(before, after))
+
     def landmark_before(self, index: int) -> Landmark | None:
         position = bisect_right(self.landmarks, index, key=lambda landmark: landmark.at)
         return self.landmarks[position - 1] if position else None
@@ -90,7 +94,7 @@ def _in_either_case(survey: Survey) -> Iterator[Candidate]:
         members = [each for each in survey.openings if each.family.noun == noun]
         if len({each.family for each in members}) > 1:
             chain = best_chain(members, survey.paragraphs, survey.containers, survey.vouched)
-            unbroken = is_first(chain[0]) and all(follows(a, b) for a, b in pairwise(chain))
+            unbroken = is_first(chain[0]) and all(survey.goes_on(a, b) for a, b in pairwise(chain))
             if unbroken and len({each.family for each in chain}) > 1:
                 yield Candidate(chain, members, _end_of(survey, chain))
 
@@ -134,8 +138,8 @@ def _chains(
         chain = chain_of(stretch) if cuts else whole
         yield stretch, chain
         # Numbers that start afresh with no word of why may be a second text, such as notes on the first.
-        fresh = [b.index for a, b in pairwise(chain) if _restarts(a, b) and not survey.is_divided(a, b)]
-        if len(fresh) == 1:
+        fresh = [b.index for a, b in pairwise(chain) if _restarts(a, b)]
+        if len(fresh) == 1 and not any(survey.goes_on(a, b) for a, b in pairwise(chain) if b.index in fresh):
             for piece in (
                 [m for m in stretch if m.index < fresh[0]],
                 [m for m in stretch if m.index >= fresh[0]],

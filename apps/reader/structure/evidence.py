@@ -17,7 +17,7 @@ from apps.reader.phrases import COMMENCES, leads_into_law
 from apps.reader.structure.candidates import Candidate, Survey, follows_formula
 from apps.reader.structure.headings import is_heading, is_set_as_heading
 from apps.reader.structure.landmarks import OPENS_LAW
-from apps.reader.structure.openings import follows, is_first
+from apps.reader.structure.openings import is_first
 from apps.reader.structure.sequence import set_differently
 
 _SELF_REFERENCE = re.compile(r"(?:ection|rticle|lause) (\d+)[\w()]* of this (?:[Aa]ct|[Oo]rdinance|[Bb]ill)")
@@ -42,7 +42,7 @@ class Scales:
 
     def is_in_sequence(self, candidate: Candidate) -> float:
         steps = list(pairwise(candidate.chain))
-        good = sum(follows(a, b) or (is_first(b) and self.survey.is_divided(a, b)) for a, b in steps)
+        good = sum(self.survey.goes_on(a, b) for a, b in steps)
         return (good + is_first(candidate.chain[0])) / (len(steps) + 1)
 
     def starts_at_one(self, candidate: Candidate) -> float:
@@ -186,7 +186,7 @@ WEIGHTS: dict[Callable[[Scales, Candidate], float], float] = {
     Scales.leaves_text_outside: -5,
     Scales.starts_again_and_again: -2,
     Scales.stands_in_another: -4,
-    Scales.only_divides: -8,
+    Scales.only_divides: -9,
     Scales.is_quoted: -4,
     Scales.is_in_a_table: -3,
     Scales.is_back_matter: -4,

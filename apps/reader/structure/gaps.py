@@ -48,9 +48,11 @@ def fill_gaps(
     for before, after, between in _gaps(paragraphs, chain):
         if not after:
             continue
-        for index in between:
-            if index in listed:
-                continue
+        unlisted = [index for index in between if index not in listed]
+        if before and (run := _run_between(before, after, [opening_at(paragraphs[i], i) for i in unlisted])):
+            filled += run
+            continue
+        for index in unlisted:
             found = _opening(paragraphs[index], index, after)
             led_into = before and paragraphs[index - 1].text.endswith(":")
             marked = found and (found.family.noun or found.family.form)
@@ -58,6 +60,21 @@ def fill_gaps(
                 filled.append(found)
                 before = found
     return sorted(filled, key=lambda opening: opening.index)
+
+
+def _run_between(
+    before: SectionOpening, after: SectionOpening, found: list[SectionOpening | None]
+) -> list[SectionOpening]:
+    """All the missing numbers, where they are set in other type and are not the items of a list."""
+    run = [before]
+    lists = set()
+    for each in filter(None, found):
+        if each.value == (1,):
+            lists.add(each.family)
+        alike = each.family.noun == before.family.noun and any(each.family) and each.family not in lists
+        if alike and follows(run[-1], each) and each.value < after.value:
+            run.append(each)
+    return run[1:] if follows(run[-1], after) else []
 
 
 def _gaps(

@@ -49,7 +49,9 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
             return "explanation"
     if len(text) < 1500 and FORMULA.search(text):
         return "formula"
-    return "title" if text[0].isupper() and BILL_HEADING.fullmatch(text.rstrip(".: ")) else None
+    # Small capitals may be read as small letters.
+    is_title = BILL_HEADING.fullmatch(text.rstrip(".: ")) and (text[0].isupper() or paragraph.centred)
+    return "title" if is_title else None
 
 
 def unspaced(text: str) -> str:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from apps.reader.document import SectionKind
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import CONTAINER, ENUMERATOR
-from apps.reader.phrases import COMMENCES, EXPLANATION, FINAL_PROVISION, SIGNING, leads_into_law
+from apps.reader.phrases import COMMENCES, CONTENTS, EXPLANATION, FINAL_PROVISION, SIGNING, leads_into_law
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import is_heading
 from apps.reader.structure.landmarks import OPENS_LAW, unspaced
 from apps.reader.structure.openings import SectionOpening
 
 _CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
-_COMMANDS = re.compile(r"\b(?:shall|must|may|means|is|are)\b")
+_COMMANDS = re.compile(r"\b(?:shall|must|may|means)\b")
 _NAMES_A_NOTE = re.compile(rf"\b{EXPLANATION.pattern}\W*$", re.I)
 _OF_THE_BILL = re.compile(
     r"(?:[A-Za-z ]{4,25}: )?(?:The purposes? of this bill|This bill (?:would "
@@ -106,7 +106,11 @@ def _back(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
     named = [i for i in range(last + 1, end) if not paragraphs[i].quoted and _final_provision(paragraphs[i])]
     for index in named:
         yield index, Turn("unnumbered", _final_provision(paragraphs[index]), is_heading(paragraphs[index]))
-    stop = _end_of_text(paragraphs, max([last, *named]), end)
+    start = max([last, *named])
+    stop = _end_of_text(paragraphs, start, end)
+    if (another := _next_text(survey, start, stop)) < stop:
+        yield another, UNKNOWN
+        stop = end
     rest = paragraphs[stop:end]
     if 0 < len(rest) < 3 and later.get(end) == SCHEDULE and not any(map(_signs, rest)):
         later[stop] = later.pop(end)._replace(headings=len(rest) + 1)  # such as "SCHEDULES", over the first
@@ -151,6 +155,24 @@ def _end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
             finished = index
         has_text = has_text or not is_heading(paragraph)
     return finished
+
+
+def _next_text(survey: Survey, last: int, end: int) -> int:
+    """Where a gazette goes on to another law: at the headings over its enacting words or its contents."""
+    paragraphs = survey.paragraphs
+    formulas = {at for at, kind in survey.landmarks if kind == "formula"}
+    headed = None
+    for index in range(last, end):
+        paragraph = paragraphs[index]
+        if leads_into_law(paragraph.text):
+            break
+        if index > last + 1 and paragraph.text.isupper() and is_heading(paragraph):
+            headed = headed or index
+        if headed and index - headed > 6:
+            headed = None
+        if headed and (index in formulas or CONTENTS.fullmatch(paragraph.text)):
+            return headed
+    return end
 
 
 def _closing(rest: list[Paragraph]) -> Turn:

@@ -68,6 +68,8 @@ def _bare_form(paragraph: Paragraph, found: re.Match[str]) -> str:
 
 
 def _value(number: str) -> tuple[int, ...]:
+    if re.fullmatch("[A-H]", number):
+        return (_count(number.lower()),)
     if spelled := roman_value(number) or NUMBER_WORDS.get(number.lower()) or _han_value(number):
         return (spelled,)
     if number.isalpha():

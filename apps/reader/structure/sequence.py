@@ -2,11 +2,14 @@
 
 import re
 from bisect import bisect_left
+from itertools import islice
 
 from apps.reader.layout import Paragraph
+from apps.reader.structure.headings import is_heading
 from apps.reader.structure.inserted_law import find_inserted
 from apps.reader.structure.openings import SectionOpening, follows, is_first
 
+_SOLE = re.compile("[uú]ni", re.I)
 _DECIMAL = re.compile(r"\.\d")
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
@@ -46,6 +49,8 @@ def best_chain(
     vouched: set[tuple[str, str]],
 ) -> list[SectionOpening]:
     """`containers` are the paragraphs that open divisions. `vouched` are steps that the contents list."""
+    # A sole article that enacts a whole law stands outside the run of that law's articles.
+    members = [member for member in members if not _SOLE.match(member.number)] or members
     members = _without_subsections(members)
     scores: list[float] = []
     links: list[int] = []  # each member's best predecessor, or -1
@@ -96,7 +101,8 @@ def _without_detours(chain: list[SectionOpening], paragraphs: list[Paragraph]) -
     for at in returns:
         own = chain[at - 1]
         back = next((later for later in returns if later > at and follows(own, chain[later])), None)
-        led_into = any(each.text.endswith(":") for each in paragraphs[own.index : chain[at].index])
+        above = (each for each in reversed(paragraphs[own.index : chain[at].index]) if not is_heading(each))
+        led_into = any(each.text.endswith(":") for each in islice(above, 1))
         if back and led_into and at - 1 not in inserted and not is_first(chain[back]):
             inserted.update(range(at, back))
     return [opening for at, opening in enumerate(chain) if at not in inserted]
