@@ -17,7 +17,7 @@ from apps.reader.reading import read_file
 
 
 def plain(text: str) -> str:
-    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).lower()))
+    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text.replace("°", "º")).lower()))
 
 
 def faults(reading: Reading, truth: dict[str, Any]) -> list[str]:

@@ -25,7 +25,7 @@ HAN_DIGITS = "〇一二三四五六七八九"
 
 _ROMAN = r"(?=[IVXLC])(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _FIGURE = (
-    r"\d{1,6}(?:\.?[º°]+(?:-[A-Z]\b)?|[A-Za-z]{1,3}\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
+    r"\d{1,6}(?:[⁰¹²³⁴-⁹]+|\.?[º°]+(?:-[A-Z]\b)?|[A-Za-z]{1,3}\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
     rf"(?:[\ -](?i:{'|'.join(INSERTIONS)})\b)?"
 )
 _WORDS = _COUNTING[0].replace(" ", "|")
@@ -67,7 +67,8 @@ SCHEDULE = re.compile(
     rf"""(?P<label>(?=[A-Z])(?i:(?:the\ )?(?:(?:{_ORDINALS})\ )?
     (?:schedule|annexure|annexe|annex|appendix|exhibit|bijlage|anhang|anlage|anexo|allegato|attachment
     |załącznik|bilaga|bilag|lampiran))
-    (?:\ (?:\d{{1,3}}[A-Za-z]?|{_ROMAN}[a-z]?|[A-Z])\b)?)(?:{_HEADS}|\ (?=[(\[]))""",
+    (?:\ (?:\d{{1,3}}[A-Za-z]?|{_ROMAN}[a-z]?|[A-Z])(?![^\W⁰¹²³⁴-⁹]))?)[⁰¹²³⁴-⁹]*
+    (?:{_HEADS}|\ (?=[(\[]))""",
     re.X,
 )
 LEADER = re.compile(r"(?:(?:\. ?){4}|…{2}) ?\d{1,4}$")  # the dots that lead to a page's number

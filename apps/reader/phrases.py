@@ -91,7 +91,7 @@ FINAL_PROVISION = _any(
     r"disposici(?:ón|ones) (?:adicional|transitoria|derogatoria|final|complementaria)(?:es|s)?(?: [^\W\d]+)?",
     r"(?:artículos? )?transitorios?|disposiç(?:ão|ões) transitórias?",
 )
-AMENDS = re.compile(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced)\b")
+AMENDS = _any(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced|created)\b")
 _AMENDING = _any(
     r"\b(?:amended|creat|insert|add|substitut|replac|to read|rewritten|luiden|ingevoegd|ainsi rédigée?s?)",
     r"\b(?:gefasst|eingefügt|angefügt|ersetzt|seguinte redação|siguiente redacción|como sigue|brzmieni)",

@@ -28,7 +28,7 @@ def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: 
             yield _at(before, f"{before.label} comes twice." if a.number == b.number else text)
     found = {opening.number for opening in chain}
     # It may list the sections that the bill puts into other law too, whose numbers have letters.
-    missing = [number for number in listed if number not in found and number.isdigit()]
+    missing = [number for number in listed if number not in found and number.isdecimal()]
     # A table that has few of these numbers lists something else, such as the law that is amended.
     if missing and len(found & set(listed)) > len(found) / 2:
         last = chain[-1].value

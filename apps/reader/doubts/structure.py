@@ -27,6 +27,7 @@ def doubts_about(
         numbered = [section for section in sections if section.number]
         doubts += _first_few(list(doubt_numbers(numbered, chain, survey)))
         doubts += _words_outside(sections)
+        doubts += _late_formula(numbered, chain, survey)
         doubts += _unknown(sections)
         doubts += _ending(numbered[-1], chain, survey)
     return tuple(doubts)
@@ -49,6 +50,15 @@ def _words_outside(sections: Sequence[Section]) -> Iterator[Doubt]:
         yield Doubt(
             f"{loose / whole:.0%} of the words are outside any section.", longest.key, longest.start.page
         )
+
+
+def _late_formula(numbered: list[Section], chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
+    formula = next((at for at, kind in survey.landmarks if kind == "formula"), 0)
+    earlier = [section for section, opening in zip(numbered, chain, strict=True) if opening.index < formula]
+    if earlier and formula < chain[-1].index:
+        holder = earlier[-1]
+        text = f"The enacting words come only in {holder.label.lower()}, so these may be a report's headings."
+        yield Doubt(text, holder.key, survey.paragraphs[formula].spans[0].page)
 
 
 def _unknown(sections: Sequence[Section]) -> Iterator[Doubt]:

@@ -72,11 +72,14 @@ def _stacks(page: PageLayout) -> list[list[_Figure]]:
     """Numbers that stand clear of their row's words, grouped by the margin they line up in."""
     stacks: list[list[_Figure]] = []
     for figure in _figures(page):
+        run = figure.run
+        nearest, least = None, 6.0
         for stack in stacks:
             last = stack[-1].run
-            if abs(last.x1 - figure.run.x1) < 6 or abs(last.x0 - figure.run.x0) < 6:
-                stack.append(figure)
-                break
+            if (distance := min(abs(last.x1 - run.x1), abs(last.x0 - run.x0))) < least:
+                nearest, least = stack, distance
+        if nearest:
+            nearest.append(figure)
         else:
             stacks.append([figure])
     return stacks

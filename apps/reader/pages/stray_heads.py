@@ -1,21 +1,25 @@
 """Removes what is left of running heads and feet: those that wander or are misread, and catchwords."""
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 from apps.reader.layout import PageLayout, Row
+from apps.reader.pages.rows import make_row
 from apps.reader.patterns import BARE_NUMBER, CONTAINER, ENUMERATOR, NAMED_NUMBER, SCHEDULE
 
 _DEEPEST = 4  # rows
 _NEAR = 4  # pages on each side that are compared
-_PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]")
+_PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|Page ?\d{1,4}(?: of \d+)?")
 
 
 def remove_stray_heads(pages: list[PageLayout], body: float) -> None:
+    _remove_corner_heads(pages)
+    _remove_known_heads(pages)
     for top in (True, False):
         blocks = [_block(page, body, top=top) for page in pages]
-        keys = [_letters(block) for block in blocks]
+        keys = [_letters(" ".join(row.text for row in block)) for block in blocks]
         for index, page in enumerate(pages):
             others = keys[max(index - _NEAR, 0) : index] + keys[index + 1 : index + 1 + _NEAR]
             alike = sum(_alike(keys[index], other, page.scanned) for other in others)
@@ -27,29 +31,56 @@ def remove_stray_heads(pages: list[PageLayout], body: float) -> None:
             del page.rows[-1]
 
 
+def _remove_corner_heads(pages: list[PageLayout]) -> None:
+    """A head in the outer margin shares its baseline with the first line of the text."""
+    corners = [(page, page.rows[0].runs[-1]) for page in pages if page.rows and len(page.rows[0].runs) > 1]
+    seen = Counter((run.text.strip(), round(run.x0 / 3)) for _, run in corners)
+    for page, run in corners:
+        recurs = seen[run.text.strip(), round(run.x0 / 3)] > max(len(pages) / 3, 2)
+        if recurs and len(run.text) > 5 and run.x0 > 0.7 * page.width and not page.rows[0].number:
+            page.rows[:1] = filter(None, [make_row(page.rows[0].runs[:-1])])
+
+
+def _remove_known_heads(pages: list[PageLayout]) -> None:
+    """What was a head on other pages is one here, though it is set or read a little differently."""
+    counts = Counter(_letters(text) for page in pages for text in page.heads)
+    known = [letters for letters, count in counts.most_common(6) if count > 1]
+    for page in pages[1:]:  # on the first, the same words are the title
+        reach = (0.15 if page.scanned else 0.1) * page.height
+        outer = [row for row in page.rows if min(row.y, page.height - row.y) < reach and not _is_law(row)]
+        for row in outer:
+            is_head = any(_alike(_letters(row.text), head, page.scanned) for head in known)
+            if is_head or _PAGE_NUMBER.fullmatch(row.text):
+                page.rows = [each for each in page.rows if each is not row]
+
+
+def _is_law(row: Row) -> bool:
+    listed = (found := BARE_NUMBER.match(row.text)) and found["stop"]
+    numbered = any(each.match(row.text) for each in (NAMED_NUMBER, CONTAINER, SCHEDULE, ENUMERATOR))
+    return bool(row.number or listed or numbered)
+
+
 def _block(page: PageLayout, body: float, *, top: bool) -> list[Row]:
     """The rows at one edge that a wide gap parts from the rest, unless they look like law."""
     rows = page.rows if top else page.rows[::-1]
     reach = (0.22 if page.scanned else 0.14) * page.height
     for count, (row, inner) in enumerate(pairwise(rows[: _DEEPEST + 1]), 1):
-        is_law = any(each.match(row.text) for each in (NAMED_NUMBER, CONTAINER, SCHEDULE, ENUMERATOR))
-        listed = (found := BARE_NUMBER.match(row.text)) and found["stop"]
-        if row.number or is_law or listed or (row.y if top else page.height - row.y) > reach:
+        if _is_law(row) or (row.y if top else page.height - row.y) > reach:
             break
         if abs(inner.y - row.y) > 2.2 * body:
             return rows[:count]
     return []
 
 
-def _letters(block: list[Row]) -> str:
+def _letters(text: str) -> str:
     """Without figures or order, since facing pages mirror each other."""
-    return "".join(sorted(re.findall(r"[^\W\d]{2,}", " ".join(row.text for row in block).lower())))
+    return "".join(sorted(re.findall(r"[^\W\d]+", text.lower())))
 
 
 def _alike(a: str, b: str, scanned: bool) -> bool:
     if min(len(a), len(b)) < 4:
         return False
-    return a == b or (scanned and SequenceMatcher(None, a, b).ratio() > 0.7)
+    return a == b or (scanned and SequenceMatcher(None, a, b).ratio() > 0.65)
 
 
 def _is_catchword(page: PageLayout, next_row: Row) -> bool:

@@ -84,7 +84,11 @@ def gather(survey: Survey) -> list[Candidate]:
             candidates[tuple(candidate.indices)] = candidate
     credible = [each for each in candidates.values() if _is_credible(survey, each)]
     for mixed in _in_either_case(survey):
-        credible = [each for each in credible if not set(each.indices) <= set(mixed.indices)] + [mixed]
+        own = set(mixed.indices)
+        parts = [each for each in credible if own & set(each.indices)]
+        # A run of its own that only lends a few numbers to it is the law that the bill inserts.
+        if all(own >= set(each.indices) for each in parts if is_first(each.chain[0])):
+            credible = [each for each in credible if not own >= set(each.indices)] + [mixed]
     return credible
 
 
@@ -112,7 +116,7 @@ def _families(survey: Survey) -> list[list[SectionOpening]]:
 
 def _apart_from_code(members: list[SectionOpening]) -> tuple[list[SectionOpening], list[SectionOpening]]:
     """Parts the bill's "Section 1" from the "Sec. 3129.01" that it puts into a code."""
-    highest = max((member.value[0] for member in members if member.number.isdigit()), default=0)
+    highest = max((member.value[0] for member in members if member.number.isdecimal()), default=0)
     own, code = [], []
     for member in members:
         foreign = member.spelling != members[0].spelling and member.value[0] > highest > 0

@@ -25,6 +25,8 @@ def is_heading(paragraph: Paragraph) -> bool:
         return False
     if text[0].islower() or text[-1] in ",;:—" or not any(map(str.isalpha, text)):
         return False
+    if len(text) > 60 and text.endswith(".") and _VERB.search(text):
+        return False  # some prints set all new law in bold
     if text.isupper() or paragraph.share(BOLD) > 0.9:
         return True
     if text.rstrip("”’\"')]").endswith((".", "?", "!")):
@@ -54,7 +56,8 @@ def heading_length(words: Paragraph, *, has_body: bool) -> int:
     if has_body and len(text) < 400 and (text.isupper() or words.share(BOLD) > 0.9):
         return len(text)
     for pattern in (_RUN_IN, _CAPITALS, _STOCK, _TITLE_CASE):
-        if (found := pattern.match(text)) and not _VERB.search(found[0]) and not _is_abbreviation(found[0]):
+        found = pattern.match(text)
+        if found and not (_VERB.search(found[0]) or AMENDS.search(found[0]) or _is_abbreviation(found[0])):
             return found.end()
     short_line = len(text) < 70 and text.endswith(".") and not _VERB.search(text) and text[0].isupper()
     short_line = short_line and (len(text.split()) < 5 or bool(_ENGLISH.search(text)))  # or a verb is missed

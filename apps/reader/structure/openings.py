@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import normalize
 
 from apps.reader.layout import BOLD, Paragraph
 from apps.reader.patterns import (
@@ -74,6 +75,7 @@ def _value(number: str) -> tuple[int, ...]:
         return (spelled,)
     if number.isalpha():
         return roman_value(number[:-1]), ord(number[-1].lower()) - 96  # such as "IIa"
+    number = re.sub("[⁰¹²³⁴-⁹]+", lambda raised: f".{normalize('NFKC', raised[0])}", number)
     number = re.sub(r"(?<=\d)(?:er|[º°]+|o)\b", "", number.lower())
     return tuple(map(_count, re.findall(rf"\d+|{'|'.join(INSERTIONS)}|[a-z]", number)))
 
