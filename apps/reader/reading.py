@@ -1,20 +1,155 @@
-"""Reads a file, whatever it is called."""
+"""Reads a file, whatever it is called.
 
-from dataclasses import replace
+Each file is read in a new process, so a format's libraries are imported only when it is met.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple, NoReturn
 
 from apps.reader.document import Reading, UnreadableError, Wanted
 from apps.reader.limits import LARGEST_FILE, Progress, too_large
-from apps.reader.pages.stages import read_pages
 
-_OTHER_FORMATS = {
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF"): "an image",
-    (b"{\\rtf",): "a rich text (RTF) document",
-    (b"<!DOCTYPE html", b"<!doctype html", b"<html", b"<HTML"): "a web page",
-    (b"<?xml",): "XML",
-}
-_COMPOUND = b"\xd0\xcf\x11\xe0"
-_ADVICE = "Upload a PDF, a Word (.docx) file or plain text."
+FORMAT_NAMES = "PDF, Word (.docx), OpenDocument (.odt), official XML, HTML, Markdown or plain text"
+_ADVICE = f"Upload a {FORMAT_NAMES} file."
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF")
+# The first tag, after any declaration, comments and document type.
+_FIRST_TAG = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE\s+(?P<type>\w*)[^\[>]*(?:\[.*?\]\s*)?>)*+"
+    r"<(?P<tag>[A-Za-z][\w:.-]*)[\s/>]",
+    re.DOTALL | re.IGNORECASE,
+)
+_HTML_TAGS = {
+    "html", "head", "body", "meta", "title", "link", "style", "script", "div", "p", "pre", "table", "span",
+    "font", "center", "main", "article", "section", "h1", "h2", "h3",
+}  # fmt: skip
+
+
+@dataclass
+class Source:
+    """A file's content, and what is asked of its reader."""
+
+    data: bytes
+    wanted: Wanted
+    progress: Progress
+
+    @cached_property
+    def text(self) -> str:
+        from apps.text.decoding import decode
+
+        if (text := decode(self.data)) is None:
+            raise UnreadableError(f"The file holds binary data, not text. {_ADVICE}")
+        return text.lstrip("\ufeff")
+
+    @cached_property
+    def markup(self) -> str:
+        """ "html" or "xml" if the text is either, or else empty."""
+        found = _FIRST_TAG.match(self.text)
+        if found is None:
+            return ""
+        if found["tag"].lower() in _HTML_TAGS or (found["type"] or "").lower() == "html":
+            return "html"
+        # Text may start with a word in angle brackets too, but does not close it.
+        is_declared = self.text.lstrip().startswith("<?xml") or found["type"]
+        return "xml" if is_declared or f"</{found['tag']}" in self.text or "xmlns" in self.text else ""
+
+
+class Format(NamedTuple):
+    """A kind of file: how to know one by its content, and how to read it."""
+
+    matches: Callable[[Source], bool]
+    read: Callable[[Source], Reading]
+
+
+def _is_pdf(source: Source) -> bool:
+    data = source.data
+    return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
+
+
+def _is_odt(source: Source) -> bool:
+    """An OpenDocument archive starts with the entry that names its type."""
+    return source.data.startswith(_ZIP) and source.data[30:38] == b"mimetype"
+
+
+def _is_flat_odt(source: Source) -> bool:
+    return source.markup == "xml" and "<office:document " in source.text[:1024]
+
+
+def _read_pdf(source: Source) -> Reading:
+    from apps.reader.formats.pdf.pages import extract_pages
+    from apps.reader.pages.stages import read_pages
+
+    return replace(read_pages(extract_pages(source.data, source.progress), source.wanted), drawable=True)
+
+
+def _read_docx(source: Source) -> Reading:
+    from apps.reader.formats.docx import read_docx
+
+    return read_docx(source.data, source.wanted)
+
+
+def _read_odt(source: Source) -> Reading:
+    from apps.reader.formats.odt import read_odt
+
+    return read_odt(source.data, source.wanted)
+
+
+def _read_flat_odt(source: Source) -> Reading:
+    from apps.reader.formats.odt import read_flat_odt
+
+    return read_flat_odt(source.text, source.wanted)
+
+
+def _read_html(source: Source) -> Reading:
+    from apps.reader.formats.html import read_html
+
+    return read_html(source.text, source.wanted)
+
+
+def _read_xml(source: Source) -> Reading:
+    from apps.reader.formats.xml import read_xml
+
+    return read_xml(source.text)
+
+
+def _read_text(source: Source) -> Reading:
+    from apps.reader.formats.text.plain import read_text
+
+    return read_text(source.text, source.wanted)
+
+
+def _refuse_old_office(source: Source) -> NoReturn:
+    if "EncryptedPackage".encode("utf-16-le") in source.data:
+        raise UnreadableError("The Word file is password-protected. Upload a copy that opens without one.")
+    raise UnreadableError(f"The file is in an older Word or Office format. {_ADVICE}")
+
+
+def _refused(name: str, *signatures: bytes) -> Format:
+    def refuse(_: Source) -> NoReturn:
+        raise UnreadableError(f"The file is {name}. {_ADVICE}")
+
+    return Format(lambda source: source.data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures), refuse)
+
+
+# The first that matches reads the file. Those that are known by their bytes come before those that are text.
+FORMATS = (
+    Format(_is_odt, _read_odt),
+    Format(lambda source: source.data.startswith(_ZIP), _read_docx),
+    Format(lambda source: source.data.startswith(_OLD_OFFICE), _refuse_old_office),
+    _refused("an image", *_IMAGES),
+    _refused("a rich text (RTF) document", b"{\\rtf"),
+    _refused("a web archive (MHTML)", b"From: <Saved by", b"MIME-Version: 1.0\r\nContent-Type: multipart/rel"),
+    Format(_is_pdf, _read_pdf),
+    Format(_is_flat_odt, _read_flat_odt),
+    Format(lambda source: source.markup == "html", _read_html),
+    Format(lambda source: source.markup == "xml", _read_xml),
+    Format(lambda source: True, _read_text),
+)
 
 
 def read_file(
@@ -27,33 +162,7 @@ def read_file(
         data = path.read_bytes()
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
-    return _read(data, Wanted(language, numbering), progress)
-
-
-def _read(data: bytes, wanted: Wanted, progress: Progress) -> Reading:
-    """Each file is read in a new process, so only the libraries for its format are loaded."""
     if not data.strip():
         raise UnreadableError("The file is empty.")
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from apps.reader.formats.docx import read_docx
-
-        return read_docx(data, wanted)
-    if data.startswith(_COMPOUND):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise UnreadableError(
-                "The Word file is password-protected. Upload a copy that opens without one."
-            )
-        raise UnreadableError(f"The file is in an older Word or Office format. {_ADVICE}")
-    for signatures, name in _OTHER_FORMATS.items():
-        if data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures):
-            raise UnreadableError(f"The file is {name}. {_ADVICE}")
-    if data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data):
-        from apps.reader.formats.pdf.pages import extract_pages
-
-        return replace(read_pages(extract_pages(data, progress), wanted), drawable=True)
-    from apps.reader.formats.text.plain import read_text
-    from apps.text.decoding import decode
-
-    if (text := decode(data)) is None:
-        raise UnreadableError(f"The file holds binary data, not text. {_ADVICE}")
-    return read_text(text, wanted)
+    source = Source(data, Wanted(language, numbering), progress)
+    return next(each for each in FORMATS if each.matches(source)).read(source)
