@@ -36,6 +36,22 @@ ENACTING = {
     r"passed by the northern ireland assembly": "Northern Ireland",
     r"enacted by the oireachtas": "Ireland",
 }
+# Then the identifiers that official XML gives itself.
+IDENTIFIERS = {
+    r"legislation\.gov\.uk Scottish": "Scotland",
+    r"legislation\.gov\.uk Welsh": "Wales",
+    r"legislation\.gov\.uk NorthernIreland": "Northern Ireland",
+    r"legislation\.gov\.uk UnitedKingdom": "United Kingdom",
+    r"legislation\.gov\.uk EuropeanUnion": "European Union",
+} | {
+    rf"/akn/{code}/": place
+    for code, place in {
+        "gb": "United Kingdom", "gb-ukm": "United Kingdom", "gb-sct": "Scotland", "gb-wls": "Wales",
+        "gb-nir": "Northern Ireland", "ie": "Ireland", "eu": "European Union", "fr": "France",
+        "de": "Germany", "it": "Italy", "es": "Spain", "nl": "Netherlands", "br": "Brazil",
+        "za": "South Africa", "in": "India", "ca": "Canada",
+    }.items()
+}  # fmt: skip
 # Then the names that it puts at the head of its papers, which another's long title might mention too.
 NAMES = {
     r"\d(?:st|nd|rd|th|d) congress\b": "United States",
@@ -89,7 +105,8 @@ def identity_of(sections: Iterable[Section], masthead: str = "") -> Identity:
     first = [section for section in sections if section.kind != "contents"][:FIRST_SECTIONS]
     opening = "\n".join(each.text for section in first for each in (*section.head, *section.passages))
     words = f"{masthead}\n{opening[:OPENING]}".strip()
-    place = _first_place(ENACTING, words) or _first_place(NAMES, words) or _first_place(HINTS, words)
+    places = (_first_place(patterns, words) for patterns in (ENACTING, IDENTIFIERS, NAMES, HINTS))
+    place = next(filter(None, places), "")
     return Identity(place, _number_in(masthead or opening[:HEAD]))
 
 

@@ -10,6 +10,9 @@ from apps.reader.limits import MOST_CHARACTERS
 from apps.reader.structure.stages import find_structure
 
 
+HIDDEN_TEXT = "The file has hidden text that looks like prose. It was left out, and no persona will see it."
+
+
 def check_length(characters: int) -> None:
     if characters > MOST_CHARACTERS:
         raise UnreadableError(f"The text is over {MOST_CHARACTERS:,} characters long, which is the limit.")

@@ -42,7 +42,7 @@ def read_xml(text: str) -> Reading:
     texts = [passage.text for section in sections for passage in section.passages]
     if not any(texts):
         raise UnreadableError("The XML has no text to read. It may hold only a record about the bill.")
-    warnings = list(dialect.warnings)
+    warnings = list(dict.fromkeys(dialect.warnings))
     if dialect.has_pictures():
         warnings.append(PICTURES)
     language = dialect.language()[:2].lower()

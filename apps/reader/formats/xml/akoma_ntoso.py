@@ -65,6 +65,8 @@ class AkomaNtoso(Dialect):
             _lead_with_own_words(level)
         for attachment in self.root.iter("attachment", "component"):
             _name_attachment(attachment)
+        if self.root.xpath("*/*/attachment/documentRef | */body//componentRef"):
+            self.warnings.append("The XML points to annexes or parts in other files, which were not read.")
         for list_ in self.root.iter("ol"):
             for count, item in enumerate(list_.findall("li"), whole_number(list_.get("start"), 1)):
                 put_first(item, "num", _list_number(list_, count))
@@ -134,7 +136,11 @@ class AkomaNtoso(Dialect):
         return None
 
     def title(self) -> str:
-        named = (words_of(self._document.find(f"*//{tag}")) for tag in ("shortTitle", "docTitle", "longTitle"))
+        named = [
+            words_of(part.find(f".//{tag}"))
+            for tag in ("shortTitle", "docTitle", "longTitle", "p")
+            for part in self._document.iterchildren("coverPage", "preface", "preamble")
+        ]
         alias = self._document.find("meta//FRBRalias[@name='title']")
         recorded = "" if alias is None else alias.get("value", "")
         return next(filter(None, (self._variable("varBillTitle"), recorded, *named)), "").strip("(). ")

@@ -44,11 +44,19 @@ class Clml(Dialect):
 
     @staticmethod
     def recognises(namespace: str, tag: str, root: Element) -> bool:
-        return tag == "Legislation" and namespace.endswith("/namespaces/legislation")
+        return tag == "Legislation" and namespace.endswith("/legislation")
 
     def prepare(self) -> None:
         if self.root.find("Versions") is not None:
             self.warnings.append("Some provisions have other versions in the file. Only the main one was read.")
+        resources = {each.get("id"): each for each in self.root.iterfind("Resources/Resource")}
+        for included in list(self.root.iter("IncludedDocument")):
+            resource = resources.pop(included.get("ResourceRef"), None)
+            if resource is None or resource.find("InternalVersion") is None:
+                self.warnings.append("The XML points to a document in another file, which was not read.")
+            else:
+                included.tag = "P"
+                included.extend(resource.iterfind("InternalVersion/*/*"))
         for block in list(self.root.iter("TitleBlock")):
             for title in list(block):
                 block.addprevious(title)

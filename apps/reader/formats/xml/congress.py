@@ -32,11 +32,11 @@ class CongressDialect(Dialect):
         return _CITATION.sub("", title).rstrip(".")
 
     def lift_accounts(self) -> None:
-        """Drafters often leave the headings that follow a section inside its last paragraph."""
+        """Drafters often leave the headings and sections that follow a section inside its last paragraph."""
         for section in list(self.root.iter("section")):
             last = section
             while len(last) and self.role(last) in (Role.SECTION, Role.UNIT):
-                if self.role(last[-1]) is Role.ACCOUNT:
+                if self.role(last[-1]) is Role.ACCOUNT or (last is section and last[-1].tag == "section"):
                     section.addnext(last[-1])
                 else:
                     last = last[-1]

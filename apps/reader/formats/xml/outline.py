@@ -18,6 +18,7 @@ _LABELS: dict[SectionKind, str] = {
     "back": "Back cover",
 }  # fmt: skip
 _SHORT_TITLE = re.compile(r"This (?:Act|division|title) may be cited as", re.IGNORECASE)
+_SHORT_TITLE_LABEL = "Short title"
 _PUNCTUATION = " .:—–-“”[]"
 _LOWEST = 9  # the rank of a heading such as "(including transfer of funds)"
 
@@ -49,7 +50,7 @@ class XmlOutliner:
         self._keep_unplaced()
         if self.parts:
             self.parts[-1].notes += self.writer.notes
-        return self.parts
+        return [part for part in self.parts if part.head or part.paragraphs or part.notes]
 
     def _find_holders(self, element: Element) -> bool:
         role = self.dialect.role(element)
@@ -120,6 +121,13 @@ class XmlOutliner:
         else:
             part = self.parts[-1]
         self._fill(part, element, head.rest, style)
+        # An appropriation ends with its short title, which is no part of the section before it.
+        closing = part.paragraphs[-1] if part.paragraphs and not part.heading else None
+        if closing and _SHORT_TITLE.match(closing.text) and not closing.quoted:
+            if len(part.paragraphs) > 1:
+                self._extend(self._open("unnumbered", _SHORT_TITLE_LABEL), [part.paragraphs.pop()])
+            elif not part.number:
+                part.label = _SHORT_TITLE_LABEL
 
     def _division(self, element: Element, style: int) -> None:
         head = self._head(element, style)
@@ -193,7 +201,7 @@ class XmlOutliner:
             return
         last = self.parts[-1] if self.parts and not self.unplaced else None
         if kind == "unnumbered" and not self.unplaced and _SHORT_TITLE.match(paragraphs[0].text):
-            part = self._open(kind, "Short title")
+            part = self._open(kind, _SHORT_TITLE_LABEL)
         elif last and not any(paragraph.text for paragraph in paragraphs):
             part = last  # all of it is struck
         elif last and last.kind == kind and last.within[: len(self.divisions)] == tuple(self.divisions):

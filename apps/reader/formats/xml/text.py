@@ -89,14 +89,15 @@ class ParagraphWriter:
     def _content(self, element: Element, role: Role, style: int) -> None:
         before, after = self.dialect.around(element)
         self._opening += before
+        length = self._length
         among_words = role in _HOLD_WORDS or has_own_words(element)
         self.add(element.text, style)
         for child in element:
             self.write(child, style, among_words=among_words)
             self.add(child.tail, style)
-        if before and self._opening.endswith(before):  # it had no words
+        if self._length == length:  # it had no words
             self._opening = self._opening.removesuffix(before)
-        elif after and self._paragraphs and (before or not self._ended):
+        elif after and self._paragraphs:
             self._append(after, style, spaced=False)
 
     def _row(self, row: Element, style: int) -> None:

@@ -64,6 +64,7 @@ class UsBill(CongressDialect):
         # The closing mark comes before the words that follow a quotation.
         for after in list(self.root.iter("after-quoted-block")):
             if (block := after.getparent()) is not None:
+                after.set("changed", block.get("changed", ""))
                 block.addnext(after)
 
     def title(self) -> str:

@@ -1,5 +1,7 @@
 """United States Legislative Markup, in which bills, public laws and the Code are published."""
 
+from lxml import etree
+
 from apps.reader.document import Span
 from apps.reader.formats.markup import Element, words_of
 from apps.reader.formats.xml.congress import DIVISIONS, UNITS, CongressDialect
@@ -51,6 +53,11 @@ class Uslm(CongressDialect):
 
     def prepare(self) -> None:
         self.lift_accounts()
+        # A section that enacts a whole title sets it out with no quotation marks.
+        for title in self.root.xpath("//section/title | //section/subtitle | //section/chapter"):
+            quotation = etree.Element("quotedContent")
+            title.addprevious(quotation)
+            quotation.append(title)
         for action in self.root.xpath("preface//action | amendPreface//action"):
             action.tag = "p"  # a referral, where an action after the text is the approval
         for kind in self.root.xpath("*/type[following-sibling::*[1][self::docNumber]]"):
