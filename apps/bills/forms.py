@@ -32,8 +32,8 @@ class BillUploadForm(NewBillForm):
     field_order = ["file", "title", "language"]
     file = forms.FileField(
         label="The bill",
-        help_text=f"A PDF, a scan, Word, Markdown or plain text, up to {LARGEST_FILE // 2**20} MB "
-        f"and {MOST_PAGES:,} pages.",
+        help_text="A PDF, a scan, Word, OpenDocument, official XML, a saved web page, Markdown or plain "
+        f"text, up to {LARGEST_FILE // 2**20} MB and {MOST_PAGES:,} pages.",
         widget=forms.FileInput(attrs={"data-largest": LARGEST_FILE}),
         error_messages={"required": "Choose a file.", "empty": "This file is empty."},
     )

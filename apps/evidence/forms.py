@@ -91,7 +91,8 @@ class DocumentUploadForm(AboutForm):
     documents = FilesField(
         label="Files",
         allow_empty_file=True,  # so that the refusal can name it
-        help_text=f"PDF, Word or text: up to {MOST_AT_ONCE} files of {LARGEST_FILE // 2**20} MB each.",
+        help_text="PDF, Word, OpenDocument, a saved web page, a law's XML or text: "
+        f"up to {MOST_AT_ONCE} files of {LARGEST_FILE // 2**20} MB each.",
         error_messages={"required": "Choose a file."},
     )
 

@@ -13,8 +13,7 @@ from typing import NamedTuple, NoReturn
 from apps.reader.document import Reading, UnreadableError, Wanted
 from apps.reader.limits import LARGEST_FILE, Progress, too_large
 
-FORMAT_NAMES = "PDF, Word (.docx), OpenDocument (.odt), official XML, HTML, Markdown or plain text"
-_ADVICE = f"Upload a {FORMAT_NAMES} file."
+_ADVICE = "Upload a PDF, a Word (.docx) or OpenDocument (.odt) file, official XML, HTML or plain text."
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF")
@@ -48,7 +47,7 @@ class Source:
 
     @cached_property
     def markup(self) -> str:
-        """ "html" or "xml" if the text is either, or else empty."""
+        """Which of "html" and "xml" the text is. Empty if it is neither."""
         found = _FIRST_TAG.match(self.text)
         if found is None:
             return ""
@@ -133,7 +132,9 @@ def _refused(name: str, *signatures: bytes) -> Format:
     def refuse(_: Source) -> NoReturn:
         raise UnreadableError(f"The file is {name}. {_ADVICE}")
 
-    return Format(lambda source: source.data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures), refuse)
+    return Format(
+        lambda source: source.data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(signatures), refuse
+    )
 
 
 # The first that matches reads the file. Those that are known by their bytes come before those that are text.
@@ -143,7 +144,9 @@ FORMATS = (
     Format(lambda source: source.data.startswith(_OLD_OFFICE), _refuse_old_office),
     _refused("an image", *_IMAGES),
     _refused("a rich text (RTF) document", b"{\\rtf"),
-    _refused("a web archive (MHTML)", b"From: <Saved by", b"MIME-Version: 1.0\r\nContent-Type: multipart/rel"),
+    _refused(
+        "a web archive (MHTML)", b"From: <Saved by", b"MIME-Version: 1.0\r\nContent-Type: multipart/rel"
+    ),
     Format(_is_pdf, _read_pdf),
     Format(_is_flat_odt, _read_flat_odt),
     Format(lambda source: source.markup == "html", _read_html),

@@ -72,7 +72,12 @@ def tidied(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
     for raw in lines:
         if line := styled_line(raw.text, raw.styles):
-            line.centred, line.notes, line.column, line.is_row = raw.centred, raw.notes, raw.column, raw.is_row
+            line.centred, line.notes, line.column, line.is_row = (
+                raw.centred,
+                raw.notes,
+                raw.column,
+                raw.is_row,
+            )
             line.opens = raw.opens or not kept or _starts_afresh(kept[-1], line)
             kept.append(line)
     return kept

@@ -2,6 +2,7 @@
 
 import re
 from html.entities import html5
+from typing import cast
 
 from lxml import etree
 
@@ -29,7 +30,11 @@ def parse_xml(text: str) -> Element:
         return "".join(f"&#{ord(character)};" for character in html5[f"{found[1]};"])
 
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities="internal", load_dtd=False, no_network=True, remove_comments=True
+        encoding="utf-8",
+        resolve_entities="internal",  # type: ignore[arg-type]  # the stubs are older than this value
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
     )
     try:
         return etree.fromstring(_NAMED_ENTITY.sub(spelled_out, text.lstrip()).encode(), parser)
@@ -45,6 +50,24 @@ def _explain(problem: str) -> str:
     if "depth" in problem:
         return "The XML is nested more than 256 levels deep, which is the limit."
     return f"The XML is damaged or truncated ({' '.join(problem.split())[:200]}). Download it again."
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attributes(element: Element | None) -> dict[str, str]:
+    """By their names without namespaces, which differ between versions and programs."""
+    return (
+        {}
+        if element is None
+        else {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}
+    )
+
+
+def select(element: Element, path: str) -> list[Element]:
+    """The elements that an XPath finds."""
+    return cast(list[Element], element.xpath(path))
 
 
 def words_of(element: Element | None) -> str:

@@ -9,7 +9,6 @@ from apps.reader.layout import Line
 from apps.reader.limits import MOST_CHARACTERS
 from apps.reader.structure.stages import find_structure
 
-
 HIDDEN_TEXT = "The file has hidden text that looks like prose. It was left out, and no persona will see it."
 
 

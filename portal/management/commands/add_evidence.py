@@ -30,7 +30,7 @@ class Command(PlenumCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("files", type=Path, nargs="+", metavar="FILE", help="PDF, Word, Markdown or plain text")
+        add("files", type=Path, nargs="+", metavar="FILE", help="PDF, Word, ODT, XML, HTML or text")
         add("--collection", required=True, metavar="SLUG")
         add("--workspace", default="command-line", metavar="SLUG")
         add("--votes", choices=list(NAMES), metavar="LANGUAGE", help="they are voting records, such as in nl")

@@ -44,7 +44,7 @@ class Command(PlenumCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, nargs="?", help="a bill, as a PDF, Word, Markdown or plain text")
+        add("file", type=Path, nargs="?", help="a bill, as a PDF, Word, ODT, XML, HTML or text")
         add("--procedure", default="", metavar="P", help=PROCEDURE)
         add(
             "--pool", default="", metavar="SLUG", help="who deliberates; default: those whom the bill affects"

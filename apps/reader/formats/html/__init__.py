@@ -8,7 +8,7 @@ from apps.reader.change_marks import mark_changes
 from apps.reader.document import AS_IT_COMES, Reading, UnreadableError, Wanted
 from apps.reader.formats.flowing import tidied
 from apps.reader.formats.html.body import HtmlBody
-from apps.reader.formats.html.prints import numbered_pages, plain_print
+from apps.reader.formats.html.prints import numbered_pages, plain_print, read_gpo_marks
 from apps.reader.formats.markup import PICTURES, Element
 from apps.reader.formats.text.plain import read_text
 from apps.reader.formats.unpaged import HIDDEN_TEXT, read_flowing
@@ -23,6 +23,7 @@ def read_html(text: str, wanted: Wanted = AS_IT_COMES) -> Reading:
         raise UnreadableError(
             "The web page has no text. If a script or a frame shows the bill, print the page to PDF."
         )
+    read_gpo_marks(body.lines)
     if pages := numbered_pages(body.lines):
         reading = read_pages(pages, wanted)
     elif plain := plain_print(body.lines, body.preformatted):

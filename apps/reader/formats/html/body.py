@@ -7,26 +7,21 @@ from lxml import etree
 
 from apps.reader.formats.flowing import LineBuilder
 from apps.reader.formats.html.css import Look, Stylesheet, is_hidden, look_of
+from apps.reader.formats.html.furniture import BLOCKS, footnotes, site_furniture
 from apps.reader.formats.markup import Element, fill_merged_cells, numeral, whole_number, words_of
 from apps.reader.layout import INSERTED
 from apps.reader.patterns import ENUMERATOR
 
-_BLOCKS = {
-    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl",
-    "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
-    "hr", "li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
-}  # fmt: skip
 _NOT_TEXT = {
     "title", "script", "style", "noscript", "template", "nav", "button", "select", "textarea", "iframe",
     "svg", "dialog", "annotation",
 }  # fmt: skip
-_SITE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog"}
 _SERIES = {
     "lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A", "lower-roman": "i",
     "upper-roman": "I", "decimal": "1", "none": "",
 }  # fmt: skip
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_NOTE_MARK = re.compile(r"[(\[]?(?:\d{1,3}|\*+)[)\]]?")
+_DOTTED = re.compile(r"\d+\.(?:\d+\.?)*")
 _OWN_NUMBER = re.compile(r"\(?\w{1,4}[.)]\s|§|(?i:art|sec)\w*\.? ?\d")
 
 
@@ -53,9 +48,10 @@ class HtmlBody:
         self._builder = LineBuilder()
         self._sheet = Stylesheet(root)
         self._number = ""  # of a list's item, owed before its first words
+        self._after_number = False
         fill_merged_cells(root)
-        self._site = _site_furniture(root)
-        self._notes = _footnotes(root)
+        self._site = site_furniture(root)
+        self._notes = footnotes(root)
         self._site.update(self._notes.values())
         self._walk(root)
         self._builder.end_paragraph()
@@ -86,7 +82,7 @@ class HtmlBody:
         if is_hidden(element, declared) and element.tag not in ("html", "body"):
             self._note_hidden(words_of(element))
             return _Open(outer.look, skipped=True)
-        display = declared.get("display", "block" if element.tag in _BLOCKS else "inline")
+        display = declared.get("display", "block" if element.tag in BLOCKS else "inline")
         this = _Open(look_of(element, declared, outer.look), is_block=not display.startswith("inline"))
         self.tracked = self.tracked or bool(this.look.style & INSERTED)
         if this.is_block:
@@ -119,10 +115,12 @@ class HtmlBody:
         if element.tag == "li":
             self._number = ""
         # A stylesheet sets a number apart from its text, with no space in the page itself.
-        if element.tag == "span" and not this.skipped:
-            is_number = "num" in element.get("class", "").lower() or ENUMERATOR.fullmatch(self._builder.current)
-            if is_number and words_of(element) == self._builder.current:
-                self._builder.add(" ", this.look.style)
+        if element.tag in ("span", "var") and 0 < len(so_far := self._builder.current) < 12:
+            is_named = bool(re.search("num|line", element.get("class", ""), re.IGNORECASE))
+            is_number = is_named or ENUMERATOR.fullmatch(so_far) or _DOTTED.fullmatch(so_far)
+            self._after_number = bool(is_number) and words_of(element) == so_far
+            if self._after_number and (is_named or element.tag == "var"):
+                self._builder.add(" ", this.look.style)  # even before a figure
 
     def _add(self, text: str | None, look: Look) -> None:
         if not text:
@@ -130,6 +128,9 @@ class HtmlBody:
         if look.unseen:
             self._note_hidden(text)
             return
+        if self._after_number and (text[0].isalpha() or text[0] in '(“‘"$'):
+            text = " " + text
+        self._after_number = False
         if text.strip(" \t\r\n"):
             self._builder.centred = look.centred
             text, self._number = self._number + text, ""
@@ -144,35 +145,3 @@ class HtmlBody:
 
     def _note_hidden(self, text: str) -> None:
         self.hides_prose = self.hides_prose or len({word for word in text.split() if word.islower()}) > 5
-
-
-def _site_furniture(root: Element) -> set[Element]:
-    """Menus and banners, and all that is outside the main content where the page says what that is."""
-    furniture = {each for each in root.iterfind(".//*[@role]") if each.get("role") in _SITE_ROLES}
-    furniture.update(root.xpath("body/footer | body/div/footer | .//header[.//nav]"))
-    mains = root.xpath(".//main | .//*[@role='main']")
-    if len(mains) == 1 and len(words_of(mains[0])) > 200:
-        for element in (mains[0], *mains[0].iterancestors()):
-            furniture.update(element.itersiblings(), element.itersiblings(preceding=True))
-    return furniture
-
-
-def _footnotes(root: Element) -> dict[Element, Element]:
-    """Each footnote's mark, with the paragraph that it points to and that points back to it."""
-    links = [link for link in root.iterfind(".//a[@href]") if _NOTE_MARK.fullmatch(words_of(link))]
-    targets = {each.get("id") or each.get("name"): each for each in root.xpath(".//*[@id] | .//a[@name]")}
-    notes = {}
-    backs: set[Element] = set()
-    for link in links:
-        target = targets.get(link.get("href", "").partition("#")[2])
-        if link in backs or target is None:
-            continue
-        note = next((each for each in (target, *target.iterancestors()) if each.tag in _BLOCKS), target)
-        back = note.find(".//a[@href]")
-        if back is None or back is link or not words_of(note).startswith(words_of(back)):
-            continue
-        origin = targets.get(back.get("href", "").partition("#")[2])
-        if origin is not None and link in (origin, origin.getnext(), *origin.iterdescendants("a")):
-            notes[link] = note
-            backs.add(back)
-    return notes

@@ -119,9 +119,13 @@ def look_of(element: Element, declared: dict[str, str], outer: Look) -> Look:
         style = style & ~ITALIC if slant == "normal" else style | ITALIC
     if declared.get("vertical-align") == "super":
         style |= RAISED
-    align = "center" if element.tag == "center" else declared.get("text-align", element.get("align", "").lower())
+    align = (
+        "center" if element.tag == "center" else declared.get("text-align", element.get("align", "").lower())
+    )
     colour = declared.get("color", element.get("color", "").lower())
-    fill = declared.get("background-color") or declared.get("background") or element.get("bgcolor", "").lower()
+    fill = (
+        declared.get("background-color") or declared.get("background") or element.get("bgcolor", "").lower()
+    )
     size = declared.get("font-size")
     return Look(
         style,

@@ -3,9 +3,9 @@
 import re
 
 from apps.reader.formats.flowing import LineBuilder
-from apps.reader.formats.markup import Element, whole_number, words_of
+from apps.reader.formats.markup import Element, attributes, local_name, select, whole_number, words_of
 from apps.reader.formats.odt.numbering import ListCounter
-from apps.reader.formats.odt.styles import OdtStyles, attributes, local_name
+from apps.reader.formats.odt.styles import OdtStyles
 from apps.reader.layout import BOLD, INSERTED, ITALIC, RAISED, STRUCK, UNDERLINED
 
 Properties = dict[str, str]
@@ -63,7 +63,11 @@ class OdtBody:
         own = attributes(element)
         style = self._styles.properties("paragraph", own.get("style-name", ""))
         # An empty list style turns a heading's number off.
-        if local_name(element) != "h" or own.get("is-list-header") == "true" or style.get("list-style-name") == "":
+        if (
+            local_name(element) != "h"
+            or own.get("is-list-header") == "true"
+            or style.get("list-style-name") == ""
+        ):
             return ""
         return self._headings.next(whole_number(own.get("outline-level"), 1), own.get("start-value"))
 
@@ -154,7 +158,10 @@ class OdtBody:
             self._open_changes[name] = inserted if deletion is None else STRUCK
         elif deletion is not None:
             self._open_changes[name] = STRUCK
-            paragraphs = deletion.xpath("*[local-name()!='change-info']/descendant-or-self::*[local-name()='p' or local-name()='h']")
+            paragraphs = select(
+                deletion,
+                "*[local-name()!='change-info']/descendant-or-self::*[local-name()='p' or local-name()='h']",
+            )
             for index, paragraph in enumerate(paragraphs):
                 self._add(" " if index else "", properties)
                 self._inline(paragraph, properties)

@@ -2,8 +2,7 @@
 
 import re
 
-from apps.reader.formats.markup import Element, numeral, whole_number
-from apps.reader.formats.odt.styles import attributes
+from apps.reader.formats.markup import Element, attributes, numeral, whole_number
 
 _DEEPEST = 10
 

@@ -1,15 +1,6 @@
 """Looks a property up through an OpenDocument style and those it is based on."""
 
-from apps.reader.formats.markup import Element
-
-
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def attributes(element: Element | None) -> dict[str, str]:
-    """By their names without namespaces, which differ between versions and programs."""
-    return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}
+from apps.reader.formats.markup import Element, attributes
 
 
 class OdtStyles:
@@ -24,7 +15,9 @@ class OdtStyles:
             for style in part.iterfind("*/{*}style"):
                 own = attributes(style)
                 self._styles[own.get("family", ""), own.get("name", "")] = style
-            self.lists |= {attributes(each).get("name", ""): each for each in part.iterfind("*/{*}list-style")}
+            self.lists |= {
+                attributes(each).get("name", ""): each for each in part.iterfind("*/{*}list-style")
+            }
             self.outline = next(part.iterfind("*/{*}outline-style"), self.outline)
 
     def properties(self, family: str, name: str) -> dict[str, str]:

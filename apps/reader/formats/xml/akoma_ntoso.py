@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from apps.reader.document import SectionKind, Span
-from apps.reader.formats.markup import Element, numeral, whole_number, words_of
+from apps.reader.formats.markup import Element, attributes, numeral, select, whole_number, words_of
 from apps.reader.formats.xml.dialect import AMENDMENT_PAPER, Dialect, Role, put_first, roles
 
 _GENRES = {
@@ -65,7 +65,7 @@ class AkomaNtoso(Dialect):
             _lead_with_own_words(level)
         for attachment in self.root.iter("attachment", "component"):
             _name_attachment(attachment)
-        if self.root.xpath("*/*/attachment/documentRef | */body//componentRef"):
+        if select(self.root, "*/*/attachment/documentRef | */body//componentRef"):
             self.warnings.append("The XML points to annexes or parts in other files, which were not read.")
         for list_ in self.root.iter("ol"):
             for count, item in enumerate(list_.findall("li"), whole_number(list_.get("start"), 1)):
@@ -102,7 +102,9 @@ class AkomaNtoso(Dialect):
         return set(found[self._noun])
 
     def _is_in_the_body(self, element: Element) -> bool:
-        return not any(self.kind(each) or each.tag in ("mod", "quotedStructure") for each in element.iterancestors())
+        return not any(
+            self.kind(each) or each.tag in ("mod", "quotedStructure") for each in element.iterancestors()
+        )
 
     def role(self, element: Element) -> Role | None:
         if element in self._sections:
@@ -124,7 +126,7 @@ class AkomaNtoso(Dialect):
 
     def around(self, element: Element) -> tuple[str, str]:
         if element.tag in ("quotedStructure", "quotedText", "embeddedStructure", "embeddedText", "def"):
-            marks = {name.rpartition("}")[2]: mark for name, mark in element.items()}
+            marks = attributes(element)
             return marks.get("startQuote", ""), marks.get("endQuote", "")
         return super().around(element)
 
@@ -162,7 +164,10 @@ class AkomaNtoso(Dialect):
         return _GENRES.get(str(self._document.tag), "a report or another paper")
 
     def noun(self) -> str:
-        is_westminster_bill = self._document.tag == "bill" and self._document.get("name") in ("ukpubb", "nibill")
+        is_westminster_bill = self._document.tag == "bill" and self._document.get("name") in (
+            "ukpubb",
+            "nibill",
+        )
         return "Clause" if is_westminster_bill else self._noun.title()
 
 
@@ -187,6 +192,5 @@ def _name_attachment(attachment: Element) -> None:
 
 def _list_number(list_: Element, count: int) -> str:
     """Luxembourg gives the first item's number, such as "a)", as the list's symbol."""
-    symbols = [value for name, value in list_.items() if name.endswith("symbol")]
-    pattern = symbols[0] if symbols else f"{list_.get('type', '1')}."
+    pattern = attributes(list_).get("symbol") or f"{list_.get('type', '1')}."
     return re.sub("[1aAiI]", lambda found: numeral(count, found[0]), pattern, count=1)

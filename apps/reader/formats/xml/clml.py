@@ -1,11 +1,17 @@
 """Crown Legislation Markup Language, in which legislation.gov.uk publishes Acts and instruments."""
 
-from apps.reader.formats.markup import Element, numeral, whole_number, words_of
+from apps.reader.formats.markup import Element, numeral, select, whole_number, words_of
 from apps.reader.formats.xml.dialect import Dialect, Role, put_first, roles
 from apps.reader.layout import BOLD, ITALIC, RAISED, STRUCK
 
 _CHARACTERS = {"EmDash": "—", "EnDash": "–", "Minus": "−"}  # the others are spaces and padding
-_DECORATIONS = {"parens": "({})", "parenRight": "{})", "brackets": "[{}]", "bracketRight": "{}]", "period": "{}."}
+_DECORATIONS = {
+    "parens": "({})",
+    "parenRight": "{})",
+    "brackets": "[{}]",
+    "bracketRight": "{}]",
+    "period": "{}.",
+}
 _SERIES = {"alpha": "a", "alphaUpper": "A", "roman": "i", "romanUpper": "I"}
 _QUOTES = {"single": ("‘", "’"), "none": ("", "")}
 _NOUNS = {"regulation": "Regulation", "order": "Article", "rule": "Rule", "scheme": "Article"}
@@ -17,19 +23,23 @@ class Clml(Dialect):
     name = "UK CLML"
     roles = roles(
         SECTION="P1",
-        DIVISION="Group Part Chapter Pblock PsubBlock P1group EUPart EUTitle EUChapter EUSection EUSubsection",
-        UNIT="P2 P3 P4 P5 P6 P7 P2group P3group ListItem Division Schedule Appendix Tabular Form ContentsItem "
-        "ContentsPart ContentsChapter ContentsPblock ContentsSchedule ContentsSubItem",
+        DIVISION="Group Part Chapter Pblock PsubBlock P1group EUPart EUTitle EUChapter EUSection "
+        "EUSubsection",
+        UNIT="P2 P3 P4 P5 P6 P7 P2group P3group ListItem Division Schedule Appendix Tabular Form "
+        "ContentsItem ContentsPart ContentsChapter ContentsPblock ContentsSchedule "
+        "ContentsSubItem",
         NUMBER="Pnumber Number ContentsNumber",
         HEADING="Title Subtitle ContentsTitle",
         QUOTATION="BlockAmendment BlockExtract",
         PARAGRAPH="Text",
-        GROUP="Primary Secondary EURetained Body EUBody P Para P1para P2para P3para P4para P5para P6para P7para "
-        "PrimaryPrelims SecondaryPrelims EUPrelims PrimaryPreamble SecondaryPreamble EUPreamble EnactingText "
-        "IntroductoryText MultilineTitle SubjectInformation Subject MadeDate LaidDate ComingIntoForce "
-        "ComingIntoForceClauses Schedules ScheduleBody AppendixBody OrderedList UnorderedList KeyList "
-        "KeyListItem BlockText Formula Where Contents ContentsSchedules SignedSection Signatory Signee Address "
-        "ExplanatoryNotes EarlierOrders Comment Footnotes Commentaries MarginNotes Attachments Attachment",
+        GROUP="Primary Secondary EURetained Body EUBody P Para P1para P2para P3para P4para P5para "
+        "P6para P7para PrimaryPrelims SecondaryPrelims EUPrelims PrimaryPreamble "
+        "SecondaryPreamble EUPreamble EnactingText IntroductoryText MultilineTitle "
+        "SubjectInformation Subject MadeDate LaidDate ComingIntoForce ComingIntoForceClauses "
+        "Schedules ScheduleBody AppendixBody OrderedList UnorderedList KeyList KeyListItem "
+        "BlockText Formula Where Contents ContentsSchedules SignedSection Signatory Signee "
+        "Address ExplanatoryNotes EarlierOrders Comment Footnotes Commentaries MarginNotes "
+        "Attachments Attachment",
         INLINE="AppendText",
         NOTE="Footnote Commentary MarginNote Reference",
         UNPRINTED="Metadata Resources Versions",
@@ -48,7 +58,9 @@ class Clml(Dialect):
 
     def prepare(self) -> None:
         if self.root.find("Versions") is not None:
-            self.warnings.append("Some provisions have other versions in the file. Only the main one was read.")
+            self.warnings.append(
+                "Some provisions have other versions in the file. Only the main one was read."
+            )
         resources = {each.get("id"): each for each in self.root.iterfind("Resources/Resource")}
         for included in list(self.root.iter("IncludedDocument")):
             resource = resources.pop(included.get("ResourceRef"), None)
@@ -66,7 +78,7 @@ class Clml(Dialect):
             character.text = _CHARACTERS.get(character.get("Name", ""), " ")
         for list_ in self.root.iter("OrderedList"):
             _number_items(list_)
-        for number in self.root.xpath("*/PrimaryPrelims/Number | */SecondaryPrelims/Number"):
+        for number in select(self.root, "*/PrimaryPrelims/Number | */SecondaryPrelims/Number"):
             number.tag = "Text"  # the Act's own, which leads into nothing
         notes = {note.get("id"): note for note in self.root.iter("Footnote", "Commentary", "MarginNote")}
         for mark in list(self.root.iter("FootnoteRef", "CommentaryRef", "MarginNoteRef")):

@@ -8,7 +8,7 @@ from typing import ClassVar
 from lxml import etree
 
 from apps.reader.document import SectionKind, Span
-from apps.reader.formats.markup import Element, fill_merged_cells, words_of
+from apps.reader.formats.markup import Element, fill_merged_cells, local_name, words_of
 from apps.reader.layout import BOLD, INSERTED, ITALIC, RAISED, STRUCK
 
 AMENDMENT_PAPER = "an amendment paper, which lists changes to a bill"
@@ -64,7 +64,7 @@ class Dialect(ABC):
 
     def __init__(self, root: Element) -> None:
         for element in root.iter(etree.Element):
-            element.tag = str(element.tag).rpartition("}")[2]
+            element.tag = local_name(element)
         self.root = root
         self.warnings: list[str] = []
         fill_merged_cells(root)

@@ -58,7 +58,11 @@ class XmlOutliner:
             return False
         if [child for child in element if self._find_holders(child)]:
             self.holders.add(element)
-        return element in self.holders or role in (Role.SECTION, Role.ACCOUNT) or bool(self.dialect.kind(element))
+        return (
+            element in self.holders
+            or role in (Role.SECTION, Role.ACCOUNT)
+            or bool(self.dialect.kind(element))
+        )
 
     def _walk(self, parent: Element, children: list[Element], kind: SectionKind, style: int) -> None:
         """Words that are in no part of their own go to a part of this `kind`."""
@@ -229,7 +233,7 @@ class XmlOutliner:
 
 
 def _split_number(printed: str) -> tuple[str, str]:
-    """ "Section" and "2" for "SEC. 2."."""
+    """The noun and the number, such as "Section" and "2" for "SEC. 2."."""
     words = re.sub(r"^(§+|[^\W\d]{3,}\.)(?=\d)", r"\1 ", printed.strip(_PUNCTUATION)).split()
     for word in words:
         if noun := NOUN_OF.get(word.lower().rstrip(".").replace("§§", "§")):

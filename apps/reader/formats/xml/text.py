@@ -173,6 +173,8 @@ class ParagraphWriter:
                 paragraph.struck[-1] = (end + 1, paragraph.struck[-1][1])
         last = paragraph.spans[-1]
         if (last.page, last.line) != (self.place.page, self.place.line):
-            paragraph.spans = [*paragraph.spans, moved(self.place, len(paragraph.text))] if end else [self.place]
+            paragraph.spans = (
+                [*paragraph.spans, moved(self.place, len(paragraph.text))] if end else [self.place]
+            )
         paragraph.text += words
         paragraph.styles += bytes([style]) * len(words)

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from apps.reader.document import Span
-from apps.reader.formats.markup import Element, words_of
+from apps.reader.formats.markup import Element, select, words_of
 from apps.reader.formats.xml.congress import DIVISIONS, UNITS, CongressDialect
 from apps.reader.formats.xml.dialect import AMENDMENT_PAPER, Dialect, Role, roles
 from apps.reader.layout import INSERTED, STRUCK
@@ -54,13 +54,13 @@ class Uslm(CongressDialect):
     def prepare(self) -> None:
         self.lift_accounts()
         # A section that enacts a whole title sets it out with no quotation marks.
-        for title in self.root.xpath("//section/title | //section/subtitle | //section/chapter"):
+        for title in select(self.root, "//section/title | //section/subtitle | //section/chapter"):
             quotation = etree.Element("quotedContent")
             title.addprevious(quotation)
             quotation.append(title)
-        for action in self.root.xpath("preface//action | amendPreface//action"):
+        for action in select(self.root, "preface//action | amendPreface//action"):
             action.tag = "p"  # a referral, where an action after the text is the approval
-        for kind in self.root.xpath("*/type[following-sibling::*[1][self::docNumber]]"):
+        for kind in select(self.root, "*/type[following-sibling::*[1][self::docNumber]]"):
             kind.tag = "designator"  # "H. R." leads into its number
 
     def title(self) -> str:
