@@ -24,4 +24,4 @@ def test_an_amendment_cites_the_page_and_line_that_the_xml_marks():
     (passage,) = clause.passages
     alteration = rewording(clause, passage, passage.text.replace("thirty", "sixty"))
     amendment = amendment_of(PrintText(reading.sections).locator("s1"), alteration, WORDING_STYLES["uk"])
-    assert amendment.instruction == "Clause 1, page 1, line 5, leave out “thirty” and insert “sixty”"
+    assert amendment.instruction == 'Clause 1, page 1, line 5, leave out "thirty" and insert "sixty"'

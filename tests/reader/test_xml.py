@@ -146,6 +146,15 @@ def test_the_inner_of_article_and_section_is_the_section(outer, inner, label):
     assert identity_of(reading.sections, reading.masthead).place == "France"
 
 
+def test_numbered_ends_of_lines_and_pages_place_the_words_before_them():
+    words = 'Fares are<eol number="1"/>due at<eol number="2"/><eop number="7"/>the pier.<eol number="1"/>'
+    body = f'<body><section><num>1</num><content><p>{words}<eop number="8"/></p></content></section></body>'
+    (passage,) = read(akoma_ntoso(body)).sections[0].passages
+    assert passage.text == "Fares are due at the pier."
+    places = [(span.start, span.printed_page, span.line) for span in passage.spans]
+    assert places == [(0, "7", "1"), (10, "7", "2"), (17, "8", "1")]
+
+
 def test_clml_gets_its_brackets_list_numbers_and_footnotes():
     reading = read(
         clml(
@@ -183,7 +192,8 @@ def test_what_is_no_bill_is_called_what_it_is(content, genre):
 
 
 def test_entities_keep_their_words():
-    doctype = '<!DOCTYPE bill SYSTEM "bill.dtd" [<!ENTITY who "the Master"><!ENTITY copy "a copy">]>'
+    doctype = """<!DOCTYPE bill SYSTEM "bill.dtd" [<!ENTITY who "the Master"><!ENTITY copy "a copy">
+    <!ENTITY % signs SYSTEM "signs.ent"> %signs;]>"""
     text = "&who; keeps &copy;&mdash;&sect;&nbsp;4 &amp; <![CDATA[&sect;]]> 10<superscript>3</superscript>"
     assert (
         numbered(read(one_section(text, doctype=doctype)))["1"].text

@@ -12,6 +12,7 @@ Element = etree._Element
 
 PICTURES = "The file has pictures, which were not read."
 _NAMED_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", re.DOTALL)
+_INCLUDED_ENTITIES = re.compile(r"<!ENTITY\s+%\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)[^<>]*>\s*%\1;")
 _MOST_SPANNED = 50  # columns
 _NUMERALS = {
     "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9,
@@ -22,6 +23,9 @@ _NUMERALS = {
 def parse_xml(text: str) -> Element:
     """Nothing that the file points to is opened, and libxml2 bounds its depth and its entities' growth."""
     declared = set(re.findall(r"<!ENTITY\s+(\w+)", text))
+
+    # A document type may pull in a file of entities, as it would a DTD.
+    text = _INCLUDED_ENTITIES.sub("", text)
 
     def spelled_out(found: re.Match[str]) -> str:
         """A DTD would define &mdash; and the like, and it is never fetched."""

@@ -71,6 +71,7 @@ class AkomaNtoso(Dialect):
             for count, item in enumerate(list_.findall("li"), whole_number(list_.get("start"), 1)):
                 put_first(item, "num", _list_number(list_, count))
         self._sections = self._find_sections()
+        self._places = _places_after_breaks(self._document.find("body"))
 
     def _resolve(self, reference: Element) -> None:
         """Notes, and the names that the UK's prints repeat, are kept in the metadata."""
@@ -135,7 +136,7 @@ class AkomaNtoso(Dialect):
         is_mark = isinstance(node, etree._ProcessingInstruction) and node.target == "L"
         if is_mark and (found := _PAGE_AND_LINE.fullmatch((node.text or "").strip())):
             return Span(0, int(found[1]), found[1], found[2])
-        return None
+        return self._places.get(node)
 
     def title(self) -> str:
         named = [
@@ -181,6 +182,26 @@ def _lead_with_own_words(level: Element) -> None:
     letters = "".join(words_of(number).split())
     if number is not None and "".join(words_of(content).split()).lstrip("«").startswith(letters):
         level.remove(number)
+
+
+def _places_after_breaks(body: Element | None) -> dict[Element, Span]:
+    """The standard numbers the end of a line or a page, so the words after one take the next one's number."""
+    if body is None or not select(body, ".//eol[@number] | .//eop[@number]"):
+        return {}
+    put_first(body, "eol", "")
+    breaks = list(body.iter("eol", "eop"))
+    page = sum(each.tag == "eop" for each in breaks) + 1
+    printed, line = None, None
+    places = {}
+    for each in reversed(breaks):
+        places[each] = Span(0, page, printed, line)
+        if not each.get("breakWith"):
+            each.tail = f" {each.tail or ''}"
+        if each.tag == "eop":
+            page, printed = page - 1, each.get("number")
+        else:
+            line = each.get("number")
+    return places
 
 
 def _name_attachment(attachment: Element) -> None:
