@@ -24,7 +24,7 @@ _FIRST_TAG = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _HTML_TAGS = {
-    "html", "head", "body", "meta", "title", "link", "style", "script", "div", "p", "pre", "table", "span",
+    "a", "b", "br", "img", "ol", "ul", "meta", "title", "link", "style", "script", "div", "p", "pre", "table", "span",
     "font", "center", "main", "article", "section", "h1", "h2", "h3",
 }  # fmt: skip
 
@@ -51,11 +51,14 @@ class Source:
         found = _FIRST_TAG.match(self.text)
         if found is None:
             return ""
-        if found["tag"].lower() in _HTML_TAGS or (found["type"] or "").lower() == "html":
+        tag = found["tag"].lower()
+        if tag in ("html", "head", "body") or (found["type"] or "").lower() == "html":
             return "html"
-        # Text may start with a word in angle brackets too, but does not close it.
-        is_declared = self.text.lstrip().startswith("<?xml") or found["type"]
-        return "xml" if is_declared or f"</{found['tag']}" in self.text or "xmlns" in self.text else ""
+        # Markdown and plain text may start with a tag too, but do not end with one.
+        is_declared = found["type"] or "<?xml" in found[0] or "xmlns" in self.text[found.end() :][:200]
+        if not is_declared and not self.text.rstrip().endswith(">"):
+            return ""
+        return "html" if tag in _HTML_TAGS else "xml"
 
 
 class Format(NamedTuple):

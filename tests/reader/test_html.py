@@ -66,7 +66,7 @@ def test_hidden_words_are_left_out_with_a_warning(how):
 def test_lists_get_their_numbers_and_tables_their_cells():
     section = first_section("""<ol><li>Fares are due for:<ol type="a" start="2"><li>cars;<li>vans.</ol></ol>
     <table><tr><td>(c)</td><td><p>Dogs go free.</p></td></tr></table>
-    <p><span class="num">(d)</span><span>Cats pay.</span></p>
+    <p><span class="num">(d)</span><span>Cats pay.</span></p><dl><dt>(e)<dd>Hens fly.</dl>
     <table><tr><th>Kind<th>Time<th>Fare<tr><td rowspan=2>Car<td>Day<td>$4<tr><td>Night<td>$6</table>""")
     assert section.text.split("\n") == [
         "1. Fares are due for:",
@@ -74,6 +74,7 @@ def test_lists_get_their_numbers_and_tables_their_cells():
         "c. vans.",
         "(c) Dogs go free.",
         "(d) Cats pay.",
+        "(e) Hens fly.",
         "Kind | Time | Fare",
         "Car | Day | $4",
         "| Night | $6",
@@ -121,6 +122,13 @@ SEC. 2. PIERS.\n\n    Piers shall be lit.\n&lt;all&gt;</pre></body></html>""")
         ("FARES", "(a) In General.—The term “fare” means the sum that is paid for a crossing."),
         ("PIERS", "Piers shall be lit."),
     ]
+
+
+def test_xhtml_and_stray_end_tags_lose_no_words():
+    xhtml = '<?xml version="1.0"?>' + page("<p><s/>Pay now.</p>", '<script src="menu.js"/><style/>')
+    sections = numbered(read(xhtml + "<p>It lapses in a year.</p>"))
+    assert sections["1"].text == "Pay now."
+    assert sections["2"].text == "This Act takes effect at once.\nIt lapses in a year."
 
 
 def test_unclosed_tags_lose_no_words():

@@ -79,6 +79,15 @@ def test_struck_words_and_sections_are_kept_apart_from_the_live_text():
     assert reading.doubts == ()
 
 
+def test_words_after_a_list_belong_to_the_level_that_holds_it():
+    items = "".join(f"<paragraph><enum>({n})</enum><text>a boat,</text></paragraph>" for n in (1, 2))
+    closing = "<continuation-text>shall be lit.</continuation-text>"
+    level = f"<subsection><enum>(a)</enum><text>Each of—</text>{items}{closing}</subsection>"
+    passages = numbered(read(us_bill(f"<section><enum>1.</enum>{level}{closing}</section>")))["1"].passages
+    assert [passage.label for passage in passages] == ["(a)", "(a)(1)", "(a)(2)", "(a)", ""]
+    assert not any(span.box for passage in passages for span in passage.spans)
+
+
 def test_two_live_versions_raise_a_doubt():
     section = "<section><enum>1.</enum><text>Ferries are free.</text></section>"
     assert "Section 1 comes twice" in read(us_bill(section * 2)).doubts[0].text
@@ -241,8 +250,9 @@ def test_xml_reads_alike_however_it_was_saved(encoding, declaration):
     assert read((declaration + UK_BILL).encode(encoding)).sections == read(UK_BILL).sections
 
 
-def test_text_that_starts_with_a_word_in_angle_brackets_is_still_text():
-    assert list(numbered(read("<DRAFT>\n\nSection 1. Fares.\nPay.\n\nSection 2. Piers.\nWait."))) == [
+@pytest.mark.parametrize("start", ["<DRAFT>", "<b>Ferries</b>", '<p align="center">Ferries</p>'])
+def test_text_that_starts_with_a_tag_is_still_text(start):
+    assert list(numbered(read(f"{start}\n\nSection 1. Fares.\nPay.\n\nSection 2. Piers.\nWait."))) == [
         "1",
         "2",
     ]

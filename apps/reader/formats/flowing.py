@@ -9,6 +9,7 @@ from apps.reader.layout import RAISED, Line, styled_line
 from apps.reader.patterns import BARE_NUMBER, CONTAINER, ENUMERATOR, NAMED_NUMBER
 
 _MARK = re.compile(r"[“‘\"]?(?:\(?\w{1,5}[.)]|\d{1,4}(?:[.-]\d{1,3})*|[—–•*-])")
+_NUMBER_ALONE = re.compile(r"\(?(?:\d{1,3}[a-z]?|[a-z]{1,4})\)|\d{1,3}[a-z]?\.")
 _LONGEST_ROW = 2000  # characters; cells that hold more are a page's layout
 _LONGEST_ENTRY = 40  # characters in the shorter of two cells
 
@@ -79,6 +80,9 @@ def tidied(lines: list[Line]) -> list[Line]:
                 raw.is_row,
             )
             line.opens = raw.opens or not kept or _starts_afresh(kept[-1], line)
+            # A stylesheet may set a number beside the paragraph that follows it.
+            if kept and _NUMBER_ALONE.fullmatch(kept[-1].text) and kept[-1].opens and not line.is_row:
+                line.opens = bool(NAMED_NUMBER.match(line.text) or line.centred)
             kept.append(line)
     return kept
 

@@ -1,5 +1,6 @@
 """Reads a web page as a browser would show it, without its scripts and navigation. Nothing is fetched."""
 
+import re
 from dataclasses import replace
 
 from lxml import etree
@@ -14,6 +15,7 @@ from apps.reader.formats.text.plain import read_text
 from apps.reader.formats.unpaged import HIDDEN_TEXT, read_flowing
 from apps.reader.pages.stages import read_pages
 
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _LEGEND = 40  # lines at each end, where a print may explain its marks
 
 
@@ -38,14 +40,16 @@ def read_html(text: str, wanted: Wanted = AS_IT_COMES) -> Reading:
         warnings.append(HIDDEN_TEXT)
     if body.pictures:
         warnings.append(PICTURES)
-    masthead = reading.masthead or "\n".join(" ".join(line.text.split()) for line in body.lines[:20])
+    opening = (" ".join(line.text.split()) for line in body.lines[:20])
+    masthead = reading.masthead or "\n".join(text for text in opening if len(text) < 150)
     return replace(reading, warnings=tuple(warnings), masthead=masthead[:2000])
 
 
 def _parse(text: str) -> Element:
     # Old pages leave tags unclosed, and so nest deeper than libxml2 allows unless `huge_tree` is set.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode(), parser)
+    # A browser shows what follows the end of the page, and libxml2 would drop it.
+    root = etree.fromstring(_END_OF_PAGE.sub("", text).encode(), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise UnreadableError("The web page is nested too deeply to read. Print it to PDF.")
     return etree.Element("html") if root is None else root

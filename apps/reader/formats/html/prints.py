@@ -21,10 +21,11 @@ def numbered_pages(lines: list[Line]) -> list[PageLayout]:
     """The lines laid out on pages, to be read like a PDF. Empty unless they have numbers beside them."""
     marks = _line_numbers(lines)
     texts = [(found["text"] or "").strip() for found in marks.values()]
-    wrapped = sum(text[:1].islower() for text in texts)
+    # The items of a list end in stops, where the lines of a print break off in mid-sentence.
+    wrapped = sum(len(a) > 30 and a[-1] not in ".;:" and b[:1].islower() for a, b in pairwise(texts))
     long = sum(len(text) > _LONGEST_LINE for text in texts)
     share = sum(map(len, texts)) / sum(len(line.text.strip()) for line in lines)
-    if len(texts) < 6 or share < 0.15 or wrapped < 0.2 * len(texts) or long > 0.05 * len(texts):
+    if len(texts) < 6 or share < 0.03 or wrapped < 0.15 * len(texts) or long > 0.05 * len(texts):
         return []
     # A page starts with its running head, if there is a line before its first numbered one.
     starts = [0]

@@ -15,6 +15,7 @@ from apps.reader.formats.xml.akoma_ntoso import AkomaNtoso
 from apps.reader.formats.xml.clml import Clml
 from apps.reader.formats.xml.dialect import Dialect
 from apps.reader.formats.xml.outline import XmlOutliner
+from apps.reader.formats.xml.text import remove_indents
 from apps.reader.formats.xml.us_bill import UsBill
 from apps.reader.formats.xml.uslm import Uslm
 from apps.reader.languages import NAMES, choose_language
@@ -39,6 +40,7 @@ def dialect_of(root: Element) -> Dialect:
 def read_xml(text: str) -> Reading:
     dialect = dialect_of(parse_xml(text))
     sections = sections_of(XmlOutliner(dialect).outline())
+    remove_indents(sections)
     texts = [passage.text for section in sections for passage in section.passages]
     if not any(texts):
         raise UnreadableError("The XML has no text to read. It may hold only a record about the bill.")

@@ -3,12 +3,13 @@
 import re
 
 from apps.reader.characters import SOFT_HYPHEN, SUPERSCRIPTS, clean
-from apps.reader.document import CELL_BREAK, Note, Span
+from apps.reader.document import CELL_BREAK, Note, Section, Span
 from apps.reader.formats.markup import Element
 from apps.reader.formats.unpaged import check_length
 from apps.reader.formats.xml.dialect import Dialect, Role, has_own_words
 from apps.reader.layout import RAISED, STRUCK, Paragraph, moved
 
+_INDENT = 20  # points
 _SPACES = re.compile(" {2,}")
 _LEVELS = (Role.UNIT, Role.SECTION, Role.DIVISION, Role.ACCOUNT)
 _BLOCKS = (*_LEVELS, Role.GROUP, Role.PARAGRAPH, Role.ROW)
@@ -33,6 +34,7 @@ class ParagraphWriter:
         self._quotations = 0  # that are open
         self._after_quotation = False
         self._rows = 0  # that are open
+        self._indent = 0  # grows with each numbered level, and its number hangs out to the left
 
     def take(self) -> list[Paragraph]:
         """The paragraphs written since the last call."""
@@ -91,10 +93,17 @@ class ParagraphWriter:
         self._opening += before
         length = self._length
         among_words = role in _HOLD_WORDS or has_own_words(element)
+        indent = self._indent
         self.add(element.text, style)
         for child in element:
+            is_numbered = role is Role.UNIT and self.dialect.role(child) is Role.NUMBER
+            if is_numbered:
+                self._indent += _INDENT
             self.write(child, style, among_words=among_words)
+            if is_numbered:
+                self._indent += _INDENT
             self.add(child.tail, style)
+        self._indent = indent
         if self._length == length:  # it had no words
             self._opening = self._opening.removesuffix(before)
         elif after and self._paragraphs:
@@ -148,10 +157,17 @@ class ParagraphWriter:
 
     def _open_paragraph(self) -> None:
         quoted = self._quotations > 0
-        self._paragraphs.append(Paragraph("", b"", [self.place], [], quoted=quoted, is_row=self._rows > 0))
+        self._paragraphs.append(
+            Paragraph("", b"", [self._first_span()], [], quoted=quoted, is_row=self._rows > 0)
+        )
         self._ended = False
         if quoted and not self._rows and not self._opening.startswith(self.dialect.requote):
             self._opening = self.dialect.requote + self._opening
+
+    def _first_span(self) -> Span:
+        """Labels go by indents, to tell which level unnumbered words belong to. See `remove_indents`."""
+        place = self.place
+        return Span(0, place.page, place.printed_page, place.line, (self._indent, 0, self._indent, 0))
 
     def _append(self, words: str, style: int, *, spaced: bool) -> None:
         paragraph = self._paragraphs[-1]
@@ -174,7 +190,15 @@ class ParagraphWriter:
         last = paragraph.spans[-1]
         if (last.page, last.line) != (self.place.page, self.place.line):
             paragraph.spans = (
-                [*paragraph.spans, moved(self.place, len(paragraph.text))] if end else [self.place]
+                [*paragraph.spans, moved(self.place, len(paragraph.text))] if end else [self._first_span()]
             )
         paragraph.text += words
         paragraph.styles += bytes([style]) * len(words)
+
+
+def remove_indents(sections: tuple[Section, ...]) -> None:
+    """The boxes that stood for indents are on no real page."""
+    for section in sections:
+        section.start.box = None
+        for passage in (*section.head, *section.passages):
+            passage.spans[0].box = None
