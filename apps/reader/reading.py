@@ -24,8 +24,8 @@ _FIRST_TAG = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _HTML_TAGS = {
-    "a", "b", "br", "img", "ol", "ul", "meta", "title", "link", "style", "script", "div", "p", "pre", "table", "span",
-    "font", "center", "main", "article", "section", "h1", "h2", "h3",
+    "a", "b", "br", "img", "ol", "ul", "meta", "title", "link", "style", "script", "div", "p", "pre", "table",
+    "span", "font", "center", "main", "article", "section", "h1", "h2", "h3",
 }  # fmt: skip
 
 
