@@ -1,6 +1,7 @@
 """A clerk who has only the print and an instruction. It shares no code with the wording that it checks."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 ORDINALS = {
@@ -31,31 +32,75 @@ class Part(NamedTuple):
 
 
 class Clerk:
-    def __init__(self, sections):
-        self.text, self.parts, self.lines = "", [], {}
+    """Holds the print as it looks: struck words stand among the live ones, and no bar parts a table's cells.
+
+    Given the `pdf`, it looks there for the line of struck words that stand between two lines.
+    """
+
+    def __init__(self, sections, pdf=None):
+        self.text, self.parts, self.lines, self.struck, self._pdf = "", [], {}, set(), pdf
         for section in sections:
             for passage in (each for each in (*section.head, *section.passages) if each.text):
                 start, label = len(self.text), None if passage in section.head else passage.label
-                self.text += passage.text + "\n"
+                self._print(passage)
                 if label is None and any(passage.text in name for name in section.within):
                     label = "division" if passage.text != section.heading else None
-                self.parts.append(Part(section, label, start, len(self.text) - 1))
-                ends = [*(span.start for span in passage.spans[1:]), len(passage.text)]
-                for span, end in zip(passage.spans, ends, strict=True):
-                    key = span.printed_page or str(span.page), span.line
-                    self.lines[key] = self.lines.get(key, (start + span.start,))[0], start + end
+                self.parts.append(Part(section, label, start, len(self.text)))
+                self.text += "\n"
         self._plain = self.text.translate(STYLE)
 
+    def _print(self, passage):
+        text = passage.text.replace("|", "\t") if passage.is_row else passage.text
+        edges = {0, len(text), *(each.start for each in passage.spans), *(each.at for each in passage.struck)}
+        for start, end in pairwise([*sorted(edges), len(text)]):
+            before, here = passage.span_at(max(start - 1, 0)), passage.span_at(start)
+            if struck := " ".join(each.text for each in passage.struck if each.at == start).split():
+                self._print_struck(struck, before if start else None, here if start < len(text) else None)
+            if start < end:
+                self._put(text[start:end], here)
+
+    def _print_struck(self, words, before, after):
+        """Some may end the line `before`, some may open the line `after`, and the rest have their own."""
+        if before is after or not (before or after).line:
+            ending, opening = len(words), 0
+        else:
+            letters = [squeezed(word) for word in words]
+            counts = range(len(words), 0, -1)
+            line = self._printed_line(before)
+            ending = next((n for n in counts if line.endswith("".join(letters[:n]))), 0)
+            line = self._printed_line(after)
+            opening = next((n for n in counts if line.startswith("".join(letters[-n:]))), 0)
+        for n, word in enumerate(words):
+            span = (before or after) if n < ending else after if n >= len(words) - opening else None
+            self.struck.update(range(len(self.text), len(self.text) + len(word) + 2))
+            self._put(f" {word} ", span)
+
+    def _printed_line(self, span):
+        if span is None:
+            return ""
+        left, top, right, bottom = span.box
+        words = self._pdf[span.page - 1].get_text("words")
+        own = [w for w in words if top < (w[1] + w[3]) / 2 < bottom and left < (w[0] + w[2]) / 2 < right]
+        return squeezed("".join(word[4] for word in sorted(own))).strip("[]")
+
+    def _put(self, words, span):
+        start = len(self.text)
+        self.text += words
+        if span:
+            key = span.printed_page or str(span.page), span.line
+            self.lines[key] = self.lines.get(key, (start,))[0], len(self.text)
+
     def amended(self, read, instructions):
-        text = self.text
+        """The live words, once the instructions are carried out."""
+        letters = ["" if at in self.struck else letter for at, letter in enumerate(self.text)]
         changes = []
         for each in instructions:
             start, end, new = read(self, each)
             # A whole new provision follows any words that are inserted at the same point.
             changes.append((start, end, "the following" in each, new))
         for start, end, _, new in sorted(changes, reverse=True):
-            text = text[:start] + (new or "") + text[end:]
-        return text
+            letters[start:end] = new or ""
+        return "".join(letters)
 
     def provision(self, name, steps=None, heading=False):
         parts = [each for each in self.parts if each.section.label.lower() == name.lower()]
@@ -71,7 +116,7 @@ class Clerk:
 
     def find(self, words, nth, reach):
         """Without `nth`, they must stand there only once."""
-        pattern = re.escape(words.translate(STYLE))
+        pattern = r"\s+".join(map(re.escape, words.translate(STYLE).split()))
         if words[0].isalnum():
             pattern = r"(?<!\w)" + pattern
         if words[-1].isalnum():
@@ -79,7 +124,9 @@ class Clerk:
         matches = (re.compile(pattern).match(self._plain, at) for at in range(*reach))
         found = [match.span() for match in matches if match]
         assert len(found) > 1 if nth else len(found) == 1, (words, nth, self.text[slice(*reach)])
-        return found[number(nth) - 1 if nth else 0]
+        start, end = found[number(nth) - 1 if nth else 0]
+        assert self.struck.isdisjoint(range(start, end)), f"The print already strikes {words}"
+        return start, end
 
 
 class Place(NamedTuple):
@@ -123,8 +170,8 @@ HOUSE = {
 }
 
 
-def house(clerk, instruction):
-    form, said = matched(HOUSE, instruction)
+def house(clerk, instruction, forms=HOUSE):
+    form, said = matched(forms, instruction)
     new = said.get("new")
     if form == "section":
         return *clerk.provision(said["at"], heading=True), ""
@@ -137,6 +184,31 @@ def house(clerk, instruction):
     if form in ("unit", "at end"):
         return place.reach[form == "at end"], place.reach[1], new
     return _by_words(clerk, said, place, said.get("to") and english_place(clerk, said["to"], place))
+
+
+def _state(name):
+    return rf'(?:the (?P<n{name}>\w+) )?"(?P<{name}>[^"]+)"'
+
+
+RENUMBER = r"(?:\nRenumber .+)?"
+STATE = {
+    "section": r"(?:Page \S+, line \S+, d|D)elete (?P<at>[^\"]+)\nRenumber .+",
+    "lines": r"Page (?P<page>\S+), delete lines? (?P<first>\S+)"
+    rf"(?: to (?P<last>\S+)| to page (?P<until>\S+), line (?P<on>\S+))?{NEW}",
+    "unit": rf"Delete {AT}{NEW}",
+    "after line": rf'Page (?P<page>\S+), after line (?P<line>\S+), insert: "(?P<new>[^"]+)"{RENUMBER}',
+    "at end": rf'After {AT}, insert: "(?P<new>[^"]+)"{RENUMBER}',
+    "long": rf"{AT}, delete everything from {_state('a')} through {_state('b')} [oi]n (?P<to>[^\"]+?){NEW}",
+    "words": rf"{AT}, delete {_state('a')}{NEW}",
+    "insert": rf'{AT}, (?P<side>after|before) {_state("a")} insert "(?P<new>[^"]+)"',
+}
+
+
+def state(clerk, instruction):
+    """It cites the line that Minnesota prints as 2.7 as page 2, line 7."""
+    for (page, line), reach in list(clerk.lines.items()):
+        clerk.lines.setdefault((page, line and line.removeprefix(f"{page}.")), reach)
+    return house(clerk, instruction, STATE)
 
 
 def _by_words(clerk, said, place, until):

@@ -18,7 +18,7 @@ from tests.amendments import clerk
 from tests.amendments.altering import any_alteration, reading_of
 from tests.needs import SAMPLE, real_bill
 
-READERS = {"us_house": clerk.house, "uk": clerk.commons, "tweede_kamer": clerk.kamer}
+READERS = {"us_house": clerk.house, "us_state": clerk.state, "uk": clerk.commons, "tweede_kamer": clerk.kamer}
 LINED = [
     "us-hr8282-icc-sanctions-ih.pdf",
     "us-hr8752-dhs-approps-rh.pdf",
@@ -50,15 +50,15 @@ def worded(sections, alteration, chamber):
     return amendment_of(PrintText(sections).locator(alteration.section), alteration, WORDING_STYLES[chamber])
 
 
-def check_with_clerks(sections, alteration):
+def check_with_clerks(sections, alteration, pdf=None):
     """Each clerk gets only the sections nearby, to be quick."""
     at = [each.key for each in sections].index(alteration.section)
     near = sections[max(at - 1, 0) : at + 2]
     meant = "".join(row.after for section in near for row in marked(section, [alteration]))
     for chamber, read in READERS.items():
         instructions = worded(near, alteration, chamber).instructions
-        made = clerk.Clerk(near).amended(read, instructions)
-        assert clerk.squeezed(made) == clerk.squeezed(meant), instructions
+        made = clerk.Clerk(near, pdf).amended(read, instructions)
+        assert clerk.squeezed(made.replace("|", "")) == clerk.squeezed(meant.replace("|", "")), instructions
 
 
 @pytest.mark.parametrize("kind", ["lined", "unlined"])
@@ -70,8 +70,9 @@ def test_a_clerk_with_only_the_print_reproduces_the_alteration(kind, dice):
 @pytest.mark.parametrize("name", [*LINED, "eu-gdpr-oj.pdf", "ni-climate-change-bill.docx"])
 def test_a_clerk_reproduces_seeded_alterations_to_a_real_bill(name):
     sections, dice = reading_of(name).sections, Random(name)
+    pdf = pymupdf.open(real_bill(name)) if name in LINED else None
     for _ in range(60):
-        check_with_clerks(sections, any_alteration(sections, dice))
+        check_with_clerks(sections, any_alteration(sections, dice), pdf)
 
 
 def printed_line(page, mark):

@@ -37,10 +37,16 @@ class FloridaSenate(UsState):
         first, last = (_line_of(locator.tokens[at]) for at in (changed[0], changed[-1]))
         if first is None or last is None:
             return ""
+        if locator.tokens[changed[-1]].passage.is_row:  # its last word need not be on its last line
+            return ""
         if alteration.text:
             where = self.between.format(last, last + 1)
             return f"{where}\n{alteration.text}" if locator.closes(changed.stop) else ""
         on_the_lines = [each for each in locator.tokens if first <= (_line_of(each) or 0) <= last]
+        if any(
+            each.passage.is_row for each in on_the_lines
+        ):  # a line of a table holds parts of several cells
+            return ""
         kept = list(_as_amended(on_the_lines, locator, alteration))
         if None in kept:
             return ""

@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import Place, SectionLocator
-from apps.reader.document import UNTITLED
+from apps.amendments.wording.quoting import edits_by_cell, without_bars
+from apps.reader.document import UNTITLED, Passage
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 LONGEST_QUOTED = 16  # words; a longer strike is given by its two ends
@@ -36,13 +37,18 @@ class WordingStyle(ABC):
         if alteration.strikes_all_of(place.section):
             return f"This amendment would remove {section}."
         if alteration.kind == "strike":
-            struck = alteration.redline(place.section)[0].text
+            struck = " ".join(_words(each, each.text) for each in alteration.passages(place.section))
             return f"In {section}, this amendment would remove “{struck}”."
+        passage = place.passage
+        edits = (edits_by_cell(passage, alteration.edits) if passage.is_row else None) or alteration.edits
         effects = (
-            _effect(place.passage.text[edit.start : edit.end].strip(), edit.new.strip())
-            for edit in alteration.edits
+            _effect(_words(passage, passage.text[edit.start : edit.end]), edit.new.strip()) for edit in edits
         )
         return f"In {where}, this amendment would {' and '.join(effects)}."
+
+
+def _words(passage: Passage, text: str) -> str:
+    return without_bars(text) if passage.is_row else text.strip()
 
 
 def _effect(old: str, new: str) -> str:

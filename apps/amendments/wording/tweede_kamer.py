@@ -1,8 +1,9 @@
 """Amendments as the Dutch House of Representatives words them."""
 
 from apps.amendments.alteration import Alteration
-from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.anchors import Anchor, Place
 from apps.amendments.wording.instructing import END, InstructionStyle
+from apps.amendments.wording.quoting import Quoter
 from apps.reader.document import steps_of
 
 RANGTELWOORDEN = "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende".split()  # noqa: SIM905
@@ -30,8 +31,8 @@ class TweedeKamer(InstructionStyle):
     def strike_words(self, words: Anchor, new: str) -> str:
         return _replace(words.place, _named(words), new)
 
-    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
-        start, end = locator.words_from(first, END), locator.words_until(stop, END)
+    def strike_long(self, quoter: Quoter, first: int, stop: int, new: str) -> str:
+        start, end = quoter.words_from(first, END), quoter.words_until(stop, END)
         where = "" if _at(end.place) == _at(start.place) else f" in {_at(end.place)}"
         return _replace(start.place, f"de tekst vanaf {_named(start)} tot en met {_named(end)}{where}", new)
 

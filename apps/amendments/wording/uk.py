@@ -1,7 +1,8 @@
 """Amendments as the UK Parliament words them."""
 
-from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.anchors import Anchor, Place
 from apps.amendments.wording.instructing import InstructionStyle
+from apps.amendments.wording.quoting import Quoter
 from apps.amendments.wording.style import ordinal, provision, quoted
 
 
@@ -15,14 +16,14 @@ class UnitedKingdom(InstructionStyle):
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, leave out {_named(words)}{_and_insert(new)}"
 
-    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
+    def strike_long(self, quoter: Quoter, first: int, stop: int, new: str) -> str:
         """The words that it runs from and to both stay."""
-        before = None if locator.opens(first) else locator.words_until(first, 1)
-        start = before.place if before else locator.place(first)
-        if locator.closes(stop):
-            end = f"end of {_where(locator.end_place(stop), start)}"
+        before = None if quoter.locator.opens(first) else quoter.words_until(first, 1)
+        start = before.place if before else quoter.start_place(first)
+        if quoter.locator.closes(stop):
+            end = f"end of {_where(quoter.end_place(stop), start)}"
         else:
-            after = locator.words_from(stop, 1)
+            after = quoter.words_from(stop, 1)
             end = f"{_named(after)} in {_where(after.place, start)}"
         opening = _named(before) if before else "beginning"
         return f"{_at(start)}, leave out from {opening} to {end}{_and_insert(new)}"

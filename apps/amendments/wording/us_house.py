@@ -1,7 +1,8 @@
 """Amendments as the US House of Representatives words them."""
 
-from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.anchors import Anchor, Place
 from apps.amendments.wording.instructing import END, InstructionStyle
+from apps.amendments.wording.quoting import Quoter
 from apps.amendments.wording.style import ordinal, provision, quoted
 
 
@@ -17,8 +18,8 @@ class UsHouse(InstructionStyle):
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{self._at(words.place)}, strike {_named(words)}{self._and_insert(new)}."
 
-    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
-        start, end = locator.words_from(first, END), locator.words_until(stop, END)
+    def strike_long(self, quoter: Quoter, first: int, stop: int, new: str) -> str:
+        start, end = quoter.words_from(first, END), quoter.words_until(stop, END)
         if end.place.line:
             where = f" on {_line(end.place, start.place)}"
         else:

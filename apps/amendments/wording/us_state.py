@@ -1,7 +1,8 @@
 """Amendments for a US state or city."""
 
-from apps.amendments.anchors import Anchor, Place, SectionLocator
+from apps.amendments.anchors import Anchor, Place
 from apps.amendments.wording.instructing import END, InstructionStyle
+from apps.amendments.wording.quoting import Quoter
 from apps.amendments.wording.style import ordinal, provision, quoted
 
 RENUMBER = "Renumber the sections in sequence and correct the internal references"
@@ -17,8 +18,8 @@ class UsState(InstructionStyle):
     def strike_words(self, words: Anchor, new: str) -> str:
         return f"{_at(words.place)}, delete {_named(words)}{_and_insert(new)}"
 
-    def strike_long(self, locator: SectionLocator, first: int, stop: int, new: str) -> str:
-        start, end = locator.words_from(first, END), locator.words_until(stop, END)
+    def strike_long(self, quoter: Quoter, first: int, stop: int, new: str) -> str:
+        start, end = quoter.words_from(first, END), quoter.words_until(stop, END)
         where = (
             f"on page {end.place.page}, line {_line(end.place)}"
             if end.place.line
