@@ -11,6 +11,12 @@ _FIGURE = re.compile(r"(\d{1,3}[A-Za-z]?(?:\.\d{1,2})*)(?:\. |\) | (?=[A-Z(]))")
 _RUN_IN_HEADING = re.compile(r" ?(?:[^.a-z]{2,80}\.—(?=\())?")
 # "Sec. 51.603. OATHS. (a) An ...", in law that a bill adds, opens the level that its (b) goes on with.
 _CODE_HEADING = re.compile(r"(?:Sec|Subd)\. \d[\w.-]*\. [^()]{2,200}\. (?=\([a1]\) )")
+# A defined term opens its paragraph, in quotation marks or just before a word such as "means".
+_DEFINITION = re.compile(
+    r"(?:[Tt]he (?:terms?|expressions?|words?) )?[“\"«„‘][^“”\"«»]{2,80}[”\"»“’]"
+    r"|[^.;:]{2,160}? (?:means|includes|ha(?:s|ve) the (?:same )?meanings?"
+    r"|désigne|s[’']entend|bedeutet|significa)\b"
+)
 
 
 class _Level(NamedTuple):
@@ -30,10 +36,18 @@ class _Option(NamedTuple):
     ordinal: int
 
 
+class _Definition(NamedTuple):
+    """Where a definition stands. The next one stands there too, whatever list this one has."""
+
+    levels: list[_Level]
+    indent: float | None
+
+
 def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
     """Each paragraph's label and depth. Quoted law takes the label of the words that introduce it."""
     marks = [[] if paragraph.quoted else _marks(paragraph.text) for paragraph in paragraphs]
     levels: list[_Level] = []
+    definitions: list[_Definition] = []
     places = []
     for index, paragraph in enumerate(paragraphs):
         box = paragraph.spans[0].box
@@ -43,8 +57,14 @@ def label_paragraphs(paragraphs: list[Paragraph]) -> list[tuple[str, int]]:
         for position, (form, mark) in enumerate(marks[index]):
             following = next((later[0][1] for later in marks[index + 1 : index + 12] if later), "")
             _step(levels, form, mark, following, indent, nested=position > 0)
-        if not marks[index] and not paragraph.quoted and paragraph.text and index > 0:
-            _close_list(levels, paragraphs[index - 1], paragraph)
+        unnumbered = not marks[index] and not paragraph.quoted and bool(paragraph.text)
+        defines = not paragraph.quoted and _DEFINITION.match(paragraph.text)
+        if unnumbered and index > 0 and not _leads_in(paragraphs[index - 1]):
+            if defines:
+                _close_definition(levels, definitions, indent)
+            _close_list(levels, paragraph)
+        if defines and (unnumbered or _leads_in(paragraph)):
+            definitions.append(_Definition(levels.copy(), indent))
         depth = len(levels) + 1 if paragraph.quoted else len(levels)
         places.append(("".join(level.label for level in levels), depth))
     return places
@@ -116,10 +136,23 @@ def _aligned(a: float | None, b: float | None) -> bool:
     return a is None or b is None or abs(a - b) < 8
 
 
-def _close_list(levels: list[_Level], before: Paragraph, paragraph: Paragraph) -> None:
+def _leads_in(paragraph: Paragraph) -> bool:
+    return paragraph.text.endswith((":", "—"))
+
+
+def _close_definition(levels: list[_Level], earlier: list[_Definition], indent: float | None) -> None:
+    """Ends the list of the definition before, which unindented text does not show in any other way."""
+    for definition in reversed(earlier):
+        depth = len(definition.levels)
+        if levels[:depth] == definition.levels and _aligned(definition.indent, indent):
+            del levels[depth:]
+            return
+
+
+def _close_list(levels: list[_Level], paragraph: Paragraph) -> None:
     """Unnumbered words set to the left of a list's items belong to the unit that holds the list."""
     box = paragraph.spans[0].box
-    if before.text.endswith((":", "—")) or not box or paragraph.centred:
+    if not box or paragraph.centred:
         return
     while levels and (indent := levels[-1].indent) is not None and box[0] < indent + 3:
         if len(levels) == 1 and box[0] > indent - 3:
