@@ -11,7 +11,8 @@ MOST_MEMORY = 3 * 2**30
 # The time allowed grows with each page that is done.
 SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN = 120, 1, 60
 
-# Called with the pages done, the pages in all, and how many of those done took OCR.
+# Called with the pages done, the pages in all, and how many need OCR. Those are read last, and
+# their count is 0 until the others are done.
 Progress = Callable[[int, int, int], None]
 
 

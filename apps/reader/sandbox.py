@@ -25,6 +25,11 @@ log = logging.getLogger(__name__)
 READING = TypeAdapter(Reading)
 COMMAND = [sys.executable, "-P", "-m", "apps.reader.sandbox_child"]
 TICK = 0.25
+OnPages = Callable[[int, int], None]  # is given the pages done, and the pages in all
+
+
+def _ignore(done: int, pages: int) -> None:
+    pass
 
 
 def read_in_sandbox(
@@ -32,21 +37,23 @@ def read_in_sandbox(
     *,
     language: str = "",
     numbering: str = "",
-    progress: Callable[[int, int], None] = lambda *_: None,
+    progress: OnPages = _ignore,
+    before_ocr: OnPages = _ignore,
 ) -> Reading:
-    """`progress` is called a few times a second, with the pages done and the pages in all."""
+    """`progress` is called a few times a second, with the pages done and the pages in all.
+
+    `before_ocr` is given the same once, if all the pages left need OCR. Either may raise to stop the reading.
+    """
     request = {"task": "read", "path": str(path), "language": language, "numbering": numbering}
-    return READING.validate_json(_run(request, progress))
+    return READING.validate_json(_run(request, progress, before_ocr))
 
 
 def draw_in_sandbox(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:
     """A page as a PNG, with words highlighted."""
-    return _run(
-        {"task": "draw", "path": str(path), "page": page, "turn": turn, "marks": marks}, lambda *_: None
-    )
+    return _run({"task": "draw", "path": str(path), "page": page, "turn": turn, "marks": marks})
 
 
-def _run(request: dict[str, Any], progress: Callable[[int, int], None]) -> bytes:
+def _run(request: dict[str, Any], progress: OnPages = _ignore, before_ocr: OnPages = _ignore) -> bytes:
     # The parser needs none of the site's secrets.
     environment = {
         name: os.environ[name] for name in ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH") if name in os.environ
@@ -61,7 +68,7 @@ def _run(request: dict[str, Any], progress: Callable[[int, int], None]) -> bytes
         streams: dict[str, Any] = {"stdin": given, "stdout": subprocess.PIPE, "stderr": errors}
         with subprocess.Popen(COMMAND, pass_fds=[result.fileno()], env=environment, **streams) as child:
             try:
-                _watch(child, progress)
+                _watch(child, progress, before_ocr)
             finally:
                 child.kill()
         if child.returncode:
@@ -75,7 +82,7 @@ def _run(request: dict[str, Any], progress: Callable[[int, int], None]) -> bytes
         return result.read()
 
 
-def _watch(child: "subprocess.Popen[bytes]", progress: Callable[[int, int], None]) -> None:
+def _watch(child: "subprocess.Popen[bytes]", progress: OnPages, before_ocr: OnPages) -> None:
     assert child.stdout
     began = time.monotonic()
     process = psutil.Process(child.pid)
@@ -83,9 +90,13 @@ def _watch(child: "subprocess.Popen[bytes]", progress: Callable[[int, int], None
     for message in _messages(child.stdout):
         if "refusal" in message:
             raise UnreadableError(message["refusal"])
+        was_scanning = bool(scans)
         done, pages, scans = message.get("progress", (done, pages, scans))
+        if scans and not was_scanning:
+            before_ocr(done, pages)
         progress(done, pages)
-        allowed = SECONDS + done * SECONDS_A_PAGE + scans * SECONDS_A_SCAN
+        scans_done = scans - (pages - done) if scans else 0
+        allowed = SECONDS + done * SECONDS_A_PAGE + scans_done * SECONDS_A_SCAN
         if time.monotonic() - began > allowed:
             raise UnreadableError(
                 f"The file took more than {allowed:,.0f} seconds to read, which is the limit."

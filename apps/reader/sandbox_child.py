@@ -27,7 +27,8 @@ def main() -> None:
 
     def progress(*counts: int) -> None:
         nonlocal reported
-        if time.monotonic() - reported > 0.2 or counts[0] == counts[1]:
+        done, pages, scans = counts
+        if time.monotonic() - reported > 0.2 or done == pages or scans:
             reported = time.monotonic()
             # This fails, and so ends the process, if the parent has gone.
             print(json.dumps({"progress": counts}), file=to_parent)

@@ -7,7 +7,7 @@ import pytest
 
 from apps.reader import sandbox
 from apps.reader.document import UnreadableError
-from apps.reader.formats.pdf import ocr, pages
+from apps.reader.formats.pdf import ocr_engine, pages
 from apps.reader.reading import read_file
 from apps.reader.sandbox import read_in_sandbox
 from tests.needs import SAMPLE
@@ -94,7 +94,9 @@ def scanned(document, number, turn=0):
     return document
 
 
-@pytest.mark.parametrize("turn", [0, pytest.param(90, marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "turn", [0, *(pytest.param(turn, marks=pytest.mark.full) for turn in (90, 180, 270))]
+)
 def test_a_scanned_page_is_read_by_ocr_with_its_line_numbers(sample, read, turn):
     reading, original = read(scanned(sample, 1, turn)), read_file(SAMPLE)
     assert texts(reading) == texts(original)
@@ -104,7 +106,7 @@ def test_a_scanned_page_is_read_by_ocr_with_its_line_numbers(sample, read, turn)
 
 def test_without_an_engine_the_unread_pages_are_named(sample, read, monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
-    ocr._engine.cache_clear()
+    ocr_engine._engine.cache_clear()
     reading = read(scanned(sample, 1))
     assert (reading.unread, reading.warnings[0][:24]) == ((2,), "Page 2 could not be read")
     with pytest.raises(UnreadableError, match="could not read pages 1-2"):

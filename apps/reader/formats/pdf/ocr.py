@@ -1,40 +1,23 @@
-"""Reads a page from its picture, with the models that RapidOCR's package carries."""
+"""Reads a page from its picture: decides whether it has words and which way up, and places them."""
 
-import functools
 import re
 from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
+import numpy as np
 import pymupdf
 
 from apps.reader.characters import clean
+from apps.reader.formats.pdf.ink import PALE, Ink, Picture
+from apps.reader.formats.pdf.ocr_engine import FoundLines, ReadLine, certainty, find_lines, read_lines
 from apps.reader.layout import TextRun
 
 DOTS_PER_POINT = 200 / 72
 LONGEST_SIDE = 2400  # dots
-_SURE = 0.8
+_SURE = 0.95  # the engine's certainty
+_LINES_TRIED, _HEIGHTS_TRIED = 4, 8  # how much is read to tell which way is up
 # In many typefaces a capital I and a small l are the same stroke.
 _CAPITAL_I = re.compile(r"^([(“\"]?)l(?=[nft]$|n[b-df-hj-np-tv]|mp)")
-
-
-class NoEngineError(Exception):
-    """The OCR engine cannot be loaded on this machine."""
-
-    pass
-
-
-class _Line(NamedTuple):
-    corners: list[list[float]]  # clockwise from the top left
-    score: float
-    words: list[tuple[str, float, float]]  # text, left and right
-
-    @property
-    def width(self) -> float:
-        return self.corners[1][0] - self.corners[0][0]
-
-    @property
-    def height(self) -> float:
-        return self.corners[3][1] - self.corners[0][1]
 
 
 class Scan(NamedTuple):
@@ -42,80 +25,83 @@ class Scan(NamedTuple):
 
     runs: list[TextRun]
     turn: int
-    blank: bool = False
+    shows: Literal["words", "nothing", "a picture", "illegible marks"] = "words"
 
 
 def scan_page(page: pymupdf.Page) -> Scan:
-    """Tries the other ways up only if the page as shown reads badly."""
+    """Reading costs far more than finding lines, so a page is read once, and only if it has any."""
     scale = min(DOTS_PER_POINT, LONGEST_SIDE / max(page.rect.width, page.rect.height, 1))
-    tried: list[tuple[float, int, list[_Line]]] = []
-    for turn in (0, 90, 270, 180):
-        picture = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale).prerotate(turn), annots=False)
-        if turn == 0 and _is_blank(picture):
-            return Scan([], page.rotation, blank=True)
-        lines = _recognise(picture)
-        if not lines:
-            break
-        certainty = fmean(line.score if line.width > line.height / 1.5 else 0 for line in lines)
-        tried.append((certainty, (page.rotation + turn) % 360, lines))
-        if certainty > _SURE:
-            break
-    _, turn, lines = max(tried, key=lambda attempt: attempt[0], default=(0, page.rotation, []))
-    return Scan(_runs([line for line in lines if line.score > 0.5], scale), turn)
+    picture = _draw(page, scale, 0)
+    ink = Ink(picture, scale)
+    if ink.is_blank():
+        return Scan([], page.rotation, "nothing")
+    found = find_lines(picture)
+    shows_through = _shows_through(found)
+    if shows_through:
+        found, ink = _without_pale_lines(found), Ink(picture, scale, faintest=PALE)
+    if turn := _upright_turn(found):
+        found = find_lines(_draw(page, scale, turn))
+        if shows_through:
+            found = _without_pale_lines(found)
+    if lines := read_lines(found):
+        return Scan(_runs(lines, scale), (page.rotation + turn) % 360)
+    if ink.is_only_in_margins():
+        return Scan([], page.rotation, "nothing")
+    return Scan([], page.rotation, "a picture" if ink.is_one_picture() else "illegible marks")
 
 
-def _is_blank(picture: pymupdf.Pixmap) -> bool:
-    dark = picture.samples.translate(bytes(shade < 170 for shade in range(256))).count(1)
-    return bool(dark < 1e-4 * picture.size)
+def _draw(page: pymupdf.Page, scale: float, turn: int) -> Picture:
+    matrix = pymupdf.Matrix(scale, scale).prerotate(turn)
+    drawn = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, annots=False)
+    return np.frombuffer(drawn.samples, np.uint8).reshape(drawn.height, drawn.width)
 
 
-@functools.cache
-def _engine() -> Any:
-    try:
-        from rapidocr import RapidOCR
-
-        options = {"use_cls": False, "log_level": "critical", "text_score": 0, "max_side_len": LONGEST_SIDE}
-        return RapidOCR(params={f"Global.{name}": value for name, value in options.items()})
-    except (ImportError, OSError) as error:
-        raise NoEngineError from error
+def _shows_through(found: FoundLines) -> bool:
+    """Whether the pale lines are the other side of the sheet, which reads well only in a mirror."""
+    openings = _openings([strip for strip in found.strips if np.ptp(strip) < PALE])
+    if not openings or certainty(openings) >= _SURE:
+        return False
+    return any(certainty([flip(each) for each in openings]) >= _SURE for flip in (np.fliplr, np.flipud))
 
 
-def _recognise(picture: pymupdf.Pixmap) -> list[_Line]:
-    found = _engine()(picture.tobytes(), return_word_box=True)
-    if not getattr(found, "txts", None):
-        return []
-    lines = []
-    for corners, text, score, pieces in zip(
-        found.boxes, found.txts, found.scores, found.word_results, strict=False
-    ):
-        box = corners.tolist()
-        placed = [(piece, at[0][0], at[1][0]) for piece, _, at in pieces]
-        if words := _words(text, placed, box[0][0], box[1][0]):
-            lines.append(_Line(box, score, words))
-    return lines
+def _without_pale_lines(found: FoundLines) -> FoundLines:
+    dark = [at for at, strip in enumerate(found.strips) if np.ptp(strip) >= PALE]
+    return FoundLines(found.corners[dark], [found.strips[at] for at in dark]) if dark else FoundLines([], [])
 
 
-def _words(
-    text: str, pieces: list[tuple[str, float, float]], left: float, right: float
-) -> list[tuple[str, float, float]]:
-    """The engine cuts its boxes at punctuation too, so they are matched to the words letter by letter."""
-    letters = [
-        (x0 + (x1 - x0) * n / len(piece), x0 + (x1 - x0) * (n + 1) / len(piece))
-        for piece, x0, x1 in pieces
-        for n, letter in enumerate(piece)
-        if not letter.isspace()
-    ]
-    if len(letters) != len("".join(text.split())):
-        return [(text.strip(), left, right)] if text.strip() else []
-    words = []
-    done = 0
-    for word in text.split():
-        words.append((word, float(letters[done][0]), float(letters[done + len(word) - 1][1])))
-        done += len(word)
-    return words
+def _upright_turn(found: FoundLines) -> int:
+    """The lines' shape says whether the page is on its side. A few words of them say which way is up."""
+    across: list[Picture] = []
+    upright: list[Picture] = []
+    for corners, strip in zip(found.corners, found.strips, strict=True):
+        width, height = np.ptp(corners, axis=0)
+        # A lone figure is taller than it is wide, and says nothing of the page.
+        if height > 2.5 * width:
+            upright.append(strip)
+        elif width > height:
+            across.append(strip)
+    sideways = _length(upright) > _length(across)
+    openings = _openings(upright if sideways else across)
+    if not openings:
+        return 0
+    as_found = certainty(openings)
+    upside_down = as_found < _SURE and certainty([np.rot90(each, 2) for each in openings]) > as_found + 0.05
+    if sideways:
+        return 90 if upside_down else 270
+    return 180 if upside_down else 0
 
 
-def _runs(lines: list[_Line], scale: float) -> list[TextRun]:
+def _openings(strips: list[Picture]) -> list[Picture]:
+    """The first few words of the longest lines."""
+    longest = sorted(strips, key=lambda strip: -strip.shape[1])[:_LINES_TRIED]
+    return [strip[:, : _HEIGHTS_TRIED * strip.shape[0]] for strip in longest]
+
+
+def _length(strips: list[Picture]) -> int:
+    return sum(strip.shape[1] for strip in strips)
+
+
+def _runs(lines: list[ReadLine], scale: float) -> list[TextRun]:
     long = [line for line in lines if line.width > 8 * line.height] or lines
     if not long:
         return []
@@ -136,5 +122,5 @@ def _runs(lines: list[_Line], scale: float) -> list[TextRun]:
     return runs
 
 
-def _pitch(line: _Line) -> float:
+def _pitch(line: ReadLine) -> float:
     return max(line.width, 1) / sum(len(word) + 1 for word, _, _ in line.words)

@@ -1,11 +1,12 @@
 """Opens a PDF and reads each page, from its text layer or else by OCR."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 
 import pymupdf
 
 from apps.reader.document import UnreadableError
-from apps.reader.formats.pdf import ocr
 from apps.reader.formats.pdf.text_layer import read_text_layer
 from apps.reader.layout import PageLayout
 from apps.reader.limits import MOST_PAGES, Progress
@@ -23,20 +24,32 @@ def extract_pages(data: bytes, progress: Progress) -> list[PageLayout]:
     layouts: list[PageLayout] = []
     with _open(data) as document:
         pages = document.page_count
-        scans = 0
+        scans: list[PageLayout] = []
         for index in range(pages):
-            try:
-                layout, scanned = _read_page(document[index], index + 1)
-            except _FAILURES as error:
-                raise UnreadableError(f"The PDF is damaged at page {index + 1}.") from error
+            with _naming_damage(index + 1):
+                layout, needs_ocr = _read_page(document[index], index + 1)
             layouts.append(layout)
-            if scanned:
-                scans += 1
-            progress(index + 1, pages, scans)
+            if needs_ocr:
+                scans.append(layout)
+            progress(len(layouts) - len(scans), pages, 0)
+        # Last, so that it is known how long the file will take before the slow part begins.
+        for done, layout in enumerate(scans, pages - len(scans)):
+            progress(done, pages, len(scans))
+            with _naming_damage(layout.number):
+                _scan(document[layout.number - 1], layout)
+        progress(pages, pages, len(scans))
         for _, title, number in document.get_toc():
             if 1 <= number <= pages:
                 layouts[number - 1].bookmarks.append(title)
     return layouts
+
+
+@contextlib.contextmanager
+def _naming_damage(number: int) -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        raise UnreadableError(f"The PDF is damaged at page {number}.") from error
 
 
 def _open(data: bytes) -> pymupdf.Document:
@@ -60,7 +73,7 @@ def _open(data: bytes) -> pymupdf.Document:
 
 
 def _read_page(page: pymupdf.Page, number: int) -> tuple[PageLayout, bool]:
-    """The page, and whether OCR was tried on it."""
+    """The page's text layer, and whether it needs OCR."""
     pictures = _pictures(page) if page.get_images() else []
     layout = read_text_layer(page, number, pictures)
     text = "".join([run.text for row in layout.rows for run in row.runs])
@@ -69,10 +82,10 @@ def _read_page(page: pymupdf.Page, number: int) -> tuple[PageLayout, bool]:
         # A picture set inline is not among the page's resources.
         pictured = sum(map(abs, pictures or _pictures(page))) > (0.25 if text else 0.02) * abs(page.rect)
         if pictured or len(page.read_contents()) > _OUTLINES + 100 * len(text):
-            return _scan(page, layout), True
+            return layout, True
     if garbled:
         layout.rows = []
-        return _scan(page, layout), True
+        return layout, True
     layout.unread_picture = not layout.scanned and any(_hides_text(page, layout, each) for each in pictures)
     return layout, False
 
@@ -88,12 +101,14 @@ def _hides_text(page: pymupdf.Page, layout: PageLayout, picture: pymupdf.Rect) -
     )
 
 
-def _scan(page: pymupdf.Page, layout: PageLayout) -> PageLayout:
+def _scan(page: pymupdf.Page, layout: PageLayout) -> None:
+    from apps.reader.formats.pdf import ocr, ocr_engine  # slow to load, and most files have no scans
+
     try:
-        runs, turn, blank = ocr.scan_page(page)
-    except ocr.NoEngineError:
+        runs, turn, shows = ocr.scan_page(page)
+    except ocr_engine.NoEngineError:
         layout.source = "unread"
-        return layout
+        return
     if runs:
         width, height = page.cropbox.width, page.cropbox.height
         total = (layout.turn + turn) % 360  # a stamp's direction may have turned the page already
@@ -102,6 +117,7 @@ def _scan(page: pymupdf.Page, layout: PageLayout) -> PageLayout:
         layout.turned = []
         layout.turn = total
         layout.source = "ocr"
-    elif not blank:
+    elif shows == "a picture":
+        layout.unread_picture = True
+    elif shows == "illegible marks":
         layout.source = "unread"
-    return layout
