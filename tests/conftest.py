@@ -29,7 +29,7 @@ hypothesis.load_profile("seeded")
 READINGS = {}
 
 
-def read_here(path, progress, **wanted):
+def read_here(path, progress, before_ocr, **wanted):
     """Once for each file, and with no process of its own, which takes a second to start."""
     if (key := (path.read_bytes(), *wanted.items())) not in READINGS:
         READINGS[key] = read_file(path, **wanted)

@@ -56,9 +56,9 @@ class Attempt(Generic[Row]):
         """A query that finds the row only while this attempt still holds it."""
         return self.kind.unfinished().filter(pk=self.row.pk, attempts=self.number)
 
-    def renew(self, **progress: Any) -> None:
-        """Extends the lease, and stores any other columns given."""
-        self.held.update(lease_until=timezone.now() + self.kind.lease, **progress)
+    def renew(self, **progress: Any) -> bool:
+        """Extends the lease, and stores any other columns given. False if the row is no longer held."""
+        return bool(self.held.update(lease_until=timezone.now() + self.kind.lease, **progress))
 
     def hand_back(self) -> None:
         """Frees the row at once, and does not count this attempt."""

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils import timezone
+from django_q.conf import Conf
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
@@ -25,6 +26,11 @@ def enqueue(queue: str, task: str, *arguments: str) -> None:
     The path is stored, so moving or renaming the function needs a migration like `0001_moved_tasks`.
     """
     transaction.on_commit(lambda: async_task(task, *arguments, cluster=queue))
+
+
+def is_served_here(queue: str) -> bool:
+    """Whether this process is one of its workers."""
+    return bool(queue == Conf.CLUSTER_NAME)
 
 
 def is_empty(queue: str) -> bool:

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 
 from apps.accounts.outages import outage_behind
-from apps.background_work.attempts import RetriedWorkKind
+from apps.background_work.attempts import Attempt, RetriedWorkKind
 from apps.background_work.queues import READING
+from apps.bills import overtaking
 from apps.bills.files import StorageError, on_disk
 from apps.bills.models import ReadableFile
 from apps.reader.document import VERSION, Reading, UnreadableError
@@ -35,31 +36,66 @@ def reading_of(model: type[T], task: str) -> RetriedWorkKind[T]:
     )
 
 
+class _NotHeldError(Exception):
+    """The file has been deleted, or another attempt has taken it over."""
+
+
+class _MustWaitError(Exception):
+    """The file is a long scan, which may not overtake the one before it."""
+
+
+class _Watch:
+    """Follows one reading. To stop the sandbox, its methods raise."""
+
+    def __init__(self, attempt: Attempt[Any], turn: overtaking.Turn, show: ShowProgress) -> None:
+        self._attempt, self._turn, self._show = attempt, turn, show
+        self._renewed = 0.0
+
+    def progress(self, done: int, pages: int) -> None:
+        self._show(done, pages)
+        if self._turn.scans_left:
+            self._turn.scans_left = pages - done
+        if time.monotonic() - self._renewed > RENEW_EVERY:
+            self._renew(done, pages)
+            overtaking.start_a_waiting_file()
+
+    def before_ocr(self, done: int, pages: int) -> None:
+        self._renew(done, pages)
+        if not overtaking.may_scan(self._turn, pages - done):
+            raise _MustWaitError
+
+    def _renew(self, done: int, pages: int) -> None:
+        self._renewed = time.monotonic()
+        if not self._attempt.renew(pages_read=done, pages=pages or None):
+            raise _NotHeldError
+
+
 def try_to_read(
     kind: RetriedWorkKind[T], pk: str, store: Callable[[T, QuerySet[T], Reading], None], show: ShowProgress
 ) -> None:
     """Makes one attempt. `store` is given a query that finds the row only while this attempt holds it."""
-    attempt = kind.claim(pk)
-    if attempt is None:
-        return
+    if attempt := kind.claim(pk):
+        with overtaking.taking_turn(pk) as turn:
+            _read(attempt, store, _Watch(attempt, turn, show))
+
+
+def _read(attempt: Attempt[T], store: Callable[[T, QuerySet[T], Reading], None], watch: _Watch) -> None:
     row = attempt.row
-    renewed = 0.0
-
-    def progress(done: int, pages: int) -> None:
-        nonlocal renewed
-        show(done, pages)
-        if time.monotonic() - renewed > RENEW_EVERY:
-            renewed = time.monotonic()
-            attempt.renew(pages_read=done, pages=pages or None)
-
     try:
         with on_disk(row.file) as path:
-            store(row, attempt.held, read_in_sandbox(path, language=row.wanted_language, progress=progress))
+            reading = read_in_sandbox(
+                path, language=row.wanted_language, progress=watch.progress, before_ocr=watch.before_ocr
+            )
+        store(row, attempt.held, reading)
+    except _NotHeldError:
+        return
+    except _MustWaitError:
+        attempt.hand_back()
     except KeyboardInterrupt:  # no fault of the file's, so the next command may start on it at once
         attempt.hand_back()
         raise
     except StorageError as error:
-        log.exception("File %s could not be fetched.", pk)
+        log.exception("File %s could not be fetched.", row.pk)
         if attempt.is_last:  # until then, it is tried again once its lease runs out
             attempt.fail(str(error))
     except UnreadableError as error:
@@ -67,7 +103,7 @@ def try_to_read(
     except Exception as error:
         if outage_behind(error):
             raise  # it is read again once its lease runs out
-        log.exception("File %s hit a fault in the reader.", pk)
+        log.exception("File %s hit a fault in the reader.", row.pk)
         attempt.fail(f"Plenum's reader hit a fault of its own on this file ({type(error).__name__}).")
 
 

@@ -42,6 +42,14 @@ def on_disk(file: FieldFile) -> Iterator[Path]:
         yield Path(copy.name)
 
 
+def size_of(file: FieldFile) -> int:
+    """0 if the storage cannot say. Reading the file then reports why."""
+    try:
+        return file.size
+    except Exception:  # each backend has errors of its own
+        return 0
+
+
 def check_file(file: "File[Any]") -> None:
     if not file.size:
         raise ValidationError({"file": "This file is empty."})
