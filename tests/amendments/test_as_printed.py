@@ -30,6 +30,12 @@ def test_no_quotation_runs_across_words_that_the_print_strikes():
     ]
 
 
+def test_a_word_is_told_from_its_like_in_a_strike_that_ends_on_its_line():
+    assert instructions(reading_of(FLORIDA).sections, "Recovery in any action", "Recovery in action") == [
+        'Page 3, line 72, delete "any action" and insert "action"'
+    ]
+
+
 @pytest.mark.parametrize("name", [FLORIDA, "us-mn-hf1903.pdf", "us-tx-sb17-higher-education.pdf"])
 def test_a_clerk_reproduces_changes_to_the_words_round_a_real_bills_strikes(name):
     sections, pdf, dice = reading_of(name).sections, pymupdf.open(real_bill(name)), Random(name)

@@ -22,7 +22,7 @@ class _Printed(NamedTuple):
     """A word or mark on the page."""
 
     plain: str
-    index: int | None  # among the section's tokens; None if the print strikes it
+    token: int | None  # its index among the section's tokens; None if the print strikes it
     stretch: tuple[int, bool]  # the same for words with no strike's edge or cell's edge between them
     in_scope: bool | None  # None if the reading cannot tell
 
@@ -126,7 +126,7 @@ class Quoter:
             if word.in_scope is False or [each.plain for each in following] != rest:
                 continue
             if word.plain == head:
-                rivals.append(word.index)
+                rivals.append(word.token)
                 if word.in_scope is None:
                     is_known = is_clear = False
                 if any(each.stretch != word.stretch for each in following):
