@@ -8,6 +8,7 @@ from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import Place, PrintText, SectionLocator
 from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.edits import Edit, RedlinePiece, apply_edits
+from apps.amendments.wording.quoting import Quoter
 from apps.amendments.wording.style import WordingStyle
 
 NEARBY = 12  # unchanged words that an excerpt keeps on each side of a change
@@ -115,7 +116,7 @@ def amendment_of(locator: SectionLocator, alteration: Alteration, style: Wording
         first = locator.index(alteration.passage, alteration.edits[0].start)
         # An insertion is placed by the word that it follows, if there is one.
         follows_a_word = not old and first != tokens.start
-        place = locator.words_until(first, 1).place if follows_a_word else locator.place(first)
+        place = Quoter(locator).words_until(first, 1).place if follows_a_word else locator.place(first)
     named = locator.place(locator.range_of(alteration.sibling(locator.section).id).start)
     instructions = style.word(locator, alteration)
     return Amendment(

@@ -1,14 +1,11 @@
 """Finds words in the print: their page and line, and which they are where the same words recur."""
 
-import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from apps.amendments.words import has_letters, words_of
+from apps.amendments.words import words_of
 from apps.bills.provisions import cite
 from apps.reader.document import Passage, Section, Span
 from apps.reader.patterns import CONTAINER
@@ -98,49 +95,6 @@ class SectionLocator:
     def heading(self) -> Place:
         return Place(self.section, self._distinguisher, self.tokens[0].passage, self.section.start)
 
-    def anchor(self, first: int, stop: int) -> Anchor:
-        wanted = [token.plain for token in self.tokens[first:stop]]
-        rivals = [
-            at
-            for at in self._scope(first)
-            if [token.plain for token in self.tokens[at : at + len(wanted)]] == wanted
-        ]
-        words = self.tokens[first].passage.text[self.tokens[first].start : self.tokens[stop - 1].end]
-        return Anchor(words, self.place(first), rivals.index(first) + 1 if len(rivals) > 1 else 0)
-
-    def doubtful(self, first: int, stop: int) -> bool:
-        """Whether a reader might also count it where it is part of a longer word, as in "(a)" or "90-day"."""
-        head, *rest = (token.plain for token in self.tokens[first:stop])
-        pattern = re.compile(rf"(?<!\w){re.escape(head)}(?!\w)" if head[0].isalnum() else re.escape(head))
-        return any(
-            self.tokens[at].plain != head
-            and pattern.search(self.tokens[at].plain)
-            and rest == [token.plain for token in self.tokens[at + 1 : at + 1 + len(rest)]]
-            for at in self._scope(first)
-        )
-
-    def words_from(self, first: int, count: int) -> Anchor:
-        """An anchor on up to `count` words that start at a token."""
-        ahead = range(first, self._ranges[self.tokens[first].passage.id].stop)
-        stop = (self._with_letters(ahead)[:count] or ahead)[-1] + 1
-        if count == 1 and stop in ahead and self.doubtful(first, stop):
-            stop += 1
-        return self.anchor(first, stop)
-
-    def words_until(self, stop: int, count: int) -> Anchor:
-        """An anchor on up to `count` words that end before a token."""
-        behind = range(self._ranges[self.tokens[stop - 1].passage.id].start, stop)
-        # From one line, so that the line cited is the one on which they end.
-        near = [
-            at
-            for at in self._with_letters(behind)[-count:]
-            if self.tokens[at].span == self.tokens[stop - 1].span
-        ]
-        first = (near or self._with_letters(behind)[-1:] or behind)[0]
-        if count == 1 and first - 1 in behind and self.doubtful(first, stop):
-            first -= 1
-        return self.anchor(first, stop)
-
     def opens(self, first: int) -> bool:
         """Whether nothing comes before it on its line or, where lines have no numbers, in its provision."""
         if self.tokens[first].span.line is None:
@@ -161,21 +115,6 @@ class SectionLocator:
             return self._ranges[own.id]
         inside = (passage for passage in self.section.passages if _within(passage.label, own.label))
         return [at for passage in inside for at in self._ranges[passage.id]]
-
-    def _scope(self, index: int) -> Sequence[int]:
-        """The tokens among which a clerk would count occurrences: its line, or else its provision."""
-        span = self.tokens[index].span
-        return self._lines[_line(span)] if span.line else self.unit(index)
-
-    def _with_letters(self, indices: range) -> list[int]:
-        return [at for at in indices if has_letters(self.tokens[at].plain)]
-
-    @cached_property
-    def _lines(self) -> dict[tuple[int | None, str | None], list[int]]:
-        lines = defaultdict(list)
-        for at, token in enumerate(self.tokens):
-            lines[_line(token.span)].append(at)
-        return lines
 
 
 class PrintText:

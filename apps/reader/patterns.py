@@ -51,7 +51,7 @@ NUMBER_THEN_NOUN = re.compile(
     re.X,
 )
 BARE_NUMBER = re.compile(
-    rf"\*?\ ?(?P<number>{_FIGURE})(?P<stop>[.)]?)(?:\ ?[—–]\ ?(?=\()|\ |$|(?<=\.)(?=[A-Z(]))"
+    rf"\*?\ ?(?P<number>{_FIGURE})(?P<stop>[.)]?)(?:\ ?[—–―−-]{{1,2}}\ ?(?=\()|\ |$|(?<=\.)(?=[A-Z(]))"
 )
 BARE_ROMAN = re.compile(rf"(?P<number>{_ROMAN})\.(?: (?=[{CAPITAL}])|$)")
 CONTAINER = re.compile(

@@ -37,7 +37,7 @@ BILL_HEADING = _any(
 EXPLANATION = _any(
     r"explanat(?:ory|ion)(?: and financial)?(?: (?:notes?|memorandum|statement))?|notes on clauses",
     r"(?:sponsor['’]?s['’]? )?statement(?: of (?:objects and reasons|purpose|intent|facts?|compatibility))?",
-    r"(?:financial |sponsor['’]?s )?memorandum(?: (?:on|of|regarding"
+    r"(?:financial |\w+['’]s )?memorandum(?: (?:on|of|regarding"
     r"|in support) ?.{0,120})?|objects and reasons",
     r"(?:bill |legislative )?(?:summary|synopsis|digest|analysis)|legislative counsel['’]s digest",
     r"analysis by the .{5,60}|(?:legislative )?(?:fiscal|financial) (?:note|statement"
@@ -50,6 +50,8 @@ EXPLANATION = _any(
     r"expunere de motive|(?:genel )?gerekçe|penjelasan|пояснительная записка|пояснювальна записка",
     r"bemærkninger til lovforslaget|perustelut|obrazloženje|obrazložitev|αιτιολογική έκθεση",
 )
+# How a sponsor's account begins, where it has no heading.
+ADDRESSES_MEMBERS = _any(r"onorevoli (?:senatori|colleghi|deputati)|señora? president[ea] ?:")
 CONTENTS = _any(
     r"(?:table of )?contents|(?:arrangement|table) of \w+|table (?:analytique|des matières)|sommaire",
     r"inhoud(?:sopgave)?|inhalt(?:sübersicht|sverzeichnis)?|[íi]ndice|sumário|spis treści|innehåll",
@@ -93,7 +95,8 @@ FINAL_PROVISION = _any(
 )
 AMENDS = _any(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced|created)\b")
 _AMENDING = _any(
-    r"\b(?:amended|creat|insert|add|substitut|replac|to read|rewritten|luiden|ingevoegd|ainsi rédigée?s?)",
+    r"\b(?:amended|creat|insert|add|substitut|replac|(?:to|will|shall) read|rewritten"
+    r"|luiden|ingevoegd|ainsi rédigée?s?)",
     r"\b(?:gefasst|eingefügt|angefügt|ersetzt|seguinte redação|siguiente redacción|como sigue|brzmieni)",
 )
 

@@ -118,7 +118,7 @@ def test_amendments_to_a_reported_bill_carry_over_to_the_engrossed_one_and_none_
         Counter(),
     )
     everything = "\n".join(each.text for each in reprint.new.sections.values())
-    for section in (each for each in reprint.old.sections.values() if each.kind not in ("front", "back")):
+    for section in (each for each in reprint.old.sections.values() if each.is_law and each.kind != "front"):
         for passage in alter.live_passages(section) * 2:
             if not (alteration := alter.rewording(section, passage, reworded(passage.text, dice))).edits:
                 continue
@@ -132,9 +132,7 @@ def test_amendments_to_a_reported_bill_carry_over_to_the_engrossed_one_and_none_
             landed = reprint.new.sections[found.section]
             text = found.passages(landed)[0].text
             assert (landed.within, landed.heading) == (section.within, section.heading)
-            # The closing short title belongs to no section, and is read with whichever comes last.
-            same_section = new_words.get(landed.number) == old_words.get(section.number)
-            assert same_section or (text == passage.text and everything.count(text) == 1)
+            assert new_words.get(landed.number) == old_words.get(section.number)
             for was, now in zip(alteration.edits, found.edits, strict=True):
                 assert text[now.start : now.end] == passage.text[was.start : was.end]
                 assert words(text[: now.start])[-1:] == words(passage.text[: was.start])[-1:]

@@ -12,6 +12,8 @@ def extract_notes(pages: list[PageLayout], body: float, vocabulary: Vocabulary) 
         _extract_legend(page, vocabulary)
         _extract_footnotes(page, body, vocabulary)
         _extract_imprint(page, body, vocabulary)
+        if page is not pages[-1]:
+            _extract_below_lines(page, vocabulary)
         if page.turned and page.rows:
             place = Span(0, page.number, page.printed_page)
             page.rows[-1].notes += (Note(" ".join(" ".join(page.turned).split()), place, sideways=True),)
@@ -63,6 +65,15 @@ def _extract_imprint(page: PageLayout, body: float, vocabulary: Vocabulary) -> N
             if not (ENUMERATOR.match(row.text) or NAMED_NUMBER.match(row.text)):
                 _set_aside(page, index, [rows[index:]], vocabulary)
             return
+
+
+def _extract_below_lines(page: PageLayout, vocabulary: Vocabulary) -> None:
+    """Where every line of the text has a number, a row or two under the last is the printer's."""
+    if page.line_step != 1:
+        return
+    start = max((index + 1 for index, row in enumerate(page.rows) if row.number), default=0)
+    if start and 0 < len(page.rows) - start < 3 and page.rows[start].y > 0.85 * page.height:
+        _set_aside(page, start, [page.rows[start:]], vocabulary)
 
 
 def _set_aside(page: PageLayout, start: int, blocks: list[list[Row]], vocabulary: Vocabulary) -> None:

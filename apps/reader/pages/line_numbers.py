@@ -121,7 +121,10 @@ def _step(page: PageLayout, stack: list[_Figure]) -> int:
 def _wraps(proven: list[tuple[PageLayout, list[_Figure]]]) -> bool:
     """Numbered lines often start in mid-sentence; the items of a list do not."""
     texts = [page.rows[figure.row].text for page, stack in proven[:20] for figure in stack]
-    return sum(text.lstrip("0123456789. ")[:1].islower() for text in texts) >= 0.08 * len(texts)
+    lower = sum(text.lstrip("0123456789. ")[:1].islower() for text in texts)
+    # Where all is in capitals, it shows only in long lines that end with no stop.
+    unfinished = sum(len(text) > 50 and text.isupper() and text[-1].isalpha() for text in texts)
+    return lower >= 0.08 * len(texts) or unfinished >= 0.4 * len(texts)
 
 
 def _is_margin(page: PageLayout, stack: list[_Figure], step: int, margins: set[int]) -> bool:

@@ -15,7 +15,7 @@ _PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
 _REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
 _CITES = re.compile(r"\b(?:sub-?)?(?:section|paragraph|clause|division|point)s?$")
 _TITLED = re.compile(r"(?i:division|(?:sub)?(?:title|part|chapter)) \w{1,6}—|SEC\. \d+\. ")
-_BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?[ —]")
+_BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?(?: |[—–―−-]{1,2}\(|—)")
 
 
 @dataclass(slots=True)

@@ -5,7 +5,14 @@ from typing import Literal, NamedTuple
 
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import LEADER, SCHEDULE
-from apps.reader.phrases import BILL_HEADING, EXPLANATION, FINAL_PROVISION, FORMULA, leads_into_law
+from apps.reader.phrases import (
+    ADDRESSES_MEMBERS,
+    BILL_HEADING,
+    EXPLANATION,
+    FINAL_PROVISION,
+    FORMULA,
+    leads_into_law,
+)
 from apps.reader.structure.headings import is_set_as_heading
 
 Kind = Literal["title", "formula", "final provisions", "schedule", "explanation"]
@@ -37,6 +44,8 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
     if paragraph.quoted or paragraph.is_row or not text[:1].isalpha() or LEADER.search(text[-24:]):
         return None
     text = unspaced(text)
+    if ADDRESSES_MEMBERS.match(text):
+        return "explanation"
     if len(text) <= 200:
         if found := SCHEDULE.match(text):
             heads = found.end() == len(text) or found["label"].isupper() or text[-1] not in ".;:,—"

@@ -8,14 +8,22 @@ from typing import NamedTuple
 from apps.reader.document import SectionKind
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import CONTAINER, ENUMERATOR
-from apps.reader.phrases import COMMENCES, CONTENTS, EXPLANATION, FINAL_PROVISION, SIGNING, leads_into_law
+from apps.reader.phrases import (
+    ADDRESSES_MEMBERS,
+    COMMENCES,
+    CONTENTS,
+    EXPLANATION,
+    FINAL_PROVISION,
+    SIGNING,
+    leads_into_law,
+)
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import is_heading
 from apps.reader.structure.landmarks import OPENS_LAW, unspaced
 from apps.reader.structure.openings import SectionOpening
 
 _CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
-_COMMANDS = re.compile(r"\b(?:shall|must|may|means)\b")
+_COMMANDS = re.compile(r"\b(?:shall|must|may(?! \d|,| of)|means)\b")
 _NAMES_A_NOTE = re.compile(rf"\b{EXPLANATION.pattern}\W*$", re.I)
 _OF_THE_BILL = re.compile(
     r"(?:[A-Za-z ]{4,25}: )?(?:The purposes? of this bill|This bill (?:would "
@@ -36,6 +44,7 @@ class Turn(NamedTuple):
 OPENING_WORDS = Turn("front", "Opening words")
 SCHEDULE = Turn("schedule", "Schedule", 1)
 NOTES = Turn("explanation", "Notes on the bill")
+SIGNATURES = Turn("signatures", "Signatures")
 UNKNOWN = Turn("unnumbered", "After the last section")
 
 
@@ -81,6 +90,8 @@ def _start_of_law(survey: Survey, earliest: int, first: int) -> tuple[int, bool]
 
 
 def _explanation(heading: Paragraph) -> Turn:
+    if ADDRESSES_MEMBERS.match(heading.text):
+        return NOTES
     text = unspaced(heading.text).rstrip(".: ")
     return Turn("explanation", text.capitalize() if text.isupper() else text, 1)
 
@@ -88,12 +99,12 @@ def _explanation(heading: Paragraph) -> Turn:
 def _short_titles(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> Iterator[tuple[int, Turn]]:
     """A spending bill names itself in a paragraph of its own, which is no part of the section above."""
     for start, end in pairwise([*(opening.index for opening in chain), len(paragraphs)]):
-        if "short title" in paragraphs[start].text.lower():
+        if re.search("title|citation|name", paragraphs[start].text[:60], re.I):
             continue
         for index in range(start + 1, end):
             before = paragraphs[index - 1]
             names = _CITES_ITSELF.match(paragraphs[index].text) and not paragraphs[index].quoted
-            if names and _ENDS_SENTENCE.search(before.text) and not is_heading(before):
+            if names and _ENDS_SENTENCE.search(before.text):
                 yield index, Turn("unnumbered", "Short title")
 
 
@@ -179,11 +190,13 @@ def _closing(rest: list[Paragraph]) -> Turn:
     if any(map(_explains, rest[:6])):
         return NOTES
     prose = sum(len(each.text) for each in rest if _is_text(each) and not _signs(each))
-    if prose < _LONGEST_ATTESTATION:
-        return Turn("signatures", "Signatures" if any(map(_signs, rest)) else "Closing lines")
+    if prose < _LONGEST_ATTESTATION and any(map(_signs, rest)):
+        return SIGNATURES
+    if sum(len(each.text) for each in rest) < _LONGEST_ATTESTATION:
+        return Turn("signatures", "Closing lines")
     if any(len(each.text) < 80 and _NAMES_A_NOTE.search(each.text) for each in rest[:20]):
         return NOTES
-    return Turn("signatures", "Signatures") if prose < 3000 and any(map(_signs, rest[:3])) else UNKNOWN
+    return SIGNATURES if prose < 3000 and any(map(_signs, rest[:3])) else UNKNOWN
 
 
 def _signs(paragraph: Paragraph) -> bool:
@@ -202,6 +215,8 @@ def _is_text(paragraph: Paragraph) -> bool:
     if paragraph.quoted or paragraph.is_row or paragraph.struck or ENUMERATOR.match(text):
         return True
     if text.endswith((":", ";", "—")) or re.match(r"\d{1,3}[.)°] \w", text) or CONTAINER.match(text):
+        return True
+    if len(text) > 80 and _COMMANDS.search(text.lower()):
         return True
     small_words = sum(word.islower() for word in text.split())
     is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)

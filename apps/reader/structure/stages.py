@@ -29,6 +29,10 @@ def find_structure(
         survey = Survey(paragraphs, bookmarks)
         choice = choose(survey, numbering)
     chain = fill_gaps(paragraphs, choice.chain, survey.listed)
-    sections = sections_of(Outliner(survey, chain, name_sections(paragraphs, chain)).outline())
+    parts = Outliner(survey, chain, name_sections(paragraphs, chain)).outline()
+    explained = {id(each) for part in parts if part.kind == "explanation" for each in part.paragraphs}
+    sections = sections_of(parts)
     doubts = doubts_about(sections, survey, chain, choice)
-    return Reading(find_title(paragraphs, chain), None, sections, doubts=doubts, rivals=choice.rivals)
+    return Reading(
+        find_title(paragraphs, chain, explained), None, sections, doubts=doubts, rivals=choice.rivals
+    )

@@ -9,13 +9,14 @@ from apps.reader.structure.openings import SectionOpening
 _SHORT_TITLE = re.compile(
     r"This (?:Act|Ordinance|By-?law|Law|Order|Measure|resolution)(?: shall be known (?:as )?and)? "
     r"(?:may be|shall be|is) (?:cited|called|known)(?: and may be cited)? as (?:the )?"
-    r"(?:[“\"](?P<quoted>[^”\"]{4,200})[”\"]|(?P<plain>.{4,200}?)(?:\.$|\. [A-Z(]| and (?:shall|comes)))"
+    r"(?:[“\"](?P<quoted>[^”\"]{4,200})[”\"]"
+    r"|(?P<plain>.{4,200}?)(?:\.$|(?<!\.[A-Z])\. [A-Z(]| and (?:shall|comes)))"
     r"|This Act may be called the (?P<called>.{4,200}?)\.",
     re.I,
 )
 _LONG_TITLE = re.compile(
     r"(?:An? (?:act|bill|ordinance|by-law|resolution) (?!for(?: an act)?$|entitled$)\w"
-    r"|To [a-z]{3}|Making \w|relating to )"
+    r"|To (?!the |this )[a-z]{3}|Making \w|relating to )"
     r"|(?:Proposal for a )?(?:REGULATION|DIRECTIVE|DECISION) (?:\(|OF)"
     r"|(?:Entwurf eines |Gesetz (?:zu|über)|Le[yi] (?:n|que|de|\d)|Loi (?:n|du|relative"
     r"|portant)|Wet (?:van|tot))"
@@ -26,10 +27,12 @@ _ENTITLED = re.compile(r"^A bill to be entitled:? ?", re.I)
 _BILL_NAME = re.compile(r".{4,120} Bill(?:,? \d{4})?(?: \[HL\])?", re.I)
 
 
-def find_title(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> str:
-    front = paragraphs[: chain[0].index] if chain else paragraphs[:3]
+def find_title(paragraphs: list[Paragraph], chain: list[SectionOpening], explained: set[int]) -> str:
+    """`explained` are the ids of the paragraphs of a memorandum, whose sentences are no title."""
+    first = chain[0].index if chain else 3
+    front = [paragraph for paragraph in paragraphs[:first] if id(paragraph) not in explained]
     # A bill of many parts gives some of them short titles too; the whole one's is at either end.
-    ends = paragraphs[len(front) : len(front) + 12]
+    ends = paragraphs[first : first + 12]
     if chain:
         ends += paragraphs[chain[-1].index :][:12]
     for paragraph in [*ends, *front]:

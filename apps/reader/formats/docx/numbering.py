@@ -5,11 +5,9 @@ from collections import defaultdict
 
 from apps.reader.formats.docx.package import Element, W, integer, value
 from apps.reader.formats.docx.styles import Styles
+from apps.reader.formats.markup import numeral
 
-_NUMERALS = {
-    "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9,
-    "v": 5, "iv": 4, "i": 1,
-}  # fmt: skip
+_FORMS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 class Numbering:
@@ -81,12 +79,4 @@ def _level(list_: Element, scheme: Element, depth: int) -> Element | None:
 def _format(count: int, form: str) -> str:
     if form == "none":
         return ""
-    text = f"{count:02}" if form == "decimalZero" else str(count)
-    if form.endswith("Letter") and 0 < count < 800:
-        text = chr(ord("a") + (count - 1) % 26) * ((count - 1) // 26 + 1)
-    elif form.endswith("Roman") and 0 < count < 4000:
-        text = ""
-        for numeral, worth in _NUMERALS.items():
-            times, count = divmod(count, worth)
-            text += numeral * times
-    return text.upper() if form.startswith("upper") else text
+    return f"{count:02}" if form == "decimalZero" else numeral(count, _FORMS.get(form, "1"))

@@ -65,7 +65,12 @@ def _shows_through(found: FoundLines) -> bool:
 
 
 def _without_pale_lines(found: FoundLines) -> FoundLines:
-    dark = [at for at, strip in enumerate(found.strips) if np.ptp(strip) >= PALE]
+    """A pale line that reads well as it stands is this side's own, and stays."""
+    dark = [
+        at
+        for at, strip in enumerate(found.strips)
+        if np.ptp(strip) >= PALE or certainty(_openings([strip])) >= _SURE
+    ]
     return FoundLines(found.corners[dark], [found.strips[at] for at in dark]) if dark else FoundLines([], [])
 
 
