@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from apps.reader.document import SectionKind
-from apps.reader.layout import Paragraph
+from apps.reader.layout import INSERTED, Paragraph
 from apps.reader.patterns import CONTAINER, ENUMERATOR
 from apps.reader.phrases import (
     ADDRESSES_MEMBERS,
@@ -216,11 +216,15 @@ def _is_text(paragraph: Paragraph) -> bool:
         return True
     if text.endswith((":", ";", "—")) or re.match(r"\d{1,3}[.)°] \w", text) or CONTAINER.match(text):
         return True
-    if len(text) > 80 and _COMMANDS.search(text.lower()):
+    # Some prints set new law in capitals, so case alone must not make it a name.
+    ends = _ENDS_SENTENCE.search(text)
+    if paragraph.share(INSERTED) or (len(text) > 80 and _COMMANDS.search(text.lower())):
+        return True
+    if ends and text.isupper() and (len(text) > 100 or re.match(r"[A-Z]\. (?:\w+,? ){4}", text)):
         return True
     small_words = sum(word.islower() for word in text.split())
     is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)
-    return is_prose and (bool(_ENDS_SENTENCE.search(text)) or len(text) > 120)
+    return is_prose and (bool(ends) or len(text) > 120)
 
 
 def _is_caseless(text: str) -> bool:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from itertools import islice
 
 from apps.reader.layout import Paragraph
+from apps.reader.phrases import AMENDS, COMMENCES
 from apps.reader.structure.headings import is_heading
 from apps.reader.structure.inserted_law import find_inserted
 from apps.reader.structure.openings import SectionOpening, follows, is_first
@@ -62,6 +63,8 @@ def best_chain(
         worth = -1.2 if paragraph.quoted or position in inserted else 0.5
         if paragraph.is_row and not member.family.noun:
             worth -= 1.6
+        if _acts(paragraph):
+            worth += 0.1  # enough to settle a tie with a list's item
         score = 1.0 if is_first(member) else -0.4
         link = -1
         distant = [best_by_number[n] for n in (member.value[0] - 1, member.value[0]) if n in best_by_number]
@@ -78,6 +81,8 @@ def best_chain(
             linked = scores[earlier] + step
             if set_differently(paragraphs[before.index], paragraph):
                 linked -= 0.2
+            if earlier != position - 1 and follows(members[position - 1], member):
+                linked -= 0.3  # it goes on with a list that lies between
             if linked > score:
                 score = linked
                 link = earlier
@@ -106,6 +111,11 @@ def _without_detours(chain: list[SectionOpening], paragraphs: list[Paragraph]) -
         if back and led_into and at - 1 not in inserted and not is_first(chain[back]):
             inserted.update(range(at, back))
     return [opening for at, opening in enumerate(chain) if at not in inserted]
+
+
+def _acts(paragraph: Paragraph) -> bool:
+    opening = paragraph.text[:150]
+    return bool(AMENDS.search(opening) or COMMENCES.search(opening))
 
 
 def set_differently(a: Paragraph, b: Paragraph) -> bool:

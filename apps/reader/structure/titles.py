@@ -24,6 +24,7 @@ _LONG_TITLE = re.compile(
     re.I,
 )
 _ENTITLED = re.compile(r"^A bill to be entitled:? ?", re.I)
+_STEM = re.compile(r"An (?:act|ordinance)(?: concerning)?", re.I)  # on a line of its own
 _BILL_NAME = re.compile(r".{4,120} Bill(?:,? \d{4})?(?: \[HL\])?", re.I)
 
 
@@ -43,6 +44,9 @@ def find_title(paragraphs: list[Paragraph], chain: list[SectionOpening], explain
             return next(names, short)
     for index, paragraph in enumerate(front):
         text = _ENTITLED.sub("", paragraph.text)
+        if _STEM.fullmatch(text) and index + 1 < len(front) and not _LONG_TITLE.match(front[index + 1].text):
+            index += 1
+            text += " " + front[index].text
         if _LONG_TITLE.match(text) and (chain or is_heading(paragraph)):
             for more in front[index + 1 : index + 3]:
                 if text[-1] not in ".;" and more.text[:1].islower():
