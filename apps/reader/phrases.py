@@ -12,6 +12,8 @@ FORMULA = _any(
     r"\bbe it (?:\w+ ){0,2}(?:enacted|ordained|resolved)|\b(?:do|does|hereby) (?:enact|ordain)s?\b",
     r"\b(?:enacts?|ordains?),? (?:as follows|the following)|\b(?:enacts|ordains) ?[:—–]|^enacted by the\b",
     r"\bit is (?:hereby |therefore )?enacted|\bha(?:ve|s) adopted this \w+|^resolved,? (?:by the|that)",
+    r"\b(?:makes|adopts|passes) the following (?:by-?law|order|regulation|ordinance)",
+    r"\b(?:adot|adopt)\w+ (?:o|a|el|la|il) presente|\bde volgende \w+ vastgesteld|\bprzyjmuj\w niniejsz",
     r"\bdont la teneur suit|\b(?:édicte|décrète|arrête)(?:nt)?(?: ce qui suit)? ?:"
     r"|\bont adopté l[ea] présent",
     r"\b(?:folgende[sn]?|nachstehendes?) \w+ (?:beschlossen|erlassen)|\bwolle beschlie(?:ß|ss)en",
@@ -31,6 +33,7 @@ BILL_HEADING = _any(
     r"(?:projet|proposition) de (?:loi|résolution|décret)(?: organique| constitutionnelle)?",
     r"entwurf eines \w*gesetzes.*|(?:voorstel van wet|wetsvoorstel|wetsontwerp|ontwerp van (?:wet|decreet))",
     r"(?:proyecto|proposición) de (?:ley|decreto)(?: orgánica)?|(?:projec?to|proposta) de lei",
+    r"prop(?:osta|uesta|osition) d[ei]|vorschlag für eine?n?|voorstel voor een",
     r"(?:disegno|proposta) di legge|ustawa|zákon|forslag til lov.*|förslag till lag.*",
 )
 # What heads an account of the bill, as against the bill.
@@ -43,6 +46,7 @@ EXPLANATION = _any(
     r"analysis by the .{5,60}|(?:legislative )?(?:fiscal|financial) (?:note|statement"
     r"|impact)|policy statement",
     r"(?:synopsis|digest|summary|explanation) (?:as introduced|of (?:\w+ ){0,2}bill|by the legislative .*)",
+    r"endnotes|(?:table of )?(?:legislative|legislation|amendment) history|(?:reprints?|consolidation) notes",
     r"exposé des motifs|notes explicatives|étude d['’]impact|développements|résumé|commentaire des articles",
     r"begründung|vorblatt|erläuterungen|problem(?: und ziel)?|(?:memorie van )?toelichting",
     r"exposición de motivos|fundamentos|justificación|justifica(?:ção|tiva)|exposição de motivos",
@@ -70,6 +74,7 @@ SIGNING = _any(
     r"|original (?:approved|signed))",
     r"(?i:.{0,40}\b(?:published|printed) (?:under|by) (?:the )?authority|©|report title:)",
     r"Agar setiap orang|Disahkan di|Ditetapkan di|Given under|Visto e aprovado|Publique-se|Aprovad[ao] em",
+    r"Feito em|Hecho en|Fatto a|Gedaan te|Sporządzono w",
     r"Fait à|Délibéré en séance|La présente loi sera exécutée|Donné à|Lasten en bevelen|Gegeven\b",
     r"Die verfassungsmäßigen Rechte|Das vorstehende Gesetz|Geschehen zu"
     r"|La presente legge, munita|Dat[ao] a\b",
@@ -87,6 +92,11 @@ COMMENCES = _any(
     r"\bentre(?:nt|ra)? en vigueur|\bin kraft\b|inkrafttreten|\bin werking\b|\bentrar?[áa]? (?:en|em|in) vig",
     r"\bwchodzi w życie|\bnabývá účinnosti|\bträder i kraft|\btræder i kraft|\btrer i kraft|\bmulai berlaku",
     r"\bвступает в силу|\bнабирає чинності|\byürürlüğe girer|\btulee voimaan|\blép hatályba",
+)
+# A proposal's account of its costs. Unlike other memoranda, it stands before the law's own annexes.
+COSTS = _any(
+    r"legislative financial (?:and digital )?statement|fiche financière|ficha financ(?:eira|iera)",
+    r"finanzbogen|scheda finanziaria|financieel memorandum",
 )
 # Law that follows the last article under a name, and has no number of its own.
 FINAL_PROVISION = _any(

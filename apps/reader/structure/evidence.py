@@ -133,8 +133,9 @@ class Scales:
             return 0
         if self.only_divides(outer) >= 0.7 or not is_first(outer.chain[0]):
             return 0
-        if self.is_named(outer) < self.is_named(inner) and outer.indices[-1] < inner.start:
-            return 0  # a list that ended before these sections began
+        ended = outer.indices[-1] < inner.start or self.is_back_matter(outer)
+        if self.is_named(outer) < self.is_named(inner) and ended:
+            return 0  # a list or a memorandum that came before these sections
         # The more of the rival's sections that these run on through, the less they are inside any.
         crossed = bisect_right(outer.indices, inner.indices[-1]) - bisect_right(outer.indices, inner.start)
         around = outer.indices[-1] > inner.indices[-1] or self.is_named(outer) > self.is_named(inner)

@@ -8,6 +8,7 @@ from apps.reader.patterns import LEADER, SCHEDULE
 from apps.reader.phrases import (
     ADDRESSES_MEMBERS,
     BILL_HEADING,
+    COSTS,
     EXPLANATION,
     FINAL_PROVISION,
     FORMULA,
@@ -52,6 +53,8 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
             return "schedule" if heads else None
         if FINAL_PROVISION.fullmatch(text.rstrip(".: ")):
             return "final provisions"
+        if text.isupper() and COSTS.match(text):
+            return "explanation"
         if EXPLANATION.fullmatch(_LETTERED.sub("", text).rstrip(".: ")) and (
             is_set_as_heading(paragraph) or text[-1] != "."
         ):

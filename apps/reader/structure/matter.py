@@ -12,6 +12,7 @@ from apps.reader.phrases import (
     ADDRESSES_MEMBERS,
     COMMENCES,
     CONTENTS,
+    COSTS,
     EXPLANATION,
     FINAL_PROVISION,
     SIGNING,
@@ -19,7 +20,7 @@ from apps.reader.phrases import (
 )
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import is_heading
-from apps.reader.structure.landmarks import OPENS_LAW, unspaced
+from apps.reader.structure.landmarks import OPENS_LAW, kind_of, unspaced
 from apps.reader.structure.openings import SectionOpening
 
 _CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
@@ -30,7 +31,7 @@ _OF_THE_BILL = re.compile(
     r"|[a-z]+s )(?!effect))|Statement of Purpose:"
 )
 _LONGEST_ATTESTATION = 700  # characters of prose
-_ENDS_SENTENCE = re.compile(r"[.。][”’\"»“')\] ]*$")
+_ENDS_SENTENCE = re.compile(r"[.。][”’\"»“')\] ⁰¹²³⁴-⁹]*$")
 
 
 class Turn(NamedTuple):
@@ -136,8 +137,7 @@ def _annexes(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
         heading = survey.paragraphs[at]
         if at > last and kind == "explanation":
             yield at, _explanation(heading)
-            # What is annexed to a memorandum is no law. A statement of costs may precede a law's own.
-            explaining = explaining or "financial statement" not in heading.text.lower()
+            explaining = explaining or not COSTS.match(heading.text)  # then its annexes are no law either
         elif at > last and kind == "schedule" and not explaining:
             yield at, SCHEDULE
 
@@ -156,7 +156,9 @@ def _end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
     finished = end  # just past the last sentence so far
     for index in range(last + 1, end):
         paragraph, before = paragraphs[index], paragraphs[index - 1]
-        if has_text and not before.text.endswith((":", "—")) and (_signs(paragraph) or _explains(paragraph)):
+        titled_again = kind_of(paragraph) == "title" and paragraph.spans[0].page != before.spans[-1].page
+        closes = _signs(paragraph) or _explains(paragraph) or titled_again
+        if has_text and closes and not before.text.endswith((":", "—")):
             return min(index, finished)
         if not has_text or _is_text(paragraph):
             if is_brief and finished < end and not COMMENCES.search(paragraph.text[:300]):

@@ -58,7 +58,7 @@ def opening_at(paragraph: Paragraph, index: int, start: int = 0) -> SectionOpeni
         family = NumberingFamily("", "roman")
     else:
         return None
-    number = re.sub(r" (?=[a-z]$)", "", found["number"])
+    number = re.sub(r" (?=[a-z]$)|(?<=[º°])[º°]", "", found["number"])
     return SectionOpening(index, number, found.end(), family, _value(number), noun.lower())
 
 

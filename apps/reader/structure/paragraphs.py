@@ -9,6 +9,7 @@ from apps.reader.layout import STRUCK, Line, Paragraph, moved, stretches
 
 _LONGEST_STAMP = 5  # words
 _LONGEST_QUOTATION = 400  # paragraphs; past this an unclosed quotation mark is a misprint
+_DEFINES = re.compile(r"[“\"][^“”\"‘(.]{1,60}? (?:means|includes|refers to)\b")
 _CLOSING = {"«": "»", "„": '“”"'}
 
 
@@ -121,7 +122,8 @@ def _quotation_end(paragraphs: list[Paragraph], start: int) -> int:
     if not text.startswith(("“", '"')):
         return start
     alone = start + 1 if re.match(r".(?:\(|\d|SEC|Sec)", text) else start
-    if _balance(text) <= 0:
+    # A defined term whose closing mark is misprinted must not open a quotation of all that follows.
+    if _balance(text) <= 0 or _DEFINES.match(text):
         return alone
     for index in range(start + 1, min(start + _LONGEST_QUOTATION, len(paragraphs))):
         later = paragraphs[index].text
