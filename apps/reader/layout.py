@@ -81,7 +81,7 @@ class PageLayout:
     source: Literal["text", "ocr layer", "ocr", "unread"] = "text"
     unread_picture: bool = False
     turn: int = 0  # degrees clockwise that set it upright
-    heads: list[str] = field(default_factory=list)  # the running heads and feet that were removed
+    heads: list[Row] = field(default_factory=list)  # the running heads and feet that were removed
     rules: list[Box] = field(default_factory=list)  # the straight lines that are drawn on it
     bookmarks: list[str] = field(default_factory=list)  # its headings, by the PDF's own outline and tags
 

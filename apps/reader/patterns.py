@@ -28,6 +28,7 @@ _FIGURE = (
     r"\d{1,6}(?:[⁰¹²³⁴-⁹]+|\.?[º°]+(?:-[A-Z]\b)?|[A-Za-z]{1,3}\b|\ [a-z]$)?(?:[.\-–]\d{1,5}[A-Za-z]{0,2})*"
     rf"(?:[\ -](?i:{'|'.join(INSERTIONS)})\b)?"
 )
+_AMENDED = r"[\d⁰¹²³⁴-⁹]{1,2}\["  # a footnote's mark and a bracket, before what a later law put in
 _WORDS = _COUNTING[0].replace(" ", "|")
 _ORDINALS = "FIRST|SECOND|THIRD|FOURTH|FIFTH|SIXTH|SEVENTH|EIGHTH|NINTH|TENTH"
 # What follows a number in a heading, as against a reference such as "Section 5 of the Act".
@@ -37,7 +38,7 @@ _HEADS = (
 )
 
 NAMED_NUMBER = re.compile(
-    rf"""(?:NEW\ SECTION\.\ |New\ (?=Sec)|\*\ ?)?
+    rf"""(?:NEW\ SECTION\.\ |New\ (?=Sec)|{_AMENDED}|\*\ ?)?
     (?P<noun>(?=[{CAPITAL}§])(?i:{"|".join(sorted(NOUN_OF, key=len, reverse=True))})\.?)\ ?
     (?P<number>(?:[A-Z]{{1,2}}-)?{_FIGURE}(?:\ [A-Z]{{1,2}}(?=$|\ \())?|{_ROMAN}[a-z]?\b|[A-H](?=\.\ )
     |(?i:{"|".join(NUMBER_WORDS)})\b){_HEADS}""",
@@ -51,7 +52,8 @@ NUMBER_THEN_NOUN = re.compile(
     re.X,
 )
 BARE_NUMBER = re.compile(
-    rf"\*?\ ?(?P<number>{_FIGURE})(?P<stop>[.)]?)(?:\ ?[—–―−-]{{1,2}}\ ?(?=\()|\ |$|(?<=\.)(?=[A-Z(]))"
+    rf"(?:{_AMENDED}|\*?\ ?)(?P<number>{_FIGURE})(?P<stop>[.)]?)"
+    rf"(?:\ ?[—–―−-]{{1,2}}\ ?(?=\()|\ |$|(?<=\.)(?=[A-Z(]))"
 )
 BARE_ROMAN = re.compile(rf"(?P<number>{_ROMAN})\.(?: (?=[{CAPITAL}])|$)")
 CONTAINER = re.compile(

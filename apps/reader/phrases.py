@@ -74,6 +74,7 @@ SIGNING = _any(
     r"|original (?:approved|signed))",
     r"(?i:.{0,40}\b(?:published|printed) (?:under|by) (?:the )?authority|©|report title:)",
     r"Agar setiap orang|Disahkan di|Ditetapkan di|Given under|Visto e aprovado|Publique-se|Aprovad[ao] em",
+    r"(?i:(?:duly )?(?:enacted|ordained|passed|approved|adopted)(?:,| and \w+)* (?:on )?this\b)",
     r"Feito em|Hecho en|Fatto a|Gedaan te|Sporządzono w",
     r"Fait à|Délibéré en séance|La présente loi sera exécutée|Donné à|Lasten en bevelen|Gegeven\b",
     r"Die verfassungsmäßigen Rechte|Das vorstehende Gesetz|Geschehen zu"

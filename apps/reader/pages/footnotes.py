@@ -1,10 +1,14 @@
 """Sets footnotes and legends aside, so that they do not interrupt a sentence."""
 
+import re
+
 from apps.reader.change_marks import starts_legend
 from apps.reader.document import Note, Span
 from apps.reader.hyphens import Vocabulary
 from apps.reader.layout import RAISED, PageLayout, Row
 from apps.reader.patterns import ENUMERATOR, NAMED_NUMBER
+
+_FIRST_NOTE = re.compile(r"1[.)] ")
 
 
 def extract_notes(pages: list[PageLayout], body: float, vocabulary: Vocabulary) -> None:
@@ -43,11 +47,16 @@ def _extract_footnotes(page: PageLayout, body: float, vocabulary: Vocabulary) ->
     for index in range(len(rows) - 1, 0, -1):
         if rows[index].size >= 0.95 * body or (rows[index].number and page.line_step == 1):
             break
-        if _has_marker(rows[index]) and rows[index].y - rows[index - 1].y > 1.5 * body:
+        gap = rows[index].y - rows[index - 1].y
+        # A mark that is not raised could be a list's, so it takes smaller type and a wider gap.
+        set_off = gap > 2.5 * body and rows[index].size < 0.87 * body <= rows[index - 1].size
+        if (_has_marker(rows[index]) and gap > 1.5 * body) or (
+            set_off and _FIRST_NOTE.match(rows[index].text)
+        ):
             start = index
     notes: list[list[Row]] = []
     for row in rows[start:]:
-        if _has_marker(row):
+        if not notes or _has_marker(row):
             notes.append([])
         notes[-1].append(row)
     if notes:

@@ -25,6 +25,8 @@ class _Figure(NamedTuple):
 
 
 def extract_line_numbers(pages: list[PageLayout]) -> None:
+    for page in pages:
+        _level_numbers(page)
     stacks = [_stacks(page) for page in pages]
     found = [
         (page, stack, _step(page, stack))
@@ -47,6 +49,19 @@ def extract_line_numbers(pages: list[PageLayout]) -> None:
     margins = {round(figure.run.x1) for _, stack in proven for figure in stack}
     for page, on_page in zip(pages, stacks, strict=True):
         _extract(page, _line_number_stacks(page, on_page, step, margins), step)
+
+
+def _level_numbers(page: PageLayout) -> None:
+    """Numbers that are set in a frame of their own can stand a little off their lines."""
+    rows: list[Row] = []
+    for row in page.rows:
+        if rows and row.y - rows[-1].y < 0.6 * row.size:
+            number, words = sorted((rows[-1], row), key=lambda each: each.runs[0].x0)
+            if number.text.isdecimal() and number.runs[-1].x1 < min(words.runs[0].x0, 0.2 * page.width):
+                rows[-1] = Row([*number.runs, *words.runs], words.y, words.size)
+                continue
+        rows.append(row)
+    page.rows = rows
 
 
 def _line_number_stacks(
@@ -174,7 +189,17 @@ def _extract(page: PageLayout, stacks: list[list[_Figure]], step: int) -> None:
                 rows[figure.row] = row
             if row:
                 row.number = figure.run.text.strip()
+    if page.scanned and stacks and step == 1:
+        rows = [row and _without_misread(row, stacks[0][-1].run) for row in rows]
     page.rows = [row for row in rows if row]
+
+
+def _without_misread(row: Row, like: TextRun) -> Row | None:
+    """OCR makes "ll" or "l3" of some numbers, but they still stand in the margin."""
+    first = row.runs[0]
+    if row.number or len(first.text.strip()) > 2 or abs(first.x1 - like.x1) > 8:
+        return row
+    return make_row(row.runs[1:])
 
 
 def _without(row: Row, figure: _Figure) -> Row | None:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from apps.reader.document import CELL_BREAK
 from apps.reader.layout import BOLD, ITALIC, Cell, Line, PageLayout, Row
 from apps.reader.patterns import CONTAINER, ENUMERATOR, LEADER, NAMED_NUMBER, SCHEDULE
+from apps.reader.phrases import SIGNING
 from apps.text.sentences import FullStop, full_stop_after
 
 _STOP = re.compile(r"(?:[.:;?!—–]|:-|; (?:and|or|but|plus))[”’\"')\]]*$")
@@ -15,7 +16,9 @@ _PAUSE = re.compile(r"(?:,|\b(?:and|or))$")
 _REFERENCES = re.compile(r"\(\w{1,4}\)(?:,|,? (?:and|or))$")
 _CITES = re.compile(r"\b(?:sub-?)?(?:section|paragraph|clause|division|point)s?$")
 _TITLED = re.compile(r"(?i:division|(?:sub)?(?:title|part|chapter)) \w{1,6}—|SEC\. \d+\. ")
-_BARE_NUMBER = re.compile(r"[“\"*]?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?(?: |[—–―−-]{1,2}\(|—)")
+_BARE_NUMBER = re.compile(
+    r"(?:[“\"*]|[\d⁰¹²³⁴-⁹]{1,2}\[)?\d{1,4}[A-Z]{0,2}(?:\.\d+)*\.?(?: |[—–―−-]{1,2}\(|—)"
+)
 
 
 @dataclass(slots=True)
@@ -200,6 +203,8 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     alike = abs(above.size - line.size) < 0.08 and (above.styles[-1] ^ line.styles[0]) & (BOLD | ITALIC) == 0
     if bold_above and alike and not stopped and gap < 2.8 * size and not short:
         return False  # a heading in smaller type, on the body's leading
+    if stopped and SIGNING.match(line.text):
+        return True
     if stopped and _is_all(line, BOLD) and not above.styles[-1] & BOLD:
         return True
     if spaced or (bold_above and not line.styles[0] & BOLD and above.opens):

@@ -52,7 +52,7 @@ def remove_running_heads(pages: list[PageLayout], body: float) -> None:
             edge for side in (head, foot) for edge in _running_rows(side, running, body, wide, len(pages))
         ]
         page.rows = [row for row in page.rows if not any(row is edge.row for edge in gone)]
-        page.heads = [edge.text for edge in gone]
+        page.heads = [edge.row for edge in gone]
         removed.append(gone)
     _set_printed_pages(pages, removed)
     last = next((page.rows for page in reversed(pages) if page.rows), [])

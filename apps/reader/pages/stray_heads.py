@@ -17,6 +17,7 @@ _PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|Page ?\d{1,4}(?: of \d
 def remove_stray_heads(pages: list[PageLayout], body: float) -> None:
     _remove_corner_heads(pages)
     _remove_known_heads(pages)
+    _remove_changing_heads(pages, body)
     for top in (True, False):
         blocks = [_block(page, body, top=top) for page in pages]
         keys = [_letters(" ".join(row.text for row in block)) for block in blocks]
@@ -43,7 +44,7 @@ def _remove_corner_heads(pages: list[PageLayout]) -> None:
 
 def _remove_known_heads(pages: list[PageLayout]) -> None:
     """What was a head on other pages is one here, though it is set or read a little differently."""
-    counts = Counter(_letters(text) for page in pages for text in page.heads)
+    counts = Counter(_letters(row.text) for page in pages for row in page.heads)
     known = [letters for letters, count in counts.most_common(6) if count > 1]
     for page in pages[1:]:  # on the first, the same words are the title
         reach = (0.15 if page.scanned else 0.1) * page.height
@@ -52,6 +53,21 @@ def _remove_known_heads(pages: list[PageLayout]) -> None:
             is_head = any(_alike(_letters(row.text), head, page.scanned) for head in known)
             if is_head or _PAGE_NUMBER.fullmatch(row.text):
                 page.rows = [each for each in page.rows if each is not row]
+
+
+def _remove_changing_heads(pages: list[PageLayout], body: float) -> None:
+    """Part of a head may name the section or the side of the sheet. The rest of it stays the same."""
+    tops = [_block(page, body, top=True)[:1] for page in pages]
+    seen = Counter(
+        piece for page, top in zip(pages, tops, strict=True) for piece in _pieces([*page.heads, *top])
+    )
+    for page, top in zip(pages, tops, strict=True):
+        if any(seen[piece] >= max(0.6 * len(pages), 2) for piece in _pieces(top)):
+            del page.rows[0]
+
+
+def _pieces(rows: list[Row]) -> set[tuple[str, int]]:
+    return {(run.text.strip(), round(row.y / 4)) for row in rows for run in row.runs if len(run.text) > 6}
 
 
 def _is_law(row: Row) -> bool:

@@ -10,10 +10,11 @@ from itertools import accumulate, pairwise
 
 from apps.reader.layout import Paragraph
 from apps.reader.patterns import CONTAINER, NOUNS
+from apps.reader.phrases import leads_into_law
 from apps.reader.structure.contents import find_contents
 from apps.reader.structure.landmarks import OPENS_LAW, Landmark, find_landmarks
 from apps.reader.structure.openings import NumberingFamily, SectionOpening, find_openings, follows, is_first
-from apps.reader.structure.sequence import best_chain
+from apps.reader.structure.sequence import acts, best_chain
 
 _LATER_PART = re.compile(r"\((?![a1]\))\w{1,3}\)")
 
@@ -99,8 +100,15 @@ def _in_either_case(survey: Survey) -> Iterator[Candidate]:
         if len({each.family for each in members}) > 1:
             chain = best_chain(members, survey.paragraphs, survey.containers, survey.vouched)
             unbroken = is_first(chain[0]) and all(survey.goes_on(a, b) for a, b in pairwise(chain))
-            if unbroken and len({each.family for each in chain}) > 1:
+            switches = [(a, b) for a, b in pairwise(chain) if a.family != b.family]
+            if unbroken and switches and not any(_is_inserted(survey, a, b) for a, b in switches):
                 yield Candidate(chain, members, _end_of(survey, chain))
+
+
+def _is_inserted(survey: Survey, before: SectionOpening, after: SectionOpening) -> bool:
+    """Whether `after` is law that `before` sets out, as against the bill's own next step."""
+    sets_out = any(leads_into_law(each.text) for each in survey.paragraphs[before.index : after.index])
+    return sets_out and not acts(survey.paragraphs[after.index])
 
 
 def _families(survey: Survey) -> list[list[SectionOpening]]:

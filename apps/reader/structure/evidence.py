@@ -38,7 +38,9 @@ class Scales:
             return 1
         if candidate.family.form == "bold":
             return 0.6
-        return 0.6 * _share(self._is_headed(opening.index) for opening in candidate.chain)
+        return 0.6 * _share(
+            self._is_headed(at) or self._is_headed(max(at - 1, 0)) for at in candidate.indices
+        )
 
     def is_in_sequence(self, candidate: Candidate) -> float:
         steps = list(pairwise(candidate.chain))

@@ -48,6 +48,7 @@ def _lead_in(paragraphs: list[Paragraph], index: int) -> str:
             not 0 < len(paragraph.text) < 100
             or paragraph.text.endswith((".", ";", "”", '"', "»", "“"))
             or paragraph.quoted
+            or paragraph.text.startswith(("“", '"'))
         ):
             break
     return ""

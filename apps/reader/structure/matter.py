@@ -164,10 +164,16 @@ def _end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
             if is_brief and finished < end and not COMMENCES.search(paragraph.text[:300]):
                 return finished
             finished = end
-        elif finished == end and _ENDS_SENTENCE.search(before.text):
+        elif finished == end and _is_finished(before, paragraph):
             finished = index
         has_text = has_text or not is_heading(paragraph)
     return finished
+
+
+def _is_finished(before: Paragraph, after: Paragraph) -> bool:
+    """A last sentence may lack its full stop, if capitals follow it."""
+    unstopped = before.text[-1:].islower() and _is_text(before) and after.text.isupper()
+    return unstopped or bool(_ENDS_SENTENCE.search(before.text))
 
 
 def _next_text(survey: Survey, last: int, end: int) -> int:
@@ -226,7 +232,7 @@ def _is_text(paragraph: Paragraph) -> bool:
         return True
     small_words = sum(word.islower() for word in text.split())
     is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)
-    return is_prose and (bool(ends) or len(text) > 120)
+    return is_prose and (bool(ends) or len(text) > 120 or small_words > 7)
 
 
 def _is_caseless(text: str) -> bool:

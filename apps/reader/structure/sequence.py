@@ -63,7 +63,7 @@ def best_chain(
         worth = -1.2 if paragraph.quoted or position in inserted else 0.5
         if paragraph.is_row and not member.family.noun:
             worth -= 1.6
-        if _acts(paragraph):
+        if acts(paragraph):
             worth += 0.1  # enough to settle a tie with a list's item
         score = 1.0 if is_first(member) else -0.4
         link = -1
@@ -113,7 +113,8 @@ def _without_detours(chain: list[SectionOpening], paragraphs: list[Paragraph]) -
     return [opening for at, opening in enumerate(chain) if at not in inserted]
 
 
-def _acts(paragraph: Paragraph) -> bool:
+def acts(paragraph: Paragraph) -> bool:
+    """Whether it amends a law or starts one, as only a bill's own sections do."""
     opening = paragraph.text[:150]
     return bool(AMENDS.search(opening) or COMMENCES.search(opening))
 
