@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from apps.amendments.cells import edits_in_cells
 from apps.amendments.edits import Edit, RedlinePiece, edits_between, redline
 from apps.reader.document import Passage, Section
 
@@ -59,7 +60,7 @@ def end_of_list(section: Section, passage: Passage) -> Passage:
 
 
 def rewording(section: Section, passage: Passage, text: str) -> Alteration:
-    edits = tuple(edits_between(passage.text, text))
+    edits = tuple(edits_in_cells(passage.text, text) if passage.is_row else edits_between(passage.text, text))
     return Alteration(kind="reword", section=section.key, passage=passage.id, edits=edits)
 
 

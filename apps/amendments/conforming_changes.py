@@ -57,11 +57,12 @@ class Dependants:
         self._echoes = Echoes(text)
         self._uses: defaultdict[str, list[DependentUse]] = defaultdict(list)
         for section in text.sections.values():
-            if section.kind == "contents":
+            if not section.is_law:
                 continue
             for passage in section.passages:
                 for link in passage.links:
-                    self._uses[link.section].append(DependentUse(section, passage, link))
+                    if text.sections[link.section].is_law:
+                        self._uses[link.section].append(DependentUse(section, passage, link))
 
     def disturbed_by(self, main: Alteration, *further: Alteration) -> list[ConformingFlag]:
         """By one amendment's changes. A passage that another of them deals with is not flagged."""
@@ -132,8 +133,8 @@ class Dependants:
                 for use in self._uses[link.section]
                 if use.link.kind == "term" and use.link.passages == link.passages
             }
-            if users <= gone:
-                section = self._text.sections[link.section]
+            section = self._text.sections[link.section]
+            if users <= gone and section.is_law:
                 defining = (each for each in section.passages if each.id in link.passages[:1])
                 yield from (Echo(section, each) for each in defining if each.id not in gone)
 

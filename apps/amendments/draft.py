@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
 
+from apps.amendments.cells import problem_with_cells
 from apps.amendments.edits import RedlinePiece, apply_edits, edits_between, redline
 from apps.amendments.words import has_letters, plain, spaced
 from apps.bills.provisions import Provision, cite
@@ -84,6 +85,9 @@ class Draft:
             raise NoChangeError("new_text repeats another passage; write only the one you change or add")
         if not old:
             return new
+        line = self.live[change.index]
+        if line.origin.is_row and not line.added and (problem := problem_with_cells(old, new)):
+            raise NoChangeError(problem)
         if (number := ENUMERATOR.match(old)) and not plain(new).startswith(plain(number[0]).strip()):
             new = number[0] + unnumbered(new)
         if not (edits := edits_between(old, new)):

@@ -10,7 +10,6 @@ from apps.reader.document import Passage, Section
 from apps.text.sentences import sentences_of
 
 WORD = re.compile(r"\w+")
-NOT_LAW = ("front", "contents", "back")
 RUN = 3  # words in a row, by which sentences are compared
 SHORTEST_TWIN = 16  # words, since short sentences are often alike by chance
 SHARED_BY_TWINS = 0.5  # of the shorter one's runs
@@ -44,7 +43,7 @@ class Echoes:
                     self._title += [
                         (echo, _stems(OPENING_VERB.sub("", each))) for each in passage.text.split(";")
                     ]
-                elif section.kind not in NOT_LAW:
+                elif section.is_law:
                     self._law.append((echo, " ".join(_words(passage.text))))
 
     def twins_of(self, alteration: Alteration) -> Iterator[Echo]:
@@ -65,7 +64,7 @@ class Echoes:
     def announcements_of(self, alteration: Alteration) -> Iterator[Echo]:
         """Those with a clause that describes words which the alteration takes away."""
         section = self._text.sections[alteration.section]
-        if section.kind in NOT_LAW or alteration.text:
+        if section.kind == "front" or not section.is_law or alteration.text:
             return
         stays = _stems(" ".join(each.text for each in alteration.redline(section) if each.kind != "struck"))
         for passage in alteration.passages(section):

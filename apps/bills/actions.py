@@ -64,7 +64,8 @@ def upload_bill(
         existing = _already_uploaded(actor, bill, print_)
         if existing is None:
             return UploadResult(_add(actor, bill, print_, file, queue), new=True)
-    if existing.latest_print().outdated and not existing.held_print():
+    last = existing.latest_print()
+    if last.outdated and not last.corrections and not existing.held_print():
         read_again(actor, existing, language, queue=queue)
     return UploadResult(existing, new=False)
 

@@ -42,6 +42,7 @@ class BillSerializer(Shape):
     language = Typed(str, "latest_print.language")
     languages = Typed(list[str], "latest_print.languages")
     warnings = Typed(list[str], "latest_print.warnings")
+    doubts = Typed(list[str], "latest_print.open_doubts", help_text="Those that nobody has settled.")
     held_print = Typed(
         UUID | None, "held_print.pk", allow_null=True, help_text="A new one, to be confirmed or discarded."
     )

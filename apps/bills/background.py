@@ -28,7 +28,7 @@ class BackgroundIndex:
     """A bill's sections by key, from which any provision's background is gathered."""
 
     def __init__(self, sections: Sequence[Section]) -> None:
-        self._sections = {section.key: section for section in sections}
+        self._sections = {section.key: section for section in sections if section.is_law}
 
     def background(self, provision: Provision, budget: int) -> Background:
         """An extract is given whole or only named. `budget` is in characters."""
@@ -39,7 +39,8 @@ class BackgroundIndex:
             if new:
                 whole = len(new) == len(section.passages)
                 citation = section.label if whole else cite(section, new[0])
-                text = " ".join(passage.text for passage in new)
+                between = "\n" if any(passage.is_row for passage in new) else " "
+                text = between.join(passage.text for passage in new)
                 if len(citation) + len(text) <= budget:
                     budget -= len(citation) + len(text)
                     shown.update(passage.id for passage in new)
@@ -63,8 +64,8 @@ class BackgroundIndex:
         """The passages that the links point at. A link that names none points at its whole section."""
         targets: list[tuple[Section, Sequence[Passage]]] = []
         for key, ids in dict.fromkeys((link.section, link.passages) for link in links):
-            section = self._sections[key]
-            targets.append((section, [each for each in section.passages if not ids or each.id in ids]))
+            if section := self._sections.get(key):
+                targets.append((section, [each for each in section.passages if not ids or each.id in ids]))
         return targets
 
 

@@ -1,10 +1,11 @@
 """A passage as a page shows it: in stretches that are linked, marked or highlighted alike."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from apps.reader.document import Link, Passage, Section
+from apps.reader.cells import cells_of
+from apps.reader.document import Link, Mend, Passage, Section
 
 
 class Highlight(NamedTuple):
@@ -23,6 +24,30 @@ class Stretch(NamedTuple):
     inserted: bool = False
     cited: bool = False
     link: Link | None = None
+    mend: Mend | None = None
+    parts_cells: bool = False  # it is the bar between two cells of a row
+
+
+class ShownPassage(NamedTuple):
+    """A passage in stretches, and its count in its section."""
+
+    passage: Passage
+    stretches: list[Stretch]
+    number: int
+    columns: int  # of its table; 0 if it is not a row
+
+
+def shown_passages(
+    section: Section, cited: Mapping[str, tuple[int, int]] | None = None
+) -> list[ShownPassage]:
+    shown: list[ShownPassage] = []
+    for is_table, run in groupby(section.passages, lambda each: each.is_row):
+        passages = list(run)
+        columns = max(len(cells_of(each.text)) for each in passages) if is_table else 0
+        for passage in passages:
+            stretches = list(stretches_of(passage, (cited or {}).get(passage.id, (0, 0))))
+            shown.append(ShownPassage(passage, stretches, len(shown) + 1, columns))
+    return shown
 
 
 def cited_ranges(section: Section, highlight: Highlight | None) -> dict[str, tuple[int, int]]:
@@ -40,7 +65,10 @@ def cited_ranges(section: Section, highlight: Highlight | None) -> dict[str, tup
 
 
 def stretches_of(passage: Passage, cited: tuple[int, int]) -> Iterator[Stretch]:
-    ranges = [cited, *passage.inserted, *((link.start, link.end) for link in passage.links)]
+    cells = cells_of(passage.text) if passage.is_row else []
+    ranges = [cited, *cells, *passage.inserted]
+    ranges += [(link.start, link.end) for link in passage.links]
+    ranges += [(mend.start, mend.end) for mend in passage.mended]
     cuts = {
         0,
         len(passage.text),
@@ -55,6 +83,8 @@ def stretches_of(passage: Passage, cited: tuple[int, int]) -> Iterator[Stretch]:
                 inserted=any(a <= start < b for a, b in passage.inserted),
                 cited=cited[0] <= start < cited[1],
                 link=next((link for link in passage.links if link.start <= start < link.end), None),
+                mend=next((mend for mend in passage.mended if mend.start <= start < mend.end), None),
+                parts_cells=passage.is_row and not any(a <= start < b for a, b in cells),
             )
 
 

@@ -84,7 +84,7 @@ def _read(attempt: Attempt[T], store: Callable[[T, QuerySet[T], Reading], None],
     try:
         with on_disk(row.file) as path:
             reading = read_in_sandbox(
-                path, language=row.wanted_language, progress=watch.progress, before_ocr=watch.before_ocr
+                path, **row.wanted._asdict(), progress=watch.progress, before_ocr=watch.before_ocr
             )
         store(row, attempt.held, reading)
     except _NotHeldError:

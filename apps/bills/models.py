@@ -11,8 +11,9 @@ from pydantic import TypeAdapter
 from apps.accounts import access
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
+from apps.bills.checking import CORRECTIONS, DOUBTS, RIVALS, Correction, RaisedDoubt
 from apps.journal.models import JobSubject
-from apps.reader.document import VERSION, Section
+from apps.reader.document import NOT_LAW, VERSION, Rival, Section, Wanted
 from apps.reader.identity import FIRST_SECTIONS, Identity, identity_of
 from apps.reader.languages import NAMES
 from apps.reader.search import searchable
@@ -142,6 +143,10 @@ class ReadableFile(models.Model):
     class Meta:
         abstract = True
 
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.wanted_language)
+
 
 class Print(ReadableFile):
     """One version of a bill, as read once. Its reading never changes, so citations keep their meaning."""
@@ -160,6 +165,13 @@ class Print(ReadableFile):
     drawable = models.BooleanField(default=False)
     turns = OrderedJSON(default=dict)
     stored_identity = OrderedJSON(null=True)  # None if an earlier version read it
+    stored_doubts = OrderedJSON(default=list)
+    stored_rivals = OrderedJSON(default=list)
+    stored_corrections = OrderedJSON(default=list)  # all that it has, the oldest first
+    wanted_numbering = models.CharField(max_length=100, blank=True)  # that of a rival which staff chose
+    based_on = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="+"
+    )  # what undoing restores
 
     def __str__(self) -> str:
         return self.file_name
@@ -196,6 +208,32 @@ class Print(ReadableFile):
         if self.stored_identity:
             return Identity(*self.stored_identity)
         return identity_of(row.section() for row in self.sections.exclude(kind="contents")[:FIRST_SECTIONS])
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.wanted_language, self.wanted_numbering)
+
+    @property
+    def doubts(self) -> list[RaisedDoubt]:
+        return DOUBTS.validate_python(self.stored_doubts)
+
+    @property
+    def open_doubts(self) -> list[str]:
+        """The words of those that nobody has settled."""
+        return [each.text for each in self.doubts if not each.settled_by]
+
+    @property
+    def rivals(self) -> list[Rival]:
+        return RIVALS.validate_python(self.stored_rivals)
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return CORRECTIONS.validate_python(self.stored_corrections)
+
+    @property
+    def undone(self) -> bool:
+        """Whether it is a correction that staff took back, while its file stands."""
+        return self.withdrawn and self.based_on is not None and self.readings().exists()
 
     @property
     def accepted(self) -> bool:
@@ -269,6 +307,10 @@ class StoredSection(models.Model):
             rests_on=" ".join(["", *sorted(linked), ""]),
             content=SECTION.dump_json(section, exclude_defaults=True).decode(),
         )
+
+    @property
+    def is_law(self) -> bool:
+        return self.kind not in NOT_LAW
 
     def section(self) -> Section:
         return SECTION.validate_json(self.content)

@@ -10,11 +10,13 @@ from rest_framework import mixins, serializers
 
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, Resource, endpoint
-from apps.accounts.rest.shapes import Shape, Typed, body
-from apps.bills import print_views, prints
+from apps.accounts.rest.shapes import Shape, Typed, body, valid
+from apps.bills import corrections, print_views, prints
+from apps.bills.checking import Correction, RaisedDoubt
+from apps.bills.correction_forms import CorrectionForm
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.search import DefinedTerm, hits_in, sections_with, terms_in
-from apps.reader.document import Section
+from apps.reader.document import Rival, Section
 
 
 class ReadableSerializer(Shape):
@@ -40,6 +42,10 @@ class PrintSerializer(ReadableSerializer):
     title = Typed(str, help_text="What the bill is called while this is its current print.")
     standing = Typed(str, help_text="accepted, held or withdrawn")
     match = Typed(float | None, help_text="The share of wording in common with the print before, up to 1.")
+    doubts = Typed(list[RaisedDoubt], help_text="Where it may be misread, settled or not.")
+    rivals = Typed(list[Rival], help_text="Other ways to divide it into sections.")
+    corrections = Typed(list[Correction], help_text="All that staff have made to it, the oldest first.")
+    based_on = Typed(UUID | None, "based_on_id", help_text="The reading that undoing would restore.")
 
 
 class OutlineSerializer(Shape):
@@ -47,6 +53,7 @@ class OutlineSerializer(Shape):
 
     key = Typed(str)
     kind = Typed(str)
+    is_law = Typed(bool, help_text="False for what is only printed with the law. That cannot be amended.")
     label = Typed(str)  # type: ignore[assignment]
     heading = Typed(str)
     within = Typed(list[str])
@@ -95,6 +102,13 @@ class TermSerializer(Shape):
 
 Search = body("Search", q=serializers.CharField(max_length=1_000, help_text="A phrase, in any case."))
 
+Settlement = body(
+    "Settlement",
+    doubt=serializers.CharField(help_text="Its text."),
+    settled=serializers.BooleanField(default=True, help_text="False opens it again."),
+)
+RivalChoice = body("RivalChoice", numbering=serializers.CharField(help_text="That of one of its `rivals`."))
+
 
 class Prints(Resource[Print]):
     """The prints of the bills that you may see."""
@@ -141,6 +155,26 @@ class PrintViewSet(mixins.RetrieveModelMixin, Prints):
     def withdraw(self) -> None:
         """Takes back the current print. The one before stands again, with its title and amendments."""
         prints.withdraw_print(self.actor, self.row)
+
+    @endpoint("post", takes=Settlement)
+    def settle(self) -> None:
+        """Records that the reading is right in spite of one of its doubts."""
+        corrections.settle_doubt(self.actor, self.row, self.given["doubt"], settled=self.given["settled"])
+
+    @endpoint("post", takes=body("NewCorrection", CorrectionForm), status=201)
+    def correct(self) -> Print:
+        """Corrects the current reading, and answers with the new print that this makes."""
+        return corrections.correct_reading(self.actor, self.row, valid(CorrectionForm(self.given)))
+
+    @endpoint("post", takes=RivalChoice, status=201)
+    def rival(self) -> Print:
+        """Has the file read in another way, and answers with the new print, which is then read."""
+        return corrections.choose_rival(self.actor, self.row, self.given["numbering"])
+
+    @endpoint("post")
+    def undo(self) -> Print:
+        """Takes back the correction that made the current print, and answers with the one before."""
+        return corrections.undo_correction(self.actor, self.row)
 
 
 class SectionViewSet(Listed[StoredSection]):

@@ -11,11 +11,11 @@ from django.views.decorators.cache import cache_control
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability, actor_of
-from apps.bills.display import Highlight, cited_ranges, marks_on, stretches_of
+from apps.bills.display import Highlight, cited_ranges, marks_on, shown_passages
 from apps.bills.files import on_disk
-from apps.bills.models import Print
+from apps.bills.models import Print, StoredSection
 from apps.bills.search import hits_in, sections_with, terms_in
-from apps.reader.document import Section, UnreadableError
+from apps.reader.document import NOT_LAW, Section, UnreadableError
 from apps.reader.sandbox import draw_in_sandbox
 
 SECTIONS_ON_A_PAGE = 20
@@ -41,31 +41,39 @@ class PlaceForm(forms.Form):
 def section(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
     row = get_object_or_404(print_.sections, key=key)
-    place = _place(request)
+    may_work = print_.accepted and access.can(actor_of(request), Ability.WORK, print_.bill.workspace_id)
+    using = print_.sections.defer("content", "text").filter(rests_on__contains=f" {key} ")
+    context = {
+        **section_context(request, print_, row),
+        "may_amend": may_work and row.is_law,
+        "may_correct": may_work and print_ == print_.bill.latest_print(),
+        "used_by": using.exclude(pk=row.pk).exclude(kind__in=NOT_LAW),
+    }
+    return render(request, "bills/section.html", context)
+
+
+def section_context(request: HttpRequest, print_: Print, row: StoredSection) -> dict[str, object]:
+    """For a page that shows a section's text beside the printed page."""
+    place = place_in(request)
     shown = row.section()
-    highlight = place.highlight(shown)
     printed = (*shown.head, *shown.passages)
-    ranges = cited_ranges(shown, highlight)
+    ranges = cited_ranges(shown, place.highlight(shown))
     pages = sorted({span.page for passage in printed for span in passage.spans if span.page})
     cited = [passage.span_at(ranges[passage.id][0]).page for passage in printed if passage.id in ranges]
     page = next((page for page in (place.cleaned_data["page"], *cited, *pages) if page in pages), None)
     neighbours = print_.sections.defer("content", "text")
-    context = {
+    return {
         **_page_context(print_),
         "section": shown,
-        "passages": [
-            (each, list(stretches_of(each, ranges.get(each.id, (0, 0))))) for each in shown.passages
-        ],
-        "may_work": print_.accepted and access.can(actor_of(request), Ability.WORK, print_.bill.workspace_id),
+        "passages": shown_passages(shown, ranges),
         "marked": any(passage.struck or passage.inserted for passage in shown.passages),
+        "mends": [(p.text[each.start : each.end], each.was) for p in printed for each in p.mended],
         "page": page if print_.drawable else None,
         "earlier": max((each for each in pages if page and each < page), default=None),
         "later": min((each for each in pages if page and each > page), default=None),
-        "used_by": neighbours.filter(rests_on__contains=f" {key} ").exclude(pk=row.pk),
         "previous": neighbours.filter(position=row.position - 1).first(),
         "next": neighbours.filter(position=row.position + 1).first(),
     }
-    return render(request, "bills/section.html", context)
 
 
 @cache_control(private=True, max_age=300)
@@ -74,7 +82,7 @@ def picture(request: HttpRequest, print_id: UUID, key: str, page: int) -> HttpRe
     shown = get_object_or_404(print_.sections, key=key).section()
     if not print_.drawable or not 1 <= page <= (print_.pages or 0):
         raise Http404
-    marks = marks_on(shown, page, _place(request).highlight(shown))
+    marks = marks_on(shown, page, place_in(request).highlight(shown))
     try:
         with DRAWING, on_disk(print_.file) as path:
             png = draw_in_sandbox(path, page, print_.turns.get(str(page), 0), marks)
@@ -111,7 +119,7 @@ def original(request: HttpRequest, print_id: UUID) -> FileResponse:
     )
 
 
-def _place(request: HttpRequest) -> PlaceForm:
+def place_in(request: HttpRequest) -> PlaceForm:
     place = PlaceForm(request.GET)
     if not place.is_valid():
         raise Http404

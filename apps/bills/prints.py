@@ -25,7 +25,7 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
     check_file(file)
     print_ = Print(bill=bill, file_name=(file.name or "")[:255], sha256=digest_of(file))
     with stored_ahead({print_: file}), transaction.atomic():
-        last = _settled_print(_locked(bill))
+        last = settled_print(locked(bill))
         if print_.sha256 == last.sha256:
             raise ValidationError({"file": "This file is the same as the current print."})
         print_.wanted_language = last.wanted_language
@@ -39,21 +39,27 @@ def add_reprint(actor: User, bill: Bill, file: "File[Any]", *, queue: bool = Tru
 
 @transaction.atomic
 def read_again(actor: User, bill: Bill, language: str, *, queue: bool = True) -> None:
-    """Reads the same file as a new print, so that earlier runs keep the reading that they cite."""
+    """Reads the same file as a new print, so that earlier runs keep the reading that they cite.
+
+    Corrections are not made again. The new print has a doubt that lists them, and can be undone.
+    """
     access.require(actor, Ability.WORK, bill.workspace_id)
     check_language(language)
-    bill = _locked(bill)
+    bill = locked(bill)
     if bill.latest_print().status == Print.Status.READING:
         return
-    last = _settled_print(bill)
+    last = settled_print(bill)
     audit.record(actor, "read again", bill, bill.workspace_id)
     for reading in last.readings():
         asked_for = language in (reading.language, reading.wanted_language)
         if asked_for and reading.translates(last) and not reading.outdated:
-            _make_current(reading)
+            make_current(reading)
             return
     same = {"file": last.file.name, "file_name": last.file_name, "sha256": last.sha256}
-    print_ = bill.prints.create(**same, wanted_language=language)
+    print_ = Print(bill=bill, **same, wanted_language=language)
+    if last.corrections and language in (last.language, last.wanted_language):
+        print_.wanted_numbering, print_.based_on = last.wanted_numbering, last
+    print_.save()
     if queue:
         tasks.PRINT_READING.enqueue(print_)
 
@@ -64,7 +70,7 @@ def confirm_print(actor: User, print_: Print) -> None:
     print_ = _held(actor, print_)
     print_.standing = Print.Standing.ACCEPTED
     print_.save(update_fields=["standing"])
-    _make_current(print_)
+    make_current(print_)
     audit.record(actor, "confirm print", print_, print_.bill.workspace_id)
 
 
@@ -82,13 +88,13 @@ def discard_print(actor: User, print_: Print) -> None:
 def withdraw_print(actor: User, print_: Print) -> Print:
     """Returns the print that stands again. The withdrawn one is kept, for the runs that cite it."""
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
-    if print_ != _settled_print(_locked(print_.bill)):
+    if print_ != settled_print(locked(print_.bill)):
         raise ValidationError(f"{print_} is not the current print, so it cannot be withdrawn.")
     restored = print_.replaced()
     if restored is None:
         raise ValidationError("This is the bill's only print. Upload another, or delete the bill.")
     print_.readings().update(standing=Print.Standing.WITHDRAWN)
-    _make_current(restored)
+    make_current(restored)
     audit.record(actor, "withdraw print", print_, print_.bill.workspace_id)
     return restored
 
@@ -100,13 +106,13 @@ def check_language(code: str) -> None:
         )
 
 
-def _locked(bill: Bill) -> Bill:
+def locked(bill: Bill) -> Bill:
     """Fetched anew, since prints that were fetched before the lock may have changed."""
     bill.hold()
     return Bill.objects.get(pk=bill.pk)
 
 
-def _settled_print(bill: Bill) -> Print:
+def settled_print(bill: Bill) -> Print:
     """The current print. One change is made at a time, so that each is compared with what it replaces."""
     last = bill.latest_print()
     if last.status == Print.Status.READING:
@@ -118,13 +124,13 @@ def _settled_print(bill: Bill) -> Print:
 
 def _held(actor: User, print_: Print) -> Print:
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
-    held = _locked(print_.bill).held_print()
+    held = locked(print_.bill).held_print()
     if held is None or held != print_:
         raise ValidationError(f"{print_} is not waiting to be confirmed or discarded.")
     return held
 
 
-def _make_current(print_: Print) -> None:
+def make_current(print_: Print) -> None:
     if not print_.title:  # it was stored before prints kept their titles, so its file is read for one
         earlier = print_.earlier()
         print_.title = earlier.title if earlier and earlier.title else PurePath(print_.file_name).stem

@@ -29,16 +29,17 @@ class Provision:
 
 
 def operative(sections: Iterable[Section]) -> list[Section]:
-    """The sections that enact something, or else all that have text."""
+    """The sections that enact something. A short text may have nothing but opening words."""
     with_text = [section for section in sections if any(passage.text for passage in section.passages)]
-    return [section for section in with_text if not _formal(section)] or with_text
+    law = [section for section in with_text if section.is_law]
+    return [section for section in law if not _formal(section)] or law or with_text
 
 
 def _formal(section: Section) -> bool:
     if section.kind == "front":
         listed = any("(" in passage.label for passage in section.passages)
         return len(section.text.split()) <= LONGEST_COVER and not listed
-    return section.kind == "contents"
+    return False
 
 
 def provisions_of(sections: Iterable[Section], budget: int) -> list[Provision]:

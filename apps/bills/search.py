@@ -56,6 +56,7 @@ def terms_in(print_: Print) -> list[DefinedTerm]:
     defined = (
         DefinedTerm(term, section, passage, cite(section, passage))
         for section in print_.read_sections()
+        if section.is_law
         for passage in section.passages
         for term in passage.defines
     )

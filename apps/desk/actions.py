@@ -18,6 +18,7 @@ from apps.bills.models import Bill, Print
 from apps.desk.models import Item, Package
 from apps.desk.reading_cache import text_of
 from apps.desk.reprints import carry_over
+from apps.reader.document import Section
 from apps.runs.models import Run
 
 MOST_ITEMS = 2_000
@@ -48,11 +49,19 @@ def bring_to_desk(actor: User, run: Run) -> int:
     return len(new)
 
 
+def require_law(section: Section) -> None:
+    if not section.is_law:
+        raise ValidationError(
+            f"“{section.label}” is printed with the bill but is not part of the law, so it cannot be "
+            "amended. If it is law, correct the reading first."
+        )
+
+
 def write_amendment(actor: User, print_: Print, alteration: Alteration, statement: str = "") -> Item:
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
     if not print_.accepted:
         raise ValidationError(f"This print is {print_.standing}. Amend the bill's current print instead.")
-    text_of(print_.pk)  # read now, and not while other writers wait
+    require_law(text_of(print_.pk).sections[alteration.section])  # read now, not while other writers wait
     with transaction.atomic():
         print_.bill.hold()
         item = Item(bill=print_.bill, print=print_, statement=statement)
@@ -67,6 +76,8 @@ def edit_amendment(actor: User, item: Item, version: int, alteration: Alteration
     reworded = alteration != item.alteration
     if item.broken and reworded:
         raise ValidationError("It has no place in the current print. Write it afresh there.")
+    if reworded:
+        require_law(text_of(item.print_id).sections[alteration.section])
     _refuse_clashes(item, [alteration, *item.conforming])
     if reworded and statement == item.statement:
         statement = ""  # it described the earlier words, and stays in the history

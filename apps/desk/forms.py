@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from apps.accounts.models import User
 from apps.amendments import alteration as alter
 from apps.amendments.alteration import Alteration
+from apps.amendments.cells import problem_with_cells
 from apps.amendments.draft import ENUMERATOR
 from apps.amendments.words import has_letters
 from apps.bills.models import Bill
@@ -72,6 +73,8 @@ class WordsForm(forms.Form):
         lines = self.paragraphs()
         if any(ENUMERATOR.match(line) for line in lines[1:]):
             raise ValidationError({"text": "A passage is one paragraph. Add the others as a new provision."})
+        if passage.is_row and (problem := problem_with_cells(passage.text, " ".join(lines))):
+            raise ValidationError({"text": problem})
         found = alter.rewording(section, passage, " ".join(lines))
         if not found.edits:
             raise ValidationError({"text": "These are the print's own words, so they change nothing."})

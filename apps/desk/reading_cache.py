@@ -12,6 +12,7 @@ from apps.amendments.conforming_changes import Dependants
 from apps.amendments.draft import bare_words
 from apps.amendments.marking import marked
 from apps.amendments.reprint import Reprint
+from apps.amendments.rereading import Rereading
 from apps.bills.models import Print
 
 
@@ -28,6 +29,11 @@ def dependants_in(text: PrintText) -> Dependants:
 @functools.lru_cache(maxsize=2)
 def reprint_of(old_id: UUID, new_id: UUID) -> Reprint:
     return Reprint(text_of(old_id), text_of(new_id))
+
+
+@functools.lru_cache(maxsize=2)
+def rereading_of(old_id: UUID, new_id: UUID) -> Rereading:
+    return Rereading(text_of(old_id), text_of(new_id))
 
 
 def fingerprint(text: PrintText, alterations: Iterable[Alteration]) -> str:

@@ -6,13 +6,14 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F
 
+from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import Amendment
 from apps.amendments.reanchoring import BrokenError, reanchored
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.models import Bill, Print
 from apps.desk.entries import worded
 from apps.desk.models import Item
-from apps.desk.reading_cache import fingerprint, reprint_of, text_of
+from apps.desk.reading_cache import fingerprint, reprint_of, rereading_of, text_of
 from apps.runs.work import style_of
 
 PLACE_FIELDS = (
@@ -64,8 +65,11 @@ def _next_step(item: Item, current: Print, style: WordingStyle) -> tuple[Changes
         place = {name: getattr(item, name) for name in PLACE_FIELDS}
         place |= {"print_id": str(item.print_id), "carried_to_id": str(last.pk)}
         changes |= {"carried_to": current, "earlier_places": [*item.earlier_places, place]}
-        return changes, "checked it against a new print", note
+        against = "a corrected reading" if current.based_on_id else "a new print"
+        return changes, f"checked it against {against}", note
     why = f"{last} was withdrawn." if last.withdrawn else f"The {last.language_name} text is no new print."
+    if last.undone:
+        why = "A correction to the reading was undone."
     unmarked = {"anchoring": "", "anchoring_note": ""}
     if item.earlier_places:
         *older, place = item.earlier_places
@@ -81,7 +85,7 @@ def _next_step(item: Item, current: Print, style: WordingStyle) -> tuple[Changes
 
 def _carried(item: Item, print_: Print, style: WordingStyle) -> Changes:
     try:
-        alterations = [reanchored(reprint_of(item.print_id, print_.pk), each) for each in item.alterations]
+        alterations = [_placed(each, item.print, print_) for each in item.alterations]
     except BrokenError as error:
         return {"anchoring": Item.Anchoring.BROKEN, "anchoring_note": str(error)}
     old_text = text_of(item.print_id)
@@ -101,6 +105,16 @@ def _carried(item: Item, print_: Print, style: WordingStyle) -> Changes:
         "anchoring": Item.Anchoring.MOVED if moved else Item.Anchoring.UNCHANGED,
         "anchoring_note": " ".join(notes),
     }
+
+
+def _placed(alteration: Alteration, old: Print, new: Print) -> Alteration:
+    """Two readings of one file have the same words in the same order, which is surer than their likeness."""
+    found = rereading_of(old.pk, new.pk).carried(alteration) if old.sha256 == new.sha256 else None
+    found = found or reanchored(reprint_of(old.pk, new.pk), alteration)
+    section = text_of(new.pk).sections[found.section]
+    if not section.is_law:
+        raise BrokenError(f"Its words are now in “{section.label}”, which is not part of the law.")
+    return found
 
 
 def _location(amendment: Amendment) -> str:

@@ -11,6 +11,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
+from apps.bills.corrections import require_settled
 from apps.bills.models import Bill
 from apps.experiments.actions import control_ensemble, start_ensemble
 from apps.experiments.comparison import Comparison
@@ -42,6 +43,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         try:
             order = settings.run_request()
             plan = plan_ensemble(bill, order, form.cleaned_data["repeats"], form.variation())
+            require_settled(plan.arms[0].plan.print)
             assured = assurance(bill, AccuracyCard(plan.specs))
             shown = StartReview(request, plan.shown, order.seed, assured["cautions"])
             if shown.agreed:

@@ -80,7 +80,8 @@ class Contents:
             [each.number, each.fingerprint, each.effect, each.item.status if each.item else ""]
             for each in bundle.entries
         ]
-        return [str(bundle.print.pk), self.identity, entries, [str(each.source.pk) for each in tests if each]]
+        sources = [str(each.source.pk) for each in tests if each]
+        return [str(bundle.print.pk), self.identity, entries, sources, *bundle.print.open_doubts]
 
 
 def chamber_of(export: Export) -> str:

@@ -79,10 +79,14 @@ class Reservations:
             [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
         ):
             yield f"Nobody has yet accepted {unaccepted} on review."
-        if print_.withdrawn:
+        if print_.undone:
+            yield "Staff have undone a correction that this reading of the bill had."
+        elif print_.withdrawn:
             yield "This print has been withdrawn."
         elif print_.superseded:
             yield "The bill has a later print."
+        if mended := sum(each.action == "mend" for each in print_.corrections):
+            yield f"Staff mended misread words in {mended} place{pluralize(mended)}."
         counsel = next((each.counsel for each in self._outcomes if each.counsel), None)
         if counsel and (count := len(counsel.questions)):
             own = sum(each.as_amended for each in counsel.questions)

@@ -56,6 +56,8 @@ def record(run: Run, path: Path) -> None:
 def open_example(actor: User, workspace: Workspace, site: str = "") -> Run:
     """Adds it to the sample bill, unless it is there already, and has its PDF made."""
     print_ = _once_read(add_sample(actor, workspace).latest_print())
+    while print_.based_on:  # the recording cites the sample as the reader has it
+        print_ = print_.based_on
     with transaction.atomic():
         print_.bill.hold()
         run = print_.runs.filter(job__recorded=True).first() or _replay(actor, print_)

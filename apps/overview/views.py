@@ -13,6 +13,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import refusal_as_message
 from apps.bills.actions import may_set_access
 from apps.bills.models import Bill, Print
+from apps.bills.outline import outline_of
 from apps.bills.provisions import whole_text
 from apps.deletion import retention
 from apps.experiments.models import Ensemble, EnsembleRun, Observation
@@ -78,7 +79,7 @@ def bill_overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "print": print_,
         "failed_prints": bill.prints.filter(status=Print.Status.FAILED, created__gt=print_.current_since),
         "held": bill.held_print(),
-        "outline": print_.sections.defer("content", "text"),
+        "outline": outline_of(print_),
         "question": whole_text(print_.read_sections()) if bill.kind == Bill.Kind.QUESTION else "",
         "runs": Paginator(runs, RUNS_ON_A_PAGE).get_page(request.GET.get("page")),
         "ensembles": ensembles.order_by("-created"),

@@ -41,6 +41,15 @@ class Struck:
 
 
 @dataclass(frozen=True, slots=True)
+class Mend:
+    """Words of a passage that staff typed, in place of those that were read."""
+
+    start: int
+    end: int
+    was: str
+
+
+@dataclass(frozen=True, slots=True)
 class Note:
     """A footnote or a side note."""
 
@@ -75,6 +84,7 @@ class Passage:
     defines: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     is_row: bool = False  # of a table, with CELL_BREAK between its cells
+    mended: tuple[Mend, ...] = ()
 
     def span_at(self, offset: int) -> Span:
         return self.spans[max(bisect_right(self.spans, offset, key=lambda span: span.start) - 1, 0)]

@@ -61,6 +61,7 @@ class RunSerializer(Shape):
 class ResultSerializer(RunSerializer):
     """A run with its result. Each procedure adds keys, such as `rounds`, `ballots`, `theses` or `votes`."""
 
+    doubts = Typed(list[str], help_text="Those about the reading of its print that nobody has settled.")
     coverage = Typed(Coverage | None)
     amendments = Typed(list[Amendment])
     notices = Typed(list[str], help_text="What a reader of the result must be told.")

@@ -32,6 +32,7 @@ from apps.procedures.lineup import explained, line_up
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
+from apps.reader.document import NOT_LAW
 from apps.runs.bill_defaults import usual_settings
 from apps.runs.models import RoomPreview
 from apps.runs.work import setup_of
@@ -234,6 +235,8 @@ def plan_run(bill: Bill, choices: RunChoices) -> RunPlan:
         and sum(len(s.text) for s in print_.read_sections()) > LONGEST_QUESTION
     ):
         raise ValidationError({"bill": f"An open question is at most {LONGEST_QUESTION:,} characters long."})
+    if bill.kind == Bill.Kind.BILL and not print_.sections.exclude(kind__in=NOT_LAW).exists():
+        raise ValidationError({"bill": f"Nothing in {print_} was read as law. Correct the reading first."})
     choices = _choices(bill.workspace, choices.request, choices.preset, choices.specs, choices.seed, bill)
     check_web(bill, choices.settings)
     admit(bill.workspace, bill.about, choices.specs.values())

@@ -76,4 +76,5 @@ def result_json(run: Run) -> dict[str, Any]:
     found = run.whole_result() or {"coverage": None, "amendments": [], "notices": []}
     card = AccuracyCard.of(run.job)
     notices = [SIMULATED, *cautions(run.print.bill, card), *run.print.warnings, *found["notices"]]
-    return {**summary_json(run), **found, "notices": notices, "accuracy": card.as_json()}
+    doubts = run.print.open_doubts
+    return {"doubts": doubts, **summary_json(run), **found, "notices": notices, "accuracy": card.as_json()}

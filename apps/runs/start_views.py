@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,6 +17,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
+from apps.bills.corrections import require_settled
 from apps.bills.models import Bill
 from apps.llm.replies import one_line
 from apps.personas.stakeholders import means
@@ -53,6 +55,9 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     """Shows what would be sent where, and starts exactly that."""
     actor, bill = actor_of(request), _bill_to_work_on(request, bill_id)
     like = _run_to_follow(request, bill, request.GET) if request.method == "GET" else None
+    if request.method == "GET" and (print_ := bill.latest_print()).open_doubts:
+        messages.info(request, "Check the reading before you start a run.")
+        return redirect("check-reading", print_.pk)
     if request.method == "GET" and "procedure" not in request.GET:
         chosen = ChoiceForm(bill.workspace, confidential=bill.confidential)
         if like:
@@ -72,6 +77,7 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             plan = plan_run(bill, choose(bill.workspace, run_request))
             if request.method == "POST":
                 keep_brief(actor, bill, {name: form.cleaned_data[name] for name in BRIEF}, _drawn_at(request))
+            require_settled(plan.print)
             assured = assurance(bill, AccuracyCard(plan.choices.specs.values()))
             start_review = StartReview(request, plan.shown, run_request.seed, assured["cautions"])
             if start_review.agreed:

@@ -12,6 +12,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import refusal_as_message
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
+from apps.bills.corrections import require_settled
 from apps.journal.actions import CONTROLS, caps_of, resume_with_caps, seen
 from apps.journal.models import Job
 from apps.procedures.forms import CapsForm, caps_in, caps_to_resume, described
@@ -91,6 +92,8 @@ def adjust(request: HttpRequest, run_id: UUID, fork: bool = False) -> HttpRespon
     values = {name: request.POST[name] for name in run.adjustable if name in request.POST}
     with refusal_as_message(request):
         if fork:
+            access.require(actor_of(request), Ability.WORK, run.job.workspace_id)
+            require_settled(run.print)
             point = request.POST.get("point", "")
             return redirect(once(request, Run, lambda: fork_run(actor_of(request), run, point, values)))
         adjust_run(actor_of(request), run, values)

@@ -11,6 +11,7 @@ from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
+from apps.bills.corrections import require_settled
 from apps.procedures.shared.impact.note import NOTE_EVENT, ImpactNote
 from apps.runs.actions import caps_like, fork_with_note
 from apps.runs.models import Run
@@ -43,6 +44,7 @@ def correct(request: HttpRequest, run_id: UUID, seq: int) -> HttpResponse:
     correction = NoteCorrection(note, request.POST if request.method == "POST" else None)
     if correction.is_valid():
         try:
+            require_settled(run.print)
             return redirect(once(request, Run, lambda: fork_with_note(actor, run, correction.corrected())))
         except ValidationError as error:
             show_in_form(correction.account, error)

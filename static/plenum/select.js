@@ -1,6 +1,6 @@
-// Turns a selection in the bill's text into the address of the form that amends it.
+// Turns a selection in the bill's text into the address of the form that amends or corrects it.
 
-const button = document.getElementById("amend");
+const buttons = document.querySelectorAll("[data-selection]");
 
 // Words that the print itself strikes are shown, but are not part of the text. The server counts characters.
 function offset(paragraph, node, at) {
@@ -14,7 +14,6 @@ function offset(paragraph, node, at) {
 }
 
 document.addEventListener("selectionchange", () => {
-  if (!button) return;
   const range = getSelection().isCollapsed ? null : getSelection().getRangeAt(0);
   const touched = [...document.querySelectorAll(".passage .legal")]
     .filter((paragraph) => range?.intersectsNode(paragraph))
@@ -24,10 +23,15 @@ document.addEventListener("selectionchange", () => {
       end: offset(paragraph, range.endContainer, range.endOffset),
     }))
     .filter(({ start, end }) => start < end);
-  button.hidden = !touched.length;
-  if (touched.length === 1) button.search = new URLSearchParams(touched[0]);
-  else if (touched.length) button.search = new URLSearchParams({ at: touched[0].at, through: touched.at(-1).at });
+  for (const button of buttons) {
+    button.hidden = !touched.length;
+    if (!touched.length) continue;
+    const action = button.dataset.selection;
+    const [first, through] = [touched[0], touched.at(-1).at];
+    if (action) button.search = new URLSearchParams({ action, ...first, through });
+    else button.search = new URLSearchParams(touched.length === 1 ? first : { at: first.at, through });
+  }
 });
 
 // Or pressing it would clear the selection, and hide it before the click.
-button?.addEventListener("pointerdown", (event) => event.preventDefault());
+for (const button of buttons) button.addEventListener("pointerdown", (event) => event.preventDefault());

@@ -61,6 +61,9 @@ RULES = {
     "token-revoke": {"viewer"},  # whose it is
     **{name: {"owner"} for name in ("people", "role", "withdraw")},
     "bill-delete": WORKERS,
+    "check-reading": READERS,
+    **dict.fromkeys(["correct", "api-print-correct"], WORKERS),
+    **{f"{api}print-{verb}": WORKERS for api in ("", "api-") for verb in ("settle", "rival", "undo")},
     **{f"{api}print-{verb}": WORKERS for api in ("", "api-") for verb in ("confirm", "discard", "withdraw")},
     **dict.fromkeys(
         ["home", "chart", "logout", "api-bill-list", "api-run-list", "api-ensemble-list"], SIGNED_IN

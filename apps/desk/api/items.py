@@ -108,6 +108,7 @@ class ItemViewSet(OfBill[Item]):
         print_ = ready_print(self.bill)
         if (section := text_of(print_.pk).sections.get(given["section"])) is None:
             raise ValidationError({"section": f"The current print has no section “{given['section'][:50]}”."})
+        actions.require_law(section)
         if not (passages := passages_between(section, given["at"], given["through"])):
             raise ValidationError({"at": "Name passages of this section, in the print's order."})
         form = valid(WriteForm(given, section, passages[0], passages[-1]))

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -100,6 +101,11 @@ def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
     context = bill_context(request, print_.bill, working=True)
     section = get_object_or_404(print_.sections, key=key).section()
+    try:
+        actions.require_law(section)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect("section", print_.pk, key)
     passages = passages_between(section, request.GET.get("at", ""), request.GET.get("through", ""))
     if not passages:
         raise Http404

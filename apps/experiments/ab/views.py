@@ -13,6 +13,7 @@ from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.card import AccuracyCard
+from apps.bills.corrections import require_settled
 from apps.experiments.ab import actions
 from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import plan_experiment
@@ -64,6 +65,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
                 plan = plan_experiment(
                     bills, order, arms, given["repeats"], noise=given["noise"], name=given["name"]
                 )
+                for of_one_bill in plan.plans:
+                    require_settled(of_one_bill[0].print)
                 assured = assurance(None, AccuracyCard(plan.choices.specs.values()))
                 shown = StartReview(request, plan.shown, order.seed, assured["cautions"])
                 if shown.agreed:

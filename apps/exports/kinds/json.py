@@ -14,6 +14,7 @@ def make(inputs: ExportInputs) -> bytes:
     else:
         tested = bundle.score.current
         everything = {
+            "doubts": bundle.print.open_doubts,
             "name": bundle.subject.name,
             "notices": [SIMULATED, *cautions(bundle.print.bill, bundle.card)],
             "accuracy": bundle.card.as_json(),

@@ -69,10 +69,7 @@ def most_contested(readings: Sequence[FirstReading]) -> list[FirstReading]:
 
 
 async def agenda_of(context: ConsensusContext, readings: Sequence[FirstReading]) -> list[Provision]:
-    """A back cover is read in case something is tucked in, but goes on only if readers are against it."""
-    covers = {each.key for each in context.working_text.provisions if each.section.kind == "back"}
-    covers -= {each.provision for each in readings if (each.mean or 0) < 0}
-    spoken_for = context.staff_brief.locked | context.staff_brief.pinned | covers
+    spoken_for = context.staff_brief.locked | context.staff_brief.pinned
     others = [each.provision for each in most_contested(readings) if each.provision not in spoken_for]
     if isinstance(context.raters, TwoStepRaters):
         # A small model's proposal eases a loss, so it has little to offer where the note names none.

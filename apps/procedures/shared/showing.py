@@ -43,6 +43,7 @@ def tagged_text(working_text: WorkingText, draft: Draft) -> str:
         draft=draft,
         all_new=all_new,
         marks=marks,
+        rows=[f"P{n}" for n, line in enumerate(draft.live, 1) if line.origin.is_row and not line.added],
         background=working_text.background(draft.provision),
     )
 

@@ -38,7 +38,7 @@ class StaffBrief:
         self.pinned = _named("pinned", pinned, provisions)
         if both := [each.section.label for each in provisions if each.key in self.locked & self.pinned]:
             raise SettingError("pinned", f"{both[0]} is both locked and pinned.")
-        if self.locked and all(each.key in self.locked or each.section.kind == "back" for each in provisions):
+        if self.locked and all(each.key in self.locked for each in provisions):
             raise SettingError("locked", "Every section is locked, so there is nothing to deliberate.")
         lines = lines_in(settings.constraints)
         if settings.purpose:
