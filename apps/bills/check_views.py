@@ -3,6 +3,7 @@
 from typing import NamedTuple
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -31,6 +32,7 @@ class Excerpt(NamedTuple):
 class DoubtedPlace(NamedTuple):
     """A doubt, with the page and the text that it is about."""
 
+    number: int  # among the print's doubts, from 1
     doubt: RaisedDoubt
     page: int | None
     excerpts: list[Excerpt]
@@ -43,12 +45,13 @@ def check(request: HttpRequest, print_id: UUID) -> HttpResponse:
         return redirect(print_.bill)
     may_work = access.can(actor, Ability.WORK, print_.bill.workspace_id)
     is_current = print_ == print_.bill.latest_print()
+    doubts = list(enumerate(print_.doubts, 1))
     context = {
         "print": print_,
         "bill": print_.bill,
         "workspace": print_.bill.workspace,
-        "places": [_place_of(print_, each) for each in print_.doubts if not each.settled_by],
-        "settled": [each for each in print_.doubts if each.settled_by],
+        "places": [_place_of(print_, number, each) for number, each in doubts if not each.settled_by],
+        "settled": [(number, each) for number, each in doubts if each.settled_by],
         "is_current": is_current,
         "may_settle": may_work,
         "may_correct": may_work and is_current,
@@ -62,7 +65,8 @@ def settle(request: HttpRequest, print_id: UUID) -> HttpResponse:
     print_ = Print.seen_by(actor_of(request), print_id)
     settled = "reopen" not in request.POST
     with refusal_as_message(request):
-        corrections.settle_doubt(actor_of(request), print_, request.POST.get("doubt", ""), settled=settled)
+        number = forms.IntegerField(required=False).clean(request.POST.get("doubt")) or 0
+        corrections.settle_doubt(actor_of(request), print_, number, settled=settled)
     return redirect("check-reading", print_.pk)
 
 
@@ -83,7 +87,7 @@ def undo(request: HttpRequest, print_id: UUID) -> HttpResponse:
     return redirect("check-reading", Print.objects.get(pk=print_.pk).bill.latest_print().pk)
 
 
-def _place_of(print_: Print, doubt: RaisedDoubt) -> DoubtedPlace:
+def _place_of(print_: Print, number: int, doubt: RaisedDoubt) -> DoubtedPlace:
     """A doubt that names no section is shown with those on its page, or else with the start of the text."""
     rows = list(print_.sections.filter(key=doubt.section))
     if not rows and doubt.page:
@@ -101,4 +105,4 @@ def _place_of(print_: Print, doubt: RaisedDoubt) -> DoubtedPlace:
             excerpts.append(Excerpt(section, passages[:room], len(passages[room:])))
             room = max(room - len(passages), 0)
     page = doubt.page or excerpts[0].section.start.page
-    return DoubtedPlace(doubt, page if print_.drawable else None, excerpts)
+    return DoubtedPlace(number, doubt, page if print_.drawable else None, excerpts)

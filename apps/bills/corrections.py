@@ -35,21 +35,20 @@ def require_settled(print_: Print) -> None:
 
 
 @transaction.atomic
-def settle_doubt(actor: User, print_: Print, text: str, *, settled: bool = True) -> None:
-    """Records that the reading is right in spite of the doubt with this text, or takes that back."""
+def settle_doubt(actor: User, print_: Print, number: int, *, settled: bool = True) -> None:
+    """Records that the reading is right in spite of a doubt, counted from 1, or takes that back."""
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
     print_.bill.hold()
     print_.refresh_from_db(fields=["stored_doubts"])
     doubts = print_.doubts
-    same = [number for number, each in enumerate(doubts) if each.text == text]
-    if not same:
+    if not 1 <= number <= len(doubts):
         raise ValidationError({"doubt": "This reading has no such doubt."})
-    for number in same:
-        if bool(doubts[number].settled_by) != settled:
-            by, at = (str(actor), timezone.now()) if settled else ("", None)
-            doubts[number] = replace(doubts[number], settled_by=by, settled_at=at)
-            verb = "settle doubt" if settled else "reopen doubt"
-            audit.record(actor, verb, print_, print_.bill.workspace_id, f"doubt {number + 1}")
+    if bool(doubts[number - 1].settled_by) == settled:
+        return
+    by, at = (str(actor), timezone.now()) if settled else ("", None)
+    doubts[number - 1] = replace(doubts[number - 1], settled_by=by, settled_at=at)
+    verb = "settle doubt" if settled else "reopen doubt"
+    audit.record(actor, verb, print_, print_.bill.workspace_id, f"doubt {number}")
     print_.stored_doubts = DOUBTS.dump_python(doubts, mode="json")
     print_.save(update_fields=["stored_doubts"])
 

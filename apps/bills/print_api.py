@@ -104,7 +104,7 @@ Search = body("Search", q=serializers.CharField(max_length=1_000, help_text="A p
 
 Settlement = body(
     "Settlement",
-    doubt=serializers.CharField(help_text="Its text."),
+    doubt=serializers.IntegerField(min_value=1, help_text="Its place in the print's `doubts`, from 1."),
     settled=serializers.BooleanField(default=True, help_text="False opens it again."),
 )
 RivalChoice = body("RivalChoice", numbering=serializers.CharField(help_text="That of one of its `rivals`."))

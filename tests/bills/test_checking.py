@@ -83,12 +83,12 @@ def test_nothing_starts_from_the_pages_until_staff_say_that_the_reading_is_right
     assert not Job.objects.exists()
 
     for _ in range(2):
-        page = desk.press("print-settle", doubt=GAP)
+        page = desk.press("print-settle", doubt=1)
     assert f"Found to be right {GAP} analyst" in words_on(page)
     (entry,) = AuditEntry.objects.filter(action="settle doubt")
     assert "is read rightly" in sentence(entry)
     assert review_and_start(client, review, START).status_code == 302
-    desk.press("print-settle", doubt=GAP, reopen="")
+    desk.press("print-settle", doubt=1, reopen="")
     assert desk.print.open_doubts == [GAP]
 
 
@@ -119,7 +119,7 @@ def test_the_api_goes_on_and_the_result_the_page_and_the_memo_lead_with_the_doub
     for text in (first_page, in_word):
         assert text.index(GAP) < text.index("Your goal")
 
-    settled = api.post(f"/api/v1/prints/{run.print_id}/settle/", {"doubt": GAP}, format="json").json()
+    settled = api.post(f"/api/v1/prints/{run.print_id}/settle/", {"doubt": 1}, format="json").json()
     assert settled["doubts"][0]["settled_by"] == "analyst"
     run = type(run).objects.get(pk=run.pk)
     assert result_json(run)["doubts"] == []

@@ -111,7 +111,8 @@ def test_a_section_with_no_heading_is_shown_by_its_own_words(office):
     stock = "None of the funds made available by this Act or any other Act may be used to"
     uses = ("buy quinces", "paint bridges", "hire falconers", "gild lamps")
     text = (
-        "Section 1. Section 12.05, Statutes, is amended to read:\n\n12.05 Street trees.—\n\n(1) Trees are planted.\n\n"
+        "Section 1. Section 12.05, Statutes, is amended to read:\n\n"
+        "12.05 Street trees.—\n\n(1) Trees are planted.\n\n"
         + "".join(f"Section {n}. {stock} {use} in any city.\n\n" for n, use in enumerate(uses, 2))
     )
     desk = Desk(office, text)

@@ -68,7 +68,7 @@ def _name(section: Section) -> str:
 
 def _is_cut_short(before: Section, after: Section) -> bool:
     """A doubt about a part is that it holds what is not its own. Unnumbered matter must lose most of that."""
-    if before.is_law and not after.is_law:
+    if before.is_law != after.is_law:
         return True
     if before.number:
         return len(after.passages) < len(before.passages) and before.text.startswith(after.text)
