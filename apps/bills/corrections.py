@@ -76,7 +76,7 @@ def correct_reading(actor: User, print_: Print, form: CorrectionForm) -> Print:
         if repeated := _just_made(bill, print_, correction):
             return repeated
         print_ = _still_current(bill, print_)
-        doubts = [*doubts_left(print_.doubts, old, new), *map(raised, new_doubts(old, new))]
+        doubts = [*doubts_left(print_.doubts, old, new), *map(raised, new_doubts(print_.doubts, old, new))]
         corrected.stored_doubts = DOUBTS.dump_python(doubts, mode="json")
         corrected.save(force_insert=True)
         StoredSection.objects.bulk_create(rows)

@@ -231,10 +231,10 @@ def test_a_gap_that_is_partly_filled_is_doubted_anew_and_other_doubts_stay(read)
     others = [Doubt("This is a scan.", page=1), Doubt("It may be torn.", "s5")]
     started = start_section(reading.sections, "s2.3", 0, "3")
     assert doubts_left([*reading.doubts, *others], reading.sections, started) == others
-    (gap,) = new_doubts(reading.sections, started)
+    (gap,) = new_doubts(reading.doubts, reading.sections, started)
     assert gap == Doubt("Section 3 is followed by section 5.", "s3")
     whole = start_section(started, "s3.3", 0, "4")
-    assert doubts_left([gap], started, whole) + new_doubts(started, whole) == []
+    assert doubts_left([gap], started, whole) + new_doubts([gap], started, whole) == []
 
 
 def test_a_doubt_follows_its_section_and_one_from_the_contents_goes_when_the_number_is_found(read):
@@ -251,3 +251,11 @@ def test_a_doubt_follows_its_section_and_one_from_the_contents_goes_when_the_num
     assert doubts_left([Doubt("It may be torn.", "s2")], started, renamed) == [
         Doubt("It may be torn.", "s2a")
     ]
+
+
+def test_numbers_that_are_left_free_on_purpose_raise_no_doubt(read):
+    text = "".join(f"Section {n}. Trees are planted.\n\nThey are watered.\n\n" for n in (5, 10, 20, 25))
+    reading = read(f"Be it enacted by the Council:\n\n{text}")
+    assert (
+        new_doubts(reading.doubts, reading.sections, start_section(reading.sections, "s10.2", 0, "15")) == []
+    )

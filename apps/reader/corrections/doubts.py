@@ -43,9 +43,12 @@ def doubts_left(doubts: Sequence[D], old: Sequence[Section], new: Sequence[Secti
     return left
 
 
-def new_doubts(old: Sequence[Section], new: Sequence[Section]) -> list[Doubt]:
+def new_doubts(doubts: Sequence[Doubt], old: Sequence[Section], new: Sequence[Section]) -> list[Doubt]:
     """A gap that was there before was either doubted then, or found by the reader to be as printed."""
     known = {gap.text for gap in _gaps(old)}
+    is_gappy = len(known) > max(sum(bool(each.number) for each in old) / 2, 2)
+    if is_gappy and not any(doubt.text in known for doubt in doubts):
+        return []  # its numbers are not meant to run on, as where they are those of a code
     return [Doubt(text, at.key, at.start.page) for text, at in _gaps(new) if text not in known]
 
 
