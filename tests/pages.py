@@ -17,7 +17,7 @@ def fields_on(page):
 def press(client, page, label, **typed):
     """Presses the button whose label starts so, after typing over some of the fields."""
     form = html.fromstring(page.text).get_element_by_id("review")
-    (button,) = form.xpath(".//button[starts-with(., $label)]", label=label)
+    (button,) = form.xpath(".//button[starts-with(normalize-space(), $label)]", label=label)
     pressed = {button.get("name"): button.get("value")} if button.get("name") else {}
     path = button.get("formaction") or form.get("action") or page.request["PATH_INFO"]
     return client.post(path, fields_on(page) | typed | pressed)

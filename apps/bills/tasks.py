@@ -7,12 +7,13 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from apps.background_work import queues
-from apps.bills.checking import DOUBTS, RIVAL, RIVALS, raised
+from apps.bills.checking import DOUBTS, RIVALS
 from apps.bills.file_reading import ShowProgress, columns_once_read, reading_of, try_to_read
 from apps.bills.files import on_disk
+from apps.bills.first_doubts import first_doubts
 from apps.bills.matching import LEAST_MATCH, match_of
 from apps.bills.models import Bill, Print, StoredSection
-from apps.reader.document import Doubt, Reading
+from apps.reader.document import Reading
 from apps.reader.identity import identity_of
 from apps.reader.sandbox import read_in_sandbox
 
@@ -61,7 +62,7 @@ def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
     own = {"languages": list(reading.languages), "drawable": reading.drawable, "turns": reading.turns}
     own["stored_identity"] = identity_of(reading.sections, reading.masthead)
     own["stored_rivals"] = RIVALS.dump_python(list(reading.rivals), mode="json")
-    own["stored_doubts"] = DOUBTS.dump_python(list(map(raised, _doubts(print_, reading))), mode="json")
+    own["stored_doubts"] = DOUBTS.dump_python(first_doubts(print_, reading), mode="json")
     current = print_.bill.ready_print()
     same_file = current is not None and current.file == print_.file
     match = match_of(current.read_sections(), reading.sections) if current and not same_file else None
@@ -80,22 +81,6 @@ def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
             StoredSection.objects.bulk_create(rows)
             if not doubtful:
                 announce(print_)
-
-
-def _doubts(print_: Print, reading: Reading) -> list[Doubt]:
-    """A typed policy or question does not claim to be a bill, so the reader's doubts do not apply to it."""
-    doubts = list(reading.doubts) if print_.bill.kind == Bill.Kind.BILL else []
-    same_text = print_.bill.prints.filter(
-        sha256=print_.sha256, language=reading.language, status=Print.Status.READY
-    )
-    earlier = same_text.order_by("-current_since").first()
-    lost = earlier.corrections if earlier else []
-    if print_.corrections:  # staff chose this reading, in place of any that they chose before
-        lost = [each for each in lost if each.action != RIVAL]
-    if lost:
-        made = " ".join(each.text for each in lost)
-        doubts.insert(0, Doubt(f"This file was read afresh, and may need staff's corrections again. {made}"))
-    return doubts
 
 
 def _locked_bill(print_: Print) -> Bill | None:

@@ -218,23 +218,24 @@ def test_a_rival_is_read_and_can_be_undone(desk):
     assert "no such other reading" in words_on(desk.press("print-rival", numbering="nonsense"))
 
 
-@pytest.mark.parametrize("way", ["read again", "rival", "withdrawn and sent again"])
+@pytest.mark.parametrize("way", ["read again", "rival", "both", "withdrawn and sent again"])
 def test_corrections_are_never_lost_in_silence(office, desk, way):
     if way == "withdrawn and sent again":
         desk.reprint(second := MISREAD.replace("$50", "$60").encode())
     desk.start_section_3()
     corrected = desk.print
-    if way == "read again":
+    if way in ("read again", "both"):
         read_again(office.analyst, desk.bill, "", queue=False)
-    elif way == "rival":
+        desk.finish_reading()
+    if way in ("rival", "both"):
         desk.press("print-rival", numbering="headings")
-    else:
+    if way == "withdrawn and sent again":
         assert "The 1 correction" in words_on(desk.client.get(reverse("print-withdraw", args=[corrected.pk])))
         withdraw_print(office.analyst, corrected)
         desk.reprint(second)
     desk.finish_reading()
     assert "Started “Section 3”" in desk.print.open_doubts[0]
-    if way != "withdrawn and sent again":
+    if way in ("read again", "rival"):
         desk.press("print-undo")
         assert desk.print == corrected
 
