@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from apps.bills.provisions import cite
+from apps.reader.characters import clean
 from apps.reader.corrections import CorrectionError, bounds, naming, standing, words
 from apps.reader.corrections.rebuilding import find_passage, find_section
 from apps.reader.document import Passage, Section
@@ -59,6 +60,9 @@ class CorrectionForm(forms.Form):
         return {
             name: " ".join(each.split()) if isinstance(each, str) else each for name, each in given.items()
         }
+
+    def clean_heading(self) -> str:
+        return clean(self.cleaned_data["heading"])
 
     def carry_out(self, sections: Sequence[Section]) -> tuple[Sequence[Section], str]:
         """The corrected sections, and a sentence that says what was done."""

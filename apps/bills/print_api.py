@@ -161,12 +161,12 @@ class PrintViewSet(mixins.RetrieveModelMixin, Prints):
         """Records that the reading is right in spite of one of its doubts."""
         corrections.settle_doubt(self.actor, self.row, self.given["doubt"], settled=self.given["settled"])
 
-    @endpoint("post", takes=body("NewCorrection", CorrectionForm), status=201)
+    @endpoint("post", PrintSerializer, takes=body("NewCorrection", CorrectionForm), status=201)
     def correct(self) -> Print:
         """Corrects the current reading, and answers with the new print that this makes."""
         return corrections.correct_reading(self.actor, self.row, valid(CorrectionForm(self.given)))
 
-    @endpoint("post", takes=RivalChoice, status=201)
+    @endpoint("post", PrintSerializer, takes=RivalChoice, status=201)
     def rival(self) -> Print:
         """Has the file read in another way, and answers with the new print, which is then read."""
         return corrections.choose_rival(self.actor, self.row, self.given["numbering"])
