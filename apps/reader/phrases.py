@@ -40,7 +40,7 @@ BILL_HEADING = _any(
 EXPLANATION = _any(
     r"explanat(?:ory|ion)(?: and financial)?(?: (?:notes?|memorandum|statement))?|notes on clauses",
     r"(?:sponsor['’]?s['’]? )?statement(?: of (?:objects and reasons|purpose|intent|facts?|compatibility))?",
-    r"(?:financial |\w+['’]s )?memorandum(?: (?:on|of|regarding"
+    r"(?:financial |\w+['’]s )?memorandum(?: (?:on|of(?! understanding| agreement| association)|regarding"
     r"|in support) ?.{0,120})?|objects and reasons",
     r"(?:bill |legislative )?(?:summary|synopsis|digest|analysis)|legislative counsel['’]s digest",
     r"analysis by the .{5,60}|(?:legislative )?(?:fiscal|financial) (?:note|statement"

@@ -73,6 +73,29 @@ PRINTS = {
         "Disposición final única. Entrada en vigor.\n\nLa ley entrará en vigor al día siguiente.",
         "primero segundo unnumbered",
     ),
+    "a code's sections between two of the bill's": (
+        "Section 1. The Code gains this:\n\n§ 8-1. Cars pay.\n\n§ 8-2. Vans pay.\n\n§ 8-3. Dogs do not."
+        "\n\nSection 2. This act takes effect at once.",
+        "1 2",
+    ),
+    "a change of case": (
+        "SECTION 1. Boats are free.\n\nSection 2. The Pier Act is repealed.\n\nSection 3. It is spent.",
+        "1 2 3",
+    ),
+    "inserted sections that run on past the bill's": (
+        "SECTION 1. The Code is amended to read:\n\n"
+        + "".join(f"Sec. {n}. A ferry shall be safe.\n\n" for n in range(1, 5)),
+        "1",
+    ),
+    "a note that speaks of this bill": (
+        "Section 1. Ferries shall be free.\n\nNOTE: The purpose of this bill is to end fares.",
+        "1 explanation",
+    ),
+    "a schedule that is headed like a note": (
+        "Section 1. The form below shall be used.\n\nSCHEDULE 1\n\nStatement\n\nI own a ferry.",
+        "1 schedule",
+    ),
+    "a hyphen after the number": ("Be it enacted:\n\n1. Boats run.\n\n2.-(1) Cars pay.", "front 1 2"),
     "a sign after the number": ("1 § Färjan går varje dag.\n\n2 § Lagen träder i kraft i dag.", "1 2"),
     "Cyrillic": ("Статья 1. Паром ходит каждый день.\n\nСтатья 2. Закон вступает в силу сразу.", "1 2"),
     "Chinese numerals": ("".join(f"第{n}条 渡船每日运行。\n\n" for n in "一二三"), "一 二 三"),

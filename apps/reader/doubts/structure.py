@@ -1,5 +1,6 @@
 """Doubts about how a print was divided."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from apps.reader.document import Doubt, Section
@@ -23,6 +24,7 @@ def doubts_about(
         doubts.append(genre)
     if choice.is_close:
         doubts.append(Doubt(f"Another reading is nearly as likely. {choice.rivals[0].description}"))
+    doubts += _law_set_apart(sections)
     if chain:
         numbered = [section for section in sections if section.number]
         doubts += _first_few(list(doubt_numbers(numbered, chain, survey)))
@@ -59,6 +61,17 @@ def _late_formula(numbered: list[Section], chain: list[SectionOpening], survey: 
         holder = earlier[-1]
         text = f"The enacting words come only in {holder.label.lower()}, so these may be a report's headings."
         yield Doubt(text, holder.key, survey.paragraphs[formula].spans[0].page)
+
+
+def _law_set_apart(sections: Sequence[Section]) -> Iterator[Doubt]:
+    """What is set apart reaches no panel. A note speaks of the bill, and only law keeps saying "shall"."""
+    for section in sections:
+        if not section.is_law and section.kind != "contents":
+            text = " ".join(passage.text.lower() for passage in section.passages if not passage.quoted)
+            commands = text.count(" shall ") > max(_words(section) / 150, 2)
+            if commands and not re.search(r"\b(?:bill|clause|propos\w+)\b", text):
+                doubt = f"“{section.label}” was taken for no part of the law, but it reads like law."
+                yield Doubt(doubt, section.key, section.start.page)
 
 
 def _unknown(sections: Sequence[Section]) -> Iterator[Doubt]:

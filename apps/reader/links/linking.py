@@ -11,7 +11,7 @@ from apps.reader.links.references import CrossReferences
 
 
 def link_sections(sections: list[Section]) -> tuple[Section, ...]:
-    own = [list(find_definitions(section)) for section in sections]
+    own = [list(find_definitions(section)) if section.is_law else [] for section in sections]
     shared = [definition for found in own for definition in found if definition.reach is not None]
     references = CrossReferences(sections)
     return tuple(

@@ -85,11 +85,11 @@ def gather(survey: Survey) -> list[Candidate]:
             candidates[tuple(candidate.indices)] = candidate
     credible = [each for each in candidates.values() if _is_credible(survey, each)]
     for mixed in _in_either_case(survey):
-        own = set(mixed.indices)
-        parts = [each for each in credible if own & set(each.indices)]
+        taken = set(mixed.indices)
+        parts = [each for each in credible if taken & set(each.indices)]
         # A run of its own that only lends a few numbers to it is the law that the bill inserts.
-        if all(own >= set(each.indices) for each in parts if is_first(each.chain[0])):
-            credible = [each for each in credible if not own >= set(each.indices)] + [mixed]
+        if all(taken >= set(each.indices) for each in parts if is_first(each.chain[0])):
+            credible = [each for each in credible if not taken >= set(each.indices)] + [mixed]
     return credible
 
 

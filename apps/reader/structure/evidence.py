@@ -38,9 +38,9 @@ class Scales:
             return 1
         if candidate.family.form == "bold":
             return 0.6
-        return 0.6 * _share(
-            self._is_headed(at) or self._is_headed(max(at - 1, 0)) for at in candidate.indices
-        )
+        # Any list may start under a heading, so only the headings over its later numbers tell.
+        above = [self._is_headed(at - 1) for at in candidate.indices[1:]]
+        return 0.6 * max(_share(map(self._is_headed, candidate.indices)), _share(above))
 
     def is_in_sequence(self, candidate: Candidate) -> float:
         steps = list(pairwise(candidate.chain))

@@ -35,8 +35,16 @@ def find_landmarks(paragraphs: list[Paragraph], listed: set[int]) -> list[Landma
         Landmark(index, kind)
         for index, paragraph in enumerate(paragraphs)
         if index not in listed and (kind := kind_of(paragraph))
-        if kind in OPENS_LAW or not (index and leads_into_law(paragraphs[index - 1].text))
+        if kind in OPENS_LAW or not _belongs_to_law(paragraphs, index, kind)
     ]
+
+
+def _belongs_to_law(paragraphs: list[Paragraph], index: int, kind: Kind) -> bool:
+    above = paragraphs[index - 1] if index else None
+    if above and leads_into_law(above.text):
+        return True
+    heads_schedule = above is not None and kind_of(above) == "schedule" and len(above.text) < 20
+    return kind == "explanation" and heads_schedule
 
 
 def kind_of(paragraph: Paragraph) -> Kind | None:

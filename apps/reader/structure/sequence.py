@@ -115,8 +115,8 @@ def _without_detours(chain: list[SectionOpening], paragraphs: list[Paragraph]) -
 
 def acts(paragraph: Paragraph) -> bool:
     """Whether it amends a law or starts one, as only a bill's own sections do."""
-    opening = paragraph.text[:150]
-    return bool(AMENDS.search(opening) or COMMENCES.search(opening))
+    text = paragraph.text
+    return bool(AMENDS.search(text[:150]) or COMMENCES.search(text[:150]) or COMMENCES.search(text[-150:]))
 
 
 def set_differently(a: Paragraph, b: Paragraph) -> bool:
