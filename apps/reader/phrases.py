@@ -10,7 +10,7 @@ def _any(*rows: str, flags: int = re.I) -> re.Pattern[str]:
 # The words by which a legislature makes law of what follows.
 FORMULA = _any(
     r"\bbe it (?:\w+ ){0,2}(?:enacted|ordained|resolved)|\b(?:do|does|hereby) (?:enact|ordain)s?\b",
-    r"\b(?:enacts?|ordains?),? (?:as follows|the following)|\b(?:enacts|ordains) ?[:—–]|^enacted by the\b",
+    r"\b(?:enacts?|ordains?),? (?:as follows|the following)|\b(?:enacts?|ordains?) ?[:—–]|^enacted by the\b",
     r"\bit is (?:hereby |therefore )?enacted|\bha(?:ve|s) adopted this \w+|^resolved,? (?:by the|that)",
     r"\b(?:makes|adopts|passes) the following (?:by-?law|order|regulation|ordinance)",
     r"\b(?:adot|adopt)\w+ (?:o|a|el|la|il) presente|\bde volgende \w+ vastgesteld|\bprzyjmuj\w niniejsz",
@@ -46,6 +46,7 @@ EXPLANATION = _any(
     r"analysis by the .{5,60}|(?:legislative )?(?:fiscal|financial) (?:note|statement"
     r"|impact)|policy statement",
     r"(?:synopsis|digest|summary|explanation) (?:as introduced|of (?:\w+ ){0,2}bill|by the legislative .*)",
+    r"committee report|(?:senate|house) motion",
     r"endnotes|(?:table of )?(?:legislative|legislation|amendment) history|(?:reprints?|consolidation) notes",
     r"exposé des motifs|notes explicatives|étude d['’]impact|développements|résumé|commentaire des articles",
     r"begründung|vorblatt|erläuterungen|problem(?: und ziel)?|(?:memorie van )?toelichting",
@@ -83,7 +84,7 @@ SIGNING = _any(
     r"|sesiones)|palacio de)",
     # A place and a date on a line of their own, in any language.
     r"[A-ZÀ-Ý][\w .'’/-]{2,40}, (?:(?:den|le|a|em|am|addì|dnia|el) )?(?:\d{1,2}(?:\.|º|°|er)?|…|\.{3}|_+) "
-    r"(?:de )?[^\W\d]+ (?:del? )?\d{4}(?:[.;].{0,90})?$",
+    r"(?:de )?[^\W\d]+ (?:del? )?\d{4}(?:(?:[.;]| \|).{0,90})?$",
     flags=0,
 )
 # A law's last section usually says when it starts, and its first or last what it is called.
@@ -102,6 +103,7 @@ COSTS = _any(
 # Law that follows the last article under a name, and has no number of its own.
 FINAL_PROVISION = _any(
     r"disposici(?:ón|ones) (?:adicional|transitoria|derogatoria|final|complementaria)(?:es|s)?(?: [^\W\d]+)?",
+    r"enacting section \d+",
     r"(?:artículos? )?transitorios?|disposiç(?:ão|ões) transitórias?",
 )
 AMENDS = _any(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced|created)\b")

@@ -12,6 +12,7 @@ from apps.reader.layout import LineNumbers, PageLayout, Row, TextRun
 from apps.reader.pages.rows import make_row
 
 _NUMBER = re.compile(r"\s*(?:\d{1,3}\.(?=\d))?(\d{1,5})\s*")
+_MARK_AFTER = re.compile(r"\d+ (?:\(\w{1,4}\)|[A-Z\d]{1,2}\.) ")
 _STEPS = (1, 5, 10)
 
 
@@ -137,9 +138,10 @@ def _wraps(proven: list[tuple[PageLayout, list[_Figure]]]) -> bool:
     """Numbered lines often start in mid-sentence; the items of a list do not."""
     texts = [page.rows[figure.row].text for page, stack in proven[:20] for figure in stack]
     lower = sum(text.lstrip("0123456789. ")[:1].islower() for text in texts)
-    # Where all is in capitals, it shows only in long lines that end with no stop.
+    # Where all is in capitals, it shows in long lines that end with no stop, and in marks after the number.
     unfinished = sum(len(text) > 50 and text.isupper() and text[-1].isalpha() for text in texts)
-    return lower >= 0.08 * len(texts) or unfinished >= 0.4 * len(texts)
+    marked = sum(bool(_MARK_AFTER.match(text)) for text in texts)
+    return lower >= 0.08 * len(texts) or (unfinished > 2 and unfinished + marked >= 0.4 * len(texts))
 
 
 def _is_margin(page: PageLayout, stack: list[_Figure], step: int, margins: set[int]) -> bool:

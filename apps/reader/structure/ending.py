@@ -88,6 +88,8 @@ def is_text(paragraph: Paragraph) -> bool:
         return True
     if ends and text.isupper() and (len(text) > 100 or re.match(r"[A-Z]\. (?:\w+,? ){4}", text)):
         return True
+    if ends and re.search(r" [a-zà-ÿ]{7}", text):
+        return True  # names and offices have only short words in lower case
     small_words = sum(word.islower() for word in text.split())
     is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)
     return is_prose and (bool(ends) or len(text) > 120 or small_words > 7)

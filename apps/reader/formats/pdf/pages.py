@@ -77,7 +77,7 @@ def _read_page(page: pymupdf.Page, number: int) -> tuple[PageLayout, bool]:
     pictures = _pictures(page) if page.get_images() else []
     layout = read_text_layer(page, number, pictures)
     text = "".join([run.text for row in layout.rows for run in row.runs])
-    garbled = len(_UNKNOWN.findall(text)) > 0.2 * len(text)
+    garbled = len(_UNKNOWN.findall(text)) > 0.2 * len(text) or _is_shredded(text)
     if len(text) < _STAMP and not layout.scanned:
         # A picture set inline is not among the page's resources.
         pictured = sum(map(abs, pictures or _pictures(page))) > (0.25 if text else 0.02) * abs(page.rect)
@@ -88,6 +88,12 @@ def _read_page(page: pymupdf.Page, number: int) -> tuple[PageLayout, bool]:
         return layout, True
     layout.unread_picture = not layout.scanned and any(_hides_text(page, layout, each) for each in pictures)
     return layout, False
+
+
+def _is_shredded(text: str) -> bool:
+    """A font with wrong widths makes spaces appear inside the words: "Bu n de sr a t"."""
+    words = text[:1000].split()
+    return len(words) > 100 and sum(len(word) < 3 and word.islower() for word in words) > 0.6 * len(words)
 
 
 def _pictures(page: pymupdf.Page) -> list[pymupdf.Rect]:
