@@ -40,7 +40,7 @@ _HEADS = (
 NAMED_NUMBER = re.compile(
     rf"""(?:NEW\ SECTION\.\ |New\ (?=Sec)|{_AMENDED}|\*\ ?)?
     (?P<noun>(?=[{CAPITAL}§])(?i:{"|".join(sorted(NOUN_OF, key=len, reverse=True))})\.?)\ ?
-    (?P<number>(?:[A-Z]{{1,2}}-)?{_FIGURE}(?:\ [A-Z]{{1,2}}(?=$|\ \())?|{_ROMAN}[a-z]?\b|[A-H](?=\.\ )
+    (?P<number>(?:[A-Z]{{1,2}}-)?{_FIGURE}(?:\ [A-Z]{{1,3}}(?=$|\ \())?|{_ROMAN}[a-z]?\b|[A-H](?=\.\ )
     |(?i:{"|".join(NUMBER_WORDS)})\b){_HEADS}""",
     re.X,
 )

@@ -2,6 +2,8 @@
 
 import re
 
+from apps.reader.patterns import CAPITAL
+
 
 def _any(*rows: str, flags: int = re.I) -> re.Pattern[str]:
     return re.compile(f"(?:{'|'.join(rows)})", flags)
@@ -82,8 +84,10 @@ SIGNING = _any(
     r"|La presente legge, munita|Dat[ao] a\b",
     r"(?i:dad[ao] en\b|por tanto[,:]|comuníquese al? |sala d[ae]s? (?:sessões|comissões"
     r"|sesiones)|palacio de)",
-    # A place and a date on a line of their own, in any language.
-    r"[A-ZÀ-Ý][\w .'’/-]{2,40}, (?:(?:den|le|a|em|am|addì|dnia|el) )?(?:\d{1,2}(?:\.|º|°|er)?|…|\.{3}|_+) "
+    # In any language: a line that ends in an initial and a surname, or has only a place and a date.
+    rf"(?:[^\W\d][\w.]* ){{0,8}}[{CAPITAL}]\. ?[{CAPITAL}][^\W\d]{{2,}}$",
+    rf"[{CAPITAL}]"
+    r"[\w .'’/-]{2,40}, (?:(?:den|le|a|em|am|addì|dnia|el) )?(?:\d{1,2}(?:\.|º|°|er)?|…|\.{3}|_+) "
     r"(?:de )?[^\W\d]+ (?:del? )?\d{4}(?:(?:[.;]| \|).{0,90})?$",
     flags=0,
 )
@@ -103,7 +107,7 @@ COSTS = _any(
 # Law that follows the last article under a name, and has no number of its own.
 FINAL_PROVISION = _any(
     r"disposici(?:ón|ones) (?:adicional|transitoria|derogatoria|final|complementaria)(?:es|s)?(?: [^\W\d]+)?",
-    r"enacting section \d+",
+    r"enacting section \d+|this (?:regulation|decision) shall be binding in its entirety",
     r"(?:artículos? )?transitorios?|disposiç(?:ão|ões) transitórias?",
 )
 AMENDS = _any(r"\b(?:is|are) (?:hereby |further |each )?(?:amended|repealed|added|replaced|created)\b")

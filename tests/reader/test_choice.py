@@ -14,7 +14,7 @@ NUMBERED_REASONS = "".join(f"{n}. Costs\n\n{WHY}\n\n" for n in range(1, 9))
 
 
 def shape(reading):
-    return [section.number or section.kind for section in reading.sections]
+    return [(section.number or section.kind).replace(" ", "") for section in reading.sections]
 
 
 PRINTS = {
@@ -96,6 +96,10 @@ PRINTS = {
         "1 schedule",
     ),
     "a hyphen after the number": ("Be it enacted:\n\n1. Boats run.\n\n2.-(1) Cars pay.", "front 1 2"),
+    "French articles that are put in before others": (
+        "".join(f"Article {n}\n\nLe bac est libre.\n\n" for n in ("1", "2 AA", "2 A", "2 B", "2", "3")),
+        "1 2AA 2A 2B 2 3",
+    ),
     "a sign after the number": ("1 § Färjan går varje dag.\n\n2 § Lagen träder i kraft i dag.", "1 2"),
     "Cyrillic": ("Статья 1. Паром ходит каждый день.\n\nСтатья 2. Закон вступает в силу сразу.", "1 2"),
     "Chinese numerals": ("".join(f"第{n}条 渡船每日运行。\n\n" for n in "一二三"), "一 二 三"),

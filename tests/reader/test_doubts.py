@@ -31,6 +31,7 @@ DOUBTFUL = {
     "Another reading is nearly as likely": sections(1, 2, 3) + sections(1, 2, 3),
     "but it reads like law": ENACTS + sections(1, 2) + "Statement\n\n" + "The board shall meet.\n\n" * 4,
     "The enacting words come only in section 2": sections(1, 2) + ENACTS + sections(3, 4),
+    "Section 2 holds a paragraph numbered 21": ENACTS + sections(1, 2, 21, 3, 4),
     "no numbered sections were found": ENACTS + PROSE,
     "There is no sign that this is a bill": PROSE * 3,
     "seems to be an invoice": "Invoice No. 44\n\n1. Rope, qty 2\n\n2. Paint, qty 9\n\nTotal due: $80",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from apps.reader.document import Doubt, Section
 from apps.reader.doubts.genre import doubt_genre
@@ -31,7 +32,8 @@ def doubts_about(
         doubts += _words_outside(sections)
         doubts += _late_formula(numbered, chain, survey)
         doubts += _unknown(sections)
-        doubts += _ending(numbered[-1], chain, survey)
+        doubts += _ending(numbered[-1])
+        doubts += islice(_passed_over(numbered, chain, survey), MOST_GAPS)
     return tuple(doubts)
 
 
@@ -83,7 +85,7 @@ def _unknown(sections: Sequence[Section]) -> Iterator[Doubt]:
             yield Doubt(text, section.key, section.start.page)
 
 
-def _ending(last: Section, chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
+def _ending(last: Section) -> Iterator[Doubt]:
     """The last section has no next one to end it, so it is the likeliest to hold what is not its own."""
     opening = " ".join([last.title, *(passage.text for passage in last.passages[:1])])
     loose = [passage for passage in last.passages[1:] if not passage.label and not passage.quoted]
@@ -91,14 +93,24 @@ def _ending(last: Section, chain: list[SectionOpening], survey: Survey) -> Itera
     if COMMENCES.search(opening[:300]) and words > _LONG_ENDING:
         text = f"{last.label} says when the law starts, and then runs on for {words:,} unnumbered words."
         yield Doubt(f"{text} They may be no part of it.", last.key, loose[0].spans[0].page)
-    own = {passage.text[:30] for passage in last.passages}
-    for later in survey.openings:
-        paragraph = survey.paragraphs[later.index]
-        is_next = later.family.noun == chain[-1].family.noun != "" and follows(chain[-1], later)
-        if later.index > chain[-1].index and is_next and not paragraph.quoted and paragraph.text[:30] in own:
-            text = f"{last.label} holds a paragraph numbered {later.number}, which may be a section."
-            yield Doubt(text, last.key, paragraph.spans[0].page)
-            return
+
+
+def _passed_over(numbered: list[Section], chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
+    """A paragraph inside a section that opens as the sections do, though nothing leads into it."""
+    ends = [*(opening.index for opening in chain[1:]), len(survey.paragraphs)]
+    for section, own, end in zip(numbered, chain, ends, strict=True):
+        sets_out = False
+        for index in range(own.index + 1, end):
+            paragraph, inner = survey.paragraphs[index], survey.opening_at.get(index)
+            sets_out = sets_out or survey.paragraphs[index - 1].text.endswith((":", "—"))
+            if not inner or paragraph.quoted or not own.family.noun or inner.family.noun != own.family.noun:
+                continue
+            alike = inner.spelling == own.spelling and inner.value[0] != own.value[0] and not sets_out
+            suspect = alike or (own is chain[-1] and follows(own, inner))
+            if suspect and any(each.text[:30] == paragraph.text[:30] for each in section.passages):
+                text = f"{section.label} holds a paragraph numbered {inner.number}, which may be a section."
+                yield Doubt(text, section.key, paragraph.spans[0].page)
+                break
 
 
 def _words(section: Section) -> int:

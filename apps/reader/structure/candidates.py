@@ -108,7 +108,8 @@ def _in_either_case(survey: Survey) -> Iterator[Candidate]:
 def _is_inserted(survey: Survey, before: SectionOpening, after: SectionOpening) -> bool:
     """Whether `after` is law that `before` sets out, as against the bill's own next step."""
     sets_out = any(leads_into_law(each.text) for each in survey.paragraphs[before.index : after.index])
-    return sets_out and not acts(survey.paragraphs[after.index])
+    paragraph = survey.paragraphs[after.index]
+    return sets_out and not (acts(paragraph) or "this Act" in paragraph.text[:80])
 
 
 def _families(survey: Survey) -> list[list[SectionOpening]]:

@@ -72,7 +72,10 @@ def signs(paragraph: Paragraph) -> bool:
 
 def explains(paragraph: Paragraph) -> bool:
     """A law calls itself "this act". It is a note on it that says "this bill"."""
-    return bool(_OF_THE_BILL.match(paragraph.text)) and not paragraph.quoted
+    text = paragraph.text
+    return not paragraph.quoted and bool(
+        _OF_THE_BILL.match(text) or text.startswith("EXPLANATION") or text in ("NOTE", "NOTES")
+    )
 
 
 def is_text(paragraph: Paragraph) -> bool:
@@ -90,7 +93,7 @@ def is_text(paragraph: Paragraph) -> bool:
         return True
     if ends and re.search(r" [a-zà-ÿ]{7}", text):
         return True  # names and offices have only short words in lower case
-    small_words = sum(word.islower() for word in text.split())
+    small_words = sum(word.islower() and len(word.rstrip(".")) > 1 for word in text.split())
     is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)
     return is_prose and (bool(ends) or len(text) > 120 or small_words > 7)
 

@@ -19,6 +19,8 @@ from apps.reader.structure.headings import is_set_as_heading
 Kind = Literal["title", "formula", "final provisions", "schedule", "explanation"]
 OPENS_LAW = ("title", "formula")
 _LETTERED = re.compile(r"^(?:[A-D]|I{1,3})[.)] ")  # such as "A. Begründung"
+# OCR puts spaces into words in capitals.
+_EXPLANATION_UNSPACED = re.compile(re.sub(r" \??", "", EXPLANATION.pattern), re.I)
 _LETTER_SPACED = re.compile(r"(?:\w ){4,}\w\b")
 
 
@@ -61,7 +63,7 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
             return "schedule" if heads else None
         if FINAL_PROVISION.fullmatch(text.rstrip(".: ")):
             return "final provisions"
-        if text.isupper() and COSTS.match(text):
+        if text.isupper() and (COSTS.match(text) or _EXPLANATION_UNSPACED.fullmatch(text.replace(" ", ""))):
             return "explanation"
         if EXPLANATION.fullmatch(_LETTERED.sub("", text).rstrip(".: ")) and (
             is_set_as_heading(paragraph) or text[-1] != "."

@@ -69,6 +69,8 @@ def _bare_form(paragraph: Paragraph, found: re.Match[str]) -> str:
 
 
 def _value(number: str) -> tuple[int, ...]:
+    if lettered := re.fullmatch(r"(\d.*) (?!BIS|TER)([A-Z]{1,3})", number):
+        return _before(_value(lettered[1]), lettered[2])
     if re.fullmatch("[A-H]", number):
         return (_count(number.lower()),)
     if spelled := roman_value(number) or NUMBER_WORDS.get(number.lower()) or _han_value(number):
@@ -78,6 +80,12 @@ def _value(number: str) -> tuple[int, ...]:
     number = re.sub("[⁰¹²³⁴-⁹]+", lambda raised: f".{normalize('NFKC', raised[0])}", number)
     number = re.sub(r"(?<=\d)(?:er|[º°]+|o)\b", "", number.lower())
     return tuple(map(_count, re.findall(rf"\d+|{'|'.join(INSERTIONS)}|[a-z]", number)))
+
+
+def _before(value: tuple[int, ...], letters: str) -> tuple[int, ...]:
+    """In France, "2 A" is put in before "2", and "2 AA" before that."""
+    past_z = 100
+    return *value[:-1], value[-1] - 1, *(past_z + _count(letter) for letter in letters.lower()), 2 * past_z
 
 
 def _count(part: str) -> int:
