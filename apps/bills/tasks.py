@@ -1,6 +1,7 @@
 """Reads prints on their own queue, so that a long file never waits behind a run, nor a run behind it."""
 
 import time
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -16,6 +17,7 @@ from apps.bills.models import Bill, Print, StoredSection
 from apps.reader.document import Reading
 from apps.reader.identity import identity_of
 from apps.reader.sandbox import read_in_sandbox
+from apps.reader.typed import as_typed
 
 print_changed = Signal()  # with `bill_id`, once another of its prints is the current one
 PRINT_READING = reading_of(Print, task="apps.bills.tasks.read_print")
@@ -58,6 +60,8 @@ def announce(print_: Print) -> None:
 
 def _store(print_: Print, held: QuerySet[Print], reading: Reading) -> None:
     """Stores the reading. A print that has little in common with the current one is held for staff."""
+    if print_.bill.kind != Bill.Kind.BILL:
+        reading = replace(reading, sections=as_typed(reading.sections))
     rows = [StoredSection.of(print_, position, section) for position, section in enumerate(reading.sections)]
     own = {"languages": list(reading.languages), "drawable": reading.drawable, "turns": reading.turns}
     own["stored_identity"] = identity_of(reading.sections, reading.masthead)

@@ -8,13 +8,14 @@ from apps.llm.interface import ModelSpec
 from apps.procedures.shared.working_text import WorkingText
 from apps.reader.document import Section, UnreadableError
 from apps.reader.formats.text.plain import read_text
+from apps.reader.typed import as_typed
 
 TITLE = "A proposed law"
 
 
 def working_text_in(text: str | Sequence[Section], spec: ModelSpec, title: str = TITLE) -> WorkingText:
     try:
-        sections = read_text(text).sections if isinstance(text, str) else text
+        sections = as_typed(read_text(text).sections) if isinstance(text, str) else text
     except UnreadableError as error:
         raise ValidationError({"text": str(error)}) from error
     working_text = WorkingText.read(title, sections, spec.window)

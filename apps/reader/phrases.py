@@ -66,13 +66,14 @@ CONTENTS = _any(
 # How the record of a law's passing, or its signing, begins.
 SIGNING = _any(
     r"(?i:attest(?:ed)?\b|approved(?: by| on|:|,| as to| this| \w+ \d|\.?$)|adopted(?: by| on| this|:| and))",
-    r"(?i:passed(?: by| on| the| in|:| and| this| \w+ \d)|i (?:hereby )?(?:certify|assent)|assented to)",
+    r"(?i:passed(?: by| on| the| in|:| and| this| \w+ \d)|i assent|assented to)",
     r"(?i:in witness whereof|respectfully submitted|(?:done|signed|dated|given) (?:at|by|this|in|under)\b)",
     r"(?i:(?:president|speaker|clerk|secretary)(?: pro tempore)?,? of the (?:senate|house"
     r"|assembly)[\w ]{0,30}\.?$)",
     r"(?i:read (?:three times|a third time)|legislative history|introduced by|became law"
     r"|filed (?:in|with)\b)",
-    r"(?i:.{0,120}\b(?:(?:hereby|do) certif|read and passed|(?:passed|adopted|signed) (?:on )?this \S+ day))",
+    r"(?i:.{0,120}\b(?:certif(?:y|ies) .{0,60}\b(?:act|bill|ordinance|law|resolution"
+    r"|foregoing)\b|certify that.{0,9}$|read and passed|(?:passed|adopted|signed) (?:on )?this \S+ day))",
     r"[-—(\[ ]*(?:END|XX)[-—)\] ]*$|(?i:publíquese|cúmplase|promúlgase|\(?sgd\b"
     r"|original (?:approved|signed))",
     r"(?i:.{0,40}\b(?:published|printed) (?:under|by) (?:the )?authority|©|report title:)",

@@ -4,9 +4,11 @@ from random import Random
 
 import pytest
 
+from apps.bills.provisions import operative
 from apps.reader.document import Wanted
 from apps.reader.formats.text.plain import read_text
 from apps.reader.reading import read_file
+from apps.reader.typed import as_typed
 from tests.needs import real_bill, real_data
 
 WHY = "Ferries are old, and the towns that run them cannot pay for new ones out of their own funds."
@@ -178,3 +180,27 @@ def test_one_misprinted_number_costs_no_section_and_raises_a_doubt():
     reading = read_text("".join(f"**{n}. Fares**\n\n{WHY}\n\n" for n in (1, 2, 3, 7, 5, 6, 7, 8)))
     assert shape(reading) == list("12375678")
     assert reading.doubts[-2].text == "Section 3 is followed by section 7."
+
+
+ENDINGS = [
+    "Effective date.\n\nThis Act takes effect July 1, 2031.",
+    "Repeal.\n\nOrdinance No. 12 is repealed.",
+    "The following fees apply.\n\nCar $20\n\nLorry $300",
+    "The following piers are closed.\n\nNorth Pier\n\nOld Quay",
+    "This Act takes effect at once.\n\nSunset\n\nIt shall lapse in 2035.",
+    "The fund is set up.\n\nThis bill appropriates $5,000,000 to it.",
+    "An owner signs this form.\n\nI certify that my boat is sound.\n\nThe board keeps it.",
+    "See the schedules.\n\nSCHEDULE 1\n\nA form.\n\nStatement\n\nI own it.\n\nSCHEDULE 2\n\nThe fine is $5.",
+]
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_nothing_is_set_apart_as_not_law_without_a_sign_that_it_is(ending):
+    reading = read_text(f"Be it enacted:\n\nSection 1. Ferries shall be free.\n\nSection 2. {ending}")
+    assert all(section.is_law for section in reading.sections)
+
+
+def test_all_of_a_typed_policy_is_for_the_panel():
+    text = "Problem\n\nFares are too high.\n\n1. Cap them.\n\n2. Pay the owners.\n\nStart Date: July 2031"
+    provisions = operative(as_typed(read_text(text).sections))
+    assert all(words in " ".join(each.text for each in provisions) for words in ("too high", "July 2031"))

@@ -102,3 +102,34 @@ def test_a_symbol_fonts_marks_are_left_out_and_its_signs_are_kept():
         read_text("Article 1\n\n\uf04c Le tarif est \uf0a3 5 euros.").sections[0].text
         == "Le tarif est ≤ 5 euros."
     )
+
+
+def test_a_penalty_that_ends_page_after_page_is_no_running_foot(read):
+    pages = [
+        [
+            (72, 300 + 40 * n, f"Section {n}. A person must not run a ferry that is unsafe."),
+            (72, 740 + 12 * n, f"Maximum penalty: {50 * n} penalty units."),
+        ]
+        for n in (1, 2, 3)
+    ]
+    assert [each.text[-18:] for each in read(*pages).sections][1:] == [
+        "100 penalty units.",
+        "150 penalty units.",
+    ]
+
+
+def test_a_last_page_under_a_large_heading_is_a_cover_only_if_it_repeats_the_title(read):
+    title = "A bill to make the ferries of the state free for all who use them."
+    first = [(72, 70, title), *OPENING, *CLOSING]
+    for words, kind in ((title, "back"), ("A lorry must pay $90 for each crossing.", "unnumbered")):
+        reading = read(first, [(72, 200, "Ferries", {"fontsize": 24}), (72, 260, words)])
+        assert (reading.sections[-1].kind, bool(reading.doubts)) == (kind, kind != "back")
+
+
+def test_recitals_that_are_set_out_with_tabs_are_no_table(read):
+    recitals = [
+        piece
+        for n in range(3)
+        for piece in ((72, 120 + 30 * n, "WHEREAS,"), (170, 120 + 30 * n, "the ferries are old; and"))
+    ]
+    assert not any("|" in each.text for each in read(recitals + CLOSING).sections)

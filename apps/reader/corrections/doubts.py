@@ -11,6 +11,7 @@ from apps.reader.document import Doubt, Section
 from apps.reader.structure.openings import follows, is_first
 
 D = TypeVar("D", bound=Doubt)
+_OF_A_GAP = re.compile("is followed by|comes twice|first that was found|are out of order")
 _NOT_FOUND = re.compile(r"not found: (.+)\.$")
 
 
@@ -29,7 +30,7 @@ def doubts_left(doubts: Sequence[D], old: Sequence[Section], new: Sequence[Secti
     left = []
     for doubt in doubts:
         before, after = successors.get(doubt.section, (None, None))
-        here = [gap for gap in was if gap.section is before and doubt.page == gap.section.start.page]
+        here = [gap for gap in was if gap.section is before and _OF_A_GAP.search(doubt.text)]
         if own := [gap for gap in here if gap.text == doubt.text] or here:
             # One that does not name its section stands for the later gaps too.
             names_it = own[0].section.label.casefold() in doubt.text.casefold()
@@ -71,7 +72,7 @@ def _name(section: Section) -> str:
 
 def _is_cut_short(before: Section, after: Section) -> bool:
     """A doubt about a part is that it holds what is not its own. Unnumbered matter must lose most of that."""
-    if before.is_law != after.is_law:
+    if before.kind != after.kind:
         return True
     if before.number:
         return len(after.passages) < len(before.passages) and before.text.startswith(after.text)

@@ -1,5 +1,6 @@
 """Doubts about the run of section numbers: gaps, repeats, and disagreement with the contents."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from apps.reader.structure.candidates import Survey, follows_formula
 from apps.reader.structure.openings import SectionOpening, follows, is_first
 
 _MOST_NAMED = 8
+_OPENS_WITH_FIGURE = re.compile(r"(?:[^\W\d]{3,9}\.? |§ ?)?(\d{1,6})\b")
 
 
 def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
@@ -25,7 +27,10 @@ def doubt_numbers(sections: list[Section], chain: list[SectionOpening], survey: 
     for (before, a), (after, b) in pairwise(zip(sections, chain, strict=True)):
         if not _may_follow(a, b, survey, in_fives):
             text = f"{before.label} is followed by {_name(after)}."
-            yield _at(before, f"{before.label} comes twice." if a.number == b.number else text)
+            if a.number == b.number:
+                yield _at(before, f"{before.label} comes twice.")
+            else:
+                yield Doubt(text, before.key, _page_of_missing(before, range(a.value[0] + 1, b.value[0])))
     found = {opening.number for opening in chain}
     # It may list the sections that the bill puts into other law too, whose numbers have letters.
     missing = [number for number in listed if number not in found and number.isdecimal()]
@@ -51,6 +56,14 @@ def _may_follow(before: SectionOpening, after: SectionOpening, survey: Survey, i
     if survey.is_divided(before, after):
         return is_first(after) or (rises and after.value[0] >= 100 and after.value[0] % 10 < 2)
     return rises and after.value[0] >= 100 and is_first(after)
+
+
+def _page_of_missing(section: Section, missing: range) -> int | None:
+    """Where one of those numbers opens a passage of the section, or else where the section ends."""
+    for passage in section.passages[1:]:
+        if (found := _OPENS_WITH_FIGURE.match(passage.text)) and int(found[1]) in missing:
+            return passage.spans[0].page
+    return section.passages[-1].spans[-1].page if section.passages else section.start.page
 
 
 def _name(section: Section) -> str:

@@ -14,6 +14,7 @@ from apps.reader.structure.matter import UNKNOWN
 from apps.reader.structure.openings import SectionOpening, follows
 
 MOST_GAPS = 6  # that are named one by one
+_ORDERS = re.compile(r"\b(?:shall|must|is repealed)\b")
 _LONG_ENDING = 150  # words
 
 
@@ -57,7 +58,7 @@ def _words_outside(sections: Sequence[Section]) -> Iterator[Doubt]:
 
 
 def _late_formula(numbered: list[Section], chain: list[SectionOpening], survey: Survey) -> Iterator[Doubt]:
-    formula = next((at for at, kind in survey.landmarks if kind == "formula"), 0)
+    formula = next(iter(survey.formulas), 0)
     earlier = [section for section, opening in zip(numbered, chain, strict=True) if opening.index < formula]
     if earlier and formula < chain[-1].index:
         holder = earlier[-1]
@@ -66,14 +67,20 @@ def _late_formula(numbered: list[Section], chain: list[SectionOpening], survey: 
 
 
 def _law_set_apart(sections: Sequence[Section]) -> Iterator[Doubt]:
-    """What is set apart reaches no panel. A note speaks of the bill, and only law keeps saying "shall"."""
+    """What is set apart reaches no panel, so it must not hold what only law would say."""
     for section in sections:
-        if not section.is_law and section.kind != "contents":
-            text = " ".join(passage.text.lower() for passage in section.passages if not passage.quoted)
-            commands = text.count(" shall ") > max(_words(section) / 150, 2)
-            if commands and not re.search(r"\b(?:bill|clause|propos\w+)\b", text):
-                doubt = f"“{section.label}” was taken for no part of the law, but it reads like law."
-                yield Doubt(doubt, section.key, section.start.page)
+        if section.kind in ("cover", "explanation", "signatures") and _gives_orders(section):
+            doubt = f"“{section.label}” was taken for no part of the law, but it reads like law."
+            yield Doubt(doubt, section.key, section.start.page)
+
+
+def _gives_orders(section: Section) -> bool:
+    text = " ".join(passage.text.lower() for passage in section.passages if not passage.quoted)
+    orders = len(_ORDERS.findall(text))
+    if section.kind == "signatures":
+        return orders > 0
+    # A note reports what the bill orders, and says that it does.
+    return orders > _words(section) / 150 and not re.search(r"\b(?:bill|clause|propos\w+|would)\b", text)
 
 
 def _unknown(sections: Sequence[Section]) -> Iterator[Doubt]:

@@ -11,6 +11,7 @@ from apps.reader.patterns import BARE_NUMBER, CONTAINER, ENUMERATOR, NAMED_NUMBE
 
 _DEEPEST = 4  # rows
 _NEAR = 4  # pages on each side that are compared
+_SENTENCE = re.compile(r" [a-zà-ÿ]{3,}\)?[.;]$")
 _PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|Page ?\d{1,4}(?: of \d+)?")
 
 
@@ -22,8 +23,11 @@ def remove_stray_heads(pages: list[PageLayout], body: float) -> None:
         blocks = [_block(page, body, top=top) for page in pages]
         keys = [_letters(" ".join(row.text for row in block)) for block in blocks]
         for index, page in enumerate(pages):
-            others = keys[max(index - _NEAR, 0) : index] + keys[index + 1 : index + 1 + _NEAR]
-            alike = sum(_alike(keys[index], other, page.scanned) for other in others)
+            others = [
+                n for n in range(max(index - _NEAR, 0), min(index + _NEAR + 1, len(pages))) if n != index
+            ]
+            level = [n for n in others if _is_level(blocks[index], blocks[n], page.scanned)]
+            alike = sum(_alike(keys[index], keys[n], page.scanned) for n in level)
             numbers_page = len(blocks[index]) == 1 and _PAGE_NUMBER.fullmatch(blocks[index][0].text)
             if numbers_page or alike >= max(0.4 * len(others), 1):
                 page.rows = [row for row in page.rows if not any(row is each for each in blocks[index])]
@@ -83,9 +87,15 @@ def _block(page: PageLayout, body: float, *, top: bool) -> list[Row]:
     for count, (row, inner) in enumerate(pairwise(rows[: _DEEPEST + 1]), 1):
         if _is_law(row) or (row.y if top else page.height - row.y) > reach:
             break
+        if row.size > 0.95 * body and _SENTENCE.search(row.text):
+            break  # such as a penalty, which ends one section after another
         if abs(inner.y - row.y) > 2.2 * body:
             return rows[:count]
     return []
+
+
+def _is_level(block: list[Row], other: list[Row], scanned: bool) -> bool:
+    return bool(block and other) and abs(block[0].y - other[0].y) < (40 if scanned else 4)
 
 
 def _letters(text: str) -> str:

@@ -12,6 +12,7 @@ from apps.reader.patterns import LEADER, NAMED_NUMBER
 
 # A list's mark stands apart from its words too, but makes no column.
 _MARK = re.compile(r"[“\"‘„«*]? ?(?:\(?[\w.-]{1,4}[.)°]|\d[\w.-]{0,10}|[^\w\s]|[A-Z])(?: ?\(\w{1,4}\))*")
+_RECITES = re.compile(r"(?:and )?whereas\b|resolved\b", re.I)
 _GUTTER = 1.2  # the least space between unruled columns, in multiples of the type size
 
 Stretch = tuple[float, float]
@@ -92,6 +93,8 @@ def _table_from(splits: list[_Split], rules: list[Box]) -> list[_Split]:
     filled = sum(len(split.pieces) > 1 for split in table)
     if _is_boxed(table[0].row, rules):
         return table if filled >= 2 else []
+    if any(NAMED_NUMBER.match(split.row.text) or _RECITES.match(split.row.text) for split in table):
+        return []  # prose that is set out with tabs
     clear = all(b[0] - a[1] > 0.8 * table[0].row.size for a, b in pairwise(columns))
     return table if clear and filled >= max(3, len(table) / 4) else []
 

@@ -16,6 +16,7 @@ from apps.reader.structure.landmarks import OPENS_LAW, Landmark, find_landmarks
 from apps.reader.structure.openings import NumberingFamily, SectionOpening, find_openings, follows, is_first
 from apps.reader.structure.sequence import acts, best_chain
 
+_MOST_WEIGHED = 100
 _LATER_PART = re.compile(r"\((?![a1]\))\w{1,3}\)")
 
 
@@ -31,6 +32,7 @@ class Survey:
         self.openings = [opening for opening in found if opening.index not in self.listed]
         self.opening_at = {opening.index: opening for opening in self.openings}
         self.landmarks = find_landmarks(paragraphs, self.listed)
+        self.formulas = [at for at, kind in self.landmarks if kind == "formula"]
         self.containers = [i for i, p in enumerate(paragraphs) if not p.quoted and CONTAINER.match(p.text)]
         self.vouched = {(before.number, after.number) for before, after in pairwise(self.entries)}
 
@@ -90,7 +92,9 @@ def gather(survey: Survey) -> list[Candidate]:
         # A run of its own that only lends a few numbers to it is the law that the bill inserts.
         if all(taken >= set(each.indices) for each in parts if is_first(each.chain[0])):
             credible = [each for each in credible if not taken >= set(each.indices)] + [mixed]
-    return credible
+    # They are weighed in pairs, and a volume of many laws can have thousands.
+    credible.sort(key=lambda each: (not follows_formula(survey, each.chain[0]), -len(each.chain)))
+    return credible[:_MOST_WEIGHED]
 
 
 def _in_either_case(survey: Survey) -> Iterator[Candidate]:
@@ -186,8 +190,10 @@ def _end_of(survey: Survey, chain: list[SectionOpening]) -> int:
 
 def follows_formula(survey: Survey, first: SectionOpening) -> bool:
     """Whether no more than a few headings stand between the enacting words and this section."""
-    formulas = [each.at for each in survey.landmarks if each.kind == "formula" and each.at <= first.index]
-    return bool(formulas) and survey.length(min(formulas[-1] + 1, first.index), first.index) < 400
+    position = bisect_right(survey.formulas, first.index)
+    return (
+        position > 0 and survey.length(min(survey.formulas[position - 1] + 1, first.index), first.index) < 400
+    )
 
 
 def _is_credible(survey: Survey, candidate: Candidate) -> bool:

@@ -5,15 +5,19 @@ from itertools import takewhile
 
 from apps.reader.layout import INSERTED, Paragraph
 from apps.reader.patterns import CONTAINER, ENUMERATOR
-from apps.reader.phrases import COMMENCES, CONTENTS, SIGNING, leads_into_law
+from apps.reader.phrases import AMENDS, COMMENCES, CONTENTS, SIGNING, leads_into_law
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.headings import is_heading
 from apps.reader.structure.landmarks import kind_of
 
 _COMMANDS = re.compile(r"\b(?:shall|must|may(?! \d|,| of)|means)\b")
 _OF_THE_BILL = re.compile(
-    r"(?:[A-Za-z ]{4,25}: )?(?:The purposes? of this bill|This bill (?:would "
-    r"|[a-z]+s )(?!effect))|Statement of Purpose:"
+    r"(?:[A-Za-z ]{4,25}: )?The purposes? of this bill|Statement of Purpose:|EXPLANATION|COMMITTEE REPORT"
+)
+_THIS_BILL = re.compile(r"This bill (?:would |[a-z]+s )(?!effect)")
+_MONEY = re.compile(r"[$£€] ?\d|\d ?[€%]")
+_ANNOUNCES = re.compile(
+    r"\b(?:follow(?:s|ing)|below|suivant|folgend|siguiente|seguinte|seguent|volgend)", re.I
 )
 ENDS_SENTENCE = re.compile(r"[.。][”’\"»“')\] ⁰¹²³⁴-⁹]*$")
 
@@ -28,8 +32,9 @@ def end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
     for index in range(last + 1, end):
         paragraph, before = paragraphs[index], paragraphs[index - 1]
         titled_again = kind_of(paragraph) == "title" and paragraph.spans[0].page != before.spans[-1].page
-        closes = signs(paragraph) or explains(paragraph) or titled_again
-        if has_text and closes and not before.text.endswith((":", "—")):
+        # Under a heading of its own, it is a note that says "this bill". A law says "this act".
+        noted = explains(paragraph) or (finished < end and _THIS_BILL.match(paragraph.text))
+        if has_text and (signs(paragraph) or noted or titled_again) and not before.text.endswith((":", "—")):
             return min(index, finished)
         if not has_text or is_text(paragraph):
             if is_brief and finished < end and not COMMENCES.search(paragraph.text[:300]):
@@ -43,6 +48,8 @@ def end_of_text(paragraphs: list[Paragraph], last: int, end: int) -> int:
 
 def _is_finished(before: Paragraph, after: Paragraph) -> bool:
     """A last sentence may lack its full stop, if capitals follow it."""
+    if _ANNOUNCES.search(before.text[-200:]) and not before.quoted and not COMMENCES.search(before.text):
+        return False  # so the short lines under it are its list
     unstopped = before.text[-1:].islower() and is_text(before) and after.text.isupper()
     return unstopped or bool(ENDS_SENTENCE.search(before.text))
 
@@ -50,7 +57,6 @@ def _is_finished(before: Paragraph, after: Paragraph) -> bool:
 def next_text(survey: Survey, last: int, end: int) -> int:
     """Where a gazette goes on to another law: at the headings over its enacting words or its contents."""
     paragraphs = survey.paragraphs
-    formulas = {at for at, kind in survey.landmarks if kind == "formula"}
     headed = None
     for index in range(last, end):
         paragraph = paragraphs[index]
@@ -60,7 +66,7 @@ def next_text(survey: Survey, last: int, end: int) -> int:
             headed = headed or index
         if headed and index - headed > 6:
             headed = None
-        if headed and (index in formulas or CONTENTS.fullmatch(paragraph.text)):
+        if headed and (index in survey.formulas or CONTENTS.fullmatch(paragraph.text)):
             return headed
     return end
 
@@ -71,39 +77,41 @@ def signs(paragraph: Paragraph) -> bool:
 
 
 def explains(paragraph: Paragraph) -> bool:
-    """A law calls itself "this act". It is a note on it that says "this bill"."""
     text = paragraph.text
-    return not paragraph.quoted and bool(
-        _OF_THE_BILL.match(text) or text.startswith("EXPLANATION") or text in ("NOTE", "NOTES")
-    )
+    return not paragraph.quoted and bool(_OF_THE_BILL.match(text) or text in ("NOTE", "NOTES"))
+
+
+def speaks_of_the_bill(paragraph: Paragraph) -> bool:
+    return explains(paragraph) or bool(_THIS_BILL.match(paragraph.text))
+
+
+def reads_like_law(text: str) -> bool:
+    return any(pattern.search(text) for pattern in (_COMMANDS, _MONEY, AMENDS))
 
 
 def is_text(paragraph: Paragraph) -> bool:
-    """As against a name, an office, a date or a printer's mark."""
+    """As against a name, an office, a date or a printer's mark. What could be either is text."""
     text = paragraph.text
     if paragraph.quoted or paragraph.is_row or paragraph.struck or ENUMERATOR.match(text):
         return True
     if text.endswith((":", ";", "—")) or re.match(r"\d{1,3}[.)°] \w", text) or CONTAINER.match(text):
         return True
-    # Some prints set new law in capitals, so case alone must not make it a name.
-    ends = ENDS_SENTENCE.search(text)
-    if paragraph.share(INSERTED) or (len(text) > 80 and _COMMANDS.search(text.lower())):
+    if paragraph.share(INSERTED) or reads_like_law(text.lower()):
         return True
-    if ends and text.isupper() and (len(text) > 100 or re.match(r"[A-Z]\. (?:\w+,? ){4}", text)):
-        return True
-    if ends and re.search(r" [a-zà-ÿ]{7}", text):
-        return True  # names and offices have only short words in lower case
-    small_words = sum(word.islower() and len(word.rstrip(".")) > 1 for word in text.split())
-    is_prose = small_words > min(max(len(text.split()) / 2, 1), 4) or _is_caseless(text)
-    return is_prose and (bool(ends) or len(text) > 120 or small_words > 7)
+    words = text.split()
+    small_words = sum(word.islower() and len(word.rstrip(".")) > 1 for word in words)
+    if ENDS_SENTENCE.search(text) and not signs(paragraph):
+        # Some prints set new law in capitals, and some scripts have no case.
+        return (small_words > 0 and len(words) > 2) or len(words) > 7 or _is_caseless(text)
+    return small_words > 7 or (len(text) > 120 and (small_words > 4 or _is_caseless(text)))
 
 
 def _is_caseless(text: str) -> bool:
     return text.lower() == text.upper() and any(map(str.isalpha, text))
 
 
-def back_cover(paragraphs: list[Paragraph], last: int) -> int:
-    """A last page that opens in display type is the print's back cover. Past the end if there is none."""
+def display_page(paragraphs: list[Paragraph], last: int) -> int:
+    """Where the last page starts, if it opens in display type. Past the end if it does not."""
     page = paragraphs[-1].spans[-1].page
     start = len(paragraphs)
     while start > last + 1 and paragraphs[start - 1].spans[0].page == page:
@@ -111,3 +119,10 @@ def back_cover(paragraphs: list[Paragraph], last: int) -> int:
     opening = takewhile(lambda later: not later.text.endswith((".", ";")), paragraphs[start : start + 6])
     turns_page = paragraphs[start - 1].spans[-1].page != page
     return start if turns_page and any(later.size > 1.4 for later in opening) else len(paragraphs)
+
+
+def is_back_cover(paragraphs: list[Paragraph], start: int) -> bool:
+    """It says again what the opening words do, or has no sentence at all."""
+    opening = " ".join(each.text for each in paragraphs[: min(start, 150)]).casefold()
+    texts = [each.text.casefold() for each in paragraphs[start:] if is_text(each)]
+    return not texts or any(len(text) > 30 and text[:60] in opening for text in texts)

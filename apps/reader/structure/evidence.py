@@ -123,7 +123,7 @@ class Scales:
         return landmark is not None and landmark.kind not in OPENS_LAW
 
     def comes_before_the_formula(self, candidate: Candidate) -> float:
-        formulas = [each.at for each in self.survey.landmarks if each.kind == "formula"]
+        formulas = self.survey.formulas
         return bool(formulas) and candidate.indices[-1] < formulas[0]
 
     def _is_headed(self, index: int) -> bool:
@@ -217,7 +217,7 @@ def weigh(survey: Survey, candidates: list[Candidate]) -> list[Weighed]:
 
 def _points_for_headings(survey: Survey) -> float:
     """A paper that enacts nothing goes by its headings, whatever numbered lists stand under them."""
-    if any(landmark.kind == "formula" for landmark in survey.landmarks):
+    if survey.formulas:
         return -3
     headings = sum(
         is_heading(paragraph) and is_set_as_heading(paragraph) and not is_heading(after)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from apps.reader.document import SectionKind
@@ -16,20 +16,23 @@ from apps.reader.phrases import (
 from apps.reader.structure.candidates import Survey
 from apps.reader.structure.ending import (
     ENDS_SENTENCE,
-    back_cover,
+    display_page,
     end_of_text,
-    explains,
+    is_back_cover,
     is_text,
     next_text,
+    reads_like_law,
     signs,
+    speaks_of_the_bill,
 )
 from apps.reader.structure.headings import is_heading
 from apps.reader.structure.landmarks import OPENS_LAW, unspaced
 from apps.reader.structure.openings import SectionOpening
 
 _CITES_ITSELF = re.compile(r"This (?:Act|division|title) may be cited as")
+_PLAIN_WORD = re.compile(r"(?:statement|summary|explanation|analysis|problem|memorandum)\W*$", re.I)
 _NAMES_A_NOTE = re.compile(rf"\b{EXPLANATION.pattern}\W*$", re.I)
-_LONGEST_ATTESTATION = 700  # characters of prose
+_LONGEST_ATTESTATION = 3000  # characters of prose
 
 
 class Turn(NamedTuple):
@@ -48,12 +51,11 @@ UNKNOWN = Turn("unnumbered", "After the last section")
 
 
 def find_turns(survey: Survey, chain: list[SectionOpening]) -> dict[int, Turn]:
-    formulas = [at for at, kind in survey.landmarks if kind == "formula"]
     if chain:
         short_titles = _short_titles(survey.paragraphs, chain)
         return dict([*_front(survey, chain[0].index), *_back(survey, chain[-1].index), *short_titles])
-    if formulas:
-        return dict(_annexes(survey, formulas[0]))
+    if survey.formulas:
+        return dict(_annexes(survey, survey.formulas[0]))
     # A paper's "Summary" is as much a part of it as the rest.
     return {at: SCHEDULE for at, kind in survey.landmarks if kind == "schedule" and at}
 
@@ -110,8 +112,11 @@ def _short_titles(paragraphs: list[Paragraph], chain: list[SectionOpening]) -> I
 def _back(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
     paragraphs = survey.paragraphs
     later = dict(_annexes(survey, last))
-    if (cover := back_cover(paragraphs, last)) < len(paragraphs):
-        later.setdefault(cover, Turn("back", "Back cover"))
+    if (page := display_page(paragraphs, last)) < len(paragraphs):
+        if is_back_cover(paragraphs, page):
+            later.setdefault(page, Turn("back", "Back cover"))
+        elif not later:
+            later[page] = UNKNOWN
     end = min(later, default=len(paragraphs))
     named = [i for i in range(last + 1, end) if not paragraphs[i].quoted and _final_provision(paragraphs[i])]
     for index in named:
@@ -130,14 +135,24 @@ def _back(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
 
 
 def _annexes(survey: Survey, last: int) -> Iterator[tuple[int, Turn]]:
+    """What is annexed to a memorandum is no law, unless it is a schedule that the sections call for."""
+    law = " ".join(paragraph.text for paragraph in survey.paragraphs[: last + 1]).lower()
+    seen: set[str] = set()
+    turn = OPENING_WORDS
     explaining = False
     for at, kind in survey.landmarks:
         heading = survey.paragraphs[at]
-        if at > last and kind == "explanation":
-            yield at, _explanation(heading)
-            explaining = explaining or not COSTS.match(heading.text)  # then its annexes are no law either
-        elif at > last and kind == "schedule" and not explaining:
-            yield at, SCHEDULE
+        # One word, such as "Statement", is as likely a heading in a schedule's form.
+        if at > last and kind == "explanation" and not (turn == SCHEDULE and _PLAIN_WORD.match(heading.text)):
+            turn = _explanation(heading)
+            explaining = explaining or not COSTS.match(heading.text)
+            yield at, turn
+        elif at > last and kind == "schedule":
+            name = " ".join(heading.text.lower().split()[:2])
+            if not explaining or (bool(seen) and name not in seen and " " in name and name in law):
+                turn = SCHEDULE
+                yield at, turn
+            seen.add(name)
 
 
 def _final_provision(paragraph: Paragraph) -> str:
@@ -146,13 +161,14 @@ def _final_provision(paragraph: Paragraph) -> str:
 
 
 def _closing(rest: list[Paragraph]) -> Turn:
-    if any(map(explains, rest[:6])):
+    """Words are set apart only on a sign that they are not law. Any others stay, and are doubted."""
+    if any(map(speaks_of_the_bill, rest[:6])):
         return NOTES
-    prose = sum(len(each.text) for each in rest if is_text(each) and not signs(each))
-    if prose < _LONGEST_ATTESTATION and any(map(signs, rest)):
-        return SIGNATURES
-    if sum(len(each.text) for each in rest) < _LONGEST_ATTESTATION:
-        return Turn("signatures", "Closing lines")
-    if any(len(each.text) < 80 and _NAMES_A_NOTE.search(each.text) for each in rest[:20]):
+    if any(len(each.text) < 80 and _NAMES_A_NOTE.search(each.text) for each in rest[:20]) and len(rest) > 6:
         return NOTES
-    return SIGNATURES if prose < 3000 and any(map(signs, rest[:3])) else UNKNOWN
+    unsigned = list(takewhile(lambda each: not signs(each), rest))
+    if len(unsigned) == len(rest):
+        return UNKNOWN if any(map(is_text, rest)) else Turn("signatures", "Closing lines")
+    prose = sum(len(each.text) for each in rest if is_text(each))
+    is_law = any(reads_like_law(each.text) for each in unsigned)
+    return UNKNOWN if is_law or prose > _LONGEST_ATTESTATION else SIGNATURES

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from itertools import islice
 
 from apps.reader.layout import Paragraph
@@ -102,10 +103,14 @@ def best_chain(
 def _without_detours(chain: list[SectionOpening], paragraphs: list[Paragraph]) -> list[SectionOpening]:
     """Numbers that leave the sequence after a colon, and then come back to it, are those of inserted law."""
     returns = [at for at in range(1, len(chain)) if not follows(chain[at - 1], chain[at])]
+    by_number = defaultdict(list)
+    for at in returns:
+        by_number[chain[at].value[0]].append(at)
     inserted: set[int] = set()
     for at in returns:
         own = chain[at - 1]
-        back = next((later for later in returns if later > at and follows(own, chain[later])), None)
+        near = (*by_number[own.value[0]], *by_number[own.value[0] + 1])
+        back = min((later for later in near if later > at and follows(own, chain[later])), default=None)
         above = (each for each in reversed(paragraphs[own.index : chain[at].index]) if not is_heading(each))
         led_into = any(each.text.endswith(":") for each in islice(above, 1))
         if back and led_into and at - 1 not in inserted and not is_first(chain[back]):
