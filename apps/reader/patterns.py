@@ -53,7 +53,7 @@ NUMBER_THEN_NOUN = re.compile(
 )
 BARE_NUMBER = re.compile(
     rf"(?:{_AMENDED}|\*?\ ?)(?P<number>{_FIGURE})(?P<stop>[.)]?)"
-    rf"(?:\ ?[—–―−-]{{1,2}}\ ?(?=\()|\ |$|(?<=\.)(?=[A-Z(]))"
+    rf"(?:\ ?[—–―−-]{{1,2}}\ ?(?=\()|(?<=\.)[—–](?=[A-Z])|\ |$|(?<=\.)(?=[A-Z(]))"
 )
 BARE_ROMAN = re.compile(rf"(?P<number>{_ROMAN})\.(?: (?=[{CAPITAL}])|$)")
 CONTAINER = re.compile(

@@ -50,7 +50,8 @@ EXPLANATION = _any(
     r"(?:synopsis|digest|summary|explanation) (?:as introduced|of (?:\w+ ){0,2}bill|by the legislative .*)",
     r"committee report|(?:senate|house) motion",
     r"endnotes|(?:table of )?(?:legislative|legislation|amendment) history|(?:reprints?|consolidation) notes",
-    r"exposé des motifs|notes explicatives|étude d['’]impact|développements|résumé|commentaire des articles",
+    r"exposé des motifs|notes explicatives|étude d['’]impact|développements"
+    r"|travaux parlementaires|résumé|commentaire des articles",
     r"begründung|vorblatt|erläuterungen|problem(?: und ziel)?|(?:memorie van )?toelichting",
     r"exposición de motivos|fundamentos|justificación|justifica(?:ção|tiva)|exposição de motivos",
     r"relazione(?: illustrativa| tecnica)?|uzasadnienie|důvodová zpráva|dôvodová správa|indokolás",
@@ -79,6 +80,7 @@ SIGNING = _any(
     r"(?i:.{0,40}\b(?:published|printed) (?:under|by) (?:the )?authority|©|report title:)",
     r"Agar setiap orang|Disahkan di|Ditetapkan di|Given under|Visto e aprovado|Publique-se|Aprovad[ao] em",
     r"(?i:(?:duly )?(?:enacted|ordained|passed|approved|adopted)(?:,| and \w+)* (?:on )?this\b)",
+    r"Promulguons|Kondigen deze wet af",
     r"Feito em|Hecho en|Fatto a|Gedaan te|Sporządzono w",
     r"Fait à|Délibéré en séance|La présente loi sera exécutée|Donné à|Lasten en bevelen|Gegeven\b",
     r"Die verfassungsmäßigen Rechte|Das vorstehende Gesetz|Geschehen zu"

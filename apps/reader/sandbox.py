@@ -1,6 +1,7 @@
 """Runs whatever parses a user's file in a process of its own, with a cap on its time and memory."""
 
 import contextlib
+import gc
 import json
 import logging
 import os
@@ -45,7 +46,12 @@ def read_in_sandbox(
     `before_ocr` is given the same once, if all the pages left need OCR. Either may raise to stop the reading.
     """
     request = {"task": "read", "path": str(path), "language": language, "numbering": numbering}
-    return READING.validate_json(_run(request, progress, before_ocr))
+    stored = _run(request, progress, before_ocr)
+    gc.disable()  # the collector would walk the reading's many objects again and again as they are made
+    try:
+        return READING.validate_json(stored)
+    finally:
+        gc.enable()
 
 
 def draw_in_sandbox(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:

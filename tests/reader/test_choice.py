@@ -97,7 +97,7 @@ PRINTS = {
         "Section 1. The form below shall be used.\n\nSCHEDULE 1\n\nStatement\n\nI own a ferry.",
         "1 schedule",
     ),
-    "a hyphen after the number": ("Be it enacted:\n\n1. Boats run.\n\n2.-(1) Cars pay.", "front 1 2"),
+    "a hyphen after the number": ("Be it enacted:\n\n1.—The boats run.\n\n2.-(1) Cars pay.", "front 1 2"),
     "French articles that are put in before others": (
         "".join(f"Article {n}\n\nLe bac est libre.\n\n" for n in ("1", "2 AA", "2 A", "2 B", "2", "3")),
         "1 2AA 2A 2B 2 3",

@@ -18,7 +18,7 @@ _MOST_LOST = 300  # characters on one page, beyond what the running heads of the
 
 
 def characters_on(pages: list[PageLayout]) -> list[int]:
-    return [sum(len(run.text) for row in page.rows for run in row.runs) for page in pages]
+    return [sum([len(run.text) for row in page.rows for run in row.runs]) for page in pages]
 
 
 def doubt_lost_words(pages: list[PageLayout], at_first: list[int]) -> Iterator[Doubt]:

@@ -106,14 +106,16 @@ def _passed_over(numbered: list[Section], chain: list[SectionOpening], survey: S
     """A paragraph inside a section that opens as the sections do, though nothing leads into it."""
     ends = [*(opening.index for opening in chain[1:]), len(survey.paragraphs)]
     for section, own, end in zip(numbered, chain, ends, strict=True):
-        sets_out = False
+        sets_out = counting = False
         for index in range(own.index + 1, end):
             paragraph, inner = survey.paragraphs[index], survey.opening_at.get(index)
             sets_out = sets_out or survey.paragraphs[index - 1].text.endswith((":", "—"))
             if not inner or paragraph.quoted or not own.family.noun or inner.family.noun != own.family.noun:
                 continue
             alike = inner.spelling == own.spelling and inner.value[0] != own.value[0] and not sets_out
-            suspect = alike or (own is chain[-1] and follows(own, inner))
+            # Where inserted law starts its own count, its next number is no section of the bill.
+            suspect = alike or (own is chain[-1] and follows(own, inner) and not counting)
+            counting = True
             if suspect and any(each.text[:30] == paragraph.text[:30] for each in section.passages):
                 text = f"{section.label} holds a paragraph numbered {inner.number}, which may be a section."
                 yield Doubt(text, section.key, paragraph.spans[0].page)

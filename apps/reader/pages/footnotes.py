@@ -18,6 +18,8 @@ def extract_notes(pages: list[PageLayout], body: float, vocabulary: Vocabulary) 
         _extract_imprint(page, body, vocabulary)
         if page is not pages[-1]:
             _extract_below_lines(page, vocabulary)
+        if page is not pages[0]:
+            _extract_above_lines(page, vocabulary)
         if page.turned and page.rows:
             place = Span(0, page.number, page.printed_page)
             page.rows[-1].notes += (Note(" ".join(" ".join(page.turned).split()), place, sideways=True),)
@@ -83,6 +85,15 @@ def _extract_below_lines(page: PageLayout, vocabulary: Vocabulary) -> None:
     start = max((index + 1 for index, row in enumerate(page.rows) if row.number), default=0)
     if start and 0 < len(page.rows) - start < 3 and page.rows[start].y > 0.85 * page.height:
         _set_aside(page, start, [page.rows[start:]], vocabulary)
+
+
+def _extract_above_lines(page: PageLayout, vocabulary: Vocabulary) -> None:
+    """Likewise a row or two over the first."""
+    first = next((index for index, row in enumerate(page.rows) if row.number), 0)
+    above = page.rows[:first]
+    if page.line_step == 1 and 0 < first < 3 and above[-1].y < 0.1 * page.height:
+        page.rows[first].notes += (Note(vocabulary.join([row.text for row in above]), page.place(above)),)
+        del page.rows[:first]
 
 
 def _set_aside(page: PageLayout, start: int, blocks: list[list[Row]], vocabulary: Vocabulary) -> None:

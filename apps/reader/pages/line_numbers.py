@@ -136,12 +136,15 @@ def _step(page: PageLayout, stack: list[_Figure]) -> int:
 
 def _wraps(proven: list[tuple[PageLayout, list[_Figure]]]) -> bool:
     """Numbered lines often start in mid-sentence; the items of a list do not."""
-    texts = [page.rows[figure.row].text for page, stack in proven[:20] for figure in stack]
-    lower = sum(text.lstrip("0123456789. ")[:1].islower() for text in texts)
+    rows = [page.rows[figure.row] for page, stack in proven[:20] for figure in stack]
+    starts = ["".join([run.text for run in row.runs[:3]]).lstrip("0123456789. ") for row in rows]
+    if sum(start[:1].islower() for start in starts) >= 0.08 * len(rows):
+        return True
+    texts = [row.text for row in rows]
     # Where all is in capitals, it shows in long lines that end with no stop, and in marks after the number.
     unfinished = sum(len(text) > 50 and text.isupper() and text[-1].isalpha() for text in texts)
     marked = sum(bool(_MARK_AFTER.match(text)) for text in texts)
-    return lower >= 0.08 * len(texts) or (unfinished > 2 and unfinished + marked >= 0.4 * len(texts))
+    return unfinished > 2 and unfinished + marked >= 0.4 * len(texts)
 
 
 def _is_margin(page: PageLayout, stack: list[_Figure], step: int, margins: set[int]) -> bool:

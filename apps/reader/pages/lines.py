@@ -153,6 +153,9 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
         return False
     size = before.size
     gap = this.y - before.y if above.place.page == line.place.page else 0
+    runs_on = above.text[-1].islower() and line.text[:4].islower() and line.text[:4].isalpha()
+    if runs_on and not before.room and 0 < gap <= 1.25 * leading * size and abs(this.x0 - before.x0) < 3:
+        return False  # most lines, and quickly
     # `spaced`: there is extra space above. `short`: this line's first word would have fitted on the last.
     spaced = gap > (1.25 * leading + 0.1) * max(size, this.size)
     word = len(line.text.split(" ", 1)[0]) + 1
@@ -165,7 +168,9 @@ def _opens(before: _Placed, this: _Placed, leading: float) -> bool:
     if gap < 0 and not stopped and not short and line.text[0].islower() and not ENUMERATOR.match(line.text):
         return False  # a sentence that goes on in the next column
 
-    if LEADER.search(ending) or (stopped and line.place.line and not above.place.line and gap == 0):
+    if (ending[-1].isdigit() and LEADER.search(ending)) or (
+        stopped and line.place.line and not above.place.line and gap == 0
+    ):
         return True  # after an entry in the contents, or a cover
 
     if ENUMERATOR.match(line.text):

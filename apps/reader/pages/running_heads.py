@@ -70,7 +70,8 @@ def _remove_stamps(pages: list[PageLayout]) -> None:
 
 def remove_watermarks(pages: list[PageLayout], body: float) -> None:
     """Huge type in the same place on most pages."""
-    huge = [[run for row in page.rows for run in row.runs if run.size > 2.4 * body] for page in pages]
+    least = 2.4 * body
+    huge = [[run for row in page.rows for run in row.runs if run.size > least] for page in pages]
     seen = Counter(place for runs in huge for place in {round(run.y / 5) for run in runs})
     for page, runs in zip(pages, huge, strict=True):
         if marks := {id(run) for run in runs if seen[round(run.y / 5)] > max(len(pages) / 2, 1)}:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from apps.reader.characters import SOFT_HYPHEN
 from apps.reader.hyphens import Vocabulary
 from apps.reader.layout import STRUCK, Line, Paragraph, moved, stretches
+from apps.reader.patterns import BARE_NUMBER
 
 _LONGEST_STAMP = 5  # words
 _LONGEST_QUOTATION = 400  # paragraphs; past this an unclosed quotation mark is a misprint
@@ -127,6 +128,8 @@ def _quotation_end(paragraphs: list[Paragraph], start: int) -> int:
         return alone
     for index in range(start + 1, min(start + _LONGEST_QUOTATION, len(paragraphs))):
         later = paragraphs[index].text
+        if BARE_NUMBER.match(later) and "principal Act" in later[:100]:
+            return index  # the bill speaks again, so the closing mark was lost
         reopened = later.startswith(("“", '"')) and re.match(r".[(\dA-Z]", later)
         if _balance(later) <= (0 if reopened else -1) and re.search(r"[”\"][.,;]?(?: and| or)?$", later[-8:]):
             return index + 1

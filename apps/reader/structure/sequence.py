@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from itertools import islice
+from collections import Counter, defaultdict
+from itertools import islice, pairwise
 
 from apps.reader.layout import Paragraph
 from apps.reader.phrases import AMENDS, COMMENCES
@@ -16,13 +16,16 @@ _DECIMAL = re.compile(r"\.\d")
 _REACH = 60  # how many false openings may lie between two sections that are not consecutive
 
 
-def _without_subsections(members: list[SectionOpening]) -> list[SectionOpening]:
+def _without_subsections(members: list[SectionOpening], paragraphs: list[Paragraph]) -> list[SectionOpening]:
     """Where most whole numbers are followed by decimals, those are their parts and not later insertions."""
     whole = {member.value[0] for member in members if not _DECIMAL.search(member.number)}
     divided = {member.value[0] for member in members if _DECIMAL.search(member.number)}
     if whole and len(whole & divided) >= 0.5 * len(whole):
         return [member for member in members if not _DECIMAL.search(member.number)]
-    return members
+    # So are those of a section that has only a heading before its first decimal.
+    made_of = {a.value for a, b in pairwise(members) if b.index == a.index + 1 and b.value == (*a.value, 1)}
+    made_of &= {member.value for member in members if is_heading(paragraphs[member.index])}
+    return [each for each in members if not (_DECIMAL.search(each.number) and each.value[:1] in made_of)]
 
 
 def _step_score(before: SectionOpening, after: SectionOpening, divided: bool) -> float:
@@ -53,18 +56,19 @@ def best_chain(
     """`containers` are the paragraphs that open divisions. `vouched` are steps that the contents list."""
     # A sole article that enacts a whole law stands outside the run of that law's articles.
     members = [member for member in members if not _SOLE.match(member.number)] or members
-    members = _without_subsections(members)
+    members = _without_subsections(members, paragraphs)
     scores: list[float] = []
     links: list[int] = []  # each member's best predecessor, or -1
     parts = [bisect_left(containers, member.index) for member in members]
     best_by_number: dict[int, int] = {}
+    contested = {number for number, count in Counter(each.number for each in members).items() if count > 1}
     inserted = find_inserted(members, paragraphs)
     for position, member in enumerate(members):
         paragraph = paragraphs[member.index]
         worth = -1.2 if paragraph.quoted or position in inserted else 0.5
         if paragraph.is_row and not member.family.noun:
             worth -= 1.6
-        if acts(paragraph):
+        if member.number in contested and acts(paragraph):
             worth += 0.1  # enough to settle a tie with a list's item
         score = 1.0 if is_first(member) else -0.4
         link = -1
