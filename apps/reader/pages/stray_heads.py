@@ -75,9 +75,11 @@ def _pieces(rows: list[Row]) -> set[tuple[str, int]]:
 
 
 def _is_law(row: Row) -> bool:
+    if row.number:
+        return True
     listed = (found := BARE_NUMBER.match(row.text)) and found["stop"]
     numbered = any(each.match(row.text) for each in (NAMED_NUMBER, CONTAINER, SCHEDULE, ENUMERATOR))
-    return bool(row.number or listed or numbered)
+    return bool(listed or numbered)
 
 
 def _block(page: PageLayout, body: float, *, top: bool) -> list[Row]:
@@ -85,7 +87,7 @@ def _block(page: PageLayout, body: float, *, top: bool) -> list[Row]:
     rows = page.rows if top else page.rows[::-1]
     reach = (0.22 if page.scanned else 0.14) * page.height
     for count, (row, inner) in enumerate(pairwise(rows[: _DEEPEST + 1]), 1):
-        if _is_law(row) or (row.y if top else page.height - row.y) > reach:
+        if (row.y if top else page.height - row.y) > reach or _is_law(row):
             break
         if row.size > 0.95 * body and _SENTENCE.search(row.text):
             break  # such as a penalty, which ends one section after another
@@ -112,10 +114,7 @@ def _alike(a: str, b: str, scanned: bool) -> bool:
 def _is_catchword(page: PageLayout, next_row: Row) -> bool:
     """Some printers end a page with the first words of the next, at the right."""
     last = page.rows[-1]
+    if last.number or last.runs[0].x0 < 0.6 * page.width:
+        return False
     words, following = ("".join(filter(str.isalnum, row.text.lower())) for row in (last, next_row))
-    return (
-        last.runs[0].x0 > 0.6 * page.width
-        and not last.number
-        and len(words) > 2
-        and following.startswith(words)
-    )
+    return len(words) > 2 and following.startswith(words)

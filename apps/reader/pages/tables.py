@@ -39,7 +39,7 @@ def order_tables(pages: list[PageLayout]) -> None:
 
 
 def _pieces(row: Row, rules: list[Box]) -> list[list[TextRun]]:
-    if len(row.runs) == 1 or LEADER.search(row.text[-24:]):
+    if len(row.runs) == 1 or (row.text[-1].isdigit() and LEADER.search(row.text[-24:])):
         return [row.runs]
     upright = [x0 for x0, top, x1, bottom in rules if x1 - x0 < 3 and top < row.y < bottom + 2]
     pieces: list[list[TextRun]] = []

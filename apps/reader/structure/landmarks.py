@@ -69,7 +69,8 @@ def kind_of(paragraph: Paragraph) -> Kind | None:
             is_set_as_heading(paragraph) or text[-1] != "."
         ):
             return "explanation"
-    if len(text) < 1500 and FORMULA.search(text):
+    # The search is slow, and a finished sentence holds a formula only at its start.
+    if len(text) < 1500 and FORMULA.search(text[:120] if text.endswith((".", ";")) else text):
         return "formula"
     # Small capitals may be read as small letters.
     is_title = BILL_HEADING.fullmatch(text.rstrip(".: ")) and (text[0].isupper() or paragraph.centred)

@@ -92,6 +92,8 @@ def _read_page(page: pymupdf.Page, number: int) -> tuple[PageLayout, bool]:
 
 def _is_shredded(text: str) -> bool:
     """A font with wrong widths makes spaces appear inside the words: "Bu n de sr a t"."""
+    if text.count(" ") < 0.25 * len(text):
+        return False
     words = text[:1000].split()
     return len(words) > 100 and sum(len(word) < 3 and word.islower() for word in words) > 0.6 * len(words)
 

@@ -126,6 +126,8 @@ def _run(span: Json, scanned: bool) -> TextRun:
     if not scanned:  # an OCR engine only guesses at type
         style |= _STYLES[span["flags"] & 31] | (BOLD if span["char_flags"] & _HEAVY else 0)
     text = span["text"]
+    if text.isascii() and text.isprintable() and "'" not in text:
+        return TextRun(text, box[0], box[2], span["origin"][1], span["size"], style)  # most runs, and quickly
     if SOFT_HYPHEN in text:  # some fonts give every hyphen this code; a real soft one is never drawn mid-line
         text = _INNER_HYPHEN.sub("-", text)
     if "'" in text or "’" in text:
