@@ -138,6 +138,10 @@ def test_a_rival_reading_can_be_asked_for_and_the_first_then_becomes_a_rival():
     assert shape(read_text(text, Wanted(numbering=second.rivals[0].numbering))) == shape(first)
 
 
+def test_a_back_cover_with_a_licence_notice_is_no_part_of_the_schedule():
+    assert read_file(real_bill("uk-sustainable-aviation-fuel-bill.pdf")).sections[-1].kind == "back"
+
+
 def test_each_account_of_a_spending_bill_is_named_with_its_agency():
     sections = read_file(real_bill("us-hr8752-dhs-approps-eh.pdf")).sections
     accounts = [each.label for each in sections if "PROCUREMENT, CONSTRUCTION, AND" in each.label]

@@ -125,6 +125,6 @@ def is_back_cover(paragraphs: list[Paragraph], start: int) -> bool:
     """It says again what the opening words do, or has no sentence at all, and it orders nothing new."""
     opening = " ".join(each.text for each in paragraphs[: min(start, 150)]).casefold()
     texts = [each.text.casefold() for each in paragraphs[start:] if is_text(each)]
-    if any(reads_like_law(text) and text not in opening for text in texts):
+    if any(re.search(r"\b(?:shall|must)\b", text) and text not in opening for text in texts):
         return False
     return not texts or any(len(text) > 30 and text[:60] in opening for text in texts)
