@@ -124,11 +124,10 @@ class _WordWriter:
                 cell, cells = cells[0].merge(cells[span - 1]), cells[span:]
                 cell.paragraphs[0].paragraph_format.space_after = Pt(0)
                 _inline(cell.paragraphs[0], given, set())
-        # Each column is as wide as its longest cell asks, within reason.
-        wanted = [min(max(8, *(len(cell.text) for cell in column.cells)), 60) for column in table.columns]
         width = int(self._document.sections[0].page_width or 0) - 2 * Mm(MARGIN)
-        for column, share in zip(table.columns, wanted, strict=True):
-            column.width = width * share // sum(wanted)
+        texts = [[cell.text for cell in column.cells] for column in table.columns]
+        for column, share in zip(table.columns, _column_widths(texts, width), strict=True):
+            column.width = share
             for each in column.cells:
                 each.width = column.width
         self._document.add_paragraph().add_run().font.size = Pt(2)
@@ -141,6 +140,17 @@ class _WordWriter:
             io.BytesIO(vl_convert.svg_to_png(drawing, scale=2)), width=Mm(110)
         )
         picture._inline.docPr.set("descr", " ".join(element.get("alt", "").split()))
+
+
+def _column_widths(columns: list[list[str]], width: int) -> list[int]:
+    """Each first gets room for its longest word. The rest goes to those with long cells, within reason."""
+    longest = [max(map(len, " ".join(cells).split()), default=0) for cells in columns]
+    least = [Mm(5 + 2 * min(letters, 16)) for letters in longest]
+    if sum(least) >= width:
+        return [width * each // sum(least) for each in least]
+    wanted = [min(max(1, *map(len, cells)), 60) for cells in columns]
+    spare = width - sum(least)
+    return [each + spare * share // sum(wanted) for each, share in zip(least, wanted, strict=True)]
 
 
 def _only_text(text: str | None) -> HtmlElement:
