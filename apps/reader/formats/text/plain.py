@@ -53,10 +53,11 @@ def _opens(before: str, row: str, width: int) -> bool:
         return True
     if row[0].islower() and not ENUMERATOR.match(row):
         return stopped and len(before) < width / 2
-    if not 45 <= width <= _WIDEST_WRAP or len(before) + len(row.split()[0]) < 0.8 * width:
+    is_wrapped = width >= 45 and max(width, len(before)) <= _WIDEST_WRAP
+    if not is_wrapped or len(before) + len(row.split()[0]) < 0.8 * width:
         return True
     if (number := BARE_NUMBER.match(row)) and number["stop"]:
         return stopped or len(number["number"]) < 3
     if ENUMERATOR.match(row):
         return stopped or before.endswith(",") or bool(ENUMERATOR.match(before))
-    return stopped and bool(NAMED_NUMBER.match(row) or CONTAINER.match(row))
+    return (stopped or (row.isupper() and not before.isupper())) and bool(NAMED_NUMBER.match(row) or CONTAINER.match(row))

@@ -1,0 +1,62 @@
+"""What a bill would do to one section of current law."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from apps.law.citations import Citation
+from apps.law.execution.redline import Redline
+from apps.law.instructions import Instruction
+from apps.law.text import LawSection, plain_text
+
+Status = Literal["applied", "partly", "not_applied"]
+
+
+class Outcome(NamedTuple):
+    """An instruction, and why it was not carried out if it was not."""
+
+    instruction: Instruction
+    reason: str = ""
+    is_finding: bool = False  # it was read, and does not fit the law: a matter for counsel
+
+    @property
+    def explained(self) -> str:
+        return f"{self.instruction.source.citation}: {self.reason}"
+
+
+@dataclass(eq=False)
+class SectionChange:
+    """One section of law, with every instruction to it in the bill's order."""
+
+    citation: Citation  # as the bill would leave it
+    law: LawSection | None  # None if the section is new, or is not on hand
+    redline: Redline
+    is_new: bool = False
+    is_from_the_print: bool = False  # the bill itself shows the section, or the parts that it changes
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    @property
+    def is_missing(self) -> bool:
+        return self.law is None and not self.is_new
+
+    @property
+    def is_repealed(self) -> bool:
+        return self.law is not None and not self.redline.text
+
+    @property
+    def failures(self) -> Sequence[Outcome]:
+        return [each for each in self.outcomes if each.reason]
+
+    @property
+    def status(self) -> Status:
+        if not self.failures:
+            return "applied"
+        return "partly" if len(self.failures) < len(self.outcomes) else "not_applied"
+
+    @property
+    def before(self) -> str | None:
+        return plain_text(self.law.text) if self.law else None
+
+    @property
+    def after(self) -> str | None:
+        return None if self.is_missing else plain_text(self.redline.text)

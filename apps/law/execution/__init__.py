@@ -1,0 +1,1 @@
+"""Carries out one instruction on one section, exactly or not at all."""

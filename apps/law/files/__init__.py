@@ -1,0 +1,1 @@
+"""Reads a file of current law into its sections. Start at `reading.py`."""
