@@ -25,6 +25,7 @@ from apps.evidence import api as evidence
 from apps.experiments import api as ensembles
 from apps.experiments.ab import api as experiments
 from apps.exports import api as exports
+from apps.law import api as law
 from apps.overview import api as overview
 from apps.personas import api as personas
 from apps.pool_building import api as pool_building
@@ -39,6 +40,8 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("print", "prints", prints.PrintViewSet),
     ("print-section", "prints/<uuid:print_id>/sections", prints.SectionViewSet),
     ("print-reprint", "prints", desk.ReprintViewSet),
+    ("print-law", "prints", law.PrintLawViewSet),
+    ("law", "laws", law.LawViewSet),
     ("run", "runs", runs.RunViewSet),
     ("run-event", "runs/<uuid:run_id>/events", runs.EventViewSet),
     ("trace-call", "jobs/<uuid:job_id>/calls", trace.CallViewSet),

@@ -13,6 +13,7 @@ usage: plenum COMMAND [options]
   worker            Start workers alone
   deliberate        Run a procedure on a file, with no server
   read              Print how a file is read, as JSON
+  compare           Print how a bill would change current law, as JSON
   import_pool       Make a pool from a list of personas, census tables or weighted records
   export_pool       Print a pool as CSV
   add_evidence      Add documents to a collection in the library
@@ -41,6 +42,10 @@ def main() -> None:
         from portal.read import print_reading
 
         print_reading(arguments[1:])
+    elif arguments[0] == "compare":
+        from portal.compare import print_comparison
+
+        print_comparison(arguments[1:])
     else:
         from django.core.exceptions import ImproperlyConfigured
         from django.core.management import execute_from_command_line

@@ -14,6 +14,7 @@ urlpatterns = [
     path("admin/", site.urls),
     path("api/", include("portal.api_urls")),
     path("", include("apps.accounts.urls")),
+    path("", include("apps.law.urls")),  # before those of a print, whose last part is any section's key
     path("", include("apps.bills.urls")),
     path("", include("apps.personas.urls")),
     path("", include("apps.evidence.urls")),

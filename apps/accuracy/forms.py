@@ -18,7 +18,7 @@ from apps.accuracy.plan import (
     chamber_for,
     site_chambers,
 )
-from apps.evidence.forms import FilesField
+from apps.bills.forms import FilesField
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.llm.interface import ModelSpec
 from apps.procedures.forms import cap_fields

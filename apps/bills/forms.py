@@ -10,6 +10,21 @@ from apps.reader.languages import NAMES
 from apps.reader.limits import LARGEST_FILE, MOST_PAGES
 
 
+class FilesField(forms.FileField):
+    """A file input that takes several files."""
+
+    class Input(forms.FileInput):
+        allow_multiple_selected = True
+
+    widget = Input
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean = super().clean
+        if data and isinstance(data, list):
+            return [clean(each) for each in data]
+        return [clean(data or None)]
+
+
 class NewBillForm(forms.Form):
     """The fields that uploading a bill and typing one share."""
 

@@ -27,6 +27,8 @@ from apps.journal.actions import Caps, create_job
 from apps.journal.admission import admit
 from apps.journal.interface import JobFailedError, Journal, Tier, Work, two_step_tiers
 from apps.journal.models import Job
+from apps.law.extracts import LawExtracts
+from apps.law.stored import held_law
 from apps.llm.catalogue import destination
 from apps.llm.interface import ModelSpec
 from apps.personas.balance import balanced_panel
@@ -158,7 +160,7 @@ class RetestPlan:
             raise ValidationError({"model": "The amended text is too long for this model's window."})
         task = len(prompt.task) + usual_length(_library(self.evidence, self.print), self.spec.window)
         changed = [draft.provision for part in parts for draft in part]
-        calls = RatingCalls(two_step_tiers(self.specs), changed, shared)
+        calls = RatingCalls(two_step_tiers(self.specs), changed, shared, working_text.law)
         # Each provision has a note as printed and as amended, and the controls have one on each of theirs.
         notes = (2 + CONTROLS) * len(changed)
         _, ratings = confirmation_calls(calls, self.size, 2 * len(parts), shared, task)
@@ -256,4 +258,6 @@ def _library(evidence: FrozenHoldings | None, print_: Print) -> Library:
 
 
 def _working_text(print_: Print, title: str, summary: str, spec: ModelSpec) -> WorkingText:
-    return replace(WorkingText.read(title, print_.read_sections(), spec.window), summary=summary)
+    sections = print_.read_sections()
+    law = LawExtracts(held_law(sections, print_))
+    return replace(WorkingText.read(title, sections, spec.window), summary=summary, law=law)

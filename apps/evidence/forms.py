@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from apps.bills.forms import FilesField
 from apps.evidence.actions import MOST_AT_ONCE
 from apps.evidence.interface import KINDS, LONGEST_TITLE, folded
 from apps.evidence.voting_records import EXPECTED
@@ -24,21 +25,6 @@ class NamesField(forms.CharField):
     def clean(self, value: Any) -> list[str]:
         lines = super().clean(value).splitlines()
         return list({folded(line): line.strip() for line in lines if line.strip()}.values())
-
-
-class FilesField(forms.FileField):
-    """A file input that takes several files."""
-
-    class Input(forms.FileInput):
-        allow_multiple_selected = True
-
-    widget = Input
-
-    def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        clean = super().clean
-        if data and isinstance(data, list):
-            return [clean(each) for each in data]
-        return [clean(data or None)]
 
 
 class CollectionForm(forms.Form):

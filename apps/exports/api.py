@@ -8,8 +8,9 @@ from rest_framework import serializers
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
+from apps.bills.models import Print
 from apps.desk.models import Package
-from apps.exports.actions import hand_out, order_export
+from apps.exports.actions import hand_out, order_comparative_print, order_export
 from apps.exports.contents import Contents, effect_field
 from apps.exports.cover import CoverForm, save_cover
 from apps.exports.kinds import ExportKind
@@ -53,6 +54,7 @@ NewExport = body(
     "NewExport",
     run=serializers.UUIDField(required=False),
     package=serializers.UUIDField(required=False),
+    print=serializers.UUIDField(required=False, help_text="For a comparative print with no amendments."),
     kind=serializers.ChoiceField(ExportKind.choices, default=ExportKind.MEMO),
     paper=serializers.ChoiceField(PaperSize.choices, required=False, help_text="By default, the chamber's."),
 )
@@ -94,8 +96,12 @@ class ExportViewSet(Listed[Export]):
 
     @endpoint("post", takes=NewExport, status=201)
     def create(self) -> Export:
-        """Orders a file of either a run or a package. Fetch it once its `status` is `ready`."""
+        """Orders a file of a run, a package or a print. Fetch it once its `status` is `ready`."""
         kind, paper = ExportKind(self.given["kind"]), self.given.get("paper", "")
+        if self.given.keys() & {"run", "package", "print"} == {"print"}:
+            return order_comparative_print(
+                self.actor, Print.seen_by(self.actor, self.given["print"]), kind, paper
+            )
         return order_export(self.actor, self._subject(), kind, paper, site_of(self.request))
 
     @endpoint("post", CoverSerializer, takes=CoverChange, detail=False)
@@ -116,7 +122,7 @@ class ExportViewSet(Listed[Export]):
 
     def _subject(self) -> Run | Package:
         given = self.given
-        if ("run" in given) == ("package" in given):
+        if ("run" in given) == ("package" in given) or "print" in given:
             raise ValidationError({"run": "Name either a run or a package."})
         if "run" in given:
             return Run.seen_by(self.actor, given["run"])

@@ -10,7 +10,8 @@ from apps.amendments.wording import WORDING_STYLES
 from apps.desk.bundle import Bundle
 from apps.desk.entries import DeskEntry
 from apps.desk.models import Package
-from apps.exports.kinds import MEMOS
+from apps.exports.comparative_print import law_digest
+from apps.exports.kinds import COMPARISONS, MEMOS
 from apps.exports.models import Cover, Export
 from apps.reader.identity import Identity
 from apps.runs.models import Run
@@ -53,6 +54,8 @@ class Contents:
 
     def digest(self, kind: str) -> str:
         """It changes whenever a file of that kind would say something else."""
+        if kind in COMPARISONS:
+            return _digest(self._substance, law_digest(self.bundle.print))
         if kind not in MEMOS:
             return _digest(self._substance)
         return _digest(self.memo_digest, self.cover.words, str(self.reviewer))
@@ -69,6 +72,8 @@ class Contents:
         if export.card and export.card != self.bundle.card.digest:
             return "Its model has been measured since."
         if export.content and export.content != self.digest(export.kind):
+            if export.kind in COMPARISONS:
+                return "The amendments or the law on hand have changed since."
             return "The amendments, their tests or the first page have changed since."
         return ""
 

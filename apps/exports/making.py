@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 
 from apps.desk.bundle import Bundle
 from apps.desk.models import Package
+from apps.exports.comparative_print import comparative_print, law_digest
 from apps.exports.contents import Contents
 from apps.exports.kinds import ExportKind
 from apps.exports.models import Export
@@ -48,6 +49,9 @@ def exportable(subject: Run | Package) -> Contents:
 
 def make(export: Export, typeset: Typesetter) -> tuple[bytes, dict[str, object]]:
     """The file, and what to record of it. Its subject may have changed since it was ordered."""
+    if export.is_of_a_print:
+        assert export.print
+        return comparative_print(export, export.print, typeset), {"content": law_digest(export.print)}
     references = SourceNumbers(f"{export.site}/r/{export.reference}/")
     contents = exportable(export.subject)
     inputs = ExportInputs(export, contents, references, typeset)

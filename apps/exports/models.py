@@ -77,7 +77,14 @@ class Export(models.Model):
     def get_absolute_url(self) -> str:
         if self.run_id:
             return reverse("run-exports", args=[self.run_id])
-        return reverse("package-exports", args=[self.package_id])
+        if self.package_id:
+            return reverse("package-exports", args=[self.package_id])
+        return reverse("print-exports", args=[self.print_id])
+
+    @property
+    def is_of_a_print(self) -> bool:
+        """Of the bill as printed, with no run or package."""
+        return not self.run_id and not self.package_id
 
     @classmethod
     def visible_to(cls, user: User) -> models.QuerySet["Export"]:

@@ -10,6 +10,8 @@ from apps.accuracy.card import TrackRecord
 from apps.desk.models import Item, Step
 from apps.exports.advice import Advice, named, verdict_today
 from apps.exports.contents import Contents
+from apps.law.effects import altered_sections, effect_of
+from apps.law.stored import law_of
 from apps.personas.publics import PLACELESS
 from apps.procedures.settings import lines_in
 
@@ -75,6 +77,10 @@ class Reservations:
                 yield f"Amendment {entry.number} may need conforming changes in: {places}."
         if flagged := named([each.number for each in self._advice.further if each.conforming_flags]):
             yield f"Other passages may need conforming changes for {flagged}."
+        law = law_of(print_)
+        for entry in entries:
+            if failures := effect_of(law, altered_sections(law, entry.amendment.alterations)).failures:
+                yield f"Amendment {entry.number} would make an instruction fail. {failures[0].explained}"
         if unaccepted := named(
             [each.number for each in entries if each.item and each.item.status == Item.Status.OPEN]
         ):

@@ -10,16 +10,27 @@ from django.shortcuts import redirect, render
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import refusal_as_message, show_in_form
+from apps.bills.models import Print
 from apps.desk.models import Package
-from apps.exports.actions import bill_of, hand_out, order_export, wait_until_made
+from apps.exports.actions import (
+    bill_of,
+    exports_of,
+    hand_out,
+    order_comparative_print,
+    order_export,
+    wait_until_made,
+)
+from apps.exports.comparative_print import law_digest
 from apps.exports.contents import Contents, chamber_of
 from apps.exports.cover import CoverForm, save_cover, state_of
 from apps.exports.first_page import FirstPage
-from apps.exports.kinds import ExportKind
+from apps.exports.kinds import COMPARISONS, ExportKind
 from apps.exports.making import exportable
 from apps.exports.models import Export, PaperSize
 from apps.runs.models import Run
 from apps.runs.work import style_of
+
+LAW_CHANGED = "The law on hand has changed since."
 
 
 class ExportForm(forms.Form):
@@ -29,6 +40,41 @@ class ExportForm(forms.Form):
         label="What to make", choices=ExportKind.choices, coerce=ExportKind, widget=forms.RadioSelect
     )
     paper = forms.ChoiceField(choices=PaperSize.choices, widget=forms.RadioSelect)
+
+
+class ComparisonForm(ExportForm):
+    """The same choice for a print with no amendments."""
+
+    kind = forms.TypedChoiceField(
+        label="What to make",
+        choices=[(each.value, each.label) for each in COMPARISONS],
+        coerce=ExportKind,
+        widget=forms.RadioSelect,
+    )
+
+
+def of_print(request: HttpRequest, print_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    print_ = Print.seen_by(actor, print_id)
+    form = ComparisonForm(
+        request.POST if request.method == "POST" else None,
+        initial={"kind": ExportKind.COMPARISON, "paper": style_of(print_).paper},
+    )
+    if form.is_valid():
+        try:
+            return redirect(order_comparative_print(actor, print_, **form.cleaned_data))
+        except ValidationError as error:
+            show_in_form(form, error)
+    issued, digest = list(exports_of(print_).select_related("issued_by", "print")), law_digest(print_)
+    context = {
+        "print": print_,
+        "bill": print_.bill,
+        "workspace": print_.bill.workspace,
+        "form": form,
+        "exports": [(each, "", "" if each.content == digest else LAW_CHANGED) for each in issued],
+        "waiting": any(each.status == Export.Status.WAITING for each in issued),
+    }
+    return render(request, "exports/of_print.html", context)
 
 
 def exports(request: HttpRequest, run_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from apps.law.citations import Citation
 from apps.law.execution.redline import Redline
-from apps.law.instructions import Instruction
-from apps.law.text import LawSection, plain_text
+from apps.law.instructions import Instruction, Source
+from apps.law.outline import outline_of
+from apps.law.text import HEADING_END, LawSection, plain_text
 
 Status = Literal["applied", "partly", "not_applied"]
 
@@ -42,6 +43,29 @@ class SectionChange:
     @property
     def is_repealed(self) -> bool:
         return self.law is not None and not self.redline.text
+
+    @property
+    def heading(self) -> str:
+        text = self.redline.text or (self.law.text if self.law else "")
+        if not text or self.is_from_the_print:
+            return ""
+        first_line = outline_of(text.partition(HEADING_END)[0] + HEADING_END)
+        return text[first_line.label_end : first_line.words_start - 1]
+
+    @property
+    def first_sources(self) -> list[Source]:
+        """The first instruction to it in each section of the bill."""
+        sources = {
+            each.instruction.source.section: each.instruction.source for each in reversed(self.outcomes)
+        }
+        return list(reversed(sources.values()))
+
+    @property
+    def dates(self) -> list[str]:
+        """Those that the bill puts before the instructions which were carried out."""
+        return list(
+            dict.fromkeys(o.instruction.when for o in self.outcomes if o.instruction.when and not o.reason)
+        )
 
     @property
     def failures(self) -> Sequence[Outcome]:

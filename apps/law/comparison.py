@@ -32,7 +32,9 @@ from apps.law.text import LawSection
 
 CLERICAL = "It changes a table of contents, or the heading of a chapter or the like, and no section."
 NO_LAW_NAMED = "The bill does not say which law it means."
-REWORDED = "The Code rewords an Act's references and dates, so the bill may be right. The Act itself would show."
+REWORDED = (
+    "The Code rewords an Act's references and dates, so the bill may be right. The Act itself would show."
+)
 _EDITORS_REWORD = re.compile(r"(?i:\bsec(?:tions?\b|\.)|title\b|enactment)|\bAct\b|^\d{1,4}[A-Z]*(?:\(|,|$)")
 _AT_ONCE = re.compile(r"as if|(?:on|upon|as of) (?:the date of )?(?:the )?enactment", re.IGNORECASE)
 
@@ -45,7 +47,9 @@ class Comparison:
     elsewhere: list[Outcome] = field(default_factory=list)  # instructions to no one section
 
 
-def compare(instructions: Sequence[Instruction], shelf: Shelf, resolver: Resolver | None = None) -> Comparison:
+def compare(
+    instructions: Sequence[Instruction], shelf: Shelf, resolver: Resolver | None = None
+) -> Comparison:
     execution = _Execution(instructions, shelf, resolver or Resolver(instructions, shelf))
     for instruction in instructions:
         execution.carry_out(instruction)
@@ -81,7 +85,11 @@ class _Execution:
         own = Citation(instruction.place.law, instruction.place.section)
         held = self._current.get(own.key)
         has_its_own = instruction.place.code and instruction.place.code.section
-        return own if held and not held.is_missing and not has_its_own else self._resolver.citation_of(instruction.place)
+        return (
+            own
+            if held and not held.is_missing and not has_its_own
+            else self._resolver.citation_of(instruction.place)
+        )
 
     def _change_of(self, citation: Citation) -> SectionChange:
         change = self._current.get(citation.key)
@@ -99,11 +107,17 @@ class _Execution:
         if change.is_missing:
             reason = f"{change.citation} is not on hand." if change.citation.law else NO_LAW_NAMED
             return Outcome(instruction, reason)
+        if change.law and change.law.has_a_twin:
+            return Outcome(
+                instruction, f"The law on hand has more than one section {change.citation.section}."
+            )
         if reason := _held_back(change, instruction):
             return Outcome(instruction, reason)
         try:
             if instruction.place.problem or not change.redline.text:
-                raise DoesNotFitError(instruction.place.problem or "The bill has already repealed this section.")
+                raise DoesNotFitError(
+                    instruction.place.problem or "The bill has already repealed this section."
+                )
             if isinstance(action, Renumber):
                 self._renumber(change, instruction, action.number)
             else:
@@ -126,7 +140,12 @@ class _Execution:
     def _enact(self, instruction: Instruction, new: str) -> None:
         citation = Citation(instruction.place.law, instruction.place.section)
         change = self._change_of(citation)
-        is_vacant = bool(re.match(r".\[?§[^\ue030]{0,20}\b(?:Repealed|Omitted|Transferred|Renumbered|Reserved)\b", change.redline.text))
+        is_vacant = bool(
+            re.match(
+                r".\[?§[^\ue030]{0,20}\b(?:Repealed|Omitted|Transferred|Renumbered|Reserved)\b",
+                change.redline.text,
+            )
+        )
         if change.redline.text and not is_vacant:
             reason = f"The bill adds a section {citation.section}, and there already is one."
             change.outcomes.append(Outcome(instruction, reason, is_finding=True))
@@ -147,7 +166,9 @@ class _Execution:
             taken = self._current[new.key] if new.key in self._current else self._shelf.section(new)
             if isinstance(taken, LawSection) or (taken and taken.redline.text):
                 raise DoesNotFitError(f"There already is a section {number}.")
-            if found := re.search(r"\d[\w–-]*", change.redline.text[: PartFinder(change.redline).root.label_end]):
+            if found := re.search(
+                r"\d[\w–-]*", change.redline.text[: PartFinder(change.redline).root.label_end]
+            ):
                 change.redline.apply([Splice(*found.span(), number)], instruction)
             change.citation = new
         self._current[old.key], self._current[new.key] = None, change
@@ -168,7 +189,9 @@ class _Execution:
                 fits = is_sure and is_exact
                 here = replace(instruction, action=Replace(Parts())) if repeals else instruction
                 change.outcomes.append(self._outcome(change, here) if fits else Outcome(instruction, reason))
-        reason = "It is to a whole chapter or law, and is shown only in those of its sections that are on hand."
+        reason = (
+            "It is to a whole chapter or law, and is shown only in those of its sections that are on hand."
+        )
         if not is_exact:
             reason = action.reason if isinstance(action, Unread) else "It names no section."
         self.comparison.elsewhere.append(Outcome(instruction, reason))
@@ -208,4 +231,6 @@ def _as_printed(instruction: Instruction, action: Reprint) -> SectionChange:
     before = "".join(piece.text for piece in redline.pieces if piece.kind != "inserted")
     is_new = not re.search(r"\w", before)
     law = None if is_new else LawSection(citation, before)
-    return SectionChange(citation, law, redline, is_new, is_from_the_print=True, outcomes=[Outcome(instruction)])
+    return SectionChange(
+        citation, law, redline, is_new, is_from_the_print=True, outcomes=[Outcome(instruction)]
+    )

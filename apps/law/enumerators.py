@@ -87,7 +87,7 @@ class Labelled(NamedTuple):
 class _Open(NamedTuple):
     """The latest item of a list that is still open."""
 
-    count: Count
+    item: Count
     level: int
 
 
@@ -124,14 +124,14 @@ def _moves(lists: _Lists, line: Labelled, first_rank: int) -> Iterator[tuple[_Li
             continue
         for depth, latest in enumerate(() if line.runs_in else lists):
             closing = _lone_items(lists[depth + 1 :]) + (2 if line.led_into else 0)
-            if latest.count.rank == count.rank:
-                step = count.number - latest.count.number
+            if latest.item.rank == count.rank:
+                step = count.number - latest.item.number
                 leap = 0 if 0 < step <= 1 else 2 + min(abs(step), 30) / 10 + (1 if step <= 0 else 0)
                 yield (*lists[:depth], _Open(count, latest.level)), closing + leap
-            elif latest.count.rank > count.rank and not depth:
+            elif latest.item.rank > count.rank and not depth:
                 yield (_Open(count, count.rank),), closing + 4.5  # inserted text that climbs out of its list
         holders = lists[:-1] if line.after_flush and not line.runs_in else lists
-        rank, level = (holders[-1].count.rank, holders[-1].level) if holders else (count.rank - 1, 0)
+        rank, level = (holders[-1].item.rank, holders[-1].level) if holders else (count.rank - 1, 0)
         odd_rank = 0 if count.rank == rank + 1 else 1 if count.rank > rank else 2.5
         unannounced = 0 if line.led_into or line.runs_in else 1
         yield (*holders, _Open(count, max(count.rank, level + 1))), late_start + odd_rank + unannounced
@@ -139,4 +139,4 @@ def _moves(lists: _Lists, line: Labelled, first_rank: int) -> Iterator[tuple[_Li
 
 def _lone_items(lists: _Lists) -> float:
     """A list seldom ends at its first item."""
-    return 1.5 * sum(each.count.number == 1 for each in lists)
+    return 1.5 * sum(each.item.number == 1 for each in lists)

@@ -8,8 +8,8 @@ from apps.law.citations import Citation
 
 Side = Literal["before", "after"]
 PartKind = Literal[
-    "unit", "heading", "label", "sentence", "preceding", "following", "definition", "proviso", "table", "text",
-    "contents",
+    "unit", "heading", "label", "sentence", "preceding", "following", "definition", "proviso", "table",
+    "text", "contents",
 ]  # fmt: skip
 LAST = -1
 LAST_UNIT = "the last"  # in place of a label

@@ -10,7 +10,9 @@ from apps.reader.characters import SOFT_HYPHEN, clean
 
 _LABEL = re.compile(rf"(\[?)({LABEL}) ?")
 # “(1) and (2) of this section” goes on with a sentence, and opens no unit.
-_REFERENCE = re.compile(rf"(?:{LABEL})+(?:[,;.]| (?:and|or|through|to) {LABEL}| of (?:this|such|section|sub))")
+_REFERENCE = re.compile(
+    rf"(?:{LABEL})+(?:[,;.]| (?:and|or|through|to) {LABEL}| of (?:this|such|section|sub))"
+)
 _DASHED_HEADING = re.compile(r"([^—]{1,250}?)\. ?— ?")
 _VERB = re.compile(r"\b(?:shall|may|must|means|is|are|has|have)\b")
 _OPENERS = (
@@ -20,8 +22,7 @@ _OPENERS = (
 )
 _OPENS_A_SENTENCE = re.compile(rf"(?:{_OPENERS}) ")
 _RUN_IN_HEADING = re.compile(rf"([A-Z“][^.:—]{{2,160}}?[a-z\d”]) (?=(?:{_OPENERS}),? \S)")
-_UNFINISHED = re.compile(
-r"\b(?:a|an|and|as|by|for|from|in|of|on|or|the|to|under|with)$")
+_UNFINISHED = re.compile(r"\b(?:a|an|and|as|by|for|from|in|of|on|or|the|to|under|with)$")
 _NAMED_BY_A_LETTER = re.compile(r"(?i:(?:sub)?(?:part|title|chapter)|class|division|schedule) A ")
 _LEADS_IN = ("—", ":", "--")
 
@@ -37,7 +38,9 @@ class _Line:
 
     @property
     def leads_in(self) -> bool:
-        is_unfinished = self.words[-1].isalnum() and not self.words.endswith((" and", " or", " plus", " over"))
+        is_unfinished = self.words[-1].isalnum() and not self.words.endswith(
+            (" and", " or", " plus", " over")
+        )
         return self.words.endswith((*_LEADS_IN, HEADING_END, ") ")) or is_unfinished
 
 
@@ -129,7 +132,9 @@ def _opening(lines: Sequence[_Line], index: int) -> str:
         return flush_break(0)
     item = lines[last]
     following = next((line for line in lines[index:] if line.label), None)
-    goes_on = following and following.level == item.level and count_near(following.label, item.level).number > 1
+    goes_on = (
+        following and following.level == item.level and count_near(following.label, item.level).number > 1
+    )
     if item.leads_in or goes_on:
         return flush_break(item.level)
     return flush_break(item.level - 1 if _is_in_a_list(lines, last) else item.level, sure=False)

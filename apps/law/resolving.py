@@ -18,7 +18,9 @@ class Resolver:
         self._numbered: dict[str, set[Place]] = {}
         for place in (each.place for each in instructions):
             if place.law and place.section:
-                whole = Place(place.law, section=place.section, code=place.code, is_in_a_note=place.is_in_a_note)
+                whole = Place(
+                    place.law, section=place.section, code=place.code, is_in_a_note=place.is_in_a_note
+                )
                 self._numbered.setdefault(place.section, set()).add(whole)
             if place.code and place.law:
                 self._titles.setdefault(law_key(place.law), set()).add(place.code.law)

@@ -83,12 +83,18 @@ class Origin(NamedTuple):
     section: str = ""
 
 
+UNKNOWN_ORIGIN = Origin()
+
+
 @dataclass(frozen=True, slots=True)
 class LawSection:
     """One section of current law."""
 
     citation: Citation
     text: str
-    divisions: tuple[str, ...] = ()  # those that hold it, such as "chapter 21"; empty if the file does not say
-    origin: Origin = Origin()
+    divisions: tuple[
+        str, ...
+    ] = ()  # those that hold it, such as "chapter 21"; empty if the file does not say
+    origin: Origin = UNKNOWN_ORIGIN
     as_of: date | None = None
+    has_a_twin: bool = False  # its file has another section of the same number

@@ -17,6 +17,7 @@ from apps.amendments.wording.style import WordingStyle
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library, NoLibrary
 from apps.journal.interface import Journal, Tier
+from apps.law.bill_law import BillLaw
 from apps.personas.persona import Member
 from apps.personas.stakeholders import Stakeholders
 from apps.procedures.settings import S
@@ -39,6 +40,7 @@ class RunSetup(Generic[S]):
     library: Library = field(default_factory=NoLibrary)
     chamber: ChamberSnapshot | None = None  # only if its settings name one
     two_step_tiers: frozenset[Tier] = frozenset()  # as the journal will have them, for estimates
+    law: BillLaw | None = None  # the text against current law, if it amends any
     place: str = ""  # where the text would be law, if that is known
     seats_stakeholders: bool = False  # no pool was named, so the groups in the notes get seats
 

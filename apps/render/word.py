@@ -109,6 +109,8 @@ class _WordWriter:
             else None
         )
         paragraph = self._document.add_paragraph(style=style)
+        if depth := next((each[6:] for each in element.classes if each.startswith("depth-")), ""):
+            paragraph.paragraph_format.left_indent = Mm(5 * min(max(int(depth) - 1, 0), 6))
         paragraph.paragraph_format.page_break_before = self._new_page or None
         self._new_page = False
         _inline(paragraph, element, set())
@@ -177,7 +179,7 @@ def _words(paragraph: Paragraph, text: str | None, within: set[str], link: str |
     if not text:
         return
     run = paragraph.add_run(text)
-    run.bold = bool(within & {"b", "strong", "th", "dt", "instruction"}) or None
+    run.bold = bool(within & {"b", "strong", "th", "dt", "instruction", "head"}) or None
     run.italic = bool(within & {"i", "em"}) or None
     run.font.strike, run.underline = "del" in within or None, "ins" in within or None
     if within & {"ins", "del"}:

@@ -20,6 +20,7 @@ from apps.journal.actions import (
     take_offer,
 )
 from apps.journal.models import JobSubject, Status
+from apps.law.models import LawSnapshot
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forecast import Forecast
@@ -68,6 +69,7 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         stored_house=choices.chamber.model_dump() if choices.chamber else None,
         pool_source=choices.sources,
         evidence=FrozenHoldings.of(choices.holdings),
+        law=LawSnapshot.of(plan.print, plan.law.consulted) if plan.law else None,
     )
     audit.record(actor, "start", run, bill.workspace_id)
     return run

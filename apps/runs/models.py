@@ -13,6 +13,7 @@ from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Holdings
 from apps.evidence.models import FrozenHoldings
 from apps.journal.models import Job, Result
+from apps.law.models import LawSnapshot
 from apps.personas.models import MEMBERS, FrozenPool
 from apps.personas.persona import Member
 from apps.personas.stakeholders import DRAFTED_EVENT, Stakeholders
@@ -39,6 +40,9 @@ class Run(models.Model):
     seats_stakeholders = models.BooleanField(default=False)
     stored_house = OrderedJSON(null=True)
     evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
+    law = models.ForeignKey(
+        LawSnapshot, models.RESTRICT, null=True, related_name="+"
+    )  # if the print amends any
     created = models.DateTimeField(auto_now_add=True)  # as well as its job's, to list the newest by an index
 
     class Meta:

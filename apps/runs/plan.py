@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 
 from apps.accounts.models import Workspace
+from apps.amendments.draft import Draft
 from apps.bills.actions import LONGEST_QUESTION
 from apps.bills.models import Bill, Print
 from apps.chambers.snapshot import ChamberSnapshot
@@ -20,6 +21,8 @@ from apps.evidence.retrieval import open_to_the_web
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
+from apps.law.bill_law import BillLaw
+from apps.law.stored import law_of, laws_on_hand
 from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
@@ -32,6 +35,7 @@ from apps.procedures.lineup import explained, line_up
 from apps.procedures.models import Preset
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
+from apps.procedures.shared.working_text import WorkingText
 from apps.reader.document import NOT_LAW
 from apps.runs.bill_defaults import usual_settings
 from apps.runs.models import RoomPreview
@@ -119,6 +123,14 @@ class RunChoices:
         return {spec.name: destination(spec) for spec in self.specs.values()}
 
 
+class LawCoverage(NamedTuple):
+    """Counts of a run's provisions: all, those that amend other law, and those whose law is not on hand."""
+
+    provisions: int
+    amending: int
+    lacking: int
+
+
 @dataclass(frozen=True)
 class RunPlan:
     """A run that is not yet started: its choices, applied to a print, with an estimate."""
@@ -138,7 +150,21 @@ class RunPlan:
             choices.holdings,
             choices.chamber,
         )
-        return replace(setup, place=choices.place, seats_stakeholders=choices.seats_stakeholders)
+        return replace(
+            setup, law=self.law, place=choices.place, seats_stakeholders=choices.seats_stakeholders
+        )
+
+    @cached_property
+    def law(self) -> BillLaw | None:
+        """None if the print amends no law."""
+        law = law_of(self.print) if self.print.bill.kind != Bill.Kind.QUESTION else None
+        return law if law and law.comparison.sections else None
+
+    @cached_property
+    def law_coverage(self) -> LawCoverage:
+        text = WorkingText.of(self.setup, self.setup.sections)
+        amending = sum(bool(text.law.amending(Draft.of(each))) for each in text.provisions)
+        return LawCoverage(len(text.provisions), amending, len(text.law.lacking(text.provisions)))
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -174,6 +200,7 @@ class RunPlan:
             [self.print.pk, self.print.bill.title],
             [choices.preset.slug, choices.preset.name, choices.settings],
             [choices.seated, choices.sources, choices.members, choices.chamber, choices.holdings],
+            [self.law and laws_on_hand(self.print.bill.workspace_id)],
             [choices.specs, self.estimate, self.forecast],
             [choices.place, choices.seats_stakeholders, self.preview and self.preview.stakeholders],
         ]

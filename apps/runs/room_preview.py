@@ -1,7 +1,7 @@
 """Works out who a bill affects before a run starts. The run then reuses its answers, at no further cost."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from apps.journal.actions import Caps, check_waiting, create_job, end_job
 from apps.journal.events import locked
 from apps.journal.interface import JobFailedError, Journal, Work
 from apps.journal.models import Job, Status
+from apps.law.extracts import LawExtracts
+from apps.law.stored import held_law
 from apps.personas.stakeholders import Stakeholders
 from apps.procedures.forecast import Forecast
 from apps.procedures.interface import Estimate
@@ -49,7 +51,10 @@ class RoomPlan:
         text = WorkingText.of(setup, setup.sections)
         count = len(text.provisions)
         calls = RatingCalls(
-            setup.two_step_tiers, text.provisions, sum(len(p.whole) for p in text.provisions) // count
+            setup.two_step_tiers,
+            text.provisions,
+            sum(len(p.whole) for p in text.provisions) // count,
+            text.law,
         )
         batches = [calls.notes_on_all(count), *stakeholder_calls(MOST_GROUPS, setup.two_step_tiers)]
         return Forecast.of(Estimate(batches, 1, STEPS, ""), choices.specs, choices.concurrency)
@@ -94,7 +99,9 @@ def start_preview(actor: User, room: RoomPlan) -> RoomPreview:
 def load(job: Job) -> Work:
     preview = RoomPreview.objects.select_related("print").get(pk=job.pk)
     window = min(spec.window for spec in job.specs.values())
-    working_text = WorkingText.read(preview.title, preview.print.read_sections(), window)
+    sections = preview.print.read_sections()
+    law = LawExtracts(held_law(sections, preview.print))
+    working_text = replace(WorkingText.read(preview.title, sections, window), law=law)
 
     async def work(journal: Journal) -> dict[str, Any]:
         raters = raters_for(in_context(journal, "", preview.language), working_text)

@@ -12,6 +12,8 @@ from apps.evidence.interface import Holdings
 from apps.evidence.retrieval import StoredLibrary
 from apps.journal.interface import Journal, Tier, Work, two_step_tiers
 from apps.journal.models import Job
+from apps.law.bill_law import BillLaw
+from apps.law.shelf import HeldSections
 from apps.llm.interface import ModelSpec
 from apps.personas.persona import Member
 from apps.procedures.interface import Outcome, RunSetup
@@ -60,7 +62,8 @@ def setup_of(
 def setup_for(run: Run) -> RunSetup[Any]:
     specs = run.job.specs
     setup = setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.chamber)
-    return replace(setup, place=run.place, seats_stakeholders=run.seats_stakeholders)
+    law = BillLaw(setup.sections, run.place, HeldSections(run.law.sections())) if run.law else None
+    return replace(setup, law=law, place=run.place, seats_stakeholders=run.seats_stakeholders)
 
 
 def load(job: Job) -> Work:

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "apps.bills",
     "apps.personas",
     "apps.amendments",
+    "apps.law",
     "apps.evidence",
     "apps.chambers",
     "apps.procedures",

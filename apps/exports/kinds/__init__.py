@@ -14,6 +14,8 @@ class ExportKind(models.TextChoices):
     WORD_MEMO = "memo.docx", "Memo (Word)"
     SHEET = "amendment-sheet.pdf", "Amendment sheet for counsel (PDF)"
     WORD = "tracked-changes.docx", "The bill with tracked changes (Word)"
+    COMPARISON = "comparative-print.pdf", "Comparative print of current law (PDF)"
+    WORD_COMPARISON = "comparative-print.docx", "Comparative print of current law (Word)"
     WORKBOOK = "workbook.xlsx", "Amendments and raw ratings (Excel)"
     AMENDMENTS = "amendments.csv", "Amendments (CSV)"
     RATINGS = "ratings.csv", "Raw ratings (CSV)"
@@ -21,3 +23,5 @@ class ExportKind(models.TextChoices):
 
 
 MEMOS = (ExportKind.MEMO, ExportKind.WORD_MEMO)
+# These can also be made of a print alone, with no amendments.
+COMPARISONS = (ExportKind.COMPARISON, ExportKind.WORD_COMPARISON)

@@ -78,7 +78,9 @@ def words_for(text: str, start: int, end: int, new: str, unit: Unit) -> Splice:
     opens_the_words = not text[unit.words_start : start].strip() or is_break(text[start - 1])
     if opens_a_unit(new) and (takes_the_label or start == unit.start + 1):
         return _opening(text, unit.start, end, as_lines(new, unit.rank, unit.level))
-    if opens_a_unit(new) and (new.startswith("\n") or "\n" in new.strip() or (opens_the_words and start >= unit.label_end)):
+    if opens_a_unit(new) and (
+        new.startswith("\n") or "\n" in new.strip() or (opens_the_words and start >= unit.label_end)
+    ):
         if is_break(text[start - 1]):
             start -= 1
         return _opening(text, start, end, lines_under(new, unit))
@@ -123,7 +125,7 @@ def _spaced(text: str, start: int, end: int, words: str) -> Splice:
     closes_up = left == start and (cites_on or (start < end and text[start] not in _CLOSES))
     space_before = "" if closes_up else _gap(before, words[0])
     goes_on = right == end and (after == "(" or (start < end and text[end - 1] not in _CLOSES))
-    space_after = "" if goes_on and not is_break(words[-1]) and after not in "" else _gap(words[-1], after)
+    space_after = "" if goes_on and not is_break(words[-1]) else _gap(words[-1], after)
     if space_before and left < start:
         left, space_before = start, ""
     if space_after and right > end:

@@ -69,7 +69,9 @@ class Operation:
     def _already_reads(self, match: Match, new: str) -> bool:
         """Having just inserted “Assistant Director”, a bill does not mean “Assistant Assistant Director”."""
         start = match[0] - new.find(self._text[slice(*match)])
-        return bool(new) and self._text.startswith(new, start) and bool(self._parts.redline.maker_of(match[0]))
+        return (
+            bool(new) and self._text.startswith(new, start) and bool(self._parts.redline.maker_of(match[0]))
+        )
 
     def _words_for(self, start: int, end: int, new: str) -> Splice:
         if start <= 1 and end > start and new_text.is_a_section(new):
@@ -78,7 +80,9 @@ class Operation:
             is_mid_line = end < len(self._text) and not is_break(self._text[end])
             return Splice(0, end, lines + flush_break(0) * (is_mid_line and lines.endswith(HEADING_END)))
         unit = self._parts.root.at(start if start < end else start - 1)
-        takes_whole_lines = start < end and is_break(self._text[start]) and is_break(self._text[end : end + 1] or "\ue000")
+        takes_whole_lines = (
+            start < end and is_break(self._text[start]) and is_break(self._text[end : end + 1] or "\ue000")
+        )
         if takes_whole_lines and not new:
             return Splice(start, end, "")
         return new_text.words_for(self._text, start, end, new, unit)
@@ -159,7 +163,9 @@ class Operation:
             )
         if last and level_of(lines) > last.level:
             count = count_near(label, level_of(lines))
-            before = [count_near(each.label, each.rank) for each in holder.at(end - 1).holders() if each.label]
+            before = [
+                count_near(each.label, each.rank) for each in holder.at(end - 1).holders() if each.label
+            ]
             if count.number > 1 and count._replace(number=count.number - 1) not in before:
                 raise DoesNotFitError(f"({label}) does not follow on from the end of {name_of(holder)}.")
         return Splice(end, end, lines)
@@ -169,7 +175,9 @@ class Operation:
         for span, path in zip(spans, labels, strict=True):
             unit = span.unit
             if span.kind != "unit" or not unit.parent or not path or path[-1].kind != "unit":
-                raise DoesNotFitError(f"Plenum gives new labels only to numbered units, and not to {span.name}.")
+                raise DoesNotFitError(
+                    f"Plenum gives new labels only to numbered units, and not to {span.name}."
+                )
             holders = [each.label for each in unit.parent.holders()][::-1]
             if len(path) > 1 and holders[1 - len(path) :] != [part.value for part in path[:-1]]:
                 raise DoesNotFitError(f"The new label would move {span.name} into another unit.")

@@ -14,7 +14,9 @@ from apps.text.sentences import FullStop, full_stop_after
 
 _KINDS = {rank: kind for kind, rank in RANKS.items()}
 _STOP = re.compile(rf"[.?][”’\"')\]]*(?=$|[{BREAKS}]| [“\"(\[]?[A-Z]| \(\w+\) [A-Z])")
-_NAMED_BY_A_LETTER = re.compile(r"(?i:(?:sub)?(?:part|title|chapter|division)s?|schedule|class|and|or) [A-Z]$")
+_NAMED_BY_A_LETTER = re.compile(
+    r"(?i:(?:sub)?(?:part|title|chapter|division)s?|schedule|class|and|or) [A-Z]$"
+)
 _AFTER_AN_ABBREVIATION = re.compile(r" (?:The|Such|An?|Any|Each|In|If|For|No|This|It) ")
 
 
@@ -71,8 +73,8 @@ class PartFinder:
     def sure_end(self, span: Span) -> int:
         if span.end == span.unit.end and span.unit.may_end_earlier and span.kind == "unit":
             raise DoesNotFitError(
-                f"The text on hand does not show whether the unnumbered words at the end of {span.name} are part "
-                "of it. The official XML would."
+                f"The text on hand does not show whether the unnumbered words at the end of {span.name} "
+                "are part of it. The official XML would."
             )
         return span.end
 
@@ -88,7 +90,9 @@ class PartFinder:
         if part.which and len(found) > 1:
             return found[part.which - 1]
         if len(found) > 1 and (part.is_new or prefer_old):
-            found = [each for each in found if bool(self.redline.maker_of(each.start + 2)) == part.is_new] or found
+            found = [
+                each for each in found if bool(self.redline.maker_of(each.start + 2)) == part.is_new
+            ] or found
         wanted = f"{_KINDS.get(part.rank, 'unit')} ({part.value})"
         if not found:
             raise DoesNotFitError(f"There is no {wanted} in {name_of(holder)}.")
@@ -212,5 +216,7 @@ def _name_of_part(part: Part, holder: Span) -> str:
 def _counted(found: Sequence[tuple[int, int]], number: int, kind: str, span: Span) -> tuple[int, int]:
     """A number of 0 asks for the only one."""
     if abs(number) > len(found) or (not number and len(found) != 1):
-        raise DoesNotFitError(f"There {'is 1 ' + kind if len(found) == 1 else f'are {len(found)} {kind}s'} in {span.name}.")
+        raise DoesNotFitError(
+            f"There {'is 1 ' + kind if len(found) == 1 else f'are {len(found)} {kind}s'} in {span.name}."
+        )
     return found[number - 1 if number > 0 else number]

@@ -17,7 +17,7 @@ _ALIKE = {mark: f"[{group}]" for group in ("“”‘’\"'", "\\-–—") for m
 _ALIKE["—"] = f"[-–—{HEADING_END}]"
 _GAP = f"{SPACE}*"
 _NEXT_BREAK = re.compile(f"[{BREAKS}{HEADING_END}]")
-# The Code's editors add these to a reference, or a heading to a label, so a bill that quotes the Act lacks them.
+# The Code's editors add these after a label, so a bill that quotes the Act lacks them.
 _EDITORS_WORDS = rf"(?: of this (?:section|title)| [^{BREAKS}{HEADING_END}]+{HEADING_END})??"
 _MARK_NAMES = {".": "period", ",": "comma", ";": "semicolon", ":": "colon", "—": "dash", ")": "parenthesis"}
 _MOST_QUOTED = 80  # characters, in a message
@@ -27,7 +27,9 @@ _MOST_QUOTED = 80  # characters, in a message
 def _pattern(quoted: str, any_case: bool) -> re.Pattern[str]:
     tokens = _TOKEN.findall(quoted)
     # A bill prints headings in capitals or small capitals, and the Code does not.
-    heading_ends = max((at for at, token in enumerate(tokens) if len(token) > 1 and token[0] == "."), default=0)
+    heading_ends = max(
+        (at for at, token in enumerate(tokens) if len(token) > 1 and token[0] == "."), default=0
+    )
     pattern = ""
     for at, token in enumerate(tokens):
         if at:
@@ -58,10 +60,14 @@ class WordFinder:
         found = self.occurrences(words, span)
         if not found:
             neighbour = words.beside[1].text if words.beside and isinstance(words.beside[1], Words) else ""
-            raise MissingWordsError(f"{_named(words)} is not {_at(words)} {span.name}.", words.text + neighbour)
+            raise MissingWordsError(
+                f"{_named(words)} is not {_at(words)} {span.name}.", words.text + neighbour
+            )
         if words.every:
             if words.expected and len(found) != words.expected:
-                raise DoesNotFitError(f"{_named(words)} is in {span.name} {_times(found)}, not {words.expected}.")
+                raise DoesNotFitError(
+                    f"{_named(words)} is in {span.name} {_times(found)}, not {words.expected}."
+                )
             return found
         if words.which:
             if max(map(abs, words.which)) > len(found):
@@ -73,7 +79,8 @@ class WordFinder:
             found = self._unclaimed(found, words, span)
         if len(found) > 1:
             raise DoesNotFitError(
-                f"{_named(words)} is in {span.name} {_times(found)}, and the bill does not say which is meant."
+                f"{_named(words)} is in {span.name} {_times(found)}, "
+                "and the bill does not say which is meant."
             )
         return found
 
@@ -89,7 +96,9 @@ class WordFinder:
             if span.kind not in ("heading", "label"):
                 found = [each for each in found if not self._is_in_a_heading(each)]
             if quoted == ",":
-                found = [each for each in found if not re.match(r"\d,\d", self._text[each[0] - 1 : each[1] + 1])]
+                found = [
+                    each for each in found if not re.match(r"\d,\d", self._text[each[0] - 1 : each[1] + 1])
+                ]
         if words.edge == "end":
             end = self._parts.sure_end(span)
             trailing = " " if words.is_mark else " .,;"

@@ -22,7 +22,9 @@ def read_one_section(citation: Citation, lines: Sequence[str]) -> LawSection:
     if not paragraphs:
         raise UnreadableError(f"The file names {citation}, and has no text under that line.")
     head = _HEAD.match(paragraphs[0])
-    if head and re.sub(r"\W", "", head[0]).casefold().endswith(re.sub(r"\W", "", citation.section).casefold()):
+    if head and re.sub(r"\W", "", head[0]).casefold().endswith(
+        re.sub(r"\W", "", citation.section).casefold()
+    ):
         number, rest = head[0].strip(), paragraphs.pop(0)[head.end() :]
         is_text = opening_label(rest) or (len(rest) > 250 and rest.endswith((".", "—", ":")))
         paragraphs[:0] = [rest] if is_text else []

@@ -1,8 +1,9 @@
-"""Reads a file of current law: the US Code in USLM, one section as text, or any document that the reader takes."""
+"""Reads a file of current law: the US Code in USLM, one section as text, or a document like a bill."""
 
 import re
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from apps.law.citations import Citation, read_citation, title_of_the_code
@@ -15,23 +16,30 @@ from apps.reader.sandbox import OnPages, read_in_sandbox
 from apps.text.decoding import decode
 
 LARGEST_LAW = 1024 * 2**20  # unpacked; the whole Code is about two thirds of this
-LARGEST_ONE_SECTION = 5 * 2**20
+LARGEST_ONE_SECTION = 2 * 2**20
 
 _OPENING = 4096  # bytes, which are enough to tell the Code by
-_SHORT_TITLE = re.compile(r"may be cited as (?:the )?[“\"‘]?([A-Z][^”\"’]{2,150}?(?:Act|Code)(?:,? (?:of )?\d{4})?)\b")
+_SHORT_TITLE = re.compile(
+    r"may be cited as (?:the )?[“\"‘]?([A-Z][^”\"’]{2,150}?(?:Act|Code)(?:,? (?:of )?\d{4})?)\b"
+)
 _CODE_TITLE = re.compile(r"(?:Title (\d+)\b.*United States Code|(\d+) U\.?S\.?C\b)", re.IGNORECASE)
 
 
-def read_law(path: Path, name: str = "", progress: OnPages = lambda *_: None) -> Iterator[LawSection]:
-    """`name` is what bills call the law, for a document that does not say or says otherwise."""
+Warn = Callable[[str], None]
+
+
+def read_law(
+    path: Path, name: str = "", progress: OnPages = lambda *_: None, warn: Warn = lambda _: None
+) -> Iterator[LawSection]:
+    """`name` is what bills call the law, if the file does not say. `warn` is given the reader's doubts."""
     found = False
     try:
-        for section in _sections_in(path, name, progress):
+        for section in _sections_in(path, name, progress, warn):
             found = True
             yield section
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
-    except zipfile.BadZipFile as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise UnreadableError("The ZIP file is damaged or truncated. Download it again.") from error
     if not found:
         raise UnreadableError(
@@ -44,7 +52,7 @@ def too_large(size: int) -> str:
     return f"This law is {size / 2**20:,.0f} MB, and the limit is {LARGEST_LAW // 2**20:,} MB."
 
 
-def _sections_in(path: Path, name: str, progress: OnPages) -> Iterator[LawSection]:
+def _sections_in(path: Path, name: str, progress: OnPages, warn: Warn) -> Iterator[LawSection]:
     if (size := path.stat().st_size) > LARGEST_LAW:
         raise UnreadableError(too_large(size))
     with path.open("rb") as file:
@@ -59,7 +67,12 @@ def _sections_in(path: Path, name: str, progress: OnPages) -> Iterator[LawSectio
         elif size <= LARGEST_ONE_SECTION and (section := _one_section(path)):
             yield section
         else:
-            yield from _sections_of(read_in_sandbox(path, progress=progress), name)
+            reading = read_in_sandbox(path, progress=progress)
+            for words in (*reading.warnings, *(doubt.text for doubt in reading.doubts)):
+                warn(words)
+            if any(each.kind == "schedule" for each in reading.sections):
+                warn("Only its numbered sections are kept, and not its schedules.")
+            yield from _sections_of(reading, name)
 
 
 def _titles_in(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -85,7 +98,9 @@ def _sections_of(reading: Reading, name: str) -> Iterator[LawSection]:
     for section in reading.sections:
         if section.number and section.is_law:
             divisions = tuple(" ".join(re.split(r"[\s—:.]+", each)[:2]) for each in section.within)
-            named = tuple(f"{kind.lower()} {number}" for kind, _, number in (d.partition(" ") for d in divisions))
+            named = tuple(
+                f"{kind.lower()} {number}" for kind, _, number in (d.partition(" ") for d in divisions)
+            )
             yield LawSection(Citation(law, section.number), _text_of(section), named)
 
 

@@ -15,7 +15,9 @@ from apps.law.text import HEADING_END, LawSection, Origin, flush_break, unit_bre
 from apps.reader.document import CELL_BREAK, UnreadableError
 from apps.reader.formats.markup import Element, local_name
 
-IS_THE_CODE = re.compile(rb"<(?:\w+:)?uscDoc[\s>]|<(?:\w+:)?(?:section|chapter|title)\s[^>]*identifier=[\"']/us/usc/t")
+IS_THE_CODE = re.compile(
+    rb"<(?:\w+:)?uscDoc[\s>]|<(?:\w+:)?(?:section|chapter|title)\s[^>]*identifier=[\"']/us/usc/t"
+)
 LARGEST_SECTION = 30 * 2**20  # with its notes; the largest in the Code is a tenth of this
 
 _CHUNK = 2**18
@@ -53,7 +55,9 @@ def read_the_code(file: IO[bytes]) -> Iterator[LawSection]:
                 raise UnreadableError(f"A section is over {LARGEST_SECTION // 2**20} MB, which is the limit.")
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise UnreadableError(f"The XML is damaged or truncated ({error.msg[:200]}). Download it again.") from error
+        raise UnreadableError(
+            f"The XML is damaged or truncated ({error.msg[:200]}). Download it again."
+        ) from error
 
 
 def _day_of(stamp: str) -> date | None:
@@ -103,7 +107,9 @@ def _unit(element: Element, holder: int) -> str:
     rank = count_near(label, RANKS.get(local_name(element), holder + 1)).rank if counts_of(label) else 0
     level = max(rank, holder + 1)
     heading = re.sub(r"\.? ?—$", "", heading)
-    opening = unit_break(level) + (f"{number} " if number else "") + (heading + HEADING_END if heading else "")
+    opening = (
+        unit_break(level) + (f"{number} " if number else "") + (heading + HEADING_END if heading else "")
+    )
     return _body(element, level, opening)
 
 

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from apps.law.instructions import Instruction
-from apps.law.styles import cited, federal, printed
+from apps.law.styles import cited, printed
+from apps.law.styles.federal import sentences as federal
 from apps.reader.document import Section
 
 FEDERAL = "United States"
-_CITES_THE_CODE = re.compile(r"(?:United States Code,?|U\.S\.C\. [^ ]+|Code of 1986),? (?:is|are) amended")
+_CITES_THE_CODE = re.compile(
+    r"(?:United States Code|U\.S\.C\. [^ ]+|Code of 1986)[^“”;]{0,80}?"
+    r" (?:is|are) (?:\w+ )?(?:amended|repealed)"
+)
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Context:
     """How a bill is drafted, and what its earlier sections leave for a later one to rely on."""
 
     is_federal: bool
-    federal: "federal.Context" = field(default_factory=federal.Context)
+    earlier: federal.Context = field(default_factory=federal.Context)
     law: str = ""
 
 
@@ -31,7 +35,7 @@ def read_section(section: Section, context: Context) -> tuple[list[Instruction],
     if not section.is_law:
         return [], context
     if context.is_federal:
-        reader = federal.SectionReader(section, context.federal)
+        reader = federal.SectionReader(section, context.earlier)
         return list(reader.instructions()), Context(True, reader.context)
     if found := list(printed.instructions_in(section)):
         return found, context

@@ -11,16 +11,15 @@ OTHER_STYLE = "Plenum cannot yet carry out instructions in this legislature's st
 
 _AMENDS = re.compile(
     r"\b(?:(?:is|are) (?:hereby |further )?(?:amended|repealed|replaced|revoked|deleted|renumbered)"
-    r"|[Aa]mend(?= (?:section|the))|(?:[Oo]mit|[Ii]nsert|[Ss]ubstitute|[Rr]epeal|[Dd]elete)\b(?=[—:]| [«(]| (?:sub)?(?:section|para))"
-    r"|shall be (?:inserted|substituted|omitted))"
+    r"|[Aa]mend(?= (?:section|the))|shall be (?:inserted|substituted|omitted)"
+    r"|(?i:omit|insert|substitute|repeal|delete)(?=[—:]| [«(]| (?:sub)?(?:section|para)))"
 )
 _LAW = re.compile(
     r"\b(?:[Tt]he|of) ((?:[A-Z][\w’'-]*,? (?:(?:and|of|for|in|on|to|the|\([A-Z][^()]*\)) )*)+"
-    r"(?:Act|Code|Regulations|Ordinance|Order)(?:,? (?:of )?\d{4})?)\b|\b(Regulation \(E[UC]\) (?:No )?\d+/\d+)"
+    r"(?:Act|Code|Regulations|Ordinance|Order)(?:,? (?:of )?\d{4})?)\b"
+    r"|\b(Regulation \(E[UC]\) (?:No )?\d+/\d+)"
 )
-_SECTION = re.compile(
-    r"\b(?:[Ss]ubsections?|[Pp]aragraphs?|[Ss]ections?|Articles?|[Rr]egulations?) (\d+[A-Z]*(?:[.-]\d+)*)(?!\d*/)"
-)
+_SECTION = re.compile(r"\b(?i:section|article|regulation)s? (\d+[A-Z]*(?:[.-]\d+)*)\b(?!/)")
 
 
 class SectionReader:

@@ -1,4 +1,4 @@
-"""Cuts a section of a bill into statements: each paragraph of its own words, with any new text that it quotes."""
+"""Cuts a section of a bill into statements: each paragraph, with any new text that it quotes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,8 +17,13 @@ QUOTE = r"«(\d+)»"  # stands for quoted words in a statement's text
 _STRAIGHT_OPENING = re.compile(r"(?:^|(?<=[\s(\[—])|(?<=--))(?:\"|``)(?=\S)")
 _MARKS = re.compile("[“”]")
 _OPENING = re.compile(rf"({LABEL}) ?(?:[^—«]{{1,250}}?(?:«\d+»[^—«]*?)*\. ?— ?)?")
-_BRINGS_TEXT = re.compile(r"\b(?:following|follows)\b[^“”]*[:—]$|\b(?:insert|inserting|read|substitute)[:—]?$")
-_OWN_WORDS = re.compile(rf"{LABEL} (?:.*\.—)?(?:by \w+ing |in (?:sub|section|para|clause|the )|.* is amended)")
+_BRINGS_TEXT = re.compile(
+    r"\b(?:following|follows)\b[^“”]*[:—]$|\b(?:insert|inserting|read|substitute)[:—]?$"
+)
+_OWN_WORDS = re.compile(
+    rf"{LABEL} (?:.*\.—)?(?:by \w+ing |in (?:sub|section|para|clause|the )|.* is amended)"
+)
+_ANOTHER_PARAGRAPH = re.compile(rf" “(?=(?:(?:{LABEL})+ |SEC\. \d)(?![^“]*”(?![.;,]?(?: and)?$)))")
 _FINISHED = re.compile(r"(?:[.;:—,]|[;,] (?:and|or))$")
 
 
@@ -48,13 +53,12 @@ class Statement:
 
 
 def statements_of(section: Section) -> list[Statement]:
-    statements = []
+    statements: list[Statement] = []
     labelled: list[Labelled] = []
     label_counts = []
     for passages, text in _paragraphs([each for each in section.passages if each.text]):
         text, quotes, is_unclosed = _set_aside(text)
-        led_into = bool(statements) and statements[-1].text.endswith(("—", ":")) or not statements
-        led_into = led_into or not statements[-1].text
+        led_into = not statements or not statements[-1].text or statements[-1].text.endswith(("—", ":"))
         count = 0
         while (label := opening_label(text)) and (opening := _OPENING.match(text)):
             labelled.append(Labelled(label, runs_in=bool(count), led_into=led_into))
@@ -84,11 +88,11 @@ def _paragraphs(passages: Sequence[Passage]) -> Iterator[tuple[list[Passage], st
             if depth > 0:
                 # Each quoted paragraph opens the quotation again.
                 is_own_line = opens or not _runs_on(passages[end - 1], passages[end])
-                more = ("\n" if is_own_line else " ") + following.removeprefix("“")
+                more = ("\n" if is_own_line else " ") + _quoted_lines(following)
             elif opens and text.endswith("”") and "\n" in text:
-                text, more, depth = text[:-1], "\n" + following[1:], 1
+                text, more, depth = text[:-1], "\n" + _quoted_lines(following), 1
             elif _brings_text(text, texts[end : end + 2]):
-                more = " “\n" + following.removeprefix("“")
+                more = " “\n" + _quoted_lines(following)
             elif not _FINISHED.search(text) and not opening_label(following):
                 more = " " + following
             else:
@@ -96,6 +100,11 @@ def _paragraphs(passages: Sequence[Passage]) -> Iterator[tuple[list[Passage], st
             text, end, depth = text + more, end + 1, depth + _depth(more)
         yield list(passages[start:end]), text
         start = end
+
+
+def _quoted_lines(passage: str) -> str:
+    """Without the marks that open its paragraphs. A print's reading may have two in one passage."""
+    return _ANOTHER_PARAGRAPH.sub("\n", passage.removeprefix("“"))
 
 
 def _brings_text(text: str, next_two: Sequence[str]) -> bool:
@@ -128,7 +137,8 @@ def _depth(text: str) -> int:
 def _set_aside(text: str) -> tuple[str, list[str], bool]:
     """The text with a number for each quotation, the quotations, and whether the last has no end."""
     text = text.replace("«", "‹").replace("»", "›")
-    outside, quotes, depth, done = "", [], 0, 0
+    quotes: list[str] = []
+    outside, depth, done = "", 0, 0
     for mark in _MARKS.finditer(text):
         if mark[0] == "“":
             if not depth:

@@ -54,7 +54,7 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
     batches = [CallBatch(drafts, drafts, 0, TASK, DRAFT, tier="strong"), *layers]
     provisions = [] if drafts else working_text.provisions
     one_provision = 2 * working_text.room // 3 + TASK
-    calls = RatingCalls(setup.two_step_tiers, provisions, one_provision)
+    calls = RatingCalls(setup.two_step_tiers, provisions, one_provision, working_text.law)
     batches += impact_calls(calls, len(provisions) or 1, residents + speakers)
     batches += stakeholder_calls(groups, setup.two_step_tiers)
     batches.append(CallBatch(fittings, fittings, 0, TASK + layers[-1].reply, DRAFT, tier="strong"))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.replies import form, list_of, one_of
@@ -50,7 +49,10 @@ async def synthesise(
     if reply is None:
         return counted, 0
 
-    texts = [*quotable(lookup.working_text.provisions), *lookup.working_text.persona_evidence.open_texts]
+    texts = [
+        *lookup.working_text.quotable(lookup.working_text.provisions),
+        *lookup.working_text.persona_evidence.open_texts,
+    ]
     checker = QuotationChecker([*texts, *lookup.working_text.preamble, *(remark.text for remark in shown)])
 
     def point(given: Any, demand: bool = False) -> SynthesisPoint:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
@@ -109,7 +108,11 @@ class MemberTurns:
             self._journal.emit(key, "missing", {"key": key})
             return None
         self.read.update(each.key for each in extract.provisions)
-        texts = [*lookup.working_text.preamble, *quotable(extract.provisions), *evidence.texts]
+        texts = [
+            *lookup.working_text.preamble,
+            *lookup.working_text.quotable(extract.provisions),
+            *evidence.texts,
+        ]
         texts += [remark.text for remark in heard]
         if lookup.impact:
             texts.append(lookup.impact.overview)

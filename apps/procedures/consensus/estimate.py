@@ -67,7 +67,7 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
         first = contested * calls
         return CallBatch(first, first * settings.max_rounds, shared, task, reply, max(calls, 1), tier)
 
-    calls = RatingCalls(setup.two_step_tiers, provisions, shared)
+    calls = RatingCalls(setup.two_step_tiers, provisions, shared, working_text.law)
     rounds = contested * settings.max_rounds
     of_the_text = min(ratings, agents)  # the others are of changes
     # One who takes a co-author's place must rate the text too.

@@ -60,7 +60,7 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     rare = 0
     if bill:
         one_provision = 2 * working_text.room // 3 + TASK
-        calls = RatingCalls(setup.two_step_tiers, working_text.provisions, one_provision)
+        calls = RatingCalls(setup.two_step_tiers, working_text.provisions, one_provision, working_text.law)
         confirming, rare = confirming_calls(calls, setup, sizes.items, one_provision)
         batches += [*impact_calls(calls, len(working_text.provisions), 2), *confirming]
         batches += stakeholder_calls(most_groups(setup), setup.two_step_tiers)

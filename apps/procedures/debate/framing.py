@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import whole_text
 from apps.journal.interface import JobFailedError
@@ -50,7 +49,7 @@ async def frame(
         )
     given = [setup.title, issue]
     if context.bill:
-        given += quotable(context.bill.provisions)
+        given += context.bill.quotable(context.bill.provisions)
     # A model's own question must not vouch for a figure that it made up.
     if proceedings.framed_by == "staff":
         given.append(question)

@@ -5,7 +5,6 @@ from functools import partial
 from textwrap import shorten
 from typing import Any
 
-from apps.amendments.print_marks import whole_with_marks
 from apps.amendments.quotations import QuotationChecker
 from apps.bills.provisions import Provision
 from apps.evidence import web
@@ -24,6 +23,7 @@ from apps.procedures.debate.prompting import PROMPTS
 from apps.procedures.debate.record import Lookup
 from apps.procedures.shared.persona_evidence import search_library
 from apps.procedures.shared.provision_index import ProvisionIndex
+from apps.procedures.shared.showing import with_its_law
 
 LONGEST_QUERY = 200
 MOST_WEB_FAULTS = 2  # after which the web is no longer offered
@@ -131,11 +131,15 @@ class Tools:
     async def _provisions(
         self, key: str, tool: str, title: str, query: str, provisions: Sequence[Provision]
     ) -> NotebookEntry:
+        bill = self._context.bill
+        assert bill
+        texts = {each.key: with_its_law(bill, each) for each in provisions}
+
         async def work() -> dict[str, Any]:
-            return {"provisions": {each.key: whole_with_marks(each) for each in provisions}}
+            return {"provisions": texts}
 
         await self._context.journal.use(key, Tool(tool, {"query": query}, work, self._agent.member.id))
-        pieces = [(each, text) for each in provisions for text in passages_in(whole_with_marks(each))]
+        pieces = [(each, text) for each in provisions for text in passages_in(texts[each.key])]
         found = [
             FoundPassage(title="The bill", place=each.label[:80], text=text, address="")
             for each, text in pieces

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from apps.amendments.print_marks import quotable
 from apps.amendments.quotations import QuotationChecker
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library
@@ -55,7 +54,7 @@ class PlenaryContext:
             *working_text.preamble,
             self._about_chamber,
             self.lookup.impact.overview if self.lookup.impact else "",
-            *quotable(working_text.provisions),
+            *working_text.quotable(working_text.provisions),
         ]
 
     @property

@@ -55,7 +55,7 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     size = 1 if sizes.terse else setup.settings.ballot
     sheets = 1 + math.ceil(amendments / size) + math.ceil(motions / size)
     provisions = [] if drafts else working_text.provisions
-    calls = RatingCalls(setup.two_step_tiers, provisions, TASK + working_text.room // 2)
+    calls = RatingCalls(setup.two_step_tiers, provisions, TASK + working_text.room // 2, working_text.law)
     fewest_ballots = 0 if calls.in_two_steps else parties  # code casts most of a small model's votes
     batches = [
         CallBatch(drafts, drafts, 0, TASK, DRAFT, tier="strong"),

@@ -7,9 +7,11 @@ from textwrap import shorten
 
 from pydantic import BaseModel
 
+from apps.amendments.draft import Draft
 from apps.amendments.print_marks import with_marks
 from apps.bills.provisions import Provision, cite
 from apps.journal.interface import JobFailedError, Journal
+from apps.law.extracts import LawExtract
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.provision_index import ProvisionIndex
 from apps.procedures.shared.rating import raters_for
@@ -24,6 +26,7 @@ MOST_LISTED = 200  # lines in the table of contents
 LONGEST_LINE = 90
 MOST_NAMED = 3  # provisions that one look-up may ask for by tag
 MOST_FOUND = 2  # and that its search adds
+LAW_FRAME = 250  # characters that introduce the law which a provision amends
 TAG_LENGTH = 7  # characters that a passage's tag adds to it
 
 WHOLE_TEXT_SHARE = WindowShare(Fraction(3, 8), most=24_000)
@@ -45,7 +48,13 @@ class Citation(BaseModel):
 class TaggedExtract:
     """Provisions as a member is shown them, with a tag on each passage."""
 
-    def __init__(self, provisions: Sequence[Provision], unread: Sequence[Provision] = ()) -> None:
+    def __init__(
+        self,
+        provisions: Sequence[Provision],
+        unread: Sequence[Provision] = (),
+        laws: Sequence[LawExtract] = (),
+    ) -> None:
+        self.laws = laws  # that they amend
         self.provisions = provisions
         self.unread = unread
         self.passages: list[tuple[Provision, Passage]] = [
@@ -88,9 +97,10 @@ class BillLookup(ProvisionIndex):
         self.unsummarised = len(working_text.provisions) - len(summarised)
         self.room = EXTRACT_SHARE.room(window)
         self._most_listed = CONTENTS_SHARE.room(window) // LONGEST_LINE
-        everything = TaggedExtract(working_text.provisions)
-        fits = _size(working_text.provisions) <= WHOLE_TEXT_SHARE.room(window)
-        self.whole = everything if fits and len(everything.passages) <= MOST_PASSAGES else None
+        provisions = working_text.provisions
+        is_short = sum(len(each.passages) for each in provisions) <= MOST_PASSAGES
+        fits = is_short and self._size(provisions) <= WHOLE_TEXT_SHARE.room(window)
+        self.whole = self._extract(provisions) if fits else None
         self.opening = PROMPTS.part("opening", lookup=self)
 
     @functools.cached_property
@@ -113,11 +123,24 @@ class BillLookup(ProvisionIndex):
         given: list[Provision] = []
         unread = []
         for provision in {each.key: each for each in wanted}.values():
-            if not given or _size([*given, provision]) <= self.room:
+            if not given or self._size([*given, provision]) <= self.room:
                 given.append(provision)
             else:
                 unread.append(provision)
-        return TaggedExtract(given, unread)
+        return self._extract(given, unread)
+
+    def _extract(self, provisions: Sequence[Provision], unread: Sequence[Provision] = ()) -> TaggedExtract:
+        return TaggedExtract(provisions, unread, self._laws(provisions))
+
+    def _laws(self, provisions: Iterable[Provision]) -> list[LawExtract]:
+        return [law for each in provisions if (law := self.working_text.law_in(Draft.of(each)))]
+
+    def _size(self, provisions: Sequence[Provision]) -> int:
+        passages = [passage for each in provisions for passage in each.passages]
+        own = sum(len(each.title) for each in provisions) + sum(
+            len(with_marks(p)) + TAG_LENGTH for p in passages
+        )
+        return own + sum(law.size + LAW_FRAME for law in self._laws(provisions))
 
     @functools.cached_property
     def _named(self) -> list[str]:
@@ -139,13 +162,6 @@ async def prepare_lookup(
     journal.emit("briefed", "stage", {"briefing": summary.model_dump() if summary else None})
     impact = await BillImpact.of(raters_for(journal, working_text), window)
     return BillLookup(working_text, summary, window, language, covered, impact)
-
-
-def _size(provisions: Iterable[Provision]) -> int:
-    return sum(
-        len(each.title) + sum(len(with_marks(passage)) + TAG_LENGTH for passage in each.passages)
-        for each in provisions
-    )
 
 
 def _gist(provision: Provision) -> str:

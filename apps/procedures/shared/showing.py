@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from apps.amendments.draft import Draft
-from apps.amendments.print_marks import inline, line_pieces
+from apps.amendments.print_marks import inline, line_pieces, whole_with_marks
 from apps.bills.background import Background
+from apps.bills.provisions import Provision
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.working_text import WorkingText
+from apps.reader.document import Passage
 
 WORDS_BEFORE = 3  # by which a mark is found in its passage
 
@@ -19,6 +21,13 @@ class Mark(NamedTuple):
     kind: str
     words: str
     after: str
+
+
+class LawShown(NamedTuple):
+    """A part of a prompt, which may be empty, and the words in it that may be quoted."""
+
+    text: str
+    quotable: list[str]
 
 
 def tagged_text(working_text: WorkingText, draft: Draft) -> str:
@@ -45,6 +54,7 @@ def tagged_text(working_text: WorkingText, draft: Draft) -> str:
         marks=marks,
         rows=[f"P{n}" for n, line in enumerate(draft.live, 1) if line.origin.is_row and not line.added],
         background=working_text.background(draft.provision),
+        law=working_text.law_in(draft),
     )
 
 
@@ -58,7 +68,34 @@ def plain_text(working_text: WorkingText, drafts: Sequence[Draft]) -> str:
         for draft in drafts
     ]
     background = background_of(working_text, drafts)
-    return PROMPTS.part("version", working_text=working_text, versions=versions, background=background)
+    laws = [working_text.law_in(draft, among=len(drafts)) for draft in drafts]
+    return PROMPTS.part(
+        "version", working_text=working_text, versions=versions, background=background, laws=laws
+    )
+
+
+def effect_on_the_law(
+    working_text: WorkingText, draft: Draft, differences: Sequence[tuple[Passage, str, str]]
+) -> LawShown:
+    """What a change to an instruction does. Only so much is shown as a proposal itself might be long."""
+    effect = working_text.law.effect_of(draft, differences)
+    rows = [(each.citation, row) for each in effect.sections for row in each.rows if row and row.changed]
+    lines = [f"{citation}: {inline(row.pieces)}" for citation, row in rows]
+    if sum(map(len, lines)) > working_text.room // 2:
+        lines = []
+    quotable = [text for _, row in rows for text in (row.before, row.after)]
+    return LawShown(PROMPTS.part("law_effect", effect=effect, lines=lines), quotable)
+
+
+def with_its_law(working_text: WorkingText, provision: Provision) -> str:
+    """In plain lines, for a debater who looks it up."""
+    law = working_text.law_in(Draft.of(provision))
+    lines = [whole_with_marks(provision)]
+    for each in law.shown:
+        lines += [f"This would change {each.citation} so:", *each.lines]
+    if unknown := [*law.missing, *law.too_long]:
+        lines.append(f"Its effect on {'; '.join(unknown)} is not shown, and must not be guessed at.")
+    return "\n".join(lines)
 
 
 def background_of(working_text: WorkingText, drafts: Sequence[Draft]) -> Background:
@@ -70,7 +107,7 @@ def words_shown(working_text: WorkingText, drafts: Sequence[Draft]) -> list[str]
     """All that someone who was shown these drafts may quote."""
     texts = [*working_text.preamble, *(each.text for each in background_of(working_text, drafts).extracts)]
     for draft in drafts:
-        texts += [draft.provision.title, draft.text]
+        texts += [draft.provision.title, draft.text, *working_text.law_in(draft, len(drafts)).texts]
         texts += [
             piece.text for line in draft.lines for piece in line_pieces(draft, line) if piece.kind == "struck"
         ]

@@ -9,9 +9,11 @@ from typing import Any
 from apps.amendments.amendment import alterations_kept
 from apps.amendments.draft import Draft
 from apps.amendments.net_changes import drafts_with
+from apps.amendments.print_marks import quotable
 from apps.bills.background import Background, BackgroundIndex
 from apps.bills.provisions import Provision, operative, provisions_of, whole_text
 from apps.journal.interface import Journal
+from apps.law.extracts import LawExtract, LawExtracts
 from apps.llm.interface import Source
 from apps.procedures.interface import Coverage, OutcomeT, RunSetup
 from apps.procedures.shared.persona_evidence import LibraryEvidence, PersonaEvidence
@@ -22,6 +24,8 @@ from apps.reader.document import Section
 # Past the most, one rating would stand for too many separate points, whatever the model could hold.
 PROVISION_SHARE = WindowShare(Fraction(1, 4), most=6_000)
 BACKGROUND_SHARE = WindowShare(Fraction(1, 8), most=16_000)
+LAW_SHARE = Fraction(3, 4)  # of that
+MOST_NAMED = 5  # provisions in a notice
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,12 @@ class WorkingText:
     summary: str = ""
     persona_evidence: PersonaEvidence = field(default_factory=PersonaEvidence)
     context: str = ""  # what staff have every persona told
+    law: LawExtracts = field(default_factory=LawExtracts)
 
     @classmethod
     def of(cls, setup: RunSetup[Any], sections: Sequence[Section], question: str = "") -> "WorkingText":
         working_text = cls.read(setup.title, sections, setup.window, question)
-        return replace(working_text, context=setup.settings.context)
+        return replace(working_text, context=setup.settings.context, law=LawExtracts(setup.law))
 
     @classmethod
     def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "WorkingText":
@@ -82,7 +87,33 @@ class WorkingText:
         return [self.title, self.question, self.summary, self.context]
 
     def background(self, provision: Provision) -> Background:
-        return self.index.background(provision, self.room)
+        """The law that it amends comes first, and this has the room that is left."""
+        return self.index.background(provision, self.room - self.law_in(Draft.of(provision)).size)
+
+    def law_in(self, draft: Draft, among: int = 1) -> LawExtract:
+        """The law that the draft amends, when it is one of so many in a prompt."""
+        return self.law.of(draft, int(self.room * LAW_SHARE) // among)
+
+    def quotable(self, provisions: Sequence[Provision]) -> list[str]:
+        """What someone who was shown these, with their marks and their law, may quote."""
+        return [
+            *quotable(provisions),
+            *(text for each in provisions for text in self.law_in(Draft.of(each)).texts),
+        ]
+
+    def law_notices(self) -> list[str]:
+        lacking = self.law.lacking(self.provisions)
+        notices = []
+        if lacking:
+            named = "; ".join(each.label for each in lacking[:MOST_NAMED])
+            more = f"; and {len(lacking) - MOST_NAMED} more" if len(lacking) > MOST_NAMED else ""
+            notices.append(
+                f"Judged without the law that they amend, so their effect is not known: {named}{more}."
+            )
+        if unfinished := sum(bool(self.law_in(Draft.of(each)).reasons) for each in self.provisions):
+            count = "1 provision" if unfinished == 1 else f"{unfinished} provisions"
+            notices.append(f"In {count}, some instruction could not be carried out on current law.")
+        return notices
 
     def notices(self) -> list[str]:
         short = [provision.label for provision in self.provisions if self.background(provision).omitted]

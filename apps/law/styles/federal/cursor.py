@@ -12,7 +12,7 @@ ASIDE = r"⟨(\d+)⟩"  # stands for words in parentheses
 
 
 class Cursor:
-    """The words still to be read. A rule that finds nothing returns None, and must leave them as they were."""
+    """The words still to be read. A rule that finds nothing returns None."""
 
     def __init__(self, text: str, quotes: Sequence[str], asides: Sequence[str]) -> None:
         self.text, self.at = text, 0
@@ -59,8 +59,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def set_asides_apart(text: str) -> tuple[str, list[str]]:
     """Parentheses with more than a label in them, such as “(as so redesignated)”."""
-    outside, asides, depth, done = "", [], 0, 0
-    start = 0
+    asides: list[str] = []
+    outside, depth, done, start = "", 0, 0, 0
     for bracket in re.finditer(r"[()]", text):
         if bracket[0] == "(":
             start = start if depth else bracket.start()

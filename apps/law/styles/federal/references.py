@@ -1,51 +1,46 @@
-"""The grammar of a reference to law, such as “the first sentence of section 3(u) of such Act (7 U.S.C. 2012)”.
+"""The grammar of a reference to law, such as “the first sentence of section 3(u) of such Act”.
 
-    references = reference, {("," | "and"), reference}
-    reference  = step, {aside}, [("of" | "in" | "for"), reference]
-    step       = part | units | sections | divisions | law | "such", kind
+references = reference, {("," | "and"), reference}
+reference  = step, {aside}, [("of" | "in" | "for"), reference]
+step       = part | units | sections | divisions | law | "such", kind
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from apps.law.citations import CODE, DASHES, SECTION_NUMBER, Citation, code_title, title_of_the_code
-from apps.law.enumerators import RANKS, count_near, counts_of, labels_through
-from apps.law.instructions import LAST, LAST_UNIT, Part, Path, Place
+from apps.law.citations import CODE, DASHES, SECTION_NUMBER, code_title, title_of_the_code
+from apps.law.enumerators import RANKS
+from apps.law.instructions import LAST_UNIT, Part, Path, Place
+from apps.law.styles.federal.code_citations import in_the_code
 from apps.law.styles.federal.cursor import ASIDE, Cursor
-from apps.law.text import LABEL
+from apps.law.styles.federal.labels import LABELS, label_lists, path_of
+from apps.law.styles.federal.vocabulary import AND, DIVISION, ORDINAL, ORDINALS, UNIT
 
-ORDINALS = {
-    "first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8,
-    "ninth": 9, "tenth": 10, "last": LAST, "final": LAST, "penultimate": -2, "next to last": -2,
-    "next to the last": -2, "second to last": -2, "1st": 1, "2nd": 2, "2d": 2, "3rd": 3, "3d": 3, "4th": 4,
-}  # fmt: skip
-ORDINAL = "|".join(sorted(ORDINALS, key=len, reverse=True))
-AND = r",? and|,"
-UNIT = "|".join(RANKS)
-DIVISION = "(?:sub)?(?:title|chapter|part|division)"
 MOST_IN_A_RANGE = 500  # sections
 
 # “in (a) and in (b)” is a list, unless another action is to be done in the second.
 _ANOTHER_PLACE = rf",? and in(?= [^,]*?(?:,? and (?:by )?insert|[.,;]? ?(?:and)?$))|{AND}"
-_LABELS = rf"(?-i:(?:{LABEL} ?)*{LABEL})"
 _HEADING = "(?:headings?|catchline|header|caption)"
-_MATTER = r"(?:the )?(?:undesignated |flush |flush left |continuation )*(?:matter|text|material|language|portion)"
+_MATTER = (
+    r"(?:the )?(?:undesignated |flush |flush left |continuation )*(?:matter|text|material|language|portion)"
+)
 # An aside between commas runs until the sentence takes up its thread again.
 _COMMA_ASIDE = (
-    r",? ?as (?:so |previously |further |most recently )*(?:amended|added|(?:re)?designated|inserted|transferred"
-    r"|enacted|renumbered|in effect|revised|moved|restored|renamed)\b.*?(?=,? (?:is|are) |,? (?:and )?by (?!preceding)\w+ing "
-    r"|,? and (?:insert|add|redesignat|by )|,? (?:the following|to read|to appear|so as)|, (?:in|as (?:sub|sec|par|cl))"
+    r",? ?as (?:so |previously |further |most recently )*"
+    r"(?:amended|added|(?:re)?designated|inserted|transferred|enacted|renumbered|in effect|revised|moved"
+    r"|restored|renamed)\b.*?"
+    r"(?=,? (?:is|are) |,? (?:and )?by (?!preceding)\w+ing |,? and (?:insert|add|redesignat|by )"
+    r"|,? (?:the following|to read|to appear|so as)|, (?:in|strike|as (?:sub|sec|par|cl))"
     r"|,? ?«|[—:;]|,? and$|[.,]?$)"
 )
-_CODE_ASIDE = re.compile(rf"\b(\d+) {CODE} (?:§+ ?)?([^;]*)")
-_CODE_SECTION = re.compile(rf"(?<![\w(-–])({SECTION_NUMBER})((?: ?{LABEL})*)")
 _ACT = (
     r"(?:the )?((?-i:[A-Z\d])(?:[^«⟨—;]|—(?=\w))*?)"
     r"(?= ?⟨|,? as (?:amended|added|enacted|so )|, (?:by|in) |,? and (?:(?:sub)?section|the item)|;|[.,—:]?$)"
 )
-_NAMES_A_LAW = re.compile(r"\b(?:Acts?|Code|Amendments|Resolution|Law|Statutes|Charter|Rules|Plan)\b|^[A-Z]{3,}[-–\w]*$")
+_NAMES_A_LAW = re.compile(
+    r"\b(?:Acts?|Code|Amendments|Resolution|Law|Statutes|Charter|Rules|Plan)\b|^[A-Z]{3,}[-–\w]*$"
+)
 _NO_PART_OF_A_NAME = re.compile(r"\b(?:section|this|such|shall|including|date|(?:Office|functions) of)\b")
 
 
@@ -53,9 +48,9 @@ _NO_PART_OF_A_NAME = re.compile(r"\b(?:section|this|such|shall|including|date|(?
 class Antecedents:
     """What “such section”, “such Act” and “such title” stand for."""
 
-    place: Place = Place()
-    act: Place = Place()
-    title: Place = Place()
+    place: Place = field(default_factory=Place)
+    act: Place = field(default_factory=Place)
+    title: Place = field(default_factory=Place)
 
     def after(self, place: Place) -> "Antecedents":
         """Once the bill has amended this place. A table of sections leaves “such section” as it was."""
@@ -71,11 +66,11 @@ class References:
 
     def __init__(self, cursor: Cursor, antecedents: Antecedents) -> None:
         self.cursor, self.antecedents = cursor, antecedents
-        self.saw_range = False
+        self.is_one_range = False
         self._code_aside = ""
 
     def references(self) -> list[Place] | None:
-        self.saw_range = False
+        self.is_one_range = False
         self.cursor.take("each of|both")
         places = self.reference()
         while places and (more := self.cursor.after(_ANOTHER_PLACE, self.reference)):
@@ -117,7 +112,7 @@ class References:
         """References, with the sections of the Code that their parentheses give."""
         self._code_aside = ""
         places = self.cursor.attempt(self.references)
-        return _in_the_code(places, self._code_aside) if places else None
+        return in_the_code(places, self._code_aside) if places else None
 
     def labels(self, like: Place) -> list[Place] | None:
         """Bare labels, for units of the same kind as another."""
@@ -160,18 +155,22 @@ class References:
             while named and cursor.after(rf"(?:{AND})(?: {items})?", self.reference):
                 pass
             return _parts(Part("contents")) if named else None
-        if found := cursor.take(rf"(?:the |its )?(?:(section|{DIVISION}|{UNIT}) (?:(?-i:[A-Z]+) )?)?{_HEADING}"):
+        if found := cursor.take(
+            rf"(?:the |its )?(?:(section|{DIVISION}|{UNIT}) (?:(?-i:[A-Z]+) )?)?{_HEADING}"
+        ):
             if cursor.take("and (?:the )?text"):
                 return [Place(path=(Part("heading"),)), Place()]
             return _parts(Part("heading", (found[1] or "").lower()))
         if cursor.take(rf"the (?:(?:section|{UNIT}) )?(?:designation|enumerator|designator)"):
             with_heading = cursor.take(r"and (?:all that follows through )?(?:the )?(?:\w+ )?heading")
             return _parts(Part("label", "with heading" if with_heading else ""))
-        if found := cursor.take(rf"the (first|last) (two|three|2|3) sentences"):
+        if found := cursor.take(r"the (first|last) (two|three|2|3) sentences"):
             counts = range(1, 3 if found[2] in ("two", "2") else 4)
             numbers = counts if found[1] == "first" else [-count for count in reversed(counts)]
             return [Place(path=(Part("sentence", str(number)),)) for number in numbers]
-        if found := cursor.take(rf"the ((?:(?:{ORDINAL})(?:,? and|,)? (?:the )?)+)(?:flush )?(sentence|proviso)s?"):
+        if found := cursor.take(
+            rf"the ((?:(?:{ORDINAL})(?:,? and|,)? (?:the )?)+)(?:flush )?(sentence|proviso)s?"
+        ):
             numbers = [ORDINALS[each] for each in re.findall(ORDINAL, found[1].lower())]
             is_sentence = found[2].lower() == "sentence"
             return [Place(path=(Part("sentence" if is_sentence else "proviso", str(n)),)) for n in numbers]
@@ -217,24 +216,9 @@ class References:
         return [Place(path=path) for path in paths]
 
     def _label_lists(self, rank: int) -> list[Path] | None:
-        """Such as “(1)(A), (3) through (5), and (7)”."""
-        first = self.cursor.take(_LABELS)
-        if not first:
-            return None
-        paths = [_path(first[0], rank)]
-        while found := self.cursor.take(rf"(?:({AND})|(?:through|to)(?: (?:{UNIT}))?) ?({_LABELS})"):
-            path = _path(found[2], rank)
-            if path[0].rank != paths[0][0].rank:  # “(a)(1) and (2)”
-                path = (*(part for part in paths[-1] if part.rank < path[0].rank), *path)
-            if found[1]:
-                paths.append(path)
-                continue
-            labels = labels_through(paths[-1][-1].value, path[-1].value, path[-1].rank)
-            if not labels or path[:-1] != paths[-1][:-1]:
-                return None
-            self.saw_range = True
-            paths += [(*path[:-1], path[-1]._replace(value=label)) for label in labels[1:]]
-        return paths
+        found = self.cursor.attempt(lambda: label_lists(self.cursor, rank))
+        self.is_one_range |= bool(found and found.is_one_range)
+        return found.paths if found else None
 
     def _sections(self) -> list[Place] | None:
         if found := self.cursor.take(rf"(\d+) {CODE} (?:§ ?)?(?=\d)"):
@@ -244,19 +228,19 @@ class References:
         return self._section_numbers() if self.cursor.take(r"(?:new )?sections?|sec\.|§+") else None
 
     def _section_numbers(self) -> list[Place] | None:
-        number = rf"({SECTION_NUMBER}(?:\.\d+[a-z]?)?)(?: ?({_LABELS}))?"
+        number = rf"({SECTION_NUMBER}(?:\.\d+[a-z]?)?)(?: ?({LABELS}))?"
         found = self.cursor.take(number)
         if not found:
             return None
-        places = [Place(section=found[1].translate(DASHES), path=_path(found[2] or "", 0))]
+        places = [Place(section=found[1].translate(DASHES), path=path_of(found[2] or "", 0))]
         while True:
             last = places[-1]
             if self.cursor.take(r"(?=⟨\d+⟩(?:,? and|,) \d)"):
                 self.cursor.take(ASIDE)
             if found := self.cursor.take(rf"(?:{AND}) {number}(?! U\.S)"):
-                places.append(Place(section=found[1].translate(DASHES), path=_path(found[2] or "", 0)))
-            elif last.path and (found := self.cursor.take(rf"(?:{AND}) ({_LABELS})")):
-                path = _path(found[1], last.path[-1].rank)
+                places.append(Place(section=found[1].translate(DASHES), path=path_of(found[2] or "", 0)))
+            elif last.path and (found := self.cursor.take(rf"(?:{AND}) ({LABELS})")):
+                path = path_of(found[1], last.path[-1].rank)
                 places.append(replace(last, path=(*(p for p in last.path if p.rank < path[0].rank), *path)))
             elif last.section.isdigit() and (found := self.cursor.take(r"through (\d+)")):
                 if not 0 < int(found[1]) - int(last.section) <= MOST_IN_A_RANGE:
@@ -293,20 +277,8 @@ class References:
         return [Place(name)]
 
 
-Rule = Callable[[], list[Place] | None]
-
-
 def _parts(part: Part) -> list[Place]:
     return [Place(path=(part,))]
-
-
-def _path(labels: str, rank: int) -> Path:
-    """`rank` is that of the first label, or 0 if it follows a section's number."""
-    parts: list[Part] = []
-    for label in re.findall(r"\(([^()]+)\)", labels):
-        expected = parts[-1].rank + 1 if parts else rank or min(counts_of(label), default=(1,))[0]
-        parts.append(Part("unit", label.translate(DASHES), count_near(label, expected).rank, is_cited=not rank))
-    return tuple(parts)
 
 
 def _called_new(place: Place) -> Place:
@@ -321,29 +293,3 @@ def _sharing(place: Place, last: Place) -> Place:
     first = place.path[0]
     holders = takewhile(lambda part: part.kind == "unit" and 0 < part.rank < first.rank, last.path)
     return replace(last, path=(*(holders if first.rank else last.path[:-1]), *place.path))
-
-
-def _in_the_code(places: list[Place], aside: str) -> list[Place]:
-    """A note, an appendix or “et seq.” is not the section whose number it has."""
-    found = _CODE_ASIDE.search(aside)
-    if not found:
-        return places
-    title = Citation(title_of_the_code(found[1]), "")
-    if re.search(r"\b(?:note|prec|App)\b", found[2]):
-        return [replace(place, code=None, is_in_a_note=True) for place in places]
-    cited = _CODE_SECTION.findall(found[2])
-    sections = list(dict.fromkeys(place.section for place in places))
-    numbers = list(dict.fromkeys(number.translate(DASHES) for number, _ in cited))
-    is_many = re.search(r"\b(?:et\.? seq|through|to)\b", found[2]) or len(numbers) != len(sections)
-    if is_many or (places[0].divisions and not places[0].section):
-        return [replace(place, code=title) for place in places]
-    coded = [
-        replace(place, code=title._replace(section=numbers[sections.index(place.section)])) for place in places
-    ]
-    if len(coded) == 1 and coded[0].section:
-        own = [part.value for part in coded[0].path if part.kind == "unit"]
-        theirs = [part.value for part in _path(cited[0][1], 0)]
-        if any(mine != other for mine, other in zip(own, theirs, strict=False)):
-            problem = f"The bill's own citation and the one in parentheses, {found[0]}, name different units."
-            return [replace(coded[0], problem=problem)]
-    return coded

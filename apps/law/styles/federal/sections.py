@@ -38,7 +38,9 @@ def replacing(place: Place, targets: Sequence[Place], is_range: bool, new: str) 
     by_section: dict[Place, list[Place]] = {}
     for target in targets:
         names_its_own = target.law or target.section or target.divisions
-        by_section.setdefault(place.then(replace(target, path=())) if names_its_own else place, []).append(target)
+        by_section.setdefault(place.then(replace(target, path=())) if names_its_own else place, []).append(
+            target
+        )
     return [
         Done(holder, Replace(Parts(tuple(each.path for each in within), is_range), new))
         for holder, within in by_section.items()
@@ -50,7 +52,9 @@ def _replacing_sections(places: Sequence[Place], new: str) -> list[Done]:
     if not sections:
         return [Done(place, Replace(Parts(), new)) for place in places]
     done = [Done(place, Replace(Parts(), sections.pop(place.section, ""))) for place in places]
-    return done + [Done(places[0].then(Place(section=number)), Enact(text)) for number, text in sections.items()]
+    return done + [
+        Done(places[0].then(Place(section=number)), Enact(text)) for number, text in sections.items()
+    ]
 
 
 def renumberings(place: Place, old: Sequence[Place], new: Sequence[Place]) -> list[Done] | None:

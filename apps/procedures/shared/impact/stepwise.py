@@ -12,9 +12,8 @@ from apps.bills.provisions import cite
 from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt
 from apps.llm.replies import TWO_SENTENCES, ReplyModel, YesOrNo, form, list_of, one_line, words
-from apps.procedures.shared.impact.comparison import Difference
 from apps.procedures.shared.impact.note import EVERYONE, Baseline, Effect, Size
-from apps.procedures.shared.impact.pieces import Piece, pieces_of
+from apps.procedures.shared.impact.pieces import Piece
 from apps.procedures.shared.impact.rewordings import added_words
 from apps.procedures.shared.impact.whole import Findings
 from apps.procedures.shared.once import Once, digest
@@ -54,11 +53,8 @@ class StepwiseExplainer:
         self._title = title if len(title) <= LONGEST_TITLE else ""
         self._replies = Once[Any]()
 
-    async def explain(
-        self, draft: Draft, differences: Sequence[Difference], baseline: Baseline
-    ) -> Findings | None:
+    async def explain(self, draft: Draft, pieces: Sequence[Piece], baseline: Baseline) -> Findings | None:
         """None if any rule got no answer, since those whom it touches would seem untouched."""
-        pieces = pieces_of(draft, differences)
         if not pieces:
             return Findings(f"It repeats {baseline}.", "It changes nothing.", [], [])
         found = await together(self._explain_piece(draft, each) for each in pieces)

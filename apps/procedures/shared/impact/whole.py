@@ -12,7 +12,7 @@ from apps.llm.replies import form, list_of, tags, words
 from apps.procedures.shared.impact.comparison import Difference
 from apps.procedures.shared.impact.note import MOST_EFFECTS, Direction, Effect, ImpactNote, Size
 from apps.procedures.shared.prompting import PROMPTS
-from apps.procedures.shared.showing import tagged_text, words_shown
+from apps.procedures.shared.showing import effect_on_the_law, tagged_text, words_shown
 from apps.procedures.shared.working_text import WorkingText, sources_of
 
 NOTE_TOKENS = 900
@@ -41,11 +41,13 @@ async def explain_whole(
     `earlier` is a note to follow, and `since` is what the draft has changed in the words that it was about.
     """
     provision = draft.provision
+    on_the_law = effect_on_the_law(working_text, draft, changes)
     prompt = PROMPTS.render(
         "write_note",
         shared=tagged_text(working_text, draft),
         sources=sources_of([provision], working_text.background(provision)),
         differences=changes,
+        on_the_law=on_the_law.text,
         earlier=earlier,
         since=since,
         most=MOST_EFFECTS,
@@ -54,7 +56,7 @@ async def explain_whole(
     if reply is None:
         return None
     check = QuotationChecker(
-        [*words_shown(working_text, [draft]), *(each.after for each in changes)]
+        [*words_shown(working_text, [draft]), *(each.after for each in changes), *on_the_law.quotable]
     ).check_figures
     effects = []
     for each in reply.effects:

@@ -7,9 +7,11 @@ from typing import Any
 from apps.amendments.draft import Draft, DraftChange
 from apps.bills.provisions import cite
 from apps.journal.interface import Journal, together
+from apps.law.extracts import adds_a_rule
 from apps.procedures.shared.controls import HARM
 from apps.procedures.shared.impact import comparison
 from apps.procedures.shared.impact.comparison import Difference
+from apps.procedures.shared.impact.law_rules import rules_changed_by, rules_of
 from apps.procedures.shared.impact.note import CORRECTIONS, NOTE_EVENT, Baseline, ImpactNote, NoteTest
 from apps.procedures.shared.impact.stepwise import StepwiseExplainer
 from apps.procedures.shared.impact.whole import Findings, explain_whole
@@ -85,6 +87,7 @@ class NoteWriter:
         notices = []
         if lacking := sum(note is None for note in notes):
             notices.append(f"{lacking} of {len(notes)} impact notes got no usable answer.")
+        notices += self._working_text.law_notices()
         if corrected := sorted({note.label for note in notes if note and note.corrected_by}):
             notices.append(f"Staff corrected the impact notes on: {'; '.join(corrected)}.")
         return notices
@@ -127,13 +130,36 @@ class NoteWriter:
     async def _explain(
         self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference]
     ) -> Findings | None:
+        """What cannot be known without the law is said by code, and no model is left to guess at it."""
+        law = self._working_text.law_in(draft)
+        in_steps = "strong" in self._journal.two_step_tiers
+        blind = law.blind_passages(counting_failures=in_steps)
+        if not blind:
+            return await self._ask(key, draft, baseline, changed)
+        unknown = PROMPTS.part("unknown_effect", law=law)
+        if baseline == "the text as it stands":
+            if any(each.origin.id not in blind or adds_a_rule(each.before, each.after) for each in changed):
+                return await self._ask(key, draft, baseline, changed)
+        elif not law.is_blind(draft, counting_failures=in_steps):
+            found = await self._ask(key, draft, baseline, changed)
+            changed_ids = {each.origin.id for each in changed}
+            return found and found._replace(
+                instead=f"{found.instead} Part of its effect is unknown. {unknown}",
+                effects=[each for each in found.effects if each.passage not in blind - changed_ids],
+            )
+        return Findings(unknown, "Its effect is unknown.", [], [])
+
+    async def _ask(
+        self, key: str, draft: Draft, baseline: Baseline, changed: Sequence[Difference]
+    ) -> Findings | None:
         is_a_change = baseline == "the text as it stands"
         # A provision that is struck whole has no passage for a reply to name, and leaves the law as it is.
         if not draft.live:
             return Findings("Current law applies.", "The provision has no text, so nothing changes.", [], [])
         if "strong" in self._journal.two_step_tiers:
-            differences = changed if is_a_change else comparison.from_current_law(draft)
-            return await self._stepwise.explain(draft, differences, baseline)
+            law = self._working_text.law
+            rules = rules_changed_by(draft, changed, law) if is_a_change else rules_of(draft, law)
+            return await self._stepwise.explain(draft, rules, baseline)
         if is_a_change:
             # Or a mistake that staff mended in the printed text's note would come back in this one.
             mended = await self._corrected(f"note/{draft.provision.key}", draft)

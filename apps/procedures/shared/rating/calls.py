@@ -6,10 +6,10 @@ from statistics import fmean
 from apps.amendments.draft import Draft
 from apps.bills.provisions import Provision
 from apps.journal.interface import Tier
+from apps.law.extracts import LawExtracts
 from apps.procedures.interface import CallBatch
-from apps.procedures.shared.impact.comparison import from_current_law
+from apps.procedures.shared.impact.law_rules import rules_of
 from apps.procedures.shared.impact.note import MOST_EFFECTS
-from apps.procedures.shared.impact.pieces import pieces_of
 from apps.procedures.shared.impact.stepwise import CALLS_FOR_A_RULE, EFFECTS_OF_A_RULE
 
 NOTE = 800  # a capable model's, both as it is written and as raters are shown it
@@ -22,7 +22,13 @@ RULES_IN_A_DRAFT = 6  # the most clauses that answer an open question, whose tex
 class RatingCalls:
     """Turns counts of notes and ratings into batches of calls, for the way in which each model is asked."""
 
-    def __init__(self, two_step_tiers: Iterable[Tier], provisions: Iterable[Provision], shared: int) -> None:
+    def __init__(
+        self,
+        two_step_tiers: Iterable[Tier],
+        provisions: Iterable[Provision],
+        shared: int,
+        law: LawExtracts | None = None,
+    ) -> None:
         """`provisions` is empty for a text not yet drafted. `shared` is a provision's usual prompt."""
         tiers = set(two_step_tiers)
         self.in_two_steps = "cheap" in tiers
@@ -31,9 +37,7 @@ class RatingCalls:
         self._rules = [1]  # calls for each provision's note
         if self._rule_by_rule:
             drafts = [Draft.of(each) for each in provisions]
-            self._rules = [len(pieces_of(each, from_current_law(each))) for each in drafts] or [
-                RULES_IN_A_DRAFT
-            ]
+            self._rules = [len(rules_of(each, law or LawExtracts())) for each in drafts] or [RULES_IN_A_DRAFT]
         self._groups_a_call = EFFECTS_OF_A_RULE if self._rule_by_rule else MOST_EFFECTS
         self._notes_a_change = 2 if self.in_two_steps else 1  # the second is on undoing it
 

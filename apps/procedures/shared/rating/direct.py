@@ -12,10 +12,17 @@ from apps.journal.interface import Journal, together
 from apps.llm.interface import Prompt, Source
 from apps.llm.replies import TWO_SENTENCES, Prose, ReplyModel, tags
 from apps.personas.persona import Member
+from apps.procedures.shared.impact.comparison import made_by
 from apps.procedures.shared.impact.note import ImpactNote, with_notes
 from apps.procedures.shared.prompting import PROMPTS
 from apps.procedures.shared.rating.interface import RaterAnswer, Raters
-from apps.procedures.shared.showing import background_of, plain_text, tagged_text, words_shown
+from apps.procedures.shared.showing import (
+    background_of,
+    effect_on_the_law,
+    plain_text,
+    tagged_text,
+    words_shown,
+)
 from apps.procedures.shared.working_text import WorkingText, sources_of
 
 OPINION = 250  # characters in a usual one, for estimates
@@ -54,8 +61,10 @@ class DirectRaters(Raters):
     ) -> RaterAnswer | None:
         text = self._text([draft], [await self.notes.on_text(draft)], tagged=True)
         note = await self.notes.on_change(draft, change)
-        proposal = with_notes(PROMPTS.part("proposal", draft=draft, change=change), [note])
-        checker = text.checker.besides([change.text, *(note.texts if note else ())])
+        on_the_law = effect_on_the_law(self.working_text, draft, made_by(draft, change))
+        worded = filter(None, [PROMPTS.part("proposal", draft=draft, change=change), on_the_law.text])
+        proposal = with_notes("\n\n".join(worded), [note])
+        checker = text.checker.besides([change.text, *(note.texts if note else ()), *on_the_law.quotable])
         return await self._ask(key, [draft], text._replace(checker=checker), member, proposal=proposal)
 
     async def on_version(

@@ -60,4 +60,6 @@ def _opens(before: str, row: str, width: int) -> bool:
         return stopped or len(number["number"]) < 3
     if ENUMERATOR.match(row):
         return stopped or before.endswith(",") or bool(ENUMERATOR.match(before))
-    return (stopped or (row.isupper() and not before.isupper())) and bool(NAMED_NUMBER.match(row) or CONTAINER.match(row))
+    return (stopped or (row.isupper() and not before.isupper())) and bool(
+        NAMED_NUMBER.match(row) or CONTAINER.match(row)
+    )
