@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from apps.law.changes import Outcome, SectionChange
-from apps.law.citations import Citation, code_title
+from apps.law.citations import DASHES, SECTION_NUMBER, Citation, code_title
 from apps.law.execution.new_text import whole_section
 from apps.law.execution.operations import Operation
 from apps.law.execution.parts import DoesNotFitError, MissingWordsError, PartFinder
@@ -31,11 +31,14 @@ from apps.law.shelf import Shelf
 from apps.law.text import LawSection
 
 CLERICAL = "It changes a table of contents, or the heading of a chapter or the like, and no section."
+THROUGHOUT = "It is to a whole chapter or law, and is shown only in those of its sections that are on hand."
 NO_LAW_NAMED = "The bill does not say which law it means."
 REWORDED = (
     "The Code rewords an Act's references and dates, so the bill may be right. The Act itself would show."
 )
-_EDITORS_REWORD = re.compile(r"(?i:\bsec(?:tions?\b|\.)|title\b|enactment)|\bAct\b|^\d{1,4}[A-Z]*(?:\(|,|$)")
+_EDITORS_REWORD = re.compile(
+    r"(?i:\bsec(?:tions?\b|\.)|title\b|chapter|part\b|enactment)|\bAct\b|U\.S\.C|^\d{1,4}[A-Z]*(?:\(|,|$)"
+)
 _AT_ONCE = re.compile(r"as if|(?:on|upon|as of) (?:the date of )?(?:the )?enactment", re.IGNORECASE)
 
 
@@ -53,7 +56,28 @@ def compare(
     execution = _Execution(instructions, shelf, resolver or Resolver(instructions, shelf))
     for instruction in instructions:
         execution.carry_out(instruction)
+    _mark_doubtful(execution.comparison)
     return execution.comparison
+
+
+def _mark_doubtful(comparison: Comparison) -> None:
+    """An instruction whose place is not known may be to any section whose number it mentions."""
+    lost = [each for each in comparison.elsewhere if each.reason not in (CLERICAL, THROUGHOUT)]
+    for change in comparison.sections:
+        if change.is_missing:
+            lost += [
+                o
+                for o in change.outcomes
+                if not change.citation.law or isinstance(o.instruction.action, Unread)
+            ]
+    for instruction, reason, _ in lost:
+        own_words = re.sub(r"“[^”]*”|by (?:sub)?section \S+|\(\w+\)", "", instruction.source.words)
+        mentioned = set(re.findall(SECTION_NUMBER, own_words.translate(DASHES)))
+        for change in comparison.sections:
+            numbers = {change.citation.section, *(each.instruction.place.section for each in change.outcomes)}
+            is_there = any(each.instruction.source == instruction.source for each in change.outcomes)
+            if mentioned & numbers and not change.is_missing and not is_there:
+                change.outcomes.append(Outcome(instruction, f"{reason} It may be to this section."))
 
 
 class _Execution:
@@ -111,6 +135,9 @@ class _Execution:
             return Outcome(
                 instruction, f"The law on hand has more than one section {change.citation.section}."
             )
+        is_renumbered = any(isinstance(each.instruction.action, Renumber) for each in change.outcomes)
+        if not is_renumbered and (problem := self._resolver.slip_in(instruction.place, change.citation)):
+            return Outcome(instruction, problem, is_finding=True)
         if reason := _held_back(change, instruction):
             return Outcome(instruction, reason)
         try:
@@ -142,7 +169,7 @@ class _Execution:
         change = self._change_of(citation)
         is_vacant = bool(
             re.match(
-                r".\[?§[^\ue030]{0,20}\b(?:Repealed|Omitted|Transferred|Renumbered|Reserved)\b",
+                r".\[?§[^\ue030]{0,40}\b(?:Repealed|Omitted|Transferred|Renumbered|Reserved)\b",
                 change.redline.text,
             )
         )
@@ -189,9 +216,7 @@ class _Execution:
                 fits = is_sure and is_exact
                 here = replace(instruction, action=Replace(Parts())) if repeals else instruction
                 change.outcomes.append(self._outcome(change, here) if fits else Outcome(instruction, reason))
-        reason = (
-            "It is to a whole chapter or law, and is shown only in those of its sections that are on hand."
-        )
+        reason = THROUGHOUT
         if not is_exact:
             reason = action.reason if isinstance(action, Unread) else "It names no section."
         self.comparison.elsewhere.append(Outcome(instruction, reason))

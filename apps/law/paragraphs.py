@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from apps.law.enumerators import Labelled, count_near, counts_of, levels_of
 from apps.law.text import HEADING_END, LABEL, RESERVED, flush_break, unit_break
@@ -21,9 +22,11 @@ _OPENERS = (
     "|The|There|This|To|Under|Unless|Upon|When|Whenever|Where|Whoever|With|Within"
 )
 _OPENS_A_SENTENCE = re.compile(rf"(?:{_OPENERS}) ")
-_RUN_IN_HEADING = re.compile(rf"([A-Z“][^.:—]{{2,160}}?[a-z\d”]) (?=(?:{_OPENERS}),? \S)")
+_RUN_IN_HEADING = re.compile(rf"([A-Z\d“][^.:—]{{2,160}}?[a-z\d”]) (?=(?:{_OPENERS}),? \S)")
 _UNFINISHED = re.compile(r"\b(?:a|an|and|as|by|for|from|in|of|on|or|the|to|under|with)$")
 _NAMED_BY_A_LETTER = re.compile(r"(?i:(?:sub)?(?:part|title|chapter)|class|division|schedule) A ")
+_BUILT_FRACTION = re.compile(r"[¹²³⁴⁵⁷]⁄[\d₀-₉]+")
+_FRACTIONS = {normalize("NFKC", each): each for each in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
 _LEADS_IN = ("—", ":", "--")
 
 
@@ -46,7 +49,13 @@ class _Line:
 
 def tidy(words: str) -> str:
     """With single spaces, and without characters that a reader does not see."""
-    return " ".join(RESERVED.sub("\ufffd", clean(words)).replace(SOFT_HYPHEN, "").split())
+    words = RESERVED.sub("\ufffd", clean(words)).replace(SOFT_HYPHEN, "")
+    return " ".join(with_whole_fractions(words).split())
+
+
+def with_whole_fractions(words: str) -> str:
+    """A bill's print builds ½ from three characters, where the Code has one."""
+    return _BUILT_FRACTION.sub(lambda found: _FRACTIONS.get(normalize("NFKC", found[0]), found[0]), words)
 
 
 def opening_label(words: str) -> str:
@@ -92,7 +101,7 @@ def _heading_of(words: str, dashed: bool) -> tuple[str, str]:
     """The heading, if there is one, and the words after it."""
     if (found := _DASHED_HEADING.match(words)) and ". " not in re.sub(r"\b\w{1,3}\. ", "", found[1]):
         return found[1], words[found.end() :]
-    if dashed or not re.match("[A-Z“]|\\d+-", words):
+    if dashed or not re.match(r"[A-Z“]|\d+-|\d{4} ", words):
         return "", words
     # The Code sets headings in bold, which plain text loses.
     found = _RUN_IN_HEADING.match(words)

@@ -41,10 +41,37 @@ class Resolver:
         # The Act itself, if it is on hand, has the very words that the bill quotes.
         if place.law and place.section and self._shelf.section(own):
             return own
-        if not given and place.section and not place.is_in_a_note:
-            found = self._sections_by_origin(place.law).get(place.section, [])
-            given = self._aliases.get(own.key) or (found[0] if len(found) == 1 else None)
-        return given or own
+        if not place.section or place.is_in_a_note:
+            return given or own
+        credited = self._sections_by_origin(place.law).get(place.section, [])
+        if given:
+            return given if self._is_sound(given, place) or len(credited) != 1 else credited[0]
+        return self._aliases.get(own.key) or (credited[0] if len(credited) == 1 else own)
+
+    def slip_in(self, place: Place, citation: Citation) -> str:
+        """A slip in the Code's citation would otherwise send an instruction to some other section."""
+        given = place.code
+        if not given or not given.section or not code_title(citation.law) or code_title(place.law):
+            return ""
+        if given.key != citation.key:
+            return f"The bill cites {given} for section {place.section}, which the Code has at {citation}."
+        held = self._shelf.section(given)
+        if held and not self._is_sound(given, place) and not self._is_numbered_otherwise(place.law):
+            actual = held.origin.section
+            return f"The bill cites {given} for section {place.section}, but that is section {actual}."
+        return ""
+
+    def _is_sound(self, given: Citation, place: Place) -> bool:
+        held = self._shelf.section(given)
+        numbers = ("", place.section.casefold())
+        return held is not None and (not place.section or held.origin.section.casefold() in numbers)
+
+    def _is_numbered_otherwise(self, law: str) -> bool:
+        """An Act that Congress passed twice has two sets of numbers, and the Code credits only one."""
+        known = self._known.get(law_key(law), {})
+        return (
+            not self._sections_by_origin(law) and sum(bool(self._shelf.section(each)) for each in known) > 1
+        )
 
     def members(self, place: Place) -> Iterable[tuple[Citation, bool]]:
         """The sections on hand that a chapter or a whole law may hold, and whether each surely is one."""

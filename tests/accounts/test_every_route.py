@@ -26,6 +26,7 @@ from apps.exports.kinds import ExportKind
 from apps.exports.tasks import make_export
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
+from apps.law.actions import add_laws
 from apps.llm.models import ModelProfile
 from apps.operations.models import Process
 from apps.personas import uploads
@@ -96,6 +97,10 @@ RULES = {
     **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
     **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
     "api-export-list": SIGNED_IN,
+    **dict.fromkeys(["laws", "print-law", "section-law", "section-changes", "print-exports"], READERS),
+    **dict.fromkeys(["api-law-detail", "api-print-law-law"], READERS),
+    "law-remove": WORKERS,
+    "api-law-list": SIGNED_IN,
     **dict.fromkeys(["experiments", "experiment", "experiment-pdf", "experiment-csv", "compare"], READERS),
     **{f"experiment-{verb}": WORKERS for verb in ("new", "pause", "resume", "cancel", "rerun", "cap")},
     **dict.fromkeys(["record-new", "transcript-new", "measure-again"], WORKERS),
@@ -210,6 +215,7 @@ class World:
             "transcript_id": office.workspace.transcripts.create(name="Monday", said=[]).pk,
             "collection_id": collection.pk,
             "document_id": collection.documents.get().pk,
+            "law_id": add_laws(office.analyst, office.workspace, [ContentFile(b"1 U.S.C. 1\nA.", "a")])[0].pk,
             "pool_id": pool.pk,
             "persona_id": persona.pk,
             "batch": uploads.keep(owner, pool, [ContentFile(b"name,description\nA,You.", "a.csv")]),

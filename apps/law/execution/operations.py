@@ -80,6 +80,11 @@ class Operation:
             is_mid_line = end < len(self._text) and not is_break(self._text[end])
             return Splice(0, end, lines + flush_break(0) * (is_mid_line and lines.endswith(HEADING_END)))
         unit = self._parts.root.at(start if start < end else start - 1)
+        if unit.has_heading and unit.parent and end <= unit.label_end:
+            # The Code's editors give a unit a heading, so “(e)(1)” has that between its two labels.
+            inner = new.strip().removeprefix(self._text[start:end].strip())
+            if (start == end > unit.start + 1 or inner != new.strip()) and new_text.opens_a_unit(inner):
+                start, end, new = unit.words_start, unit.words_start, inner
         takes_whole_lines = (
             start < end and is_break(self._text[start]) and is_break(self._text[end : end + 1] or "\ue000")
         )

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from apps.law.execution.parts import DoesNotFitError, MissingWordsError, PartFinder, Span
 from apps.law.instructions import Parts, Stretch, Target, Words
+from apps.law.paragraphs import tidy
 from apps.law.text import BREAKS, HEADING_END, LABEL, SPACE, is_break
 from apps.text.shortening import shortened
 
@@ -30,6 +31,7 @@ def _pattern(quoted: str, any_case: bool) -> re.Pattern[str]:
     heading_ends = max(
         (at for at, token in enumerate(tokens) if len(token) > 1 and token[0] == "."), default=0
     )
+    opens_a_heading = bool(re.match(rf"{LABEL} [A-Z]{{2}}", quoted))
     pattern = ""
     for at, token in enumerate(tokens):
         if at:
@@ -38,7 +40,7 @@ def _pattern(quoted: str, any_case: bool) -> re.Pattern[str]:
             pattern += after_a_label + (f"{SPACE}+" if between_words else f"{_GAP}?")
         if len(token) > 1 and token[0] == ".":
             pattern += rf"(?:\.? ?—|\.?{HEADING_END})"
-        elif at < heading_ends and token[0].isalpha():
+        elif token[0].isalpha() and (at < heading_ends or (opens_a_heading and token.isupper())):
             pattern += f"(?i:{re.escape(token)})"
         else:
             pattern += _ALIKE.get(token) or re.escape(token)
@@ -85,9 +87,11 @@ class WordFinder:
         return found
 
     def occurrences(self, words: Words, span: Span) -> list[Match]:
-        quoted = words.text.strip()
+        quoted = tidy(words.text)
         if not quoted:
             return []
+        if quoted == "." and span.kind == "heading":
+            return [(span.end, span.end)]  # the Code leaves out the period that ends a heading
         if quoted == "." and not words.edge:
             found = [(start, start + 1) for start, _ in self._parts.full_stops(span)]
         else:

@@ -7,7 +7,8 @@ from apps.law.text import Origin
 
 _ACT = r"Pub\. ?L\. \d+[-–]\d+|[A-Z][a-z]+\.? \d+, \d{4}, ch\. \d+"
 CREDIT = re.compile(rf"\((?:Added |R\.S\. |{_ACT}).*(?:Stat\.|R\.S\.).*\)\.?")
-_FIRST_ACT = re.compile(rf"\(({_ACT}),[^;§]*§ ?({SECTION_NUMBER})(?![\w(–-])")
+# In “§ 2[18]”, section 2 of a later Act restates section 18 of the one that bills cite.
+_FIRST_ACT = re.compile(rf"\(({_ACT}),[^;§]*§ ?(?:\d+ ?\[)?({SECTION_NUMBER})(?![\w(\[–-])")
 
 
 def origin_in(credit: str) -> Origin:

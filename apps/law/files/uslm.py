@@ -13,7 +13,7 @@ from apps.law.files.credits import origin_in
 from apps.law.paragraphs import section_line, tidy
 from apps.law.text import HEADING_END, LawSection, Origin, flush_break, unit_break
 from apps.reader.document import CELL_BREAK, UnreadableError
-from apps.reader.formats.markup import Element, local_name
+from apps.reader.formats.markup import Element, local_name, words_of
 
 IS_THE_CODE = re.compile(
     rb"<(?:\w+:)?uscDoc[\s>]|<(?:\w+:)?(?:section|chapter|title)\s[^>]*identifier=[\"']/us/usc/t"
@@ -83,7 +83,7 @@ def _section(element: Element, as_of: date | None) -> LawSection | None:
     ]
     credit = element.find("{*}sourceCredit")
     head = section_line(_words(element.find("{*}num")), _words(element.find("{*}heading")))
-    origin = Origin() if credit is None else origin_in(_words(credit))
+    origin = Origin() if credit is None else origin_in(tidy(words_of(credit)))
     return LawSection(citation, head + _body(element, 0, None), tuple(divisions[::-1]), origin, as_of)
 
 

@@ -121,6 +121,8 @@ def _step(
         continued = []
     # A series that starts again at the same indent is a new list, not a deeper one.
     restarted = [each for each in held if each.ordinal == 1 and _aligned(levels[each.depth].indent, indent)]
+    if len(mark) == 2 and mark[0] == mark[1] and not continued:  # (aa) opens a list under (I)
+        restarted = [each for each in restarted if each.series.endswith(("aa", "AA"))]
     if inserted and not continued and mark[0] != mark[-1]:
         fresh, restarted = [], []  # "(1A)" follows "(1)"
     options = continued or restarted or fresh or inserted or held or [_Option(len(levels), *readings[-1])]

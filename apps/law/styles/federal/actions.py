@@ -92,6 +92,14 @@ class Actions:
             self._cursor.take(r",? and (?:is |are )?(?:transferred|moved|inserted) .*")
         return Clause([], done) if done and self._cursor.take(_END) else None
 
+    def restatement(self, subjects: Sequence[Place]) -> Clause | None:
+        """The rest of “Subsections (a) and (b) are amended to read as follows”, with one text for all."""
+        new = self._cursor.after(_TO_READ, self._cursor.quote)
+        is_one_text = len({each.section for each in subjects}) == 1 or not any(each.path for each in subjects)
+        if new is None or not is_one_text or not self._cursor.take(_END):
+            return None
+        return Clause([], replacing(Place(), subjects, False, new))
+
     def _narrowed(self, places: list[Place]) -> list[Place]:
         while inner := self._cursor.after(r",? ?(?:in|within|under)", self._references.whole):
             places = [place.then(each) for place in places for each in inner]
@@ -128,20 +136,22 @@ class Actions:
             targets.mark_last(edge="end")
         while targets.words and cursor.take(rf"(?:{AND})(?= «)"):
             targets.read()
-        news = cursor.after(_AND_INSERTING, lambda: self._replacements(len(targets.words)))
+        news = cursor.after(_AND_INSERTING, lambda: self._replacements(targets))
         if news:
             cursor.take(rf",? ?(?:respectively|{_INSTEAD})")
             targets.qualify()
         return _replacing(place, targets, news or [""])
 
-    def _replacements(self, most: int) -> list[str] | None:
+    def _replacements(self, targets: Targets) -> list[str] | None:
         if (new := self._new_text()) is None:
             return None
         news = [new]
-        while len(news) < most and (more := self._cursor.after(AND, self._cursor.quote)):
+        while len(news) < len(targets.words) and (more := self._cursor.after(AND, self._cursor.quote)):
             news.append(more)
         # With a position of its own, the insertion is a second action.
-        return None if self._cursor.sees(r",? ?(?:after|before|immediately)") else news
+        is_placed = targets.units or targets.places != [Place()] or targets.is_at_an_edge
+        position = "after|before|immediately" + ("|at the (?:end|beginning) of" if is_placed else "")
+        return None if self._cursor.sees(rf",? ?(?:{position})") else news
 
     def _insert(self, place: Place, targets: Targets, position: Position | None) -> list[Done] | None:
         cursor = self._cursor

@@ -1,4 +1,4 @@
-"""The citation of the US Code that a bill gives in parentheses after an Act's own, such as “(7 U.S.C. 2012)”."""
+"""The US Code's citation that a bill gives after an Act's own, such as “(7 U.S.C. 2012)”."""
 
 import re
 from dataclasses import replace

@@ -16,32 +16,38 @@ from apps.law.styles.federal.code_citations import in_the_code
 from apps.law.styles.federal.cursor import ASIDE, Cursor
 from apps.law.styles.federal.labels import LABELS, label_lists, path_of
 from apps.law.styles.federal.vocabulary import AND, DIVISION, ORDINAL, ORDINALS, UNIT
+from apps.law.styles.statements import QUOTE
 
 MOST_IN_A_RANGE = 500  # sections
 
 # “in (a) and in (b)” is a list, unless another action is to be done in the second.
 _ANOTHER_PLACE = rf",? and in(?= [^,]*?(?:,? and (?:by )?insert|[.,;]? ?(?:and)?$))|{AND}"
+_CLOSING_WORDS = (
+    r"the (?:(?:flush|undesignated|concluding|continuation|left) )+(?:matter|material|text|sentence|language)"
+    r"(?: at the end)?"
+)
 _HEADING = "(?:headings?|catchline|header|caption)"
 _MATTER = (
     r"(?:the )?(?:undesignated |flush |flush left |continuation )*(?:matter|text|material|language|portion)"
 )
 # An aside between commas runs until the sentence takes up its thread again.
 _COMMA_ASIDE = (
-    r",? ?as (?:so |previously |further |most recently )*"
+    r",? ?(?:as|commonly|popularly) (?:so |previously |further |most recently )*"
     r"(?:amended|added|(?:re)?designated|inserted|transferred|enacted|renumbered|in effect|revised|moved"
-    r"|restored|renamed)\b.*?"
+    r"|restored|renamed|known as)\b.*?"
     r"(?=,? (?:is|are) |,? (?:and )?by (?!preceding)\w+ing |,? and (?:insert|add|redesignat|by )"
-    r"|,? (?:the following|to read|to appear|so as)|, (?:in|strike|as (?:sub|sec|par|cl))"
+    r"|,? (?:the following|to read|to appear|so as)|, (?:of|in|strike|as (?:sub|sec|par|cl))"
     r"|,? ?«|[—:;]|,? and$|[.,]?$)"
 )
 _ACT = (
-    r"(?:the )?((?-i:[A-Z\d])(?:[^«⟨—;]|—(?=\w))*?)"
-    r"(?= ?⟨|,? as (?:amended|added|enacted|so )|, (?:by|in) |,? and (?:(?:sub)?section|the item)|;|[.,—:]?$)"
+    r"(?:the )?((?-i:[A-Z\d])(?:[^«⟨—;]|—(?=\w)|«\d+»(?= (?-i:[A-Z])))*?)"
+    r"(?= ?⟨|,? as (?:\w+ed|so) |, (?:by|in|entitled) |,? and (?:(?:sub)?section|the item)|;|[.,—:]?$)"
 )
+_ENTITLED = r"the ((?:Act|Joint Resolution)(?: of \w+ \d+, \d{4},)?) (?:entitled|titled)(?= «)"
 _NAMES_A_LAW = re.compile(
     r"\b(?:Acts?|Code|Amendments|Resolution|Law|Statutes|Charter|Rules|Plan)\b|^[A-Z]{3,}[-–\w]*$"
 )
-_NO_PART_OF_A_NAME = re.compile(r"\b(?:section|this|such|shall|including|date|(?:Office|functions) of)\b")
+_NO_PART_OF_A_NAME = re.compile(r"\b(?:section|this|such|shall|including|date|functions)\b")
 
 
 @dataclass(frozen=True)
@@ -121,7 +127,8 @@ class References:
 
     def _such(self) -> list[Place] | None:
         found = self.cursor.take(
-            rf"(?:such|that|said|the same) (?:redesignated )?(Act|Code|Public Law|section|{DIVISION}|{UNIT})(s)?"
+            r"(?:such|that|said|the same) (?:redesignated )?"
+            rf"(Act|Code|Public Law|section|{DIVISION}|{UNIT})s?"
         )
         if not found:
             return None
@@ -199,8 +206,7 @@ class References:
     def _unnumbered(self) -> list[Place] | None:
         if self.cursor.take(r"the (?:introductory|opening) (?:matter|text|clause|language)|the chapeau"):
             return _parts(Part("preceding"))
-        flush = r"the (?:(?:flush|undesignated|concluding|continuation|left) )+(?:matter|material|text|sentence|language)"
-        if self.cursor.take(rf"{flush}(?: at the end)?"):
+        if self.cursor.take(_CLOSING_WORDS):
             return _parts(Part("following"))
         if self.cursor.take("the table"):
             return _parts(Part("table"))
@@ -265,12 +271,16 @@ class References:
     def _act(self) -> list[Place] | None:
         if self.cursor.take("the Internal Revenue Code(?: of 19(?:86|54))?"):
             return [Place(title_of_the_code("26"))]
-        if found := self.cursor.take(r"the Act (?:entitled|titled) («\d+»)(?:,? approved \w+ \d+, \d{4})?"):
-            return [Place(f"Act entitled “{self.cursor.over(found[1]).quote()}”")]
+        if found := self.cursor.take(_ENTITLED):
+            name = f"{found[1]} entitled “{self.cursor.quote()}”"
+            self.cursor.take(r",? approved \w+ \d+, \d{4}")
+            return [Place(name)]
         found = self.cursor.take(_ACT) if not self.cursor.sees(f"(?:{UNIT}|section|{DIVISION})s?") else None
         if not found or not _NAMES_A_LAW.search(found[1]) or _NO_PART_OF_A_NAME.search(found[1]):
             return None
-        name = found[1].translate(DASHES)
+        name = re.sub(QUOTE, lambda quote: f"“{self.cursor.quotes[int(quote[1])]}”", found[1]).translate(
+            DASHES
+        )
         # A name may have parentheses of its own before its last words.
         while more := self.cursor.take(rf"{ASIDE} ((?-i:[A-Z]\w+ )*Act(?:(?: of|,) \d{{4}})?)"):
             name += f" ({self.cursor.asides[int(more[1])]}) {more[2]}"

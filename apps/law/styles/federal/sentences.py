@@ -38,12 +38,12 @@ _LISTED = re.compile(
     r"(?:Each of t|T)he following (?:\w+ )?(?:provisions|sections|laws|Acts|subsections)(?: of law)?"
 )
 _DEFAULT_LAW = re.compile(
-    r"when(?:ever)? in this (\w+),? .{0,80}?an amendment .*?to be made to (?:a|that|the) section or other "
+    r"[Ww]he(?:n|never|rever) (?:in )?(?:this (\w+))?.{0,80}?an amendment .*section or other "
     r"provision,? (?:respectively, )?of (.*)"
 )
 _IMPERATIVE = re.compile(r"In (?:sub)?section \d[^«]*, (?:strike|insert|redesignate) ")
 _AFTER_A_REPEAL = re.compile(
-    r" ?(?:in its entirety)?[.;,:]? ?(?:and(?: .*(?:rescinded|never (?:been )?enacted)\.)?)?"
+    r" ?(?:in its entirety|⟨\d+⟩)?[.;,:]? ?(?:and(?: .*(?:rescinded|never (?:been )?enacted)\.)?)?"
 )
 _PUTS_OFF = re.compile(r"(?:Effective|Beginning|On|As of|Upon|If|After)\b")
 
@@ -107,16 +107,18 @@ class SectionReader:
             prefix, subjects = self._subjects(cursor.over(cursor.text[: verb.start()]), places)
             if not subjects and not above.places and not _may_amend(cursor.text, verb):
                 return when, []
+            if verb[1] == "transferred" and not any(each.section or each.path for each in subjects):
+                return when, []  # an office or a fund, and not the words of a law
             when = prefix or when
             predicate = cursor.over(cursor.text[verb.start(1) :])
             if _LISTED.search(cursor.text[: verb.start()]):
                 self._lead_ins.append(_LeadIn(statement, subjects or places, when, predicate))
                 return when, []
-            clauses = self._predicates(predicate, subjects)
+            clauses = self._predicates(predicate, subjects, is_of_each="each" in verb[0])
             places = subjects or places
         elif above.predicate:
             _, subjects = self._subjects(cursor.over(re.sub(r"[.;,]? ?(?:and)?$", "", cursor.text)), places)
-            clauses = self._predicates(above.predicate, subjects)
+            clauses = self._predicates(above.predicate, subjects, is_of_each=True)
         elif above.places or _IMPERATIVE.match(cursor.text):
             clauses = [self._clause(cursor, place) for place in places]
         else:
@@ -164,8 +166,12 @@ class SectionReader:
                 return prefix.strip(", ") if _PUTS_OFF.match(prefix) else "", places
         return "", []
 
-    def _predicates(self, predicate: Cursor, subjects: Sequence[Place]) -> list[Clause | None]:
+    def _predicates(
+        self, predicate: Cursor, subjects: Sequence[Place], is_of_each: bool
+    ) -> list[Clause | None]:
         verb, _, rest = re.sub(r"^(\w+)", r"\1 ", predicate.text).partition(" ")
+        if verb == "amended" and len(subjects) > 1 and not is_of_each and rest.strip().startswith("to read"):
+            return [Actions(predicate.over(rest), self._antecedents).restatement(subjects)]
         if verb == "amended":
             return [self._clause(predicate.over(rest), subject) for subject in subjects]
         if verb in ("repealed", "struck", "stricken") and _AFTER_A_REPEAL.fullmatch(rest):
@@ -189,7 +195,8 @@ class SectionReader:
         if found := _DEFAULT_LAW.search(cursor.text):
             named = References(cursor.over(found[2]), self._antecedents).whole()
             divisions = [name.split()[0].lower() for name in self._section.within]
-            depth = divisions.index(found[1].lower()) + 1 if found[1].lower() in divisions else 0
+            kind = (found[1] or "").lower()
+            depth = divisions.index(kind) + 1 if kind in divisions else 0
             if named:
                 self._context = replace(
                     self._context, default=named[0], default_within=self._section.within[:depth]

@@ -44,6 +44,10 @@ class Targets:
         self.units: list[Place] = []  # if it is done to whole parts instead
         self.is_range = False
 
+    @property
+    def is_at_an_edge(self) -> bool:
+        return any(isinstance(each, Words) and each.edge for each in self.words)
+
     def read(self) -> bool:
         """Reads one target, and says whether there was one."""
         cursor = self._cursor
@@ -137,7 +141,7 @@ class Targets:
         return None if quoted is None else Words(quoted, every=bool(every))
 
     def _aside(self) -> bool:
-        """Such as “(each place it appears)”. One that makes an exception is not read, and others only explain."""
+        """Such as “(each place it appears)”. Most only explain. One that makes an exception is not read."""
         found = self._cursor.sees(rf",? ?{ASIDE}")
         if not found:
             return False
