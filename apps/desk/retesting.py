@@ -259,5 +259,5 @@ def _library(evidence: FrozenHoldings | None, print_: Print) -> Library:
 
 def _working_text(print_: Print, title: str, summary: str, spec: ModelSpec) -> WorkingText:
     sections = print_.read_sections()
-    law = LawExtracts(held_law(sections, print_))
+    law = LawExtracts(held_law(print_))
     return replace(WorkingText.read(title, sections, spec.window), summary=summary, law=law)

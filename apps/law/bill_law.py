@@ -26,7 +26,7 @@ class Amending(NamedTuple):
 
     @property
     def failures(self) -> list[Outcome]:
-        return [each for each in self.outcomes if each.reason]
+        return [each for each in self.change.failures if each in self.outcomes]
 
     @property
     def others(self) -> list[Outcome]:
@@ -44,6 +44,12 @@ class BillLaw:
     @cached_property
     def instructions(self) -> Instructions:
         return Instructions(list(self.sections.values()), self.place)
+
+    def against(self, shelf: Shelf) -> "BillLaw":
+        """The same bill and other law, without reading its instructions again."""
+        law = BillLaw(list(self.sections.values()), self.place, shelf)
+        law.instructions = self.instructions
+        return law
 
     @cached_property
     def comparison(self) -> Comparison:

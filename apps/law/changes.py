@@ -69,13 +69,14 @@ class SectionChange:
 
     @property
     def failures(self) -> Sequence[Outcome]:
-        return [each for each in self.outcomes if each.reason]
+        """Those of one paragraph of the bill that fail for one reason are given once."""
+        return list({(o.instruction.source, o.reason): o for o in self.outcomes if o.reason}.values())
 
     @property
     def status(self) -> Status:
         if not self.failures:
             return "applied"
-        return "partly" if len(self.failures) < len(self.outcomes) else "not_applied"
+        return "partly" if any(not each.reason for each in self.outcomes) else "not_applied"
 
     @property
     def before(self) -> str | None:

@@ -8,7 +8,7 @@ from apps.law.changes import Outcome, SectionChange
 from apps.law.citations import DASHES, SECTION_NUMBER, Citation, code_title
 from apps.law.execution.new_text import whole_section
 from apps.law.execution.operations import Operation
-from apps.law.execution.parts import DoesNotFitError, MissingWordsError, PartFinder
+from apps.law.execution.parts import DoesNotFitError, MissingWordsError, PartFinder, UnclearLawError
 from apps.law.execution.redline import Redline, Splice
 from apps.law.execution.words import WordFinder
 from apps.law.instructions import (
@@ -156,7 +156,7 @@ class _Execution:
                 return Outcome(instruction, f"{error} {REWORDED}")
             return Outcome(instruction, str(error), is_finding=True)
         except DoesNotFitError as error:
-            return Outcome(instruction, str(error), is_finding=True)
+            return Outcome(instruction, str(error), is_finding=not isinstance(error, UnclearLawError))
         return Outcome(instruction)
 
     def _claimed(self, instruction: Instruction) -> list[Target]:
@@ -234,7 +234,7 @@ class _Execution:
 
 def _held_back(change: SectionChange, instruction: Instruction) -> str:
     """Why an instruction that may well fit must wait on those before it."""
-    for earlier in (each.instruction for each in change.failures):
+    for earlier in (each.instruction for each in change.outcomes if each.reason):
         relabels = isinstance(earlier.action, Redesignate | Move) or (
             isinstance(earlier.action, Unread) and re.search("designat|transfer", earlier.source.words)
         )

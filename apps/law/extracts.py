@@ -14,7 +14,7 @@ from apps.law.amended import as_drafted, with_changes
 from apps.law.bill_law import Amending, BillLaw, amended_by
 from apps.law.effects import LawEffect, effect_of
 from apps.law.execution.redline import Piece
-from apps.law.instructions import Append, Enact, Insert, Instruction, Replace
+from apps.law.instructions import Append, Enact, Insert, Instruction, Replace, Unread
 from apps.law.marked import LawLine, around, lines_of, touched_by
 from apps.reader.document import Passage
 
@@ -123,7 +123,10 @@ def _lines_shown(amending: Amending, shown: Sequence[ChangedLaw]) -> list[LawLin
 
 def _speaks_for_itself(instruction: Instruction) -> bool:
     action = instruction.action
-    return isinstance(action, Enact | Append | Insert | Replace) and len(action.new.split()) >= SHORTEST_RULE
+    return (
+        isinstance(action, Enact | Append | Insert | Replace | Unread)
+        and len(action.new.split()) >= SHORTEST_RULE
+    )
 
 
 class LawExtracts:

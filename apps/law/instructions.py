@@ -163,6 +163,7 @@ class Unread(NamedTuple):
     """Words that amend the law in a way that Plenum cannot carry out."""
 
     reason: str
+    new: str = ""  # the longest text that it quotes
 
 
 Action = Replace | Insert | Append | Redesignate | Move | Renumber | Enact | Layout | Reprint | Unread

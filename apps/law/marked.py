@@ -89,8 +89,8 @@ def touched_by(
 ) -> set[LawLine]:
     """The lines that they change or, if they were not carried out, that they point at."""
     touched = {line for line in lines if any(each in instructions for each in line.makers)}
-    for outcome in change.failures:
-        if outcome.instruction in instructions and change.redline.text:
+    for outcome in change.outcomes:
+        if outcome.reason and outcome.instruction in instructions and change.redline.text:
             aimed_at = _aimed_at(change, outcome.instruction)
             touched.update(line for line in lines if line.after and _bare(line.after) in aimed_at)
     return touched

@@ -79,18 +79,24 @@ def place_of(print_: Print) -> str:
 
 def law_of(print_: Print) -> BillLaw:
     """Against the law that is on hand now."""
-    return _law_of(print_.pk, place_of(print_), laws_on_hand(print_.bill.workspace_id))
+    workspace_id = print_.bill.workspace_id
+    return _against(print_.pk, place_of(print_), workspace_id, laws_on_hand(workspace_id))
+
+
+def held_law(print_: Print) -> BillLaw:
+    """Against a copy of the law on hand, for a job, which cannot ask the database as it goes."""
+    law = law_of(print_)
+    return law.against(HeldSections(law.consulted))
 
 
 @functools.lru_cache(maxsize=2)
-def _law_of(print_id: UUID, place: str, laws: tuple[LawOnHand, ...]) -> BillLaw:
-    print_ = Print.objects.select_related("bill").get(pk=print_id)
-    return BillLaw(print_.read_sections(), place, StoredShelf(print_.bill.workspace_id, laws))
+def _against(print_id: UUID, place: str, workspace_id: int, laws: tuple[LawOnHand, ...]) -> BillLaw:
+    return _alone(print_id, place).against(StoredShelf(workspace_id, laws))
 
 
-def held_law(sections: Sequence[Section], print_: Print) -> BillLaw:
-    """Against a copy of the law on hand, for a job, which cannot ask the database as it goes."""
-    return BillLaw(sections, place_of(print_), HeldSections(law_of(print_).consulted))
+@functools.lru_cache(maxsize=2)
+def _alone(print_id: UUID, place: str) -> BillLaw:
+    return BillLaw(Print.objects.get(pk=print_id).read_sections(), place, HeldSections())
 
 
 def amends_law(print_: Print, section: Section) -> bool:

@@ -62,7 +62,7 @@ def plain_lines(text: str) -> Iterator[str]:
     """As a reader would see them. A unit that opens straight into another shares its line: “(a)(1)”."""
     opening = ""
     for line in LINE.findall(text):
-        words = line[1:].replace(HEADING_END, heading_mark(level_of(line))).strip()
+        words = " ".join(line[1:].replace(HEADING_END, heading_mark(level_of(line))).split())
         if is_unit(line) and re.fullmatch(LABEL, words):
             opening += words
         elif words:

@@ -15,6 +15,9 @@ from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.bills.models import Print
 from apps.law import actions
+from apps.law.changes import Outcome
+from apps.law.citations import Citation
+from apps.law.comparison import Comparison
 from apps.law.forms import LawUploadForm
 from apps.law.marked import around, current_lines, lines_of, touched_by
 from apps.law.models import Law
@@ -55,16 +58,22 @@ def of_print(request: HttpRequest, print_id: UUID) -> HttpResponse:
         return redirect("print-law", print_id)
     law = law_of(print_)
     comparison = law.comparison
-    failures = [each for change in comparison.sections if not change.is_missing for each in change.failures]
     context = {
         **_page_context(print_),
         **_upload_context(request, form, workspace),
         "groups": [(summed_up(changes, law.place), changes) for changes in by_law(comparison)],
-        "findings": [each for each in failures if each.is_finding],
-        "declined": [each for each in failures if not each.is_finding],
+        "findings": _failures(comparison, are_findings=True),
+        "declined": _failures(comparison, are_findings=False),
         "elsewhere": comparison.elsewhere,
     }
     return render(request, "law/print.html", context)
+
+
+def _failures(comparison: Comparison, are_findings: bool) -> list[tuple[Citation, list[Outcome]]]:
+    """By the section of law, where that is on hand."""
+    held = (each for each in comparison.sections if not each.is_missing)
+    found = ((each.citation, [o for o in each.failures if o.is_finding == are_findings]) for each in held)
+    return [(citation, outcomes) for citation, outcomes in found if outcomes]
 
 
 def of_section(request: HttpRequest, print_id: UUID, key: str, view: str) -> HttpResponse:

@@ -100,7 +100,7 @@ def load(job: Job) -> Work:
     preview = RoomPreview.objects.select_related("print").get(pk=job.pk)
     window = min(spec.window for spec in job.specs.values())
     sections = preview.print.read_sections()
-    law = LawExtracts(held_law(sections, preview.print))
+    law = LawExtracts(held_law(preview.print))
     working_text = replace(WorkingText.read(preview.title, sections, window), law=law)
 
     async def work(journal: Journal) -> dict[str, Any]:

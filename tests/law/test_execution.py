@@ -111,7 +111,8 @@ EXACT = [
         "901(a)",
         "—\n(1) by striking “The Secretary may” and inserting the following:\n"
         "“(1) IN GENERAL.—The Secretary may”;\n(2) in paragraph (1), as so designated, by striking "
-        "“ferry” and inserting “boat”; and\n(3) by adding at the end the following:\n“(2) LIMIT.—One a year.”.",
+        "“ferry” and inserting “boat”; and\n(3) by adding at the end the following:\n"
+        "“(2) LIMIT.—One a year.”.",
         [
             ("—The Secretary may", "—\n(1) IN GENERAL.—The Secretary may"),
             ("a ferry.", "a boat."),

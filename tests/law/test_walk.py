@@ -33,7 +33,7 @@ def test_from_a_bill_and_a_title_to_a_personas_prompt_and_the_comparative_print(
         page.goto(of_the_bill)
         review(page, "quick", "General")
         page.get_by_role("button", name="Start the run").click()
-        expect(page.locator(".tag.finished")).to_be_visible()
+        expect(page.locator("#status.finished")).to_be_visible()
         page.goto(f"{page.url.replace('/runs/', '/jobs/')}calls/?q=reading/s2")
         page.locator("main a[href*='/calls/reading/s2']").first.click()
         expect(page.locator("main")).to_contain_text("[struck: 50 per centum] [new: 25 percent]")

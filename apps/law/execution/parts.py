@@ -24,6 +24,10 @@ class DoesNotFitError(Exception):
     """The message tells counsel why an instruction was not carried out."""
 
 
+class UnclearLawError(DoesNotFitError):
+    """The fault may lie with the file of law, and not with the bill."""
+
+
 class MissingWordsError(DoesNotFitError):
     """Words that an instruction quotes are not where it says."""
 
@@ -72,7 +76,7 @@ class PartFinder:
 
     def sure_end(self, span: Span) -> int:
         if span.end == span.unit.end and span.unit.may_end_earlier and span.kind == "unit":
-            raise DoesNotFitError(
+            raise UnclearLawError(
                 f"The text on hand does not show whether the unnumbered words at the end of {span.name} "
                 "are part of it. The official XML would."
             )
@@ -131,7 +135,7 @@ class PartFinder:
             start = max(found.start() for found in BREAK.finditer(self.text, span.start, first_row))
             after = BREAK.search(self.text, self.text.rfind(" | ", span.start, span.end), span.end)
             return start, after.start() if after else span.end
-        raise DoesNotFitError(f"The text on hand shows no table in {span.name}.")
+        raise UnclearLawError(f"The text on hand shows no table in {span.name}.")
 
     def _heading(self, unit: Unit, kind: str) -> tuple[int, int]:
         if kind == "section":
@@ -139,7 +143,7 @@ class PartFinder:
         elif kind in RANKS:
             unit = next((each for each in unit.holders() if each.rank == RANKS[kind]), unit)
         if not unit.has_heading:
-            raise DoesNotFitError(f"The text on hand shows no heading for {name_of(unit)}.")
+            raise UnclearLawError(f"The text on hand shows no heading for {name_of(unit)}.")
         return unit.label_end, unit.words_start - 1
 
     def _matter(self, unit: Unit, part: Part) -> tuple[int, int]:

@@ -15,10 +15,12 @@ _AMENDS = re.compile(
     r"|(?i:omit|insert|substitute|repeal|delete)(?=[—:]| [«(]| (?:sub)?(?:section|para)))"
 )
 _LAW = re.compile(
-    r"\b(?:[Tt]he|of) ((?:[A-Z][\w’'-]*,? (?:(?:and|of|for|in|on|to|the|\([A-Z][^()]*\)) )*)+"
+    r"\b(?:[Tt]he|of) (?!An |Th(?:is|at) )((?:[A-Z][\w’'-]*,? (?:(?:and|of|for|in|on|to|the|\([A-Z][^()]*\)) )*)+"
     r"(?:Act|Code|Regulations|Ordinance|Order)(?:,? (?:of )?\d{4})?)\b"
     r"|\b(Regulation \(E[UC]\) (?:No )?\d+/\d+)"
 )
+# Such a bill prints the section anew, and repeals the old one only as a form.
+_PRINTS_IT = re.compile(r"\bto read\b|\bexisting sections?\b", re.IGNORECASE)
 _SECTION = re.compile(r"\b(?i:section|article|regulation)s? (\d+[A-Z]*(?:[.-]\d+)*)\b(?!/)")
 
 
@@ -35,6 +37,8 @@ class SectionReader:
         number = ""
         for statement in statements_of(self._section):
             above = [each for each in above if each[0].level < statement.level]
+            if _PRINTS_IT.search(statement.text):
+                continue
             amends = _AMENDS.search(statement.text)
             leads_in = statement.text.endswith(("—", ":", "as follows."))
             if not amends and not (leads_in and statement.text.startswith(("In ", "Section ", "The "))):
@@ -48,4 +52,5 @@ class SectionReader:
                 number = own if amends else number  # “Section 5 is amended as follows.”
             elif self.law:
                 source = statement.source(self._section, [each for each, _ in above])
-                yield Instruction(source, Place(self.law, section=own), Unread(OTHER_STYLE))
+                new = max(statement.quotes, key=len, default="")
+                yield Instruction(source, Place(self.law, section=own), Unread(OTHER_STYLE, new))

@@ -94,7 +94,10 @@ class SectionReader:
                 when, done = self._read(statement, Cursor(sentence, statement.quotes, asides))
                 for place, action in done:
                     yield Instruction(
-                        source, place, Unread(UNCLOSED) if statement.is_unclosed else action, when
+                        source,
+                        place,
+                        Unread(UNCLOSED, statement.quotes[-1]) if statement.is_unclosed else action,
+                        when,
                     )
 
     def _read(self, statement: Statement, cursor: Cursor) -> tuple[str, list[Done]]:
@@ -141,7 +144,8 @@ class SectionReader:
             if cursor.text.endswith(("—", ":")):
                 self._lead_ins.append(_LeadIn(statement, guessed, when, is_unread=True))
                 return []
-            return [Done(place, Unread(NOT_UNDERSTOOD)) for place in guessed]
+            new = max(statement.quotes, key=len, default="")
+            return [Done(place, Unread(NOT_UNDERSTOOD, new)) for place in guessed]
         done = [each for clause in read for each in clause.done]
         if not done:
             self._lead_ins.append(_LeadIn(statement, [p for clause in read for p in clause.places], when))
