@@ -37,6 +37,8 @@ def read_section(section: Section, context: Context) -> tuple[list[Instruction],
     if context.is_federal:
         reader = federal.SectionReader(section, context.earlier)
         return list(reader.instructions()), Context(True, reader.context)
+    if section.kind == "front":  # a long title only says what the bill amends
+        return [], context
     if found := list(printed.instructions_in(section)):
         return found, context
     other = cited.SectionReader(section, context.law)

@@ -15,7 +15,8 @@ _AMENDS = re.compile(
     r"|(?i:omit|insert|substitute|repeal|delete)(?=[—:]| [«(]| (?:sub)?(?:section|para)))"
 )
 _LAW = re.compile(
-    r"\b(?:[Tt]he|of) (?!An |Th(?:is|at) )((?:[A-Z][\w’'-]*,? (?:(?:and|of|for|in|on|to|the|\([A-Z][^()]*\)) )*)+"
+    r"\b(?:[Tt]he|of) (?!An |Th(?:is|at) )"
+    r"((?:[A-Z][\w’'-]*,? (?:(?:and|of|for|in|on|to|the|\([A-Z][^()]*\)) )*)+"
     r"(?:Act|Code|Regulations|Ordinance|Order)(?:,? (?:of )?\d{4})?)\b"
     r"|\b(Regulation \(E[UC]\) (?:No )?\d+/\d+)"
 )
