@@ -18,6 +18,7 @@ from rest_framework.routers import SimpleRouter
 from apps.accounts import api as accounts
 from apps.accuracy import api as accuracy
 from apps.bills import print_api as prints
+from apps.chambers import api as chambers
 from apps.debate_quality import api as debate_quality
 from apps.deletion import api as deletion
 from apps.desk.api import desk, items, packages, retests
@@ -61,6 +62,7 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("pool-persona", "pools/<int:pool_id>/personas", personas.PersonaViewSet),
     ("pool-audition", "auditions", pool_building.AuditionViewSet),
     ("pool-casting", "castings", pool_building.CastingViewSet),
+    ("chamber", "chambers", chambers.ChamberViewSet),
     ("library-collection", "collections", evidence.CollectionViewSet),
     ("library-document", "documents", evidence.DocumentViewSet),
     ("accuracy-measurement", "measurements", accuracy.MeasurementViewSet),

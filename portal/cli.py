@@ -16,6 +16,7 @@ usage: plenum COMMAND [options]
   compare           Print how a bill would change current law, as JSON
   import_pool       Make a pool from a list of personas, census tables or weighted records
   export_pool       Print a pool as CSV
+  import_chamber    Make a chamber or a committee from a roster and its roll calls
   add_evidence      Add documents to a collection in the library
   check_model       Run the fitness check on a model
   import_benchmark  Store a survey or recorded votes to test models against

@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("apps.bills.urls")),
     path("", include("apps.personas.urls")),
     path("", include("apps.evidence.urls")),
+    path("", include("apps.chambers.urls")),
     path("", include("apps.accuracy.urls")),
     path("", include("apps.runs.urls")),
     path("", include("apps.pool_building.urls")),

@@ -44,6 +44,7 @@ PHRASES = {
     "set brief": "changed the brief on {thing}",
     "set place and number": "set the place and number of {thing}",
     "edit memo": "edited or reviewed the memo on {thing}",
+    "import again": "imported {thing} again",
     "read again": "had {thing} read again",
     "settle doubt": "said that {thing} is read rightly",
     "reopen doubt": "reopened a doubt about {thing}",

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from apps.accounts.admin_site import site
 from apps.accounts.named_admin import NamedAdmin
 from apps.chambers.models import MOST_PARTIES, Chamber, Party, seating_problem
+from apps.chambers.names import Named, NameIndex
 from apps.chambers.snapshot import CHAIR, COALITION, MINISTER
 from apps.evidence.interface import folded
 
@@ -25,7 +26,11 @@ class PartyFormSet(forms.BaseInlineFormSet[Party, Chamber, Any]):
             form.cleaned_data for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]
         ]
         taken = {CHAIR, MINISTER, COALITION, folded(self.instance.minister_title)}
+        real = self.instance.legislators.all() if self.instance.pk else ()
+        people = NameIndex([Named(each.name) for each in real])
         for party in kept:
+            if people.fitting(party["name"]):
+                raise forms.ValidationError(f"“{party['name']}” is a member's name, and no person may speak.")
             names = [party["name"], *party["aliases"].split(";")]
             for name in {folded(each) for each in names} - {""}:
                 if name in taken:
@@ -81,6 +86,7 @@ class ChamberAdmin(NamedAdmin):
                     "place",
                     "source",
                     "language",
+                    "has_government",
                     "other_votes",
                     "active",
                 ]

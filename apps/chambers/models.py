@@ -1,10 +1,15 @@
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
+from apps.accounts import access
 from apps.accounts.curated import Curated
-from apps.accounts.models import Workspace
-from apps.chambers.snapshot import LANGUAGES, ChamberSnapshot, PartySnapshot, StandingOrders
+from apps.accounts.fields import OrderedJSON
+from apps.accounts.models import User, Workspace
+from apps.chambers.import_report import ImportReport
+from apps.chambers.snapshot import LANGUAGES, ChamberSnapshot, PartySnapshot, PastRollCall, StandingOrders
 
 MOST_PARTIES = 30
 MOST_SEATS = 1_000
@@ -30,6 +35,11 @@ class Chamber(Curated):
     language = models.CharField(max_length=2, choices=LANGUAGES, default="en")
     situation = models.TextField(
         blank=True, max_length=500, help_text="What every speaker is told about the chamber."
+    )
+    has_government = models.BooleanField(
+        "a government answers to it",
+        default=True,
+        help_text="Clear this for a congress or a committee. Its coalition is then called the majority.",
     )
     chair = models.TextField(
         max_length=400, default="You are impartial, and see that the opposition and small parties are heard."
@@ -62,24 +72,60 @@ class Chamber(Curated):
     class Meta(Curated.Meta):
         verbose_name = "chamber"
 
+    def get_absolute_url(self) -> str:
+        return reverse("chamber-page", args=[self.pk])
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Chamber"]:
+        return cls.objects.filter(access.usable_by(user)).select_related("workspace")
+
+    @classmethod
+    def seen_by(cls, user: User, pk: object) -> "Chamber":
+        return get_object_or_404(cls.visible_to(user), pk=pk)
+
+    @property
+    def imported(self) -> "RollCallImport | None":
+        return RollCallImport.objects.filter(chamber=self.pk).first()
+
     def copy_to(self, workspace: Workspace) -> "Chamber":
         copy = super().copy_to(workspace)
-        for party in self.parties.all():
+        copies = {}
+        for party in Party.objects.filter(chamber=self):
+            copies[party.pk] = party
             party.pk = None
             party.chamber = copy
             party.save()
+        legislators = list(Legislator.objects.filter(chamber=self))
+        for each in legislators:
+            each.pk, each.chamber = None, copy
+            each.bloc = copies.get(each.bloc_id)
+        Legislator.objects.bulk_create(legislators)
+        if imported := self.imported:
+            imported.pk, imported.chamber = None, copy
+            imported.save()
         return copy
 
     def snapshot(self) -> ChamberSnapshot:
         """A copy for a run to keep, which later edits do not reach. Refused if the chamber cannot sit."""
-        parties = [party.snapshot(number) for number, party in enumerate(self.parties.all(), 1)]
+        rows = list(self.parties.all())
+        parties = [party.snapshot(number) for number, party in enumerate(rows, 1)]
         seats = [party.seats for party in parties]
         if problem := seating_problem(seats, self.quorum):
             raise ValidationError({"chamber": f"{self}: {problem}"})
         rules = {name: getattr(self, name) for name in StandingOrders.model_fields}
         rules["quorum"] = self.quorum or sum(seats) // 2 + 1
-        copied = ChamberSnapshot.model_fields.keys() - {"parties", "rules"}
+        copied = ChamberSnapshot.model_fields.keys() - {
+            "parties",
+            "rules",
+            "of_blocs",
+            "address",
+            "roll_calls",
+        }
         fields = {name: getattr(self, name) for name in copied}
+        if imported := self.imported:
+            tallies = {party.id: row.tallies for party, row in zip(parties, rows, strict=True) if row.tallies}
+            fields |= {"of_blocs": True, "address": self.get_absolute_url()}
+            fields["roll_calls"] = imported.roll_calls_with(tallies)
         return ChamberSnapshot(**fields, parties=parties, rules=StandingOrders(**rules))
 
 
@@ -117,6 +163,7 @@ class Party(models.Model):
         blank=True,
         help_text="As in voting records and restrictions, with semicolons between.",
     )
+    tallies = OrderedJSON(default=list, editable=False)  # its yeas and nays on each imported roll call
 
     class Meta:
         ordering = ["place", "pk"]
@@ -136,3 +183,44 @@ class Party(models.Model):
             colour=self.colour or COLOURS[(number - 1) % len(COLOURS)],
             aliases=aliases,
         )
+
+
+class RollCallImport(models.Model):
+    """What an import found in a chamber's roll calls, and those of them that its blocs can look up."""
+
+    chamber = models.OneToOneField(Chamber, models.CASCADE, related_name="+")
+    stored_report = OrderedJSON()
+    subjects = OrderedJSON()  # the date and the subject of each roll call, as in each party's `tallies`
+    as_made = models.CharField(max_length=64)  # a digest of what the import wrote, which shows later edits
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Roll calls of {self.chamber}"
+
+    @property
+    def report(self) -> ImportReport:
+        return ImportReport.model_validate(self.stored_report)
+
+    def roll_calls_with(self, tallies: dict[str, list[tuple[int, int]]]) -> list[PastRollCall]:
+        return [
+            PastRollCall(
+                date=date, subject=subject, tallies={key: own[place] for key, own in tallies.items()}
+            )
+            for place, (date, subject) in enumerate(self.subjects)
+        ]
+
+
+class Legislator(models.Model):
+    """A real member of an imported chamber. No run is given one, so no model hears of them."""
+
+    chamber = models.ForeignKey(Chamber, models.CASCADE, related_name="legislators")
+    bloc = models.ForeignKey(Party, models.SET_NULL, null=True, related_name="legislators")
+    name = models.CharField(max_length=100)
+    party = models.CharField(max_length=40)
+    district = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        ordering = ["pk"]  # they are stored by surname
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.district})" if self.district else self.name

@@ -1,5 +1,6 @@
 """A chamber as a run keeps it. It imports no Django."""
 
+import datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -41,6 +42,14 @@ class StandingOrders(BaseModel):
     amendments: int
 
 
+class PastRollCall(BaseModel):
+    """A real vote of an imported chamber."""
+
+    date: datetime.date | None
+    subject: str
+    tallies: dict[str, tuple[int, int]]  # yeas and nays, by party id
+
+
 class ChamberSnapshot(BaseModel):
     """A chamber as it stood when a run started."""
 
@@ -54,10 +63,31 @@ class ChamberSnapshot(BaseModel):
     minister: str
     minister_title: str
     situation: str = ""
+    has_government: bool = True  # if not, `coalition` marks the majority, and the minister manages the bill
+    of_blocs: bool = False  # its parties are voting blocs, which were found in roll calls
+    address: str = ""  # of its page, if it has roll calls
+    roll_calls: list[PastRollCall] = []
 
     @property
     def size(self) -> int:
         return sum(party.seats for party in self.parties)
+
+    @property
+    def has_majority(self) -> bool:
+        return any(party.coalition for party in self.parties)
+
+    @property
+    def leading_side(self) -> str:
+        """What the parties that are marked `coalition` are called."""
+        return COALITION if self.has_government else "majority"
+
+    @property
+    def adviser(self) -> str:
+        """What the office that advises on amendments is called in set phrases."""
+        return MINISTER if self.has_government else "bill manager"
+
+    def without_roll_calls(self) -> "ChamberSnapshot":
+        return self.model_copy(update={"roll_calls": []})
 
     @property
     def members(self) -> list[Member]:
@@ -83,3 +113,8 @@ class ChamberSnapshot(BaseModel):
             if won
         ]
         return self.model_copy(update={"parties": parties})
+
+
+def as_recalled(yeas: int, nays: int, subject: str) -> str:
+    """As a bloc is reminded of a vote."""
+    return f"Your members voted {yeas} for and {nays} against: {subject}"

@@ -53,7 +53,7 @@ class PartySimulation(Simulation):
     ) -> None:
         # Recorded positions may have been taken after these votes, or from them.
         bare = [party.model_copy(update={"positions": ""}) for party in chamber.parties]
-        self._chamber = chamber.model_copy(update={"parties": bare})
+        self._chamber = chamber.without_roll_calls().model_copy(update={"parties": bare})
         self._votes = votes
         self._window = window = spec.window
         self._two_step = spec.two_step

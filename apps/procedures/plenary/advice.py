@@ -1,7 +1,6 @@
 """Amendments are drafted, the minister advises on each item, and movers may hold theirs."""
 
 from collections.abc import Mapping
-from typing import get_args
 
 from apps.amendments.wording.style import WordingStyle
 from apps.chambers.snapshot import MINISTER
@@ -15,7 +14,10 @@ from apps.procedures.plenary.record import UNDRAFTED, Advice, MovedItem
 from apps.procedures.plenary.speaker import Speaker
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
 
-OPTIONS: dict[str, tuple[Advice, ...]] = {"motion": get_args(Advice), "amendment": get_args(Advice)[:3]}
+OPTIONS: dict[str, tuple[Advice, ...]] = {
+    "motion": ("advise against", "take over", "hold", "premature"),
+    "amendment": ("advise against", "take over"),
+}
 
 
 async def draft_amendments(context: PlenaryContext, order: OrderOfBusiness, style: WordingStyle) -> None:
@@ -41,9 +43,11 @@ async def advise(
     steering: str,
 ) -> None:
     """The minister alone is told the staff's brief, and advises by it."""
+    # To a senate or a committee, “the House” is another body.
+    no_objection: Advice = "leave to the House" if context.chamber.has_government else "leave to the members"
 
     async def on(item: MovedItem) -> None:
-        options = OPTIONS[item.kind]
+        options = (no_objection, *OPTIONS[item.kind])
         put = as_put(item, context)
         minister = speakers[MINISTER]
         if reply := await minister.ask(
@@ -64,7 +68,7 @@ async def advise(
                 f"{item.id}/hold", "hold", replies.HOLD, [], put=put, why=why
             )
             if wish and wish.hold:
-                item.settle("held", "Its mover held it, as the minister asked.")
+                item.settle("held", f"Its mover held it, as the {context.chamber.adviser} asked.")
         context.journal.emit(f"{item.id}/advised", "item", item.model_dump(mode="json"))
 
     await together(map(on, order.pending()))

@@ -14,8 +14,8 @@ def as_put(item: MovedItem, context: PlenaryContext) -> str:
     return f"{opening}: {told(item.text)} {' '.join(changes)}"
 
 
-def advised(put: str, advice: str | None) -> str:
-    return f"{put} The minister's advice: {advice or 'none'}."
+def advised(put: str, advice: str | None, adviser: str = "minister") -> str:
+    return f"{put} The {adviser}'s advice: {advice or 'none'}."
 
 
 def _change(old: str, new: str) -> str:

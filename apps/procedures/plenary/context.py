@@ -13,6 +13,7 @@ from apps.llm.fitting import fairly_fitted
 from apps.llm.interface import Prompt
 from apps.procedures.plenary.prompting import PROMPTS
 from apps.procedures.plenary.record import Hansard
+from apps.procedures.plenary.roll_calls import RollCallSearch
 from apps.procedures.plenary.sizes import BALLOT_SHARE, LONGEST_PROMPT, sizes_for
 from apps.procedures.shared.bill_lookup import BillLookup
 from apps.procedures.shared.room import prompt_room
@@ -65,6 +66,10 @@ class PlenaryContext:
         return [*(item.formal or item.text for item in items), *drafted]
 
     @cached_property
+    def roll_calls(self) -> RollCallSearch:
+        return RollCallSearch(self.chamber)
+
+    @cached_property
     def checker(self) -> QuotationChecker:
         return QuotationChecker(self.texts)
 
@@ -90,12 +95,19 @@ class PlenaryContext:
                 template, shared=shared, speaker=speaker, shown=shown, left_out=left_out, **values
             )
 
-        values |= {"sizes": self.sizes, "language": self.language}
+        values |= {"sizes": self.sizes, "language": self.language, **self._offices}
         if (prompt := render(lists)).length <= self._room:
             return prompt
         self.crowded += 1
         bare = render({name: [] for name in lists})
         return render(fairly_fitted(lists, self._room - bare.length - FRAME))
+
+    @property
+    def _offices(self) -> dict[str, Any]:
+        """Who defends the bill, and whom a motion asks to act."""
+        if self.chamber.has_government:
+            return {"has_government": True, "defender": "the government", "executive": "the government"}
+        return {"has_government": False, "defender": "the bill manager", "executive": "the executive"}
 
     @cached_property
     def _room(self) -> int:

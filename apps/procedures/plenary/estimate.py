@@ -8,7 +8,7 @@ from apps.procedures.plenary.sizes import sizes_for, with_window_for_bill
 from apps.procedures.settings import SettingError
 from apps.procedures.shared.bill_lookup import BillLookup
 from apps.procedures.shared.finishing.calls import STEPS, finishing_calls, screening_calls
-from apps.procedures.shared.persona_evidence import usual_length
+from apps.procedures.shared.persona_evidence import passages_for, usual_length
 from apps.procedures.shared.rating.calls import RatingCalls
 from apps.procedures.shared.rating.whole_bill import OVERVIEW_SHARE, impact_calls
 from apps.procedures.shared.room import SMALLEST_WINDOW
@@ -19,6 +19,7 @@ from apps.procedures.shared.working_text import WorkingText
 TASK = 2_500
 LINE = 200
 DRAFT = 1_200
+USUAL_ROLL_CALL = 300
 
 
 def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
@@ -38,13 +39,15 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     short = layers[-1].reply + 40 * parties
     long = short + len(lookup.opening) + OVERVIEW_SHARE.room(half.window) // 2
     informed = TASK + sizes.summary + sizes.speech + usual_length(setup.library, setup.window)
+    if chamber.roll_calls:
+        informed += USUAL_ROLL_CALL * passages_for(setup.window)
     contents = 0
     if not lookup.whole:
         informed += lookup.room // 2
         contents = len(lookup.contents)
 
     turns = 2 * (parties + 1)
-    has_look_ups = not lookup.whole or setup.library.holdings.papers
+    has_look_ups = not lookup.whole or setup.library.holdings.papers or chamber.roll_calls
     preparations = turns if has_look_ups else 0
     preparing_steps = 2 if has_look_ups else 0
     may_interrupt = rules.interruptions and rules.interruptions_a_speech

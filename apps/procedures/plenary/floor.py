@@ -90,10 +90,11 @@ class Floor:
     def _move_items(self, key: str, speaker: Speaker, reply: Any) -> None:
         items = []
         language = self._context.record.language
+        has_government = self._context.chamber.has_government
         for motion in getattr(reply, "motions", ()):
             noting, considering = speaker.checked(motion.noting), speaker.checked(motion.considering)
             requests = speaker.checked(motion.requests, demand=True)
-            formal = motion_in_full(language, noting, considering, requests)
+            formal = motion_in_full(language, noting, considering, requests, has_government=has_government)
             items.append(self._order.move("motion", speaker.id, key, requests, formal=formal))
         for change in getattr(reply, "amendments", ()):
             provision = speaker.amendable[change.provision].key

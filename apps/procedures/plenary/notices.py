@@ -49,7 +49,7 @@ def notices(
         yield f"Speakers had a summary, and looked up {len(read)} of the {provisions} provisions."
     if lookup.unsummarised:
         yield f"The summary lacks {lookup.unsummarised} of the provisions, since calls for it failed."
-    if not context.library.holdings.papers:
+    if not context.library.holdings.papers and not chamber.roll_calls:
         yield "The parties had only their descriptions, and no programmes or past votes."
     if WITHHELD in record.model_dump_json(include={"transcript", "bidding", "items", "votes"}):
         yield f"“{WITHHELD}” stands for words or a figure that a speaker took from a restricted document."

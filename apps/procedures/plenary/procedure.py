@@ -55,7 +55,7 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
     async def run(self, journal: Journal, setup: RunSetup[PlenarySettings]) -> PlenaryOutcome:
         assert setup.chamber
         chamber = sitting_chamber(setup)
-        record = Hansard(house=chamber, language=_language(setup, chamber))
+        record = Hansard(house=chamber.without_roll_calls(), language=_language(setup, chamber))
         journal.emit("house", "stage", record.model_dump(include={"house", "language"}))
         half = with_window_for_bill(setup)
         lookup = await prepare_lookup(

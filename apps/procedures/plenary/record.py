@@ -12,7 +12,9 @@ from apps.procedures.shared.structured_summary import StructuredSummary
 
 Cast = Literal["for", "against", "absent"]
 Result = Literal["adopted", "rejected", "tied", "undecided", "no_quorum"]
-Advice = Literal["leave to the House", "advise against", "take over", "hold", "premature"]
+Advice = Literal[
+    "leave to the House", "advise against", "take over", "hold", "premature", "leave to the members"
+]
 Fate = Literal[
     "adopted", "rejected", "undecided", "no_quorum", "taken over", "held", "fallen", "out of order"
 ]

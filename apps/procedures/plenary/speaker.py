@@ -75,10 +75,11 @@ class Speaker:
         lookup = context.lookup
         holdings = context.library.holdings
         names = self.member.names
+        record_in_library = bool(self.party and holdings.open_to(names, record=True))
         tools: dict[str, Any] = {
             "listed": () if lookup.whole else tuple(lookup.listed),
             "library": bool(holdings.open_to(names)),
-            "votes": bool(self.party and holdings.open_to(names, record=True)),
+            "votes": record_in_library or context.roll_calls.has_any_of(self.id),
         }
         if not any(tools.values()):
             return
@@ -106,9 +107,10 @@ class Speaker:
                 self.id,
                 tool == "votes",
             )
-            for tool in ("library", "votes")
-            if tools[tool]
+            for tool, held in (("library", tools["library"]), ("votes", record_in_library))
+            if held
         )
+        results = [*results, context.roll_calls.of(self.id, getattr(wish, "search_votes", subject), most)]
         self._found = [each for row in zip_longest(*results) for each in row if each]
         self._ever_found += self._found
         self._guard = LeakGuard.around(

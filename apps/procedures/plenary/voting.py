@@ -66,7 +66,9 @@ class Voting:
             elif rival := next((e for e in items if e.fate == "undecided" and clash(text, e, item)), None):
                 item.settle("undecided", f"It cannot stand with {rival.id}, which is undecided.")
             elif item.advice == "take over" and all(each.cast in ("for", "absent") for each in own.values()):
-                item.settle("taken over", "The minister took it over, and no party objected.")
+                item.settle(
+                    "taken over", f"The {context.chamber.adviser} took it over, and no party objected."
+                )
             else:
                 outcome = (await self._decide(kind, item.id, put[item.id], own)).outcome
                 assert outcome != "tied"
@@ -76,7 +78,7 @@ class Voting:
     async def _on_the_ballot(self, item: MovedItem) -> str:
         """An amendment comes with the note on its effect, if there is room."""
         context = self._context
-        put = advised(as_put(item, context), item.advice)
+        put = advised(as_put(item, context), item.advice, context.chamber.adviser)
         if item.kind == "motion" or context.lookup.impact is None:
             return put
         notes = await together(

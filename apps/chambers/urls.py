@@ -1,0 +1,8 @@
+from django.urls import path
+
+from apps.chambers import views
+
+urlpatterns = [
+    path("chambers/import/", views.upload, name="chamber-import"),
+    path("chambers/<int:chamber_id>/", views.show, name="chamber-page"),
+]
