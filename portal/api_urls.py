@@ -33,6 +33,7 @@ from apps.pool_building import api as pool_building
 from apps.runs import api as runs
 from apps.runs import brief_api
 from apps.trace import api as trace
+from apps.whip import api as whip
 
 # A name starts with the heading that the description lists it under.
 RESOURCES: list[tuple[str, str, Any]] = [
@@ -52,6 +53,9 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("desk-item", "bills/<uuid:bill_id>/amendments", items.ItemViewSet),
     ("desk-package", "bills/<uuid:bill_id>/packages", packages.PackageViewSet),
     ("desk-retest", "bills/<uuid:bill_id>/retests", retests.RetestViewSet),
+    ("whip", "bills", whip.WhipViewSet),
+    ("whip-member", "bills/<uuid:bill_id>/whip/members", whip.WhippedMemberViewSet),
+    ("whip-run", "runs", whip.SimulatedCountViewSet),
     ("export", "exports", exports.ExportViewSet),
     ("ensemble", "ensembles", ensembles.EnsembleViewSet),
     ("experiment", "experiments", experiments.ExperimentViewSet),

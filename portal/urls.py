@@ -27,6 +27,7 @@ urlpatterns = [
     path("", include("apps.exports.urls")),
     path("", include("apps.debate_quality.urls")),
     path("", include("apps.experiments.urls")),
+    path("", include("apps.whip.urls")),
     path("", include("apps.deletion.urls")),
     path("", include("apps.overview.urls")),
 ]

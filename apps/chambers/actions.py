@@ -11,6 +11,7 @@ from apps.accounts import access, audit
 from apps.accounts.models import User, Workspace
 from apps.chambers.import_options import ChamberOptions
 from apps.chambers.models import Chamber, Legislator, Party, RollCallImport, seating_problem
+from apps.chambers.names import Named
 from apps.chambers.snapshot import CHAIR, COALITION, MINISTER
 from apps.evidence.interface import folded
 from apps.tables.grids import NamedBytes, too_large
@@ -50,9 +51,9 @@ def require_importer(actor: User) -> None:
 
 def check_size(sizes: Sequence[int]) -> None:
     if len(sizes) > MOST_FILES:
-        raise ValidationError({"files": f"One import takes at most {MOST_FILES} files."})
+        raise ValidationError({"tables": f"One import takes at most {MOST_FILES} files."})
     if sum(sizes) > LARGEST_IMPORT:
-        raise ValidationError({"files": str(too_large("This import", sum(sizes), LARGEST_IMPORT))})
+        raise ValidationError({"tables": str(too_large("This import", sum(sizes), LARGEST_IMPORT))})
 
 
 def plan_import(files: Sequence[NamedBytes], options: ChamberOptions) -> "PlannedChamber":
@@ -61,13 +62,13 @@ def plan_import(files: Sequence[NamedBytes], options: ChamberOptions) -> "Planne
     try:
         planned = plan_chamber(files, options)
     except TableError as error:
-        raise ValidationError({"files": error.problems}) from error
+        raise ValidationError({"tables": error.problems}) from error
     if problem := seating_problem([len(bloc.members) for bloc in planned.blocs], None):
-        raise ValidationError({"files": problem})
+        raise ValidationError({"tables": problem})
     taken = {CHAIR, MINISTER, COALITION, "bill manager"}
     for bloc in planned.blocs:
         if folded(bloc.name) in taken:
-            raise ValidationError({"files": f"“{bloc.name}” names two parties, or an office. Rename one."})
+            raise ValidationError({"tables": f"“{bloc.name}” names two parties, or an office. Rename one."})
         taken.add(folded(bloc.name))
     return planned
 
@@ -124,7 +125,7 @@ def _store(
     chamber.save()
     for model in (Legislator, Party, RollCallImport):
         model.objects.filter(chamber=chamber).delete()
-    bloc_of = {}
+    bloc_of: dict[Named, Party] = {}
     for party, bloc in zip(parties, planned.blocs, strict=True):
         party.chamber = chamber
         party.save()

@@ -1,6 +1,5 @@
 """The API for chambers: importing one from its roll calls, and reading it."""
 
-import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -57,7 +56,7 @@ class LegislatorSerializer(Shape):
 class RollCallSerializer(Shape):
     """A roll call that the blocs can look up."""
 
-    date = Typed(datetime.date | None)
+    date = Typed(str | None, help_text="Such as 2024-07-01.")
     subject = Typed(str)
     tallies = Typed(dict[str, list[int]], help_text="Yeas and nays, by bloc.")
 
@@ -65,7 +64,7 @@ class RollCallSerializer(Shape):
 NewChamber = body(
     "NewChamber",
     ChamberImportForm,
-    files=files(),
+    tables=files(),
     as_at=serializers.DateField(required=False, help_text="By default, the day of the last roll call."),
     members=texts(default=list, help_text="Of a committee."),
     majority=texts(default=list, help_text="Parties. By default, the one with more than half of the seats."),
@@ -96,7 +95,7 @@ class ChamberViewSet(Listed[Chamber]):
         """Makes a chamber or a committee from a roster and its roll calls."""
         given: dict[str, Any] = self.given
         lists = {"members": "\n".join(given["members"]), "majority": ";".join(given["majority"])}
-        form = ChamberImportForm(self.actor, given | lists, MultiValueDict({"files": given["files"]}))
+        form = ChamberImportForm(self.actor, given | lists, MultiValueDict({"tables": given["tables"]}))
         form.fields["workspace"].to_field_name = "slug"  # type: ignore[attr-defined]
         return valid(form).store(self.actor, form.plan())
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class ChamberImportForm(forms.Form):
     """The files of a chamber's roll calls, its name, and whom to seat."""
 
-    files = forms.Field(
+    tables = forms.Field(
         label="Files",
         widget=SeveralFilesInput,
         help_text="Choose them all at once: CSV, Excel, YAML or a zip.",
@@ -58,18 +58,18 @@ class ChamberImportForm(forms.Form):
     def __init__(self, actor: User, data: Mapping[str, Any] | None = None, files: Any = None) -> None:
         super().__init__(data, files)
         self.fields["workspace"] = WorkspaceField(actor, "Offered to", site_wide=actor.is_superuser)
-        self.order_fields(["files", "name", "workspace"])
+        self.order_fields(["tables", "name", "workspace"])
 
     def plan(self) -> "PlannedChamber":
         given = self.cleaned_data
-        actions.check_size([each.size for each in given["files"]])
+        actions.check_size([each.size for each in given["tables"]])
         options = ChamberOptions(
             given["as_at"],
             _parts(given["members"].splitlines()),
             _parts(given["majority"].split(";")),
             given["has_government"],
         )
-        return actions.plan_import([NamedBytes(cleaned(f.name), f.read()) for f in given["files"]], options)
+        return actions.plan_import([NamedBytes(cleaned(f.name), f.read()) for f in given["tables"]], options)
 
     def store(self, actor: User, planned: "PlannedChamber") -> Chamber:
         name, workspace = self.cleaned_data["name"], self.cleaned_data["workspace"]

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 
 class PredictionScore(BaseModel):
-    """How often the majority of the other members of someone's party, and of their bloc, voted as they did."""
+    """How often members voted as the majority of the rest of their party did, and of their bloc."""
 
     roll_calls: int
     votes: int

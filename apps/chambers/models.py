@@ -89,7 +89,7 @@ class Chamber(Curated):
 
     def copy_to(self, workspace: Workspace) -> "Chamber":
         copy = super().copy_to(workspace)
-        copies = {}
+        copies: dict[int | None, Party] = {}
         for party in Party.objects.filter(chamber=self):
             copies[party.pk] = party
             party.pk = None

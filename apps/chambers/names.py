@@ -8,6 +8,7 @@ from typing import NamedTuple
 TITLES = {"sen", "senator", "rep", "representative", "mr", "mrs", "ms", "miss", "dr", "hon", "councillor"}
 SUFFIXES = {"jr", "sr", "ii", "iii", "iv", "mp", "td"}
 TAG = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")  # a party or a district after the name
+CODED = re.compile(r"\b[A-Z]{2}\b|\d")  # a district such as FL, CA-12 or Ward 3
 
 
 class AmbiguousNameError(ValueError):
@@ -44,12 +45,9 @@ class NameIndex:
         """Its place in the list. Raises AmbiguousNameError if several fit."""
         if (written := _folded(Named(name, district))) in self._as_written:
             return self._as_written[written]
-        tag = TAG.search(name)
-        fitting = self.fitting(name)
-        if district:
-            fitting = [place for place in fitting if self._may_be_from(place, district)]
-        elif tag and len(fitting) > 1:
-            fitting = [place for place in fitting if self._may_be_from(place, tag[1])] or fitting
+        if not district and (tag := TAG.search(name)) and CODED.search(tag[1]):
+            district = tag[1]
+        fitting = [place for place in self.fitting(name) if self._may_be_from(place, district)]
         if len(fitting) > 1:
             choices = " or ".join(str(self._people[place]) for place in fitting[:4])
             raise AmbiguousNameError(f"“{name[:60]}” could be {choices}. Give the name in full")
@@ -60,10 +58,20 @@ class NameIndex:
         words = name_words(TAG.sub("", name))
         return [place for place, own in enumerate(self._words) if words and _fits(words, own)]
 
-    def _may_be_from(self, place: int, district: str) -> bool:
+    def with_surname_of(self, name: str) -> list[int]:
+        """For a name that fits nobody, as “Chuck Schumer” does not fit “Charles E. Schumer”."""
+        return self.fitting(" ".join(name_words(TAG.sub("", name))[-1:]))
+
+    def is_from(self, place: int, district: str) -> bool:
         """“CA” fits “CA-12”, and “R-FL” fits “FL”."""
         own, given = _district_parts(self._people[place].district), _district_parts(district)
-        return own <= given or given <= own
+        return bool(own and given) and (own <= given or given <= own)
+
+    def _may_be_from(self, place: int, district: str) -> bool:
+        """Whether “Florida” is “FL” is not known here, so a name and a code never rule each other out."""
+        own = self._people[place].district
+        comparable = own and district and bool(CODED.search(own)) == bool(CODED.search(district))
+        return not comparable or self.is_from(place, district)
 
 
 def _folded(person: Named) -> Named:
@@ -71,7 +79,7 @@ def _folded(person: Named) -> Named:
 
 
 def _district_parts(district: str) -> set[str]:
-    return {part.lstrip("0") for part in re.findall(r"[^\W\d_]+|\d+", district.casefold())}
+    return {part.lstrip("0") for part in re.findall(r"[^\W\d_]{2,}|\d+", district.casefold())}
 
 
 def _fits(given: list[str], own: list[str]) -> bool:

@@ -1,6 +1,5 @@
 """A chamber as a run keeps it. It imports no Django."""
 
-import datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -45,7 +44,7 @@ class StandingOrders(BaseModel):
 class PastRollCall(BaseModel):
     """A real vote of an imported chamber."""
 
-    date: datetime.date | None
+    date: str | None  # such as 2024-07-01
     subject: str
     tallies: dict[str, tuple[int, int]]  # yeas and nays, by party id
 

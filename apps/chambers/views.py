@@ -32,7 +32,7 @@ def show(request: HttpRequest, chamber_id: int) -> HttpResponse:
     actor = actor_of(request)
     chamber = Chamber.seen_by(actor, chamber_id)
     parties = list(chamber.parties.prefetch_related("legislators"))
-    context = {
+    context: dict[str, object] = {
         "chamber": chamber,
         "workspace": chamber.workspace if chamber.workspace in access.workspaces(actor) else None,
         "parties": parties,

@@ -31,6 +31,7 @@ def inventory_of(bill: Bill, viewer: User | None) -> Inventory:
         ),
         ("amendment on the desk", "amendments on the desk"): bill.items.values_list("pk"),
         ("package", "packages"): bill.packages.values_list("pk"),
+        ("member on the whip sheet", "members on the whip sheet"): bill.whipped_members.values_list("pk"),
         ("export", "exports"): bill.exports.values_list("pk"),
         ("ensemble", "ensembles"): Ensemble.objects.filter(print__bill=bill).values_list("pk"),
         ("experiment", "experiments"): experiments_to_delete(bill, viewer).values_list("pk"),

@@ -29,6 +29,7 @@ def due(bill: Bill) -> datetime | None:
         *jobs.aggregate(Max("queued"), Max("ended")).values(),
         *bill.prints.aggregate(Max("current_since")).values(),
         *bill.exports.aggregate(Max("issued")).values(),
+        *bill.whipped_members.aggregate(Max("changed")).values(),
         *bill.packages.aggregate(Max("created")).values(),
         *bill.items.aggregate(Max("steps__at")).values(),
     ]

@@ -14,6 +14,7 @@ from apps.amendments.amendment import Amendment
 from apps.amendments.confirmation import Confirmation, Verdict
 from apps.amendments.counsel import CounselPass
 from apps.amendments.wording.style import WordingStyle
+from apps.chambers.head_count import SimulatedCount
 from apps.chambers.snapshot import ChamberSnapshot
 from apps.evidence.interface import Library, NoLibrary
 from apps.journal.interface import Journal, Tier
@@ -274,6 +275,10 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     def section_findings(self, outcome: OutcomeT) -> SectionFindings:
         """Its verdict on the bill and the sections that it weighed, for the bill's page."""
         return SectionFindings()
+
+    def head_count(self, outcome: OutcomeT) -> SimulatedCount | None:
+        """Its voters' terms for passing the bill. None if no chamber voted."""
+        return None
 
     def transcript(self, outcome: OutcomeT) -> list[Utterance]:
         """What was said aloud, in order. Empty if its personas never hear one another."""

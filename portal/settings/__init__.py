@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "apps.exports",
     "apps.debate_quality",
     "apps.experiments",
+    "apps.whip",
     "apps.operations",
     "django.contrib.admin",
     "django.contrib.auth",

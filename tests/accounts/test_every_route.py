@@ -109,6 +109,11 @@ RULES = {
     **dict.fromkeys(["document-remove", "answer", "api-run-answer"], WORKERS),
     **dict.fromkeys(["pool", "pool-panel", "pool-copy", "pool-csv", "pool-xlsx"], MEMBERS | {"admin"}),
     **dict.fromkeys(["pool-import", "audition-new", "casting-new"], CURATORS),
+    "chamber-import": CURATORS | {"outsider"},
+    "chamber-page": MEMBERS | {"admin"},
+    **{f"whip{page}": READERS for page in ("", "-positions", "-amendment", "-member", "-file")},
+    **{f"whip-{page}": WORKERS for page in ("member-new", "import", "start", "package", "delete")},
+    "simulated-count": READERS,
     "measurement": SIGNED_IN,
     **{name: {"admin"} for name in ("accuracy", "check-new", "backtest-new")},
     **{f"benchmark-{kind}": {"admin"} for kind in ("survey", "votes")},
@@ -137,6 +142,11 @@ RULES = {
             (WORKERS, "desk-retest-{estimate,pause,resume,cancel,cap} ensemble-{pause,resume,cancel}"),
             (WORKERS, "experiment-{pause,resume,cancel,cap,rerun} measures-workspace-measure-again"),
             (WORKERS, "library-collection-{documents,votes}"),
+            (SIGNED_IN, "chamber-list"),
+            (MEMBERS | {"admin"}, "chamber-{detail,members,roll-calls}"),
+            (CURATORS | {"outsider"}, "chamber-make"),
+            (READERS, "whip-{whip,amendments,file,run-simulated-count} whip-member-{list,detail,history}"),
+            (WORKERS, "whip-{start,upload,package,member-position}"),
             (WORKERS | {"outsider"}, "bill-sample"),
             (CURATORS, "pool-{copy,refill}"),
             (CURATORS | {"outsider"}, "pool-make pool-casting-estimate"),
@@ -221,6 +231,8 @@ class World:
             "batch": uploads.keep(owner, pool, [ContentFile(b"name,description\nA,You.", "a.csv")]),
             "audition_id": start_audition(owner, office.workspace, persona, "Buses are free.", spec).pk,
             "casting_id": start_casting(owner, office.workspace, casting, spec).pk,
+            "chamber_id": Chamber.objects.first().copy_to(office.workspace).pk,
+            "whipped_id": self.bill.whipped_members.create(name=SECRET, note=SECRET).pk,
             "item_id": item.pk,
             "package_id": save_package(office.analyst, Package(bill=self.bill), 1, SECRET, [item]).pk,
             "retest_id": start_retest(office.analyst, plan).pk,
@@ -280,8 +292,8 @@ def test_every_route_has_a_rule():
 
 
 def test_each_route_admits_exactly_whom_its_rule_names(world):
-    # Reading the bill again comes last, as no run can start until that is done.
-    for name, parameters in sorted(routes(), key=lambda route: route[0] == "read-again"):
+    # Reading the bill again comes last, as no run can start until that is done. So does emptying a sheet.
+    for name, parameters in sorted(routes(), key=lambda route: route[0] in ("read-again", "whip-delete")):
         path = reverse(name, kwargs={key: world.values[key] for key in parameters})
         for cache in caches.all():
             cache.clear()

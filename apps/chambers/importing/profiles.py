@@ -80,7 +80,7 @@ class Profiler:
         centred = cast * (self._votes - self._votes.sum(0, dtype=int) / np.maximum(cast.sum(0), 1))
         line: NDArray[np.float64] = np.linalg.eigh(centred @ centred.T)[1][:, -1]
         line = line / np.maximum(cast.mean(1), 0.01)  # or a newcomer would seem to be in the middle
-        return -line if line[self._parties == 0].mean() > 0 else line
+        return np.negative(line) if line[self._parties == 0].mean() > 0 else line
 
     def _side(self, members: Members) -> NDArray[np.int_]:
         """Their majority on each roll call."""
@@ -135,7 +135,7 @@ class Profiler:
         return int((casts == YEA).sum()), int((casts == NAY).sum())
 
     def _positions(self, whole: Members, own: Members) -> str:
-        """The votes that most set it apart: by turns from the rest of its party, and from the other parties."""
+        """The votes that most set it apart: by turns from the rest of its party and from the others."""
         rankings = [self._most_unlike(own, others) for others in (whole & ~own, ~whole) if others.any()]
         lines: dict[str, str] = {}
         for column in (each for row in zip(*rankings, strict=True) for each in row):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
+from apps.chambers.head_count import SimulatedCount
 from apps.chambers.snapshot import CHAIR, LANGUAGES, MINISTER, ChamberSnapshot, Language
 from apps.journal.interface import JobFailedError, Journal, together
 from apps.llm.marks import unmarked
@@ -21,6 +22,7 @@ from apps.procedures.plenary.context import PlenaryContext
 from apps.procedures.plenary.display import PlenaryDisplay
 from apps.procedures.plenary.estimate import estimate
 from apps.procedures.plenary.floor import Floor
+from apps.procedures.plenary.head_count import head_count
 from apps.procedures.plenary.memory import PlenaryMemory
 from apps.procedures.plenary.notices import bill_vote, finding, notices
 from apps.procedures.plenary.order_of_business import TERMS, OrderOfBusiness
@@ -139,6 +141,9 @@ class Plenary(Procedure[PlenarySettings, PlenaryOutcome]):
             None if adopted is None else bool(adopted),
             frozenset(each.alteration.section for each in rejected),
         )
+
+    def head_count(self, outcome: PlenaryOutcome) -> SimulatedCount | None:
+        return head_count(outcome)
 
     def transcript(self, outcome: PlenaryOutcome) -> list[Utterance]:
         names = self.display_from_outcome(outcome).names

@@ -31,8 +31,7 @@ class RollCallSearch:
             FoundPassage(
                 title="Roll call",
                 kind="official",
-                published=each.date,
-                place=str(each.date or ""),
+                place=each.date or "",
                 text=as_recalled(*each.tallies[party], each.subject),
                 address=f"{self._chamber.address}#record",
             )

@@ -1,0 +1,229 @@
+"""The real count of a bill: where members stand, and the package that would pass it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.core.cache import caches
+
+from apps.bills.models import Bill
+from apps.chambers.head_count import Voter
+from apps.chambers.names import TAG, name_words
+from apps.desk.models import Item
+from apps.desk.reprints import carry_over
+from apps.whip.amendments import DeskAmendments
+from apps.whip.models import VotesNeeded
+from apps.whip.positions import STANCES, Stance, package_in_words
+from apps.whip.rows import MemberRow
+from apps.whip.search import Answer, Clash, counting_leaners, smallest_package, votes_with
+
+HOUR = 3_600
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The search's answer, with whom its package wins and loses."""
+
+    package: list[int]
+    votes: int
+    needed: int
+    short: int
+    proven: bool
+    as_it_stands: int  # the votes with no amendment
+    won: list[str]
+    lost: list[str]
+    sentence: str
+
+
+class AmendmentCount(NamedTuple):
+    """Where members stand on one amendment."""
+
+    item: Item
+    instruction: str
+    totals: dict[Stance, int]
+    wins: int  # members whose terms name it
+    loses: int
+    unavailable: str
+
+
+def find(
+    voters: Sequence[Voter], clashes: Collection[Clash], needed: int, labels: dict[int, str] | None = None
+) -> Finding:
+    """`labels` are what the amendments are called, if not by their numbers."""
+    answer = _remembered(voters, clashes, needed)
+    package = set(answer.package)
+    moved = [each for each in voters if each.votes_for(package) != each.in_favour]
+    return Finding(
+        package=list(answer.package),
+        votes=answer.votes,
+        needed=needed,
+        short=answer.short,
+        proven=answer.proven,
+        as_it_stands=votes_with(voters, set()),
+        won=[each.name for each in moved if not each.in_favour],
+        lost=[each.name for each in moved if each.in_favour],
+        sentence=_sentence(answer, [(labels or {}).get(each, each) for each in answer.package]),
+    )
+
+
+def _remembered(voters: Sequence[Voter], clashes: Collection[Clash], needed: int) -> Answer:
+    """A hard search is made once for each state of the sheet. Only numbers are kept."""
+    terms = [(v.in_favour, [sorted(way) for way in v.won_by], sorted(v.lost_by), v.seats) for v in voters]
+    key = "package/" + hashlib.sha256(repr((terms, sorted(clashes), needed)).encode()).hexdigest()
+    answer: Answer | None = caches["process"].get(key)
+    if answer is None:
+        answer = smallest_package(voters, clashes, needed)
+        caches["process"].set(key, answer, HOUR)
+    return answer
+
+
+def _sentence(answer: Answer, labels: list[object]) -> str:
+    votes = f"{answer.votes} vote{'' if answer.votes == 1 else 's'}"
+    needed = f"of the {answer.needed} needed"
+    if not answer.short and not labels:
+        return f"The bill as it stands has {votes}, and needs {answer.needed}. No amendment is needed."
+    if not answer.short:
+        which = "The smallest package" if answer.proven else "The smallest package found in the time allowed"
+        return (
+            f"{which} is {package_in_words(labels)}. With it the bill has {votes}, and needs {answer.needed}."
+        )
+    none = "No package reaches" if answer.proven else "In the time allowed, no package was found that reaches"
+    nearest = f"The nearest is {package_in_words(labels)}, with" if labels else "The bill as it stands has"
+    return f"{none} a majority. {nearest} {votes}: {answer.short} short {needed}."
+
+
+def totals(stances: Iterable[str]) -> dict[Stance, int]:
+    counted = Counter(stances)
+    return {stance: counted[stance] for stance in STANCES}
+
+
+class WhipCount:
+    """A bill's whip sheet at one moment. It holds nothing that was simulated."""
+
+    def __init__(self, bill: Bill) -> None:
+        carry_over(bill)
+        self.bill = bill
+        self.desk = DeskAmendments(bill)
+        members = sorted(bill.whipped_members.all(), key=lambda each: _by_surname(each.name))
+        self.rows = [MemberRow(member, self.desk) for member in members]
+        self.stated_need = VotesNeeded.objects.filter(bill=bill).values_list("votes", flat=True).first()
+        self.needed = self.stated_need or len(members) // 2 + 1
+
+    @property
+    def totals(self) -> dict[Stance, int]:
+        return totals(row.member.stance for row in self.rows)
+
+    @property
+    def by_party(self) -> dict[str, dict[Stance, int]]:
+        """The largest party first."""
+        parties = Counter(row.member.party for row in self.rows)
+        return {
+            party: totals(row.member.stance for row in self.rows if row.member.party == party)
+            for party, _ in parties.most_common()
+        }
+
+    @cached_property
+    def firm(self) -> Finding:
+        """Counting only those who are for the bill, or have said what would win them."""
+        return find(self._voters, self.clashes, self.needed)
+
+    @cached_property
+    def with_leaners(self) -> Finding | None:
+        """None if nobody leans for it."""
+        if not self.totals["leaning_for"]:
+            return None
+        return find(counting_leaners(self._voters), self.clashes, self.needed)
+
+    @cached_property
+    def clashes(self) -> frozenset[Clash]:
+        """Among the amendments that could win someone."""
+        return self.desk.clashes_among(self._asked_for - self._left_out.keys())
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """What the search could not use, and what a whip would want to look at again."""
+        said = [f"Amendment {number} is left out, as {why}." for number, why in self._left_out.items()]
+        if self.needed > len(self.rows):
+            said.append(f"The bill needs {self.needed} votes, and the sheet lists only {len(self.rows)}.")
+        reworded: dict[int, list[str]] = {}
+        for row in self.rows:
+            for number in row.reworded_since_promised:
+                reworded.setdefault(number, []).append(str(row.member))
+            if row.needs_a_deleted_amendment:
+                said.append(
+                    f"{row.member} asked for an amendment that was deleted, which cannot win them now."
+                )
+            if row.ways and row.member.stance == "for":
+                said.append(
+                    f"{row.member} is down as for the bill as it stands, so is counted even without "
+                    f"{row.won_by_in_words}. If that is a condition, change their position."
+                )
+        for number, names in sorted(reworded.items()):
+            said.append(
+                f"Amendment {number} has changed since it was said to win {'; '.join(names)}. That does "
+                "not count until you ask again, and say so on the member's page."
+            )
+        for number in self.firm.package:
+            if 2 * (backers := self.totals_on(number)["for"]) <= len(self.rows):
+                said.append(
+                    f"Amendment {number} must itself be adopted, and {backers} of {len(self.rows)} members "
+                    "are down as for it."
+                )
+        return said
+
+    def totals_on(self, number: int) -> dict[Stance, int]:
+        return totals(row.stance_on(number) for row in self.rows)
+
+    def on_amendments(self, items: Iterable[Item]) -> list[AmendmentCount]:
+        wins = Counter(number for row in self.rows for number in {n for way in row.ways for n in way})
+        loses = Counter(number for row in self.rows for number in row.lost_by)
+        return [
+            AmendmentCount(
+                item,
+                self.desk.instruction(item),
+                self.totals_on(item.number),
+                wins[item.number],
+                loses[item.number],
+                self._why_left_out(item),
+            )
+            for item in items
+        ]
+
+    @cached_property
+    def _asked_for(self) -> set[int]:
+        return {number for row in self.rows for way in row.ways for number in way}
+
+    @cached_property
+    def _left_out(self) -> dict[int, str]:
+        reasons = {
+            number: self._why_left_out(self.desk.by_number[number]) for number in sorted(self._asked_for)
+        }
+        return {number: why for number, why in reasons.items() if why}
+
+    def _why_left_out(self, item: Item) -> str:
+        if why := self.desk.why_unavailable(item):
+            return why
+        against = self.totals_on(item.number)["against"]
+        if against and 2 * against >= len(self.rows):
+            return f"{against} of {len(self.rows)} members are against it, so it would not be adopted"
+        return ""
+
+    @cached_property
+    def _voters(self) -> list[Voter]:
+        voters = []
+        for row in self.rows:
+            void = {*self._left_out, *row.reworded_since_promised}
+            ways = tuple(frozenset(way) for way in row.ways if void.isdisjoint(way))
+            stance = row.member.stance
+            voters.append(
+                Voter(str(row.member), stance == "for", stance == "leaning_for", ways, frozenset(row.lost_by))
+            )
+        return voters
+
+
+def _by_surname(name: str) -> list[str]:
+    words = name_words(TAG.sub("", name))
+    return [*words[-1:], *words]

@@ -1,0 +1,166 @@
+"""Reads a whip sheet: a row for each member, or a row for each member and amendment."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from apps.chambers.names import Named
+from apps.tables.cells import as_heading, restored
+from apps.tables.grids import NamedBytes, too_large
+from apps.tables.problems import TableError
+from apps.tables.reading import Table, column_for, table_in
+from apps.whip.positions import NUMBER, Entry, stance_in, ways_in
+
+LARGEST_SHEET = 10 * 2**20
+MOST_ROWS = 100_000
+NAMES = ("member", "name", "member name", "full name", "senator", "representative", "legislator")
+SURNAMES = ("last name", "surname", "last")
+GIVEN_NAMES = ("first name", "given name", "first")
+MOVERS = ("what would move them", "would move them", "would move", "what would move", "moved by", "needs")
+HEADINGS = {
+    Entry("party"): ("party", "caucus", "group"),
+    Entry("district"): ("district", "state", "constituency", "ward"),
+    Entry("stance"): (
+        "bill",
+        "on the bill",
+        "final passage",
+        "passage",
+        "position",
+        "stance",
+        "vote",
+        "whip",
+    ),
+    Entry("won_by"): ("won by", "for if", "yes if", "would win them"),
+    Entry("lost_by"): ("lost by", "against if", "no if", "would lose them"),
+    Entry("note"): ("note", "notes", "comment", "comments", *MOVERS),
+}
+ON_AN_AMENDMENT = re.compile(rf"{NUMBER.pattern}(?:(?P<note> notes?)| ?[:(–-].*)?")
+BLANK = ("", "-", "–", "n/a")
+
+
+class SheetRow(NamedTuple):
+    """What one row of a spreadsheet says of one member. A blank cell says nothing."""
+
+    number: int
+    member: Named
+    amendment: int  # that the row is about, or 0
+    entries: dict[Entry, str]
+
+
+class ReadSheet(NamedTuple):
+    """A spreadsheet's rows, with the table, to which faults found later are added."""
+
+    table: Table
+    rows: list[SheetRow]
+    notes: list[str]
+    has_parties: bool
+
+
+def read_sheet(file: NamedBytes) -> ReadSheet:
+    """Raises TableError with the cause."""
+    if len(file.data) > LARGEST_SHEET:
+        raise too_large(file.name, len(file.data), LARGEST_SHEET)
+    table = table_in(file, _header_score, "“member”, and “bill” or “amendment 1” for their positions")
+    naming = [column_for(NAMES, table.columns)]
+    if not naming[0]:
+        naming = [column_for(GIVEN_NAMES, table.columns), column_for(SURNAMES, table.columns)]
+    which = column_for(("amendment", "amendment number", "amdt"), table.columns)
+    entries = _entries_by_column(table)
+    notes = list(table.notes)
+    rows: list[SheetRow] = []
+    unread_positions: set[str] = set()
+    unread = [each for each in table.columns if each not in (*naming, which, *entries, "")]
+    for number, cells in table.rows():
+        if len(rows) == MOST_ROWS:
+            raise TableError(f"{file.name} has more than {MOST_ROWS:,} rows, which is the limit.")
+        name = " ".join(" ".join(restored(cells[each]) for each in naming if each).split())
+        if as_heading(name).rstrip(":") in ("total", "totals"):
+            notes.append(f"Row {number} has totals, and was not read.")
+            continue
+        unread_positions |= {each for each in unread if _is_a_stance(cells[each])}
+        try:
+            amendment = _amendment_in(cells[which]) if which else 0
+            said = _said(cells, entries, amendment)
+            if not name:
+                raise ValueError("it names no member")
+            rows.append(SheetRow(number, Named(name, said.get(Entry("district"), "")), amendment, said))
+        except ValueError as error:
+            table.problems.add(number, error)
+    headings = dict(zip(table.columns, table.header, strict=True))
+    if unread_positions and not any(entry.field == "stance" for entry in entries.values()):
+        heading = headings[min(unread_positions)][:40]
+        raise TableError(
+            f"“{heading}” in {file.name} holds positions. Head it “bill”, or like “amendment 3”."
+        )
+    if not rows:
+        table.problems.raise_any()
+        raise TableError(f"{file.name} lists no member.")
+    if which:
+        notes.append(
+            f"A position beside a number in “{headings[which]}” was taken to be on that amendment. For "
+            "amendments that would win a member's vote on the bill, head the column “won by”."
+        )
+    if unread:
+        notes.append(f"These columns were not read: {', '.join(headings[each][:40] for each in unread)}.")
+    return ReadSheet(table, rows, notes, Entry("party") in entries.values())
+
+
+def _header_score(row: Sequence[str]) -> int:
+    return len([cell for cell in row if cell]) if column_for((*NAMES, *SURNAMES), row) else 0
+
+
+def _entries_by_column(table: Table) -> dict[str, Entry]:
+    found = {}
+    for column in table.columns:
+        plain = column.replace("_", " ").rstrip("?")
+        if entry := next((entry for entry, names in HEADINGS.items() if plain in names), None):
+            found[column] = entry
+        elif (match := ON_AN_AMENDMENT.fullmatch(plain)) and int(match[1]):
+            found[column] = Entry("note" if match["note"] else "stance", int(match[1]))
+    seen: dict[Entry, str] = {}
+    for column, entry in found.items():
+        # Two columns of notes are joined, and so are a state and a district.
+        if seen.setdefault(entry, column) != column and entry.field not in ("note", "district"):
+            raise TableError(
+                f"{table.name}: “{seen[entry]}” and “{column}” both give the {entry}. Remove one."
+            )
+    return found
+
+
+def _said(cells: Mapping[str, str], entries: Mapping[str, Entry], amendment: int) -> dict[Entry, str]:
+    said: dict[Entry, str] = {}
+    for column, entry in entries.items():
+        text = restored(cells[column])
+        if as_heading(text) in BLANK:
+            continue
+        if amendment and entry in (Entry("stance"), Entry("note")):
+            entry = entry._replace(amendment=amendment)
+        elif column.replace("_", " ").rstrip("?") in MOVERS and _names_only_amendments(text):
+            entry = Entry("won_by")
+        between = {"district": "-", "won_by": " or "}.get(entry.field, " / ")
+        said[entry] = f"{said[entry]}{between}{text}" if entry in said else text
+    return said
+
+
+def _amendment_in(cell: str) -> int:
+    """0 for the bill."""
+    text = as_heading(cell)
+    if text in (*BLANK, "bill", "the bill", "final passage", "passage"):
+        return 0
+    if not (match := NUMBER.fullmatch(text)):
+        raise ValueError(f"“{cell[:30]}” is not an amendment's number, or “bill”")
+    return int(match[1])
+
+
+def _names_only_amendments(text: str) -> bool:
+    """Anything more, such as “Not amendment 3”, is kept as a note and wins nobody."""
+    with suppress(ValueError):
+        return bool(ways_in(text))
+    return False
+
+
+def _is_a_stance(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(stance_in(text))
+    return False
