@@ -107,3 +107,6 @@ class ChamberAdmin(NamedAdmin):
         ),
         ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
     ]
+
+    def get_view_on_site_url(self, obj: Any = None) -> str | None:
+        return obj.get_absolute_url() if obj else None

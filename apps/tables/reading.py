@@ -114,3 +114,8 @@ def _header_in(grid: Grid, likeness: Likeness) -> tuple[int, list[list[str]]]:
 def column_for(names: Sequence[str], columns: Sequence[str]) -> str:
     """The first of the names that heads a column, or nothing."""
     return next((name for name in names if name in columns), "")
+
+
+def column_headed(names: Sequence[str], columns: Sequence[str]) -> str:
+    """Like `column_for`, where a database has written “full name” as “full_name”."""
+    return column_for([form for name in names for form in (name, name.replace(" ", "_"))], columns)

@@ -166,12 +166,12 @@ class WhipCount:
                 f"Amendment {number} has changed since it was said to win {'; '.join(names)}. That does "
                 "not count until you ask again, and say so on the member's page."
             )
-        for number in self.firm.package:
-            if 2 * (backers := self.totals_on(number)["for"]) <= len(self.rows):
-                said.append(
-                    f"Amendment {number} must itself be adopted, and {backers} of {len(self.rows)} members "
-                    "are down as for it."
-                )
+        backers = {number: self.totals_on(number)["for"] for number in self.firm.package}
+        if unsure := [f"{n} on amendment {key}" for key, n in backers.items() if 2 * n <= len(self.rows)]:
+            said.append(
+                f"Each amendment must itself be adopted, and of {len(self.rows)} members too few are yet "
+                f"down as for it: {', '.join(unsure)}."
+            )
         return said
 
     def totals_on(self, number: int) -> dict[Stance, int]:

@@ -12,6 +12,7 @@ from django.utils.http import content_disposition_header
 from apps.accounts import audit
 from apps.accounts.models import User
 from apps.bills.models import Bill
+from apps.chambers.importing.record import some
 from apps.chambers.names import NameIndex
 from apps.tables.cells import Cell, cleaned
 from apps.tables.grids import NamedBytes, too_large
@@ -81,6 +82,9 @@ class _Merger:
             except ValueError as error:
                 self._sheet.table.problems.add(each.number, error)
         self._sheet.table.problems.raise_any()
+        bare = [each.member.name for each in self._sheet.rows if not each.entries]
+        if self._editor.added and 0 < len(bare) < len(self._sheet.rows):
+            self._sheet.notes.append(f"These rows had only a name, and count as members: {some(bare)}.")
 
     def _write(self, given: SheetRow) -> None:
         key = identity(given.member)

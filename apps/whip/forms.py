@@ -152,17 +152,23 @@ class PositionForm(EntriesForm):
 
     stance = forms.ChoiceField(choices=STANCES)
     note = forms.CharField(required=False, max_length=LONGEST_NOTE)
+    won_by = forms.CharField(required=False, max_length=2_000)
     reaffirmed = forms.BooleanField(required=False)
 
     def __init__(self, row: MemberRow, amendment: int, data: Mapping[str, Any] | None) -> None:
         self.entries = {"stance": Entry("stance", amendment), "note": Entry("note", amendment)}
+        if not amendment:
+            self.entries["won_by"] = Entry("won_by")
         self.amendment = amendment
         self.outdated = bool(amendment) and row.reworded_since_asked(amendment)
         prefix = f"m{row.member.pk}"
         # A member who was added after the page was opened is not in what it sent.
         super().__init__(row, data if data and f"{prefix}-stance" in data else None, prefix=prefix)
         self.fields["stance"].widget.attrs["aria-label"] = f"Position of {row.member}"
+        self.fields["won_by"].widget.attrs["aria-label"] = f"Amendments that would win {row.member}"
         self.fields["note"].widget.attrs["aria-label"] = f"What would move {row.member}"
+        self.fields["won_by"].widget.attrs["placeholder"] = "Won by"
+        self.fields["note"].widget.attrs["placeholder"] = "Note"
 
     def edit(self) -> MemberEdit:
         edit = super().edit()

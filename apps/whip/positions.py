@@ -24,7 +24,7 @@ SPELLINGS: dict[Stance, list[str]] = {
     "not_asked": ["not asked", "unknown", "no response", "nr", "tbd"],
 }
 LEANING = re.compile(r"(?:lean|leans|leaning|likely) (.+)")
-NUMBER = re.compile(r"(?:amendments?|amdts?|amend|am|a)?\.? ?(?:no\.?|#)? ?([0-9]{1,6})")
+NUMBER = re.compile(r"(?:amendments?|amdts?|amend|am|a)?\.? ?(?:no\.?|#)? ?([0-9]{1,6})(?:\.0)?")
 MOST_WAYS = 10  # of winning one member
 MOST_IN_A_WAY = 20
 

@@ -9,7 +9,7 @@ from apps.chambers.names import Named
 from apps.tables.cells import as_heading, restored
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
-from apps.tables.reading import Table, column_for, table_in
+from apps.tables.reading import Table, column_headed, table_in
 from apps.whip.positions import NUMBER, Entry, stance_in, ways_in
 
 LARGEST_SHEET = 10 * 2**20
@@ -62,10 +62,10 @@ def read_sheet(file: NamedBytes) -> ReadSheet:
     if len(file.data) > LARGEST_SHEET:
         raise too_large(file.name, len(file.data), LARGEST_SHEET)
     table = table_in(file, _header_score, "“member”, and “bill” or “amendment 1” for their positions")
-    naming = [column_for(NAMES, table.columns)]
+    naming = [column_headed(NAMES, table.columns)]
     if not naming[0]:
-        naming = [column_for(GIVEN_NAMES, table.columns), column_for(SURNAMES, table.columns)]
-    which = column_for(("amendment", "amendment number", "amdt"), table.columns)
+        naming = [column_headed(GIVEN_NAMES, table.columns), column_headed(SURNAMES, table.columns)]
+    which = column_headed(("amendment", "amendment number", "amdt"), table.columns)
     entries = _entries_by_column(table)
     notes = list(table.notes)
     rows: list[SheetRow] = []
@@ -107,7 +107,7 @@ def read_sheet(file: NamedBytes) -> ReadSheet:
 
 
 def _header_score(row: Sequence[str]) -> int:
-    return len([cell for cell in row if cell]) if column_for((*NAMES, *SURNAMES), row) else 0
+    return len([cell for cell in row if cell]) if column_headed((*NAMES, *SURNAMES), row) else 0
 
 
 def _entries_by_column(table: Table) -> dict[str, Entry]:

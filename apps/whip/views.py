@@ -1,5 +1,6 @@
 """The pages of a whip sheet, and of the same question put to a simulated chamber."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -23,7 +24,15 @@ from apps.runs.models import Run
 from apps.runs.results import assurance
 from apps.whip import actions, files
 from apps.whip.count import WhipCount
-from apps.whip.forms import MemberForm, NeededForm, PositionForm, RosterForm, SheetFileForm, edits_in
+from apps.whip.forms import (
+    EntriesForm,
+    MemberForm,
+    NeededForm,
+    PositionForm,
+    RosterForm,
+    SheetFileForm,
+    edits_in,
+)
 from apps.whip.positions import STANCES, Entry
 from apps.whip.simulated import LABEL, simulated_findings
 
@@ -114,10 +123,12 @@ def positions(request: HttpRequest, bill_id: UUID | None = None, item_id: UUID |
     return render(request, "whip/positions.html", context)
 
 
-def _overtaken(forms: Any) -> list[str]:
+def _overtaken(forms: Sequence[EntriesForm]) -> list[str]:
     """Every entry that a colleague changed too, since sending the page again replaces them all."""
     found = []
     for form in forms:
+        if form.row is None:
+            continue
         edit = form.edit()
         for entry, typed in edit.entries.items():
             if (now := form.row.read(entry)) not in (typed, edit.seen[entry]):

@@ -17,6 +17,7 @@ from tests.chambers.assembly import BLOCS, NAMES, PARTIES
 from tests.needs import real_data
 
 PLANTED = {frozenset(name for name in NAMES if BLOCS[name] == bloc) for bloc in BLOCS.values()}
+ROWS = assembly.by_vote()[0].data.decode().splitlines()
 
 
 def plan(files, **options):
@@ -93,6 +94,8 @@ def test_where_only_yeas_and_nays_are_listed_missing_the_last_vote_costs_no_seat
         (d, s, {n: v for n, v in votes.items() if v != "absent"}) for d, s, votes in assembly.roll_calls()
     ]
     assert plan(assembly.by_vote(calls)).seats == 18
+    calls[0][2][NAMES[0]] = "absent"  # one that is written out does not make the blanks into vacancies
+    assert plan(assembly.by_vote(calls)).seats == 18
 
 
 def test_no_speaker_is_one_person_and_no_subject_names_a_member():
@@ -133,6 +136,7 @@ def changed(files, old, new):
         ([NamedBytes("a.yaml", b"a: [")], {}, "not valid YAML"),
         (changed(assembly.by_vote(), b",yea", b",perhaps"), {}, r"row \d+: “perhaps” is no vote"),
         (changed(assembly.by_vote(), b"Pat Rasko", b"Pat Abara"), {}, "two different votes"),
+        ([assembly.file("cut.csv", [row.split(",") for row in ROWS[:-8]])], {}, "lists 10 members"),
         (assembly.by_roll_call()[:1], {}, "have no party: Abara"),
         (changed(assembly.by_roll_call(), b"Pat Abara", b"Pat Abbot"), {}, "“Abara” is not on the roster"),
         (assembly.by_roll_call()[1:], {}, "There are no votes"),

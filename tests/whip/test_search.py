@@ -41,6 +41,7 @@ def test_a_search_that_runs_out_of_time_claims_no_proof():
     ("text", "ways"),
     [
         ("Amendment 3", [[3]]),
+        ("3.0", [[3]]),
         ("3 and 5, or 7", [[3, 5], [7]]),
         ("3, 5 or #7", [[3], [5], [7]]),
         ("Amdts. 5, 3 & 7.", [[3, 5, 7]]),

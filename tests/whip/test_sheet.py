@@ -24,7 +24,7 @@ def test_a_spreadsheet_gives_the_smallest_package_which_can_be_kept_once(whip):
     assert (count.with_leaners.package, count.clashes) in (([1], {(1, 2)}), ([2], {(1, 2)}))
     page = whip.words()
     assert "The smallest package is amendments 2 and 3. With it the bill has 4 votes, and needs 4." in page
-    assert "Amendment 3 must itself be adopted, and 3 of 7" in page
+    assert "too few are yet down as for it: 0 on amendment 2, 3 on amendment 3." in page
     assert (whip.member("Gaunt").won_by, whip.member("Gaunt").note) == ([], "Not amendment 1")
     for shown in ([1], [2, 3], [2, 3]):  # the first is from a page that is out of date
         whip.client.post(whip.url("whip-package"), {"amendment": shown})
@@ -101,6 +101,15 @@ def test_two_clerks_keep_each_others_work_and_are_told_when_they_differ(whip):
     assert "Position on the bill: from for to against." in whip.words(
         whip.member("Castell").get_absolute_url()
     )
+
+
+def test_terms_are_typed_beside_positions_and_a_fault_loses_nothing_that_was_typed(whip):
+    whip.load()
+    path, gaunt = whip.url("whip-positions"), f"m{whip.member('Gaunt').pk}"
+    refused = whip.client.post(path, whip.form(path) | {f"{gaunt}-won_by": "9", f"{gaunt}-note": "Rang."})
+    assert "Gus Gaunt: There is no amendment 9" in refused.text
+    whip.client.post(path, whip.form(path, refused) | {f"{gaunt}-won_by": "1"})
+    assert (whip.count().firm.package, whip.member("Gaunt").note) == ([1], "Rang.")
 
 
 def test_a_sheet_by_hand_refuses_a_second_copy_of_a_member_and_terms_that_cannot_be(whip):

@@ -59,6 +59,12 @@ def test_a_plenarys_votes_answer_the_same_question_apart_from_the_real_count(whi
     assert all(path in whip.client.get(each).text for each in (whip.url(), run.get_absolute_url()))
 
 
+def test_a_run_with_no_chamber_is_not_offered_and_cannot_be_counted(whip, office, standin):
+    run = office.run(whip.bill)
+    assert reverse("simulated-count", args=[run.pk]) not in whip.client.get(whip.url()).text
+    assert "in which a chamber voted" in whip.api.get(f"runs/{run.pk}/simulated-count/", 400)["detail"]
+
+
 def test_a_party_whose_call_failed_is_no_vote_whatever_it_said(whip, council):
     found = whip.api.get(f"runs/{council(silent='Civic Centre').pk}/simulated-count/")
     assert (found["unanswered"], found["firm"]["as_it_stands"]) == (["Civic Centre"], 0)

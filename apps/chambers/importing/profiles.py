@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,15 +104,18 @@ class Profiler:
         rival = self._rival(whole)
         across = -line if rival is None else self._side(self._parties == rival)
         loyalty = [self._share_with(own, line) for own in blocs]
-        names = {}
-        used: Counter[str] = Counter()
+        words = {}
         for rank, place in enumerate(sorted(range(len(blocs)), key=lambda each: -loyalty[each])):
             breaks = self._votes[blocs[place]] * line < 0
             crosses = rival is not None and 2 * (breaks & (across == -line)).sum() > breaks.sum()
-            word = "mainstream" if rank == 0 else "crossovers" if crosses else "dissenters"
-            used[word] += 1
-            names[place] = f"{shortened(party, 27)} {word} {used[word] if used[word] > 1 else ''}".strip()
-        return [names[place] for place in range(len(blocs))]
+            words[place] = "mainstream" if rank == 0 else "crossovers" if crosses else "dissenters"
+        names = []
+        for place in range(len(blocs)):
+            alike = [each for each in words if words[each] == words[place]]
+            # A letter, since prompts and tables put a number of seats after the name.
+            letter = f" {ascii_uppercase[alike.index(place)]}" if len(alike) > 1 else ""
+            names.append(f"{shortened(party, 27)} {words[place]}{letter}")
+        return names
 
     def _outlook(self, party: str, whole: Members, own: Members) -> str:
         line = self._side(whole)

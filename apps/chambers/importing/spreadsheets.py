@@ -2,7 +2,9 @@
 
 import datetime
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import median_low
 from typing import NamedTuple
 
 from apps.chambers.importing.record import (
@@ -20,7 +22,7 @@ from apps.evidence.voting_records import CASTS, DATES, IDS, NOT_SEATED, PARTIES,
 from apps.tables.cells import as_heading
 from apps.tables.dates import DateColumn
 from apps.tables.problems import TableError
-from apps.tables.reading import Table, column_for
+from apps.tables.reading import Table, column_headed
 
 NAMES = ("member", "name", "full name", "member name", "legislator", "senator", "representative", "naam")
 DISTRICTS = ("district", "state", "constituency", "ward")
@@ -59,7 +61,7 @@ class _Cell(NamedTuple):
 
 def header_score(row: Sequence[str]) -> int:
     """How likely the row is to be the header: the fullest of those that name a member or a subject."""
-    if not column_for((*NAMES, *COLUMNS["subject"]), row):
+    if not column_headed((*NAMES, *COLUMNS["subject"]), row):
         return 0
     return len([cell for cell in row if cell])
 
@@ -83,7 +85,7 @@ class _Sheet:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._column = {field: column_for(names, table.columns) for field, names in COLUMNS.items()}
+        self._column = {field: column_headed(names, table.columns) for field, names in COLUMNS.items()}
         self._rows = list(table.rows())
         table.problems.raise_any()
         self._dates = DateColumn(
@@ -199,7 +201,7 @@ class _Collector:
         self._found: dict[Named, Person] = {}
         self._places: dict[_RollKey, int] = {}  # in the order met
         self._spellings: dict[str, str] = {}  # of each party, as first met
-        self._lists_absentees = False
+        self._absences = 0  # that are written as such
 
     def add(self, cell: _Cell, sheet: _Sheet) -> None:
         """Raises ValueError with the cause."""
@@ -218,7 +220,7 @@ class _Collector:
             )
         if cell.party:
             person.parties[place] = cell.party
-        self._lists_absentees |= word in AWAY
+        self._absences += word in AWAY
 
     def record(self, credit: str, notes: list[str]) -> VotingRecord:
         if not self._places:
@@ -233,12 +235,30 @@ class _Collector:
             keys.sort(key=lambda key: (key.date, len(key.number), key.number))
         else:
             notes.append("Not every roll call has a date, so they were taken to be in order, earliest first.")
+        self._renumber(keys)
+        # If more members are just missing between their votes, then a blank is an absence too.
+        gaps = sum(max(p.votes) - min(p.votes) + 1 - len(p.votes) for p in self._people if p.votes)
+        lists_absentees = self._absences > gaps
+        if lists_absentees:
+            self._refuse_a_partial_last(keys)
+        roll_calls = [RollCall(key.date, key.subject, bool(key.subject)) for key in keys]
+        return VotingRecord(self._people, roll_calls, lists_absentees, credit, notes)
+
+    def _renumber(self, keys: list[_RollKey]) -> None:
         moved = {self._places[key]: place for place, key in enumerate(keys)} | {-1: -1}
         for person in self._people:
             person.votes = {moved[place]: cast for place, cast in person.votes.items()}
             person.parties = {moved[place]: self._spelt(party) for place, party in person.parties.items()}
-        roll_calls = [RollCall(key.date, key.subject, bool(key.subject)) for key in keys]
-        return VotingRecord(self._people, roll_calls, self._lists_absentees, credit, notes)
+
+    def _refuse_a_partial_last(self, keys: list[_RollKey]) -> None:
+        """It says who has a seat, so a file that was cut short would unseat members."""
+        listed = Counter(place for person in self._people for place in person.votes)
+        last, usual = listed[len(keys) - 1], median_low(listed.values())
+        if usual - last > max(1, usual // 20):
+            raise TableError(
+                f"The last roll call, “{keys[-1].subject[:60]}”, lists {last} members where most list "
+                f"{usual}. Complete it or remove it, as it decides who has a seat."
+            )
 
     def _spelt(self, party: str) -> str:
         return self._spellings.setdefault(party.casefold(), party)

@@ -95,8 +95,8 @@ def _whole(cell: str) -> str:
 
 
 def _key(row: Mapping[str, str]) -> RollKey | None:
-    number = _whole(row["rollnumber"])
-    return (int(_whole(row.get("congress", "")) or 0), int(number)) if number else None
+    congress, number = _whole(row.get("congress", "0")), _whole(row["rollnumber"])
+    return (int(congress), int(number)) if congress and number else None
 
 
 def _casts(tables: Sequence[Table]) -> tuple[str, dict[RollKey, dict[str, int]]]:
@@ -108,7 +108,7 @@ def _casts(tables: Sequence[Table]) -> tuple[str, dict[RollKey, dict[str, int]]]
             key, icpsr, code = _key(row), _whole(row["icpsr"]), _whole(row["cast_code"])
             chambers.add(row.get("chamber", "").lower())
             if not key or not icpsr:
-                table.problems.add(number, "its rollnumber and icpsr must be whole numbers")
+                table.problems.add(number, "its congress, rollnumber and icpsr must be whole numbers")
             elif code not in (*CASTS, "0"):
                 table.problems.add(number, f"“{row['cast_code'][:30]}” is no cast_code. They go from 0 to 9")
             elif code != "0" and casts[key].setdefault(icpsr, CASTS[code]) != CASTS[code]:
@@ -131,7 +131,7 @@ def _roll_calls(tables: Sequence[Table], chamber: str) -> dict[RollKey, _Stated]
                 continue
             try:
                 if not (key := _key(row)):
-                    raise ValueError("its rollnumber must be a whole number")
+                    raise ValueError("its congress and rollnumber must be whole numbers")
                 yeas, nays = _whole(row.get("yea_count", "")), _whole(row.get("nay_count", ""))
                 tally = (int(yeas), int(nays)) if yeas and nays else None
                 stated = _Stated(_roll_call(row, dates.of(row["date"])), tally)
@@ -179,7 +179,7 @@ def _members(tables: Sequence[Table], roster: Sequence[RosterEntry]) -> dict[str
 
 def _as_spoken(bioname: str) -> str:
     """“McCONNELL, Addison Mitchell (Mitch)” becomes “Addison Mitchell (Mitch) McConnell”."""
-    surname, given, *_ = (*(part.strip() for part in bioname.split(",")), "")
+    surname, given, *_ = (*(part.strip() for part in " ".join(bioname.split()).split(",")), "")
     surname = re.sub(r"[^\W\d_a-z]{2,}", lambda capitals: capitals[0].capitalize(), surname)
     return f"{given} {surname}".strip()
 
