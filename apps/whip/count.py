@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from django.core.cache import caches
 
@@ -38,15 +37,20 @@ class Finding:
     sentence: str
 
 
-class AmendmentCount(NamedTuple):
+@dataclass
+class AmendmentCount:
     """Where members stand on one amendment."""
 
     item: Item
-    instruction: str
+    desk: DeskAmendments
     totals: dict[Stance, int]
     wins: int  # members whose terms name it
     loses: int
     unavailable: str
+
+    @property
+    def instruction(self) -> str:
+        return self.desk.instruction(self.item)
 
 
 def find(
@@ -175,7 +179,10 @@ class WhipCount:
         return said
 
     def totals_on(self, number: int) -> dict[Stance, int]:
-        return totals(row.stance_on(number) for row in self.rows)
+        given = self._stances_by_amendment.get(number, [])
+        counted = totals(given)
+        counted["not_asked"] += len(self.rows) - len(given)
+        return counted
 
     def on_amendments(self, items: Iterable[Item]) -> list[AmendmentCount]:
         wins = Counter(number for row in self.rows for number in {n for way in row.ways for n in way})
@@ -183,7 +190,7 @@ class WhipCount:
         return [
             AmendmentCount(
                 item,
-                self.desk.instruction(item),
+                self.desk,
                 self.totals_on(item.number),
                 wins[item.number],
                 loses[item.number],
@@ -191,6 +198,14 @@ class WhipCount:
             )
             for item in items
         ]
+
+    @cached_property
+    def _stances_by_amendment(self) -> dict[int, list[Stance]]:
+        found: dict[int, list[Stance]] = {}
+        for row in self.rows:
+            for number in row.spoke_on:
+                found.setdefault(number, []).append(row.stance_on(number))
+        return found
 
     @cached_property
     def _asked_for(self) -> set[int]:

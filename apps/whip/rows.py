@@ -1,5 +1,7 @@
 """A member's row, read and written as entries of text. Pages, spreadsheets and the API all go through it."""
 
+from typing import cast
+
 from apps.whip import positions
 from apps.whip.amendments import DeskAmendments
 from apps.whip.models import LONGEST_NOTE, WhippedMember
@@ -60,7 +62,7 @@ class MemberRow:
         """On its present words, so one that was given on earlier words is as good as not asked."""
         if self.reworded_since_asked(number):
             return "not_asked"
-        return positions.stance_in(self.read(Entry("stance", number)))
+        return cast(Stance, self.read(Entry("stance", number)))
 
     def read(self, entry: Entry) -> str:
         if entry.amendment:

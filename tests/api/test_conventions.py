@@ -109,6 +109,7 @@ def test_ten_thousand_runs_are_listed_in_as_many_queries_as_one(office, api, bil
 
 def fill(world, office, api):
     """A second row for each list that the world has only one in."""
+    world.bill.whipped_members.create(name="Pat Quill")
     values, bill = world.values, f"bills/{world.bill.pk}"
     quick = {"procedure": "quick", "model": "openai:test"}
     api.post(f"runs/{office.run(world.bill, seed=2).pk}/to-desk/")
