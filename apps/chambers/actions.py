@@ -158,7 +158,7 @@ def _describe(chamber: Chamber, planned: "PlannedChamber", name: str) -> None:
     kind = "A committee of " if planned.is_committee else ""
     chamber.description = f"{kind}{planned.seats} seats in {len(planned.blocs)} voting blocs{when}."
     chamber.source = (
-        f"Seats{when} and votes from {shortened(planned.credit, 500)}. Code found the blocs in "
+        f"Votes and seats from {shortened(planned.credit, 500)}{when}. Code found the blocs in "
         f"{report.roll_calls:,} roll calls. {report.test.verdict if report.test else 'They are untested.'}"
     )
 

@@ -81,7 +81,9 @@ class Profiler:
         centred = cast * (self._votes - self._votes.sum(0, dtype=int) / np.maximum(cast.sum(0), 1))
         line: NDArray[np.float64] = np.linalg.eigh(centred @ centred.T)[1][:, -1]
         line = line / np.maximum(cast.mean(1), 0.01)  # or a newcomer would seem to be in the middle
-        return np.negative(line) if line[self._parties == 0].mean() > 0 else line
+        if line[self._parties == 0].mean() > 0:
+            line *= -1
+        return line
 
     def _side(self, members: Members) -> NDArray[np.int_]:
         """Their majority on each roll call."""
