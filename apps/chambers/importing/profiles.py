@@ -79,8 +79,9 @@ class Profiler:
         """Each member on the line that best separates the votes. The first party by name is on its left."""
         cast = self._votes != 0
         centred = cast * (self._votes - self._votes.sum(0, dtype=int) / np.maximum(cast.sum(0), 1))
-        line: NDArray[np.float64] = np.linalg.eigh(centred @ centred.T)[1][:, -1]
-        line = line / np.maximum(cast.mean(1), 0.01)  # or a newcomer would seem to be in the middle
+        main_axis = np.linalg.eigh(centred @ centred.T)[1][:, -1]
+        turnout = np.maximum(cast.mean(1), 0.01)  # without which a newcomer would seem to be in the middle
+        line: NDArray[np.float64] = main_axis / turnout
         if line[self._parties == 0].mean() > 0:
             line *= -1
         return line
