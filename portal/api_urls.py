@@ -27,11 +27,12 @@ from apps.experiments import api as ensembles
 from apps.experiments.ab import api as experiments
 from apps.exports import api as exports
 from apps.law import api as law
+from apps.letters import api as letters
 from apps.overview import api as overview
 from apps.personas import api as personas
 from apps.pool_building import api as pool_building
 from apps.runs import api as runs
-from apps.runs import brief_api
+from apps.runs import brief_api, letters_api
 from apps.trace import api as trace
 from apps.whip import api as whip
 
@@ -56,6 +57,10 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("whip", "bills", whip.WhipViewSet),
     ("whip-member", "bills/<uuid:bill_id>/whip/members", whip.WhippedMemberViewSet),
     ("whip-run", "runs", whip.SimulatedCountViewSet),
+    ("letters-letter", "bills/<uuid:bill_id>/letters", letters.LetterViewSet),
+    ("letters-position", "bills/<uuid:bill_id>/positions", letters.PositionViewSet),
+    ("letters-reading", "bills/<uuid:bill_id>/letter-readings", letters.LetterReadingViewSet),
+    ("letters-run", "runs", letters_api.RunLettersViewSet),
     ("export", "exports", exports.ExportViewSet),
     ("ensemble", "ensembles", ensembles.EnsembleViewSet),
     ("experiment", "experiments", experiments.ExperimentViewSet),

@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("apps.evidence.urls")),
     path("", include("apps.chambers.urls")),
     path("", include("apps.accuracy.urls")),
+    path("", include("apps.letters.urls")),
     path("", include("apps.runs.urls")),
     path("", include("apps.pool_building.urls")),
     path("", include("apps.desk.urls")),

@@ -53,6 +53,8 @@ PHRASES = {
     "reopen doubt": "reopened a doubt about {thing}",
     "correct reading": "corrected a reading, which made {thing}",
     "undo correction": "undid the correction that made {thing}",
+    "add comments": "added a spreadsheet of comments to {thing}",
+    "delete comments": "deleted a spreadsheet's comments from {thing}",
     "add reprint": "added {thing} as a reprint",
     "open example": "opened the example, {thing}",
     "delete as idle": "deleted {thing}, which was idle",

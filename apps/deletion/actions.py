@@ -65,6 +65,7 @@ def erase(bill: Bill, actor: User | None, listed: str | None = None) -> list[str
     for job in jobs.filter(status=Status.RUNNING):
         end_job(job, "Its bill was deleted.")  # so that the budget counts its calls in flight
     files = {*bill.prints.values_list("file", flat=True), *bill.exports.values_list("file", flat=True)} - {""}
+    files.update(bill.letters.exclude(file="").values_list("file", flat=True))
     pools = _pools_used(print__bill=bill)
     evidence = set(Run.objects.filter(print__bill=bill).values_list("evidence", flat=True))
     audit.record(actor, "delete" if actor else "delete as idle", bill, bill.workspace_id, "; ".join(gone))

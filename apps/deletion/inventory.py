@@ -25,6 +25,7 @@ def inventory_of(bill: Bill, viewer: User | None) -> Inventory:
     runs = Run.objects.filter(print__bill=bill)
     things = {
         ("uploaded file", "uploaded files"): bill.prints.values_list("file").distinct(),
+        ("letter", "letters"): bill.letters.filter(is_form=False).values_list("pk"),
         ("run", "runs"): runs.values_list("pk"),
         ("re-test, follow-up or draft", "re-tests, follow-ups and drafts"): (
             jobs.exclude(pk__in=runs.values("pk")).values_list("pk")

@@ -28,6 +28,7 @@ def due(bill: Bill) -> datetime | None:
         timezone.now() if jobs.filter(status__in=ACTIVE).exists() else bill.created,
         *jobs.aggregate(Max("queued"), Max("ended")).values(),
         *bill.prints.aggregate(Max("current_since")).values(),
+        *bill.letters.aggregate(Max("created"), Max("positions__changed")).values(),
         *bill.exports.aggregate(Max("issued")).values(),
         *bill.whipped_members.aggregate(Max("changed")).values(),
         *bill.packages.aggregate(Max("created")).values(),

@@ -13,6 +13,7 @@ from apps.desk.models import Package
 from apps.exports.comparative_print import law_digest
 from apps.exports.kinds import COMPARISONS, MEMOS
 from apps.exports.models import Cover, Export
+from apps.exports.real_letters import RealLetters
 from apps.reader.identity import Identity
 from apps.runs.models import Run
 
@@ -41,6 +42,10 @@ class Contents:
     def identity(self) -> Identity:
         return self.bundle.print.bill.identity_in(self.bundle.print)
 
+    @cached_property
+    def letters(self) -> RealLetters:
+        return RealLetters(self.bundle)
+
     @property
     def reviewer(self) -> User | None:
         """Whoever marked the memo as reviewed, if it has not changed since."""
@@ -50,7 +55,8 @@ class Contents:
     def memo_digest(self) -> str:
         # With no run behind it, a memo states the bill's own goal, which can change.
         goal = {} if self.bundle.runs else self.bundle.print.bill.brief
-        return _digest(self._substance, self.cover.text("summary"), goal)
+        letters = self.letters.substance if self.letters else []
+        return _digest(self._substance, self.cover.text("summary"), goal, *letters)
 
     def digest(self, kind: str) -> str:
         """It changes whenever a file of that kind would say something else."""

@@ -136,9 +136,11 @@ class Reservations:
             yield f"The chamber is “{run.pool_name}”."
             return
         if stakeholders := run.outcome.stakeholders:
-            count = len(stakeholders.groups)
+            count = len(stakeholders.drafted)
             groups = f"{count} group{pluralize(count)}"
             yield f"Stakeholders were drafted for {groups}, which count alike whatever their size."
+            if seated := len(stakeholders.groups) - count:
+                yield f"{seated} more {pluralize(seated, 'was,were')} simulated from real letters."
         if run.pool_name == PLACELESS:
             why = (
                 f"there are no census data for {run.place}" if run.place else "the bill's place is not known"

@@ -27,6 +27,7 @@ class StakeGroup(BaseModel):
     loses: str = ""
     needed: bool = False  # staff have said that its support is
     people: list[Member] = []  # the first deliberates, and the others are kept fresh to confirm
+    letter: str = ""  # the id of the real letter that it was seated from, if it was
 
     def __str__(self) -> str:
         return self.name
@@ -54,14 +55,19 @@ class Stakeholders(BaseModel):
         return [member for group in self.groups for member in group.people]
 
     @property
+    def drafted(self) -> list[StakeGroup]:
+        """The groups that were not seated from a letter."""
+        return [group for group in self.groups if not group.letter]
+
+    @property
     def provisions(self) -> set[str]:
         return {key for group in self.groups for key in group.stakes}
 
     def touched_by(self, provisions: Collection[str]) -> list[StakeGroup]:
-        """Those whose support is needed come first. Then losers and gainers take turns."""
+        """Those whom staff need or seated from a letter come first. Then losers and gainers take turns."""
         touched = [each for each in self.groups if each.stake_in(provisions) is not None]
-        others = [each for each in touched if not each.needed]
-        return [each for each in touched if each.needed] + in_turns(others, provisions)
+        first = [each for each in touched if each.needed] + [each for each in touched if each.letter]
+        return first + in_turns((each for each in touched if each not in first), provisions)
 
     def speakers_on(self, provisions: Collection[str]) -> list[Member]:
         return [group.people[0] for group in self.touched_by(provisions)]

@@ -21,6 +21,7 @@ from apps.journal.interface import Journal, Tier
 from apps.law.bill_law import BillLaw
 from apps.personas.persona import Member
 from apps.personas.stakeholders import Stakeholders
+from apps.procedures.letters import WHOLE_BILL, Leaning, Letters
 from apps.procedures.settings import S
 from apps.reader.document import Section
 from apps.reader.languages import NAMES
@@ -42,6 +43,7 @@ class RunSetup(Generic[S]):
     chamber: ChamberSnapshot | None = None  # only if its settings name one
     two_step_tiers: frozenset[Tier] = frozenset()  # as the journal will have them, for estimates
     law: BillLaw | None = None  # the text against current law, if it amends any
+    letters: Letters = field(default_factory=Letters)  # real ones, as they stood at the start
     place: str = ""  # where the text would be law, if that is known
     seats_stakeholders: bool = False  # no pool was named, so the groups in the notes get seats
 
@@ -184,6 +186,14 @@ class SectionFindings(NamedTuple):
     weighed: frozenset[str] = frozenset()  # the keys of the sections where it decided for or against a change
 
 
+class PanelView(NamedTuple):
+    """What a simulated panel made of a section as printed, or of the bill, to set beside real letters."""
+
+    side: Leaning
+    counted: str = ""  # such as “stakeholders 1 for, 3 against”
+    after_letters: bool = True  # it gave this view after hearing any letters that the run had
+
+
 class Display(Protocol):
     """A run as its templates see it. Each procedure has its own, with at least a headline."""
 
@@ -279,6 +289,15 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     def head_count(self, outcome: OutcomeT) -> SimulatedCount | None:
         """Its voters' terms for passing the bill. None if no chamber voted."""
         return None
+
+    def panel_views(self, outcome: OutcomeT) -> dict[str, PanelView]:
+        """By a section's key. Unless it rates sections, it has at most its verdict on the whole."""
+        favours = self.section_findings(outcome).favours
+        if favours is None:
+            return {}
+        if not favours:
+            return {WHOLE_BILL: PanelView("against")}
+        return {WHOLE_BILL: PanelView("change" if outcome.amendments else "for")}
 
     def transcript(self, outcome: OutcomeT) -> list[Utterance]:
         """What was said aloud, in order. Empty if its personas never hear one another."""

@@ -21,6 +21,7 @@ from apps.journal.actions import (
 )
 from apps.journal.models import JobSubject, Status
 from apps.law.models import LawSnapshot
+from apps.letters.models import FrozenLetters
 from apps.llm.catalogue import check_offered
 from apps.personas.models import FrozenPool
 from apps.procedures.forecast import Forecast
@@ -63,6 +64,7 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         preset_name=choices.preset.name,
         stored_settings=choices.settings.model_dump(),
         pool=FrozenPool.of(choices.members),
+        frozen_letters=FrozenLetters.of(bill, plan.setup.letters),
         pool_name=choices.seated,
         place=choices.place,
         seats_stakeholders=choices.seats_stakeholders,

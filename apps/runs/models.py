@@ -14,10 +14,12 @@ from apps.evidence.interface import Holdings
 from apps.evidence.models import FrozenHoldings
 from apps.journal.models import Job, Result
 from apps.law.models import LawSnapshot
+from apps.letters.models import FrozenLetters
 from apps.personas.models import MEMBERS, FrozenPool
 from apps.personas.persona import Member
 from apps.personas.stakeholders import DRAFTED_EVENT, Stakeholders
 from apps.procedures.interface import Outcome, Procedure
+from apps.procedures.letters import Letters
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import Settings
 from apps.procedures.shared.impact.note import CORRECTIONS
@@ -38,11 +40,10 @@ class Run(models.Model):
     pool_source = models.TextField(blank=True)
     place = models.CharField(max_length=100, blank=True)  # where the bill would be law
     seats_stakeholders = models.BooleanField(default=False)
+    frozen_letters = models.ForeignKey(FrozenLetters, models.RESTRICT, null=True, related_name="+")
     stored_house = OrderedJSON(null=True)
     evidence = models.ForeignKey(FrozenHoldings, models.PROTECT, related_name="+")
-    law = models.ForeignKey(
-        LawSnapshot, models.RESTRICT, null=True, related_name="+"
-    )  # if the print amends any
+    law = models.ForeignKey(LawSnapshot, models.RESTRICT, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)  # as well as its job's, to list the newest by an index
 
     class Meta:
@@ -103,6 +104,11 @@ class Run(models.Model):
     @cached_property
     def holdings(self) -> Holdings:
         return self.evidence.holdings()
+
+    @cached_property
+    def letters(self) -> Letters:
+        """The real letters on its bill, as they stood when it started."""
+        return self.frozen_letters.letters() if self.frozen_letters else Letters()
 
     @property
     def current(self) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from apps.journal.admission import admit
 from apps.journal.interface import Tier
 from apps.law.bill_law import BillLaw
 from apps.law.stored import law_of, laws_on_hand
+from apps.letters.freezing import letters_for_a_run
 from apps.llm.catalogue import choose_model, destination, sibling
 from apps.llm.interface import ModelSpec
 from apps.personas.models import Pool
@@ -150,9 +151,8 @@ class RunPlan:
             choices.holdings,
             choices.chamber,
         )
-        return replace(
-            setup, law=self.law, place=choices.place, seats_stakeholders=choices.seats_stakeholders
-        )
+        setup = replace(setup, law=self.law, letters=letters_for_a_run(self.print))
+        return replace(setup, place=choices.place, seats_stakeholders=choices.seats_stakeholders)
 
     @cached_property
     def law(self) -> BillLaw | None:
@@ -201,6 +201,7 @@ class RunPlan:
             [choices.preset.slug, choices.preset.name, choices.settings],
             [choices.seated, choices.sources, choices.members, choices.chamber, choices.holdings],
             [self.law and laws_on_hand(self.print.bill.workspace_id)],
+            self.setup.letters,
             [choices.specs, self.estimate, self.forecast],
             [choices.place, choices.seats_stakeholders, self.preview and self.preview.stakeholders],
         ]

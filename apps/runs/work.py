@@ -63,7 +63,8 @@ def setup_for(run: Run) -> RunSetup[Any]:
     specs = run.job.specs
     setup = setup_of(run.print, run.title, run.pool.members(), run.settings, specs, run.holdings, run.chamber)
     law = BillLaw(setup.sections, run.place, HeldSections(run.law.sections())) if run.law else None
-    return replace(setup, law=law, place=run.place, seats_stakeholders=run.seats_stakeholders)
+    setup = replace(setup, law=law, letters=run.letters)
+    return replace(setup, place=run.place, seats_stakeholders=run.seats_stakeholders)
 
 
 def load(job: Job) -> Work:

@@ -15,6 +15,7 @@ from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.card import AccuracyCard
 from apps.desk.models import Retest
+from apps.letters.models import LetterJob
 from apps.llm.catalogue import destination
 from apps.runs.models import Run
 from apps.runs.results import cautions
@@ -91,9 +92,10 @@ def resume(request: HttpRequest, job_id: UUID, follow_up_id: UUID) -> HttpRespon
     return redirect(reverse("call", args=[job.pk, follow_up.call.key], fragment="afterwards"))
 
 
-def traced(actor: User, job_id: UUID) -> Run | Retest:
-    """The run or re-test with this id. It is visible exactly when its bill is."""
-    return Run.visible_to(actor).filter(pk=job_id).first() or Retest.seen_by(actor, job_id)
+def traced(actor: User, job_id: UUID) -> Run | LetterJob | Retest:
+    """The run, reading of letters or re-test with this id. It is visible exactly when its bill is."""
+    run = Run.visible_to(actor).filter(pk=job_id).first()
+    return run or LetterJob.visible_to(actor).filter(pk=job_id).first() or Retest.seen_by(actor, job_id)
 
 
 def job_context(request: HttpRequest, job_id: UUID) -> dict[str, Any]:

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "apps.chambers",
     "apps.procedures",
     "apps.accuracy",
+    "apps.letters",
     "apps.runs",
     "apps.pool_building",
     "apps.desk",

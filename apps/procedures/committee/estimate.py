@@ -44,7 +44,7 @@ def estimate(setup: RunSetup[CommitteeSettings]) -> Estimate:
     layers = summary_batches(working_text, setup.window)
     shared = len(lookup.opening) + layers[-1].reply + DRAFT * drafts + OVERVIEW_SHARE.room(setup.window) // 2
     extract = 0 if lookup.whole else lookup.room // 2
-    evidence = usual_length(setup.library, setup.window)
+    evidence = usual_length(setup.library, setup.window) + working_text.letters.usual_length()
 
     # For each turn that a member takes: how much they hear, and how much they write.
     turns = [(0, ballot), (ballot + 3 * MARK, SPEECH)]

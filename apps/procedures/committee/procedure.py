@@ -23,6 +23,7 @@ from apps.procedures.committee.turns import MemberTurns
 from apps.procedures.interface import (
     ComparableResult,
     Estimate,
+    PanelView,
     Procedure,
     RawRating,
     RunEvent,
@@ -30,6 +31,7 @@ from apps.procedures.interface import (
     SectionFindings,
     Utterance,
 )
+from apps.procedures.letters import WHOLE_BILL, Leaning
 from apps.procedures.shared.bill_lookup import BillLookup, prepare_lookup
 from apps.procedures.shared.drafting import TermToDraft, draft_terms
 from apps.procedures.shared.finishing.steps import finish, hold_to_the_brief
@@ -39,6 +41,13 @@ from apps.procedures.shared.staff_brief import steering_of
 from apps.procedures.shared.stakeholders import seat_stakeholders
 from apps.procedures.shared.two_panels import TwoPanels
 from apps.procedures.shared.working_text import WorkingText, working_text_of
+
+SIDES: dict[str, Leaning] = {
+    "support": "for",
+    "support with conditions": "change",
+    "oppose": "against",
+    "divided": "divided",
+}
 
 
 class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
@@ -123,6 +132,14 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
         if result.decision in (None, "divided"):
             return SectionFindings()
         return SectionFindings(favours=bool(result.bill))
+
+    def panel_views(self, outcome: CommitteeOutcome) -> dict[str, PanelView]:
+        if outcome.synthesis is None or outcome.synthesis.recommendation not in SIDES:
+            return {}
+        votes = outcome.synthesis.votes
+        conditional = votes["support with conditions"]
+        counted = f"{votes['support']} for, {conditional} with conditions, {votes['oppose']} against"
+        return {WHOLE_BILL: PanelView(SIDES[outcome.synthesis.recommendation], counted)}
 
     def transcript(self, outcome: CommitteeOutcome) -> list[Utterance]:
         display = self.display_from_outcome(outcome)

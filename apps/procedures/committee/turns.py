@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from apps.amendments.quotations import QuotationChecker
+from apps.bills.provisions import Provision
 from apps.journal.interface import Journal
 from apps.llm.interface import Prompt
 from apps.personas.persona import Member
@@ -12,6 +13,7 @@ from apps.procedures.committee.prompting import PROMPTS
 from apps.procedures.committee.record import CommitteeSeat
 from apps.procedures.committee.replies import look_up_type
 from apps.procedures.shared.bill_lookup import MOST_NAMED, BillLookup, TaggedExtract
+from apps.procedures.shared.letters_shown import with_letters
 from apps.procedures.shared.persona_evidence import NO_EVIDENCE, EvidenceShown
 from apps.procedures.shared.rating.whole_bill import BillStake
 from apps.procedures.shared.room import prompt_room
@@ -98,7 +100,9 @@ class MemberTurns:
         evidence = await lookup.working_text.persona_evidence.on(
             extract.provisions, self._members[str(values["speaker"])]
         )
-        prompt, heard = self._prompt(key, template, lookup.opening, remarks, tokens, values, evidence)
+        prompt, heard = self._prompt(
+            key, template, lookup.opening, remarks, tokens, values, evidence, extract.provisions
+        )
         prompt = replace(prompt, sources=sources_of(extract.provisions))
         if len(heard) < len(remarks):
             self.unheard += 1
@@ -113,7 +117,7 @@ class MemberTurns:
             *lookup.working_text.quotable(extract.provisions),
             *evidence.texts,
         ]
-        texts += [remark.text for remark in heard]
+        texts += [*(remark.text for remark in heard), *lookup.working_text.letters.texts_on()]
         if lookup.impact:
             texts.append(lookup.impact.overview)
         if lookup.summary:
@@ -144,8 +148,10 @@ class MemberTurns:
         tokens: int,
         values: dict[str, Any],
         evidence: EvidenceShown = NO_EVIDENCE,
+        in_hand: Sequence[Provision] = (),
     ) -> tuple[Prompt, list[Remark]]:
         bare = evidence.added_to(PROMPTS.render(template, shared=shared, remarks=[], **values))
-        heard = fitting(remarks, bare, self._window, tokens)
+        letters = self._lookup.working_text.letters.block(bare, in_hand, tokens, whole_bill=True)
+        heard = fitting(remarks, with_letters(bare, letters), self._window, tokens)
         self._journal.random(f"{key}/order").shuffle(heard)
-        return PROMPTS.render(template, shared=shared, remarks=heard, **values), heard
+        return with_letters(PROMPTS.render(template, shared=shared, remarks=heard, **values), letters), heard

@@ -68,12 +68,14 @@ class PanelQuestions:
             "propose", member, self._with_its_note, objections=objections, steering=steering, **earlier
         )
         evidence = await self._working_text.persona_evidence.on([self.draft.provision], member)
-        reply = await raters.journal.ask(
-            key, *evidence.asking(prompt, self._proposal_type), tokens=proposal_tokens(self.draft)
-        )
+        prompt, reply_type = evidence.asking(prompt, self._proposal_type)
+        letters, tokens = self._working_text.letters, proposal_tokens(self.draft)
+        prompt = letters.added_to(prompt, [self.draft.provision], tokens)
+        reply = await raters.journal.ask(key, prompt, reply_type, tokens=tokens)
         if reply is None:
             return None
         known = [*objections, steering, *evidence.texts, member.description, *(note.texts if note else ())]
+        known += letters.texts_on([self.draft.provision])
         return reply.change, self.checker(reply.change, *known).check(reply.reason)
 
     async def read(self, key: str, readers: Sequence[Member]) -> Poll:

@@ -39,6 +39,7 @@ async def propose_easing(
         group=loss.group if loss else member.name,
         loss=loss.what if loss else "would gain too little by it",
     )
+    prompt = raters.working_text.letters.added_to(prompt, [draft.provision], TOKENS)
 
     def change_from(added: str) -> DraftChange:
         return DraftChange("rewrite", index, with_added_words(passage, added))

@@ -57,7 +57,7 @@ def estimate(setup: RunSetup[ConsensusSettings]) -> Estimate:
     size = sum(len(passage.text) for each in working_text.provisions for passage in each.passages)
     passage = round((DRAFT if is_question else size) / count / passages)
     shared, task = _prompt_lengths(working_text, setup.members[0])
-    task += usual_length(setup.library, setup.window)
+    task += usual_length(setup.library, setup.window) + working_text.letters.usual_length()
     if summaries:
         shared += SUMMARY
     if is_question:

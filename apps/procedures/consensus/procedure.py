@@ -17,12 +17,14 @@ from apps.procedures.consensus.deliberation import ProvisionDeliberator
 from apps.procedures.consensus.estimate import estimate
 from apps.procedures.consensus.first_reading import agenda_of, read_all
 from apps.procedures.consensus.package import choose_package
+from apps.procedures.consensus.panel_views import panel_views
 from apps.procedures.consensus.record import ConsensusOutcome, Deliberation, source_of
 from apps.procedures.consensus.seating import Seating
 from apps.procedures.consensus.settings import ConsensusSettings
 from apps.procedures.interface import (
     ComparableResult,
     Estimate,
+    PanelView,
     Procedure,
     RawRating,
     RunEvent,
@@ -184,6 +186,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         amended = {each.alteration.section for each in outcome.amendments if not each.set_aside}
         undecided = {each.alteration.section for each in spare} - amended
         return SectionFindings(weighed=frozenset(decided) - undecided)
+
+    def panel_views(self, outcome: ConsensusOutcome) -> dict[str, PanelView]:
+        return panel_views(outcome)
 
     def display_from_outcome(self, outcome: ConsensusOutcome) -> display.ConsensusDisplay:
         return display.from_outcome(outcome)

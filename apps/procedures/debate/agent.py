@@ -194,6 +194,9 @@ class Agent:
             "sizes": context.sizes,
         }
         sources = opened.sources if opened else ()
-        return PROMPTS.render(
+        prompt = PROMPTS.render(
             template, shared=context.opening, speaker=self.member.id, sources=sources, **values
         )
+        if context.bill is None:
+            return prompt
+        return context.bill.letters.added_to(prompt, (), context.sizes.reply_tokens, whole_bill=True)

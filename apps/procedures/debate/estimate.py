@@ -35,7 +35,7 @@ def estimate(setup: RunSetup[DebateSettings]) -> Estimate:
     has_tools = bill or settings.web or setup.library.holdings.papers
     rounds = settings.rounds if has_tools else 0
     shared = (sizes.bill_summary + OVERVIEW_SHARE.room(setup.window)) // 2 if bill else 0
-    task = TASK + sizes.part // 2
+    task = TASK + sizes.part // 2 + working_text.letters.usual_length()
     framing = 0 if settings.question else 1
     # One side's steps of research. It takes one to stop looking before it writes each part.
     fewest_research = min(rounds, 1)

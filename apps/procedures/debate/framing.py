@@ -59,6 +59,8 @@ async def frame(
     opening = PROMPTS.part(
         "framed", question=question, points=shown, left_out=len(points) - len(shown), **values
     )
+    if context.bill:
+        given += context.bill.letters.texts_on()
     return replace(context, question=question, opening=f"{notes}\n\n{opening}".strip(), given=[*given, notes])
 
 

@@ -42,7 +42,10 @@ def opposed_stakeholders(settings: DebateSettings, stakeholders: Stakeholders | 
     ranked = sorted(stakeholders.groups, key=lambda group: group.balance)
     if not ranked or ranked[0].balance >= 0 or ranked[-1].balance <= 0:
         return []
-    return [ranked[-1].people[0], ranked[0].people[0]]
+    # One who is seated from a letter takes their side.
+    gainer = next((each for each in reversed(ranked) if each.letter and each.balance > 0), ranked[-1])
+    loser = next((each for each in ranked if each.letter and each.balance < 0), ranked[0])
+    return [gainer.people[0], loser.people[0]]
 
 
 def _chosen(side: str, name: str, members: Sequence[Member], pool: Sequence[Member]) -> Member | None:

@@ -56,6 +56,7 @@ class PlenaryContext:
             self._about_chamber,
             self.lookup.impact.overview if self.lookup.impact else "",
             *working_text.quotable(working_text.provisions),
+            *working_text.letters.texts_on(),
         ]
 
     @property

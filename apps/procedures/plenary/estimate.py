@@ -41,6 +41,7 @@ def estimate(setup: RunSetup[PlenarySettings]) -> Estimate:
     informed = TASK + sizes.summary + sizes.speech + usual_length(setup.library, setup.window)
     if chamber.roll_calls:
         informed += USUAL_ROLL_CALL * passages_for(setup.window)
+    informed += working_text.letters.usual_length()
     contents = 0
     if not lookup.whole:
         informed += lookup.room // 2

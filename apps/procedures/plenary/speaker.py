@@ -133,6 +133,9 @@ class Speaker:
         extract = self.extract if informed and self.extract.provisions else None
         found = self._found if informed else []
         evidence = [_as_shown(each) for each in found]
+        if informed:
+            letters = context.lookup.working_text.letters.lines(self.extract.provisions, whole_bill=True)
+            evidence = [line for turn in zip_longest(letters, evidence) for line in turn if line]
         recorded = self.party.positions.splitlines() if self.party else []
         values |= {"persona": self._persona, "position": context.positions.get(self.id), "extract": extract}
         values["stake"] = self.stake

@@ -28,7 +28,7 @@ class TwoPanels:
         self.seated: dict[str, Member] = {}  # all who have been asked so far, by id
         self._raters = raters
         self._public = public
-        self._stakeholders = stakeholders or Stakeholders()
+        self._stakeholders = Stakeholders(groups=stakeholders.drafted if stakeholders else [])
         self._confirmers = {"confirm": Confirmers(raters, public)}
 
     async def test_each(self, amendments: Sequence[Amendment]) -> None:

@@ -16,6 +16,7 @@ from apps.journal.interface import Journal
 from apps.law.extracts import LawExtract, LawExtracts
 from apps.llm.interface import Source
 from apps.procedures.interface import Coverage, OutcomeT, RunSetup
+from apps.procedures.shared.letters_shown import LettersShown
 from apps.procedures.shared.persona_evidence import LibraryEvidence, PersonaEvidence
 from apps.procedures.shared.room import WindowShare
 from apps.procedures.shared.starting_text import draft_starting_text, numbered, starting_section
@@ -40,13 +41,15 @@ class WorkingText:
     room: int  # characters of background for each provision
     summary: str = ""
     persona_evidence: PersonaEvidence = field(default_factory=PersonaEvidence)
+    letters: LettersShown = field(default_factory=LettersShown)
     context: str = ""  # what staff have every persona told
     law: LawExtracts = field(default_factory=LawExtracts)
 
     @classmethod
     def of(cls, setup: RunSetup[Any], sections: Sequence[Section], question: str = "") -> "WorkingText":
         working_text = cls.read(setup.title, sections, setup.window, question)
-        return replace(working_text, context=setup.settings.context, law=LawExtracts(setup.law))
+        letters, law = LettersShown(setup.letters, setup.window), LawExtracts(setup.law)
+        return replace(working_text, context=setup.settings.context, letters=letters, law=law)
 
     @classmethod
     def read(cls, title: str, sections: Sequence[Section], window: int, question: str = "") -> "WorkingText":

@@ -47,10 +47,11 @@ async def finish(
         if not outcome.gist:
             outcome.add_reservations(["The sentence on what the bill does got no usable answer."])
         found = outcome.stakeholders
-        groups = [*found.groups, *found.unvoiced] if found else await groups_by_name(raters)
+        groups = [*found.drafted, *found.unvoiced] if found else await groups_by_name(raters)
         outcome.gainers, outcome.losers = most_affected(groups)
         outcome.counsel = await counsel_pass(raters, amendments, setup.window)
     outcome.add_reservations(raters.notes.notices())
+    outcome.notices += raters.working_text.letters.notices()
 
 
 async def hold_to_the_brief(outcome: Outcome, raters: Raters, setup: RunSetup[Any]) -> None:

@@ -26,6 +26,7 @@ from apps.procedures.shared.showing import (
 from apps.procedures.shared.working_text import WorkingText, sources_of
 
 OPINION = 250  # characters in a usual one, for estimates
+TOKENS = 300
 MOST_REMEMBERED = 256  # texts that are being rated at one time
 
 
@@ -54,7 +55,9 @@ class DirectRaters(Raters):
         self, key: str, draft: Draft, member: Member, *, first_reading: bool = False
     ) -> RaterAnswer | None:
         text = self._text([draft], [await self.notes.on_text(draft)], tagged=True)
-        return await self._ask(key, [draft], text, member, first_reading=first_reading)
+        return await self._ask(
+            key, [draft], text, member, first_reading=first_reading, hears=not first_reading
+        )
 
     async def on_change(
         self, key: str, draft: Draft, change: DraftChange, member: Member
@@ -65,7 +68,9 @@ class DirectRaters(Raters):
         worded = filter(None, [PROMPTS.part("proposal", draft=draft, change=change), on_the_law.text])
         proposal = with_notes("\n\n".join(worded), [note])
         checker = text.checker.besides([change.text, *(note.texts if note else ()), *on_the_law.quotable])
-        return await self._ask(key, [draft], text._replace(checker=checker), member, proposal=proposal)
+        return await self._ask(
+            key, [draft], text._replace(checker=checker), member, proposal=proposal, hears=True
+        )
 
     async def on_version(
         self, key: str, drafts: Sequence[Draft], member: Member, afresh: bool = False
@@ -99,14 +104,21 @@ class DirectRaters(Raters):
         *,
         proposal: str = "",
         first_reading: bool = False,
+        hears: bool = False,  # the real letters, which only those who deliberate do
     ) -> RaterAnswer | None:
-        evidence = await self.working_text.persona_evidence.on([draft.provision for draft in drafts], member)
+        provisions, letters = [draft.provision for draft in drafts], self.working_text.letters
+        evidence = await self.working_text.persona_evidence.on(provisions, member)
         prompt = rating_prompt(text.shared, member, text.sources, proposal, first_reading)
         reply_type = _reading_type(len(drafts[0].live)) if first_reading else Opinion
-        opinion = await self.journal.ask(key, *evidence.asking(prompt, reply_type))
+        prompt, reply_type = evidence.asking(prompt, reply_type)
+        if hears:
+            prompt = letters.added_to(prompt, provisions, TOKENS)
+        opinion = await self.journal.ask(key, prompt, reply_type, tokens=TOKENS)
         if opinion is None:
             return None
-        checker = text.checker.besides([*evidence.texts, member.description])
+        checker = text.checker.besides(
+            [*evidence.texts, member.description, *(letters.texts_on(provisions) if hears else ())]
+        )
         answer = RaterAnswer(opinion.rating, checker.check(opinion.reason), key)
         if not first_reading:
             return answer

@@ -54,9 +54,14 @@ class TwoStepRaters(Raters):
         return await self._rate(key, drafts, notes, member)
 
     def notices(self) -> list[str]:
+        notices = []
         if isinstance(self.working_text.persona_evidence, LibraryEvidence):
-            return ["Ratings worked out in two steps take no account of the library."]
-        return []
+            notices.append("Ratings worked out in two steps take no account of the library.")
+        if self.working_text.letters.usual_length():
+            notices.append(
+                "Ratings worked out in two steps take no account of the letters. Proposers heard them."
+            )
+        return notices
 
     async def stake_in(self, draft: Draft, member: Member) -> Stake | None:
         """In the provision as printed."""

@@ -7,6 +7,7 @@ from apps.personas.stakeholders import DRAFTED_EVENT, Stakeholders
 from apps.procedures.interface import CallBatch, RunSetup
 from apps.procedures.settings import Settings, lines_in
 from apps.procedures.shared.rating.interface import Raters
+from apps.procedures.shared.stakeholders.from_letters import groups_from_letters
 from apps.procedures.shared.stakeholders.groups import MOST_GROUPS, groups_in_notes
 from apps.procedures.shared.stakeholders.people import PEOPLE, people_of
 
@@ -20,6 +21,7 @@ async def seat_stakeholders(raters: Raters, setup: RunSetup[Any]) -> Stakeholder
     if not setup.seats_stakeholders:
         return None
     found = await find_stakeholders(raters, setup.place, setup.window, setup.settings)
+    found.groups[:0] = groups_from_letters(setup.letters.seats, raters.working_text.binding_provisions)
     members = found.model_dump(mode="json", include={"groups": {"__all__": {"people"}}})["groups"]
     drafted = [each for group in members for each in group["people"]]
     raters.journal.emit("stakeholders", DRAFTED_EVENT, {"members": drafted})

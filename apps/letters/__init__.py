@@ -1,0 +1,1 @@
+"""Real letters, testimony and comments on a bill, and the positions that they take."""

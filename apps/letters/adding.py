@@ -1,0 +1,132 @@
+"""Adds letters to a bill: files, or the rows of a spreadsheet. Each upload is added whole or not at all."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import transaction
+
+from apps.accounts import access, audit
+from apps.accounts.access import Ability
+from apps.accounts.models import User
+from apps.bills.files import check_file, digest_of, stored_ahead
+from apps.bills.models import Bill
+from apps.letters.grouping import group_letters
+from apps.letters.limits import LARGEST_SPREADSHEET, MOST_FILES_AT_ONCE, MOST_LETTERS
+from apps.letters.models import Letter
+from apps.letters.spreadsheet import Comment, read_comments
+from apps.letters.tasks import LETTER_READING
+from apps.tables.grids import NamedBytes, too_large
+from apps.tables.problems import TableError
+
+# All that a comment says, where the letter itself is a file: “Please see the attached comments of Acme.”
+ONLY_A_POINTER = re.compile(
+    r"(?!.*\b(?:oppos|support|against|urg))"
+    r"(?:please )?(?:(?:see|find) (?:\w+ ){0,2})?attach[^.!?\n]{0,150}\.?",
+    re.IGNORECASE,
+)
+ONLY_ATTACHED = (
+    "Its words are in an attachment, which a spreadsheet does not hold. Add that file as a letter."
+)
+ALSO_ATTACHED = "It also has an attachment, which a spreadsheet does not hold. Add that file as a letter."
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls")
+
+
+class Added(NamedTuple):
+    """What an upload added."""
+
+    letters: list[Letter]
+    already_here: int
+    notes: Sequence[str] = ()
+
+
+def add_files(actor: User, bill: Bill, files: Sequence["File[Any]"], *, queue: bool = True) -> Added:
+    """Each file is one letter. Without `queue`, the caller reads them itself."""
+    _require_may_add(actor, bill)
+    if len(files) > MOST_FILES_AT_ONCE:
+        raise ValidationError({"files": f"Add at most {MOST_FILES_AT_ONCE} files at a time."})
+    given: dict[Letter, File[Any]] = {}
+    for file in files:
+        _check(file)
+        given[Letter(bill=bill, file_name=(file.name or "")[:255], sha256=digest_of(file))] = file
+    with stored_ahead(given), transaction.atomic():
+        bill.hold()
+        new = _not_yet_added(bill, list(given), "files")
+        for letter in new:
+            letter.save()
+            audit.record(actor, "add", letter, bill.workspace_id)
+            if queue:
+                LETTER_READING.enqueue(letter)
+    return Added(new, len(files) - len(new))
+
+
+def add_comments(actor: User, bill: Bill, file: "File[Any]", column: str = "") -> Added:
+    """Each row is one letter. A later download of the same docket adds only its new rows."""
+    _require_may_add(actor, bill)
+    name = (file.name or "Untitled")[:255]
+    try:
+        if (file.size or 0) > LARGEST_SPREADSHEET:
+            raise too_large(name, file.size or 0, LARGEST_SPREADSHEET)
+        comments, notes = read_comments(NamedBytes(name, file.read()), column)
+    except TableError as error:
+        raise ValidationError({"spreadsheet": error.problems}) from error
+    seen = Counter[str]()
+    letters = []
+    for comment in comments:
+        identity = "\0".join([comment.reference, comment.writer, comment.organisation, comment.text])
+        # Rows with no id that say the very same are each somebody's, so they are told apart by their order.
+        seen[identity] += 0 if comment.reference else 1
+        digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()
+        letters.append(_letter_of(comment, Letter(bill=bill, file_name=name, sha256=digest)))
+    with transaction.atomic():
+        bill.hold()
+        new = _not_yet_added(bill, letters, "spreadsheet")
+        group_letters(bill, new)
+        audit.record(actor, "add comments", bill, bill.workspace_id, f"{len(new):,} comments")
+    return Added(new, len(letters) - len(new), notes)
+
+
+def _require_may_add(actor: User, bill: Bill) -> None:
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    if bill.kind == Bill.Kind.QUESTION:
+        raise ValidationError("An open question has no provisions for letters to take a position on.")
+
+
+def _check(file: "File[Any]") -> None:
+    try:
+        check_file(file)
+        if (file.name or "").lower().endswith(SPREADSHEETS):
+            raise ValidationError("Add it as a spreadsheet of comments, or it would count as one letter.")
+    except ValidationError as error:
+        raise ValidationError({"files": f"{file.name}: {error.messages[0]} Nothing was added."}) from None
+
+
+def _letter_of(comment: Comment, letter: Letter) -> Letter:
+    letter.row, letter.reference, letter.senders = comment.row, comment.reference, comment.senders
+    letter.writer, letter.organisation, letter.text = comment.writer, comment.organisation, comment.text
+    letter.status = Letter.Status.READY
+    if ONLY_A_POINTER.fullmatch(comment.text) or (comment.has_attachment and not comment.text):
+        letter.status, letter.error = Letter.Status.FAILED, ONLY_ATTACHED
+    elif not comment.text:
+        letter.status, letter.error = Letter.Status.FAILED, "Its row has no comment."
+    elif comment.has_attachment:
+        letter.warnings = [ALSO_ATTACHED]
+    return letter
+
+
+def _not_yet_added(bill: Bill, letters: Sequence[Letter], field: str) -> list[Letter]:
+    received = bill.letters.filter(is_form=False)
+    there = set(received.values_list("sha256", flat=True))
+    new = []
+    for letter in letters:
+        if letter.sha256 not in there:
+            there.add(letter.sha256)
+            new.append(letter)
+    if (count := received.count()) + len(new) > MOST_LETTERS:
+        problem = f"A bill holds {MOST_LETTERS:,} letters at most, and these would make {count + len(new):,}."
+        raise ValidationError({field: f"{problem} Nothing was added."})
+    return new

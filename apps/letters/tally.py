@@ -1,0 +1,189 @@
+"""Counts the letters on each section of a print. A form letter counts once, with its senders."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from uuid import UUID
+
+from django.db.models import Count, Q
+
+from apps.bills.models import Print
+from apps.letters.carrying import carried
+from apps.letters.models import STATES, Letter, LetterJob, Position
+from apps.letters.sentences import bare
+from apps.procedures.letters import STANCES, WHOLE_BILL, LetterCount, RealPosition, SectionPositions, Stance
+
+WHOLE_BILL_LABEL = "The bill as a whole"
+FIELDS = (
+    "bill",
+    "row",
+    "reference",
+    "file_name",
+    "writer",
+    "organisation",
+    "senders",
+    "is_form",
+    "form",
+    "left_out",
+)
+
+
+def stance_of(positions: Iterable[Position]) -> Stance:
+    """A letter's stance on a section. “Strike it, or amend it” is against. For with against is a change."""
+    taken = {each.stance for each in positions}
+    if taken == {"for"}:
+        return "for"
+    return "against" if "against" in taken and "for" not in taken else "change"
+
+
+class Tally:
+    """The positions on one print, as they stand now."""
+
+    def __init__(self, print_: Print) -> None:
+        self.print = print_
+        self._received = Letter.objects.filter(bill=print_.bill_id, is_form=False)
+        self.doubted: list[Position] = []  # neither these nor the next are in any count
+        self.lost: list[Position] = []  # their section was not found in this print
+        self._reworded: set[int] = set()
+        self.taken: defaultdict[str, defaultdict[UUID, list[Position]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        self.positions = list(Position.objects.filter(letter__bill=print_.bill_id))
+        for position in self.positions:
+            place = carried(position.section, position.print_id, print_.pk)
+            if position.doubt:
+                self.doubted.append(position)
+            elif place is None:
+                self.lost.append(position)
+            else:
+                self.taken[place.key][position.letter_id].append(position)
+                if place.reworded:
+                    self._reworded.add(position.pk)
+
+    @cached_property
+    def states(self) -> dict[str, int]:
+        """How many letters are in each state, with the number `received`, and those that are `copies`."""
+        return self._received.aggregate(
+            received=Count("pk"),
+            copies=Count("form"),
+            form_letters=Count("form", distinct=True),
+            incomplete=Count("pk", filter=~Q(warnings=[])),
+            **{name: Count("pk", filter=query) for name, query in STATES.items()},
+        )
+
+    @property
+    def unread(self) -> int:
+        return self.states["received"] - self.states["read"]
+
+    @property
+    def checked(self) -> int:
+        return sum(bool(each.checked_by_id) for each in self.positions)
+
+    @property
+    def by_trial_model(self) -> bool:
+        used = LetterJob.objects.filter(letters__bill=self.print.bill_id).select_related("job").distinct()
+        return any(each.job.trial for each in used)
+
+    @cached_property
+    def sections(self) -> list[SectionPositions]:
+        """Those that a letter speaks of: the whole bill, and then in the print's order."""
+        rows = self.print.sections.filter(key__in=list(self.taken)).only("key", "label", "heading", "print")
+        keys = [WHOLE_BILL] if WHOLE_BILL in self.taken else []
+        found = [self._section(key, WHOLE_BILL_LABEL) for key in keys]
+        found += [self._section(each.key, each.label, each.heading) for each in rows]
+        return [each for each in found if each.letters]
+
+    def on(self, key: str) -> SectionPositions | None:
+        return next((each for each in self.sections if each.key == key), None)
+
+    @cached_property
+    def _letters(self) -> dict[UUID, Letter]:
+        return {each.pk: each for each in Letter.objects.filter(bill=self.print.bill_id).only(*FIELDS)}
+
+    @cached_property
+    def _copies(self) -> dict[UUID, list[Letter]]:
+        copies = defaultdict(list)
+        for letter in self._letters.values():
+            if letter.form_id:
+                copies[letter.form_id].append(letter)
+        return copies
+
+    def _section(self, key: str, label: str, heading: str = "") -> SectionPositions:
+        """Copies of one form letter that take the same stance are one letter, in whatever words."""
+        voices: defaultdict[Stance, Counter[UUID]] = defaultdict(Counter)  # the senders of each
+        first: dict[tuple[object, ...], Position] = {}  # of those that are the same words in one campaign
+        senders = Counter[tuple[object, ...]]()
+        for letter, positions in self._taking_a_position(key):
+            voice = letter.form_id or letter.pk
+            voices[stance_of(positions)][voice] += letter.senders
+            said = {(voice, each.stance, each.asks, each.quotation): each for each in positions}
+            for words, position in said.items():
+                first.setdefault(words, position)
+                senders[words] += letter.senders
+        return SectionPositions(
+            key=key,
+            label=label,
+            title=f"{label}: {heading}" if heading and heading not in label else label,
+            counts={
+                each: LetterCount(letters=len(voices[each]), senders=voices[each].total()) for each in STANCES
+            },
+            positions=_in_turns([self._shown(each, senders[words]) for words, each in first.items()]),
+        )
+
+    def _taking_a_position(self, key: str) -> Iterator[tuple[Letter, list[Position]]]:
+        """A copy has its sender's own positions on the section, or else those of its form letter."""
+        taken = self.taken[key]
+        on_the_bill = self.taken.get(WHOLE_BILL) or dict[UUID, list[Position]]()
+        for letter_id, positions in taken.items():
+            letter = self._letters.get(letter_id)  # it may have been deleted this moment
+            if letter and not letter.is_form:
+                yield letter, positions
+            for copy in self._copies.get(letter_id, ()):
+                kept = [each for each in positions if _is_in(copy, each)]
+                disowns_it = _are_opposed(on_the_bill.get(letter_id), on_the_bill.get(copy.pk))
+                if kept and copy.pk not in taken and not disowns_it:
+                    yield copy, kept
+
+    def _shown(self, position: Position, senders: int) -> RealPosition:
+        letter = self._letters[position.letter_id]
+        return RealPosition(
+            id=position.pk,
+            letter=str(letter.pk),
+            who=str(letter),
+            organisation=letter.organisation,
+            stance=position.stance,
+            asks=position.asks,
+            quotation=position.quotation,
+            senders=senders,
+            is_form_letter=letter.is_form,
+            added_to_form_letter=bool(letter.form_id),
+            on_earlier_wording=position.pk in self._reworded,
+            checked_by_staff=bool(position.checked_by_id),
+        )
+
+
+def _is_in(copy: Letter, position: Position) -> bool:
+    """Whether the copy has the words of its form letter that are quoted."""
+    return not any(start < position.end and position.start < end for start, end in copy.left_out)
+
+
+def _are_opposed(one: Sequence[Position] | None, other: Sequence[Position] | None) -> bool:
+    return bool(one and other and {stance_of(one), stance_of(other)} == {"for", "against"})
+
+
+def _in_turns(positions: Sequence[RealPosition]) -> list[RealPosition]:
+    """Within a stance, organisations and form letters lead, and a request that is made already goes last."""
+    ranked = sorted(
+        positions,
+        key=lambda each: (not each.organisation and each.senders == 1, -each.senders, not each.asks),
+    )
+    times_made = Counter[tuple[str, str, str]]()
+    repeats = {}
+    for position in ranked:
+        request = position.stance, position.organisation, bare(position.asks)
+        repeats[position.id] = bool(times_made[request]) and position.senders == 1
+        times_made[request] += 1
+    ranked.sort(key=lambda each: repeats[each.id])
+    sides = [[each for each in ranked if each.stance == stance] for stance in STANCES]
+    return [each for turn in zip_longest(*sides) for each in turn if each]
