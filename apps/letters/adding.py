@@ -26,13 +26,16 @@ from apps.tables.problems import TableError
 # All that a comment says, where the letter itself is a file: “Please see the attached comments of Acme.”
 ONLY_A_POINTER = re.compile(
     r"(?!.*\b(?:oppos|support|against|urg))"
-    r"(?:please )?(?:(?:see|find) (?:\w+ ){0,2})?attach[^.!?\n]{0,150}\.?",
+    r"(?:please )?(?:(?:see|find|the) (?:\w+ ){0,2})?attach[^.!?\n]{0,150}\.?(?:\sthank you\.?)?",
     re.IGNORECASE,
 )
+MENTIONS_ONE = re.compile(r"\b(?:see|the|our|my|is|are|have) attach(?:ed|ment)(?! to\b)", re.IGNORECASE)
 ONLY_ATTACHED = (
     "Its words are in an attachment, which a spreadsheet does not hold. Add that file as a letter."
 )
-ALSO_ATTACHED = "It also has an attachment, which a spreadsheet does not hold. Add that file as a letter."
+ALSO_ATTACHED = (
+    "It seems to have an attachment, which a spreadsheet does not hold. Add that file as a letter."
+)
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls")
 
 
@@ -109,11 +112,9 @@ def _letter_of(comment: Comment, letter: Letter) -> Letter:
     letter.row, letter.reference, letter.senders = comment.row, comment.reference, comment.senders
     letter.writer, letter.organisation, letter.text = comment.writer, comment.organisation, comment.text
     letter.status = Letter.Status.READY
-    if ONLY_A_POINTER.fullmatch(comment.text) or (comment.has_attachment and not comment.text):
+    if ONLY_A_POINTER.fullmatch(comment.text) or not comment.text:
         letter.status, letter.error = Letter.Status.FAILED, ONLY_ATTACHED
-    elif not comment.text:
-        letter.status, letter.error = Letter.Status.FAILED, "Its row has no comment."
-    elif comment.has_attachment:
+    elif comment.has_attachment or MENTIONS_ONE.search(comment.text):
         letter.warnings = [ALSO_ATTACHED]
     return letter
 

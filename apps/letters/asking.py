@@ -27,7 +27,7 @@ NEAREST_SHARE = WindowShare(Fraction(1, 12), most=3_000)
 CONTEXT_SHARE = WindowShare(Fraction(1, 40), most=800)  # of a form letter, or of a long letter's opening
 MOST_SECTIONS = 60  # of one position
 TAG_LENGTH = 8
-FRAME = 2_400  # characters of instructions in a prompt, at most
+FRAME = 2_500  # characters of instructions in a prompt, at most
 NOT_PLACED = "The model could not tell which section this is about."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from apps.bills.provisions import operative
+from apps.amendments.print_marks import with_marks
 from apps.procedures.shared.room import LARGE_WINDOW
 from apps.procedures.shared.working_text import WorkingText
 from apps.reader.document import Passage, Section
@@ -34,9 +34,10 @@ class BillContents:
         self._language = language
         # A position is on a whole section, so the parts of a long one share its tag.
         text = WorkingText.read("", sections, LARGE_WINDOW)
-        tags = {each.section.key: text.tags[each.key].partition("/")[0] for each in reversed(text.provisions)}
-        self.tagged = {tags[each.key]: each for each in operative(sections)}
-        lines = [self._line(tag, each.text) for tag, each in self.tagged.items()]
+        self.tagged = {
+            text.tags[each.key].partition("/")[0]: each.section for each in text.binding_provisions
+        }
+        lines = [self._line(tag, each.passages) for tag, each in self.tagged.items()]
         longest = _longest_line_within(room, [len(each) for each in lines])
         self.is_whole = longest >= max(map(len, lines), default=0)
         fits = self.is_whole or longest >= SHORTEST_LINE
@@ -63,14 +64,18 @@ class BillContents:
         found = {}
         # A reply must have some tag to choose from, even for words that match nothing.
         for tag in dict.fromkeys([*cited, *best]) or list(self.tagged)[:1]:
-            line = shortened(self._line(tag, (best.get(tag) or self.tagged[tag]).text), longest)
+            line = shortened(
+                self._line(tag, [best[tag]] if tag in best else self.tagged[tag].passages), longest
+            )
             room -= len(line) + 1
             if room < 0:
                 break
             found[tag] = line
         return found
 
-    def _line(self, tag: str, text: str) -> str:
+    def _line(self, tag: str, passages: Sequence[Passage]) -> str:
+        """What the print strikes shows which way a section goes. Words that are only new need no mark."""
+        text = " ".join(with_marks(each) if each.struck else each.text for each in passages)
         return " ".join(f"[{tag}] {self.tagged[tag].title.rstrip('.')}. {text}".split())
 
     @cached_property

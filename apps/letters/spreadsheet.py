@@ -83,6 +83,8 @@ def read_comments(file: NamedBytes, column: str = "") -> Comments:
             left_out["the agency's own papers"] += 1
         elif values["withdrawn"].lower() in ("true", "yes", "1"):
             left_out["withdrawn"] += 1
+        elif not (values["text"] or values["stance"] or _has_attachment(values)):
+            left_out["having no comment"] += 1
         elif len(rows) == MOST_LETTERS:
             raise TableError(f"{file.name} has more than {MOST_LETTERS:,} comments, which is the limit.")
         else:
@@ -122,8 +124,12 @@ def _comment(row: int, values: Mapping[str, str]) -> Comment:
     # A witness slip may have a ticked position and nothing else, so that is read as the comment's first line.
     stance = f"Position: {values['stance']}" if values["stance"] else ""
     text = "\n\n".join(filter(None, (stance, values["text"])))
-    has_attachment = values["attachments"].lower() not in ("", "0", "no", "false")
-    return Comment(row, reference, writer, organisation, text, _senders(values["senders"]), has_attachment)
+    senders = _senders(values["senders"])
+    return Comment(row, reference, writer, organisation, text, senders, _has_attachment(values))
+
+
+def _has_attachment(values: Mapping[str, str]) -> bool:
+    return values["attachments"].lower() not in ("", "0", "no", "false")
 
 
 def _senders(cell: str) -> int:

@@ -27,6 +27,9 @@ from apps.exports.tasks import make_export
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
 from apps.law.actions import add_laws
+from apps.letters.actions import save_position
+from apps.letters.jobs import start_reading
+from apps.letters.models import Position
 from apps.llm.models import ModelProfile
 from apps.operations.models import Process
 from apps.personas import uploads
@@ -43,6 +46,7 @@ from apps.trace.follow_ups import ask_afterwards
 from portal.urls import socket_patterns
 from tests.accuracy import measuring
 from tests.evidence import papers
+from tests.letters import writing
 from tests.sockets import opens
 
 SECRET = "Quillfeather"
@@ -75,6 +79,13 @@ RULES = {
     **dict.fromkeys(["room-progress", "api-bill-identity", "api-bill-kept-brief"], READERS),
     "api-desk-item-parts": WORKERS,
     "api-export-cover": SIGNED_IN,
+    **dict.fromkeys(["letters", "letter", "letter-list", "letter-file"], READERS),
+    **{f"letters-{page}": READERS for page in ("on", "to-check", "progress")},
+    **{
+        f"letters-{verb}": WORKERS
+        for verb in ("add", "read", "pause", "resume", "cancel", "delete-spreadsheet")
+    },
+    **dict.fromkeys(["position-new", "position-edit", "letter-delete"], WORKERS),
     **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
     **dict.fromkeys(["continue", "api-run-continue-as-fork"], WORKERS),
@@ -147,6 +158,10 @@ RULES = {
             (CURATORS | {"outsider"}, "chamber-make"),
             (READERS, "whip-{whip,amendments,file,run-simulated-count} whip-member-{list,detail,history}"),
             (WORKERS, "whip-{start,upload,package,member-position}"),
+            (READERS, "letters-{letter,position,reading}-list letters-{letter,position,reading}-detail"),
+            (READERS, "letters-letter-{tally,file} letters-run-letters"),
+            (WORKERS, "letters-letter-{comments,delete-spreadsheet}"),
+            (WORKERS, "letters-reading-{estimate,pause,resume,cancel,cap}"),
             (WORKERS | {"outsider"}, "bill-sample"),
             (CURATORS, "pool-{copy,refill}"),
             (CURATORS | {"outsider"}, "pool-make pool-casting-estimate"),
@@ -210,7 +225,14 @@ class World:
         invite(owner, office.workspace, "Grace", Role.VIEWER)
         unstarted = plan_run(self.bill, choose(office.workspace, RunRequest(model="openai:test")))
         spoken = self.run.job.calls.exclude(speaker="").first()
+        letter = writing.letter(office, self.bill, f"{SECRET} is a bad bill.")
+        position = {"section": "", "stance": "against", "asks": "", "quotation": SECRET}
         self.values = {
+            "letter_id": letter.pk,
+            "position_id": save_position(
+                office.analyst, Position(letter=letter), self.run.print, position
+            ).pk,
+            "reading_id": start_reading(office.analyst, writing.plan(office, self.bill)).pk,
             "call_id": spoken.pk,
             "preview_id": start_preview(office.analyst, RoomPlan(unstarted)).pk,
             "seq": self.run.job.events.filter(kind="note").first().seq,
@@ -285,6 +307,12 @@ class World:
 @pytest.fixture
 def world(office, standin):
     return World(office)
+
+
+@pytest.fixture(autouse=True)
+def letters_outlive_their_deletion(monkeypatch):
+    """Every visitor must find the letter that the one before was allowed to delete."""
+    monkeypatch.setattr("apps.letters.actions._delete", lambda bill, letters: None)
 
 
 def test_every_route_has_a_rule():

@@ -17,6 +17,7 @@ from apps.runs.models import Run
 from portal.api_urls import router
 from tests.accounts.test_every_route import World
 from tests.api.calling import Script
+from tests.letters import writing
 
 JSON, HUGE = "application/json", 10**30
 
@@ -132,6 +133,12 @@ def fill(world, office, api):
     api.post("measurements/", 201, profile=profile, short=True)
     office.member(Role.VIEWER, "owner", "second")
     office.workspace.transcripts.create(name="Tuesday", said=[])
+    (letter,) = writing.comments(office, world.bill, "No fees.")
+    api.post(
+        f"{bill}/positions/", 201, letter=letter.pk, section="bill", stance="against", quotation="No fees."
+    )
+    api.post(f"{bill}/letter-readings/{values['reading_id']}/cancel/")
+    api.post(f"{bill}/letter-readings/", 201)
     twin(world.run.print).save()
     twin(world.benchmark, slug="again").save()
     twin(office.workspace.collections.get(name="Letters").documents.get()).save()

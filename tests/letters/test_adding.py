@@ -23,6 +23,7 @@ DOCKET = (
     'X-3,Public Submission,X-1,false,,,Riders Union,"1,204",We oppose this bill.,https://example.org/a.pdf\n'
     "X-4,Public Submission,X-1,true,Bo,Li,,1,Never mind.,\n"
     "X-5,Public Submission,X-1,false,Cy,Oh,,0,See attached file(s),https://example.org/b.pdf\n"
+    "Total,,,,,,,1207,,\n"
 )
 
 
@@ -35,9 +36,10 @@ def test_a_dockets_download_is_read_as_it_comes(office, bill):
         ("Riders Union", 1204, "We oppose this bill.", "waiting", 1),
         ("Cy Oh", 1, "See attached file(s)", "unreadable", 0),
     ]
-    assert added.notes[-2:] == [
+    assert added.notes[1:] == [
         "Rows left out as the agency's own papers: 1.",
         "Rows left out as withdrawn: 1.",
+        "Rows left out as having no comment: 1.",
     ]
 
 
@@ -122,7 +124,7 @@ def test_a_letter_that_stood_alone_joins_its_form_when_copies_come(office, bill)
 
 
 def test_each_letter_is_found_under_its_one_state(office, bill):
-    writing.comments(office, bill, f"{FORM} More.", f"{FORM} Other.", "Alone.", "")
+    writing.comments(office, bill, f"{FORM} More.", f"{FORM} Other.", "Alone.", "See attached.")
     for form in ("waiting", "unread", "read"):
         for own in ("waiting", "unread", "read"):
             bill.letters.update(progress=own)

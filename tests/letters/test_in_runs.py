@@ -9,6 +9,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from apps.exports.contents import Contents
+from apps.exports.kinds import ExportKind
 from apps.letters import actions
 from apps.letters.comparison import compared
 from apps.llm.interface import CHARACTERS_A_TOKEN
@@ -148,8 +149,8 @@ def test_a_disagreement_needs_a_view_on_each_side(letters, side, amended, said):
 
 def test_the_memo_sets_the_letters_apart_and_says_where_the_panel_disagrees(office, bill, guild):
     run = office.run(bill)
-    pdf = pymupdf.open(stream=exported(office, run, "memo"))
-    word = docx.Document(io.BytesIO(exported(office, run, "word_memo")))
+    pdf = pymupdf.open(stream=exported(office, run, ExportKind.MEMO))
+    word = docx.Document(io.BytesIO(exported(office, run, ExportKind.WORD_MEMO)))
     assert squeezed("They and the simulation disagree on: Section 2.") in text_of(pdf[0])
     for text in (text_of(*pdf), squeezed("".join(each.text for each in word.paragraphs))):
         assert (
@@ -158,7 +159,7 @@ def test_the_memo_sets_the_letters_apart_and_says_where_the_panel_disagrees(offi
         )
         assert squeezed(f"Against. Harbour Makers Guild asks: Strike it “{STRIKE}”") in text
         assert squeezed("without having heard the letters") in text
-    memo = bill.exports.filter(kind="memo").get()
+    memo = bill.exports.filter(kind=ExportKind.MEMO).get()
     assert not Contents.of(run).why_out_of_date(memo)
     actions.delete_position(office.analyst, guild.positions.first())
     assert Contents.of(run).why_out_of_date(memo)

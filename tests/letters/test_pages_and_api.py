@@ -16,7 +16,7 @@ from tests.pages import press, words_on
 
 def test_from_a_spreadsheet_to_a_corrected_position_beside_its_section(office, bill, client):
     client.force_login(office.analyst)
-    rows = [("<b>Al</b>", f"<script>x</script> {STRIKE}"), ("Bo", FORM), ("Cy", FORM)]
+    rows = [("<s>Al</s>", f"<script>x</script> {STRIKE}"), ("Bo", FORM), ("Cy", FORM)]
     added = client.post(
         reverse("letters-add", args=[bill.pk]), {"comments": "yes", "spreadsheet": sheet(rows)}
     )
@@ -45,7 +45,7 @@ def test_from_a_spreadsheet_to_a_corrected_position_beside_its_section(office, b
     assert "<mark>the fee would close our workshops.</mark>" in page.text
     assert "<script>x" not in page.text
     beside = words_on(client.get(reverse("section", args=[bill.ready_print().pk, "s2"])))
-    assert "Wants it changed. <b>Al</b> asks: Spare workshops “the fee would close our workshops.”" in beside
+    assert "Wants it changed. <s>Al</s> asks: Spare workshops “the fee would close our workshops.”" in beside
     client.post(address, {"delete": "yes"})
     assert "Section 2" not in counts(bill)
 

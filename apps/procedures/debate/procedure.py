@@ -21,7 +21,7 @@ from apps.procedures.debate.negotiation import Negotiation
 from apps.procedures.debate.notices import notices
 from apps.procedures.debate.record import CitablePassage, DebateOutcome, Proceedings, Side, Term
 from apps.procedures.debate.research import Research
-from apps.procedures.debate.seating import debaters, opposed_stakeholders
+from apps.procedures.debate.seating import debaters, opposed_stakeholders, with_one_from_a_letter
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.tools import Tools
 from apps.procedures.interface import (
@@ -80,7 +80,9 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
             impact = await BillImpact.of(_raters(journal, setup, bill), setup.window)
             stakeholders = await seat_stakeholders(impact.raters, setup)
         members = opposed_stakeholders(setup.settings, stakeholders)
-        members = members or debaters(setup.settings, setup.members, journal.random("sides"))
+        if not members:
+            drawn = debaters(setup.settings, setup.members, journal.random("sides"))
+            members = with_one_from_a_letter(drawn, setup.settings, stakeholders)
         record.sides = [Side(id=each.id, name=each.name, description=each.description) for each in members]
         journal.emit("sides", "stage", record.model_dump(include={"sides"}))
         context = DebateContext(journal, setup.settings, setup.window, setup.library, bill, setup.language)

@@ -48,6 +48,16 @@ def opposed_stakeholders(settings: DebateSettings, stakeholders: Stakeholders | 
     return [gainer.people[0], loser.people[0]]
 
 
+def with_one_from_a_letter(
+    drawn: list[Member], settings: DebateSettings, stakeholders: Stakeholders | None
+) -> list[Member]:
+    """Where no two groups are opposed, a stakeholder who is seated from a letter still takes a side."""
+    seated = [each for each in stakeholders.groups if each.letter] if stakeholders else []
+    if not seated or settings.first or settings.second:
+        return drawn
+    return [drawn[0], seated[0].people[0]]
+
+
 def _chosen(side: str, name: str, members: Sequence[Member], pool: Sequence[Member]) -> Member | None:
     typed = [each for each in members if each.bench == side]
     found = typed or [each for each in pool if folded(each.name) == folded(name)]
