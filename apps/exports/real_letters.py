@@ -78,6 +78,9 @@ class RealLetters:
             yield "They do not contradict the simulated panel where both have a view."
         elif self.compared:
             yield "The simulated panel gave no view to compare them with."
+        if unchecked := len(self.tally.positions) - self.tally.checked:
+            model = "a trial model" if self.tally.by_trial_model else "a model"
+            yield f"{unchecked:,} of their {len(self.tally.positions):,} positions are as {model} read them."
 
     @property
     def substance(self) -> list[object]:

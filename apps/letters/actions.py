@@ -151,10 +151,10 @@ def _remove(files: Iterable[str]) -> None:
 
 
 def _hold(actor: User, letter: Letter) -> None:
-    """Checks access, and locks the bill and then the letter, which it fetches again."""
+    """Checks access, and locks the bill, and fetches the letter as it now is."""
     access.require(actor, Ability.WORK, letter.bill.workspace_id)
     letter.bill.hold()
     try:
-        letter.refresh_from_db(from_queryset=Letter.objects.select_for_update())
+        letter.refresh_from_db()
     except Letter.DoesNotExist:
         raise ValidationError("This letter has just been deleted.") from None

@@ -15,7 +15,7 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.bills.models import Bill
-from apps.letters.grouping import group_letters
+from apps.letters.grouping import Regrouping
 from apps.letters.limits import LARGEST_SPREADSHEET, MOST_FILES_AT_ONCE, MOST_LETTERS
 from apps.letters.models import Letter
 from apps.letters.spreadsheet import Comment, read_comments
@@ -51,14 +51,14 @@ def add_files(actor: User, bill: Bill, files: Sequence["File[Any]"], *, queue: b
     """Each file is one letter. Without `queue`, the caller reads them itself."""
     _require_may_add(actor, bill)
     if len(files) > MOST_FILES_AT_ONCE:
-        raise ValidationError({"files": f"Add at most {MOST_FILES_AT_ONCE} files at a time."})
+        raise ValidationError({"documents": f"Add at most {MOST_FILES_AT_ONCE} files at a time."})
     given: dict[Letter, File[Any]] = {}
     for file in files:
         _check(file)
         given[Letter(bill=bill, file_name=(file.name or "")[:255], sha256=digest_of(file))] = file
     with stored_ahead(given), transaction.atomic():
         bill.hold()
-        new = _not_yet_added(bill, list(given), "files")
+        new = _not_yet_added(bill, list(given), "documents")
         for letter in new:
             letter.save()
             audit.record(actor, "add", letter, bill.workspace_id)
@@ -85,10 +85,15 @@ def add_comments(actor: User, bill: Bill, file: "File[Any]", column: str = "") -
         seen[identity] += 0 if comment.reference else 1
         digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()
         letters.append(_letter_of(comment, Letter(bill=bill, file_name=name, sha256=digest)))
+    expected = _not_yet_added(bill, letters, "spreadsheet")
+    regrouping = Regrouping(bill, expected)
     with transaction.atomic():
         bill.hold()
+        # Asked again under the lock, as someone may have added the same rows meanwhile.
         new = _not_yet_added(bill, letters, "spreadsheet")
-        group_letters(bill, new)
+        if new != expected:
+            regrouping = Regrouping(bill, new)
+        regrouping.save()
         audit.record(actor, "add comments", bill, bill.workspace_id, f"{len(new):,} comments")
     return Added(new, len(letters) - len(new), notes)
 
@@ -105,7 +110,7 @@ def _check(file: "File[Any]") -> None:
         if (file.name or "").lower().endswith(SPREADSHEETS):
             raise ValidationError("Add it as a spreadsheet of comments, or it would count as one letter.")
     except ValidationError as error:
-        raise ValidationError({"files": f"{file.name}: {error.messages[0]} Nothing was added."}) from None
+        raise ValidationError({"documents": f"{file.name}: {error.messages[0]} Nothing was added."}) from None
 
 
 def _letter_of(comment: Comment, letter: Letter) -> Letter:

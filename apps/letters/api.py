@@ -44,7 +44,7 @@ class LetterSerializer(Shape):
     id = Typed(UUID)
     writer = Typed(str)
     organisation = Typed(str)
-    source = Typed(str, help_text="Its publisher's id, or its file and row.")
+    origin = Typed(str, "source", help_text="Its publisher's id, or its file and row.")
     senders = Typed(int, help_text="0 for a form letter, whose copies have them.")
     state = Typed(
         str, help_text=f"One of: {', '.join(STATES)}. Only a letter that is `read` is in the counts."
@@ -106,10 +106,10 @@ class LetterViewSet(OfBill[Letter]):
     def visible(self) -> QuerySet[Letter]:
         return self.bill.letters.select_related("form")
 
-    @endpoint("post", AddedLettersSerializer, takes=body("NewLetters", files=files()), status=201)
+    @endpoint("post", AddedLettersSerializer, takes=body("NewLetters", documents=files()), status=201)
     def create(self) -> dict[str, Any]:
         """Adds files, all or none, with one letter in each."""
-        return _added(add_files(self.actor, self.bill, self.given["files"]))
+        return _added(add_files(self.actor, self.bill, self.given["documents"]))
 
     @endpoint(
         "post", AddedLettersSerializer, takes=body("NewComments", SpreadsheetForm), status=201, detail=False

@@ -35,7 +35,9 @@ class Compared(BaseModel):
 
     @property
     def panel_words(self) -> str:
-        return {**STANCE_WORDS, "divided": "Divided or indifferent"}[self.panel] if self.panel else "No view"
+        if self.panel is None:
+            return "No view"
+        return "Divided or indifferent" if self.panel == "divided" else STANCE_WORDS[self.panel]
 
 
 def leaning(section: SectionPositions, by: Literal["letters", "senders"] = "letters") -> Leaning:
@@ -78,14 +80,12 @@ def _disagreement(section: SectionPositions, view: PanelView | None, amended: bo
     letters = leaning(section)
     if letters == "divided":
         return ""
-    said = f"The letters {LEANING_WORDS[letters]} ({section.count_in_words})"
-    if view and (letters, view.side) in AT_ODDS:
-        counted = f" ({view.counted})" if view.counted else ""
-        sentence = f"{said}, but the simulated panel {PANEL_WORDS[view.side]}{counted}."
-    elif letters == "for" and amended and section.key != WHOLE_BILL:
-        sentence = f"{said}, but an amendment here would change it."
-    else:
-        return ""
+    said = f"The letters {LEANING_WORDS[letters]}: {section.count_in_words}."
     if leaning(section, "senders") != letters:
-        sentence += " Counted by senders, the letters lean otherwise."
-    return sentence
+        said += " Counted by senders, they lean otherwise."
+    if view and (letters, view.side) in AT_ODDS:
+        counted = f": {view.counted}" if view.counted else ""
+        return f"{said} The simulated panel {PANEL_WORDS[view.side]}{counted}."
+    if letters == "for" and amended and section.key != WHOLE_BILL:
+        return f"{said} An amendment here would change it."
+    return ""

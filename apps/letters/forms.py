@@ -37,7 +37,7 @@ def current_print(bill: Bill) -> Print:
 class FilesForm(forms.Form):
     """Letters and testimony, one to a file."""
 
-    files = FilesField(
+    documents = FilesField(
         label="Letters or testimony",
         help_text=f"PDF, Word or text. One writer to a file, and up to {MOST_FILES_AT_ONCE} at a time.",
     )

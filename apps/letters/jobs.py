@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
@@ -168,9 +168,12 @@ def load(job: Job) -> Work:
 def store(reading: LetterJob, letter_id: UUID, found: Finding) -> None:
     """What staff have written stands, and the model's positions on those sections give way to it."""
     waiting = reading.letters.filter(pk=letter_id, progress=Letter.Progress.WAITING)
-    letter = waiting.select_for_update().first()
+    # Every change to letters locks their bill first.
+    Bill.objects.select_for_update(no_key=True).filter(pk=reading.print.bill_id).exists()
+    letter = waiting.first()
     if letter is None:  # staff have deleted it, or read it themselves
         return
+    LetterJob.objects.filter(pk=reading.pk).update(done=F("done") + 1)
     if found.problem:
         waiting.update(progress=Letter.Progress.UNREAD, problem=found.problem)
         return

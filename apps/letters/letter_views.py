@@ -27,9 +27,12 @@ def letter(request: HttpRequest, bill_id: UUID, letter_id: UUID) -> HttpResponse
     form = LetterForm(request.POST or None, initial=actions.editable(found))
     for name in _not_offered(found):
         del form.fields[name]
+    for field in form.fields.values():
+        field.show_hidden_initial = True  # a model may have read the letter since this page was drawn
     if form.is_valid():
+        changed = {name: form.cleaned_data[name] for name in form.changed_data}
         try:
-            actions.change_letter(actor_of(request), Letter.on(context["bill"], letter_id), form.cleaned_data)
+            actions.change_letter(actor_of(request), Letter.on(context["bill"], letter_id), changed)
             messages.success(request, "The letter's details are saved.")
             return redirect(found)
         except ValidationError as error:

@@ -1,5 +1,4 @@
 import hashlib
-from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
@@ -22,6 +21,7 @@ class LetterJob(models.Model):
     print = models.ForeignKey(Print, models.CASCADE, related_name="letter_jobs")
     title = models.TextField()
     total = models.PositiveIntegerField()  # texts that it was given
+    done = models.PositiveIntegerField(default=0)  # whether or not the model gave an answer
 
     class Meta:
         ordering = ["-job__created"]
@@ -44,11 +44,6 @@ class LetterJob(models.Model):
     @classmethod
     def visible_to(cls, user: User) -> models.QuerySet["LetterJob"]:
         return cls.objects.filter(print__bill__in=Bill.visible_to(user))
-
-    @cached_property
-    def done(self) -> int:
-        """Texts that it has finished with, whether or not the model gave an answer."""
-        return self.total - self.letters.filter(progress=Letter.Progress.WAITING).count()
 
     def members(self) -> list[Member]:
         """No persona takes part. The trace asks this of every job."""

@@ -40,7 +40,8 @@ def stance_of(positions: Iterable[Position]) -> Stance:
 class Tally:
     """The positions on one print, as they stand now."""
 
-    def __init__(self, print_: Print) -> None:
+    def __init__(self, print_: Print, only: str | None = None) -> None:
+        """With `only`, a section's key, it is quicker, and good for nothing but `on` that section."""
         self.print = print_
         self._received = Letter.objects.filter(bill=print_.bill_id, is_form=False)
         self.doubted: list[Position] = []  # neither these nor the next are in any count
@@ -49,7 +50,11 @@ class Tally:
         self.taken: defaultdict[str, defaultdict[UUID, list[Position]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        self.positions = list(Position.objects.filter(letter__bill=print_.bill_id))
+        positions = Position.objects.filter(letter__bill=print_.bill_id)
+        if only is not None:
+            of_a_campaign = Q(section=WHOLE_BILL) & (Q(letter__is_form=True) | ~Q(letter__form=None))
+            positions = positions.filter(Q(section=only) | ~Q(print=print_) | of_a_campaign)
+        self.positions = list(positions)
         for position in self.positions:
             place = carried(position.section, position.print_id, print_.pk)
             if position.doubt:
@@ -88,14 +93,20 @@ class Tally:
     @cached_property
     def sections(self) -> list[SectionPositions]:
         """Those that a letter speaks of: the whole bill, and then in the print's order."""
-        rows = self.print.sections.filter(key__in=list(self.taken)).only("key", "label", "heading", "print")
-        keys = [WHOLE_BILL] if WHOLE_BILL in self.taken else []
-        found = [self._section(key, WHOLE_BILL_LABEL) for key in keys]
-        found += [self._section(each.key, each.label, each.heading) for each in rows]
-        return [each for each in found if each.letters]
+        if not self.taken:
+            return []
+        found = map(self.on, [WHOLE_BILL, *self.print.sections.values_list("key", flat=True)])
+        return [each for each in found if each]
 
     def on(self, key: str) -> SectionPositions | None:
-        return next((each for each in self.sections if each.key == key), None)
+        """None if no letter speaks of it."""
+        if key not in self.taken:
+            return None
+        if key == WHOLE_BILL:
+            found = self._section(key, WHOLE_BILL_LABEL)
+        else:
+            found = self._section(key, *self.print.sections.values_list("label", "heading").get(key=key))
+        return found if found.letters else None
 
     @cached_property
     def _letters(self) -> dict[UUID, Letter]:

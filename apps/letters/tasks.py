@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from apps.bills.file_reading import ShowProgress, columns_once_read, reading_of, try_to_read
 from apps.bills.provisions import whole_text
-from apps.letters.grouping import group_letters
+from apps.letters.grouping import Regrouping
 from apps.letters.limits import LONGEST_LETTER
 from apps.letters.models import Letter
 from apps.letters.sentences import tidied
@@ -28,10 +28,12 @@ def store(letter: Letter, held: QuerySet[Letter], reading: Reading) -> None:
         raise UnreadableError(
             f"It has {len(text):,} characters, and the limit is {LONGEST_LETTER:,}. Split it."
         )
+    letter.text, letter.status = text, Letter.Status.READY
+    regrouping = Regrouping(letter.bill, [letter])
     with transaction.atomic():
         letter.bill.hold()
         if held.update(text=text, **columns_once_read(reading)):
-            group_letters(letter.bill, [])
+            regrouping.save()
 
 
 def _paragraphs(reading: Reading) -> Iterator[str]:

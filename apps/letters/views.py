@@ -80,7 +80,7 @@ def add(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             given = form.cleaned_data
             try:
                 if form is files:
-                    _announce(request, add_files(actor, bill, given["files"]))
+                    _announce(request, add_files(actor, bill, given["documents"]))
                 else:
                     _announce(request, add_comments(actor, bill, given["spreadsheet"], given["column"]))
                 return redirect("letters", bill.pk)
@@ -120,7 +120,8 @@ def listed(request: HttpRequest, bill_id: UUID) -> HttpResponse:
 
 def on_a_section(request: HttpRequest, bill_id: UUID, key: str) -> HttpResponse:
     context = bill_context(request, bill_id)
-    section = Tally(context["print"]).on(WHOLE_BILL if key == WHOLE_BILL_CHOICE else key)
+    key = WHOLE_BILL if key == WHOLE_BILL_CHOICE else key
+    section = Tally(context["print"], only=key).on(key)
     if section is None:  # its last position has been moved, or the bill has a new print
         return redirect("letters", bill_id)
     stance = request.GET.get("stance", "")

@@ -57,12 +57,12 @@ class SectionPositions(BaseModel):
 
     @property
     def count_in_words(self) -> str:
-        """Such as “2 against (340 senders), 1 for”."""
+        """Such as “2 against (sent by 340), 1 for”."""
         words = {"against": "against", "change": "for changing it", "for": "for"}
         parts = []
         for stance in STANCES:
             if (count := self.counts[stance]).letters:
-                senders = f" ({count.senders:,} senders)" if count.senders > count.letters else ""
+                senders = f" (sent by {count.senders:,})" if count.senders > count.letters else ""
                 parts.append(f"{count.letters:,} {words[stance]}{senders}")
         return ", ".join(parts)
 

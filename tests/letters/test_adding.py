@@ -8,7 +8,8 @@ from django.core.files.base import ContentFile
 
 from apps.letters import actions
 from apps.letters.adding import add_comments, add_files
-from apps.letters.models import STATES
+from apps.letters.grouping import Regrouping
+from apps.letters.models import STATES, Letter
 from apps.letters.spreadsheet import read_comments
 from apps.tables.grids import NamedBytes
 from apps.tables.problems import TableError
@@ -121,6 +122,14 @@ def test_a_letter_that_stood_alone_joins_its_form_when_copies_come(office, bill)
     writing.comments(office, bill, FORM, FORM)
     first.refresh_from_db()
     assert (first.form.copies.count(), first.own_sentences) == (3, ["My van was towed."])
+
+
+def test_an_upload_that_another_overtakes_still_joins_its_form_letter(office, bill):
+    late = Letter(bill=bill, text=FORM, status="ready")
+    regrouping = Regrouping(bill, [late])
+    writing.comments(office, bill, FORM, FORM)
+    regrouping.save()
+    assert bill.letters.get(is_form=True).copies.count() == 3
 
 
 def test_each_letter_is_found_under_its_one_state(office, bill):

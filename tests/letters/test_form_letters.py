@@ -25,7 +25,8 @@ def test_sentences_hold_every_word_where_they_say(pieces):
 
 
 def test_an_abbreviation_or_a_wrapped_line_ends_no_sentence():
-    text = "1. Strike Sec. 7 as Mr. Lee asks, and spare the traders who stand in\nMarket Street. It is wrong\nSo there"
+    text = "1. Strike Sec. 7 as Mr. Lee asks, and spare the traders who stand in\n"
+    text += "Market Street. It is wrong\nSo there"
     assert [each.text for each in sentences_in(text)] == [
         "1. Strike Sec. 7 as Mr. Lee asks, and spare the traders who stand in Market Street.",
         "It is wrong",
@@ -59,7 +60,8 @@ def test_words_after_a_signature_are_not_taken_for_part_of_it(ending):
 
 
 def test_a_greeting_and_a_signature_are_nobodys_added_words():
-    text = f"Dear Members of the Committee,\n{FORM}\nThank you.\nAl Poe\n12 Mill Road\nTampa, FL 33601\nal@example.org"
+    text = f"Dear Members of the Committee,\n{FORM}\nThank you.\n"
+    text += "Al Poe\n12 Mill Road\nTampa, FL 33601\nal@example.org"
     assert [each.text for each in substance_of(text)] == [each.text for each in sentences_in(FORM)]
 
 

@@ -129,11 +129,11 @@ def section(key, **letters):
             {"a": 2, "f": 1},
             "for",
             False,
-            "are against it (2 against, 1 for), but the simulated panel was for it.",
+            "against it: 2 against, 1 for. The simulated panel was for it.",
         ),
         ({"a": 1, "c": 1, "f": 1}, "for", False, "want it changed"),
-        ({"f": 1}, "against", False, "are for it (1 for), but the simulated panel was against it."),
-        ({"f": 1}, None, True, "but an amendment here would change it."),
+        ({"f": 1}, "against", False, "for it: 1 for. The simulated panel was against it."),
+        ({"f": 1}, None, True, "An amendment here would change it."),
         ({"c": 1}, "against", True, ""),
         ({"a": 1, "f": 1}, "for", True, ""),
         ({"a": 3}, "divided", False, ""),
@@ -154,10 +154,9 @@ def test_the_memo_sets_the_letters_apart_and_says_where_the_panel_disagrees(offi
     assert squeezed("They and the simulation disagree on: Section 2.") in text_of(pdf[0])
     for text in (text_of(*pdf), squeezed("".join(each.text for each in word.paragraphs))):
         assert (
-            squeezed("Section 2. The letters are for it (1 for), but the simulated panel was against it")
-            in text
+            squeezed("Section 2. The letters are for it: 1 for. The simulated panel was against it") in text
         )
-        assert squeezed(f"Against. Harbour Makers Guild asks: Strike it “{STRIKE}”") in text
+        assert squeezed(f"asks: Strike it “{STRIKE}”") in text
         assert squeezed("without having heard the letters") in text
     memo = bill.exports.filter(kind=ExportKind.MEMO).get()
     assert not Contents.of(run).why_out_of_date(memo)

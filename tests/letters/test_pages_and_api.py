@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
+from lxml import html
 
 from apps.accounts.audit_words import sentence
 from apps.accounts.models import AuditEntry, Role
@@ -64,10 +65,20 @@ def test_an_unread_letter_is_never_shown_as_having_no_position(office, bill, cli
         assert ("unread" in page, "no position" in page) == (True, False)
 
 
+def test_saving_a_page_that_was_drawn_before_the_reading_undoes_nothing(office, bill, client):
+    client.force_login(office.analyst)
+    letter = writing.letter(office, bill)
+    form = html.fromstring(client.get(letter.get_absolute_url()).text).xpath("//form[.//*[@name='seat']]")[0]
+    read(office, bill)
+    client.post(letter.get_absolute_url(), dict(form.form_values()) | {"senders": 40})
+    letter.refresh_from_db()
+    assert (letter.senders, letter.writer, letter.state) == (40, "Imke Varga", "read")
+
+
 def test_the_api_does_all_that_the_pages_do(office, bill, monkeypatch):
     monkeypatch.setattr("apps.bills.file_reading.read_in_sandbox", writing.read_here)
     api, at = Script(office), f"bills/{bill.pk}"
-    (guild,) = api.post_files(f"{at}/letters/", 201, files=[upload("guild.txt", GUILD)])["added"]
+    (guild,) = api.post_files(f"{at}/letters/", 201, documents=[upload("guild.txt", GUILD)])["added"]
     read_letter(guild)
     api.post_files(f"{at}/letters/comments/", 201, spreadsheet=sheet([("Al", FORM), ("Bo", f"{FORM} Fie.")]))
     assert api.get(f"{at}/letters/{guild}/file/") == GUILD.encode()

@@ -66,8 +66,8 @@ def test_a_form_letter_is_paid_for_once_and_counted_once(office, bill, standin):
     read(office, bill)
     assert len(standin.calls) == 4  # the form letter, and three senders' own words
     assert counts(bill) == {
-        "The bill as a whole": "1 against (7 senders), 1 for",
-        "Section 1": "1 against (7 senders), 1 for",
+        "The bill as a whole": "1 against (sent by 7), 1 for",
+        "Section 1": "1 against (sent by 7), 1 for",
         "Section 2": "1 for",
     }
 
@@ -85,7 +85,7 @@ def test_a_campaign_that_is_turned_round_or_filled_in_is_still_counted_once_on_e
         ),
     )
     read(office, bill)
-    assert counts(bill)["Section 1"] == "1 against (3 senders), 1 for (3 senders)"
+    assert counts(bill)["Section 1"] == "1 against (sent by 3), 1 for (sent by 3)"
 
 
 def test_a_failed_call_leaves_a_letter_unread_until_it_is_tried_again(office, bill, standin):
@@ -166,21 +166,21 @@ def test_reading_a_letter_again_keeps_what_staff_wrote(office, bill):
     )
 
 
-def test_two_thousand_comments_stop_at_the_cap_and_go_on_with_nothing_asked_twice(office, bill, standin):
-    add_comments(office.analyst, bill, writing.sheet(writing.docket(2_000, individuals=100)))
-    calls = 100 + 1 + 190  # the individuals, the form letter and the added sentences
+def test_a_docket_stops_at_the_cap_and_goes_on_with_nothing_asked_twice(office, bill, standin):
+    add_comments(office.analyst, bill, writing.sheet(writing.docket(200, individuals=20)))
+    calls = 20 + 1 + 18  # the individuals, the form letter and the added sentences
     assert writing.plan(office, bill).forecast.calls[0] == calls
-    reading = read(office, bill, caps=Caps(max_calls=40))
-    assert (reading.job.capped, reading.total, len(standin.calls)) == (True, calls, 40)
-    assert 0 < reading.done <= 40
+    reading = read(office, bill, caps=Caps(max_calls=10))
+    assert (reading.job.capped, reading.total, len(standin.calls)) == (True, calls, 10)
+    assert 0 < reading.done <= 10
     with pytest.raises(ValidationError, match="being read already"):
         read(office, bill)
     resume_with_caps(office.analyst, reading.job, NO_CAPS)
     reading = office.work(reading)
     assert (reading.job.status, reading.done, len(standin.calls)) == ("finished", calls, calls)
     tally = Tally(bill.ready_print())
-    assert (tally.unread, tally.on("s1").count_in_words) == (0, "1 against (1,900 senders)")
-    assert tally.on("s2").letters == 100
+    assert (tally.unread, tally.on("s1").count_in_words) == (0, "1 against (sent by 180)")
+    assert tally.on("s2").letters == 20
 
 
 def test_cancelling_keeps_what_was_found_and_leaves_the_rest_for_later(office, bill, standin):

@@ -35,6 +35,7 @@ def test_from_two_thousand_comments_and_a_letter_to_the_memo(tmp_path, standin):
         page.get_by_role("button", name="Resume with this cap").click()
         expect(page.get_by_text("2,001 have been read")).to_be_visible()
         expect(page.get_by_role("row", name="Section 1")).to_contain_text("1 (1,900 senders)")
+        assert len(standin.calls) == 1 + 100 + 1 + 190  # the file, the individuals, the form, the added words
 
         page.get_by_role("link", name="←").click()
         review(page, "quick")

@@ -18,7 +18,7 @@ BESIDE_A_SECTION = 6
 def letters_on(print_: Print, key: str) -> dict[str, Any]:
     if not print_.bill.letters.exists():
         return {}
-    tally = Tally(print_)
+    tally = Tally(print_, only=key)
     section = tally.on(key)
     return {
         "bill": print_.bill,
