@@ -1,4 +1,3 @@
-import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
 from lxml import html
@@ -126,9 +125,10 @@ def test_the_api_does_all_that_the_pages_do(office, bill, monkeypatch):
     assert not [each for each in entries if "orkshops" in each.detail + each.name]
 
 
-@pytest.mark.parametrize("path", ["letters/", "letters/comments/", "positions/", "letter-readings/"])
-def test_a_viewer_adds_nothing(office, bill, path):
-    Script(office, office.member(Role.VIEWER)).post(f"bills/{bill.pk}/{path}", 403)
+def test_a_viewer_adds_nothing(office, bill):
+    api = Script(office, office.member(Role.VIEWER))
+    for path in ("letters/", "letters/comments/", "positions/", "letter-readings/"):
+        api.post(f"bills/{bill.pk}/{path}", 403)
 
 
 def test_a_viewer_changes_nothing_and_another_bills_letter_is_not_found(office, bill, client):
