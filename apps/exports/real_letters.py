@@ -78,9 +78,10 @@ class RealLetters:
             yield "They do not contradict the simulated panel where both have a view."
         elif self.compared:
             yield "The simulated panel gave no view to compare them with."
-        if unchecked := len(self.tally.positions) - self.tally.checked:
-            model = "a trial model" if self.tally.by_trial_model else "a model"
-            yield f"{unchecked:,} of their {len(self.tally.positions):,} positions are as {model} read them."
+        checked, total = self.tally.checked, len(self.tally.positions)
+        if checked < total:
+            model = "A trial model" if self.tally.by_trial_model else "A model"
+            yield f"{model} found their positions, and staff have checked {checked:,} of {total:,}."
 
     @property
     def substance(self) -> list[object]:

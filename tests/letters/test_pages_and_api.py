@@ -64,6 +64,14 @@ def test_an_unread_letter_is_never_shown_as_having_no_position(office, bill, cli
         assert ("unread" in page, "no position" in page) == (True, False)
 
 
+def test_a_form_letters_page_lists_what_each_sender_added(office, bill, client):
+    client.force_login(office.analyst)
+    _, copy = comments(office, bill, FORM, f"{FORM} My van was towed.")
+    page = words_on(client.get(copy.form.get_absolute_url()))
+    assert ("It has 2 senders" in page, "Writer 2 added: My van was towed." in page) == (True, True)
+    assert "you will too. </span>My van was towed." in client.get(copy.get_absolute_url()).text
+
+
 def test_saving_a_page_that_was_drawn_before_the_reading_undoes_nothing(office, bill, client):
     client.force_login(office.analyst)
     letter = writing.letter(office, bill)
