@@ -4,8 +4,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from apps.bills.forms import FilesField
 from apps.bills.models import Bill, Print
-from apps.evidence.forms import FilesField
 from apps.journal.actions import Caps
 from apps.letters.carrying import carried
 from apps.letters.jobs import LetterPlan
