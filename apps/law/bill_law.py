@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apps.law.changes import Outcome, SectionChange
+from apps.law.citations import Citation
 from apps.law.comparison import Comparison, compare
 from apps.law.instructions import Instruction, Renumber
 from apps.law.resolving import Resolver
@@ -61,17 +62,30 @@ class BillLaw:
 
     @property
     def consulted(self) -> list[LawSection]:
-        """All of the law on hand that the comparison rests on."""
-        return [each.law for each in self.comparison.sections if each.law and not each.is_from_the_print]
+        """All of the law on hand that the comparison rests on, and not only what it changes."""
+        cited = [
+            each.law.citation for each in self.comparison.sections if each.law and not each.is_from_the_print
+        ]
+        for each in self.instructions.all:
+            if each.place.code:
+                cited.append(each.place.code)
+            if isinstance(each.action, Renumber):
+                cited.append(Citation(each.place.law, each.action.number))
+        return list(filter(None, map(self._shelf.section, {each.key: each for each in cited}.values())))
 
     def as_amended(self, sections: Sequence[Section]) -> Comparison:
         """The whole comparison, with these sections of the bill in place of those printed."""
         return compare(self._instructions_with(sections), self._shelf, self._resolver)
 
-    def near(self, sections: Sequence[Section]) -> Comparison:
-        """As `as_amended`, but only of the law that these sections amend, as printed or as they now read."""
+    def near(self, sections: Sequence[Section], *, stop_there: bool = False) -> Comparison:
+        """As `as_amended`, but only of the law that these sections amend, as printed or as they now read.
+
+        With `stop_there`, the bill's later sections are left out.
+        """
         keys = {section.key for section in sections}
         instructions = self._instructions_with(sections)
+        while stop_there and instructions and instructions[-1].source.section not in keys:
+            instructions.pop()
         own = [each for each in (*self.instructions.all, *instructions) if each.source.section in keys]
         cited = {self._resolver.citation_of(each.place).key for each in own}
         beside = {

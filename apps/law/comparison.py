@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from apps.law import cautions
 from apps.law.changes import Outcome, SectionChange
-from apps.law.citations import DASHES, SECTION_NUMBER, Citation, code_title
+from apps.law.citations import Citation, code_title
 from apps.law.execution.new_text import whole_section
 from apps.law.execution.operations import Operation
 from apps.law.execution.parts import DoesNotFitError, MissingWordsError, PartFinder, UnclearLawError
@@ -16,9 +17,7 @@ from apps.law.instructions import (
     Insert,
     Instruction,
     Layout,
-    Move,
     Parts,
-    Redesignate,
     Renumber,
     Replace,
     Reprint,
@@ -39,7 +38,6 @@ REWORDED = (
 _EDITORS_REWORD = re.compile(
     r"(?i:\bsec(?:tions?\b|\.)|title\b|chapter|part\b|enactment)|\bAct\b|U\.S\.C|^\d{1,4}[A-Z]*(?:\(|,|$)"
 )
-_AT_ONCE = re.compile(r"as if|(?:on|upon|as of) (?:the date of )?(?:the )?enactment", re.IGNORECASE)
 
 
 @dataclass
@@ -56,28 +54,12 @@ def compare(
     execution = _Execution(instructions, shelf, resolver or Resolver(instructions, shelf))
     for instruction in instructions:
         execution.carry_out(instruction)
-    _mark_doubtful(execution.comparison)
-    return execution.comparison
-
-
-def _mark_doubtful(comparison: Comparison) -> None:
-    """An instruction whose place is not known may be to any section whose number it mentions."""
-    lost = [each for each in comparison.elsewhere if each.reason not in (CLERICAL, THROUGHOUT)]
+    comparison = execution.comparison
+    unplaced = [each for each in comparison.elsewhere if each.reason not in (CLERICAL, THROUGHOUT)]
+    cautions.mark_doubtful(comparison.sections, unplaced)
     for change in comparison.sections:
-        if change.is_missing:
-            lost += [
-                o
-                for o in change.outcomes
-                if not change.citation.law or isinstance(o.instruction.action, Unread)
-            ]
-    for instruction, reason, _ in lost:
-        own_words = re.sub(r"“[^”]*”|by (?:sub)?section \S+|\(\w+\)", "", instruction.source.words)
-        mentioned = set(re.findall(SECTION_NUMBER, own_words.translate(DASHES)))
-        for change in comparison.sections:
-            numbers = {change.citation.section, *(each.instruction.place.section for each in change.outcomes)}
-            is_there = any(each.instruction.source == instruction.source for each in change.outcomes)
-            if mentioned & numbers and not change.is_missing and not is_there:
-                change.outcomes.append(Outcome(instruction, f"{reason} It may be to this section."))
+        cautions.mark_doubled_labels(change)
+    return comparison
 
 
 class _Execution:
@@ -102,8 +84,15 @@ class _Execution:
         elif (citation := self._citation_of(instruction)).section:
             change = self._change_of(citation)
             change.outcomes.append(self._outcome(change, instruction))
+            for lettered in self._lettered_after(citation) if place.with_lettered else ():
+                change = self._change_of(lettered)
+                change.outcomes.append(self._outcome(change, instruction))
         else:
             self._throughout(instruction)
+
+    def _lettered_after(self, citation: Citation) -> list[Citation]:
+        held = (each.citation for each in self._shelf.contents(citation.law))
+        return [each for each in held if re.match(rf"{re.escape(citation.section)}\D", each.section)]
 
     def _citation_of(self, instruction: Instruction) -> Citation:
         own = Citation(instruction.place.law, instruction.place.section)
@@ -138,7 +127,7 @@ class _Execution:
         is_renumbered = any(isinstance(each.instruction.action, Renumber) for each in change.outcomes)
         if not is_renumbered and (problem := self._resolver.slip_in(instruction.place, change.citation)):
             return Outcome(instruction, problem, is_finding=True)
-        if reason := _held_back(change, instruction):
+        if reason := cautions.held_back(change, instruction):
             return Outcome(instruction, reason)
         try:
             if instruction.place.problem or not change.redline.text:
@@ -149,7 +138,10 @@ class _Execution:
                 self._renumber(change, instruction, action.number)
             else:
                 operation = Operation(change.redline, instruction.place.path, self._claimed(instruction))
-                change.redline.apply(operation.splices(action), instruction)
+                splices = operation.splices(action)
+                if reason := cautions.staged(change, instruction, splices):
+                    return Outcome(instruction, reason)
+                change.redline.apply(splices, instruction)
         except MissingWordsError as error:
             is_reworded = code_title(change.citation.law) and not code_title(instruction.place.law)
             if is_reworded and _EDITORS_REWORD.search(error.words):
@@ -167,13 +159,7 @@ class _Execution:
     def _enact(self, instruction: Instruction, new: str) -> None:
         citation = Citation(instruction.place.law, instruction.place.section)
         change = self._change_of(citation)
-        is_vacant = bool(
-            re.match(
-                r".\[?§[^\ue030]{0,40}\b(?:Repealed|Omitted|Transferred|Renumbered|Reserved)\b",
-                change.redline.text,
-            )
-        )
-        if change.redline.text and not is_vacant:
+        if change.redline.text and not cautions.is_a_stub(change.redline.text):
             reason = f"The bill adds a section {citation.section}, and there already is one."
             change.outcomes.append(Outcome(instruction, reason, is_finding=True))
             return
@@ -230,24 +216,6 @@ class _Execution:
             return False
         parts = PartFinder(redline)
         return bool(WordFinder(parts).occurrences(replace(words, edge=""), parts.whole))
-
-
-def _held_back(change: SectionChange, instruction: Instruction) -> str:
-    """Why an instruction that may well fit must wait on those before it."""
-    for earlier in (each.instruction for each in change.outcomes if each.reason):
-        relabels = isinstance(earlier.action, Redesignate | Move) or (
-            isinstance(earlier.action, Unread) and re.search("designat|transfer", earlier.source.words)
-        )
-        if relabels and instruction.place.path[: len(earlier.place.path)] == earlier.place.path:
-            return f"It relies on the labels that {earlier.source.citation} gives, which was not carried out."
-    applied = [each.instruction for each in change.outcomes if not each.reason]
-    if _is_put_off(instruction) and any(each.when != instruction.when for each in applied):
-        return f"It takes effect later than the changes shown: “{instruction.when}”."
-    return ""
-
-
-def _is_put_off(instruction: Instruction) -> bool:
-    return bool(instruction.when) and not _AT_ONCE.search(instruction.when)
 
 
 def _as_printed(instruction: Instruction, action: Reprint) -> SectionChange:

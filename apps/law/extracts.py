@@ -22,9 +22,11 @@ T = TypeVar("T")
 GAP = "* * *"
 QUOTED_IN_THE_BILL = "the words that the text quotes"
 SHORTEST_RULE = 15  # words of new text that can be understood without the law around them
-MOST_REASONS = 3
+MOST_NAMED = 3
+FRAME = 350  # characters of the prompt's own words
 MOST_REMEMBERED = 256
 
+_STATES_A_RULE = re.compile(r"\w \w+ (?:shall|may|must|means) \w")
 _SERVES_THE_REST = re.compile(r"\b(?:amendments?|repeals?) made by\b|\btable of (?:sections|contents)\b|\.—$")
 
 
@@ -61,15 +63,14 @@ class LawExtract:
 
     @property
     def missing(self) -> list[str]:
-        return [str(each.change.citation) for each in self.amending if each.change.is_missing]
+        """Past the first few citations, they are counted."""
+        return _first_few([str(each.change.citation) for each in self.amending if each.change.is_missing])
 
     @property
     def reasons(self) -> list[str]:
-        """Why instructions failed on law that is on hand. Past the first few, they are counted."""
+        """Why instructions failed on law that is on hand."""
         held = [each for each in self.amending if not each.change.is_missing]
-        reasons = list(dict.fromkeys(failure.explained for each in held for failure in each.failures))
-        more = len(reasons) - MOST_REASONS
-        return [*reasons[:MOST_REASONS], f"{more} more."] if more > 0 else reasons
+        return _first_few([failure.explained for each in held for failure in each.failures])
 
     @cached_property
     def texts(self) -> list[str]:
@@ -82,7 +83,10 @@ class LawExtract:
 
     @property
     def size(self) -> int:
-        return sum(len(line) for each in self.shown for line in each.lines)
+        """In characters, with the words that introduce it."""
+        texts = [*self.missing, *self.reasons, *self.too_long]
+        texts += [text for each in self.shown for text in (each.citation, *each.lines)]
+        return sum(map(len, texts)) + (FRAME if self.amending else 0)
 
     def blind_passages(self, counting_failures: bool = False) -> set[str]:
         """Those whose effect turns on law that is not on hand, and that say too little by themselves."""
@@ -108,6 +112,11 @@ class LawExtract:
         )
 
 
+def _first_few(texts: Sequence[str]) -> list[str]:
+    texts = list(dict.fromkeys(texts))
+    return texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], f"and {len(texts) - MOST_NAMED} more"]
+
+
 def adds_a_rule(before: str, after: str) -> bool:
     return not before or len(after.split()) - len(before.split()) >= SHORTEST_RULE
 
@@ -122,11 +131,12 @@ def _lines_shown(amending: Amending, shown: Sequence[ChangedLaw]) -> list[LawLin
 
 
 def _speaks_for_itself(instruction: Instruction) -> bool:
+    """Its new text is a rule of its own, or its paragraph goes on to state one."""
     action = instruction.action
-    return (
-        isinstance(action, Enact | Append | Insert | Replace | Unread)
-        and len(action.new.split()) >= SHORTEST_RULE
-    )
+    new = action.new if isinstance(action, Enact | Append | Insert | Replace | Unread) else ""
+    own_words = re.sub("“[^”]*”|shall be amended", "", instruction.source.words)
+    is_a_rule = len(new.split()) >= SHORTEST_RULE or (_STATES_A_RULE.search(new) and new.endswith("."))
+    return bool(is_a_rule or _STATES_A_RULE.search(own_words))
 
 
 class LawExtracts:
@@ -141,12 +151,15 @@ class LawExtracts:
         provision = draft.provision
         key, passages = provision.section.key, {each.id for each in provision.passages}
         law = self.law
-        if law is None:
+        if law is None or key not in law.sections:
             return []
         found = law.amended_by(key, passages)
-        if found and any(line.text != line.printed for line in draft.lines):
+        changed = [line.text for line in draft.lines if line.text != line.printed]
+        # Or a panel would be shown a later section's figure in place of the one that it is rating.
+        is_overwritten = any(each.instructions & each.change.redline.overwritten for each in found)
+        if is_overwritten or (changed and (found or _mentions_amending(changed))):
             near = self._remembered(
-                ("near", provision.key, draft.text), lambda: law.near([as_drafted(draft)])
+                ("near", provision.key, draft.text), lambda: law.near([as_drafted(draft)], stop_there=True)
             )
             found = amended_by(near.sections, key, passages)
         return [each for each in found if not each.change.is_from_the_print and not _enacts(each)]
@@ -159,7 +172,9 @@ class LawExtracts:
     def effect_of(self, draft: Draft, changes: Sequence[tuple[Passage, str, str]]) -> LawEffect:
         """What changing the draft so would do to the law, if it has instructions. See `with_changes`."""
         law = self.law
-        if law is None or not changes or not self.amending(draft):
+        if law is None or not changes or draft.provision.section.key not in law.sections:
+            return LawEffect()
+        if not self.amending(draft) and not _mentions_amending([after for _, _, after in changes]):
             return LawEffect()
         return self._remembered(
             ("effect", draft.provision.key, draft.text, *((each[0].id, *each[1:]) for each in changes)),
@@ -180,6 +195,10 @@ class LawExtracts:
         return cast(T, self._known[known_as])
 
 
+def _mentions_amending(texts: Sequence[str]) -> bool:
+    return any("amended" in text or "repealed" in text for text in texts)
+
+
 def _enacts(amending: Amending) -> bool:
     return all(isinstance(each.instruction.action, Enact) and not each.reason for each in amending.outcomes)
 
@@ -193,8 +212,10 @@ def _extract(amending: Sequence[Amending], room: int) -> LawExtract:
         if LawExtract(amending, shown).size <= room:
             return LawExtract(amending, shown)
     fitting, too_long = [], []
+    room -= LawExtract(amending).size
     for each in shown:
         kept = []
+        room -= len(each.citation)
         for line in each.lines:
             if len(line) > room:
                 too_long.append(each.citation)
@@ -203,7 +224,7 @@ def _extract(amending: Sequence[Amending], room: int) -> LawExtract:
             kept.append(line)
         if len(kept) > 1:
             fitting.append(each._replace(lines=kept))
-    return LawExtract(amending, fitting, too_long)
+    return LawExtract(amending, fitting, _first_few(too_long))
 
 
 def _changed_law(

@@ -39,6 +39,7 @@ class Place:
     section: str = ""
     path: Path = ()
     code: Citation | None = None  # the US Code's section or title, if the bill gives it in parentheses
+    with_lettered: bool = False  # it is in a range, which also holds any section such as 901a after it
     is_in_a_note: bool = False  # the Code has it only in a note or an appendix
     problem: str = ""  # why it cannot be trusted
 

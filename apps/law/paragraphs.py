@@ -25,7 +25,7 @@ _OPENS_A_SENTENCE = re.compile(rf"(?:{_OPENERS}) ")
 _RUN_IN_HEADING = re.compile(rf"([A-Z\d“][^.:—]{{2,160}}?[a-z\d”]) (?=(?:{_OPENERS}),? \S)")
 _UNFINISHED = re.compile(r"\b(?:a|an|and|as|by|for|from|in|of|on|or|the|to|under|with)$")
 _NAMED_BY_A_LETTER = re.compile(r"(?i:(?:sub)?(?:part|title|chapter)|class|division|schedule) A ")
-_BUILT_FRACTION = re.compile(r"[¹²³⁴⁵⁷]⁄[\d₀-₉]+")
+_BUILT_FRACTION = re.compile(r"(?<![⁰¹²³⁴-⁹])[¹²³⁴⁵⁷]⁄[\d₀-₉]+")
 _FRACTIONS = {normalize("NFKC", each): each for each in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
 _LEADS_IN = ("—", ":", "--")
 
@@ -101,7 +101,7 @@ def _heading_of(words: str, dashed: bool) -> tuple[str, str]:
     """The heading, if there is one, and the words after it."""
     if (found := _DASHED_HEADING.match(words)) and ". " not in re.sub(r"\b\w{1,3}\. ", "", found[1]):
         return found[1], words[found.end() :]
-    if dashed or not re.match(r"[A-Z“]|\d+-|\d{4} ", words):
+    if dashed or words.startswith("Repealed.") or not re.match(r"[A-Z“]|\d+-|\d{4} ", words):
         return "", words
     # The Code sets headings in bold, which plain text loses.
     found = _RUN_IN_HEADING.match(words)

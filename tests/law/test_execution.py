@@ -4,7 +4,11 @@ from random import Random
 
 import pytest
 
+from apps.amendments.draft import Draft
+from apps.bills.provisions import provisions_of
+from apps.law.extracts import LawExtracts
 from apps.law.marked import lines_of
+from apps.law.shelf import HeldSections
 from apps.law.text import plain_text
 from tests.law.statutes import FERRIES, HARBOURS, OF_THE_TITLE, SHARE, against, amending, changed, section_of
 
@@ -292,3 +296,80 @@ def test_the_marks_always_give_back_both_the_old_law_and_the_new():
         lines = lines_of(change.redline)
         assert "".join(line.before for line in lines).replace(" ", "") == "".join(change.before.split())
         assert "".join(line.after for line in lines).replace(" ", "") == "".join(change.after.split())
+
+
+WHOLE = f"section 901 {OF_THE_TITLE}"
+UNREAD = [
+    amending("by striking “State” each place it appears.", "901 (other than subsection (c))"),
+    amending("by striking subsection (b) (other than paragraph (3))."),
+    amending("by striking paragraph (1) (and redesignating the rest accordingly).", "901(b)"),
+    amending("by striking paragraph (1) and by conforming the paragraph numbers accordingly.", "901(b)"),
+    amending(
+        "by striking “may” and “shall” each place they appear and inserting “shall” and “may”.", "901(a)"
+    ),
+    f"Except for subsection (c), {WHOLE} is repealed.",
+    f"During fiscal year 2030, {WHOLE} is amended by striking subsection (c).",
+    f"Strike {WHOLE} at once.",
+    f"There is added at the end of {WHOLE} the following: “No more.”.",
+    f"Subsection (b) of {WHOLE} is revised to read as follows: “(b) None.”.",
+    "Section 901 of title 46, Code of Federal Regulations, is repealed.",
+]
+
+
+@pytest.mark.parametrize("words", UNREAD)
+def test_words_that_limit_an_instruction_are_never_passed_over(words):
+    change = changed(SHARE, words)
+    assert (change.status, change.after) == ("partly", BEFORE.replace("50 per centum", "25 percent"))
+
+
+@pytest.mark.parametrize(
+    ("clause", "reason"),
+    [
+        (
+            "—\n(1) by striking the first sentence; and\n(2) in the second sentence, by striking “The”.",
+            "count",
+        ),
+        ("—\n(1) by adding at the end “Be kind.”; and\n(2) by striking the period at the end.", "later date"),
+        ("to read as follows: “None at all.”.", "has no label"),
+    ],
+)
+def test_an_instruction_that_could_mean_two_things_is_declined(clause, reason):
+    assert reason in changed(amending(clause, "901(a)")).failures[0].reason
+
+
+def test_a_sunset_that_is_dated_only_by_its_heading_is_held_back():
+    change = changed(f"(a) SHARE.—{SHARE}\n(b) SUNSET.—{amending('by striking subsection (a).')}")
+    assert "25 percent" in change.after
+
+
+def test_a_second_unit_with_the_same_label_is_a_finding():
+    (failure,) = changed(amending("by adding at the end the following:\n“(c) LIMIT.—One a year.”.")).failures
+    assert (failure.is_finding, failure.reason[-15:]) == (True, "subsection (c).")
+
+
+def test_a_range_takes_the_lettered_sections_in_it():
+    laws = [FERRIES, "46 U.S.C. 901a\nFares are free."]
+    changes = against(f"Sections 901 through 902 {OF_THE_TITLE} are repealed.", laws=laws).comparison.sections
+    assert [each.citation.section for each in changes if each.is_repealed] == ["901", "901a"]
+
+
+def test_such_act_is_the_last_one_named_even_where_nothing_is_amended():
+    first = "Section 3(b) of the Harbours Act (33 U.S.C. 2012(b)) is amended by striking “$10”."
+    later = "The Secretary shall study the Boat Act. Section 3(b) of such Act is amended by striking “a day”."
+    assert changed(first, later).after.endswith("a day.")
+
+
+def test_a_runs_copy_of_the_law_gives_the_same_result():
+    law = against(
+        f"Section 901 {OF_THE_TITLE} is redesignated as section 902.", laws=[FERRIES, "46 U.S.C. 902\nA."]
+    )
+    again = law.against(HeldSections(law.consulted))
+    assert [each.comparison.sections[0].status for each in (law, again)] == ["not_applied"] * 2
+
+
+def test_a_prompt_shows_a_provisions_own_figure_and_stays_within_its_room():
+    later = amending("by striking “25 percent” and inserting “10 percent”.", "901(a)")
+    law = against(SHARE, later, "Sections 1 through 300 of the Long and Winding Harbours Act are repealed.")
+    _, own, _, repeal = map(Draft.of, provisions_of(law.sections.values(), 5_000))
+    assert "[new: 25 percent]" in " ".join(LawExtracts(law).of(own, 2_000).shown[0].lines)
+    assert LawExtracts(law).of(repeal, 2_000).missing[-1] == "and 297 more"

@@ -49,6 +49,11 @@ def test_a_title_gives_its_sections_without_their_notes(tmp_path):
     assert changed(closing, laws=[grants]).after.endswith("shall keep the ferry.")
 
 
+def test_a_raised_figure_stays_apart_from_the_one_before(tmp_path):
+    _, reports = sections_in(tmp_path, USLM.replace("each ferry", "1<sup>3</sup>⁄<sub>32</sub>-inch rope"))
+    assert "1³⁄32-inch" in reports.text
+
+
 def test_a_title_is_read_from_its_zip_file(tmp_path):
     with zipfile.ZipFile(tmp_path / "usc46.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("usc46.xml", USLM)

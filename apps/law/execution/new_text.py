@@ -25,6 +25,7 @@ _OPENS = "([“‘—-–/$"
 
 def paragraphs_of(new: str) -> list[str]:
     """What a bill quotes in single marks, the law has in double ones."""
+    new = re.sub(r"(?<![\w'])[`']([^`'\n]+)'(?!\w)", r"“\1”", new)
     new = re.sub(r"‘([^‘’]*(?:(?<=\w)’(?=\w)[^‘’]*)*)’", r"“\1”", new)
     return [paragraph for line in new.split("\n") if (paragraph := tidy(line))]
 

@@ -26,6 +26,8 @@ from apps.law.outline import Unit
 from apps.law.paragraphs import opening_label
 from apps.law.text import BREAK, HEADING_END, flush_break, is_break, is_unit, level_of, unit_break
 
+_REPEALED = re.compile(r"Repealed\. Pub")
+
 
 class Operation:
     """One action at one place. `claimed` is for `WordFinder`."""
@@ -35,6 +37,8 @@ class Operation:
         self._words = WordFinder(self._parts, claimed)
         self._text = redline.text
         self._place = self._parts.find(path)
+        if _REPEALED.match(self._text, self._place.unit.label_end):
+            raise DoesNotFitError(f"The law on hand says that {name_of(self._place.unit)} is repealed.")
 
     def splices(self, action: Action) -> list[Splice]:
         match action:
@@ -110,6 +114,8 @@ class Operation:
         if not unit.parent:
             return [Splice(unit.line_end, end, new_text.as_lines(new, 0, 0))]
         if not new_text.opens_a_unit(new):
+            if (unit, spans[-1].unit) != (unit.parent.children[0], unit.parent.children[-1]):
+                raise DoesNotFitError(f"The new text for {first.name} has no label.")
             return [self._unnumbered_for(unit, end, new)]
         return [Splice(first.start, end, new_text.as_lines(new, unit.rank, unit.level))]
 

@@ -126,7 +126,7 @@ class PartFinder:
         if part.kind in ("preceding", "following"):
             return self._matter(unit, part)
         if part.kind == "sentence":
-            return _counted(list(self.sentences(span)), int(part.value), "sentence", span)
+            return self._sentence(span, int(part.value), part.is_new)
         if part.kind == "proviso":
             return _counted(self._provisos(span), int(part.value or 0), "proviso", span)
         if part.kind == "definition":
@@ -160,6 +160,19 @@ class PartFinder:
         if not is_flush and not later:
             raise DoesNotFitError(f"No words follow {name_of(item)} in {name_of(holder)}.")
         return item.end, holder.end
+
+    def _sentence(self, span: Span, number: int, is_as_amended: bool) -> tuple[int, int]:
+        start, end = _counted(list(self.sentences(span)), number, "sentence", span)
+        counted_past = (span.start, start) if number > 0 else (end, span.end)
+        gained = 0
+        for piece in self.redline.changes_between(*counted_past):
+            stops = len(_STOP.findall(piece.text.strip()))
+            gained += stops if piece.kind == "inserted" else -stops
+        if gained and not is_as_amended:
+            raise DoesNotFitError(
+                f"The bill has added or struck a sentence in {span.name}, and does not say how to count them."
+            )
+        return start, end
 
     def sentences(self, span: Span) -> Iterator[tuple[int, int]]:
         start = max(span.start, span.unit.words_start)

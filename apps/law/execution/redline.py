@@ -30,6 +30,7 @@ class Redline:
     def __init__(self, text: str) -> None:
         self.pieces = [Piece("kept", text)] if text else []
         self.text = text
+        self.overwritten: set[Instruction] = set()  # a later one struck some of the words that these insert
 
     @classmethod
     def of_pieces(cls, pieces: Iterable[RedlinePiece], by: Instruction) -> "Redline":
@@ -53,6 +54,14 @@ class Redline:
                 offset -= len(piece.text)
         return None
 
+    def changes_between(self, start: int, end: int) -> Iterator[Piece]:
+        """The struck and inserted pieces that begin in this stretch."""
+        at = 0
+        for piece in self.pieces:
+            if piece.by and start <= at <= end and (at < end or piece.kind == "struck"):
+                yield piece
+            at += 0 if piece.kind == "struck" else len(piece.text)
+
     def _spliced(self, splice: Splice, by: Instruction) -> Iterator[Piece]:
         at, placed = 0, False
         for piece in self.pieces:
@@ -70,6 +79,8 @@ class Redline:
                 yield piece._replace(text=piece.text[:start])
                 if piece.kind == "kept":  # words that the bill adds and then strikes were never law
                     yield Piece("struck", piece.text[start:end], by)
+                elif piece.by and piece.text[start:end]:
+                    self.overwritten.add(piece.by)
                 if end < len(piece.text):
                     yield Piece("inserted", splice.new, by)
                     yield piece._replace(text=piece.text[end:])

@@ -44,11 +44,11 @@ def _pattern(quoted: str, any_case: bool) -> re.Pattern[str]:
             pattern += f"(?i:{re.escape(token)})"
         else:
             pattern += _ALIKE.get(token) or re.escape(token)
-    # Neither “he” in “the”, nor “$5,000” in “$5,000,000”.
+    # Neither “he” in “the”, nor “$5,000” in “$5,000,000”, nor “5” in “1395w–5”.
     if quoted[0].isalnum():
-        pattern = r"(?<!\w)" + (r"(?<!\d[.,])" if quoted[0].isdigit() else "") + pattern
+        pattern = r"(?<!\w)" + (r"(?<!\d[.,])(?<!\w[-–])" if quoted[0].isdigit() else "") + pattern
     if quoted[-1].isalnum():
-        pattern += r"(?!\w)" + (r"(?![.,]\d)" if quoted[-1].isdigit() else "")
+        pattern += r"(?!\w)" + (r"(?![-–.,]\d)" if quoted[-1].isdigit() else "")
     return re.compile(pattern, re.IGNORECASE if any_case else 0)
 
 

@@ -12,6 +12,7 @@ from apps.law.enumerators import RANKS, count_near, counts_of
 from apps.law.files.credits import origin_in
 from apps.law.paragraphs import section_line, tidy
 from apps.law.text import HEADING_END, LawSection, Origin, flush_break, unit_break
+from apps.reader.characters import SUPERSCRIPTS
 from apps.reader.document import CELL_BREAK, UnreadableError
 from apps.reader.formats.markup import Element, local_name, words_of
 
@@ -21,7 +22,7 @@ IS_THE_CODE = re.compile(
 LARGEST_SECTION = 30 * 2**20  # with its notes; the largest in the Code is a tenth of this
 
 _CHUNK = 2**18
-_IDENTIFIER = re.compile(r"/us/usc/t(\d+[A-Za-z]?)/s([^/ ]+)$")
+_IDENTIFIER = re.compile(r"/us/usc/t(\d+[A-Za-z]?)/s([\w–-]+(?:\.\d+)?)$")
 _DIVISIONS = ("subtitle", "division", "chapter", "subchapter", "part", "subpart")
 _UNITS = (*RANKS, "level")
 _NOT_LAW = ("note", "notes", "sourceCredit", "toc")
@@ -106,6 +107,8 @@ def _unit(element: Element, holder: int) -> str:
     # The editors mark up a few lists as deeper or shallower than their labels.
     rank = count_near(label, RANKS.get(local_name(element), holder + 1)).rank if counts_of(label) else 0
     level = max(rank, holder + 1)
+    if heading.startswith("Repealed."):
+        return f"{unit_break(level)}{number} {heading}"
     heading = re.sub(r"\.? ?—$", "", heading)
     opening = (
         unit_break(level) + (f"{number} " if number else "") + (heading + HEADING_END if heading else "")
@@ -122,6 +125,8 @@ def _lines(element: Element) -> str:
     name = local_name(element)
     if name in _NOT_LAW or "footnoteRef" in element.get("class", ""):
         return ""
+    if name == "sup":  # or 1³⁄₃₂ would read as 13⁄32
+        return words_of(element).translate(SUPERSCRIPTS)
     if name == "tr":
         return f"\n{CELL_BREAK.join(_words(cell) for cell in element)}\n"
     parts = [(element.text or "").replace("\n", " ")]

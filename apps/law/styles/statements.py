@@ -16,7 +16,7 @@ QUOTE = r"«(\d+)»"  # stands for quoted words in a statement's text
 
 _STRAIGHT_OPENING = re.compile(r"(?:^|(?<=[\s(\[—])|(?<=--))(?:\"|``)(?=\S)")
 _MARKS = re.compile("[“”]")
-_OPENING = re.compile(rf"({LABEL}) ?(?:[^—«]{{1,250}}?(?:«\d+»[^—«]*?)*\. ?— ?)?")
+_OPENING = re.compile(rf"{LABEL} ?(?:([^—«]{{1,250}}?(?:«\d+»[^—«]*?)*)\. ?— ?)?")
 _BRINGS_TEXT = re.compile(
     r"\b(?:following|follows)\b[^“”]*[:—]$|\b(?:insert|inserting|read|substitute)[:—]?$"
 )
@@ -34,6 +34,7 @@ class Statement:
     passages: list[Passage]
     text: str = ""
     quotes: Sequence[str] = ()
+    headings: Sequence[str] = ()  # its own, and those of the paragraphs that hold it
     level: int = 0  # those below it in a list have higher ones
     is_unclosed: bool = False  # a quotation in it has no end
 
@@ -59,17 +60,22 @@ def statements_of(section: Section) -> list[Statement]:
     for passages, text in _paragraphs([each for each in section.passages if each.text]):
         text, quotes, is_unclosed = _set_aside(text)
         led_into = not statements or not statements[-1].text or statements[-1].text.endswith(("—", ":"))
-        count = 0
+        count, headings = 0, []
         while (label := opening_label(text)) and (opening := _OPENING.match(text)):
             labelled.append(Labelled(label, runs_in=bool(count), led_into=led_into))
             text, count = text[opening.end() :], count + 1
+            headings += [opening[1]] if opening[1] else []
         label_counts.append(count)
-        statements.append(Statement(passages, text, quotes, is_unclosed=is_unclosed))
+        statements.append(Statement(passages, text, quotes, headings, is_unclosed=is_unclosed))
     levels, level = iter(levels_of(labelled)), 0
+    holders: list[Statement] = []
     for statement, count in zip(statements, label_counts, strict=True):
         own = [next(levels) for _ in range(count)]
         # Unnumbered words go on with the paragraph before.
         statement.level = level = own[-1] if own else level
+        holders = [each for each in holders if each.level < level]
+        statement.headings = [*(holders[-1].headings if holders else ()), *statement.headings]
+        holders.append(statement)
     return statements
 
 

@@ -26,7 +26,6 @@ MOST_LISTED = 200  # lines in the table of contents
 LONGEST_LINE = 90
 MOST_NAMED = 3  # provisions that one look-up may ask for by tag
 MOST_FOUND = 2  # and that its search adds
-LAW_FRAME = 250  # characters that introduce the law which a provision amends
 TAG_LENGTH = 7  # characters that a passage's tag adds to it
 
 WHOLE_TEXT_SHARE = WindowShare(Fraction(3, 8), most=24_000)
@@ -140,7 +139,7 @@ class BillLookup(ProvisionIndex):
         own = sum(len(each.title) for each in provisions) + sum(
             len(with_marks(p)) + TAG_LENGTH for p in passages
         )
-        return own + sum(law.size + LAW_FRAME for law in self._laws(provisions))
+        return own + sum(law.size for law in self._laws(provisions))
 
     @functools.cached_property
     def _named(self) -> list[str]:

@@ -91,7 +91,7 @@ class WorkingText:
 
     def background(self, provision: Provision) -> Background:
         """The law that it amends comes first, and this has the room that is left."""
-        return self.index.background(provision, self.room - self.law_in(Draft.of(provision)).size)
+        return self.index.background(provision, max(self.room - self.law_in(Draft.of(provision)).size, 0))
 
     def law_in(self, draft: Draft, among: int = 1) -> LawExtract:
         """The law that the draft amends, when it is one of so many in a prompt."""

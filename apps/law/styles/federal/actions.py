@@ -10,7 +10,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from apps.law.instructions import Append, Insert, Layout, Move, Part, Parts, Place, Redesignate, Replace, Side
+from apps.law.instructions import (
+    Append,
+    Insert,
+    Layout,
+    Move,
+    Part,
+    Parts,
+    Place,
+    Redesignate,
+    Replace,
+    Side,
+    Words,
+)
 from apps.law.styles.federal.cursor import ASIDE, Cursor
 from apps.law.styles.federal.references import Antecedents, References
 from apps.law.styles.federal.sections import Done, adding, renumberings, replacing
@@ -36,8 +48,8 @@ _THE_FOLLOWING = (
 _MARGINS = (
     r"(?:(?:adjusting|conforming|realigning|aligning|moving|indenting|setting)"
     r"(?:(?! to appear| after | before | by \w+ing)[^«;—])*?"
-    r"\b(?:margins?|ems?|indentation|appropriately|accordingly)|indenting)"
-    rf"(?:(?! (?:insert|add|strik|redesignat)ing)[^«;—:])*?{_NEXT_ACTION}"
+    r"\b(?:margins?|ems?|indentation)|indenting)"
+    rf"(?:(?! (?:insert|add|strik|redesignat|renumber)ing)[^«;—:])*?{_NEXT_ACTION}"
 )
 _THE_SAME_UNITS = (
     rf"(?:it|them|(?:such|that|those|the) (?:redesignated )?(?:section|{UNIT})s?(?! ?[(\d]))"
@@ -76,8 +88,7 @@ class Actions:
                 if (found := self._action(each)) is None:
                     return None
                 done += found
-            if cursor.sees(ASIDE):
-                Targets(self._references).qualify()
+            cursor.aside()
             if cursor.take(_END):
                 return Clause(places, done)
             if not cursor.take(r"[,;]? ?and(?: then)?|[,;]"):
@@ -189,7 +200,8 @@ class Actions:
             more = cursor.after(r"(?:and|followed by)(?: the following:?)?(?= ?«)", cursor.quote)
             return f"{mark} {more}" if more else mark
         cursor.take(_THE_FOLLOWING)
-        cursor.take(rf"(?:\(\w+\))? ?(?:{ASIDE})?")
+        cursor.take(r"\(\w+\)")
+        cursor.aside()
         cursor.take(r"[:,—]+|the (?:words?|phrase|term)")
         return cursor.quote()
 
@@ -251,6 +263,9 @@ def _replacing(place: Place, targets: Targets, news: list[str]) -> list[Done] | 
         return [done for each in places for done in replacing(each, targets.units, targets.is_range, news[0])]
     if len(news) not in (1, len(targets.words)):
         return None
+    quoted = [each.text for each in targets.words if isinstance(each, Words)]
+    if len(news) > 1 and any(old in new for at, new in enumerate(news) for old in quoted[at + 1 :]):
+        return None  # done one after another, the second would change what the first inserts
     pairs = zip(targets.words, news * len(targets.words), strict=False)
     return [Done(each, Replace(words, new)) for words, new in pairs for each in places]
 

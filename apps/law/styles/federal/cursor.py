@@ -10,6 +10,17 @@ from apps.law.styles.statements import QUOTE
 T = TypeVar("T")
 ASIDE = r"⟨(\d+)⟩"  # stands for words in parentheses
 
+_EXPLAINS = re.compile(
+    r"^as (?:so |\w+ly |further )*(?:\w+ed\b|in effect after)|^(?:relating|pertaining|related) to "
+    r"|^here(?:in)?after |\b(?:known|referred to|cited) as\b|^(?:agreed to|approved|enacted) "
+    r"|\bU\.? ?S\.? ?C\b|\bStat\.|\bPub(?:lic Law|\. ?L\.)|\bet seq"
+    r"|^(?:sub)?(?:title|division|chapter) \w+ of "
+    r"|\b(?:margins?|ems|indent\w*|table of (?:contents|sections))\b"
+)
+_LIMITS = re.compile(
+    r"(?:other than|except|but|excluding|only|insofar|to the extent|as applied)\b|.*\band (?:by )?re"
+)
+
 
 class Cursor:
     """The words still to be read. A rule that finds nothing returns None."""
@@ -40,6 +51,14 @@ class Cursor:
         found = self.take(QUOTE)
         return self.quotes[int(found[1])] if found else None
 
+    def aside(self) -> str | None:
+        """Words in parentheses that only explain. Others may limit the instruction, and stay unread."""
+        found = self.sees(rf",? ?{ASIDE}")
+        if not found or not only_explains(self.asides[int(found[1])]):
+            return None
+        self.at = found.end()
+        return self.asides[int(found[1])]
+
     def attempt(self, rule: Callable[[], T | None]) -> T | None:
         start = self.at
         found = rule()
@@ -50,6 +69,10 @@ class Cursor:
     def after(self, pattern: str, rule: Callable[[], T | None]) -> T | None:
         """The rule, if these words come first."""
         return self.attempt(lambda: rule() if self.take(pattern) else None)
+
+
+def only_explains(aside: str) -> bool:
+    return bool(_EXPLAINS.search(aside)) and not _LIMITS.match(aside)
 
 
 @functools.cache

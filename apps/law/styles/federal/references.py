@@ -33,8 +33,8 @@ _MATTER = (
 # An aside between commas runs until the sentence takes up its thread again.
 _COMMA_ASIDE = (
     r",? ?(?:as|commonly|popularly) (?:so |previously |further |most recently )*"
-    r"(?:amended|added|(?:re)?designated|inserted|transferred|enacted|renumbered|in effect|revised|moved"
-    r"|restored|renamed|known as)\b.*?"
+    r"(?:amended|added|(?:re)?designated|inserted|transferred|enacted|renumbered|in effect after"
+    r"|revised|moved|restored|renamed|known as)\b.*?"
     r"(?=,? (?:is|are) |,? (?:and )?by (?!preceding)\w+ing |,? and (?:insert|add|redesignat|by )"
     r"|,? (?:the following|to read|to appear|so as)|, (?:of|in|strike|as (?:sub|sec|par|cl))"
     r"|,? ?«|[—:;]|,? and$|[.,]?$)"
@@ -100,19 +100,22 @@ class References:
             link = "of|for|to"
         elif not is_listing:
             link = "of"
-        if holders := self.cursor.after(link, self.reference):
+        if holders := self.cursor.after(f"{link}|, of", self.reference):
             places = [holder.then(place) for holder in holders for place in places]
             places = self._with_asides(places)
         return places
 
     def _with_asides(self, places: list[Place]) -> list[Place]:
-        while found := self.cursor.take(rf",? ?{ASIDE}") or self.cursor.take(_COMMA_ASIDE):
-            words = self.cursor.asides[int(found[1])] if found.groups() else found[0].strip(", ")
+        while words := self.cursor.aside() or self._comma_aside():
             if re.search(r"^as .*(?:added|designated|inserted|renumbered)|^as so\b", words):
                 places = [_called_new(each) for each in places]
             elif not words.startswith(("as ", "relating ")):
                 self._code_aside = words
         return places
+
+    def _comma_aside(self) -> str | None:
+        found = self.cursor.take(_COMMA_ASIDE)
+        return found[0].strip(", ") if found else None
 
     def whole(self) -> list[Place] | None:
         """References, with the sections of the Code that their parentheses give."""
@@ -242,7 +245,7 @@ class References:
         while True:
             last = places[-1]
             if self.cursor.take(r"(?=⟨\d+⟩(?:,? and|,) \d)"):
-                self.cursor.take(ASIDE)
+                self.cursor.aside()
             if found := self.cursor.take(rf"(?:{AND}) {number}(?! U\.S)"):
                 places.append(Place(section=found[1].translate(DASHES), path=path_of(found[2] or "", 0)))
             elif last.path and (found := self.cursor.take(rf"(?:{AND}) ({LABELS})")):
@@ -251,13 +254,17 @@ class References:
             elif last.section.isdigit() and (found := self.cursor.take(r"through (\d+)")):
                 if not 0 < int(found[1]) - int(last.section) <= MOST_IN_A_RANGE:
                     return None
-                places += [Place(section=str(n + 1)) for n in range(int(last.section), int(found[1]))]
+                numbers = range(int(last.section), int(found[1]))
+                places[-1:] = [
+                    *(Place(section=str(n), with_lettered=True) for n in numbers),
+                    Place(section=found[1]),
+                ]
             else:
                 return places
 
     def _title(self) -> list[Place] | None:
-        """A title with a figure for its number is one of the Code, unless an Act follows."""
-        found = self.cursor.take(r"title (\d+)(?:,? (?:of the )?United States Code|(?! of (?:the|such|Pub)))")
+        """A title with a figure for its number is one of the Code, unless some other name follows."""
+        found = self.cursor.take(r"title (\d+)(?:,? (?:of the )?United States Code|(?! of |,? (?-i:[A-Z])))")
         return [Place(title_of_the_code(found[1]))] if found else None
 
     def _divisions(self) -> list[Place] | None:

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from apps.law.citations import CODE, DASHES, SECTION_NUMBER, title_of_the_code
-from apps.law.instructions import Instruction, Part, Place, Unread
+from apps.law.citations import title_of_the_code
+from apps.law.instructions import Instruction, Place, Unread
 from apps.law.styles.federal.actions import Actions, Clause
 from apps.law.styles.federal.cursor import ASIDE, Cursor, set_asides_apart
 from apps.law.styles.federal.references import Antecedents, References
 from apps.law.styles.federal.sections import Done, replacing
-from apps.law.styles.federal.vocabulary import DIVISION, UNIT
+from apps.law.styles.federal.unread import guessed_places, is_another_form, may_amend, opens_with_a_reference
 from apps.law.styles.statements import Statement, statements_of
 from apps.reader.document import Section
 
@@ -26,10 +26,6 @@ _VERB = re.compile(
     r",? (?:(?:is|are|shall be) |(?<=[\d)⟩] )(?=amended by (?:add|strik|insert)ing))"
     r"(?:(?:each|both|hereby|further|also|hereafter) )*"
     r"(amended|repealed|struck|stricken|redesignated|renumbered|transferred)\b"
-)
-_SURELY_AMENDS = re.compile(r"amended(?:,? (?:by \w+ing|to read|as follows|in (?:sub|sec|para|the ))|[—:]$)")
-_NAMES_LAW = re.compile(
-    rf"(?:^|, )(?:The \w+ \w+ (?:of|in|for) |Such )?(?:section|{UNIT}|{DIVISION})s? [\w(]", re.I
 )
 _SENTENCE_END = re.compile(
     r"(?<=[a-z»⟩\d)]\.) (?=(?:The|Such|Section|Subsection|Paragraph|In|This|Any|Approved) )"
@@ -43,7 +39,22 @@ _DEFAULT_LAW = re.compile(
 )
 _IMPERATIVE = re.compile(r"In (?:sub)?section \d[^«]*, (?:strike|insert|redesignate) ")
 _AFTER_A_REPEAL = re.compile(
-    r" ?(?:in its entirety|⟨\d+⟩)?[.;,:]? ?(?:and(?: .*(?:rescinded|never (?:been )?enacted)\.)?)?"
+    r" ?(?:in its entirety)?[.;,:]? ?(?:and(?: .*(?:rescinded|never (?:been )?enacted)\.)?)?"
+)
+_MAY_BEAR_ON_LAW = re.compile(
+    r"amend|repeal|strik|struck|stricken|insert|added|deleted|designat|renumber|transferred|as follows",
+    re.IGNORECASE,
+)
+_NAMES_AN_ACT = re.compile(r"\bthe ((?:[A-Z][\w’-]+,? (?:(?:and|of|for) )?)+Act(?: of \d{4})?)\b")
+# An amendment that holds only in part, or for a time, is not a change to the words of the law.
+_LIMITS = re.compile(
+    r"\b(?:except|only|during|for (?:the )?purposes|with respect to|in the case of|in applying)\b", re.I
+)
+_IS_NO_CONDITION = re.compile(
+    r"(?:Notwithstanding|In order to|To|Consistent with|In addition|Further)\b(?!.*effective)"
+)
+_DATED_HEADING = re.compile(
+    r"\b(?:sunset|reversion|prospective|future|effective (?:on |as of )?\w+ \d)", re.I
 )
 _PUTS_OFF = re.compile(r"(?:Effective|Beginning|On|As of|Upon|If|After)\b")
 
@@ -82,9 +93,7 @@ class SectionReader:
         return replace(self._context, antecedents=self._antecedents)
 
     def instructions(self) -> Iterator[Instruction]:
-        if not re.search(
-            r"amend|repeal|, strike |redesignat|renumber|struck|stricken|transferred", self._section.text
-        ):
+        if not _MAY_BEAR_ON_LAW.search(self._section.text):
             return
         for statement in statements_of(self._section):
             self._lead_ins = [each for each in self._lead_ins if each.statement.level < statement.level]
@@ -103,27 +112,32 @@ class SectionReader:
     def _read(self, statement: Statement, cursor: Cursor) -> tuple[str, list[Done]]:
         above = self._lead_ins[-1] if self._lead_ins else _LeadIn(statement)
         places = above.places or [self._default_law()]
-        when, predicate = above.when, None
+        dated = [each for each in statement.headings if _DATED_HEADING.search(each)]
+        when = above.when or next(iter(dated), "")
         if not cursor.rest or cursor.sees("Approved"):
             return when, []
         if verb := _VERB.search(cursor.text):
             prefix, subjects = self._subjects(cursor.over(cursor.text[: verb.start()]), places)
-            if not subjects and not above.places and not _may_amend(cursor.text, verb):
+            if not subjects and not above.places and not may_amend(cursor.text, verb):
                 return when, []
             if verb[1] == "transferred" and not any(each.section or each.path for each in subjects):
                 return when, []  # an office or a fund, and not the words of a law
-            when = prefix or when
+            when = when if not prefix or _IS_NO_CONDITION.match(prefix) else prefix
             predicate = cursor.over(cursor.text[verb.start(1) :])
             if _LISTED.search(cursor.text[: verb.start()]):
                 self._lead_ins.append(_LeadIn(statement, subjects or places, when, predicate))
                 return when, []
             clauses = self._predicates(predicate, subjects, is_of_each="each" in verb[0])
             places = subjects or places
+            if _LIMITS.search(prefix):
+                clauses = []
         elif above.predicate:
             _, subjects = self._subjects(cursor.over(re.sub(r"[.;,]? ?(?:and)?$", "", cursor.text)), places)
             clauses = self._predicates(above.predicate, subjects, is_of_each=True)
         elif above.places or _IMPERATIVE.match(cursor.text):
             clauses = [self._clause(cursor, place) for place in places]
+        elif is_another_form(cursor.text):
+            clauses = []
         else:
             self._note(statement, cursor)
             return when, []
@@ -140,7 +154,7 @@ class SectionReader:
     ) -> list[Done]:
         read = [each for each in clauses if each]
         if is_unread or not read or len(read) < len(clauses):
-            guessed = _guessed_places(cursor, places)
+            guessed = guessed_places(cursor, places)
             if cursor.text.endswith(("—", ":")):
                 self._lead_ins.append(_LeadIn(statement, guessed, when, is_unread=True))
                 return []
@@ -154,6 +168,8 @@ class SectionReader:
     def _subjects(self, cursor: Cursor, holders: Sequence[Place]) -> tuple[str, list[Place]]:
         """Any date or condition that opens the sentence, and the places that follow it."""
         for start in (0, *(comma.end() for comma in re.finditer(", ", cursor.text))):
+            if start and opens_with_a_reference(cursor.text):
+                break  # it is the subject that cannot be read, and no date comes before it
             cursor.at = start
             references = References(cursor, self._antecedents)
             if cursor.take(_LISTED.pattern):
@@ -167,7 +183,7 @@ class SectionReader:
                 places = [holder.then(each) for holder in holders for each in found]
                 self._antecedents = self._antecedents.after(places[-1])
                 prefix = re.sub(ASIDE, lambda aside: f"({cursor.asides[int(aside[1])]})", cursor.text[:start])
-                return prefix.strip(", ") if _PUTS_OFF.match(prefix) else "", places
+                return prefix.strip(", "), places
         return "", []
 
     def _predicates(
@@ -178,7 +194,7 @@ class SectionReader:
             return [Actions(predicate.over(rest), self._antecedents).restatement(subjects)]
         if verb == "amended":
             return [self._clause(predicate.over(rest), subject) for subject in subjects]
-        if verb in ("repealed", "struck", "stricken") and _AFTER_A_REPEAL.fullmatch(rest):
+        if verb in ("repealed", "struck", "stricken") and _ends_a_repeal(predicate.over(rest)):
             return [Clause([subject], replacing(subject, [Place()], False, "")) for subject in subjects]
         if verb in ("redesignated", "renumbered") and subjects:
             return [Actions(predicate.over(rest), self._antecedents).redesignation(subjects)]
@@ -196,6 +212,9 @@ class SectionReader:
         """Words that amend nothing may still say which law is meant, or when the list below takes effect."""
         for title in re.findall(r"title (\d+), United States Code|Internal Revenue Code", cursor.text):
             self._antecedents = self._antecedents.naming(Place(title_of_the_code(title or "26")))
+        for act in _NAMES_AN_ACT.findall(cursor.text):
+            if act != self._antecedents.act.law:
+                self._antecedents = self._antecedents.naming(Place(act))
         if found := _DEFAULT_LAW.search(cursor.text):
             named = References(cursor.over(found[2]), self._antecedents).whole()
             divisions = [name.split()[0].lower() for name in self._section.within]
@@ -209,29 +228,6 @@ class SectionReader:
             self._lead_ins.append(_LeadIn(statement, when=cursor.text.strip("—:, ")))
 
 
-def _may_amend(text: str, verb: re.Match[str]) -> bool:
-    """Plans and orders are also amended, and money is transferred."""
-    if _SURELY_AMENDS.match(text, verb.start(1)):
-        return True
-    subject = text[: verb.start()]
-    return bool(_NAMES_LAW.match(subject)) and not re.search(r"\b(?:shall|may|if)\b", subject)
-
-
-def _guessed_places(cursor: Cursor, places: Sequence[Place]) -> list[Place]:
-    """Each section that unreadable words may change, so that none of them is called complete."""
-    words = " ".join([cursor.text, *(cursor.asides[int(n)] for n in re.findall(ASIDE, cursor.text))])
-    if re.search(r"\btable of (?:sections|contents|chapters)\b", cursor.text):
-        return [Place(places[0].law, path=(Part("contents"),))]
-    found = [replace(place, path=()) for place in places if place.section]
-    for title, number in re.findall(rf"(\d+) {CODE} ({SECTION_NUMBER})(?![\w–-]*(?: note| et seq))", words):
-        found.append(Place(title_of_the_code(title), section=number.translate(DASHES)))
-    named = re.search(r"title (\d+), United States Code", words)
-    law = Place(title_of_the_code(named[1])) if named else places[0]
-    if not found or named:
-        lists = re.findall(
-            r"[Ss]ections? ((?:\d[\w–-]*(?:\(\w+\))*(?:,? and |, )?)+)",
-            re.sub(r"by section \S+", "", cursor.text),
-        )
-        numbers = [number for each in lists for number in re.findall(rf"(?<![(\w]){SECTION_NUMBER}", each)]
-        found += [law.then(Place(section=number.translate(DASHES))) for number in numbers]
-    return list(dict.fromkeys(found)) or list(places)
+def _ends_a_repeal(cursor: Cursor) -> bool:
+    cursor.aside()
+    return bool(_AFTER_A_REPEAL.fullmatch(cursor.rest))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from apps.law.instructions import Parts, Place, Side, Stretch, Words
-from apps.law.styles.federal.cursor import ASIDE, Cursor
+from apps.law.styles.federal.cursor import ASIDE, Cursor, only_explains
 from apps.law.styles.federal.references import Antecedents, References
 from apps.law.styles.federal.vocabulary import COUNTS, MARK, MARKS, ORDINAL, ORDINALS, THE_SAME_UNIT
 
@@ -141,7 +141,7 @@ class Targets:
         return None if quoted is None else Words(quoted, every=bool(every))
 
     def _aside(self) -> bool:
-        """Such as “(each place it appears)”. Most only explain. One that makes an exception is not read."""
+        """Such as “(each place it appears)”."""
         found = self._cursor.sees(rf",? ?{ASIDE}")
         if not found:
             return False
@@ -149,7 +149,7 @@ class Targets:
         inner = Targets(References(aside, Antecedents()))
         inner.places, inner.words = self.places, self.words
         inner.qualify()
-        if aside.sees(",? ?(?:other than|except|but|excluding|including)"):
+        if aside.rest and not only_explains(aside.rest):
             return False
         self.places, self.words, self._cursor.at = inner.places, inner.words, found.end()
         return True
