@@ -14,6 +14,7 @@ usage: plenum COMMAND [options]
   deliberate        Run a procedure on a file, with no server
   read              Print how a file is read, as JSON
   compare           Print how a bill would change current law, as JSON
+  read_amendments   Print where filed amendments fall in a bill, as JSON
   import_pool       Make a pool from a list of personas, census tables or weighted records
   export_pool       Print a pool as CSV
   import_chamber    Make a chamber or a committee from a roster and its roll calls
@@ -47,6 +48,10 @@ def main() -> None:
         from portal.compare import print_comparison
 
         print_comparison(arguments[1:])
+    elif arguments[0] == "read_amendments":
+        from portal.read_amendments import print_placements
+
+        print_placements(arguments[1:])
     else:
         from django.core.exceptions import ImproperlyConfigured
         from django.core.management import execute_from_command_line

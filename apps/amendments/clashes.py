@@ -1,12 +1,16 @@
-"""Alterations that cannot both be made. People choose between them; nothing merges them."""
+"""Alterations that cannot both be made. People choose between them; nothing merges them.
+
+Any number of “(reduced by $1,000)” can follow one sum, and any number of new sections can follow one section.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import PrintText, SectionLocator
+from apps.amendments.money import adjusts_a_sum
 
 Kind = Literal["same", "overlap", "same_point", "inside_struck"]
 PROBLEMS: dict[Kind, str] = {
@@ -29,44 +33,73 @@ class Clash(NamedTuple):
         return PROBLEMS[self.kind]
 
 
-def clashes_in(text: PrintText, alterations: Sequence[Alteration]) -> list[Clash]:
+class _Footprint(NamedTuple):
+    """What an alteration touches. It is worked out once, as each is compared with hundreds."""
+
+    alteration: Alteration
+    words: tuple[object, ...]  # equal for alterations that are the same, and quicker to compare
+    struck: frozenset[str]  # ids of passages
+    depth: int
+    strikes_all: bool
+    edits: tuple[tuple[int, int, bool], ...]  # ranges of tokens, and whether each only adjusts a sum
+
+
+def clashes_in(text: PrintText, alterations: Sequence[Alteration], first: int | None = None) -> list[Clash]:
+    """With `first`, only the clashes that one of the first so many has a part in."""
     by_section = defaultdict(list)
     for number, alteration in enumerate(alterations):
         by_section[alteration.section].append(number)
-    return sorted(
-        Clash(one, other, kind)
-        for key, numbers in by_section.items()
-        for one, other in combinations(numbers, 2)
-        if (kind := _clash(text.locator(key), alterations[one], alterations[other]))
+    found = []
+    for key, numbers in by_section.items():
+        if len(numbers) < 2 or (first is not None and numbers[0] >= first):
+            continue
+        prints = {number: _footprint(text.locator(key), alterations[number]) for number in numbers}
+        for one, other in combinations(numbers, 2):
+            if first is not None and one >= first:
+                break
+            if kind := _clash(prints[one], prints[other]):
+                found.append(Clash(one, other, kind))
+    return sorted(found)
+
+
+def _footprint(locator: SectionLocator, alteration: Alteration) -> _Footprint:
+    section, passage = locator.section, alteration.passage
+    struck = alteration.passages(section) if alteration.kind == "strike" else ()
+    return _Footprint(
+        alteration,
+        tuple(dict(alteration).values()),
+        frozenset(each.id for each in struck),
+        alteration.sibling(section).depth,
+        alteration.strikes_all_of(section),
+        tuple(
+            (locator.index(passage, edit.start), locator.index(passage, edit.end), adjusts_a_sum(edit))
+            for edit in alteration.edits
+        ),
     )
 
 
-def _clash(locator: SectionLocator, one: Alteration, other: Alteration) -> Kind | None:
-    if one == other:
+def _clash(one: _Footprint, other: _Footprint) -> Kind | None:
+    kind = one.alteration.kind
+    only_adjusts = one.edits and all(adjusts for _, _, adjusts in one.edits)
+    if one.words == other.words and not only_adjusts:
         return "same"
-    if _strikes(locator, one, other) or _strikes(locator, other, one):
-        return "overlap" if one.kind == other.kind else "inside_struck"
-    if one.passage != other.passage or one.kind != other.kind:
+    if _strikes(one, other) or _strikes(other, one):
+        return "overlap" if kind == other.alteration.kind else "inside_struck"
+    if one.alteration.passage != other.alteration.passage or kind != other.alteration.kind:
         return None
-    if one.text:
-        return "same_point"
-    for first, stop in _ranges(locator, one):
-        for start, end in _ranges(locator, other):
+    if one.alteration.text:
+        return None if kind == "add_section" else "same_point"  # one new section simply follows another
+    for first, stop, adjusts in one.edits:
+        for start, end, also_adjusts in other.edits:
             # Those that only touch clash too: one's instruction would cite words that the other removes.
-            if first <= end and start <= stop:
+            if first <= end and start <= stop and not (adjusts and also_adjusts):
                 return "same_point" if first == stop == start == end else "overlap"
     return None
 
 
-def _strikes(locator: SectionLocator, strike: Alteration, other: Alteration) -> bool:
-    if strike.kind != "strike" or other.kind == "add_section":
+def _strikes(strike: _Footprint, other: _Footprint) -> bool:
+    if not strike.struck or other.alteration.kind == "add_section":
         return False
-    if other.kind == "add" and other.passage == strike.through:
-        deeper = other.sibling(locator.section).depth > strike.sibling(locator.section).depth
-        return deeper or strike.strikes_all_of(locator.section)
-    return any(passage.id == other.passage for passage in strike.passages(locator.section))
-
-
-def _ranges(locator: SectionLocator, alteration: Alteration) -> Iterator[tuple[int, int]]:
-    for edit in alteration.edits:
-        yield locator.index(alteration.passage, edit.start), locator.index(alteration.passage, edit.end)
+    if other.alteration.kind == "add" and other.alteration.passage == strike.alteration.through:
+        return other.depth > strike.depth or strike.strikes_all
+    return other.alteration.passage in strike.struck

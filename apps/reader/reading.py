@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from apps.reader.document import Reading, UnreadableError, Wanted
+from apps.reader.document import AS_IT_COMES, Reading, UnreadableError, Wanted
 from apps.reader.limits import LARGEST_FILE, Progress, too_large
 
 _ADVICE = "Upload a PDF, a Word (.docx) or OpenDocument (.odt) file, official XML, HTML or plain text."
@@ -68,9 +68,13 @@ class Format(NamedTuple):
     read: Callable[[Source], Reading]
 
 
-def _is_pdf(source: Source) -> bool:
+def is_pdf(source: Source) -> bool:
     data = source.data
     return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
+
+
+def is_word(source: Source) -> bool:
+    return source.data.startswith(_ZIP) and not _is_odt(source)
 
 
 def _is_odt(source: Source) -> bool:
@@ -143,14 +147,14 @@ def _refused(name: str, *signatures: bytes) -> Format:
 # The first that matches reads the file. Those that are known by their bytes come before those that are text.
 FORMATS = (
     Format(_is_odt, _read_odt),
-    Format(lambda source: source.data.startswith(_ZIP), _read_docx),
+    Format(is_word, _read_docx),
     Format(lambda source: source.data.startswith(_OLD_OFFICE), _refuse_old_office),
     _refused("an image", *_IMAGES),
     _refused("a rich text (RTF) document", b"{\\rtf"),
     _refused(
         "a web archive (MHTML)", b"From: <Saved by", b"MIME-Version: 1.0\r\nContent-Type: multipart/rel"
     ),
-    Format(_is_pdf, _read_pdf),
+    Format(is_pdf, _read_pdf),
     Format(_is_flat_odt, _read_flat_odt),
     Format(lambda source: source.markup == "html", _read_html),
     Format(lambda source: source.markup == "xml", _read_xml),
@@ -162,6 +166,11 @@ def read_file(
     path: Path, *, language: str = "", numbering: str = "", progress: Progress = lambda *_: None
 ) -> Reading:
     """`language` and `numbering` are those of `Wanted`."""
+    source = source_of(path, Wanted(language, numbering), progress)
+    return next(each for each in FORMATS if each.matches(source)).read(source)
+
+
+def source_of(path: Path, wanted: Wanted = AS_IT_COMES, progress: Progress = lambda *_: None) -> Source:
     try:
         if (size := path.stat().st_size) > LARGEST_FILE:
             raise UnreadableError(too_large(size))
@@ -170,5 +179,4 @@ def read_file(
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
     if not data.strip():
         raise UnreadableError("The file is empty.")
-    source = Source(data, Wanted(language, numbering), progress)
-    return next(each for each in FORMATS if each.matches(source)).read(source)
+    return Source(data, wanted, progress)

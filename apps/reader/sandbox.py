@@ -10,13 +10,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 import psutil
 from pydantic import TypeAdapter
 
+from apps.reader.amendment_papers import PaperText
 from apps.reader.document import Reading, UnreadableError
 from apps.reader.limits import MOST_MEMORY, SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN
 from apps.text.tracebacks import without_words
@@ -24,6 +25,7 @@ from apps.text.tracebacks import without_words
 log = logging.getLogger(__name__)
 
 READING = TypeAdapter(Reading)
+PAPERS = TypeAdapter(list[PaperText])
 COMMAND = [sys.executable, "-P", "-m", "apps.reader.sandbox_child"]
 TICK = 0.25
 OnPages = Callable[[int, int], None]  # is given the pages done, and the pages in all
@@ -52,6 +54,11 @@ def read_in_sandbox(
         return READING.validate_json(stored)
     finally:
         gc.enable()
+
+
+def read_papers_in_sandbox(paths: Sequence[Path]) -> list[PaperText]:
+    """The lines of some amendment papers. One process reads them all, as each is short."""
+    return PAPERS.validate_json(_run({"task": "papers", "paths": [str(path) for path in paths]}))
 
 
 def draw_in_sandbox(path: Path, page: int, turn: int, marks: list[dict[str, Any]]) -> bytes:

@@ -35,7 +35,7 @@ def main() -> None:
 
     try:
         with os.fdopen(request["result"], "wb") as result:
-            result.write(_read(request, progress) if request["task"] == "read" else _draw(request))
+            result.write(TASKS[request["task"]](request, progress))
     except UnreadableError as error:
         print(json.dumps({"refusal": str(error)}), file=to_parent)
     except MemoryError:
@@ -53,11 +53,19 @@ def _read(request: dict[str, Any], progress: Any) -> bytes:
     return to_json(reading)
 
 
-def _draw(request: dict[str, Any]) -> bytes:
+def _papers(request: dict[str, Any], progress: Any) -> bytes:
+    from apps.reader.amendment_papers.files import read_paper
+
+    return to_json([read_paper(Path(path), progress) for path in request["paths"]])
+
+
+def _draw(request: dict[str, Any], progress: Any) -> bytes:
     from apps.reader.page_pictures import draw_page
 
     return draw_page(request["path"], request["page"], request["turn"], request["marks"])
 
+
+TASKS = {"read": _read, "papers": _papers, "draw": _draw}
 
 if __name__ == "__main__":
     main()

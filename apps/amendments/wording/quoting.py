@@ -70,6 +70,10 @@ class Quoter:
         words = _as_printed(place.passage, self._tokens[first].start, self._tokens[stop - 1].end)
         return Anchor(words, place, count.nth)
 
+    def occurrence(self, first: int, stop: int, among: set[int] | None = None) -> int:
+        """Which of the same words these are, on their line or among those tokens. 0 if they stand alone."""
+        return self._count(first, stop, by_line=among is None, among=among).nth
+
     def widened(self, first: int, stop: int, room: range) -> tuple[int, int]:
         """Words that could be miscounted, with as few neighbours from `room` as settle it."""
         stretch = self.stretch_at(first)
@@ -114,11 +118,11 @@ class Quoter:
             return replace(place, span=max(reversed(place.passage.spans), key=_down_the_print))
         return place
 
-    def _count(self, first: int, stop: int, *, by_line: bool = True) -> _Count:
+    def _count(self, first: int, stop: int, *, by_line: bool = True, among: set[int] | None = None) -> _Count:
         head, *rest = (token.plain for token in self._tokens[first:stop])
         # A clerk might also count it where it is part of a longer word, as in "(a)" or "90-day".
         inside = re.compile(rf"(?<!\w){re.escape(head)}(?!\w)" if head[0].isalnum() else re.escape(head))
-        printed = list(self._printed(first, len(rest), by_line))
+        printed = list(self._printed(first, len(rest), by_line, among))
         rivals: list[int | None] = []
         is_known = is_clear = True
         for at, word in enumerate(printed):
@@ -135,7 +139,7 @@ class Quoter:
                 is_clear = False
         return _Count(rivals.index(first) + 1 if len(rivals) > 1 else 0, is_known, is_clear)
 
-    def _printed(self, index: int, beyond: int, by_line: bool) -> Iterator[_Printed]:
+    def _printed(self, index: int, beyond: int, by_line: bool, among: set[int] | None) -> Iterator[_Printed]:
         """The words of a token's line, or else its provision, and `beyond` more for a phrase to run on into.
 
         The reading keeps no line for struck words. Those between two lines could be on either.
@@ -145,7 +149,7 @@ class Quoter:
         if on_a_line:
             scope = {at for at, token in enumerate(self._tokens) if _same_line(token.span, span)}
         else:
-            scope = set(self.locator.unit(index))
+            scope = among or set(self.locator.unit(index))
         stretch = 0
         for at in range(min(scope), min(max(scope) + 1 + beyond, len(self._tokens)) + 1):
             if struck := self._struck_before(at):

@@ -1,0 +1,120 @@
+"""The headings by which each chamber's papers set one amendment off from the next."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from apps.amendments.filed.openings import OPENING, SURE_OPENING
+
+_NUMBER = r"(?:(?:nos?|number|nr)\.? ?|# ?)?(?P<number>[A-Z]{0,3}-?\d{1,6}[A-Z]?)"
+_BY = r"(?:(?:offered|proposed|submitted|moved|filed|tabled|sponsored) )?by:?"
+_SPONSOR = r"(?P<sponsor>[^\W\d][^“\"]{1,150}?)"
+_TO_THE_BILL = r"(?:(?:in the nature of a substitute |en bloc )?(?:to|printed in) [^“\"]{1,160}?)"
+_TITLE = r"(?:Mr|Ms|Mrs|Miss|Senators?|Representatives?|Rep|Sen)\.?"
+# Each matches whole lines, joined by spaces.
+HEADINGS = [
+    re.compile(each, re.IGNORECASE)
+    for each in (
+        rf"(?:floor |committee |an )?amendments?(?: {_NUMBER})?,?(?: {_TO_THE_BILL})?,? {_BY} {_SPONSOR}[.:]?",
+        rf"SA (?P<number>\d+)\. {_SPONSOR} (?:\(for .{{0,2000}}|submitted .{{0,900}}|proposed .{{0,900}})as follows:",
+        rf"{_SPONSOR} moves to amend .{{1,150}} as follows:",
+        rf"(?:The Committee on .{{1,80}}? \(|(?=Senator|Representative)){_SPONSOR}\)? "
+        r"(?:moved|offered|recommended) the following:",
+        rf"(?:floor )?amende?ment {_NUMBER}(?: ?[:—–(-] ?(?P<sponsor>(?-i:[A-Z])[^“\"]{{1,80}}?)\)?)?[.:]?",
+    )
+]
+SPONSOR_LINE = re.compile(
+    rf"(?:{_BY}|sponsors?:) {_SPONSOR}\.?|(?P<titled>{_TITLE} [^“\",:]{{2,60}})", re.IGNORECASE
+)
+# At Westminster: the sponsor, the number beside or below, and then the other names.
+_UK_NUMBER = r"[_★☆ ]*(?:Gov )?\[?(?P<number>(?:NC|NS|HoC|HoL)?\d{1,4}[A-Z]?)\]?"
+_NAME_WORD = r"(?:[A-ZÀ-Þ][\w’'.-]*|of|de|van|the|ap|and)"
+_NAME = rf"(?=[A-ZÀ-Þ]){_NAME_WORD}(?: {_NAME_WORD}){{1,7}}(?<!\.)"
+UK_SPONSOR = re.compile(rf"(?P<sponsor>{_NAME})(?: {_UK_NUMBER})?")
+UK_NUMBER = re.compile(_UK_NUMBER)
+MOST_HEADING_LINES = 4
+MOST_SENATE_LINES = 40
+MOST_NAMES = 400
+
+
+class Heading(NamedTuple):
+    """What a heading says, and how many lines it takes."""
+
+    number: str
+    sponsor: str
+    text: str
+    lines: int
+
+
+def heading_at(lines: Sequence[str], at: int) -> Heading | None:
+    if not lines[at].strip() or len(lines[at]) > 3000:
+        return None
+    return _worded(lines, at) or _westminster(lines, at)
+
+
+def _worded(lines: Sequence[str], at: int) -> Heading | None:
+    first = lines[at].strip()
+    if not first[0].isupper() and not (first.lower().startswith("amendment") and _stands_apart(lines, at)):
+        return None  # a sentence that has run on to this line
+    if not re.search(
+        r"(?i)^(?:\w+ )?amende?ments?\b|^SA \d|moves to amend|^Senator|^Repres|^The Committee", first
+    ):
+        return None
+    most = MOST_SENATE_LINES if first.startswith("SA ") else MOST_HEADING_LINES
+    for pattern in HEADINGS:
+        text = ""
+        for count, line in enumerate(lines[at : at + most], 1):
+            if count > 1 and OPENING.match(line.strip()):
+                break
+            text = " ".join(f"{text} {line}".split())
+            if found := pattern.fullmatch(text):
+                said = found.groupdict()
+                return _with_sponsor(
+                    Heading(said.get("number") or "", said["sponsor"] or "", text, count), lines, at
+                )
+    return None
+
+
+def _stands_apart(lines: Sequence[str], at: int) -> bool:
+    return not at or not lines[at - 1].strip()
+
+
+def _with_sponsor(heading: Heading, lines: Sequence[str], at: int) -> Heading:
+    """A sponsor may be named on the next line, or run on to it."""
+    below = at + heading.lines
+    for count, line in enumerate(lines[below : below + 3], 1):
+        if not (line := line.strip()):
+            continue
+        if not heading.sponsor and (found := SPONSOR_LINE.fullmatch(line)):
+            sponsor = found["sponsor"] or found["titled"]
+        elif count == 1 and heading.sponsor and _is_names(line) and not OPENING.match(line):
+            sponsor = f"{heading.sponsor} {line}"
+        else:
+            break
+        return Heading(heading.number, sponsor, f"{heading.text} {line}", heading.lines + count)
+    return heading
+
+
+def _westminster(lines: Sequence[str], at: int) -> Heading | None:
+    """Names and a number count as a heading only if an instruction comes next."""
+    if not (first := UK_SPONSOR.fullmatch(_without_bars(lines[at]))):
+        return None
+    number = first["number"]
+    for count, line in enumerate(lines[at + 1 : at + MOST_NAMES], 1):
+        line = _without_bars(line)
+        if SURE_OPENING.match(line):
+            return Heading(number, first["sponsor"], lines[at].strip(), count) if number else None
+        if not number and (found := UK_NUMBER.fullmatch(line)):
+            number = found["number"]
+        elif line and not _is_names(line):
+            return None
+    return None
+
+
+def _without_bars(line: str) -> str:
+    """A Word file sets the names out in a table."""
+    return " ".join(line.replace("|", " ").split())
+
+
+def _is_names(line: str) -> bool:
+    return all(re.fullmatch(_NAME_WORD, word) for word in line.split())

@@ -1,0 +1,127 @@
+"""Splits an amendment paper into its amendments, each with its number, sponsor, text and statement."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from apps.amendments.filed.headings import Heading, heading_at
+from apps.amendments.filed.openings import OPENING, SURE_OPENING
+from apps.amendments.filed.paragraphs import paragraphs_of, tidied
+from apps.text.shortening import shortened
+
+MOST_AMENDMENTS = 2_000
+STATEMENT = re.compile(
+    r"\(?(?:(?:member[’']?s[’']? )?explanatory (?:statement|note)|explanation|purpose|effect|summary"
+    r"|justification|toelichting)(?:$|[.:](?![-—]) ?)",
+    re.IGNORECASE,
+)
+# What follows these belongs to no amendment: a debate, or a paper's closing notices.
+OTHER_BUSINESS = re.compile(
+    r"The (?:Acting )?(?:CHAIR|SPEAKER|PRESIDING OFFICER)\b|(?:Mr|Ms|Mrs|Miss)\.? [A-Z][A-Za-z]?[A-Z]{2}[^.]{0,40}\. "
+    r"|(?i:order of the house|withdrawn amendments|notices? withdrawn)\W{0,2}(?:$|\[)"
+)
+LEAD_IN = re.compile(
+    r"(?:as follows|the following)[:.]$|^(?:House |Senate )?Amendment\b[^“\"]{0,40}$", re.IGNORECASE
+)
+AMEND_THE_BILL = re.compile(r"Amend (?:C\.?S\.?)?[HS]\.?[BF]\.? .{0,120}as follows:$")
+
+
+@dataclass
+class FiledAmendment:
+    """One amendment as a member filed it."""
+
+    number: str = ""
+    sponsor: str = ""
+    heading: str = ""  # all that stands above its instructions, which may name the bill and the print
+    text: str = ""  # a paragraph to a line
+    statement: str = ""  # the sponsor's own explanation
+
+
+@dataclass
+class Paper:
+    """The amendments of one file."""
+
+    name: str
+    front: str = ""  # what stands before the first amendment
+    amendments: list[FiledAmendment] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot be taken in, if it cannot."""
+        if len(self.amendments) > MOST_AMENDMENTS:
+            return f"It has {len(self.amendments):,} amendments, and the limit is {MOST_AMENDMENTS:,}."
+        if not any(each.heading or OPENING.match(each.text) for each in self.amendments):
+            return "No amendment was found in it: no heading, and no instruction such as “Page 3, line 4, strike…”."
+        return ""
+
+
+def split_paper(name: str, lines: Sequence[str], warnings: Sequence[str] = ()) -> Paper:
+    """Text with no heading in it is one amendment."""
+    lines = tidied(lines)
+    parts: list[tuple[Heading | None, list[str]]] = [(None, [])]
+    at = 0
+    while at < len(lines):
+        if heading := heading_at(lines, at):
+            parts.append((heading, []))
+            at += heading.lines
+        else:
+            parts[-1][1].append(lines[at])
+            at += 1
+    paper = Paper(name, warnings=list(warnings))
+    left_out: list[str] = []
+    for heading, own in parts:
+        paragraphs = paragraphs_of(own)
+        if heading is None:
+            opening = OPENING if len(parts) == 1 else SURE_OPENING
+            is_front = (not opening.match(each) or AMEND_THE_BILL.match(each) for each in paragraphs)
+            first = next((n for n, front in enumerate(is_front) if not front), None)
+            if first is None and len(parts) == 1:
+                first = 0
+            paper.front = "\n".join(paragraphs[:first])
+            if first is None or not paragraphs:
+                continue
+            paragraphs = paragraphs[first:]
+        left_out += _read(paper, heading, paragraphs)
+    if left_out:
+        paper.warnings.append(
+            f"{len(left_out):,} paragraph{'s' if len(left_out) > 1 else ''} of debate or other business "
+            f"belong{'' if len(left_out) > 1 else 's'} to no amendment, from “{shortened(left_out[0], 60)}”."
+        )
+    return paper
+
+
+def _read(paper: Paper, heading: Heading | None, paragraphs: list[str]) -> list[str]:
+    """Adds the amendment under one heading to the paper, and returns what was no part of it."""
+    amendment = FiledAmendment(heading.number, heading.sponsor, heading.text) if heading else FiledAmendment()
+    paper.amendments.append(amendment)
+    first = next((n for n, each in enumerate(paragraphs) if _opens(each)), 0)
+    above = paragraphs[:first]
+    # Other words above the first instruction may be one that Plenum does not know, so they stay in its text.
+    is_preamble = all(STATEMENT.match(each) or LEAD_IN.search(each) for each in above)
+    if above and (is_preamble or above[-1].endswith("as follows:")):
+        amendment.heading += "".join(f"\n{each}" for each in above if not OTHER_BUSINESS.match(each))
+        amendment.statement = "\n".join(_statement(each) for each in above if STATEMENT.match(each))
+        paragraphs = paragraphs[first:]
+    in_statement = False
+    for at, paragraph in enumerate(paragraphs):
+        if OTHER_BUSINESS.match(paragraph):
+            return paragraphs[at:]
+        if in_statement and SURE_OPENING.match(paragraph):  # the next one, whose heading was not recognised
+            return _read(paper, None, paragraphs[at:])
+        if amendment.text and not in_statement and STATEMENT.match(paragraph):
+            in_statement, paragraph = True, _statement(paragraph)
+        if in_statement:
+            amendment.statement = f"{amendment.statement}\n{paragraph}".strip()
+        else:
+            amendment.text = f"{amendment.text}\n{paragraph}".strip()
+    return []
+
+
+def _opens(paragraph: str) -> bool:
+    return bool(OPENING.match(paragraph)) and not AMEND_THE_BILL.match(paragraph)
+
+
+def _statement(paragraph: str) -> str:
+    words = STATEMENT.sub("", paragraph, count=1)
+    return words.removesuffix(")") if paragraph.startswith("(") else words
