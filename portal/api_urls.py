@@ -21,13 +21,14 @@ from apps.bills import print_api as prints
 from apps.chambers import api as chambers
 from apps.debate_quality import api as debate_quality
 from apps.deletion import api as deletion
-from apps.desk.api import desk, items, packages, retests
+from apps.desk.api import desk, retests
 from apps.evidence import api as evidence
 from apps.experiments import api as ensembles
 from apps.experiments.ab import api as experiments
 from apps.exports import api as exports
 from apps.law import api as law
 from apps.letters import api as letters
+from apps.markup import api as markup
 from apps.overview import api as overview
 from apps.personas import api as personas
 from apps.pool_building import api as pool_building
@@ -51,8 +52,8 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("trace-follow-up", "jobs/<uuid:job_id>/follow-ups", trace.FollowUpViewSet),
     ("desk-run", "runs", desk.RunDeskViewSet),
     ("desk-bill", "bills", desk.DeskViewSet),
-    ("desk-item", "bills/<uuid:bill_id>/amendments", items.ItemViewSet),
-    ("desk-package", "bills/<uuid:bill_id>/packages", packages.PackageViewSet),
+    ("desk-item", "bills/<uuid:bill_id>/amendments", deletion.DeletableItemViewSet),
+    ("desk-package", "bills/<uuid:bill_id>/packages", deletion.DeletablePackageViewSet),
     ("desk-retest", "bills/<uuid:bill_id>/retests", retests.RetestViewSet),
     ("whip", "bills", whip.WhipViewSet),
     ("whip-member", "bills/<uuid:bill_id>/whip/members", whip.WhippedMemberViewSet),
@@ -61,6 +62,8 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("letters-position", "bills/<uuid:bill_id>/positions", letters.PositionViewSet),
     ("letters-reading", "bills/<uuid:bill_id>/letter-readings", letters.LetterReadingViewSet),
     ("letters-run", "runs", letters_api.RunLettersViewSet),
+    ("markup-filing", "bills/<uuid:bill_id>/filed", deletion.DeletableFilingViewSet),
+    ("markup-bill", "bills", markup.MarkupViewSet),
     ("export", "exports", exports.ExportViewSet),
     ("ensemble", "ensembles", ensembles.EnsembleViewSet),
     ("experiment", "experiments", experiments.ExperimentViewSet),

@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("apps.runs.urls")),
     path("", include("apps.pool_building.urls")),
     path("", include("apps.desk.urls")),
+    path("", include("apps.markup.urls")),
     path("", include("apps.trace.urls")),
     path("", include("apps.exports.urls")),
     path("", include("apps.debate_quality.urls")),

@@ -46,6 +46,10 @@ PHRASES = {
     "change whip sheet": "changed the whip sheet of {thing}",
     "delete whip sheet": "deleted the whip sheet of {thing}",
     "download whip sheet": "downloaded the whip sheet of {thing}",
+    "take in amendments": "took in filed amendments to {thing}",
+    "download markup book": "downloaded the markup book for {thing}",
+    "download as amended": "downloaded {thing} as amended",
+    "record outcome": "recorded the outcome of {thing}",
     "edit memo": "edited or reviewed the memo on {thing}",
     "import again": "imported {thing} again",
     "read again": "had {thing} read again",
@@ -72,6 +76,7 @@ PHRASES_BY_KIND = {
 NOUNS = {
     "accounts.apitoken": "API token",
     "journal.job": "run",
+    "markup.filing": "filed amendment",
     "review.item": "amendment",
     "review.retest": "re-test",
     "trace.followup": "follow-up question",

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from apps.amendments.words import words_of
@@ -66,8 +67,9 @@ class SectionLocator:
     A range of tokens is given as a slice is, by its first index and its stop.
     """
 
-    def __init__(self, section: Section, distinguisher: SectionDistinguisher) -> None:
+    def __init__(self, section: Section, distinguisher: SectionDistinguisher, lines_run_on: bool) -> None:
         self.section, self._distinguisher = section, distinguisher
+        self.lines_run_on = lines_run_on  # through the whole print, and do not start again on each page
         self.tokens: list[Token] = []
         self._ranges: dict[str, range] = {}
         for passage in (*section.head, *section.passages):
@@ -127,8 +129,17 @@ class PrintText:
 
     def locator(self, key: str) -> SectionLocator:
         if key not in self._locators:
-            self._locators[key] = SectionLocator(self.sections[key], self._distinguisher(self.sections[key]))
+            section = self.sections[key]
+            self._locators[key] = SectionLocator(section, self._distinguisher(section), self._lines_run_on)
         return self._locators[key]
+
+    @cached_property
+    def _lines_run_on(self) -> bool:
+        pages: dict[str, int | None] = {}
+        spans = (
+            span for section in self.sections.values() for each in section.passages for span in each.spans
+        )
+        return all(pages.setdefault(span.line, span.page) == span.page for span in spans if span.line)
 
     def _distinguisher(self, section: Section) -> SectionDistinguisher:
         others = [each for each in self.sections.values() if each.label == section.label]

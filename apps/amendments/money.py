@@ -41,7 +41,7 @@ def adjusts_a_sum(edit: Edit) -> bool:
 
 
 def sum_changes(text: PrintText, alterations: Sequence[Alteration]) -> list[SumChange]:
-    """Each sum that they raise, lower or replace. One that is only added or struck is not a change to a sum."""
+    """Each sum that they raise, lower or replace. One that is only added or struck does not count."""
     found = []
     for alteration in alterations:
         section = text.sections[alteration.section]
@@ -63,10 +63,7 @@ def has_uncounted_sums(text: PrintText, alterations: Sequence[Alteration]) -> bo
     """Whether they also add or strike a sum, or adjust one in words that cannot be read as a figure."""
     for alteration in alterations:
         passages = alteration.passages(text.sections[alteration.section])
-        if alteration.kind == "strike":
-            words = [each.text for each in passages]
-        else:
-            words = [alteration.text]
+        words = [each.text for each in passages] if alteration.kind == "strike" else [alteration.text]
         for edit in alteration.edits:
             if not list(_changed(passages[0].text, edit)):
                 words += [edit.new, passages[0].text[edit.start : edit.end]]

@@ -1,4 +1,4 @@
-"""Adds deletion to the API's bills."""
+"""Adds deletion to the API's bills, amendments and packages."""
 
 from typing import Any
 
@@ -7,8 +7,10 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from apps.accounts.rest.resources import endpoint
 from apps.accounts.rest.shapes import Shape, Typed
 from apps.bills import api as bills
-from apps.deletion import actions
+from apps.deletion import actions, amendments
 from apps.deletion.inventory import inventory_of
+from apps.desk.api import items, packages
+from apps.markup import api as markup
 
 
 class DeletedSerializer(Shape):
@@ -38,3 +40,30 @@ class DeletableBillViewSet(bills.BillViewSet):
         """Deletes it for good, with all that holds its words. For whoever added it, and owners."""
         listed = self.request.query_params.get("listed")
         return {"contents": actions.delete_bill(self.actor, self.row, listed)}
+
+
+class DeletableItemViewSet(items.ItemViewSet):
+    """The amendments on a bill's desk."""
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        """Deletes it for good, with its history. It leaves its packages and the markup."""
+        amendments.delete_item(self.actor, self.row)
+
+
+class DeletablePackageViewSet(packages.PackageViewSet):
+    """Amendments that are to go forward together."""
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        """Deletes it for good, with its exports. Its amendments stay on the desk."""
+        amendments.delete_package(self.actor, self.row)
+
+
+class DeletableFilingViewSet(markup.FilingViewSet):
+    """The amendments that have been filed for a bill's markup, in voting order."""
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        """A member's amendment goes from the desk too. One of the office's own only leaves the markup."""
+        amendments.delete_filing(self.actor, self.row)

@@ -31,6 +31,7 @@ def inventory_of(bill: Bill, viewer: User | None) -> Inventory:
             jobs.exclude(pk__in=runs.values("pk")).values_list("pk")
         ),
         ("amendment on the desk", "amendments on the desk"): bill.items.values_list("pk"),
+        ("filed amendment", "filed amendments"): bill.filings.values_list("pk"),
         ("package", "packages"): bill.packages.values_list("pk"),
         ("member on the whip sheet", "members on the whip sheet"): bill.whipped_members.values_list("pk"),
         ("export", "exports"): bill.exports.values_list("pk"),

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from uuid import UUID
 
 from django.contrib import messages
@@ -5,9 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from apps.accounts.access import actor_of
+from apps.accounts.errors import refusal_as_message
 from apps.bills.models import Bill
-from apps.deletion import actions
+from apps.deletion import actions, amendments
 from apps.deletion.inventory import inventory_of
+from apps.desk.models import Item, Package
+from apps.desk.views.common import bill_context
+from apps.markup.models import Filing
 
 
 def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -24,3 +29,36 @@ def delete_bill(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         return redirect(bill.workspace)
     context = {"bill": bill, "workspace": bill.workspace, "inventory": inventory_of(bill, actor)}
     return render(request, "deletion/delete.html", context)
+
+
+def delete_item(request: HttpRequest, item_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    item = Item.seen_by(actor, item_id)
+    return _confirmed(request, item, "item", lambda seen: amendments.delete_item(actor, item, seen))
+
+
+def delete_package(request: HttpRequest, package_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    package = Package.seen_by(actor, package_id)
+    return _confirmed(
+        request, package, "package", lambda seen: amendments.delete_package(actor, package, seen)
+    )
+
+
+def delete_filing(request: HttpRequest, bill_id: UUID, filing_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    filing = Filing.seen_by(actor, bill_id, filing_id)
+    return _confirmed(request, filing, "filing", lambda seen: amendments.delete_filing(actor, filing, seen))
+
+
+def _confirmed(
+    request: HttpRequest, row: Item | Package | Filing, noun: str, delete: Callable[[int], None]
+) -> HttpResponse:
+    """Asks first. The button carries the version that was shown."""
+    context = bill_context(request, row.bill, working=True)
+    if request.method == "POST" and (seen := request.POST.get("sure", "")[:9]).isdecimal():
+        with refusal_as_message(request):
+            delete(int(seen))
+            messages.success(request, f"{row} is deleted.")
+            return redirect("markup" if isinstance(row, Filing) else "desk", row.bill_id)
+    return render(request, "deletion/delete_one.html", context | {"row": row, noun: row})

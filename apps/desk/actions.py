@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import Count, F, Max
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
@@ -68,6 +68,33 @@ def write_amendment(actor: User, print_: Print, alteration: Alteration, statemen
         _add(actor, item, alteration, "wrote it", statement)
     carry_over(item.bill)
     return Item.objects.get(pk=item.pk)
+
+
+def add_filed(actor: User, item: Item, alterations: Sequence[Alteration], action: str) -> None:
+    """Saves a member's amendment, under the number that it has been given if that is free.
+
+    The caller has checked access, and holds the bill.
+    """
+    item.stored_conforming = _stored(alterations[1:])
+    _add(actor, item, alterations[0], action)
+
+
+def place_again(
+    actor: User, item: Item, print_: Print, alterations: Sequence[Alteration], action: str
+) -> None:
+    """Gives a place in the current print to one that lost its own, and keeps its history."""
+    changes = {
+        "print": print_,
+        "carried_to": print_,
+        "stored_alteration": alterations[0].model_dump(mode="json"),
+        "stored_conforming": _stored(alterations[1:]),
+        "anchoring": "",
+        "anchoring_note": "",
+        "earlier_places": [],
+    }
+    _change(actor, item, item.version, "edit", changes)
+    item.refresh_from_db()
+    item.steps.create(actor=actor, action=action, redline=_redline(item, alterations[0]))
 
 
 @transaction.atomic
@@ -176,9 +203,11 @@ def set_style(actor: User, bill: Bill, style: str) -> None:
 
 
 def _add(actor: User, item: Item, alteration: Alteration, action: str, note: str = "") -> None:
-    item.number = (item.bill.items.aggregate(last=Max("number"))["last"] or 0) + 1
-    if item.number > MOST_ITEMS:
+    desk = item.bill.items.aggregate(last=Max("number"), count=Count("pk"))
+    if desk["count"] >= MOST_ITEMS:
         raise ValidationError(f"A bill's desk holds at most {MOST_ITEMS:,} amendments.")
+    if not item.number or item.bill.items.filter(number=item.number).exists():
+        item.number = (desk["last"] or 0) + 1
     item.added_by = actor
     item.carried_to = item.print
     item.stored_alteration = alteration.model_dump(mode="json")

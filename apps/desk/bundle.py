@@ -1,15 +1,16 @@
 """Amendments that are to go forward together: a package from the desk, or what one run proposed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from uuid import UUID
 
 from apps.accuracy.card import AccuracyCard
 from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import alterations_kept
 from apps.amendments.anchors import PrintText
-from apps.amendments.clashes import clashes_in
+from apps.amendments.clashes import Kind, clashes_in
 from apps.amendments.wording.style import WordingStyle
 from apps.bills.models import Print
 from apps.desk.entries import (
@@ -101,6 +102,24 @@ def conflicts_among(entries: list[DeskEntry]) -> list[Conflict]:
     return [
         Conflict(entries[one], entries[other], problem) for (one, other), problem in sorted(problems.items())
     ]
+
+
+def rivals_of(items: Sequence[Item], others: Sequence[Item]) -> dict[UUID, dict[Item, Kind]]:
+    """For each of `items`, by its id: those among both lists that it clashes with. All are on one print.
+
+    Nothing is worded, and the others are not compared with one another, so it is quick for hundreds.
+    """
+    found: dict[UUID, dict[Item, Kind]] = {item.pk: {} for item in items}
+    if not items:
+        return found
+    owned = [(item, each) for item in (*items, *others) for each in item.alterations]
+    first = sum(item.pk in found for item, _ in owned)
+    for clash in clashes_in(text_of(items[0].print_id), [each for _, each in owned], first):
+        one, other = owned[clash.one][0], owned[clash.other][0]
+        found[one.pk].setdefault(other, clash.kind)
+        if other.pk in found:
+            found[other.pk].setdefault(one, clash.kind)
+    return found
 
 
 def conflicts_on_desk(entries: list[DeskEntry], prints: Iterable[Print]) -> list[Conflict]:

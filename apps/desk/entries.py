@@ -142,7 +142,7 @@ def entries_of(items: Iterable[Item], style: WordingStyle) -> list[DeskEntry]:
     items = list(items)
     runs = Run.objects.select_related("job").in_bulk({item.run_id for item in items if item.run_id})
     retests = list(
-        Retest.objects.filter(print__bill__in={item.bill_id for item in items}).select_related("job")
+        Retest.objects.filter(print__bill__in={item.bill_id for item in items}).select_related("job", "print")
     )
     _load_results(list(runs.values()), retests)
     print_ids = {item.print_id for item in items} | {run.print_id for run in runs.values()}
@@ -155,7 +155,12 @@ def _entry_of(
 ) -> DeskEntry:
     text = texts[item.print_id]
     own = fingerprint(text, item.alterations)
-    tests = tests_among(each for each in retests if each.item_id == item.pk or each.fingerprint == own)
+    tests = [
+        PanelTest(retest.confirmations[words], words, retest)
+        for retest in retests
+        for words in dict.fromkeys([own, retest.words_tested_of(item)])
+        if words in retest.confirmations
+    ]
     origin = None
     edited = False
     if run and run.outcome and item.number_in_run:
@@ -194,7 +199,7 @@ def _load_results(runs: list[Run], retests: list[Retest]) -> None:
         if run.pk in found:
             run.outcome = run.procedure.outcome_type.model_validate(found[run.pk])
     for retest in retests:
-        retest.confirmation = Confirmation.model_validate(found[retest.pk]) if retest.pk in found else None
+        retest.result = found.get(retest.pk) or {}
 
 
 def _tests_in_run(run: Run, text: PrintText, origin: Amendment, number: int) -> list[PanelTest]:

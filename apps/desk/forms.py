@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -14,7 +14,7 @@ from apps.bills.models import Bill
 from apps.bills.provisions import cite
 from apps.desk.actions import drop_change, join_amendment
 from apps.desk.models import Item, Package
-from apps.desk.retesting import RetestPlan, uninvolved_in
+from apps.desk.retesting import RetestPlan, Selection, uninvolved_in
 from apps.journal.actions import Caps
 from apps.llm.catalogue import choose_model, sibling, usable_profiles
 from apps.llm.models import ModelProfile
@@ -25,6 +25,7 @@ from apps.procedures.shared.controls import FEWEST_FOR_AN_INTERVAL
 from apps.reader.document import Passage, Section
 from apps.runs.models import Run
 
+P = TypeVar("P", bound=RetestPlan)
 LONGEST_TEXT = 50_000
 LONGEST_REMARK = 5_000
 
@@ -246,11 +247,11 @@ class RetestForm(forms.Form):
                     size = min(size, left)
         return {"pool": pool, "size": size, "model": profile.slug if profile else ""}
 
-    def plan(self, subject: Item | Package) -> RetestPlan:
+    def plan(self, subject: Item | Package | Selection, kind: type[P]) -> P:
         values = self.cleaned_data
         spec = choose_model(self._workspace, values["model"])
         # The run may have named another model at the same profile's address.
         if self._run and (earlier := self._run.job.specs["cheap"]).profile == spec.profile:
             spec = sibling(spec, earlier.model)
         caps = Caps(values["max_cost"], values["max_calls"])
-        return RetestPlan(subject, self._pools.get(values["pool"]), spec, values["size"], caps)
+        return kind(subject, self._pools.get(values["pool"]), spec, values["size"], caps)

@@ -66,6 +66,11 @@ class Item(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("item", args=[self.pk])
 
+    def next_open(self) -> "Item | None":
+        """By number, and round again from the first."""
+        others = self.bill.items.filter(status=Item.Status.OPEN).exclude(pk=self.pk)
+        return others.filter(number__gt=self.number).first() or others.first()
+
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Item":
         items = cls.objects.filter(bill__in=Bill.visible_to(user))
@@ -135,7 +140,10 @@ class Package(models.Model):
 
 
 class Retest(models.Model):
-    """An amendment or a package, as it stood at one moment, before a fresh panel."""
+    """An amendment or a package, as it stood at one moment, before a fresh panel.
+
+    One panel may instead test many amendments, each on its own. They are then in `each`.
+    """
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     print = models.ForeignKey(Print, models.CASCADE, related_name="retests")
@@ -143,6 +151,8 @@ class Retest(models.Model):
     package = models.ForeignKey(Package, models.CASCADE, null=True, related_name="retests")
     alterations = OrderedJSON()
     fingerprint = models.CharField(max_length=64)
+    each = OrderedJSON(default=dict)  # by an item's id: the `fingerprint` and the `alterations` that it had
+    brief = OrderedJSON(default=dict)  # the bill's, if each of them is checked against its rules
     title = models.TextField()
     summary = models.TextField(blank=True)
     context = models.TextField(blank=True)  # with the language, as the run's own panel was told
@@ -161,8 +171,8 @@ class Retest(models.Model):
 
     def get_absolute_url(self) -> str:
         subject = self.item or self.package
-        assert subject
-        return f"{subject.get_absolute_url()}#retest-{self.pk}"
+        page = subject.get_absolute_url() if subject else reverse("markup", args=[self.print.bill_id])
+        return f"{page}#retest-{self.pk}"
 
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Retest":
@@ -176,6 +186,25 @@ class Retest(models.Model):
         return [*self.pool.members(), *(self.stakeholders.members if self.stakeholders else ())]
 
     @cached_property
-    def confirmation(self) -> Confirmation | None:
+    def result(self) -> dict[str, Any]:
+        """Empty until it has finished."""
         data: Any = Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
-        return Confirmation.model_validate(data) if data else None
+        return data or {}
+
+    @cached_property
+    def confirmation(self) -> Confirmation | None:
+        return Confirmation.model_validate(self.result) if self.result and not self.each else None
+
+    @cached_property
+    def confirmations(self) -> dict[str, Confirmation]:
+        """By the fingerprint of the words that were tested."""
+        if self.each:
+            found = self.result.get("confirmations", {})
+            return {words: Confirmation.model_validate(each) for words, each in found.items()}
+        return {self.fingerprint: self.confirmation} if self.confirmation else {}
+
+    def words_tested_of(self, item: Item) -> str:
+        """The fingerprint that the item had then. Empty if it was not tested here."""
+        if self.item_id == item.pk:
+            return self.fingerprint
+        return str(self.each.get(str(item.pk), {}).get("fingerprint", ""))

@@ -1,12 +1,12 @@
 """Puts an amendment or a package to a fresh panel, as a journaled job."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -15,7 +15,8 @@ from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
-from apps.bills.models import Print
+from apps.amendments.draft import Draft
+from apps.bills.models import Bill, Print
 from apps.desk.bundle import Bundle
 from apps.desk.entries import DeskEntry, entries_of
 from apps.desk.models import Item, Package, Retest
@@ -55,15 +56,23 @@ TEXT_SHARE = WindowShare(Fraction(3, 4))
 KIND = "retest"
 
 
+class Selection(NamedTuple):
+    """Amendments of one bill that a panel is to test one by one."""
+
+    bill: Bill
+    items: Sequence[Item]
+
+
 @dataclass
 class RetestPlan:
     """A re-test that is not yet started: what is to be tested, by whom, and at what cost."""
 
-    subject: Item | Package
+    subject: Item | Package | Selection
     named_pool: Pool | None  # None for the bill's own public, with its run's stakeholders
     spec: ModelSpec
     size: int
     given_caps: Caps
+    kind: ClassVar[str] = KIND
 
     @cached_property
     def entries(self) -> list[DeskEntry]:
@@ -71,6 +80,7 @@ class RetestPlan:
             if self.subject.broken:
                 raise ValidationError("It has no place in the current print, so it cannot be tested.")
             return entries_of([self.subject], style_of(self.subject.print))
+        assert isinstance(self.subject, Package)
         bundle = Bundle.of(self.subject)
         if bundle.conflicts or not bundle.entries:
             problem = bundle.conflicts[0] if bundle.conflicts else "Nothing is left in this package."
@@ -147,17 +157,41 @@ class RetestPlan:
         if len(self.eligible) < self.size:
             problem = f"This pool has only {len(self.eligible)} personas who had no part in choosing this."
             raise ValidationError({"size": f"{problem} Seat fewer, or choose a larger pool."})
-        working_text = _working_text(self.print, "", self.summary, self.spec)
-        provisions = {each.section.key for each in working_text.provisions}
-        if missed := {each.amendment.alteration.section for each in self.entries} - provisions:
-            section = self.entries[0].text.sections[missed.pop()]
-            raise ValidationError(f"{section.label} is never put to a panel.")
-        prompt = rating_prompt("", self.eligible[0])
-        parts = list(parts_of(working_text, self.alterations))
-        longest = max(sum(len(draft.text) for draft in part) for part in parts)
-        shared = len(prompt.system) + len(self.summary) + longest
-        if shared > TEXT_SHARE.room(self.spec.window):
+        return Forecast.of(self.estimate(), self.specs, self.concurrency)
+
+    @cached_property
+    def working_text(self) -> WorkingText:
+        return _working_text(self.print, "", self.summary, self.spec)
+
+    def parts_for(self, entries: Sequence[DeskEntry]) -> list[list[Draft]]:
+        """The texts that a panel would rate to test these together. Raises ValidationError if it cannot."""
+        provisions = {each.section.key for each in self.working_text.provisions}
+        if missed := {each.amendment.alteration.section for each in entries} - provisions:
+            raise ValidationError(f"{entries[0].text.sections[missed.pop()].label} is never put to a panel.")
+        alterations = [each for entry in entries for each in entry.amendment.alterations]
+        parts = list(parts_of(self.working_text, alterations))
+        if self.shared_length(parts) > TEXT_SHARE.room(self.spec.window):
             raise ValidationError({"model": "The amended text is too long for this model's window."})
+        return parts
+
+    def shared_length(self, parts: Sequence[Sequence[Draft]]) -> int:
+        longest = max(sum(len(draft.text) for draft in part) for part in parts)
+        return len(rating_prompt("", self.eligible[0]).system) + len(self.summary) + longest
+
+    def stored(self) -> dict[str, Any]:
+        """What the re-test keeps of the words that it tests."""
+        return {
+            "item": self.subject if isinstance(self.subject, Item) else None,
+            "package": self.subject if isinstance(self.subject, Package) else None,
+            "alterations": [each.model_dump(mode="json") for each in self.alterations],
+            "fingerprint": fingerprint(text_of(self.print.pk), self.alterations),
+        }
+
+    def estimate(self) -> Estimate:
+        return self.estimate_for(self.parts_for(self.entries))
+
+    def estimate_for(self, parts: Sequence[Sequence[Draft]]) -> Estimate:
+        prompt, shared = rating_prompt("", self.eligible[0]), self.shared_length(parts)
         task = len(prompt.task) + usual_length(_library(self.evidence, self.print), self.spec.window)
         changed = [draft.provision for part in parts for draft in part]
         calls = RatingCalls(two_step_tiers(self.specs), changed, shared, working_text.law)
@@ -171,7 +205,7 @@ class RetestPlan:
         speakers = largest_stakeholder_panel(self.size) if self.stakeholders else 0
         batches += confirmation_calls(calls, speakers, 2 * len(parts), shared, task)[1:]
         rare = calls.rare_calls(notes, notes * (self.size + speakers), len(self.alterations) + 1)
-        return Forecast.of(Estimate(batches, 2, 2, "", rare_calls=rare), self.specs, self.concurrency)
+        return Estimate(batches, 2, 2, "", rare_calls=rare)
 
 
 def uninvolved_in(pool: Pool | Public, runs: Iterable[Run]) -> list[Member]:
@@ -183,8 +217,10 @@ def uninvolved_in(pool: Pool | Public, runs: Iterable[Run]) -> list[Member]:
     return [member for member in pool.members() if member.name not in choosers]
 
 
-def run_behind(subject: Item | Package) -> Run | None:
-    """The newest run that proposed any of it."""
+def run_behind(subject: Item | Package | Selection) -> Run | None:
+    """The newest run that proposed any of it. Amendments that are tested side by side share none."""
+    if isinstance(subject, Selection):
+        return None
     items = [subject] if isinstance(subject, Item) else subject.items.all()
     return Run.objects.filter(items__in=items).first()
 
@@ -197,10 +233,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
     run = run_behind(plan.subject)
     retest = Retest(
         print=plan.print,
-        item=plan.subject if isinstance(plan.subject, Item) else None,
-        package=plan.subject if isinstance(plan.subject, Package) else None,
-        alterations=[each.model_dump(mode="json") for each in plan.alterations],
-        fingerprint=fingerprint(text_of(plan.print.pk), plan.alterations),
+        **plan.stored(),
         title=bill.title,
         summary=plan.summary,
         context=run.settings.context if run else "",
@@ -215,7 +248,7 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
         retest.job = create_job(
             actor,
             bill.workspace,
-            KIND,
+            plan.kind,
             specs=plan.specs,
             seed=seed,
             concurrency=plan.concurrency,
@@ -233,24 +266,34 @@ def start_retest(actor: User, plan: RetestPlan) -> Retest:
 
 def load(job: Job) -> Work:
     retest = Retest.objects.select_related("print__bill", "pool").get(pk=job.pk)
-    working_text = _working_text(retest.print, retest.title, retest.summary, job.specs["cheap"])
-    panel = [member for member in retest.pool.members() if member.id in retest.panel]
+    seat = seating(retest, job)
     alterations = [Alteration.model_validate(each) for each in retest.alterations]
-    library = _library(retest.evidence, retest.print)
-    window = job.specs["cheap"].window
 
     async def work(journal: Journal) -> dict[str, Any]:
-        journal = in_context(journal, retest.context, retest.language)
-        text = working_text
-        if library.holdings.papers:
-            text = replace(text, persona_evidence=LibraryEvidence(journal, library, window))
-        panels = TwoPanels(raters_for(journal, text), panel, retest.stakeholders)
+        panels, _ = seat(journal)
         (found,) = await panels.test({"amended": alterations})
         if found.gain is None:
             raise JobFailedError(f"Only {found.paired} of {found.asked} personas rated both versions.")
         return found.model_dump(mode="json")
 
     return work
+
+
+def seating(retest: Retest, job: Job) -> Callable[[Journal], tuple[TwoPanels, WorkingText]]:
+    """Reads the database now. What it returns seats the panels, once the job has its journal."""
+    working_text = _working_text(retest.print, retest.title, retest.summary, job.specs["cheap"])
+    panel = [member for member in retest.pool.members() if member.id in retest.panel]
+    library = _library(retest.evidence, retest.print)
+    window = job.specs["cheap"].window
+
+    def seat(journal: Journal) -> tuple[TwoPanels, WorkingText]:
+        journal = in_context(journal, retest.context, retest.language)
+        text = working_text
+        if library.holdings.papers:
+            text = replace(text, persona_evidence=LibraryEvidence(journal, library, window))
+        return TwoPanels(raters_for(journal, text), panel, retest.stakeholders), text
+
+    return seat
 
 
 def _library(evidence: FrozenHoldings | None, print_: Print) -> Library:

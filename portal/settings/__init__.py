@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "apps.runs",
     "apps.pool_building",
     "apps.desk",
+    "apps.markup",
     "apps.trace",
     "apps.exports",
     "apps.debate_quality",

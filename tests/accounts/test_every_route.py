@@ -31,6 +31,7 @@ from apps.letters.actions import save_position
 from apps.letters.jobs import start_reading
 from apps.letters.models import Position
 from apps.llm.models import ModelProfile
+from apps.markup.actions import file_our_own
 from apps.operations.models import Process
 from apps.personas import uploads
 from apps.personas.models import Pool
@@ -78,6 +79,12 @@ RULES = {
     **dict.fromkeys(["goal", "bill-identity", "item-parts", "run-cover", "package-cover"], WORKERS),
     **dict.fromkeys(["room-progress", "api-bill-identity", "api-bill-kept-brief"], READERS),
     "api-desk-item-parts": WORKERS,
+    **dict.fromkeys(
+        ["markup", "markup-pdf", "markup-docx", "markup-amended", "markup-amended-docx"], READERS
+    ),
+    **dict.fromkeys(["markup-intake", "markup-test", "filing-place", "item-to-markup"], WORKERS),
+    **dict.fromkeys(["item-delete", "package-delete", "filing-delete"], WORKERS),
+    "filing": READERS,
     "api-export-cover": SIGNED_IN,
     **dict.fromkeys(["letters", "letter", "letter-list", "letter-file"], READERS),
     **{f"letters-{page}": READERS for page in ("on", "to-check", "progress")},
@@ -152,6 +159,8 @@ RULES = {
             (WORKERS, "bill-{access,inventory,read-again} desk-run-to-desk desk-item-{comment,decide}"),
             (WORKERS, "desk-retest-{estimate,pause,resume,cancel,cap} ensemble-{pause,resume,cancel}"),
             (WORKERS, "experiment-{pause,resume,cancel,cap,rerun} measures-workspace-measure-again"),
+            (READERS, "markup-filing-{list,detail} markup-bill-{markup,book,amended,tracked-changes}"),
+            (WORKERS, "markup-filing-{our-own,correct,place,place-again} markup-bill-{estimate,test}"),
             (WORKERS, "library-collection-{documents,votes}"),
             (SIGNED_IN, "chamber-list"),
             (MEMBERS | {"admin"}, "chamber-{detail,members,roll-calls}"),
@@ -256,6 +265,7 @@ class World:
             "chamber_id": Chamber.objects.first().copy_to(office.workspace).pk,
             "whipped_id": self.bill.whipped_members.create(name=SECRET, note=SECRET).pk,
             "item_id": item.pk,
+            "filing_id": file_our_own(office.analyst, item).pk,
             "package_id": save_package(office.analyst, Package(bill=self.bill), 1, SECRET, [item]).pk,
             "retest_id": start_retest(office.analyst, plan).pk,
             "export_id": export.pk,

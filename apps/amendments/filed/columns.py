@@ -15,10 +15,9 @@ from apps.amendments.filed.instruction import (
     Where,
     Words,
 )
-from apps.amendments.filed.places import LINE, NUMBER, PAGE, SECTION, PlaceGrammar
+from apps.amendments.filed.places import LINE, NUMBER, PAGE, SECTION, STEP, PlaceGrammar
 
 HEADINGS = r"Text proposed[^|\n]*\|[ |\n]*Amendment"
-STEP = r"(\w+(?:\.\w+)*)"
 
 
 class ColumnGrammar:
@@ -54,7 +53,7 @@ class ColumnGrammar:
     def _location(self) -> ProvisionName:
         cursor = self._cursor
         section = cursor.take(f"{SECTION} {NUMBER}") or cursor.need(self._places.label)
-        name = ProvisionName(section[0], which=self._places.distinguisher())
+        name = ProvisionName(section[0], which=self._places.distinguisher(), is_european=True)
         while part := cursor.take(rf"[–-] (paragraph|point|subparagraph) {STEP}"):
             if part[1].lower() == "subparagraph" and part[2].isdecimal():
                 name = replace(name, nth_passage=int(part[2]))

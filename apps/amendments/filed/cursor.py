@@ -5,6 +5,7 @@ import re
 from typing import NoReturn
 
 from apps.amendments.filed.instruction import UnplacedError
+from apps.amendments.filed.openings import OPENING, SURE_OPENING
 from apps.text.shortening import shortened
 
 # Commas are too freely put in and left out to mean anything.
@@ -21,17 +22,24 @@ class Cursor:
 
     @property
     def next(self) -> int:
-        """Where the next phrase starts."""
-        gap = GAP.match(self.text, self.at)
-        return gap.end() if gap else self.at
+        """Where the next phrase starts. It is never in a paragraph that opens another instruction."""
+        end = self._after_gap()
+        return self.at if "\n" in self.text[self.at : end] and OPENING.match(self.text, end) else end
 
     @property
     def is_done(self) -> bool:
-        return self.next == len(self.text)
+        return self._after_gap() == len(self.text)
 
     @property
     def ends_paragraph(self) -> bool:
-        return self.is_done or "\n" in self.text[self.at : self.next]
+        return self.is_done or "\n" in self.text[self.at : self._after_gap()]
+
+    def begin_instruction(self) -> None:
+        self.at = self._after_gap()
+
+    def _after_gap(self) -> int:
+        gap = GAP.match(self.text, self.at)
+        return gap.end() if gap else self.at
 
     def peek(self, pattern: str) -> re.Match[str] | None:
         return _compiled(pattern).match(self.text, self.next)
@@ -47,7 +55,7 @@ class Cursor:
     def fail(self) -> NoReturn:
         rest = self.text[self.next :].partition("\n")[0]
         if not rest:
-            raise UnplacedError("Its last instruction breaks off.")
+            raise UnplacedError("One of its instructions breaks off.")
         raise UnplacedError(f"Plenum cannot follow its wording from “{shortened(rest, 80)}”.")
 
     def quotation(self) -> str | None:
@@ -59,6 +67,8 @@ class Cursor:
         end = self._closing(start)
         if end is None or not self.text[start + 1 : end].strip():
             return None
+        if any(SURE_OPENING.match(each) for each in self.text[start:end].split("\n")):
+            return None  # a mark is missing, and it has run on into the next instruction
         self.at = end + 1
         return self.text[start + 1 : end].strip()
 

@@ -16,7 +16,7 @@ from apps.amendments.filed.instruction import (
     Where,
     Words,
 )
-from apps.amendments.filed.places import LINE, NUMBER, PlaceGrammar
+from apps.amendments.filed.places import LINE, NUMBER, STEP, PlaceGrammar
 from apps.amendments.wording.tweede_kamer import RANGTELWOORDEN
 
 ORDINAL = rf"({'|'.join(RANGTELWOORDEN)}|\d{{1,4}}e)"
@@ -83,7 +83,7 @@ class DutchGrammar:
         else:
             which = self._places.distinguisher()
         steps = []
-        while part := cursor.take(rf"{ORDINAL} lid|(?:onderdeel|onder|alinea|lid) (\w+(?:\.\w+)*)"):
+        while part := cursor.take(rf"{ORDINAL} lid|(?:onderdeel|onder|alinea|lid) {STEP}"):
             steps.append(str(_value(part[1])) if part[1] else part[2])
         name = ProvisionName(section, tuple(steps), which=which)
         line = cursor.take(f"op {PAGE_AND_LINE}")

@@ -85,10 +85,12 @@ class EnglishGrammar:
             cursor.need("(?:so as )?to read(?= as follows)")
             return Provisions((name,)), self._new_text(Provisions((name,)))
         if point := self._point():
-            cursor.need(INSERT)
+            if not cursor.peek("the following"):
+                cursor.need(f"{INSERT}(?: at the end(?=:))?")
             return point, self._new_text(point)
         cursor.need(INSERT)
         if point := self._point():
+            cursor.take(INSERT)  # members often say it twice
             return point, self._new_text(point)
         start = cursor.at
         if cursor.take("the following") and (point := self._point()):
@@ -99,7 +101,9 @@ class EnglishGrammar:
 
     def _struck(self) -> Target:
         cursor, places = self._cursor, self._places
-        if cursor.peek(rf"(?:all|everything) after the (?:enacting|resolving)|{DIVISION}"):
+        if cursor.peek(
+            rf"(?:all|everything) after the (?:enacting|resolving)|{DIVISION}|(?:divisions|titles) "
+        ):
             raise UnplacedError("It strikes the whole bill, or a whole division of it.")
         if cursor.take("everything from"):
             start = places.words() or cursor.fail()

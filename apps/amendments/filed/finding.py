@@ -85,15 +85,19 @@ class Finder:
     def stands_once(self, words: str) -> bool:
         return self._whole_text.count(words) == 1
 
-    def scope(self, where: Where) -> Scope:
+    def scope(self, where: Where, holding: Words | None = None) -> Scope:
+        """Words that it must be `holding` settle which of two provisions with one name is meant."""
         if where.line:
             return self._line(where)
         if where.page or not where.provision:
             raise UnplacedError(f"It names neither a line nor a provision, but only {where}.")
         section = self.section(where.provision, where.divisions)
         locator = self.text.locator(section.key)
-        passages = passages_named(section, where.provision)
-        return Scope(locator, [at for each in passages for at in locator.range_of(each.id)])
+        if holding:
+            scopes = [_scope_of(locator, each) for each in _readings(section, where.provision)]
+            if len(found := [each for each in scopes if matches(each, holding)]) == 1:
+                return found[0]
+        return _scope_of(locator, passages_named(section, where.provision))
 
     def _line(self, where: Where) -> Scope:
         if not self._by_line:
@@ -104,7 +108,7 @@ class Finder:
             raise MisfitError(f"This print has no {where}.")
         sections = [self.text.sections[key] for key in on_it]
         if where.provision and where.provision.section:
-            named = [each for each in sections if _is_named(each, where.provision.section)]
+            named = [each for each in sections if _is_named(each, where.provision)]
             if not named:
                 raise MisfitError(f"In this print, {where} is in {sections[0].label}, not {where.provision}.")
             sections = named
@@ -131,7 +135,7 @@ class Finder:
         return found
 
     def section(self, name: ProvisionName, divisions: Sequence[str] = ()) -> Section:
-        found = [each for each in self.within(divisions) if _is_named(each, name.section or UNTITLED)]
+        found = [each for each in self.within(divisions) if _is_named(each, name)]
         if any(name.which):
             found = [each for each in found if self._distinguisher(each) == name.which]
         if not found and not name.section:
@@ -147,7 +151,7 @@ class Finder:
 
     def words(self, words: Words, where: Where) -> list[Run]:
         """One run, unless they are meant in each place where they appear."""
-        locator, tokens = scope = self.scope(where)
+        locator, tokens = scope = self.scope(where, words)
         runs = matches(scope, words)
         if where.line:  # words are cited by the line that they start on, if any start there
             runs = [each for each in runs if is_on(locator.tokens[each.first].span, where)] or runs
@@ -203,17 +207,29 @@ def matches(scope: Scope, words: Words) -> list[Run]:
 
 def passages_named(section: Section, name: ProvisionName) -> list[Passage]:
     """A provision's passages, with those of its list."""
+    first, *others = _readings(section, name)
+    if others:
+        raise UnplacedError(f"In this print, {name} could be a numbered paragraph or a counted one.")
+    return first
+
+
+def _readings(section: Section, name: ProvisionName) -> list[list[Passage]]:
+    """Each thing that a name can mean. Paragraphs that have no number are counted."""
     passages = live_passages(section)
-    found = [each for each in passages if tuple(steps_of(each.label)[: len(name.steps)]) == name.steps]
+    numbered = [each for each in passages if tuple(steps_of(each.label)[: len(name.steps)]) == name.steps]
     if name.nth_passage:
-        own = [each for each in found if len(steps_of(each.label)) == len(name.steps)]
-        found = [each for each in found if own[name.nth_passage - 1 : name.nth_passage] == [each]]
-    if not found and len(name.steps) == 1:  # paragraphs without a number are counted
+        own = [each for each in numbered if len(steps_of(each.label)) == len(name.steps)]
+        numbered = own[name.nth_passage - 1 : name.nth_passage]
+    counted = []
+    if len(name.steps) == 1 and not name.nth_passage:
         unnumbered = [each for each in passages if not each.label]
-        found = [each for each in unnumbered if each.id == f"{section.key}.{name.steps[0]}"]
-    if not found:
+        if name.is_european:
+            counted = [each for n, each in enumerate(unnumbered, 1) if str(n) == name.steps[0]]
+        elif not section.number:
+            counted = [each for each in unnumbered if each.id == f"{section.key}.{name.steps[0]}"]
+    if not numbered and not counted:
         raise MisfitError(f"This print has no {name}.")
-    return found
+    return [each for each in (numbered, counted) if each]
 
 
 def is_whole(run: Run) -> bool:
@@ -233,16 +249,23 @@ def _line_of(span: Span) -> str:
     return (span.line or "").removeprefix(f"{page_of(span)}.")
 
 
+def _scope_of(locator: SectionLocator, passages: Sequence[Passage]) -> Scope:
+    return Scope(locator, [at for each in passages for at in locator.range_of(each.id)])
+
+
 def _sum_at(locator: SectionLocator, at: int) -> Run:
     is_in_words = any(each.plain in MULTIPLES for each in locator.tokens[at + 1 : at + 2])
     return Run(locator, at, at + 2 if is_in_words else at + 1)
 
 
-def _is_named(section: Section, name: str) -> bool:
-    noun, _, number = name.casefold().partition(" ")
+def _is_named(section: Section, name: ProvisionName) -> bool:
+    if name.headings:
+        own = {each.strip().casefold() for each in (*section.label.split(" — "), *section.within)}
+        return not section.number and all(each.strip().casefold() in own for each in name.headings)
+    noun, _, number = name.section.casefold().partition(" ")
     if section.number and noun in NUMBERED:
         return section.number.casefold() == number
-    return section.label.casefold() == name.casefold()
+    return section.label.casefold() == (name.section or UNTITLED).casefold()
 
 
 def _at(where: Where) -> str:

@@ -24,6 +24,7 @@ def parse(text: str, labels: Sequence[str] = ()) -> list[Instruction]:
         grammar = (DutchGrammar if DUTCH.match(text) else EnglishGrammar)(cursor, labels)
     found: list[Instruction] = []
     while not cursor.is_done:
+        cursor.begin_instruction()
         found += grammar.instructions()
         if len(found) > MOST_INSTRUCTIONS:
             raise UnplacedError(f"It has more than {MOST_INSTRUCTIONS} instructions, which is the limit.")

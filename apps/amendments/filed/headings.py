@@ -11,12 +11,18 @@ _BY = r"(?:(?:offered|proposed|submitted|moved|filed|tabled|sponsored) )?by:?"
 _SPONSOR = r"(?P<sponsor>[^\W\d][^“\"]{1,150}?)"
 _TO_THE_BILL = r"(?:(?:in the nature of a substitute |en bloc )?(?:to|printed in) [^“\"]{1,160}?)"
 _TITLE = r"(?:Mr|Ms|Mrs|Miss|Senators?|Representatives?|Rep|Sen)\.?"
+OFFERED_BY = (
+    rf"(?:floor |committee |an )?amendments?(?: {_NUMBER})?,?(?: {_TO_THE_BILL})?,? {_BY} {_SPONSOR}[.:]?"
+)
 # Each matches whole lines, joined by spaces.
 HEADINGS = [
     re.compile(each, re.IGNORECASE)
     for each in (
-        rf"(?:floor |committee |an )?amendments?(?: {_NUMBER})?,?(?: {_TO_THE_BILL})?,? {_BY} {_SPONSOR}[.:]?",
-        rf"SA (?P<number>\d+)\. {_SPONSOR} (?:\(for .{{0,2000}}|submitted .{{0,900}}|proposed .{{0,900}})as follows:",
+        # However the Record has misspelt it.
+        rf"amendm\w* {_NUMBER} (?:off\w+ )?(?:by )?(?P<sponsor>{_TITLE} [^“\"]{{2,80}}?)\.?",
+        OFFERED_BY,
+        rf"SA (?P<number>\d+)\. {_SPONSOR} "
+        r"(?:\(for .{0,2000}|submitted .{0,900}|proposed .{0,900})as follows:",
         rf"{_SPONSOR} moves to amend .{{1,150}} as follows:",
         rf"(?:The Committee on .{{1,80}}? \(|(?=Senator|Representative)){_SPONSOR}\)? "
         r"(?:moved|offered|recommended) the following:",
@@ -54,10 +60,10 @@ def heading_at(lines: Sequence[str], at: int) -> Heading | None:
 
 def _worded(lines: Sequence[str], at: int) -> Heading | None:
     first = lines[at].strip()
-    if not first[0].isupper() and not (first.lower().startswith("amendment") and _stands_apart(lines, at)):
+    if not first[0].isupper() and not (first.islower() and re.match(r"amendm\w* (?:no\. )?\d+ off", first)):
         return None  # a sentence that has run on to this line
     if not re.search(
-        r"(?i)^(?:\w+ )?amende?ments?\b|^SA \d|moves to amend|^Senator|^Repres|^The Committee", first
+        r"(?i)^(?:\w+ )?amende?m\w*|^SA \d|moves to amend|^Senator|^Repres|^The Committee", first
     ):
         return None
     most = MOST_SENATE_LINES if first.startswith("SA ") else MOST_HEADING_LINES
@@ -69,14 +75,23 @@ def _worded(lines: Sequence[str], at: int) -> Heading | None:
             text = " ".join(f"{text} {line}".split())
             if found := pattern.fullmatch(text):
                 said = found.groupdict()
+                if (
+                    pattern.pattern == OFFERED_BY
+                    and not said["number"]
+                    and not _names_a_member(said["sponsor"])
+                ):
+                    break
                 return _with_sponsor(
                     Heading(said.get("number") or "", said["sponsor"] or "", text, count), lines, at
                 )
     return None
 
 
-def _stands_apart(lines: Sequence[str], at: int) -> bool:
-    return not at or not lines[at - 1].strip()
+def _names_a_member(sponsor: str) -> bool:
+    """Or it is a sentence of law, such as “Amendments to the plan submitted by the Secretary…”."""
+    return bool(re.match(rf"{_TITLE} |_", sponsor, re.IGNORECASE)) or (
+        sponsor[0].isupper() and _is_names(sponsor)
+    )
 
 
 def _with_sponsor(heading: Heading, lines: Sequence[str], at: int) -> Heading:

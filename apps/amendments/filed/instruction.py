@@ -24,6 +24,8 @@ class ProvisionName:
     steps: tuple[str, ...] = ()  # ("b", "2") for (b)(2)
     nth_passage: int = 0  # among those with these steps
     which: SectionDistinguisher = SectionDistinguisher()  # noqa: RUF009
+    headings: tuple[str, ...] = ()  # of an account in an appropriation, which it is then found by
+    is_european: bool = False  # then “paragraph 2” may be the second of those that have no number
 
     def __str__(self) -> str:
         return (self.section or "paragraph ") + "".join(f"({step})" for step in self.steps)

@@ -30,6 +30,7 @@ from apps.amendments.filed.splicing import alterations_of, inserted_text
 FITS_FOR_A_MISFIT = 3  # members mistype, but not this often
 ENOUGH_FITS = 5  # for one file to stand although the others that came with it do not
 FEW_FITS = 3
+TOO_FEW = "It cites too few places to show which print it was written for. Check that it is this one."
 
 
 class Change(NamedTuple):
@@ -96,11 +97,9 @@ def place_papers(papers: Sequence[Paper], text: PrintText, names: str = "") -> J
     for paper, own, found in zip(papers, checks, tried, strict=True):
         failed = own if own.fail else together if together.fail and len(own.fits) < ENOUGH_FITS else None
         said = [*paper.warnings, *_judge(paper, found, failed, names)]
-        if not failed and len(together.fits) < FEW_FITS:
-            if any(each.needs_this_print and each.placement.alterations for each in found):
-                said.append(
-                    "It cites too few places to show which print it was written for. Check that it is this one."
-                )
+        rests_on_the_print = any(each.needs_this_print and each.placement.alterations for each in found)
+        if rests_on_the_print and len(together.fits) < FEW_FITS:
+            said.append(TOO_FEW)
         warnings += [f"{paper.name}: {each}" if len(papers) > 1 else each for each in said]
     return Judgement([each.placement for found in tried for each in found], warnings)
 

@@ -17,7 +17,8 @@ STATEMENT = re.compile(
 )
 # What follows these belongs to no amendment: a debate, or a paper's closing notices.
 OTHER_BUSINESS = re.compile(
-    r"The (?:Acting )?(?:CHAIR|SPEAKER|PRESIDING OFFICER)\b|(?:Mr|Ms|Mrs|Miss)\.? [A-Z][A-Za-z]?[A-Z]{2}[^.]{0,40}\. "
+    r"The (?:Acting )?(?:CHAIR|SPEAKER|PRESIDING OFFICER)\b"
+    r"|(?:Mr|Ms|Mrs|Miss)\.? [A-Z][A-Za-z]?[A-Z]{2}[^.]{0,40}\. "
     r"|(?i:order of the house|withdrawn amendments|notices? withdrawn)\W{0,2}(?:$|\[)"
 )
 LEAD_IN = re.compile(
@@ -52,7 +53,7 @@ class Paper:
         if len(self.amendments) > MOST_AMENDMENTS:
             return f"It has {len(self.amendments):,} amendments, and the limit is {MOST_AMENDMENTS:,}."
         if not any(each.heading or OPENING.match(each.text) for each in self.amendments):
-            return "No amendment was found in it: no heading, and no instruction such as “Page 3, line 4, strike…”."
+            return "It has no amendment: no heading, and no instruction such as “Page 3, line 4, strike…”."
         return ""
 
 

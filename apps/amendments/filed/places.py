@@ -6,25 +6,29 @@ from dataclasses import replace
 
 from apps.amendments.anchors import SectionDistinguisher
 from apps.amendments.filed.cursor import Cursor
-from apps.amendments.filed.instruction import EACH, LAST, ProvisionName, Where, Words
+from apps.amendments.filed.instruction import EACH, LAST, ProvisionName, UnplacedError, Where, Words
 from apps.amendments.wording.style import ORDINALS
 from apps.reader.document import steps_of
 
 ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th)|last|final)"
 PAGE = r"(?:page|pg?\.)\s*(\d+[a-z]?|[ivxl]+)"
 LINE = r"(\d+(?:\.\d+)?)"
+# Words that run over several lines are found by the first.
+LINES_OF_WORDS = rf"lines {LINE}\s*(?:through|and|to|-|–)\s*\d+(?=,? (?:strike|delete|leave out) [“\"])"
 NUMBER = r"(?:\d\w*(?:[.\-–]\d\w*)*|(?-i:[IVXL]+|[A-Z]))"
-STEPS = r"(?:\(\w{1,6}\))"
+STEP = r"(\w+(?:[.-]\w+)*)"
+STEPS = r"(?:\([\w.-]{1,6}\))"
 SECTION = r"(?:section|sec\.|clause|article|schedule|annex)"
 SUBDIVISION = r"(?:sub-?)?(?:section|paragraph|clause|item)"
 DIVISION = rf"(?:division|subtitle|title|chapter|part) {NUMBER}"
+UNDER_A_HEADING = "(?:the matter )?under the (?:sub)?heading"
 MARKS = {
     "period|full stop": ".",
     "comma": ",",
     "semi-?colon": ";",
     "colon": ":",
     "(?:em )?dash": "—",
-    "clos(?:e|ed|ing) (?:quotation marks?|quotes?)": "”",
+    "clos(?:e|ed|ing) (?:quotation marks?|quotes?)|quotation marks?(?= at the end)": "”",
     "clos(?:e|ed|ing) parenthesis": ")",
 }
 
@@ -53,7 +57,8 @@ class PlaceGrammar:
             cursor.take(r"(?:(?:beginning|starting)(?: on| at| with)?|on|in|at|of)")
             if not found.page and (page := cursor.take(PAGE)):
                 found = replace(found, page=page[1])
-            elif not found.line and (line := cursor.take(rf"line\s*{LINE}")):
+                cursor.take(";(?= line)")
+            elif not found.line and (line := cursor.take(LINES_OF_WORDS) or cursor.take(rf"line\s*{LINE}")):
                 found = replace(found, line=line[1])
             elif not found.provision and (name := self.provision()):
                 found = replace(found, provision=name)
@@ -61,6 +66,8 @@ class PlaceGrammar:
                 found = replace(found, divisions=(*found.divisions, " ".join(division[0].split())))
             else:
                 cursor.at = start
+                if cursor.peek("of the amendment|in lieu of the matter"):
+                    raise UnplacedError("It amends another amendment, and not the bill.")
                 return found
 
     def provision(self) -> ProvisionName | None:
@@ -72,6 +79,8 @@ class PlaceGrammar:
                 return replace(outer, steps=outer.steps + steps)
             cursor.at = start
             return ProvisionName(steps=steps)
+        if cursor.peek(UNDER_A_HEADING):
+            return self._under_headings()
         if numbered := cursor.take(rf"({SECTION})s?\s*({NUMBER})({STEPS}*)"):
             name = ProvisionName(f"{numbered[1]} {numbered[2]}", tuple(steps_of(numbered[3])))
         elif labelled := cursor.take(self.label):
@@ -85,6 +94,13 @@ class PlaceGrammar:
         name = replace(name, which=self.distinguisher())
         cursor.take("of (?:the|this) (?:bill|act)")
         return name
+
+    def _under_headings(self) -> ProvisionName:
+        """An account in an appropriation, by its own heading and those above it."""
+        headings: list[str] = []
+        while self.cursor.take(UNDER_A_HEADING):
+            headings += (self.cursor.quotation() or self.cursor.fail()).split("—")
+        return ProvisionName(f"heading “{' — '.join(headings)}”", headings=tuple(headings))
 
     def distinguisher(self) -> SectionDistinguisher:
         if page := self.cursor.take(rf"\(beginning on {PAGE}\)"):

@@ -93,7 +93,7 @@ class Placer:
         locator, tokens = self._finder.scope(where)
         run = Run(locator, tokens[0], tokens[-1] + 1)
         if not where.line:
-            return _unbroken(Scope(locator, tokens), where)
+            return _with_its_list(_unbroken(Scope(locator, tokens), where))
         row = locator.tokens[run.first if at_start else run.stop - 1].passage
         if row.is_row:
             own, quoter = locator.range_of(row.id), Quoter(locator)
@@ -178,6 +178,8 @@ class Placer:
             runs = self._finder.words(point.of, where)
         else:
             runs = [self._edges(point.of, at_start=before)]
+            if point.of.line and point.of.provision and point.of.provision.is_european:
+                runs = [_to_the_end_of_a_passage(runs[0])]
         splices = []
         for run in runs:
             at = run.first if before else run.stop
@@ -260,6 +262,18 @@ def _unbroken(scope: Scope, where: Where) -> Run:
     if run.stop - run.first != len(scope.tokens) or not is_whole(run):
         raise UnplacedError(f"This print has more than one {where}.")
     return run
+
+
+def _to_the_end_of_a_passage(line: Run) -> Run:
+    """The European Parliament cites the line on which a paragraph ends, where the next may also begin."""
+    tokens = line.locator.tokens
+    ends = [at + 1 for at in range(line.first, line.stop) if tokens[at].end == len(tokens[at].passage.text)]
+    return line._replace(stop=ends[0]) if len(ends) == 1 else line
+
+
+def _with_its_list(run: Run) -> Run:
+    last = end_of_list(run.section, run.locator.tokens[run.first].passage)
+    return run._replace(stop=max(run.stop, run.locator.range_of(last.id).stop))
 
 
 def _opens_with(passage: Passage, step: str) -> bool:

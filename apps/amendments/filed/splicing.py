@@ -8,9 +8,8 @@ from itertools import groupby, pairwise
 from apps.amendments import alteration as alter
 from apps.amendments.alteration import Alteration, live_passages
 from apps.amendments.anchors import PrintText
-from apps.amendments.cells import problem_with_cells
 from apps.amendments.clashes import clashes_in
-from apps.amendments.edits import Edit, apply_edits
+from apps.amendments.edits import Edit
 from apps.amendments.filed.finding import Run, is_whole
 from apps.amendments.filed.instruction import UnplacedError
 from apps.amendments.filed.placing import Splice, own_start
@@ -56,8 +55,6 @@ class _Splicer:
         for (key, passage_id), edits in self._edits.items():
             passage = next(each for each in text.sections[key].passages if each.id == passage_id)
             merged = _merged(passage, edits)
-            if passage.is_row and problem_with_cells(passage.text, apply_edits(passage.text, merged)):
-                raise UnplacedError("It would add or remove a cell of a table.")
             found.append(Alteration(kind="reword", section=key, passage=passage_id, edits=merged))
         return found + self._whole
 
@@ -178,13 +175,16 @@ def _merged(passage: Passage, edits: Sequence[Edit]) -> tuple[Edit, ...]:
             last = joined.pop()
             edit = Edit(last.start, edit.end, last.new + _gap(last.new, edit.new) + edit.new)
         joined.append(edit)
-    return tuple(_spaced(passage.text, edit) for edit in joined)
+    return tuple(spaced_edit(passage.text, edit) for edit in joined)
 
 
-def _spaced(text: str, edit: Edit) -> Edit:
+def spaced_edit(text: str, edit: Edit) -> Edit:
     before, after = text[: edit.start].rstrip(), text[edit.end :].lstrip()
     start, end = len(before), len(text) - len(after)
-    new = _gap(before, edit.new) + edit.new + _gap(edit.new, after) if edit.new else _gap(before, after)
+    lead = _gap(before, edit.new)
+    last = edit.new or before
+    had_a_space = end > edit.end and last and not last.endswith(HUGS_THE_WORD_AFTER)
+    new = lead + edit.new + (" " if had_a_space else _gap(last, after))
     # A space that is already there is left as it is.
     if start < end and text[end - 1] == " " and new.endswith(" "):
         end, new = end - 1, new[:-1]

@@ -35,7 +35,7 @@ class FloridaSenate(UsState):
     def _by_lines(self, locator: SectionLocator, alteration: Alteration) -> str:
         changed = _changed_tokens(locator, alteration)
         first, last = (_line_of(locator.tokens[at]) for at in (changed[0], changed[-1]))
-        if first is None or last is None:
+        if first is None or last is None or not locator.lines_run_on:
             return ""
         if locator.tokens[changed[-1]].passage.is_row:  # its last word need not be on its last line
             return ""

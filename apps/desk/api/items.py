@@ -15,6 +15,7 @@ from apps.accuracy.card import AccuracyCard
 from apps.amendments.amendment import Amendment
 from apps.amendments.edits import RedlinePiece
 from apps.bills.api import OfBill
+from apps.bills.models import Print
 from apps.desk import actions
 from apps.desk.api.desk import ready_print
 from apps.desk.entries import DeskEntry, entries_of, jobs_behind
@@ -79,6 +80,16 @@ Comment = body("Comment", RemarkForm, version=None)
 Decision = body("Decision", RemarkForm, status=serializers.ChoiceField(Item.Status.choices))
 
 
+def write_form(print_: Print, given: dict[str, Any]) -> WriteForm:
+    """The desk's form for a new change, once it is valid."""
+    if (section := text_of(print_.pk).sections.get(given["section"])) is None:
+        raise ValidationError({"section": f"The current print has no section “{given['section'][:50]}”."})
+    actions.require_law(section)
+    if not (passages := passages_between(section, given["at"], given["through"])):
+        raise ValidationError({"at": "Name passages of this section, in the print's order."})
+    return valid(WriteForm(given, section, passages[0], passages[-1]))
+
+
 class ItemViewSet(OfBill[Item]):
     """The amendments on a bill's desk."""
 
@@ -104,14 +115,8 @@ class ItemViewSet(OfBill[Item]):
     @endpoint("post", takes=NewItem, status=201)
     def create(self) -> Item:
         """Writes one. To reword, send the passage as it should read in `text`; to add, send `addition`."""
-        given = self.given
         print_ = ready_print(self.bill)
-        if (section := text_of(print_.pk).sections.get(given["section"])) is None:
-            raise ValidationError({"section": f"The current print has no section “{given['section'][:50]}”."})
-        actions.require_law(section)
-        if not (passages := passages_between(section, given["at"], given["through"])):
-            raise ValidationError({"at": "Name passages of this section, in the print's order."})
-        form = valid(WriteForm(given, section, passages[0], passages[-1]))
+        form = write_form(print_, self.given)
         return actions.write_amendment(self.actor, print_, form.alteration(), form.cleaned_data["statement"])
 
     @endpoint("patch", takes=body("ItemChange", EditForm))

@@ -26,7 +26,7 @@ class RetestSerializer(JobSerializer):
     item = Typed(UUID | None, "item_id")
     package = Typed(UUID | None, "package_id")
     pool = Typed(str, "pool_name")
-    confirmation = Typed(Confirmation | None, "job.result.data")
+    confirmation = Typed(Confirmation | None, help_text="Null for a test of all the filed amendments.")
 
 
 NewRetest = body(
@@ -74,4 +74,4 @@ class RetestViewSet(Capped[Retest], OfBill[Retest]):
             subject = get_object_or_404(bill.packages, pk=given["package"])
         run = run_behind(subject)
         usual = RetestForm({}, bill, run).data
-        return valid(RetestForm({**usual, **given}, bill, run)).plan(subject)
+        return valid(RetestForm({**usual, **given}, bill, run)).plan(subject, RetestPlan)

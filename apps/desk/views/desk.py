@@ -14,13 +14,15 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import actor_of
 from apps.accounts.errors import refusal_as_message
 from apps.accuracy.card import AccuracyCard
+from apps.amendments.clashes import Kind
 from apps.amendments.marking import excerpt
 from apps.amendments.wording import WORDING_STYLES
 from apps.bills.models import Bill, Print
 from apps.desk import actions
-from apps.desk.bundle import conflicts_on_desk
+from apps.desk.bundle import rivals_of
 from apps.desk.entries import entries_of, jobs_behind
-from apps.desk.reading_cache import reprint_of
+from apps.desk.models import Item
+from apps.desk.reading_cache import reprint_of, text_of
 from apps.desk.reprints import carry_over
 from apps.desk.views.common import bill_context
 from apps.journal.models import Result
@@ -28,6 +30,7 @@ from apps.runs.models import Run
 from apps.runs.results import assurance
 from apps.runs.work import style_of
 
+AMENDMENTS_ON_A_PAGE = 50
 CHANGES_ON_A_PAGE = 25
 NEWEST_RUNS = 6  # older ones are brought in from their own pages
 
@@ -38,13 +41,18 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         return redirect(bill)
     carry_over(bill)
     style = style_of(print_)
-    entries = entries_of(bill.items.all(), style)
-    entries.sort(key=lambda each: (each.print_id != print_.pk, each.position))
-    rivals = defaultdict(list)
+    items = sorted(bill.items.select_related("added_by", "filing"), key=lambda each: _position(each, print_))
+    page = Paginator(items, AMENDMENTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    entries = entries_of(page, style)
     current_prints = bill.current_prints()
-    for conflict in conflicts_on_desk(entries, current_prints):
-        rivals[conflict.one.number].append(conflict.other)
-        rivals[conflict.other.number].append(conflict.one)
+    rivals: dict[UUID, dict[Item, Kind]] = {}
+    shown = set(page)
+    for each in current_prints:
+        standing = [
+            item for item in items if item.print_id == each.pk and item.status != Item.Status.REJECTED
+        ]
+        elsewhere = [item for item in standing if item not in shown]
+        rivals |= rivals_of([item for item in standing if item in shown], elsewhere)
     proposing = Result.objects.filter(job=OuterRef("pk")).exclude(data__amendments=[])
     waiting = Run.listed(Bill.objects.filter(pk=bill.pk)).exclude(
         pk__in=bill.items.exclude(run=None).values("run")
@@ -55,10 +63,22 @@ def desk(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "other_languages": current_prints - {print_},
         "style": style,
         "styles": WORDING_STYLES,
-        "entries": [(entry, rivals[entry.number]) for entry in entries],
+        "entries": [
+            (entry, sorted(rivals.get(item.pk, ()), key=lambda each: each.number))
+            for entry, item in zip(entries, page, strict=True)
+        ],
+        "page": page,
         "waiting": waiting.filter(Exists(proposing), print__in=bill.ready_prints())[:NEWEST_RUNS],
     }
     return render(request, "desk/desk.html", bill_context(request, bill) | context)
+
+
+def _position(item: Item, print_: Print) -> tuple[bool, int, bool, int]:
+    """Those on the current print first, in its order."""
+    alteration = item.alteration
+    start = alteration.edits[0].start if alteration.edits else 0
+    order = text_of(item.print_id).order[alteration.passage]
+    return item.print_id != print_.pk, order, bool(alteration.text), start
 
 
 @require_POST

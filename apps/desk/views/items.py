@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import actor_of
 from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accuracy.card import AccuracyCard
+from apps.amendments.clashes import PROBLEMS
 from apps.bills.models import Print
 from apps.desk import actions
-from apps.desk.bundle import conflicts_among
+from apps.desk.bundle import rivals_of
 from apps.desk.entries import entries_of, jobs_behind
 from apps.desk.forms import EditForm, PartsForm, RemarkForm, WriteForm, passages_between
 from apps.desk.models import Item
@@ -42,20 +43,19 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
             item.refresh_from_db()
             update_version(form, item.version)
     others = item.bill.items.filter(print=item.print).exclude(pk=item.pk).exclude(status=Item.Status.REJECTED)
-    sections = {each.section for each in item.alterations}
-    nearby = [other for other in others if any(each.section in sections for each in other.alterations)]
+    rivals = rivals_of([item], list(others))[item.pk]
     style = style_of(item.print)
-    entries = entries_of([item, *nearby], style)
+    entries = entries_of([item], style)
     context |= {
-        **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries[:1]))),
+        **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries))),
         "item": item,
         "entry": entries[0],
         "style": style,
         "form": form,
         "others": [] if item.broken else others,
-        "conflicts": [each for each in conflicts_among(entries) if each.one is entries[0]],
+        "conflicts": [(other, PROBLEMS[rivals[other]]) for other in others if other in rivals],
         "retests": item.retests.select_related("job__started_by"),
-        "next": item.bill.items.filter(status=Item.Status.OPEN).exclude(pk=item.pk).first(),
+        "next": item.next_open(),
     }
     return render(request, "desk/item.html", context)
 

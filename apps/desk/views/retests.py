@@ -14,7 +14,7 @@ from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
 from apps.desk.forms import RetestForm
 from apps.desk.models import Item, Package, Retest
-from apps.desk.retesting import run_behind, start_retest
+from apps.desk.retesting import RetestPlan, Selection, run_behind, start_retest
 from apps.desk.views.common import bill_context
 from apps.journal.actions import CONTROLS
 from apps.procedures.start_review import StartReview
@@ -25,12 +25,20 @@ from apps.runs.views import resume_as_posted
 def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
     actor = actor_of(request)
     subject = Item.seen_by(actor, item_id) if item_id else Package.seen_by(actor, package_id)
+    return review_page(request, subject, RetestPlan, "desk/retest.html")
+
+
+def review_page(
+    request: HttpRequest, subject: Item | Package | Selection, kind: type[RetestPlan], template: str
+) -> HttpResponse:
+    """Shows a test's panel and cost, and starts it once they are agreed."""
+    actor = actor_of(request)
     context = bill_context(request, subject.bill, working=True)
     form = RetestForm(request.POST, subject.bill, run_behind(subject))
     context |= {"subject": subject, "form": form}
     if form.is_valid():
         try:
-            plan = form.plan(subject)
+            plan = form.plan(subject, kind)
             assured = assurance(subject.bill, AccuracyCard([plan.spec]))
             start_review = StartReview(request, plan.shown, assured["cautions"])
             if start_review.agreed:
@@ -38,7 +46,7 @@ def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID |
             context |= {"plan": plan, "review": start_review, "forecast": plan.forecast, **assured}
         except ValidationError as error:
             show_in_form(form, error)
-    return render(request, "desk/retest.html", context)
+    return render(request, template, context)
 
 
 def progress(request: HttpRequest, retest_id: UUID) -> HttpResponse:

@@ -1,14 +1,19 @@
 """The whole bill as a Word file, with each amendment as real tracked changes."""
 
 import io
+from collections.abc import Sequence
+from datetime import datetime
 from itertools import count
 
+from docx.document import Document
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Mm
 from docx.text.paragraph import Paragraph
 
+from apps.amendments.alteration import Alteration
+from apps.amendments.anchors import PrintText
 from apps.amendments.marking import MarkedParagraph, marked
 from apps.exports.making import ExportInputs
 from apps.exports.pdf_layout import NEUTRAL_LABEL
@@ -22,12 +27,18 @@ def make(inputs: ExportInputs) -> bytes:
     bundle, export = inputs.bundle, inputs.export
     note = f"{NEUTRAL_LABEL} The live text of the print, without its layout or notes. {export.reference}"
     document = blank_document(bundle.print.title, note, export.paper, export.issued)
+    return with_tracked_changes(document, bundle.text, bundle.alterations, export.issued)
+
+
+def with_tracked_changes(
+    document: Document, text: PrintText, alterations: Sequence[Alteration], made: datetime
+) -> bytes:
     # The last paragraph stays empty: Word cannot track the removal of a document's final mark.
     end = document.add_paragraph()
     heading = document.styles["Heading 2"].style_id
-    tracker = TrackedChangesWriter(export.issued.strftime("%Y-%m-%dT%H:%M:%SZ"))
-    for section in bundle.text.sections.values():
-        for row in marked(section, bundle.alterations):
+    tracker = TrackedChangesWriter(made.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    for section in text.sections.values():
+        for row in marked(section, alterations):
             paragraph = end.insert_paragraph_before()
             if row.heading:
                 paragraph._p.style = heading

@@ -15,7 +15,8 @@ MOST_CHARACTERS = 5_000_000
 ADVICE = "Upload a PDF, a Word (.docx) file, Akoma Ntoso or plain text."
 # A paper's instructions and headings repeat from page to page, much as running heads do.
 NO_RUNNING_HEAD = re.compile(
-    r"\blines? \d|[“”\"]|^amendment (?:no|\d)|offered by|explanatory statement|following|\[\w+\]$|\bN[CS]\d+$",
+    r"\blines? \d|[“”\"]|^amendment (?:no|\d)|offered by|explanatory statement|following"
+    r"|\[\w+\]$|\bN[CS]\d+$",
     re.IGNORECASE,
 )
 TWO_VERSIONS = re.compile(r"Text proposed")
@@ -97,7 +98,7 @@ def _word(source: Source) -> PaperText:
 def _side_by_side(lines: Sequence[Line]) -> Iterator[Line]:
     """Marks which of the two columns each long paragraph is in, as a row of short ones is marked."""
     for line in lines:
-        if line.column and CELL_BREAK.strip() not in line.text:
+        if line.column and not line.is_row:
             bar = bytes(len(CELL_BREAK))
             if line.column == 1:
                 line.text, line.styles = line.text + CELL_BREAK, line.styles + bar
@@ -107,14 +108,17 @@ def _side_by_side(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def _as_text(lines: Sequence[Line], warnings: list[str]) -> PaperText:
-    found = []
+    found: list[str] = []
     has_struck_words = False
     for line in lines:
         live = "".join(
             letter for letter, style in zip(line.text, line.styles, strict=True) if not style & STRUCK
         )
         has_struck_words |= live != line.text
-        found += ["", live] if line.opens else [live]
+        if line.is_row and not line.opens and found:
+            found[-1] += f" {live}"
+        else:
+            found += ["", live] if line.opens else [live]
     if has_struck_words:
         warnings.append("Words that the file shows as struck through were read as deleted.")
     return PaperText(tuple(found), tuple(warnings))
