@@ -1,5 +1,7 @@
 """Deletes one amendment, or one package. The tests that were paid for are kept, with their cost."""
 
+from functools import partial
+
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -37,7 +39,8 @@ def delete_package(actor: User, package: Package, version: int | None = None) ->
     package.exports.all().delete()
     audit.record(actor, "delete", package, package.bill.workspace_id)
     Package.objects.filter(pk=package.pk).delete()
-    transaction.on_commit(lambda: [default_storage.delete(name) for name in files])
+    for name in files:
+        transaction.on_commit(partial(default_storage.delete, name))
 
 
 @transaction.atomic

@@ -198,9 +198,12 @@ class RetestPlan:
         # Each provision has a note as printed and as amended, and the controls have one on each of theirs.
         notes = (2 + CONTROLS) * len(changed)
         _, ratings = confirmation_calls(calls, self.size, 2 * len(parts), shared, task)
+        # Amendments to one provision share the ratings of it as printed.
+        printed = {tuple(draft.provision.key for draft in part) for part in parts}
+        versions = len(printed) + len(parts) + CONTROLS
         batches = [
             calls.notes_on_texts(notes),
-            ratings._replace(fewest=self.size if calls.in_two_steps else ratings.most),
+            ratings._replace(fewest=self.size if calls.in_two_steps else self.size * versions),
         ]
         speakers = largest_stakeholder_panel(self.size) if self.stakeholders else 0
         batches += confirmation_calls(calls, speakers, 2 * len(parts), shared, task)[1:]

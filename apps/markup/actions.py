@@ -20,7 +20,7 @@ from apps.desk.actions import StaleVersionError, decide, require_law
 from apps.desk.bundle import rivals_of
 from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
-from apps.markup.intake import current_print, next_serial, put_on_the_desk
+from apps.markup.intake import TO_CONFIRM, current_print, next_serial, put_on_the_desk
 from apps.markup.models import Filing
 from apps.markup.voting import swallows
 
@@ -87,9 +87,20 @@ def place_change(actor: User, filing: Filing, version: int, alteration: Alterati
 
 
 @transaction.atomic
+def confirm_place(actor: User, filing: Filing, version: int) -> None:
+    """Puts it on the desk with the changes that have been placed so far."""
+    print_ = _begin_placing(actor, filing, version)
+    if not (alterations := changes_so_far(filing, print_)):
+        raise ValidationError("None of its changes has been placed yet.")
+    _finish_placing(actor, filing, print_, alterations, "confirmed its place")
+
+
+@transaction.atomic
 def start_placing_again(actor: User, filing: Filing, version: int) -> None:
     _begin_placing(actor, filing, version)
     filing.part_placed = []
+    if filing.reason == TO_CONFIRM:
+        filing.reason = "Staff found that its lines fit this print only by chance."
     filing.save()
 
 

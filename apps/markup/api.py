@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from apps.accounts.idempotency import once
 from apps.accounts.rest.resources import endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
+from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import Amendment
 from apps.amendments.marking import marked
 from apps.bills.api import Bills, OfBill
@@ -45,6 +46,7 @@ class FilingSerializer(Shape):
     statement = Typed(str, "filing.statement", help_text="The sponsor's.")
     status = serializers.SerializerMethodField(help_text="placed or unplaced")
     reason = Typed(str)
+    placed_so_far = Typed(list[Alteration], "filing.part_placed", help_text="Of an unplaced one.")
     item = Typed(UUID | None, "filing.item_id", help_text="Its id on the desk.")
     amendment = Typed(Amendment | None, "entry.amendment", allow_null=True)
     edited = Typed(bool, "is_edited", help_text="On the desk, since it was placed.")
@@ -106,11 +108,16 @@ class MarkupEstimateSerializer(EstimateSerializer):
     left_out = Typed(dict[str, str], help_text="Why, by the id on the desk of each that cannot be tested.")
 
 
+def _fields_of(shape: type[Shape], *left_out: str) -> dict[str, Any]:
+    return {name: field for name, field in shape._declared_fields.items() if name not in left_out}
+
+
 Papers = body(
     "Papers",
     files=serializers.ListField(child=serializers.FileField(allow_empty_file=True), required=False),
     text=serializers.CharField(default="", trim_whitespace=False, max_length=LONGEST_PASTED),
 )
+Seen = body("SeenFiling", NameForm, number=None, sponsor=None)
 OurOwn = body("OurOwn", NameForm, version=None, item=serializers.UUIDField())
 FilingChange = body(
     "FilingChange",
@@ -120,7 +127,7 @@ FilingChange = body(
 )
 Placing = body(
     "Placing",
-    **{**NewItem._declared_fields, "statement": None},
+    **_fields_of(NewItem, "statement"),
     version=serializers.IntegerField(min_value=1, max_value=10**9),
     last=serializers.BooleanField(default=True, help_text="False if it makes further changes."),
 )
@@ -129,7 +136,7 @@ Sorting = body(
     sort=serializers.ChoiceField([sign + each for each in SORTS for sign in ("", "-")], default="order"),
 )
 BookKind = body("BookKind", kind=serializers.ChoiceField(["pdf", "docx"], default="pdf"))
-MarkupTest = body("MarkupTest", **{**NewRetest._declared_fields, "item": None, "package": None})
+MarkupTest = body("MarkupTest", **_fields_of(NewRetest, "item", "package"))
 
 
 class FilingViewSet(OfBill[Filing]):
@@ -191,10 +198,15 @@ class FilingViewSet(OfBill[Filing]):
             self.actor, self.row, self.given["version"], alteration, is_last=self.given["last"]
         )
 
-    @endpoint("post")
+    @endpoint("post", takes=Seen)
+    def confirm(self) -> None:
+        """Puts an unplaced one on the desk, with the changes in `placed_so_far`."""
+        actions.confirm_place(self.actor, self.row, self.given["version"])
+
+    @endpoint("post", takes=Seen)
     def place_again(self) -> None:
         """Forgets the changes that have been placed so far."""
-        actions.start_placing_again(self.actor, self.row, self.row.version)
+        actions.start_placing_again(self.actor, self.row, self.given["version"])
 
 
 class MarkupViewSet(Bills):

@@ -10,7 +10,8 @@ from apps.amendments.money import SumChange, adjusts_a_sum, written
 from apps.desk.entries import DeskEntry
 from apps.reader.document import Section
 
-MOST_WORDS = 32  # of a quotation; the amendment's own page has them all
+MOST_WORDS = 55  # of a quotation
+WORDS_KEPT = 35  # of a longer one; the amendment's own page has them all
 MOST_NAMED = 3
 SECTION_NUMBER = re.compile(r"^(?:SEC(?:TION)?|Sec(?:tion)?)\.? ?[\w_]*\.\s*")
 SMALL_WORDS = re.compile(r"(?<= )(?:And|Of|The|For|In|On|To|Or)(?= )")
@@ -94,4 +95,6 @@ def _on_words(entry: DeskEntry, change: PlacedChange) -> list[str]:
 
 def _quoted(text: str) -> str:
     words = text.split()
-    return f"“{' '.join(words[:MOST_WORDS])}{' …' if len(words) > MOST_WORDS else ''}”"
+    if len(words) > MOST_WORDS:
+        words = [*words[:WORDS_KEPT], "…"]
+    return f"“{' '.join(words)}”"

@@ -44,9 +44,11 @@ def show(request: HttpRequest, bill_id: UUID, filing_id: UUID) -> HttpResponse:
             show_in_form(form, error)
             filing = Filing.seen_by(actor, bill_id, filing_id)
             update_version(form, filing.version)
-    elif "again" in given:
+    elif "again" in given or "confirm" in given:
+        finish = actions.confirm_place if "confirm" in given else actions.start_placing_again
         with refusal_as_message(request):
-            actions.start_placing_again(actor, filing, filing.version)
+            finish(actor, filing, _number(given.get("version", "")))
+            return redirect(filing.item if "confirm" in given and filing.item else filing)
         return redirect(filing)
     context |= {"filing": filing, "print": print_, "naming": naming, "wording": wording}
     if not filing.is_placed_in(print_):
@@ -84,9 +86,7 @@ def place(request: HttpRequest, bill_id: UUID, filing_id: UUID, key: str) -> Htt
     form = WriteForm(posted(request), section, passages[0], passages[-1])
     del form.fields["statement"]
     left = instructions_of(filing, text)[len(actions.changes_so_far(filing, print_)) :]
-    start, end = (
-        int(each) if (each := request.GET.get(name, "")[:9]).isdecimal() else 0 for name in ("start", "end")
-    )
+    start, end = (_number(request.GET.get(name, "")) for name in ("start", "end"))
     if left:
         form.initial = {**form.initial, **suggested(left[0], passages[0], start, end)}
     if form.is_valid():
@@ -95,7 +95,7 @@ def place(request: HttpRequest, bill_id: UUID, filing_id: UUID, key: str) -> Htt
                 raise ValidationError(
                     "A new print arrived after you opened this page. Select the words again."
                 )
-            version = int(seen) if (seen := request.POST.get("version", "")[:9]).isdecimal() else 0
+            version = _number(request.POST.get("version", ""))
             actions.place_change(actor, filing, version, form.alteration(), is_last="last" in request.POST)
             return redirect(filing.item if "last" in request.POST and filing.item else filing)
         except ValidationError as error:
@@ -109,6 +109,10 @@ def place(request: HttpRequest, bill_id: UUID, filing_id: UUID, key: str) -> Htt
         "has_more": len(left) > 1,
     }
     return render(request, "markup/place.html", context)
+
+
+def _number(given: str) -> int:
+    return int(given) if given.isdecimal() and len(given) < 10 else 0
 
 
 @require_POST

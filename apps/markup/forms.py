@@ -20,7 +20,7 @@ class FilesField(forms.Field):
 class IntakeForm(forms.Form):
     """Papers to upload, or an amendment to paste."""
 
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]  # Django moves a field out of the class
         label="Amendment papers",
         required=False,
         help_text="PDF, Word, text or Akoma Ntoso. Choose all of them at once.",

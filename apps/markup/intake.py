@@ -19,7 +19,7 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import PrintText
-from apps.amendments.filed.judging import Placement, place_papers
+from apps.amendments.filed.judging import TOO_FEW, Placement, place_papers
 from apps.amendments.filed.naming import names_of
 from apps.amendments.filed.paper import MOST_AMENDMENTS, Paper, split_paper
 from apps.amendments.words import spaced
@@ -35,6 +35,7 @@ from apps.text.shortening import shortened
 
 MOST_FILES = 100
 LARGEST_UPLOAD = 100 * 2**20
+TO_CONFIRM = "Its lines fit, but too few places are cited to rule out chance. Confirm its place."
 PASTED = "Pasted text"
 
 
@@ -114,7 +115,9 @@ def take_in(actor: User, bill: Bill, papers: Sequence[Paper]) -> TakenIn:
             if not filing.is_placed_in(print_) and filing not in taken:
                 taken.append(filing)
                 filing.intake, filing.reason = intake, placement.reason
-                if placement.alterations:
+                if placement.may_be_chance:
+                    _hold_for_staff(filing, print_, placement.alterations)
+                elif placement.alterations:
                     put_on_the_desk(
                         actor, filing, print_, placement.alterations, f"took it in from {file_name}"
                     )
@@ -122,12 +125,21 @@ def take_in(actor: User, bill: Bill, papers: Sequence[Paper]) -> TakenIn:
                 filing.save()
         if len(known) > MOST_AMENDMENTS:
             raise ValidationError(f"A markup holds at most {MOST_AMENDMENTS:,} amendments.")
-        intake.warnings = [*warnings, *_numbers_used_twice(taken, list(known.values()))]
+        intake.warnings = [
+            *(each for each in warnings if TOO_FEW not in each),
+            *_numbers_used_twice(taken, list(known.values())),
+        ]
         intake.save()
         audit.record(actor, "take in amendments", bill, bill.workspace_id, f"{len(taken)} amendments")
     carry_over(bill)  # in case a new print has come meanwhile
     placed = sum(each.is_placed_in(print_) for each in taken)
     return TakenIn(placed, len(taken) - placed, len(placements) - len(taken), intake.warnings)
+
+
+def _hold_for_staff(filing: Filing, print_: Print, alterations: Sequence[Alteration]) -> None:
+    filing.reason = TO_CONFIRM
+    filing.part_placed = [each.model_dump(mode="json") for each in alterations]
+    filing.part_placed_in = print_
 
 
 def next_serial(bill: Bill) -> int:
@@ -162,10 +174,19 @@ def _unsaved(bill: Bill, placement: Placement, serial: int, file_name: str) -> F
         serial=serial,
         file_name=file_name,
         number=shortened(filed.number, LONGEST_NUMBER),
-        sponsor=shortened(filed.sponsor, LONGEST_SPONSOR),
+        sponsor=shortened(_without_capitals(filed.sponsor), LONGEST_SPONSOR),
         text=filed.text,
         statement=filed.statement,
     )
+
+
+def _without_capitals(sponsor: str) -> str:
+    """The Record prints some headings in capitals, and some in none: “MR. LaLOTA OF NEW YORK”."""
+    if sponsor.islower():
+        sponsor = sponsor.upper()
+    if not re.match(r"(?:MR|MRS|MS|MISS)\b", sponsor):
+        return sponsor
+    return re.sub(r"[^\W\d_a-z]{2,}", lambda word: word[0].capitalize(), sponsor).replace(" Of ", " of ")
 
 
 def _identity(number: str, sponsor: str, text: str) -> tuple[str, str, str]:

@@ -15,6 +15,7 @@ from apps.accuracy.card import AccuracyCard
 from apps.amendments import money
 from apps.amendments.alteration import Alteration
 from apps.amendments.amendment import PlacedChange
+from apps.amendments.filed.judging import TRY_AGAIN
 from apps.amendments.words import spaced
 from apps.bills.models import Bill
 from apps.desk.bundle import rivals_of
@@ -29,7 +30,6 @@ from apps.markup.voting import VotingOrder, in_effect, swallows
 from apps.runs.work import style_of
 
 POSITIONS = {"open": "Open", "accepted": "Accept", "rejected": "Reject"}
-OUT_OF_PLAY = (Filing.Outcome.DEFEATED, Filing.Outcome.WITHDRAWN, Filing.Outcome.FELL)
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class Row:
     order: int | None = None  # in the voting, from 1
     duplicates: list["Row"] = field(default_factory=list)
     clashes: list["Row"] = field(default_factory=list)
-    falls_if: list["Row"] = field(default_factory=list)  # any of these, which come before it, is adopted
+    falls_if: list["Row"] = field(default_factory=list)  # any of these, which are voted on first, is adopted
     fells: list["Row"] = field(default_factory=list)
     breaches: list[str] = field(default_factory=list)
     is_unchecked: bool = False  # against the brief's rules, which takes a model
@@ -95,7 +95,7 @@ class Row:
             return False
         return words_digest(self.entry.text, self.alterations) != self.filing.placed_words
 
-    @property
+    @cached_property
     def felled_by(self) -> list["Row"]:
         """The adopted amendments that leave no room for it, if it is still to be decided."""
         if self.filing.outcome != Filing.Outcome.PENDING or not self.entry:
@@ -116,17 +116,17 @@ class Row:
 
     @property
     def place(self) -> str:
+        """An account's long heading is left out, as its effect names it."""
         assert self.entry
         change = self.entry.amendment
-        section = self.entry.text.sections[change.alteration.section]
-        place = (
-            change.citation
-            if section.number
-            else ("After " if change.alteration.text else "") + name_of(section)
-        )
-        if page := change.printed_page or change.page:
-            place += f", page {page}"
-        return f"{place}, line {change.line}" if change.line else place
+        page = change.printed_page or change.page
+        parts = [
+            change.citation if change.section or not page else "",
+            f"page {page}" if page else "",
+            f"line {change.line}" if change.line else "",
+        ]
+        place = ", ".join(filter(None, parts))
+        return place[0].upper() + place[1:]
 
     @property
     def changes_in_context(self) -> list[PlacedChange]:
@@ -182,7 +182,10 @@ class Markup:
         entries = dict(zip(items, entries_of(items, self.style), strict=True))
         rows = [Row(each, entries.get(each.item) if each.item else None) for each in filings]
         intakes = bill.intakes.filter(pk__in=bill.filings.values("intake"))
-        self.warnings = list(dict.fromkeys(warning for each in intakes for warning in each.warnings))
+        unfinished = {row.filing.intake_id for row in rows if not row.entry}
+        said = ((each, warning) for each in intakes for warning in each.warnings)
+        standing = (warning for each, warning in said if each.pk in unfinished or TRY_AGAIN not in warning)
+        self.warnings = list(dict.fromkeys(standing))
         is_report_stage = any(each.is_report_stage for each in intakes)
         self.voting = VotingOrder(self.text, self.style, is_report_stage=is_report_stage)
         self.placed = sorted(
@@ -247,7 +250,9 @@ class Markup:
         for item_id, others in rivals.items():
             row = by_item[item_id]
             row.clashes = sorted((by_item[each.pk] for each in others), key=lambda each: each.order or 0)
-        in_play = {row for row in self.placed if row.filing.outcome not in OUT_OF_PLAY}
+        in_play = {
+            row for row in self.placed if row.filing.outcome == Filing.Outcome.PENDING and not row.felled_by
+        }
         for row in self.placed:
             for earlier in row.clashes if row in in_play else ():
                 if (earlier.order or 0) > (row.order or 0):

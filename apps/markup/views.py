@@ -16,6 +16,7 @@ from apps.bills.models import Bill
 from apps.desk.models import Item, Retest
 from apps.desk.views.common import bill_context, posted
 from apps.desk.views.retests import review_page
+from apps.journal.models import Status
 from apps.markup import actions, downloads
 from apps.markup.forms import IntakeForm
 from apps.markup.intake import TakenIn, papers_from, take_in
@@ -50,6 +51,8 @@ def table(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         _save_choices(request, bill)
         return redirect(request.get_full_path())
     markup = Markup(bill)
+    tests = Retest.objects.filter(print__bill=bill, job__kind=KIND).select_related("job__started_by")
+    tests = tests[:NEWEST_TESTS]
     sort = request.GET.get("sort", "order")
     context |= {
         **assurance(bill, markup.card),
@@ -58,9 +61,8 @@ def table(request: HttpRequest, bill_id: UUID) -> HttpResponse:
         "columns": [_column(*each, sort) for each in COLUMNS],
         "positions": POSITIONS.items(),
         "outcomes": Filing.Outcome.choices,
-        "retests": Retest.objects.filter(print__bill=bill, job__kind=KIND).select_related("job__started_by")[
-            :NEWEST_TESTS
-        ],
+        "unfinished_tests": [each for each in tests if each.job.status != Status.FINISHED],
+        "finished_tests": [each for each in tests if each.job.status == Status.FINISHED],
         "form": IntakeForm(),
     }
     return render(request, "markup/table.html", context)

@@ -23,7 +23,7 @@ def test_an_amendment_and_a_package_are_deleted_and_what_their_tests_cost_is_kep
     one, two = Item.objects.all()
     package = pages.package(one, two)
     retest = pages.retest(one)
-    export = exported(office, package, ExportKind.AMENDMENTS)
+    exported(office, package, ExportKind.AMENDMENTS)
 
     assert "Someone changed it" in delete(pages, "item-delete", one, version=7).text
     assert "Amendment 1 is deleted" in delete(pages, "item-delete", one).text
@@ -31,7 +31,7 @@ def test_an_amendment_and_a_package_are_deleted_and_what_their_tests_cost_is_kep
     assert pages.client.get(reverse("calls", args=[retest.pk])).status_code == 200
     assert "Delete that package first" in delete(pages, "item-delete", two).text
 
-    assert export and list(tmp_path.glob("exports/*"))
+    assert list(tmp_path.glob("exports/*"))
     delete(pages, "package-delete", Package.objects.get())
     assert (Package.objects.count(), Export.objects.count(), list(tmp_path.glob("exports/*"))) == (0, 0, [])
     assert (Item.objects.get(), Retest.objects.get().job.sent > 0) == (two, True)

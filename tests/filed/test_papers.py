@@ -49,13 +49,17 @@ def judged(path, reading):
         ("amendment no. 7 offerd by mr. doe of ohio", "7", "mr. doe of ohio"),
         ("AMENDMENT TO H.R. 12\nOFFERED BY MR. DOE OF OHIO", "", "MR. DOE OF OHIO"),
         ("Amendment 4\nOffered by Jo Doe", "4", "Jo Doe"),
-        ("SA 120. Mr. DOE (for himself and Ms. Roe) submitted an\namendment to S. 9; as follows:", "120", "Mr. DOE"),
+        (
+            "SA 120. Mr. DOE (for himself and Ms. Roe) submitted an\namendment to S. 9; as follows:",
+            "120",
+            "Mr. DOE",
+        ),
         ("Doe moves to amend H.F. No. 3 as follows:", "", "Doe"),
         ("Senator Doe moved the following:\n\nSenate Amendment", "", "Senator Doe"),
         ("Sir Jo Doe _NC12\nAl Roe\nDr Kim Poe", "NC12", "Sir Jo Doe"),
         ("Jo Doe\n14\nAl Roe", "14", "Jo Doe"),
     ],
-)  # fmt: skip
+)
 def test_each_chambers_heading_gives_the_number_and_the_sponsor(heading, number, sponsor):
     paper = split_paper("", f"{heading}\n\n{STRIKE}\n\n{heading}\n\n{STRIKE}".splitlines())
     assert [(each.number, each.sponsor, each.text) for each in paper.amendments] == [
@@ -82,7 +86,8 @@ def test_the_debate_and_the_page_marks_of_the_record_are_no_part_of_an_amendment
 """
     (found,), warnings = placed(record, sample())
     assert found.alterations[0].text == (
-        "Sec. __. None of the funds may be used for buses.\nAmendments to the plan submitted by the Secretary count."
+        "Sec. __. None of the funds may be used for buses.\n"
+        "Amendments to the plan submitted by the Secretary count."
     )
     assert "belong" in warnings[0]
 
@@ -271,8 +276,12 @@ def test_the_command_refuses_a_file_that_is_no_paper_in_one_sentence(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b" ", "empty"), (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "kind of file"), (b"<?xml version='1.0'?><bill/>", "not an amendment paper")],
-)  # fmt: skip
+    [
+        (b" ", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "kind of file"),
+        (b"<?xml version='1.0'?><bill/>", "not an amendment paper"),
+    ],
+)
 def test_a_file_that_cannot_be_read_says_why(content, cause, tmp_path):
     (tmp_path / "paper").write_bytes(content)
     assert cause in read_paper(tmp_path / "paper").refusal

@@ -11,12 +11,14 @@ from django.urls import reverse
 from apps.accounts.models import AuditEntry, Role
 from apps.desk.actions import set_style
 from apps.desk.models import Item, Retest
+from apps.exports.kinds import ExportKind
 from apps.markup.models import Filing
 from apps.markup.table import Markup
 from apps.runs.bill_defaults import keep_brief
 from tests import panel
 from tests.amendments.test_packages import BILL
-from tests.filed.test_papers import paper_of
+from tests.exports.exporting import exported
+from tests.filed.test_papers import MONEY, paper_of
 from tests.markup.clerking import CUT, DAYS, FEE, LOST, NEW, STRIKE, MarkupPages, numbers
 from tests.pages import review_and_start, words_on
 
@@ -89,6 +91,35 @@ def test_staff_place_one_by_selecting_words_and_it_reaches_the_desk_only_when_wh
         "A person who ignores section 3 shall be.",
     ]
     assert (row.filing.placed_by, row.is_edited) == (markup.office.analyst, False)
+
+
+def test_a_lone_amendment_whose_line_could_fit_by_chance_waits_for_staff(office):
+    pages = MarkupPages(office)
+    pages.bill = office.bill()
+    pages.client.post(
+        pages.url("markup-intake"),
+        {"text": f"AMENDMENT NO. 1 OFFERED BY MR. McDOE OF OHIO\n{MONEY.format(1, 7)}"},
+    )
+    filing = pages.rows()["1"].filing
+    assert (filing.item, filing.sponsor) == (None, "Mr. McDoe of Ohio")
+    assert "a fine of $75 (reduced by $5)" in words_on(pages.client.get(filing.get_absolute_url()))
+    pages.client.post(filing.get_absolute_url(), {"confirm": "", "version": filing.version})
+    assert pages.rows()["1"].net_change == -5
+
+
+def test_plenums_own_amendment_sheet_is_read_back(office, tmp_path):
+    pages = MarkupPages(office)
+    pages.bill = office.bill()
+    ours = [
+        pages.write("s1.1", change=("$240", "$120")),
+        pages.write("s1.3", "strike"),
+        pages.write("s2.3", "add", addition="(d) No route closes in winter."),
+        pages.write("s3.1", "strike_section"),
+    ]
+    (path := tmp_path / "sheet.pdf").write_bytes(exported(office, pages.package(*ours), ExportKind.SHEET))
+    with path.open("rb") as sheet:
+        pages.client.post(pages.url("markup-intake"), {"files": sheet})
+    assert [row.alterations for row in pages.rows().values()] == [each.alterations for each in ours]
 
 
 def test_what_a_doubted_paper_left_unplaced_cannot_be_slipped_in_unchanged(markup):

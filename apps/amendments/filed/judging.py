@@ -30,6 +30,7 @@ from apps.amendments.filed.splicing import alterations_of, inserted_text
 FITS_FOR_A_MISFIT = 3  # members mistype, but not this often
 ENOUGH_FITS = 5  # for one file to stand although the others that came with it do not
 FEW_FITS = 3
+TRY_AGAIN = "Upload the print that it cites, and take the paper in again."
 TOO_FEW = "It cites too few places to show which print it was written for. Check that it is this one."
 
 
@@ -50,6 +51,7 @@ class Placement:
     alterations: list[Alteration] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     reason: str = ""
+    may_be_chance: bool = False  # its lines fit, but its paper has too few to show that this is its print
 
     def refuse(self, reason: str) -> None:
         self.alterations, self.changes, self.reason = [], [], reason
@@ -74,12 +76,17 @@ class _Checks:
         return len(self.fits) < FITS_FOR_A_MISFIT * len(self.misfits)
 
     def __str__(self) -> str:
-        return f"{len(self.misfits)} of the {len(self.fits) + len(self.misfits)} places that can be checked"
+        misfits = len(self.misfits)
+        verb = "does" if misfits == 1 else "do"
+        return (
+            f"{misfits} of the {len(self.fits) + misfits} places that can be checked {verb} not fit this one"
+        )
 
 
 class _Tried(NamedTuple):
     placement: Placement
     needs_this_print: bool  # False if it would be just as right in any print of the bill
+    rests_on_lines: bool = False
 
 
 def place_papers(papers: Sequence[Paper], text: PrintText, names: str = "") -> Judgement:
@@ -97,8 +104,10 @@ def place_papers(papers: Sequence[Paper], text: PrintText, names: str = "") -> J
     for paper, own, found in zip(papers, checks, tried, strict=True):
         failed = own if own.fail else together if together.fail and len(own.fits) < ENOUGH_FITS else None
         said = [*paper.warnings, *_judge(paper, found, failed, names)]
-        rests_on_the_print = any(each.needs_this_print and each.placement.alterations for each in found)
-        if rests_on_the_print and len(together.fits) < FEW_FITS:
+        if len(together.fits) < FEW_FITS:
+            for each in found:
+                each.placement.may_be_chance = each.rests_on_lines and bool(each.placement.alterations)
+        if any(each.placement.may_be_chance for each in found):
             said.append(TOO_FEW)
         warnings += [f"{paper.name}: {each}" if len(papers) > 1 else each for each in said]
     return Judgement([each.placement for found in tried for each in found], warnings)
@@ -107,7 +116,7 @@ def place_papers(papers: Sequence[Paper], text: PrintText, names: str = "") -> J
 def _judge(paper: Paper, tried: list[_Tried], failed: _Checks | None, names: str) -> list[str]:
     """Takes back each placement that the paper as a whole puts in doubt. Returns the warnings."""
     warnings = []
-    for placement, needs_this_print in tried:
+    for placement, needs_this_print, _ in tried:
         heading = placement.filed.heading
         if bill := other_bill_in(heading, paper.front, names):
             warnings.append(f"It has amendments to {bill}, which is not this bill.")
@@ -115,13 +124,10 @@ def _judge(paper: Paper, tried: list[_Tried], failed: _Checks | None, names: str
         elif not needs_this_print:
             continue
         elif print_ := other_print_in(f"{paper.front}\n{heading}", names):
-            warnings.append(f"It cites {print_}. Upload that print, and take the paper in again.")
+            warnings.append(f"It cites {print_}. {TRY_AGAIN}")
             placement.refuse(f"Its pages and lines are those of {print_}, which is not this print.")
         elif failed and len(failed.fits) + len(failed.misfits) > 1:
-            warnings.append(
-                f"It seems to cite another print: {failed} do not fit this one. "
-                "Upload the print that it cites, and take the paper in again."
-            )
+            warnings.append(f"It seems to cite another print: {failed}. {TRY_AGAIN}")
             own = placement.reason or "It may fit this one only by chance."
             placement.refuse(f"Its paper seems to cite another print. {own}")
     return list(dict.fromkeys(warnings))
@@ -155,7 +161,8 @@ def _try(filed: FiledAmendment, finder: Finder, checks: _Checks) -> _Tried:
         placement.alterations = alterations_of(finder.text, splices)
     except UnplacedError as error:
         placement.refuse(str(error))
-    return _Tried(placement, not all(_proves_itself(each, finder) for each in instructions))
+    unproven = [each for each in instructions if not _proves_itself(each, finder)]
+    return _Tried(placement, bool(unproven), any(_cites_a_line(each) for each in unproven))
 
 
 def _cited(instruction: Instruction) -> object:
@@ -165,6 +172,12 @@ def _cited(instruction: Instruction) -> object:
 def _anchor(instruction: Instruction) -> object:
     target = instruction.target
     return target.of if isinstance(target, Point) else target
+
+
+def _cites_a_line(instruction: Instruction) -> bool:
+    anchor = _anchor(instruction)
+    places = (instruction.where, anchor.start if isinstance(anchor, Stretch) else anchor)
+    return any(isinstance(each, Where) and each.line for each in places)
 
 
 def _is_a_check(instruction: Instruction, splice: Splice) -> bool:

@@ -24,6 +24,7 @@ OTHER_BUSINESS = re.compile(
 LEAD_IN = re.compile(
     r"(?:as follows|the following)[:.]$|^(?:House |Senate )?Amendment\b[^“\"]{0,40}$", re.IGNORECASE
 )
+ORDERING = re.compile(r"\b(?:strik|insert|add|delet|leave out|substitut|replac)(?:e|ing)?\b", re.IGNORECASE)
 AMEND_THE_BILL = re.compile(r"Amend (?:C\.?S\.?)?[HS]\.?[BF]\.? .{0,120}as follows:$")
 
 
@@ -74,15 +75,10 @@ def split_paper(name: str, lines: Sequence[str], warnings: Sequence[str] = ()) -
     for heading, own in parts:
         paragraphs = paragraphs_of(own)
         if heading is None:
-            opening = OPENING if len(parts) == 1 else SURE_OPENING
-            is_front = (not opening.match(each) or AMEND_THE_BILL.match(each) for each in paragraphs)
-            first = next((n for n, front in enumerate(is_front) if not front), None)
-            if first is None and len(parts) == 1:
-                first = 0
-            paper.front = "\n".join(paragraphs[:first])
-            if first is None or not paragraphs:
+            first = _end_of_front(paragraphs, is_all=len(parts) == 1)
+            paper.front, paragraphs = "\n".join(paragraphs[:first]), paragraphs[first:]
+            if not paragraphs:
                 continue
-            paragraphs = paragraphs[first:]
         left_out += _read(paper, heading, paragraphs)
     if left_out:
         paper.warnings.append(
@@ -92,31 +88,43 @@ def split_paper(name: str, lines: Sequence[str], warnings: Sequence[str] = ()) -
     return paper
 
 
+def _end_of_front(paragraphs: list[str], *, is_all: bool) -> int:
+    """Where the first instruction stands, among the paragraphs that come before any heading."""
+    if not is_all:
+        return next((n for n, each in enumerate(paragraphs) if SURE_OPENING.match(each)), len(paragraphs))
+    first = next((n for n, each in enumerate(paragraphs) if _opens(each)), 0)
+    # Words that order a change are never front matter, even if Plenum cannot follow them.
+    is_kept = (ORDERING.search(each) or STATEMENT.match(each) for each in paragraphs[:first])
+    return next((n for n, kept in enumerate(is_kept) if kept), first)
+
+
 def _read(paper: Paper, heading: Heading | None, paragraphs: list[str]) -> list[str]:
-    """Adds the amendment under one heading to the paper, and returns what was no part of it."""
+    """Adds what stands under one heading to the paper, and returns what was no part of any amendment."""
     amendment = FiledAmendment(heading.number, heading.sponsor, heading.text) if heading else FiledAmendment()
-    paper.amendments.append(amendment)
     first = next((n for n, each in enumerate(paragraphs) if _opens(each)), 0)
     above = paragraphs[:first]
+    text: list[str] = []
+    statement: list[str] = []
     # Other words above the first instruction may be one that Plenum does not know, so they stay in its text.
     is_preamble = all(STATEMENT.match(each) or LEAD_IN.search(each) for each in above)
     if above and (is_preamble or above[-1].endswith("as follows:")):
         amendment.heading += "".join(f"\n{each}" for each in above if not OTHER_BUSINESS.match(each))
-        amendment.statement = "\n".join(_statement(each) for each in above if STATEMENT.match(each))
+        statement = [_statement(each) for each in above if STATEMENT.match(each)]
         paragraphs = paragraphs[first:]
+    end = next((n for n, each in enumerate(paragraphs) if OTHER_BUSINESS.match(each)), len(paragraphs))
+    found = [(amendment, text, statement)]
     in_statement = False
-    for at, paragraph in enumerate(paragraphs):
-        if OTHER_BUSINESS.match(paragraph):
-            return paragraphs[at:]
+    for paragraph in paragraphs[:end]:
         if in_statement and SURE_OPENING.match(paragraph):  # the next one, whose heading was not recognised
-            return _read(paper, None, paragraphs[at:])
-        if amendment.text and not in_statement and STATEMENT.match(paragraph):
+            text, statement, in_statement = [], [], False
+            found.append((FiledAmendment(), text, statement))
+        if text and not in_statement and STATEMENT.match(paragraph):
             in_statement, paragraph = True, _statement(paragraph)
-        if in_statement:
-            amendment.statement = f"{amendment.statement}\n{paragraph}".strip()
-        else:
-            amendment.text = f"{amendment.text}\n{paragraph}".strip()
-    return []
+        (statement if in_statement else text).append(paragraph)
+    for amendment, text, statement in found:
+        amendment.text, amendment.statement = "\n".join(text), "\n".join(statement).strip()
+        paper.amendments.append(amendment)
+    return paragraphs[end:]
 
 
 def _opens(paragraph: str) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from apps.amendments.filed.openings import OPENING, SURE_OPENING
-from apps.reader.characters import clean
+from apps.reader.characters import SOFT_HYPHEN, clean
 from apps.reader.hyphens import Vocabulary
 
-RECORD_PAGE = re.compile(r"\s*\n\s*\[\[Page \w+\]\]\s*?\n(?=[ \t]*\S)|\n *\{time\} +\d+ *\n")
+RECORD_PAGE = re.compile(r"\n{1,4} *(?:\[\[Page \w+\]\]|\{time\} +\d+)\n{1,4}")
 FURNITURE = re.compile(
     r"[_\-=* ]{5,}|VerDate .*|[A-Za-z]:\\\S+\.(?:xml|XML).*|.{0,25}\(\d[\d:]+ [ap]\.m\.\)|◊"
 )
@@ -30,7 +31,7 @@ def tidied(lines: Sequence[str]) -> list[str]:
     kept = [line for line in text.split("\n") if not FURNITURE.fullmatch(line.strip())]
     numbered = [line for line in kept if PAGE_AND_LINE.match(line)]
     if len(numbered) > 0.8 * sum(bool(line.strip()) for line in kept):
-        return [PAGE_AND_LINE.sub("", line, count=1) if line in numbered else line for line in kept]
+        return [line[found.end() :] if (found := PAGE_AND_LINE.match(line)) else line for line in kept]
     return _without_counted_lines(kept)
 
 
@@ -62,7 +63,16 @@ def paragraphs_of(lines: Sequence[str]) -> list[str]:
             groups[-1].append(" ".join(line.split()))
         above = line
     vocabulary = Vocabulary(line for group in groups for line in group)
-    return [re.sub(r"(?<!-)--(?!-)", "—", vocabulary.join(group)) for group in groups]
+    return [re.sub(r"(?<!-)--(?!-)", "—", _joined(group, vocabulary)) for group in groups]
+
+
+def _joined(lines: Sequence[str], vocabulary: Vocabulary) -> str:
+    """Without the hyphens that only break a word at the end of a line."""
+    pieces = []
+    for line, following in pairwise(lines):
+        trim, between = vocabulary.joint(line, following)
+        pieces.append(line[: len(line) - trim] + between)
+    return "".join([*pieces, lines[-1]]).replace(SOFT_HYPHEN, "")
 
 
 def _opens(above: str, line: str, widest: int) -> bool:

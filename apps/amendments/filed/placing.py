@@ -23,6 +23,7 @@ from apps.amendments.filed.instruction import (
 from apps.amendments.wording.quoting import Quoter
 from apps.reader.document import Passage, Section, steps_of
 
+QUOTED_PROVISION = re.compile(r"“\(\w+\) ")
 SHORT_TITLE = re.compile(r"This (?:Act|division) may be cited as")
 
 
@@ -39,6 +40,17 @@ class Splice:
     def is_insertion(self) -> bool:
         return self.runs[0].first == self.runs[0].stop
 
+    @property
+    def passage(self) -> Passage:
+        """The first that it strikes from, or the one that its new text follows."""
+        run = self.runs[0]
+        return run.locator.tokens[max(run.first - 1, 0) if self.is_insertion else run.first].passage
+
+    @property
+    def is_in_a_quotation(self) -> bool:
+        """Whether the bill is here setting out words for another law."""
+        return self.passage.quoted or self.passage.text.startswith(("“", "‘", '"'))
+
 
 class Placer:
     """Makes the splices that an instruction orders."""
@@ -47,6 +59,17 @@ class Placer:
         self._finder = finder
 
     def splices(self, instruction: Instruction) -> list[Splice]:
+        found = self._splices(instruction)
+        new, last = instruction.new, found[-1]
+        is_for_another_law = new.is_set_out and not new.unquoted and QUOTED_PROVISION.match(new.text)
+        leads_into_one = re.search(r"(?:following|follows|:|—)$", last.passage.text)
+        if is_for_another_law and not (last.is_in_a_quotation or leads_into_one):
+            raise MisfitError(
+                "Its new text is quoted for another law, but this print is not quoting one there."
+            )
+        return found
+
+    def _splices(self, instruction: Instruction) -> list[Splice]:
         where, target, new = instruction.where, instruction.target, instruction.new
         if isinstance(target, Words):
             return [Splice((run,), new) for run in self._finder.words(target, where)]

@@ -39,10 +39,7 @@ def alterations_of(text: PrintText, splices: Sequence[Splice]) -> list[Alteratio
 
 def inserted_text(splice: Splice) -> str:
     """Marks around it are kept only where the bill is itself quoting other law."""
-    run = splice.runs[0]
-    beside = run.locator.tokens[max(run.first - 1, 0) if splice.is_insertion else run.first].passage
-    is_in_a_quotation = beside.quoted or beside.text.startswith(("“", "‘", '"'))
-    return splice.new.text if is_in_a_quotation else splice.new.unquoted or splice.new.text
+    return splice.new.text if splice.is_in_a_quotation else splice.new.unquoted or splice.new.text
 
 
 class _Splicer:

@@ -24,27 +24,25 @@ def lines_of(text: str) -> Iterator[str]:
         sponsor = words_of(body.find(".//{*}docIntroducer")) or words_of(body.find(".//{*}docProponent"))
         heading = f"Amendment {words_of(number) or count}"
         yield from (f"{heading} by {sponsor}" if sponsor else heading, "")
-        if number is not None:
-            number.clear(keep_tail=True)
-        for paragraph in _paragraphs(content):
+        for paragraph in _paragraphs(content, without=number):
             yield from (paragraph, "")
         statement = body.find("{*}amendmentJustification")
         if statement is not None:
-            for title in statement.iterfind(".//{*}heading"):
-                title.clear(keep_tail=True)
-            for paragraph in ("Explanatory statement", *_paragraphs(statement)):
+            title = statement.find(".//{*}heading")
+            for paragraph in ("Explanatory statement", *_paragraphs(statement, without=title)):
                 yield from (paragraph, "")
 
 
-def _paragraphs(element: Element | None) -> list[str]:
-    writer = _Writer()
+def _paragraphs(element: Element | None, without: Element | None) -> list[str]:
+    writer = _Writer(without)
     if element is not None:
         writer.write(element)
     return [" ".join(each.split()) for each in writer.paragraphs if each.strip()]
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, without: Element | None) -> None:
+        self._without = without
         self.paragraphs = [""]
         self._runs_on = False  # after a number or an opening quotation mark
 
@@ -58,7 +56,7 @@ class _Writer:
             self._add(CELL_BREAK, runs_on=True)
         self._add(element.text)
         for child in element:
-            if isinstance(child.tag, str):
+            if isinstance(child.tag, str) and child is not self._without:
                 self.write(child)
             self._add(child.tail)
         if name == "num" and words_of(element):
