@@ -312,7 +312,6 @@ UNREAD = [
     f"Strike {WHOLE} at once.",
     f"There is added at the end of {WHOLE} the following: “No more.”.",
     f"Subsection (b) of {WHOLE} is revised to read as follows: “(b) None.”.",
-    "Section 901 of title 46, Code of Federal Regulations, is repealed.",
 ]
 
 
@@ -335,6 +334,10 @@ def test_words_that_limit_an_instruction_are_never_passed_over(words):
 )
 def test_an_instruction_that_could_mean_two_things_is_declined(clause, reason):
     assert reason in changed(amending(clause, "901(a)")).failures[0].reason
+
+
+def test_another_codes_title_is_not_the_us_codes():
+    assert "Ferry grants" in changed(SHARE, "Section 901 of title 46, Code of Federal Regulations, is repealed.").after
 
 
 def test_a_sunset_that_is_dated_only_by_its_heading_is_held_back():

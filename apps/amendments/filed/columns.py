@@ -55,7 +55,7 @@ class ColumnGrammar:
         section = cursor.take(f"{SECTION} {NUMBER}") or cursor.need(self._places.label)
         name = ProvisionName(section[0], which=self._places.distinguisher(), is_european=True)
         while part := cursor.take(rf"[–-] (paragraph|point|subparagraph) {STEP}"):
-            if part[1].lower() == "subparagraph" and part[2].isdecimal():
+            if part[1].lower() == "subparagraph" and re.fullmatch("[0-9]{1,4}", part[2]):
                 name = replace(name, nth_passage=int(part[2]))
             else:
                 name = replace(name, steps=(*name.steps, part[2]))

@@ -226,22 +226,19 @@ class EnglishGrammar:
         following = cursor.take("the following|as follows")
         noun = cursor.take(r"(?:new )?((?:sub-?)?(?:section|paragraph|clause|schedule|title|sentence))s?")
         cursor.take(TIDYING)
-        if not cursor.take(r"[:—–]|--?"):
+        mark = cursor.take(r"[:;—–]|--?" if following else r"[:—–]|--?")
+        if not mark and not (following and cursor.ends_paragraph):
             return NewText(self._inline_text() or cursor.fail())
         in_a_sentence = isinstance(target.of if isinstance(target, Point) else target, Words)
+        is_westminster = mark and mark[0] not in ":;"
         # Congress's new provisions, and Florida's lines, are set out with no marks around them.
-        is_bare = bool(following and not _is_westminster(cursor)) or _cites_no_page(target)
+        is_bare = bool(following and not is_westminster) or _cites_no_page(target)
         text = set_out_text(cursor, quoted=not is_bare)
         if is_bare and in_a_sentence:
             return NewText(unquoted(text) or text, is_set_out=True)
         is_section = bool(noun and noun[1].lower() in ("section", "schedule", "title"))
         is_section |= bool(noun and noun[1] == "Clause")
         return NewText(text, True, is_section, unquoted(text) if is_bare else "")
-
-
-def _is_westminster(cursor: Cursor) -> bool:
-    """It leads into new text with a dash."""
-    return cursor.text[cursor.at - 1] != ":"
 
 
 def _cites_no_page(target: Target) -> bool:

@@ -40,7 +40,8 @@ UK_SPONSOR = re.compile(rf"(?P<sponsor>{_NAME})(?: {_UK_NUMBER})?")
 UK_NUMBER = re.compile(_UK_NUMBER)
 MOST_HEADING_LINES = 4
 MOST_SENATE_LINES = 40
-MOST_NAMES = 400
+MOST_NAMES = 1_300  # lines
+LONGEST_LINE = 3_000
 
 
 class Heading(NamedTuple):
@@ -52,15 +53,26 @@ class Heading(NamedTuple):
     lines: int
 
 
-def heading_at(lines: Sequence[str], at: int) -> Heading | None:
-    if not lines[at].strip() or len(lines[at]) > 3000:
-        return None
-    return _worded(lines, at) or _westminster(lines, at)
+def headings_in(lines: Sequence[str]) -> dict[int, Heading]:
+    """By the line that each starts on."""
+    found = {}
+    at = names_end = 0
+    while at < len(lines):
+        heading = None
+        if lines[at].strip() and len(lines[at]) < LONGEST_LINE:
+            heading = _worded(lines, at)
+            if not heading and UK_SPONSOR.fullmatch(_without_bars(lines[at])):
+                names_end = names_end if names_end > at else _end_of_names(lines, at)
+                heading = _westminster(lines, at, names_end)
+        if heading:
+            found[at] = heading
+        at += heading.lines if heading else 1
+    return found
 
 
 def _worded(lines: Sequence[str], at: int) -> Heading | None:
     first = lines[at].strip()
-    if not first[0].isupper() and not (first.islower() and re.match(r"amendm\w* (?:no\. )?\d+ off", first)):
+    if not first[0].isupper() and not re.match(r"amendm\w* (?:no\. )?\d+ [oO]ff", first):
         return None  # a sentence that has run on to this line
     if not re.search(
         r"(?i)^(?:\w+ )?amende?m\w*|^SA \d|moves to amend|^Senator|^Repres|^The Committee", first
@@ -70,7 +82,7 @@ def _worded(lines: Sequence[str], at: int) -> Heading | None:
     for pattern in HEADINGS:
         text = ""
         for count, line in enumerate(lines[at : at + most], 1):
-            if count > 1 and OPENING.match(line.strip()):
+            if count > 1 and (OPENING.match(line.strip()) or re.match(r"\s*SA \d+\. |\s*Amendment to", line)):
                 break
             text = " ".join(f"{text} {line}".split())
             if found := pattern.fullmatch(text):
@@ -110,20 +122,22 @@ def _with_sponsor(heading: Heading, lines: Sequence[str], at: int) -> Heading:
     return heading
 
 
-def _westminster(lines: Sequence[str], at: int) -> Heading | None:
+def _end_of_names(lines: Sequence[str], at: int) -> int:
+    for end in range(at + 1, len(lines)):
+        line = _without_bars(lines[end])
+        if not (_is_names(line) or UK_NUMBER.fullmatch(line)):
+            return end
+    return len(lines)
+
+
+def _westminster(lines: Sequence[str], at: int, end: int) -> Heading | None:
     """Names and a number count as a heading only if an instruction comes next."""
-    if not (first := UK_SPONSOR.fullmatch(_without_bars(lines[at]))):
+    first = UK_SPONSOR.fullmatch(_without_bars(lines[at]))
+    if not first or end == len(lines) or end - at > MOST_NAMES or not SURE_OPENING.match(lines[end].strip()):
         return None
-    number = first["number"]
-    for count, line in enumerate(lines[at + 1 : at + MOST_NAMES], 1):
-        line = _without_bars(line)
-        if SURE_OPENING.match(line):
-            return Heading(number, first["sponsor"], lines[at].strip(), count) if number else None
-        if not number and (found := UK_NUMBER.fullmatch(line)):
-            number = found["number"]
-        elif line and not _is_names(line):
-            return None
-    return None
+    below = (UK_NUMBER.fullmatch(_without_bars(line)) for line in lines[at + 1 : end])
+    number = first["number"] or next((each["number"] for each in below if each), "")
+    return Heading(number, first["sponsor"], lines[at].strip(), end - at) if number else None
 
 
 def _without_bars(line: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from apps.amendments.filed.headings import Heading, heading_at
+from apps.amendments.filed.headings import Heading, headings_in
 from apps.amendments.filed.openings import OPENING, SURE_OPENING
 from apps.amendments.filed.paragraphs import paragraphs_of, tidied
 from apps.text.shortening import shortened
@@ -62,9 +62,10 @@ def split_paper(name: str, lines: Sequence[str], warnings: Sequence[str] = ()) -
     """Text with no heading in it is one amendment."""
     lines = tidied(lines)
     parts: list[tuple[Heading | None, list[str]]] = [(None, [])]
+    headings = headings_in(lines)
     at = 0
     while at < len(lines):
-        if heading := heading_at(lines, at):
+        if heading := headings.get(at):
             parts.append((heading, []))
             at += heading.lines
         else:

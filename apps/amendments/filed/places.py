@@ -12,7 +12,7 @@ from apps.reader.document import steps_of
 
 ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th)|last|final)"
 PAGE = r"(?:page|pg?\.)\s*(\d+[a-z]?|[ivxl]+)"
-LINE = r"(\d+(?:\.\d+)?)"
+LINE = r"(\d{1,6}(?:\.\d{1,3})?)"
 # Words that run over several lines are found by the first.
 LINES_OF_WORDS = rf"lines {LINE}\s*(?:through|and|to|-|–)\s*\d+(?=,? (?:strike|delete|leave out) [“\"])"
 NUMBER = r"(?:\d\w*(?:[.\-–]\d\w*)*|(?-i:[IVXL]+|[A-Z]))"
@@ -57,7 +57,7 @@ class PlaceGrammar:
             cursor.take(r"(?:(?:beginning|starting)(?: on| at| with)?|on|in|at|of)")
             if not found.page and (page := cursor.take(PAGE)):
                 found = replace(found, page=page[1])
-                cursor.take(";(?= line)")
+                cursor.take("[;.](?= line)")
             elif not found.line and (line := cursor.take(LINES_OF_WORDS) or cursor.take(rf"line\s*{LINE}")):
                 found = replace(found, line=line[1])
             elif not found.provision and (name := self.provision()):
