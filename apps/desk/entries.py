@@ -171,6 +171,8 @@ def _entry_of(
     amendment = worded(text, item.alterations, style)
     if origin and not edited:
         amendment.explain(origin.explanation, style)
+    elif not origin and amendment.conforming:  # a member's further changes matter as much as the first
+        amendment.statement = " ".join(worded(text, [each], style).statement for each in item.alterations)
     amendment.statement = item.statement or amendment.statement
     return DeskEntry(
         number=item.number,

@@ -188,8 +188,10 @@ class Retest(models.Model):
     @cached_property
     def result(self) -> dict[str, Any]:
         """Empty until it has finished."""
-        data: Any = Result.objects.filter(job_id=self.pk).values_list("data", flat=True).first()
-        return data or {}
+        try:
+            return dict(self.job.result.data)
+        except Result.DoesNotExist:
+            return {}
 
     @cached_property
     def confirmation(self) -> Confirmation | None:

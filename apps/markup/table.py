@@ -214,6 +214,10 @@ class Markup:
         return AccuracyCard.of(*jobs_behind([row.entry for row in self.placed if row.entry]))
 
     @property
+    def is_tested(self) -> bool:
+        return any(row.gain is not None for row in self.placed)
+
+    @property
     def unchecked(self) -> int:
         return sum(row.is_unchecked and row.filing.outcome == Filing.Outcome.PENDING for row in self.rows)
 

@@ -118,6 +118,7 @@ def fill(world, office, api):
     api.post(f"{bill}/amendments/{values['item_id']}/comment/", text="Fine.")
     api.post(f"{bill}/packages/", 201, name="More", items=items)
     api.post(f"{bill}/retests/", 201, item=items[-1], size=2)
+    api.post(f"{bill}/filed/our-own/", 201, item=items[-1])
     api.post("ensembles/", 201, bill=world.bill.pk, repeats=2, **quick)
     api.post("experiments/", 201, bills=[world.bill.pk], repeats=2, **quick)
     api.post("exports/", 201, run=world.run.pk, kind="ratings.csv")

@@ -90,6 +90,7 @@ def test_staff_place_one_by_selecting_words_and_it_reaches_the_desk_only_when_wh
         "Small firms may appeal rulings under section 2(c).",
         "A person who ignores section 3 shall be.",
     ]
+    assert "“rulings”. In section 4, this amendment would remove “fined”." in row.entry.amendment.statement
     assert (row.filing.placed_by, row.is_edited) == (markup.office.analyst, False)
 
 

@@ -36,7 +36,7 @@ def test_from_the_paper_to_the_markup_book_in_under_ten_actions(tmp_path, standi
         page.get_by_role("link", name="Place it at the selected words").click()
         page.get_by_role("button", name="That is all").click()
         expect(page.locator(".instruction")).to_have_text(
-            'Page 1, line 5, strike "household" and insert "family".'
+            'Page 1, line 5, delete "household" and insert "family"'
         )
 
         page.get_by_role("link", name="See all the filed amendments").click()
