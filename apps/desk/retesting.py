@@ -194,7 +194,7 @@ class RetestPlan:
         prompt, shared = rating_prompt("", self.eligible[0]), self.shared_length(parts)
         task = len(prompt.task) + usual_length(_library(self.evidence, self.print), self.spec.window)
         changed = [draft.provision for part in parts for draft in part]
-        calls = RatingCalls(two_step_tiers(self.specs), changed, shared, working_text.law)
+        calls = RatingCalls(two_step_tiers(self.specs), changed, shared, self.working_text.law)
         # Each provision has a note as printed and as amended, and the controls have one on each of theirs.
         notes = (2 + CONTROLS) * len(changed)
         _, ratings = confirmation_calls(calls, self.size, 2 * len(parts), shared, task)

@@ -8,7 +8,15 @@ from apps.bills.models import Bill, Print
 from apps.desk.entries import worded
 from apps.desk.models import Item
 from apps.desk.reading_cache import fingerprint, text_of
+from apps.markup.models import Filing
+from apps.markup.voting import swallows
 from apps.runs.work import style_of
+
+LOST_IN_MARKUP: dict[str, str] = {
+    Filing.Outcome.DEFEATED: "it was defeated in the markup",
+    Filing.Outcome.WITHDRAWN: "it was withdrawn in the markup",
+    Filing.Outcome.FELL: "it fell in the markup",
+}
 
 
 class DeskAmendments:
@@ -23,6 +31,21 @@ class DeskAmendments:
     @cached_property
     def _print(self) -> Print | None:
         return self._bill.ready_print()
+
+    @cached_property
+    def _filings(self) -> dict[int, Filing]:
+        filings = self._bill.filings.filter(item__isnull=False)
+        return {self.by_id[str(each.item_id)].number: each for each in filings}
+
+    @cached_property
+    def adopted(self) -> frozenset[int]:
+        """Those that the markup has made part of the bill."""
+        return frozenset(n for n, each in self._filings.items() if each.outcome == Filing.Outcome.ADOPTED)
+
+    def filed_as(self, item: Item) -> str:
+        """Members know it by its number on the paper, which is not its number on the desk."""
+        filing = self._filings.get(item.number)
+        return filing.title if filing and filing.number else ""
 
     def id_of(self, number: int) -> str:
         """Raises ValueError with the cause."""
@@ -47,11 +70,23 @@ class DeskAmendments:
 
     def why_unavailable(self, item: Item) -> str:
         """Why it cannot be in a package, or nothing if it can."""
+        filing = self._filings.get(item.number)
+        if filing and filing.outcome in LOST_IN_MARKUP:
+            return LOST_IN_MARKUP[filing.outcome]
         if item.status == Item.Status.REJECTED:
             return "it was rejected on the desk"
         if self._print is None or item.print_id != self._print.pk:
             return "it has no place in the current print"
+        for number in sorted(self.adopted - {item.number}):
+            if self._is_felled_by(item, self.by_number[number]):
+                return f"it clashes with amendment {number}, which was adopted in the markup"
         return ""
+
+    def _is_felled_by(self, item: Item, adopted: Item) -> bool:
+        if adopted.print_id != item.print_id:
+            return False
+        text, ours, theirs = text_of(item.print_id), item.alterations, adopted.alterations
+        return any(clashes_in(text, [*ours, *theirs], len(ours))) and not swallows(text, ours, theirs)
 
     def clashes_among(self, numbers: Collection[int]) -> frozenset[tuple[int, int]]:
         """They must all be available."""

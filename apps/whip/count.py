@@ -52,6 +52,10 @@ class AmendmentCount:
     def instruction(self) -> str:
         return self.desk.instruction(self.item)
 
+    @property
+    def filed_as(self) -> str:
+        return self.desk.filed_as(self.item)
+
 
 def find(
     voters: Sequence[Voter], clashes: Collection[Clash], needed: int, labels: dict[int, str] | None = None
@@ -150,6 +154,11 @@ class WhipCount:
     def cautions(self) -> list[str]:
         """What the search could not use, and what a whip would want to look at again."""
         said = [f"Amendment {number} is left out, as {why}." for number, why in self._left_out.items()]
+        if self.desk.adopted:
+            said.append(
+                f"The bill as it stands is counted with {package_in_words(sorted(self.desk.adopted))}, as "
+                "adopted in the markup. Positions that were taken before then may have changed."
+            )
         if self.needed > len(self.rows):
             said.append(f"The bill needs {self.needed} votes, and the sheet lists only {len(self.rows)}.")
         reworded: dict[int, list[str]] = {}
@@ -209,7 +218,7 @@ class WhipCount:
 
     @cached_property
     def _asked_for(self) -> set[int]:
-        return {number for row in self.rows for way in row.ways for number in way}
+        return {number for row in self.rows for way in row.ways for number in way} - self.desk.adopted
 
     @cached_property
     def _left_out(self) -> dict[int, str]:
@@ -219,6 +228,8 @@ class WhipCount:
         return {number: why for number, why in reasons.items() if why}
 
     def _why_left_out(self, item: Item) -> str:
+        if item.number in self.desk.adopted:
+            return "it was adopted in the markup, and is part of the bill"
         if why := self.desk.why_unavailable(item):
             return why
         against = self.totals_on(item.number)["against"]
@@ -228,15 +239,18 @@ class WhipCount:
 
     @cached_property
     def _voters(self) -> list[Voter]:
-        voters = []
-        for row in self.rows:
-            void = {*self._left_out, *row.reworded_since_promised}
-            ways = tuple(frozenset(way) for way in row.ways if void.isdisjoint(way))
-            stance = row.member.stance
-            voters.append(
-                Voter(str(row.member), stance == "for", stance == "leaning_for", ways, frozenset(row.lost_by))
-            )
-        return voters
+        return [self._voter(row) for row in self.rows]
+
+    def _voter(self, row: MemberRow) -> Voter:
+        """Their terms as they now stand, since what was adopted has met or broken some of them."""
+        name, stance, adopted = str(row.member), row.member.stance, self.desk.adopted
+        if not adopted.isdisjoint(row.lost_by):
+            return Voter(name, in_favour=False)
+        void = {*self._left_out, *row.reworded_since_promised}
+        ways = [frozenset(way) - adopted for way in row.ways if void.isdisjoint(way)]
+        in_favour = stance == "for" or frozenset() in ways
+        still_needed = tuple(way for way in ways if way)
+        return Voter(name, in_favour, stance == "leaning_for", still_needed, frozenset(row.lost_by))
 
 
 def _by_surname(name: str) -> list[str]:

@@ -337,7 +337,10 @@ def test_an_instruction_that_could_mean_two_things_is_declined(clause, reason):
 
 
 def test_another_codes_title_is_not_the_us_codes():
-    assert "Ferry grants" in changed(SHARE, "Section 901 of title 46, Code of Federal Regulations, is repealed.").after
+    assert (
+        "Ferry grants"
+        in changed(SHARE, "Section 901 of title 46, Code of Federal Regulations, is repealed.").after
+    )
 
 
 def test_a_sunset_that_is_dated_only_by_its_heading_is_held_back():

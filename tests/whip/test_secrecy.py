@@ -70,7 +70,12 @@ def test_no_model_and_no_other_table_gets_any_of_it(whip, package, office, stand
 def test_no_export_gets_any_of_it(package, office):
     for kind in ExportKind:
         words = words_in(exported(office, package, kind))
-        assert "15" in words or kind == ExportKind.RATINGS  # amendment 3's new fee
+        # The search below must be of the export's real words. This bill amends no law to compare.
+        assert "15" in words or kind in (
+            ExportKind.RATINGS,
+            ExportKind.COMPARISON,
+            ExportKind.WORD_COMPARISON,
+        )
         assert leaked(words) == [], kind
 
 

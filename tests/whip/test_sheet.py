@@ -7,6 +7,7 @@ from apps.amendments.alteration import rewording
 from apps.desk.actions import edit_amendment
 from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
+from apps.markup.actions import file_our_own, record_outcome
 from tests.chambers import assembly
 from tests.whip.sheets import BILL, SHEET
 
@@ -15,6 +16,11 @@ def reword(office, item):
     section = text_of(item.print_id).sections[item.alteration.section]
     passage = item.alteration.passages(section)[0]
     edit_amendment(office.analyst, item, item.version, rewording(section, passage, "It is free."), "")
+
+
+def decide(office, item, outcome):
+    filing = file_our_own(office.analyst, item, number=f"4{item.number}", sponsor="Ms. Okoro")
+    record_outcome(office.analyst, filing, filing.version, outcome)
 
 
 def test_a_spreadsheet_gives_the_smallest_package_which_can_be_kept_once(whip):
@@ -43,6 +49,7 @@ def test_it_says_how_far_short_the_nearest_package_without_a_clash_is(whip):
     [
         ("deleted", "Flo Farrow asked for an amendment that was deleted"),
         ("rejected", "Amendment 3 is left out, as it was rejected on the desk"),
+        ("defeated", "Amendment 3 is left out, as it was defeated in the markup"),
         ("reworded", "Amendment 3 has changed since it was said to win Flo Farrow"),
         ("opposed", "4 of 7 members are against it"),
         ("struck from the bill", "it has no place in the current print"),
@@ -55,6 +62,8 @@ def test_a_promise_is_void_once_one_of_its_amendments_is(whip, office, event, ca
         item.delete()
     elif event == "rejected":
         Item.objects.filter(pk=item.pk).update(status="rejected")
+    elif event == "defeated":
+        decide(office, item, "defeated")
     elif event == "reworded":
         reword(office, item)
     elif event == "opposed":
@@ -63,6 +72,24 @@ def test_a_promise_is_void_once_one_of_its_amendments_is(whip, office, event, ca
         whip.desk.reprint(BILL.replace("The fee for a permit shall be $20 a year.", "Repealed.").encode())
     assert (whip.count().firm.votes, whip.count().firm.short) == (3, 1)
     assert caution in whip.words()
+
+
+@pytest.mark.parametrize(
+    ("adopted", "as_it_stands", "package", "votes"),
+    [
+        (2, 3, [3], 4),  # wins Eklund, and half of what Farrow asks
+        (1, 3, [], 3),  # wins Dunmore, and fells what Eklund and Farrow ask
+        (4, 2, [1], 3),  # wins Eklund, and loses Quillfeather
+    ],
+)
+def test_what_the_markup_adopted_is_part_of_the_bill(whip, office, adopted, as_it_stands, package, votes):
+    whip.load()
+    decide(office, whip.items[adopted], "adopted")
+    found = whip.count().firm
+    assert (found.as_it_stands, found.package, found.votes) == (as_it_stands, package, votes)
+    page = whip.words()
+    assert f"counted with amendment {adopted}, as adopted in the markup" in page
+    assert f"Amendment {adopted} (filed as No. 4{adopted} by Ms. Okoro)" in page
 
 
 def test_only_asking_again_renews_what_was_said_of_earlier_words(whip, office):
