@@ -21,6 +21,14 @@ EXACT = [
         "by inserting “, or a tribe,” after “a State”.",
         [("a State for", "a State, or a tribe, for")],
     ),
+    ("901(a)", "by adding at end the following: “No more.”.", [("Guard.", "Guard. No more.")]),
+    ("901(a)", "by inserting the following before “ferry”: “new”.", [("a ferry.", "a new ferry.")]),
+    (
+        "901",
+        "as follows:\n(1) By striking subsection (a) and inserting the following:\n“(a) None.”.\n"
+        "(2) In subsection (b)(1), by striking “safe” and inserting “clean”.",
+        [(BEFORE.splitlines()[1], "(a) None."), ("safe", "clean")],
+    ),
     ("901(a)", "by inserting “public” before “ferry”.", [("a ferry.", "a public ferry.")]),
     (
         "901(a)",
@@ -287,6 +295,24 @@ def test_unnumbered_words_whose_owner_plain_text_does_not_show_are_not_struck():
     law = "46 U.S.C. 901\n§ 901. Fines\n(a) Whoever—\n(1) sails—\n(A) fast; or\n(B) blind,\nis fined."
     change = changed(amending("by striking paragraph (1).", "901(a)"), laws=[law])
     assert "does not show whether the unnumbered words" in change.failures[0].reason
+
+
+def test_nothing_is_put_after_a_list_that_has_lost_the_words_that_lead_into_it():
+    law = "46 U.S.C. 901\n§ 901. Notices\n(a) It gives—\n(1) the time; and\n(2) the place.\n(A) to rafts."
+    change = changed(
+        amending("by inserting after paragraph (2) the following:\n“(3) a map.”.", "901(a)"), laws=[law]
+    )
+    assert "no words lead into the list" in change.failures[0].reason
+
+
+def test_a_table_that_the_bill_names_is_found_in_its_section():
+    law = "46 U.S.C. 901\n§ 901. Fees\n(a) A ferry pays, until 2030:\nSmall | $5 until 2030\nLarge | $9"
+    change = changed(
+        f"The ferry fee table in section 901(a) {OF_THE_TITLE} is amended "
+        "by striking “2030” and inserting “2031”.",
+        laws=[law],
+    )
+    assert change.after.endswith("until 2030:\nSmall | $5 until 2031\nLarge | $9")
 
 
 def test_the_marks_always_give_back_both_the_old_law_and_the_new():

@@ -80,7 +80,19 @@ class PartFinder:
                 f"The text on hand does not show whether the unnumbered words at the end of {span.name} "
                 "are part of it. The official XML would."
             )
+        if span.kind == "unit" and span.end == span.unit.end and self._has_a_stray_list(span.unit):
+            raise UnclearLawError(
+                f"The text on hand does not show whether the list at the end of {span.name} is part of it, "
+                "as no words lead into the list. The official XML would."
+            )
         return span.end
+
+    def _has_a_stray_list(self, unit: Unit) -> bool:
+        """A copy of a law may lose the unnumbered line between two lists."""
+        if not unit.parent or not unit.children or unit.children[0].start != unit.line_end:
+            return False
+        own_words, first = self.text[unit.words_start : unit.line_end], unit.children[0]
+        return own_words.endswith((".", "; and", "; or")) and self.text[first.label_end :][:1].islower()
 
     def _unit(self, holder: Unit, part: Part, prefer_old: bool) -> Unit:
         found = [each for each in holder.children if each.label.replace("–", "-") == part.value]

@@ -21,7 +21,9 @@ _BRINGS_TEXT = re.compile(
     r"\b(?:following|follows)\b[^“”]*[:—]$|\b(?:insert|inserting|read|substitute)[:—]?$"
 )
 _OWN_WORDS = re.compile(
-    rf"{LABEL} (?:.*\.—)?(?:by \w+ing |in (?:sub|section|para|clause|the )|.* is amended)"
+    rf"{LABEL} (?:.*\.—)?(?:by \w+ing |in (?:sub|section|para|clause|the )|.* is amended"
+    r"|By (?:strik|insert|add|amend|redesignat)ing "
+    r"|In (?:sub)?(?:section|paragraph) [\w()]+(?:—|, (?:by|in) ))"
 )
 _ANOTHER_PARAGRAPH = re.compile(rf" “(?=(?:(?:{LABEL})+ |SEC\. \d)(?![^“]*”(?![.;,]?(?: and)?$)))")
 _FINISHED = re.compile(r"(?:[.;:—,]|[;,] (?:and|or))$")

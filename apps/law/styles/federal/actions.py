@@ -167,6 +167,7 @@ class Actions:
     def _insert(self, place: Place, targets: Targets, position: Position | None) -> list[Done] | None:
         cursor = self._cursor
         new = None
+        cursor.take("the following(?= (?:after|before|at) )")  # the new text then comes last
         while True:
             if new is None and (new := cursor.attempt(self._new_text)) is not None:
                 continue
@@ -175,7 +176,7 @@ class Actions:
                 if not targets.read():
                     return None
             elif not position and (
-                found := cursor.take(r",? ?(?:at|to) the (?:(end)|beginning)(?: thereof)?")
+                found := cursor.take(r",? ?(?:at|to) (?:the )?(?:(end)|beginning)(?: thereof)?")
             ):
                 position = "end" if found[1] else "start"
                 if not cursor.take(f"of(?= the following)|of {THE_SAME_UNIT}"):

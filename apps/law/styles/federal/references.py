@@ -211,7 +211,7 @@ class References:
             return _parts(Part("preceding"))
         if self.cursor.take(_CLOSING_WORDS):
             return _parts(Part("following"))
-        if self.cursor.take("the table"):
+        if self.cursor.take(r"the (?-i:[a-z]+ ){0,3}table"):
             return _parts(Part("table"))
         return _parts(Part("text")) if self.cursor.take("the text") else None
 
