@@ -44,8 +44,13 @@ class _Footprint(NamedTuple):
     edits: tuple[tuple[int, int, bool], ...]  # ranges of tokens, and whether each only adjusts a sum
 
 
-def clashes_in(text: PrintText, alterations: Sequence[Alteration], first: int | None = None) -> list[Clash]:
-    """With `first`, only the clashes that one of the first so many has a part in."""
+def clashes_in(
+    text: PrintText, alterations: Sequence[Alteration], first: int | None = None, *, in_turn: bool = False
+) -> list[Clash]:
+    """With `first`, only the clashes that one of the first so many has a part in.
+
+    A chamber adopts amendments `in_turn`, and can then take two that only touch or insert at one point.
+    """
     by_section = defaultdict(list)
     for number, alteration in enumerate(alterations):
         by_section[alteration.section].append(number)
@@ -57,7 +62,7 @@ def clashes_in(text: PrintText, alterations: Sequence[Alteration], first: int | 
         for one, other in combinations(numbers, 2):
             if first is not None and one >= first:
                 break
-            if kind := _clash(prints[one], prints[other]):
+            if kind := _clash(prints[one], prints[other], in_turn):
                 found.append(Clash(one, other, kind))
     return sorted(found)
 
@@ -78,7 +83,7 @@ def _footprint(locator: SectionLocator, alteration: Alteration) -> _Footprint:
     )
 
 
-def _clash(one: _Footprint, other: _Footprint) -> Kind | None:
+def _clash(one: _Footprint, other: _Footprint, in_turn: bool) -> Kind | None:
     kind = one.alteration.kind
     only_adjusts = one.edits and all(adjusts for _, _, adjusts in one.edits)
     if one.words == other.words and not only_adjusts:
@@ -88,7 +93,13 @@ def _clash(one: _Footprint, other: _Footprint) -> Kind | None:
     if one.alteration.passage != other.alteration.passage or kind != other.alteration.kind:
         return None
     if one.alteration.text:
-        return None if kind == "add_section" else "same_point"  # one new section simply follows another
+        # One new section simply follows another.
+        return None if kind == "add_section" or in_turn else "same_point"
+    if in_turn:
+        overlaps = (
+            first < end and start < stop for first, stop, _ in one.edits for start, end, _ in other.edits
+        )
+        return "overlap" if any(overlaps) else None
     for first, stop, adjusts in one.edits:
         for start, end, also_adjusts in other.edits:
             # Those that only touch clash too: one's instruction would cite words that the other removes.

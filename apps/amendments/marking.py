@@ -42,7 +42,9 @@ def marked(section: Section, alterations: Sequence[Alteration]) -> Iterator[Mark
             )
     for passage in live_passages(section):
         here = [each for each in own if each.passage == passage.id]
-        edits = sorted((edit for each in here for edit in each.edits), key=lambda edit: edit.start)
+        edits = sorted(
+            (edit for each in here for edit in each.edits), key=lambda edit: (edit.start, edit.end)
+        )
         pieces = (
             [RedlinePiece("struck", passage.text)] if passage.id in struck else redline(passage.text, edits)
         )

@@ -104,7 +104,9 @@ def conflicts_among(entries: list[DeskEntry]) -> list[Conflict]:
     ]
 
 
-def rivals_of(items: Sequence[Item], others: Sequence[Item]) -> dict[UUID, dict[Item, Kind]]:
+def rivals_of(
+    items: Sequence[Item], others: Sequence[Item], *, in_turn: bool = False
+) -> dict[UUID, dict[Item, Kind]]:
     """For each of `items`, by its id: those among both lists that it clashes with. All are on one print.
 
     Nothing is worded, and the others are not compared with one another, so it is quick for hundreds.
@@ -114,7 +116,7 @@ def rivals_of(items: Sequence[Item], others: Sequence[Item]) -> dict[UUID, dict[
         return found
     owned = [(item, each) for item in (*items, *others) for each in item.alterations]
     first = sum(item.pk in found for item, _ in owned)
-    for clash in clashes_in(text_of(items[0].print_id), [each for _, each in owned], first):
+    for clash in clashes_in(text_of(items[0].print_id), [each for _, each in owned], first, in_turn=in_turn):
         one, other = owned[clash.one][0], owned[clash.other][0]
         found[one.pk].setdefault(other, clash.kind)
         if other.pk in found:

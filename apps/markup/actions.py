@@ -22,7 +22,7 @@ from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
 from apps.markup.intake import TO_CONFIRM, current_print, next_serial, put_on_the_desk
 from apps.markup.models import Filing
-from apps.markup.voting import swallows
+from apps.markup.voting import can_both_be_adopted
 
 
 @transaction.atomic
@@ -47,7 +47,7 @@ def record_outcome(actor: User, filing: Filing, version: int, outcome: Filing.Ou
     _begin(actor, filing, version, "record outcome", f"from {filing.outcome} to {outcome}")
     if outcome == Filing.Outcome.ADOPTED and filing.item:
         _refuse_clash_with_adopted(filing, filing.item)
-    filing.outcome = outcome
+    filing.outcome, filing.decided_on = outcome, filing.bill.ready_print()
     filing.save()
     if filing.item:
         filing.item.steps.create(actor=actor, action=f"recorded it as {outcome}")
@@ -159,9 +159,8 @@ def _refuse_clash_with_adopted(filing: Filing, item: Item) -> None:
         pk=item.pk
     )
     text = text_of(item.print_id)
-    for other, kind in rivals_of([item], list(adopted))[item.pk].items():
-        ours, theirs = item.alterations, other.alterations
-        if not (swallows(text, ours, theirs) or swallows(text, theirs, ours)):
+    for other, kind in rivals_of([item], list(adopted), in_turn=True)[item.pk].items():
+        if not can_both_be_adopted(text, item.alterations, other.alterations):
             raise ValidationError(
                 f"{filing} cannot be adopted as well as {other.filing}: they {PROBLEMS[kind]}. "
                 "If the chamber took both, edit one on the desk to say what it then did."

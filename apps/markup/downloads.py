@@ -61,6 +61,8 @@ def amended_bill(actor: User, markup: Markup) -> HttpResponse:
 
     alterations, now = markup.as_adopted(), timezone.now()
     note = "As amended in markup, by staff's record. Not an official print: nothing is renumbered."
+    if printed := ", ".join(str(row.filing) for row in markup.printed_already):
+        note += f" Adopted on an earlier print, and taken to be in this one already: {printed}."
     document = blank_document(markup.print.title, note, markup.style.paper, now)
     content = with_tracked_changes(document, markup.text, alterations, now)
     audit.record(actor, "download as amended", markup.bill, markup.bill.workspace_id)

@@ -46,25 +46,39 @@ def _only_adjusts(alteration: Alteration) -> bool:
     return bool(alteration.edits) and all(map(adjusts_a_sum, alteration.edits))
 
 
+def signed(amount: Decimal, currency: str) -> str:
+    sign = "+" if amount > 0 else "−" if amount < 0 else ""
+    return sign + written(amount, currency)
+
+
+def in_words(change: SumChange) -> str:
+    if change.role == "unclear":
+        return f"A sum in {name_of(change.section)} is reworded, so code gives no net figure"
+    aside = "" if change.role == "total" else " (not in the net)"
+    return f"{signed(change.by, change.currency)} in {_name_of_sum(change)}{aside}"
+
+
+def _name_of_sum(change: SumChange) -> str:
+    within = {"part": "a sum set aside within ", "limit": "a limit in "}
+    return within.get(change.role, "") + name_of(change.section)
+
+
 def _on_sums(sums: Sequence[SumChange]) -> list[str]:
     clauses = []
     for key in dict.fromkeys(each.section.key for each in sums):
-        own = [each for each in sums if each.section.key == key]
-        totals = [each for each in own if not each.is_part]
-        name = name_of(own[0].section)
-        for each in totals or own:
-            clauses.append(
-                _moved(name if totals else f"a sum set aside within {name}", each.by, each.currency)
-            )
+        own = [each for each in sums if each.section.key == key and each.role != "unclear"]
+        totals = [each for each in own if each.role == "total"]
+        clauses += list(dict.fromkeys(map(_moved, totals or own)))
         if totals and (parts := len(own) - len(totals)):
             clauses[-1] += f", and changes {parts} sum{'s' if parts > 1 else ''} within it"
     return clauses
 
 
-def _moved(name: str, by: Decimal, currency: str) -> str:
-    if not by:
-        return f"raises and lowers {name} by the same amount"
-    return f"{'raises' if by > 0 else 'lowers'} {name} by {written(by, currency)}"
+def _moved(change: SumChange) -> str:
+    name, currency = _name_of_sum(change), change.currency
+    if not change.by:
+        return f"raises and lowers {name} by the same {written(change.raised, currency)}"
+    return f"{'raises' if change.by > 0 else 'lowers'} {name} by {written(change.by, currency)}"
 
 
 def _on_words(entry: DeskEntry, change: PlacedChange) -> list[str]:
@@ -77,7 +91,8 @@ def _on_words(entry: DeskEntry, change: PlacedChange) -> list[str]:
     if alteration.kind == "add":
         return [f"adds after {where}: {_quoted(alteration.text)}"]
     if alteration.strikes_all_of(section):
-        return [f"strikes {where}" + (f" ({section.heading.rstrip('.')})" if section.heading else "")]
+        about = f" ({section.heading.rstrip('.')})" if section.heading else f": {_quoted(change.old_text)}"
+        return [f"strikes {where}{about}"]
     if alteration.kind == "strike":
         return [f"strikes from {name_of(section)} {_quoted(change.old_text)}"]
     printed = alteration.passages(section)[0].text

@@ -103,15 +103,12 @@ def take_in(actor: User, bill: Bill, papers: Sequence[Paper]) -> TakenIn:
         bill.hold()
         stage = any(re.search(r"(?i)\breport stage\b", paper.front) for paper in papers)
         intake = Intake.objects.create(bill=bill, is_report_stage=stage)
-        known = {
-            _identity(each.number, each.sponsor, each.text): each
-            for each in bill.filings.select_related("item")
-        }
+        known = {each.identity or str(each.pk): each for each in bill.filings.select_related("item")}
         serial = next_serial(bill)
         taken = []
         for count, (placement, file_name) in enumerate(zip(placements, file_names, strict=True)):
             filing = _unsaved(bill, placement, serial + count, file_name)
-            filing = known.setdefault(_identity(filing.number, filing.sponsor, filing.text), filing)
+            filing = known.setdefault(filing.identity, filing)
             if not filing.is_placed_in(print_) and filing not in taken:
                 taken.append(filing)
                 filing.intake, filing.reason = intake, placement.reason
@@ -169,6 +166,7 @@ def words_digest(text: PrintText, alterations: Sequence[Alteration]) -> str:
 
 def _unsaved(bill: Bill, placement: Placement, serial: int, file_name: str) -> Filing:
     filed = placement.filed
+    identity = json.dumps([filed.number.casefold(), filed.sponsor.casefold(), spaced(filed.text)])
     return Filing(
         bill=bill,
         serial=serial,
@@ -177,6 +175,7 @@ def _unsaved(bill: Bill, placement: Placement, serial: int, file_name: str) -> F
         sponsor=shortened(_without_capitals(filed.sponsor), LONGEST_SPONSOR),
         text=filed.text,
         statement=filed.statement,
+        identity=hashlib.sha256(identity.encode()).hexdigest(),
     )
 
 
@@ -187,10 +186,6 @@ def _without_capitals(sponsor: str) -> str:
     if not re.match(r"(?:MR|MRS|MS|MISS)\b", sponsor):
         return sponsor
     return re.sub(r"[^\W\d_a-z]{2,}", lambda word: word[0].capitalize(), sponsor).replace(" Of ", " of ")
-
-
-def _identity(number: str, sponsor: str, text: str) -> tuple[str, str, str]:
-    return number.casefold(), sponsor.casefold(), spaced(text)
 
 
 def _numbers_used_twice(taken: Sequence[Filing], every: Sequence[Filing]) -> list[str]:

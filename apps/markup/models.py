@@ -46,6 +46,9 @@ class Filing(models.Model):
     sponsor = models.CharField(max_length=LONGEST_SPONSOR, blank=True)
     text = models.TextField(blank=True)  # as filed, and never changed
     statement = models.TextField(blank=True)  # the sponsor's
+    identity = models.CharField(
+        max_length=64, blank=True
+    )  # a digest of it as filed, which outlasts a renaming
 
     version = models.PositiveIntegerField(default=1)  # a change made from an older one is refused
     item = models.OneToOneField(Item, models.CASCADE, null=True, related_name="filing")
@@ -57,6 +60,7 @@ class Filing(models.Model):
     part_placed_in = models.ForeignKey(Print, models.SET_NULL, null=True, related_name="+")
     unplaced_position = models.CharField(max_length=10, choices=Item.Status.choices, default=Item.Status.OPEN)
     outcome = models.CharField(max_length=10, choices=Outcome.choices, default=Outcome.PENDING)
+    decided_on = models.ForeignKey(Print, models.SET_NULL, null=True, related_name="+")  # current at the time
 
     class Meta:
         ordering = ["serial"]

@@ -23,10 +23,11 @@ from apps.desk.entries import DeskEntry, entries_of, jobs_behind
 from apps.desk.reading_cache import text_of
 from apps.desk.reprints import carry_over
 from apps.markup.brief import BriefCheck
-from apps.markup.effects import SECTION_NUMBER, effect_of, name_of
+from apps.markup.effects import SECTION_NUMBER, effect_of, in_words, signed
 from apps.markup.intake import current_print, words_digest
 from apps.markup.models import Filing
-from apps.markup.voting import VotingOrder, in_effect, swallows
+from apps.markup.reprinted import is_printed_already
+from apps.markup.voting import VotingOrder, can_both_be_adopted, in_effect, swallows
 from apps.runs.work import style_of
 
 POSITIONS = {"open": "Open", "accepted": "Accept", "rejected": "Reject"}
@@ -77,12 +78,13 @@ class Row:
 
     @property
     def net_change_shown(self) -> str:
-        return "" if self.net_change is None else signed(self.net_change, self.sums[0].currency)
+        if self.net_change is None:
+            return ""
+        return signed(self.net_change, next(each.currency for each in self.sums if each.role != "limit"))
 
     @property
-    def sums_shown(self) -> list[tuple[str, str, bool]]:
-        """Where each is, its change, and whether it is a part of another."""
-        return [(name_of(each.section), signed(each.by, each.currency), each.is_part) for each in self.sums]
+    def sums_shown(self) -> list[str]:
+        return [in_words(each) for each in self.sums]
 
     @property
     def has_uncounted_sums(self) -> bool:
@@ -140,11 +142,6 @@ class Row:
         return test.gain if test else None
 
 
-def signed(amount: Decimal, currency: str) -> str:
-    sign = "+" if amount > 0 else "−" if amount < 0 else ""
-    return sign + money.written(amount, currency)
-
-
 def _by_number(row: Row) -> Any:
     """So that 9 comes before 10, and NC9 before NC10."""
     return [
@@ -177,7 +174,7 @@ class Markup:
         self.bill, self.print = bill, current_print(bill)
         carry_over(bill)
         self.text, self.style = text_of(self.print.pk), style_of(self.print)
-        filings = list(bill.filings.select_related("item", "placed_by"))
+        filings = list(bill.filings.select_related("item", "placed_by", "decided_on"))
         items = [each.item for each in filings if each.item and each.is_placed_in(self.print)]
         entries = dict(zip(items, entries_of(items, self.style), strict=True))
         rows = [Row(each, entries.get(each.item) if each.item else None) for each in filings]
@@ -225,20 +222,25 @@ class Markup:
     def adopted(self) -> list[Row]:
         return [row for row in self.rows if row.filing.outcome == Filing.Outcome.ADOPTED]
 
+    @cached_property
+    def printed_already(self) -> list[Row]:
+        """Adopted on an earlier print, and so not to be made a second time in this one."""
+        return [row for row in self.adopted if is_printed_already(row.filing, self.print)]
+
     def as_adopted(self) -> list[Alteration]:
         """Raises ValidationError unless all that was adopted can be made."""
-        if missing := [str(row.filing) for row in self.adopted if not row.entry]:
+        rows = [row for row in self.adopted if row not in self.printed_already]
+        if missing := [str(row.filing) for row in rows if not row.entry]:
             raise ValidationError(
                 f"The bill as amended would lack {', '.join(missing)}. Place whatever was adopted first."
             )
-        for row in self.adopted:
-            for other in set(row.clashes) & set(self.adopted):
-                ours, theirs = row.alterations, other.alterations
-                if not (swallows(self.text, ours, theirs) or swallows(self.text, theirs, ours)):
+        for row in rows:
+            for other in set(row.clashes) & set(rows):
+                if not can_both_be_adopted(self.text, row.alterations, other.alterations):
                     raise ValidationError(
                         f"{row.filing} and {other.filing} are both adopted, but clash. Edit one of them."
                     )
-        return in_effect(self.text, [each for row in self.adopted for each in row.alterations])
+        return in_effect(self.text, [each for row in rows for each in row.alterations])
 
     def _find_duplicates(self) -> None:
         alike = defaultdict(list)
@@ -250,7 +252,7 @@ class Markup:
 
     def _find_clashes(self) -> None:
         by_item: dict[UUID | None, Row] = {row.filing.item_id: row for row in self.placed}
-        rivals = rivals_of([row.filing.item for row in self.placed if row.filing.item], [])
+        rivals = rivals_of([row.filing.item for row in self.placed if row.filing.item], [], in_turn=True)
         for item_id, others in rivals.items():
             row = by_item[item_id]
             row.clashes = sorted((by_item[each.pk] for each in others), key=lambda each: each.order or 0)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from apps.amendments.alteration import Alteration
 from apps.amendments.anchors import PrintText
 from apps.amendments.clashes import clashes_in
+from apps.amendments.edits import Edit
 from apps.amendments.wording.style import WordingStyle
 
 FURTHEST_FIRST = ("european_parliament", "tweede_kamer")
@@ -38,7 +39,8 @@ class VotingOrder:
         if self._is_furthest_first:
             return place, bool(first.text), -self._reach(alterations)
         strikes_all = first.strikes_all_of(section)
-        offset = first.edits[0].start if first.edits else 0
+        # Words are perfected before a longer stretch around them is replaced.
+        offsets = (first.edits[0].end, -first.edits[0].start) if first.edits else (0, 0)
         within = (
             self._sections[section.key],
             is_new,
@@ -46,7 +48,7 @@ class VotingOrder:
             place,
             bool(first.text),
             first.kind == "strike",
-            offset,
+            *offsets,
         )
         if not self._is_westminster:
             return within
@@ -58,33 +60,51 @@ class VotingOrder:
         return sum(len(piece.text.split()) for piece in pieces if piece.kind != "kept")
 
 
+def falls(text: PrintText, later: Sequence[Alteration], adopted: Sequence[Alteration]) -> bool:
+    """Whether an adopted amendment leaves no room for a later one."""
+    clashes = clashes_in(text, [*later, *adopted], len(later), in_turn=True)
+    return bool(clashes) and not swallows(text, later, adopted)
+
+
+def can_both_be_adopted(text: PrintText, one: Sequence[Alteration], other: Sequence[Alteration]) -> bool:
+    """In one order or the other."""
+    return not falls(text, one, other) or not falls(text, other, one)
+
+
 def swallows(text: PrintText, later: Sequence[Alteration], earlier: Sequence[Alteration]) -> bool:
-    """Whether they clash only in that the later strikes a provision which the earlier has changed.
+    """Whether they clash only in that the later strikes more than the earlier has changed.
 
     A chamber may still strike what it has amended, so the later does not fall.
     """
-    if not any(each.kind == "strike" for each in later):
+    if not any(_is_inside(text, inner, outer) for outer in later for inner in earlier):
         return False
     both = [*later, *earlier]
     return all(
-        both[clash.one].kind == "strike" and _is_inside(text, both[clash.other], both[clash.one])
-        for clash in clashes_in(text, both, len(later))
+        _is_inside(text, both[clash.other], both[clash.one])
+        for clash in clashes_in(text, both, len(later), in_turn=True)
     )
 
 
 def in_effect(text: PrintText, alterations: Sequence[Alteration]) -> list[Alteration]:
-    """Without those that are inside a provision which another strikes."""
+    """Without those that are inside what another strikes."""
     gone = set()
-    for clash in clashes_in(text, alterations):
+    for clash in clashes_in(text, alterations, in_turn=True):
         for outer, inner in ((clash.one, clash.other), (clash.other, clash.one)):
-            if alterations[outer].kind == "strike" and _is_inside(
-                text, alterations[inner], alterations[outer]
-            ):
+            if _is_inside(text, alterations[inner], alterations[outer]):
                 gone.add(inner)
     return [each for number, each in enumerate(alterations) if number not in gone]
 
 
-def _is_inside(text: PrintText, inner: Alteration, strike: Alteration) -> bool:
-    section = text.sections[strike.section]
-    own, struck = ({each.id for each in one.passages(section)} for one in (inner, strike))
+def _is_inside(text: PrintText, inner: Alteration, outer: Alteration) -> bool:
+    if outer.kind == inner.kind == "reword" and outer.passage == inner.passage:
+        return all(any(_is_longer(around, edit) for around in outer.edits) for edit in inner.edits)
+    if outer.kind != "strike" or outer.section != inner.section:
+        return False
+    section = text.sections[outer.section]
+    own, struck = ({each.id for each in one.passages(section)} for one in (inner, outer))
     return own < struck if inner.kind == "strike" else own <= struck
+
+
+def _is_longer(around: Edit, edit: Edit) -> bool:
+    holds_it = around.start <= edit.start and edit.end <= around.end
+    return holds_it and around.end - around.start > edit.end - edit.start + 1  # by more than a space

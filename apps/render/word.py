@@ -52,7 +52,13 @@ def blank_document(title: str, footer: str, paper: str, made: datetime) -> Docum
     about.created = about.modified = made
     page = document.sections[0]
     page.page_width, page.page_height = map(Mm, PAPER_SIZES[paper])
-    page.footer.paragraphs[0].add_run(footer).font.size = Pt(8)
+    foot = page.footer.paragraphs[0]
+    foot.add_run(f"{footer} · ").font.size = Pt(8)
+    number = foot.add_run("1")
+    number.font.size = Pt(8)
+    field = OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
+    foot._p.append(field)
+    field.append(number._r)
     document.styles["Normal"].font.name = "Georgia"
     for name, _ in HEADINGS.values():
         document.styles[name].font.name = "Georgia"
@@ -120,7 +126,11 @@ class _WordWriter:
         columns = max((sum(int(cell.get("colspan", 1)) for cell in row) for row in rows), default=0)
         table = self._document.add_table(0, columns, "Table Grid")
         for row in rows:
-            cells = list(table.add_row().cells)
+            added = table.add_row()
+            added._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+            if row and any(each.tag == "thead" for each in row[0].iterancestors()):
+                added._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+            cells = list(added.cells)
             for given in row:
                 span = int(given.get("colspan", 1))
                 cell, cells = cells[0].merge(cells[span - 1]), cells[span:]
@@ -150,7 +160,7 @@ def _column_widths(columns: list[list[str]], width: int) -> list[int]:
     least = [Mm(5 + 2 * min(letters, 16)) for letters in longest]
     if sum(least) >= width:
         return [width * each // sum(least) for each in least]
-    wanted = [min(max(1, *map(len, cells)), 60) for cells in columns]
+    wanted = [min(sum(map(len, cells)) // len(cells) + 1, 100) for cells in columns]
     spare = width - sum(least)
     return [each + spare * share // sum(wanted) for each, share in zip(least, wanted, strict=True)]
 

@@ -141,6 +141,7 @@ def fill(world, office, api):
     api.post(f"{bill}/letter-readings/{values['reading_id']}/cancel/")
     api.post(f"{bill}/letter-readings/", 201)
     twin(world.run.print).save()
+    twin(office.workspace.laws.get()).save()
     twin(world.benchmark, slug="again").save()
     twin(office.workspace.collections.get(name="Letters").documents.get()).save()
 

@@ -70,6 +70,20 @@ LIMIT = "(b) A household may hold no more than {}"
             LIMIT.format("two."),
         ),
         ("Clause 1, page 1, line 5, at end insert “Or none.”", LIMIT.format("1 permit. Or none.")),
+        ("Clause 1, page 1, line 5, at end insert “, or none”", LIMIT.format("1 permit, or none.")),
+        (
+            "Clause 1, page 1, line 5, at beginning insert “For now,”",
+            LIMIT.format("1 permit.").replace("(b)", "(b) For now,"),
+        ),
+        (
+            "Clause 1, page 1, line 5, leave out from beginning to “may” and insert “We”",
+            "(b) We may hold no more than 1 permit.",
+        ),
+        ("Insert “or so” after the dollar amount on page 1, line 7.", FINE.format("$75 or so.")),
+        (
+            "Page 1, after line 5, insert the following:\n1 (d) Or two for\n2 each home.",
+            "(d) Or two for each home.",
+        ),
         ("In subsection (b) of section 1, strike “1” and insert “3”.", LIMIT.format("3 permit.")),
         ("In section 1, amend subsection (b) to read as follows:\n(b) No limit.", "(b) No limit."),
         ("Page 1, after line 5, insert the following: “(d) Or two.”.", "(d) Or two."),

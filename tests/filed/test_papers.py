@@ -15,10 +15,11 @@ from apps.amendments.filed.naming import names_of
 from apps.amendments.filed.paper import split_paper
 from apps.amendments.money import net_change, sum_changes
 from apps.reader.amendment_papers.files import read_paper
+from apps.reader.formats.text.plain import read_text
 from apps.reader.reading import read_file
 from tests.amendments.altering import reading_of
 from tests.filed.reading_back import placed
-from tests.filed.test_instructions import sample
+from tests.filed.test_instructions import ACCOUNTS, sample
 from tests.needs import ROOT, SAMPLE, real_bill, real_data
 
 DHS = "us-hr8752-dhs-approps-rh.pdf"
@@ -46,6 +47,13 @@ def judged(path, reading):
     ("heading", "number", "sponsor"),
     [
         ("AMENDMENT NO. 25 OFFERED BY MRS. O’DOE OF NEW\nYORK", "25", "MRS. O’DOE OF NEW YORK"),
+        (
+            "2. An Amendment To Be Offered by Representative Doe of Iowa or His Designee, "
+            "Debatable for 10 Minutes",
+            "2",
+            "Representative Doe of Iowa",
+        ),
+        ("Doe #3", "3", "Doe"),
         ("amendment no. 7 offerd by mr. doe of ohio", "7", "mr. doe of ohio"),
         ("AMENDMENT TO H.R. 12\nOFFERED BY MR. DOE OF OHIO", "", "MR. DOE OF OHIO"),
         ("Amendment 4\nOffered by Jo Doe", "4", "Jo Doe"),
@@ -285,3 +293,56 @@ def test_the_command_refuses_a_file_that_is_no_paper_in_one_sentence(tmp_path):
 def test_a_file_that_cannot_be_read_says_why(content, cause, tmp_path):
     (tmp_path / "paper").write_bytes(content)
     assert cause in read_paper(tmp_path / "paper").refusal
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"AMENDMENT TO THE AMENDMENT OFFERED BY MR. ROE\n{AT_THE_END}", "amends another amendment"),
+        (
+            "SA 2. Mr. DOE submitted an amendment intended to be proposed to amendment SA 1 proposed by "
+            f"Mr. ROE; as follows:\n{AT_THE_END}",
+            "amends another amendment",
+        ),
+        (f"{AT_THE_END}\n\nRoe, second of 2\n\nStrike section 1.", "head another amendment"),
+        (
+            "At the end of the bill, add the following:\nSEC. __. The Roads Act is amended as follows:\n"
+            "(1) Strike section 1.",
+            "may be an instruction, or a part of the text",
+        ),
+    ],
+)
+def test_what_may_be_meant_for_some_other_text_is_not_placed(text, reason):
+    (found,) = placed(text, sample()).placements
+    assert not found.alterations
+    assert reason in found.reason
+
+
+def test_a_purpose_within_a_new_section_is_no_statement():
+    text = "At the end of the bill, add the following:\nSEC. __. (a) Bikes.\n\nPurpose: rest.\n\n(b) Cars."
+    (amendment,) = split_paper("", text.splitlines()).amendments
+    assert (amendment.statement, amendment.text[-9:]) == ("", "(b) Cars.")
+
+
+@pytest.mark.parametrize(
+    ("instruction", "net"),
+    [
+        ("In section 101, strike “$5,000,000” and insert “$6 Million”.", 1_000_000),
+        ("In section 101, strike “$5,000,000” and insert “$6M”.", None),
+        (
+            "In section 101, strike “$5,000,000” and insert “$6,000,000, of which $1,000,000 is for ice”.\n"
+            "In section 201, strike “$2.5” and insert “$1.5”.",
+            None,
+        ),
+        ("In section 202, after the dollar amount, insert “(increased by $5)”.", 0),
+        ("In section 203, strike “$900” and insert “$500”.", None),
+    ],
+)
+def test_the_net_change_counts_only_money_that_is_given(instruction, net):
+    sections = read_text(
+        f"{ACCOUNTS}SEC. 202. Of the total amount made available for rail, $700 is for bells.\n"
+        "SEC. 203. The agency shall report each grant in excess of $900.\n"
+    ).sections
+    (found,) = placed(instruction, sections).placements
+    assert found.alterations
+    assert net_change(sum_changes(PrintText(sections), found.alterations)) == net

@@ -164,19 +164,19 @@ def test_the_bill_as_amended_has_all_that_was_adopted_or_is_refused(markup):
     markup.take_in(
         CUT,
         CUT,
-        FEE.format(8),
-        DAYS,
+        "In section 2(a), strike “30” and insert “60”.",
+        "In section 2(a), strike “30” and insert “90”.",
         NEW.format("Art"),
         NEW.format("Bread"),
         "In section 3, strike “may”.",
         LOST,
         STRIKE,
     )
-    page = markup.choose("outcome", dict.fromkeys([1, 2, 3, 5, 6], "adopted"))
-    assert "No. 3 cannot be adopted as well as No. 1" in page.text
-    assert numbers(markup.rows()["3"].felled_by) == ["1", "2"]
+    page = markup.choose("outcome", dict.fromkeys([1, 2, 3, 4, 5, 6], "adopted"))
+    assert "No. 4 cannot be adopted as well as No. 3" in page.text
+    assert numbers(markup.rows()["4"].felled_by) == ["3"]
     words = words_on(markup.client.get(markup.url("markup-amended"), {"clean": 1}))
-    assert "a fee of $5 (reduced by $1) (reduced by $1) within 30 days" in words
+    assert "a fee of $5 (reduced by $1) (reduced by $1) within 60 days" in words
     assert "fined. SEC. __. Art is exempt. SEC. __. Bread is exempt." in words
 
     markup.choose("outcome", {9: "adopted"})
@@ -189,7 +189,7 @@ def test_the_bill_as_amended_has_all_that_was_adopted_or_is_refused(markup):
 
     markup.choose("outcome", {8: "adopted"})
     assert "would lack No. 8" in markup.client.get(markup.url("markup-amended"), follow=True).text
-    assert AuditEntry.objects.filter(action="record outcome").count() == 6
+    assert AuditEntry.objects.filter(action="record outcome").count() == 7
 
 
 def test_one_job_tests_them_all_within_its_estimate_and_checks_the_brief(markup, office, standin):
@@ -264,3 +264,39 @@ def test_with_300_that_clash_the_pages_stay_small_and_next_open_one_reaches_them
         item = markup.client.get(item.get_absolute_url()).context["next"]
         visited.append(item.number)
     assert visited == [2, 3, 4, 1]
+
+
+def test_insertions_at_one_point_and_a_longer_replacement_can_follow_one_another(markup):
+    add = "At the end of section 3, add the following:\n(b) {} may appeal."
+    longer = "In section 2(a), strike “pay a fee of $5” and insert “register”."
+    proviso = "In section 4, insert “{}” before the period at the end."
+    markup.take_in(
+        longer,
+        FEE.format(8),
+        add.format("Cats"),
+        add.format("Dogs"),
+        proviso.format("once"),
+        proviso.format("a day"),
+    )
+    rows = markup.rows()
+    assert list(rows)[:2] == ["2", "1"]
+    assert not any(row.falls_if for row in rows.values())
+    markup.choose("outcome", dict.fromkeys(range(1, 7), "adopted"))
+    words = words_on(markup.client.get(markup.url("markup-amended"), {"clean": 1}))
+    for expected in ("shall register within", "Cats may appeal. (b) Dogs may appeal.", "fined once a day."):
+        assert expected in words
+
+
+def test_what_a_reprint_has_taken_in_is_not_made_again(markup):
+    markup.take_in(NEW.format("Art"), FEE.format(8), NEW.format("Bread"))
+    markup.choose("outcome", dict.fromkeys((1, 2, 3), "adopted"))
+    markup.reprint((BILL.replace("$5", "$8") + "SEC. 5. Art is exempt.\n").encode())
+    page = markup.client.get(markup.url("markup-amended"), {"clean": 1, "all": 1})
+    assert sorted(numbers(page.context["markup"].printed_already)) == ["1", "2"]
+    assert [words_on(page).count(f"{each} is exempt") for each in ("Art", "Bread")] == [1, 1]
+
+
+def test_a_paper_taken_in_again_after_a_sponsor_was_corrected_adds_nothing(markup):
+    markup.take_in(*FITTING)
+    Filing.objects.update(sponsor="Ms. Roe")
+    assert "3 were here already" in markup.take_in(*FITTING).text

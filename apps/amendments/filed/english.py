@@ -117,9 +117,16 @@ class EnglishGrammar:
             self._where = replace(self._where, page=page[1])
         if lines := self._lines():
             return lines
-        if words := places.words():
+        if words := self._words():
             return Stretch(words, self._far_end()) if cursor.take("and all that follows through") else words
         return self._provisions()
+
+    def _words(self) -> Words | None:
+        """Their page and line may come after them: “the dollar amount on page 3, line 10”."""
+        words = self._places.words()
+        if words and self._where == Where() and self._cursor.peek(f"(?:on|at) {PAGE}"):
+            self._where = self._places.where()
+        return words
 
     def _lines(self) -> Stretch | None:
         cursor = self._cursor
@@ -183,11 +190,12 @@ class EnglishGrammar:
             return Point("after", first, self._places.words() or cursor.fail())
         if cursor.take("at (?:the )?beginning(?: of the line)?"):
             return Point("before", self._where)
-        if cursor.take("(?:at|to) (?:the )?end"):
-            return self._end()
+        if found := cursor.take("(?:at|to) (the )?end"):
+            end = self._end()
+            return replace(end, keeps_last_mark=not found[1]) if isinstance(end, Point) else end
         if found := cursor.take("(?:immediately )?(?:(before)|after|following)"):
             side: Literal["before", "after"] = "before" if found[1] else "after"
-            return Point(side, self._places.words() or self._within(self._places.where()))
+            return Point(side, self._words() or self._within(self._places.where()))
         return None
 
     def _end(self) -> Point | End:

@@ -18,13 +18,13 @@ from apps.amendments.filed.instruction import (
     Where,
     Words,
 )
+from apps.amendments.money import MULTIPLES
 from apps.amendments.wording.quoting import Quoter
 from apps.amendments.wording.style import ordinal
 from apps.amendments.words import words_of
 from apps.reader.document import UNTITLED, Passage, Section, Span, steps_of
 
 SUM = re.compile(r"[$£€]\d")
-MULTIPLES = ("million", "billion", "trillion")
 NUMBERED = ("section", "sec.", "clause", "article")
 
 

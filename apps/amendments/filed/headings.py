@@ -21,6 +21,11 @@ HEADINGS = [
         # However the Record has misspelt it.
         rf"amendm\w* {_NUMBER} (?:off\w+ )?(?:by )?(?P<sponsor>{_TITLE} [^“\"]{{2,80}}?)\.?",
         OFFERED_BY,
+        # In a report of the Rules Committee.
+        rf"(?P<number>\d{{1,3}})\. an amendment to be offered by {_SPONSOR},? or (?:\w+ )designee"
+        r",? debatable for \d+ minutes\.?",
+        r"(?P<sponsor>(?-i:[A-Z])[\w’'.-]+(?: (?-i:[A-Z])[\w’'.-]+){0,2})"
+        r"(?<!amendment) ?# ?(?P<number>\d{1,4})",
         rf"SA (?P<number>\d+)\. {_SPONSOR} "
         r"(?:\(for .{0,2000}|submitted .{0,900}|proposed .{0,900})as follows:",
         rf"{_SPONSOR} moves to amend .{{1,150}} as follows:",
@@ -29,6 +34,10 @@ HEADINGS = [
         rf"(?:floor )?amende?ment {_NUMBER}(?: ?[:—–(-] ?(?P<sponsor>(?-i:[A-Z])[^“\"]{{1,80}}?)\)?)?[.:]?",
     )
 ]
+_MAY_BE_A_HEADING = re.compile(
+    r"^(?:\d+\. )?(?:\w+ )?amende?m\w*|^SA \d|moves to amend|^Senator|^Repres|^The Committee|# ?\d+$",
+    re.IGNORECASE,
+)
 SPONSOR_LINE = re.compile(
     rf"(?:{_BY}|sponsors?:) {_SPONSOR}\.?|(?P<titled>{_TITLE} [^“\",:]{{2,60}})", re.IGNORECASE
 )
@@ -72,11 +81,9 @@ def headings_in(lines: Sequence[str]) -> dict[int, Heading]:
 
 def _worded(lines: Sequence[str], at: int) -> Heading | None:
     first = lines[at].strip()
-    if not first[0].isupper() and not re.match(r"amendm\w* (?:no\. )?\d+ [oO]ff", first):
+    if not first[0].isupper() and not re.match(r"amendm\w* (?:no\. )?\d+ [oO]ff|\d+\. A[nN] ", first):
         return None  # a sentence that has run on to this line
-    if not re.search(
-        r"(?i)^(?:\w+ )?amende?m\w*|^SA \d|moves to amend|^Senator|^Repres|^The Committee", first
-    ):
+    if not _MAY_BE_A_HEADING.search(first):
         return None
     most = MOST_SENATE_LINES if first.startswith("SA ") else MOST_HEADING_LINES
     for pattern in HEADINGS:

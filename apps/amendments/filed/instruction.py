@@ -86,6 +86,7 @@ class Point:
     side: Literal["before", "after"]
     of: Words | Where
     next: Words | Where | None = None  # what is said to follow, in “between lines 9 and 10”
+    keeps_last_mark: bool = False  # at Westminster, words “at end” go before the closing punctuation
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from apps.amendments.filed.instruction import (
     Where,
     Words,
 )
-from apps.amendments.filed.naming import other_bill_in, other_print_in
+from apps.amendments.filed.naming import amends_an_amendment, other_bill_in, other_print_in
 from apps.amendments.filed.paper import FiledAmendment, Paper
 from apps.amendments.filed.placing import Placer, Splice
 from apps.amendments.filed.splicing import alterations_of, inserted_text
@@ -121,6 +121,8 @@ def _judge(paper: Paper, tried: list[_Tried], failed: _Checks | None, names: str
         if bill := other_bill_in(heading, paper.front, names):
             warnings.append(f"It has amendments to {bill}, which is not this bill.")
             placement.refuse(f"It amends {bill}, which is not this bill.")
+        elif amends_an_amendment(heading, names):
+            placement.refuse("Its heading says that it amends another amendment, and not the bill.")
         elif not needs_this_print:
             continue
         elif print_ := other_print_in(f"{paper.front}\n{heading}", names):

@@ -14,6 +14,9 @@ SHORT_TITLE = re.compile(
     r"^(?:Amendments? to )?(?:the )?((?:[A-Z(][^\s]* (?:(?:and|of|for|the) )*){1,14}Bill)\b", re.MULTILINE
 )
 RULES_PRINT = re.compile(r"Rules Committee Print (\d+)[-–](\d+)", re.IGNORECASE)
+TO_AN_AMENDMENT = re.compile(
+    r"\bto (?:the )?(amendment(?: (?:in the nature of a substitute|(?:SA|No\.) ?\d+))?)\b", re.IGNORECASE
+)
 FRONT = 600  # characters; further down, a paper may speak of any bill
 OPENING = 3_000
 NOT_A_TITLE = re.compile(r"(?:The|This|A|Public|Private|House|Senate|Assembly) Bill")
@@ -37,6 +40,14 @@ def other_bill_in(heading: str, front: str, names: str) -> str:
         subject = _letters(title[1]).removesuffix("bill").removesuffix("appropriations")
         return "" if subject in _letters(names) else f"the {title[1]}"
     return ""
+
+
+def amends_an_amendment(heading: str, names: str) -> bool:
+    """It does not count if the print is that very amendment, as a substitute under markup is."""
+    named = TO_AN_AMENDMENT.search(heading)
+    if not named:
+        return False
+    return named[1].casefold() == "amendment" or _letters(named[1]) not in _letters(names)
 
 
 def other_print_in(said: str, names: str) -> str:

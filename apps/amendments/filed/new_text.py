@@ -5,7 +5,10 @@ import re
 from apps.amendments.filed.cursor import CLOSING, Cursor
 from apps.amendments.filed.instruction import UnplacedError
 from apps.amendments.filed.openings import OPENING, SURE_OPENING
+from apps.amendments.filed.paragraphs import NUMBERED, STOP
+from apps.text.shortening import shortened
 
+FULL_STOP = re.compile(r"\.[”\"’]*$")
 CLOSED = re.compile(r"[”\"»’][.;,]?$")
 
 
@@ -19,6 +22,8 @@ def set_out_text(cursor: Cursor, *, quoted: bool) -> str:
     for paragraph in cursor.text[start:].split("\n"):
         is_inside = not paragraphs or (quoted and not CLOSED.search(paragraphs[-1]))
         if (SURE_OPENING if is_inside else OPENING).match(paragraph):
+            if paragraphs and not quoted:
+                _check_its_end(paragraphs, paragraph)
             break
         paragraphs.append(paragraph)
     text = "\n".join(paragraphs)
@@ -32,6 +37,20 @@ def set_out_text(cursor: Cursor, *, quoted: bool) -> str:
             "The text that it would insert has no closing quotation mark, so its end is in doubt."
         )
     return text[1 : closed.start()].strip()
+
+
+def _check_its_end(paragraphs: list[str], next_instruction: str) -> None:
+    """With no marks around new text, only its punctuation shows that it has ended."""
+    *others, last = paragraphs
+    if last.endswith(("following:", "follows:", "amended—")) and not SURE_OPENING.match(next_instruction):
+        raise UnplacedError(
+            f"“{shortened(next_instruction, 50)}” may be an instruction, or a part of the text to insert."
+        )
+    stands_alone = others and FULL_STOP.search(others[-1]) and not NUMBERED.match(last)
+    if stands_alone and not STOP.search(last) and "|" not in last and re.search(r"\d", last):
+        raise UnplacedError(
+            f"“{shortened(last, 50)}” may be a part of the text that it inserts, or head another amendment."
+        )
 
 
 def unquoted(text: str) -> str:

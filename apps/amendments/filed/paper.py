@@ -25,6 +25,7 @@ LEAD_IN = re.compile(
     r"(?:as follows|the following)[:.]$|^(?:House |Senate )?Amendment\b[^“\"]{0,40}$", re.IGNORECASE
 )
 ORDERING = re.compile(r"\b(?:strik|insert|add|delet|leave out|substitut|replac)(?:e|ing)?\b", re.IGNORECASE)
+LETTERED = re.compile(r"(?:SEC\. \S+ )?\(([a-z])\) ")
 AMEND_THE_BILL = re.compile(r"Amend (?:C\.?S\.?)?[HS]\.?[BF]\.? .{0,120}as follows:$")
 
 
@@ -115,17 +116,24 @@ def _read(paper: Paper, heading: Heading | None, paragraphs: list[str]) -> list[
     end = next((n for n, each in enumerate(paragraphs) if OTHER_BUSINESS.match(each)), len(paragraphs))
     found = [(amendment, text, statement)]
     in_statement = False
-    for paragraph in paragraphs[:end]:
+    for at, paragraph in enumerate(paragraphs[:end]):
         if in_statement and SURE_OPENING.match(paragraph):  # the next one, whose heading was not recognised
             text, statement, in_statement = [], [], False
             found.append((FiledAmendment(), text, statement))
-        if text and not in_statement and STATEMENT.match(paragraph):
+        opens_a_statement = text and not in_statement and STATEMENT.match(paragraph)
+        if opens_a_statement and not _list_goes_on(text, paragraphs[at + 1 : end]):
             in_statement, paragraph = True, _statement(paragraph)
         (statement if in_statement else text).append(paragraph)
     for amendment, text, statement in found:
         amendment.text, amendment.statement = "\n".join(text), "\n".join(statement).strip()
         paper.amendments.append(amendment)
     return paragraphs[end:]
+
+
+def _list_goes_on(text: list[str], later: list[str]) -> bool:
+    """A “Purpose:” that stands between a new section's (a) and (b) is a part of that section."""
+    letters = [[found[1] for each in part if (found := LETTERED.match(each))] for part in (text, later)]
+    return all(letters) and ord(letters[1][0]) == ord(letters[0][-1]) + 1
 
 
 def _opens(paragraph: str) -> bool:

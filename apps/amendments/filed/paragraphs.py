@@ -11,6 +11,7 @@ from apps.reader.hyphens import Vocabulary
 RECORD_PAGE = re.compile(r"\n{1,4} *(?:\[\[Page \w+\]\]|\{time\} +\d+)\n{1,4}")
 FURNITURE = re.compile(
     r"[_\-=* ]{5,}|VerDate .*|[A-Za-z]:\\\S+\.(?:xml|XML).*|.{0,25}\(\d[\d:]+ [ap]\.m\.\)|◊"
+    r"|[-= ]*T I T L E +A M E N D M E N T[-= ]*|And the title is amended as follows:"
 )
 PAGE_AND_LINE = re.compile(r"\s*\d{1,3}\.\d{1,2}(?:\s+|$)")
 STOP = re.compile(r"(?:[.:;—]|--|; and|; or)[”\"’»)]*$")
@@ -36,20 +37,25 @@ def tidied(lines: Sequence[str]) -> list[str]:
 
 
 def _without_counted_lines(lines: list[str]) -> list[str]:
-    """Congress numbers the lines of a new section from 1, on each page."""
+    """Congress numbers the lines of new text from 1, on each page."""
     kept, expected = [], 0
-    for line in lines:
+    for at, line in enumerate(lines):
         found = re.match(r"\s*(\d{1,2}) +(?=\S)", line)
         if found and (
-            int(found[1]) == expected
-            or re.match(r"\s*1 +S(?:EC|ec)\b", line)
-            or (expected > 20 and found[1] == "1")
+            int(found[1]) == expected or (found[1] == "1" and (expected > 20 or _starts_a_count(lines, at)))
         ):
             expected, line = int(found[1]) + 1, line[found.end() :]
         elif SURE_OPENING.match(line.strip()):
             expected = 0
         kept.append(line)
     return kept
+
+
+def _starts_a_count(lines: Sequence[str], at: int) -> bool:
+    if re.match(r"\s*1 +(?:S(?:EC|ec)\b|“?\(\w+\) )", lines[at]):
+        return True
+    above, below = "".join(lines[max(at - 2, 0) : at]), "".join(lines[at + 1 : at + 3])
+    return above.endswith(("following:", "follows:")) and bool(re.match(r"\s*2 ", below))
 
 
 def paragraphs_of(lines: Sequence[str]) -> list[str]:

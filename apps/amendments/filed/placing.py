@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from apps.amendments.alteration import end_of_list, live_passages
 from apps.amendments.anchors import SectionLocator
+from apps.amendments.draft import ENUMERATOR
 from apps.amendments.filed.finding import Finder, Run, Scope, is_on, is_whole, matches, passages_named
 from apps.amendments.filed.instruction import (
     EACH,
@@ -74,7 +75,7 @@ class Placer:
         if isinstance(target, Words):
             return [Splice((run,), new) for run in self._finder.words(target, where)]
         if isinstance(target, Stretch):
-            return [Splice(self._stretch(target, where), new)]
+            return [Splice(self._stretch(target, where, new), new)]
         if isinstance(target, Provisions):
             return self._provisions(target, where, new)
         if isinstance(target, Point):
@@ -86,7 +87,7 @@ class Placer:
             raise UnplacedError(f"It runs from or to each {words}, which is no one place.")
         return self._finder.words(words, words.where or where)[0]
 
-    def _stretch(self, target: Stretch, where: Where) -> tuple[Run, ...]:
+    def _stretch(self, target: Stretch, where: Where, new: NewText) -> tuple[Run, ...]:
         if isinstance(target.start, Words):
             start = self._one(target.start, where)
             first = start.stop if target.keeps_ends else start.first
@@ -96,6 +97,11 @@ class Placer:
         if isinstance(target.end, Words):
             end = self._far_words(target.end, where, start)
             stop = end.first if target.keeps_ends else end.stop
+            is_one_passage = (
+                start.locator.tokens[start.first].passage is end.locator.tokens[end.first].passage
+            )
+            if target.keeps_ends and isinstance(target.start, Where) and is_one_passage:
+                first = _after_its_number(start, new)
         else:
             end = self._edges(target.end, at_start=False)
             stop = end.stop
@@ -206,6 +212,11 @@ class Placer:
         splices = []
         for run in runs:
             at = run.first if before else run.stop
+            if isinstance(point.of, Where) and not new.is_set_out:
+                if before:
+                    at = _after_its_number(run, new)
+                elif point.keeps_last_mark:
+                    at = _before_its_last_mark(run, new)
             self._check_what_follows(point, where, run)
             splice = Splice((Run(run.locator, at, at),), new, leans_forward=before)
             if isinstance(point.of, Where) and new.is_set_out:
@@ -278,6 +289,24 @@ def own_start(locator: SectionLocator) -> int:
         if part.text and not is_division:
             return locator.range_of(part.id).start
     return locator.range_of(live_passages(section)[0].id).start
+
+
+def _after_its_number(line: Run, new: NewText) -> int:
+    """Words at the beginning of a line follow its paragraph's number, unless they bring one."""
+    tokens, at = line.locator.tokens, line.first
+    passage = tokens[at].passage
+    number = None if ENUMERATOR.match(new.text) else ENUMERATOR.match(passage.text)
+    while number and at < line.stop - 1 and tokens[at].passage is passage and tokens[at].start < number.end():
+        at += 1
+    return at
+
+
+def _before_its_last_mark(line: Run, new: NewText) -> int:
+    """A new sentence follows the mark, and so does the “and” between two items."""
+    last = line.locator.tokens[line.stop - 1]
+    follows = new.text[:1].isupper() or new.text in ("and", "or") or new.text.endswith((".", ";", ","))
+    is_closing = last.plain in (".", ";", ",") and last.end == len(last.passage.text)
+    return line.stop - 1 if is_closing and not follows else line.stop
 
 
 def _unbroken(scope: Scope, where: Where) -> Run:

@@ -77,6 +77,16 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("identity", models.CharField(blank=True, max_length=64)),
+                (
+                    "decided_on",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="bills.print",
+                    ),
+                ),
                 (
                     "bill",
                     models.ForeignKey(
