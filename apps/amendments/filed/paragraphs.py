@@ -12,6 +12,7 @@ RECORD_PAGE = re.compile(r"\n{1,4} *(?:\[\[Page \w+\]\]|\{time\} +\d+)\n{1,4}")
 FURNITURE = re.compile(
     r"[_\-=* ]{5,}|VerDate .*|[A-Za-z]:\\\S+\.(?:xml|XML).*|.{0,25}\(\d[\d:]+ [ap]\.m\.\)|◊"
     r"|[-= ]*T I T L E +A M E N D M E N T[-= ]*|And the title is amended as follows:"
+    r"|(?:House |Senate )?Amendment \(with [a-z ]+ amendments?\)"
 )
 PAGE_AND_LINE = re.compile(r"\s*\d{1,3}\.\d{1,2}(?:\s+|$)")
 STOP = re.compile(r"(?:[.:;—]|--|; and|; or)[”\"’»)]*$")
