@@ -49,6 +49,14 @@ def read_law_file(law_id: str) -> None:
         _fail(attempt, f"Plenum's reader hit a fault of its own on this file ({type(error).__name__}).")
 
 
+def await_law(law: Law) -> None:
+    """Reads it here, or waits for another process that is reading it."""
+    while law.status == Law.Status.READING:
+        read_law_file(str(law.pk))
+        time.sleep(0.05)
+        law.refresh_from_db()
+
+
 @transaction.atomic
 def _fail(attempt: Attempt[Law], error: str) -> None:
     if attempt.renew(size=0):

@@ -8,6 +8,7 @@ import docx
 import pymupdf
 import pytest
 from django.core.files.base import ContentFile
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from apps.accounts.models import Role
@@ -192,3 +193,19 @@ def test_the_comparative_print_is_of_the_bill_as_printed_or_as_amended(office, d
     runs = [run for paragraph in word.paragraphs for run in paragraph.runs]
     assert [run.text for run in runs if run.font.strike] == ["strike", "50 per centum"]
     assert "40 percent" in [run.text for run in runs if run.underline]
+
+
+def test_deliberate_takes_the_law_and_refuses_a_file_that_is_none(office, standin, tmp_path):
+    for name, text in {"bill.txt": BILL, "law.txt": FERRIES, "letter.txt": "Dear Chair"}.items():
+        (tmp_path / name).write_text(text)
+
+    def deliberate(law):
+        options = ["--procedure", "quick", "--model", "openai:test", "--law", str(tmp_path / law)]
+        call_command(
+            "deliberate", str(tmp_path / "bill.txt"), *options, stdout=io.StringIO(), stderr=io.StringIO()
+        )
+
+    with pytest.raises(CommandError, match=r"letter\.txt: The file "):
+        deliberate("letter.txt")
+    deliberate("law.txt")
+    assert any(MARKED in call.text for call in standin.calls)

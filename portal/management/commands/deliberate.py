@@ -12,6 +12,7 @@ from apps.accounts.models import User, Workspace
 from apps.accounts.rest.shapes import valid
 from apps.amendments.wording import WORDING_STYLES
 from apps.bills.actions import correct_identity, upload_bill
+from apps.bills.files import digest_of
 from apps.bills.forms import IdentityForm
 from apps.bills.tasks import await_reading
 from apps.desk.actions import set_style
@@ -22,6 +23,9 @@ from apps.exports.tasks import make_export
 from apps.journal import leases
 from apps.journal.actions import resume_job
 from apps.journal.models import Status
+from apps.law.actions import add_laws, remove_law
+from apps.law.models import Law
+from apps.law.tasks import await_law
 from apps.runs.actions import cap_run, start_run
 from apps.runs.continuing import continue_run
 from apps.runs.models import Run
@@ -54,6 +58,7 @@ class Command(PlenumCommand):
         add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
         add("--seed", type=int, metavar="N", help="the same seed draws the same personas")
         add("--place", default="", help="where it would be law, such as Florida; default: read from the bill")
+        add("--law", type=Path, action="append", default=[], metavar="FILE", help="a law that it amends")
         add("--confidential", action="store_true", help="use only approved models, and never the web")
         add("--question", action="store_true", help="the file holds an open question, not a text to amend")
         add("--language", default="", metavar="CODE", help="such as fr, for a bilingual print")
@@ -102,9 +107,9 @@ def check_files(options: dict[str, Any]) -> None:
     outputs = [path for path in (options["json"], options["report"]) if path]
     for path in outputs:
         check_writable(path)
-    paths = [path.resolve() for path in (options["file"], *outputs) if path]
+    paths = [path.resolve() for path in (options["file"], *set(options["law"]), *outputs) if path]
     if len(set(paths)) < len(paths):
-        raise CommandError("The file to read, --json and --report must be different files.")
+        raise CommandError("The files to read, --json and --report must be different files.")
 
 
 def how_to_go_on(run: Run) -> str:
@@ -129,6 +134,8 @@ def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> RunPl
     )
     # Checked before the file is read, which may take a while.
     choices = choose(workspace, order, any_local=True)
+    for law in options["law"]:
+        shelve(actor, workspace, law)
     with path.open("rb") as content:
         given = {name: options[name] for name in ("question", "language", "confidential")}
         bill, _ = upload_bill(actor, workspace, File(content, path.name), queue=False, **given)
@@ -141,6 +148,19 @@ def planned(actor: User, workspace: Workspace, options: dict[str, Any]) -> RunPl
     if options["chamber"]:
         set_style(actor, bill, options["chamber"])
     return plan_run(bill, choices)
+
+
+def shelve(actor: User, workspace: Workspace, path: Path) -> None:
+    """The law stays in the workspace, as one that is added on the site does."""
+    check_readable(path)
+    with path.open("rb") as content:
+        file = File(content, path.name)
+        add_laws(actor, workspace, [file], queue=False)
+        law = workspace.laws.filter(sha256=digest_of(file), name="").latest("created")
+    await_law(law)
+    if law.status == Law.Status.FAILED:
+        remove_law(actor, law)
+        raise CommandError(f"{path.name}: {law.error}")
 
 
 def settings_of(options: dict[str, Any]) -> dict[str, str]:
