@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.template.defaultfilters import pluralize
+from django.utils.text import capfirst
 
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
@@ -16,10 +17,11 @@ from apps.chambers.names import Named, name_words
 from apps.desk.actions import StaleVersionError, save_package
 from apps.desk.models import Package
 from apps.text.shortening import shortened
-from apps.whip.amendments import DeskAmendments
+from apps.whip.amendments import SheetAmendment, SheetAmendments
 from apps.whip.models import MOST_MEMBERS, SheetChange, VotesNeeded, WhippedMember
-from apps.whip.positions import Entry, package_in_words
-from apps.whip.rows import MemberRow, tidied
+from apps.whip.naming import in_full, package_in_words, unmistakable
+from apps.whip.positions import Entry
+from apps.whip.rows import MemberRow
 
 
 @dataclass
@@ -31,7 +33,7 @@ class MemberEdit:
     seen: Mapping[Entry, str] = field(default_factory=dict)
     version: int | None = None
     asked_again: bool = False  # their terms hold for the amendments as now worded
-    reaffirmed: Sequence[int] = ()  # amendments on whose new words their position is the same
+    reaffirmed: Sequence[str] = ()  # amendments on whose new words their position is the same
 
 
 class SheetEditor:
@@ -41,8 +43,8 @@ class SheetEditor:
         _hold(actor, bill)
         self._actor = actor
         self._bill = bill
-        self._desk = DeskAmendments(bill)
-        self.rows = [MemberRow(member, self._desk) for member in bill.whipped_members.all()]
+        self.amendments = SheetAmendments(bill)
+        self.rows = [MemberRow(member, self.amendments) for member in bill.whipped_members.all()]
         self.added: list[MemberRow] = []
         self.changes: dict[MemberRow, list[str]] = {}
 
@@ -55,7 +57,7 @@ class SheetEditor:
     def add(self) -> MemberRow:
         if len(self.rows) >= MOST_MEMBERS:
             raise ValidationError(f"A whip sheet has at most {MOST_MEMBERS:,} members.")
-        row = MemberRow(WhippedMember(bill=self._bill), self._desk)
+        row = MemberRow(WhippedMember(bill=self._bill), self.amendments)
         self.rows.append(row)
         self.added.append(row)
         self.changes[row] = ["Added to the sheet."]
@@ -63,15 +65,16 @@ class SheetEditor:
 
     def write(self, row: MemberRow, entries: Mapping[Entry, str], seen: Mapping[Entry, str]) -> None:
         """Raises ValueError with the cause of a bad entry."""
-        for entry, text in entries.items():
-            old, new = row.read(entry), tidied(entry, text)
+        for given, text in entries.items():
+            entry, new = row.resolved(given, text)
+            old = row.read(entry)
             if old == new:
                 continue
-            if seen.get(entry, old) != old:
+            if seen.get(given, old) != old:
                 raise StaleVersionError(overtaken(row, entry, old))
             row.write(entry, new)
             if row not in self.added or entry.field not in ("name", "party", "district"):
-                label = str(entry).capitalize()
+                label = capfirst(str(entry))
                 self._note(row, f"{label}: from {entry.shown(old)} to {entry.shown(new)}.")
         row.check()
 
@@ -81,9 +84,9 @@ class SheetEditor:
             raise StaleVersionError(f"Someone changed {row.member} after you read it, so nothing was saved.")
         try:
             self.write(row, edit.entries, edit.seen)
-            for number in filter(row.reworded_since_asked, edit.reaffirmed):
-                row.write(Entry("stance", number), row.read(Entry("stance", number)))
-                self._note(row, f"Their position holds for amendment {number} as now worded.")
+            for name in filter(row.reworded_since_asked, edit.reaffirmed):
+                row.write(Entry("stance", name), row.read(Entry("stance", name)))
+                self._note(row, f"Their position holds for {in_full(name)} as now worded.")
         except ValueError as error:
             raise ValidationError(f"{row.member.name or 'A new member'}: {error}.") from error
         if edit.asked_again and row.renew_promises():
@@ -177,17 +180,17 @@ def set_votes_needed(actor: User, bill: Bill, votes: int | None) -> None:
 
 
 @transaction.atomic
-def keep_as_package(actor: User, bill: Bill, numbers: Sequence[int]) -> Package:
+def keep_as_package(actor: User, bill: Bill, chosen: Sequence[SheetAmendment]) -> Package:
     """Puts these amendments in a package on the desk, unless one has just them. Its name tells no count."""
     _hold(actor, bill)
-    items = set(bill.items.filter(number__in=numbers))
-    if not items or len(items) != len(set(numbers)):
+    items = set(bill.items.filter(pk__in=[each.item.pk for each in chosen if each.item]))
+    if not items or len(items) != len(chosen):
         raise ValidationError("These amendments are no longer all on the desk. Look at the count again.")
     for package in bill.packages.prefetch_related("items"):
         if set(package.items.all()) == items:
             return package
-    name = shortened(package_in_words(sorted(set(numbers))).capitalize(), 100)
-    return save_package(actor, Package(bill=bill), 1, name, items)
+    name = capfirst(package_in_words([unmistakable(each.name) for each in chosen]))
+    return save_package(actor, Package(bill=bill), 1, shortened(name, 100), items)
 
 
 def _hold(actor: User, bill: Bill) -> None:

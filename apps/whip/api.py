@@ -21,10 +21,11 @@ from apps.desk.models import Package
 from apps.runs.models import Run
 from apps.runs.results import cautions
 from apps.whip import actions, files
-from apps.whip.amendments import DeskAmendments
+from apps.whip.amendments import SheetAmendments
 from apps.whip.count import AmendmentCount, Finding, WhipCount
 from apps.whip.forms import FIELDS, MemberForm, NeededForm, SheetFileForm
 from apps.whip.models import LONGEST_NOTE, MOST_MEMBERS, SheetChange, WhippedMember
+from apps.whip.naming import name_in
 from apps.whip.positions import STANCES, Entry, Stance
 from apps.whip.rows import MemberRow
 from apps.whip.simulated import LABEL, simulated_findings
@@ -33,7 +34,7 @@ Totals = dict[Stance, int]
 
 
 class WhipCountSerializer(Shape):
-    """The real count. Amendments are named by their numbers on the desk."""
+    """The real count. Amendments go by their filed numbers, or else like “desk 3” or “filing 5”."""
 
     simulated = Typed(bool, default=False)
     members = serializers.SerializerMethodField()
@@ -51,12 +52,19 @@ class WhipCountSerializer(Shape):
 class AmendmentCountSerializer(Shape):
     """Where members stand on one amendment's present words."""
 
-    id = Typed(UUID, "item.pk")
-    number = Typed(int, "item.number")
+    name = Typed(str, "amendment.name", help_text="Its filed number, or else like “desk 3” or “filing 5”.")
+    item = serializers.SerializerMethodField(help_text="Its id on the desk, if it is there.")
+    filing = serializers.SerializerMethodField(help_text="Its id in the markup, if it is there.")
     totals = Typed(Totals)
     wins = Typed(int, help_text="Members whose terms name it.")
     loses = Typed(int)
     unavailable = Typed(str, help_text="Why it can be in no package.")
+
+    def get_item(self, counted: AmendmentCount) -> UUID | None:
+        return counted.amendment.item.pk if counted.amendment.item else None
+
+    def get_filing(self, counted: AmendmentCount) -> UUID | None:
+        return counted.amendment.filing.pk if counted.amendment.filing else None
 
 
 class SheetImportSerializer(Shape):
@@ -99,7 +107,7 @@ class WhipViewSet(Bills):
     def amendments(self) -> list[AmendmentCount]:
         """The count on each amendment."""
         count = WhipCount(self.row)
-        return count.on_amendments(count.desk.by_number.values())
+        return count.on_amendments(count.amendments.by_name.values())
 
     @endpoint(
         "post", WhipCountSerializer, takes=body("Roster", chamber=serializers.SlugField()), path="whip/start"
@@ -123,15 +131,15 @@ class WhipViewSet(Bills):
     @endpoint("post", PackageSerializer, path="whip/package")
     def package(self) -> Package:
         """Keeps the amendments of `firm` as a package on the desk, or gives the one that has just those."""
-        if not (numbers := WhipCount(self.row).firm.package):
+        if not (chosen := WhipCount(self.row).package):
             raise ValidationError("The count finds no amendment that adds a vote that is needed.")
-        return actions.keep_as_package(self.actor, self.row, numbers)
+        return actions.keep_as_package(self.actor, self.row, chosen)
 
 
 class PositionSerializer(Shape):
     """A member's position on one amendment."""
 
-    amendment = Typed(int)
+    amendment = Typed(str)
     stance = Typed(Stance)
     note = Typed(str)
     outdated = Typed(bool, help_text="It was given on earlier words, and is not counted.")
@@ -149,19 +157,19 @@ class WhippedMemberSerializer(Shape):
     note = Typed(str)
     won_by = Typed(str, help_text="Such as “3 and 5, or 7”.")
     lost_by = Typed(str, help_text="Such as “4 or 9”.")
-    reworded = Typed(list[int], help_text="Those in `won_by` that have changed since, and do not count.")
+    reworded = Typed(list[str], help_text="Those in `won_by` that have changed since, and do not count.")
     positions = PositionSerializer(many=True)
 
     def to_representation(self, instance: WhippedMember) -> dict[str, Any]:
-        row = MemberRow(instance, self.context["view"].desk)
+        row = MemberRow(instance, self.context["view"].amendments)
         positions = [
             {
-                "amendment": number,
-                "stance": row.read(Entry("stance", number)),
-                "note": row.read(Entry("note", number)),
-                "outdated": row.reworded_since_asked(number),
+                "amendment": name,
+                "stance": row.read(Entry("stance", name)),
+                "note": row.read(Entry("note", name)),
+                "outdated": row.reworded_since_asked(name),
             }
-            for number in row.spoke_on
+            for name in row.spoke_on
         ]
         return {
             "id": instance.pk,
@@ -186,7 +194,7 @@ WhippedMemberChange = body(
 )
 NewPosition = body(
     "NewPosition",
-    amendment=serializers.IntegerField(min_value=1, help_text="Its number on the desk."),
+    amendment=serializers.CharField(max_length=40, help_text="Its filed number, or like “desk 3”."),
     stance=serializers.ChoiceField(list(STANCES), help_text="On its present words."),
     note=serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTE),
 )
@@ -204,8 +212,8 @@ class WhippedMemberViewSet(OfBill[WhippedMember]):
     )
 
     @functools.cached_property
-    def desk(self) -> DeskAmendments:
-        return DeskAmendments(self.bill)
+    def amendments(self) -> SheetAmendments:
+        return SheetAmendments(self.bill)
 
     def visible(self) -> QuerySet[WhippedMember]:
         return self.bill.whipped_members.all()
@@ -233,11 +241,12 @@ class WhippedMemberViewSet(OfBill[WhippedMember]):
     @endpoint("post", takes=NewPosition)
     def position(self) -> WhippedMember:
         """Records their position on one amendment."""
-        number = self.given["amendment"]
-        entries = {Entry("stance", number): self.given["stance"]}
+        if not (name := name_in(self.given["amendment"])):
+            raise ValidationError({"amendment": "Give its filed number, such as “3” or “NC1”, or “desk 3”."})
+        entries = {Entry("stance", name): self.given["stance"]}
         if "note" in self.given:
-            entries[Entry("note", number)] = self.given["note"]
-        return self._save(actions.MemberEdit(self.row.pk, entries, reaffirmed=[number]))
+            entries[Entry("note", name)] = self.given["note"]
+        return self._save(actions.MemberEdit(self.row.pk, entries, reaffirmed=[name]))
 
     @endpoint("get", SheetChangeSerializer, many=True)
     def history(self) -> QuerySet[SheetChange]:
@@ -252,7 +261,7 @@ class WhippedMemberViewSet(OfBill[WhippedMember]):
 
 
 class SimulatedCountSerializer(Shape):
-    """The whip's question, answered from a simulated chamber's votes. Amendment 3 is the run's item A3."""
+    """The whip's question, answered from a simulated chamber's votes. Amendments have the run's labels."""
 
     simulated = Typed(bool, default=True)
     notices = Typed(list[str])

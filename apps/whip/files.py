@@ -18,10 +18,12 @@ from apps.tables.cells import Cell, cleaned
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
 from apps.whip.actions import SheetEditor, identity
+from apps.whip.amendments import SheetAmendments
 from apps.whip.count import WhipCount
+from apps.whip.naming import in_full
 from apps.whip.positions import Entry
-from apps.whip.rows import MemberRow, tidied
-from apps.whip.spreadsheet import LARGEST_SHEET, ReadSheet, SheetRow, read_sheet
+from apps.whip.rows import MemberRow
+from apps.whip.spreadsheet import LARGEST_SHEET, NOT_RECORDED, ReadSheet, SheetRow, read_sheet
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 COLUMNS = {
@@ -33,7 +35,7 @@ COLUMNS = {
     "lost by": Entry("lost_by"),
     "note": Entry("note"),
 }
-MOST_BLANK_COLUMNS = 300  # on a larger desk, only amendments that someone has spoken on get one
+MOST_BLANK_COLUMNS = 300  # with more amendments, only those that someone has spoken on get one
 
 
 class SheetImport(NamedTuple):
@@ -44,16 +46,18 @@ class SheetImport(NamedTuple):
     notes: list[str]
 
 
-def import_sheet(actor: User, bill: Bill, file: "File[Any]", add_members: bool = False) -> SheetImport:
+def import_sheet(
+    actor: User, bill: Bill, file: "File[Any]", add_members: bool = False, bare_names: bool = False
+) -> SheetImport:
     """All of it or nothing. A blank cell, and a member whom the file leaves out, stay as they are."""
     name = cleaned(file.name or "")
     try:
         if (file.size or 0) > LARGEST_SHEET:
             raise too_large(name, file.size or 0, LARGEST_SHEET)
-        sheet = read_sheet(NamedBytes(name, file.read()))
+        sheet = read_sheet(NamedBytes(name, file.read()), SheetAmendments(bill).knows)
         with transaction.atomic():
             editor = SheetEditor(actor, bill)
-            _Merger(editor, sheet, add_members).merge()
+            _Merger(editor, sheet, add_members).merge(bare_names)
             editor.save(f"From {name}.")
     except TableError as error:
         raise ValidationError({"file": error.problems}) from error
@@ -72,19 +76,29 @@ class _Merger:
         self._index = NameIndex([row.member.named for row in self._known])
         self._may_add = add_members or not self._known
         self._found: dict[tuple[str, ...], MemberRow] = {}
-        self._listed: dict[tuple[MemberRow, int], int] = {}  # the row for each member and amendment
+        self._listed: dict[tuple[MemberRow, str], int] = {}  # the row for each member and amendment
         self._given: dict[tuple[MemberRow, Entry], tuple[str, int]] = {}  # each value, and its row
 
-    def merge(self) -> None:
+    def merge(self, bare_names: bool) -> None:
         for each in self._sheet.rows:
             try:
                 self._write(each)
             except ValueError as error:
                 self._sheet.table.problems.add(each.number, error)
         self._sheet.table.problems.raise_any()
-        bare = [each.member.name for each in self._sheet.rows if not each.entries]
-        if self._editor.added and 0 < len(bare) < len(self._sheet.rows):
-            self._sheet.notes.append(f"These rows had only a name, and count as members: {some(bare)}.")
+        if not bare_names:
+            self._refuse_bare_names()
+
+    def _refuse_bare_names(self) -> None:
+        """Among filled rows, a name alone may be a heading or a footnote, which would raise the majority."""
+        filled = {self._found[identity(each.member)] for each in self._sheet.rows if not each.is_bare}
+        bare = [row.member.name for row in self._editor.added if row not in filled]
+        if filled and bare:
+            raise TableError(
+                f"Some rows of {self._sheet.table.name} have only a name, and would change the votes needed: "
+                f"{some(bare, 100)}. Remove any that is no member. If the rest are members, write “not "
+                "asked” beside them, or tick “Rows with only a name are members”."
+            )
 
     def _write(self, given: SheetRow) -> None:
         key = identity(given.member)
@@ -93,16 +107,16 @@ class _Merger:
         row = self._found[key]
         if (first := self._listed.setdefault((row, given.amendment), given.number)) != given.number:
             raise ValueError(f"{row.member} is in row {first} too. If they are two, give their districts")
-        # A file's “R” does not replace a roster's “Republican”.
-        entries = {
-            entry: tidied(entry, text)
-            for entry, text in given.entries.items()
-            if entry.field not in ("party", "district") or not row.read(entry) or row in self._editor.added
-        }
-        for entry, value in entries.items():
+        entries = {}
+        for written, text in given.entries.items():
+            # A file's “R” does not replace a roster's “Republican”.
+            if written.field in ("party", "district") and row.read(written) and row not in self._editor.added:
+                continue
+            entry, value = row.resolved(written, text)
             earlier, number = self._given.setdefault((row, entry), (value, given.number))
             if earlier != value:
                 raise ValueError(f"row {number} gives another {entry} for {row.member}")
+            entries[entry] = value
         self._editor.write(row, entries, {})
 
     def _match(self, given: SheetRow) -> MemberRow:
@@ -121,8 +135,6 @@ class _Merger:
             raise ValueError(f"“{name}” is not on the sheet. {advice}")
         if similar:
             self._sheet.notes.append(f"“{name}” was added. Check that it is not {similar} again.")
-        if self._sheet.has_parties and not given.entries:
-            raise ValueError(f"“{given.member.name[:60]}” has no party. If it is no member, remove the row")
         row = self._editor.add()
         self._editor.write(row, {Entry("name"): given.member.name}, {})
         return row
@@ -144,15 +156,18 @@ def download(actor: User, bill: Bill, ending: str) -> HttpResponse:
 
 def _rows(count: WhipCount) -> Iterator[list[Cell]]:
     columns = dict(COLUMNS)
-    spoken_on = {number for row in count.rows for number in row.spoke_on}
-    for number in count.desk.by_number:
-        if number in spoken_on or len(count.desk.by_number) <= MOST_BLANK_COLUMNS:
-            columns[f"amendment {number}"] = Entry("stance", number)
-        if number in spoken_on and any(row.read(Entry("note", number)) for row in count.rows):
-            columns[f"amendment {number} note"] = Entry("note", number)
+    spoken_on = {name for row in count.rows for name in row.spoke_on}
+    for name in count.amendments.by_name:
+        if name in spoken_on or len(count.amendments.by_name) <= MOST_BLANK_COLUMNS:
+            columns[in_full(name)] = Entry("stance", name)
+        if name in spoken_on and any(row.read(Entry("note", name)) for row in count.rows):
+            columns[f"{in_full(name)} note"] = Entry("note", name)
     yield list(columns)
     for row in count.rows:
-        yield [_cell(entry, row.read(entry)) for entry in columns.values()]
+        cells = {heading: _cell(entry, row.read(entry)) for heading, entry in columns.items()}
+        if not any(value for heading, value in cells.items() if heading != "member"):
+            cells["bill"] = NOT_RECORDED
+        yield list(cells.values())
 
 
 def _cell(entry: Entry, value: str) -> str:

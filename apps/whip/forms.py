@@ -56,6 +56,11 @@ class SheetFileForm(forms.Form):
         required=False,
         help_text="Otherwise they are refused, so that a misspelt name cannot become another vote.",
     )
+    bare_names = forms.BooleanField(
+        label="Rows with only a name are members",
+        required=False,
+        help_text="Otherwise they are refused among filled rows, so that a heading cannot become a member.",
+    )
 
 
 class EntriesForm(forms.Form):
@@ -114,7 +119,7 @@ class MemberForm(EntriesForm):
         label="Would vote for the bill with amendments (optional)",
         required=False,
         max_length=2_000,
-        help_text="By their numbers on the desk, such as “3”, or “3 and 5, or 7”.",
+        help_text="By their filed numbers: “3”, or “3 and NC1, or 7”. One that is not filed is “desk 2”.",
     )
     lost_by = forms.CharField(
         label="Would not vote for the bill with any of these (optional)",
@@ -155,7 +160,7 @@ class PositionForm(EntriesForm):
     won_by = forms.CharField(required=False, max_length=2_000)
     reaffirmed = forms.BooleanField(required=False)
 
-    def __init__(self, row: MemberRow, amendment: int, data: Mapping[str, Any] | None) -> None:
+    def __init__(self, row: MemberRow, amendment: str, data: Mapping[str, Any] | None) -> None:
         self.entries = {"stance": Entry("stance", amendment), "note": Entry("note", amendment)}
         if not amendment:
             self.entries["won_by"] = Entry("won_by")

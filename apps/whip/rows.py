@@ -3,8 +3,9 @@
 from typing import cast
 
 from apps.whip import positions
-from apps.whip.amendments import DeskAmendments
+from apps.whip.amendments import SheetAmendments
 from apps.whip.models import LONGEST_NOTE, WhippedMember
+from apps.whip.naming import in_order, title_of
 from apps.whip.positions import Entry, Stance
 
 LONGEST = {"name": 100, "party": 40, "district": 60, "note": LONGEST_NOTE}
@@ -12,25 +13,25 @@ NOTHING_SAID = {"stance": "not_asked", "note": ""}
 
 
 class MemberRow:
-    """A member, with the amendments that they spoke of named by their numbers on the desk."""
+    """A member, with the amendments that they spoke of under their present names."""
 
-    def __init__(self, member: WhippedMember, desk: DeskAmendments) -> None:
+    def __init__(self, member: WhippedMember, amendments: SheetAmendments) -> None:
         self.member = member
-        self._desk = desk
+        self._amendments = amendments
 
     @property
-    def ways(self) -> list[list[int]]:
+    def ways(self) -> list[list[str]]:
         """Without any that needs an amendment that was deleted."""
-        whole = [way for way in self.member.won_by if all(each in self._desk.by_id for each in way)]
-        return [self._desk.numbers_of(way) for way in whole]
+        whole = [way for way in self.member.won_by if all(each in self._amendments.by_id for each in way)]
+        return [self._amendments.names_of(way) for way in whole]
 
     @property
     def needs_a_deleted_amendment(self) -> bool:
         return len(self.ways) < len(self.member.won_by)
 
     @property
-    def lost_by(self) -> list[int]:
-        return self._desk.numbers_of(self.member.lost_by)
+    def lost_by(self) -> list[str]:
+        return self._amendments.names_of(self.member.lost_by)
 
     @property
     def won_by_in_words(self) -> str:
@@ -41,32 +42,53 @@ class MemberRow:
         return positions.any_in_words(self.lost_by)
 
     @property
-    def spoke_on(self) -> list[int]:
+    def spoke_on(self) -> list[str]:
         """The amendments on which they have a position or a note."""
-        return self._desk.numbers_of(self.member.on_amendments)
+        return self._amendments.names_of(self.member.on_amendments)
 
     @property
-    def reworded_since_promised(self) -> list[int]:
-        promised = self.member.promised_on.items()
-        desk = self._desk
-        return desk.numbers_of(
-            [key for key, then in promised if key in desk.by_id and desk.wording(key) != then]
+    def reworded_since_promised(self) -> list[str]:
+        amendments = self._amendments
+        return amendments.names_of(
+            key
+            for key, then in self.member.promised_on.items()
+            if key in amendments.by_id and amendments.is_reworded_since(key, then)
         )
 
-    def reworded_since_asked(self, number: int) -> bool:
-        key = self._desk.id_of(number)
+    def reworded_since_asked(self, name: str) -> bool:
+        key = self._amendments.called(name).key
         said = self.member.on_amendments.get(key)
-        return bool(said and said["stance"] != "not_asked" and said["wording"] != self._desk.wording(key))
+        if not said or said["stance"] == "not_asked":
+            return False
+        return self._amendments.is_reworded_since(key, said["wording"])
 
-    def stance_on(self, number: int) -> Stance:
+    def stance_on(self, name: str) -> Stance:
         """On its present words, so one that was given on earlier words is as good as not asked."""
-        if self.reworded_since_asked(number):
+        if self.reworded_since_asked(name):
             return "not_asked"
-        return cast(Stance, self.read(Entry("stance", number)))
+        return cast(Stance, self.read(Entry("stance", name)))
+
+    def resolved(self, entry: Entry, text: str) -> tuple[Entry, str]:
+        """As `read` would give them, with each amendment under the name that it goes by.
+
+        Raises ValueError with the cause.
+        """
+
+        def present(name: str) -> str:
+            return self._amendments.called(name).name
+
+        if entry.amendment:
+            entry = entry._replace(amendment=present(entry.amendment))
+        if entry.field == "won_by":
+            ways = positions.checked_ways(map(present, way) for way in positions.ways_in(text))
+            return entry, positions.ways_in_words(ways)
+        if entry.field == "lost_by":
+            return entry, positions.any_in_words(map(present, positions.any_in(text)))
+        return entry, tidied(entry, text)
 
     def read(self, entry: Entry) -> str:
         if entry.amendment:
-            said = self.member.on_amendments.get(self._desk.id_of(entry.amendment), NOTHING_SAID)
+            said = self.member.on_amendments.get(self._amendments.called(entry.amendment).key, NOTHING_SAID)
             return str(said[entry.field])
         if entry.field == "won_by":
             return self.won_by_in_words
@@ -75,28 +97,32 @@ class MemberRow:
         return str(getattr(self.member, entry.field))
 
     def write(self, entry: Entry, value: str) -> None:
-        """`value` has been through `tidied`. Raises ValueError with the cause."""
-        member, desk = self.member, self._desk
+        """`value` has been through `resolved`. Raises ValueError with the cause."""
+        member, amendments = self.member, self._amendments
         if entry.amendment:
-            key = desk.id_of(entry.amendment)
+            key = amendments.called(entry.amendment).key
             said = {"wording": "", **NOTHING_SAID, **member.on_amendments.pop(key, {}), entry.field: value}
             if entry.field == "stance":
-                said["wording"] = desk.wording(key)
+                said["wording"] = amendments.wording(key)
             if said["stance"] != "not_asked" or said["note"]:
                 member.on_amendments[key] = said
         elif entry.field == "won_by":
-            member.won_by = [[desk.id_of(number) for number in way] for way in positions.ways_in(value)]
+            member.won_by = [
+                [amendments.called(name).key for name in way] for way in positions.ways_in(value)
+            ]
             named = [key for way in member.won_by for key in way]
-            member.promised_on = {key: member.promised_on.get(key) or desk.wording(key) for key in named}
+            member.promised_on = {
+                key: member.promised_on.get(key) or amendments.wording(key) for key in named
+            }
         elif entry.field == "lost_by":
-            member.lost_by = [desk.id_of(number) for number in positions.any_in(value)]
+            member.lost_by = [amendments.called(name).key for name in positions.any_in(value)]
         else:
             setattr(member, entry.field, value)
 
     def check(self) -> None:
         """Raises ValueError if the row contradicts itself."""
-        if both := sorted({number for way in self.ways for number in way} & set(self.lost_by)):
-            raise ValueError(f"Amendment {both[0]} cannot both win and lose them")
+        if both := {name for way in self.ways for name in way} & set(self.lost_by):
+            raise ValueError(f"{title_of(min(both, key=in_order))} cannot both win and lose them")
 
     def renew_promises(self) -> bool:
         """Takes their terms to be on the amendments' present words. Returns whether any was not."""

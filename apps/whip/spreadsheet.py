@@ -1,7 +1,7 @@
 """Reads a whip sheet: a row for each member, or a row for each member and amendment."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from apps.tables.cells import as_heading, restored
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
 from apps.tables.reading import Table, column_headed, table_in
-from apps.whip.positions import NUMBER, Entry, stance_in, ways_in
+from apps.whip.naming import NAME, is_filed_number, name_in, name_of
+from apps.whip.positions import Entry, stance_in, ways_in
 
 LARGEST_SHEET = 10 * 2**20
 MOST_ROWS = 100_000
@@ -35,8 +36,11 @@ HEADINGS = {
     Entry("lost_by"): ("lost by", "against if", "no if", "would lose them"),
     Entry("note"): ("note", "notes", "comment", "comments", *MOVERS),
 }
-ON_AN_AMENDMENT = re.compile(rf"{NUMBER.pattern}(?:(?P<note> notes?)| ?[:(–-].*)?")
-BLANK = ("", "-", "–", "n/a")
+ON_AN_AMENDMENT = re.compile(rf"{NAME.pattern}(?:(?P<note> notes?)| ?[:(–-].*)?")
+NOT_RECORDED = "not recorded"  # it changes nothing, but shows that the row is a member's
+BLANK = ("", "-", "–", "n/a", NOT_RECORDED)
+VACANT = re.compile(r"\W*vacan(?:t|cy)(?: seat)?\W*(?:\(.*\))?")
+Knows = Callable[[str], bool]  # whether the bill has an amendment of that name
 
 
 class SheetRow(NamedTuple):
@@ -44,8 +48,9 @@ class SheetRow(NamedTuple):
 
     number: int
     member: Named
-    amendment: int  # that the row is about, or 0
+    amendment: str  # that the row is about, if it is not the bill
     entries: dict[Entry, str]
+    is_bare: bool  # it has only a name, as a heading or a footnote has
 
 
 class ReadSheet(NamedTuple):
@@ -54,10 +59,9 @@ class ReadSheet(NamedTuple):
     table: Table
     rows: list[SheetRow]
     notes: list[str]
-    has_parties: bool
 
 
-def read_sheet(file: NamedBytes) -> ReadSheet:
+def read_sheet(file: NamedBytes, knows: Knows) -> ReadSheet:
     """Raises TableError with the cause."""
     if len(file.data) > LARGEST_SHEET:
         raise too_large(file.name, len(file.data), LARGEST_SHEET)
@@ -66,7 +70,7 @@ def read_sheet(file: NamedBytes) -> ReadSheet:
     if not naming[0]:
         naming = [column_headed(GIVEN_NAMES, table.columns), column_headed(SURNAMES, table.columns)]
     which = column_headed(("amendment", "amendment number", "amdt"), table.columns)
-    entries = _entries_by_column(table)
+    entries = _entries_by_column(table, knows)
     notes = list(table.notes)
     rows: list[SheetRow] = []
     unread_positions: set[str] = set()
@@ -78,13 +82,18 @@ def read_sheet(file: NamedBytes) -> ReadSheet:
         if as_heading(name).rstrip(":") in ("total", "totals"):
             notes.append(f"Row {number} has totals, and was not read.")
             continue
+        if VACANT.fullmatch(as_heading(name)):
+            notes.append(f"Row {number} is a vacant seat, and is not counted as a member.")
+            continue
         unread_positions |= {each for each in unread if _is_a_stance(cells[each])}
         try:
-            amendment = _amendment_in(cells[which]) if which else 0
-            said = _said(cells, entries, amendment)
+            amendment = _amendment_in(cells[which]) if which else ""
+            said = _said(cells, entries, amendment, knows)
             if not name:
                 raise ValueError("it names no member")
-            rows.append(SheetRow(number, Named(name, said.get(Entry("district"), "")), amendment, said))
+            is_bare = not (said or amendment or NOT_RECORDED in map(as_heading, cells.values()))
+            member = Named(name, said.get(Entry("district"), ""))
+            rows.append(SheetRow(number, member, amendment, said, is_bare))
         except ValueError as error:
             table.problems.add(number, error)
     headings = dict(zip(table.columns, table.header, strict=True))
@@ -103,21 +112,23 @@ def read_sheet(file: NamedBytes) -> ReadSheet:
         )
     if unread:
         notes.append(f"These columns were not read: {', '.join(headings[each][:40] for each in unread)}.")
-    return ReadSheet(table, rows, notes, Entry("party") in entries.values())
+    return ReadSheet(table, rows, notes)
 
 
 def _header_score(row: Sequence[str]) -> int:
     return len([cell for cell in row if cell]) if column_headed((*NAMES, *SURNAMES), row) else 0
 
 
-def _entries_by_column(table: Table) -> dict[str, Entry]:
+def _entries_by_column(table: Table, knows: Knows) -> dict[str, Entry]:
     found = {}
     for column in table.columns:
         plain = column.replace("_", " ").rstrip("?")
         if entry := next((entry for entry, names in HEADINGS.items() if plain in names), None):
             found[column] = entry
-        elif (match := ON_AN_AMENDMENT.fullmatch(plain)) and int(match[1]):
-            found[column] = Entry("note" if match["note"] else "stance", int(match[1]))
+        elif match := ON_AN_AMENDMENT.fullmatch(plain):
+            name = name_of(match)
+            if match["introduced"] or _means_an_amendment(name, knows):
+                found[column] = Entry("note" if match["note"] else "stance", name)
     seen: dict[Entry, str] = {}
     for column, entry in found.items():
         # Two columns of notes are joined, and so are a state and a district.
@@ -128,7 +139,9 @@ def _entries_by_column(table: Table) -> dict[str, Entry]:
     return found
 
 
-def _said(cells: Mapping[str, str], entries: Mapping[str, Entry], amendment: int) -> dict[Entry, str]:
+def _said(
+    cells: Mapping[str, str], entries: Mapping[str, Entry], amendment: str, knows: Knows
+) -> dict[Entry, str]:
     said: dict[Entry, str] = {}
     for column, entry in entries.items():
         text = restored(cells[column])
@@ -136,27 +149,33 @@ def _said(cells: Mapping[str, str], entries: Mapping[str, Entry], amendment: int
             continue
         if amendment and entry in (Entry("stance"), Entry("note")):
             entry = entry._replace(amendment=amendment)
-        elif column.replace("_", " ").rstrip("?") in MOVERS and _names_only_amendments(text):
+        elif column.replace("_", " ").rstrip("?") in MOVERS and _names_only_amendments(text, knows):
             entry = Entry("won_by")
         between = {"district": "-", "won_by": " or "}.get(entry.field, " / ")
         said[entry] = f"{said[entry]}{between}{text}" if entry in said else text
     return said
 
 
-def _amendment_in(cell: str) -> int:
-    """0 for the bill."""
+def _amendment_in(cell: str) -> str:
+    """Empty for the bill."""
     text = as_heading(cell)
     if text in (*BLANK, "bill", "the bill", "final passage", "passage"):
-        return 0
-    if not (match := NUMBER.fullmatch(text)):
+        return ""
+    if not (name := name_in(text)):
         raise ValueError(f"“{cell[:30]}” is not an amendment's number, or “bill”")
-    return int(match[1])
+    return name
 
 
-def _names_only_amendments(text: str) -> bool:
+def _means_an_amendment(name: str, knows: Knows) -> bool:
+    """“NC1” has the same shape as “HR 12” or “I-95”, so it is one only if the bill has it."""
+    return name.isdecimal() or not is_filed_number(name) or knows(name)
+
+
+def _names_only_amendments(text: str, knows: Knows) -> bool:
     """Anything more, such as “Not amendment 3”, is kept as a note and wins nobody."""
     with suppress(ValueError):
-        return bool(ways_in(text))
+        names = [name for way in ways_in(text) for name in way]
+        return bool(names) and all(_means_an_amendment(name, knows) for name in names)
     return False
 
 

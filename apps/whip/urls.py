@@ -12,6 +12,7 @@ urlpatterns = [
     path("bills/<uuid:bill_id>/whip/start/", views.start, name="whip-start"),
     path("bills/<uuid:bill_id>/whip/package/", views.keep_package, name="whip-package"),
     path("bills/<uuid:bill_id>/whip/delete/", views.delete, name="whip-delete"),
+    path("bills/<uuid:bill_id>/whip/filed/<uuid:filing_id>/", views.positions, name="whip-filing"),
     path("amendments/<uuid:item_id>/whip/", views.positions, name="whip-amendment"),
     path("runs/<uuid:run_id>/simulated-count/", views.simulated, name="simulated-count"),
 ]

@@ -23,6 +23,7 @@ from apps.journal.models import Status
 from apps.runs.models import Run
 from apps.runs.results import assurance
 from apps.whip import actions, files
+from apps.whip.amendments import SheetAmendment
 from apps.whip.count import WhipCount
 from apps.whip.forms import (
     EntriesForm,
@@ -71,24 +72,29 @@ def sheet(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     }
     if not count.rows:
         return render(request, "whip/empty.html", context | {"roster": RosterForm(bill)})
-    items = list(count.desk.by_number.values())
-    page = Paginator(items, AMENDMENTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    amendments = list(count.amendments.by_name.values())
+    page = Paginator(amendments, AMENDMENTS_ON_A_PAGE).get_page(request.GET.get("page"))
     context |= {
         "page": page,
         "amendments": count.on_amendments(page.object_list),
-        "package": count.on_amendments(count.desk.by_number[each] for each in count.firm.package),
+        "package": count.on_amendments(count.package),
         "members": [
             (stance, label, rows)
             for stance, label in STANCES.items()
             if (rows := [row for row in count.rows if row.member.stance == stance])
         ],
-        "clashes": sorted(count.clashes),
+        "clashes": count.clashes,
         "nobody_has_terms": not any(row.ways for row in count.rows),
     }
     return render(request, "whip/sheet.html", context)
 
 
-def positions(request: HttpRequest, bill_id: UUID | None = None, item_id: UUID | None = None) -> HttpResponse:
+def positions(
+    request: HttpRequest,
+    bill_id: UUID | None = None,
+    item_id: UUID | None = None,
+    filing_id: UUID | None = None,
+) -> HttpResponse:
     """Every member's position on the bill, or on one amendment."""
     actor = actor_of(request)
     item = Item.seen_by(actor, item_id) if item_id else None
@@ -97,8 +103,11 @@ def positions(request: HttpRequest, bill_id: UUID | None = None, item_id: UUID |
     count = WhipCount(bill)
     if not count.rows:
         return redirect("whip", bill.pk)
+    subject = None
+    if subject_id := item_id or filing_id:
+        subject = _amendment_with(subject_id, count)
     sent = _posted(request)
-    lines = [PositionForm(row, item.number if item else 0, sent) for row in count.rows]
+    lines = [PositionForm(row, subject.name if subject else "", sent) for row in count.rows]
     if sent is not None:
         bound = [line for line in lines if line.is_bound]
         context["problems"] = [
@@ -116,11 +125,19 @@ def positions(request: HttpRequest, bill_id: UUID | None = None, item_id: UUID |
             context["problems"] = _overtaken(bound) or error.messages
             for line in bound:
                 line.catch_up()
-    context |= {"lines": lines, "item": item, "totals": count.totals}
-    if item:
-        (context["amendment"],) = count.on_amendments([count.desk.by_number[item.number]])
-        context["totals"] = context["amendment"].totals
+    context |= {"lines": lines, "amendment": subject, "totals": count.totals}
+    if subject:
+        (counted,) = count.on_amendments([subject])
+        context |= {"counted": counted, "totals": counted.totals}
     return render(request, "whip/positions.html", context)
+
+
+def _amendment_with(pk: UUID, count: WhipCount) -> SheetAmendment:
+    """`pk` is its id on the desk or in the markup."""
+    for each in count.amendments.by_id.values():
+        if any(part and part.pk == pk for part in (each.item, each.filing)):
+            return each
+    raise Http404
 
 
 def _overtaken(forms: Sequence[EntriesForm]) -> list[str]:
@@ -160,15 +177,16 @@ def member(request: HttpRequest, bill_id: UUID, whipped_id: int | None = None) -
         except ValidationError as error:
             show_in_form(form, error)
     if row:
+        context["reworded"] = [count.amendments.by_name[name] for name in row.reworded_since_promised]
         context["history"] = row.member.changes.select_related("actor")
         context["said"] = [
             (
-                count.desk.by_number[number],
-                row.read(Entry("stance", number)).replace("_", " "),
-                row.read(Entry("note", number)),
-                row.reworded_since_asked(number),
+                count.amendments.by_name[name],
+                row.read(Entry("stance", name)).replace("_", " "),
+                row.read(Entry("note", name)),
+                row.reworded_since_asked(name),
             )
-            for number in row.spoke_on
+            for name in row.spoke_on
         ]
     return render(request, "whip/member.html", context | {"row": row, "form": form})
 
@@ -220,8 +238,8 @@ def keep_package(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill = Bill.seen_by(actor, bill_id)
     access.require(actor, Ability.WORK, bill.workspace_id)
     with refusal_as_message(request):
-        package = WhipCount(bill).firm.package
-        if request.POST.getlist("amendment") != [str(each) for each in package]:
+        package = WhipCount(bill).package
+        if request.POST.getlist("amendment") != [each.key for each in package]:
             raise ValidationError("The count has changed since you opened the page. Here it is now.")
         return redirect(actions.keep_as_package(actor, bill, package))
     return redirect("whip", bill.pk)

@@ -129,7 +129,7 @@ RULES = {
     **dict.fromkeys(["pool-import", "audition-new", "casting-new"], CURATORS),
     "chamber-import": CURATORS | {"outsider"},
     "chamber-page": MEMBERS | {"admin"},
-    **{f"whip{page}": READERS for page in ("", "-positions", "-amendment", "-member", "-file")},
+    **{f"whip{page}": READERS for page in ("", "-positions", "-amendment", "-filing", "-member", "-file")},
     **{f"whip-{page}": WORKERS for page in ("member-new", "import", "start", "package", "delete")},
     "simulated-count": READERS,
     "measurement": SIGNED_IN,

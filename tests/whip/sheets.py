@@ -1,8 +1,9 @@
-"""A bill with four amendments, of which 1 and 2 clash, and its whip sheet, driven through the pages."""
+"""A bill with four amendments, filed as Nos. 1 to 4, of which 1 and 2 clash, and its whip sheet."""
 
 from django.urls import reverse
 from lxml import html
 
+from apps.markup.actions import file_our_own
 from apps.whip.count import WhipCount
 from tests.api.calling import Script, upload
 from tests.desk.desk import Desk
@@ -27,6 +28,8 @@ class Whip:
         changes = [(1, "$10", "$5"), (1, "$10", "$7"), (2, "$20", "$15"), (3, "$30", "$25")]
         written = [self.desk.write(self.passage(n), change=change) for n, *change in changes]
         self.items = {item.number: item for item in written}
+        for item in written:
+            file_our_own(office.analyst, item, number=str(item.number), sponsor="Ms. Okoro")
         self.path = f"bills/{self.bill.pk}/whip/"
 
     def passage(self, number):

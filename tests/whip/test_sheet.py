@@ -7,7 +7,7 @@ from apps.amendments.alteration import rewording
 from apps.desk.actions import edit_amendment
 from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
-from apps.markup.actions import file_our_own, record_outcome
+from apps.markup.actions import record_outcome
 from tests.chambers import assembly
 from tests.whip.sheets import BILL, SHEET
 
@@ -19,21 +19,20 @@ def reword(office, item):
 
 
 def decide(office, item, outcome):
-    filing = file_our_own(office.analyst, item, number=f"4{item.number}", sponsor="Ms. Okoro")
-    record_outcome(office.analyst, filing, filing.version, outcome)
+    record_outcome(office.analyst, item.filing, item.filing.version, outcome)
 
 
 def test_a_spreadsheet_gives_the_smallest_package_which_can_be_kept_once(whip):
     assert whip.load().context["imported"].added == 7
     count = whip.count()
-    assert (count.needed, count.firm.package, count.firm.won) == (4, [2, 3], ["Ed Eklund", "Flo Farrow"])
-    assert (count.with_leaners.package, count.clashes) in (([1], {(1, 2)}), ([2], {(1, 2)}))
+    assert (count.needed, count.firm.package, count.firm.won) == (4, ["2", "3"], ["Ed Eklund", "Flo Farrow"])
+    assert (count.with_leaners.package, count.clashes) in ((["1"], [("1", "2")]), (["2"], [("1", "2")]))
     page = whip.words()
     assert "The smallest package is amendments 2 and 3. With it the bill has 4 votes, and needs 4." in page
     assert "too few are yet down as for it: 0 on amendment 2, 3 on amendment 3." in page
     assert (whip.member("Gaunt").won_by, whip.member("Gaunt").note) == ([], "Not amendment 1")
     for shown in ([1], [2, 3], [2, 3]):  # the first is from a page that is out of date
-        whip.client.post(whip.url("whip-package"), {"amendment": shown})
+        whip.client.post(whip.url("whip-package"), {"amendment": [whip.items[n].pk for n in shown]})
     assert [item.number for item in whip.bill.packages.get().items.all()] == [2, 3]
 
 
@@ -77,9 +76,9 @@ def test_a_promise_is_void_once_one_of_its_amendments_is(whip, office, event, ca
 @pytest.mark.parametrize(
     ("adopted", "as_it_stands", "package", "votes"),
     [
-        (2, 3, [3], 4),  # wins Eklund, and half of what Farrow asks
+        (2, 3, ["3"], 4),  # wins Eklund, and half of what Farrow asks
         (1, 3, [], 3),  # wins Dunmore, and fells what Eklund and Farrow ask
-        (4, 2, [1], 3),  # wins Eklund, and loses Quillfeather
+        (4, 2, ["1"], 3),  # wins Eklund, and loses Quillfeather
     ],
 )
 def test_what_the_markup_adopted_is_part_of_the_bill(whip, office, adopted, as_it_stands, package, votes):
@@ -89,7 +88,7 @@ def test_what_the_markup_adopted_is_part_of_the_bill(whip, office, adopted, as_i
     assert (found.as_it_stands, found.package, found.votes) == (as_it_stands, package, votes)
     page = whip.words()
     assert f"counted with amendment {adopted}, as adopted in the markup" in page
-    assert f"Amendment {adopted} (filed as No. 4{adopted} by Ms. Okoro)" in page
+    assert f"Amendment {adopted} (Ms. Okoro)" in page
 
 
 def test_only_asking_again_renews_what_was_said_of_earlier_words(whip, office):
@@ -99,11 +98,11 @@ def test_only_asking_again_renews_what_was_said_of_earlier_words(whip, office):
     path = farrow.get_absolute_url()
     whip.load()
     whip.client.post(path, whip.form(path) | {"note": "Rang on Monday."})
-    assert (whip.count().firm.short, whip.count().totals_on(3)["not_asked"]) == (1, 7)
+    assert (whip.count().firm.short, whip.count().totals_on("3")["not_asked"]) == (1, 7)
     whip.client.post(path, whip.form(path) | {"asked_again": "on"})
     path = reverse("whip-amendment", args=[whip.items[3].pk])
     whip.client.post(path, whip.form(path) | {f"m{farrow.pk}-reaffirmed": "on"})
-    assert (whip.count().firm.short, whip.count().totals_on(3)["for"]) == (0, 1)
+    assert (whip.count().firm.short, whip.count().totals_on("3")["for"]) == (0, 1)
 
 
 def test_two_clerks_keep_each_others_work_and_are_told_when_they_differ(whip):
@@ -136,7 +135,7 @@ def test_terms_are_typed_beside_positions_and_a_fault_loses_nothing_that_was_typ
     refused = whip.client.post(path, whip.form(path) | {f"{gaunt}-won_by": "9", f"{gaunt}-note": "Rang."})
     assert "Gus Gaunt: There is no amendment 9" in refused.text
     whip.client.post(path, whip.form(path, refused) | {f"{gaunt}-won_by": "1"})
-    assert (whip.count().firm.package, whip.member("Gaunt").note) == ([1], "Rang.")
+    assert (whip.count().firm.package, whip.member("Gaunt").note) == (["1"], "Rang.")
 
 
 def test_a_sheet_by_hand_refuses_a_second_copy_of_a_member_and_terms_that_cannot_be(whip):
@@ -149,7 +148,7 @@ def test_a_sheet_by_hand_refuses_a_second_copy_of_a_member_and_terms_that_cannot
     assert "cannot both win and lose" in add(won_by="1 and 3", lost_by="3").text
     assert add(won_by="3 & 1").status_code == 302
     assert "on the sheet already" in add(name="DUNMORE, Di").text
-    assert whip.count().firm.package == [1, 3]
+    assert whip.count().firm.package == ["1", "3"]
     whip.client.post(whip.member("Dunmore").get_absolute_url(), {"remove": ""})
     assert "From a spreadsheet" in whip.words()
 
@@ -185,11 +184,25 @@ def test_a_faulty_spreadsheet_changes_nothing(whip, text, cause):
     assert (whip.member("Brandt").stance, whip.bill.whipped_members.count()) == ("for", 7)
 
 
+def test_rows_with_only_a_name_change_the_majority_only_if_staff_say_that_they_are_members(whip):
+    filled = "member,bill\nAnn Abara,yes\nBo Brandt,yes\nCy Castell,no\nVacant,\nDi Dunmore,\n"
+    refused = whip.load(f"{filled}Democrats,-\nUpdated 3 March,\n")
+    assert "the votes needed: Di Dunmore, Democrats, Updated 3 March. Remove" in refused.text
+    assert not whip.count().rows
+    assert "Row 5 is a vacant seat" in whip.load(filled, bare_names="on").text
+    assert whip.load(filled).context["imported"].added == 0  # she is known now
+    assert (len(whip.count().rows), whip.count().needed) == (4, 3)
+
+
+def test_a_list_of_names_alone_is_a_roster(whip):
+    assert whip.load("member,bill\nAnn Abara,\nBo Brandt,\n").context["imported"].added == 2
+
+
 def test_a_download_imports_again_as_the_same_sheet_with_text_as_text(whip):
     def state():
         return [{**each, "id": 0} for each in whip.api.rows(f"{whip.path}members/")]
 
-    whip.load(SHEET.replace("A Zanzibar ferry", "=1+1"))
+    whip.load(SHEET.replace("A Zanzibar ferry", "=1+1") + "Hal Hurst,,,,,,\n", bare_names="on")
     before = sorted(state(), key=str)
     for kind in ("csv", "xlsx"):
         data = whip.api.get(f"{whip.path}file/", kind=kind)
@@ -207,15 +220,15 @@ def test_the_api_keeps_the_same_sheet(whip):
     assert api.patch(own, version=1, won_by="3 and 4")["version"] == 2
     api.patch(own, 409, version=1, stance="against")
     said = api.post(f"{own}position/", amendment=3, stance="for")["positions"]
-    assert said == [{"amendment": 3, "stance": "for", "note": "", "outdated": False}]
+    assert said == [{"amendment": "3", "stance": "for", "note": "", "outdated": False}]
     count = api.get(whip.path)
     assert (count["simulated"], count["firm"]["package"], count["firm"]["won"]) == (
         False,
-        [3, 4],
+        ["3", "4"],
         ["Bo Brandt"],
     )
     assert [each["wins"] for each in api.rows(f"{whip.path}amendments/")] == [0, 0, 1, 1]
-    assert api.post(f"{whip.path}package/")["name"] == "Amendments 3 and 4"
+    assert api.post(f"{whip.path}package/")["name"] == "Amendments No. 3 and No. 4"
     assert api.put(whip.path, needed=3)["firm"]["short"] == 1
     assert len(api.rows(f"{own}history/")) == 3
     api.delete(own)

@@ -47,7 +47,7 @@ def test_a_plenarys_votes_answer_the_same_question_apart_from_the_real_count(whi
     both = seats["Civic Centre"] + seats["Ratepayers"]
     found = whip.api.get(f"runs/{run.pk}/simulated-count/", needed=both)
     assert (found["simulated"], found["firm"]["as_it_stands"]) == (True, seats["Civic Centre"])
-    assert ([f"A{n}" for n in found["firm"]["package"]], found["firm"]["won"]) == (
+    assert (found["firm"]["package"], found["firm"]["won"]) == (
         [theirs.id],
         ["Ratepayers"],
     )
