@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
 
 from apps.desk.bundle import Bundle
 from apps.letters.comparison import Compared
@@ -71,9 +72,8 @@ class RealLetters:
             yield f"{self.tally.unread:,} {pluralize(self.tally.unread, 'is,are')} unread."
         if whole := self.tally.on(WHOLE_BILL):
             yield f"On the whole bill: {whole.count_in_words}."
-        if names := [each.label if each.key else "the whole bill" for each in self.disagreements]:
-            more = f"; and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-            yield f"They and the simulation disagree on: {'; '.join(names[:MOST_NAMED])}{more}."
+        if self.disagreements:
+            yield from self._disagreements_in_brief()
         elif self.weighed:
             yield "They do not contradict the simulated panel where both have a view."
         elif self.compared:
@@ -82,6 +82,17 @@ class RealLetters:
         if checked < total:
             model = "A trial model" if self.tally.by_trial_model else "A model"
             yield f"{model} found their positions, and staff have checked {checked:,} of {total:,}."
+
+    def _disagreements_in_brief(self) -> Iterator[str]:
+        """A sentence for each way in which they disagree."""
+        places: dict[str, list[str]] = {}
+        for each in self.disagreements[:MOST_NAMED]:
+            places.setdefault(each.which_way, []).append(each.label if each.key else "the whole bill")
+        for which_way, labels in places.items():
+            each_of = "each of " if len(labels) > 1 else ""
+            yield f"On {each_of}{get_text_list([*labels], 'and')}, {which_way}."
+        if (more := len(self.disagreements) - MOST_NAMED) > 0:
+            yield f"They and the simulation disagree on {more} more section{pluralize(more)}."
 
     @property
     def substance(self) -> list[object]:

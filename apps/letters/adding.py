@@ -1,7 +1,6 @@
 """Adds letters to a bill: files, or the rows of a spreadsheet. Each upload is added whole or not at all."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from apps.accounts.access import Ability
 from apps.accounts.models import User
 from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.bills.models import Bill
+from apps.letters import attachments
 from apps.letters.grouping import Regrouping
 from apps.letters.limits import LARGEST_SPREADSHEET, MOST_FILES_AT_ONCE, MOST_LETTERS
 from apps.letters.models import Letter
@@ -23,13 +23,6 @@ from apps.letters.tasks import LETTER_READING
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
 
-# All that a comment says, where the letter itself is a file: “Please see the attached comments of Acme.”
-ONLY_A_POINTER = re.compile(
-    r"(?!.*\b(?:oppos|support|against|urg))"
-    r"(?:please )?(?:(?:see|find|the) (?:\w+ ){0,2})?attach[^.!?\n]{0,150}\.?(?:\sthank you\.?)?",
-    re.IGNORECASE,
-)
-MENTIONS_ONE = re.compile(r"\b(?:see|the|our|my|is|are|have) attach(?:ed|ment)(?! to\b)", re.IGNORECASE)
 ONLY_ATTACHED = (
     "Its words are in an attachment, which a spreadsheet does not hold. Add that file as a letter."
 )
@@ -117,9 +110,9 @@ def _letter_of(comment: Comment, letter: Letter) -> Letter:
     letter.row, letter.reference, letter.senders = comment.row, comment.reference, comment.senders
     letter.writer, letter.organisation, letter.text = comment.writer, comment.organisation, comment.text
     letter.status = Letter.Status.READY
-    if ONLY_A_POINTER.fullmatch(comment.text) or not comment.text:
+    if attachments.is_only_a_pointer(comment.text) or not comment.text:
         letter.status, letter.error = Letter.Status.FAILED, ONLY_ATTACHED
-    elif comment.has_attachment or MENTIONS_ONE.search(comment.text):
+    elif comment.has_attachment or attachments.is_mentioned_in(comment.text):
         letter.warnings = [ALSO_ATTACHED]
     return letter
 

@@ -27,6 +27,7 @@ class Compared(BaseModel):
     label: str
     letters: Leaning
     letters_counted: str
+    senders: Leaning  # if every sender of a form letter is counted
     panel: Leaning | None  # None if it gave no view of this
     panel_counted: str
     amended: bool  # by an amendment that is put forward
@@ -38,6 +39,15 @@ class Compared(BaseModel):
         if self.panel is None:
             return "No view"
         return "Divided or indifferent" if self.panel == "divided" else STANCE_WORDS[self.panel]
+
+    @property
+    def which_way(self) -> str:
+        """The disagreement without its figures. There must be one."""
+        other = "an amendment here would change it"
+        if self.panel and (self.letters, self.panel) in AT_ODDS:
+            other = f"the simulated panel {PANEL_WORDS[self.panel]}"
+        by_senders = "" if self.senders == self.letters else " (counted by senders, they lean otherwise)"
+        return f"the letters {LEANING_WORDS[self.letters]}{by_senders}, but {other}"
 
 
 def leaning(section: SectionPositions, by: Literal["letters", "senders"] = "letters") -> Leaning:
@@ -65,6 +75,7 @@ def compared(
                 key=section.key,
                 label=section.label,
                 letters=leaning(section),
+                senders=leaning(section, "senders"),
                 letters_counted=section.count_in_words,
                 panel=view.side if view else None,
                 panel_counted=view.counted if view else "",

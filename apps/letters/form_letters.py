@@ -8,13 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from apps.letters.sentences import WORD, Sentence, bare, sentences_in
+from apps.letters.sentences import WORD, Sentence, after_ticked_position, bare, sentences_in
 
 K = TypeVar("K", bound=Hashable)
 Span = tuple[int, int]
 
 # A near copy shares so many words, in so many sentences, and they are this much of the shorter letter.
 FEWEST_WORDS, FEWEST_SENTENCES, LEAST_SHARE = 30, 2, 0.6
+SHORTEST_FORM = 15  # words; people write “I oppose this bill” alike without copying one another
 MOST_HOLDERS = 50  # letters that are remembered to have one sentence; a “Thank you.” tells none apart
 MOST_COMPARED = 5
 
@@ -62,6 +63,12 @@ class Wording:
         self.sentences = substance_of(text)
         self.keys = [each.key for each in self.sentences]
         self.distinct = frozenset(self.keys)
+        written_from = after_ticked_position(text)
+        self.ticked = frozenset(each.key for each in self.sentences if each.start < written_from)
+
+    @property
+    def could_be_a_copy(self) -> bool:
+        return _words(self.distinct - self.ticked) >= SHORTEST_FORM
 
     def not_in(self, other: "Wording") -> list[Span]:
         """The places of its sentences that the other lacks."""
@@ -84,11 +91,12 @@ class Grouping(NamedTuple, Generic[K]):
 
 
 def grouped(letters: Mapping[K, Wording], forms: Mapping[K, Wording], bill_text: str = "") -> Grouping[K]:
-    """Sentences that are quoted from the bill make no two letters alike."""
+    """Neither sentences that are quoted from the bill nor a ticked position make two letters alike."""
     frequency = Counter(key for each in (*letters.values(), *forms.values()) for key in each.distinct)
     in_the_bill = bare(bill_text)
-    quoted = {key for key, count in frequency.items() if count > 1 and key in in_the_bill}
-    leaders = _Leaders[K](quoted)
+    ignored = {key for key, count in frequency.items() if count > 1 and key in in_the_bill}
+    ignored.update(*(each.ticked for each in letters.values()))
+    leaders = _Leaders[K](ignored)
     for name, wording in forms.items():
         leaders.add(name, wording)
 
@@ -99,8 +107,8 @@ def grouped(letters: Mapping[K, Wording], forms: Mapping[K, Wording], bill_text:
         return twins[keys], sum(frequency[key] for key in keys) / len(keys)
 
     followers: defaultdict[K, list[K]] = defaultdict(list)
-    with_words = [name for name, each in letters.items() if each.distinct]
-    for name in sorted(with_words, key=typicality, reverse=True):
+    long_enough = [name for name, each in letters.items() if each.could_be_a_copy]
+    for name in sorted(long_enough, key=typicality, reverse=True):
         leader = leaders.closest_to(letters[name])
         if leader is None:
             leaders.add(name, letters[name])
@@ -115,7 +123,7 @@ def grouped(letters: Mapping[K, Wording], forms: Mapping[K, Wording], bill_text:
         names = [leader, *names]
         text = _common_text([letters[name] for name in names])
         common = Wording(text)
-        copies = [name for name in names if _are_alike(letters[name], common, quoted)]
+        copies = [name for name in names if _are_alike(letters[name], common, ignored)]
         if len(copies) > 1:
             found.new_forms.append(NewForm(text, copies))
     return found
@@ -124,8 +132,8 @@ def grouped(letters: Mapping[K, Wording], forms: Mapping[K, Wording], bill_text:
 class _Leaders(Generic[K]):
     """The first letter of each group, found by its sentences."""
 
-    def __init__(self, quoted: set[str]) -> None:
-        self._quoted = quoted
+    def __init__(self, ignored: set[str]) -> None:
+        self._ignored = ignored
         self._wordings: dict[K, Wording] = {}
         self._exactly: dict[frozenset[str], K] = {}
         self._holders: defaultdict[str, list[K]] = defaultdict(list)
@@ -133,7 +141,7 @@ class _Leaders(Generic[K]):
     def add(self, name: K, wording: Wording) -> None:
         self._wordings[name] = wording
         self._exactly.setdefault(wording.distinct, name)
-        for key in wording.distinct - self._quoted:
+        for key in wording.distinct - self._ignored:
             if len(self._holders[key]) < MOST_HOLDERS:
                 self._holders[key].append(name)
 
@@ -146,14 +154,14 @@ class _Leaders(Generic[K]):
                 shared[name] += len(key)
         nearest = (name for name, _ in shared.most_common(MOST_COMPARED))
         return next(
-            (name for name in nearest if _are_alike(wording, self._wordings[name], self._quoted)), None
+            (name for name in nearest if _are_alike(wording, self._wordings[name], self._ignored)), None
         )
 
 
-def _are_alike(one: Wording, other: Wording, quoted: set[str]) -> bool:
+def _are_alike(one: Wording, other: Wording, ignored: set[str]) -> bool:
     if one.distinct == other.distinct:
         return True
-    these, those = one.distinct - quoted, other.distinct - quoted
+    these, those = one.distinct - ignored, other.distinct - ignored
     shared = these & those
     needed = max(FEWEST_WORDS, LEAST_SHARE * min(_words(these), _words(those)))
     return len(shared) >= FEWEST_SENTENCES and _words(shared) >= needed

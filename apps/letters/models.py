@@ -4,14 +4,19 @@ from django.db import models
 from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.text import Truncator
 
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User
 from apps.bills.models import Bill, Print, ReadableFile
 from apps.journal.models import ACTIVE, Job, Status
 from apps.letters.limits import LONGEST_NAME
+from apps.letters.sentences import after_ticked_position
 from apps.personas.persona import Member
 from apps.procedures.letters import STANCE_WORDS, Letters
+from apps.text.shortening import shortened
+
+OPENING_WORDS = 8  # by which a form letter is known
 
 
 class LetterJob(models.Model):
@@ -85,7 +90,8 @@ class Letter(ReadableFile):
 
     def __str__(self) -> str:
         if self.is_form:
-            return f"Form letter {str(self.pk)[:4].upper()}"
+            opening = Truncator(self.text[after_ticked_position(self.text) :]).words(OPENING_WORDS, "…")
+            return f"Form letter that begins “{shortened(opening, LONGEST_NAME)}”"
         return self.organisation or self.writer or self.source
 
     def get_absolute_url(self) -> str:

@@ -12,6 +12,7 @@ WRAPPED_LINE = 55  # characters; a line this long with no full stop was probably
 BREAK = re.compile(r"(?P<stop>[.!?…])[\"”’')\]]{0,3}(?P<space>\s+)|\n+")
 ENUMERATOR = re.compile(r"\(?\w{1,2}\)?")
 WORD = re.compile(r"\w+")
+POSITION_LABEL = "Position: "  # starts the paragraph that Plenum makes of a position ticked on a form
 
 
 class Sentence(NamedTuple):
@@ -35,6 +36,13 @@ def tidied(text: str) -> str:
     """As a letter is stored: with single spaces, and at most one empty line in a row."""
     lines = (" ".join(line.split()) for line in cleaned(text).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
+
+
+def after_ticked_position(text: str) -> int:
+    """Where the writer's own words begin."""
+    if not text.startswith(POSITION_LABEL):
+        return 0
+    return len(text.partition("\n\n")[0])
 
 
 def sentences_in(text: str) -> list[Sentence]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from apps.letters.limits import LARGEST_SPREADSHEET, LONGEST_NAME, MOST_LETTERS, MOST_SENDERS
-from apps.letters.sentences import tidied
+from apps.letters.sentences import POSITION_LABEL, tidied
 from apps.tables.cells import SPREADSHEET_ERROR, as_heading, restored
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
@@ -122,7 +122,7 @@ def _comment(row: int, values: Mapping[str, str]) -> Comment:
     if SPREADSHEET_ERROR.fullmatch(values["text"]):
         raise ValueError(f"the comment is the spreadsheet error {values['text'][:20]}")
     # A witness slip may have a ticked position and nothing else, so that is read as the comment's first line.
-    stance = f"Position: {values['stance']}" if values["stance"] else ""
+    stance = POSITION_LABEL + values["stance"] if values["stance"] else ""
     text = "\n\n".join(filter(None, (stance, values["text"])))
     senders = _senders(values["senders"])
     return Comment(row, reference, writer, organisation, text, senders, _has_attachment(values))

@@ -110,7 +110,8 @@ class Tally:
 
     @cached_property
     def _letters(self) -> dict[UUID, Letter]:
-        return {each.pk: each for each in Letter.objects.filter(bill=self.print.bill_id).only(*FIELDS)}
+        forms = Letter.objects.filter(bill=self.print.bill_id, is_form=True)  # named by their text
+        return {each.pk: each for each in (*self._received.only(*FIELDS), *forms)}
 
     @cached_property
     def _copies(self) -> dict[UUID, list[Letter]]:
@@ -122,11 +123,11 @@ class Tally:
 
     def _section(self, key: str, label: str, heading: str = "") -> SectionPositions:
         """Copies of one form letter that take the same stance are one letter, in whatever words."""
-        voices: defaultdict[Stance, Counter[UUID]] = defaultdict(Counter)  # the senders of each
+        voices: defaultdict[Stance, Counter[object]] = defaultdict(Counter)  # the senders of each
         first: dict[tuple[object, ...], Position] = {}  # of those that are the same words in one campaign
         senders = Counter[tuple[object, ...]]()
         for letter, positions in self._taking_a_position(key):
-            voice = letter.form_id or letter.pk
+            voice = _voice_of(letter, positions)
             voices[stance_of(positions)][voice] += letter.senders
             said = {(voice, each.stance, each.asks, each.quotation): each for each in positions}
             for words, position in said.items():
@@ -143,18 +144,28 @@ class Tally:
         )
 
     def _taking_a_position(self, key: str) -> Iterator[tuple[Letter, list[Position]]]:
-        """A copy has its sender's own positions on the section, or else those of its form letter."""
+        """A copy has its sender's own positions on the section, with those of its form letter."""
         taken = self.taken[key]
-        on_the_bill = self.taken.get(WHOLE_BILL) or dict[UUID, list[Position]]()
-        for letter_id, positions in taken.items():
+        speaking = dict.fromkeys(taken)
+        for letter_id in taken:
+            speaking |= dict.fromkeys(copy.pk for copy in self._copies.get(letter_id, ()))
+        for letter_id in speaking:
             letter = self._letters.get(letter_id)  # it may have been deleted this moment
             if letter and not letter.is_form:
-                yield letter, positions
-            for copy in self._copies.get(letter_id, ()):
-                kept = [each for each in positions if _is_in(copy, each)]
-                disowns_it = _are_opposed(on_the_bill.get(letter_id), on_the_bill.get(copy.pk))
-                if kept and copy.pk not in taken and not disowns_it:
-                    yield copy, kept
+                own = taken.get(letter_id, [])
+                if positions := [*self._from_its_form(letter, own, key), *own]:
+                    yield letter, positions
+
+    def _from_its_form(self, letter: Letter, own: Sequence[Position], key: str) -> list[Position]:
+        """The form letter's positions whose words it has, unless its sender has turned them round."""
+        if letter.form_id is None:
+            return []
+        on_the_bill = self.taken.get(WHOLE_BILL) or dict[UUID, list[Position]]()
+        if _are_opposed(on_the_bill.get(letter.form_id), on_the_bill.get(letter.pk)):
+            return []
+        of_the_form = self.taken[key].get(letter.form_id, ())
+        kept = [each for each in of_the_form if _is_in(letter, each) and not _is_corrected(each, own)]
+        return [] if _are_opposed(kept, own) else kept
 
     def _shown(self, position: Position, senders: int) -> RealPosition:
         letter = self._letters[position.letter_id]
@@ -174,9 +185,24 @@ class Tally:
         )
 
 
+def _voice_of(letter: Letter, positions: Iterable[Position]) -> object:
+    """What letters that count as one share. Those are a form letter's copies, or one writer's repeats."""
+    if letter.form_id:
+        return letter.form_id
+    if letter.writer or letter.organisation:
+        return letter.writer, letter.organisation, frozenset(each.quotation for each in positions)
+    return letter.pk
+
+
 def _is_in(copy: Letter, position: Position) -> bool:
     """Whether the copy has the words of its form letter that are quoted."""
     return not any(start < position.end and position.start < end for start, end in copy.left_out)
+
+
+def _is_corrected(position: Position, own: Iterable[Position]) -> bool:
+    """Whether staff have given one copy another position on the same words of its form letter."""
+    by_staff = (bare(each.quotation) for each in own if each.checked_by_id)
+    return any(words in bare(position.quotation) or bare(position.quotation) in words for words in by_staff)
 
 
 def _are_opposed(one: Sequence[Position] | None, other: Sequence[Position] | None) -> bool:

@@ -44,8 +44,25 @@ def test_a_dockets_download_is_read_as_it_comes(office, bill):
     ]
 
 
+@pytest.mark.parametrize(
+    ("comment", "state", "warnings"),
+    [
+        ("Please see the attached comments of the Acme Bus Company. Thank you.", "unreadable", 0),
+        ("Our letter is attached.", "unreadable", 0),
+        ("Attached please find our comments", "unreadable", 0),
+        ("Attaching a fee to street parking will close my shop.", "waiting", 0),
+        ("Attached garages should be exempt.", "waiting", 0),
+        ("See attached letter asking you to strike section 3.", "waiting", 1),
+        ("Attached please find our comments on the fee.", "waiting", 1),
+    ],
+)
+def test_a_comment_goes_unread_only_if_it_just_points_to_a_file(office, bill, comment, state, warnings):
+    (letter,) = writing.comments(office, bill, comment)
+    assert (letter.state, len(letter.warnings)) == (state, warnings)
+
+
 def test_a_later_download_adds_only_its_new_rows(office, bill):
-    rows = [("", "I oppose this bill.")] * 2
+    rows = [("", FORM)] * 2
     add_comments(office.analyst, bill, sheet(rows))
     added = add_comments(office.analyst, bill, sheet([*rows, *rows[:1], ("Al", "Fine.")], name="later.csv"))
     assert (len(added.letters), added.already_here) == (2, 2)

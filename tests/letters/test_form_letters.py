@@ -73,8 +73,19 @@ def test_letters_that_share_only_a_subject_line_or_the_bills_words_are_not_copie
     assert not forms_among(f"{FORM} That is right.", f"{FORM} That is wrong.", bill=FORM)
 
 
-def test_short_comments_are_copies_only_if_they_are_the_same():
-    assert forms_among("I oppose it.", "i oppose it", "I support it.") == [([0, 1], "I oppose it.")]
+def test_short_comments_are_copies_only_if_they_are_the_same_and_too_long_for_chance():
+    line = "Please strike section 1, because a permit is a tax on people with no driveway."
+    assert forms_among(line, line.upper(), f"{line} Or not.") == [([0, 1], line)]
+    assert not forms_among("I oppose it.", "i oppose it")
+
+
+def test_a_ticked_position_makes_no_two_letters_alike():
+    ticked = (
+        "Position: I oppose the bill as introduced, and wish only to have my appearance put on the record"
+    )
+    assert not forms_among(ticked, ticked, f"{ticked}\n\nToo dear.", f"{ticked}\n\nToo dear.")
+    ((members, _),) = forms_among(f"{ticked}\n\n{FORM}", FORM)
+    assert members == [0, 1]
 
 
 @pytest.mark.parametrize(

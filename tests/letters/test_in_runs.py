@@ -145,18 +145,29 @@ def test_a_disagreement_needs_a_view_on_each_side(letters, side, amended, said):
     (row,) = compared([section("s1", **letters)], views, {"s1"} if amended else ())
     assert said in row.disagreement
     assert bool(row.disagreement) == bool(said)
+    if said:
+        assert ("an amendment here" in row.which_way) == (side is None)
+
+
+def test_page_one_does_not_hide_a_campaign_behind_two_letters():
+    counted = section("s1", f=2)
+    counted.counts["against"] = LetterCount(letters=1, senders=900)
+    (row,) = compared([counted], {"s1": PanelView("against")}, ())
+    assert "are for it (counted by senders, they lean otherwise), but" in row.which_way
 
 
 def test_the_memo_sets_the_letters_apart_and_says_where_the_panel_disagrees(office, bill, guild):
     run = office.run(bill)
     pdf = pymupdf.open(stream=exported(office, run, ExportKind.MEMO))
     word = docx.Document(io.BytesIO(exported(office, run, ExportKind.WORD_MEMO)))
-    assert squeezed("They and the simulation disagree on: Section 2.") in text_of(pdf[0])
+    which_way = "On Section 2, the letters are for it, but the simulated panel was against it."
+    assert squeezed(which_way) in text_of(pdf[0])
     for text in (text_of(*pdf), squeezed("".join(each.text for each in word.paragraphs))):
         assert (
             squeezed("Section 2. The letters are for it: 1 for. The simulated panel was against it") in text
         )
         assert squeezed(f"asks: Strike it “{STRIKE}”") in text
+        assert squeezed("Form letter that begins “I am writing as a resident who parks…”") in text
         assert squeezed("without having heard the letters") in text
     memo = bill.exports.filter(kind=ExportKind.MEMO).get()
     assert not Contents.of(run).why_out_of_date(memo)

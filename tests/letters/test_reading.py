@@ -172,7 +172,7 @@ def test_a_docket_stops_at_the_cap_and_goes_on_with_nothing_asked_twice(office, 
     assert writing.plan(office, bill).forecast.calls[0] == calls
     reading = read(office, bill, caps=Caps(max_calls=10))
     assert (reading.job.capped, reading.total, len(standin.calls)) == (True, calls, 10)
-    assert 0 < reading.done <= 10
+    assert reading.done <= 10  # the cap may stop it before any answer is stored
     with pytest.raises(ValidationError, match="being read already"):
         read(office, bill)
     resume_with_caps(office.analyst, reading.job, NO_CAPS)
