@@ -14,7 +14,7 @@ _NO = r"(?:no(?![a-z])\.?|#) ?"
 NAME = re.compile(
     rf"(?P<introduced>(?:{_AMENDMENT})?(?:{_NO})?)"
     rf"(?:(?P<list>desk|filing) ?(?:{_AMENDMENT})?(?:{_NO})?(?P<place>[0-9]{{1,6}})"
-    r"|(?:(?P<before>[a-z]{1,3})[ .-]?|-)?(?P<digits>[0-9]{1,6})(?:\.0|-?(?P<after>[a-z]))?)"
+    r"|(?:(?!not)(?P<before>[a-z]{1,3})[ .-]?|-)?(?P<digits>[0-9]{1,6})(?:\.0|-?(?P<after>[a-z]))?)"
 )
 
 

@@ -40,12 +40,12 @@ def test_a_search_that_runs_out_of_time_claims_no_proof():
 @pytest.mark.parametrize(
     ("text", "ways"),
     [
-        ("Amendment 3", [[3]]),
-        ("3.0", [[3]]),
-        ("3 and 5, or 7", [[3, 5], [7]]),
-        ("3, 5 or #7", [[3], [5], [7]]),
-        ("Amdts. 5, 3 & 7.", [[3, 5, 7]]),
-        ("A3+A5 OR no. 7", [[3, 5], [7]]),
+        ("Amendment 3", [["3"]]),
+        ("3.0", [["3"]]),
+        ("3 and 5, or 7", [["3", "5"], ["7"]]),
+        ("3, 5 or #7", [["3"], ["5"], ["7"]]),
+        ("Amdts. 5, 3 & 7.", [["3", "5", "7"]]),
+        ("A3+nc 5 OR no. 7", [["A3", "NC5"], ["7"]]),
     ],
 )
 def test_terms_are_read_as_clerks_write_them_and_read_back(text, ways):
