@@ -22,11 +22,12 @@ from langgraph.types import Send
 from apps.accounts.actions import command_line_actor
 from apps.journal.actions import Caps, create_job
 from apps.journal.interface import Journal, together
-from apps.journal.kinds import register_kind
+from apps.journal.kinds import JobKind, register_kind
 from apps.journal.worker import JobHost
 from apps.llm.catalogue import choose_model
 from apps.llm.interface import Prompt
 from apps.procedures.shared.rating.direct import Opinion
+from apps.runs.models import Run
 from benchmarks.loopback import loopback
 from portal.prepare import prepare
 
@@ -122,7 +123,7 @@ def plenum(size: int) -> None:
             ratings = [opinion.rating or 0 for opinion in opinions if opinion]
         return {}
 
-    register_kind("benchmark", lambda job: work)
+    register_kind(JobKind("benchmark", "benchmark", lambda job: work, Run))
     actor, workspace = command_line_actor("benchmark")
     spec = choose_model(workspace, "claude-haiku")
     job = create_job(

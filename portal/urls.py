@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("apps.personas.urls")),
     path("", include("apps.evidence.urls")),
     path("", include("apps.chambers.urls")),
+    path("", include("apps.jobs.urls")),
     path("", include("apps.accuracy.urls")),
     path("", include("apps.letters.urls")),
     path("", include("apps.runs.urls")),

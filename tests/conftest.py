@@ -20,6 +20,7 @@ from tests import panel
 from tests.database import Snapshot
 from tests.debate_quality import words
 from tests.needs import SAMPLE
+from tests.smtp import mail_server
 from tests.standin.server import StandIn
 from tests.standin.tavily import Tavily
 
@@ -104,6 +105,12 @@ def tavily(monkeypatch):
     with Tavily() as server:
         for name, value in server.environ().items():
             monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def inbox(settings):
+    with mail_server(settings) as server:
         yield server
 
 

@@ -17,11 +17,12 @@ from apps.accuracy.actions import start_measurement
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
 from apps.accuracy.models import Benchmark, Measurement
 from apps.accuracy.plan import MeasurementPlan
+from apps.jobs.api import Controlled
 from apps.journal.models import Status
 from apps.llm.catalogue import spec_of
 from apps.llm.credentials import credentials_of, missing_key
 from apps.llm.models import ModelProfile
-from apps.procedures.api import Capped, EstimateSerializer, estimate_json, job_filters
+from apps.procedures.api import EstimateSerializer, estimate_json, job_filters
 
 
 class MeasurementSerializer(Shape):
@@ -63,7 +64,7 @@ NewMeasurement = body(
 )
 
 
-class MeasurementViewSet(Capped[Measurement], Listed[Measurement]):
+class MeasurementViewSet(Controlled[Measurement], Listed[Measurement]):
     """Fitness checks and backtests. Anyone can read one that a result cites; the rest is for site admins."""
 
     queryset = Measurement.objects.none()

@@ -8,6 +8,7 @@ class AccuracyConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.accuracy import work
-        from apps.journal.kinds import register_kind
+        from apps.accuracy.models import Measurement
+        from apps.journal.kinds import JobKind, register_kind
 
-        register_kind(work.KIND, work.load)
+        register_kind(JobKind(work.KIND, "model check", work.load, Measurement))

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from apps.accounts.fields import OrderedJSON
+from apps.accounts.models import User
 from apps.accuracy.backtests.content import CONTENT, Content
 from apps.accuracy.backtests.results import Backtest
 from apps.accuracy.fitness.measures import FitnessResult
@@ -58,6 +59,11 @@ class Measurement(models.Model):
     @classmethod
     def listed(cls) -> models.QuerySet["Measurement"]:
         return cls.objects.select_related("job__result", "benchmark").defer("benchmark__stored")
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Measurement"]:
+        """All of them, since any run may cite one."""
+        return cls.listed()
 
     @property
     def spec(self) -> ModelSpec:

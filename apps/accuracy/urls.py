@@ -1,7 +1,6 @@
 from django.urls import path
 
 from apps.accuracy import views
-from apps.journal.actions import CONTROLS
 
 urlpatterns = [
     path("accuracy/", views.overview, name="accuracy"),
@@ -11,13 +10,4 @@ urlpatterns = [
     path("accuracy/import/votes/", views.new_benchmark, {"kind": "votes"}, name="benchmark-votes"),
     path("accuracy/<uuid:measurement_id>/", views.measurement, name="measurement"),
     path("accuracy/<uuid:measurement_id>/calls/", views.calls, name="measurement-calls"),
-    *(
-        path(
-            f"accuracy/<uuid:measurement_id>/{verb}/",
-            views.control,
-            {"verb": verb},
-            name=f"measurement-{verb}",
-        )
-        for verb in (*CONTROLS, "cap")
-    ),
 ]

@@ -6,11 +6,10 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
-from apps.accounts.errors import refusal_as_message, show_in_form
+from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.actions import start_measurement
@@ -18,11 +17,10 @@ from apps.accuracy.card import AccuracyCard, TrackRecord
 from apps.accuracy.forms import MeasureForm, SurveyForm, VotesForm
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
-from apps.journal.actions import CONTROLS, cap_job, caps_of
+from apps.jobs.views import looked_at
 from apps.llm.catalogue import destination, spec_of
 from apps.llm.credentials import credentials_of, missing_key
 from apps.llm.models import ModelProfile
-from apps.procedures.forms import CapsForm, caps_in, new_caps
 from apps.procedures.start_review import StartReview
 
 A_PAGE = 25
@@ -75,13 +73,14 @@ def measurement(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
     """Open to all who are signed in, since any run may cite it. It has totals, and no respondent."""
     found = get_object_or_404(Measurement.listed(), pk=measurement_id)
     job = found.job
+    stage = job.events.filter(kind="stage").order_by("seq").last()
     context = {
         "measurement": found,
         "job": job,
         "may_control": access.is_site_admin(actor_of(request)),
-        "caps": CapsForm(caps_of(job), job.priced),
-        "stage": job.events.filter(kind="stage").order_by("seq").last(),
+        "stage": stage.data.get("headline", "") if stage else "",
     }
+    looked_at(request, [job])
     return render(request, "accuracy/measurement.html", context)
 
 
@@ -90,19 +89,6 @@ def calls(request: HttpRequest, measurement_id: UUID) -> HttpResponse:
     found = get_object_or_404(Measurement.listed(), pk=measurement_id)
     page = Paginator(found.job.calls.order_by("pk"), A_PAGE).get_page(request.GET.get("page"))
     return render(request, "accuracy/calls.html", {"measurement": found, "page": page})
-
-
-@require_POST
-def control(request: HttpRequest, measurement_id: UUID, verb: str) -> HttpResponse:
-    actor, found = _admin(request), get_object_or_404(Measurement.listed(), pk=measurement_id)
-    with refusal_as_message(request):
-        if verb in CONTROLS:
-            CONTROLS[verb](actor, found.job)
-        else:
-            cap_job(actor, found.job, new_caps(caps_of(found.job), caps_in(request.POST)))
-            advice = " Resume it to go on." if found.job.can_resume else ""
-            messages.success(request, f"The caps are changed.{advice}")
-    return redirect(found)
 
 
 def new_benchmark(request: HttpRequest, kind: str) -> HttpResponse:

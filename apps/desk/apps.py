@@ -10,7 +10,8 @@ class DeskConfig(AppConfig):
     def ready(self) -> None:
         from apps.bills.tasks import print_changed
         from apps.desk import reprints, retesting
-        from apps.journal.kinds import register_kind
+        from apps.desk.models import Retest
+        from apps.journal.kinds import JobKind, register_kind
 
-        register_kind(retesting.KIND, retesting.load)
+        register_kind(JobKind(retesting.KIND, "re-test", retesting.load, Retest))
         print_changed.connect(reprints.on_print_changed)

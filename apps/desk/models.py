@@ -175,8 +175,12 @@ class Retest(models.Model):
         return f"{page}#retest-{self.pk}"
 
     @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Retest"]:
+        return cls.objects.filter(print__bill__in=Bill.visible_to(user))
+
+    @classmethod
     def seen_by(cls, user: User, pk: object) -> "Retest":
-        return get_object_or_404(cls, pk=pk, print__bill__in=Bill.visible_to(user))
+        return get_object_or_404(cls.visible_to(user), pk=pk)
 
     @property
     def stakeholders(self) -> Stakeholders | None:

@@ -18,8 +18,4 @@ urlpatterns = [
     path("packages/<uuid:package_id>/text/", packages.as_amended, name="as-amended"),
     path("packages/<uuid:package_id>/retest/", retests.review, name="package-retest"),
     path("retests/<uuid:retest_id>/", retests.progress, name="retest"),
-    *(
-        path(f"retests/<uuid:retest_id>/{verb}/", retests.control, {"verb": verb}, name=f"retest-{verb}")
-        for verb in ("resume", "cancel")
-    ),
 ]

@@ -3,20 +3,27 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
+from django.http import HttpResponse
 from rest_framework import serializers
 
 from apps.accounts.idempotency import once
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
-from apps.accounts.rest.shapes import Shape, Typed
-from apps.experiments.actions import control_ensemble, start_ensemble
+from apps.accounts.rest.shapes import Shape, Typed, body
+from apps.experiments.actions import start_ensemble
 from apps.experiments.comparison import Comparison
+from apps.experiments.controls import EnsembleControls
+from apps.experiments.downloads import results_file
 from apps.experiments.forms import USUAL_REPEATS
 from apps.experiments.models import Ensemble, EnsembleRun
 from apps.experiments.plan import MOST_RUNS, EnsemblePlan, plan_ensemble
+from apps.experiments.views import ensemble_context
+from apps.jobs.api import Controlled
 from apps.journal.models import Status
-from apps.procedures.api import Controlled, EstimateSerializer, estimate_json
+from apps.procedures.api import EstimateSerializer, estimate_json
 from apps.runs.api import OrderSerializer, bill_to_work_on, run_request_in
+
+ResultsFile = body("Results", kind=serializers.ChoiceField(["csv", "pdf"], default="csv"))
 
 
 class CellSerializer(Shape):
@@ -40,12 +47,17 @@ class EnsembleSerializer(Shape):
 class ComparisonSerializer(EnsembleSerializer):
     """An ensemble with the places that its finished runs amended."""
 
+    status = Typed(str, help_text="running, paused, capped, finished, failed or cancelled")
+    reason = Typed(str, help_text="Why any of its runs have paused.")
     finished = Typed(int)
+    decisions = Typed(dict[str, dict[str, int]], help_text="By arm, how many finished runs decided each way.")
     cost = Typed(float | None)
     places = Typed(list[dict[str, Any]], help_text="Each has a `citation`, a `finding` and its `changes`.")
 
     def to_representation(self, instance: Ensemble) -> dict[str, Any]:
-        return {**EnsembleSerializer(instance).data, **Comparison(instance).as_json()}
+        controls = EnsembleControls(instance)
+        state = {"status": controls.status, "reason": controls.reason}
+        return {**EnsembleSerializer(instance).data, **state, **Comparison(instance).as_json()}
 
 
 class EnsembleOrderSerializer(OrderSerializer):
@@ -71,7 +83,6 @@ class EnsembleViewSet(Controlled[Ensemble], Listed[Ensemble]):
     queryset = Ensemble.objects.none()
     serializer_class, detail_class = EnsembleSerializer, ComparisonSerializer
     lookup_url_kwarg = "ensemble_id"
-    workspace_at = "print.bill.workspace_id"
     filterset_class = filters.by(
         workspace=filters.text("print__bill__workspace__slug"),
         bill=filters.uuid("print__bill"),
@@ -95,8 +106,13 @@ class EnsembleViewSet(Controlled[Ensemble], Listed[Ensemble]):
         plan = self._plan()
         return estimate_json(plan.forecast, plan.specs, runs=plan.size)
 
-    def control(self, verb: str) -> None:
-        control_ensemble(self.actor, self.row, verb)
+    @endpoint("get", "*/*", takes=ResultsFile)
+    def file(self) -> HttpResponse:
+        """A row for each run, or the report, once no run is under way."""
+        return results_file(self.actor, ensemble_context(self.row), self.given["kind"])
+
+    def controls(self) -> EnsembleControls:
+        return EnsembleControls(self.row)
 
     def _plan(self) -> EnsemblePlan:
         bill = bill_to_work_on(self, self.given["bill"])

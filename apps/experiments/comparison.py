@@ -5,12 +5,14 @@ from typing import Any
 from apps.amendments.amendment import Amendment
 from apps.experiments.models import Ensemble
 from apps.experiments.recurrence import AmendedPlace, FinishedRun, places_of
+from apps.experiments.verdicts import RunVerdict, tally, verdict_of
 from apps.journal.models import Result
 from apps.runs.models import Run
+from apps.tables.cells import Rows
 
 
 class Comparison:
-    """An ensemble's runs by arm, and the places that the finished ones amended."""
+    """An ensemble's runs by arm, with what the finished ones decided and the places that they amended."""
 
     def __init__(self, ensemble: Ensemble) -> None:
         self.ensemble = ensemble
@@ -28,18 +30,26 @@ class Comparison:
             if run.pk in found
         }
         self.places = places_of(self.finished)
-
-    @property
-    def offers(self) -> dict[str, bool]:
-        return {
-            "resume": any(job.can_resume or job.can_continue_as_fork for job in self.jobs),
-            "pause": any(job.can_pause for job in self.jobs),
-            "cancel": any(job.can_cancel for job in self.jobs),
+        self._verdicts = {
+            run.pk: verdict_of(run) for runs in self.arms.values() for run in runs if run.pk in found
         }
 
     @property
-    def active(self) -> bool:
-        return any(job.active for job in self.jobs)
+    def runs(self) -> list[tuple[str, Run, RunVerdict | None]]:
+        """Each run with its arm and, if it has finished, its verdict."""
+        return [(arm, run, self._verdicts.get(run.pk)) for arm, runs in self.arms.items() for run in runs]
+
+    @property
+    def decisions(self) -> dict[str, dict[str, int]]:
+        """By arm, how many of its finished runs reached each decision."""
+        return {
+            arm: tally(self._verdicts[run.pk] for run in runs if run.pk in self._verdicts)
+            for arm, runs in self.arms.items()
+        }
+
+    @property
+    def sent(self) -> int:
+        return sum(job.sent for job in self.jobs)
 
     @property
     def spent(self) -> float | None:
@@ -53,15 +63,30 @@ class Comparison:
             (p, {arm: (len(p.runs & runs), len(runs)) for arm, runs in done.items()}) for p in self.places
         ]
 
+    def table(self) -> Rows:
+        """Every run, finished or not."""
+        about = ["bill", "arm", "seed", "run", "status", "reason"]
+        shares = ["motions_accepted", "amendments_accepted", "bill_accepted"]
+        yield [*about, "decision", "finding", *shares, "failed_calls", "calls", "cost"]
+        for arm, run, verdict in self.runs:
+            job = run.job
+            row: list[Any] = [run.title, arm, job.seed, str(job.pk), job.status, job.reason]
+            if verdict:
+                result = verdict.result
+                row += [verdict.decision, verdict.finding, result.motions, result.amendments, result.bill]
+            else:
+                row += [None] * 5
+            yield [*row, job.failed, job.sent, job.cost]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "id": str(self.ensemble.pk),
             "bill": str(self.ensemble.print.bill_id),
             "runs": [
                 {"id": str(run.pk), "arm": arm, "seed": run.job.seed, "status": run.job.status}
-                for arm, runs in self.arms.items()
-                for run in runs
+                for arm, run, _ in self.runs
             ],
+            "decisions": self.decisions,
             "finished": len(self.finished),
             "cost": self.spent,
             "places": [

@@ -32,6 +32,10 @@ class Ensemble(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("ensemble", args=[self.pk])
 
+    @property
+    def workspace_id(self) -> int:
+        return self.print.bill.workspace_id
+
     @classmethod
     def visible_to(cls, user: User) -> models.QuerySet["Ensemble"]:
         visible = cls.objects.filter(print__bill__in=Bill.visible_to(user))

@@ -13,17 +13,19 @@ from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
 from apps.bills.corrections import require_settled
 from apps.bills.models import Bill
-from apps.experiments.actions import control_ensemble, start_ensemble
+from apps.experiments import group_views
+from apps.experiments.actions import start_ensemble
 from apps.experiments.comparison import Comparison
+from apps.experiments.controls import EnsembleControls
 from apps.experiments.forms import VariationForm
 from apps.experiments.models import Ensemble
 from apps.experiments.plan import plan_ensemble
+from apps.jobs.views import apply_as_posted
 from apps.procedures.forms import described
 from apps.procedures.start_review import StartReview
 from apps.runs.forms import ChoiceForm, SettingsForm
 from apps.runs.results import assurance
 from apps.runs.start_views import choose_again
-from apps.runs.views import looked_at
 
 
 def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
@@ -56,22 +58,33 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
 
 
 def watch(request: HttpRequest, ensemble_id: UUID) -> HttpResponse:
-    ensemble = Ensemble.seen_by(actor_of(request), ensemble_id)
-    bill, comparison = ensemble.print.bill, Comparison(ensemble)
-    context = {
-        "ensemble": ensemble,
-        "bill": bill,
-        "workspace": bill.workspace,
-        "comparison": comparison,
-        **assurance(bill, AccuracyCard.of(*comparison.jobs)),
-        "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
-    }
-    looked_at(request, comparison.jobs)
-    return render(request, "experiments/ensemble.html", context)
+    return group_views.show(request, ensemble_context(Ensemble.seen_by(actor_of(request), ensemble_id)))
 
 
 @require_POST
 def control(request: HttpRequest, ensemble_id: UUID, verb: str) -> HttpResponse:
     ensemble = Ensemble.seen_by(actor_of(request), ensemble_id)
-    control_ensemble(actor_of(request), ensemble, verb)
-    return redirect(ensemble)
+    return apply_as_posted(request, EnsembleControls(ensemble), verb, ensemble.get_absolute_url())
+
+
+def export(request: HttpRequest, ensemble_id: UUID, kind: str) -> HttpResponse:
+    ensemble = Ensemble.seen_by(actor_of(request), ensemble_id)
+    return group_views.download(request, ensemble_context(ensemble), kind)
+
+
+def ensemble_context(ensemble: Ensemble) -> dict[str, Any]:
+    bill, controls = ensemble.print.bill, EnsembleControls(ensemble)
+    running = controls.status == "running"  # read first, or a run that ends meanwhile would never be shown
+    comparison = Comparison(ensemble)
+    context = {
+        "ensemble": ensemble,
+        "title": ensemble.print.title,
+        "bill": bill,
+        "workspace": bill.workspace,
+        "controls": controls,
+        "comparison": comparison,
+        **assurance(bill, AccuracyCard.of(*comparison.jobs)),
+    }
+    if comparison.finished and not running:
+        context["results"] = comparison
+    return context

@@ -1,5 +1,6 @@
 """Each change a person makes to a job. Callers have already shown that the actor may see it."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -8,13 +9,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from apps.accounts import access, audit, changes
-from apps.accounts.access import Ability
+from apps.accounts import audit, changes
 from apps.accounts.models import User, Workspace
 from apps.background_work.queues import HOSTED, LOCAL
 from apps.journal import events, leases, queues
 from apps.journal.admission import admit
 from apps.journal.interface import Tier
+from apps.journal.kinds import KINDS
 from apps.journal.models import ACTIVE, SETTING, SHELVED, Event, Job, JobSubject, Status, UnseenStop
 from apps.llm.interface import ModelSpec
 
@@ -30,6 +31,10 @@ class Caps(NamedTuple):
             problem = f"No price is known for {unpriced[0]}, so its cost cannot be capped."
             advice = "Cap the calls instead, or have a site admin add prices to its profile."
             raise ValidationError({"max_cost": f"{problem} {advice}"})
+
+    def allow_more_than(self, before: "Caps") -> bool:
+        """Whether either cap has been raised or lifted."""
+        return any((now or math.inf) > (then or math.inf) for now, then in zip(self, before, strict=True))
 
     def or_else(self, usual: "Caps") -> "Caps":
         """These, with the usual one for any that is not set."""
@@ -70,7 +75,6 @@ def create_job(
     caps: Caps,
     about: JobSubject = NO_BILL,
     queue: bool = True,
-    notifies: bool = False,
 ) -> Job:
     """Makes a job. Without `queue`, the caller works it itself.
 
@@ -89,7 +93,6 @@ def create_job(
         tiers={tier: asdict(spec) for tier, spec in specs.items()},
         seed=seed,
         concurrency=concurrency,
-        notifies=notifies,
         **about._asdict(),
         **caps._asdict(),
     )
@@ -135,17 +138,14 @@ def adjust_job(
 
 @transaction.atomic
 def cap_job(actor: User, job: Job, caps: Caps) -> None:
-    access.require(actor, Ability.WORK, job.workspace_id)
-    _cap(actor, job, caps)
-
-
-def _cap(actor: User, job: Job, caps: Caps) -> None:
-    job = _logged_and_locked(actor, job, "cap", changes.between(caps_of(job)._asdict(), caps._asdict()))
+    job = _authorised_and_locked(actor, job, "cap", changes.between(caps_of(job)._asdict(), caps._asdict()))
     if job.managed:
         raise ValidationError("This run's caps are a share of its experiment's. Change them there.")
     if not job.can_cancel:
-        raise ValidationError(f"This run is {job.status}, so its caps cannot be changed.")
+        raise ValidationError(f"{_is(job)}, so its caps cannot be changed.")
     caps.check(job.specs.values())
+    if job.capped and caps.allow_more_than(caps_of(job)):
+        job.reason = "Its cap has been raised, so it can be resumed."
     job.max_cost, job.max_calls = caps
     events.append(job, [Event(kind="capped", data={"by": actor.username, **caps._asdict()})])
     job.save()
@@ -172,7 +172,6 @@ def fork_job(
         specs=job.specs,
         seed=job.seed,
         concurrency=job.concurrency,
-        notifies=True,
         about=job.about,
         caps=caps,
         queue=queue,
@@ -193,7 +192,7 @@ def pause_job(actor: User, job: Job) -> None:
     if job.shelved:
         raise ValidationError("This run is waiting its turn. Pause its experiment instead.")
     if not job.active:
-        raise ValidationError(f"This run is {job.status}, so it cannot be paused.")
+        raise ValidationError(f"{_is(job)}, so it cannot be paused.")
     if job.status == Status.RUNNING and job.lease_until > timezone.now():
         # Its worker first stores the calls in flight, which are already paid for.
         job.pausing = True
@@ -206,27 +205,13 @@ def pause_job(actor: User, job: Job) -> None:
 
 @transaction.atomic
 def resume_job(actor: User, job: Job, *, queue: bool = True) -> None:
-    _resume(_authorised_and_locked(actor, job, "resume"), queue)
-
-
-@transaction.atomic
-def resume_with_caps(actor: User, job: Job, caps: Caps) -> None:
-    """Resumes a small job under new caps.
-
-    The caller checks that the actor may start one, since some are for curators and not analysts.
-    """
-    if caps != caps_of(job):
-        _cap(actor, job, caps)
-    _resume(_logged_and_locked(actor, job, "resume"), queue=True)
-
-
-def _resume(job: Job, queue: bool) -> None:
+    job = _authorised_and_locked(actor, job, "resume")
     if job.pausing:
-        raise ValidationError("This run is still storing the calls in flight. Resume it once it has paused.")
+        raise ValidationError("It is still storing the calls in flight. Resume it once it has paused.")
     if job.can_continue_as_fork and not job.can_resume:
         raise ValidationError(f"{job.reason} Continue it as a new run, which reuses them.")
     if not job.can_resume:
-        raise ValidationError(f"This run is {job.status}, so it cannot be resumed.")
+        raise ValidationError(f"{_is(job)}, so it cannot be resumed.")
     admit(job.workspace, job.about, job.specs.values())
     job.fruitless_claims = 0
     _enqueue(job, queue)
@@ -246,7 +231,7 @@ def take_offer(actor: User, job: Job, setting: str, value: Any) -> None:
 def cancel_job(actor: User, job: Job) -> None:
     job = _authorised_and_locked(actor, job, "cancel")
     if not job.can_cancel:
-        raise ValidationError(f"This run is {job.status}, so it cannot be cancelled.")
+        raise ValidationError(f"{_is(job)}, so it cannot be cancelled.")
     end_job(job, f"Cancelled by {actor.username}.")
 
 
@@ -257,15 +242,12 @@ def end_job(locked: Job, reason: str) -> None:
     events.set_status(locked, Status.CANCELLED, reason)
 
 
-CONTROLS = {"pause": pause_job, "resume": resume_job, "cancel": cancel_job}
+def _is(job: Job) -> str:
+    return f"This {KINDS[job.kind].noun} is {job.status}"
 
 
 def _authorised_and_locked(actor: User, job: Job, verb: str, detail: str = "") -> Job:
-    access.require(actor, Ability.WORK, job.workspace_id)
-    return _logged_and_locked(actor, job, verb, detail)
-
-
-def _logged_and_locked(actor: User, job: Job, verb: str, detail: str = "") -> Job:
+    KINDS[job.kind].require_control(actor, job.workspace_id)
     audit.record(actor, verb, job, job.workspace_id, detail)
     return events.locked(job.pk)
 

@@ -40,7 +40,6 @@ def set_status(job: Job, status: Status, reason: str = "", offered: str = "") ->
         job.ended = timezone.now()
     append(job, [Event(kind="status", data={"status": status.value, "reason": reason})])
     job.save()
-    if job.notifies:
-        UnseenStop.objects.filter(job=job).delete()
-        if status in (Status.PAUSED, Status.FINISHED, Status.FAILED):
-            UnseenStop.objects.create(job=job, user_id=job.started_by_id)
+    UnseenStop.objects.filter(job=job).delete()
+    if status in (Status.PAUSED, Status.FINISHED, Status.FAILED):
+        UnseenStop.objects.create(job=job, user_id=job.started_by_id)

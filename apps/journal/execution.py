@@ -17,7 +17,7 @@ from apps.journal.commits import Commits
 from apps.journal.connections import Connections
 from apps.journal.history import History
 from apps.journal.interface import JobFailedError, OfferError, OutdatedError
-from apps.journal.kinds import LOADERS, REPLAYED_EXACTLY
+from apps.journal.kinds import KINDS
 from apps.journal.leases import JobEnding
 from apps.journal.models import Job, Status
 from apps.journal.outages import retry_through_outage
@@ -106,7 +106,7 @@ class Execution:
 
     def _halt_for_its_window(self, error: WindowError) -> None:
         """Only a run can go on with shorter prompts. Other work waits if it has answers to lose."""
-        if self._job.kind in REPLAYED_EXACTLY:
+        if KINDS[self._job.kind].replayed_exactly:
             self.halt(Status.PAUSED, str(error), smaller_window=smaller_window(self._job, error.window))
         else:
             has_answers = bool(self._recorder and self._recorder.answers)
@@ -132,7 +132,7 @@ class Execution:
             # It may have waited long in the queue, and an approval or a budget may have gone meanwhile.
             await sync_to_async(self._admit)()
             await self._fit_served_windows()
-            work = await sync_to_async(LOADERS[self._job.kind])(self._job)
+            work = await sync_to_async(KINDS[self._job.kind].load)(self._job)
             history = await sync_to_async(History.of)(self._job)
             self._recorder = Recorder(self._job, history, self._writer, self._connections, self._budget)
             self._ending = JobEnding(Status.FINISHED, result=await work(self._recorder))

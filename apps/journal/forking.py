@@ -29,7 +29,7 @@ def continue_as_fork(actor: User, job: Job, caps: Caps, *, queue: bool = True) -
     if window := job.smaller_window:
         smaller = {tier: replace(spec, window=min(spec.window, window)) for tier, spec in job.specs.items()}
         fork.tiers = {tier: asdict(spec) for tier, spec in smaller.items()}
-    fork.take, fork.managed, fork.notifies = job.take, job.managed, job.notifies
+    fork.take, fork.managed = job.take, job.managed
     fork.save()
     end_job(job, f"It goes on as run {str(fork.pk)[:8]}.")
     return fork

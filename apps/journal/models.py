@@ -53,7 +53,6 @@ class Job(models.Model):
     adjustments = OrderedJSON(default=dict)  # settings changed since the start
     max_cost = models.FloatField(null=True)  # US dollars, like every sum here
     max_calls = models.PositiveIntegerField(null=True)
-    notifies = models.BooleanField(default=False)  # whoever started it is told when it stops
     recorded = models.BooleanField(default=False)  # it was run elsewhere, and ships as an example
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
     # A job that did this one's first steps beforehand. Its answers are reused where they match.

@@ -16,7 +16,7 @@ from apps.journal.cache_priming import CachePrimer
 from apps.journal.connections import Connection, Connections
 from apps.journal.history import History, StoredCall
 from apps.journal.interface import OfferError, OutdatedError, Tier, Tool, ToolError, two_step_tiers
-from apps.journal.kinds import REPLAYED_EXACTLY
+from apps.journal.kinds import KINDS
 from apps.journal.models import SETTING, Call, CallOutcome, Event, Job
 from apps.journal.outages import retry_through_outage
 from apps.journal.writer import Writer
@@ -156,7 +156,7 @@ class Recorder:
         stored = await self._history.calls.take(key)
         if not stored or matches(stored):
             return stored
-        if self._job.kind in REPLAYED_EXACTLY:
+        if KINDS[self._job.kind].replayed_exactly:
             raise OutdatedError
         await retry_through_outage(leases.supersede, self._job, key)
         return None

@@ -16,6 +16,7 @@ from apps.accounts.rest.resources import endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, files, valid
 from apps.bills.api import OfBill
 from apps.bills.models import Print
+from apps.jobs.api import Controlled
 from apps.letters import actions, letter_views
 from apps.letters.adding import Added, add_comments, add_files
 from apps.letters.carrying import carried
@@ -32,7 +33,7 @@ from apps.letters.jobs import LetterPlan, start_reading
 from apps.letters.models import STATES, Letter, LetterJob, Position
 from apps.letters.tally import Tally
 from apps.letters.views import matching
-from apps.procedures.api import Capped, EstimateSerializer, JobSerializer, estimate_json, job_filters
+from apps.procedures.api import EstimateSerializer, JobSerializer, estimate_json, job_filters
 from apps.procedures.letters import STANCES, SectionPositions, Stance
 
 LEADING = 12  # positions on each section, in the tally
@@ -245,7 +246,7 @@ NewLetterReading = body(
 )
 
 
-class LetterReadingViewSet(Capped[LetterJob], OfBill[LetterJob]):
+class LetterReadingViewSet(Controlled[LetterJob], OfBill[LetterJob]):
     """A model's readings of a bill's letters."""
 
     queryset = LetterJob.objects.none()

@@ -8,8 +8,9 @@ class LettersConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.background_work.registry import register
-        from apps.journal.kinds import register_kind
+        from apps.journal.kinds import JobKind, register_kind
         from apps.letters import jobs, tasks
+        from apps.letters.models import LetterJob
 
         register(tasks.LETTER_READING)
-        register_kind(jobs.KIND, jobs.load)
+        register_kind(JobKind(jobs.KIND, "reading of letters", jobs.load, LetterJob))

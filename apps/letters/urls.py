@@ -11,10 +11,6 @@ of_a_bill = [
     path("delete-spreadsheet/", views.delete_spreadsheet, name="letters-delete-spreadsheet"),
     path("read/", job_views.review, name="letters-read"),
     path("progress/", job_views.progress, name="letters-progress"),
-    *(
-        path(f"readings/<uuid:reading_id>/{verb}/", job_views.control, {"verb": verb}, name=f"letters-{verb}")
-        for verb in ("pause", "resume", "cancel")
-    ),
     path("<uuid:letter_id>/", letter_views.letter, name="letter"),
     path("<uuid:letter_id>/file/", letter_views.original, name="letter-file"),
     path("<uuid:letter_id>/delete/", letter_views.delete, name="letter-delete"),

@@ -16,6 +16,7 @@ from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.bills.models import Bill
+from apps.jobs.views import looked_at
 from apps.letters import actions
 from apps.letters.adding import Added, add_comments, add_files
 from apps.letters.forms import WHOLE_BILL_CHOICE, FilesForm, SpreadsheetForm
@@ -51,6 +52,7 @@ def overview(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     bill, tally = context["bill"], Tally(context["print"])
     forms = bill.letters.filter(is_form=True).annotate(sent=Sum("copies__senders")).order_by("-sent", "id")
     latest = LetterJob.of(bill).first()
+    looked_at(request, [latest.job] if latest else [])
     context |= {
         "tally": tally,
         "sections": [(each, each.positions[:LEADING]) for each in tally.sections],

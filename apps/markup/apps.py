@@ -7,7 +7,8 @@ class MarkupConfig(AppConfig):
     name = "apps.markup"
 
     def ready(self) -> None:
-        from apps.journal.kinds import register_kind
+        from apps.desk.models import Retest
+        from apps.journal.kinds import JobKind, register_kind
         from apps.markup import testing
 
-        register_kind(testing.KIND, testing.load)
+        register_kind(JobKind(testing.KIND, "markup test", testing.load, Retest))

@@ -16,6 +16,7 @@ from apps.bills.models import Bill
 from apps.desk.models import Item, Retest
 from apps.desk.views.common import bill_context, posted
 from apps.desk.views.retests import review_page
+from apps.jobs.views import looked_at
 from apps.journal.models import Status
 from apps.markup import actions, downloads
 from apps.markup.forms import IntakeForm
@@ -53,6 +54,7 @@ def table(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     markup = Markup(bill)
     tests = Retest.objects.filter(print__bill=bill, job__kind=KIND).select_related("job__started_by")
     tests = tests[:NEWEST_TESTS]
+    looked_at(request, [each.job for each in tests])
     sort = request.GET.get("sort", "order")
     context |= {
         **assurance(bill, markup.card),

@@ -28,7 +28,7 @@ from apps.personas.models import MEMBERS, FrozenPool
 from apps.runs.models import Run
 
 ROWS: dict[str, type[Model]] = {"results": Result, "parts": Part, "calls": Call, "events": Event}
-SITE_SPECIFIC_FIELDS = {"id", "bill", "worker", "notifies"}
+SITE_SPECIFIC_FIELDS = {"id", "bill", "worker"}
 LONGEST_WAIT = 30  # seconds, for a worker that took up the reading first
 
 

@@ -1,4 +1,4 @@
-"""Tells people that their runs have finished, paused or failed: on every page, and later by mail."""
+"""Tells people that their jobs have finished, paused or failed: on every page, and later by mail."""
 
 import logging
 from collections import Counter, defaultdict
@@ -16,7 +16,9 @@ from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
 from apps.accounts.models import User
+from apps.bills.models import Bill
 from apps.experiments.models import Ensemble, Experiment
+from apps.journal.kinds import KINDS, JobRecord
 from apps.journal.models import ACTIVE, SHELVED, Job, Status, UnseenStop
 from apps.runs.models import Run
 
@@ -24,41 +26,63 @@ log = logging.getLogger(__name__)
 
 MAIL_AFTER = timedelta(minutes=1)  # after which a notice is mailed
 LULL = timedelta(seconds=10)  # an experiment releases its next runs well within this
-Subject = Run | Ensemble | Experiment
+Group = Ensemble | Experiment
+Subject = JobRecord | Group
 
 
 @dataclass
 class News:
-    """A notice that a run has stopped, or that all the runs of an ensemble or an experiment have."""
+    """A notice that a job has stopped, or that all the runs of an ensemble or an experiment have."""
 
     subject: Subject
-    runs: Sequence[Run]  # those not yet seen, the latest first
+    records: Sequence[JobRecord]  # of the jobs not yet seen, the latest first
+
+    @property
+    def latest(self) -> Job:
+        return self.records[0].job
+
+    @property
+    def job_ids(self) -> list[UUID]:
+        return [record.job.pk for record in self.records]
 
     @property
     def kind(self) -> str:
-        return type(self.subject).__name__.lower()
+        if isinstance(self.subject, Group):
+            return type(self.subject).__name__.lower()
+        return KINDS[self.latest.kind].noun
 
     @property
     def title(self) -> str:
         if isinstance(self.subject, Experiment):
             return self.subject.name
-        return f"{self.runs[0].preset_name} on {self.runs[0].title}"
+        record = self.records[0]
+        if isinstance(record, Run):
+            return f"{record.preset_name} on {record.title}"
+        bill = Bill.objects.filter(pk=self.latest.bill).first() if self.latest.bill else None
+        return f"{record} on {bill.title}" if bill else str(record)
 
     @property
     def mark(self) -> str:
         """A token for dismissing it, which changes when anything more happens to its subject."""
-        return f"{self.runs[0].pk}/{self.runs[0].job.last_seq}"
+        return f"{self.latest.pk}/{self.latest.last_seq}"
 
     @cached_property
     def statuses(self) -> Counter[str]:
-        """Of all the group's runs, including those that have been opened since."""
-        return Counter(_jobs_of(self.subject).values_list("status", flat=True))
+        """Of all a group's runs, including those that have been opened since."""
+        if isinstance(self.subject, Group):
+            return Counter(_jobs_of(self.subject).values_list("status", flat=True))
+        return Counter([self.latest.status])
 
     @property
     def outcome(self) -> str:
-        if isinstance(self.subject, Run):
-            return f"has {self.subject.job.status}"
-        return f"has stopped, with {', '.join(f'{n} {status}' for status, n in self.statuses.items())}"
+        if isinstance(self.subject, Group):
+            return f"has stopped, with {', '.join(f'{n} {status}' for status, n in self.statuses.items())}"
+        return f"has {self.latest.status}"
+
+    @property
+    def reason(self) -> str:
+        """A group's runs may each have their own, which its page gives."""
+        return "" if isinstance(self.subject, Group) else self.latest.reason
 
     @property
     def troubled(self) -> bool:
@@ -67,22 +91,28 @@ class News:
 
 def news_for(user: User) -> list[News]:
     """The newest first. It is one query when there is none."""
-    if not (unseen := UnseenStop.objects.filter(user=user)).exists():
-        return []
-    runs = Run.visible_to(user).filter(job__in=unseen.values("job")).order_by("-job__unseenstop__at")
-    grouped: defaultdict[Subject, list[Run]] = defaultdict(list)
-    for run in runs.select_related("job__unseenstop", "cell__ensemble", "observation__experiment"):
-        grouped[_subject(run)].append(run)
-    return [
-        News(subject, own_runs)
-        for subject, own_runs in grouped.items()
-        if _has_stopped(user, subject, own_runs[0])
-    ]
+    grouped: defaultdict[Subject, list[JobRecord]] = defaultdict(list)
+    for record in _unseen_records(user):
+        grouped[_subject(record)].append(record)
+    news = (News(subject, records) for subject, records in grouped.items())
+    return [each for each in news if _has_stopped(user, each)]
+
+
+def _unseen_records(user: User) -> list[JobRecord]:
+    """Of those that the user may still see, the latest first."""
+    unseen = UnseenStop.objects.filter(user=user)
+    records: list[JobRecord] = []
+    for kind in unseen.values_list("job__kind", flat=True).distinct():
+        rows = KINDS[kind].record.visible_to(user).filter(job__kind=kind, job__unseenstop__user=user)
+        if rows.model is Run:
+            rows = rows.select_related("cell__ensemble", "observation__experiment")
+        records += rows.select_related("job__unseenstop")
+    return sorted(records, key=lambda record: record.job.unseenstop.at, reverse=True)
 
 
 def dismiss(user: User, marks: Collection[str]) -> None:
-    """Only what their page showed, since a run may have failed after it was drawn."""
-    shown = [run.pk for news in news_for(user) if news.mark in marks for run in news.runs]
+    """Only what their page showed, since a job may have failed after it was drawn."""
+    shown = [job for news in news_for(user) if news.mark in marks for job in news.job_ids]
     UnseenStop.objects.filter(job__in=shown).delete()
 
 
@@ -98,14 +128,13 @@ def mail_the_unseen() -> None:
     waiting = UnseenStop.objects.filter(mailed=False, at__lt=timezone.now() - MAIL_AFTER)
     for user in User.objects.filter(pk__in=waiting.values("user"), is_active=True).exclude(email=""):
         for news in news_for(user):
-            jobs = [run.pk for run in news.runs]
-            if waiting.filter(job__in=jobs).exists():
-                _mail(user, news, jobs)
+            if waiting.filter(job__in=news.job_ids).exists():
+                _mail(user, news)
 
 
-def _mail(user: User, news: News, jobs: Sequence[UUID]) -> None:
+def _mail(user: User, news: News) -> None:
     """With no title or reason, since mail leaves the site and either may be confidential."""
-    unseen = UnseenStop.objects.filter(job__in=jobs)
+    unseen = UnseenStop.objects.filter(job__in=news.job_ids)
     if not unseen.filter(mailed=False).update(mailed=True):
         return  # another host has sent it
     said = f"Your {news.kind} {news.outcome}"
@@ -114,29 +143,32 @@ def _mail(user: User, news: News, jobs: Sequence[UUID]) -> None:
         send_mail(f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{said}", body, None, [user.email])
     except OSError as error:
         log.warning("A notice could not be mailed to user %s: %s.", user.pk, type(error).__name__)
-        if news.runs[0].job.unseenstop.at > timezone.now() - timedelta(days=1):
+        if news.latest.unseenstop.at > timezone.now() - timedelta(days=1):
             unseen.update(mailed=False)
 
 
-def _subject(run: Run) -> Subject:
-    if hasattr(run, "observation"):
-        return run.observation.experiment
-    return run.cell.ensemble if hasattr(run, "cell") else run
+def _subject(record: JobRecord) -> Subject:
+    if isinstance(record, Run) and hasattr(record, "observation"):
+        return record.observation.experiment
+    if isinstance(record, Run) and hasattr(record, "cell"):
+        return record.cell.ensemble
+    return record
 
 
-def _jobs_of(subject: Subject) -> QuerySet[Job]:
-    if isinstance(subject, Experiment):
-        return Job.objects.filter(run__observation__experiment=subject, run__observation__replaced=False)
-    return Job.objects.filter(Q(run=subject) if isinstance(subject, Run) else Q(run__cell__ensemble=subject))
+def _jobs_of(group: Group) -> QuerySet[Job]:
+    if isinstance(group, Experiment):
+        return Job.objects.filter(run__observation__experiment=group, run__observation__replaced=False)
+    return Job.objects.filter(run__cell__ensemble=group)
 
 
-def _has_stopped(user: User, subject: Subject, latest: Run) -> bool:
+def _has_stopped(user: User, news: News) -> bool:
     """A group is news only once none of its runs is under way."""
-    if isinstance(subject, Run):
+    group = news.subject
+    if not isinstance(group, Group):
         return True
-    under_way = _jobs_of(subject).filter(status__in=ACTIVE)
-    if isinstance(subject, Ensemble):
+    under_way = _jobs_of(group).filter(status__in=ACTIVE)
+    if isinstance(group, Ensemble):
         return not under_way.exists()
-    if latest.job.unseenstop.at < timezone.now() - LULL:
+    if news.latest.unseenstop.at < timezone.now() - LULL:
         under_way = under_way.filter(~Q(lease_until=SHELVED))
-    return not under_way.exists() and Experiment.visible_to(user).filter(pk=subject.pk).exists()
+    return not under_way.exists() and Experiment.visible_to(user).filter(pk=group.pk).exists()

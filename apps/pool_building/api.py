@@ -13,13 +13,14 @@ from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Typed, body, row_id, valid
 from apps.accuracy.card import AccuracyCard
+from apps.jobs.api import Controlled
 from apps.personas.actions import require_curator, require_pool_maker
 from apps.personas.models import Persona, Pool
 from apps.pool_building import stakeholders
 from apps.pool_building.auditions import start_audition
 from apps.pool_building.forms import AuditionForm, CastingForm, DraftForm
 from apps.pool_building.models import Audition, Casting, PoolJob
-from apps.procedures.api import EstimateSerializer, JobSerializer, Resumable, estimate_json, job_filters
+from apps.procedures.api import EstimateSerializer, JobSerializer, estimate_json, job_filters
 from apps.runs.results import cautions
 
 E = TypeVar("E", bound=PoolJob)
@@ -73,7 +74,7 @@ DraftDecision = body(
 )
 
 
-class PoolJobs(Resumable[E], Listed[E]):
+class PoolJobs(Controlled[E], Listed[E]):
     """The base for auditions and castings, which only those who make pools may start."""
 
     serializer_class = ErrandSerializer

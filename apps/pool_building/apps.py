@@ -8,8 +8,12 @@ class PoolBuildingConfig(AppConfig):
     label = "casting"  # its tables and migrations are stored under this name
 
     def ready(self) -> None:
-        from apps.journal.kinds import register_kind
+        from apps.journal.kinds import JobKind, register_kind
+        from apps.personas.actions import require_curator
         from apps.pool_building import auditions, stakeholders
+        from apps.pool_building.models import Audition, Casting
 
-        register_kind(auditions.KIND, auditions.load)
-        register_kind(stakeholders.KIND, stakeholders.load)
+        register_kind(JobKind(auditions.KIND, "audition", auditions.load, Audition, require_curator))
+        register_kind(
+            JobKind(stakeholders.KIND, "stakeholder draft", stakeholders.load, Casting, require_curator)
+        )

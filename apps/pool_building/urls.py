@@ -7,6 +7,4 @@ urlpatterns = [
     path("auditions/<uuid:audition_id>/", views.audition, name="audition"),
     path("pools/<int:pool_id>/stakeholders/", views.new_casting, name="casting-new"),
     path("stakeholders/<uuid:casting_id>/", views.casting, name="casting"),
-    path("auditions/<uuid:audition_id>/resume/", views.resume, name="audition-resume"),
-    path("stakeholders/<uuid:casting_id>/resume/", views.resume, name="casting-resume"),
 ]

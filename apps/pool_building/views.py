@@ -5,12 +5,12 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
+from apps.jobs.views import looked_at
 from apps.llm.catalogue import destination
 from apps.personas.actions import require_curator
 from apps.personas.models import Persona, Pool
@@ -20,7 +20,6 @@ from apps.pool_building.models import Audition, Casting, PoolJob
 from apps.pool_building.stakeholders import decide, forecast, start_casting
 from apps.procedures.start_review import StartReview
 from apps.runs.results import assurance
-from apps.runs.views import resume_as_posted
 
 
 def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
@@ -43,7 +42,7 @@ def new_audition(request: HttpRequest, persona_id: int) -> HttpResponse:
 
 def audition(request: HttpRequest, audition_id: UUID) -> HttpResponse:
     found = Audition.seen_by(actor_of(request), audition_id)
-    context = _job_context(found) | {"audition": found, "calls": found.job.calls.order_by("pk")}
+    context = _job_context(request, found) | {"audition": found, "calls": found.job.calls.order_by("pk")}
     return render(request, "pool_building/audition.html", context)
 
 
@@ -91,20 +90,10 @@ def casting(request: HttpRequest, casting_id: UUID) -> HttpResponse:
             except ValidationError as error:
                 show_in_form(form, error)
         drafts.append((draft, form, found.decisions.get(str(number))))
-    context = _job_context(found) | {"casting": found, "result": result, "drafts": drafts}
+    context = _job_context(request, found) | {"casting": found, "result": result, "drafts": drafts}
     return render(request, "pool_building/casting.html", context)
 
 
-@require_POST
-def resume(
-    request: HttpRequest, audition_id: UUID | None = None, casting_id: UUID | None = None
-) -> HttpResponse:
-    """Only whoever sent it can see it, and only while they curate its workspace."""
-    actor = actor_of(request)
-    pool_job = Audition.seen_by(actor, audition_id) if audition_id else Casting.seen_by(actor, casting_id)
-    resume_as_posted(request, pool_job.job)
-    return redirect(pool_job)
-
-
-def _job_context(pool_job: PoolJob) -> dict[str, Any]:
+def _job_context(request: HttpRequest, pool_job: PoolJob) -> dict[str, Any]:
+    looked_at(request, [pool_job.job])
     return {"pool": pool_job.pool, "job": pool_job.job, **assurance(None, AccuracyCard.of(pool_job.job))}

@@ -8,8 +8,7 @@ import pydantic
 from django import forms
 from django.core.exceptions import ValidationError
 
-from apps.journal.actions import Caps, caps_of
-from apps.journal.models import Job
+from apps.journal.actions import Caps
 from apps.procedures.settings import BRIEF, S, Settings
 
 FIELDS: dict[str, type[forms.IntegerField]] = {"integer": forms.IntegerField, "number": forms.FloatField}
@@ -97,7 +96,7 @@ def cap_fields(priced: bool = True) -> dict[str, forms.Field]:
 class CapsForm(forms.Form):
     """The form that changes the caps of work that has started."""
 
-    def __init__(self, caps: Caps, priced: bool, auto_id: str = "id_%s") -> None:
+    def __init__(self, caps: Caps, priced: bool, auto_id: str) -> None:
         super().__init__(initial=caps._asdict(), auto_id=auto_id)
         self.fields = cap_fields(priced)
         for field in self.fields.values():
@@ -136,11 +135,6 @@ def new_caps(now: Caps, values: Mapping[str, Any]) -> Caps:
         raise ValidationError({"settings": f"Give a new value for: {', '.join(Caps._fields)}."})
     caps = checked(Settings, {**now._asdict(), **values})
     return Caps(caps.max_cost, caps.max_calls)
-
-
-def caps_to_resume(job: Job, given: Mapping[str, Any]) -> Caps:
-    """The job's own, but for any that are given."""
-    return new_caps(caps_of(job), given) if given else caps_of(job)
 
 
 def offer_choices(

@@ -179,6 +179,9 @@ class ComparableResult(NamedTuple):
     bill: float | None = None
 
 
+DEBATE_MEASURES = ("throughput", "responsiveness")  # taken of any procedure that has a `transcript`
+
+
 class SectionFindings(NamedTuple):
     """A run's view of the bill and of its sections, which the bill's page sets beside other runs'."""
 
@@ -281,6 +284,10 @@ class Procedure(ABC, Generic[S, OutcomeT]):
     @abstractmethod
     def comparable_result(self, outcome: OutcomeT) -> ComparableResult:
         """The result in the few terms in which experiments compare runs."""
+
+    def measures(self, settings: S) -> set[str]:
+        """What an experiment can measure in such runs, so that it can say beforehand how many it needs."""
+        return {*DEBATE_MEASURES, "motions", "amendments", "bill"}
 
     def section_findings(self, outcome: OutcomeT) -> SectionFindings:
         """Its verdict on the bill and the sections that it weighed, for the bill's page."""

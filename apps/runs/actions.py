@@ -50,7 +50,6 @@ def start_run(actor: User, plan: RunPlan, *, seed: int | None = None, queue: boo
         about=about,
         caps=plan.caps,
         queue=queue,
-        notifies=True,
     )
     if plan.preview and plan.preview.job.status != Status.FAILED:
         job.prepared_by = plan.preview.job
@@ -150,7 +149,6 @@ def copy_run(actor: User, run: Run) -> Run:
         about=about,
         caps=caps_like(run),
         queue=False,
-        notifies=True,
     )
     copy.save(force_insert=True)
     audit.record(actor, "start", copy, job.workspace_id)

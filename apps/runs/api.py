@@ -16,9 +16,10 @@ from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body
 from apps.amendments.amendment import Amendment
 from apps.bills.models import Bill
+from apps.jobs.api import Controlled
 from apps.journal.actions import seen
 from apps.journal.models import Event, Status
-from apps.procedures.api import Capped, EstimateSerializer, NewSettings, estimate_json, job_filters
+from apps.procedures.api import EstimateSerializer, NewSettings, estimate_json, job_filters
 from apps.procedures.interface import Coverage
 from apps.procedures.registry import PROCEDURES
 from apps.runs.actions import adjust_run, answer_run, fork_run, start_run
@@ -128,7 +129,7 @@ class Runs(Resource[Run]):
         return Run.visible_to(self.actor) if self.detail else Run.listed(Bill.visible_to(self.actor))
 
 
-class RunViewSet(Runs, Capped[Run], Listed[Run]):
+class RunViewSet(Runs, Controlled[Run], Listed[Run]):
     """A procedure applied to a print. The newest come first."""
 
     serializer_class = RunSerializer

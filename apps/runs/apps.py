@@ -7,8 +7,9 @@ class RunsConfig(AppConfig):
     name = "apps.runs"
 
     def ready(self) -> None:
-        from apps.journal.kinds import register_kind
+        from apps.journal.kinds import JobKind, register_kind
         from apps.runs import room_preview, work
+        from apps.runs.models import RoomPreview, Run
 
-        register_kind(work.KIND, work.load, replayed_exactly=True)
-        register_kind(room_preview.KIND, room_preview.load)
+        register_kind(JobKind(work.KIND, "run", work.load, Run, replayed_exactly=True))
+        register_kind(JobKind(room_preview.KIND, "room preview", room_preview.load, RoomPreview))

@@ -167,6 +167,13 @@ class RoomPreview(models.Model):
     def __str__(self) -> str:
         return f"Room preview {str(self.pk)[:8]}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("room-preview", args=[self.print.bill_id, self.pk])
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["RoomPreview"]:
+        return cls.objects.filter(print__bill__in=Bill.visible_to(user))
+
     @cached_property
     def stakeholders(self) -> Stakeholders | None:
         """None until it has finished."""

@@ -10,8 +10,7 @@ from django.db import transaction
 from apps.accounts import access, audit
 from apps.accounts.access import Ability
 from apps.accounts.models import User
-from apps.journal.actions import Caps, check_waiting, create_job, end_job
-from apps.journal.events import locked
+from apps.journal.actions import Caps, check_waiting, create_job
 from apps.journal.interface import JobFailedError, Journal, Work
 from apps.journal.models import Job, Status
 from apps.law.extracts import LawExtracts
@@ -69,13 +68,13 @@ class RoomPlan:
 
 @transaction.atomic
 def start_preview(actor: User, room: RoomPlan) -> RoomPreview:
-    """One that stopped is ended, and the new one reuses its answers. One that is under way is kept."""
+    """One that is finished, under way or paused is kept. A new one reuses a cancelled one's answers."""
     plan, choices = room.plan, room.plan.choices
     bill = plan.print.bill
     access.require(actor, Ability.WORK, bill.workspace_id)
     about = bill.hold()
     earlier = plan.latest_preview()
-    if earlier and (earlier.job.active or earlier.job.status == Status.FINISHED):
+    if earlier and (earlier.job.can_cancel or earlier.job.status == Status.FINISHED):
         return earlier
     check_waiting(actor, KIND)
     job = create_job(
@@ -88,8 +87,7 @@ def start_preview(actor: User, room: RoomPlan) -> RoomPreview:
         about=about,
         caps=room.caps,
     )
-    if earlier and earlier.job.status == Status.PAUSED:
-        end_job(locked(earlier.pk), "It was started again.")
+    if earlier and earlier.job.status == Status.CANCELLED:
         Job.objects.filter(pk=job.pk).update(forked_from=earlier.job)
     preview = RoomPreview.objects.create(job=job, print=plan.print, **plan.preview_terms)
     audit.record(actor, "start", preview, bill.workspace_id)

@@ -19,6 +19,7 @@ from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
 from apps.bills.corrections import require_settled
 from apps.bills.models import Bill
+from apps.jobs.views import looked_at
 from apps.llm.replies import one_line
 from apps.personas.stakeholders import means
 from apps.procedures.forms import described
@@ -87,6 +88,8 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
                 start_review.outdated = request.POST["find"] != start_review.digest
                 if not start_review.outdated:
                     context["preview"] = start_preview(actor, room)
+            if plan.preview:
+                looked_at(request, [plan.preview.job])
             context = {"preview": plan.preview, **context, **assured, "plan": plan, "room": room}
             context |= {"review": start_review, "settings": described(plan.choices.settings)}
         except ValidationError as error:
@@ -94,11 +97,27 @@ def review(request: HttpRequest, bill_id: UUID) -> HttpResponse:
     return render(request, "runs/review.html", context)
 
 
+def room_preview(request: HttpRequest, bill_id: UUID, preview_id: UUID) -> HttpResponse:
+    """A preview's own page. Its controls cannot be on the review, which is all one form."""
+    return render(request, "runs/room_preview.html", _preview_context(request, bill_id, preview_id))
+
+
 def room_progress(request: HttpRequest, bill_id: UUID, preview_id: UUID) -> HttpResponse:
-    preview = get_object_or_404(
-        RoomPreview, pk=preview_id, print__bill=Bill.seen_by(actor_of(request), bill_id)
-    )
-    return render(request, "runs/room_progress.html", {"preview": preview, "job": preview.job})
+    return render(request, "runs/room_progress.html", _preview_context(request, bill_id, preview_id))
+
+
+def _preview_context(request: HttpRequest, bill_id: UUID, preview_id: UUID) -> dict[str, Any]:
+    bill = Bill.seen_by(actor_of(request), bill_id)
+    preview = get_object_or_404(RoomPreview, pk=preview_id, print__bill=bill)
+    looked_at(request, [preview.job])
+    return {
+        "bill": bill,
+        "workspace": bill.workspace,
+        "preview": preview,
+        "job": preview.job,
+        "may_work": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
+        **assurance(bill, AccuracyCard.of(preview.job)),
+    }
 
 
 def choose_again(request: HttpRequest, bill: Bill, chosen: ChoiceForm) -> HttpResponse:

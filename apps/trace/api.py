@@ -14,8 +14,9 @@ from apps.accounts.idempotency import once
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, valid
+from apps.jobs.api import Controlled
 from apps.journal.models import Call, CallOutcome, Job
-from apps.procedures.api import JobSerializer, Resumable
+from apps.procedures.api import JobSerializer
 from apps.trace import tree
 from apps.trace.follow_ups import ask_afterwards
 from apps.trace.forms import FollowUpForm
@@ -100,7 +101,7 @@ class FollowUpSerializer(JobSerializer):
 Question = body("Question", FollowUpForm, call=serializers.CharField(help_text="The key of its answer."))
 
 
-class FollowUpViewSet(Resumable[FollowUp], OfJob[FollowUp]):
+class FollowUpViewSet(Controlled[FollowUp], OfJob[FollowUp]):
     """Questions put to a persona afterwards. They change no result."""
 
     queryset = FollowUp.objects.none()

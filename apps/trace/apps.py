@@ -7,7 +7,8 @@ class TraceConfig(AppConfig):
     name = "apps.trace"
 
     def ready(self) -> None:
-        from apps.journal.kinds import register_kind
+        from apps.journal.kinds import JobKind, register_kind
         from apps.trace import follow_ups
+        from apps.trace.models import FollowUp
 
-        register_kind(follow_ups.KIND, follow_ups.load)
+        register_kind(JobKind(follow_ups.KIND, "question", follow_ups.load, FollowUp))

@@ -1,5 +1,8 @@
 from django.db import models
+from django.urls import reverse
 
+from apps.accounts.models import User
+from apps.bills.models import Bill
 from apps.journal.models import Call, Job
 
 
@@ -15,3 +18,10 @@ class FollowUp(models.Model):
 
     def __str__(self) -> str:
         return f"Follow-up {str(self.pk)[:8]}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("call", args=[self.call.job_id, self.call.key], fragment="afterwards")
+
+    @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["FollowUp"]:
+        return cls.objects.filter(call__job__bill__in=Bill.visible_to(user).values("pk"))

@@ -7,5 +7,4 @@ urlpatterns = [
     path("jobs/<uuid:job_id>/calls/<path:call_key>", views.call, name="call"),
     path("jobs/<uuid:job_id>/notes/", note_views.notes, name="notes"),
     path("runs/<uuid:run_id>/notes/<int:seq>/correct/", note_views.correct, name="note-correct"),
-    path("jobs/<uuid:job_id>/follow-ups/<uuid:follow_up_id>/resume/", views.resume, name="follow-up-resume"),
 ]

@@ -5,8 +5,6 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import Ability, actor_of
@@ -15,11 +13,11 @@ from apps.accounts.idempotency import once
 from apps.accounts.models import User
 from apps.accuracy.card import AccuracyCard
 from apps.desk.models import Retest
+from apps.jobs.views import looked_at
 from apps.letters.models import LetterJob
 from apps.llm.catalogue import destination
 from apps.runs.models import Run
 from apps.runs.results import cautions
-from apps.runs.views import resume_as_posted
 from apps.trace import tree
 from apps.trace.follow_ups import ask_afterwards, can_be_asked, forecast, spec_of
 from apps.trace.forms import FollowUpForm, SearchForm
@@ -68,6 +66,7 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
         except ValidationError as error:
             show_in_form(form, error)
     follow_ups = last.follow_ups.select_related("job__started_by")
+    looked_at(request, [each.job for each in follow_ups])
     may_ask = can_be_asked(last) and access.can(actor_of(request), Ability.WORK, job.workspace_id)
     context |= {
         "key": key,
@@ -81,15 +80,6 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
         "cap": forecast(last).caps.max_cost,
     }
     return render(request, "trace/call.html", context)
-
-
-@require_POST
-def resume(request: HttpRequest, job_id: UUID, follow_up_id: UUID) -> HttpResponse:
-    job = traced(actor_of(request), job_id).job
-    follow_up = get_object_or_404(FollowUp, pk=follow_up_id, call__job=job)
-    access.require(actor_of(request), Ability.WORK, job.workspace_id)
-    resume_as_posted(request, follow_up.job)
-    return redirect(reverse("call", args=[job.pk, follow_up.call.key], fragment="afterwards"))
 
 
 def traced(actor: User, job_id: UUID) -> Run | LetterJob | Retest:

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "apps.evidence",
     "apps.chambers",
     "apps.procedures",
+    "apps.jobs",
     "apps.accuracy",
     "apps.letters",
     "apps.runs",

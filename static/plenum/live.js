@@ -14,8 +14,10 @@ let pressed = false;
 let ended = false;
 
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
-// Redrawing under a pressed button would swallow the click, and under a selection would clear it.
-const busy = () => pressed || (!getSelection().isCollapsed && live.contains(getSelection().anchorNode) && !ended);
+const selecting = () => !getSelection().isCollapsed && live.contains(getSelection().anchorNode);
+const typingACap = () => document.activeElement.matches("details[open] .caps input");
+// Redrawing would swallow the click on a pressed button, clear a selection, and lose a half-typed number such as "1.".
+const busy = () => pressed || (!ended && (selecting() || typingACap()));
 live.addEventListener("pointerdown", () => (pressed = true));
 for (const name of ["pointerup", "pointercancel", "blur"]) window.addEventListener(name, () => (pressed = false));
 

@@ -27,7 +27,7 @@ function typingIn(part) {
     for (const { id, value, selectionStart, selectionEnd } of kept) {
       const box = document.getElementById(id);
       if (!box) continue;
-      box.value = value;
+      if (box.value !== value) box.value = value;
       if (selectionStart !== null) box.setSelectionRange(selectionStart, selectionEnd);
     }
   };

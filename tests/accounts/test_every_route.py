@@ -24,6 +24,7 @@ from apps.experiments.models import Arm, Ensemble
 from apps.exports.actions import order_export
 from apps.exports.kinds import ExportKind
 from apps.exports.tasks import make_export
+from apps.jobs.controls import VERBS
 from apps.journal.actions import NO_CAPS
 from apps.journal.models import Job
 from apps.law.actions import add_laws
@@ -77,7 +78,7 @@ RULES = {
     "workspace": MEMBERS,
     **dict.fromkeys(["upload", "type", "sample", "example", "review", "bill-access", "read-again"], WORKERS),
     **dict.fromkeys(["goal", "bill-identity", "item-parts", "run-cover", "package-cover"], WORKERS),
-    **dict.fromkeys(["room-progress", "api-bill-identity", "api-bill-kept-brief"], READERS),
+    **dict.fromkeys(["room-preview", "room-progress", "api-bill-identity", "api-bill-kept-brief"], READERS),
     "api-desk-item-parts": WORKERS,
     **dict.fromkeys(
         ["markup", "markup-pdf", "markup-docx", "markup-amended", "markup-amended-docx"], READERS
@@ -88,29 +89,27 @@ RULES = {
     "api-export-cover": SIGNED_IN,
     **dict.fromkeys(["letters", "letter", "letter-list", "letter-file"], READERS),
     **{f"letters-{page}": READERS for page in ("on", "to-check", "progress")},
-    **{
-        f"letters-{verb}": WORKERS
-        for verb in ("add", "read", "pause", "resume", "cancel", "delete-spreadsheet")
-    },
+    **{f"letters-{verb}": WORKERS for verb in ("add", "read", "delete-spreadsheet")},
     **dict.fromkeys(["position-new", "position-edit", "letter-delete"], WORKERS),
-    **dict.fromkeys(["pause", "resume", "cancel", "api-run-estimate"], WORKERS),
+    **{f"job-{verb}": WORKERS for verb in VERBS},  # of a run; tests/jobs has the other kinds
+    "api-run-estimate": WORKERS,
     **dict.fromkeys(["api-run-pause", "api-run-resume", "api-run-cancel"], WORKERS),
     **dict.fromkeys(["continue", "api-run-continue-as-fork"], WORKERS),
     **dict.fromkeys(
-        ["adjust", "fork", "note-correct", "api-run-adjust", "api-run-fork", "cap", "api-run-cap"], WORKERS
+        ["adjust", "fork", "note-correct", "api-run-adjust", "api-run-fork", "api-run-cap"], WORKERS
     ),
     **dict.fromkeys(
         ["bill", "reading-progress", "print-file", "section", "page-picture", "search", "terms"], READERS
     ),
     **dict.fromkeys(["ensemble-review", "api-ensemble-estimate"], WORKERS),
-    **dict.fromkeys(["ensemble-pause", "ensemble-resume", "ensemble-cancel"], WORKERS),
-    **dict.fromkeys(["ensemble", "api-ensemble-detail"], READERS),
-    **dict.fromkeys(["reprint", "chamber", "to-desk", "amend", "item-edit", "item-retest"], WORKERS),
+    **{f"ensemble-{verb}": WORKERS for verb in VERBS},
     **dict.fromkeys(
-        ["package-new", "package-edit", "package-retest", "retest-resume", "retest-cancel"], WORKERS
+        ["ensemble", "ensemble-pdf", "ensemble-csv", "api-ensemble-detail", "api-ensemble-file"], READERS
     ),
-    **dict.fromkeys(["follow-up-resume", "api-trace-follow-up-resume"], WORKERS),
-    **{name: {"owner"} for name in ("audition-resume", "casting-resume")},  # who began them
+    **dict.fromkeys(["reprint", "chamber", "to-desk", "amend", "item-edit", "item-retest"], WORKERS),
+    **dict.fromkeys(["package-new", "package-edit", "package-retest"], WORKERS),
+    **{f"api-trace-follow-up-{verb}": WORKERS for verb in VERBS},
+    **{f"api-pool-{job}-{verb}": {"owner"} for job in ("audition", "casting") for verb in VERBS},
     **dict.fromkeys(["desk", "changes", "item", "package", "as-amended", "retest"], READERS),
     **dict.fromkeys(["run-exports", "package-exports", "export", "source"], READERS),
     **dict.fromkeys(["api-export-detail", "api-export-file"], READERS),
@@ -135,7 +134,7 @@ RULES = {
     "measurement": SIGNED_IN,
     **{name: {"admin"} for name in ("accuracy", "check-new", "backtest-new")},
     **{f"benchmark-{kind}": {"admin"} for kind in ("survey", "votes")},
-    **{f"measurement-{verb}": {"admin"} for verb in ("calls", "pause", "resume", "cancel", "cap")},
+    "measurement-calls": {"admin"},
     "pool-new": CURATORS | {"outsider"},
     **{name: {"owner"} for name in ("pool-preview", "audition", "casting")},  # who began them
     **dict.fromkeys(["run", "run-part", "calls", "call", "notes", "report", "api-report"], READERS),
@@ -157,7 +156,7 @@ RULES = {
             (READERS, "measures-run-{measures,said} measures-transcript-{detail,measures,said}"),
             (READERS, "library-collection-{detail,search} library-document-{detail,file,passages}"),
             (WORKERS, "bill-{access,inventory,read-again} desk-run-to-desk desk-item-{comment,decide}"),
-            (WORKERS, "desk-retest-{estimate,pause,resume,cancel,cap} ensemble-{pause,resume,cancel}"),
+            (WORKERS, "desk-retest-{estimate,pause,resume,cancel,cap} ensemble-{pause,resume,cancel,cap}"),
             (WORKERS, "experiment-{pause,resume,cancel,cap,rerun} measures-workspace-measure-again"),
             (READERS, "markup-filing-{list,detail} markup-bill-{markup,book,amended,tracked-changes}"),
             (WORKERS, "markup-filing-{our-own,correct,confirm,place,place-again}"),
@@ -176,10 +175,7 @@ RULES = {
             (CURATORS, "pool-{copy,refill}"),
             (CURATORS | {"outsider"}, "pool-make pool-casting-estimate"),
             ({"owner"}, "workspace-budget workspace-member-{list,detail} workspace-invitation-{list,detail}"),
-            (
-                {"owner"},
-                "pool-audition-{detail,resume} pool-casting-{detail,decide,resume}",
-            ),  # who began them
+            ({"owner"}, "pool-audition-detail pool-casting-{detail,decide}"),  # who began them
             ({"viewer"}, "token-detail"),  # whose it is
             ({"admin"}, "accuracy-measurement-{list,estimate,pause,resume,cancel,cap}"),
             ({"admin"}, "accuracy-benchmark-{list,detail,survey,votes}"),

@@ -1,10 +1,9 @@
 """Where links are sent, and what happens when they cannot be."""
 
-import smtplib
+import re
 
 import pytest
 from allauth.account.models import EmailAddress
-from django.core.mail.backends import locmem
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
@@ -82,11 +81,23 @@ def test_an_outage_is_told_alike_whether_or_not_the_address_has_an_account(ada, 
     assert "cannot send mail just now" in known[2][0]
 
 
-def test_a_refused_message_is_told_to_the_admins_alone(ada, as_root, monkeypatch):
-    def refuse(*_):
-        raise smtplib.SMTPDataError(451, b"Try later")
+def test_a_link_that_came_through_a_real_server_resets_the_password(ada, inbox):
+    ask_for_reset(ada.email)
+    ((recipients, mail),) = inbox.received
+    reset_by(re.search(r"http://testserver(\S+/key/\S+)", mail.get_content())[1])
+    assert (recipients, inside(signed_in(password=ANOTHER))) == ([ada.email], True)
 
-    monkeypatch.setattr(locmem.EmailBackend, "send_messages", refuse)
+
+def test_the_test_mail_arrives_or_says_that_the_password_is_wrong(inbox, settings):
+    call_command("sendtestemail", "ada@example.org")
+    settings.EMAIL_HOST_PASSWORD = "wrong"
+    with pytest.raises(CommandError, match="credentials invalid"):
+        call_command("sendtestemail", "ada@example.org")
+    assert [recipients for recipients, _ in inbox.received] == [["ada@example.org"]]
+
+
+def test_a_refused_message_is_told_to_the_admins_alone(ada, as_root, inbox):
+    inbox.refusal = "451 Try later"
     assert answer(ask_for_reset(ada.email)) == answer(ask_for_reset("nobody@example.org"))
     assert log(as_root, "mail") == ["Plenum could not send mail to ada: SMTPDataError"]
 

@@ -125,8 +125,7 @@ def test_an_admin_imports_reviews_starts_and_reads_a_backtest(office, standin, p
     review_and_start(client, path, given)
     standin.script, found = models.partisan, Measurement.objects.get()
     assert measuring.work(found).job.capped
-    for verb in ("cap", "resume"):
-        client.post(reverse(f"measurement-{verb}", args=[found.pk]), {"max_calls": 22})
+    client.post(reverse("job-resume", args=[found.pk]), {"max_calls": 22})
     assert measuring.work(found).backtest.asked == 20
     page = client.get(found.get_absolute_url()).text
     assert "Logistic regression on the traits" in page

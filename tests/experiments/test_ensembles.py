@@ -1,6 +1,9 @@
 import asyncio
+import csv
+import io
 import zlib
 
+import pymupdf
 import pytest
 from django.urls import reverse
 
@@ -12,7 +15,9 @@ from apps.experiments.recurrence import FinishedRun, places_of
 from apps.journal.models import Job
 from apps.journal.worker import JobHost
 from tests import panel
-from tests.pages import review_and_start
+from tests.exports.exporting import squeezed, text_of
+from tests.pages import review_and_start, words_on
+from tests.procedures import members
 
 FARE = "The fare shall be $4 for each journey made after midnight on any day of the week."
 CHOICES = {"procedure": "quick", "pool": "general", "model": "claude-haiku"}
@@ -141,3 +146,43 @@ def test_a_plenarys_ensemble_is_offered_no_pools_to_compare(office, standin, cli
         reverse("ensemble-review", args=[office.bill().pk]), CHOICES | {"procedure": "council"}
     )
     assert ("Compare models" in page.text, "Compare pools" in page.text) == (True, False)
+
+
+def test_a_plenarys_ensemble_says_why_it_paused_goes_on_under_a_higher_cap_and_gives_its_verdicts(
+    office, standin, client
+):
+    standin.script, api = members.debating, office.api()
+    bill = office.bill(b"SEC. 1. FEES.\nThe fee for a permit shall be $4 a year.", title="=Fees")
+    order = {"bill": bill.pk, "procedure": "council", "model": "openai:test", "repeats": 2}
+    started = api.post("/api/v1/ensembles/", order | {"settings": {"max_calls": 3}}, format="json").json()
+    page, route = reverse("ensemble", args=[started["id"]]), f"/api/v1/ensembles/{started['id']}/"
+    runs = [cell.run for cell in Ensemble.objects.get().cells.all()]
+    for run in runs:
+        office.work(run)
+    client.force_login(office.analyst)
+    assert "2 runs have paused. It has reached its cap of 3 calls." in words_on(client.get(page))
+    assert "Raise the cap" in api.post(f"{route}resume/").json()["detail"]
+    assert "once it has stopped, and has results" in client.get(f"{page}results.csv", follow=True).text
+
+    client.post(f"{page}resume/", {"max_calls": 500})
+    finding, _ = (office.work(run).outcome.finding for run in runs)
+    found = api.get(route).json()
+    ((decision, count),) = found["decisions"][""].items()
+    assert (found["status"], decision in ("adopted", "rejected"), count) == ("finished", True, 2)
+    shown = words_on(client.get(page))
+    assert (f"{decision.capitalize()} in 2 runs" in shown, finding in shown) == (True, True)
+    rows = list(csv.DictReader(io.StringIO(api.get(f"{route}file/").content.decode("utf-8-sig"))))
+    assert [(row["bill"], row["decision"]) for row in rows] == [("'=Fees", decision)] * 2
+    assert sum(int(row["calls"]) for row in rows) == len(standin.calls)
+    assert squeezed(finding) in text_of(*pymupdf.open(stream=client.get(f"{page}results.pdf").content))
+
+
+def test_an_ensembles_cap_on_cost_never_leaves_a_model_with_no_price_uncapped(office, standin):
+    order = {"bill": office.bill().pk, **CHOICES, "repeats": 1}
+    order["vary"] = {"model": ["claude-haiku", "openai:test"]}
+    api = office.api()
+    cap = f"/api/v1/ensembles/{api.post('/api/v1/ensembles/', order, format='json').json()['id']}/cap/"
+    api.post(cap, {"settings": {"max_cost": 7, "max_calls": 90}}, format="json")
+    refused = api.post(cap, {"settings": {"max_cost": 8, "max_calls": None}}, format="json")
+    assert "No price is known" in refused.json()["detail"]
+    assert set(Job.objects.values_list("max_cost", "max_calls")) == {(7, 90), (None, 90)}

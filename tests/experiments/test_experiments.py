@@ -19,16 +19,19 @@ from apps.experiments.ab.actions import cap_experiment, control_experiment, star
 from apps.experiments.ab.analysis import Analysis
 from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.ab.progress import Progress
+from apps.experiments.ab.size import fewest_pairs
+from apps.experiments.ab.statistics import effects
 from apps.experiments.models import Arm, Experiment
 from apps.journal import leases
 from apps.journal.models import Job
 from apps.journal.worker import JobHost
 from apps.llm.catalogue import usable_profiles
 from apps.runs.actions import cap_run
+from apps.runs.models import Run
 from apps.runs.plan import RunRequest
 from tests import panel
 from tests.exports.exporting import squeezed, text_of
-from tests.pages import press
+from tests.pages import press, words_on
 from tests.procedures import chair, members
 from tests.standin.replies import Fault, Refusal
 
@@ -119,6 +122,29 @@ def test_a_planted_effect_is_found_and_reported_from_the_pages_to_the_exports(of
     assert squeezed(f"No cameras: motions accepted {found.difference}") in text_of(report[0])
 
 
+def test_one_too_small_to_find_anything_says_so_first_with_the_size_that_would_do(office, client):
+    client.force_login(office.analyst)
+    design = {"bills": [each.pk for each in bills(office, 2)], "arms": ["no-cameras"], "repeats": 3}
+    design |= {"procedure": "council", "pool": "", "model": "claude-haiku"}
+    review = client.post(reverse("experiment-new", args=["office"]), design)
+    assert "It has 6 pairs of runs for each arm, and with 5 comparisons it needs at least 8." in words_on(
+        review
+    )
+    enough = words_on(press(client, review, "Review it with 4 repeats"))
+    assert ("too small" in enough, "Start 16 runs" in enough, Job.objects.exists()) == (False, True, False)
+    design |= {"procedure": "quick", "arms": [], "noise": True}
+    estimate = office.api().post("/api/v1/experiments/estimate/", design, format="json").json()
+    assert (estimate["enough_repeats"], "nothing to measure" in estimate["problem"]) == (None, True)
+
+
+@pytest.mark.parametrize("comparisons", [1, 5, 13, 50])
+def test_the_fewest_pairs_can_show_an_effect_and_one_fewer_cannot(comparisons):
+    def found(pairs):
+        return effects({each: {"bill": [1.0] * pairs} for each in range(comparisons)})[0].found
+
+    assert (found(fewest_pairs(comparisons)), found(fewest_pairs(comparisons) - 1)) == (True, False)
+
+
 def test_arms_change_only_what_they_say_and_a_second_baseline_only_the_models_draws(office, standin):
     progress = work(start(office, arms=("no-senate", "threshold"), noise=True, context="It is winter."))
     assert [arm.nature for arm in progress.arms] == [
@@ -147,6 +173,8 @@ def test_an_experiment_can_be_run_on_any_procedure(office, standin):
     Arm.objects.create(slug="wave", name="Two waves", settings="waves = 2")
     analysis = Analysis(work(start(office, arms=["wave"], procedure="jury")))
     assert [measure.key for measure in analysis.measures] == ["throughput", "responsiveness", "bill"]
+    run = Run.objects.first()
+    assert run.procedure.measures(run.settings) == {measure.key for measure in analysis.measures}
     assert analysis.summaries[1].calls == analysis.summaries[0].calls + 7
     with pytest.raises(ValidationError, match=r"With the arm “Threshold of 5%”: There is no setting"):
         start(office, arms=["threshold"], procedure="jury")

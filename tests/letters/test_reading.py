@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.exceptions import ValidationError
 
-from apps.journal.actions import NO_CAPS, Caps, cancel_job, resume_with_caps
+from apps.journal.actions import NO_CAPS, Caps, cancel_job, cap_job, resume_job
 from apps.letters import actions
 from apps.letters.adding import add_comments
 from apps.letters.bill_contents import BillContents
@@ -175,7 +175,8 @@ def test_a_docket_stops_at_the_cap_and_goes_on_with_nothing_asked_twice(office, 
     assert 0 < reading.done <= 10
     with pytest.raises(ValidationError, match="being read already"):
         read(office, bill)
-    resume_with_caps(office.analyst, reading.job, NO_CAPS)
+    cap_job(office.analyst, reading.job, NO_CAPS)
+    resume_job(office.analyst, reading.job)
     reading = office.work(reading)
     assert (reading.job.status, reading.done, len(standin.calls)) == ("finished", calls, calls)
     tally = Tally(bill.ready_print())

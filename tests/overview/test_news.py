@@ -1,6 +1,5 @@
 import re
 from datetime import timedelta
-from unittest import mock
 
 import pytest
 from django.utils import timezone
@@ -83,22 +82,20 @@ def test_an_experiment_is_one_piece_of_news_when_it_is_over(office, bill, client
     assert "has stopped, with 4 finished" in told(client)
 
 
-def test_unseen_news_is_mailed_once_and_names_no_bill(office, bill, settings, mailoutbox):
-    settings.SENDS_MAIL = True
+def test_unseen_news_is_mailed_once_and_names_no_bill(office, bill, inbox):
     office.analyst.email = "analyst@example.org"
     office.analyst.save()
     run = office.run(bill)
     news.mail_the_unseen()
-    assert not mailoutbox
+    assert not inbox.received
     UnseenStop.objects.update(at=timezone.now() - timedelta(minutes=2))
-    with mock.patch("apps.overview.news.send_mail", side_effect=ConnectionRefusedError):
+    for refusal in ("451 Try later", "", ""):
+        inbox.refusal = refusal
         news.mail_the_unseen()
-    for _ in range(2):
-        news.mail_the_unseen()
-    (mail,) = mailoutbox
-    assert (mail.subject, mail.to) == ("[Plenum] Your run has finished", ["analyst@example.org"])
-    assert run.get_absolute_url() in mail.body
-    assert "Quillfeather" not in mail.message().as_string()
+    ((recipients, mail),) = inbox.received
+    assert (mail["Subject"], recipients) == ("[Plenum] Your run has finished", ["analyst@example.org"])
+    assert run.get_absolute_url() in mail.get_content()
+    assert "Quillfeather" not in mail.as_string()
 
 
 def test_dismissing_leaves_what_stopped_after_the_page_was_drawn(office, bill, client):

@@ -12,7 +12,7 @@ from django.urls import reverse
 from apps.experiments.ab.actions import control_experiment
 from apps.experiments.models import Ensemble, EnsembleRun
 from apps.journal.actions import Caps, cap_job, resume_job
-from apps.journal.kinds import REPLAYED_EXACTLY
+from apps.journal.kinds import KINDS
 from apps.journal.models import Call, Job
 from apps.llm.prompts import Prompts
 from apps.runs.continuing import continue_run
@@ -85,7 +85,7 @@ def test_a_fork_that_is_outdated_before_it_has_taken_over_anything_loses_nothing
 
 
 def test_a_job_with_no_live_page_asks_again_and_keeps_the_earlier_call(office, standin, upgrade, monkeypatch):
-    monkeypatch.setattr("apps.journal.recorder.REPLAYED_EXACTLY", REPLAYED_EXACTLY - {"run"})
+    monkeypatch.setitem(KINDS, "run", replace(KINDS["run"], replayed_exactly=False))
     run, _ = paused_midway(office, office.bill())
     upgrade("propose")
     resume_job(office.analyst, run.job)

@@ -68,7 +68,7 @@ def test_a_run_pauses_short_of_its_cap_and_goes_on_when_that_is_raised(office, s
     resume_job(office.analyst, run.job)
     assert office.work(run).job.spent <= 0.03
     client.force_login(office.analyst)
-    client.post(reverse("cap", args=[run.pk]), {"max_cost": "5"})
+    client.post(reverse("job-cap", args=[run.pk]), {"max_cost": "5"})
     resume_job(office.analyst, run.job)
     assert office.work(run).job.status == "finished"
     assert max(Counter(seen.text for seen in standin.calls).values()) == 1

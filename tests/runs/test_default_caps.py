@@ -203,7 +203,7 @@ def test_a_small_job_is_capped_with_room_for_every_reply_to_be_repaired(office, 
 
 
 def resume_on(client, path, **typed):
-    (form,) = html.fromstring(client.get(path).text).xpath("//form[@class='resume']")
+    (form,) = html.fromstring(client.get(path).text).xpath("//form[@class='caps']")
     return client.post(form.action, dict(form.form_values()) | typed, follow=True)
 
 

@@ -100,6 +100,6 @@ def test_watchers_share_a_drawing_but_keep_their_own_controls_and_tokens(office,
 
     def pause_with_token_of(page):
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
-        return client.post(reverse("pause", args=[run.pk]), {"csrfmiddlewaretoken": token}).status_code
+        return client.post(reverse("job-pause", args=[run.pk]), {"csrfmiddlewaretoken": token}).status_code
 
     assert (pause_with_token_of(first), pause_with_token_of(second)) == (403, 302)

@@ -38,8 +38,7 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
         expect(page.locator("table.record")).to_contain_text("Sections that must not change: 2.")
 
         page.get_by_label("Cap on calls").fill("500")
-        press("Change the caps")
-        press("Resume")
+        press("Resume with this cap")
         press("Review on the desk")
         page.locator("a[href^='/amendments/']").first.click()
         page.get_by_role("link", name="Re-test").click()
@@ -63,7 +62,8 @@ def test_going_back_starts_nothing_unreviewed_and_a_redraw_keeps_what_is_typed(t
             question.press("ArrowLeft")
         # A colleague's change to the cap redraws the page.
         token = page.locator("[name=csrfmiddlewaretoken]").first.input_value()
-        page.request.post(f"{page.url}cap/", form={"csrfmiddlewaretoken": token, "max_calls": "900"})
+        cap = page.locator("form.caps").get_attribute("action")
+        page.request.post(cap, form={"csrfmiddlewaretoken": token, "max_calls": "900"})
         expect(page.get_by_text("of at most 900 calls")).to_be_visible()
         page.keyboard.type("employers ")
         expect(question).to_have_value("Should employers pay?")

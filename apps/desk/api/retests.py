@@ -17,7 +17,8 @@ from apps.bills.api import OfBill
 from apps.desk.forms import RetestForm
 from apps.desk.models import Item, Package, Retest
 from apps.desk.retesting import RetestPlan, run_behind, start_retest
-from apps.procedures.api import Capped, EstimateSerializer, JobSerializer, estimate_json, job_filters
+from apps.jobs.api import Controlled
+from apps.procedures.api import EstimateSerializer, JobSerializer, estimate_json, job_filters
 
 
 class RetestSerializer(JobSerializer):
@@ -40,7 +41,7 @@ NewRetest = body(
 )
 
 
-class RetestViewSet(Capped[Retest], OfBill[Retest]):
+class RetestViewSet(Controlled[Retest], OfBill[Retest]):
     """An amendment or a package, as it stood, before a fresh panel."""
 
     queryset = Retest.objects.none()

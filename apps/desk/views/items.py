@@ -20,6 +20,7 @@ from apps.desk.forms import EditForm, PartsForm, RemarkForm, WriteForm, passages
 from apps.desk.models import Item
 from apps.desk.reading_cache import text_of
 from apps.desk.views.common import bill_context, posted, update_version
+from apps.jobs.views import looked_at
 from apps.runs.results import assurance
 from apps.runs.work import style_of
 
@@ -46,6 +47,8 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
     rivals = rivals_of([item], list(others))[item.pk]
     style = style_of(item.print)
     entries = entries_of([item], style)
+    retests = item.retests.select_related("job__started_by")
+    looked_at(request, [each.job for each in retests])
     context |= {
         **assurance(item.bill, AccuracyCard.of(*jobs_behind(entries))),
         "item": item,
@@ -54,7 +57,7 @@ def show(request: HttpRequest, item_id: UUID) -> HttpResponse:
         "form": form,
         "others": [] if item.broken else others,
         "conflicts": [(other, PROBLEMS[rivals[other]]) for other in others if other in rivals],
-        "retests": item.retests.select_related("job__started_by"),
+        "retests": retests,
         "next": item.next_open(),
     }
     return render(request, "desk/item.html", context)

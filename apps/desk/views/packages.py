@@ -18,6 +18,7 @@ from apps.desk.forms import PackageForm
 from apps.desk.models import Package
 from apps.desk.reprints import carry_over
 from apps.desk.views.common import bill_context, posted, update_version
+from apps.jobs.views import looked_at
 from apps.runs.results import assurance
 from apps.runs.work import style_of
 
@@ -50,11 +51,13 @@ def show(request: HttpRequest, package_id: UUID) -> HttpResponse:
     package = Package.seen_by(actor_of(request), package_id)
     carry_over(package.bill)
     bundle = Bundle.of(package)
+    retests = package.retests.select_related("job__started_by")
+    looked_at(request, [each.job for each in retests])
     context = {
         **assurance(package.bill, bundle.card),
         "package": package,
         "bundle": bundle,
-        "retests": package.retests.select_related("job__started_by"),
+        "retests": retests,
     }
     return render(request, "desk/package.html", bill_context(request, package.bill) | context)
 

@@ -1,25 +1,21 @@
-"""The pages that review, start, follow and control a re-test."""
+"""The pages that review, start and follow a re-test."""
 
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
-from apps.accounts import access
-from apps.accounts.access import Ability, actor_of
-from apps.accounts.errors import refusal_as_message, show_in_form
+from apps.accounts.access import actor_of
+from apps.accounts.errors import show_in_form
 from apps.accounts.idempotency import once
 from apps.accuracy.card import AccuracyCard
 from apps.desk.forms import RetestForm
 from apps.desk.models import Item, Package, Retest
 from apps.desk.retesting import RetestPlan, Selection, run_behind, start_retest
 from apps.desk.views.common import bill_context
-from apps.journal.actions import CONTROLS
 from apps.procedures.start_review import StartReview
 from apps.runs.results import assurance
-from apps.runs.views import resume_as_posted
 
 
 def review(request: HttpRequest, item_id: UUID | None = None, package_id: UUID | None = None) -> HttpResponse:
@@ -52,16 +48,3 @@ def review_page(
 def progress(request: HttpRequest, retest_id: UUID) -> HttpResponse:
     retest = Retest.seen_by(actor_of(request), retest_id)
     return render(request, "desk/retest_progress.html", {"retest": retest, "job": retest.job})
-
-
-@require_POST
-def control(request: HttpRequest, retest_id: UUID, verb: str) -> HttpResponse:
-    actor = actor_of(request)
-    retest = Retest.seen_by(actor, retest_id)
-    access.require(actor, Ability.WORK, retest.job.workspace_id)
-    if verb == "resume":
-        resume_as_posted(request, retest.job)
-        return redirect(retest)
-    with refusal_as_message(request):
-        CONTROLS[verb](actor, retest.job)
-    return redirect(retest)

@@ -1,8 +1,6 @@
-import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from apps.accounts import access, audit, changes
@@ -12,22 +10,18 @@ from apps.bills.models import Bill
 from apps.experiments.ab import dispatch
 from apps.experiments.ab.plan import ExperimentPlan
 from apps.experiments.ab.progress import Progress
+from apps.experiments.groups import control_runs
 from apps.experiments.models import Experiment
 from apps.journal.actions import (
     LEAST_COST,
     Caps,
-    cancel_job,
-    pause_job,
-    resume_job,
     set_managed_caps,
     shelve_job,
 )
 from apps.journal.events import lock_all
 from apps.journal.models import Job, Status
-from apps.procedures.forms import checked
-from apps.procedures.settings import Settings
+from apps.procedures.forms import new_caps
 from apps.runs.actions import start_run
-from apps.runs.continuing import continue_run
 
 
 @transaction.atomic
@@ -58,31 +52,21 @@ def start_experiment(actor: User, plan: ExperimentPlan) -> Experiment:
 @transaction.atomic
 def control_experiment(actor: User, experiment: Experiment, verb: str) -> None:
     """`pause`, `resume`, `cancel`, or `rerun` for the runs that failed or were cancelled."""
+    observations = experiment.observations.filter(replaced=False).select_related("run__job")
     if verb == "rerun":
         _record_change(actor, experiment, verb)
+        for observation in observations.filter(run__job__status__in=(Status.FAILED, Status.CANCELLED)):
+            dispatch.rerun(actor, observation)
     else:
         _record_change(actor, experiment, verb, paused=verb == "pause")
-    for observation in experiment.observations.filter(replaced=False).select_related("run__job"):
-        job = observation.run.job
-        if verb == "rerun" and job.status in (Status.FAILED, Status.CANCELLED):
-            dispatch.rerun(actor, observation)
-        with contextlib.suppress(ValidationError):  # it has moved on meanwhile
-            if verb == "pause" and job.can_pause:
-                pause_job(actor, job)
-            elif verb == "resume" and job.can_resume and not job.capped:
-                resume_job(actor, job)
-            elif verb == "resume" and job.outdated:
-                continue_run(actor, observation.run)
-            elif verb == "cancel" and job.can_cancel:
-                cancel_job(actor, job)
+        control_runs(actor, [each.run for each in observations], verb)
     dispatch.advance(experiment.pk)
 
 
 @transaction.atomic
 def cap_experiment(actor: User, experiment: Experiment, values: Mapping[str, Any]) -> None:
     """It is shared out anew, but calls that are already on their way may pass a lower one."""
-    given = checked(Settings, {"max_cost": experiment.max_cost, "max_calls": experiment.max_calls, **values})
-    caps = Caps(given.max_cost, given.max_calls)
+    caps = new_caps(Caps(experiment.max_cost, experiment.max_calls), values)
     if first := experiment.observations.first():
         caps.check(first.run.job.specs.values())
     _record_change(actor, experiment, "cap", **caps._asdict())

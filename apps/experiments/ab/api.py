@@ -11,17 +11,19 @@ from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid
 from apps.experiments.ab import actions
+from apps.experiments.ab.controls import ExperimentControls
 from apps.experiments.ab.forms import DesignForm
 from apps.experiments.ab.plan import ExperimentPlan, plan_experiment
 from apps.experiments.ab.progress import Progress, ProgressCell
 from apps.experiments.ab.snapshot import ArmSnapshot
-from apps.experiments.ab.views import experiment_context, results_file
-from apps.experiments.api import SeriesEstimateSerializer
+from apps.experiments.ab.views import experiment_context
+from apps.experiments.api import ResultsFile, SeriesEstimateSerializer
+from apps.experiments.downloads import results_file
 from apps.experiments.models import Experiment
-from apps.journal.actions import Caps
-from apps.procedures.api import Capped, estimate_json
-from apps.procedures.forms import new_caps
+from apps.jobs.api import Controlled
+from apps.procedures.api import estimate_json
 from apps.runs.api import ChoicesSerializer, bill_to_work_on, run_request_in
+from apps.runs.results import SIMULATED
 
 
 class ExperimentSerializer(Shape):
@@ -62,9 +64,9 @@ class FindingsSerializer(ExperimentSerializer):
 
     def to_representation(self, instance: Experiment) -> dict[str, Any]:
         found = experiment_context(instance)
-        progress, analysis = found["progress"], found.get("analysis")
+        progress, analysis = found["progress"], found.get("results")
         rows = analysis and [row for panel in analysis.panels for row in panel.rows]
-        notices = [found["simulated"], *found["cautions"], *(analysis.problems if analysis else ())]
+        notices = [SIMULATED, *found["cautions"], *(analysis.problems if analysis else ())]
         if analysis and analysis.no_comparison:
             notices.append(". ".join(analysis.no_comparison))
         return {
@@ -86,6 +88,13 @@ class ObservationSerializer(Shape):
     state = Typed(str)
 
 
+class ExperimentEstimateSerializer(SeriesEstimateSerializer):
+    """The estimate for an experiment, and whether it could find anything."""
+
+    problem = Typed(str, help_text="Why it could find nothing. Empty if it could.")
+    enough_repeats = Typed(int | None, help_text="The fewest that could. Null with nothing to measure.")
+
+
 Design = body(
     "Design",
     DesignForm,
@@ -96,7 +105,7 @@ Design = body(
 )
 
 
-class ExperimentViewSet(Capped[Experiment], Listed[Experiment]):
+class ExperimentViewSet(Controlled[Experiment], Listed[Experiment]):
     """Arms compared with a baseline. It is visible to those who may see every bill in it."""
 
     queryset = Experiment.objects.none()
@@ -115,39 +124,36 @@ class ExperimentViewSet(Capped[Experiment], Listed[Experiment]):
         plan = self._plan()
         return once(self.request, Experiment, lambda: actions.start_experiment(self.actor, plan))
 
-    @endpoint("post", SeriesEstimateSerializer, takes=Design, detail=False)
+    @endpoint("post", ExperimentEstimateSerializer, takes=Design, detail=False)
     def estimate(self) -> dict[str, Any]:
         """It starts nothing."""
         plan = self._plan()
-        return estimate_json(plan.forecast, plan.choices.specs.values(), runs=plan.size)
+        size = {"runs": plan.size, "enough_repeats": plan.size_check.enough_repeats}
+        return estimate_json(
+            plan.forecast, plan.choices.specs.values(), **size, problem=plan.size_check.problem
+        )
 
     @endpoint("get", ObservationSerializer, many=True)
     def runs(self) -> list[ProgressCell]:
         return Progress(self.row).cells
 
-    @endpoint(
-        "get", "*/*", takes=body("Results", kind=serializers.ChoiceField(["csv", "pdf"], default="csv"))
-    )
+    @endpoint("get", "*/*", takes=ResultsFile)
     def file(self) -> HttpResponse:
         """A row for each run, or the report, once it has ended and been measured."""
-        return results_file(self.actor, self.row, self.given["kind"])
+        return results_file(self.actor, experiment_context(self.row), self.given["kind"])
 
     @endpoint("post", paid=True)
     def rerun(self) -> None:
         """Starts anew the runs that failed or were cancelled."""
 
         def start() -> Experiment:
-            self.control("rerun")
+            self.controls().apply(self.actor, "rerun", {})
             return self.row
 
         once(self.request, Experiment, start)
 
-    def control(self, verb: str) -> None:
-        actions.control_experiment(self.actor, self.row, verb)
-
-    def recap(self, values: dict[str, Any]) -> None:
-        caps = new_caps(Caps(self.row.max_cost, self.row.max_calls), values)
-        actions.cap_experiment(self.actor, self.row, caps._asdict())
+    def controls(self) -> ExperimentControls:
+        return ExperimentControls(self.row)
 
     def _plan(self) -> ExperimentPlan:
         workspace = bill_to_work_on(self, self.given["bills"][0]).workspace

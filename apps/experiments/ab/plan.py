@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 
 from apps.bills.models import Bill
 from apps.experiments import plan as ensembles
+from apps.experiments.ab.size import SizeCheck
 from apps.experiments.ab.snapshot import BASELINE, SECOND_BASELINE, ArmSnapshot
 from apps.experiments.models import Arm
 from apps.journal.actions import LARGEST_SEED, Caps
@@ -58,6 +59,11 @@ class ExperimentPlan:
         """The estimate of cost has a wide top, which few runs come near."""
         cost, calls = fmean(self.forecast.cost or [0]), self.forecast.calls[1]
         return {"max_cost": cost / self.size, "max_calls": calls / self.size}
+
+    @property
+    def size_check(self) -> SizeCheck:
+        baseline, *arms = (each.choices.procedure.measures(each.choices.settings) for each in self.plans[0])
+        return SizeCheck(len(self.plans), self.repeats, sum(len(baseline & own) for own in arms))
 
     def seed(self, bill: int, repeat: int) -> int:
         """Each pair has its own, so that pairs are independent."""

@@ -84,21 +84,6 @@ class Progress:
         return self.status in ("finished", "cancelled", "capped") and not self.unmeasured
 
     @property
-    def offers(self) -> list[tuple[str, str]]:
-        """The buttons to show, each as its verb and its label."""
-        unfinished = any(job.can_cancel for job in self.jobs)
-        offers = []
-        if unfinished and (self.experiment.paused or self.reason):
-            offers.append(("resume", "Resume"))
-        if self.status == "running" and not self.experiment.paused:
-            offers.append(("pause", "Pause"))
-        if self.states[Status.FAILED] or self.states[Status.CANCELLED]:
-            offers.append(("rerun", "Rerun those that did not finish"))
-        if unfinished:
-            offers.append(("cancel", "Cancel"))
-        return offers
-
-    @property
     def spent(self) -> float:
         return sum(job.spent for job in self.jobs)
 

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from apps.experiments.ab.size import LEVEL, fewest_pairs
 from apps.procedures.shared.gains import paired_gain
 
-LEVEL = 0.05
 EXACT_UP_TO = 14  # pairs
 DRAWS = 20_000  # of random signs, with more pairs than that
 K = TypeVar("K", bound=Hashable)
@@ -48,10 +48,8 @@ def effects(comparisons: Mapping[K, Differences]) -> dict[K, Effect]:
     found = {}
     for key, differences in flat.items():
         pairs = len(differences)
-        smallest_p = len(flat) * 2 / 2**pairs  # if every pair went the same way, after correction
-        found[key] = Effect(
-            *paired_gain(differences), pairs, tested[key], general.get(key), smallest_p <= LEVEL
-        )
+        detectable = pairs >= fewest_pairs(len(flat))
+        found[key] = Effect(*paired_gain(differences), pairs, tested[key], general.get(key), detectable)
     return found
 
 

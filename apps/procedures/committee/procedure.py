@@ -21,6 +21,7 @@ from apps.procedures.committee.subject import fit_to_subject
 from apps.procedures.committee.synthesis import synthesise
 from apps.procedures.committee.turns import MemberTurns
 from apps.procedures.interface import (
+    DEBATE_MEASURES,
     ComparableResult,
     Estimate,
     PanelView,
@@ -120,6 +121,9 @@ class Committee(Procedure[CommitteeSettings, CommitteeOutcome]):
 
     def display_from_events(self, events: Iterable[RunEvent]) -> CommitteeDisplay:
         return CommitteeDisplay.from_events(events)
+
+    def measures(self, settings: CommitteeSettings) -> set[str]:
+        return {*DEBATE_MEASURES, "bill"}
 
     def comparable_result(self, outcome: CommitteeOutcome) -> ComparableResult:
         verdict = outcome.synthesis.recommendation if outcome.synthesis else "undecided"

@@ -164,6 +164,9 @@ class Consensus(Procedure[ConsensusSettings, ConsensusOutcome]):
         shown = whole.focused(part)
         return {"display": shown, "stage": shown.headline}
 
+    def measures(self, settings: ConsensusSettings) -> set[str]:
+        return {"amendments"} if settings.confirmers else set()
+
     def comparable_result(self, outcome: ConsensusOutcome) -> ComparableResult:
         tested = [each.verdict == "confirmed" for each in outcome.amendments if each.verdict != "untested"]
         if outcome.amendments and not tested:

@@ -25,6 +25,7 @@ from apps.procedures.debate.seating import debaters, opposed_stakeholders, with_
 from apps.procedures.debate.settings import DebateSettings
 from apps.procedures.debate.tools import Tools
 from apps.procedures.interface import (
+    DEBATE_MEASURES,
     ComparableResult,
     Coverage,
     Estimate,
@@ -139,6 +140,9 @@ class Debate(Procedure[DebateSettings, DebateOutcome]):
 
     def display_from_events(self, events: Iterable[RunEvent]) -> DebateDisplay:
         return DebateDisplay.from_events(events)
+
+    def measures(self, settings: DebateSettings) -> set[str]:
+        return {*DEBATE_MEASURES, "bill"}
 
     def comparable_result(self, outcome: DebateOutcome) -> ComparableResult:
         if outcome.outcome == "agreement":

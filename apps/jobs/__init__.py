@@ -1,0 +1,1 @@
+"""How people pause, resume, cancel and cap any job, on its page and through the API."""
