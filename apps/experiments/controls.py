@@ -40,7 +40,7 @@ class EnsembleControls(GroupControls):
     def reason(self) -> str:
         reasons = Counter(job.reason for job in self.jobs if job.status == Status.PAUSED)
         return " ".join(
-            f"{count} {pluralize(count, 'run has,runs have')} paused. {reason}"
+            f"{count} {pluralize(count, 'run has,runs have')} paused: “{reason}”"
             for reason, count in reasons.items()
         )
 

@@ -160,7 +160,8 @@ def test_a_plenarys_ensemble_says_why_it_paused_goes_on_under_a_higher_cap_and_g
     for run in runs:
         office.work(run)
     client.force_login(office.analyst)
-    assert "2 runs have paused. It has reached its cap of 3 calls." in words_on(client.get(page))
+    shown = words_on(client.get(page))
+    assert ("2 runs have paused" in shown, shown.count("It has reached its cap of 3 calls.")) == (True, 3)
     assert "Raise the cap" in api.post(f"{route}resume/").json()["detail"]
     assert "once it has stopped, and has results" in client.get(f"{page}results.csv", follow=True).text
 
