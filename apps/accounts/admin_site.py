@@ -14,7 +14,7 @@ from django.utils.decorators import method_decorator
 
 from apps.accounts import access, audit, changes
 from apps.accounts.access import Ability, actor_of
-from apps.accounts.models import User
+from apps.accounts.models import User, Workspace
 
 
 class PortalAdminSite(admin.AdminSite):
@@ -154,13 +154,16 @@ class CuratedAdmin(AuditedModelAdmin):
     def audience(self, obj: Any) -> str:
         return str(obj.workspace or "Every workspace")
 
+    def copy_of(self, original: Any, workspace: Workspace) -> Any:
+        return original.copy_to(workspace)
+
     @admin.action(description="Copy to my workspace, to edit")
     def copy(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         user = actor_of(request)
         fallback = access.workspaces(user, Ability.CURATE).first()
         for original in queryset:
             if workspace := original.workspace or fallback:
-                copy = original.copy_to(workspace)
+                copy = self.copy_of(original, workspace)
                 audit.record(user, "add", copy, workspace.pk, f"a copy of “{original}”")
                 self.message_user(request, f"Made “{copy}” in {workspace}.")
             else:

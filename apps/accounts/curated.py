@@ -148,6 +148,50 @@ class _AbstractModelBase(ABCMeta, ModelBase):
     """Lets a Django model have abstract methods."""
 
 
+class Publishable(Curated, metaclass=_AbstractModelBase):
+    """A curated row that can be a draft, which no analyst is offered until a curator publishes it."""
+
+    draft = models.BooleanField(default=False, editable=False)  # a draft is never `active`
+
+    class Meta(Curated.Meta):
+        abstract = True
+
+    @abstractmethod
+    def check_ready(self) -> None:
+        """Raises ValidationError if no run could use it as it is stored."""
+
+    @property
+    def standing(self) -> str:
+        if self.draft:
+            return "draft"
+        return "published" if self.active else "retired"
+
+    def start_as_draft(self) -> None:
+        """For a row that is about to be saved for the first time."""
+        self.draft = True
+        self.active = False
+
+    def copy_as_draft(self, workspace: Workspace) -> Self:
+        with transaction.atomic():
+            copy = self.copy_to(workspace)
+            copy.start_as_draft()
+            copy.save(update_fields=["draft", "active"])
+        return copy
+
+    @classmethod
+    def named(cls, workspace: Workspace | None, slug: str, field: str) -> Self:
+        try:
+            return super().named(workspace, slug, field)
+        except ValidationError:
+            rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace), slug=slug)
+            if draft := rows.filter(draft=True).first():
+                problem = (
+                    f"The {cls._meta.verbose_name} “{draft}” is a draft. A curator must publish it first."
+                )
+                raise ValidationError({field: problem}) from None
+            raise
+
+
 class CuratedWithReferences(Curated, metaclass=_AbstractModelBase):
     """A curated row that names others by their short names, as a preset names its pool."""
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from apps.accounts.admin_site import CuratedAdmin
+from apps.accounts.publishing_admin import PublishableAdmin
 
 
-class NamedAdmin(CuratedAdmin):
+class NamedAdmin(PublishableAdmin):
     """The admin of a curated model whose rows cannot be deleted while a preset or arm on offer names them."""
 
     parts: str  # the related name of the rows that are deleted with one, such as "personas"

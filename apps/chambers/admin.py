@@ -70,43 +70,19 @@ class PartyInline(admin.StackedInline[Party, Chamber]):
 class ChamberAdmin(NamedAdmin):
     """Chambers with their standing orders, offices and parties, for curators."""
 
-    list_display = ["name", "slug", "audience", "active"]
+    list_display = ["name", "slug", "audience", "standing"]
     inlines = [PartyInline]
     parts = "parties"
     formfield_overrides = SHORT_BOXES
-    fieldsets = [
-        (
-            None,
-            {
-                "fields": [
-                    "name",
-                    "slug",
-                    "workspace",
-                    "description",
-                    "place",
-                    "source",
-                    "language",
-                    "has_government",
-                    "other_votes",
-                    "active",
-                ]
-            },
-        ),
-        (
-            "Rules",
-            {
-                "fields": [
-                    "quorum",
-                    "second_vote",
-                    "interruptions",
-                    "interruptions_a_speech",
-                    "motions",
-                    "amendments",
-                ]
-            },
-        ),
-        ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
-    ]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        about = ["name", "slug", "workspace", "description", "place", "source", "language"]
+        rules = ["quorum", "second_vote", "interruptions", "interruptions_a_speech", "motions", "amendments"]
+        return [
+            (None, {"fields": [*about, "has_government", "other_votes", self.standing_field(obj)]}),
+            ("Rules", {"fields": rules}),
+            ("Roles", {"fields": ["situation", "chair", "minister_title", "minister"]}),
+        ]
 
     def get_view_on_site_url(self, obj: Any = None) -> str | None:
         return obj.get_absolute_url() if obj else None

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.datastructures import MultiValueDict
 from rest_framework import serializers
 
+from apps.accounts import publishing
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, files, texts, valid
@@ -33,6 +34,7 @@ class ListedChamberSerializer(CuratedSerializer):
     id = Typed(int)
     workspace = Typed(str | None, "workspace.slug", allow_null=True, help_text="Null if offered to all.")
     active = Typed(bool)
+    draft = Typed(bool, help_text="Made on the site, and not yet published.")
 
 
 class WholeChamberSerializer(ListedChamberSerializer):
@@ -97,7 +99,12 @@ class ChamberViewSet(Listed[Chamber]):
         lists = {"members": "\n".join(given["members"]), "majority": ";".join(given["majority"])}
         form = ChamberImportForm(self.actor, given | lists, MultiValueDict({"tables": given["tables"]}))
         form.fields["workspace"].to_field_name = "slug"  # type: ignore[attr-defined]
-        return valid(form).store(self.actor, form.plan())
+        return valid(form).store(self.actor, form.plan(), draft=False)
+
+    @endpoint("post")
+    def publish(self) -> None:
+        """Offers a draft to analysts."""
+        publishing.publish(self.actor, self.row)
 
     @endpoint("get", LegislatorSerializer, many=True)
     def members(self) -> QuerySet[Legislator]:

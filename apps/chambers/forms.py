@@ -71,13 +71,16 @@ class ChamberImportForm(forms.Form):
         )
         return actions.plan_import([NamedBytes(cleaned(f.name), f.read()) for f in given["tables"]], options)
 
-    def store(self, actor: User, planned: "PlannedChamber") -> Chamber:
+    def store(self, actor: User, planned: "PlannedChamber", *, draft: bool) -> Chamber:
+        """`draft` is for a new chamber. One that is replaced keeps its standing."""
         name, workspace = self.cleaned_data["name"], self.cleaned_data["workspace"]
         chamber = Chamber.objects.filter(workspace=workspace, name__iexact=name).first()
         if chamber is None:
             chamber = Chamber(
                 workspace=workspace, slug=Chamber.free_slug(workspace, slugify(name) or "chamber")
             )
+            if draft:
+                chamber.start_as_draft()
         return actions.store_import(actor, chamber, planned, name=name, replace=self.cleaned_data["replace"])
 
 

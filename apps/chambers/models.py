@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from apps.accounts import access
-from apps.accounts.curated import Curated
+from apps.accounts.curated import Publishable
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.chambers.import_report import ImportReport
@@ -20,7 +20,7 @@ def _allowance_field(name: str, default: int, most: int) -> "models.PositiveSmal
     return models.PositiveSmallIntegerField(name, default=default, validators=[MaxValueValidator(most)])
 
 
-class Chamber(Curated):
+class Chamber(Publishable):
     """A parliament or council that a plenary can seat: its parties, offices and standing orders."""
 
     source = models.TextField(
@@ -69,7 +69,7 @@ class Chamber(Curated):
     motions = _allowance_field("motions by each party", 1, 3)
     amendments = _allowance_field("amendments by each party", 1, 3)
 
-    class Meta(Curated.Meta):
+    class Meta(Publishable.Meta):
         verbose_name = "chamber"
 
     def get_absolute_url(self) -> str:
@@ -86,6 +86,10 @@ class Chamber(Curated):
     @property
     def imported(self) -> "RollCallImport | None":
         return RollCallImport.objects.filter(chamber=self.pk).first()
+
+    def check_ready(self) -> None:
+        if problem := seating_problem([party.seats for party in self.parties.all()], self.quorum):
+            raise ValidationError(problem)
 
     def copy_to(self, workspace: Workspace) -> "Chamber":
         copy = super().copy_to(workspace)

@@ -4,10 +4,12 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.publishing import publish_from_page
 from apps.chambers.actions import is_as_imported, require_importer
 from apps.chambers.forms import ChamberImportForm
 from apps.chambers.models import Chamber
@@ -22,7 +24,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = ChamberImportForm(actor, *sent)
     if form.is_valid():
         try:
-            return redirect(form.store(actor, form.plan()))
+            return redirect(form.store(actor, form.plan(), draft=True))
         except ValidationError as error:
             show_in_form(form, error)
     return render(request, "chambers/import.html", {"form": form})
@@ -49,3 +51,10 @@ def show(request: HttpRequest, chamber_id: int) -> HttpResponse:
             "page": Paginator(roll_calls, ROLL_CALLS_ON_A_PAGE).get_page(request.GET.get("page")),
         }
     return render(request, "chambers/chamber.html", context)
+
+
+@require_POST
+def publish(request: HttpRequest, chamber_id: int) -> HttpResponse:
+    chamber = Chamber.seen_by(actor_of(request), chamber_id)
+    publish_from_page(request, chamber)
+    return redirect(chamber)

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.models import User, Workspace
+from apps.personas.groups import unify_capitals
 from apps.personas.importing.interface import ImportedPersonas, ImportOptions
 from apps.personas.importing.reader import read_pool
 from apps.personas.limits import LONGEST_SOURCE, MOST_PERSONAS
@@ -79,6 +80,8 @@ def plan_import(
             "Census or survey figures describe a whole pool, so they cannot be added to one."
         )
     members = _merged(before, old, new) if add else imported.members
+    if add:
+        imported.notes += unify_capitals(members)
     if len(members) > MOST_PERSONAS:
         raise ValidationError(
             f"A pool has at most {MOST_PERSONAS:,} personas, and this would have {len(members):,}."
@@ -133,8 +136,8 @@ def fill_pool(actor: User | None, pool: Pool, planned: PoolAfterImport) -> None:
 
 
 @transaction.atomic
-def copy_pool(actor: User, pool: Pool, workspace: Workspace) -> Pool:
+def copy_pool(actor: User, pool: Pool, workspace: Workspace, *, draft: bool) -> Pool:
     require_curator(actor, workspace.pk)
-    copy = pool.copy_to(workspace)
+    copy = pool.copy_as_draft(workspace) if draft else pool.copy_to(workspace)
     audit.record(actor, "add", copy, workspace.pk)
     return copy

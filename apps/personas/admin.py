@@ -22,10 +22,13 @@ from apps.personas.persona import OWN_COLUMNS
 class PoolAdmin(NamedAdmin):
     """Pools with their statement of source, and links to their personas, for curators."""
 
-    list_display = ["name", "slug", "audience", "people", "page", "active"]
-    fields = ["name", "slug", "workspace", "description", "place", "source", "reported", "active", "people"]
+    list_display = ["name", "slug", "audience", "people", "page", "standing"]
     readonly_fields = ["reported", "people"]
     parts = "personas"
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        about = ["name", "slug", "workspace", "description", "place", "source", "reported"]
+        return [*about, self.standing_field(obj), "people"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))

@@ -7,7 +7,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from rest_framework import serializers
 
-from apps.accounts import access
+from apps.accounts import access, publishing
 from apps.accounts.rest import filters
 from apps.accounts.rest.resources import Listed, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, files, valid
@@ -38,6 +38,7 @@ class PoolSerializer(CuratedSerializer):
     id = Typed(int)
     workspace = Typed(str | None, "workspace.slug", allow_null=True, help_text="Null if offered to all.")
     active = Typed(bool)
+    draft = Typed(bool, help_text="Made on the site, and not yet published.")
     source = Typed(str, "credit")  # type: ignore[assignment]
     size = Typed(int)
 
@@ -124,7 +125,7 @@ class PoolViewSet(Listed[Pool]):
         return pools.annotate(size=Count("personas"))
 
     def authorise(self) -> None:
-        if self.action == "refill":
+        if self.action in ("refill", "publish"):
             actions.require_curator(self.actor, self.row.workspace_id)
         else:
             actions.require_pool_maker(self.actor)
@@ -143,7 +144,12 @@ class PoolViewSet(Listed[Pool]):
     def copy(self) -> Pool:
         """Copies it to a workspace that you curate."""
         workspace = _by_slug(CopyForm(self.actor, self.given)).cleaned_data["workspace"]
-        return self.visible().get(pk=actions.copy_pool(self.actor, self.row, workspace).pk)
+        return self.visible().get(pk=actions.copy_pool(self.actor, self.row, workspace, draft=False).pk)
+
+    @endpoint("post")
+    def publish(self) -> None:
+        """Offers a draft to analysts."""
+        publishing.publish(self.actor, self.row)
 
     @endpoint("get", "*/*", takes=FileKind)
     def file(self) -> HttpResponse:

@@ -56,7 +56,9 @@ def preview(request: HttpRequest, batch: UUID) -> HttpResponse:
             add = form.cleaned_data.get("add", False)
             planned = plan_import(pool or Pool(), uploads.contents(files), options, add)
             if importing and (pool or naming.is_valid()):
-                pool = pool or naming.pool()
+                if pool is None:
+                    pool = naming.pool()
+                    pool.start_as_draft()
                 fill_pool(actor, pool, planned)
                 uploads.discard(own)
                 messages.success(request, f"Imported: {planned.effect}")

@@ -2,6 +2,7 @@ import hashlib
 import uuid
 from collections.abc import Iterable, Sequence
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.shortcuts import get_object_or_404
@@ -9,9 +10,10 @@ from django.urls import reverse
 from pydantic import TypeAdapter
 
 from apps.accounts import access
-from apps.accounts.curated import Curated
+from apps.accounts.curated import Publishable
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
+from apps.personas.groups import unify_capitals
 from apps.personas.limits import HEAVIEST, LIGHTEST, LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_SOURCE
 from apps.personas.persona import Member
 from apps.personas.provenance import Provenance, credit_of
@@ -19,7 +21,7 @@ from apps.personas.provenance import Provenance, credit_of
 MEMBERS = TypeAdapter(list[Member])
 
 
-class Pool(Curated):
+class Pool(Publishable):
     """A set of personas from which panels are drawn, with a statement of where they come from."""
 
     source = models.TextField(
@@ -54,6 +56,10 @@ class Pool(Curated):
         """Its source as pages and reports state it."""
         return credit_of(self.source, self.edited)
 
+    def check_ready(self) -> None:
+        if not self.personas.exists():
+            raise ValidationError("Nobody is in it yet. Add or import some personas first.")
+
     def is_for(self, place: str) -> bool:
         return bool(place) and self.place.casefold() == place.casefold()
 
@@ -75,7 +81,9 @@ class Pool(Curated):
     def members(self, bench: str = "") -> list[Member]:
         """Copies of its personas for a run. `bench` is the setting that named this pool, if any did."""
         rows = self.personas.values_list("name", "description", "weight", "attributes")
-        return [Member(f"{bench or 'p'}{n}", *row, bench=bench) for n, row in enumerate(rows, 1)]
+        members = [Member(f"{bench or 'p'}{n}", *row, bench=bench) for n, row in enumerate(rows, 1)]
+        unify_capitals(members)  # here, as personas are added one at a time and by several people
+        return members
 
 
 class Persona(models.Model):

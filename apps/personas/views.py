@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
+from apps.accounts.publishing import publish_from_page
 from apps.personas.actions import copy_pool
 from apps.personas.composition import Composition
 from apps.personas.exporting import about_rows, persona_rows, sheet_rows, source_rows
@@ -66,10 +67,17 @@ def copy(request: HttpRequest, pool_id: int) -> HttpResponse:
     pool = Pool.seen_by(actor, pool_id)
     form = CopyForm(actor, request.POST)
     if form.is_valid():
-        pool = copy_pool(actor, pool, form.cleaned_data["workspace"])
+        pool = copy_pool(actor, pool, form.cleaned_data["workspace"], draft=True)
         messages.success(request, "This is the copy, which you can change.")
     else:
         messages.error(request, "Choose a workspace that you curate.")
+    return redirect(pool)
+
+
+@require_POST
+def publish(request: HttpRequest, pool_id: int) -> HttpResponse:
+    pool = Pool.seen_by(actor_of(request), pool_id)
+    publish_from_page(request, pool)
     return redirect(pool)
 
 

@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from apps.accounts.admin_site import CuratedAdmin, curated_by, site
+from apps.accounts.admin_site import curated_by, site
+from apps.accounts.publishing_admin import PublishableAdmin
 from apps.chambers.models import Chamber
 from apps.personas.models import Pool
 from apps.procedures.forms import PoolField, checked, described, fields_of, offer_choices
@@ -41,7 +42,8 @@ class PresetForm(forms.ModelForm[Preset]):
             }
             try:
                 settings = checked(procedure.settings_type, values)
-                if self.cleaned_data["active"]:  # one that no longer works can still be retired
+                # A draft is checked when it is published, and one that no longer works can be retired.
+                if self.cleaned_data.get("active"):
                     workspace = self.cleaned_data.get("workspace", self.instance.workspace)
                     check_preset(workspace, procedure, settings, self.cleaned_data["pool"])
                 self.instance.settings = settings.model_dump()
@@ -53,10 +55,10 @@ class PresetForm(forms.ModelForm[Preset]):
 
 
 @admin.register(Preset, site=site)
-class PresetAdmin(CuratedAdmin):
-    """The admin page on which presets are made, changed and retired."""
+class PresetAdmin(PublishableAdmin):
+    """The admin page on which presets are made, published, changed and retired."""
 
-    list_display = ["name", "slug", "procedure", "audience", "active"]
+    list_display = ["name", "slug", "procedure", "audience", "standing"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         fields = [*super().get_readonly_fields(request, obj), "values"]
@@ -65,7 +67,17 @@ class PresetAdmin(CuratedAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         about = (
             None,
-            {"fields": ["name", "slug", "workspace", "description", "procedure", "pool", "active"]},
+            {
+                "fields": [
+                    "name",
+                    "slug",
+                    "workspace",
+                    "description",
+                    "procedure",
+                    "pool",
+                    self.standing_field(obj),
+                ]
+            },
         )
         if not self.has_change_permission(request, obj):
             return [about, ("Settings", {"fields": ["values"]})]

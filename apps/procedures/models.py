@@ -3,10 +3,12 @@ from typing import Any
 
 from django.db import models
 
-from apps.accounts.curated import Curated, CuratedWithReferences
+from apps.accounts.curated import Curated, CuratedWithReferences, Publishable
 from apps.accounts.fields import OrderedJSON
 from apps.chambers.models import Chamber
 from apps.personas.models import Pool
+from apps.procedures.forms import checked
+from apps.procedures.lineup import check_preset
 from apps.procedures.registry import PROCEDURES
 from apps.procedures.settings import A_CHAMBER, A_POOL
 
@@ -25,7 +27,7 @@ def names_among(settings: Mapping[str, Any]) -> dict[str, tuple[type[Curated], s
     return found
 
 
-class Preset(CuratedWithReferences):
+class Preset(Publishable, CuratedWithReferences):
     """A procedure with saved settings. A setting that it does not name takes the procedure's default."""
 
     procedure = models.CharField(max_length=30, choices=procedure_choices)
@@ -36,6 +38,10 @@ class Preset(CuratedWithReferences):
 
     class Meta(Curated.Meta):
         verbose_name = "procedure preset"
+
+    def check_ready(self) -> None:
+        procedure = PROCEDURES[self.procedure]
+        check_preset(self.workspace, procedure, checked(procedure.settings_type, self.settings), self.pool)
 
     def names(self) -> dict[str, tuple[type[Curated], str]]:
         usual = PROCEDURES[self.procedure].settings_type().model_dump()

@@ -1,8 +1,8 @@
 """A list of personas: a name, a description, perhaps a weight, and any other columns as traits."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from apps.personas.groups import unify_capitals
 from apps.personas.importing.interface import ImportedPersonas, some
 from apps.personas.limits import (
     HEAVIEST,
@@ -59,7 +59,7 @@ def read_list(table: Table) -> ImportedPersonas:
         own = {restored(trait): " ".join(row[trait].split()) for trait in traits if row[trait]}
         members.append(Member("", name, row["description"], weight, own))
     table.problems.raise_any()
-    notes = list(unify_capitals(members))
+    notes = unify_with_note(members)
     blank = sum(not row.get("weight") for _, row in rows)
     if 0 < blank < len(rows):
         notes.append(f"{blank:,} of the personas have no weight, and so have a weight of 1.")
@@ -89,23 +89,10 @@ def checked_weight(numbers: NumberColumn, cell: str) -> float:
     return weight
 
 
-def unify_capitals(members: Sequence[Member]) -> Iterator[str]:
-    """Makes one group of “Renter” and “renter”, under the commoner spelling, and says so."""
-    spellings: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for member in members:
-        for trait, value in member.attributes.items():
-            spellings[trait, value.casefold()][value] += 1
-    usual = {
-        key: min(found, key=lambda v: (-found[v], v.swapcase()))
-        for key, found in spellings.items()
-        if len(found) > 1
-    }
-    if not usual:
-        return
-    for member in members:
-        for trait, value in member.attributes.items():
-            member.attributes[trait] = usual.get((trait, value.casefold()), value)
-    yield f"Values that differ only in capitals were made one: {some(list(usual.values()), 8)}."
+def unify_with_note(members: Sequence[Member]) -> list[str]:
+    if unified := unify_capitals(members):
+        return [f"Values that differ only in capitals were made one: {some(unified, 8)}."]
+    return []
 
 
 def _faults(row: dict[str, str]) -> Iterator[str]:

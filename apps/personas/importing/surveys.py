@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from apps.personas.groups import in_order
+from apps.personas.groups import in_order, unify_capitals
 from apps.personas.importing.interface import ImportedPersonas, ImportOptions, some
-from apps.personas.importing.lists import check_traits, unify_capitals
+from apps.personas.importing.lists import check_traits
 from apps.personas.importing.records import MISSING, draw_if_asked, records_in
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_TRAIT
 from apps.personas.persona import OWN_COLUMNS, Member

@@ -59,6 +59,8 @@ class Command(PlenumCommand):
         if test := planned.report.test:
             lines.append(f"Tested with blocs found on the first {test.earlier:,} roll calls. {test.verdict}")
         lines += planned.report.notes
+        if chamber.draft:
+            lines.append("It is still a draft. A curator publishes it on its page.")
         lines.append(f"To seat it: plenum deliberate BILL --procedure plenary --set chamber={chamber.slug}")
         self.stdout.write("\n".join(lines))
 

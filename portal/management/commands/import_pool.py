@@ -68,6 +68,8 @@ class Command(PlenumCommand):
         self.stdout.write(
             f"The pool {pool.slug} {has} {count:,} persona{pluralize(count)}, from {after.imported.kind}."
         )
+        if pool.draft:
+            self.stdout.write("It is still a draft. A curator publishes it on its page.")
         gaps = Composition(after.members, after.provenance).gaps if after.imported.provenance else []
         for line in (after.effect, *after.imported.notes, *gaps):
             self.stdout.write(line)
