@@ -51,6 +51,8 @@ PHRASES = {
     "download as amended": "downloaded {thing} as amended",
     "record outcome": "recorded the outcome of {thing}",
     "edit memo": "edited or reviewed the memo on {thing}",
+    "make default": "made {thing} the default",
+    "test connection": "tested the connection of {thing}",
     "import again": "imported {thing} again",
     "read again": "had {thing} read again",
     "settle doubt": "said that {thing} is read rightly",

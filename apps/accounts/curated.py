@@ -185,9 +185,7 @@ class Publishable(Curated, metaclass=_AbstractModelBase):
         except ValidationError:
             rows = cls._default_manager.filter(Q(workspace=None) | Q(workspace=workspace), slug=slug)
             if draft := rows.filter(draft=True).first():
-                problem = (
-                    f"The {cls._meta.verbose_name} “{draft}” is a draft. A curator must publish it first."
-                )
+                problem = f"The {cls._meta.verbose_name} “{draft}” is a draft. A curator can publish it."
                 raise ValidationError({field: problem}) from None
             raise
 

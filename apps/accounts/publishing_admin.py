@@ -14,7 +14,7 @@ PUBLISH = "_publish"  # the name of the button
 
 
 class PublishableAdmin(CuratedAdmin):
-    """The admin of a `Publishable` model. A draft has a Publish button, and the others a box to retire them."""
+    """The admin of a `Publishable` model. A draft has a Publish button in place of the “Offered” box."""
 
     change_form_template = "admin/publishable_form.html"
 

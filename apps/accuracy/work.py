@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from apps.accuracy.default_model import unseat
 from apps.accuracy.fitness.check import check
+from apps.accuracy.fitness.measures import FitnessResult
 from apps.accuracy.identity import current_prompts
 from apps.accuracy.models import Measurement
 from apps.accuracy.plan import MeasurementOptions, MeasurementPlan
 from apps.journal.interface import Journal, Work
 from apps.journal.models import Job
+from apps.journal.outages import retry_through_outage
 
 KIND = "measurement"
 
@@ -21,6 +24,8 @@ def load(job: Job) -> Work:
 
     async def work(journal: Journal) -> dict[str, Any]:
         result = await simulation.run(journal) if simulation else await check(journal, plan.order.short)
+        if isinstance(result, FitnessResult) and not result.passed:
+            await retry_through_outage(unseat, plan.spec)
         return {**result.model_dump(mode="json"), "prompts": current_prompts()}
 
     return work

@@ -3,15 +3,23 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.http import HttpRequest
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from apps.accounts import audit
+from apps.accounts.access import actor_of
 from apps.accounts.admin_site import CuratedAdmin, site
-from apps.accounts.models import User
-from apps.llm.catalogue import FREE_TIER, is_approved, is_gemini, recipient_of
+from apps.accounts.models import User, Workspace
+from apps.llm.catalogue import FREE_TIER, is_approved, is_gemini, recipient_of, usable_profiles
+from apps.llm.connection_test import seconds_to_answer
 from apps.llm.credentials import credentials_of, seal
 from apps.llm.models import ModelProfile
+
+TEST = "_test"  # the name of the button that tests the connection
 
 
 class ProfileForm(forms.ModelForm[ModelProfile]):
@@ -94,8 +102,23 @@ class ModelProfileAdmin(CuratedAdmin):
         "active",
         "accuracy",
     ]
+    readonly_fields = ["default_in"]
     fieldsets = [
-        (None, {"fields": ["name", "slug", "description", "workspace", "active", "trial", "two_step"]}),
+        (
+            None,
+            {
+                "fields": [
+                    "name",
+                    "slug",
+                    "description",
+                    "workspace",
+                    "active",
+                    "default_in",
+                    "trial",
+                    "two_step",
+                ]
+            },
+        ),
         ("Connection", {"fields": ["provider", "model", "base_url", "key", "forget_key"]}),
         ("Confidential bills", {"fields": ["approved", "paid_terms", "shown"]}),
         ("Thinking", {"fields": ["thinking", "strong_thinking", "max_output"]}),
@@ -116,6 +139,36 @@ class ModelProfileAdmin(CuratedAdmin):
                 f"{obj} now sends text to {recipient_of(obj)}, which is not approved for confidential "
                 "bills. To approve that, open the profile and tick the box.",
             )
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        if TEST in request.POST:
+            return self._test_once_saved(request, obj)
+        return super().response_add(request, obj, post_url_continue)
+
+    def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
+        if TEST in request.POST:
+            return self._test_once_saved(request, obj)
+        return super().response_change(request, obj)
+
+    def _test_once_saved(self, request: HttpRequest, profile: ModelProfile) -> HttpResponse:
+        # After the admin's transaction, or every other writer would wait for the model too.
+        transaction.on_commit(lambda: self._test_connection(request, profile))
+        return redirect("admin:llm_modelprofile_change", profile.pk)
+
+    def _test_connection(self, request: HttpRequest, profile: ModelProfile) -> None:
+        audit.record(actor_of(request), "test connection", profile, profile.workspace_id)
+        try:
+            seconds = seconds_to_answer(profile)
+        except ValidationError as error:
+            messages.error(request, f"{profile} is saved, but could not be asked. {error.messages[0]}")
+        else:
+            advice = "To learn whether it judges well, press “Check this model”."
+            messages.success(request, f"{profile} is saved, and answered in {seconds:.1f} seconds. {advice}")
+
+    @admin.display(description="the default in")
+    def default_in(self, profile: ModelProfile) -> str:
+        names = [each.name for each in Workspace.objects.all() if usable_profiles(each)[:1] == [profile]]
+        return ", ".join(names) or "No workspace"
 
     @admin.display(boolean=True, description="approved")
     def takes_confidential(self, profile: ModelProfile) -> bool:

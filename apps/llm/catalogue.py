@@ -20,12 +20,12 @@ FREE_TIER = "on Gemini's free tier, Google may train on the text and have people
 
 
 def usable_profiles(workspace: Workspace, confidential: bool = False) -> list[ModelProfile]:
-    """The default comes first: a trial model leads only when there is nothing else."""
+    """The default comes first: the one last chosen by a site admin, or else a shipped one, a trial last."""
     offered = ModelProfile.offered_in(workspace).values()
     usable = [profile for profile in offered if credentials_of(profile).suffice_for(profile.provider)]
     if confidential:
         usable = [profile for profile in usable if is_approved(profile)]
-    return sorted(usable, key=lambda profile: (profile.trial, profile.shipped))
+    return sorted(usable, key=lambda profile: (-profile.preference, profile.trial, profile.shipped))
 
 
 def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) -> ModelSpec:
@@ -55,6 +55,10 @@ def choose_model(workspace: Workspace, name: str, *, any_local: bool = False) ->
 def _model_at(provider: str, model: str, usable: list[ModelProfile], any_local: bool) -> ModelSpec:
     """A model that no profile names takes the settings of the provider's first profile."""
     of_provider = [profile for profile in usable if profile.provider == provider]
+    # A profile that an admin made comes first, so that choosing a default never changes where this goes.
+    of_provider.sort(
+        key=lambda profile: (profile.trial, profile.shipped, bool(profile.workspace_id), profile.pk)
+    )
     if exact := [profile for profile in of_provider if not model or model_id(profile) == model]:
         return spec_of(exact[0])
     if provider == LOCAL and not any_local:

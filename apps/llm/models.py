@@ -118,6 +118,8 @@ class ModelProfile(Curated):
         help_text="For this model id at this address. A confidential bill goes to no other model.",
     )
     approved_for = models.TextField(blank=True, editable=False)  # as `approval.recipient` gave it then
+    # The highest is the default model. Shipped ones start at 1, so a new one leads only once it is chosen.
+    preference = models.PositiveIntegerField(default=0, editable=False)
 
     @property
     def is_local(self) -> bool:

@@ -10,8 +10,8 @@ from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.models import User, Workspace
-from apps.personas.groups import unify_capitals
 from apps.personas.importing.interface import ImportedPersonas, ImportOptions
+from apps.personas.importing.lists import unify_with_note
 from apps.personas.importing.reader import read_pool
 from apps.personas.limits import LONGEST_SOURCE, MOST_PERSONAS
 from apps.personas.models import Pool
@@ -81,7 +81,7 @@ def plan_import(
         )
     members = _merged(before, old, new) if add else imported.members
     if add:
-        imported.notes += unify_capitals(members)
+        imported.notes += unify_with_note(members)
     if len(members) > MOST_PERSONAS:
         raise ValidationError(
             f"A pool has at most {MOST_PERSONAS:,} personas, and this would have {len(members):,}."

@@ -13,7 +13,7 @@ from apps.accuracy.scopes import Scopes
 from apps.accuracy.shares import RightShare, Trial
 from apps.amendments.draft import DraftChange
 from apps.journal.interface import Journal, together
-from apps.llm.interface import Prompt
+from apps.llm.connection_test import GREETING
 from apps.llm.replies import form
 from apps.personas.persona import Member
 from apps.procedures.interface import CallBatch, Estimate
@@ -23,7 +23,6 @@ from apps.procedures.shared.rating.direct import OPINION
 from apps.procedures.shared.rating.interface import Raters
 from apps.procedures.shared.working_text import WorkingText
 
-GREETING = Prompt("Reply with one JSON object.", "", 'This is a test of the connection. Give "ready": true.')
 USUAL_PROMPT = 1_900  # characters
 MOST_NOTES = 14  # in one field: on its text, its changes, and the variants that the probes make
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from apps.personas.groups import in_order, unify_capitals
+from apps.personas.groups import in_order
 from apps.personas.importing.interface import ImportedPersonas, ImportOptions, some
-from apps.personas.importing.lists import check_traits
+from apps.personas.importing.lists import check_traits, unify_with_note
 from apps.personas.importing.records import MISSING, draw_if_asked, records_in
 from apps.personas.limits import LONGEST_DESCRIPTION, LONGEST_TRAIT
 from apps.personas.persona import OWN_COLUMNS, Member
@@ -55,7 +55,7 @@ def read_survey(table: Table, options: ImportOptions) -> ImportedPersonas:
     if reserved := [column for column in columns if column in OWN_COLUMNS]:
         raise TableError(f"“{reserved[0]}” cannot be a trait. Rename that column, or name the others to use.")
     members = _respondents(table, records, columns, options.area)
-    notes += unify_capitals(members)
+    notes += unify_with_note(members)
 
     year = options.year or UNKNOWN_YEAR
     place = options.area or "place not stated"
