@@ -75,7 +75,7 @@ RESOURCES: list[tuple[str, str, Any]] = [
     ("pool-audition", "auditions", pool_building.AuditionViewSet),
     ("pool-casting", "castings", pool_building.CastingViewSet),
     ("chamber", "chambers", chambers.ChamberViewSet),
-    ("library-collection", "collections", evidence.CollectionViewSet),
+    ("library-collection", "collections", deletion.DeletableCollectionViewSet),
     ("library-document", "documents", evidence.DocumentViewSet),
     ("accuracy-measurement", "measurements", accuracy.MeasurementViewSet),
     ("accuracy-benchmark", "benchmarks", accuracy.BenchmarkViewSet),

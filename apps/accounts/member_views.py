@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from apps.accounts import access, budgets, members
+from apps.accounts import access, budgets, members, shown_once
 from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import refusal_as_message, show_in_form
 from apps.accounts.forms import InvitationForm, NewcomerForm
@@ -20,19 +20,18 @@ from apps.accounts.sign_in import INVITED
 
 def people(request: HttpRequest, slug: str) -> HttpResponse:
     workspace = managed_workspace(request, slug)
-    link = ""
     form = InvitationForm(request.POST or None)
     if form.is_valid():
         try:
-            path = members.invite(actor_of(request), workspace, **form.cleaned_data)
-            link = request.build_absolute_uri(path)
-            form = InvitationForm()
+            path = members.invite(actor_of(request), workspace, **form.cleaned_data, once=True)
+            shown_once.keep(request, request.build_absolute_uri(path))
+            return redirect("people", slug)
         except ValidationError as error:
             show_in_form(form, error)
     context = {
         "workspace": workspace,
         "form": form,
-        "link": link,
+        "link": shown_once.take(request),
         "memberships": members.people_in(workspace),
         "invitations": members.invitations_to(workspace),
         "roles": Role.values,

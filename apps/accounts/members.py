@@ -45,9 +45,16 @@ def invitation_for(token: str) -> Invitation | None:
 
 
 @transaction.atomic
-def invite(actor: User, workspace: Workspace, guest: str, role: str) -> str:
-    """Returns the path that the guest opens. Only a hash of its token is kept."""
+def invite(actor: User, workspace: Workspace, guest: str, role: str, *, once: bool = False) -> str:
+    """Returns the path that the guest opens. Only a hash of its token is kept.
+
+    With `once`, it refuses a name that has an open invitation.
+    """
     access.require(actor, Ability.MANAGE, workspace.pk)
+    Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
+    if once and invitations_to(workspace).filter(guest__iexact=guest).exists():
+        advice = "For a new link or another role, withdraw it first. For someone else, add a surname."
+        raise ValidationError({"guest": f"{guest} has an invitation already. {advice}"})
     if invitations_to(workspace).count() >= MOST_INVITATIONS:
         raise ValidationError(f"{MOST_INVITATIONS} invitations are open, which is the limit.")
     token = secrets.token_urlsafe(24)

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from apps.accounts import actions, audit, revoking
+from apps.accounts import actions, audit, revoking, shown_once
 from apps.accounts.access import actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.forms import FirstAdminForm, TokenForm
@@ -58,14 +58,13 @@ class ChoosePassword(PasswordResetConfirmView):
 def account(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     form = TokenForm(request.POST or None)
-    token = ""
     if form.is_valid():
         try:
-            token = actions.issue_token(actor, form.cleaned_data["name"], actor)
-            form = TokenForm()
+            shown_once.keep(request, actions.issue_token(actor, form.cleaned_data["name"], actor))
+            return redirect("account")
         except ValidationError as error:
             show_in_form(form, error)
-    context = {"form": form, "token": token, "tokens": actor.tokens.order_by("-created")}
+    context = {"form": form, "token": shown_once.take(request), "tokens": actor.tokens.order_by("-created")}
     return render(request, "accounts/account.html", context)
 
 

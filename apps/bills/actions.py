@@ -92,8 +92,12 @@ def type_bill(
     title: str = "",
     private: bool = False,
     confidential: bool = False,
+    once: bool = False,
 ) -> Bill:
-    """Adds a short policy or an open question that was typed in."""
+    """Adds a short policy or an open question that was typed in.
+
+    With `once`, the same text under the same title is the bill that it made before.
+    """
     access.require(actor, Ability.WORK, workspace.pk)
     kind = Bill.Kind.QUESTION if question else Bill.Kind.POLICY
     longest = LONGEST_QUESTION if question else LONGEST_POLICY
@@ -116,6 +120,10 @@ def type_bill(
     file = ContentFile(text.encode("utf-8-sig"), f"{kind}.txt")
     print_ = Print(sha256=digest_of(file))
     with stored_ahead({print_: file}), transaction.atomic():
+        Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
+        existing = _already_uploaded(actor, bill, print_) if once else None
+        if existing and existing.title == title:
+            return existing
         return _add(actor, bill, print_, file, queue=True)
 
 
@@ -167,6 +175,18 @@ def correct_identity(actor: User, bill: Bill, place: str, number: str) -> None:
     bill.number = "" if number == read.number else number
     bill.save(update_fields=["place", "number"])
     audit.record(actor, "set place and number", bill, bill.workspace_id)
+
+
+@transaction.atomic
+def rename_bill(actor: User, bill: Bill, title: str) -> None:
+    """Its prints take the title too, as exports print theirs. A run keeps the one that its personas saw."""
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    bill.hold()
+    bill.title = title
+    bill.titled_by_user = True
+    bill.save(update_fields=["title", "titled_by_user"])
+    bill.prints.update(title=title)
+    audit.record(actor, "rename", bill, bill.workspace_id)
 
 
 def may_set_access(user: User, bill: Bill) -> bool:

@@ -18,7 +18,7 @@ from apps.accounts.rest.resources import Listed, Resource, endpoint
 from apps.accounts.rest.shapes import Shape, Typed, body, texts, valid, workspace_slug
 from apps.bills import actions
 from apps.bills import prints as print_actions
-from apps.bills.forms import AccessForm, IdentityForm, NewBillForm, ReprintForm
+from apps.bills.forms import AccessForm, IdentityForm, NewBillForm, ReprintForm, TitleForm
 from apps.bills.models import Bill, Print, StoredSection
 from apps.bills.print_api import OutlineSerializer, PrintSerializer
 
@@ -136,6 +136,11 @@ class BillViewSet(Bills, Listed[Bill]):
             del given["language"]
             bill, new = actions.type_bill(self.actor, workspace, **given), True
         return Response({**BillSerializer(bill).data, "already_uploaded": not new}, 201 if new else 200)
+
+    @endpoint("patch", takes=body("Title", TitleForm))
+    def partial_update(self) -> None:
+        """Renames it."""
+        actions.rename_bill(self.actor, self.row, valid(TitleForm(self.given)).cleaned_data["title"])
 
     @endpoint("post", takes=body("Sample", workspace=workspace_slug()), detail=False)
     def sample(self) -> Bill:

@@ -88,6 +88,15 @@ class TypedForm(NewBillForm):
     )
 
 
+class TitleForm(forms.Form):
+    """The form for renaming a bill."""
+
+    title = forms.CharField(
+        max_length=300,
+        help_text="Lists, new runs and new exports use it, and so do later prints. Earlier runs keep theirs.",
+    )
+
+
 class IdentityForm(forms.Form):
     """The form for correcting where a bill is from, and its number."""
 

@@ -64,6 +64,12 @@ class Bill(models.Model):
     def seen_by(cls, user: User, pk: object) -> "Bill":
         return get_object_or_404(cls.visible_to(user), pk=pk)
 
+    @classmethod
+    def unreadable(cls) -> models.Q:
+        """The filter for failed uploads: bills with no print that was read, or is being read."""
+        others = Print.objects.filter(bill=models.OuterRef("pk")).exclude(status=Print.Status.FAILED)
+        return ~models.Q(models.Exists(others))
+
     @property
     def about(self) -> JobSubject:
         return JobSubject(self.pk, self.confidential)

@@ -148,7 +148,7 @@ class PrintViewSet(mixins.RetrieveModelMixin, Prints):
 
     @endpoint("post", status=204)
     def discard(self) -> None:
-        """Deletes a held print and its file."""
+        """Deletes a new print that is held or could not be read, and its file."""
         prints.discard_print(self.actor, self.row)
 
     @endpoint("post")

@@ -76,12 +76,17 @@ def confirm_print(actor: User, print_: Print) -> None:
 
 @transaction.atomic
 def discard_print(actor: User, print_: Print) -> None:
-    """Nothing can cite a held print, so it is deleted with its file."""
-    print_ = _held(actor, print_)
+    """Nothing can cite a print that is held or could not be read, so it is deleted with its file."""
+    access.require(actor, Ability.WORK, print_.bill.workspace_id)
+    bill = locked(print_.bill)
+    failed = bill.prints.filter(pk=print_.pk, status=Print.Status.FAILED).exists()
+    if not (failed and bill.ready_print()):
+        print_ = _held(actor, print_)
     audit.record(actor, "discard print", print_, print_.bill.workspace_id)
     storage, name = print_.file.storage, print_.file.name
     print_.delete()
-    transaction.on_commit(lambda: storage.delete(name or ""))
+    if not bill.prints.filter(file=name).exists():  # a second reading shares its file with the first
+        transaction.on_commit(lambda: storage.delete(name or ""))
 
 
 @transaction.atomic

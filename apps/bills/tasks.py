@@ -46,7 +46,7 @@ def read_title(print_id: str) -> None:
     with on_disk(print_.file) as path:
         title = read_in_sandbox(path, language=print_.wanted_language, progress=lambda *_: None).title
     with transaction.atomic():
-        if title and (bill := _locked_bill(print_)):
+        if title and (bill := _locked_bill(print_)) and not bill.titled_by_user:
             bill.prints.filter(pk=print_id).update(title=title)
             if bill.ready_print() == print_:
                 Bill.objects.filter(pk=bill.pk).update(title=title)

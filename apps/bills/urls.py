@@ -10,6 +10,7 @@ urlpatterns = [
     path("bills/<uuid:bill_id>/read/", reprint_views.read_again, name="read-again"),
     path("bills/<uuid:bill_id>/reprint/", reprint_views.reprint, name="reprint"),
     path("bills/<uuid:bill_id>/access/", views.who_sees, name="bill-access"),
+    path("bills/<uuid:bill_id>/rename/", views.rename, name="bill-rename"),
     path("bills/<uuid:bill_id>/identity/", views.identity, name="bill-identity"),
     path("prints/<uuid:print_id>/file", print_views.original, name="print-file"),
     path("prints/<uuid:print_id>/confirm/", reprint_views.confirm, name="print-confirm"),

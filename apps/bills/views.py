@@ -12,7 +12,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.bills import actions
-from apps.bills.forms import AccessForm, BillUploadForm, IdentityForm, TypedForm
+from apps.bills.forms import AccessForm, BillUploadForm, IdentityForm, TitleForm, TypedForm
 from apps.bills.models import Bill, Print
 
 
@@ -37,7 +37,9 @@ def type_in(request: HttpRequest, slug: str) -> HttpResponse:
         question = form.cleaned_data.pop("kind") == Bill.Kind.QUESTION
         try:
             return redirect(
-                actions.type_bill(actor_of(request), workspace, question=question, **form.cleaned_data)
+                actions.type_bill(
+                    actor_of(request), workspace, question=question, once=True, **form.cleaned_data
+                )
             )
         except ValidationError as error:
             show_in_form(form, error)
@@ -72,6 +74,20 @@ def who_sees(request: HttpRequest, bill_id: UUID) -> HttpResponse:
             messages.success(request, f"It is {seen}.{confidential}")
             return redirect(bill)
     return render(request, "bills/access.html", {"bill": bill, "workspace": bill.workspace, "form": form})
+
+
+def rename(request: HttpRequest, bill_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    bill = Bill.seen_by(actor, bill_id)
+    access.require(actor, Ability.WORK, bill.workspace_id)
+    form = TitleForm(request.POST if request.method == "POST" else None, initial={"title": bill.title})
+    if form.is_valid():
+        try:
+            actions.rename_bill(actor, bill, form.cleaned_data["title"])
+            return redirect(bill)
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(request, "bills/rename.html", {"bill": bill, "workspace": bill.workspace, "form": form})
 
 
 def identity(request: HttpRequest, bill_id: UUID) -> HttpResponse:

@@ -42,6 +42,17 @@ def delete_bill(actor: User, bill: Bill, listed: str | None = None) -> list[str]
     return erase(bill, actor, listed)
 
 
+@transaction.atomic
+def remove_failed_upload(actor: User, bill: Bill) -> None:
+    """Deletes it unasked, so only if its unreadable file is all that there is to lose."""
+    require_may_delete(actor, bill)
+    lock(bill)
+    unreadable = Bill.objects.filter(Bill.unreadable(), pk=bill.pk).exists()
+    if not unreadable or len(inventory_of(bill, actor).contents) > 1:
+        raise ValidationError("This bill holds more than a failed upload, so it was not removed.")
+    erase(bill, actor)
+
+
 def lock(bill: Bill) -> None:
     """Locks the bill's experiments and then the bill, in the order that `Bill.hold` states."""
     list(experiments_with(bill).select_for_update().order_by("pk"))

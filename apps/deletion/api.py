@@ -1,4 +1,4 @@
-"""Adds deletion to the API's bills, amendments and packages."""
+"""Adds deletion to the API's bills, amendments, packages and collections."""
 
 from typing import Any
 
@@ -7,9 +7,10 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from apps.accounts.rest.resources import endpoint
 from apps.accounts.rest.shapes import Shape, Typed
 from apps.bills import api as bills
-from apps.deletion import actions, amendments
+from apps.deletion import actions, amendments, collections
 from apps.deletion.inventory import inventory_of
 from apps.desk.api import items, packages
+from apps.evidence import api as evidence
 from apps.markup import api as markup
 
 
@@ -67,3 +68,12 @@ class DeletableFilingViewSet(markup.FilingViewSet):
     def destroy(self) -> None:
         """A member's amendment goes from the desk too. One of the office's own only leaves the markup."""
         amendments.delete_filing(self.actor, self.row)
+
+
+class DeletableCollectionViewSet(evidence.CollectionViewSet):
+    """Evidence that personas can draw on."""
+
+    @endpoint("delete", status=204)
+    def destroy(self) -> None:
+        """Deletes it with its documents. One that a run was given is kept for that run."""
+        collections.delete_collection(self.actor, self.row)

@@ -30,6 +30,14 @@ class StaleVersionError(ValidationError):
     status_code = 409  # in the API
 
 
+class AlreadyWrittenError(ValidationError):
+    """The same person has put this very change on the desk before."""
+
+    def __init__(self, item: Item) -> None:
+        super().__init__(f"You have already written this change, as amendment {item.number}.")
+        self.item = item
+
+
 def bring_to_desk(actor: User, run: Run) -> int:
     """Copies a run's amendments to its bill's desk, and returns how many were not there already."""
     bill = run.print.bill
@@ -57,13 +65,21 @@ def require_law(section: Section) -> None:
         )
 
 
-def write_amendment(actor: User, print_: Print, alteration: Alteration, statement: str = "") -> Item:
+def write_amendment(
+    actor: User, print_: Print, alteration: Alteration, statement: str = "", *, once: bool = False
+) -> Item:
+    """With `once`, it refuses a copy of one of the actor's own, which a form sent twice would make."""
     access.require(actor, Ability.WORK, print_.bill.workspace_id)
     if not print_.accepted:
         raise ValidationError(f"This print is {print_.standing}. Amend the bill's current print instead.")
     require_law(text_of(print_.pk).sections[alteration.section])  # read now, not while other writers wait
     with transaction.atomic():
         print_.bill.hold()
+        own = print_.bill.items.filter(print=print_, added_by=actor, run=None).exclude(
+            status=Item.Status.REJECTED
+        )
+        if once and (same := next((each for each in own if each.alteration == alteration), None)):
+            raise AlreadyWrittenError(same)
         item = Item(bill=print_.bill, print=print_, statement=statement)
         _add(actor, item, alteration, "wrote it", statement)
     carry_over(item.bill)
@@ -177,6 +193,9 @@ def save_package(actor: User, package: Package, version: int, name: str, items: 
     if len({each.current() for each in amended}) > 1:
         raise ValidationError({"items": "These amend the bill in different languages. Choose those of one."})
     if package._state.adding:
+        for earlier in package.bill.packages.filter(name=name):
+            if set(earlier.items.all()) == set(items):
+                return earlier  # the same form, sent twice
         package.name = name
         package.save()
     elif not Package.objects.filter(pk=package.pk, version=version).update(name=name, version=version + 1):

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from apps.accounts import access, audit, changes
@@ -31,16 +31,58 @@ MOST_AT_ONCE = 100
 def add_collection(actor: User, workspace: Workspace, name: str, slug: str = "") -> Collection:
     access.require(actor, Ability.WORK, workspace.pk)
     Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
-    slug = slug or slugify(name)[:50].strip("-") or f"collection-{workspace.collections.count() + 1}"
-    if existing := workspace.collections.filter(Q(slug=slug) | Q(name=name)).first():
-        raise ValidationError(
-            {"name": f"There is already a collection called “{existing}”. Choose another name."}
-        )
-    collection = Collection(workspace=workspace, name=name, slug=slug)
+    _refuse_namesake(name, Collection.offered_in(workspace))
+    collection = Collection(workspace=workspace, name=name, slug=slug or _free_slug(workspace, name))
     collection.full_clean()
     collection.save()
     audit.record(actor, "add", collection, workspace.pk)
     return collection
+
+
+def _refuse_namesake(name: str, others: QuerySet[Collection]) -> None:
+    for other in others:
+        if other.name.casefold() == name.casefold():
+            raise ValidationError(
+                {"name": f"There is already a collection called “{other}”. Choose another name."}
+            )
+
+
+def _free_slug(workspace: Workspace, name: str) -> str:
+    """A renamed collection keeps its short name, so the obvious one may be taken."""
+    taken = set(workspace.collections.values_list("slug", flat=True))
+    wanted = slugify(name)[:50].strip("-") or f"collection-{len(taken) + 1}"
+    numbered = (f"{wanted[:44]}-{n}" for n in range(2, len(taken) + 3))
+    return next(slug for slug in (wanted, *numbered) if slug not in taken)
+
+
+@transaction.atomic
+def rename_collection(actor: User, collection: Collection, name: str) -> None:
+    access.require(actor, Ability.WORK, collection.workspace_id)
+    workspace = Workspace.objects.select_for_update(no_key=True).get(pk=collection.workspace_id)
+    _refuse_namesake(name, Collection.offered_in(workspace).exclude(pk=collection.pk))
+    Collection.objects.filter(pk=collection.pk).update(name=name)
+    audit.record(actor, "rename", collection, workspace.pk)
+
+
+def lock_collection(collection: Collection) -> None:
+    """Until the transaction ends, so that no document is added to one that is being deleted."""
+    if not Collection.objects.select_for_update(no_key=True).filter(pk=collection.pk, withdrawn=False):
+        raise ValidationError("This collection has just been deleted.")
+
+
+def remove_collection(actor: User, collection: Collection) -> None:
+    """Removes each document as `remove_document` does. The caller has checked access, and holds the lock."""
+    audit.record(actor, "delete", collection, collection.workspace_id)
+    for document in collection.documents.filter(frozen_in=None):
+        _delete(document)
+    collection.documents.update(withdrawn=True)
+    # No short name has a full stop, so this frees its own and takes no other's.
+    Collection.objects.filter(pk=collection.pk).update(withdrawn=True, slug=f"deleted.{collection.pk}")
+    _delete_emptied_collections()
+
+
+def _delete_emptied_collections() -> None:
+    Collection.objects.filter(withdrawn=True, documents=None).delete()
 
 
 def add_documents(
@@ -68,7 +110,7 @@ def add_documents(
         given[document] = file
     with stored_ahead(given), transaction.atomic():
         # Asked again under a lock, as someone may have added the same files meanwhile.
-        Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+        lock_collection(collection)
         new = _not_yet_added(
             collection, {each.sha256: file for each, file in given.items()}, about.get("readers", [])
         )
@@ -176,6 +218,7 @@ def delete_unused_holdings(unused: QuerySet[FrozenHoldings]) -> None:
     unused.delete()
     for document in Document.objects.filter(pk__in=withdrawn, frozen_in=None):
         _delete(document)
+    _delete_emptied_collections()
 
 
 def _delete(document: Document) -> None:
@@ -186,7 +229,7 @@ def _delete(document: Document) -> None:
 
 def collections_named(workspace: Workspace, slugs: Sequence[str]) -> list[Collection]:
     """The collections with these slugs. Refuses any that a run could not use whole."""
-    known = {each.slug: each for each in workspace.collections.all()}
+    known = {each.slug: each for each in Collection.offered_in(workspace)}
     for slug in slugs:
         if slug not in known:
             problem = f"There is no collection called “{slug[:50]}”. There are: {', '.join(known) or 'none'}."

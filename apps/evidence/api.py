@@ -13,7 +13,7 @@ from apps.accounts.rest.shapes import Shape, Typed, body, files, texts, valid, w
 from apps.bills.print_api import ReadableSerializer
 from apps.evidence import actions, views
 from apps.evidence.credibility import Credibility, credibility
-from apps.evidence.forms import CollectionForm, DocumentForm, DocumentUploadForm, RecordForm
+from apps.evidence.forms import CollectionForm, DocumentForm, DocumentUploadForm, RecordForm, RenameForm
 from apps.evidence.interface import KINDS, FoundPassage
 from apps.evidence.models import Collection, Document, Excerpt, Standard, holdings_of
 from apps.evidence.retrieval import StoredLibrary
@@ -104,6 +104,11 @@ class CollectionViewSet(Listed[Collection]):
             pk=actions.add_collection(self.actor, self.workplace(), self.given["name"]).pk
         )
 
+    @endpoint("patch", takes=body("CollectionName", RenameForm))
+    def partial_update(self) -> None:
+        """Renames it. Its short name stays."""
+        actions.rename_collection(self.actor, self.row, valid(RenameForm(self.given)).cleaned_data["name"])
+
     @endpoint("post", AddedDocumentsSerializer, takes=NewDocuments, status=201)
     def documents(self) -> dict[str, Any]:
         """Adds files, all or none, which are then read."""
@@ -145,7 +150,7 @@ class DocumentViewSet(Listed[Document]):
     )
 
     def visible(self) -> QuerySet[Document]:
-        documents = Document.objects.filter(collection__in=Collection.visible_to(self.actor))
+        documents = Document.visible_to(self.actor)
         return documents if self.detail else documents.filter(withdrawn=False)
 
     @endpoint("patch", takes=Description)

@@ -35,6 +35,14 @@ class CollectionForm(forms.Form):
     )
 
 
+class RenameForm(forms.Form):
+    """The form for renaming a collection."""
+
+    name = forms.CharField(
+        max_length=100, help_text="Its short name stays, so presets and scripts still find it."
+    )
+
+
 class AboutForm(forms.Form):
     """The fields that say who published a document, when, and who may retrieve it."""
 

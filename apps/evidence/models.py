@@ -26,6 +26,7 @@ class Collection(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="collections")
     name = models.CharField(max_length=100, help_text="Such as “Fiscal notes” or “Party programmes”.")
     slug = models.SlugField()
+    withdrawn = models.BooleanField(default=False)  # deleted, but it holds documents that runs cite
 
     class Meta:
         ordering = ["name"]
@@ -35,11 +36,17 @@ class Collection(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
+        if self.withdrawn:
+            return reverse("library", args=[self.workspace.slug])
         return reverse("collection", args=[self.pk])
 
     @classmethod
     def visible_to(cls, user: User) -> models.QuerySet["Collection"]:
-        return cls.objects.filter(workspace__in=access.workspaces(user, Ability.READ))
+        return cls.objects.filter(workspace__in=access.workspaces(user, Ability.READ), withdrawn=False)
+
+    @classmethod
+    def offered_in(cls, workspace: Workspace) -> models.QuerySet["Collection"]:
+        return cls.objects.filter(workspace=workspace, withdrawn=False)
 
     @classmethod
     def seen_by(cls, user: User, pk: object) -> "Collection":
@@ -72,8 +79,13 @@ class Document(ReadableFile):
         return reverse("document", args=[self.pk])
 
     @classmethod
+    def visible_to(cls, user: User) -> models.QuerySet["Document"]:
+        """Even those of a deleted collection, as a run may cite them."""
+        return cls.objects.filter(collection__workspace__in=access.workspaces(user, Ability.READ))
+
+    @classmethod
     def seen_by(cls, user: User, pk: object) -> "Document":
-        return get_object_or_404(cls.objects.filter(collection__in=Collection.visible_to(user)), pk=pk)
+        return get_object_or_404(cls.visible_to(user), pk=pk)
 
     @property
     def snapshot(self) -> DocumentSnapshot:

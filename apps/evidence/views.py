@@ -16,7 +16,7 @@ from apps.accounts.errors import show_in_form
 from apps.accounts.models import Workspace
 from apps.evidence import actions
 from apps.evidence.credibility import credibility
-from apps.evidence.forms import CollectionForm, DocumentForm, DocumentUploadForm, RecordForm
+from apps.evidence.forms import CollectionForm, DocumentForm, DocumentUploadForm, RecordForm, RenameForm
 from apps.evidence.interface import KINDS
 from apps.evidence.models import Collection, Document, Standard, holdings_of
 from apps.evidence.retrieval import StoredLibrary
@@ -39,9 +39,9 @@ def library(request: HttpRequest, slug: str) -> HttpResponse:
     rules = Standard.rules_in(workspace)
     context |= {
         "form": form,
-        "collections": workspace.collections.annotate(
-            size=Count("documents", filter=Q(documents__withdrawn=False))
-        ).order_by("name"),
+        "collections": Collection.offered_in(workspace)
+        .annotate(size=Count("documents", filter=Q(documents__withdrawn=False)))
+        .order_by("name"),
         "rules": rules,
         "kinds": [(KINDS[kind], points) for kind, points in rules.kinds.items()],
     }
@@ -79,6 +79,21 @@ def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
         everything = [] if too_long else [each.id for each in holdings.papers]
         context["found"] = StoredLibrary(holdings).find(query, everything, HITS)
     return render(request, "evidence/collection.html", context)
+
+
+def rename(request: HttpRequest, collection_id: int) -> HttpResponse:
+    shown = Collection.seen_by(actor_of(request), collection_id)
+    access.require(actor_of(request), Ability.WORK, shown.workspace_id)
+    form = RenameForm(request.POST or None, initial={"name": shown.name})
+    if form.is_valid():
+        try:
+            actions.rename_collection(actor_of(request), shown, form.cleaned_data["name"])
+            return redirect(shown)
+        except ValidationError as error:
+            show_in_form(form, error)
+    return render(
+        request, "evidence/rename.html", {"workspace": shown.workspace, "collection": shown, "form": form}
+    )
 
 
 def new_record(request: HttpRequest, collection_id: int) -> HttpResponse:

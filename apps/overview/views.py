@@ -25,6 +25,7 @@ from apps.runs.models import Run
 BILLS_ON_A_PAGE = 50
 RUNS_ON_A_PAGE = 20
 RECENT_RUNS = 8
+FAILED_UPLOADS = 5
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -41,14 +42,21 @@ def workspace_home(request: HttpRequest, slug: str) -> HttpResponse:
         .select_related("added_by")
         .prefetch_related("prints")
     )
+    may_manage = access.can(actor, Ability.MANAGE, workspace.pk)
+    failed = bills.filter(Bill.unreadable())
+    if not may_manage:  # only those who can remove one are told of it
+        failed = failed.filter(added_by=actor)
     context = {
         "workspace": workspace,
-        "bills": Paginator(bills, BILLS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "bills": Paginator(bills.exclude(Bill.unreadable()), BILLS_ON_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+        "failed": Paginator(failed, FAILED_UPLOADS).page(1),
         "runs": Run.listed(bills).exclude(pk__in=Observation.objects.values("run"))[:RECENT_RUNS],
         "may_read": access.can(actor, Ability.READ, workspace.pk),
         "may_work": access.can(actor, Ability.WORK, workspace.pk),
         "may_curate": access.can(actor, Ability.CURATE, workspace.pk),
-        "may_manage": access.can(actor, Ability.MANAGE, workspace.pk),
+        "may_manage": may_manage,
     }
     return render(request, "overview/workspace.html", context)
 

@@ -113,7 +113,7 @@ class Settings(BaseModel):
 
     @property
     def collection_slugs(self) -> list[str]:
-        return list(dict.fromkeys(self.collections.replace(",", " ").split()))
+        return slugs_in(self.collections)
 
     @property
     def searches_web(self) -> bool:
@@ -148,6 +148,10 @@ class Settings(BaseModel):
     def unused_benches(self, pool_is_named: bool) -> set[str]:
         """Those that serve only when a pool is named for the run, or only when none is."""
         return set()
+
+
+def slugs_in(text: str) -> list[str]:
+    return list(dict.fromkeys(text.replace(",", " ").split()))
 
 
 def lines_in(text: str) -> list[str]:

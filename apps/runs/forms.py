@@ -11,6 +11,7 @@ from apps.accounts.models import Workspace
 from apps.accuracy.card import TrackRecord
 from apps.bills.models import Bill
 from apps.chambers.models import Chamber
+from apps.evidence.models import Collection
 from apps.journal.actions import LARGEST_SEED, Caps
 from apps.llm.catalogue import LONGEST_ID, spec_of, usable_profiles
 from apps.personas.models import Pool
@@ -47,7 +48,7 @@ class ChoiceForm(forms.Form):
         self.presets = Preset.offered_in(workspace)
         self.pools = Pool.offered_in(workspace)
         self.chambers = Chamber.offered_in(workspace)
-        self.collections = {each.slug: each for each in workspace.collections.all()}
+        self.collections = {each.slug: each for each in Collection.offered_in(workspace)}
         usual = next(iter(self.profiles.values()), None)
         initial = {
             "procedure": default_preset(workspace, bool(usual and usual.trial)),

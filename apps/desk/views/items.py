@@ -114,9 +114,16 @@ def write(request: HttpRequest, print_id: UUID, key: str) -> HttpResponse:
         selection = {"data-start": request.GET.get("start", ""), "data-end": request.GET["end"]}
         form.fields["text"].widget.attrs |= selection
     if form.is_valid():
+        statement = form.cleaned_data["statement"]
         try:
-            statement = form.cleaned_data["statement"]
-            return redirect(actions.write_amendment(actor_of(request), print_, form.alteration(), statement))
+            return redirect(
+                actions.write_amendment(actor_of(request), print_, form.alteration(), statement, once=True)
+            )
+        except actions.AlreadyWrittenError as error:
+            if statement in ("", error.item.statement):
+                messages.info(request, f"{error.message} It was not added again.")
+                return redirect(error.item)
+            form.add_error(None, f"{error.message} To give it this statement, edit it on the desk.")
         except ValidationError as error:
             show_in_form(form, error)
     return render(
