@@ -16,6 +16,7 @@ from apps.bills.files import StorageError, on_disk
 from apps.bills.models import ReadableFile
 from apps.reader.document import VERSION, Reading, UnreadableError
 from apps.reader.sandbox import read_in_sandbox
+from apps.text.tracebacks import own_fault
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +105,7 @@ def _read(attempt: Attempt[T], store: Callable[[T, QuerySet[T], Reading], None],
         if outage_behind(error):
             raise  # it is read again once its lease runs out
         log.exception("File %s hit a fault in the reader.", row.pk)
-        attempt.fail(f"Plenum's reader hit a fault of its own on this file ({type(error).__name__}).")
+        attempt.fail(own_fault(error))
 
 
 def columns_once_read(reading: Reading) -> dict[str, Any]:

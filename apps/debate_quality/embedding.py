@@ -69,5 +69,6 @@ def _file(model: str, names: Sequence[str]) -> str:
             try:
                 return hf_hub_download(model, name, local_files_only=cached)
             except Exception as error:  # the hub's client raises many kinds
-                cause = type(error).__name__
-    raise EmbeddingError(f"The embedding model {model} could not be downloaded ({cause}).")
+                cause = error
+    advice = "A site admin can check its name, and that this server reaches the internet."
+    raise EmbeddingError(f"The embedding model {model} could not be downloaded. {advice}") from cause

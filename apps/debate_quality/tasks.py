@@ -11,6 +11,7 @@ from apps.background_work.queues import EXPORTS
 from apps.background_work.registry import WorkKind
 from apps.debate_quality.measures import Embed, count_measures, similarity_measures, turns_of
 from apps.debate_quality.models import QualityMeasurement, said_in
+from apps.text.tracebacks import own_fault
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +46,7 @@ def measure_waiting() -> None:
             _measure(row, embed)
         except Exception as error:
             log.exception("Measurement %s hit a fault.", row.pk)
-            row.problem = f"Plenum hit a fault of its own ({type(error).__name__})."
+            row.problem = own_fault(error)
         own = {name: getattr(row, name) for name in ("values", "decision", "embedded_by", "problem")}
         QualityMeasurement.objects.filter(pk=row.pk).update(taken=True, **own)
 

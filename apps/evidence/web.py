@@ -103,8 +103,8 @@ async def _post(path: str, body: dict[str, object], library: Library) -> _Result
                     content += chunk
                     if len(content) > LARGEST_REPLY:
                         raise ToolError(f"Tavily's reply was over {LARGEST_REPLY // 2**20} MB.")
-        except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
-            problem = f"Tavily could not be reached ({type(error).__name__})."
+        except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError):
+            problem = "Tavily could not be reached. A site admin can check this server's connection."
             continue
         problem = REFUSALS.get(reply.status_code, f"Tavily answered with status {reply.status_code}.")
         if reply.status_code == 200:

@@ -14,6 +14,7 @@ from apps.exports.making import Typesetter, make
 from apps.exports.models import Export
 from apps.render.pdf import RenderError
 from apps.render.typeset import typeset
+from apps.text.tracebacks import own_fault
 
 log = logging.getLogger(__name__)
 
@@ -54,4 +55,4 @@ def _explain(error: Exception, export: Export) -> str:
     if outage := outage_behind(error):
         return f"{outage} Order it again later."
     log.error("Export %s hit a fault.", export.pk, exc_info=error)
-    return f"Plenum hit a fault of its own ({type(error).__name__})."
+    return own_fault(error)

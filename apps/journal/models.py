@@ -9,6 +9,7 @@ from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
 from apps.journal.interface import Tier
 from apps.llm.interface import ModelSpec
+from apps.llm.replies import CUT_OFF, RECITED
 
 
 class Status(models.TextChoices):
@@ -235,6 +236,19 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def why_unused(self) -> str:
+        """For staff. A malformed reply's `problem` is worded for the model, which is told it."""
+        if self.outcome == CallOutcome.REFUSED:
+            return "The model declined to answer."
+        if self.outcome not in (CallOutcome.MALFORMED, CallOutcome.UNUSABLE):
+            return ""
+        if self.problem.startswith(CUT_OFF):
+            return "The reply was cut off. A site admin can give the model more room to think."
+        if self.problem == RECITED:
+            return "The provider blocked the reply for reprinting published text."
+        return "The reply was not in the form that was asked for. If that is common, choose a stronger model."
 
 
 class Event(models.Model):

@@ -17,6 +17,7 @@ from apps.law.files.reading import read_law
 from apps.law.models import Law, StoredLawSection
 from apps.law.text import LawSection
 from apps.reader.document import UnreadableError
+from apps.text.tracebacks import own_fault
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,7 @@ def read_law_file(law_id: str) -> None:
         if outage_behind(error):
             raise  # it is read again once its lease runs out
         log.exception("Law %s hit a fault in the reader.", law_id)
-        _fail(attempt, f"Plenum's reader hit a fault of its own on this file ({type(error).__name__}).")
+        _fail(attempt, own_fault(error))
 
 
 @transaction.atomic

@@ -10,10 +10,11 @@ from django.utils.html import format_html
 from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.admin_site import AuditedModelAdmin, curated_by, site
+from apps.accounts.form_words import range_messages
 from apps.accounts.models import User
 from apps.accounts.named_admin import NamedAdmin
 from apps.personas.actions import mark_edited
-from apps.personas.limits import LONGEST_TRAIT, MOST_TRAITS
+from apps.personas.limits import HEAVIEST, LIGHTEST, LONGEST_TRAIT, MOST_TRAITS
 from apps.personas.models import Persona, Pool
 from apps.personas.persona import OWN_COLUMNS
 
@@ -86,6 +87,9 @@ class PersonaForm(forms.ModelForm[Persona]):
         help_text="One to a line, such as “housing: renter”. They sort personas into groups; "
         "the model is shown only the description.",
     )
+
+    class Meta:
+        error_messages = {"weight": range_messages(LIGHTEST, HEAVIEST)}
 
 
 @admin.register(Persona, site=site)

@@ -8,6 +8,7 @@ import pydantic
 from django import forms
 from django.core.exceptions import ValidationError
 
+from apps.accounts.form_words import range_messages
 from apps.journal.actions import Caps, caps_of
 from apps.journal.models import Job
 from apps.procedures.settings import BRIEF, S, Settings
@@ -21,6 +22,7 @@ class YesNoField(forms.ChoiceField):
     Unlike a tick box, it can tell "no" from not being sent, and takes no stray word for "yes".
     """
 
+    default_error_messages = {"invalid_choice": "Give yes or no."}
     WORDS = {"true": "yes", "1": "yes", "on": "yes", "false": "no", "0": "no", "off": "no"}
 
     def prepare_value(self, value: Any) -> str:
@@ -120,7 +122,9 @@ def checked(settings: type[S], values: Mapping[str, Any]) -> S:
         try:
             cleaned[name] = fields[name].clean(_as_typed(value))
         except ValidationError as error:
-            problems[name] = f"The setting “{name}” cannot be “{str(value)[:40]}”. {error.messages[0]}"
+            # Pages know it by its label, and scripts by its name.
+            setting = f"The setting “{fields[name].label}” ({name})"
+            problems[name] = f"{setting} cannot be “{str(value)[:40]}”. {error.messages[0]}"
     if problems:
         raise ValidationError(problems)
     try:
@@ -174,6 +178,7 @@ def _field(schema: dict[str, Any]) -> forms.Field:
     value = schema.get("anyOf", [schema])[0]
     about = {"label": schema["title"], "help_text": schema["description"], "initial": schema["default"]}
     if "labels" in schema:
+        about["error_messages"] = {"invalid_choice": f"Give one of: {', '.join(value['enum'])}."}
         return forms.ChoiceField(choices=[(each, schema["labels"][each]) for each in value["enum"]], **about)
     if "pool" in schema:
         return PoolField(required=False, max_length=value["maxLength"], **about)
@@ -190,4 +195,5 @@ def _field(schema: dict[str, Any]) -> forms.Field:
             widget = forms.Textarea(attrs={"rows": 3 + 2 * schema["default"].count("\n")})
         return forms.CharField(required=False, max_length=value["maxLength"], widget=widget, **about)
     bounds = {"min_value": value["minimum"], "max_value": value["maximum"]}
+    about["error_messages"] = range_messages(value["minimum"], value["maximum"])
     return FIELDS[value["type"]](required="anyOf" not in schema, **bounds, **about)

@@ -14,7 +14,7 @@ from functools import partial
 from typing import NamedTuple
 
 from apps.tables.json_rows import object_rows
-from apps.tables.problems import TableError
+from apps.tables.problems import TableError, unparsed
 from apps.text.decoding import COMMON_OR_DOS, detect_encoding
 
 LARGEST_FILE = 300 * 2**20  # also unpacked
@@ -146,7 +146,7 @@ def _json_text(file: NamedBytes, encoding: str) -> str:
     try:
         return file.data.decode(encoding).lstrip("\ufeff")
     except UnicodeError as error:
-        raise TableError(f"{file.name} is not valid JSON: {error}.") from error
+        raise unparsed(file.name, "JSON") from error
 
 
 def _json_rows(file: NamedBytes, encoding: str) -> list[list[str]]:
@@ -154,7 +154,7 @@ def _json_rows(file: NamedBytes, encoding: str) -> list[list[str]]:
     try:
         rows = json.loads(text, parse_float=str, parse_int=str)
     except (ValueError, RecursionError) as error:
-        raise TableError(f"{file.name} is not valid JSON: {error}.") from error
+        raise unparsed(file.name, "JSON", getattr(error, "lineno", None)) from error
     if not isinstance(rows, list) or not all(
         isinstance(row, list) and all(isinstance(cell, str | None) for cell in row) for row in rows
     ):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from apps.tables.problems import TableError
+from apps.tables.problems import TableError, unparsed
 
 GAP = re.compile(r"[\s\ufeff\0]*")
 MOST_KEYS = 2_000
@@ -28,7 +28,7 @@ def _objects(name: str, text: str) -> Iterator[dict[str, Any]]:
         try:
             value, end = DECODER.raw_decode(text, gap.end())
         except (ValueError, RecursionError) as error:
-            raise TableError(f"{name} is not valid JSON: {error}.") from error
+            raise unparsed(name, "JSON", getattr(error, "lineno", None)) from error
         for each in value if isinstance(value, list) else [value]:
             if not isinstance(each, dict):
                 line = text.count("\n", 0, gap.end()) + 1

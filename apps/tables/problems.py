@@ -33,3 +33,11 @@ class Problems:
             if self._more:
                 listed.append(f"There are {self._more:,} more problems.")
             raise TableError(listed)
+
+
+def unparsed(name: str, kind: str, line: int | None = None) -> TableError:
+    """For a file that its parser gave up on. A parser's own words mean nothing to whoever sent the file."""
+    where = f" at line {line:,}" if line else ""
+    return TableError(
+        f"{name} is not valid {kind}: it is damaged or cut short{where}. Download or export it again."
+    )

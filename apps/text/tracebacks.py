@@ -12,3 +12,9 @@ def without_words(printed: str) -> str:
     return " > ".join(
         kind or f"{file}:{line} {name}" for file, line, name, kind in PLACE.findall(printed)[-20:]
     )
+
+
+def own_fault(error: BaseException) -> str:
+    """What a user is told of a bug. The error's type finds it in the log, and its words may be a bill's."""
+    search = f"A site admin can find it in the log as “{type(error).__name__}”, and report it."
+    return f"Plenum hit a fault of its own, through nothing that you did. {search}"

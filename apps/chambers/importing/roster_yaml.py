@@ -6,7 +6,7 @@ import yaml
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from apps.tables.grids import NamedBytes, too_large
-from apps.tables.problems import TableError
+from apps.tables.problems import TableError, unparsed
 
 LARGEST_ROSTER = 2 * 2**20  # that of all current members is about half of this
 
@@ -54,10 +54,11 @@ def read_roster(file: NamedBytes) -> list[RosterEntry]:
         where = "It should be a list of legislators, each with id, name and terms"
         if first["loc"]:
             number, *keys = first["loc"]
-            where = f"Legislator {int(number) + 1}, {'.'.join(map(str, keys))}: {first['msg']}"
+            where = f"Legislator {int(number) + 1} has no usable {'.'.join(map(str, keys)) or 'entry'}"
         raise TableError(f"{file.name} is not a congress-legislators roster. {where}.") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise TableError(f"{file.name} is not valid YAML: {' '.join(str(error).split())[:200]}") from error
+        mark = getattr(error, "problem_mark", None)
+        raise unparsed(file.name, "YAML", mark.line + 1 if mark else None) from error
     return [
         RosterEntry(
             each.id.bioguide,

@@ -79,9 +79,9 @@ class HostedProvider(ABC):
                 outcome = await self._send_without_refused_settings(request)
         except (TimeoutError, self.connection_error) as error:
             raise TransientError(self._unreachable(error, timeout)) from None
-        except GARBAGE as error:
+        except GARBAGE:
             raise TransientError(
-                f"{self.service} sent something that is not a model's reply ({type(error).__name__})."
+                f"{self.service} sent something that is not a model's reply. Check the address."
             ) from None
         if isinstance(outcome, Failure):
             return classify(outcome, service=self.service, model=self.spec.model, key=self.key)
