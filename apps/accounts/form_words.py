@@ -19,8 +19,8 @@ def reword() -> None:
     forms.SlugField.default_error_messages = {"invalid": "Use only letters, digits, hyphens and underscores."}
     for field in (forms.ChoiceField, forms.MultipleChoiceField):
         field.default_error_messages["invalid_choice"] = "“%(value)s” is not on offer. Choose another."
-    for field in (forms.ModelChoiceField, forms.ModelMultipleChoiceField):
-        field.default_error_messages["invalid_choice"] = NOT_ON_OFFER
+    for row_field in (forms.ModelChoiceField, forms.ModelMultipleChoiceField):
+        row_field.default_error_messages["invalid_choice"] = NOT_ON_OFFER
 
 
 def range_messages(least: float, most: float) -> dict[str, str]:

@@ -67,6 +67,9 @@ RULES = {
     "token-revoke": {"viewer"},  # whose it is
     **{name: {"owner"} for name in ("people", "role", "withdraw")},
     "bill-delete": WORKERS,
+    **dict.fromkeys(["bill-rename", "upload-remove", "collection-rename", "collection-delete"], WORKERS),
+    **{f"{api}{kind}-publish": CURATORS for api in ("", "api-") for kind in ("pool", "chamber")},
+    "model-default": {"admin"},
     "check-reading": READERS,
     **dict.fromkeys(["correct", "api-print-correct"], WORKERS),
     **{f"{api}print-{verb}": WORKERS for api in ("", "api-") for verb in ("settle", "rival", "undo")},

@@ -98,7 +98,9 @@ class Newcomer:
         self.sees("40 personas")
         self.page.get_by_label("Name of the pool").fill("Border officers")
         self.press("Import")
-        self.sees("Border officers")
+        self.sees("This is a draft", "draft")
+        self.press("Publish")
+        self.sees("is published")
         self.pool = self.page.url
         self.page.goto(self.office)
         self.follow("Library")

@@ -5,10 +5,14 @@ import io
 import openpyxl
 from django_q.models import OrmQ
 
+from apps.accounts.models import Workspace
 from apps.bills.models import Bill
 from apps.bills.tasks import read_title
+from apps.chambers.models import Chamber
 from apps.exports.tasks import make_export
+from apps.llm.catalogue import choose_model
 from apps.personas.models import Pool
+from apps.procedures.models import Preset
 from apps.runs.models import Run
 
 
@@ -36,3 +40,9 @@ def test_an_export_that_a_release_retitled_is_made_again(restored):
 def test_exactly_the_pools_that_were_edited_now_say_so(restored):
     edited = {pool.pk for pool in Pool.objects.all() if pool.credit != pool.source}
     assert edited == {restored.names["pools"][name] for name in ("reworded", "cut")}
+
+
+def test_what_a_release_offered_is_still_offered_and_its_default_model_stays(restored):
+    assert {row.standing for model in (Pool, Preset, Chamber) for row in model.objects.all()} == {"published"}
+    workspace = Workspace.objects.get()
+    assert choose_model(workspace, "") == choose_model(workspace, "own-server")

@@ -10,6 +10,7 @@ because:
 """
 
 import asyncio
+import errno
 import functools
 import os
 import ssl
@@ -52,7 +53,9 @@ class Transport(httpx2.AsyncBaseTransport):
         except (aiohttp.ClientError, OSError) as error:
             # Some of aiohttp's messages hold the request's headers, and so the key.
             cause = error.strerror if isinstance(error, OSError) else None
-            raise httpx2.NetworkError(cause or type(error).__name__, request=request) from None
+            if isinstance(error, OSError) and error.errno == errno.ECONNREFUSED:
+                cause = "nothing is running at that address"
+            raise httpx2.NetworkError(cause or "the connection was lost", request=request) from None
         # Replies go on one at a time, so that each frees its slot before the others are parsed.
         async with self._turn:
             await asyncio.sleep(0)
