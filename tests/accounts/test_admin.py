@@ -33,19 +33,24 @@ def preset_form(office, **more):
     } | more
     settings |= {"rule": "cas", "critique": "no", "summary": "yes", "bills_language": "no"}
     about = {"name": "Ours", "slug": "ours", "workspace": office.workspace.pk, "procedure": "consensus"}
-    return about | {"active": "on"} | {f"consensus_{name}": value for name, value in settings.items()}
+    return about | {f"consensus_{name}": value for name, value in settings.items()}
 
 
 def test_a_preset_is_edited_in_real_fields_and_then_used(office, curator, standin):
     assert "Penalty for disagreement" in curator.get(reverse("admin:procedures_preset_add")).text
-    assert curator.post(reverse("admin:procedures_preset_add"), preset_form(office)).status_code == 302
+    assert (
+        curator.post(
+            reverse("admin:procedures_preset_add"), preset_form(office) | {"_publish": "1"}
+        ).status_code
+        == 302
+    )
     settings = office.start(procedure="ours").settings
     assert (settings.agents, settings.penalty) == (4, 1)
 
 
 def test_a_preset_out_of_bounds_is_not_saved(office, curator):
     page = curator.post(reverse("admin:procedures_preset_add"), preset_form(office, agents=1))
-    assert "greater than or equal to 2" in page.text
+    assert "Enter a number from 2 to" in page.text
     assert not Preset.objects.filter(slug="ours").exists()
 
 
@@ -76,7 +81,7 @@ def test_a_curator_cannot_add_to_a_pool_that_is_not_theirs(office, curator):
         "description": "You intrude.",
         "weight": 1,
     }
-    assert "Select a valid choice" in curator.post(reverse("admin:personas_persona_add"), form).text
+    assert "not on offer" in curator.post(reverse("admin:personas_persona_add"), form).text
 
 
 def test_traits_are_typed_as_lines(office, curator):

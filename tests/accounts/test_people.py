@@ -100,7 +100,9 @@ def test_a_second_factor_is_encrypted_and_not_even_a_password_link_skips_it(ada,
 
 def test_a_token_is_shown_once_and_can_be_revoked(ada, client):
     sign_in(client)
-    token = re.search(r'id="token">(\w+)', client.post("/account/", {"name": "Notebook"}).text)[1]
+    token = re.search(r'id="token">(\w+)', client.post("/account/", {"name": "Notebook"}, follow=True).text)[
+        1
+    ]
     script = Client(headers={"Authorization": f"Token {token}"})
     assert script.get("/api/v1/bills/").status_code == 200
     assert token not in client.get("/account/").text

@@ -26,7 +26,7 @@ def test_a_locked_section_is_read_but_never_amended_and_a_pinned_one_always_is(o
         ({"locked": "1,2,3"}, "Every section is locked"),
         ({"locked": "2", "pinned": "2"}, "both locked and pinned"),
         ({"group_by": "height"}, "It has: age, income"),
-        ({"critique": "perhaps"}, "valid choice"),
+        ({"critique": "perhaps"}, "yes or no"),
     ],
 )
 def test_a_brief_that_cannot_be_followed_starts_nothing(office, standin, settings, cause):

@@ -75,7 +75,7 @@ def test_a_fork_reuses_every_earlier_call_and_follows_the_new_winner(office, sta
         ("adjust", {"settings": {"lambda": 1}}, "is finished"),
         ("fork", {"point": "s9/round1", "settings": {"lambda": 1}}, "no point"),
         ("adjust", {"settings": {"agents": 9}}, "new value for: lambda"),
-        ("adjust", {"settings": {"lambda": -1}}, "greater than or equal to 0"),
+        ("adjust", {"settings": {"lambda": -1}}, "from 0 to 10"),
     ],
 )
 def test_a_change_that_cannot_be_made_is_refused_with_the_cause(office, standin, verb, body, cause):

@@ -75,7 +75,7 @@ def test_a_private_bill_opens_to_the_colleagues_named(office, analyst):
     viewer, curator = office.member(Role.VIEWER), office.member(Role.CURATOR)
     bill = office.bill(private=True)
     path = reverse("bill-access", args=[bill.pk])
-    assert "valid choice" in analyst.post(path, {"private": "on", "members": [curator.pk]}).text
+    assert "not on offer" in analyst.post(path, {"private": "on", "members": [curator.pk]}).text
     assert not Bill.visible_to(viewer)
     analyst.post(path, {"private": "on", "members": [viewer.pk]})
     assert Bill.visible_to(viewer).get() == Bill.visible_to(office.analyst).get() == bill
