@@ -10,10 +10,11 @@ from django.utils.html import format_html
 from apps.accounts import access
 from apps.accounts.access import actor_of
 from apps.accounts.admin_site import AuditedModelAdmin, curated_by, site
+from apps.accounts.form_words import range_messages
 from apps.accounts.models import User
 from apps.accounts.named_admin import NamedAdmin
 from apps.personas.actions import mark_edited
-from apps.personas.limits import LONGEST_TRAIT, MOST_TRAITS
+from apps.personas.limits import HEAVIEST, LIGHTEST, LONGEST_TRAIT, MOST_TRAITS
 from apps.personas.models import Persona, Pool
 from apps.personas.persona import OWN_COLUMNS
 
@@ -22,10 +23,13 @@ from apps.personas.persona import OWN_COLUMNS
 class PoolAdmin(NamedAdmin):
     """Pools with their statement of source, and links to their personas, for curators."""
 
-    list_display = ["name", "slug", "audience", "people", "page", "active"]
-    fields = ["name", "slug", "workspace", "description", "place", "source", "reported", "active", "people"]
+    list_display = ["name", "slug", "audience", "people", "page", "standing"]
     readonly_fields = ["reported", "people"]
     parts = "personas"
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        about = ["name", "slug", "workspace", "description", "place", "source", "reported"]
+        return [*about, self.standing_field(obj), "people"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         pools: QuerySet[Any] = super().get_queryset(request).annotate(size=Count("personas"))
@@ -83,6 +87,9 @@ class PersonaForm(forms.ModelForm[Persona]):
         help_text="One to a line, such as “housing: renter”. They sort personas into groups; "
         "the model is shown only the description.",
     )
+
+    class Meta:
+        error_messages = {"weight": range_messages(LIGHTEST, HEAVIEST)}
 
 
 @admin.register(Persona, site=site)
