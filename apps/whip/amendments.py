@@ -15,7 +15,7 @@ from apps.desk.models import Item
 from apps.desk.reading_cache import fingerprint, text_of
 from apps.markup.intake import words_digest
 from apps.markup.models import Filing
-from apps.markup.voting import swallows
+from apps.markup.voting import falls
 from apps.runs.work import style_of
 from apps.whip.naming import in_full, in_order, is_filed_number, name_in, title_of
 
@@ -200,8 +200,7 @@ class SheetAmendments:
     def _is_felled_by(self, item: Item, adopted: Item) -> bool:
         if adopted.print_id != item.print_id:
             return False
-        text, ours, theirs = text_of(item.print_id), item.alterations, adopted.alterations
-        return any(clashes_in(text, [*ours, *theirs], len(ours))) and not swallows(text, ours, theirs)
+        return falls(text_of(item.print_id), item.alterations, adopted.alterations)
 
     def clashes_among(self, numbers: Collection[int]) -> frozenset[tuple[int, int]]:
         """They must all be available."""

@@ -136,7 +136,7 @@ class WhipViewSet(Bills):
         return actions.keep_as_package(self.actor, self.row, chosen)
 
 
-class PositionSerializer(Shape):
+class WhipPositionSerializer(Shape):
     """A member's position on one amendment."""
 
     amendment = Typed(str)
@@ -158,7 +158,7 @@ class WhippedMemberSerializer(Shape):
     won_by = Typed(str, help_text="Such as “3 and 5, or 7”.")
     lost_by = Typed(str, help_text="Such as “4 or 9”.")
     reworded = Typed(list[str], help_text="Those in `won_by` that have changed since, and do not count.")
-    positions = PositionSerializer(many=True)
+    positions = WhipPositionSerializer(many=True)
 
     def to_representation(self, instance: WhippedMember) -> dict[str, Any]:
         row = MemberRow(instance, self.context["view"].amendments)
@@ -192,8 +192,8 @@ NewWhippedMember = body("NewWhippedMember", MemberForm, asked_again=None)
 WhippedMemberChange = body(
     "WhippedMemberChange", MemberForm, optional=True, version=serializers.IntegerField()
 )
-NewPosition = body(
-    "NewPosition",
+NewWhipPosition = body(
+    "NewWhipPosition",
     amendment=serializers.CharField(max_length=40, help_text="Its filed number, or like “desk 3”."),
     stance=serializers.ChoiceField(list(STANCES), help_text="On its present words."),
     note=serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTE),
@@ -238,7 +238,7 @@ class WhippedMemberViewSet(OfBill[WhippedMember]):
         """Takes them off the sheet, with their history."""
         actions.remove_member(self.actor, self.row)
 
-    @endpoint("post", takes=NewPosition)
+    @endpoint("post", takes=NewWhipPosition)
     def position(self) -> WhippedMember:
         """Records their position on one amendment."""
         if not (name := name_in(self.given["amendment"])):
