@@ -139,6 +139,11 @@ class Run(models.Model):
         result = Result.objects.filter(job_id=self.pk).first()
         return self.procedure.outcome_type.model_validate(result.data) if result else None
 
+    @property
+    def has_speeches(self) -> bool:
+        """Whether it finished, and its personas spoke to one another."""
+        return self.outcome is not None and bool(self.procedure.transcript(self.outcome))
+
     @cached_property
     def display(self) -> object:
         return self.procedure.display_from_outcome(self.outcome)

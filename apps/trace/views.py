@@ -1,3 +1,4 @@
+import json
 from typing import Any
 from uuid import UUID
 
@@ -14,8 +15,10 @@ from apps.accounts.models import User
 from apps.accuracy.card import AccuracyCard
 from apps.desk.models import Retest
 from apps.jobs.views import looked_at
+from apps.journal.models import Call
 from apps.letters.models import LetterJob
 from apps.llm.catalogue import destination
+from apps.procedures.shared.rating import two_step
 from apps.runs.models import Run
 from apps.runs.results import cautions
 from apps.trace import tree
@@ -55,6 +58,9 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
     askings = [get_object_or_404(job.calls, key=key), *job.calls.filter(key=f"{key}/repair")]
     last = askings[-1]
     context |= {"above": tree.ancestors(key), "persona": context["members"].get(last.speaker)}
+    if working := _working_of(last):
+        context |= {"call": last, "working": working, "result": json.loads(last.reply)}
+        return render(request, "trace/rating.html", context)
     if last.tool:
         return render(request, "trace/tool.html", {**context, "call": last})
     form = FollowUpForm(request.POST) if request.method == "POST" else FollowUpForm()
@@ -99,3 +105,16 @@ def job_context(request: HttpRequest, job_id: UUID) -> dict[str, Any]:
         "cautions": cautions(bill, AccuracyCard.of(subject.job)),
         "members": {member.id: member for member in subject.members()},
     }
+
+
+def _working_of(call: Call) -> dict[str, Any] | None:
+    """How code made a rating in two steps. None for any other call."""
+    if call.tool != two_step.TOOL or call.problem:
+        return None
+    working: dict[str, Any] = json.loads(call.task)
+    for note in working["notes"].values():
+        if isinstance(note, list):  # stored without its share, so it is shown as stored
+            return None
+        for group in note["groups"]:
+            group["asked_under"] = group["asked under"]  # a template cannot read a key with a space
+    return working

@@ -97,6 +97,7 @@ def test_an_issue_with_typed_personas_ends_in_no_deal_with_the_differences(offic
     assert all(claim.problem == "It cites no source." for each in outcome.theses for claim in each.evidence)
     client.force_login(office.analyst)
     page = client.get(run.get_absolute_url()).text
+    assert "Compare its speeches" in page
     assert "What still divides them" in page
     assert "Proposed amendments" not in page
     assert (

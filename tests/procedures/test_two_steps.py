@@ -263,12 +263,16 @@ def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(offic
     client.force_login(office.analyst)
     page = client.get(f"/jobs/{run.pk}/calls/{test.calls[0][1]}{test.panel[0]}").text
     assert "Rating worked out in two steps" in page
-    assert "likelihood" in page
+    assert "&quot;likelihood&quot;" not in page  # a table, and not the stored JSON
+    asked = re.findall(r'<a class="why" href="([^"]+)"', page)
+    assert {client.get(link).status_code for link in asked} == {200}
     notes = client.get(f"/jobs/{run.pk}/notes/").text
     harm = next(each for each in run.job.events.filter(kind="note") if each.data["test"] == "harm")
     assert "with a harm that nobody proposed" in notes
     assert f"/notes/{harm.seq}/correct/" not in notes
-    assert "asked in two steps" in client.get(run.get_absolute_url()).text
+    whole = client.get(run.get_absolute_url()).text
+    assert "asked in two steps" in whole
+    assert "Compare its speeches" not in whole  # a consensus has none
 
 
 def test_a_provision_by_which_nobody_loses_is_not_deliberated_before_one_by_which_some_do(office, standin):
