@@ -1,4 +1,4 @@
-"""The manual points only at what exists."""
+"""The manual points only at what exists. `python -m tests.pictures` remakes its pictures."""
 
 import re
 from pathlib import Path
@@ -24,5 +24,17 @@ def leads_somewhere(page, link):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_its_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text())
+    links = re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"]+)', page.read_text())
     assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+@pytest.mark.parametrize("guide", ["analyst.md", "admin.md"])
+def test_a_guide_names_only_buttons_and_labels_that_the_site_has(guide):
+    """The guides keep bold type for words that are on the screen."""
+    sources = [*ROOT.glob("templates/**/*.html"), *ROOT.glob("apps/**/*.html"), *ROOT.glob("apps/**/*.py")]
+    site = " ".join(" ".join(each.read_text() for each in sources).lower().split())
+    named_by_django = {"active", "model profiles", "procedure presets", "monthly budget"}
+    bold = re.findall(r"\*\*([^*]+)\*\*", (ROOT / "docs" / guide).read_text().lower())
+    labels = {label for each in bold for label in each.split(" → ")}
+    assert labels
+    assert [label for label in labels - named_by_django if label not in site] == []
