@@ -146,7 +146,7 @@ def stocked() -> tuple[dict[str, str], bool]:
 def crowded(site: Site, pages: dict[str, str], cookies: list[str], pace: tuple[int, int]) -> bool:
     actor = add_member("first", "benchmark", Role.ANALYST)
     busy = start_run(actor, planned(agents=12, provisions=10, max_rounds=10, readers=1, concurrency=32))
-    crowd, web = Crowd(site.url, busy, pages | {"busy run": busy.get_absolute_url()}, pace), site.child("web")
+    crowd, web = Crowd(site.url, busy, pages | {"busy run": busy.get_absolute_url()}, pace), site.web_server()
     began, used = time.monotonic(), sum(web.cpu_times()[:2])
     asyncio.run(crowd.gather(cookies))
     job, seconds = Job.objects.get(pk=busy.pk), time.monotonic() - began
@@ -173,7 +173,7 @@ def measure() -> bool:
     name = settings.SESSION_COOKIE_NAME
     cookies = [f"{name}={signed_in(f'person{n}').cookies[name].value}" for n in range(PEOPLE)]
     with loopback(0.5), Site(HOME) as site:
-        time.sleep(15)  # the workers start after the web server answers
+        time.sleep(5)  # the SDK is loaded after the web server answers
         for name, pace in PACES.items():
             gauge = min(timeit.repeat("sum(n * n for n in range(10**6))", number=1))
             print(f"People {name}. A million squares take this machine {1000 * gauge:.0f} ms", flush=True)

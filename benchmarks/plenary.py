@@ -10,7 +10,6 @@ from random import Random
 from typing import Any, cast
 
 import anthropic
-import psutil
 from django.core.files.base import ContentFile
 
 from apps.accounts.actions import command_line_actor
@@ -41,10 +40,10 @@ DUTY = "The board shall publish the fee for licence {0}, with its reasons, at le
 
 
 @contextlib.contextmanager
-def site() -> Iterator[psutil.Process]:
+def site() -> Iterator[Site]:
     with Site(HOME, f"serve --workers {CORES}") as served:
-        time.sleep(10)  # the workers start after the web server answers
-        yield psutil.Process(served.process.pid)
+        time.sleep(5)  # the SDK is loaded after the web server answers
+        yield served
 
 
 def started(bills: int, arms: list[Arm], repeats: int) -> Experiment:
@@ -158,11 +157,10 @@ def speed() -> bool:
 
 
 def kill() -> bool:
-    with loopback(LATENCY) as server, site() as supervisor:
+    with loopback(LATENCY) as server, site() as served:
         experiment, began = started(5, list(Arm.objects.all()), 8), time.monotonic()
         until(experiment, 40)
-        cluster = next(each for each in supervisor.children() if "runs" in each.cmdline())
-        max(cluster.children(recursive=True), key=lambda each: each.cpu_times().user).kill()
+        max(served.family(), key=lambda each: each.cpu_times().user).kill()
         until(experiment, 240)
         seconds, calls = time.monotonic() - began, server.tally().calls
         while not (progress := Progress(Experiment.objects.get(pk=experiment.pk))).ready:

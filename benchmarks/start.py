@@ -21,7 +21,7 @@ def serving(home: Path) -> float:
 
 def loading(home: Path) -> float:
     began = time.perf_counter()
-    given = environment(home, DJANGO_SETTINGS_MODULE="portal.settings.web")
+    given = environment(home, DJANGO_SETTINGS_MODULE="portal.settings")
     subprocess.run([sys.executable, "-c", "import portal.asgi"], env=given, check=True)
     return time.perf_counter() - began
 

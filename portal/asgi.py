@@ -7,7 +7,7 @@ import sys
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings.web")
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 http = get_asgi_application()
 
 from apps.accounts.sockets import authenticated  # noqa: E402  Models load only after the line above.

@@ -2,8 +2,9 @@
 
 import logging
 import math
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db import connections
@@ -22,7 +23,7 @@ AFTER_A_FAILURE = 5.0
 
 @dataclass
 class Chore:
-    """A function that the supervisor calls at an interval, and again soon if it fails."""
+    """A function that is called at an interval, and again soon if it fails."""
 
     work: Callable[[], object]
     every: float  # seconds
@@ -41,8 +42,21 @@ class Chore:
                 self.due = time.monotonic() + max(AFTER_A_FAILURE, self.every / 60)
 
 
+def do_chores() -> None:
+    """For ever, on a host that has workers. Each is safe to do on many hosts at once."""
+    mail = [Chore(news.mail_the_unseen, 60)]
+    threading.Thread(target=_keep_doing, args=[mail], daemon=True).start()  # as a mail server may hang
+    _keep_doing(worker_chores())
+
+
+def _keep_doing(chores: Sequence[Chore]) -> None:
+    while True:
+        for chore in chores:
+            chore.do_if_due()
+        time.sleep(max(0, min(chore.due for chore in chores) - time.monotonic()))
+
+
 def worker_chores() -> list[Chore]:
-    """The chores of a host that has workers. Each is safe to do on many hosts at once."""
     return [
         *(Chore(kind.requeue_abandoned, 2) for kind in WORK_KINDS),
         Chore(dispatch.advance_all, 2),
@@ -50,11 +64,6 @@ def worker_chores() -> list[Chore]:
         Chore(forget_failed_tasks, 60),
         Chore(retention.expire, 3_600),
     ]
-
-
-def mail_chores() -> list[Chore]:
-    """The chores that send mail. They have their own thread, as a mail server may hang."""
-    return [Chore(news.mail_the_unseen, 60)]
 
 
 def forget_failed_tasks() -> None:

@@ -68,8 +68,13 @@ class Supervisor:
     def family(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def child(self, word: str) -> psutil.Process:
-        return next(each for each in psutil.Process(self.process.pid).children() if word in each.cmdline())
+    def connected_to(self, port: int) -> list[psutil.Process]:
+        """Its processes that have a connection to a server, such as a worker with a call in flight."""
+        return [
+            each
+            for each in self.family()
+            if any(open.raddr and open.raddr.port == port for open in each.net_connections())
+        ]
 
 
 class Worker(Supervisor):
@@ -86,6 +91,13 @@ class Site(Supervisor):
         self.port, self.token = free_port(), ""
         self.url = f"http://127.0.0.1:{self.port}"
         super().__init__(home, [*command.split(), "--port", str(self.port)], "Plenum is running", variables)
+
+    def web_server(self) -> psutil.Process:
+        return next(
+            each
+            for each in self.family()
+            if any(open.laddr.port == self.port for open in each.net_connections())
+        )
 
     def api(self, path: str, body: object = None) -> Any:
         return json.loads(self.fetch(f"api/v1/{path}", body))
@@ -109,7 +121,7 @@ class Site(Supervisor):
         return str(added)
 
     def result(self, run: str) -> Any:
-        eventually(lambda: self.api(f"runs/{run}/")["status"] == "finished")
+        eventually(lambda: self.api(f"runs/{run}/")["status"] == "finished", 300)
         return self.api(f"runs/{run}/result/")
 
 

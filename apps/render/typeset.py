@@ -12,8 +12,6 @@ from collections.abc import Callable
 from html import unescape
 from typing import Any
 
-import pymupdf
-
 from apps.render.fonts import fallback_faces
 from apps.render.pdf import PdfSource
 
@@ -75,6 +73,8 @@ atexit.register(_styles.cache_clear)
 
 def typeset_plainly(document: PdfSource) -> bytes:
     """Without Pango: untagged, and with no charts."""
+    import pymupdf  # 40 MB, which only a process that typesets should hold
+
     paper = pymupdf.paper_rect(document.paper)
     body = pymupdf.Rect(MARGIN, MARGIN, paper.width - MARGIN, paper.height - MARGIN)
     written = io.BytesIO()

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 
-from apps.render.charts import drawn
+from apps.render.chart_process import drawn_apart
 
 
 def address_of(spec: str) -> str:
@@ -19,4 +19,4 @@ def chart(request: HttpRequest, signed: str) -> HttpResponse:
         spec = signing.Signer(salt="chart").unsign_object(signed)
     except signing.BadSignature:
         raise Http404 from None
-    return HttpResponse(drawn(spec), content_type="image/svg+xml")
+    return HttpResponse(drawn_apart(spec), content_type="image/svg+xml")

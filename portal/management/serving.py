@@ -9,20 +9,23 @@ import threading
 import time
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.db import Error, connections
+from django.db import Error
 
 from apps.accounts.setup import setup_path
 from apps.background_work.queues import HOSTED, QUEUES
 from apps.operations.health import WEB
-from portal import chores
-from portal.chores import Chore
+from portal.chores import Chore, do_chores
+from portal.clusters import Waker, load_sdks, serve_queue
 from portal.heartbeat import Heartbeat
 from portal.management.base import PlenumCommand
-from portal.supervisor import SupervisedProcess, supervised
+from portal.supervisor import STOP_SIGNALS, SupervisedCluster, SupervisedProcess, supervised
 from portal.variables import env_text
+from portal.web_server import serve_pages
 
 TICK = 0.25
 HEAD_START = 5.0
@@ -43,31 +46,33 @@ class ServingCommand(PlenumCommand):
         heartbeat = Heartbeat(children)
         heartbeat.check_key()
         stopping = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in STOP_SIGNALS:
             signal.signal(number, lambda received, frame: stopping.set())
-        # In threads, so that a slow chore neither delays a restart nor makes the host look dead.
-        groups = [[Chore(heartbeat.beat, 3), Chore(heartbeat.forget_the_silent, 600)]]
-        if any(child.role != WEB for child in children):
-            groups += [chores.worker_chores(), chores.mail_chores()]
-        threads = [
-            threading.Thread(target=_do_chores, args=(group, stopping), daemon=True) for group in groups
-        ]
+        beating = Chore(heartbeat.beat, 3)
+        own_chores = [beating, Chore(heartbeat.forget_the_silent, 600)]
+        if workers := [child for child in children if isinstance(child, SupervisedCluster)]:
+            # In a process of their own, so that a slow one neither delays a restart nor a heartbeat.
+            children = [*children, SupervisedProcess("chores", do_chores)]
+            own_chores.append(Chore(Waker(workers).wake_those_with_work, 0))
+        if any(child.role == HOSTED for child in workers):
+            own_chores.append(Chore(load_sdks, 60))
+        import_module(settings.ROOT_URLCONF)  # once, for them all
         with supervised(children) as lifeline:
-            if site:  # alone at first, as five processes loading together would double the wait for a page
-                next(child for child in children if child.role == WEB).keep_alive(lifeline)
-                _wait_for(site, stopping)
             for child in children:
                 child.keep_alive(lifeline)
-            for thread in threads:
-                thread.start()
+            beating.do_if_due()
+            if site and _starts_to_answer(site, stopping):
+                self._announce(*site)
+                site = None
             while not stopping.is_set():
+                for chore in own_chores:
+                    chore.do_if_due()
+                for child in children:
+                    child.keep_alive(lifeline)
                 if site and _answers(*site):
                     self._announce(*site)
                     site = None
                 time.sleep(TICK)
-                for child in children:
-                    child.keep_alive(lifeline)
-        threads[0].join(2)  # the heartbeat's, so that no beat follows the leaving
         with contextlib.suppress(Error):
             heartbeat.leave()
         self.stderr.write("Stopped. Unfinished runs go on when a worker next starts.", style_func=str)
@@ -92,10 +97,10 @@ def web_server(host: str, port: int) -> SupervisedProcess:
         socket.create_server((host, port)).close()
     except OSError as error:
         raise CommandError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
-    return SupervisedProcess(WEB, [WEB, host, str(port)])
+    return SupervisedProcess(WEB, partial(serve_pages, host, port))
 
 
-def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedProcess]:
+def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedCluster]:
     if not 1 <= for_runs <= 64:
         raise CommandError("--workers must be from 1 to 64.")
     if not queues or set(queues) - QUEUES.keys():
@@ -104,26 +109,22 @@ def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedProcess]:
     for name in QUEUES:
         if name in queues:
             count = for_runs if name == HOSTED else 1
-            processes += [SupervisedProcess(name, ["cluster", name]) for _ in range(count)]
+            processes += [SupervisedCluster(name, partial(serve_queue, name)) for _ in range(count)]
     return processes
-
-
-def _do_chores(own: Sequence[Chore], stopping: threading.Event) -> None:
-    while own and not stopping.is_set():
-        for chore in own:
-            chore.do_if_due()
-        time.sleep(TICK)
-    connections.close_all()
 
 
 def _reachable(host: str) -> str:
     return "127.0.0.1" if host == "0.0.0.0" else host
 
 
-def _wait_for(site: tuple[str, int], stopping: threading.Event) -> None:
+def _starts_to_answer(site: tuple[str, int], stopping: threading.Event) -> bool:
+    """Waits a little, so that loading the SDKs does not hold up the first page."""
     deadline = time.monotonic() + HEAD_START
-    while time.monotonic() < deadline and not stopping.is_set() and not _answers(*site):
+    while time.monotonic() < deadline and not stopping.is_set():
+        if _answers(*site):
+            return True
         time.sleep(TICK / 5)
+    return False
 
 
 def _answers(host: str, port: int) -> bool:

@@ -1,4 +1,4 @@
-"""Django's settings. The modules beside this one each hold a part; `web.py` is for the web server."""
+"""Django's settings. The modules beside this one each hold a part."""
 
 import logging
 import warnings
@@ -155,6 +155,7 @@ Q_CLUSTER = {
 LOCAL_MODEL = env_text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM3-3B"
 EMBEDDING_MODEL = env_text("PLENUM_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2"
 LEASE_SECONDS = env_int("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
+IDLE_SECONDS = env_int("PLENUM_IDLE_SECONDS", 60, "seconds", least=1)
 OUTAGE_SECONDS = env_int("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
 AUDIT_DAYS = env_int("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
 

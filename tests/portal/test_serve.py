@@ -1,7 +1,10 @@
 """The real supervisor, daphne and django-q2 clusters, killed at awkward moments."""
 
+import json
 import signal
 import threading
+import time
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -15,14 +18,12 @@ pytestmark = pytest.mark.full
 AT_ONCE = 4
 
 
-def kill_the_worker(site):
-    for process in site.child("runs").children(recursive=True):
-        if process.net_connections():  # only the worker talks to the provider
-            return process.kill()
-    raise AssertionError("no worker has a call in flight")
+def kill_the_worker(site, standin):
+    [worker] = site.connected_to(urlsplit(standin.url).port)
+    worker.kill()
 
 
-def kill_everything(site):
+def kill_everything(site, standin):
     site.stop(signal.SIGKILL)
     site.start()
 
@@ -43,7 +44,7 @@ def test_a_killed_run_resumes_by_itself_and_repeats_only_the_calls_in_flight(tmp
         order = {"bill": bill, "model": "anthropic:test", "seed": 3, "settings": settings}
         run = site.api("runs/", order)
         eventually(lambda: len(standin.calls) > 20)
-        kill(site)
+        kill(site, standin)
         killed.set()
         resumed = site.result(run["id"])
         sent = len(standin.calls)
@@ -57,7 +58,7 @@ def test_the_web_server_is_restarted_and_ctrl_c_stops_everything(tmp_path):
     with Site(tmp_path / "home") as site:
         assert f"{site.url}/setup/" in eventually(lambda: "setup" in (log := site.log.read_text()) and log)
         assert "in use" in plenum(site.home, "serve", "--port", site.port).stderr
-        site.child("web").kill()
+        site.web_server().kill()
 
         def answers():
             try:
@@ -69,3 +70,24 @@ def test_the_web_server_is_restarted_and_ctrl_c_stops_everything(tmp_path):
         family = site.family()
     assert site.process.returncode == 0
     assert not any(map(alive, family))
+
+
+def test_a_worker_ends_when_idle_but_never_with_work_in_hand_and_comes_back_for_more(tmp_path, standin):
+    def slow_at_first(seen):
+        if len(standin.calls) <= 1:
+            time.sleep(3)
+        return panel.amending(seen)
+
+    standin.script = slow_at_first
+    with Site(tmp_path / "home", PLENUM_IDLE_SECONDS="1") as site:
+        at_rest = set(site.family())
+        order = {"bill": site.bill(SAMPLE.with_suffix(".txt").read_text()), "model": "anthropic:test"}
+        for _ in range(2):
+            before = len(standin.calls)
+            result = site.result(site.api("runs/", order | {"procedure": "quick"})["id"])
+            assert result["usage"]["calls"] == len(standin.calls) - before
+            eventually(lambda: set(site.family()) == at_rest)
+        queues = json.loads(site.fetch("healthz"))["queues"]
+    assert len(at_rest) == 2
+    assert {each["workers"] for each in queues.values()} == {1}
+    assert "died" not in site.log.read_text()
