@@ -26,7 +26,7 @@ def sign_in(client, password=PASSWORD):
 
 def test_an_invitation_admits_one_person_in_its_role(ada, client):
     sign_in(client)
-    page = client.post("/w/office/people/", {"guest": "Grace", "role": "viewer"}).text
+    page = client.post("/w/office/people/", {"guest": "Grace", "role": "viewer"}, follow=True).text
     link, guest = re.search(r'id="link">(.*?)<', page)[1], Client()
     assert link not in client.get("/w/office/people/").text
     assert "in this workspace already" in client.post(link).text

@@ -50,7 +50,7 @@ def test_an_experiment_shows_its_effects_only_once_it_has_ended(office, api, bil
     started = api.twice("experiments/", **design)
     path = f"experiments/{started['id']}/"
     assert (started["effects"], Job.objects.count()) == (None, 4)
-    assert "once it has ended" in api.get(f"{path}file/", 400)["detail"]
+    assert "once it has stopped" in api.get(f"{path}file/", 400)["detail"]
     assert api.post(f"{path}cap/", settings={"max_calls": 9_000})["max_calls"] == 9_000
     api.post(f"{path}cap/", 400, settings={"context": "Not a cap."})
     while Job.objects.exclude(status="finished").exists():

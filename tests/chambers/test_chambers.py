@@ -62,7 +62,7 @@ def test_a_curator_defines_a_city_council_in_the_admin_and_it_sits(office, clien
         "slug": "ours",
         "workspace": office.workspace.pk,
         "language": "en",
-        "active": "on",
+        "_publish": "1",
     }
     council |= {"chair": "You chair.", "minister_title": "Mayor", "minister": "You answer.", "other_votes": 0}
     council |= dict.fromkeys(["interruptions", "interruptions_a_speech", "motions", "amendments"], 1)

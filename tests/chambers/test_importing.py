@@ -132,7 +132,7 @@ def changed(files, old, new):
         (assembly.voteview()[1:], {}, "file of members is missing"),
         (changed(assembly.voteview(), b"House,1,OH", b"House,77,OH"), {}, "in no list of members: 1"),
         ([*assembly.voteview(), *assembly.by_vote()], {}, "votes.csv is a plain spreadsheet"),
-        ([*assembly.voteview(), NamedBytes("a.yaml", b"- id: 3")], {}, "Legislator 1, id"),
+        ([*assembly.voteview(), NamedBytes("a.yaml", b"- id: 3")], {}, "Legislator 1 has no usable id"),
         ([NamedBytes("a.yaml", b"a: [")], {}, "not valid YAML"),
         (changed(assembly.by_vote(), b",yea", b",perhaps"), {}, r"row \d+: “perhaps” is no vote"),
         (changed(assembly.by_vote(), b"Pat Rasko", b"Pat Abara"), {}, "two different votes"),

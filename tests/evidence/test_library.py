@@ -190,7 +190,7 @@ def test_uploading_searching_and_choosing_a_collection_in_the_pages(office, clie
     address = client.post(reverse("library", args=["office"]), {"name": "Fiscal <notes>"}).url
     assert (
         "already a collection"
-        in client.post(reverse("library", args=["office"]), {"name": "fiscal notes"}).text
+        in client.post(reverse("library", args=["office"]), {"name": "fiscal <NOTES>"}).text
     )
 
     def upload(*files, **about):

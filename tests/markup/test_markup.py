@@ -196,6 +196,9 @@ def test_one_job_tests_them_all_within_its_estimate_and_checks_the_brief(markup,
     def script(seen):
         if panel.kind(seen) == "screen":
             return {"reason": "It lowers the fee.", "breaches": "R1" if "reduced by" in seen.text else None}
+        if panel.kind(seen) == "rate" and not panel.harmed(seen.text):
+            # With no noise, which now and then confirms an amendment that changes nobody's mind.
+            return {"reason": "I weigh the cost.", "rating": panel.usual_rating(seen.text)}
         return panel.amending(seen)
 
     standin.script = script
