@@ -121,7 +121,9 @@ class Site(Supervisor):
         return str(added)
 
     def result(self, run: str) -> Any:
-        eventually(lambda: self.api(f"runs/{run}/")["status"] == "finished", 300)
+        eventually(lambda: self.api(f"runs/{run}/")["status"] not in ("queued", "running"), 300)
+        stopped = self.api(f"runs/{run}/")
+        assert stopped["status"] == "finished", (stopped["status"], stopped["reason"])
         return self.api(f"runs/{run}/result/")
 
 

@@ -61,7 +61,8 @@ class Command(PlenumCommand):
             if given["votes"]:
                 for file in opened:
                     record = actions.add_record(actor, collection, file, about.cleaned_data, given["votes"])
-                    read = f"{record}: {record.excerpts.count():,} votes, by {', '.join(record.voters)}."
+                    votes = record.excerpts.count()
+                    read = f"{record}: {votes:,} vote{pluralize(votes)}, by {', '.join(record.voters)}."
                     self.stdout.write(" ".join([read, *record.warnings]))
                 return
             added = actions.add_documents(actor, collection, opened, about.cleaned_data, queue=False)
