@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -18,8 +19,10 @@ from apps.accuracy.work import KIND
 from apps.journal.actions import check_waiting, create_job
 from apps.journal.events import lock_all
 from apps.journal.models import Job
+from apps.reader.big_imports import parse_import
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 
 LARGEST_IMPORT = 100 * 2**20
 MOST_FILES = 20
@@ -72,7 +75,11 @@ def import_benchmark(
         raise ValidationError("Those options are for a survey, which also needs its file of questions.")
     content: Content
     try:
-        content, notes = read_survey(questions, files[0], options) if questions else read_record(files, since)
+        if questions:
+            size = unpacked_size(questions, files[0])
+            content, notes = parse_import(partial(read_survey, questions, files[0], options), size)
+        else:
+            content, notes = parse_import(partial(read_record, files, since), unpacked_size(*files))
     except TableError as error:
         raise ValidationError(["Nothing was imported.", *error.problems]) from error
     benchmark.kind, benchmark.summary, benchmark.notes = content.kind, content.summary, notes

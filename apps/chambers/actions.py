@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -14,8 +15,10 @@ from apps.chambers.models import Chamber, Legislator, Party, RollCallImport, sea
 from apps.chambers.names import Named
 from apps.chambers.snapshot import CHAIR, COALITION, MINISTER
 from apps.evidence.interface import folded
+from apps.reader.big_imports import parse_import
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 from apps.text.shortening import shortened
 
 if TYPE_CHECKING:
@@ -60,7 +63,7 @@ def plan_import(files: Sequence[NamedBytes], options: ChamberOptions) -> "Planne
     from apps.chambers.importing.plan import plan_chamber  # slow to load
 
     try:
-        planned = plan_chamber(files, options)
+        planned = parse_import(partial(plan_chamber, files, options), unpacked_size(*files))
     except TableError as error:
         raise ValidationError({"tables": error.problems}) from error
     if problem := seating_problem([len(bloc.members) for bloc in planned.blocs], None):

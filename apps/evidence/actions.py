@@ -1,6 +1,7 @@
 """Each change to a workspace's evidence."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -17,10 +18,12 @@ from apps.bills.files import check_file, digest_of, stored_ahead
 from apps.evidence import tasks
 from apps.evidence.interface import LONGEST_TITLE, folded
 from apps.evidence.models import Collection, Document, Excerpt, FrozenHoldings
-from apps.evidence.voting_records import LARGEST_RECORD, read_votes
+from apps.evidence.voting_records import LARGEST_RECORD
+from apps.reader.big_imports import parse_import
 from apps.tables import grids
 from apps.tables.grids import too_large
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 from apps.text.shortening import shortened
 
 MOST_DOCUMENTS = 1_000  # in a collection
@@ -127,24 +130,20 @@ def add_record(
     actor: User, collection: Collection, file: "File[Any]", about: Mapping[str, Any], language: str
 ) -> Document:
     """Adds a voting record, whole or not at all."""
-    from apps.bills.ranking import stems  # slow to load
+    from apps.evidence.record_excerpts import excerpts_of  # slow to load
 
     access.require(actor, Ability.WORK, collection.workspace_id)
     try:
         if (file.size or 0) > LARGEST_RECORD:
             raise too_large(file.name or "", file.size or 0, LARGEST_RECORD)
-        votes, notes = read_votes(grids.NamedBytes(file.name or "", file.read()))
+        record = grids.NamedBytes(file.name or "", file.read())
+        excerpts, notes = parse_import(partial(excerpts_of, record, language), unpacked_size(record))
     except TableError as error:
         raise ValidationError({"record": error.problems}) from error
-    voters = sorted({party for vote in votes for party in vote.parties})
+    voters = sorted({party for each in excerpts for party in each.votes})
     rows = [
-        Excerpt(
-            position=number,
-            text=vote.worded,
-            stems=" ".join(stems(f"{vote.subject} {vote.text}", language)),
-            votes=vote.parties,
-        )
-        for number, vote in enumerate(votes, 1)
+        Excerpt(position=number, text=each.text, stems=each.stems, votes=each.votes)
+        for number, each in enumerate(excerpts, 1)
     ]
     read = {"status": Document.Status.READY, "language": language, "voters": voters, "warnings": notes}
     with transaction.atomic():

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -20,8 +21,10 @@ from apps.letters.limits import LARGEST_SPREADSHEET, MOST_FILES_AT_ONCE, MOST_LE
 from apps.letters.models import Letter
 from apps.letters.spreadsheet import Comment, read_comments
 from apps.letters.tasks import LETTER_READING
+from apps.reader.big_imports import parse_import
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 
 ONLY_ATTACHED = (
     "Its words are in an attachment, which a spreadsheet does not hold. Add that file as a letter."
@@ -67,9 +70,13 @@ def add_comments(actor: User, bill: Bill, file: "File[Any]", column: str = "") -
     try:
         if (file.size or 0) > LARGEST_SPREADSHEET:
             raise too_large(name, file.size or 0, LARGEST_SPREADSHEET)
-        comments, notes = read_comments(NamedBytes(name, file.read()), column)
+        return _add_rows(actor, bill, NamedBytes(name, file.read()), column)
     except TableError as error:
         raise ValidationError({"spreadsheet": error.problems}) from error
+
+
+def _add_rows(actor: User, bill: Bill, sheet: NamedBytes, column: str) -> Added:
+    comments, notes = parse_import(partial(read_comments, sheet, column), unpacked_size(sheet))
     seen = Counter[str]()
     letters = []
     for comment in comments:
@@ -77,7 +84,7 @@ def add_comments(actor: User, bill: Bill, file: "File[Any]", column: str = "") -
         # Rows with no id that say the very same are each somebody's, so they are told apart by their order.
         seen[identity] += 0 if comment.reference else 1
         digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()
-        letters.append(_letter_of(comment, Letter(bill=bill, file_name=name, sha256=digest)))
+        letters.append(_letter_of(comment, Letter(bill=bill, file_name=sheet.name, sha256=digest)))
     expected = _not_yet_added(bill, letters, "spreadsheet")
     regrouping = Regrouping(bill, expected)
     with transaction.atomic():
@@ -85,7 +92,7 @@ def add_comments(actor: User, bill: Bill, file: "File[Any]", column: str = "") -
         # Asked again under the lock, as someone may have added the same rows meanwhile.
         new = _not_yet_added(bill, letters, "spreadsheet")
         if new != expected:
-            regrouping = Regrouping(bill, new)
+            regrouping = Regrouping(bill, new, locked=True)
         regrouping.save()
         audit.record(actor, "add comments", bill, bill.workspace_id, f"{len(new):,} comments")
     return Added(new, len(letters) - len(new), notes)
@@ -112,7 +119,7 @@ def _letter_of(comment: Comment, letter: Letter) -> Letter:
     letter.status = Letter.Status.READY
     if attachments.is_only_a_pointer(comment.text) or not comment.text:
         letter.status, letter.error = Letter.Status.FAILED, ONLY_ATTACHED
-    elif comment.has_attachment or attachments.is_mentioned_in(comment.text):
+    elif comment.has_attachment:
         letter.warnings = [ALSO_ATTACHED]
     return letter
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from apps.letters.attachments import is_mentioned_in
 from apps.letters.limits import LARGEST_SPREADSHEET, LONGEST_NAME, MOST_LETTERS, MOST_SENDERS
 from apps.letters.sentences import POSITION_LABEL, tidied
 from apps.tables.cells import SPREADSHEET_ERROR, as_heading, restored
@@ -47,7 +48,7 @@ class Comment(NamedTuple):
     organisation: str
     text: str
     senders: int
-    has_attachment: bool
+    has_attachment: bool  # as its row or its own words say
 
 
 class Comments(NamedTuple):
@@ -125,7 +126,8 @@ def _comment(row: int, values: Mapping[str, str]) -> Comment:
     stance = POSITION_LABEL + values["stance"] if values["stance"] else ""
     text = "\n\n".join(filter(None, (stance, values["text"])))
     senders = _senders(values["senders"])
-    return Comment(row, reference, writer, organisation, text, senders, _has_attachment(values))
+    has_attachment = _has_attachment(values) or is_mentioned_in(text)
+    return Comment(row, reference, writer, organisation, text, senders, has_attachment)
 
 
 def _has_attachment(values: Mapping[str, str]) -> bool:

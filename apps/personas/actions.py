@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -17,8 +18,10 @@ from apps.personas.limits import LONGEST_SOURCE, MOST_PERSONAS
 from apps.personas.models import Pool
 from apps.personas.persona import Member
 from apps.personas.provenance import Provenance, credit_of
+from apps.reader.big_imports import parse_import
 from apps.tables.grids import NamedBytes
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 
 
 class PoolAfterImport(NamedTuple):
@@ -62,7 +65,7 @@ def plan_import(
 ) -> PoolAfterImport:
     """Stores nothing. With `add`, a persona replaces only one of the same name."""
     try:
-        imported = read_pool(files, options)
+        imported = parse_import(partial(read_pool, files, options), unpacked_size(*files))
     except TableError as error:
         raise ValidationError(error.problems) from error
     before = pool.members() if pool.pk else []

@@ -10,6 +10,7 @@ LARGEST_UNPACKED = 500 * 2**20  # of a Word file
 MOST_MEMORY = 3 * 2**30
 # The time allowed grows with each page that is done.
 SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN = 120, 1, 60
+SECONDS_AN_IMPORT = 600  # for tables, which have no pages to count
 
 # Called with the pages done, the pages in all, and how many need OCR. Those are read last, and
 # their count is 0 until the others are done.

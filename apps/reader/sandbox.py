@@ -5,6 +5,7 @@ import gc
 import json
 import logging
 import os
+import pickle
 import selectors
 import subprocess
 import sys
@@ -12,14 +13,15 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import psutil
 from pydantic import TypeAdapter
 
 from apps.reader.amendment_papers import PaperText
 from apps.reader.document import Reading, UnreadableError
-from apps.reader.limits import MOST_MEMORY, SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN
+from apps.reader.limits import MOST_MEMORY, SECONDS, SECONDS_A_PAGE, SECONDS_A_SCAN, SECONDS_AN_IMPORT
+from apps.tables.problems import TableError
 from apps.text.tracebacks import without_words
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ READING = TypeAdapter(Reading)
 PAPERS = TypeAdapter(list[PaperText])
 COMMAND = [sys.executable, "-P", "-m", "apps.reader.sandbox_child"]
 TICK = 0.25
+T = TypeVar("T")
 OnPages = Callable[[int, int], None]  # is given the pages done, and the pages in all
 
 
@@ -66,7 +69,28 @@ def draw_in_sandbox(path: Path, page: int, turn: int, marks: list[dict[str, Any]
     return _run({"task": "draw", "path": str(path), "page": page, "turn": turn, "marks": marks})
 
 
-def _run(request: dict[str, Any], progress: OnPages = _ignore, before_ocr: OnPages = _ignore) -> bytes:
+def call_in_sandbox(function: Callable[[], T]) -> T:
+    """What the function returns, or the TableError that it raises. Both it and its result are pickled."""
+    with tempfile.TemporaryFile() as call:
+        pickle.dump(function, call)
+        call.seek(0)
+        request = {"task": "call", "call": call.fileno()}
+        pickled = _run(request, seconds=SECONDS_AN_IMPORT, shared=[call.fileno()])
+    outcome: T | TableError = pickle.loads(pickled)
+    if isinstance(outcome, TableError):
+        raise outcome
+    return outcome
+
+
+def _run(
+    request: dict[str, Any],
+    progress: OnPages = _ignore,
+    before_ocr: OnPages = _ignore,
+    *,
+    seconds: float | None = None,
+    shared: Sequence[int] = (),
+) -> bytes:
+    """`seconds` takes the place of the usual limit. `shared` are open files that the child may read."""
     # The parser needs none of the site's secrets.
     environment = {
         name: os.environ[name] for name in ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH") if name in os.environ
@@ -79,9 +103,10 @@ def _run(request: dict[str, Any], progress: OnPages = _ignore, before_ocr: OnPag
         given.write(json.dumps({**request, "result": result.fileno()}).encode())
         given.seek(0)
         streams: dict[str, Any] = {"stdin": given, "stdout": subprocess.PIPE, "stderr": errors}
-        with subprocess.Popen(COMMAND, pass_fds=[result.fileno()], env=environment, **streams) as child:
+        open_files = [result.fileno(), *shared]
+        with subprocess.Popen(COMMAND, pass_fds=open_files, env=environment, **streams) as child:
             try:
-                _watch(child, progress, before_ocr)
+                _watch(child, progress, before_ocr, SECONDS if seconds is None else seconds)
             finally:
                 child.kill()
         if child.returncode:
@@ -95,7 +120,7 @@ def _run(request: dict[str, Any], progress: OnPages = _ignore, before_ocr: OnPag
         return result.read()
 
 
-def _watch(child: "subprocess.Popen[bytes]", progress: OnPages, before_ocr: OnPages) -> None:
+def _watch(child: "subprocess.Popen[bytes]", progress: OnPages, before_ocr: OnPages, seconds: float) -> None:
     assert child.stdout
     began = time.monotonic()
     process = psutil.Process(child.pid)
@@ -109,7 +134,7 @@ def _watch(child: "subprocess.Popen[bytes]", progress: OnPages, before_ocr: OnPa
             before_ocr(done, pages)
         progress(done, pages)
         scans_done = scans - (pages - done) if scans else 0
-        allowed = SECONDS + done * SECONDS_A_PAGE + scans_done * SECONDS_A_SCAN
+        allowed = seconds + done * SECONDS_A_PAGE + scans_done * SECONDS_A_SCAN
         if time.monotonic() - began > allowed:
             raise UnreadableError(
                 f"The file took more than {allowed:,.0f} seconds to read, which is the limit."

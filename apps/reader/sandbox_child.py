@@ -4,7 +4,9 @@ import contextlib
 import gc
 import json
 import os
+import pickle
 import resource
+import signal
 import sys
 import time
 from pathlib import Path
@@ -13,7 +15,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from apps.reader.document import UnreadableError
-from apps.reader.limits import MOST_MEMORY
+from apps.reader.limits import MOST_MEMORY, SECONDS_AN_IMPORT
+from apps.tables.problems import TableError
 
 
 def main() -> None:
@@ -65,7 +68,20 @@ def _draw(request: dict[str, Any], progress: Any) -> bytes:
     return draw_page(request["path"], request["page"], request["turn"], request["marks"])
 
 
-TASKS = {"read": _read, "papers": _papers, "draw": _draw}
+def _call(request: dict[str, Any], progress: Any) -> bytes:
+    signal.alarm(
+        SECONDS_AN_IMPORT + 10
+    )  # it reports no progress, so would not notice that its parent has gone
+    gc.set_threshold(200_000, 50, 50)  # as for a reading
+    with os.fdopen(request["call"], "rb") as call:
+        function = pickle.load(call)
+    try:
+        return pickle.dumps(function())
+    except TableError as error:
+        return pickle.dumps(error)
+
+
+TASKS = {"read": _read, "papers": _papers, "draw": _draw, "call": _call}
 
 if __name__ == "__main__":
     main()
