@@ -1,8 +1,8 @@
 """What a big import costs the web server: `.venv/bin/python -m benchmarks.imports [SHARE]`.
 
 Each import is made twice, storing included, by a fresh copy of this process: once as Plenum makes it, and
-once with all its parsing in that process. The files are made up and seeded. They hold SHARE of the most rows
-that each import takes, or by default all of them.
+once as if it were small, with all its parsing in that process. The files are made up and seeded. They hold
+SHARE of the most rows that each import takes, or by default all of them.
 """
 
 import csv
@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 import psutil
 from django.core.files.base import ContentFile
+from django.core.signals import request_finished
 from django.db import connections, transaction
 
 from apps.accounts.actions import add_member
@@ -161,6 +162,7 @@ def cost_of(importer: Importer, path: Path, in_process: bool) -> Cost:
     with transaction.atomic():
         importer(actor, NamedBytes(path.name, path.read_bytes()))
         transaction.set_rollback(True)
+    request_finished.send(None)
     cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
     gc.collect()
     return Cost(cpu, (process.memory_info().rss - memory) / 2**20, clock)

@@ -9,9 +9,8 @@ from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.models import User
-from apps.accuracy.backtests.content import Content
-from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
-from apps.accuracy.backtests.vote_files import read_record
+from apps.accuracy.backtests.importing import read_benchmark
+from apps.accuracy.backtests.survey_files import SurveyOptions
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
 from apps.accuracy.plan import MeasurementPlan
@@ -73,17 +72,13 @@ def import_benchmark(
         raise ValidationError("A survey has one file of respondents, and no date.")
     if not questions and any(options):
         raise ValidationError("Those options are for a survey, which also needs its file of questions.")
-    content: Content
+    size = unpacked_size(*files, *filter(None, [questions]))
     try:
-        if questions:
-            size = unpacked_size(questions, files[0])
-            content, notes = parse_import(partial(read_survey, questions, files[0], options), size)
-        else:
-            content, notes = parse_import(partial(read_record, files, since), unpacked_size(*files))
+        read = parse_import(partial(read_benchmark, files, questions, options, since), size)
     except TableError as error:
         raise ValidationError(["Nothing was imported.", *error.problems]) from error
-    benchmark.kind, benchmark.summary, benchmark.notes = content.kind, content.summary, notes
-    benchmark.stored = content.model_dump(mode="json")
+    benchmark.kind, benchmark.summary, benchmark.notes = read.kind, read.summary, read.notes
+    benchmark.stored = read.stored
     with transaction.atomic():
         benchmark.save()
         audit.record(actor, "import", benchmark, None)

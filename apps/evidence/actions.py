@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -25,6 +26,9 @@ from apps.tables.grids import too_large
 from apps.tables.problems import TableError
 from apps.tables.sizes import unpacked_size
 from apps.text.shortening import shortened
+
+if TYPE_CHECKING:
+    from apps.evidence.record_excerpts import VoteExcerpt
 
 MOST_DOCUMENTS = 1_000  # in a collection
 MOST_AT_ONCE = 100
@@ -141,19 +145,23 @@ def add_record(
     except TableError as error:
         raise ValidationError({"record": error.problems}) from error
     voters = sorted({party for each in excerpts for party in each.votes})
-    rows = [
-        Excerpt(position=number, text=each.text, stems=each.stems, votes=each.votes)
-        for number, each in enumerate(excerpts, 1)
-    ]
     read = {"status": Document.Status.READY, "language": language, "voters": voters, "warnings": notes}
     with transaction.atomic():
         added = add_documents(actor, collection, [file], {**about, **read}, queue=False)
         if not added:
             raise ValidationError({"record": f"{file.name} is in this collection already."})
-        for row in rows:
-            row.document = added[0]
-        Excerpt.objects.bulk_create(rows)
+        _store_votes(added[0], excerpts)
     return added[0]
+
+
+def _store_votes(document: Document, excerpts: Sequence["VoteExcerpt"]) -> None:
+    """A batch at a time, as Django's objects for a whole record would take much more memory than it does."""
+    rows = (
+        Excerpt(document=document, position=number, text=each.text, stems=each.stems, votes=each.votes)
+        for number, each in enumerate(excerpts, 1)
+    )
+    while batch := list(islice(rows, 500)):
+        Excerpt.objects.bulk_create(batch)
 
 
 def _by_digest(files: Sequence["File[Any]"]) -> dict[str, "File[Any]"]:

@@ -34,9 +34,8 @@ class Regrouping:
         print_ = self._bill.ready_print()
         bill_text = whole_text(print_.read_sections()) if print_ else ""
         size = sum(len(each.text) for each in self._rows.values())
-        self._found = parse_import(
-            partial(find_copies, letters, forms, bill_text), size, take_turn=not locked
-        )
+        find = partial(find_copies, letters, forms, bill_text)
+        self._found = parse_import(find, size, take_turn=not locked)
 
     def save(self) -> None:
         """Saves any new letter that is not yet stored, too. The caller holds the bill.

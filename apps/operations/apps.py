@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.core.signals import request_finished
 
 
 class OperationsConfig(AppConfig):
@@ -6,3 +7,8 @@ class OperationsConfig(AppConfig):
 
     name = "apps.operations"
     label = "desk"  # its tables and migrations are stored under this name
+
+    def ready(self) -> None:
+        from apps.reader.big_imports import give_memory_back
+
+        request_finished.connect(give_memory_back)

@@ -4,6 +4,8 @@ One process serves every page and socket. Parsing there would stall them all, an
 the memory afterwards.
 """
 
+import ctypes
+import gc
 import threading
 from collections.abc import Callable
 from typing import TypeVar
@@ -18,6 +20,7 @@ LARGEST_SMALL = 256 * 2**10  # bytes, which take about as long to parse as a pro
 MOST_AT_ONCE = 2
 LONGEST_WAIT = 60  # seconds, for a turn
 TURNS = threading.BoundedSemaphore(MOST_AT_ONCE)
+_request = threading.local()  # a request has one thread from start to end
 
 
 def parse_import(parse: Callable[[], T], size: int, *, take_turn: bool = True) -> T:
@@ -30,6 +33,7 @@ def parse_import(parse: Callable[[], T], size: int, *, take_turn: bool = True) -
         return parse()
     if take_turn and not TURNS.acquire(timeout=LONGEST_WAIT):
         raise TableError("Plenum is busy with other big imports. Try this one again in a few minutes.")
+    _request.had_a_big_import = True
     try:
         return call_in_sandbox(parse)
     except UnreadableError as error:
@@ -37,3 +41,13 @@ def parse_import(parse: Callable[[], T], size: int, *, take_turn: bool = True) -
     finally:
         if take_turn:
             TURNS.release()
+
+
+def give_memory_back(**_: object) -> None:
+    """Ends each request. Storing a big import frees memory that the C library would keep for good."""
+    if not getattr(_request, "had_a_big_import", False):
+        return
+    _request.had_a_big_import = False
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # only glibc has it
+        trim(0)

@@ -69,9 +69,8 @@ def _draw(request: dict[str, Any], progress: Any) -> bytes:
 
 
 def _call(request: dict[str, Any], progress: Any) -> bytes:
-    signal.alarm(
-        SECONDS_AN_IMPORT + 10
-    )  # it reports no progress, so would not notice that its parent has gone
+    # It reports no progress, so it would not notice that its parent has gone.
+    signal.alarm(SECONDS_AN_IMPORT + 10)
     gc.set_threshold(200_000, 50, 50)  # as for a reading
     with os.fdopen(request["call"], "rb") as call:
         function = pickle.load(call)

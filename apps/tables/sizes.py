@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from apps.tables.grids import LARGEST_FILE, ZIP, NamedBytes
+from apps.tables.grids import ZIP, NamedBytes
 
 LARGEST_OPENED = 2**20  # anything larger is big whatever it holds, and is not looked into
 DEEPEST = 2  # a workbook in a zip
@@ -23,4 +23,4 @@ def _size(data: bytes, depth: int) -> int:
             return stated
         return sum(_size(archive.read(each), depth - 1) for each in archive.infolist())
     except Exception:  # zipfile raises many kinds, and the importer will say what is wrong
-        return LARGEST_FILE
+        return len(data)

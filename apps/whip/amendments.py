@@ -99,6 +99,7 @@ class SheetAmendments:
         for each in every:
             for name in _names_of(each.item, each.filing):
                 self._meant_by[name].append(each)
+        self.all_names = frozenset(self._meant_by)
         self.by_name = {each.name: each for each in every}
         self.by_id = {each.key: each for each in every}
 

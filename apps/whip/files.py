@@ -1,6 +1,7 @@
 """A whip sheet from a spreadsheet, and back to one."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -14,9 +15,11 @@ from apps.accounts.models import User
 from apps.bills.models import Bill
 from apps.chambers.importing.record import some
 from apps.chambers.names import NameIndex
+from apps.reader.big_imports import parse_import
 from apps.tables.cells import Cell, cleaned
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 from apps.whip.actions import SheetEditor, identity
 from apps.whip.amendments import SheetAmendments
 from apps.whip.count import WhipCount
@@ -54,7 +57,9 @@ def import_sheet(
     try:
         if (file.size or 0) > LARGEST_SHEET:
             raise too_large(name, file.size or 0, LARGEST_SHEET)
-        sheet = read_sheet(NamedBytes(name, file.read()), SheetAmendments(bill).knows)
+        given = NamedBytes(name, file.read())
+        known = SheetAmendments(bill).all_names
+        sheet = parse_import(partial(read_sheet, given, known), unpacked_size(given))
         with transaction.atomic():
             editor = SheetEditor(actor, bill)
             _Merger(editor, sheet, add_members).merge(bare_names)
@@ -84,8 +89,8 @@ class _Merger:
             try:
                 self._write(each)
             except ValueError as error:
-                self._sheet.table.problems.add(each.number, error)
-        self._sheet.table.problems.raise_any()
+                self._sheet.problems.add(each.number, error)
+        self._sheet.problems.raise_any()
         if not bare_names:
             self._refuse_bare_names()
 
@@ -95,7 +100,7 @@ class _Merger:
         bare = [row.member.name for row in self._editor.added if row not in filled]
         if filled and bare:
             raise TableError(
-                f"Some rows of {self._sheet.table.name} have only a name, and would change the votes needed: "
+                f"Some rows of {self._sheet.name} have only a name, and would change the votes needed: "
                 f"{some(bare, 100)}. Remove any that is no member. If the rest are members, write “not "
                 "asked” beside them, or tick “Rows with only a name are members”."
             )

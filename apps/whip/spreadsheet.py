@@ -1,14 +1,14 @@
 """Reads a whip sheet: a row for each member, or a row for each member and amendment."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from apps.chambers.names import Named
 from apps.tables.cells import as_heading, restored
 from apps.tables.grids import NamedBytes, too_large
-from apps.tables.problems import TableError
+from apps.tables.problems import Problems, TableError
 from apps.tables.reading import Table, column_headed, table_in
 from apps.whip.naming import NAME, is_filed_number, name_in, name_of
 from apps.whip.positions import Entry, stance_in, ways_in
@@ -40,7 +40,7 @@ ON_AN_AMENDMENT = re.compile(rf"{NAME.pattern}(?:(?P<note> notes?)| ?[:(–-].*)
 NOT_RECORDED = "not recorded"  # it changes nothing, but shows that the row is a member's
 BLANK = ("", "-", "–", "n/a", NOT_RECORDED)
 VACANT = re.compile(r"\W*vacan(?:t|cy)(?: seat)?\W*(?:\(.*\))?")
-Knows = Callable[[str], bool]  # whether the bill has an amendment of that name
+Known = Collection[str]  # every name that one of the bill's amendments goes by
 
 
 class SheetRow(NamedTuple):
@@ -54,14 +54,15 @@ class SheetRow(NamedTuple):
 
 
 class ReadSheet(NamedTuple):
-    """A spreadsheet's rows, with the table, to which faults found later are added."""
+    """A spreadsheet's rows, with its faults so far, to which those found later are added."""
 
-    table: Table
+    name: str
+    problems: Problems
     rows: list[SheetRow]
     notes: list[str]
 
 
-def read_sheet(file: NamedBytes, knows: Knows) -> ReadSheet:
+def read_sheet(file: NamedBytes, known: Known) -> ReadSheet:
     """Raises TableError with the cause."""
     if len(file.data) > LARGEST_SHEET:
         raise too_large(file.name, len(file.data), LARGEST_SHEET)
@@ -70,7 +71,7 @@ def read_sheet(file: NamedBytes, knows: Knows) -> ReadSheet:
     if not naming[0]:
         naming = [column_headed(GIVEN_NAMES, table.columns), column_headed(SURNAMES, table.columns)]
     which = column_headed(("amendment", "amendment number", "amdt"), table.columns)
-    entries = _entries_by_column(table, knows)
+    entries = _entries_by_column(table, known)
     notes = list(table.notes)
     rows: list[SheetRow] = []
     unread_positions: set[str] = set()
@@ -88,7 +89,7 @@ def read_sheet(file: NamedBytes, knows: Knows) -> ReadSheet:
         unread_positions |= {each for each in unread if _is_a_stance(cells[each])}
         try:
             amendment = _amendment_in(cells[which]) if which else ""
-            said = _said(cells, entries, amendment, knows)
+            said = _said(cells, entries, amendment, known)
             if not name:
                 raise ValueError("it names no member")
             is_bare = not (said or amendment or NOT_RECORDED in map(as_heading, cells.values()))
@@ -112,14 +113,14 @@ def read_sheet(file: NamedBytes, knows: Knows) -> ReadSheet:
         )
     if unread:
         notes.append(f"These columns were not read: {', '.join(headings[each][:40] for each in unread)}.")
-    return ReadSheet(table, rows, notes)
+    return ReadSheet(table.name, table.problems, rows, notes)
 
 
 def _header_score(row: Sequence[str]) -> int:
     return len([cell for cell in row if cell]) if column_headed((*NAMES, *SURNAMES), row) else 0
 
 
-def _entries_by_column(table: Table, knows: Knows) -> dict[str, Entry]:
+def _entries_by_column(table: Table, known: Known) -> dict[str, Entry]:
     found = {}
     for column in table.columns:
         plain = column.replace("_", " ").rstrip("?")
@@ -127,7 +128,7 @@ def _entries_by_column(table: Table, knows: Knows) -> dict[str, Entry]:
             found[column] = entry
         elif match := ON_AN_AMENDMENT.fullmatch(plain):
             name = name_of(match)
-            if match["introduced"] or _means_an_amendment(name, knows):
+            if match["introduced"] or _means_an_amendment(name, known):
                 found[column] = Entry("note" if match["note"] else "stance", name)
     seen: dict[Entry, str] = {}
     for column, entry in found.items():
@@ -140,7 +141,7 @@ def _entries_by_column(table: Table, knows: Knows) -> dict[str, Entry]:
 
 
 def _said(
-    cells: Mapping[str, str], entries: Mapping[str, Entry], amendment: str, knows: Knows
+    cells: Mapping[str, str], entries: Mapping[str, Entry], amendment: str, known: Known
 ) -> dict[Entry, str]:
     said: dict[Entry, str] = {}
     for column, entry in entries.items():
@@ -149,7 +150,7 @@ def _said(
             continue
         if amendment and entry in (Entry("stance"), Entry("note")):
             entry = entry._replace(amendment=amendment)
-        elif column.replace("_", " ").rstrip("?") in MOVERS and _names_only_amendments(text, knows):
+        elif column.replace("_", " ").rstrip("?") in MOVERS and _names_only_amendments(text, known):
             entry = Entry("won_by")
         between = {"district": "-", "won_by": " or "}.get(entry.field, " / ")
         said[entry] = f"{said[entry]}{between}{text}" if entry in said else text
@@ -166,16 +167,16 @@ def _amendment_in(cell: str) -> str:
     return name
 
 
-def _means_an_amendment(name: str, knows: Knows) -> bool:
+def _means_an_amendment(name: str, known: Known) -> bool:
     """“NC1” has the same shape as “HR 12” or “I-95”, so it is one only if the bill has it."""
-    return name.isdecimal() or not is_filed_number(name) or knows(name)
+    return name.isdecimal() or not is_filed_number(name) or name in known
 
 
-def _names_only_amendments(text: str, knows: Knows) -> bool:
+def _names_only_amendments(text: str, known: Known) -> bool:
     """Anything more, such as “Not amendment 3”, is kept as a note and wins nobody."""
     with suppress(ValueError):
         names = [name for way in ways_in(text) for name in way]
-        return bool(names) and all(_means_an_amendment(name, knows) for name in names)
+        return bool(names) and all(_means_an_amendment(name, known) for name in names)
     return False
 
 
