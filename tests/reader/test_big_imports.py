@@ -116,6 +116,7 @@ def test_a_parser_that_fails_is_stopped_and_frees_its_turn(
     assert "a bill's words" not in caplog.text
 
 
+@pytest.mark.full
 def test_with_every_turn_taken_a_big_import_is_refused_and_a_small_one_is_not(office, one_turn):
     owner = Script(office, office.member(Role.OWNER))
 
@@ -222,7 +223,7 @@ def test_a_big_whip_sheet_is_refused_or_recorded_as_a_small_one_is(office, small
         errors = whip.api.post_files(f"{whip.path}import/", 400, file=upload("a.csv", faulty))["errors"][
             "file"
         ]
-        assert whip.load().status_code == 302
+        assert whip.load().context["imported"].added == 7
         members = list(whip.bill.whipped_members.values_list("name", "stance"))
         whip.bill.whipped_members.all().delete()
         return errors, members
