@@ -188,6 +188,7 @@ def compare(name: str, importer: Importer, path: Path) -> None:
         with fresh_copy() as copy:
             costs.append(copy.submit(cost_of, importer, path, in_process).result())
     apart, here = costs
+    apart = apart._replace(kept=max(apart.kept, 0))  # it may also give back memory that set-up had freed
     print(
         f"{name}, {path.stat().st_size / 2**20:.1f} MB, against parsing it in the process:\n"
         f"  {apart.cpu / here.cpu:.2f} times the CPU time ({apart.cpu:.1f} s and {here.cpu:.1f} s)\n"
