@@ -2,15 +2,15 @@
 
 import datetime
 from collections.abc import Sequence
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from apps.accounts import access, audit
 from apps.accounts.models import User
-from apps.accuracy.backtests.content import Content
-from apps.accuracy.backtests.survey_files import SurveyOptions, read_survey
-from apps.accuracy.backtests.vote_files import read_record
+from apps.accuracy.backtests.importing import read_benchmark
+from apps.accuracy.backtests.survey_files import SurveyOptions
 from apps.accuracy.identity import subject_of
 from apps.accuracy.models import Benchmark, Measurement
 from apps.accuracy.plan import MeasurementPlan
@@ -18,8 +18,10 @@ from apps.accuracy.work import KIND
 from apps.journal.actions import check_waiting, create_job
 from apps.journal.events import lock_all
 from apps.journal.models import Job
+from apps.reader.big_imports import parse_import
 from apps.tables.grids import NamedBytes, too_large
 from apps.tables.problems import TableError
+from apps.tables.sizes import unpacked_size
 
 LARGEST_IMPORT = 100 * 2**20
 MOST_FILES = 20
@@ -70,13 +72,13 @@ def import_benchmark(
         raise ValidationError("A survey has one file of respondents, and no date.")
     if not questions and any(options):
         raise ValidationError("Those options are for a survey, which also needs its file of questions.")
-    content: Content
+    size = unpacked_size(*files, *filter(None, [questions]))
     try:
-        content, notes = read_survey(questions, files[0], options) if questions else read_record(files, since)
+        read = parse_import(partial(read_benchmark, files, questions, options, since), size)
     except TableError as error:
         raise ValidationError(["Nothing was imported.", *error.problems]) from error
-    benchmark.kind, benchmark.summary, benchmark.notes = content.kind, content.summary, notes
-    benchmark.stored = content.model_dump(mode="json")
+    benchmark.kind, benchmark.summary, benchmark.notes = read.kind, read.summary, read.notes
+    benchmark.stored = read.stored
     with transaction.atomic():
         benchmark.save()
         audit.record(actor, "import", benchmark, None)
