@@ -102,7 +102,9 @@ def filled(node: dict[str, Any], definitions: dict[str, Any], dice: Random) -> o
     if "$ref" in node:
         return filled(definitions[node["$ref"].rpartition("/")[2]], definitions, dice)
     if "anyOf" in node:
-        return filled(node["anyOf"][0], definitions, dice)
+        options = (filled(each, definitions, dice) for each in node["anyOf"])
+        # A debater may fetch only the items that its prompt lists.
+        return next(each for each in options if not (isinstance(each, dict) and each.get("do") == "fetch"))
     if "enum" in node or "const" in node:
         return dice.choice(node.get("enum", [node.get("const")]))
     if "properties" in node:

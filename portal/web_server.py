@@ -1,13 +1,19 @@
 """The process that serves pages, the API and sockets."""
 
+from functools import partialmethod
+
 from django.conf import settings
 
 from portal.variables import env_int
 
 
 def serve_pages(host: str, port: int) -> None:
-    from daphne.cli import CommandLineInterface  # it makes an event loop, which the supervisor must not have
+    # Importing daphne makes an event loop, which the supervisor must not have.
+    from daphne.cli import CommandLineInterface
+    from daphne.http_protocol import WebRequest
 
+    # Twisted would parse every upload in memory, on the event loop, and daphne never uses the result.
+    WebRequest.__init__ = partialmethod(WebRequest.__init__, parsePOSTFormSubmission=False)
     _pool_connections()
     options = ["--verbosity", "0", "--bind", host, "--port", str(port)]
     CommandLineInterface().run([*options, "portal.asgi:application"])
