@@ -25,7 +25,7 @@ from portal.variables import env_text
 
 FORMAT = 1
 # Sign-ins, heartbeats and queued tasks, which a restored site does without.
-NOT_BACKED_UP = ("sessions", "desk.Process", "django_q")
+NOT_BACKED_UP = ("sessions", "desk.Process", "library.EncoderFailure", "django_q")
 BATCH = 200
 
 

@@ -97,7 +97,7 @@ def office(transactional_db):
 
 @pytest.fixture
 def by_words(monkeypatch):
-    monkeypatch.setattr("apps.debate_quality.embedding.embedder", lambda _: words.embed)
+    monkeypatch.setattr("apps.encoder.process.encode", lambda _, texts, patience=None: words.embed(texts))
 
 
 @pytest.fixture

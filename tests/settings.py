@@ -25,4 +25,6 @@ if not os.environ.pop("DATABASE_URL"):
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # Or a thread's connection would keep the database from being dropped.
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+# A folder with no model in it. The encoder has a process of its own, which could download one unnoticed.
+EMBEDDING_MODEL = str(PLENUM_HOME)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

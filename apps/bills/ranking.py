@@ -49,17 +49,32 @@ class Ranker:
         texts = [[numbers[stem] for stem in text or ["_"]] for text in stemmed]
         if not texts:
             texts = [[numbers["_"]]]
+        self._size = len(texts)
         self._index.index((texts, dict(numbers)), show_progress=False)
 
     @classmethod
     def of(cls, texts: Iterable[str], language: str) -> "Ranker":
         return cls((stems(text, language) for text in texts), [language])
 
+    def scores(self, query: str) -> NDArray[np.float32]:
+        """Each text's score, which is 0 if it shares no word with the query."""
+        known = [stem for stem in query_stems(query, self._languages) if stem in self._index.vocab_dict]
+        return np.asarray(self._index.get_scores(known)) if known else np.zeros(self._size, np.float32)
+
+    def has_every_word(self, query: str) -> NDArray[np.bool_]:
+        """For each text, whether it has all the query's words but the commonest. None has, if there are none."""
+        words = [word for word in WORD.findall(query) if query_stems(word, self._languages)]
+        has = np.full(self._size, bool(words))
+        for word in words:
+            has &= self.scores(word) > 0
+            if not has.any():
+                break
+        return has
+
     def best(self, query: str, most: int, among: NDArray[np.bool_] | None = None) -> list[int]:
         """The places of texts that share a word with the query, the best first."""
-        known = [stem for stem in query_stems(query, self._languages) if stem in self._index.vocab_dict]
-        if not known:
+        scores = self.scores(query)
+        if not scores.any():
             return []
-        scores = self._index.get_scores(known)
         matches = np.flatnonzero(scores > 0 if among is None else (scores > 0) & among)
         return [int(place) for place in matches[(-scores[matches]).argsort(kind="stable")[:most]]]

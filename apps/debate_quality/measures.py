@@ -48,6 +48,8 @@ DETAIL = (
     QualityMeasure("turns", "Turns", "What one speaker says before another does.", 0),
     QualityMeasure("words", "Words", "", 0),
 )
+# These depend on the embedding model, so two models' figures are never compared.
+EMBEDDED = ("responsiveness", "unrelated")
 Embed = Callable[[Sequence[str]], "NDArray[np.float32]"]
 
 

@@ -7,6 +7,7 @@ from apps.accounts import access
 from apps.accounts.access import Ability
 from apps.accounts.fields import OrderedJSON
 from apps.accounts.models import User, Workspace
+from apps.debate_quality.measures import EMBEDDED
 from apps.procedures.interface import Utterance
 from apps.runs.models import Run
 
@@ -48,6 +49,13 @@ class QualityMeasurement(models.Model):
 
     def __str__(self) -> str:
         return f"Measures of {self.run or self.transcript}"
+
+    def value(self, key: str, embedded_by: str) -> float | None:
+        """One measure, or None if it rests on another embedding model than the one that is being compared."""
+        if key in EMBEDDED and self.embedded_by != embedded_by:
+            return None
+        value: float | None = self.values.get(key)
+        return value
 
 
 def said_in(debate: Run | Transcript) -> list[Utterance]:

@@ -11,6 +11,7 @@ from apps.background_work.queues import EXPORTS
 from apps.background_work.registry import WorkKind
 from apps.debate_quality.measures import Embed, count_measures, similarity_measures, turns_of
 from apps.debate_quality.models import QualityMeasurement, said_in
+from apps.encoder import EncoderError, StillLoadingError, process
 from apps.text.tracebacks import own_fault
 
 log = logging.getLogger(__name__)
@@ -26,17 +27,15 @@ MEASURING = WorkKind(
 
 
 def measure_waiting() -> None:
-    from apps.debate_quality.embedding import EmbeddingError, embedder  # slow to load
-
     def embed(texts: Sequence[str]) -> Any:
         if not failures:  # a download that failed is not tried for every row
             try:
-                return embedder(settings.EMBEDDING_MODEL)(texts)
-            except EmbeddingError as error:
+                return process.encode(settings.EMBEDDING_MODEL, texts, patience=SLICE)
+            except EncoderError as error:
                 failures.append(error)
         raise failures[0]
 
-    failures: list[EmbeddingError] = []
+    failures: list[EncoderError] = []
     deadline = time.monotonic() + SLICE
     while time.monotonic() < deadline:
         row = MEASURING.unfinished().first()
@@ -44,6 +43,8 @@ def measure_waiting() -> None:
             return
         try:
             _measure(row, embed)
+        except StillLoadingError:  # a download goes on by itself, and the supervisor queues this again
+            return
         except Exception as error:
             log.exception("Measurement %s hit a fault.", row.pk)
             row.problem = own_fault(error)
@@ -52,8 +53,6 @@ def measure_waiting() -> None:
 
 
 def _measure(row: QualityMeasurement, embed: Embed) -> None:
-    from apps.debate_quality.embedding import EmbeddingError  # slow to load
-
     debate = row.run or row.transcript
     assert debate
     turns = turns_of(said_in(debate))
@@ -66,5 +65,7 @@ def _measure(row: QualityMeasurement, embed: Embed) -> None:
     try:
         row.values |= similarity_measures(turns, embed)
         row.embedded_by = settings.EMBEDDING_MODEL if "responsiveness" in row.values else ""
-    except EmbeddingError as error:
+    except StillLoadingError:
+        raise
+    except EncoderError as error:
         row.problem = f"Responsiveness was not measured. {error}"

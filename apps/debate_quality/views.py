@@ -13,7 +13,7 @@ from apps.accounts.access import Ability, actor_of
 from apps.accounts.errors import show_in_form
 from apps.accuracy.card import AccuracyCard
 from apps.debate_quality import actions
-from apps.debate_quality.measures import DETAIL, OUTCOMES, QUALITY, QualityMeasure, turns_of
+from apps.debate_quality.measures import DETAIL, EMBEDDED, OUTCOMES, QUALITY, QualityMeasure, turns_of
 from apps.debate_quality.models import QualityMeasurement, Transcript, said_in
 from apps.debate_quality.transcripts import EXPECTED, LARGEST_TRANSCRIPT, MOST_TURNS
 from apps.journal.models import Status
@@ -91,11 +91,13 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         for each in shown
     ]
     listed_runs = runs.select_related("observation__experiment").defer("stored_house")[:LISTED_RUNS]
+    models = {side["measured"].embedded_by for side in sides} - {""}
     context = {
         "cautions": cautions(None, AccuracyCard.of(*(run.job for run in shown_runs))),
         "workspace": workspace,
         "sides": sides,
-        "rows": _measure_rows([side["measured"] for side in sides]),
+        "rows": _measure_rows([side["measured"] for side in sides], models_differ=len(models) > 1),
+        "models_differ": len(models) > 1,
         "waiting": not all(side["measured"].taken for side in sides),
         "pickers": zip(("one", "other"), asked, strict=True),
         "transcripts": transcripts.defer("said"),
@@ -105,10 +107,14 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "debate_quality/compare.html", context)
 
 
-def _measure_rows(measurements: list[QualityMeasurement]) -> list[tuple[QualityMeasure, list[str]]]:
+def _measure_rows(
+    measurements: list[QualityMeasurement], models_differ: bool
+) -> list[tuple[QualityMeasure, list[str]]]:
     """Each measure that applies to either debate, with its value for each."""
     rows = []
     for measure in (*QUALITY, *DETAIL, *OUTCOMES):
+        if models_differ and measure.key in EMBEDDED:
+            continue
         values = [each.values.get(measure.key) for each in measurements]
         if any(value is not None for value in values):
             rows.append((measure, [measure.shown(value) for value in values]))

@@ -166,7 +166,7 @@ class DocumentViewSet(Listed[Document]):
 
     @endpoint("get", ExcerptSerializer, many=True)
     def passages(self) -> QuerySet[Excerpt]:
-        return self.row.excerpts.defer("stems")
+        return self.row.excerpts.defer("stems", "vector")
 
     @endpoint("get", "application/octet-stream")
     def file(self) -> HttpResponseBase:

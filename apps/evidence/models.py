@@ -68,6 +68,7 @@ class Document(ReadableFile):
     readers = OrderedJSON(default=list)
     voters = OrderedJSON(default=list)  # the parties in it, if it is a voting record
     withdrawn = models.BooleanField(default=False)  # but kept, since a run cites it
+    embedded_by = models.TextField(blank=True, default="")  # the model that has given every excerpt a vector
 
     class Meta:
         ordering = ["title", "created"]
@@ -99,7 +100,7 @@ class Document(ReadableFile):
 
 
 class Excerpt(models.Model):
-    """A passage of a document. It never changes once read."""
+    """A passage of a document. Its words never change once read."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="excerpts", db_index=False)
     position = models.PositiveIntegerField()
@@ -108,6 +109,8 @@ class Excerpt(models.Model):
     text = models.TextField()
     stems = models.TextField()
     votes = OrderedJSON(null=True)  # by party, in a voting record
+    vector = models.TextField(blank=True, default="")  # of its meaning, as `vectors.packed` writes it
+    embedded_by = models.TextField(blank=True, default="")  # the model that made the vector
 
     class Meta:
         ordering = ["position"]
@@ -130,6 +133,17 @@ class Excerpt(models.Model):
         else:
             place = f"vote {self.position}"
         return f"{self.heading}, {place}" if self.heading else place
+
+
+class EncoderFailure(models.Model):
+    """Why an embedding model last failed to make vectors. Pages show it, and workers wait before retrying."""
+
+    model = models.TextField(primary_key=True)
+    problem = models.TextField()
+    happened = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.problem
 
 
 def _points(name: str, default: int) -> "models.IntegerField[int, int]":

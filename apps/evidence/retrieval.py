@@ -4,43 +4,32 @@ import asyncio
 import functools
 import threading
 from collections.abc import Callable, Collection, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from uuid import UUID
 
+from django.conf import settings
 from django.db import connections
 
 from apps.bills.models import Bill
+from apps.encoder import EncoderError
 from apps.evidence.interface import DocumentOrigin, FoundPassage, Holdings
 from apps.evidence.models import Document, Excerpt
+from apps.evidence.queries import LONGEST_ENCODED, vector_of
 from apps.evidence.voting_records import OVERFETCH, recalled
+
+if TYPE_CHECKING:
+    from apps.evidence.index import Index
 
 KEPT_INDEXES = 4  # in each process
 _BUILDING = threading.Lock()
 T = TypeVar("T")
 
 
-class _Index:
-    def __init__(self, documents: tuple[str, ...]) -> None:
-        import numpy as np
+@functools.lru_cache(maxsize=KEPT_INDEXES)
+def _index_of(documents: tuple[str, ...]) -> "Index":
+    from apps.evidence.index import Index  # slow to load
 
-        from apps.bills.ranking import Ranker  # slow to load
-
-        self._numbers = {UUID(each): number for number, each in enumerate(documents)}
-        excerpts = Excerpt.objects.filter(document__in=list(self._numbers)).order_by("pk")
-        rows = list(excerpts.values_list("pk", "document", "stems"))
-        languages = set(Document.objects.filter(pk__in=documents).values_list("language", flat=True))
-        self._excerpts = [row[0] for row in rows]
-        self._owners = np.array([self._numbers[row[1]] for row in rows])
-        self._ranker = Ranker((row[2].split() for row in rows), languages)
-
-    def best(self, query: str, allowed: Sequence[str], most: int) -> list[int]:
-        import numpy as np
-
-        among = np.isin(self._owners, [self._numbers[UUID(each)] for each in allowed])
-        return [self._excerpts[place] for place in self._ranker.best(query, most, among)]
-
-
-_index_of = functools.lru_cache(maxsize=KEPT_INDEXES)(_Index)
+    return Index(documents)
 
 
 class StoredLibrary:
@@ -50,6 +39,7 @@ class StoredLibrary:
         self.holdings = holdings
         self._bill = bill
         self._documents = {document.id: document for document in holdings.papers}
+        self.encoder_problem = ""  # why a search had to do without meaning, if one had to
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
         allowed = [document.id for document in self.holdings.open_to(names)]
@@ -76,11 +66,23 @@ class StoredLibrary:
     def _rows(self, query: str, allowed: Sequence[str], most: int) -> list[Excerpt]:
         if not allowed:
             return []
+        best = self._best(query, allowed, most)
+        rows = Excerpt.objects.defer("stems", "vector").in_bulk(best)
+        return [rows[pk] for pk in best if pk in rows]
+
+    def _best(self, query: str, allowed: Sequence[str], most: int) -> list[int]:
+        model = settings.EMBEDDING_MODEL
+        finished = Document.objects.filter(pk__in=allowed, embedded_by=model).order_by()
+        embedded = list(finished.values_list("pk", flat=True))
         with _BUILDING:
             index = _index_of(tuple(sorted(self._documents)))
-        best = index.best(query, allowed, most)
-        rows = Excerpt.objects.defer("stems").in_bulk(best)
-        return [rows[pk] for pk in best if pk in rows]
+            index.load_vectors(model, embedded)
+        if embedded and query.strip() and len(query) <= LONGEST_ENCODED:
+            try:
+                return index.best_by_both(query, allowed, most, model, vector_of(query, model))
+            except EncoderError as error:
+                self.encoder_problem = str(error)
+        return index.best_by_words(query, allowed, most)
 
     def _found(self, row: Excerpt) -> FoundPassage:
         document = self._documents[str(row.document_id)]

@@ -20,6 +20,7 @@ from apps.evidence.forms import CollectionForm, DocumentForm, DocumentUploadForm
 from apps.evidence.interface import KINDS
 from apps.evidence.models import Collection, Document, Standard, holdings_of
 from apps.evidence.retrieval import StoredLibrary
+from apps.evidence.vectors import why_by_words
 
 ON_A_PAGE = 50
 HITS = 20
@@ -42,6 +43,7 @@ def library(request: HttpRequest, slug: str) -> HttpResponse:
         "collections": Collection.offered_in(workspace)
         .annotate(size=Count("documents", filter=Q(documents__withdrawn=False)))
         .order_by("name"),
+        "by_words": why_by_words(Document.objects.filter(collection__workspace=workspace)),
         "rules": rules,
         "kinds": [(KINDS[kind], points) for kind, points in rules.kinds.items()],
     }
@@ -71,13 +73,17 @@ def collection(request: HttpRequest, collection_id: int) -> HttpResponse:
         "page": page,
         "rows": [(each, credibility(each.snapshot, rules, today)) for each in page],
         "reading": shown.current.filter(status=Document.Status.READING).exists(),
+        "by_words": why_by_words(shown.current),
     }
     if query := request.GET.get("q", "").strip():
         too_long = len(query) > LONGEST_QUERY
         context |= {"q": query, "too_long": LONGEST_QUERY if too_long else None}  # the page states the limit
         holdings = holdings_of(shown.workspace, [shown])
         everything = [] if too_long else [each.id for each in holdings.papers]
-        context["found"] = StoredLibrary(holdings).find(query, everything, HITS)
+        searched = StoredLibrary(holdings)
+        context["found"] = searched.find(query, everything, HITS)
+        if searched.encoder_problem:
+            context["by_words"] = f"This search was by words only, not by meaning. {searched.encoder_problem}"
     return render(request, "evidence/collection.html", context)
 
 
@@ -125,7 +131,7 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
         return redirect(shown)
     at = request.GET.get("at", "")
     cited = int(at) if at.isdecimal() and len(at) < 10 else 1
-    pages = Paginator(shown.excerpts.defer("stems"), ON_A_PAGE)
+    pages = Paginator(shown.excerpts.defer("stems", "vector"), ON_A_PAGE)
     context |= {
         "document": shown,
         "form": form,

@@ -153,7 +153,9 @@ Q_CLUSTER = {
 }
 
 LOCAL_MODEL = env_text("PLENUM_LOCAL_MODEL") or "HuggingFaceTB/SmolLM3-3B"
-EMBEDDING_MODEL = env_text("PLENUM_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2"
+EMBEDDING_MODEL = (
+    env_text("PLENUM_EMBEDDING_MODEL") or "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
 LEASE_SECONDS = env_int("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
 OUTAGE_SECONDS = env_int("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
 AUDIT_DAYS = env_int("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)

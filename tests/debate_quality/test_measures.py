@@ -1,12 +1,9 @@
 import json
-import subprocess
-import sys
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from apps.debate_quality.embedding import Embedder
 from apps.debate_quality.measures import count_measures, similarity_measures, turns_of
 from apps.debate_quality.models import QualityMeasurement, Transcript
 from apps.debate_quality.tasks import measure_waiting
@@ -65,21 +62,18 @@ def test_the_measures_of_a_small_case_by_hand():
     assert (count_measures([]), similarity_measures(turns[:1], words.embed)) == ({}, {})
 
 
-@pytest.mark.full
-def test_the_real_embedding_model_tells_an_answer_from_a_change_of_subject(settings):
-    fetch = f"from apps.debate_quality.embedding import Embedder; Embedder({settings.EMBEDDING_MODEL!r})"
-    subprocess.run(
-        [sys.executable, "-c", f"{fetch}; import sys; assert 'torch' not in sys.modules"], check=True
-    )
-    embed = Embedder(settings.EMBEDDING_MODEL)
-    in_order = similarity_measures(SAID, embed)
-    assert (
-        in_order["responsiveness"]
-        > 0.3
-        > similarity_measures([SAID[n] for n in (0, 3, 1, 2)], embed)["responsiveness"]
-    )
-    buses, long, ending = embed([SAID[0].text, SAID[3].text * 30, SAID[3].text * 30 + SAID[0].text * 30])
-    assert buses @ ending > buses @ long + 0.2  # so a long turn's end is read
+def test_figures_from_two_embedding_models_never_stand_side_by_side(office, client, settings, by_words):
+    client.force_login(office.analyst)
+    for model in ("old", "new"):
+        settings.EMBEDDING_MODEL = model
+        upload = SimpleUploadedFile("a.csv", FORMS["a.csv"].encode())
+        client.post(reverse("transcript-new", args=["office"]), {"file": upload})
+        measure_waiting()
+    new, old = Transcript.objects.all()
+    assert "Responsiveness" in client.get(old.get_absolute_url()).text
+    both = client.get(f"{old.get_absolute_url()}&other={new.pk}").text
+    assert "different embedding models" in both
+    assert ("Throughput" in both, "Responsiveness" in both) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -257,6 +257,8 @@ def test_the_command_adds_what_it_can_read_and_names_what_it_cannot(tmp_path):
         tmp_path / "photo.png",
         "--collection",
         "notes",
+        PLENUM_EMBEDDING_MODEL=str(tmp_path),
     )
     assert (done.returncode, done.stdout) == (1, "note: 4 passages.\n")
+    assert "Search is by words only. The embedding model's folder has no" in done.stderr
     assert "photo.png was not added. The file is an image." in done.stderr

@@ -300,3 +300,16 @@ def test_an_experiment_is_capped_at_the_top_of_its_estimate_and_finishes_within_
     top = plan.forecast.cost[1] if cap == "max_cost" else plan.forecast.calls[1]
     assert getattr(experiment, cap) == pytest.approx(top)
     assert work(experiment).states == {"finished": 4}
+
+
+def test_runs_that_another_embedding_model_measured_are_left_out_of_responsiveness(office, client):
+    experiment = start(office, repeats=3)
+    old = work(experiment).cells[0].measured
+    old.embedded_by, old.values["responsiveness"] = "an older model", 99
+    old.save()
+    analysis = Analysis(Progress(experiment))
+    pairs = {panel.measure.key: panel.rows[0].effect.pairs for panel in analysis.panels}
+    assert (pairs["throughput"], pairs["responsiveness"]) == (3, 2)
+    assert all(float(each.means[1]) <= 1 for each in analysis.summaries)
+    client.force_login(office.analyst)
+    assert "Responsiveness leaves out the 1 run" in words_on(client.get(experiment.get_absolute_url()))

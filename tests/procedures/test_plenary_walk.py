@@ -38,4 +38,6 @@ def test_from_a_plenary_to_an_experiment_that_outlives_a_restart(tmp_path, stand
             page.get_by_role("link", name="Download the PDF").click(timeout=240_000)
         expect(page.locator("a.cell.finished")).to_have_count(30)
         report = text_of(*pymupdf.open(download.value.path(), filetype="pdf"))
-        assert all(squeezed(words) in report for words in ("No cameras: motions accepted", "all-MiniLM"))
+        assert all(
+            squeezed(words) in report for words in ("No cameras: motions accepted", "multilingual-MiniLM")
+        )

@@ -1,6 +1,6 @@
 """What an experiment found: each arm against the baseline, on every measure that applies."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from statistics import fmean
@@ -107,7 +107,9 @@ class Analysis:
         for cell in (each for each in progress.cells if each.measured):
             row = cell.observation
             self._cells[row.arm][row.run.print_id, row.repeat] = cell
-        self.measures = [m for m in TESTED if any(_value(cell, m) is not None for cell in progress.cells)]
+        self.measures = [
+            m for m in TESTED if any(self._value(cell, m) is not None for cell in progress.cells)
+        ]
 
     @cached_property
     def panels(self) -> list[MeasureChart]:
@@ -173,7 +175,7 @@ class Analysis:
         workspace = self._progress.experiment.workspace
         taken = QualityMeasurement.objects.filter(transcript__workspace=workspace, taken=True)
         rows = taken.select_related("transcript").defer("transcript__said")
-        return [(row, [m.shown(row.values.get(m.key)) for m in self.measures]) for row in rows]
+        return [(row, [m.shown(row.value(m.key, self.embedded_by)) for m in self.measures]) for row in rows]
 
     @property
     def problems(self) -> list[str]:
@@ -184,9 +186,20 @@ class Analysis:
     def languages_differ(self) -> bool:
         return any({"language", "chamber"} & arm.mechanics.keys() for arm in self._arms)
 
+    @cached_property
+    def embedded_by(self) -> str:
+        """The embedding model whose figures count: the one that measured the most runs."""
+        models = Counter(sorted(self._embedding_models()))
+        return models.most_common(1)[0][0] if models else ""
+
     @property
-    def embedded_by(self) -> list[str]:
-        return sorted({cell.measured.embedded_by for cell in self._progress.cells if cell.measured} - {""})
+    def embedded_otherwise(self) -> int:
+        """How many runs another model measured."""
+        return sum(model != self.embedded_by for model in self._embedding_models())
+
+    def _embedding_models(self) -> list[str]:
+        measured = (cell.measured for cell in self._progress.cells if cell.measured)
+        return [each.embedded_by for each in measured if each.embedded_by]
 
     def table(self) -> Rows:
         """Every run, finished or not, and even if a rerun replaced it."""
@@ -209,7 +222,7 @@ class Analysis:
         ]
         for cell in (*self._progress.cells, *self._progress.replaced):
             row, job = cell.observation, cell.observation.run.job
-            arm, values = self._arms[row.arm], [_value(cell, each) for each in measures]
+            arm, values = self._arms[row.arm], [self._value(cell, each) for each in measures]
             about: list[Any] = [
                 row.run.title,
                 arm.name,
@@ -237,18 +250,19 @@ class Analysis:
     def _differences(self, measure: QualityMeasure, arm: int) -> dict[Hashable, list[float]]:
         found = defaultdict(list)
         for bill, pair in self._pairs(arm):
-            base, own = (_value(cell, measure) for cell in pair)
+            base, own = (self._value(cell, measure) for cell in pair)
             if base is not None and own is not None:
                 found[bill].append(own - base)
         return found
 
+    def _value(self, cell: ProgressCell, measure: QualityMeasure) -> float | None:
+        return cell.measured.value(measure.key, self.embedded_by) if cell.measured else None
+
     def _mean(self, measure: QualityMeasure, arm: int) -> str:
-        values = [value for cell in self._cells[arm].values() if (value := _value(cell, measure)) is not None]
+        values = [
+            value for cell in self._cells[arm].values() if (value := self._value(cell, measure)) is not None
+        ]
         return measure.shown(fmean(values) if values else None)
-
-
-def _value(cell: ProgressCell, measure: QualityMeasure) -> float | None:
-    return cell.measured.values.get(measure.key) if cell.measured else None
 
 
 def _decision(cell: ProgressCell) -> str:

@@ -19,6 +19,7 @@ from apps.reader.languages import NAMES
 from portal.management.base import PlenumCommand
 from portal.management.files import check_readable
 from portal.management.pages import showing_pages
+from portal.management.vectors import embed_here
 
 
 class Command(PlenumCommand):
@@ -63,13 +64,18 @@ class Command(PlenumCommand):
                     record = actions.add_record(actor, collection, file, about.cleaned_data, given["votes"])
                     read = f"{record}: {record.excerpts.count():,} votes, by {', '.join(record.voters)}."
                     self.stdout.write(" ".join([read, *record.warnings]))
+                self._embed(collection)
                 return
             added = actions.add_documents(actor, collection, opened, about.cleaned_data, queue=False)
         problems = self._read_waiting(actor, collection)
         if copies := len(files) - len(added):
             self.stdout.write(f"{copies} of the files were in the collection already.")
+        self._embed(collection)
         if problems:
             raise CommandError("\n".join(problems))
+
+    def _embed(self, collection: Collection) -> None:
+        embed_here(collection.current.values_list("pk", flat=True), lambda line: self.stderr.write(line, str))
 
     def _read_waiting(self, actor: User, collection: Collection) -> list[str]:
         """Reads the documents here, removes any that cannot be read, and returns why."""

@@ -35,6 +35,7 @@ from portal.management.base import PlenumCommand
 from portal.management.files import check_readable, check_writable
 from portal.management.pages import showing_pages
 from portal.management.progress import outlook, work_run
+from portal.management.vectors import embed_here
 
 PROCEDURE = (
     "consensus, committee, debate, plenary or a preset; default: consensus, or compact on a trial model"
@@ -80,6 +81,8 @@ class Command(PlenumCommand):
             self.stderr.write(
                 f"Up to {plan.forecast.calls[1]:,} calls. {outlook(plan.forecast, plan.caps)}", str
             )
+            evidence = [document.id for document in plan.choices.holdings.papers]
+            embed_here(evidence, lambda line: self.stderr.write(line, str))
             run = start_run(actor, plan, queue=False)
         work_run(run)
         while run.job.offered:  # a command never waits for input
