@@ -2,6 +2,7 @@
 
 They are read once and copied until there are enough. Copies add no new words, but each word's list of
 passages is as long as in a real library of that size, which is what a search spends its time on.
+For search by meaning, every passage is given the same vector, which takes as long to compare as its own.
 """
 
 import asyncio
@@ -11,11 +12,15 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from django.conf import settings
+
 from apps.accounts.actions import command_line_actor
+from apps.encoder import process
 from apps.evidence import tasks
 from apps.evidence.actions import add_collection
 from apps.evidence.models import Document, Excerpt, holdings_of
 from apps.evidence.retrieval import StoredLibrary
+from apps.evidence.vectors import packed
 from apps.reader.reading import read_file
 from portal.prepare import prepare
 
@@ -45,6 +50,19 @@ async def timed(shelf: StoredLibrary, query: str) -> float:
     return time.perf_counter() - began
 
 
+def time_with_meaning(shelf: StoredLibrary, few: list[str], long: list[str], scan: float) -> None:
+    model = settings.EMBEDDING_MODEL
+    Excerpt.objects.update(vector=packed(process.encode(model, ["budget"])[0]), embedded_by=model)
+    Document.objects.update(embedded_by=model)
+    process.stop()
+    print(
+        f"With meaning, the first loads the encoder and vectors, in {asyncio.run(timed(shelf, 'fee')):.1f} s"
+    )
+    for name, queries in (("Six words", few), ("Four passages' worth", long)):
+        middle = median(asyncio.run(timed(shelf, query)) for query in queries)
+        print(f"{name}: median {1000 * middle:.0f} ms, {middle / scan:.2f} of the scan")
+
+
 def main(folder: Path) -> bool:
     prepare()
     shelf, dice = shelved(folder), Random(1)
@@ -61,6 +79,7 @@ def main(folder: Path) -> bool:
         print(f"{name}: median {1000 * middle:.0f} ms, slowest of {QUERIES} {1000 * max(times):.0f} ms")
         print(f"  {middle / scan:.2f} of the time of one unranked scan by the database")
         met &= max(times) < TARGET
+    time_with_meaning(shelf, few, [" ".join(dice.choices(texts, k=4)) for _ in range(20)], scan)
     return met
 
 

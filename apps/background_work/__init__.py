@@ -4,6 +4,6 @@ The row says whether work is left. A django-q2 task only tells a worker to look 
 or delivered twice does no harm.
 
 To add a kind of work, describe it as a `WorkKind` (`registry.py`), or as a `RetriedWorkKind` (`attempts.py`)
-if it should be given up after a few attempts, and `register` it in its app's `ready()`. Work that nobody waits
-for is a `SpareTimeWorkKind` (`spare_time.py`).
+if it should be given up after a few attempts, and `register` it in its app's `ready()`.
+Work that nobody waits for is a `SpareTimeWorkKind` (`spare_time.py`).
 """

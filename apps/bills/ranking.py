@@ -62,7 +62,7 @@ class Ranker:
         return np.asarray(self._index.get_scores(known)) if known else np.zeros(self._size, np.float32)
 
     def has_every_word(self, query: str) -> NDArray[np.bool_]:
-        """For each text, whether it has all the query's words but the commonest. None has, if there are none."""
+        """For each text, whether it has all the query's words. The commonest do not count."""
         words = [word for word in WORD.findall(query) if query_stems(word, self._languages)]
         has = np.full(self._size, bool(words))
         for word in words:
