@@ -1,6 +1,7 @@
 """Prepares evidence for search by meaning in a command, which has no worker to do it."""
 
 from collections.abc import Callable, Iterable
+from uuid import UUID
 
 from django.conf import settings
 
@@ -10,7 +11,7 @@ from apps.evidence.vectors import embed_some, without_vectors
 from portal.management.pages import showing_pages
 
 
-def embed_here(document_ids: Iterable[object], say: Callable[[str], None]) -> None:
+def embed_here(document_ids: Iterable[UUID | str], say: Callable[[str], None]) -> None:
     """A model that cannot be had is no failure of the command, since search by words still works."""
     documents = without_vectors().filter(pk__in=list(document_ids))
     total = (
