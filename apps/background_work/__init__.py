@@ -5,4 +5,5 @@ or delivered twice does no harm.
 
 To add a kind of work, describe it as a `WorkKind` (`registry.py`), or as a `RetriedWorkKind` (`attempts.py`)
 if it should be given up after a few attempts, and `register` it in its app's `ready()`.
+Work that nobody waits for is a `SpareTimeWorkKind` (`spare_time.py`).
 """
