@@ -22,7 +22,7 @@ from rig.processes import Site, plenum
 from rig.servers import eventually
 
 MOST_MEGABYTES, MOST_CPU, MOST_SECONDS = 350, 0.03, 2
-SETTLING, WATCHING = 80, 30  # seconds
+SETTLING, WATCHING = 310, 30  # seconds
 PROCEDURES = ("quick", "committee", "debate", "plenary")
 SIGN_IN = """
 from django.test import Client
@@ -49,9 +49,6 @@ def at_rest(site: Site, settling: float) -> AtRest:
     before = sum(sum(each.cpu_times()[:2]) for each in family)
     time.sleep(WATCHING)
     used = sum(sum(each.cpu_times()[:2]) for each in family) - before
-    print(
-        [(round(each.memory_full_info().pss / 2**20), each.cpu_times()[:2]) for each in family], flush=True
-    )  # DEBUG
     return AtRest(len(family), sum(each.memory_full_info().pss for each in family) / 2**20, used / WATCHING)
 
 
@@ -82,6 +79,7 @@ class Day:
             self._site.result(run)
             self._browse(f"/runs/{run}/")
             self._export(run)
+        self._browser.close()
 
     def _start(self, procedure: str, seed: int) -> Any:
         order = {"bill": self._bill, "procedure": procedure, "model": "claude-haiku", "seed": seed}

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 RESTART_PAUSE = 2.0
 STEADY_AFTER = 5.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-NO_MORE_WORK = signal.SIGUSR1  # a cluster ends itself with this, to tell its rest from a crash
+NO_MORE_WORK = signal.SIGUSR1  # an idle process ends its group with this, to tell its rest from a crash
 IN_A_CLUSTER = 4  # the guard and the three processes under it; what a worker starts may come and go
 
 
@@ -42,11 +42,13 @@ class Lifeline(NamedTuple):
 class SupervisedProcess:
     """One process group, which does `work` and is started again if it ends."""
 
+    is_on_demand = False  # and so runs only once something sets `wanted`
+
     def __init__(self, role: str, work: Callable[[], None]) -> None:
         self.id = secrets.token_hex(8)
         self.role = role
         self.restarts = 0
-        self.wanted = True
+        self.wanted = not self.is_on_demand
         self._work = work
         self._process: BaseProcess | None = None
         self._started = self._died = -STEADY_AFTER
@@ -54,13 +56,16 @@ class SupervisedProcess:
     @property
     def steady(self) -> bool:
         """Whether it counts as running. One that keeps dying as it starts does not."""
-        if not self.wanted:
-            return True
-        return bool(self._process) and (not self.restarts or time.monotonic() - self._died > STEADY_AFTER)
+        return not self.restarts or time.monotonic() - self._died > STEADY_AFTER
 
     def keep_alive(self, lifeline: Lifeline) -> None:
         if self._process and not self._all_alive(self._process):
-            self._note_its_end(self.stop())
+            if self.stop() == -NO_MORE_WORK:
+                self.wanted = not self.is_on_demand
+            else:
+                log.warning("The process for %s died and is being restarted.", self.role)
+                self.restarts += 1
+                self._died = time.monotonic()
         is_too_soon = self._died > self._started > time.monotonic() - RESTART_PAUSE
         if self.wanted and not self._process and not is_too_soon:
             self._started = time.monotonic()
@@ -83,11 +88,6 @@ class SupervisedProcess:
     def _all_alive(self, process: BaseProcess) -> bool:
         return process.is_alive()
 
-    def _note_its_end(self, exit_code: int | None) -> None:
-        log.warning("The process for %s died and is being restarted.", self.role)
-        self.restarts += 1
-        self._died = time.monotonic()
-
     def _run(self, lifeline: Lifeline) -> None:
         os.setsid()
         for number in STOP_SIGNALS:
@@ -102,9 +102,10 @@ class SupervisedCluster(SupervisedProcess):
     One that loses any process can wedge, so it is restarted whole.
     """
 
+    is_on_demand = True
+
     def __init__(self, queue: str, work: Callable[[], None]) -> None:
         super().__init__(queue, work)
-        self.wanted = False
         self._members: set[psutil.Process] = set()
         # A cluster never lives to remove its temporary files, so they have a folder that goes with it.
         self._scratch = Path(tempfile.gettempdir(), f"plenum-{self.id}")
@@ -131,12 +132,6 @@ class SupervisedCluster(SupervisedProcess):
             return all(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in self._members)
         except psutil.NoSuchProcess:
             return False
-
-    def _note_its_end(self, exit_code: int | None) -> None:
-        if exit_code == -NO_MORE_WORK:
-            self.wanted = False
-        else:
-            super()._note_its_end(exit_code)
 
 
 @contextlib.contextmanager

@@ -1,9 +1,11 @@
 """The real commands, as processes with a data folder of their own."""
 
+import contextlib
 import json
 import os
 import secrets
 import signal
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -70,11 +72,12 @@ class Supervisor:
 
     def connected_to(self, port: int) -> list[psutil.Process]:
         """Its processes that have a connection to a server, such as a worker with a call in flight."""
-        return [
-            each
-            for each in self.family()
-            if any(open.raddr and open.raddr.port == port for open in each.net_connections())
-        ]
+        found = []
+        for process in self.family():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if any(each.raddr and each.raddr.port == port for each in process.net_connections("tcp")):
+                    found.append(process)
+        return found
 
 
 class Worker(Supervisor):
@@ -93,11 +96,10 @@ class Site(Supervisor):
         super().__init__(home, [*command.split(), "--port", str(self.port)], "Plenum is running", variables)
 
     def web_server(self) -> psutil.Process:
-        return next(
-            each
-            for each in self.family()
-            if any(open.laddr.port == self.port for open in each.net_connections())
-        )
+        """The process that accepts a connection. They all hold the port."""
+        with socket.create_connection(("127.0.0.1", self.port)) as visit:
+            [server] = eventually(lambda: self.connected_to(visit.getsockname()[1]))
+        return server
 
     def api(self, path: str, body: object = None) -> Any:
         return json.loads(self.fetch(f"api/v1/{path}", body))

@@ -94,10 +94,11 @@ def web_server(host: str, port: int) -> SupervisedProcess:
     except (ValueError, OSError) as error:
         raise CommandError("--bind takes an IPv4 address of this machine, or 0.0.0.0 for all.") from error
     try:
-        socket.create_server((host, port)).close()
+        listener = socket.create_server((host, port))
     except OSError as error:
         raise CommandError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
-    return SupervisedProcess(WEB, partial(serve_pages, host, port))
+    listener.setblocking(False)
+    return SupervisedProcess(WEB, partial(serve_pages, listener))
 
 
 def clusters(queues: Sequence[str], for_runs: int) -> list[SupervisedCluster]:

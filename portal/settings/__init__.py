@@ -157,7 +157,7 @@ EMBEDDING_MODEL = (
     env_text("PLENUM_EMBEDDING_MODEL") or "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 )
 LEASE_SECONDS = env_int("PLENUM_LEASE_SECONDS", 20, "seconds", least=2)
-IDLE_SECONDS = env_int("PLENUM_IDLE_SECONDS", 60, "seconds", least=1)
+IDLE_SECONDS = env_int("PLENUM_IDLE_SECONDS", 60, "seconds", least=1)  # only tests shorten it
 OUTAGE_SECONDS = env_int("PLENUM_OUTAGE_SECONDS", 45, "seconds", least=0)
 AUDIT_DAYS = env_int("PLENUM_AUDIT_DAYS", 0, "days", least=0, most=36_500)
 

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import threading
 import time
 from urllib.parse import urlsplit
@@ -80,14 +81,31 @@ def test_a_worker_ends_when_idle_but_never_with_work_in_hand_and_comes_back_for_
 
     standin.script = slow_at_first
     with Site(tmp_path / "home", PLENUM_IDLE_SECONDS="1") as site:
-        at_rest = set(site.family())
         order = {"bill": site.bill(SAMPLE.with_suffix(".txt").read_text()), "model": "anthropic:test"}
         for _ in range(2):
             before = len(standin.calls)
             result = site.result(site.api("runs/", order | {"procedure": "quick"})["id"])
             assert result["usage"]["calls"] == len(standin.calls) - before
-            eventually(lambda: set(site.family()) == at_rest)
+            eventually(lambda: len(site.family()) == 2)
         queues = json.loads(site.fetch("healthz"))["queues"]
-    assert len(at_rest) == 2
     assert {each["workers"] for each in queues.values()} == {1}
+    assert "died" not in site.log.read_text()
+
+
+def test_a_quiet_web_server_is_replaced_but_never_under_a_slow_upload(tmp_path):
+    with Site(tmp_path / "home", "web", PLENUM_IDLE_SECONDS="1") as site:
+        site.api("runs/")
+        first, body = site.web_server(), b'{"text": "Buses shall be free."}'
+        head = (
+            f"POST /api/v1/bills/ HTTP/1.0\r\nHost: localhost\r\nAuthorization: Token {site.token}\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        with socket.create_connection(("127.0.0.1", site.port)) as upload:
+            upload.sendall(head.encode())
+            time.sleep(7)
+            upload.sendall(body)
+            assert b" 201 " in upload.recv(100)
+        assert alive(first)
+        eventually(lambda: site.fetch("healthz") and not alive(first))
+        assert site.api("bills/")["count"] == 1
     assert "died" not in site.log.read_text()
