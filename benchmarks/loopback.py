@@ -147,7 +147,8 @@ class Server:
                 self._dice = Random(1)
 
     async def _client(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError), contextlib.closing(writer):
+        ended = (asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError)
+        with contextlib.suppress(*ended), contextlib.closing(writer):
             while size := re.search(rb"(?i)content-length: *(\d+)", await reader.readuntil(b"\r\n\r\n")):
                 fate = self._fate(request := await reader.readexactly(int(size[1])))
                 status = fate if fate in ("429", "529") else "200"

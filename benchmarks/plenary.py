@@ -21,7 +21,7 @@ from apps.experiments.ab.plan import plan_experiment
 from apps.experiments.ab.progress import Progress
 from apps.experiments.models import Arm, Experiment
 from apps.journal.interface import Journal
-from apps.journal.models import Call, Job
+from apps.journal.models import Call, CallOutcome, Job
 from apps.llm.interface import Reply
 from apps.llm.models import ModelProfile
 from apps.llm.replies import parse
@@ -77,16 +77,27 @@ def until(experiment: Experiment, finished: int) -> None:
 class Lockstep:
     """Replays a run, answering all its waiting calls at once, to count its longest chain of them."""
 
+    two_step_tiers = frozenset[str]()
+
     def __init__(self, job: Job) -> None:
         self.concurrency = job.concurrency
         self._seed, self._work = job.seed, load(job)
-        self._replies = dict(job.calls.values_list("key", "reply"))
+        self._replies = dict(job.calls.filter(outcome=CallOutcome.ANSWERED).values_list("key", "reply"))
+        self._keys = set(job.calls.values_list("key", flat=True))
         self._waiting: list[asyncio.Event] = []
 
     async def ask(self, key: str, prompt: object, reply: Any, **_: object) -> Any:
         self._waiting.append(turn := asyncio.Event())
         await turn.wait()
-        return parse(Reply(self._replies[key]), reply).answer
+        if f"{key}/repair" in self._keys:
+            return await self.ask(f"{key}/repair", prompt, reply)
+        return parse(Reply(self._replies[key]), reply).answer if key in self._replies else None
+
+    async def adjusted(self, *_: object) -> None:
+        pass
+
+    def notices(self) -> list[str]:
+        return []
 
     def emit(self, *_: object) -> None:
         pass

@@ -22,6 +22,8 @@ from apps.journal.models import Event
 log = logging.getLogger(__name__)
 
 POLL = 0.05
+POLL_FOR_A_CROWD = 0.1  # several events then go in one write to each socket
+CROWD = 50
 POLL_BESIDE_WAKEUPS = 1.0
 PAGE = 500
 P = ParamSpec("P")
@@ -45,16 +47,21 @@ class RecentEvents:
         # An empty context, so that the task does not belong to the socket that happened to start it.
         self.polling = asyncio.create_task(self._poll(job_id), context=contextvars.Context())
 
+    @property
+    def _pause(self) -> float:
+        if wakeups.in_use():
+            return POLL_BESIDE_WAKEUPS
+        return POLL_FOR_A_CROWD if self.followers >= CROWD else POLL
+
     async def _poll(self, job_id: UUID) -> None:
         woken = asyncio.Event()
-        pause = POLL_BESIDE_WAKEUPS if wakeups.in_use() else POLL
         listening = asyncio.create_task(wakeups.listen(job_id, woken))
         try:
             while True:
                 woken.clear()
                 if await self._grow(job_id) < PAGE:
                     with contextlib.suppress(TimeoutError):
-                        async with asyncio.timeout(pause):
+                        async with asyncio.timeout(self._pause):
                             await woken.wait()
         finally:
             listening.cancel()

@@ -11,6 +11,7 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from apps.journal.actions import caps_of
 from apps.journal.models import Status
 from apps.procedures.shared.impact.note import NOTE_EVENT
 from apps.runs.models import Run
@@ -31,7 +32,7 @@ class LiveFragment(NamedTuple):
         return SafeString(self.html.replace(CSRF_PLACEHOLDER, get_token(request)))
 
 
-def draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
+def _draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
     job = run.job
     # Up to the job's own count, so that the socket goes on from exactly what the page shows.
     events = (
@@ -51,8 +52,10 @@ def draw(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragmen
 def recent(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragment:
     """For a running run, a drawing that may lag by a moment, so that a crowd costs no more than one."""
     if run.job.status != Status.RUNNING or run.job.pausing:
-        return draw(request, run, context)
-    key = f"{run.pk}/{hash((context['part'], context['may_control']))}"
+        return _draw(request, run, context)
+    # Whoever changes a cap or a setting must see that at once.
+    shown = (context["part"], context["may_control"], caps_of(run.job), run.job.adjustments)
+    key = f"{run.pk}/{hash(repr(shown))}"
     fresh_until, drawing = caches["process"].get(key, (0, None))
     lock = _locks[hash(key) % len(_locks)]
     # One watcher draws anew. The others wait only if there is nothing to show meanwhile.
@@ -61,7 +64,7 @@ def recent(request: HttpRequest, run: Run, context: dict[str, Any]) -> LiveFragm
             fresh_until, drawing = caches["process"].get(key, (0, None))
             if time.monotonic() > fresh_until:
                 began = time.thread_time()
-                drawing = draw(request, run, context)
+                drawing = _draw(request, run, context)
                 rest = max(LEAST_REST, REST_FOR_WORK * (time.thread_time() - began))
                 caches["process"].set(key, (time.monotonic() + rest, drawing), 2 * rest + 1)
         finally:

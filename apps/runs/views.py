@@ -34,11 +34,12 @@ def watch(request: HttpRequest, run_id: UUID, part: str = "") -> HttpResponse:
         "may_control": access.can(actor_of(request), Ability.WORK, bill.workspace_id),
     }
     looked_at(request, [job])
+    drawn = live_fragment.recent(request, run, context)
     if request.headers.get("HX-Request"):
-        drawn = live_fragment.recent(request, run, context)
         return HttpResponse(drawn.shown_to(request), headers={"Plenum-Seq": drawn.seq})
     context |= {
-        "live": live_fragment.draw(request, run, context).shown_to(request),
+        "live": drawn.shown_to(request),
+        "seq": drawn.seq,
         **assurance(bill, AccuracyCard.of(job)),
         "settings": described(run.current_settings),
     }
