@@ -27,7 +27,7 @@ usage: plenum COMMAND [options]
   restore           Bring a backup back into an empty data folder
   doctor            Say what this machine lacks, and how to get it
   record_example    Remake the finished example that ships with Plenum
-  test              Run the tests; --all adds those that need a browser, servers or a download
+  test              Run the tests; --all adds the slow, and those that need a browser, servers or a download
 
 `plenum COMMAND --help` explains one. `plenum help` also lists Django's own commands."""
 
@@ -69,7 +69,8 @@ def run_tests(arguments: list[str]) -> None:
     if not (root / "tests").is_dir():
         sys.exit("The tests come with a checkout of the source, not with the installed package.")
     # The full tests go one at a time, as they start servers and models of their own.
-    selection = [] if "--all" in arguments else ["-m", "not full", "-n", "auto", "--maxprocesses", "4"]
+    quick = ["-m", "not full and not slow", "-n", "auto", "--maxprocesses", "4"]
+    selection = [] if "--all" in arguments else quick
     rest = [argument for argument in arguments if argument != "--all"]
     os.chdir(root)
     for name in ("DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"):  # tests start Python hundreds of times

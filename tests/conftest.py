@@ -30,6 +30,13 @@ hypothesis.load_profile("seeded")
 READINGS = {}
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 def read_here(path, progress, before_ocr, **wanted):
     """Once for each file, and with no process of its own, which takes a second to start."""
     if (key := (path.read_bytes(), *wanted.items())) not in READINGS:

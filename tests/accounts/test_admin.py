@@ -36,6 +36,7 @@ def preset_form(office, **more):
     return about | {f"consensus_{name}": value for name, value in settings.items()}
 
 
+@pytest.mark.slow
 def test_a_preset_is_edited_in_real_fields_and_then_used(office, curator, standin):
     assert "Penalty for disagreement" in curator.get(reverse("admin:procedures_preset_add")).text
     assert (

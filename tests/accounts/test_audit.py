@@ -113,6 +113,7 @@ def test_what_is_curated_gives_from_and_to(office, as_root):
     ]
 
 
+@pytest.mark.slow
 def test_a_form_saved_as_it_was_logs_no_change(office, ada, as_root):
     rows = [
         ada,

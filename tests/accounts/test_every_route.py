@@ -329,6 +329,7 @@ def test_every_route_has_a_rule():
     assert {name for name, _ in routes()} == set(RULES)
 
 
+@pytest.mark.slow
 def test_each_route_admits_exactly_whom_its_rule_names(world):
     # Reading the bill again comes last, as no run can start until that is done. So does emptying a sheet.
     for name, parameters in sorted(routes(), key=lambda route: route[0] in ("read-again", "whip-delete")):
@@ -345,6 +346,7 @@ def test_each_route_admits_exactly_whom_its_rule_names(world):
                 assert world.visit(who, path).status_code == 404, (who, name)
 
 
+@pytest.mark.slow
 def test_a_private_bill_does_not_exist_for_those_not_named(world):
     world.bill.private = True
     world.bill.save()
@@ -357,12 +359,14 @@ def test_a_private_bill_does_not_exist_for_those_not_named(world):
             assert admitted == {"analyst"}, name
 
 
+@pytest.mark.slow
 def test_a_viewer_changes_nothing_on_an_amendments_page(world, client):
     client.force_login(world.users["viewer"])
     given = {"status": "accepted", "version": 1}
     assert client.post(reverse("item", args=[world.values["item_id"]]), given).status_code == 403
 
 
+@pytest.mark.slow
 def test_only_those_who_may_work_add_bills_and_runs_through_the_api(world, office):
     for who in SIGNED_IN - {"outsider"}:
         api = office.api(world.users[who])
@@ -375,6 +379,7 @@ def test_only_those_who_may_work_add_bills_and_runs_through_the_api(world, offic
     assert Job.objects.filter(kind="run").filter(run__observation=None).count() == 1 + len(WORKERS)
 
 
+@pytest.mark.slow
 def test_every_socket_admits_only_readers(world):
     *sockets, catch_all = socket_patterns
     assert not opens("/ws/nothing/", token=issue_token(world.users["owner"])), catch_all
@@ -384,6 +389,7 @@ def test_every_socket_admits_only_readers(world):
         assert admitted == READERS
 
 
+@pytest.mark.slow
 def test_every_admin_page_follows_the_same_roles(world, office):
     pool = Pool.objects.get(slug="general").copy_to(office.workspace)
     preset = Preset.objects.get(slug="quick").copy_to(office.workspace)

@@ -40,6 +40,7 @@ def scored(truth, baselines):
     return {name: truth.score(guess) for name, guess in baselines.items()}
 
 
+@pytest.mark.slow
 def test_the_baselines_of_a_real_survey_are_the_known_ones():
     only = ["wording_status=full", "wording_status=label_complete"]
     files = real("opinion/ces2018-questions.csv"), real("opinion/ces2018-respondents.csv")
@@ -50,6 +51,7 @@ def test_the_baselines_of_a_real_survey_are_the_known_ones():
     assert [each.accuracy for each in rest] == pytest.approx([0.597, 0.689, 0.727, 0.730], abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_baselines_of_real_motions_are_the_known_ones():
     files = [real(f"parliament/motions-2023-2025{part}.jsonl") for part in ("", "-matched-by-order")]
     votes, _ = read_record(files)
@@ -101,6 +103,7 @@ def test_a_small_models_parties_vote_by_their_stakes(office, standin):
     assert (found.asked, found.undecided, found.scores.accuracy) == (18, 12, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("made", [measuring.survey, measuring.votes])
 def test_the_wire_is_the_same_whatever_the_real_answers_were(office, standin, made):
     wires, accuracies = [], []
@@ -122,6 +125,7 @@ def test_no_later_vote_and_no_recorded_position_reaches_a_party(office, standin)
     assert not any("Zanzibar" in seen.text for seen in standin.calls)
 
 
+@pytest.mark.slow
 def test_missing_answers_and_those_with_no_side_are_counted_and_not_scored(office, standin):
     def script(seen):
         if "Respondent 0001" in seen.text:

@@ -38,6 +38,7 @@ def memo(office, run):
     return pymupdf.open(stream=exported(office, run, ExportKind.MEMO))
 
 
+@pytest.mark.slow
 def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standin, profile, client):
     standin.script = lambda seen: Refusal() if len(standin.calls) == 2 else panel.amending(seen)
     run = office.run(settings={"concurrency": 1})
@@ -72,6 +73,7 @@ def test_the_card_follows_a_run_from_its_start_page_to_its_report(office, standi
     assert result["accuracy"][0]["check"]["measures"]["sign"] == 0.5
 
 
+@pytest.mark.slow
 def test_a_trial_model_gives_no_recommendation_until_it_has_passed(office, standin):
     run = office.run()
     run.job.tiers = {tier: spec | {"trial": True} for tier, spec in run.job.tiers.items()}
@@ -82,6 +84,7 @@ def test_a_trial_model_gives_no_recommendation_until_it_has_passed(office, stand
     assert squeezed("None is given") not in text_of(memo(office, run)[0])
 
 
+@pytest.mark.slow
 def test_the_latest_check_of_that_very_model_stands_and_older_prompts_are_marked(
     office, standin, monkeypatch
 ):
@@ -95,6 +98,7 @@ def test_the_latest_check_of_that_very_model_stands_and_older_prompts_are_marked
     assert TrackRecord(spec).verdict == "passed the short fitness check with older prompts"
 
 
+@pytest.mark.slow
 def test_a_lucky_short_check_does_not_undo_a_failed_full_one(office, standin):
     standin.script = models.agreeable
     measuring.measure()

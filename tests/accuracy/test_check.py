@@ -18,6 +18,7 @@ def failed(fitness):
     return {name for name, row in fitness.rows.items() if not row.passed}
 
 
+@pytest.mark.slow
 def test_a_competent_model_passes_the_whole_check_from_the_command_line(office, standin, tmp_path):
     standin.script = models.competent
     call_command("check_model", "anthropic:test", "--json", tmp_path / "out.json")
@@ -34,6 +35,7 @@ def test_a_competent_model_passes_the_whole_check_from_the_command_line(office, 
     assert "<text>" not in standin.calls[0].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", [models.at_random, models.agreeable, models.first_option])
 def test_a_model_with_no_judgement_fails(office, standin, script):
     standin.script = script
@@ -44,6 +46,7 @@ def test_a_model_with_no_judgement_fails(office, standin, script):
     assert 0.3 < fitness.shares["sign"].value < 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "fault"),
     [
@@ -61,6 +64,7 @@ def test_each_single_fault_fails_its_own_measure_and_no_other(office, standin, s
     assert fitness.shares[fault].value == 0
 
 
+@pytest.mark.slow
 def test_a_missing_answer_counts_against_validity_and_as_no_opinion(office, standin):
     refused = fields()[0].title, statutes()[0].title
     standin.script = lambda seen: (
@@ -73,12 +77,14 @@ def test_a_missing_answer_counts_against_validity_and_as_no_opinion(office, stan
     assert failed(fitness) == {"valid"}
 
 
+@pytest.mark.slow
 def test_a_model_that_gives_nothing_usable_fails_on_everything(office, standin):
     standin.script = lambda seen: Raw("Certainly!")
     found = measure(short=True).as_json()
     assert (found["passed"], found["measures"]["valid"], found["measures"]["sign"]) == (False, 0, None)
 
 
+@pytest.mark.slow
 def test_a_bad_key_stops_at_the_connection_and_the_check_can_go_on(office, standin, tmp_path):
     standin.script, out = (lambda seen: Fault("bad_key")), tmp_path / "out.json"
     with pytest.raises(CommandError, match=r"paused.*key.*--resume"):
@@ -117,6 +123,7 @@ def test_a_statutes_marks_become_the_strikes_and_insertions_of_a_print():
     assert [passage.text[start:end] for start, end in passage.inserted] == ["$3"]
 
 
+@pytest.mark.slow
 def test_a_model_that_misreads_statutes_fails_and_was_shown_their_strikes(office, standin):
     standin.script = models.misreading_statutes
     fitness = measure().fitness

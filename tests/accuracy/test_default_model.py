@@ -27,6 +27,7 @@ def test_a_connection_is_tested_as_the_profile_is_saved(root, standin):
     assert len(standin.calls) == 1
 
 
+@pytest.mark.slow
 def test_a_profile_is_the_default_from_when_it_is_chosen_until_it_fails_its_check(office, root, standin):
     usual = choose_model(office.workspace, "")
     profile = ModelProfile.objects.create(name="Test", slug="test", provider="openai", model="test")

@@ -36,6 +36,7 @@ def test_a_word_is_told_from_its_like_in_a_strike_that_ends_on_its_line():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [FLORIDA, "us-mn-hf1903.pdf", "us-tx-sb17-higher-education.pdf"])
 def test_a_clerk_reproduces_changes_to_the_words_round_a_real_bills_strikes(name):
     sections, pdf, dice = reading_of(name).sections, pymupdf.open(real_bill(name)), Random(name)
@@ -86,6 +87,7 @@ def test_struck_words_are_counted_and_those_at_the_edge_of_a_line_are_never_reli
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_clerk_is_not_misled_by_a_print_full_of_strikes_and_repeated_words(tmp_path, seed):
     dice, lines = Random(seed), []
@@ -126,6 +128,7 @@ def test_a_change_across_cells_is_worded_cell_by_cell():
     assert instructions(sections, "| $500", "| about $500") == ['Section 1, before "$500" insert "about"']
 
 
+@pytest.mark.slow
 def test_no_style_quotes_the_bar_between_cells():
     sections, dice = read_text(TABLE).sections, Random(1)
     section = next(each for each in sections if each.number == "1")

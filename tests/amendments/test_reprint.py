@@ -59,6 +59,7 @@ def test_it_is_broken_if_its_words_or_those_beside_them_changed(alteration, old,
         carried(alteration, BILL.replace(old, new))
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**9))
 def test_among_boilerplate_it_lands_on_its_own_passage_or_on_none(seed):
     dice = Random(seed)
@@ -109,6 +110,7 @@ def official_words(name):
     }
 
 
+@pytest.mark.slow
 def test_amendments_to_a_reported_bill_carry_over_to_the_engrossed_one_and_none_lands_wrong():
     names = ["us-hr8752-dhs-approps-rh", "us-hr8752-dhs-approps-eh"]
     reprint = Reprint(*(PrintText(reading_of(f"{name}.pdf").sections) for name in names))

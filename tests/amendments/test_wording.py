@@ -61,12 +61,14 @@ def check_with_clerks(sections, alteration, pdf=None):
         assert clerk.squeezed(made.replace("|", "")) == clerk.squeezed(meant.replace("|", "")), instructions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["lined", "unlined"])
 @given(st.randoms(use_true_random=False))
 def test_a_clerk_with_only_the_print_reproduces_the_alteration(kind, dice):
     check_with_clerks(prints()[kind], any_alteration(prints()[kind], Random(dice.getrandbits(32))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*LINED, "eu-gdpr-oj.pdf", "ni-climate-change-bill.docx"])
 def test_a_clerk_reproduces_seeded_alterations_to_a_real_bill(name):
     sections, dice = reading_of(name).sections, Random(name)

@@ -1,3 +1,5 @@
+import pytest
+
 from apps.accounts.models import Role
 from apps.bills.models import Bill
 from apps.desk.models import Retest
@@ -66,6 +68,7 @@ def test_an_amendment_is_written_edited_and_decided_but_never_from_an_old_versio
     assert api.get(path)["amendment"]["instruction"] != edited["amendment"]["instruction"]
 
 
+@pytest.mark.slow
 def test_a_package_is_mended_and_then_tested_once(office, api, bill):
     desk = f"bills/{bill.pk}"
     items = [write(api, bill)["id"], write(api, bill, kind="strike")["id"]]

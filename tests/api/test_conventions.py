@@ -3,6 +3,7 @@
 import json
 import uuid
 
+import pytest
 from django.db import connection
 from django.db.models import FileField
 from django.test.utils import CaptureQueriesContext
@@ -94,6 +95,7 @@ def counted(api, path):
     return len(queries), found.json()
 
 
+@pytest.mark.slow
 def test_ten_thousand_runs_are_listed_in_as_many_queries_as_one(office, api, bill):
     run = office.start(bill)
     api.get("runs/")
@@ -146,6 +148,7 @@ def fill(world, office, api):
     twin(office.workspace.collections.get(name="Letters").documents.get()).save()
 
 
+@pytest.mark.slow
 def test_no_list_makes_a_query_for_each_row(office, standin):
     world = World(office)
     User.objects.filter(username="owner").update(is_superuser=True)
@@ -169,6 +172,7 @@ def test_no_list_makes_a_query_for_each_row(office, standin):
     assert several >= sum(route.name.endswith("-list") for route in router.urls)
 
 
+@pytest.mark.slow
 def test_a_filter_tells_nothing_of_a_hidden_bill(office, api, owner, bill):
     api.post("ensembles/", 201, bill=bill.pk, repeats=2, procedure="quick")
     api.post("exports/", 201, run=office.run(bill).pk)

@@ -31,6 +31,7 @@ SETTINGS = st.dictionaries(
 )
 
 
+@pytest.mark.slow
 def test_the_description_is_valid_and_made_without_a_warning():
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     operations = [each for path in description()["paths"].values() for each in path.values()]
@@ -96,6 +97,7 @@ def one_connection():
         signal.connect(close_old_connections)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", [2, pytest.param(15, marks=pytest.mark.full)])
 def test_schemathesis_finds_no_server_error(office, standin, one_connection, examples):
     fuzzer = Fuzzer(office)

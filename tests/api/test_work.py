@@ -3,6 +3,8 @@
 import csv
 import io
 
+import pytest
+
 from apps.accounts.models import User
 from apps.accuracy.models import Measurement
 from apps.debate_quality.tasks import measure_waiting
@@ -19,6 +21,7 @@ from tests.procedures import chair
 QUICK = {"procedure": "quick", "pool": "general", "model": MODEL}
 
 
+@pytest.mark.slow
 def test_a_runs_events_and_calls_can_be_read_and_a_persona_asked_why(office, api, bill, standin):
     run = office.work(Run.objects.get(pk=api.twice("runs/", bill=bill.pk, **QUICK)["id"]))
     events = api.rows(f"runs/{run.pk}/events/", after=2, page_size=500)
@@ -43,6 +46,7 @@ def test_an_ensemble_is_controlled_as_one(api, bill):
     assert Job.objects.count() == 2
 
 
+@pytest.mark.slow
 def test_an_experiment_shows_its_effects_only_once_it_has_ended(office, api, bill, by_words):
     design = {"bills": [bill.pk], "repeats": 2, "settings": {"confirmers": 4, "max_rounds": 1}, **QUICK}
     assert api.post("experiments/estimate/", **design)["runs"] == 4
@@ -109,6 +113,7 @@ def test_a_site_admin_imports_a_benchmark_and_starts_a_backtest(api, owner):
     api.post("measurements/", 403, **order)
 
 
+@pytest.mark.slow
 def test_every_preset_of_the_catalogue_takes_the_settings_that_it_lists(api, bill):
     presets = api.rows("workspaces/office/procedures/")
     assert {each["procedure"] for each in presets} == {"consensus", "committee", "debate", "plenary"}

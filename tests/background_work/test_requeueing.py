@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
@@ -13,6 +14,7 @@ from apps.operations.health import state_of_queues
 from tests.background_work.waiting import assert_all_done, one_of_each_kind, run_queued_tasks
 
 
+@pytest.mark.slow
 def test_work_of_every_kind_is_done_though_its_task_was_lost(office, standin, by_words):
     rows = one_of_each_kind(office)
     waiting = {queue.name: queue.waiting for queue in state_of_queues()}

@@ -62,6 +62,7 @@ def desk(office):
     return Checker(office, MISREAD)
 
 
+@pytest.mark.slow
 def test_nothing_starts_from_the_pages_until_staff_say_that_the_reading_is_right(desk, standin):
     client, review = desk.client, reverse("review", args=[desk.bill.pk])
     assert GAP in desk.page(desk.bill)
@@ -100,6 +101,7 @@ def test_what_is_typed_is_never_doubted(office, question):
     assert office.bill(b"Buses shall be free.").latest_print().open_doubts
 
 
+@pytest.mark.slow
 def test_the_api_goes_on_and_the_result_the_page_and_the_memo_lead_with_the_doubts(office, desk, standin):
     api = office.api()
     assert api.get(f"/api/v1/bills/{desk.bill.pk}/").json()["doubts"] == [GAP]
@@ -126,6 +128,7 @@ def test_the_api_goes_on_and_the_result_the_page_and_the_memo_lead_with_the_doub
     assert Contents.of(run).why_out_of_date(pdf)
 
 
+@pytest.mark.slow
 def test_a_correction_makes_a_print_and_earlier_runs_keep_theirs(office, desk, standin):
     run, first = office.run(desk.bill), desk.print
     assert "Started “Section 3” at “(a) A report names" in words_on(desk.start_section_3())
@@ -161,6 +164,7 @@ def test_a_viewer_sees_the_doubts_and_no_button(office, desk):
     assert not any(each in page for each in ("The reading is right", "Correct it", "Start a section here"))
 
 
+@pytest.mark.slow
 def test_amendments_follow_their_words_through_corrections_and_back(desk):
     items = [
         desk.write("s2.4", change=("public", "secret")),

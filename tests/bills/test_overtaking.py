@@ -92,6 +92,7 @@ def worker(office, tmp_path, monkeypatch):
     worker.finish()
 
 
+@pytest.mark.slow
 def test_a_bill_and_a_document_are_read_while_a_scan_goes_on(worker):
     scan = worker.take(worker.bill("Scan of 30 pages."))
     (scanner,) = worker.sandboxes()
@@ -102,6 +103,7 @@ def test_a_bill_and_a_document_are_read_while_a_scan_goes_on(worker):
     assert (now(scan).status, now(scan).attempts) == ("ready", 1)
 
 
+@pytest.mark.slow
 def test_a_long_scan_waits_its_turn_and_two_scans_leave_room_for_text(worker):
     worker.take(worker.document("Scan of 30 pages."))
     long = worker.bill("Scan of 20 pages.")
@@ -114,6 +116,7 @@ def test_a_long_scan_waits_its_turn_and_two_scans_leave_room_for_text(worker):
     assert now(third).pages == 1  # it is the smaller file, so it was tried first
 
 
+@pytest.mark.slow
 def test_deleting_ends_a_scans_process_and_spares_the_scan_beside_it(worker, office):
     first = worker.take(worker.bill("Scan of 30 pages."))
     (scanner,) = worker.sandboxes()
@@ -128,6 +131,7 @@ def test_deleting_ends_a_scans_process_and_spares_the_scan_beside_it(worker, off
     eventually(lambda: not worker.sandboxes())
 
 
+@pytest.mark.slow
 def test_a_command_reads_only_its_own_file(worker, monkeypatch):
     monkeypatch.setattr(Conf, "CLUSTER_NAME", "plenum")
     other = worker.bill("Dogs need leads.")

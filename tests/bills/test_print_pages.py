@@ -89,6 +89,7 @@ def test_the_same_file_is_recognised_but_a_private_one_is_never_given_away(offic
     assert Bill.objects.count() == 4
 
 
+@pytest.mark.slow
 def test_reading_a_bill_again_never_moves_an_earlier_runs_citations(office, analyst, standin, tmp_path):
     bill = office.bill(Press(3, columns="bilingual").save(tmp_path / "bill.pdf").read_bytes(), "bill.pdf")
     run = office.run(bill)

@@ -81,6 +81,7 @@ def test_a_command_that_is_interrupted_leaves_the_file_for_the_next_to_read_at_o
     assert Print.objects.values_list("status", "attempts").get() == ("ready", 1)
 
 
+@pytest.mark.slow
 def test_a_command_waits_for_another_that_is_reading_the_same_file(office):
     print_ = actions.add_sample(office.analyst, office.workspace, queue=False).latest_print()
     Print.objects.update(lease_until=timezone.now() + timedelta(seconds=0.3))

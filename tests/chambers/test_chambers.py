@@ -55,6 +55,7 @@ def test_a_hemicycle_has_a_dot_for_each_seat_and_none_overlap(seats):
     )
 
 
+@pytest.mark.slow
 def test_a_curator_defines_a_city_council_in_the_admin_and_it_sits(office, client, standin):
     client.force_login(office.member(Role.CURATOR))
     council = {

@@ -121,6 +121,7 @@ def test_a_bloc_cannot_be_given_a_members_name(office, client):
     assert "were edited" not in client.get(chamber.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_blocs_sit_as_themselves_and_look_up_their_own_votes(office, standin):
     chamber = assembly.imported()
     Chamber.objects.filter(pk=chamber.pk).update(motions=1)

@@ -162,6 +162,7 @@ def test_a_name_is_matched_to_one_member_or_to_none():
         index.find("Scott")
 
 
+@pytest.mark.slow
 def test_the_senate_has_its_seats_at_each_date_and_its_blocs_beat_party_alone():
     def by_party(planned):
         return [

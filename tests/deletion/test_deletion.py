@@ -78,6 +78,7 @@ def test_only_idle_bills_expire_and_only_where_a_workspace_says_so(office, stand
     assert [entry.action for entry in AuditEntry.objects.all()] == ["delete as idle"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["page", "api"])
 def test_an_experiment_that_is_hidden_from_the_deleter_goes_on_with_its_other_bill(
     office, standin, client, way

@@ -1,3 +1,4 @@
+import pytest
 from django.urls import reverse
 
 from apps.accounts.models import AuditEntry
@@ -14,6 +15,7 @@ def delete(pages, name, row, version=None):
     return pages.client.post(reverse(name, args=[row.pk]), {"sure": version or row.version}, follow=True)
 
 
+@pytest.mark.slow
 def test_an_amendment_and_a_package_are_deleted_and_what_their_tests_cost_is_kept(
     office, standin, settings, tmp_path
 ):

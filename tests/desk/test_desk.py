@@ -16,6 +16,7 @@ def desk(office, standin):
     return Desk(office)
 
 
+@pytest.mark.slow
 def test_a_runs_amendment_is_edited_outdated_and_retested_by_a_fresh_panel(desk, office, standin):
     run = office.run(
         desk.bill, procedure="consensus", settings={"provisions": 1, "max_rounds": 1, "confirmers": 12}
@@ -127,6 +128,7 @@ def test_the_chamber_changes_the_wording(desk):
     assert "In artikel 2, onderdeel a, wordt «$5» vervangen door «$6»." in desk.page(item)
 
 
+@pytest.mark.slow
 def test_a_reprint_marks_each_amendment_and_keeps_the_scores_that_still_hold(desk):
     kept, moved = desk.write("s2.1", change=WAIVER), desk.write("s4.1", change=("fined", "warned"))
     broken = desk.write("s1.1", change=("10", "20"))
@@ -154,6 +156,7 @@ def test_a_reprint_that_cannot_be_read_leaves_the_earlier_print_standing(desk):
     assert "second.pdf could not be read" in desk.page(desk.bill)
 
 
+@pytest.mark.slow
 def test_a_score_and_a_statement_do_not_outlive_the_words_they_were_for(desk):
     item = desk.write("s2.1", change=WAIVER, statement="It adds a waiver.")
     desk.retest(desk.package(item))

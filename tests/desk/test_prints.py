@@ -64,6 +64,7 @@ def checks_on(run):
     return " ".join(FirstPage(Contents.of(Run.objects.get(pk=run.pk))).reservations.before_acting)
 
 
+@pytest.mark.slow
 def test_another_bills_file_is_held_and_changes_nothing_until_it_is_discarded(desk, office):
     before = state()
     wrong = desk.reprint(KENNELS.encode(), "kennels.txt")
@@ -79,6 +80,7 @@ def test_another_bills_file_is_held_and_changes_nothing_until_it_is_discarded(de
     assert "not waiting" in press(desk, "discard", before[1])
 
 
+@pytest.mark.slow
 def test_a_real_revision_is_not_held_and_an_earlier_run_keeps_its_title(desk, office):
     run = office.run(desk.bill)
     desk.reprint(REVISED.encode())
@@ -96,6 +98,7 @@ def test_a_real_revision_is_not_held_and_an_earlier_run_keeps_its_title(desk, of
     assert "The bill has a later print." in checks_on(run)
 
 
+@pytest.mark.slow
 def test_withdrawing_prints_one_by_one_restores_exactly_what_was_there(desk, office):
     first = state()
     revised = desk.reprint(REVISED.encode())
@@ -137,6 +140,7 @@ def test_work_done_on_a_print_outlives_its_withdrawal(desk):
     assert "no place in the current print" in desk.page(desk.package(fare, placeless))
 
 
+@pytest.mark.slow
 def test_a_memo_that_spoke_of_a_later_print_is_not_handed_out_once_that_is_withdrawn(desk, office):
     run, revised = office.run(desk.bill), desk.reprint(REVISED.encode())
     exported(office, run, ExportKind.JSON)
@@ -145,6 +149,7 @@ def test_a_memo_that_spoke_of_a_later_print_is_not_handed_out_once_that_is_withd
     assert (run.exports.count(), "later print" in checks_on(run)) == (2, False)
 
 
+@pytest.mark.slow
 def test_the_api_holds_confirms_withdraws_and_discards(desk, office):
     api, before, bill = Script(office), state(), f"bills/{desk.bill.pk}/"
     wrong = api.reprint(desk.bill, KENNELS)
@@ -163,6 +168,7 @@ def test_the_api_holds_confirms_withdraws_and_discards(desk, office):
     assert state() == before
 
 
+@pytest.mark.slow
 def test_reading_the_other_language_leaves_the_title_the_desk_and_the_memo_alone(office, standin, tmp_path):
     desk = Desk(office, FERRIES)
     content = Press(3, columns="bilingual").save(tmp_path / "bill.pdf").read_bytes()

@@ -36,6 +36,7 @@ def search(office, collection, query, *names):
     return asyncio.run(StoredLibrary(holdings_of(office.workspace, [collection])).search(query, names, 5))
 
 
+@pytest.mark.slow
 def test_english_and_dutch_are_found_by_their_stems_in_one_collection(office):
     dutch = (
         "De gemeente bouwt nieuwe woningen voor ouderen, en de huren van die woningen worden niet verhoogd."
@@ -46,6 +47,7 @@ def test_english_and_dutch_are_found_by_their_stems_in_one_collection(office):
     assert search(office, collection, "the of and de het") == []
 
 
+@pytest.mark.slow
 def test_a_restriction_is_enforced_in_retrieval_whatever_the_case_of_the_name(office):
     collection = papers.transport(office, reader="GroenLinks-PvdA")
     assert search(office, collection, SECRET) == search(office, collection, SECRET, "PvdA") == []
@@ -70,6 +72,7 @@ def test_any_text_is_cut_small_and_whole(text):
     assert all(0 < len(each) <= LONGEST_PASSAGE for each in passages)
 
 
+@pytest.mark.slow
 def test_real_party_programmes_are_searched_by_party(office):
     names = ("D66", "SP")
     files = {
@@ -130,6 +133,7 @@ def test_the_shield_withholds_copied_runs_but_not_public_words():
     assert guard.redacted("The fee shall rise by 5 percent.") == "The fee shall rise by 5 percent."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("procedure", ["consensus", "committee"])
 def test_any_procedure_draws_on_collections_and_keeps_a_restricted_one_to_its_reader(
     office, standin, procedure
@@ -164,6 +168,7 @@ def test_any_procedure_draws_on_collections_and_keeps_a_restricted_one_to_its_re
     assert "Fiscal note" in run.outcome.notices[-1]
 
 
+@pytest.mark.slow
 def test_a_run_keeps_what_it_was_given(office, standin, client):
     collection = papers.transport(office)
     run = office.start(settings={"collections": "transport"})
@@ -178,6 +183,7 @@ def test_a_run_keeps_what_it_was_given(office, standin, client):
     assert "It is withdrawn" in client.get(note.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_a_document_that_no_run_was_given_is_deleted_with_its_file(office):
     document = papers.transport(office).documents.first()
     storage, name = document.file.storage, document.file.name
@@ -185,6 +191,7 @@ def test_a_document_that_no_run_was_given_is_deleted_with_its_file(office):
     assert (storage.exists(name), Document.objects.count()) == (False, 2)
 
 
+@pytest.mark.slow
 def test_uploading_searching_and_choosing_a_collection_in_the_pages(office, client, standin):
     client.force_login(office.analyst)
     address = client.post(reverse("library", args=["office"]), {"name": "Fiscal <notes>"}).url
@@ -232,6 +239,7 @@ def test_uploading_searching_and_choosing_a_collection_in_the_pages(office, clie
     assert Run.objects.get().holdings.collections == ["Fiscal <notes>"]
 
 
+@pytest.mark.slow
 def test_a_viewer_changes_nothing_and_a_collection_stays_in_its_workspace(office, client, standin):
     collection = papers.transport(office)
     client.force_login(office.member(Role.VIEWER))
@@ -247,6 +255,7 @@ def test_a_viewer_changes_nothing_and_a_collection_stays_in_its_workspace(office
         office.start(settings={"collections": "theirs"})
 
 
+@pytest.mark.slow
 def test_the_command_adds_what_it_can_read_and_names_what_it_cannot(tmp_path):
     (tmp_path / "note.txt").write_text(papers.FISCAL_NOTE)
     (tmp_path / "photo.png").write_bytes(b"\x89PNG....")

@@ -79,6 +79,7 @@ def test_meaning_finds_a_restricted_document_only_for_its_readers(office):
     assert titles(office, collection, "meer kerncentrales") == []
 
 
+@pytest.mark.slow
 def test_a_document_with_no_vectors_yet_is_not_pushed_out_by_those_that_have_them(office):
     others = {f"{n}.txt": (f"Wolven afschieten {n}", {}) for n in range(6)}
     collection = papers.shelve(office, "Dutch", others | {"new.txt": ("Wolves are protected", {})})
@@ -87,6 +88,7 @@ def test_a_document_with_no_vectors_yet_is_not_pushed_out_by_those_that_have_the
     assert titles(office, collection, "culling wolves")[0] == "new"
 
 
+@pytest.mark.slow
 def test_a_passage_with_every_word_comes_before_one_that_is_closer_in_meaning(office):
     long = "The report on culling of wolves was sent to each province in the spring of last year"
     collection = papers.shelve(office, "Mixed", DUTCH | {"exact.txt": (long, {})})
@@ -164,6 +166,7 @@ def test_a_download_under_way_is_no_failure_and_other_work_goes_first(office, en
     assert not Document.objects.exclude(embedded_by=MODEL).exists()
 
 
+@pytest.mark.slow
 def test_commands_make_the_vectors_themselves(office, standin, tmp_path):
     (tmp_path / "votes.csv").write_text("subject,Left\nWolven afschieten,against\n")
     (tmp_path / "bill.txt").write_text("SEC. 1. FEES.\nThe fee for a licence shall be $40 each year.")

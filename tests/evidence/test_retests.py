@@ -1,3 +1,4 @@
+import pytest
 from django.urls import reverse
 
 from apps.desk.models import Retest
@@ -6,6 +7,7 @@ from tests.evidence import papers
 from tests.pages import review_and_start
 
 
+@pytest.mark.slow
 def test_a_retest_has_the_evidence_of_the_run_behind_it(office, standin, client):
     papers.transport(office)
     run = office.run(settings={"collections": "transport", "max_rounds": 1})

@@ -34,6 +34,7 @@ def test_no_run_that_searches_the_web_starts_on_a_private_bill(office, web_debat
             start()
 
 
+@pytest.mark.slow
 def test_a_bill_made_private_after_the_start_feeds_no_search(office, web_debate, tavily):
     run = web_debate()
     set_access(office.analyst, run.print.bill, private=True, members=[])
@@ -42,6 +43,7 @@ def test_a_bill_made_private_after_the_start_feeds_no_search(office, web_debate,
     assert any("private or confidential" in each for each in run.outcome.notices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [None, Http(503, {})])
 def test_nothing_more_is_sent_once_it_is_private_not_a_page_nor_a_second_try(
     office, web_debate, tavily, monkeypatch, fault
@@ -71,6 +73,7 @@ def test_a_restricted_figure_is_withheld_unless_it_is_public(said, heard):
     assert guard.redacted("".join(parts), heard=[heard]) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "reader"),
     [("debate", debaters.LIBERAL), ("plenary", "coalition"), ("committee", None), ("consensus", None)],

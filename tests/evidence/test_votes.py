@@ -85,6 +85,7 @@ def test_a_party_retrieves_its_real_votes_on_related_matters(office):
     assert asyncio.run(library.search("spreidingswet", ["PVV"], 3)) == []
 
 
+@pytest.mark.slow
 def test_a_record_is_imported_whole_or_not_at_all_in_the_page(office, client):
     client.force_login(office.analyst)
     address = reverse("record-new", args=[add_collection(office.analyst, office.workspace, "Votes").pk])

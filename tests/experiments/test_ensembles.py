@@ -70,6 +70,7 @@ def work_all():
     asyncio.run(JobHost().work(Job.objects.earliest("created").pk, adopt_from="runs"))
 
 
+@pytest.mark.slow
 def test_an_ensemble_pairs_its_arms_by_seed_and_tells_a_steady_change_from_luck(office, standin):
     def script(seen):
         reply, found = panel.amending(seen), panel.passages(seen.text)
@@ -124,6 +125,7 @@ def test_an_ensemble_that_cannot_work_starts_nothing(office, standin, more, caus
     assert not Job.objects.exists()
 
 
+@pytest.mark.slow
 def test_the_pages_review_start_and_cancel_an_ensemble_with_the_brief_carried_over(office, standin, client):
     client.force_login(office.analyst)
     path = reverse("ensemble-review", args=[office.bill().pk])
@@ -148,6 +150,7 @@ def test_a_plenarys_ensemble_is_offered_no_pools_to_compare(office, standin, cli
     assert ("Compare models" in page.text, "Compare pools" in page.text) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_plenarys_ensemble_says_why_it_paused_goes_on_under_a_higher_cap_and_gives_its_verdicts(
     office, standin, client
 ):

@@ -82,6 +82,7 @@ def work(experiment):
     return Progress(Experiment.objects.get(pk=experiment.pk))
 
 
+@pytest.mark.slow
 def test_a_planted_effect_is_found_and_reported_from_the_pages_to_the_exports(office, client):
     client.force_login(office.analyst)
     design = {
@@ -145,6 +146,7 @@ def test_the_fewest_pairs_can_show_an_effect_and_one_fewer_cannot(comparisons):
     assert (found(fewest_pairs(comparisons)), found(fewest_pairs(comparisons) - 1)) == (True, False)
 
 
+@pytest.mark.slow
 def test_arms_change_only_what_they_say_and_a_second_baseline_only_the_models_draws(office, standin):
     progress = work(start(office, arms=("no-senate", "threshold"), noise=True, context="It is winter."))
     assert [arm.nature for arm in progress.arms] == [
@@ -168,6 +170,7 @@ def test_arms_change_only_what_they_say_and_a_second_baseline_only_the_models_dr
     assert Analysis(progress).too_few
 
 
+@pytest.mark.slow
 def test_an_experiment_can_be_run_on_any_procedure(office, standin):
     standin.script = chair.deliberating
     Arm.objects.create(slug="wave", name="Two waves", settings="waves = 2")
@@ -180,6 +183,7 @@ def test_an_experiment_can_be_run_on_any_procedure(office, standin):
         start(office, arms=["threshold"], procedure="jury")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cap", "low", "spent"), [("max_calls", 90, "sent"), ("max_cost", 0.012, "spent")])
 def test_the_cap_holds_for_the_whole_and_raising_it_finishes_without_repeating_a_call(
     office, standin, cap, low, spent
@@ -200,6 +204,7 @@ def test_the_cap_holds_for_the_whole_and_raising_it_finishes_without_repeating_a
     )
 
 
+@pytest.mark.slow
 def test_a_cap_that_is_set_later_holds_too_and_no_run_can_escape_it(office, standin):
     experiment = start(office, repeats=3)
     cap_experiment(office.analyst, experiment, {"max_calls": 100})
@@ -209,6 +214,7 @@ def test_a_cap_that_is_set_later_holds_too_and_no_run_can_escape_it(office, stan
         cap_run(office.analyst, progress.cells[-1].observation.run, {"max_calls": None})
 
 
+@pytest.mark.slow
 def test_a_failed_cell_is_rerun_once_by_itself_and_again_on_request(office, standin):
     standin.script = lambda seen: Refusal() if "no cameras" in seen.text else members.debating(seen)
     progress = work(experiment := start(office))
@@ -220,6 +226,7 @@ def test_a_failed_cell_is_rerun_once_by_itself_and_again_on_request(office, stan
     assert (progress.states, progress.reruns, progress.sent) == ({"finished": 4}, 4, len(standin.calls))
 
 
+@pytest.mark.slow
 def test_a_bad_key_stops_it_without_using_up_the_runs_and_it_can_be_paused_and_cancelled(
     office, standin, monkeypatch
 ):
@@ -281,6 +288,7 @@ def test_a_faulty_arm_is_refused_in_the_admin(office, client, settings, problem)
     assert problem in client.post(reverse("admin:experiments_arm_add"), given).text
 
 
+@pytest.mark.slow
 def test_an_experiment_with_nothing_to_measure_says_so(office, standin, client):
     standin.script = panel.amending
     progress = work(start(office, procedure="quick", noise=True))
@@ -292,6 +300,7 @@ def test_an_experiment_with_nothing_to_measure_says_so(office, standin, client):
     assert "nothing to measure" in notices[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "cap"), [("claude-haiku", "max_cost"), ("openai:test", "max_calls")])
 def test_an_experiment_is_capped_at_the_top_of_its_estimate_and_finishes_within_it(office, model, cap):
     chosen = [*bills(office, 1), office.bill()]
@@ -302,6 +311,7 @@ def test_an_experiment_is_capped_at_the_top_of_its_estimate_and_finishes_within_
     assert work(experiment).states == {"finished": 4}
 
 
+@pytest.mark.slow
 def test_runs_that_another_embedding_model_measured_are_left_out_of_responsiveness(office, client):
     experiment = start(office, repeats=3)
     old = work(experiment).cells[0].measured

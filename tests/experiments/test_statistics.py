@@ -87,6 +87,7 @@ def takes():
     }
 
 
+@pytest.mark.slow
 def test_identical_arms_give_false_findings_in_at_most_one_experiment_in_twenty_and_a_planted_effect_is_found(
     takes,
 ):

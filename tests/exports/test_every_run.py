@@ -56,6 +56,7 @@ def unruly(name, seed, failures=0.0):
     return script
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", scripts.SCRIPTS)
 def test_no_procedure_hands_over_a_package_that_clashes(office, standin, name):
     amended = 0
@@ -73,6 +74,7 @@ def test_no_procedure_hands_over_a_package_that_clashes(office, standin, name):
     assert amended > 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", [False, True])
 @pytest.mark.parametrize("name", scripts.SCRIPTS)
 def test_every_export_is_made_of_an_unruly_run_with_failed_calls(office, standin, name, question):
@@ -104,6 +106,7 @@ def as_amended(subject):
     return [row.after for row in marked(bundle.text.sections["s1"], bundle.alterations) if row.after]
 
 
+@pytest.mark.slow
 def test_a_section_whose_only_sentence_gives_way_to_another_has_one_amendment(office, standin):
     _, run = replaced(office, standin)
     (amendment,) = run.outcome.amendments
@@ -129,6 +132,7 @@ def migrated(run):
     return Run.objects.get(pk=run.pk)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_the_desk_already", [False, True])
 def test_a_run_stored_with_a_clash_is_mended_and_keeps_its_text_and_its_tests(
     office, stored_with_a_clash, on_the_desk_already
@@ -152,6 +156,7 @@ def test_a_run_stored_with_a_clash_is_mended_and_keeps_its_text_and_its_tests(
     assert migrated(run).outcome == run.outcome
 
 
+@pytest.mark.slow
 def test_a_strike_that_staff_chose_over_the_addition_stays_a_strike(office, stored_with_a_clash):
     desk, run = stored_with_a_clash
     desk.client.post(reverse("to-desk", args=[run.pk]))

@@ -78,6 +78,7 @@ def test_libreoffice_opens_the_word_file_and_keeps_its_tracked_changes(word_file
     assert (resolved(saved, "ins"), resolved(saved, "del")) == (LINES, AMENDED)
 
 
+@pytest.mark.slow
 def test_the_raw_ratings_are_all_there_and_no_cell_is_a_formula(office, standin):
     formula = '=HYPERLINK("http://127.0.0.1/","é")'
 

@@ -52,6 +52,7 @@ def saved(client, path, **typed):
     return client.post(path, fields | {effect: typed.pop("effect", fields[effect])} | typed)
 
 
+@pytest.mark.slow
 def test_page_one_has_the_findings_in_plain_words_and_nothing_that_only_a_machine_needs(office, desk, run):
     pdf = pages_of(office, run)
     first = text_of(pdf[0])
@@ -63,6 +64,7 @@ def test_page_one_has_the_findings_in_plain_words_and_nothing_that_only_a_machin
     assert max(page.index(squeezed(words)) for words in FINDINGS) < page.index("tokensread")
 
 
+@pytest.mark.slow
 def test_a_full_first_page_is_set_smaller_so_that_the_trust_in_it_is_not_left_for_the_second(
     office, standin, desk
 ):
@@ -71,6 +73,7 @@ def test_a_full_first_page_is_set_smaller_so_that_the_trust_in_it_is_not_left_fo
     assert squeezed("Not reviewed by staff.") in text_of(pages_of(office, run)[0])
 
 
+@pytest.mark.slow
 def test_the_word_memo_has_the_same_findings_with_real_tables_and_struck_words(office, run):
     document = docx.Document(io.BytesIO(exported(office, run, "memo.docx")))
     text = squeezed("".join(each.text or "" for each in document.element.iterfind(".//{*}t")))
@@ -79,6 +82,7 @@ def test_the_word_memo_has_the_same_findings_with_real_tables_and_struck_words(o
     assert "plaintiff" in [each.text for p in document.paragraphs for each in p.runs if each.font.strike]
 
 
+@pytest.mark.slow
 def test_staffs_words_replace_the_models_and_are_said_to_be_theirs(office, desk, run):
     pages_of(office, run)
     words = {
@@ -102,6 +106,7 @@ def test_staffs_words_replace_the_models_and_are_said_to_be_theirs(office, desk,
     assert words_on(desk.client.get(reverse("run-exports", args=[run.pk]))).count("out of date") == 1
 
 
+@pytest.mark.slow
 def test_a_review_lapses_when_the_memo_changes_and_cannot_be_given_unseen(office, desk, run):
     bring_to_desk(office.analyst, run)
     item = desk.bill.items.get()
@@ -117,6 +122,7 @@ def test_a_review_lapses_when_the_memo_changes_and_cannot_be_given_unseen(office
     assert "changed after you opened" in desk.client.post(path, dict(form.form_values())).text
 
 
+@pytest.mark.slow
 def test_an_old_export_says_what_it_was_for_and_when_that_no_longer_holds(office, desk, run):
     exported(office, run, "amendments.csv")
     path = reverse("run-exports", args=[run.pk])
@@ -129,6 +135,7 @@ def test_an_old_export_says_what_it_was_for_and_when_that_no_longer_holds(office
     assert "out of date The bill has a later print." in words_on(desk.client.get(path))
 
 
+@pytest.mark.slow
 def test_a_script_can_address_and_review_a_memo(office, run):
     given = {"run": str(run.pk), "to": "The chair", "effects": {"1": "Evens it."}, "reviewed": True}
     reply = office.api().post("/api/v1/exports/cover/", given, format="json").json()

@@ -15,6 +15,7 @@ from tests.exports.exporting import exported, squeezed, text_of
 TESTED = {"procedure": "consensus", "settings": {"provisions": 3, "max_rounds": 1, "confirmers": 12}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pango", [True, False])
 def test_the_memo_has_each_amendment_with_its_place_reason_and_score(
     office, standin, tmp_path, monkeypatch, pango
@@ -37,6 +38,7 @@ def test_the_memo_has_each_amendment_with_its_place_reason_and_score(
     assert all(squeezed(SIMULATED) in text_of(page) for page in pdf)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
 def test_the_memo_is_tagged_and_its_first_page_stands_alone(office, standin, client, paper, width):
     run = office.run(**TESTED)
@@ -68,6 +70,7 @@ def test_the_memo_is_tagged_and_its_first_page_stands_alone(office, standin, cli
         assert "#" not in path or f'id="{path.partition("#")[2]}"' in page.text, path
 
 
+@pytest.mark.slow
 def test_the_sheet_for_counsel_has_the_wording_and_no_strategy(office, standin):
     desk = Desk(office)
     run = office.run(desk.bill, **TESTED)
@@ -88,6 +91,7 @@ def test_the_sheet_for_counsel_has_the_wording_and_no_strategy(office, standin):
     )
 
 
+@pytest.mark.slow
 def test_markup_from_a_model_is_printed_and_never_obeyed(office, standin, tmp_path):
     (tmp_path / "secret").write_text("secret")
     markup = f"<a rel=attachment href=file://{tmp_path}/secret>x</a> <img src={standin.url}/x>"
@@ -97,6 +101,7 @@ def test_markup_from_a_model_is_printed_and_never_obeyed(office, standin, tmp_pa
     assert not [annotation for page in pdf for annotation in page.annots()]
 
 
+@pytest.mark.slow
 def test_other_scripts_print_though_the_machine_has_no_font_for_them(office, standin, tmp_path, monkeypatch):
     (tmp_path / "fonts.conf").write_text(
         "<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir></fontconfig>"
@@ -111,6 +116,7 @@ def test_other_scripts_print_though_the_machine_has_no_font_for_them(office, sta
     assert len(pdf[0].get_fonts()) > 3
 
 
+@pytest.mark.slow
 def test_an_open_question_has_a_memo_with_its_agreed_text(office, standin):
     run = office.run(office.bill(b"Should libraries open on Sundays?", question=True))
     text = text_of(*pymupdf.open(stream=exported(office, run, "memo.pdf")))

@@ -1,5 +1,6 @@
 """Every kind of job has the same buttons on its page, and the same notice when it stops."""
 
+import pytest
 from django.urls import reverse
 from lxml import html
 
@@ -20,6 +21,7 @@ def buttons(client, path, job):
     return found
 
 
+@pytest.mark.slow
 def test_every_kind_is_paused_capped_resumed_cancelled_and_told_of_in_the_same_way(office, standin, client):
     records = one_of_each(office)
     assert {record.job.kind for record in records} == set(KINDS)

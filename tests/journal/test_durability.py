@@ -45,6 +45,7 @@ def test_every_call_is_journaled_with_its_prompt_and_reply(office, standin, prov
     assert list(job.events.order_by("seq").values_list("seq", flat=True)) == list(range(1, job.last_seq + 1))
 
 
+@pytest.mark.slow
 def test_a_paused_run_resumes_to_the_same_result_and_asks_nothing_twice(office, standin):
     bill = office.bill()
     straight = office.run(bill, settings=ONE_AT_A_TIME)
@@ -72,6 +73,7 @@ def test_a_cancelled_run_stops_asking_and_cannot_be_resumed(office, standin):
         resume_job(office.analyst, run.job)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [("bad_key", "key"), ("quota", "quota"), ("server_error", "no answer"), ("drop", "no answer")],
@@ -88,6 +90,7 @@ def test_a_provider_that_cannot_answer_pauses_the_run_until_it_can(office, stand
     assert (job.status, job.failed) == ("finished", 0)
 
 
+@pytest.mark.slow
 def test_throttling_is_waited_out(office, standin):
     standin.script = lambda seen: Fault("throttled", 0) if len(standin.calls) <= 2 else panel.amending(seen)
     job = office.run(settings=ONE_AT_A_TIME).job
@@ -130,6 +133,7 @@ def test_a_job_that_keeps_killing_its_worker_fails(office, standin):
     assert "in a row" in Job.objects.get(status="failed").reason
 
 
+@pytest.mark.slow
 def test_one_worker_hosts_several_runs_at_once(office, standin):
     bill = office.bill()
     runs = [office.start(bill, seed=seed, settings=ONE_AT_A_TIME) for seed in range(3)]

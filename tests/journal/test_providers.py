@@ -33,6 +33,7 @@ def schemas(standin):
     return {json.dumps(seen.body["output_config"]["format"]) for seen in standin.calls}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_debate_on_a_long_bill_sends_anthropic_fewer_than_its_20_schemas(office, standin, tavily, seed):
     standin.script = blindly
@@ -44,6 +45,7 @@ def test_a_debate_on_a_long_bill_sends_anthropic_fewer_than_its_20_schemas(offic
     assert len(schemas(standin)) < 20
 
 
+@pytest.mark.slow
 def test_sections_of_every_length_are_read_in_one_schema(office, standin):
     standin.script = blindly
     job = office.run(bill_of(office, range(1, 31)), model="claude-haiku").job
@@ -51,6 +53,7 @@ def test_sections_of_every_length_are_read_in_one_schema(office, standin):
     assert len(schemas(standin)) <= 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["gemini-flash", "claude-haiku"])
 def test_a_committee_s_schemas_are_accepted(office, standin, model):
     standin.script = blindly
@@ -75,6 +78,7 @@ def test_long_reasons_shouted_votes_and_thinking_aloud_lose_no_vote(office, stan
         assert set(vote.reasons.values()) == {reason.strip()}
 
 
+@pytest.mark.slow
 def test_summaries_far_longer_than_asked_still_come_down_to_one(office, standin):
     long = {"summary": "It changes things. " * 1_500}
     standin.script = lambda seen: long if panel.kind(seen) == "summarise" else panel.amending(seen)
@@ -117,6 +121,7 @@ def test_a_rewrite_that_is_blocked_as_recitation_is_asked_for_as_its_changed_wor
     assert (amendment.old_text, amendment.new_text) == ("quarter", "month, subject to public notice,")
 
 
+@pytest.mark.slow
 def test_ratings_think_little_and_a_cut_off_reply_gets_real_room(office, standin):
     standin.script = lambda seen: Cut("") if len(standin.calls) == 2 else panel.amending(seen)
     order = {"procedure": "consensus", "settings": {"concurrency": 1, "agents": 3, "readers": 1}}
@@ -156,6 +161,7 @@ def test_each_provider_has_its_own_shortest_cached_opening():
 LONG = {"procedure": "consensus", "settings": {"agents": 3, "readers": 1, "provisions": 1, "concurrency": 1}}
 
 
+@pytest.mark.slow
 def test_an_answer_to_a_prompt_that_the_server_cut_is_no_answer(office, standin):
     standin.keeps = 2_050
     run = office.run(bill_of(office, [40] * 5), **LONG)
@@ -168,6 +174,7 @@ def test_an_answer_to_a_prompt_that_the_server_cut_is_no_answer(office, standin)
     assert office.work(run).job.status == "finished"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("says_why", [False, True])
 def test_a_run_whose_prompts_do_not_fit_can_go_on_with_shorter_ones(office, standin, says_why):
     if says_why:
@@ -204,6 +211,7 @@ def llama_cpp(standin):
     standin.pages["/props"] = {"default_generation_settings": {"n_ctx": 4_096}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("server", [ollama, vllm, llama_cpp])
 def test_prompts_are_sized_to_the_window_that_the_server_says_it_has(office, standin, server):
     server(standin)

@@ -315,6 +315,7 @@ def test_a_table_that_the_bill_names_is_found_in_its_section():
     assert change.after.endswith("until 2030:\nSmall | $5 until 2031\nLarge | $9")
 
 
+@pytest.mark.slow
 def test_the_marks_always_give_back_both_the_old_law_and_the_new():
     dice = Random(1)
     for _ in range(40):

@@ -128,6 +128,7 @@ def compare(*arguments):
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
 
 
+@pytest.mark.slow
 def test_the_command_prints_each_section_and_refuses_a_bad_file_plainly(tmp_path):
     (tmp_path / "bill.txt").write_text(bill(SHARE, "Section 5 of title 1, United States Code, is repealed."))
     (tmp_path / "usc46.xml").write_text(USLM)

@@ -195,6 +195,7 @@ def test_the_comparative_print_is_of_the_bill_as_printed_or_as_amended(office, d
     assert "40 percent" in [run.text for run in runs if run.underline]
 
 
+@pytest.mark.slow
 def test_deliberate_takes_the_law_and_refuses_a_file_that_is_none(office, standin, tmp_path):
     for name, text in {"bill.txt": BILL, "law.txt": FERRIES, "letter.txt": "Dear Chair"}.items():
         (tmp_path / name).write_text(text)

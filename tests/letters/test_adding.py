@@ -121,6 +121,7 @@ def as_word(text):
     return written.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saved", [str.encode, as_pdf, as_word])
 def test_a_letter_keeps_every_word_even_where_it_looks_like_a_bill(office, bill, saved):
     text = GUILD.replace(

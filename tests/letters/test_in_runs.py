@@ -156,6 +156,7 @@ def test_page_one_does_not_hide_a_campaign_behind_two_letters():
     assert "are for it (counted by senders, they lean otherwise), but" in row.which_way
 
 
+@pytest.mark.slow
 def test_the_memo_sets_the_letters_apart_and_says_where_the_panel_disagrees(office, bill, guild):
     run = office.run(bill)
     pdf = pymupdf.open(stream=exported(office, run, ExportKind.MEMO))

@@ -1,3 +1,4 @@
+import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
 from lxml import html
@@ -82,6 +83,7 @@ def test_saving_a_page_that_was_drawn_before_the_reading_undoes_nothing(office, 
     assert (letter.senders, letter.writer, letter.state) == (40, "Imke Varga", "read")
 
 
+@pytest.mark.slow
 def test_the_api_does_all_that_the_pages_do(office, bill, monkeypatch):
     monkeypatch.setattr("apps.bills.file_reading.read_in_sandbox", writing.read_here)
     api, at = Script(office), f"bills/{bill.pk}"

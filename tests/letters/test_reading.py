@@ -42,6 +42,7 @@ def test_a_letter_becomes_positions_in_its_own_words(office, bill, model):
     ]
 
 
+@pytest.mark.slow
 def test_a_name_or_a_figure_that_the_letter_lacks_is_not_passed_off_as_its_own(office, bill, standin):
     letter = writing.letter(office, bill, STRIKE)
     standin.script = lambda seen: clerk(seen) | answering(asks="Cut the fee to $987")(seen)

@@ -3,6 +3,7 @@ import math
 import threading
 import time
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -77,6 +78,7 @@ def test_turns_alternate_between_people_however_many_jobs_and_calls_each_has():
     assert asyncio.run(main())[:10] == [1, 2] * 5
 
 
+@pytest.mark.slow
 def test_two_workers_keep_within_the_accounts_limit_together(office, standin):
     ModelProfile.objects.update(account_limit=6)
     standin.latency, bill = 0.05, office.bill()
@@ -93,6 +95,7 @@ def test_two_workers_keep_within_the_accounts_limit_together(office, standin):
     assert Account.objects.get().allowance["claims"] == {}
 
 
+@pytest.mark.slow
 def test_a_run_slows_to_what_the_provider_takes_and_says_that_it_is_waiting(office, standin):
     room, refused = threading.Semaphore(6), []
 
@@ -113,6 +116,7 @@ def test_a_run_slows_to_what_the_provider_takes_and_says_that_it_is_waiting(offi
     assert refused
 
 
+@pytest.mark.slow
 def test_a_run_that_is_waiting_for_the_account_can_be_paused(office, standin):
     standin.script = lambda seen: Fault("throttled", 50)
     run = office.start(settings=BUSY)

@@ -1,9 +1,12 @@
+import pytest
+
 from tests.amendments.test_packages import BILL
 from tests.api.calling import MODEL, Script, upload
 from tests.filed.test_papers import paper_of
 from tests.markup.clerking import DAYS, FEE, LOST
 
 
+@pytest.mark.slow
 def test_a_script_goes_from_the_paper_to_the_bill_as_amended(office, standin):
     api, bill = Script(office), office.bill(BILL.encode())
     filed, markup = f"bills/{bill.pk}/filed/", f"bills/{bill.pk}/markup/"

@@ -108,6 +108,7 @@ def test_a_lone_amendment_whose_line_could_fit_by_chance_waits_for_staff(office)
     assert pages.rows()["1"].net_change == -5
 
 
+@pytest.mark.slow
 def test_plenums_own_amendment_sheet_is_read_back(office, tmp_path):
     pages = MarkupPages(office)
     pages.bill = office.bill()
@@ -192,6 +193,7 @@ def test_the_bill_as_amended_has_all_that_was_adopted_or_is_refused(markup):
     assert AuditEntry.objects.filter(action="record outcome").count() == 7
 
 
+@pytest.mark.slow
 def test_one_job_tests_them_all_within_its_estimate_and_checks_the_brief(markup, office, standin):
     def script(seen):
         if panel.kind(seen) == "screen":
@@ -225,6 +227,7 @@ def test_one_job_tests_them_all_within_its_estimate_and_checks_the_brief(markup,
     assert (markup.rows()["3"].breaches, Markup(markup.bill).unchecked) == ([], 5)
 
 
+@pytest.mark.slow
 def test_the_book_has_a_page_for_each_in_pdf_and_the_same_words_in_word(markup):
     markup.take_in(FEE.format(8) + "\n\nExplanation: Fees <b>are</b> too low.", FEE.format(2), DAYS, LOST)
     markup.choose("position", {1: "accepted"})
@@ -250,6 +253,7 @@ def test_a_viewer_sees_the_table_and_changes_nothing(markup, office):
     assert viewer.post(filing.get_absolute_url(), {"rename": "", "version": 1}).status_code == 403
 
 
+@pytest.mark.slow
 def test_with_300_that_clash_the_pages_stay_small_and_next_open_one_reaches_them_all(markup):
     markup.take_in(*(FEE.format(10 + n) for n in range(300)))
     first = Item.objects.first()

@@ -3,6 +3,7 @@ import json
 import re
 
 import pymupdf
+import pytest
 
 from apps.exports.models import Export
 from apps.exports.tasks import make_export
@@ -12,6 +13,7 @@ from apps.runs.results import RECORDED, result_json
 from tests.exports.exporting import squeezed, text_of
 
 
+@pytest.mark.slow
 def test_the_shipped_example_opens_labelled_with_its_trace_and_its_pdf(office, client):
     recording = json.loads(gzip.decompress(example.shipped().read_bytes()))
     client.force_login(office.analyst)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.core.cache import caches
 from lxml import html
 
@@ -31,6 +32,7 @@ def against(seen):
     return members.debating(seen)
 
 
+@pytest.mark.slow
 def test_opposed_verdicts_and_a_section_that_one_amends_and_another_leaves(office, standin, client):
     client.force_login(office.analyst)
     bill = office.bill(TEXT)
@@ -52,6 +54,7 @@ def test_opposed_verdicts_and_a_section_that_one_amends_and_another_leaves(offic
     assert "disputed" in page
 
 
+@pytest.mark.slow
 def test_rival_wordings_are_told_from_the_same_change(office, standin, client):
     client.force_login(office.analyst)
     bill = office.bill(TEXT)
@@ -69,6 +72,7 @@ def test_rival_wordings_are_told_from_the_same_change(office, standin, client):
     assert ("Where they make the same change" in page, "Nowhere" in page) == (True, True)
 
 
+@pytest.mark.slow
 def test_an_amendment_over_the_briefs_limit_is_no_decision_to_leave_its_section(office, standin):
     run = office.run(settings={"provisions": 2, "max_amendments": 1})
     kept, *spare = sorted(run.outcome.amendments, key=lambda each: bool(each.set_aside))
@@ -77,6 +81,7 @@ def test_an_amendment_over_the_briefs_limit_is_no_decision_to_leave_its_section(
     assert run.procedure.section_findings(run.outcome).weighed == {kept.alteration.section}
 
 
+@pytest.mark.slow
 def test_a_fork_is_not_counted_beside_the_run_whose_answers_it_copies(office, standin, client):
     client.force_login(office.analyst)
     bill = office.bill(TEXT)

@@ -31,6 +31,7 @@ def dismiss(client, drawn):
     client.post("/banner/", {"shown": re.findall(r'name="shown" value="(.*?)"', drawn)})
 
 
+@pytest.mark.slow
 def test_a_finished_run_is_news_to_its_owner_alone_until_they_look(office, bill, client):
     run = office.run(bill)
     assert "Quick look on Quillfeather Bill</a> has finished." in client.get("/account/").text
@@ -68,6 +69,7 @@ def test_news_ends_with_access_to_the_bill(office, bill):
     assert not news.news_for(office.analyst)
 
 
+@pytest.mark.slow
 def test_an_experiment_is_one_piece_of_news_when_it_is_over(office, bill, client):
     plan = plan_experiment(
         [bill], RunRequest("quick", pool="general", model="openai:test"), [], 2, noise=True
@@ -98,6 +100,7 @@ def test_unseen_news_is_mailed_once_and_names_no_bill(office, bill, inbox):
     assert "Quillfeather" not in mail.as_string()
 
 
+@pytest.mark.slow
 def test_dismissing_leaves_what_stopped_after_the_page_was_drawn(office, bill, client):
     office.run(bill)
     drawn = told(client)

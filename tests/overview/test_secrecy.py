@@ -1,5 +1,6 @@
 """The side doors by which a private bill could show."""
 
+import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
@@ -39,6 +40,7 @@ def test_an_open_bill_does_not_show_its_experiment_with_a_private_one(office, st
         assert ("1 experiment" in inventory_of(shown, user).contents) == sees
 
 
+@pytest.mark.slow
 def test_a_withdrawn_document_goes_with_the_last_run_that_was_given_it(office, standin):
     notes = add_collection(office.analyst, office.workspace, "Notes")
     file = ContentFile(b"The fee for permits raised much money last year.", "ที่ได้" * 40 + ".txt")

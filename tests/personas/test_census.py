@@ -86,6 +86,7 @@ def test_shares_are_the_files_own_and_the_personas_match_them(name, trait, value
     assert Composition(found.members, found.provenance).largest_miss < 0.1
 
 
+@pytest.mark.slow
 def test_tables_are_joined_by_place_and_poorer_places_rent_more():
     files = [download(f"ACSDT5Y2020.{table}-Data.csv") for table in ("B19013", "B25003", "B15003")]
     found = imported(*files, size=1500)
@@ -221,6 +222,7 @@ def chicago():
         return list(csv.DictReader(file)), imported(path.read_bytes(), area="Chicago")
 
 
+@pytest.mark.slow
 def test_each_person_record_becomes_a_persona_with_its_weight_and_its_own_traits(chicago):
     records, found = chicago
     assert [each.weight for each in found.members] == [float(row["PWGTP"]) for row in records]
@@ -232,6 +234,7 @@ def test_each_person_record_becomes_a_persona_with_its_weight_and_its_own_traits
     assert (margin(found, "age").geography, margin(found, "age").year) == ("Chicago", "2024")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "points"), [(8, 10), (30, 2.5), (200, 0.5)])
 def test_a_balanced_panel_misses_no_margin_by_much(chicago, size, points):
     pool, traits = chicago[1].members, ("age", "sex", "housing", "education", "income", "ethnicity")

@@ -77,6 +77,7 @@ def test_an_export_that_comes_back_changed_is_disclosed(owner, pool, edit, discl
     assert (source.startswith(pool.source), EDITED in source) == (True, disclosed)
 
 
+@pytest.mark.slow
 def test_copies_runs_and_memos_say_so_until_the_census_is_imported_afresh(
     office, standin, client, owner, pool
 ):

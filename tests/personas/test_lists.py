@@ -106,6 +106,7 @@ WORDS = (
 )
 
 
+@pytest.mark.slow
 @given(WORDS, WORDS, WORDS, st.floats(1e-6, 1e12), st.booleans())
 def test_an_export_imports_again_as_the_same_personas(name, description, value, weight, excel):
     members = [

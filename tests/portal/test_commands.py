@@ -13,6 +13,7 @@ def home(tmp_path_factory):
     return tmp_path_factory.mktemp("home")
 
 
+@pytest.mark.slow
 def test_deliberate_writes_the_result_and_the_report(home, tmp_path, standin):
     result, report = tmp_path / "result.json", tmp_path / "report.pdf"
     options = "--procedure", "quick", "--model", "anthropic:test", "--set", "max_rounds=1"
@@ -23,6 +24,7 @@ def test_deliberate_writes_the_result_and_the_report(home, tmp_path, standin):
     assert report.read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.slow
 def test_a_bad_key_ends_the_command_with_the_reason_and_the_run_can_go_on(home, standin):
     standin.script = lambda seen: Fault("bad_key")
     stopped = plenum(home, "deliberate", SAMPLE, "--procedure", "quick", "--model", "openai:test")
@@ -33,6 +35,7 @@ def test_a_bad_key_ends_the_command_with_the_reason_and_the_run_can_go_on(home, 
     assert json.loads(plenum(home, "deliberate", "--resume", run["id"]).stdout)["status"] == "finished"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

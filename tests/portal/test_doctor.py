@@ -22,6 +22,7 @@ def test_it_names_what_is_missing_and_how_to_get_it(office, settings, tmp_path, 
     assert "plenum serve" in lines["Workers"]
 
 
+@pytest.mark.slow
 def test_it_fails_when_the_database_and_redis_cannot_be_reached(tmp_path):
     port = free_port()
     closed = {

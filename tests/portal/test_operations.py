@@ -118,6 +118,7 @@ def test_too_many_proxies_in_the_settings_is_named_as_the_cause(office, client, 
     )
 
 
+@pytest.mark.slow
 def test_a_run_waits_out_the_database_and_asks_nothing_twice(office, standin, monkeypatch):
     write, tries = leases.write, []
 

@@ -1,4 +1,5 @@
 import pymupdf
+import pytest
 
 from apps.exports.kinds import ExportKind
 from apps.procedures.registry import PROCEDURES
@@ -9,6 +10,7 @@ from tests.procedures.straw.procedure import Straw
 FINDING = "2 of 2 raised a hand."
 
 
+@pytest.mark.slow
 def test_one_folder_and_one_registration_give_pages_a_trace_an_api_and_exports(
     office, standin, client, monkeypatch
 ):

@@ -73,11 +73,13 @@ def test_a_check_that_gets_no_answer_rules_nothing_out_and_says_so(office, stand
     assert "could not be checked against the brief" in outcome.notices[0]
 
 
+@pytest.mark.slow
 def test_with_no_brief_nothing_is_screened(office, standin):
     office.run(procedure="consensus", settings=ONCE)
     assert "screen" not in {panel.kind(seen) for seen in standin.calls}
 
 
+@pytest.mark.slow
 def test_the_cap_keeps_the_amendments_that_gained_most_and_still_lists_the_rest(office, standin):
     amendments = office.run(procedure="consensus", settings=ONCE | {"max_amendments": 2}).outcome.amendments
     (left_out,) = [each for each in amendments if each.set_aside]

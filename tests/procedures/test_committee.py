@@ -64,6 +64,7 @@ def small_model(office):
     return "small"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", ["anthropic", "gemini", "openai"])
 def test_fifteen_members_score_twice_and_their_conditions_become_amendments(sit, standin, provider):
     result = result_json(sit(model=f"{provider}:cheap", strong_model=f"{provider}:strong"))
@@ -79,6 +80,7 @@ def test_fifteen_members_score_twice_and_their_conditions_become_amendments(sit,
     assert sum(seen.model == "cheap" and bool(chair.kind(seen)) for seen in standin.calls) == 60
 
 
+@pytest.mark.slow
 def test_code_supplies_each_citation_and_marks_what_is_not_in_the_text(sit, standin):
     def inventing(reply):
         reply["scores"]["impact"]["reason"] = "It says “all parking is free for ever”."
@@ -92,6 +94,7 @@ def test_code_supplies_each_citation_and_marks_what_is_not_in_the_text(sit, stan
     assert marks[0].reason.endswith("[quotation not found in the text].")
 
 
+@pytest.mark.slow
 def test_a_figure_in_the_summary_must_be_in_the_provision_it_names(office, sit, standin):
     points = [{"provision": tag, "point": "The fee is $1,500."} for tag in ("S1", "S2")]
     standin.script = but("briefing", lambda reply: reply | {"money": points})
@@ -102,6 +105,7 @@ def test_a_figure_in_the_summary_must_be_in_the_provision_it_names(office, sit, 
     ]
 
 
+@pytest.mark.slow
 def test_round_one_is_alone_round_two_has_no_names_and_round_three_is_private(sit, standin):
     run = sit()
     names = [seat.name for seat in run.outcome.members]
@@ -126,6 +130,7 @@ def test_members_argue_the_widest_disagreement_answer_others_and_remember_themse
     assert "You gave Impact 3, citing" in persona
 
 
+@pytest.mark.slow
 def test_the_page_and_the_memo_show_scores_sides_and_who_moved(office, sit, client):
     run = sit()
     client.force_login(office.analyst)
@@ -145,6 +150,7 @@ def test_the_page_and_the_memo_show_scores_sides_and_who_moved(office, sit, clie
     assert ratings.count("Round 3,Impact") == 15
 
 
+@pytest.mark.slow
 def test_the_live_page_shows_a_meeting_part_way_and_it_resumes_without_asking_again(
     office, sit, standin, client
 ):
@@ -158,6 +164,7 @@ def test_the_live_page_shows_a_meeting_part_way_and_it_resumes_without_asking_ag
     assert len({seen.text for seen in standin.calls}) == len(standin.calls) == 71
 
 
+@pytest.mark.slow
 def test_a_long_bill_is_summarised_whole_and_members_look_it_up_in_every_round(office, sit, standin):
     standin.script = but("look-up", lambda reply: {"provisions": [], "search": "ferret permits"})
     run = sit(office.bill(LONG), model=small_model(office))
@@ -169,6 +176,7 @@ def test_a_long_bill_is_summarised_whole_and_members_look_it_up_in_every_round(o
     assert "looked up 1 of the 120 provisions" in run.outcome.notices[0]
 
 
+@pytest.mark.slow
 def test_no_prompt_outgrows_a_small_window_and_what_is_left_out_is_said(office, sit, standin):
     def wordy(seen):
         reply = chair.deliberating(seen)
@@ -180,6 +188,7 @@ def test_no_prompt_outgrows_a_small_window_and_what_is_left_out_is_said(office, 
     assert any("no room for all the others' remarks" in notice for notice in run.outcome.notices)
 
 
+@pytest.mark.slow
 def test_a_part_that_could_not_be_summarised_is_not_counted_as_examined(office, sit, standin):
     standin.script = lambda s: (
         Refusal() if "LICENCE 57" in s.text and chair.kind(s) == "briefing" else chair.deliberating(s)
@@ -190,6 +199,7 @@ def test_a_part_that_could_not_be_summarised_is_not_counted_as_examined(office, 
     assert coverage.examined == 120 - len(coverage.not_examined)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -213,6 +223,7 @@ def test_a_doubtful_reply_is_a_missing_answer_and_never_a_middle_score(sit, stan
     assert not run.display.movers
 
 
+@pytest.mark.slow
 def test_a_reply_whose_values_are_plain_is_salvaged_without_asking_again(sit, standin):
     def chatty(reply):
         return Raw(f"Here you are:\n```json\n{json.dumps(reply, indent=1)[:-2]},\n}}\n```")
@@ -221,6 +232,7 @@ def test_a_reply_whose_values_are_plain_is_salvaged_without_asking_again(sit, st
     assert (len(sit().outcome.ballots), len(sent(standin, "first"))) == (30, 15)
 
 
+@pytest.mark.slow
 def test_without_a_quorum_there_is_no_result(sit, standin):
     standin.script = lambda s: (
         Refusal()
@@ -232,6 +244,7 @@ def test_without_a_quorum_there_is_no_result(sit, standin):
     assert job.reason.startswith("Round 3 had no quorum: only 7 of 15 members answered.")
 
 
+@pytest.mark.slow
 def test_a_failed_synthesis_leaves_the_count_and_says_so(office, sit, standin):
     standin.script = but("synthesis", lambda reply: Refusal())
     run = sit()
@@ -240,6 +253,7 @@ def test_a_failed_synthesis_leaves_the_count_and_says_so(office, sit, standin):
     assert "Leave the text" not in pymupdf.open(stream=exported(office, run, "memo.pdf"))[0].get_text()
 
 
+@pytest.mark.slow
 def test_a_verdict_against_its_scores_is_flagged(office, sit, standin, client):
     standin.script = but("final", lambda reply: reply | {"verdict": "oppose"}, "Political strategist")
     run = sit()
@@ -274,11 +288,13 @@ def test_the_recommendation_is_counted_and_silence_can_leave_it_undecided(verdic
     )
 
 
+@pytest.mark.slow
 def test_the_jury_preset_seats_only_the_experts_for_one_wave(sit, standin):
     outcome = sit(procedure="jury").outcome
     assert ({seat.bench for seat in outcome.members}, len(outcome.speeches)) == ({"expert"}, 7)
 
 
+@pytest.mark.slow
 def test_jury_residents_and_criteria_can_be_changed_and_later_edits_change_no_run(office, sit, standin):
     jury = Pool.objects.get(slug="policy-experts").copy_to(office.workspace)
     jury.personas.filter(name__contains="expert").delete()
@@ -307,6 +323,7 @@ def test_settings_that_cannot_work_are_refused_with_the_cause(office, standin, s
         choose(office.workspace, RunRequest(procedure="chicago-committee", settings=settings))
 
 
+@pytest.mark.slow
 def test_an_open_question_ends_with_an_agreed_text(office, sit, client):
     run = sit(office.bill(b"Should libraries open on Sundays?", question=True))
     client.force_login(office.analyst)
@@ -315,6 +332,7 @@ def test_an_open_question_ends_with_an_agreed_text(office, sit, client):
     assert exported(office, run, "memo.pdf").startswith(b"%PDF")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["chicago-so2016-64-parking-ordinance.pdf", "us-hr8752-dhs-approps-rh.pdf"])
 def test_on_real_bills_the_calls_are_within_the_estimate(office, sit, name):
     bill = office.bill(real_bill(name).read_bytes(), name)
@@ -326,6 +344,7 @@ def test_on_real_bills_the_calls_are_within_the_estimate(office, sit, name):
     assert (len(run.outcome.amendments), run.outcome.coverage.not_examined) == (2, [])
 
 
+@pytest.mark.slow
 def test_a_sum_that_a_member_invents_is_marked_and_does_not_vouch_for_the_synthesis(sit, standin):
     def script(seen):
         reply = chair.deliberating(seen)

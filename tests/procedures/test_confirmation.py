@@ -32,6 +32,7 @@ def rating(value):
     return {"reason": "It matters to me.", "rating": value}
 
 
+@pytest.mark.slow
 def test_confirmers_are_balanced_sit_in_nothing_else_and_are_not_told_which_text_is_which(
     office, standin, client
 ):
@@ -54,6 +55,7 @@ def test_confirmers_are_balanced_sit_in_nothing_else_and_are_not_told_which_text
     assert "Tested by a fresh panel: 2 confirmed." in client.get(run.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_a_winner_that_the_fresh_panel_dislikes_is_harmful_and_leaves_the_package(office, standin):
     outcome = run_with(
         office, standin, lambda seen: rating(-0.5 if panel.amended(seen.text) else 0.5)
@@ -62,6 +64,7 @@ def test_a_winner_that_the_fresh_panel_dislikes_is_harmful_and_leaves_the_packag
     assert outcome.package is None
 
 
+@pytest.mark.slow
 def test_a_gain_for_some_and_a_loss_for_others_is_unconfirmed_and_names_the_losers(office, standin):
     def divided(seen):
         return rating(panel.amended(seen.text) * (-1 if "home is rented" in seen.text else 0.4))
@@ -71,6 +74,7 @@ def test_a_gain_for_some_and_a_loss_for_others_is_unconfirmed_and_names_the_lose
     assert (test.losers, test.objection.loss) == (test.groups[0].raters, -1)
 
 
+@pytest.mark.slow
 def test_without_enough_pairs_an_amendment_is_untested(office, standin):
     outcome = run_with(
         office, standin, lambda seen: Refusal() if panel.amended(seen.text) else rating(0)
@@ -91,6 +95,7 @@ def liking_amendments(seen):
     return rating(0.5 if panel.amended(seen.text) else 0)
 
 
+@pytest.mark.slow
 def test_a_panel_that_accepts_plain_harm_confirms_nothing(office, standin):
     amendment, _ = run_with(office, standin, liking_amendments, heedless=True).outcome.amendments
     test = amendment.confirmation
@@ -117,12 +122,14 @@ def test_a_gain_must_exceed_the_drift_from_asking_twice(office, standin, drift, 
     assert (amendment.verdict, amendment.confirmation.controls.drift) == (verdict, abs(drift))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("confirmers", "verdict"), [(11, "unconfirmed"), (12, "confirmed")])
 def test_it_takes_twelve_to_confirm(office, standin, confirmers, verdict):
     outcome = run_with(office, standin, liking_amendments, confirmers=confirmers).outcome
     assert {each.verdict for each in outcome.amendments} == {verdict}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["committee", "debate"])
 def test_other_procedures_have_their_amendments_confirmed_by_those_who_did_not_sit(office, standin, name):
     standin.script = scripts.SCRIPTS[name]

@@ -55,6 +55,7 @@ def actions(run):
     return [turn.action for turn in run.outcome.turns]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["openai:test", "anthropic:test", "gemini:test"])
 def test_an_agreement_on_a_bill_becomes_amendments_and_a_memo(office, debate, model):
     papers.transport(office)
@@ -75,6 +76,7 @@ def test_an_agreement_on_a_bill_becomes_amendments_and_a_memo(office, debate, mo
     assert squeezed("Government or legislature: +65") in text_of(*memo)
 
 
+@pytest.mark.slow
 def test_the_estimate_brackets_the_calls(office, debate):
     papers.transport(office)
     run = debate(collections="transport")
@@ -85,6 +87,7 @@ def test_the_estimate_brackets_the_calls(office, debate):
     assert plan.estimate.fewest_calls <= run.job.answered <= plan.estimate.most_calls
 
 
+@pytest.mark.slow
 def test_an_issue_with_typed_personas_ends_in_no_deal_with_the_differences(office, debate, client):
     def stubborn(seen):
         return kind(seen) == "turn" and "deny" in offered(seen) and step("deny", words="No.")
@@ -122,6 +125,7 @@ def test_settings_that_cannot_work_are_refused_with_the_cause(debate, settings, 
         debate(**settings)
 
 
+@pytest.mark.slow
 def test_staff_may_edit_the_question_before_it_goes_on(office, debate, client, standin):
     run = debate(edit_question=True)
     assert (run.job.status, result_json(run)["waiting_for"]) == ("paused", "question")
@@ -137,12 +141,14 @@ def test_staff_may_edit_the_question_before_it_goes_on(office, debate, client, s
     assert "<b>free" not in late.text
 
 
+@pytest.mark.slow
 def test_resuming_accepts_the_question_as_framed(office, debate):
     run = debate(edit_question=True)
     resume_job(office.analyst, run.job)
     assert office.work(run).outcome.question == QUESTION
 
 
+@pytest.mark.slow
 def test_a_resumed_debate_repeats_no_call_and_no_search(office, debate, standin, tavily):
     papers.transport(office)
     whole = debate(collections="transport", web=True)
@@ -156,6 +162,7 @@ def test_a_resumed_debate_repeats_no_call_and_no_search(office, debate, standin,
     assert (len(standin.calls), len(tavily.calls)) == (2 * asked, 2 * searched)
 
 
+@pytest.mark.slow
 def test_a_restricted_document_never_reaches_the_other_side_even_if_its_reader_blurts_it(
     office, debate, standin
 ):
@@ -196,6 +203,7 @@ def test_a_restricted_document_never_reaches_the_other_side_even_if_its_reader_b
     assert not any("withheld" in each for each in demands)
 
 
+@pytest.mark.slow
 def test_neither_side_hears_of_the_other_before_the_crossfire(office, debate):
     papers.transport(office)
     run = debate(collections="transport")
@@ -211,6 +219,7 @@ def test_neither_side_hears_of_the_other_before_the_crossfire(office, debate):
     )
 
 
+@pytest.mark.slow
 def test_invented_quotations_and_unsupported_claims_are_marked(office, debate, client):
     papers.transport(office)
     true = "Enforcement would cost $900,000 a year"
@@ -250,6 +259,7 @@ def test_invented_quotations_and_unsupported_claims_are_marked(office, debate, c
     assert "Enforcement would ... be a household" in page.xpath("//del/text()")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("window", [4_096, 8_000, 16_000, 200_000])
 def test_no_prompt_passes_its_budget_in_20_turns_over_100_sources(office, debate, standin, window):
     """Every reply is as long as it may be, full of marks, and every fifth has to be asked for again."""
@@ -320,6 +330,7 @@ def test_no_prompt_passes_its_budget_in_20_turns_over_100_sources(office, debate
         )
 
 
+@pytest.mark.slow
 def test_a_debate_ends_properly_when_a_third_of_replies_are_malformed(office, debate, standin):
     papers.transport(office)
 
@@ -336,6 +347,7 @@ def test_a_debate_ends_properly_when_a_third_of_replies_are_malformed(office, de
     assert any(turn.retried and turn.action != "pass" for turn in run.outcome.turns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bad", [Raw("Yes, I confirm!"), Refusal(), step("confirm")])
 def test_a_malformed_turn_is_retried_with_less_and_is_then_a_pass(office, debate, bad):
     papers.transport(office)
@@ -377,6 +389,7 @@ def test_a_red_line_that_could_not_be_checked_is_not_called_kept(debate):
     assert "1 of the 2 red lines could not be checked" in run.outcome.finding
 
 
+@pytest.mark.slow
 def test_a_claim_that_no_model_could_check_is_not_counted_as_supported(office, debate):
     papers.transport(office)
     run = debate(lambda seen: kind(seen) == "borne_out" and Refusal(), collections="transport")
@@ -399,6 +412,7 @@ def test_only_two_confirmations_of_the_same_terms_make_an_agreement(dice):
     assert table.agreed == ({turn.side for turn in since if turn.action == "confirm"} == {"a", "b"})
 
 
+@pytest.mark.slow
 def test_the_web_is_searched_and_read_only_through_tavily(office, debate, tavily):
     papers.transport(office)
     run = debate(web=True, collections="transport")
@@ -429,6 +443,7 @@ def test_no_wording_of_the_bill_leaves_in_a_query_and_no_odd_address_becomes_a_l
     assert {each.address for each in run.outcome.passages} == {"https://a.org/"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
@@ -454,6 +469,7 @@ def test_a_debate_ends_properly_when_the_search_service_is_down(office, debate, 
     assert pages.KEY not in json.dumps(result_json(run))
 
 
+@pytest.mark.slow
 def test_every_link_on_the_page_opens_and_a_tool_shows_its_whole_result(office, debate, client):
     papers.transport(office)
     run = debate(collections="transport")
@@ -466,6 +482,7 @@ def test_every_link_on_the_page_opens_and_a_tool_shows_its_whole_result(office, 
     assert "ridership doubled" in client.get(reverse("call", args=[run.pk, tool.key])).text
 
 
+@pytest.mark.slow
 def test_the_page_can_be_drawn_after_every_event(office, debate):
     papers.transport(office)
     run = debate(collections="transport")

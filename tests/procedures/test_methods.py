@@ -31,6 +31,7 @@ def halving_finds_the_winner(seed, agents=200):
     return max(finalists, key=scored) == exhaustive
 
 
+@pytest.mark.slow
 def test_halving_picks_the_exhaustive_winner_with_a_tenth_of_the_ratings():
     assert np.mean([halving_finds_the_winner(seed) for seed in range(300)]) >= 0.98
 
@@ -55,6 +56,7 @@ def confirmed(seed, true_gain):
     return paired_gain((gains - gains.mean() + true_gain)[:30].tolist()).verdict == "confirmed"
 
 
+@pytest.mark.slow
 def test_thirty_confirmers_seldom_confirm_what_is_no_gain_and_mostly_confirm_a_real_one():
     assert np.mean([confirmed(seed, 0) for seed in range(1000)]) <= 0.05
     assert np.mean([confirmed(seed, 0.25) for seed in range(200)]) >= 0.9

@@ -111,6 +111,7 @@ def test_a_model_that_strikes_a_passage_takes_it_out_of_the_bill_and_repeals_not
         struck("P2")
 
 
+@pytest.mark.slow
 def test_the_note_on_an_amended_text_starts_from_the_note_on_the_print(office, standin):
     libel.run(office, standin)
     amended = [call.text for call in calls_of(standin, "instead") if "What has changed since" in call.text]
@@ -129,6 +130,7 @@ def correction(**changed):
     return {"now": panel.NOTE["now"], "instead": panel.NOTE["instead"], **rows, **changed}
 
 
+@pytest.mark.slow
 def test_staff_correct_a_note_and_the_fork_asks_again_only_what_it_touches(office, standin, client):
     run = office.run(settings={"max_rounds": 1, "locked": "1, 2"})  # so that the fork has the same agenda
     provision = run.outcome.rounds[0].provision

@@ -49,6 +49,7 @@ def divisive_or_dull(seen):
     }
 
 
+@pytest.mark.slow
 def test_a_fork_reuses_every_earlier_call_and_follows_the_new_winner(office, standin):
     standin.script = divisive_or_dull
     parent = office.run(settings={"agents": 8, "max_rounds": 3, "lambda": 0})

@@ -30,6 +30,7 @@ def plenary(office, standin):
     return start
 
 
+@pytest.mark.slow
 def test_the_dutch_house_sits_and_its_memo_lists_every_item(office, plenary, standin):
     run = plenary("plenary", chamber=DUTCH)
     result = result_json(run)
@@ -53,6 +54,7 @@ def test_the_dutch_house_sits_and_its_memo_lists_every_item(office, plenary, sta
     assert b"PvdD" in exported(office, run, ExportKind.RATINGS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["anthropic:test", "gemini:test"])
 def test_a_council_sits_on_every_provider_and_on_an_open_question(office, plenary, model):
     run = plenary(bill=office.bill(b"Should buses be free?", question=True), model=model)
@@ -60,6 +62,7 @@ def test_a_council_sits_on_every_provider_and_on_an_open_question(office, plenar
     assert run.outcome.agreed_text
 
 
+@pytest.mark.slow
 def test_a_threshold_changes_who_sits_and_says_so(plenary):
     outcome = plenary("plenary", chamber=DUTCH, threshold=5, language="en", interruptions=0).outcome
     assert set(outcome.seats) == {"D66", "PVV", "VVD", "GroenLinks-PvdA", "CDA", "JA21"}
@@ -69,6 +72,7 @@ def test_a_threshold_changes_who_sits_and_says_so(plenary):
         plenary("plenary", chamber=DUTCH, threshold=30)
 
 
+@pytest.mark.slow
 def test_each_party_alone_sees_its_programme_and_its_own_votes(office, plenary, standin):
     secret = "The employer fee is a price that we would privately pay for {}."
     shelf = papers.shelve(
@@ -101,6 +105,7 @@ def test_each_party_alone_sees_its_programme_and_its_own_votes(office, plenary, 
     assert "[withheld]." in [each.text for each in run.outcome.transcript]
 
 
+@pytest.mark.slow
 def test_a_long_bill_is_read_on_request_and_only_what_was_read_can_be_amended(office, plenary):
     text = "".join(
         f"SEC. {n}. FEES.\n(a) {'The board shall publish each fee. ' * 40}\n" for n in range(1, 31)
@@ -111,6 +116,7 @@ def test_a_long_bill_is_read_on_request_and_only_what_was_read_can_be_amended(of
         assert item.provision in [section for _, section, _ in run.job.calls.get(key=item.key).sources]
 
 
+@pytest.mark.slow
 def test_a_resumed_plenary_is_the_same_and_repeats_no_call(office, plenary, standin):
     whole, asked = plenary(), len(standin.calls)
     run = plenary(max_calls=9)
@@ -121,6 +127,7 @@ def test_a_resumed_plenary_is_the_same_and_repeats_no_call(office, plenary, stan
     assert (run.outcome, len(standin.calls)) == (whole.outcome, 2 * asked)
 
 
+@pytest.mark.slow
 def test_the_page_is_drawn_after_every_event_and_each_link_opens_its_call(office, plenary, client):
     run = plenary()
     events = list(run.job.events.order_by("seq").values_list("kind", "data"))

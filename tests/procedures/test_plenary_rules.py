@@ -62,6 +62,7 @@ def sittings(test):
     return tried
 
 
+@pytest.mark.slow
 @sittings
 def test_no_reply_breaks_the_order_of_business(chamber, outcome, journal, replies):
     parties = {party.id for party in chamber.parties}
@@ -94,6 +95,7 @@ def test_no_reply_breaks_the_order_of_business(chamber, outcome, journal, replie
     assert not clashes_in(PrintText(sample()), [each.alteration for each in outcome.amendments])
 
 
+@pytest.mark.slow
 @sittings
 def test_no_reply_overspends_a_budget(chamber, outcome, journal, replies):
     rules = chamber.rules
@@ -108,6 +110,7 @@ def test_no_reply_overspends_a_budget(chamber, outcome, journal, replies):
     assert all(n <= getattr(rules, f"{kind}s") and mover != "minister" for (kind, mover), n in moved.items())
 
 
+@pytest.mark.slow
 @sittings
 def test_no_reply_miscounts_a_vote(chamber, outcome, journal, replies):
     for vote in outcome.votes:
@@ -290,6 +293,7 @@ def test_a_motion_is_worded_in_the_chambers_formula():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("window", [4_096, 8_000, 16_000])
 @pytest.mark.parametrize("sections", [1, 3, 30])
 def test_prompts_stay_within_the_window_however_long_the_debate(window, sections):

@@ -87,6 +87,7 @@ def test_sections_that_two_lists_share_are_found_with_no_bill(one, other, both):
     assert in_both(one, other) == both
 
 
+@pytest.mark.slow
 def test_presets_and_arms_follow_a_change_of_short_name(office, admin):
     chamber, pool = own(office, Chamber, "sample-council"), own(office, Pool, "policy-experts")
     council = own(office, Preset, "council", settings={"chamber": chamber.slug})
@@ -112,6 +113,7 @@ def test_a_change_of_short_name_leaves_alone_those_that_meant_a_namesake(office)
     assert [Preset.objects.get(pk=row.pk).pool for row in (ours, everyones)] == ["town", "city"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "slug"), [(Pool, "general"), (Chamber, "sample-council")])
 def test_what_a_preset_names_cannot_be_retired_or_deleted_until_that_is(office, admin, model, slug):
     row = own(office, model, slug)

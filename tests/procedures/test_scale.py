@@ -16,6 +16,7 @@ from tests.needs import real_bill
 ONE = {"provisions": 1, "max_rounds": 1}
 
 
+@pytest.mark.slow
 def test_a_large_panel_is_halved_blind_and_its_page_stays_short(office, standin, client):
     run = office.run(pool="us-adults", settings=ONE | {"agents": 60, "concurrency": 30})
     (round_,) = ConsensusOutcome(**run.whole_result()).rounds
@@ -121,6 +122,7 @@ def test_the_map_tells_no_objection_from_not_examined_and_links_the_passage_obje
     assert '/s2/?at=s2.2#s2.2">“(b) The fare for a late-night bus shall be $4.”' in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings", [{"agents": 5, "max_rounds": 2}, {"agents": 40, "max_rounds": 1, "provisions": 1}]
 )

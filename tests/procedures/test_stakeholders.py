@@ -132,6 +132,7 @@ def test_a_committee_gets_experts_and_criteria_for_its_subject_unless_staff_name
     assert (outcome.members[0].name, outcome.criteria) == ("Public finance expert", ["Speed"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("procedure", SCRIPTS)
 def test_each_procedure_with_its_own_room_has_a_page_and_both_memos(office, standin, client, procedure):
     def script(seen):
@@ -147,6 +148,7 @@ def test_each_procedure_with_its_own_room_has_a_page_and_both_memos(office, stan
     assert any("How far to trust it" in each.text for each in word.paragraphs)
 
 
+@pytest.mark.slow
 def test_a_debate_sets_those_who_gain_against_those_who_lose_unless_a_side_is_named(office, standin):
     standin.script = lambda seen: (
         libel.note() if "instead" in seen.schema["properties"] else debaters.debating(seen)
@@ -171,6 +173,7 @@ def test_a_plenary_seats_the_dutch_house_only_for_a_dutch_bill_or_one_from_nowhe
         assert office.start(each, procedure="plenary", pool="").settings.chamber == "tweede-kamer-2025"
 
 
+@pytest.mark.slow
 def test_prompts_name_provisions_by_their_printed_numbers(office, standin):
     standin.script = chair.deliberating
     bill = office.bill(

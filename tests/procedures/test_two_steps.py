@@ -241,6 +241,7 @@ def test_a_party_that_an_amendment_has_won_over_votes_for_the_bill():
     assert asyncio.run(votes()) == ["against", "for"]
 
 
+@pytest.mark.slow
 def test_a_whole_run_is_confirmed_traced_and_explained_within_its_estimate(office, standin, client):
     small_model.profile()
     standin.script = small_model.answering()
@@ -291,6 +292,7 @@ def test_a_provision_by_which_nobody_loses_is_not_deliberated_before_one_by_whic
     assert [each.provision for each in run.outcome.rounds] == ["s2"]
 
 
+@pytest.mark.slow
 def test_a_resident_with_a_stake_cannot_score_for_the_other_side_or_follow_the_room(office, standin):
     def at_the_top(seen):
         """As high as the form allows."""

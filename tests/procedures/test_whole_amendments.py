@@ -36,6 +36,7 @@ def test_striking_what_the_long_title_announces_takes_it_out_of_the_title(office
     assert flags(run) == []
 
 
+@pytest.mark.slow
 def test_a_twin_that_is_locked_or_that_got_no_draft_is_flagged_instead(office, standin, monkeypatch):
     assert flags(libel.run(office, standin, locked="1,3")) == ["Section 3"]
     usual = libel.answering
@@ -53,6 +54,7 @@ def test_counsel_only_ever_asks_and_says_which_passage(office, standin, monkeypa
     assert (counsel.read, counsel.provisions) == (3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["committee", "debate", "plenary"])
 def test_the_brief_steers_and_screens_in_the_other_procedures_too(office, standin, name):
     def script(seen):
@@ -77,6 +79,7 @@ def test_the_brief_steers_and_screens_in_the_other_procedures_too(office, standi
     assert not told & {"rating", "scores", "item1", "effect", "step"}
 
 
+@pytest.mark.slow
 def test_on_the_desk_its_changes_clash_move_and_part_together(office, standin):
     desk = Desk(office, libel.BILL.decode())
     bring_to_desk(office.analyst, libel.run(office, standin, desk.bill))
@@ -98,6 +101,7 @@ def test_on_the_desk_its_changes_clash_move_and_part_together(office, standin):
     assert ([each.section for each in item.alterations], rival.status) == (["s2", "s4"], "rejected")
 
 
+@pytest.mark.slow
 def test_a_retest_asks_the_runs_stakeholders_and_the_bills_public(office, standin):
     desk = Desk(office, libel.BILL.decode())
     bring_to_desk(office.analyst, libel.run(office, standin, desk.bill))

@@ -141,6 +141,7 @@ def test_letters_are_regrouped_under_the_bills_lock_without_waiting_for_a_turn(o
     assert bill.letters.get(is_form=True).copies.count() == 2
 
 
+@pytest.mark.slow
 def test_memory_is_given_back_after_a_request_with_a_big_import_and_no_other(office, monkeypatch):
     bill, api = office.bill(writing.BILL.encode()), Script(office)
     monkeypatch.setattr(big_imports, "call_in_sandbox", lambda parse: parse())

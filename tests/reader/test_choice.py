@@ -115,6 +115,7 @@ PRINTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PRINTS)
 def test_the_evidence_picks_the_laws_own_sections_and_sets_the_rest_apart(name):
     text, expected = PRINTS[name]
@@ -154,6 +155,7 @@ def test_each_account_of_a_spending_bill_is_named_with_its_agency():
     ]
 
 
+@pytest.mark.slow
 def test_bills_with_the_faults_of_published_ones_are_read_without_a_doubt():
     readings = {path.name[:3]: read_file(path) for path in real_data("misread").glob("0*")}
     counts = {name: sum(bool(each.number) for each in read.sections) for name, read in readings.items()}

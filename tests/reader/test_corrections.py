@@ -107,6 +107,7 @@ def test_a_section_starts_in_the_middle_of_a_passage_with_the_number_printed_the
     ]
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.data())
 def test_no_correction_moves_or_loses_a_word(printed, data):

@@ -94,6 +94,7 @@ def scanned(document, number, turn=0):
     return document
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "turn", [0, *(pytest.param(turn, marks=pytest.mark.full) for turn in (90, 180, 270))]
 )
@@ -138,6 +139,7 @@ def test_a_policy_paper_is_split_by_its_headings(read):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", ["bilingual", "sequential"])
 def test_the_other_language_of_a_bilingual_print_can_be_chosen(tmp_path, columns):
     press = Press(3, columns=columns)

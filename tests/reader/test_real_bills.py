@@ -19,6 +19,7 @@ def test_lines_agree_with_the_marks_in_the_official_xml():
     assert len(agreed) == len(marks) == 367
 
 
+@pytest.mark.slow
 def test_words_agree_with_the_official_xml():
     official = official_words(real_bill("us-hr8752-dhs-approps-rh.xml"), ["legis-body"])
     places = aligned(official, read_words(read_file(real_bill("us-hr8752-dhs-approps-rh.pdf"))))

@@ -30,6 +30,7 @@ def check(press, reading):
     assert any(section.kind == "schedule" for section in reading.sections) == press.style.schedule
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_every_word_comes_back_in_order_with_its_page_and_line_and_nothing_else_does(tmp_path, seed):
     press = Press(seed)

@@ -15,6 +15,7 @@ def upload(api, content, name="bill.pdf"):
     return api.get(f"/api/v1/bills/{bill['id']}/").json()
 
 
+@pytest.mark.slow
 def test_a_script_goes_from_a_file_to_a_report(office, standin):
     api = office.api()
     bill = upload(api, SAMPLE.read_bytes())

@@ -63,6 +63,7 @@ def test_only_the_approved_model_id_is_used_and_never_the_web(office, standin, p
     assert office.work(run).job.status == "finished"
 
 
+@pytest.mark.slow
 def test_an_approval_does_not_follow_the_environment_to_another_server(office, profile, admin, monkeypatch):
     edit(admin, profile, approved="on")
     bill = office.bill(confidential=True)

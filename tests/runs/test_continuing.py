@@ -49,6 +49,7 @@ def paused_midway(office, bill):
     return run, count
 
 
+@pytest.mark.slow
 def test_a_run_keeps_its_answers_and_offers_a_fork_that_reuses_those_that_match(
     office, standin, client, upgrade
 ):
@@ -76,6 +77,7 @@ def test_a_run_keeps_its_answers_and_offers_a_fork_that_reuses_those_that_match(
     assert EnsembleRun.objects.get().run == fork
 
 
+@pytest.mark.slow
 def test_a_fork_that_is_outdated_before_it_has_taken_over_anything_loses_nothing(office, standin, upgrade):
     run, stored = paused_midway(office, office.bill())
     for _ in range(2):
@@ -94,6 +96,7 @@ def test_a_job_with_no_live_page_asks_again_and_keeps_the_earlier_call(office, s
     assert job.calls.filter(key__contains="/before-upgrade-").count() == job.calls.count() - job.answered == 1
 
 
+@pytest.mark.slow
 def test_an_experiment_s_runs_go_on_as_forks_within_its_cap(office, standin, by_words):
     standin.script = lambda seen: Fault("bad_key") if len(standin.calls) > 12 else members.debating(seen)
     experiment = experiments.start(office)
@@ -109,6 +112,7 @@ def test_an_experiment_s_runs_go_on_as_forks_within_its_cap(office, standin, by_
     assert progress.sent == Call.objects.filter(tool="", attempts__gt=0).count()
 
 
+@pytest.mark.slow
 def test_the_command_says_how_to_go_on(office, standin, upgrade):
     def deliberate(*arguments):
         out = io.StringIO()

@@ -44,6 +44,7 @@ def test_a_small_sum_does_not_read_as_free(amount, shown):
     assert dollars(amount) == shown
 
 
+@pytest.mark.slow
 def test_the_meter_adds_up_every_call_and_lands_within_the_forecast(office, standin, priced, client):
     bill, order = office.bill(), {"procedure": "consensus", "settings": {"max_rounds": 2}, **HAIKU}
     least, most = plan_run(bill, choose(office.workspace, RunRequest(pool="general", **order))).forecast.cost
@@ -58,6 +59,7 @@ def test_the_meter_adds_up_every_call_and_lands_within_the_forecast(office, stan
     assert f"{dollars(run.job.spent)} spent" in client.get(run.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_a_run_pauses_short_of_its_cap_and_goes_on_when_that_is_raised(office, standin, priced, client):
     standin.latency = 0.02
     run = office.run(**HAIKU, settings={"max_cost": 0.03, "agents": 6, "concurrency": 50})
@@ -90,6 +92,7 @@ def test_a_model_with_no_price_can_be_capped_by_calls_only(office, standin):
     assert lifted.json()["caps"] == {"max_cost": None, "max_calls": None}
 
 
+@pytest.mark.slow
 def test_one_call_fills_the_cache_before_the_others_that_share_its_opening(office, standin):
     answered, early, lock = set(), Counter(), threading.Lock()
 

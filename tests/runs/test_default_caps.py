@@ -57,6 +57,7 @@ def garbling(script):
     return lambda seen: script(seen) if zlib.crc32(seen.text.encode()) % 10 else Raw("Let me think.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [PRICED, UNPRICED])
 @pytest.mark.parametrize("preset", SCRIPTS)
 def test_an_ordinary_run_finishes_within_its_default_cap(office, standin, preset, model):
@@ -126,6 +127,7 @@ def long_winded(rng):
     return at_random(rng, lambda most: rng.choice(string.ascii_lowercase) * most)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "settings", "script"),
     [

@@ -22,6 +22,7 @@ def profile(office, standin):
     return ModelProfile.objects.create(name="Test", slug="test", provider="openai", model="test", **prices)
 
 
+@pytest.mark.slow
 def test_runs_on_several_workers_never_spend_past_the_budget_and_use_most_of_it(office, standin):
     standin.latency = 0.02
     Workspace.objects.update(budget=5)
@@ -43,6 +44,7 @@ def test_runs_on_several_workers_never_spend_past_the_budget_and_use_most_of_it(
     assert standin.peak > 1
 
 
+@pytest.mark.slow
 def test_a_raised_budget_lets_a_run_finish_and_deleting_gives_nothing_back(office, monkeypatch):
     Workspace.objects.update(budget=1)
     with pytest.raises(ValidationError, match="no price is known"):

@@ -57,6 +57,7 @@ def test_every_round_and_reading_can_be_reached_from_the_run(office, standin, an
     assert analyst.get(reverse("run-part", args=[run.pk, "s99"])).status_code == 404
 
 
+@pytest.mark.slow
 def test_words_from_users_and_models_stay_text(office, standin, analyst):
     def script(seen):
         reply = panel.amending(seen)

@@ -150,6 +150,7 @@ def test_the_brief_outlasts_a_model_that_is_withdrawn_and_a_slip_on_the_way_to_a
     assert 'name="constraints" value="No new tax"' in withdrawn.text
 
 
+@pytest.mark.slow
 def test_another_run_starts_from_the_same_brief_which_no_address_holds(office, owner):
     brief = {"constraints": "No new tax\nNo new agency", "locked": "2", "max_calls": 90, "critique": True}
     brief["collections"] = papers.transport(office).slug
@@ -169,6 +170,7 @@ def test_another_run_starts_from_the_same_brief_which_no_address_holds(office, o
     assert [owner.get(elsewhere, {"like": each}).status_code for each in (run.pk, "x")] == [404, 404]
 
 
+@pytest.mark.slow
 def test_changing_an_experiments_procedure_keeps_its_cap_and_what_else_still_applies(office, owner):
     page, _ = review_of("experiment", office, owner)
     page = press(owner, page, "Review before", max_cost="7", context="It is winter.", locked="1", seed="4")

@@ -71,6 +71,7 @@ def test_a_colleagues_newer_brief_is_shown_before_it_is_replaced(office, client,
     assert bill.brief == {"purpose": "Their goal"}
 
 
+@pytest.mark.slow
 def test_the_room_is_found_once_can_be_changed_and_is_the_one_that_sits(office, standin, client, bill):
     first = review(client, bill, procedure="quick")
     assert not standin.calls
@@ -102,6 +103,7 @@ def test_finding_the_room_is_capped_and_goes_only_where_the_page_said(client, bi
     assert f"could pass ${Job.objects.get().max_cost:.2f}" in words_on(page)
 
 
+@pytest.mark.slow
 def test_staff_correct_the_place_and_the_number(office, client, bill):
     assert "HB 77 · Florida" in words_on(client.get(bill.get_absolute_url()))
     client.post(reverse("bill-identity", args=[bill.pk]), {"place": "texas", "number": "HB 77"})

@@ -36,6 +36,7 @@ def call_of(run, link):
     return run.job.calls.get(key=unquote(link.get("href").partition("/calls/")[2]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("procedure", ["consensus", "committee"])
 def test_every_rating_and_speech_links_to_the_call_that_gave_it(office, reader, procedure):
     run = office.run(procedure=procedure, settings=SETTINGS.get(procedure, {}))
@@ -55,6 +56,7 @@ def test_every_rating_and_speech_links_to_the_call_that_gave_it(office, reader, 
         assert "No call here" not in reader.get(address).text
 
 
+@pytest.mark.slow
 def test_a_call_shows_its_persona_prompt_sources_retries_and_both_replies(office, reader, standin):
     faults = [Raw("I <b>cannot</b> say."), Fault("server_error")]
 
@@ -74,6 +76,7 @@ def test_a_call_shows_its_persona_prompt_sources_retries_and_both_replies(office
     assert [reader.get(each).status_code for each in sources] == [200] * 3
 
 
+@pytest.mark.slow
 def test_the_tree_adds_up_and_can_be_searched(office, reader, standin):
     standin.script = lambda s: (
         Refusal() if "Urban economist" in s.text and chair.kind(s) == "speech" else chair.deliberating(s)
@@ -89,6 +92,7 @@ def test_the_tree_adds_up_and_can_be_searched(office, reader, standin):
     assert "counted as no answer" in reader.get(reverse("call", args=[run.pk, "round2/wave1/jury2"])).text
 
 
+@pytest.mark.slow
 def test_a_follow_up_is_labelled_checked_and_changes_no_result(office, reader, standin):
     run = office.run(**JURY)
     before, path = result_json(run), reverse("call", args=[run.pk, "round3/jury1"])

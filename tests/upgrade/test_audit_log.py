@@ -38,6 +38,7 @@ def restored_once(restore, tmp_path_factory):
     return FIRST_RELEASE.parent, *restore(path, "edited")
 
 
+@pytest.mark.slow
 def test_an_entry_about_an_assembly_now_names_the_chamber(restored):
     entry, chamber = AuditEntry.objects.get(pk=10_000), Chamber.objects.earliest("pk")
     assert entry.subject == f"chambers.chamber:{chamber.pk}"

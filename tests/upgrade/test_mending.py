@@ -3,6 +3,7 @@
 import io
 
 import openpyxl
+import pytest
 from django_q.models import OrmQ
 
 from apps.accounts.models import Workspace
@@ -16,6 +17,7 @@ from apps.procedures.models import Preset
 from apps.runs.models import Run
 
 
+@pytest.mark.slow
 def test_a_wrong_print_that_a_release_took_is_withdrawn(restored):
     bill = Bill.objects.get(pk=restored.names["bills"]["misprinted"])
     first, second, wrong = bill.prints.order_by("created")
@@ -42,6 +44,7 @@ def test_exactly_the_pools_that_were_edited_now_say_so(restored):
     assert edited == {restored.names["pools"][name] for name in ("reworded", "cut")}
 
 
+@pytest.mark.slow
 def test_what_a_release_offered_is_still_offered_and_its_default_model_stays(restored):
     assert {row.standing for model in (Pool, Preset, Chamber) for row in model.objects.all()} == {"published"}
     workspace = Workspace.objects.get()

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from apps.journal.worker import JobHost
 from apps.llm.catalogue import recipient_of
 from apps.llm.models import ModelProfile
@@ -19,6 +21,7 @@ def move_to(address, job):
     job.save()
 
 
+@pytest.mark.slow
 def test_it_goes_on_to_its_end_as_itself_or_as_a_fork(restored, standin):
     run, api = Run.objects.get(pk=restored.names["runs"]["paused"]), restored.api()
     stored = list(run.job.calls.values_list("key", "reply"))

@@ -1,5 +1,6 @@
 """Work that was queued at the moment of an upgrade still gets done. A backup holds no queued tasks."""
 
+import pytest
 from django.core.management import call_command
 from django_q.models import OrmQ
 from django_q.tasks import async_task
@@ -16,6 +17,7 @@ def queue_as_the_first_release_did(rows):
     async_task("apps.measures.tasks.measure_waiting", cluster="exports")
 
 
+@pytest.mark.slow
 def test_every_kind_of_task_that_a_release_queued_still_runs(office, standin, by_words):
     rows = one_of_each_kind(office)
     call_command("migrate", "background_work", "zero", verbosity=0)

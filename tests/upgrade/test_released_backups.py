@@ -56,6 +56,7 @@ def rows_of(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
+@pytest.mark.slow
 def test_the_api_gives_what_the_release_gave(restored):
     answers = restored.expected["api"].items()
     found = [each for path, then in answers for each in differences(then, restored.get(path).json(), path)]
@@ -90,6 +91,7 @@ def test_people_keep_their_roles_and_the_model_its_key_and_approval(restored):
     assert spent > 0
 
 
+@pytest.mark.slow
 def test_every_page_opens_after_signing_in_with_the_old_password(restored, client):
     client.post(reverse("login"), {"login": "ada", "password": restored.names["password"]})
     pages = {Workspace.objects.get().get_absolute_url(): "Night Buses", reverse("admin:index"): "Audit log"}
@@ -106,6 +108,7 @@ def test_every_page_opens_after_signing_in_with_the_old_password(restored, clien
         assert words in client.get(path).text, path
 
 
+@pytest.mark.slow
 def test_every_run_and_the_package_export_in_every_form(restored):
     runs = [restored.names["runs"][name] for name in ("consensus", "committee", "debate", "plenary")]
     issued = restored.expected["api"]["exports/"]["results"]
@@ -118,6 +121,7 @@ def test_every_run_and_the_package_export_in_every_form(restored):
                 assert list(differences(then, rows_of(made[export["kind"]]), export["kind"])) == []
 
 
+@pytest.mark.slow
 def test_a_run_whose_amendments_clash_exports_in_every_form(restored):
     run = Run.objects.get(pk=restored.names["runs"]["clashing"])
     assert all(made_afresh(run, kind) for kind in ExportKind.values)

@@ -9,6 +9,7 @@ from apps.whip.search import smallest_package
 from tests.whip.cases import brute_force, seeded_case, tally
 
 
+@pytest.mark.slow
 def test_the_search_agrees_with_brute_force():
     kinds = Counter()
     for seed in range(120):

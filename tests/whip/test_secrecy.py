@@ -55,6 +55,7 @@ def package(whip):
     return whip.bill.packages.get()
 
 
+@pytest.mark.slow
 def test_no_model_and_no_other_table_gets_any_of_it(whip, package, office, standin):
     assert whip.desk.retest(package).job.status == "finished"
     assert office.run(whip.bill).job.status == "finished"
@@ -67,6 +68,7 @@ def test_no_model_and_no_other_table_gets_any_of_it(whip, package, office, stand
     assert set(logged) == {("change whip sheet", "7 members"), ("download whip sheet", "")}
 
 
+@pytest.mark.slow
 def test_no_export_gets_any_of_it(package, office):
     for kind in ExportKind:
         words = words_in(exported(office, package, kind))

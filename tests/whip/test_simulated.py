@@ -35,6 +35,7 @@ def council(whip, office, standin):
     return sit
 
 
+@pytest.mark.slow
 def test_a_plenarys_votes_answer_the_same_question_apart_from_the_real_count(whip, council):
     whip.load()
     real = whip.api.get(whip.path)

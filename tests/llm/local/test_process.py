@@ -72,6 +72,7 @@ def gone(pid):
         return True
 
 
+@pytest.mark.slow
 def test_one_silent_process_serves_every_provider_and_loop_until_another_model_is_wanted(model, capfd):
     provider, news = connect(model), []
     asyncio.run(provider.prepare(news.append))
@@ -94,6 +95,7 @@ def test_the_engine_gets_the_settings_and_no_control_tokens(model):
     assert json.loads(sent["grammar"])["required"] == ["rating"]
 
 
+@pytest.mark.slow
 def test_calls_go_in_turn_each_with_its_own_timeout_and_a_cancelled_one_never_goes(model):
     cues = ["sleep 0.4 a", "withdrawn", "sleep 0.4 b", "sleep 0.4 c"]
 
@@ -107,6 +109,7 @@ def test_calls_go_in_turn_each_with_its_own_timeout_and_a_cancelled_one_never_go
     assert steps(model)[1:] == ["sleep 0.4 a", "sleep 0.4 b", "sleep 0.4 c"]
 
 
+@pytest.mark.slow
 def test_the_reply_to_an_abandoned_call_goes_to_nobody_else(model):
     ask(model, "one")
     with pytest.raises(TimeoutError):
@@ -114,6 +117,7 @@ def test_the_reply_to_an_abandoned_call_goes_to_nobody_else(model):
     assert ask(model, "two")["messages"][-1]["content"] == "two"
 
 
+@pytest.mark.slow
 def test_a_crash_a_hang_or_an_error_is_transient_and_the_model_restarts(model):
     for cue, reason in [
         ("crash", "lack of memory"),
@@ -136,6 +140,7 @@ def test_yes_or_no_is_read_from_the_odds_or_else_asked_for_outright(model):
     assert json.loads(answer("A sphinx?")["grammar"])["required"] == ["answer"]
 
 
+@pytest.mark.slow
 def test_the_converted_copy_is_kept_and_made_again_if_damaged(model):
     def restart():
         with pytest.raises(TransientError):
@@ -151,6 +156,7 @@ def test_the_converted_copy_is_kept_and_made_again_if_damaged(model):
     assert weights.read_bytes() == whole
 
 
+@pytest.mark.slow
 def test_a_gguf_file_is_loaded_as_it_is(model):
     ask(model, "one")
     [converted] = (model.parent / "home").rglob("*.gguf")
