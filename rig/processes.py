@@ -53,7 +53,8 @@ class Supervisor:
     def start(self) -> None:
         with self.log.open("a") as log:
             before, given = log.tell(), environment(self.home, **self.variables)
-            self.process = subprocess.Popen([PLENUM, *self._arguments], env=given, stdout=log, stderr=log)
+            command = [str(PLENUM), *self._arguments]
+            self.process = subprocess.Popen(command, env=given, cwd=self.log.parent, stdout=log, stderr=log)
         eventually(
             lambda: self._ready.encode() in self.log.read_bytes()[before:] or self.process.poll() is not None
         )

@@ -1,6 +1,7 @@
 import asyncio
 from unittest import mock
 
+import environ
 import pytest
 from django.core.cache import caches
 from django.core.files.base import ContentFile
@@ -117,7 +118,10 @@ def tavily(monkeypatch):
 
 @pytest.fixture
 def inbox(settings):
-    with mail_server(settings) as server:
+    with mail_server() as server:
+        for name, value in environ.Env.email_url_config(server.url).items():
+            setattr(settings, name, value)
+        settings.SENDS_MAIL = True
         yield server
 
 

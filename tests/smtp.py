@@ -4,7 +4,6 @@ import contextlib
 import email
 import email.policy
 
-import environ
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
@@ -29,14 +28,11 @@ def _check_password(server, session, envelope, mechanism, given):
 
 
 @contextlib.contextmanager
-def mail_server(settings):
-    """Points the site at it as PLENUM_EMAIL_URL would."""
+def mail_server():
     inbox = Inbox()
     options = {"authenticator": _check_password, "auth_require_tls": False}
     server = Controller(inbox, hostname="127.0.0.1", port=free_port(), server_hostname="localhost", **options)
-    for name, value in environ.Env.email_url_config(f"smtp://plenum:p%40ss@127.0.0.1:{server.port}").items():
-        setattr(settings, name, value)
-    settings.SENDS_MAIL = True
+    inbox.url = f"smtp://plenum:p%40ss@127.0.0.1:{server.port}"  # as in PLENUM_EMAIL_URL
     server.start()
     try:
         yield inbox

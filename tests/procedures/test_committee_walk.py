@@ -27,6 +27,7 @@ def test_from_the_census_to_a_pool_and_from_two_bills_to_a_committees_memos(tmp_
         page.get_by_label("Name of the pool").fill("Rogers Park")
         page.get_by_role("button", name="Import").click()
         expect(page.get_by_text("Imported: 500 added")).to_be_visible()
+        page.get_by_role("button", name="Publish").click()
         page.get_by_role("link", name="Audition").first.click()
         page.get_by_label("A clause").fill("Parking shall be free on Sundays.")
         page.get_by_role("button", name="Ask for a rating").click()
