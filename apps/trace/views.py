@@ -25,6 +25,7 @@ from apps.trace import tree
 from apps.trace.follow_ups import ask_afterwards, can_be_asked, forecast, spec_of
 from apps.trace.forms import FollowUpForm, SearchForm
 from apps.trace.models import FollowUp
+from apps.trace.reply_fields import fields_of
 
 ON_A_PAGE = 100
 
@@ -78,6 +79,7 @@ def call(request: HttpRequest, job_id: UUID, call_key: str) -> HttpResponse:
         "key": key,
         "askings": askings,
         "last": last,
+        "fields": fields_of(last),
         "steps": [each for each in tree.branches(job, f"{key}/") if each.name != "repair" and each.own],
         "follow_ups": follow_ups,
         "waiting": any(each.job.active for each in follow_ups),
