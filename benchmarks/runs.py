@@ -66,12 +66,13 @@ def throughput() -> bool:
     with loopback(0.5) as server:
         run = started(planned(agents=200, provisions=4, max_rounds=1, concurrency=100))
         seconds, _ = worked_apart(run)
-        calls = server.tally().calls
+        calls, calling, _ = server.tally()
     limit, each = calls * 0.5 / 100, calls / 200 / 4
     print(f"200 agents, 4 provisions: {each:.1f} calls per agent and provision, {run.job.status}")
     print(
         f"  {seconds:.1f} s with the process's start: {seconds / limit:.2f} times the limit of {limit:.1f} s"
     )
+    print(f"  {calling:.1f} s from first request to last reply: {calling / limit:.2f} times")
     return run.job.status == "finished" and each <= 30 and seconds <= 1.25 * limit + 5
 
 

@@ -17,7 +17,7 @@ from apps.procedures.shared.impact.note import NOTE_EVENT
 from apps.runs.models import Run
 
 LEAST_REST = 0.5  # seconds for which a drawing is reused
-REST_FOR_WORK = 8  # or this many times as long as it took to draw, if that is longer
+REST_FOR_WORK = 16  # or this many times as long as it took to draw, if that is longer
 CSRF_PLACEHOLDER = secrets.token_hex(16)  # stands for each watcher's own token, and no text can guess it
 _locks = [threading.Lock() for _ in range(64)]
 
