@@ -1,6 +1,5 @@
 """The broker through which django-q2 takes tasks from the database."""
 
-import contextlib
 import os
 import time
 from typing import Any
@@ -35,8 +34,14 @@ class PatientBroker(ORM):  # type: ignore[misc]
         return tasks
 
     def acknowledge(self, task_id: object) -> None:
-        with contextlib.suppress(Error):  # a task that comes again does no harm
-            super().acknowledge(task_id)
+        """Until its row is deleted, the cluster counts as busy."""
+        while True:
+            try:
+                super().acknowledge(task_id)
+                return
+            except Error:
+                connections.close_all()
+                time.sleep(1)
 
     def _end_if_idle(self) -> None:
         """That gives its memory back. Only this process takes tasks, so none can begin meanwhile."""

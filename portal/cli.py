@@ -56,6 +56,10 @@ def main() -> None:
         from django.core.exceptions import ImproperlyConfigured
         from django.core.management import execute_from_command_line
 
+        if arguments[0] in ("serve", "web", "worker"):
+            # Unbuffered: a fork flushes it first, and would fail for as long as the log's disk is full.
+            raw = io.FileIO(sys.stderr.fileno(), "w", closefd=False)
+            sys.stderr = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
         os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
         try:
             import portal.settings  # noqa: F401  Django would hide why the settings failed.

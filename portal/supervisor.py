@@ -1,7 +1,7 @@
 """Keeps the site's processes alive, and takes them all down together.
 
 Each is forked from the supervisor, so it starts at once and shares the memory of all that is loaded.
-That is safe only while the supervisor has a single thread.
+That is safe only while the supervisor starts no thread.
 """
 
 import contextlib
@@ -64,15 +64,26 @@ class SupervisedProcess:
                 self.wanted = not self.is_on_demand
             else:
                 log.warning("The process for %s died and is being restarted.", self.role)
-                self.restarts += 1
-                self._died = time.monotonic()
+                self._count_a_death()
         is_too_soon = self._died > self._started > time.monotonic() - RESTART_PAUSE
         if self.wanted and not self._process and not is_too_soon:
-            self._started = time.monotonic()
-            connections.close_all()  # two processes must never share one
-            gc.freeze()  # or the collector would touch every shared page, and so copy it
-            self._process = multiprocessing.get_context("fork").Process(target=self._run, args=[lifeline])
-            self._process.start()
+            self._start(lifeline)
+
+    def _start(self, lifeline: Lifeline) -> None:
+        self._started = time.monotonic()
+        connections.close_all()  # two processes must never share one
+        gc.freeze()  # or the collector would touch every shared page, and so copy it
+        process = multiprocessing.get_context("fork").Process(target=self._run, args=[lifeline])
+        try:
+            process.start()
+            self._process = process
+        except OSError:
+            log.exception("The process for %s could not be started, and will be tried again.", self.role)
+            self._count_a_death()
+
+    def _count_a_death(self) -> None:
+        self.restarts += 1
+        self._died = time.monotonic()
 
     def stop(self) -> int | None:
         """Returns its exit code. All work is journaled, so nothing is gained by asking politely."""

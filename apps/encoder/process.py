@@ -45,6 +45,10 @@ class _Child:
         self._started = time.monotonic()
         self._loaded = False
 
+    @property
+    def is_loading(self) -> bool:
+        return not self._loaded and not self._has_spoken(0)
+
     def vectors(self, texts: Sequence[str], patience: float | None) -> list[list[float]]:
         if not self._loaded:
             self._await_loading(patience)
@@ -56,11 +60,14 @@ class _Child:
 
     def _await_loading(self, patience: float | None) -> None:
         left = None if patience is None else self._started + patience - time.monotonic()
+        if not self._has_spoken(left):
+            raise StillLoadingError("The embedding model is still being downloaded or loaded.")
+        self._loaded = self._answer()["loaded"]
+
+    def _has_spoken(self, within: float | None) -> bool:
         with selectors.DefaultSelector() as selector:
             selector.register(self._output, selectors.EVENT_READ)
-            if not selector.select(left):
-                raise StillLoadingError("The embedding model is still being downloaded or loaded.")
-        self._loaded = self._answer()["loaded"]
+            return bool(selector.select(within))
 
     def _answer(self) -> dict[str, Any]:
         line = self._output.readline()
@@ -117,7 +124,11 @@ class _Keeper:
 
     def _stop_if_idle(self) -> None:
         with self._lock:
-            if self._timer is threading.current_thread():  # or it was used while this waited for the lock
+            if self._timer is not threading.current_thread():
+                return  # it was used while this waited for the lock
+            if self._child and self._child.is_loading:
+                self._restart_timer()  # a download that is cut short starts again from nothing
+            else:
                 self.stop()
 
 

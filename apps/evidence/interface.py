@@ -96,6 +96,7 @@ class Library(Protocol):
     """The evidence that a procedure can search."""
 
     holdings: Holdings
+    lacked_meaning: bool  # whether any search so far had only words to go by, for some document
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
         """The best passages of the documents that someone with these names may see."""
@@ -111,6 +112,7 @@ class NoLibrary:
     """A library with nothing in it, for work that has no evidence."""
 
     holdings = Holdings()
+    lacked_meaning = False
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
         return []

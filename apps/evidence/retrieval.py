@@ -40,6 +40,7 @@ class StoredLibrary:
         self._bill = bill
         self._documents = {document.id: document for document in holdings.papers}
         self.encoder_problem = ""  # why a search had to do without meaning, if one had to
+        self.lacked_meaning = False
 
     async def search(self, query: str, names: Collection[str], most: int) -> Sequence[FoundPassage]:
         allowed = [document.id for document in self.holdings.open_to(names)]
@@ -74,6 +75,8 @@ class StoredLibrary:
         model = settings.EMBEDDING_MODEL
         finished = Document.objects.filter(pk__in=allowed, embedded_by=model).order_by()
         embedded = list(finished.values_list("pk", flat=True))
+        if len(embedded) < len(allowed):
+            self.lacked_meaning = True
         with _BUILDING:
             index = _index_of(tuple(sorted(self._documents)))
             index.load_vectors(model, embedded)
@@ -82,6 +85,7 @@ class StoredLibrary:
                 return index.best_by_both(query, allowed, most, model, vector_of(query, model))
             except EncoderError as error:
                 self.encoder_problem = str(error)
+                self.lacked_meaning = True
         return index.best_by_words(query, allowed, most)
 
     def _found(self, row: Excerpt) -> FoundPassage:

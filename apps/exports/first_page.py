@@ -173,6 +173,8 @@ def _row(entry: DeskEntry) -> Row:
             else "Nobody has yet stated its effect. Its own page has the words."
         )
     gains, price = (explanation.gains, explanation.price) if explanation else ("", "")
+    if gains:
+        gains = f"Meant for: {gains}"  # unless ratings show who does gain
     if test and test.of_stakeholders and test.gain is not None:
         gains = _names(test.won) or "No group"
         if test.lost:

@@ -60,7 +60,7 @@ class Journal(Protocol):
         """A setting as staff have changed it during the job, or None. Under one key it never changes."""
 
     def notices(self) -> list[str]:
-        """What a reader must be told of the replies so far."""
+        """What a reader must be told of the replies so far, and each `notice` in a tool's result."""
 
     def random(self, key: str) -> Random:
         """A generator that depends only on the job's seed and the key."""

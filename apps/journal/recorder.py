@@ -46,6 +46,7 @@ class Recorder:
         self._budget = budget
         self._primer = CachePrimer()
         self._trimmed = 0  # answers that could not be used whole
+        self._tool_notices: set[str] = set()
         self._slots = asyncio.Semaphore(job.concurrency)
 
     async def ask(
@@ -70,12 +71,13 @@ class Recorder:
         return answer
 
     def notices(self) -> list[str]:
-        if not self._trimmed:
-            return []
-        return [
-            f"{self._trimmed:,} of the replies had too much in them, or stray markup, and were used "
-            "without it. The trace has each whole, and says what was left out."
-        ]
+        notices = sorted(self._tool_notices)
+        if self._trimmed:
+            notices.append(
+                f"{self._trimmed:,} of the replies had too much in them, or stray markup, and were used "
+                "without it. The trace has each whole, and says what was left out."
+            )
+        return notices
 
     async def use(self, key: str, tool: Tool) -> dict[str, Any]:
         request = _storable(json.dumps(tool.request, ensure_ascii=False, indent=1))
@@ -95,7 +97,10 @@ class Recorder:
             stored = await asyncio.shield(task)  # so that a pause does not repeat a search
         if stored.outcome == CallOutcome.FAILED:
             raise ToolError(stored.problem)
-        return dict(json.loads(stored.reply))
+        result = dict(json.loads(stored.reply))
+        if "notice" in result:
+            self._tool_notices.add(result["notice"])
+        return result
 
     async def offer(self, key: str, setting: str, reason: str) -> Any:
         if f"{key}/offer" not in self._history.event_keys and key not in self._history.settings:

@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 from django.conf import settings
 
 from apps.accounts.models import Workspace
@@ -74,6 +73,8 @@ def _people_of(place: str) -> Sequence[Member]:
 
 def raked(people: Sequence[Member], shares: Mapping[str, Mapping[str, float]]) -> list[Member]:
     """With weights under which each trait has these shares."""
+    import numpy as np  # it starts threads, and the supervisor loads this module
+
     weights = np.ones(len(people))
     values = {trait: np.array([each.attributes.get(trait, "") for each in people]) for trait in shares}
     for _ in range(RAKING_PASSES):

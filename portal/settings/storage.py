@@ -32,7 +32,14 @@ def _database(url: str) -> dict[str, Any]:
         given = {}
     if not given.get("NAME"):
         raise ImproperlyConfigured("Write DATABASE_URL like postgres://USER:PASSWORD@HOST:5432/NAME.")
-    options = {"connect_timeout": 10, **given.get("OPTIONS", {})}
+    # So that a server that has gone silent is given up after half a minute.
+    patience = {
+        "connect_timeout": 10,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 30_000,
+    }
+    options = {**patience, **given.get("OPTIONS", {})}
     return {**given, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 

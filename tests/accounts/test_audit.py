@@ -90,6 +90,7 @@ def test_a_profiles_changes_are_given_but_never_its_key(as_root):
     assert ModelProfile.objects.get(slug="ours").sealed_key not in stored()
 
 
+@pytest.mark.slow
 def test_what_is_curated_gives_from_and_to(office, as_root):
     preset = Preset.objects.get(slug="quick").copy_to(office.workspace)
     edit(as_root, preset, {"consensus_lambda": "0.75"})

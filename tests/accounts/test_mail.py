@@ -102,6 +102,7 @@ def test_a_refused_message_is_told_to_the_admins_alone(ada, as_root, inbox):
     assert log(as_root, "mail") == ["Plenum could not send mail to ada: SMTPDataError"]
 
 
+@pytest.mark.slow
 def test_a_confirmation_that_fails_is_not_said_to_be_sent(ada, outage):
     page = add_address("new@example.org")
     assert ("cannot send mail just now" in page.text, "email sent" in page.text) == (True, False)

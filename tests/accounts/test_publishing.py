@@ -36,6 +36,7 @@ def copied(client, model, slug):
     return model.objects.last()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "slug"), [(Pool, "general"), (Preset, "quick"), (Chamber, "sample-council")]
 )

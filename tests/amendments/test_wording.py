@@ -206,6 +206,7 @@ def test_the_chamber_is_guessed_from_a_real_bill(name, chamber):
     assert guess_style(reading_of(name).sections).name == chamber
 
 
+@pytest.mark.slow
 def test_the_senate_and_the_tweede_kamer_are_guessed():
     senate = (
         "119TH CONGRESS 1ST SESSION\nS. 12\n\nIN THE SENATE OF THE UNITED STATES\n\nSEC. 1. FEE.\nIt is $5."

@@ -13,6 +13,7 @@ def write(api, bill, status=201, **given):
     return api.post(f"bills/{bill.pk}/amendments/", status, **usual | given)
 
 
+@pytest.mark.slow
 def test_a_print_can_be_read_searched_and_compared_with_the_next(api, bill):
     first = f"prints/{api.get(f'bills/{bill.pk}/')['print']}"
     assert [row["key"] for row in api.rows(f"bills/{bill.pk}/outline/")] == ["s1", "s2"]

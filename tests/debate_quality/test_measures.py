@@ -76,6 +76,7 @@ def test_figures_from_two_embedding_models_never_stand_side_by_side(office, clie
     assert ("Throughput" in both, "Responsiveness" in both) == (True, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("procedure", "script", "expected"),
     [

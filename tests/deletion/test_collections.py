@@ -1,5 +1,6 @@
 """Renaming and deleting a collection that runs and presets depend on."""
 
+import pytest
 from django.urls import reverse
 
 from apps.deletion.actions import delete_bill
@@ -34,6 +35,7 @@ def test_a_collection_that_a_preset_names_or_that_has_changed_is_not_deleted(off
     assert (Collection.objects.count(), Document.objects.count()) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_run_keeps_the_documents_of_a_deleted_collection_until_its_bill_goes(office, client, standin):
     collection = papers.shelve(office, "Notes", {"a.txt": ("Buses cost money.", {})})
     run, document = office.start(settings={"collections": "notes"}), collection.documents.get()

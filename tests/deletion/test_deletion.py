@@ -42,6 +42,7 @@ def press_delete(client, bill, listed):
     return client.post(reverse("bill-delete", args=[bill.pk]), {"sure": "", "listed": listed}, follow=True)
 
 
+@pytest.mark.slow
 def test_deleting_a_bill_leaves_no_word_of_it_on_the_disk(office, standin, client, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     text = SAMPLE.with_suffix(".txt").read_bytes().replace(b"shall", b"shall " + SECRET)
@@ -125,6 +126,7 @@ def test_an_idle_bill_takes_an_experiment_along_only_if_it_is_the_last_in_it(off
         assert not Experiment.objects.filter(name__contains=SECRET.decode()).exists()
 
 
+@pytest.mark.slow
 def test_work_added_after_the_list_was_shown_stops_the_deletion(office, standin, client):
     bill, api = office.bill(), Script(office)
     client.force_login(office.analyst)

@@ -101,6 +101,7 @@ def test_staff_write_each_kind_of_amendment_and_see_the_bill_as_amended(desk):
     assert desk.retest(package).confirmation.paired == 12
 
 
+@pytest.mark.slow
 def test_a_package_with_a_clash_is_neither_tested_nor_exported_until_one_is_rejected(desk, standin):
     one, other = desk.write("s2.1", change=WAIVER), desk.write("s2.1", "strike")
     package = desk.package(one, other)

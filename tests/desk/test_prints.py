@@ -127,6 +127,7 @@ def test_withdrawing_prints_one_by_one_restores_exactly_what_was_there(desk, off
     assert "This print has been withdrawn." in checks_on(run)
 
 
+@pytest.mark.slow
 def test_work_done_on_a_print_outlives_its_withdrawal(desk):
     first, revised = desk.bill.latest_print(), desk.reprint(REVISED.encode())
     fare = Item.objects.first()

@@ -165,7 +165,7 @@ def test_any_procedure_draws_on_collections_and_keeps_a_restricted_one_to_its_re
     assert {panel.persona(seen.text) for seen in standin.calls if SECRET in seen.text} == {reader}
     assert run.job.calls.filter(problem__contains="for your eyes only").exists()
     assert SECRET not in run.outcome.model_dump_json()
-    assert "Fiscal note" in run.outcome.notices[-1]
+    assert "Fiscal note" in " ".join(run.outcome.notices)
 
 
 @pytest.mark.slow

@@ -17,6 +17,7 @@ from apps.evidence.actions import add_collection, add_record
 from apps.evidence.models import Document, EncoderFailure, Excerpt, holdings_of
 from apps.evidence.retrieval import StoredLibrary
 from apps.evidence.vectors import EMBEDDING, embed_waiting
+from apps.procedures.shared.persona_evidence import BY_WORDS_ONLY
 from tests.background_work.waiting import run_queued_tasks
 from tests.debate_quality import words
 from tests.evidence import papers
@@ -57,6 +58,7 @@ def tick():
     run_queued_tasks()
 
 
+@pytest.mark.slow
 def test_a_document_is_found_by_words_at_once_and_by_meaning_once_a_worker_has_had_time(office, client):
     collection = papers.shelve(office, "Dutch", DUTCH)
     client.force_login(office.analyst)
@@ -106,6 +108,7 @@ def test_past_votes_are_found_by_meaning(office):
     assert [each.text for each in found] == ["You voted against: Wolven afschieten"]
 
 
+@pytest.mark.slow
 def test_another_model_never_uses_the_old_vectors_and_adds_nothing_while_its_scale_is_unknown(
     office, settings, encoder
 ):
@@ -119,6 +122,7 @@ def test_another_model_never_uses_the_old_vectors_and_adds_nothing_while_its_sca
     assert titles(office, collection, "culling wolves") == []
 
 
+@pytest.mark.slow
 def test_without_the_encoder_the_library_says_so_and_it_is_tried_again_only_later(office, client, encoder):
     collection = papers.shelve(office, "Dutch", DUTCH)
     encoder.error = EncoderError("It could not be downloaded.")
@@ -135,6 +139,7 @@ def test_without_the_encoder_the_library_says_so_and_it_is_tried_again_only_late
     assert not EncoderFailure.objects.exists()
 
 
+@pytest.mark.slow
 def test_stored_vectors_on_a_machine_with_no_encoder_leave_search_by_words(office, client, encoder):
     collection = papers.shelve(office, "Dutch", DUTCH)
     tick()
@@ -147,6 +152,7 @@ def test_stored_vectors_on_a_machine_with_no_encoder_leave_search_by_words(offic
     assert encoder.calls == 1
 
 
+@pytest.mark.slow
 def test_a_download_under_way_is_no_failure_and_other_work_goes_first(office, encoder):
     papers.shelve(office, "Dutch", DUTCH)
     import_transcript(office.analyst, office.workspace, ContentFile(b"speaker,text\nA,Yes\nB,No\n", "a.csv"))
@@ -178,3 +184,12 @@ def test_commands_make_the_vectors_themselves(office, standin, tmp_path):
     call_command("deliberate", tmp_path / "bill.txt", **order)
     assert Document.objects.get().embedded_by == MODEL
     assert Excerpt.objects.get().vector
+
+
+@pytest.mark.slow
+def test_a_run_says_if_it_had_to_search_by_words(office, standin):
+    collection = papers.shelve(office, "Dutch", DUTCH)
+    settings = {"collections": collection.slug}
+    assert BY_WORDS_ONLY in office.run(settings=settings).outcome.notices
+    embed_waiting()
+    assert BY_WORDS_ONLY not in office.run(settings=settings).outcome.notices

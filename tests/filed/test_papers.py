@@ -259,6 +259,7 @@ def command(*arguments, home):
     )
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_places_and_stores_nothing(tmp_path):
     (tmp_path / "paper.txt").write_text(paper_of(STRIKE, "Strike all after the enacting clause."))
     done = command(tmp_path / "paper.txt", "--bill", SAMPLE, home=tmp_path / "home")

@@ -97,6 +97,7 @@ def test_throttling_is_waited_out(office, standin):
     assert (job.status, job.failed, job.calls.order_by("pk").first().attempts) == ("finished", 0, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bad", [Raw("Sure! Here is my view."), Cut('{"reason": "I'), Raw("\x00")])
 def test_a_malformed_reply_is_kept_and_asked_for_once_more(office, standin, bad):
     standin.script = lambda seen: bad if len(standin.calls) == 1 else panel.amending(seen)

@@ -159,6 +159,7 @@ def test_a_long_section_is_cut_down_to_its_changes_and_what_leads_into_them(offi
     assert "class 50" not in shown
 
 
+@pytest.mark.slow
 def test_an_amendment_shows_its_effect_on_the_law_and_one_that_breaks_an_instruction_is_flagged(office, desk):
     unknown = desk.write("s2.1", change=("25 percent", "40 percent"))
     assert "Its effect on 46 U.S.C. 901 is unknown" in desk.page(unknown)

@@ -136,6 +136,7 @@ def test_what_a_doubted_paper_left_unplaced_cannot_be_slipped_in_unchanged(marku
     assert (row.net_change, row.filing.text) == (-1, CUT)
 
 
+@pytest.mark.slow
 def test_after_a_reprint_the_paper_places_what_had_no_place_or_has_lost_it(markup):
     markup.take_in(*FITTING, LOST)
     markup.choose("position", {4: "rejected"})
@@ -161,6 +162,7 @@ def test_saving_the_table_keeps_a_colleagues_changes_and_refuses_to_overwrite_on
     assert [each.position for each in Filing.objects.all()] == ["accepted", "accepted", "rejected"]
 
 
+@pytest.mark.slow
 def test_the_bill_as_amended_has_all_that_was_adopted_or_is_refused(markup):
     markup.take_in(
         CUT,

@@ -47,6 +47,7 @@ def test_a_finished_run_is_news_to_its_owner_alone_until_they_look(office, bill,
     assert "has finished" not in told(client)
 
 
+@pytest.mark.slow
 def test_a_pause_and_a_failure_say_why_and_can_be_dismissed(office, bill, client, standin):
     capped = office.run(bill, settings={"max_calls": 1})
     assert "has paused. " + capped.job.reason in told(client)

@@ -3,13 +3,15 @@
 import json
 import signal
 import socket
+import subprocess
 import threading
 import time
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
-from rig.processes import Site, alive, plenum
+from rig.processes import PLENUM, Site, alive, environment, plenum
 from rig.servers import eventually
 from tests import panel
 from tests.needs import SAMPLE
@@ -109,3 +111,21 @@ def test_a_quiet_web_server_is_replaced_but_never_under_a_slow_upload(tmp_path):
         eventually(lambda: site.fetch("healthz") and not alive(first))
         assert site.api("bills/")["count"] == 1
     assert "died" not in site.log.read_text()
+
+
+def test_a_log_on_a_full_disk_stops_no_restart(tmp_path):
+    if not Path("/dev/full").exists():
+        pytest.skip("Only Linux has a disk that is always full.")
+    site = Site(tmp_path / "home", "web")
+    with Path("/dev/full").open("w") as full:
+        command = [PLENUM, "web", "--port", str(site.port)]
+        site.process = subprocess.Popen(
+            command, env=environment(site.home), stdout=subprocess.PIPE, stderr=full
+        )
+    with site.process:
+        try:
+            assert b"Plenum is running" in site.process.stdout.readline()
+            site.web_server().kill()
+            assert b'"ok"' in site.fetch("healthz")
+        finally:
+            site.stop(signal.SIGKILL)

@@ -11,6 +11,7 @@ def deliberated(run):
     return {round_.section for round_ in run.outcome.rounds}
 
 
+@pytest.mark.slow
 def test_a_locked_section_is_read_but_never_amended_and_a_pinned_one_always_is(office, standin):
     run = office.run(settings=ONCE | {"provisions": 3, "locked": "1, Section 2"})
     assert (deliberated(run), run.outcome.coverage.examined) == ({"3"}, 3)

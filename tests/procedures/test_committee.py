@@ -118,6 +118,7 @@ def test_round_one_is_alone_round_two_has_no_names_and_round_three_is_private(si
     assert [seat.number for seat in run.outcome.members] != list(range(1, 16))
 
 
+@pytest.mark.slow
 def test_members_argue_the_widest_disagreement_answer_others_and_remember_themselves(sit, standin):
     outcome = sit().outcome
     assert outcome.disagreements[0].criterion == "Fiscal Responsibility"

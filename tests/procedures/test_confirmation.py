@@ -82,6 +82,7 @@ def test_without_enough_pairs_an_amendment_is_untested(office, standin):
     assert {(each.verdict, each.confirmation.gain) for each in outcome.amendments} == {("untested", None)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "sat", "said"), [(10, 0, "no amendment was tested"), (20, 15, "so 15 sat")])
 def test_a_pool_too_small_says_so(office, standin, size, sat, said):
     personas = Pool.objects.get(slug="general").personas

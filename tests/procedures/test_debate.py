@@ -366,6 +366,7 @@ def test_a_malformed_turn_is_retried_with_less_and_is_then_a_pass(office, debate
     assert "confirmed by nobody yet" in run.job.calls.get(key="negotiation/turn3/step1").task
 
 
+@pytest.mark.slow
 def test_a_side_that_never_answers_makes_no_result(debate):
     run = debate(lambda seen: kind(seen) == "turn" and who(seen) == LIBERAL and Refusal())
     assert (run.job.status, run.outcome) == ("failed", None)
@@ -384,6 +385,7 @@ def test_terms_that_cross_a_red_line_are_struck_though_both_confirmed(debate):
     assert "The clerk struck the terms" in run.job.calls.get(key="negotiation/turn5/step1").task
 
 
+@pytest.mark.slow
 def test_a_red_line_that_could_not_be_checked_is_not_called_kept(debate):
     run = debate(lambda seen: kind(seen) == "crossed" and "higher fare" in seen.text and Refusal())
     assert "1 of the 2 red lines could not be checked" in run.outcome.finding
@@ -428,6 +430,7 @@ def test_the_web_is_searched_and_read_only_through_tavily(office, debate, tavily
     assert official.credibility.score == min(100, kind_.points + dated.points + backed.points)
 
 
+@pytest.mark.slow
 def test_no_wording_of_the_bill_leaves_in_a_query_and_no_odd_address_becomes_a_link(debate, tavily):
     tavily.results = [
         {"url": url, "title": "<i>x", "content": "Words."}

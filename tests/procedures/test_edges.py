@@ -11,6 +11,7 @@ from tests import panel
 ONE = {"provisions": 1, "max_rounds": 1}
 
 
+@pytest.mark.slow
 def test_a_unanimous_panel_with_nobody_spare_has_a_winner_and_says_how(office, standin):
     same = {"reason": "Too dear.", "passage": "P2", "action": "strike", "new_text": ""}
     standin.script = lambda seen: same if panel.kind(seen) == "propose" else panel.amending(seen)

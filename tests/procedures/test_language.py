@@ -19,6 +19,7 @@ SCRIPTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", SCRIPTS)
 def test_every_call_is_told_the_bills_language_and_no_other(office, standin, preset):
     standin.script = SCRIPTS[preset]
@@ -33,6 +34,7 @@ def test_no_language_is_named_unless_it_is_asked_for(office, standin):
     assert not any("in French" in seen.text for seen in standin.calls)
 
 
+@pytest.mark.slow
 def test_a_retest_is_told_what_the_runs_own_panel_was(office, standin, client):
     settings = {"bills_language": "yes", "context": "An election is a week away."}
     run = office.run(office.bill(FRENCH), settings=settings)

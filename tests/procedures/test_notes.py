@@ -58,6 +58,7 @@ def test_an_invented_figure_is_marked_and_a_missing_note_is_reported(office, sta
     assert run.outcome.amendments
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", scripts.SCRIPTS)
 def test_every_procedure_shows_the_notes_and_what_the_print_strikes(office, standin, name):
     standin.script = scripts.SCRIPTS[name]

@@ -40,6 +40,7 @@ def own(office, model, slug, **fields):
     return row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "changes", "cause"),
     [

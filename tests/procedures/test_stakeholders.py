@@ -94,6 +94,7 @@ def test_a_group_for_which_nobody_could_be_drafted_has_no_voice_and_the_public_d
     assert not outcome.amendments[0].confirmation.of_stakeholders
 
 
+@pytest.mark.slow
 def test_a_small_model_drafts_nobody_and_still_has_stakeholders(office, standin):
     small_model.profile()
     standin.script = small_model.answering()
@@ -118,6 +119,7 @@ def test_whoever_drafts_a_groups_people_is_told_the_subject_and_the_names_that_i
     assert "relating to libel" in prompt
 
 
+@pytest.mark.slow
 def test_a_committee_gets_experts_and_criteria_for_its_subject_unless_staff_name_them(office, standin):
     standin.script = chair.deliberating
     bill = office.bill(libel.BILL)
@@ -160,6 +162,7 @@ def test_a_debate_sets_those_who_gain_against_those_who_lose_unless_a_side_is_na
     assert [each.name for each in sides] == ["Social democrat", "Market liberal"]
 
 
+@pytest.mark.slow
 def test_a_plenary_seats_the_dutch_house_only_for_a_dutch_bill_or_one_from_nowhere(office, standin):
     standin.script = members.debating
     bill = office.bill(libel.BILL)

@@ -343,6 +343,7 @@ def test_a_party_votes_as_it_spoke_and_for_what_it_moved(office, standin):
     assert run.job.sent <= run.procedure.estimate(setup_for(run)).most_calls
 
 
+@pytest.mark.slow
 def test_a_debater_is_told_the_side_that_their_stake_gives_them(office, standin):
     small_model.profile()
     standin.script = small_model.answering(debaters.debating)

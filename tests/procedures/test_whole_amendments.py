@@ -16,6 +16,7 @@ def flags(run):
     return [use.citation for flag in Bundle.of(run).entries[0].conforming_flags for use in flag.uses]
 
 
+@pytest.mark.slow
 def test_a_twin_provision_moves_with_the_amendment_and_is_tested_with_it(office, standin):
     run = libel.run(office, standin)
     (amendment,) = run.outcome.amendments
@@ -28,6 +29,7 @@ def test_a_twin_provision_moves_with_the_amendment_and_is_tested_with_it(office,
     assert max(text.count("prevailing party") for text in confirming) == 2
 
 
+@pytest.mark.slow
 def test_striking_what_the_long_title_announces_takes_it_out_of_the_title(office, standin):
     run = libel.run(office, standin, locked="2,3", agents=2)
     (title,) = run.outcome.amendments[0].conforming
@@ -46,6 +48,7 @@ def test_a_twin_that_is_locked_or_that_got_no_draft_is_flagged_instead(office, s
     assert flags(libel.run(office, standin)) == ["Section 3"]
 
 
+@pytest.mark.slow
 def test_counsel_only_ever_asks_and_says_which_passage(office, standin, monkeypatch):
     monkeypatch.setattr(clerks, "QUESTION", "This is unconstitutional.")
     counsel = libel.run(office, standin).outcome.counsel
@@ -110,6 +113,7 @@ def test_a_retest_asks_the_runs_stakeholders_and_the_bills_public(office, standi
     assert retest.confirmation.public.paired == 12
 
 
+@pytest.mark.slow
 def test_a_conforming_change_that_breaches_the_brief_stays_a_flag(office, standin, monkeypatch):
     usual = libel.answering
 
@@ -122,6 +126,7 @@ def test_a_conforming_change_that_breaches_the_brief_stays_a_flag(office, standi
     assert flags(libel.run(office, standin, constraints="Keep the slander rule")) == ["Section 3"]
 
 
+@pytest.mark.slow
 def test_rewording_an_amendment_puts_its_conforming_changes_in_doubt_until_it_is_accepted(office, standin):
     desk = Desk(office, libel.BILL.decode())
     bring_to_desk(office.analyst, libel.run(office, standin, desk.bill))

@@ -143,6 +143,7 @@ def test_a_back_cover_with_a_licence_notice_is_no_part_of_the_schedule():
     assert read_file(real_bill("uk-sustainable-aviation-fuel-bill.pdf")).sections[-1].kind == "back"
 
 
+@pytest.mark.slow
 def test_each_account_of_a_spending_bill_is_named_with_its_agency():
     sections = read_file(real_bill("us-hr8752-dhs-approps-eh.pdf")).sections
     accounts = [each.label for each in sections if "PROCUREMENT, CONSTRUCTION, AND" in each.label]
@@ -206,6 +207,7 @@ def test_nothing_is_set_apart_as_not_law_without_a_sign_that_it_is(ending):
     assert all(section.is_law for section in reading.sections)
 
 
+@pytest.mark.slow
 def test_all_of_a_typed_policy_is_for_the_panel():
     text = "Problem\n\nFares are too high.\n\n1. Cap them.\n\n2. Pay the owners.\n\nStart Date: July 2031"
     provisions = operative(as_typed(read_text(text).sections))

@@ -254,6 +254,7 @@ def test_a_doubt_follows_its_section_and_one_from_the_contents_goes_when_the_num
     ]
 
 
+@pytest.mark.slow
 def test_numbers_that_are_left_free_on_purpose_raise_no_doubt(read):
     text = "".join(f"Section {n}. Trees are planted.\n\nThey are watered.\n\n" for n in (5, 10, 20, 25))
     reading = read(f"Be it enacted by the Council:\n\n{text}")

@@ -63,6 +63,7 @@ def test_hidden_words_are_left_out_with_a_warning(how):
     assert "hidden text" in reading.warnings[0]
 
 
+@pytest.mark.slow
 def test_lists_get_their_numbers_and_tables_their_cells():
     section = first_section("""<ol><li>Fares are due for:<ol type="a" start="2"><li>cars;<li>vans.</ol></ol>
     <table><tr><td>(c)</td><td><p>Dogs go free.</p></td></tr></table>

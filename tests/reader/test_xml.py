@@ -93,6 +93,7 @@ def test_two_live_versions_raise_a_doubt():
     assert "Section 1 comes twice" in read(us_bill(section * 2)).doubts[0].text
 
 
+@pytest.mark.slow
 def test_uslm_keeps_its_pages_and_sets_its_notes_apart():
     reading = read(
         uslm("""<page>140 STAT. 7</page><section><num>SEC. 2. </num><sidenote><p>Deadline.</p></sidenote>

@@ -110,6 +110,7 @@ def test_withdrawing_an_approval_stops_a_run_before_its_next_attempt(office, sta
     assert "not approved" in job.reason
 
 
+@pytest.mark.slow
 def test_gemini_is_approved_only_under_paid_terms_and_the_review_page_says_why(office, standin, admin):
     gemini = ModelProfile.objects.get(slug="gemini-flash")
     assert "Confirm this, or clear the approval" in edit(admin, gemini, approved="on")

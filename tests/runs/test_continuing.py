@@ -86,6 +86,7 @@ def test_a_fork_that_is_outdated_before_it_has_taken_over_anything_loses_nothing
     assert office.work(run).job.calls.filter(attempts=0).count() == stored
 
 
+@pytest.mark.slow
 def test_a_job_with_no_live_page_asks_again_and_keeps_the_earlier_call(office, standin, upgrade, monkeypatch):
     monkeypatch.setitem(KINDS, "run", replace(KINDS["run"], replayed_exactly=False))
     run, _ = paused_midway(office, office.bill())

@@ -209,6 +209,7 @@ def resume_on(client, path, **typed):
     return client.post(form.action, dict(form.form_values()) | typed, follow=True)
 
 
+@pytest.mark.slow
 @SMALL_JOBS
 def test_a_small_job_at_its_cap_goes_on_from_its_page_and_from_the_api(office, standin, client, kind):
     user, job, page, route = small_job(kind, office, standin, PRICED)
@@ -225,6 +226,7 @@ def test_a_small_job_at_its_cap_goes_on_from_its_page_and_from_the_api(office, s
     assert office.work(job).status == "finished"
 
 
+@pytest.mark.slow
 def test_a_retest_at_its_cap_goes_on_under_a_higher_one(office, standin):
     desk = Desk(office)
     item = desk.write("s2.1", "strike")

@@ -45,6 +45,7 @@ def with_the_room(client, page):
     return press(client, page, "Review with")
 
 
+@pytest.mark.slow
 def test_the_goal_stays_with_the_bill_out_of_addresses_and_serves_every_procedure(office, client, bill):
     page = review(client, bill, **GOAL)
     assert "corrections" not in page.redirect_chain[0][0]
@@ -90,6 +91,7 @@ def test_the_room_is_found_once_can_be_changed_and_is_the_one_that_sits(office, 
     assert "Landlords" in words_on(review(client, bill))
 
 
+@pytest.mark.slow
 def test_finding_the_room_is_capped_and_goes_only_where_the_page_said(client, bill, monkeypatch):
     page = review(client, bill, model="claude-haiku")
     with monkeypatch.context() as changed:

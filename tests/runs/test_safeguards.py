@@ -41,6 +41,7 @@ def test_a_bill_made_confidential_later_is_not_sent_again_by_its_earlier_runs(of
             again()
 
 
+@pytest.mark.slow
 def test_a_retried_request_or_a_double_click_starts_one_run(office, profile, client):
     order, key = {"bill": office.bill().pk, "procedure": "quick", "model": "test"}, {"Idempotency-Key": "a"}
 

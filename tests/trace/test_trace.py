@@ -111,6 +111,7 @@ def test_a_follow_up_is_labelled_checked_and_changes_no_result(office, reader, s
     assert FollowUp.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_a_retests_ratings_are_traced_to_its_own_job(office, reader):
     run = office.run()
     bring_to_desk(office.analyst, run)

@@ -132,6 +132,7 @@ def test_the_paused_run_holds_its_answers(restored):
     assert (run["status"], run["calls"]["answered"], run["caps"]["max_calls"]) == ("paused", 12, 12)
 
 
+@pytest.mark.slow
 def test_a_memo_does_not_advise_taking_forward_what_was_confirmed_without_controls(restored):
     run = Run.objects.get(pk=restored.names["runs"]["consensus"])
     assert "confirmed" in {each.verdict for each in run.outcome.amendments}

@@ -113,6 +113,7 @@ def test_a_number_that_two_share_is_refused_and_every_name_survives_a_download(p
         assert after | {"id": 0, "version": 0} == before | {"id": 0, "version": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["edit", "reprint"])
 def test_one_with_no_place_is_whipped_and_joins_the_search_once_placed(papers, office, change):
     papers.desk.take_in(NOWHERE)

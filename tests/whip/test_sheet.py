@@ -198,6 +198,7 @@ def test_a_list_of_names_alone_is_a_roster(whip):
     assert whip.load("member,bill\nAnn Abara,\nBo Brandt,\n").context["imported"].added == 2
 
 
+@pytest.mark.slow
 def test_a_download_imports_again_as_the_same_sheet_with_text_as_text(whip):
     def state():
         return [{**each, "id": 0} for each in whip.api.rows(f"{whip.path}members/")]
@@ -212,6 +213,7 @@ def test_a_download_imports_again_as_the_same_sheet_with_text_as_text(whip):
         assert sorted(state(), key=str) == before
 
 
+@pytest.mark.slow
 def test_the_api_keeps_the_same_sheet(whip):
     api, members = whip.api, f"{whip.path}members/"
     api.post(members, 201, name="Ann Abara", stance="for")

@@ -12,6 +12,8 @@ TITLE = "Voting record"
 class EarlierVotesLibrary:
     """A library that holds only the votes before those to be predicted."""
 
+    lacked_meaning = False  # it goes by words alone, by design
+
     holdings = Holdings(
         papers=[DocumentSnapshot(id="record", collection="", title=TITLE, kind="official", record=True)]
     )

@@ -22,6 +22,10 @@ from apps.procedures.shared.room import WindowShare
 EVIDENCE_SHARE = WindowShare(Fraction(1, 8), most=4_000)
 ROOM_FOR_A_PASSAGE = 1_000  # characters
 USUAL_PASSAGE = 900  # characters, with its label
+BY_WORDS_ONLY = (
+    "Some of the library was searched by words only, as search by meaning was not ready. "
+    "A passage in other words or another language may have been missed."
+)
 
 
 def passages_for(window: int) -> int:
@@ -47,7 +51,10 @@ async def search_library(
     async def work() -> dict[str, Any]:
         search = library.past_votes if votes else library.search
         found = await search(query, names, most)
-        return {"passages": [each.model_dump(mode="json") for each in found]}
+        result: dict[str, Any] = {"passages": [each.model_dump(mode="json") for each in found]}
+        if library.lacked_meaning:
+            result["notice"] = BY_WORDS_ONLY
+        return result
 
     own = [document.title for document in library.holdings.open_to(names, votes) if document.readers]
     request = {"query": query, "most": most, "restricted documents searched": own}
